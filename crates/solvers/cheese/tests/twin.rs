@@ -1,0 +1,49 @@
+//! The solver against flooding the outside again every hour.
+
+use rand_pcg::rand_core::Rng;
+
+fn flood(board: &[Vec<u8>], reached: &mut [Vec<bool>], y: usize, x: usize) {
+    if y < board.len() && x < board[0].len() && !std::mem::replace(&mut reached[y][x], true) && board[y][x] == 0 {
+        for (y, x) in [(y.wrapping_sub(1), x), (y + 1, x), (y, x.wrapping_sub(1)), (y, x + 1)] {
+            flood(board, reached, y, x);
+        }
+    }
+}
+
+/// `n` and `m` are the sides within the border.
+fn agree(n: usize, m: usize, mut cheese: impl FnMut(usize) -> bool) {
+    let mut board = vec![vec![0; m + 2]; n + 2];
+    (0..n * m).for_each(|at| board[at / m + 1][at % m + 1] = u8::from(cheese(at)));
+    let rows: Vec<String> = board.iter().map(|row| row.iter().map(|cell| format!("{cell} ")).collect()).collect();
+    let input = format!("{} {}\n{}\n", n + 2, m + 2, rows.join("\n"));
+    let (mut hours, mut last) = (0, 0);
+    while let left @ 1.. = board.iter().flatten().filter(|cell| **cell == 1).count() {
+        (hours, last) = (hours + 1, left);
+        let mut reached = vec![vec![false; m + 2]; n + 2];
+        flood(&board, &mut reached, 0, 0);
+        board.iter_mut().flatten().zip(reached.concat()).for_each(|(cell, reached)| *cell &= u8::from(!reached));
+    }
+    assert_eq!(judge_cheese::solve(&input), Ok(format!("{hours}\n{last}\n")), "{input}");
+}
+
+#[test]
+fn every_board_up_to_16_inner_cells() {
+    for (n, m) in (1..=5).flat_map(|n| (1..=5).map(move |m| (n, m))).filter(|(n, m)| n * m <= 16) {
+        (0..1 << (n * m)).for_each(|bits| agree(n, m, |at| bits >> at & 1 == 1));
+    }
+}
+
+#[test]
+fn seeded_random_boards() {
+    let mut rng = rand_pcg::Pcg64Mcg::new(2);
+    for round in 0..500 {
+        agree(1 + round % 29, 1 + round % 23, |_| rng.next_u32() % 500 < round as u32);
+    }
+}
+
+#[test]
+fn a_broken_input_is_an_error() {
+    for input in ["", "2 2\n0 0\n0 0\n", "3 3\n0 0 0\n", "3 3\n0 0 0\n1 1 0\n0 0 0\n"] {
+        assert!(judge_cheese::solve(input).is_err(), "{input:?}");
+    }
+}

@@ -1,0 +1,8 @@
+//! Solves the `pool` problem from standard input to standard output.
+
+use std::io::{self, Write};
+
+fn main() -> io::Result<()> {
+    let answer = judge_pool::solve(&io::read_to_string(io::stdin())?).map_err(io::Error::other)?;
+    io::stdout().write_all(answer.as_bytes())
+}
