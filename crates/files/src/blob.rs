@@ -1,0 +1,177 @@
+//! Content that may be too large to hold in memory, and the hashes that name it.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::{FileError, Located};
+
+/// Content longer than this is kept in a file.
+const IN_MEMORY: usize = 2 << 20;
+
+/// Unchanging content, cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Blob(Arc<Content>);
+
+#[derive(Debug)]
+struct Content {
+    place: Place,
+    len: u64,
+    hash: OnceLock<String>,
+}
+
+#[derive(Debug)]
+enum Place {
+    Memory(Cow<'static, [u8]>),
+    File { path: PathBuf, _temporary: Option<TempPath> },
+}
+
+impl Blob {
+    fn new(place: Place, len: u64) -> Self {
+        Self(Arc::new(Content { place, len, hash: OnceLock::new() }))
+    }
+
+    pub fn from_bytes(bytes: impl Into<Cow<'static, [u8]>>) -> Self {
+        let bytes = bytes.into();
+        let len = bytes.len() as u64;
+        Self::new(Place::Memory(bytes), len)
+    }
+
+    /// The content of a file, which is read each time it is needed.
+    pub fn from_file(path: &Path) -> Result<Self, FileError> {
+        let len = File::open(path).and_then(|file| file.metadata()).at("read", path)?.len();
+        Ok(Self::new(Place::File { path: path.into(), _temporary: None }, len))
+    }
+
+    pub fn len(&self) -> u64 {
+        self.0.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.len == 0
+    }
+
+    /// Where the content is, for messages.
+    pub fn place(&self) -> &Path {
+        match &self.0.place {
+            Place::Memory(_) => Path::new("memory"),
+            Place::File { path, .. } => path,
+        }
+    }
+
+    pub fn open(&self) -> Result<Box<dyn BufRead + '_>, FileError> {
+        Ok(match &self.0.place {
+            Place::Memory(bytes) => Box::new(&bytes[..]),
+            Place::File { path, .. } => Box::new(BufReader::with_capacity(64 << 10, File::open(path).at("read", path)?)),
+        })
+    }
+
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>, FileError> {
+        self.head(usize::MAX)
+    }
+
+    /// At most the first `limit` bytes.
+    pub fn head(&self, limit: usize) -> Result<Cow<'_, [u8]>, FileError> {
+        if let Place::Memory(bytes) = &self.0.place {
+            return Ok(Cow::Borrowed(&bytes[..bytes.len().min(limit)]));
+        }
+        let mut bytes = Vec::with_capacity(limit.min(self.len() as usize));
+        self.open()?.take(limit as u64).read_to_end(&mut bytes).at("read", self.place())?;
+        Ok(Cow::Owned(bytes))
+    }
+
+    /// The BLAKE3 hash, in hexadecimal.
+    pub fn hash(&self) -> Result<&str, FileError> {
+        if let Some(hash) = self.0.hash.get() {
+            return Ok(hash);
+        }
+        let hash = blake3::Hasher::new().update_reader(self.open()?).at("read", self.place())?.finalize();
+        Ok(self.0.hash.get_or_init(|| hash.to_hex().to_string()))
+    }
+}
+
+/// Collects a [`Blob`], moving to a temporary file when it grows large.
+pub struct Spool<'a> {
+    folder: &'a Path,
+    pending: Vec<u8>,
+    file: Option<NamedTempFile>,
+    len: u64,
+}
+
+impl<'a> Spool<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, pending: Vec::new(), file: None, len: 0 }
+    }
+
+    pub fn finish(self) -> Blob {
+        let Some(file) = self.file else { return Blob::from_bytes(self.pending) };
+        let path = file.into_temp_path();
+        Blob::new(Place::File { path: path.to_path_buf(), _temporary: Some(path) }, self.len)
+    }
+}
+
+impl Write for Spool<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.len += bytes.len() as u64;
+        if self.file.is_none() && self.len > IN_MEMORY as u64 {
+            self.file.insert(NamedTempFile::new_in(self.folder)?).write_all(&std::mem::take(&mut self.pending))?;
+        }
+        match &mut self.file {
+            Some(file) => file.write_all(bytes)?,
+            None => self.pending.extend(bytes),
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A name made from everything that a result depends on.
+#[derive(Clone, Default)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    #[must_use]
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+        self.0.update(&part.as_ref().len().to_le_bytes()).update(part.as_ref());
+        self
+    }
+
+    #[must_use]
+    pub fn with_all(self, parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        parts.into_iter().fold(self, Self::with).with("")
+    }
+
+    pub fn name(&self) -> String {
+        self.0.finalize().to_hex()[..32].to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_content_goes_through_a_file_that_is_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let content: Vec<u8> = (0..3 * IN_MEMORY).map(|at| (at % 251) as u8).collect();
+        let mut spool = Spool::new(folder.path());
+        content.chunks(70_000).for_each(|chunk| spool.write_all(chunk).unwrap());
+        let blob = spool.finish();
+        assert!(blob.place().starts_with(folder.path()));
+        assert_eq!(blob.hash().unwrap(), Blob::from_bytes(content).hash().unwrap());
+        drop(blob);
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn the_parts_of_a_key_do_not_run_together() {
+        assert_ne!(Key::default().with("ab").with("c").name(), Key::default().with("a").with("bc").name());
+    }
+}

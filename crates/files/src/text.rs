@@ -1,0 +1,138 @@
+//! Text in any common encoding becomes UTF-8 with plain line ends.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::{FileError, read_limited};
+
+/// The encoding that a byte order mark, or the zero bytes of UTF-16, give away.
+fn marked_encoding(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
+    Encoding::for_bom(bytes).or_else(|| {
+        let pairs = bytes[..bytes.len().min(512)].as_chunks::<2>().0;
+        let mostly = |zero: usize| {
+            let plain = pairs.iter().filter(|pair| pair[zero] == 0 && matches!(pair[1 - zero], 9..=13 | 32..=126));
+            bytes.len().is_multiple_of(2) && plain.count() * 3 > pairs.len() * 2
+        };
+        [(1, UTF_16LE), (0, UTF_16BE)].into_iter().find(|(zero, _)| mostly(*zero)).map(|(_, encoding)| (encoding, 0))
+    })
+}
+
+/// Whether the bytes are not text in any encoding.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    marked_encoding(bytes).is_none() && bytes[..bytes.len().min(8192)].contains(&0)
+}
+
+/// Takes a byte order mark, UTF-16 and carriage returns out of test data, and names what it found.
+/// Other bytes stay as they are: a test may hold them on purpose.
+pub fn tidy(bytes: &[u8]) -> (Cow<'_, [u8]>, Vec<&'static str>) {
+    let mut found = Vec::new();
+    let mut text = Cow::Borrowed(bytes);
+    match marked_encoding(bytes) {
+        Some((encoding, mark)) if encoding == UTF_8 => {
+            found.push("a byte order mark");
+            text = Cow::Borrowed(&bytes[mark..]);
+        }
+        Some((encoding, mark)) => {
+            found.push("UTF-16");
+            text = Cow::Owned(encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned().into_bytes());
+        }
+        None => {}
+    }
+    if memchr::memchr(b'\r', &text).is_some() {
+        // A lone carriage return ends a line only in a file that has no other line ends.
+        let lone = memchr::memchr(b'\n', &text).is_none();
+        let mut plain: Vec<u8> = Vec::with_capacity(text.len());
+        for &byte in text.iter() {
+            while byte == b'\n' && plain.pop_if(|last| *last == b'\r').is_some() {}
+            plain.push(if lone && byte == b'\r' { b'\n' } else { byte });
+        }
+        if plain != *text {
+            found.push(if lone { "CR line ends" } else { "CRLF line ends" });
+            text = Cow::Owned(plain);
+        }
+    }
+    (text, found)
+}
+
+/// Text that a person saved, in whatever encoding.
+pub fn decode(bytes: &[u8]) -> String {
+    decode_legacy(&tidy(bytes).0)
+}
+
+pub(crate) fn decode_legacy(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.to_owned();
+    }
+    // A few Korean syllables are too little for the detector, and unlikely by chance in anything else.
+    if let Some(text) = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes)
+        && bytes.iter().filter(|byte| !byte.is_ascii()).count() == 2 * text.chars().filter(|c| !c.is_ascii()).count()
+        && text.chars().all(|c| c.is_ascii() || ('가'..='힣').contains(&c))
+    {
+        return text.into_owned();
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny).decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// Reads a file that a person wrote: a configuration, a spec, a statement.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    Ok(decode(&read_limited(path, 1 << 20)?))
+}
+
+/// Text that is safe on a terminal: control characters but for line ends and tabs are spelled out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let harmful = |c: char| {
+        c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(harmful) {
+        return Cow::Borrowed(text);
+    }
+    let spell = |c: char| match c {
+        _ if !harmful(c) => c.to_string(),
+        '\0'..='\u{ff}' => format!("\\x{:02x}", u32::from(c)),
+        _ => c.escape_unicode().to_string(),
+    };
+    Cow::Owned(text.chars().map(spell).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_ordinary_way_of_saving_reads_the_same() {
+        let text = "// 벽 부수기\nint main() {}\n";
+        let windows = text.replace('\n', "\r\n");
+        let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for saved in [
+            windows.clone().into_bytes(),
+            text.replace('\n', "\r").into_bytes(),
+            text.replace('\n', "\r\r\n").into_bytes(),
+            format!("\u{feff}{text}").into_bytes(),
+            EUC_KR.encode(&windows).0.into_owned(),
+            [&[0xff, 0xfe], &little[..]].concat(),
+            [&[0xfe, 0xff], &big[..]].concat(),
+            little,
+            big,
+        ] {
+            assert!(!is_binary(&saved));
+            assert_eq!(decode(&saved), text, "{saved:?}");
+        }
+        assert_eq!(decode(b"// r\xe9sum\xe9 du probl\xe8me\n"), "// résumé du problème\n");
+    }
+
+    #[test]
+    fn clean_data_is_left_alone() {
+        assert_eq!(tidy(b"1 \xff\r2\n"), (Cow::Borrowed(&b"1 \xff\r2\n"[..]), vec![]));
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\r\u{202e}\n"), "a\\x1b[2J\\x9b\\x0d\\u{202e}\n");
+    }
+}
