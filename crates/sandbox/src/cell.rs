@@ -1,0 +1,128 @@
+//! The judge's side of a box.
+
+use std::io::{self, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::process::{Child, Stdio};
+
+use rustix::net::{AddressFamily, SocketFlags, SocketType};
+use rustix::process::Signal;
+
+use crate::runner::{self, RUNNER_ARGUMENT};
+use crate::streams::{self, Streams, Woken};
+use crate::wire::{Channel, Request, Response, Setup};
+use crate::{Command, Ending, Error, Layout, Limit, Outcome, Tier, Usage};
+
+/// Builds boxes of one tier.
+#[derive(Clone, Debug)]
+pub struct Sandbox {
+    pub tier: Tier,
+    /// An executable that calls [`serve`](crate::serve) when given [`RUNNER_ARGUMENT`].
+    pub runner: PathBuf,
+    /// Use Landlock as a kernel with this older version of it would.
+    pub landlock_abi: Option<i32>,
+}
+
+impl Sandbox {
+    /// Builds a box.
+    pub fn open(&self, layout: &Layout) -> Result<Cell, Error> {
+        let (ours, theirs) =
+            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        let runner = std::process::Command::new(&self.runner)
+            .arg(RUNNER_ARGUMENT)
+            .env_clear()
+            .stdin(theirs)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .map_err(|cause| Error::Setup(format!("cannot start the runner {}: {cause}", self.runner.display())))?;
+        let mut cell = Cell { runner, channel: Channel::new(ours), streams: Streams::new()?, died: false };
+        let setup = Setup { tier: self.tier, layout: layout.clone(), landlock_abi: self.landlock_abi };
+        cell.channel.send(&setup, &[]).map_err(|_| cell.death())?;
+        match cell.channel.receive()? {
+            Some((Response::Ready, _)) => Ok(cell),
+            Some((Response::Broken(why), _)) => Err(Error::Setup(why)),
+            _ => Err(cell.death()),
+        }
+    }
+}
+
+/// A box. It serves one program; after an [`Error`] it must be dropped.
+pub struct Cell {
+    runner: Child,
+    pub(crate) channel: Channel,
+    pub(crate) streams: Streams,
+    died: bool,
+}
+
+impl Cell {
+    /// Runs a command to its end.
+    pub fn run(&mut self, command: &Command, input: &mut dyn Read, output: &mut dyn Write) -> Result<Outcome, Error> {
+        self.start(command, streams::sealed(input)?.as_fd(), &[])?;
+        let mut capture = streams::Capture::new(output, command.limits.output);
+        let flooded = self.streams.pump(&mut capture, &[self.channel.as_fd()], None)? == Woken::Flooded;
+        if flooded {
+            self.channel.send(&Request::Stop, &[]).map_err(|_| self.death())?;
+        }
+        let (ending, usage) = self.finish(command)?;
+        self.streams.drain(&mut capture)?;
+        let ending = if capture.flooded() { Ending::Killed(Limit::Output) } else { ending };
+        Ok(Outcome { ending, usage, stderr: capture.into_stderr() })
+    }
+
+    pub(crate) fn start(
+        &mut self,
+        command: &Command,
+        input: BorrowedFd<'_>,
+        extra: &[BorrowedFd<'_>],
+    ) -> Result<(), Error> {
+        let [stdout, stderr] = self.streams.writers()?;
+        let descriptors = [&[input, stdout, stderr], extra].concat();
+        match self.channel.send(&Request::Run(command.clone()), &descriptors) {
+            Ok(()) => Ok(()),
+            Err(error) if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) => {
+                Err(self.death())
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn finish(&mut self, command: &Command) -> Result<(Ending, Usage), Error> {
+        match self.channel.receive()? {
+            Some((Response::Finished(ending, usage), _)) => Ok((ending, usage)),
+            Some((Response::NotStarted { errno }, _)) => {
+                let program = command.arguments.first().cloned().unwrap_or_default();
+                Err(Error::Start { program, cause: io::Error::from_raw_os_error(errno) })
+            }
+            Some((Response::Broken(why), _)) => Err(Error::Setup(why)),
+            _ => Err(self.death()),
+        }
+    }
+
+    fn death(&mut self) -> Error {
+        self.died = true;
+        if crate::interrupted() { Error::Interrupted } else { Error::Died }
+    }
+}
+
+impl Drop for Cell {
+    fn drop(&mut self) {
+        if self.died {
+            // A dead runner cannot clean up. It led a session of its own, and its number cannot
+            // be reused before the `wait` below, so these are its processes and nobody else's.
+            let session = self.runner.id().cast_signed();
+            for pid in runner::processes().filter(|pid| runner::session_of(*pid) == session) {
+                let _ = rustix::process::kill_process_group(pid, Signal::KILL);
+                let _ = rustix::process::kill_process(pid, Signal::KILL);
+            }
+        }
+        if let Ok(socket) = self.channel.as_fd().try_clone_to_owned() {
+            let _ = UnixStream::from(socket).shutdown(Shutdown::Both);
+        } else {
+            let _ = self.runner.kill();
+        }
+        let _ = self.runner.wait();
+    }
+}

@@ -1,0 +1,136 @@
+//! The plain values that describe a box, a run and its outcome.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// What every box may read. Parts of `/usr` are named one by one because people keep their own
+/// files, answers included, in places such as `/usr/src/app`.
+pub const SYSTEM_PATHS: &[&str] = &[
+    "/usr/bin",
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/include",
+    "/usr/local/lib",
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+];
+
+/// How a box is built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    Namespaces,
+    Landlock,
+    /// Limits only.
+    None,
+}
+
+impl fmt::Display for Tier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        })
+    }
+}
+
+/// Whether a program may start processes. Threads are always allowed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Processes {
+    #[default]
+    Denied,
+    /// The whole tree counts toward the limits.
+    Allowed,
+}
+
+/// What a box holds. Paths are the same inside and outside.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Layout {
+    /// Readable, besides [`SYSTEM_PATHS`].
+    pub readable: Vec<PathBuf>,
+    /// A folder that is writable, is the working folder, and keeps what is written to it.
+    pub workspace: Option<PathBuf>,
+    /// An empty folder: the working folder in tiers that cannot mount a scratch folder.
+    pub empty: PathBuf,
+    pub processes: Processes,
+    /// Whether the program needs its own `/proc/self`, which costs time in the `landlock` tier.
+    pub reads_proc: bool,
+}
+
+/// The limits of one run. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident memory and page tables, enforced by polling.
+    pub memory: u64,
+    pub output: u64,
+    pub stack: u64,
+    /// Writable address space: the backstop behind `memory`.
+    pub data: u64,
+    pub file_size: u64,
+    /// Threads and processes together.
+    pub tasks: u32,
+}
+
+/// One run. The first argument is the absolute path of the program.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    pub arguments: Vec<String>,
+    /// `NAME=value` entries; nothing is inherited.
+    pub environment: Vec<String>,
+    pub limits: Limits,
+}
+
+/// A limit for which a program was killed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Limit {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Tasks,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Killed(Limit),
+}
+
+/// What a run used. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    /// The part of `cpu` spent in the kernel.
+    pub system: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// The largest main stack that a poll saw.
+    pub stack: u64,
+    /// The number of `write` calls that the last poll saw, and the bytes that they carried.
+    pub writes: u64,
+    pub written: u64,
+}
+
+/// A finished run. Standard output went to the caller's writer.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub usage: Usage,
+    /// The start and the end of standard error.
+    pub stderr: Vec<u8>,
+}

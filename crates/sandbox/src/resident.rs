@@ -1,0 +1,72 @@
+//! A program that stays up in its box and handles one input after another.
+//!
+//! Its standard input is a file that is rewritten for each turn. A byte on descriptor 3 starts a
+//! turn, and it answers on descriptor 4 with one line: an exit status, or minus a signal's number.
+
+use std::fs::File;
+use std::io::{Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant};
+
+use rustix::fs::MemfdFlags;
+
+use crate::streams::{Capture, Pipe, Woken};
+use crate::{Cell, Command, Ending, Error};
+
+/// What came of one turn.
+pub struct Reply {
+    pub ending: Ending,
+    pub wall: Duration,
+    pub stderr: Vec<u8>,
+}
+
+/// A running program that takes turns.
+pub struct Resident {
+    cell: Cell,
+    input: File,
+    requests: File,
+    replies: File,
+    output_limit: u64,
+}
+
+impl Resident {
+    /// Starts the program and waits for its first line, which says that it is ready.
+    pub fn start(mut cell: Cell, command: &Command, patience: Duration) -> Result<Option<Self>, Error> {
+        let input = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
+        let (requests, replies) = (Pipe::new()?, Pipe::new()?);
+        cell.start(command, input.as_fd(), &[requests.reader.as_fd(), replies.writer.as_fd()])?;
+        let (requests, replies) = (requests.writer.into(), replies.reader.into());
+        let mut resident = Self { cell, input, requests, replies, output_limit: command.limits.output };
+        Ok(resident.reply(&mut std::io::sink(), patience)?.map(|_| resident))
+    }
+
+    /// Takes one turn. `None` means that the program hung, flooded or died, and must be dropped.
+    pub fn turn(&mut self, input: &[u8], output: &mut dyn Write, patience: Duration) -> Result<Option<Reply>, Error> {
+        self.input.write_all_at(input, 0)?;
+        self.input.set_len(input.len() as u64)?;
+        self.input.rewind()?;
+        if self.requests.write_all(b"\n").is_err() {
+            return Ok(None);
+        }
+        self.reply(output, patience)
+    }
+
+    fn reply(&mut self, output: &mut dyn Write, patience: Duration) -> Result<Option<Reply>, Error> {
+        let start = Instant::now();
+        let mut capture = Capture::new(output, self.output_limit);
+        let signals = [self.replies.as_fd(), self.cell.channel.as_fd()];
+        if self.cell.streams.pump(&mut capture, &signals, Some(start + patience))? != Woken::By(0) {
+            return Ok(None);
+        }
+        let mut line = [0; 16];
+        let length = self.replies.read(&mut line)?;
+        self.cell.streams.drain(&mut capture)?;
+        let status = str::from_utf8(&line[..length]).ok().and_then(|line| line.trim().parse::<i16>().ok());
+        Ok(status.filter(|_| !capture.flooded()).map(i32::from).map(|status| Reply {
+            ending: if status < 0 { Ending::Signalled(-status) } else { Ending::Exited(status) },
+            wall: start.elapsed(),
+            stderr: capture.into_stderr(),
+        }))
+    }
+}

@@ -1,0 +1,109 @@
+//! Reads what a running program uses from `/proc`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+/// One look at a program. Sizes are in bytes.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub(super) cpu: Duration,
+    pub(super) memory: u64,
+    pub(super) stack: u64,
+    pub(super) tasks: u64,
+}
+
+pub(super) struct Meter {
+    leader: Pid,
+    whole_tree: bool,
+    /// Each process's own CPU time when last seen, kept after its end: nobody may wait for it.
+    seen: BTreeMap<i32, Duration>,
+}
+
+impl Meter {
+    pub(super) fn new(leader: Pid, whole_tree: bool) -> Self {
+        Self { leader, whole_tree, seen: BTreeMap::new() }
+    }
+
+    pub(super) fn read(&mut self) -> Reading {
+        let mut reading = Reading::default();
+        if !self.whole_tree {
+            add_memory(self.leader, &mut reading);
+            reading.cpu = own_cpu(self.leader).unwrap_or_default();
+            return reading;
+        }
+        // SAFETY: `getpgid` takes no pointer. Kernel threads are in group 0, which `Pid` cannot hold.
+        let members = processes().filter(|pid| unsafe { libc::getpgid(pid.as_raw_pid()) } == self.leader.as_raw_pid());
+        for pid in members {
+            add_memory(pid, &mut reading);
+            if let Some(cpu) = own_cpu(pid) {
+                self.seen.insert(pid.as_raw_pid(), cpu);
+                reading.cpu += cpu + waited_cpu(pid).unwrap_or_default();
+            }
+        }
+        reading.cpu = reading.cpu.max(self.seen.values().sum());
+        reading
+    }
+
+    /// The program's `write` calls so far, and their bytes.
+    pub(super) fn writes(&self) -> Option<(u64, u64)> {
+        let text = proc_file(self.leader, "io")?;
+        Some((status_field(&text, "syscw:")?, status_field(&text, "wchar:")?))
+    }
+}
+
+/// Every process that `/proc` shows.
+pub(crate) fn processes() -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+pub(crate) fn session_of(pid: Pid) -> i32 {
+    // SAFETY: `getsid` takes no pointer.
+    unsafe { libc::getsid(pid.as_raw_pid()) }
+}
+
+/// The number on the line that starts with `name`.
+pub(crate) fn status_field(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
+fn proc_file(pid: Pid, name: &str) -> Option<String> {
+    // A program chooses its own name, which need not be UTF-8.
+    let bytes = fs::read(format!("/proc/{}/{name}", pid.as_raw_pid())).ok()?;
+    Some(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn add_memory(pid: Pid, reading: &mut Reading) {
+    let Some(mut status) = proc_file(pid, "status") else { return };
+    if status_field(&status, "VmRSS:").is_none() {
+        // The main thread has exited, and only the others still show the memory.
+        let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid())).into_iter().flatten().flatten();
+        let statuses = threads.filter_map(|task| proc_file(pid, &format!("task/{}/status", task.file_name().display())));
+        status = { statuses }.find(|status| status_field(status, "VmRSS:").is_some()).unwrap_or(status);
+    }
+    let field = |name: &str| status_field(&status, name).unwrap_or(0);
+    reading.memory += (field("VmRSS:") + field("VmPTE:")) << 10;
+    reading.stack = reading.stack.max(field("VmStk:") << 10);
+    reading.tasks += field("Threads:");
+}
+
+fn own_cpu(pid: Pid) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both pointers are to live locals of the right types.
+    let read = unsafe {
+        libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0
+    };
+    read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// The CPU time of the children that a process has waited for.
+fn waited_cpu(pid: Pid) -> Option<Duration> {
+    let stat = proc_file(pid, "stat")?;
+    // After the name come the state and twelve other fields, then `cutime` and `cstime`.
+    let fields = stat.rsplit_once(')')?.1.split_whitespace().skip(13).take(2);
+    let ticks: u64 = fields.filter_map(|field| field.parse::<u64>().ok()).sum();
+    Some(Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()))
+}

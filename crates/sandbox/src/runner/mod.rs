@@ -1,0 +1,106 @@
+//! The process inside a box: it confines itself, then starts and watches one run after another.
+
+mod filter;
+mod identity;
+mod landlock;
+mod meter;
+mod namespaces;
+mod spawn;
+mod watch;
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+
+pub use filter::no_processes_filter;
+pub(crate) use meter::{processes, session_of, status_field};
+
+use self::filter::Pass;
+use self::landlock::Fence;
+use self::namespaces::Scratch;
+use self::spawn::{Spawner, Started};
+use crate::wire::{Channel, Request, Response, Setup};
+use crate::{Command, Processes, Tier};
+
+/// The argument on which the judge's executable must call [`serve`].
+pub const RUNNER_ARGUMENT: &str = "--box-runner";
+
+/// Serves runs on the socket that is standard input, until it closes.
+pub fn serve() -> io::Result<()> {
+    let mut channel = Channel::new(io::stdin().as_fd().try_clone_to_owned()?);
+    let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
+    let served = Runner::confine(&setup).and_then(|runner| runner.serve(&mut channel));
+    served.or_else(|error| channel.send(&Response::Broken(error.to_string()), &[]))
+}
+
+/// Says what was being done when a call failed.
+fn doing<T>(what: impl std::fmt::Display, result: Result<T, impl Into<io::Error>>) -> io::Result<T> {
+    result.map_err(|error| io::Error::other(format!("cannot {what}: {}", error.into())))
+}
+
+/// Turns the C convention of -1 and `errno` into a result.
+fn checked(result: impl Into<i64>) -> io::Result<i64> {
+    match result.into() {
+        -1 => Err(io::Error::last_os_error()),
+        value => Ok(value),
+    }
+}
+
+struct Runner {
+    spawner: Spawner,
+    scratch: Option<Scratch>,
+    whole_tree: bool,
+}
+
+impl Runner {
+    fn confine(setup: &Setup) -> io::Result<Self> {
+        let Setup { tier, layout, landlock_abi } = setup;
+        // Out of reach of the terminal, and of the Ctrl-C that it sends.
+        doing("start a session", rustix::process::setsid())?;
+        spawn::reset_signals();
+        spawn::hide_inherited_descriptors();
+        let pass = Pass::new()?;
+        let (mut scratch, mut fence) = (None, None);
+        match tier {
+            Tier::Namespaces => scratch = namespaces::enter(layout, pass)?,
+            Tier::Landlock => fence = Some(Fence::new(layout, *landlock_abi)?),
+            Tier::None => {}
+        }
+        if *tier != Tier::Namespaces {
+            let folder = layout.workspace.as_ref().unwrap_or(&layout.empty);
+            doing(format_args!("enter {}", folder.display()), std::env::set_current_dir(folder))?;
+            doing("adopt orphans", rustix::process::set_child_subreaper(Some(rustix::process::getpid())))?;
+        }
+        if *tier == Tier::Landlock {
+            identity::drop_root_but_keep_reading(layout)?;
+        }
+        let spawner = Spawner::new(pass, fence, *tier == Tier::Namespaces)?;
+        if *tier != Tier::None {
+            rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
+            doing("install the system call filter", filter::install(*tier, layout, pass))?;
+        }
+        Ok(Self { spawner, scratch, whole_tree: layout.processes == Processes::Allowed || *tier == Tier::None })
+    }
+
+    fn serve(mut self, channel: &mut Channel) -> io::Result<()> {
+        channel.send(&Response::Ready, &[])?;
+        while let Some((request, descriptors)) = channel.receive()? {
+            let Request::Run(command) = request else { continue };
+            let response = self.run(&command, descriptors, channel)?;
+            channel.send(&response, &[])?;
+            if let Some(scratch) = &mut self.scratch {
+                scratch.renew_if_touched()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, command: &Command, descriptors: Vec<OwnedFd>, channel: &Channel) -> io::Result<Response> {
+        Ok(match self.spawner.spawn(command, descriptors)? {
+            Started::Running(child) => {
+                let (ending, usage) = watch::watch(&child, &command.limits, self.whole_tree, channel.as_fd());
+                Response::Finished(ending, usage)
+            }
+            Started::Failed { errno } => Response::NotStarted { errno },
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! Waits for a program, kills it at a limit, and adds up what it used.
+
+use std::os::fd::BorrowedFd;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::process::Signal;
+
+use super::meter::Meter;
+use super::spawn::Child;
+use crate::{Ending, Limit, Limits, Usage, streams};
+
+const POLL: Duration = Duration::from_millis(4);
+/// A look at a whole tree costs more.
+const TREE_POLL: Duration = Duration::from_millis(8);
+/// The number of writes is only evidence for a hint, so it is read less often.
+const POLLS_PER_WRITE_COUNT: u32 = 8;
+
+/// Returns once the program and everything that it started are gone.
+pub(super) fn watch(child: &Child, limits: &Limits, whole_tree: bool, judge: BorrowedFd<'_>) -> (Ending, Usage) {
+    let mut meter = Meter::new(child.pid, whole_tree);
+    let mut usage = Usage::default();
+    let mut polls: u32 = 0;
+    let passed = loop {
+        let mut watched = [PollFd::new(&child.pidfd, PollFlags::IN), PollFd::from_borrowed_fd(judge, PollFlags::IN)];
+        let _ = streams::wait(&mut watched, if whole_tree { TREE_POLL } else { POLL });
+        usage.wall = child.started.elapsed();
+        if !watched[0].revents().is_empty() {
+            break None;
+        }
+        if !watched[1].revents().is_empty() {
+            // The judge has had enough output, or is gone and will not hear the reason.
+            break Some(Limit::Output);
+        }
+        let reading = meter.read();
+        usage.cpu = usage.cpu.max(reading.cpu);
+        usage.memory = usage.memory.max(reading.memory);
+        usage.stack = usage.stack.max(reading.stack);
+        polls += 1;
+        if polls.is_multiple_of(POLLS_PER_WRITE_COUNT) {
+            (usage.writes, usage.written) = meter.writes().unwrap_or((usage.writes, usage.written));
+        }
+        let checks = [
+            (usage.memory > limits.memory, Limit::Memory),
+            (usage.cpu > limits.cpu, Limit::Cpu),
+            (reading.tasks > limits.tasks.into(), Limit::Tasks),
+            (usage.wall > limits.wall, Limit::Wall),
+        ];
+        if let Some((_, limit)) = checks.into_iter().find(|(passed, _)| *passed) {
+            break Some(limit);
+        }
+    };
+    if passed.is_some() || whole_tree {
+        // The leader has not been waited for, so the group's number is still its own.
+        let _ = rustix::process::kill_process_group(child.pid, Signal::KILL);
+        let _ = rustix::process::kill_process(child.pid, Signal::KILL);
+    }
+    let ending = reap(child, whole_tree, &mut usage);
+    (passed.map_or(ending, Ending::Killed), usage)
+}
+
+fn reap(child: &Child, whole_tree: bool, usage: &mut Usage) -> Ending {
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let mut cpu = Duration::ZERO;
+    let mut wait_for = |whom: i32| {
+        let mut status = 0;
+        // SAFETY: `rusage` is plain numbers, and both pointers are to live locals.
+        let (pid, used) = unsafe {
+            let mut used: libc::rusage = std::mem::zeroed();
+            (libc::wait4(whom, &mut status, libc::__WALL, &mut used), used)
+        };
+        cpu += time(used.ru_utime) + time(used.ru_stime);
+        usage.system += time(used.ru_stime);
+        usage.memory = usage.memory.max((used.ru_maxrss as u64) << 10);
+        (pid > 0).then_some(status)
+    };
+    let status = wait_for(child.pid.as_raw_pid()).unwrap_or(libc::SIGKILL);
+    while whole_tree && wait_for(-child.pid.as_raw_pid()).is_some() {}
+    usage.cpu = usage.cpu.max(cpu);
+    if libc::WIFEXITED(status) { Ending::Exited(libc::WEXITSTATUS(status)) } else { Ending::Signalled(libc::WTERMSIG(status)) }
+}

@@ -1,0 +1,188 @@
+//! A program's standard streams: sealed input, and output read from pipes and counted.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
+use rustix::io::Errno;
+use rustix::pipe::PipeFlags;
+
+use crate::Error;
+
+/// How much is kept of each end of standard error.
+const STDERR_KEPT: usize = 32 << 10;
+/// Most runs end sooner than this, with output that fits in the pipe. Not watching the pipes
+/// until then saves a wake-up for each write.
+const QUIET_START: Duration = Duration::from_millis(2);
+/// The longest wait before looking for an interrupt.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// A file in memory that nobody can change, ready to be read from its start.
+pub(crate) fn sealed(content: &mut dyn Read) -> io::Result<File> {
+    let mut file = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    let mut writer = io::BufWriter::with_capacity(64 << 10, &mut file);
+    io::copy(content, &mut writer)?;
+    writer.flush()?;
+    drop(writer);
+    rustix::fs::fcntl_add_seals(&file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
+    rustix::fs::seek(&file, rustix::fs::SeekFrom::Start(0))?;
+    Ok(file)
+}
+
+/// A pipe that a program running as another user can open again by name, as `/dev/stdout`.
+pub(crate) struct Pipe {
+    pub(crate) reader: OwnedFd,
+    pub(crate) writer: OwnedFd,
+}
+
+impl Pipe {
+    pub(crate) fn new() -> io::Result<Self> {
+        let (reader, writer) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?;
+        rustix::fs::fchmod(&writer, Mode::from_raw_mode(0o666))?;
+        Ok(Self { reader, writer })
+    }
+}
+
+/// Where the output of one run goes.
+pub(crate) struct Capture<'a> {
+    output: &'a mut dyn Write,
+    limit: u64,
+    seen: u64,
+    stderr_head: Vec<u8>,
+    stderr_tail: VecDeque<u8>,
+}
+
+impl<'a> Capture<'a> {
+    pub(crate) fn new(output: &'a mut dyn Write, limit: u64) -> Self {
+        Self { output, limit, seen: 0, stderr_head: Vec::new(), stderr_tail: VecDeque::new() }
+    }
+
+    pub(crate) fn flooded(&self) -> bool {
+        self.seen > self.limit
+    }
+
+    pub(crate) fn into_stderr(mut self) -> Vec<u8> {
+        self.stderr_head.extend(self.stderr_tail);
+        self.stderr_head
+    }
+
+    fn take_stdout(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.seen += bytes.len() as u64;
+        if self.flooded() { Ok(()) } else { self.output.write_all(bytes).map_err(Error::Output) }
+    }
+
+    fn take_stderr(&mut self, bytes: &[u8]) {
+        let (head, rest) = bytes.split_at(bytes.len().min(STDERR_KEPT - self.stderr_head.len()));
+        self.stderr_head.extend(head);
+        self.stderr_tail.extend(rest);
+        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_KEPT));
+    }
+}
+
+/// Why [`Streams::pump`] returned.
+#[derive(PartialEq, Eq)]
+pub(crate) enum Woken {
+    /// The descriptor with this index can be read.
+    By(usize),
+    Flooded,
+    Late,
+}
+
+/// The output pipes of a box. They are emptied after each run and used again.
+pub(crate) struct Streams {
+    pipes: [Pipe; 2],
+    buffer: Vec<u8>,
+}
+
+impl Streams {
+    pub(crate) fn new() -> io::Result<Self> {
+        let pipes = [Pipe::new()?, Pipe::new()?];
+        for pipe in &pipes {
+            rustix::fs::fcntl_setfl(&pipe.reader, OFlags::NONBLOCK)?;
+        }
+        // Only a matter of speed, and refused once a user has many large pipes.
+        let _ = rustix::pipe::fcntl_setpipe_size(&pipes[0].reader, 256 << 10);
+        Ok(Self { pipes, buffer: vec![0; 64 << 10] })
+    }
+
+    /// The ends for a program, without any flag that the last run left on them.
+    pub(crate) fn writers(&self) -> io::Result<[BorrowedFd<'_>; 2]> {
+        for pipe in &self.pipes {
+            rustix::fs::fcntl_setfl(&pipe.writer, OFlags::empty())?;
+        }
+        Ok([self.pipes[0].writer.as_fd(), self.pipes[1].writer.as_fd()])
+    }
+
+    /// Collects output until one of `signals` can be read.
+    pub(crate) fn pump(
+        &mut self,
+        capture: &mut Capture<'_>,
+        signals: &[BorrowedFd<'_>],
+        deadline: Option<Instant>,
+    ) -> Result<Woken, Error> {
+        let mut quiet = true;
+        loop {
+            if crate::interrupted() {
+                return Err(Error::Interrupted);
+            }
+            let pipes = self.pipes.iter().filter(|_| !quiet).map(|pipe| pipe.reader.as_fd());
+            let mut watched: Vec<PollFd<'_>> =
+                signals.iter().copied().chain(pipes).map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+            wait(&mut watched, if quiet { QUIET_START } else { PATIENCE })?;
+            match watched.iter().position(|fd| !fd.revents().is_empty()) {
+                Some(index) if index < signals.len() => return Ok(Woken::By(index)),
+                Some(_) => drop(self.read_once(capture)?),
+                None => {}
+            }
+            if capture.flooded() {
+                return Ok(Woken::Flooded);
+            }
+            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                return Ok(Woken::Late);
+            }
+            quiet = false;
+        }
+    }
+
+    /// Collects what is left in the pipes once the program has stopped writing.
+    pub(crate) fn drain(&mut self, capture: &mut Capture<'_>) -> Result<(), Error> {
+        // The bound only matters for a stray process that escaped a box with no confinement.
+        for _ in 0..64 {
+            if !self.read_once(capture)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads from each pipe, and says whether more may be waiting.
+    fn read_once(&mut self, capture: &mut Capture<'_>) -> Result<bool, Error> {
+        let mut more = false;
+        for (index, pipe) in self.pipes.iter().enumerate() {
+            let length = match rustix::io::read(&pipe.reader, &mut self.buffer[..]) {
+                Ok(length) => length,
+                Err(Errno::AGAIN) => continue,
+                Err(errno) => return Err(errno.into()),
+            };
+            more |= length == self.buffer.len();
+            match index {
+                0 => capture.take_stdout(&self.buffer[..length])?,
+                _ => capture.take_stderr(&self.buffer[..length]),
+            }
+        }
+        Ok(more)
+    }
+}
+
+/// Waits until a descriptor is ready, the time is up or a signal arrives.
+pub(crate) fn wait(watched: &mut [PollFd<'_>], time: Duration) -> io::Result<()> {
+    let time = Timespec::try_from(time).map_err(io::Error::other)?;
+    match rustix::event::poll(watched, Some(&time)) {
+        Ok(_) | Err(Errno::INTR) => Ok(()),
+        Err(errno) => Err(errno.into()),
+    }
+}

@@ -1,0 +1,95 @@
+//! The messages between the judge and a runner: one per packet, with descriptors attached.
+
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Command, Ending, Layout, Tier, Usage};
+
+const MOST_DESCRIPTORS: usize = 8;
+const LARGEST_MESSAGE: usize = 128 << 10;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub(crate) tier: Tier,
+    pub(crate) layout: Layout,
+    /// Pretend that the kernel's Landlock is no newer than this.
+    pub(crate) landlock_abi: Option<i32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Request {
+    /// The attached descriptors become the program's 0, 1, 2 and so on.
+    Run(Command),
+    /// Ends the current run, if there still is one.
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Response {
+    Ready,
+    Broken(String),
+    NotStarted { errno: i32 },
+    Finished(Ending, Usage),
+}
+
+/// One end of the socket.
+pub(crate) struct Channel {
+    socket: OwnedFd,
+    buffer: Vec<u8>,
+}
+
+impl Channel {
+    pub(crate) fn new(socket: OwnedFd) -> Self {
+        Self { socket, buffer: vec![0; LARGEST_MESSAGE] }
+    }
+
+    pub(crate) fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let bytes = postcard::to_stdvec(message).map_err(io::Error::other)?;
+        if descriptors.is_empty() {
+            // A confined runner has `sendto` but not `sendmsg`.
+            retry_on_intr(|| rustix::net::send(&self.socket, &bytes, SendFlags::NOSIGNAL))?;
+            return Ok(());
+        }
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        control.push(SendAncillaryMessage::ScmRights(descriptors));
+        let packet = [IoSlice::new(&bytes)];
+        retry_on_intr(|| rustix::net::sendmsg(&self.socket, &packet, &mut control, SendFlags::NOSIGNAL))?;
+        Ok(())
+    }
+
+    /// The next message, or `None` once the other end is gone.
+    pub(crate) fn receive<T: DeserializeOwned>(&mut self) -> io::Result<Option<(T, Vec<OwnedFd>)>> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let mut packet = [IoSliceMut::new(&mut self.buffer)];
+        let flags = RecvFlags::CMSG_CLOEXEC;
+        let length = match retry_on_intr(|| rustix::net::recvmsg(&self.socket, &mut packet, &mut control, flags)) {
+            Ok(received) if received.bytes > 0 => received.bytes,
+            Ok(_) | Err(rustix::io::Errno::CONNRESET) => return Ok(None),
+            Err(errno) => return Err(errno.into()),
+        };
+        let mut descriptors = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(attached) = message {
+                descriptors.extend(attached);
+            }
+        }
+        let message = postcard::from_bytes(&self.buffer[..length]).map_err(io::Error::other)?;
+        Ok(Some((message, descriptors)))
+    }
+}
+
+impl AsFd for Channel {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+}
