@@ -66,7 +66,9 @@ impl Blob {
     pub fn open(&self) -> Result<Box<dyn BufRead + '_>, FileError> {
         Ok(match &self.0.place {
             Place::Memory(bytes) => Box::new(&bytes[..]),
-            Place::File { path, .. } => Box::new(BufReader::with_capacity(64 << 10, File::open(path).at("read", path)?)),
+            Place::File { path, .. } => {
+                Box::new(BufReader::with_capacity(64 << 10, File::open(path).at("read", path)?))
+            }
         })
     }
 

@@ -19,7 +19,8 @@ pub fn point_at(file: &str, text: &str, span: Range<usize>, message: &str) -> St
     let end = text.floor_char_boundary(span.end).clamp(start, to);
     // The space keeps an empty line visible, and gives a caret past the end something to sit under.
     let shown = format!("{} ", &text[from..to]);
-    let snippet = Snippet::source(&shown).line_start(line).annotation(AnnotationKind::Primary.span(start - from..end - from));
+    let snippet =
+        Snippet::source(&shown).line_start(line).annotation(AnnotationKind::Primary.span(start - from..end - from));
     let picture = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
     let picture: Vec<&str> = picture.lines().map(str::trim_end).filter(|line| line.trim() != "|").collect();
     format!("{file}:{line}:{column}: {message}\n{}", picture.join("\n"))

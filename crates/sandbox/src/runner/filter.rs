@@ -226,6 +226,7 @@ pub fn no_processes_filter() -> io::Result<Vec<u8>> {
     cases.always(FORKS);
     cases.when(libc::SYS_clone, [bits(0, libc::CLONE_THREAD, 0)]);
     let program = cases.compile(refuse(libc::ENOSYS), SeccompAction::Allow)?;
-    let encode = |step: &sock_filter| [&step.code.to_ne_bytes()[..], &[step.jt, step.jf], &step.k.to_ne_bytes()].concat();
+    let encode =
+        |step: &sock_filter| [&step.code.to_ne_bytes()[..], &[step.jt, step.jf], &step.k.to_ne_bytes()].concat();
     Ok(program.iter().flat_map(encode).collect())
 }

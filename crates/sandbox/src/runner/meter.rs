@@ -81,7 +81,8 @@ fn add_memory(pid: Pid, reading: &mut Reading) {
     if status_field(&status, "VmRSS:").is_none() {
         // The main thread has exited, and only the others still show the memory.
         let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid())).into_iter().flatten().flatten();
-        let statuses = threads.filter_map(|task| proc_file(pid, &format!("task/{}/status", task.file_name().display())));
+        let statuses =
+            threads.filter_map(|task| proc_file(pid, &format!("task/{}/status", task.file_name().display())));
         status = { statuses }.find(|status| status_field(status, "VmRSS:").is_some()).unwrap_or(status);
     }
     let field = |name: &str| status_field(&status, name).unwrap_or(0);

@@ -84,7 +84,8 @@ impl Spawner {
         let started = Instant::now();
         // SAFETY: the runner has one thread and sleeps until the child has called exec or exited, so
         // the child has `launch` and the stack to itself. The flags leave the last two arguments unused.
-        let pid = unsafe { libc::clone(child, top.cast(), flags, (&raw mut launch).cast(), &raw mut pidfd, pass, pass) };
+        let pid =
+            unsafe { libc::clone(child, top.cast(), flags, (&raw mut launch).cast(), &raw mut pidfd, pass, pass) };
         let pid = Pid::from_raw(doing("start a process", checked(pid))? as i32).ok_or(io::ErrorKind::InvalidData)?;
         // SAFETY: the clone succeeded, so the kernel made this descriptor, and nothing else owns it.
         let pidfd = unsafe { OwnedFd::from_raw_fd(pidfd) };

@@ -77,5 +77,9 @@ fn reap(child: &Child, whole_tree: bool, usage: &mut Usage) -> Ending {
     let status = wait_for(child.pid.as_raw_pid()).unwrap_or(libc::SIGKILL);
     while whole_tree && wait_for(-child.pid.as_raw_pid()).is_some() {}
     usage.cpu = usage.cpu.max(cpu);
-    if libc::WIFEXITED(status) { Ending::Exited(libc::WEXITSTATUS(status)) } else { Ending::Signalled(libc::WTERMSIG(status)) }
+    if libc::WIFEXITED(status) {
+        Ending::Exited(libc::WEXITSTATUS(status))
+    } else {
+        Ending::Signalled(libc::WTERMSIG(status))
+    }
 }

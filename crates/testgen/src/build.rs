@@ -1,0 +1,328 @@
+//! Walks a spec and builds a legal input, leaving each free decision to a [`Decider`].
+
+use crate::expr::{Fault, Slot, Type};
+use crate::interval::Interval;
+use crate::kinds::Frame;
+use crate::model::{Block, Choice, Field, Node, Repeat, Size, Spec};
+use crate::outlook::{Cost, METERS, Outlook, amount, greatest};
+use crate::state::State;
+use crate::syntax::Until;
+use crate::value::{Entry, Input, Value};
+use crate::{MOST_VALUES, Span};
+
+/// How often a block is tried before the block around it is tried again.
+const TRIES: usize = 24;
+
+/// The sizes that are open at some point.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// Within the spec and, as far as the spec allows, within the budget.
+    pub(crate) range: Interval,
+    /// The greatest size that leaves as much for each size still to be chosen.
+    pub(crate) fair: i128,
+    /// Whether the budget is what ends the range.
+    pub(crate) cut_short: bool,
+}
+
+/// Where the walk is, for a decider that cares.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    /// The number of repetitions done, and wanted, in the innermost `repeat`.
+    pub(crate) done: usize,
+    pub(crate) count: usize,
+    /// How often the current block has failed.
+    pub(crate) failures: usize,
+    /// The values in the input so far.
+    pub(crate) values: u64,
+}
+
+pub(crate) trait Decider {
+    /// Whether a second try could go differently. Only such a decider has to share out a budget.
+    const RANDOM: bool = false;
+
+    /// A size that the input does not state: a length, or a number of repetitions.
+    fn size(&mut self, part: usize, room: Room, place: Place) -> Option<i128>;
+    /// `room` is given for a number that sizes depend on.
+    fn value(&mut self, part: usize, field: &Field, frame: &Frame, room: Option<Room>, place: Place) -> Option<Value>;
+    fn arm(&mut self, choice: &Choice, place: Place) -> usize;
+    /// The walk enters a repetition, or the arm of an `if`.
+    fn enter(&mut self, _part: usize) {}
+    /// The walk leaves a repetition or an arm, and then, with `all`, the whole statement.
+    fn leave(&mut self, _part: usize, _all: bool) {}
+    /// What part of `spare` the next repetition may use.
+    fn share(&mut self, _part: usize, spare: u64, _place: Place) -> u64 {
+        spare
+    }
+    /// Makes a table meet its field's quotas, where that is this decider's business.
+    fn adjust(&mut self, _field: &Field, _frame: &Frame, value: Value, _slots: &[Value]) -> Option<Value> {
+        Some(value)
+    }
+}
+
+/// Builds an input of about `budget` values at most. `fuel` bounds the values thrown away in retries.
+pub(crate) fn build<D: Decider>(spec: &Spec, decider: &mut D, budget: u64, fuel: &mut u64) -> Result<Input, Fault> {
+    let mut caps = [u64::MAX; METERS];
+    caps[0] = budget;
+    let mut builder = Builder { state: State::new(spec), decider, caps, place: Place::default(), fuel };
+    builder.retried(&spec.root, None)?;
+    Ok(builder.state.finish())
+}
+
+fn starved(span: &Span, message: &'static str) -> Fault {
+    Fault { span: span.clone(), message }
+}
+
+const TOO_LARGE: &str = "an input may hold 20000000 values at most, and this needs more";
+
+struct Builder<'a, D> {
+    state: State<'a>,
+    decider: &'a mut D,
+    /// What each meter may read when the current block ends.
+    caps: Cost,
+    place: Place,
+    fuel: &'a mut u64,
+}
+
+/// The node being built.
+#[derive(Clone, Copy)]
+struct Spot<'a> {
+    block: &'a Block,
+    at: usize,
+}
+
+impl<D: Decider> Builder<'_, D> {
+    fn retried(&mut self, block: &Block, repeat: Option<&Repeat>) -> Result<(), Fault> {
+        let (mark, place, caps) = (self.state.mark(), self.place, self.caps);
+        // The last of many distinct values takes many tries.
+        let tries = TRIES + repeat.filter(|repeat| !repeat.distinct_sets.is_empty()).map_or(0, |_| 8 * place.done);
+        let mut failures = 0;
+        loop {
+            let built = self.block(block).and_then(|()| self.avoid_sentinel(repeat, mark.entries));
+            (self.place, self.caps) = (place, caps);
+            let Err(fault) = built else { return Ok(()) };
+            failures += 1;
+            let wasted = self.state.values - mark.values + (self.state.tape.len() - mark.entries) as u64;
+            *self.fuel = self.fuel.saturating_sub(1 + wasted);
+            if !D::RANDOM || failures == tries || *self.fuel == 0 {
+                return Err(fault);
+            }
+            self.state.rewind(&mark);
+            self.place.failures = place.failures.max(failures);
+        }
+    }
+
+    fn avoid_sentinel(&self, repeat: Option<&Repeat>, start: usize) -> Result<(), Fault> {
+        let Some(repeat @ Repeat { until: Some(Until::Line(line)), .. }) = repeat else { return Ok(()) };
+        let text = self.state.spec.write_block(&repeat.body, &self.state.tape[start..]);
+        if crate::cursor::Cursor::new(&text).take_line(line) {
+            return Err(starved(&repeat.span, "a repetition would read as the closing line"));
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, block: &Block) -> Result<(), Fault> {
+        self.state.enter(block);
+        for (at, node) in block.nodes.iter().enumerate() {
+            for limit in &block.limits {
+                let known = if at >= limit.known_from { &self.state.bounds } else { &self.state.spec.bounds };
+                self.caps[limit.meter] = amount(limit.most.bounds(known).high);
+            }
+            let spot = Spot { block, at };
+            match node {
+                Node::Field(part) => {
+                    self.state.spec.field(*part).map_or(Ok(()), |field| self.field(*part, field, spot))?
+                }
+                Node::Repeat(repeat) => self.repeat(repeat, spot)?,
+                Node::Choice(choice) => self.choice(choice)?,
+                Node::Require(requirement) => requirement.check(&self.state.slots)?,
+                Node::Distinct(distinct) => self.state.check_distinct(distinct)?,
+                Node::Gap | Node::Mark(..) | Node::EndLine(_) => {}
+            }
+        }
+        self.state.leave(block)
+    }
+
+    fn here(&self) -> Place {
+        Place { values: self.state.values, ..self.place }
+    }
+
+    /// What is left under each cap.
+    fn left(&self) -> Cost {
+        let mut left = self.caps;
+        left[0] = left[0].saturating_sub(self.state.values);
+        for (left, slot) in left[1..].iter_mut().zip(&self.state.spec.metered) {
+            *left = left.saturating_sub(amount(self.state.slots[*slot].number(0)));
+        }
+        left
+    }
+
+    fn outlook(&mut self, suppose: Option<i128>) -> Outlook<'_> {
+        Outlook { spec: self.state.spec, bounds: &mut self.state.bounds, suppose }
+    }
+
+    /// Narrows the range of the number about to go in `slot`. `own` gives the cost of its own node.
+    fn room(
+        &mut self,
+        slot: Slot,
+        range: Interval,
+        spot: Spot<'_>,
+        own: impl Fn(&mut Outlook<'_>) -> Option<Cost>,
+    ) -> Room {
+        let left = self.left();
+        let mut cost = |within: Interval, suppose: Option<i128>| -> Option<Cost> {
+            let mut outlook = self.outlook(suppose);
+            outlook.bounds[slot] = within;
+            let (own, rest) = (own(&mut outlook)?, outlook.rest(spot.block, spot.at + 1)?);
+            Some(std::array::from_fn(|meter| own[meter].saturating_add(rest[meter])))
+        };
+        let fits =
+            |cost: Option<Cost>, first: usize| cost.is_some_and(|cost| (first..METERS).all(|m| cost[m] <= left[m]));
+        let mirrored = Interval::new(!range.high, !range.low);
+        let low = greatest(mirrored, |n| fits(cost(Interval::new(range.low, !n), None), 1)).map(|n| !n);
+        let Some(low) = low else {
+            // Hopeless. Going on with the least value finds the line that is to blame.
+            return Room { range: Interval::point(range.low), fair: range.low, cut_short: false };
+        };
+        let high = greatest(Interval::new(low, range.high), |n| fits(cost(Interval::new(n, range.high), None), 0));
+        let cut_short =
+            high.is_none_or(|high| high < range.high && fits(cost(Interval::new(high + 1, range.high), None), 1));
+        let range = Interval::new(low, high.unwrap_or(low));
+        let fair = D::RANDOM.then(|| greatest(range, |n| fits(cost(Interval::point(n), Some(n)).map(only_values), 0)));
+        Room { range, fair: fair.flatten().unwrap_or(low), cut_short }
+    }
+
+    fn size(
+        &mut self,
+        part: usize,
+        size: &Size,
+        spot: Spot<'_>,
+        own: impl Fn(&mut Outlook<'_>) -> Option<Cost>,
+    ) -> Result<usize, Fault> {
+        let range = size.range(&self.state.slots)?;
+        let none = || starved(&size.exact.span, "the values before this leave it no legal size");
+        let mut chosen = (!range.is_empty()).then_some(range.low).ok_or_else(none)?;
+        if let Some((slot, _)) = size.free {
+            let room = self.room(slot, range, spot, own);
+            chosen = self.decider.size(part, room, self.here()).ok_or_else(none)?;
+            self.state.set(slot, Value::Int(chosen));
+        }
+        if amount(chosen) > MOST_VALUES { Err(starved(&size.exact.span, TOO_LARGE)) } else { Ok(chosen as usize) }
+    }
+
+    fn field(&mut self, part: usize, field: &Field, spot: Spot<'_>) -> Result<(), Fault> {
+        let mut frame = Frame::new(field.cell_range(&self.state.slots)?);
+        let mut room = None;
+        if !field.sizes.is_empty() {
+            for (axis, size) in field.sizes.iter().enumerate() {
+                frame.sizes[axis] = self.size(part, size, spot, |outlook| outlook.sized_field(field).map(values))?;
+            }
+            field.needs.iter().try_for_each(|need| need.check(&self.state.slots))?;
+            if field.kind.values(frame.sizes.map(|size| size as u64)).saturating_add(self.state.values) > MOST_VALUES {
+                return Err(starved(&field.span, TOO_LARGE));
+            }
+        } else if (field.is_steered || self.place.failures > 0)
+            && field.kind.yields() == Type::Int
+            && !frame.range.is_empty()
+        {
+            let narrowed = self.room(field.slot, frame.range, spot, |_| Some(values(1)));
+            frame.range = narrowed.range;
+            room = field.is_size.then_some(narrowed);
+        }
+        if frame.range.is_empty()
+            && (field.sizes.is_empty() || field.kind.values(frame.sizes.map(|size| size as u64)) > 0)
+        {
+            return Err(starved(&field.span, "the values before this leave its range empty"));
+        }
+        let mut value = self.decider.value(part, field, &frame, room, self.here());
+        if !field.quotas.is_empty() {
+            value = value.and_then(|value| self.decider.adjust(field, &frame, value, &self.state.slots));
+        }
+        let value = value.ok_or_else(|| starved(&field.span, "no value meets all that is asked of this"))?;
+        self.state.record(part, field.slot, value);
+        Ok(())
+    }
+
+    fn repeat(&mut self, repeat: &Repeat, spot: Spot<'_>) -> Result<(), Fault> {
+        let each = |outlook: &mut Outlook<'_>, count: Interval| {
+            outlook.bounds[repeat.index] = Interval::new(1, count.high.max(1));
+            repeat.previous.iter().for_each(|(_, keeper)| outlook.bounds[*keeper] = Interval::ANY);
+            outlook.rest(&repeat.body, 0)
+        };
+        let count = self.size(repeat.part, &repeat.count, spot, |outlook| {
+            let count = repeat.count.exact.bounds(outlook.bounds);
+            let each = if count.low > 0 { each(outlook, count)? } else { Cost::default() };
+            Some(each.map(|cost| cost.saturating_mul(amount(count.low))))
+        })?;
+        let each = each(&mut self.outlook(None), Interval::point(count as i128)).unwrap_or_default();
+        if each[0].saturating_mul(count as u64).saturating_add(self.state.values) > MOST_VALUES {
+            return Err(starved(&repeat.span, TOO_LARGE));
+        }
+        let after = self.outlook(None).rest(spot.block, spot.at + 1).unwrap_or_default();
+        let (caps, place) = (self.caps, self.place);
+        let elastic = self.state.spec.is_elastic(repeat);
+        self.state.start_repeating(repeat);
+        for done in 0..count {
+            // Failures out there are seldom the fault of what is in here.
+            self.place = Place { done, count, failures: place.failures.saturating_sub(3), values: 0 };
+            if elastic {
+                self.caps = caps;
+                self.share_out(repeat.part, &each, &after);
+            }
+            self.state.start_repetition(repeat, done);
+            self.decider.enter(repeat.part);
+            self.retried(&repeat.body, Some(repeat))?;
+            self.decider.leave(repeat.part, false);
+            if self.state.tape.len() as u64 > 2 * MOST_VALUES {
+                return Err(starved(&repeat.span, TOO_LARGE));
+            }
+        }
+        self.decider.leave(repeat.part, true);
+        (self.caps, self.place) = (caps, place);
+        Ok(())
+    }
+
+    /// Lowers the caps so that the repetitions to come, and what follows them, still fit.
+    fn share_out(&mut self, part: usize, each: &Cost, after: &Cost) {
+        let (left, to_come) = (self.left(), (self.place.count - self.place.done) as u64);
+        for meter in
+            (0..=self.state.spec.metered.len()).filter(|meter| self.caps[*meter] < u64::MAX).collect::<Vec<usize>>()
+        {
+            let spare = left[meter].saturating_sub(after[meter]).saturating_sub(each[meter].saturating_mul(to_come));
+            let share = self.decider.share(part, spare, self.place);
+            self.caps[meter] = (self.caps[meter] - left[meter]).saturating_add(each[meter]).saturating_add(share);
+        }
+    }
+
+    fn choice(&mut self, choice: &Choice) -> Result<(), Fault> {
+        let arm = match &choice.condition {
+            Some(condition) => {
+                self.decider.enter(choice.part);
+                usize::from(condition.whole(&self.state.slots)? == 0)
+            }
+            None => self.decider.arm(choice, self.place),
+        };
+        self.state.tape.push(Entry { part: choice.part, value: Value::Int(arm as i128) });
+        self.retried(&choice.arms[arm], None)?;
+        self.decider.leave(choice.part, true);
+        Ok(())
+    }
+}
+
+fn values(count: u64) -> Cost {
+    std::array::from_fn(|meter| if meter == 0 { count } else { 0 })
+}
+
+fn only_values(cost: Cost) -> Cost {
+    values(cost[0])
+}
+
+impl Spec {
+    /// Whether one repetition can cost more than another.
+    fn is_elastic(&self, repeat: &Repeat) -> bool {
+        (repeat.part + 1..=self.parts[repeat.part].last).any(|part| match &self.parts[part].role {
+            crate::model::Role::Field(field) => field.is_steered || field.sizes.iter().any(|size| size.free.is_some()),
+            crate::model::Role::Repeat(count) => count.free.is_some(),
+            crate::model::Role::Choice => false,
+        })
+    }
+}

@@ -1,0 +1,189 @@
+//! Compiles the items of a line: fields of some kind, and lists of them.
+
+use super::names::Name;
+use super::{Arguments, Compiler};
+use crate::expr::{Expr, Function, Op, Type};
+use crate::interval::Interval;
+use crate::kinds::{self, Declared, Reach};
+use crate::model::{Field, Joint, Node, Requirement, Role};
+use crate::syntax::{Form, Named, Operator, Term};
+use crate::{Span, SpecError};
+
+const LIST_USAGE: &str = "list(n, int(1..9), sep = \",\")";
+
+type Label<'a> = Option<&'a (String, Span)>;
+
+impl Compiler<'_> {
+    pub(super) fn line(&mut self, items: &[Named]) -> Result<(), SpecError> {
+        for (at, item) in items.iter().enumerate() {
+            if at > 0 {
+                self.push(Node::Gap);
+            }
+            let span = &item.term.span;
+            let reach = match &item.term.form {
+                Form::Call(kind, arguments) if kind == "list" => self.list(item.name.as_ref(), arguments, span)?,
+                _ => self.field(item.name.as_ref(), &item.term)?.0,
+            };
+            match reach {
+                Reach::Lines if items.len() > 1 => {
+                    return Err(SpecError::new(
+                        span,
+                        "this spans lines, so it must stand alone on its line of the spec",
+                    ));
+                }
+                Reach::RestOfLine if at + 1 < items.len() => {
+                    return Err(SpecError::new(span, "this takes the rest of its line, so it must come last"));
+                }
+                Reach::Lines => return Ok(()),
+                _ => {}
+            }
+        }
+        self.push(Node::EndLine(items[0].term.span.start..items[items.len() - 1].term.span.end));
+        Ok(())
+    }
+
+    fn declare(&mut self, term: &Term) -> Result<Declared, SpecError> {
+        let span = &term.span;
+        let (name, given) = match &term.form {
+            Form::Call(name, given) => (name.as_str(), given.clone()),
+            Form::Text(_) => ("word", vec![Named { name: None, term: term.clone() }]),
+            Form::Number(..) => ("int", vec![Named { name: None, term: term.clone() }]),
+            Form::Range(..) => return Err(SpecError::new(span, "a range needs a kind around it, as in int(1..10)")),
+            Form::Name(name) => (name.as_str(), Vec::new()),
+            _ => return Err(SpecError::new(span, "expected a kind, such as int(1..10), or text in quotes")),
+        };
+        let Some(entry) = kinds::ALL.iter().find(|entry| entry.name == name) else {
+            let advice = judge_files::did_you_mean(name, kinds::ALL.iter().map(|entry| entry.name).chain(["list"]));
+            let problem = if name == "list" {
+                "a list cannot stand here".into()
+            } else {
+                format!("unknown kind `{name}`. {advice}")
+            };
+            return Err(SpecError::new(span, problem));
+        };
+        let mut arguments = Arguments::new(self, &given, entry.usage, span);
+        let declared = (entry.declare)(&mut arguments)?;
+        arguments.finish()?;
+        Ok(declared)
+    }
+
+    fn field(&mut self, label: Label<'_>, term: &Term) -> Result<(Reach, Expr), SpecError> {
+        let mut declared = self.declare(term)?;
+        let span = label.map_or(term.span.start, |(_, span)| span.start)..term.span.end;
+        if let Some((text, _)) = label {
+            self.apply_maximum(text, &mut declared, &span)?;
+        }
+        let Declared { kind, sizes, range, needs } = declared;
+        let slot = match label {
+            Some((text, _)) => self.slot_for(text),
+            None => self.new_slot(Interval::ANY),
+        };
+        let yields = kind.yields();
+        if yields == Type::Int {
+            let [low, high] = [&range[0], &range[1]].map(|end| end.bounds(&self.spec.bounds));
+            self.spec.bounds[slot] = Interval::new(low.low, high.high);
+        }
+        if let Some((text, span)) = label {
+            let length = if let [only] = &sizes[..] { Some(only.exact.clone()) } else { None };
+            let length = length.filter(|_| yields != Type::Graph);
+            self.define(Name { text: text.clone(), slot, kind: Some(yields), length }, span)?;
+        }
+        let reach = kind.reach(&sizes);
+        let mut field = Field {
+            name: label.map(|(text, _)| text.clone()),
+            span: span.clone(),
+            slot,
+            kind,
+            sizes,
+            range,
+            needs,
+            quotas: Vec::new(),
+            is_size: false,
+            is_steered: false,
+            fills_sum: false,
+            drift: 0,
+            end: 0,
+            indexes: Vec::new(),
+        };
+        self.relate(&mut field);
+        let part = self.new_part(Role::Field(field.into()), &span)?;
+        self.push(Node::Field(part));
+        Ok((reach, Expr::slot(slot, &span)))
+    }
+
+    /// A maximum narrows the length of a field that chooses its own, and otherwise its values.
+    fn apply_maximum(&mut self, name: &str, declared: &mut Declared, span: &Span) -> Result<(), SpecError> {
+        for (_, most) in self.maxima.iter().filter(|(given, _)| given == name) {
+            let [low, high] = match declared.sizes.first_mut().and_then(|size| size.free.as_mut()) {
+                Some((slot, range)) => {
+                    self.spec.bounds[*slot].high = self.spec.bounds[*slot].high.min(*most);
+                    range
+                }
+                None => &mut declared.range,
+            };
+            let least = low.bounds(&self.spec.bounds).low;
+            if *most < least {
+                return Err(SpecError::new(
+                    span,
+                    format!("`{name}` is at least {least}, so its maximum cannot be {most}"),
+                ));
+            }
+            *high = match high.constant() {
+                Some(stated) => Expr::int(stated.min(*most), &high.span),
+                None => Expr::call(Function::Min, vec![high.clone(), Expr::int(*most, span)], &high.span),
+            };
+        }
+        Ok(())
+    }
+
+    /// A list is a repetition whose items share a line.
+    fn list(&mut self, label: Label<'_>, given: &[Named], span: &Span) -> Result<Reach, SpecError> {
+        let mut arguments = Arguments::new(self, given, LIST_USAGE, span);
+        let (distinct, sorted) = (arguments.flag("distinct"), arguments.flag("sorted"));
+        let count = arguments.size()?;
+        let item = arguments.next("the kind of item")?.clone();
+        let separator = arguments.text_option("sep")?.unwrap_or_else(|| " ".into());
+        let [open, close] =
+            [arguments.text_option("open")?, arguments.text_option("close")?].map(Option::unwrap_or_default);
+        let per_line = arguments.constant_option("per_line", 1, 1 << 30)?.map(|count| count as usize);
+        arguments.finish()?;
+        if separator.is_empty() {
+            return Err(SpecError::new(
+                span,
+                "items need something between them. For unspaced characters, use `string`",
+            ));
+        }
+        if per_line.is_some() && count.free.is_some() {
+            return Err(SpecError::new(span, "a list over several lines needs its length as one number"));
+        }
+        let reach = if count.free.is_some() && close.is_empty() { Reach::RestOfLine } else { Reach::Item };
+        let mut repeat = self.repetition(count, span, |compiler| {
+            let (reach, value) = compiler.field(label, &item)?;
+            let may_be_empty =
+                |field: &Field| field.sizes.iter().any(|size| size.exact.bounds(&compiler.spec.bounds).low < 1);
+            if reach != Reach::Item || compiler.spec.fields().last().is_some_and(|(_, field)| may_be_empty(field)) {
+                return Err(SpecError::new(&item.span, "an item of a list cannot be empty or take a whole line"));
+            }
+            if sorted {
+                compiler.require_sorted(&value);
+            }
+            if distinct { compiler.distinct(vec![value], span) } else { Ok(()) }
+        })?;
+        repeat.joint = Some(Joint { separator, per_line, close: close.clone() });
+        let mark = |text: String| (!text.is_empty()).then(|| Node::Mark(text, span.clone()));
+        for node in [mark(open), Some(Node::Repeat(repeat.into())), mark(close)].into_iter().flatten() {
+            self.push(node);
+        }
+        Ok(reach)
+    }
+
+    fn require_sorted(&mut self, value: &Expr) {
+        let Op::Slot(slot) = value.form else { return };
+        let keeper = self.new_slot(Interval::ANY);
+        self.scopes[self.current].previous.push((slot, keeper));
+        let before = Expr { form: Op::Previous(keeper, value.clone().into()), span: value.span.clone() };
+        let condition = value.then(Operator::AtLeast, &before);
+        self.steer_by(&condition);
+        self.push(Node::Require(Requirement { condition, message: "the list is not sorted" }));
+    }
+}

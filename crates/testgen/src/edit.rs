@@ -1,0 +1,160 @@
+//! Changes to a tape. None needs to be legal, since [`refit`](crate::refit) comes after.
+
+use std::ops::Range;
+
+use crate::expr::{Slot, Type};
+use crate::kinds::Cut;
+use crate::model::{Field, Role, Spec};
+use crate::value::{Entry, Value};
+
+/// One number of an input: its entry on the tape, and its place in that entry's value.
+pub(crate) type Cell = (usize, usize);
+
+/// Something that can be made shorter: a size that the input states, a sequence that chooses its
+/// own length, or a run of repetitions that does.
+#[derive(Clone, Copy)]
+pub(crate) struct Dimension {
+    pub(crate) at: usize,
+    pub(crate) size: usize,
+}
+
+pub(crate) fn with_numbers(tape: &[Entry], cells: &[Cell], mut number: impl FnMut(i128) -> i128) -> Vec<Entry> {
+    let mut tape = tape.to_vec();
+    for (at, cell) in cells {
+        let value = &mut tape[*at].value;
+        value.set_number(*cell, number(value.number(*cell)));
+    }
+    tape
+}
+
+/// Where `positions` of a size fall in something of another length that depends on it.
+fn carried(positions: &Range<usize>, size: usize, length: usize) -> Range<usize> {
+    if length > size && length.is_multiple_of(size) {
+        return positions.start * (length / size)..positions.end * (length / size);
+    }
+    let end = positions.end.min(length);
+    end.saturating_sub(positions.len())..end
+}
+
+impl Spec {
+    pub(crate) fn dimension_at(&self, tape: &[Entry], at: usize) -> Option<Dimension> {
+        let Entry { part, value } = tape.get(at)?;
+        let size = match &self.parts[*part].role {
+            Role::Field(field) if field.is_size => usize::try_from(value.number(0)).ok()?,
+            Role::Field(field) if field.sizes.iter().any(|size| size.free.is_some()) => value.count(),
+            Role::Repeat(count) if count.free.is_some() && self.starts_repeating(tape, at) => {
+                self.repetitions(tape, at).len() - 1
+            }
+            _ => return None,
+        };
+        (size > 0).then_some(Dimension { at, size })
+    }
+
+    fn starts_repeating(&self, tape: &[Entry], at: usize) -> bool {
+        at == 0 || self.extent(&tape[at - 1..at], tape[at].part, true) == 0
+    }
+
+    /// Where each repetition starts, given the first, and then where the last ends.
+    fn repetitions(&self, tape: &[Entry], first: usize) -> Vec<usize> {
+        let (part, end) = (tape[first].part, first + self.extent(&tape[first..], tape[first].part, true));
+        (first..end).filter(|at| tape[*at].part == part).chain([end]).collect()
+    }
+
+    /// The numbers that are free to change, field by field. Sizes are left out.
+    pub(crate) fn cells_by_field(&self, tape: &[Entry]) -> Vec<Vec<Cell>> {
+        let mut groups: Vec<Vec<Cell>> = vec![Vec::new(); self.parts.len()];
+        for (at, Entry { part, value }) in tape.iter().enumerate() {
+            if self.field(*part).is_some_and(|field| !field.is_size && field.kind.fixed_text().is_none()) {
+                groups[*part].extend((0..value.count()).map(|cell| (at, cell)));
+            }
+        }
+        groups.retain(|group| !group.is_empty());
+        groups
+    }
+
+    /// Deletes positions of a dimension from everything that it sizes. With `mend`, later indices
+    /// follow what they pointed at, and the edges of a deleted vertex go to a neighbour.
+    pub(crate) fn without(
+        &self,
+        tape: &[Entry],
+        Dimension { at, size }: Dimension,
+        positions: Range<usize>,
+        mend: bool,
+    ) -> Vec<Entry> {
+        let mut tape = tape.to_vec();
+        let cut = Cut { axis: 0, size, positions, mend };
+        match self.field(tape[at].part) {
+            None => {
+                let starts = self.repetitions(&tape, at);
+                tape.drain(starts[cut.positions.start]..starts[cut.positions.end]);
+            }
+            Some(field) if !field.is_size => tape[at].value = field.kind.cut(&tape[at].value, &cut).0,
+            Some(field) => {
+                tape[at].value = Value::Int((size - cut.positions.len()) as i128);
+                self.cut_dependents(&mut tape, at, field.slot, &cut);
+            }
+        }
+        tape
+    }
+
+    fn cut_dependents(&self, tape: &mut Vec<Entry>, source: usize, slot: Slot, cut: &Cut) {
+        let end = source + 1 + self.extent(&tape[source + 1..], tape[source].part, false);
+        let mut kept = vec![true; tape.len()];
+        for at in source + 1..end {
+            match &self.parts[tape[at].part].role {
+                Role::Field(field) if kept[at] => self.cut_field(tape, at, field, slot, cut),
+                Role::Repeat(count) if count.exact.mentions(slot) && self.starts_repeating(tape, at) => {
+                    let starts = self.repetitions(tape, at);
+                    let gone = carried(&cut.positions, cut.size, starts.len() - 1);
+                    kept[starts[gone.start]..starts[gone.end]].fill(false);
+                }
+                _ => {}
+            }
+        }
+        let mut kept = kept.into_iter();
+        tape.retain(|_| kept.next().unwrap_or(true));
+    }
+
+    fn cut_field(&self, tape: &mut [Entry], at: usize, field: &Field, slot: Slot, cut: &Cut) {
+        let is_graph = field.kind.yields() == Type::Graph;
+        for axis in (0..field.sizes.len()).filter(|axis| field.sizes[*axis].exact.mentions(slot)) {
+            let Some(table) = tape[at].value.table() else { continue };
+            let length = match (is_graph, field.sizes.len(), axis) {
+                (true, _, 0) => cut.size,
+                (true, _, _) | (false, 2, 0) => table.rows,
+                _ => table.columns,
+            };
+            let positions = carried(&cut.positions, cut.size, length);
+            let (value, other) =
+                field.kind.cut(&tape[at].value, &Cut { axis, size: length, positions, mend: cut.mend });
+            tape[at].value = value;
+            let states_it = |entry: &&mut Entry| {
+                self.field(entry.part).is_some_and(|sizer| field.sizes[1 - axis].exact.mentions(sizer.slot))
+            };
+            if let Some(other) = other
+                && let Some(entry) = tape[..at].iter_mut().rev().find(states_it)
+            {
+                entry.value = Value::Int(other as i128);
+            }
+        }
+        if field.indexes.contains(&slot) && !field.is_size && !is_graph && cut.mend {
+            let base = i128::from(field.range[0].bounds(&self.bounds).low > 0);
+            let (start, end) = (cut.positions.start as i128 + base, cut.positions.end as i128 + base);
+            let value = &mut tape[at].value;
+            for cell in 0..value.count() {
+                let index = value.number(cell);
+                let inside = if field.end > 0 { start - 1 } else { start };
+                value.set_number(
+                    cell,
+                    if index >= end {
+                        index - (end - start)
+                    } else if index >= start {
+                        inside
+                    } else {
+                        index
+                    },
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Random inputs. Size, shape and range of values vary independently of each other.
+
+use crate::SpecError;
+use crate::build::{Decider, Place, Room, build};
+use crate::dice::{Dice, mix};
+use crate::expr::Fault;
+use crate::interval::Interval;
+use crate::kinds::Frame;
+use crate::model::{Choice, Field, Spec};
+use crate::shapes::{Style, quotas};
+use crate::value::{Input, Value};
+
+/// Values that may be thrown away in retries, besides a multiple of the budget.
+const FUEL: u64 = 20_000;
+/// The most values in a generated input of a spec that allows far more.
+const USUAL_FULL_SIZE: u64 = 2_000_000;
+/// A spec that allows no more than this is generated at its true largest.
+const LARGEST_FULL_SIZE: u64 = 10_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sizing {
+    Random,
+    Least,
+    /// All sizes as large as the budget allows, in equal measure.
+    Largest,
+    /// This part as large as can be, and the others as large as what is left allows.
+    Stretch(usize),
+    /// This part as small as can be, and the others large.
+    Pinch(usize),
+    /// This part, a number of cases, as small as can be, and the others large in equal measure.
+    One(usize),
+}
+
+/// How the cases of an input share its budget.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Split {
+    Even,
+    Uneven,
+    FirstLarge,
+    LastLarge,
+}
+
+/// Everything that decides one generated input.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub(crate) seed: u64,
+    pub(crate) budget: u64,
+    pub(crate) sizing: Sizing,
+    pub(crate) split: Split,
+    /// The same position in every kind's list of shapes. Without it, each field takes its own.
+    pub(crate) shape: Option<usize>,
+}
+
+impl Recipe {
+    /// The `number`th random recipe of a seed, for at most about `budget` values.
+    pub fn random(seed: u64, number: u64, budget: u64) -> Self {
+        let mut dice = Dice::new(mix(seed, number));
+        let sizing = if dice.one_in(3) { Sizing::Largest } else { Sizing::Random };
+        let split = dice.pick(&[Split::Even, Split::Uneven, Split::Uneven, Split::FirstLarge, Split::LastLarge]);
+        Self { seed: dice.word(), budget, sizing, split, shape: dice.one_in(4).then(|| dice.below(1 << 16)) }
+    }
+
+    /// The same shapes and proportions at another size.
+    #[must_use]
+    pub fn scaled_to(&self, budget: u64) -> Self {
+        Self { budget, ..self.clone() }
+    }
+
+    /// The same shapes, with every size as large as `budget` allows.
+    #[must_use]
+    pub fn filling(&self, budget: u64) -> Self {
+        Self {
+            budget,
+            sizing: if self.sizing == Sizing::Random { Sizing::Largest } else { self.sizing },
+            ..self.clone()
+        }
+    }
+}
+
+impl Spec {
+    /// The budget at which generated inputs are as large as they get.
+    pub fn full_size(&self) -> u64 {
+        match self.values_supposing(i128::MAX - 1) {
+            // The estimate takes the shortest arm of each choice.
+            most @ ..=LARGEST_FULL_SIZE => most.saturating_mul(2),
+            _ => USUAL_FULL_SIZE.max(self.fewest_values()),
+        }
+    }
+
+    /// About the size of the smallest inputs.
+    pub fn least_size(&self) -> u64 {
+        self.fewest_values().max(1)
+    }
+
+    pub fn generate(&self, recipe: &Recipe) -> Result<Input, SpecError> {
+        self.generate_named(recipe).map(|(input, _)| input)
+    }
+
+    /// Also names the shape of the largest field.
+    pub fn generate_named(&self, recipe: &Recipe) -> Result<(Input, &'static str), SpecError> {
+        let mut recipe = recipe.clone();
+        let mut first_fault: Option<Fault> = None;
+        for attempt in 0..8 {
+            let mut generator = Generator::new(self, &recipe);
+            match build(self, &mut generator, recipe.budget, &mut recipe.budget.saturating_mul(3).saturating_add(FUEL))
+            {
+                Ok(input) => return Ok((input, generator.shape_name())),
+                Err(fault) => first_fault = first_fault.or(Some(fault)),
+            }
+            // Large inputs starve for being crowded, and small ones for having no room.
+            let least = self.least_size();
+            let budget = if recipe.budget > least.saturating_mul(200) {
+                recipe.budget / 8
+            } else {
+                least.saturating_add(8 << attempt)
+            };
+            recipe = Recipe { seed: mix(recipe.seed, attempt), budget, sizing: Sizing::Random, shape: None, ..recipe };
+        }
+        let fault = first_fault.unwrap_or(Fault { span: 0..0, message: "" });
+        Err(SpecError::new(
+            &fault.span,
+            format!("no input could be made: {}. Check the bounds that lead to it", fault.message),
+        ))
+    }
+
+    /// Fails, naming the line, if the spec seems to have no input at all.
+    pub fn check_satisfiable(&self) -> Result<(), SpecError> {
+        let made = self.generate(&Recipe::random(0, 0, self.least_size().saturating_add(8)));
+        made.map(drop).or_else(|error| self.enumerate().next().map(drop).ok_or(error))
+    }
+}
+
+struct Generator<'a> {
+    spec: &'a Spec,
+    recipe: &'a Recipe,
+    dice: Dice,
+    /// For each part, a word that stays the same throughout the input, so repetitions behave alike.
+    habits: Vec<u64>,
+    /// For each part, how many values it has made.
+    made: Vec<usize>,
+    /// Whether this is meant to be as large as the spec allows.
+    unbounded: bool,
+}
+
+impl<'a> Generator<'a> {
+    fn new(spec: &'a Spec, recipe: &'a Recipe) -> Self {
+        let habits = (0..spec.parts.len()).map(|part| mix(recipe.seed, part as u64)).collect();
+        let unbounded = recipe.sizing != Sizing::Random && recipe.budget >= spec.full_size();
+        Self { spec, recipe, dice: Dice::new(recipe.seed), habits, made: vec![0; spec.parts.len()], unbounded }
+    }
+
+    fn shape(&self, part: usize, field: &Field, failures: usize) -> usize {
+        let (shapes, habit) = (field.kind.shapes(), self.habits[part]);
+        match self.recipe.shape {
+            // Shape 0 is plain randomness, which is likeliest to get past whatever failed.
+            _ if failures > if field.sizes.is_empty() { 0 } else { 3 } => 0,
+            Some(shape) => shape,
+            None if habit.is_multiple_of(4) => 0,
+            None if habit % 4 == 1 => shapes.iter().position(|name| *name == "narrow").unwrap_or(0),
+            None => (habit >> 8) as usize % (1 << 16),
+        }
+    }
+
+    fn shape_name(&self) -> &'static str {
+        let Some((part, field)) = self.spec.fields().max_by_key(|(part, _)| self.made[*part]) else { return "" };
+        let shapes = field.kind.shapes();
+        shapes[self.shape(part, field, 0) % shapes.len()]
+    }
+
+    fn sized(&mut self, part: usize, room: Room, place: Place) -> i128 {
+        // A size that costs no values, such as the vertices of a graph, should still grow with the rest.
+        let ceiling = if self.unbounded { i128::MAX } else { room.range.low.saturating_add(self.recipe.budget.into()) };
+        let (low, high) = (room.range.low, room.range.high.min(ceiling));
+        let fair = room.fair.min(high);
+        match self.recipe.sizing {
+            _ if place.failures > 5 => self.dice.around(low, Interval::new(low, high)),
+            Sizing::Least => low,
+            Sizing::Stretch(chosen) if chosen == part => high,
+            Sizing::Stretch(chosen) if chosen > part => low,
+            Sizing::Pinch(chosen) | Sizing::One(chosen) if chosen == part => low,
+            Sizing::Pinch(chosen) if chosen > part => high,
+            Sizing::Largest | Sizing::Stretch(_) | Sizing::Pinch(_) | Sizing::One(_) => fair,
+            Sizing::Random => match self.habits[part] >> 32 & 7 {
+                0 => self.dice.around(low, Interval::new(low, high)),
+                1 => self.dice.within(Interval::new(low, high)),
+                2 => high,
+                3 | 4 => self.dice.within(Interval::new(low + (fair - low) / 2, fair)),
+                _ => self.dice.within(Interval::new(low, fair)),
+            },
+        }
+    }
+
+    /// Leaves room in the range for the repetitions that must go further the same way.
+    fn paced(&self, part: usize, field: &Field, range: Interval, place: Place) -> Interval {
+        let to_come = place.count.saturating_sub(place.done + 1) as u128;
+        if to_come <= 8 && place.failures == 0 && self.habits[part] >> 40 & 1 == 0 {
+            return range;
+        }
+        let step = range.width() / (to_come + 1);
+        match field.drift {
+            1 => Interval::new(range.low, range.low.saturating_add_unsigned(step)),
+            _ => Interval::new(range.high.saturating_sub_unsigned(step), range.high),
+        }
+    }
+}
+
+impl Decider for Generator<'_> {
+    const RANDOM: bool = true;
+
+    fn size(&mut self, part: usize, room: Room, place: Place) -> Option<i128> {
+        Some(self.sized(part, room, place))
+    }
+
+    fn value(&mut self, part: usize, field: &Field, frame: &Frame, room: Option<Room>, place: Place) -> Option<Value> {
+        if field.fills_sum && place.done + 1 == place.count {
+            return field.kind.fit(frame, &Value::Int(frame.range.high));
+        }
+        if let Some(room) = room {
+            return field.kind.fit(frame, &Value::Int(self.sized(part, room, place)));
+        }
+        let mut frame = *frame;
+        if field.drift != 0 {
+            frame.range = self.paced(part, field, frame.range, place);
+        }
+        let shape = self.shape(part, field, place.failures);
+        let mut style = Style { dice: &mut self.dice, shape, habit: self.habits[part], place, end: field.end };
+        let value = field.kind.generate(&frame, &mut style)?;
+        self.made[part] += value.count() * if field.kind.shapes().len() > 1 { 2 } else { 0 };
+        Some(value)
+    }
+
+    fn arm(&mut self, choice: &Choice, place: Place) -> usize {
+        let (habit, arms) = (self.habits[choice.part], choice.arms.len());
+        let favourite = (habit >> 8) as usize % arms;
+        match habit % 8 {
+            0 if place.failures == 0 && !self.dice.one_in(8) => favourite,
+            // All of one kind first, then all of the next: many updates and then many queries.
+            1 if place.failures == 0 && place.count > 1 => (favourite + place.done * arms / place.count) % arms,
+            _ => self.dice.below(arms),
+        }
+    }
+
+    fn share(&mut self, part: usize, spare: u64, place: Place) -> u64 {
+        let to_come = (place.count - place.done) as u64;
+        match self.recipe.split {
+            _ if to_come == 1 => spare,
+            Split::Even => spare / to_come,
+            // The same factor on every meter keeps a case's sizes in proportion.
+            Split::Uneven => (spare / to_come).saturating_mul(mix(self.habits[part], place.done as u64) % 9) / 4,
+            Split::FirstLarge if place.done == 0 => spare - spare / 4,
+            Split::FirstLarge => spare / to_come,
+            Split::LastLarge => spare / to_come / 8,
+        }
+    }
+
+    fn adjust(&mut self, field: &Field, frame: &Frame, value: Value, slots: &[Value]) -> Option<Value> {
+        quotas::meet(field, frame, value, slots, &mut self.dice)
+    }
+}

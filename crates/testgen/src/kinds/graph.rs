@@ -1,0 +1,158 @@
+//! `graph(n, m, connected, simple, directed, acyclic, no_loops, weight = 1..9, base = 0)`: an edge a line.
+
+use super::edges::{Edge, Rules, Wiring};
+use super::{Cut, Declared, Entry, Frame, Kind, Reach};
+use crate::SpecError;
+use crate::compile::Arguments;
+use crate::cursor::{Cursor, Misread};
+use crate::enumerate::Picker;
+use crate::expr::{Expr, Function, Type};
+use crate::model::Size;
+use crate::shapes::{Style, numbers, trees};
+use crate::syntax::Operator;
+use crate::value::Value;
+
+pub(super) const ENTRY: Entry =
+    Entry { name: "graph", usage: "graph(n, m, connected, simple, weight = 1..9)", declare };
+
+const SHAPES: &[&str] = &["random", "chain", "hub", "clique", "local", "bipartite", "tree-like", "repeats"];
+
+/// The `weight` and `base` options, which trees share.
+pub(super) fn edge_options(arguments: &mut Arguments<'_, '_>, rules: Rules) -> Result<(Rules, [Expr; 2]), SpecError> {
+    let weight = arguments.option("weight").map(|term| arguments.range(term)).transpose()?;
+    let base = arguments.constant_option("base", 0, 1)?.unwrap_or(1);
+    Ok((Rules { weighted: weight.is_some(), base, ..rules }, weight.unwrap_or_else(|| arguments.positions(1))))
+}
+
+fn declare(arguments: &mut Arguments<'_, '_>) -> Result<Declared, SpecError> {
+    let [connected, simple, directed, acyclic, no_loops] =
+        ["connected", "simple", "directed", "acyclic", "no_loops"].map(|flag| arguments.flag(flag));
+    let (rules, range) =
+        edge_options(arguments, Rules { connected, simple, directed, acyclic, no_loops, ..Rules::default() })?;
+    let sizes = vec![arguments.exact_size()?, arguments.exact_size()?];
+    let [n, m] = [0, 1].map(|axis| sizes[axis].exact.clone());
+    let number = |value: i128| Expr::int(value, &arguments.span);
+    let at_least_0 = |expr: Expr| Expr::call(Function::Max, vec![expr, number(0)], &arguments.span);
+    let pairs = n.then(Operator::Multiply, &at_least_0(n.plus(-1)));
+    let mut declared = Declared::new(Graph(rules), sizes, range);
+    if connected {
+        declared.need(arguments, &n.plus(-1), &m, "there are too few edges to connect the graph");
+    }
+    let (most, message) = match () {
+        () if acyclic && !directed => (at_least_0(n.plus(-1)), "there are more edges than a forest holds"),
+        () if simple && directed && !acyclic => (pairs, "there are more edges than a simple graph holds"),
+        () if simple => (pairs.then(Operator::Divide, &number(2)), "there are more edges than a simple graph holds"),
+        () if acyclic || no_loops => {
+            (pairs.then(Operator::Multiply, &number(1 << 40)), "an edge that is no loop needs two vertices")
+        }
+        () => (n.then(Operator::Multiply, &number(1 << 40)), "an edge needs a vertex"),
+    };
+    declared.need(arguments, &m, &most, message);
+    Ok(declared)
+}
+
+struct Graph(Rules);
+
+impl Graph {
+    /// An edge that the shape favours, as the `at`th that was asked for.
+    fn propose(&self, shape: &str, at: usize, [n, m]: [usize; 2], style: &mut Style<'_>) -> [usize; 2] {
+        let dice = &mut *style.dice;
+        match shape {
+            "chain" if at + 1 < n => [at, at + 1],
+            "chain" | "local" => {
+                let from = dice.below(n);
+                [from, (from + 1 + dice.below(3)).min(n - 1)]
+            }
+            "hub" => [dice.below(n.min(1 + m / n)), dice.below(n)],
+            "clique" => [(); 2].map(|()| dice.below(n.min((2 * m).isqrt() + 2))),
+            "bipartite" => [dice.below(n / 2), n / 2 + dice.below(n - n / 2)],
+            "tree-like" if at + 1 < n => [dice.below(at + 1), at + 1],
+            "repeats" => [(); 2].map(|()| dice.below(n.min(3))),
+            _ => [dice.below(n), dice.below(n)],
+        }
+    }
+}
+
+impl Kind for Graph {
+    fn yields(&self) -> Type {
+        Type::Graph
+    }
+
+    fn values(&self, [_, edges]: [u64; 2]) -> u64 {
+        edges.saturating_mul(self.0.columns() as u64)
+    }
+
+    fn reach(&self, _: &[Size]) -> Reach {
+        Reach::Lines
+    }
+
+    fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
+        self.0.read(frame, frame.sizes[1], cursor)
+    }
+
+    fn write(&self, value: &Value, text: &mut Vec<u8>) {
+        self.0.write(value, text);
+    }
+
+    fn shapes(&self) -> &'static [&'static str] {
+        SHAPES
+    }
+
+    fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
+        let ([n, m], rules, shape) = (frame.sizes, self.0, style.named(SHAPES));
+        let (mut wiring, mut ends) = (Wiring::new(rules, n, m), Vec::with_capacity(m));
+        // Edges without a cycle run from lower to higher until the vertices are shuffled.
+        let mut offer = |[u, v]: [usize; 2]| {
+            let edge = if rules.acyclic { [u.min(v), u.max(v)] } else { [u, v] };
+            if wiring.left > 0 && wiring.add(edge).is_ok() {
+                ends.push(edge);
+            }
+            wiring.left == 0
+        };
+        if rules.connected {
+            let spine = match shape {
+                "chain" | "local" => "path",
+                "hub" => "star",
+                _ => "random",
+            };
+            for (parent, child) in trees::parents(spine, n, style.dice).into_iter().zip(1..) {
+                offer([parent, child]);
+            }
+        }
+        let mut done = (0..2 * m).any(|at| offer(self.propose(shape, at, frame.sizes, style)));
+        done = done || (0..2 * m + 8).any(|at| offer(self.propose("random", at, frame.sizes, style)));
+        // So dense that the free places are best found by looking at them all.
+        done = done
+            || m == 0
+            || (1..n).any(|gap| (0..n).any(|from| offer([from, (from + gap) % n])))
+            || (0..m).any(|_| offer([0, 1 % n]));
+        done.then_some(())?;
+        trees::disguise(&mut ends, n, !rules.directed, style);
+        let weights = numbers::weights(m, frame.range, style);
+        Some(rules.value(ends.into_iter().zip(weights).map(|(ends, weight)| Edge { ends, weight })))
+    }
+
+    fn enumerate(&self, frame: &Frame, picker: &mut Picker) -> Option<Value> {
+        self.0.enumerate(frame, frame.sizes[1], picker)
+    }
+
+    fn fit(&self, frame: &Frame, old: &Value) -> Option<Value> {
+        self.0.fit(frame, frame.sizes[1], old)
+    }
+
+    fn cut(&self, value: &Value, cut: &Cut) -> (Value, Option<usize>) {
+        if cut.axis == 1 {
+            let kept = self.0.edges(value).into_iter().zip(0..).filter(|(_, at)| !cut.positions.contains(at));
+            return (self.0.value(kept.map(|(edge, _)| edge)), None);
+        }
+        let mut edges = self.0.without_vertices(value, cut);
+        let mut wiring = Wiring::new(Rules { connected: false, ..self.0 }, cut.size, edges.len());
+        edges.retain(|edge| wiring.add(edge.ends).is_ok());
+        let count = edges.len();
+        (self.0.value(edges), Some(count))
+    }
+
+    fn simpler(&self, value: &Value) -> Vec<Value> {
+        self.0.tidied(value)
+    }
+}

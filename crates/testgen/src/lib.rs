@@ -1,0 +1,66 @@
+//! The input spec: parse, validate, generate, enumerate, shrink. Part of the `judge` binary, not an offered API.
+//!
+//! A spec compiles to a tree of nodes ([`model`]). An [`Input`] is a flat *tape* with an entry for
+//! each value, repetition and choice, in the order of the text. One walk reads text onto a tape
+//! ([`read`]). Another builds a tape ([`build`]) and leaves each decision to dice ([`generate`]),
+//! to an odometer ([`enumerate`]) or to an edited tape that needs repair ([`refit`]), so all three
+//! give only legal inputs. What a value looks like is up to its kind ([`kinds`]).
+//!
+//! The crate runs nothing: callers apply the filters that [`Spec::externals`] names.
+
+mod build;
+mod compile;
+mod cursor;
+mod dice;
+mod draft;
+mod edit;
+mod enumerate;
+mod expr;
+mod generate;
+mod interval;
+mod kinds;
+mod model;
+mod mutate;
+mod outlook;
+mod read;
+mod refit;
+mod shapes;
+mod shrink;
+mod state;
+mod suite;
+mod survey;
+mod syntax;
+mod value;
+mod write;
+
+use std::ops::Range;
+
+pub use draft::draft;
+pub use enumerate::Enumerator;
+pub use generate::Recipe;
+pub use model::{External, Spec};
+pub use read::{Illegal, Reading};
+pub use shrink::{Oracle, Shrunk, Tried};
+pub use value::Input;
+
+/// Changes whenever a seed starts to give other inputs.
+pub const GENERATOR_VERSION: u32 = 1;
+
+/// The most values that one input may hold.
+const MOST_VALUES: u64 = 20_000_000;
+
+/// Byte offsets in a spec or an input.
+pub type Span = Range<usize>;
+
+/// A mistake in a spec, or a part of it that cannot be met.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpecError {
+    pub span: Span,
+    pub message: String,
+}
+
+impl SpecError {
+    fn new(span: &Span, message: impl Into<String>) -> Self {
+        Self { span: span.clone(), message: message.into() }
+    }
+}

@@ -1,0 +1,238 @@
+//! A compiled spec.
+
+use std::sync::Arc;
+
+use crate::expr::{Expr, Fault, Slot, decimal, rescale};
+use crate::interval::Interval;
+use crate::kinds::Kind;
+use crate::syntax::{Operator, Until};
+use crate::value::Value;
+use crate::{Span, SpecError};
+
+/// What legal inputs look like.
+pub struct Spec {
+    pub(crate) root: Block,
+    /// In the order of the text, so the parts within a block have consecutive numbers.
+    pub(crate) parts: Vec<Part>,
+    /// What each slot can hold in any input.
+    pub(crate) bounds: Vec<Interval>,
+    /// The slots that gather over repetitions.
+    pub(crate) gatherers: Vec<Slot>,
+    /// For each sum that a `require` limits, the slot that gathers it.
+    pub(crate) metered: Vec<Slot>,
+    pub(crate) distinct_sets: usize,
+    pub(crate) externals: Vec<External>,
+}
+
+/// A program named by `require external`, which must accept an input too.
+#[derive(Clone, Debug)]
+pub struct External {
+    pub file: String,
+    pub span: Span,
+}
+
+/// Something that leaves entries on a tape.
+pub(crate) struct Part {
+    pub(crate) role: Role,
+    /// The last part that can see this field, or that lies within this repetition or choice.
+    pub(crate) last: usize,
+}
+
+pub(crate) enum Role {
+    Field(Box<Field>),
+    Repeat(Size),
+    Choice,
+}
+
+/// One value of an input line, or a table of them.
+pub(crate) struct Field {
+    pub(crate) name: Option<String>,
+    pub(crate) span: Span,
+    pub(crate) slot: Slot,
+    pub(crate) kind: Arc<dyn Kind>,
+    pub(crate) sizes: Vec<Size>,
+    /// The least and greatest value of a cell.
+    pub(crate) range: [Expr; 2],
+    /// What the sizes and the range must meet for any value to exist.
+    pub(crate) needs: Vec<Requirement>,
+    pub(crate) quotas: Vec<Quota>,
+    /// Whether a later size depends on it.
+    pub(crate) is_size: bool,
+    /// Whether what follows must be consulted before it is given a value.
+    pub(crate) is_steered: bool,
+    /// Whether it should use up what is left of a sum that must be exact.
+    pub(crate) fills_sum: bool,
+    /// Its direction from one repetition to the next, if it has one: 1 or -1.
+    pub(crate) drift: i8,
+    /// Whether it is the start (-1) or the end (1) of an interval such as `l`, `r: int(l..n)`.
+    pub(crate) end: i8,
+    /// The sizes into which it is an index, such as `n` for `int(1..n)`.
+    pub(crate) indexes: Vec<Slot>,
+}
+
+impl Field {
+    /// The range of a cell, in units of the last decimal place.
+    #[inline]
+    pub(crate) fn cell_range(&self, slots: &[Value]) -> Result<Interval, Fault> {
+        let [low, high] = &self.range;
+        let Some(places) = self.kind.places() else { return Ok(Interval::new(low.whole(slots)?, high.whole(slots)?)) };
+        let end = |end: &Expr, up: bool| {
+            rescale(decimal(&end.value(slots)?), places, up)
+                .ok_or_else(|| Fault { span: end.span.clone(), message: crate::expr::OVERFLOW })
+        };
+        Ok(Interval::new(end(low, true)?, end(high, false)?))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Size {
+    pub(crate) exact: Expr,
+    /// For a size that the input does not state: its range, and the slot that `exact` reads.
+    pub(crate) free: Option<(Slot, [Expr; 2])>,
+}
+
+impl Size {
+    pub(crate) fn range(&self, slots: &[Value]) -> Result<Interval, Fault> {
+        match &self.free {
+            Some((_, [low, high])) => Ok(Interval::new(low.whole(slots)?.max(0), high.whole(slots)?)),
+            None => self.exact.whole(slots).map(|size| Interval::new(size.max(0), size)),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Requirement {
+    pub(crate) condition: Expr,
+    pub(crate) message: &'static str,
+}
+
+impl Requirement {
+    pub(crate) fn check(&self, slots: &[Value]) -> Result<(), Fault> {
+        match self.condition.whole(slots)? {
+            0 => Err(Fault { span: self.condition.span.clone(), message: self.message }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A `require` on the count of one cell value, or on the sum of all, to be met by construction.
+pub(crate) struct Quota {
+    pub(crate) counted: Option<Expr>,
+    pub(crate) comparison: Operator,
+    pub(crate) amount: Expr,
+}
+
+#[derive(Default)]
+pub(crate) struct Block {
+    pub(crate) nodes: Vec<Node>,
+    /// Slots that start afresh each time the block is entered.
+    pub(crate) resets: Vec<(Slot, Value)>,
+    /// What the block adds to outer aggregates each time it ends.
+    pub(crate) gathers: Vec<Gather>,
+    /// The limits on sums over blocks within this one.
+    pub(crate) limits: Vec<SumLimit>,
+}
+
+pub(crate) struct Gather {
+    pub(crate) slot: Slot,
+    /// `Add` for a sum; `Less` or `Greater` for the least or the greatest.
+    pub(crate) by: Operator,
+    pub(crate) term: Expr,
+    /// Its place in a [`Cost`](crate::outlook::Cost), if the sum has a limit.
+    pub(crate) meter: Option<usize>,
+}
+
+pub(crate) struct SumLimit {
+    pub(crate) meter: usize,
+    pub(crate) most: Expr,
+    /// The first node of the block at which `most` can be worked out.
+    pub(crate) known_from: usize,
+}
+
+pub(crate) enum Node {
+    Field(usize),
+    /// The space between two items of a line. It is left out beside an empty item.
+    Gap,
+    /// Punctuation, such as the brackets of a list.
+    Mark(String, Span),
+    EndLine(Span),
+    Repeat(Box<Repeat>),
+    Choice(Box<Choice>),
+    Require(Requirement),
+    Distinct(Distinct),
+}
+
+pub(crate) struct Repeat {
+    pub(crate) part: usize,
+    pub(crate) span: Span,
+    pub(crate) count: Size,
+    pub(crate) until: Option<Until>,
+    /// Present for a list, whose items share a line.
+    pub(crate) joint: Option<Joint>,
+    pub(crate) body: Block,
+    /// Holds the number of the repetition, from 1.
+    pub(crate) index: Slot,
+    /// Pairs of a slot and the one that keeps its value for the next repetition.
+    pub(crate) previous: Vec<(Slot, Slot)>,
+    pub(crate) distinct_sets: Vec<usize>,
+}
+
+pub(crate) struct Joint {
+    pub(crate) separator: String,
+    pub(crate) per_line: Option<usize>,
+    pub(crate) close: String,
+}
+
+pub(crate) struct Choice {
+    pub(crate) part: usize,
+    pub(crate) span: Span,
+    /// For an `if`, whose arms are "then" and "else".
+    pub(crate) condition: Option<Expr>,
+    pub(crate) arms: Vec<Block>,
+}
+
+pub(crate) struct Distinct {
+    pub(crate) set: usize,
+    pub(crate) terms: Vec<Expr>,
+    pub(crate) span: Span,
+}
+
+impl Spec {
+    /// Compiles a spec, with some of its names given a lower maximum.
+    pub fn parse(text: &str, maxima: &[(String, i128)]) -> Result<Self, SpecError> {
+        crate::compile::compile(&crate::syntax::parse(text)?, maxima)
+    }
+
+    pub fn externals(&self) -> &[External] {
+        &self.externals
+    }
+
+    pub(crate) fn field(&self, part: usize) -> Option<&Field> {
+        if let Role::Field(field) = &self.parts[part].role { Some(field) } else { None }
+    }
+
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (usize, &Field)> {
+        (0..self.parts.len()).filter_map(|part| Some((part, self.field(part)?)))
+    }
+
+    /// The parts that decide how large an input is.
+    pub(crate) fn sizers(&self) -> Vec<usize> {
+        let decides = |part: &usize| match &self.parts[*part].role {
+            Role::Field(field) => field.is_size || field.sizes.iter().any(|size| size.free.is_some()),
+            Role::Repeat(count) => count.free.is_some(),
+            Role::Choice => false,
+        };
+        (0..self.parts.len()).filter(decides).collect()
+    }
+}
+
+impl Node {
+    pub(crate) fn part(&self) -> Option<usize> {
+        match self {
+            Self::Field(part) => Some(*part),
+            Self::Repeat(repeat) => Some(repeat.part),
+            Self::Choice(choice) => Some(choice.part),
+            _ => None,
+        }
+    }
+}

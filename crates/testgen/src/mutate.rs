@@ -1,0 +1,47 @@
+//! Small random changes to an input, for searches that climb.
+
+use crate::dice::Dice;
+use crate::edit::{Cell, with_numbers};
+use crate::interval::Interval;
+use crate::model::Spec;
+use crate::value::Input;
+
+impl Spec {
+    /// A legal input like this one. With `shorter`, it also has fewer values.
+    pub fn mutate(&self, input: &Input, seed: u64, shorter: bool) -> Option<Input> {
+        let mut dice = Dice::new(seed);
+        let mut tape = input.tape.clone();
+        if shorter {
+            let dimensions: Vec<_> = (0..tape.len()).filter_map(|at| self.dimension_at(&tape, at)).collect();
+            let dimension = *dimensions.get(dice.below(dimensions.len()))?;
+            let gone = dice.below(dimension.size);
+            tape = self.without(&tape, dimension, gone..gone + 1, dice.one_in(2));
+        }
+        for _ in 0..=dice.below(3) {
+            let groups = self.cells_by_field(&tape);
+            let Some(cells) = groups.get(dice.below(groups.len())) else { break };
+            let numbers: Vec<i128> = cells.iter().map(|(at, cell)| tape[*at].value.number(*cell)).collect();
+            let length =
+                if dice.one_in(2) { 1 } else { dice.around(1, Interval::new(1, cells.len() as i128)) as usize };
+            let [to, from] = [(); 2].map(|()| dice.below(cells.len() - length + 1));
+            let run: &[Cell] = &cells[to..to + length];
+            let mut source = numbers[from..from + length].to_vec();
+            match dice.below(6) {
+                0 => source.fill(dice.pick(&[i128::MIN, i128::MAX])),
+                1 => source.fill(numbers[from]),
+                2 => source = numbers[to..to + length].iter().rev().copied().collect(),
+                3 => {
+                    source = numbers[to..to + length]
+                        .iter()
+                        .map(|number| number.saturating_add(dice.pick(&[-1, 1])))
+                        .collect()
+                }
+                4 => source.sort_unstable(),
+                _ => {}
+            }
+            let mut source = source.into_iter();
+            tape = with_numbers(&tape, run, |old| source.next().unwrap_or(old));
+        }
+        self.refit(&tape, input.values).filter(|new| new != input && (!shorter || new.values < input.values))
+    }
+}

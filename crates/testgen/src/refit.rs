@@ -1,0 +1,80 @@
+//! Makes an edited tape legal again, keeping as much of it as it can.
+
+use crate::build::{Decider, Place, Room, build};
+use crate::dice::Dice;
+use crate::kinds::Frame;
+use crate::model::{Choice, Field, Spec};
+use crate::shapes::quotas;
+use crate::value::{Entry, Input, Value};
+
+impl Spec {
+    /// Values are moved into their ranges, missing ones are the simplest, and extra ones are dropped.
+    pub(crate) fn refit(&self, tape: &[Entry], budget: u64) -> Option<Input> {
+        build(self, &mut Refitter { spec: self, tape }, budget, &mut 0).ok()
+    }
+
+    /// How many entries at the start of `tape` lie within a repetition or a choice.
+    pub(crate) fn extent(&self, tape: &[Entry], part: usize, with_own: bool) -> usize {
+        let within = part + usize::from(!with_own)..=self.parts[part].last;
+        tape.iter().take_while(|entry| within.contains(&entry.part)).count()
+    }
+}
+
+struct Refitter<'a> {
+    spec: &'a Spec,
+    /// What is left of the edited tape.
+    tape: &'a [Entry],
+}
+
+impl<'a> Refitter<'a> {
+    fn peek(&self, part: usize) -> Option<&'a Value> {
+        self.tape.first().filter(|entry| entry.part == part).map(|entry| &entry.value)
+    }
+
+    fn take(&mut self, part: usize) -> &'a Value {
+        let value = self.peek(part);
+        self.tape = &self.tape[usize::from(value.is_some())..];
+        value.unwrap_or(&Value::None)
+    }
+}
+
+impl Decider for Refitter<'_> {
+    fn size(&mut self, part: usize, room: Room, _: Place) -> Option<i128> {
+        let size = match self.spec.field(part) {
+            Some(_) => self.peek(part).map_or(0, Value::count),
+            None => {
+                self.tape[..self.spec.extent(self.tape, part, true)].iter().filter(|entry| entry.part == part).count()
+            }
+        };
+        Some(room.range.hold(size as i128))
+    }
+
+    fn value(&mut self, part: usize, field: &Field, frame: &Frame, _: Option<Room>, _: Place) -> Option<Value> {
+        field.kind.fit(frame, self.take(part))
+    }
+
+    fn arm(&mut self, choice: &Choice, _: Place) -> usize {
+        let arm = self.take(choice.part).number(0).clamp(0, choice.arms.len() as i128 - 1) as usize;
+        // What is there may belong to another arm.
+        let first = choice.arms[arm].nodes.iter().find_map(crate::model::Node::part);
+        let stale = self
+            .tape
+            .iter()
+            .take_while(|entry| entry.part > choice.part && first.is_some_and(|first| entry.part < first));
+        self.tape = &self.tape[stale.count()..];
+        arm
+    }
+
+    fn enter(&mut self, part: usize) {
+        self.take(part);
+    }
+
+    fn leave(&mut self, part: usize, all: bool) {
+        let own = all && matches!(self.spec.parts[part].role, crate::model::Role::Repeat(_));
+        self.tape = &self.tape[self.spec.extent(self.tape, part, own)..];
+    }
+
+    fn adjust(&mut self, field: &Field, frame: &Frame, value: Value, slots: &[Value]) -> Option<Value> {
+        quotas::meet(field, frame, value, slots, &mut Dice::new(0))
+    }
+}

@@ -1,0 +1,29 @@
+//! The shapes that break programs. They belong to kinds of data, never to a problem.
+
+pub(crate) mod grids;
+pub(crate) mod numbers;
+pub(crate) mod quotas;
+pub(crate) mod strings;
+pub(crate) mod trees;
+
+use crate::build::Place;
+use crate::dice::Dice;
+
+/// How one field of one input is to be generated.
+pub(crate) struct Style<'a> {
+    pub(crate) dice: &'a mut Dice,
+    /// A position in the kind's list of shapes. Each time round the list gives a variation.
+    pub(crate) shape: usize,
+    /// A random word that is the same in every repetition of the field.
+    pub(crate) habit: u64,
+    pub(crate) place: Place,
+    /// -1 for the start of an interval, 1 for its end.
+    pub(crate) end: i8,
+}
+
+impl Style<'_> {
+    #[inline]
+    pub(crate) fn named(&self, shapes: &[&'static str]) -> &'static str {
+        shapes[self.shape % shapes.len()]
+    }
+}

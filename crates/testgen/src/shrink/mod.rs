@@ -1,0 +1,133 @@
+//! Makes a failing input smaller: named passes, run until none helps, under one ordering.
+
+mod deleting;
+mod lowering;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+
+use crate::model::Spec;
+use crate::value::{Entry, Input};
+
+/// What came of trying a batch of candidates.
+pub enum Tried {
+    /// This is the first that fails in the same way.
+    Fails(usize),
+    NoneFails,
+    /// The budget is spent.
+    Stop,
+}
+
+/// Says which inputs still fail.
+pub trait Oracle {
+    /// How many candidates it likes at a time. The result does not depend on this.
+    fn batch(&self) -> usize;
+    /// Tries candidates, each given with its text. Only the first that fails counts.
+    fn first_failing(&mut self, candidates: &[(Input, Vec<u8>)]) -> Tried;
+}
+
+pub struct Shrunk {
+    pub input: Input,
+    /// Whether it ended because no pass helps.
+    pub settled: bool,
+}
+
+struct Stopped;
+type Pass = Result<(), Stopped>;
+
+struct Shrinker<'a> {
+    spec: &'a Spec,
+    oracle: &'a mut dyn Oracle,
+    best: Input,
+    best_text: Vec<u8>,
+    best_weight: (u64, u128),
+    /// Hashes of the texts known not to fail.
+    passing: HashSet<u64>,
+    hasher: RandomState,
+    improvements: usize,
+}
+
+impl Spec {
+    /// Every candidate that the oracle sees is legal, and smaller than the last that failed.
+    pub fn shrink(&self, input: Input, oracle: &mut dyn Oracle) -> Shrunk {
+        let (best_text, best_weight) = (self.write(&input), input.weight());
+        let (passing, hasher) = (HashSet::new(), RandomState::new());
+        let mut shrinker =
+            Shrinker { spec: self, oracle, best: input, best_text, best_weight, passing, hasher, improvements: 0 };
+        let settled = shrinker.run().is_ok();
+        Shrunk { input: shrinker.best, settled }
+    }
+}
+
+impl<'a> Shrinker<'a> {
+    /// Each stage is cheaper or gains more than the next, which is reached only when it is stuck.
+    fn run(&mut self) -> Pass {
+        let stages: [&[fn(&mut Self) -> Pass]; 5] = [
+            &[Self::isolate_one, Self::delete_large_chunks],
+            &[Self::delete_chunks, Self::flatten_chunks],
+            &[Self::delete_and_raise_others, Self::delete_from_two],
+            &[
+                Self::compress_to_ranks,
+                Self::lower_together,
+                Self::rearrange,
+                Self::take_earlier_arms,
+                Self::lower_each,
+            ],
+            &[Self::trade_between_pairs],
+        ];
+        let mut stage = 0;
+        while let Some(passes) = stages.get(stage) {
+            let before = self.improvements;
+            passes.iter().try_for_each(|pass| pass(self))?;
+            stage = if self.improvements > before { 0 } else { stage + 1 };
+        }
+        Ok(())
+    }
+
+    fn tape(&self) -> &[Entry] {
+        &self.best.tape
+    }
+
+    /// Tries edits of the best input in order, takes the first that still fails, and says which it was.
+    fn attempt<T>(
+        &mut self,
+        edits: impl IntoIterator<Item = T>,
+        apply: impl Fn(&Spec, &[Entry], &T) -> Vec<Entry>,
+    ) -> Result<Option<T>, Stopped> {
+        let mut edits = edits.into_iter().peekable();
+        while edits.peek().is_some() {
+            let (mut batch, mut made): (Vec<(Input, Vec<u8>)>, Vec<(T, u64)>) = (Vec::new(), Vec::new());
+            while batch.len() < self.oracle.batch()
+                && let Some(edit) = edits.next()
+            {
+                let Some(input) = self.spec.refit(&apply(self.spec, self.tape(), &edit), self.best.values) else {
+                    continue;
+                };
+                let weight = input.weight();
+                if weight > self.best_weight {
+                    continue;
+                }
+                let text = self.spec.write(&input);
+                let hash = self.hasher.hash_one(&text);
+                let smaller = weight < self.best_weight || text < self.best_text;
+                if smaller && !self.passing.contains(&hash) && made.iter().all(|(_, other)| *other != hash) {
+                    batch.push((input, text));
+                    made.push((edit, hash));
+                }
+            }
+            let failing = match self.oracle.first_failing(&batch) {
+                Tried::Stop => return Err(Stopped),
+                Tried::NoneFails => batch.len(),
+                Tried::Fails(at) => at,
+            };
+            self.passing.extend(made[..failing].iter().map(|(_, hash)| *hash));
+            if failing < batch.len() {
+                (self.best, self.best_text) = batch.swap_remove(failing);
+                self.best_weight = self.best.weight();
+                self.improvements += 1;
+                return Ok(Some(made.swap_remove(failing).0));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,100 @@
+//! The tests that a spec gives a problem: the smallest, the largest, each edge and shape, and random ones.
+
+use crate::SpecError;
+use crate::dice::mix;
+use crate::generate::{Recipe, Sizing, Split};
+use crate::model::Spec;
+use crate::value::Input;
+
+const SMALLEST: usize = 4;
+const RANDOM: usize = 16;
+/// How many of the sizes, from the first, are each taken to their ends.
+const SIZES_VARIED: usize = 4;
+
+impl Spec {
+    fn shape_count(&self) -> usize {
+        self.fields().filter(|(_, field)| !field.is_size).map(|(_, field)| field.kind.shapes().len()).max().unwrap_or(1)
+    }
+
+    /// One size at an end of its range and the others opposite: one row, one column, many tiny cases, one huge one.
+    pub fn edge_recipes(&self, seed: u64) -> Vec<(String, Recipe)> {
+        let recipe = |number: usize, sizing: Sizing, split: Split, shape: usize| Recipe {
+            seed: mix(seed, !(number as u64)),
+            budget: self.full_size(),
+            sizing,
+            split,
+            shape: Some(shape),
+        };
+        let mut recipes = vec![("least-highest".to_owned(), recipe(0, Sizing::Least, Split::Even, 1))];
+        let sizers = self.sizers();
+        for part in sizers.iter().copied().take(if sizers.len() > 1 { SIZES_VARIED } else { 0 }) {
+            let name = self.field(part).and_then(|field| field.name.clone()).unwrap_or_else(|| "count".into());
+            recipes.push((format!("least-{name}"), recipe(3 * part + 1, Sizing::Pinch(part), Split::Even, 0)));
+            recipes.push((format!("most-{name}"), recipe(3 * part + 2, Sizing::Stretch(part), Split::Even, 0)));
+        }
+        if sizers.len() > 1 && self.parts.iter().any(|part| matches!(part.role, crate::model::Role::Repeat(_))) {
+            recipes.push(("large-then-small".into(), recipe(3, Sizing::Largest, Split::FirstLarge, 0)));
+        }
+        recipes
+    }
+
+    /// The `number`th shape at full size. After every shape has come once, variations follow.
+    pub fn shape_recipe(&self, seed: u64, number: usize) -> Recipe {
+        // Where there are many cases, a shape does most harm in one case that has the whole budget.
+        let cases = self.sizers().first().copied().filter(|part| self.counts_cases(*part));
+        let sizing = cases
+            .filter(|_| !(number / self.shape_count() + number).is_multiple_of(4) || number == 0)
+            .map_or(Sizing::Largest, Sizing::One);
+        Recipe {
+            seed: mix(seed, number as u64),
+            budget: self.full_size(),
+            sizing,
+            split: Split::Even,
+            shape: Some(number),
+        }
+    }
+
+    /// Whether a size counts repetitions that hold sizes of their own, and nothing else has a size.
+    fn counts_cases(&self, sizer: usize) -> bool {
+        let repeat =
+            (sizer..self.parts.len()).find(|part| matches!(self.parts[*part].role, crate::model::Role::Repeat(_)));
+        let others = &self.sizers()[1..];
+        repeat.is_some_and(|repeat| {
+            !others.is_empty() && others.iter().all(|part| (repeat + 1..=self.parts[repeat].last).contains(part))
+        })
+    }
+
+    /// How many tests it takes to cover everything once.
+    pub fn suite_size(&self) -> usize {
+        SMALLEST + self.edge_recipes(0).len() + self.shape_count() + RANDOM
+    }
+
+    /// Test `number` of a seed, and a label for it. The kinds of test take turns, so any first few are varied.
+    pub fn suite_test(&self, seed: u64, number: usize) -> Result<(String, Input), SpecError> {
+        let edges = self.edge_recipes(seed);
+        let counts = [SMALLEST, self.shape_count(), usize::MAX, edges.len()];
+        let turns = (0..).flat_map(|round| {
+            (0..counts.len()).filter(move |kind| round < counts[*kind]).map(move |kind| (kind, round))
+        });
+        // Random tests would otherwise push the last shapes out of the suite.
+        let (early, late) =
+            (turns.clone().take_while(|(_, round)| *round < RANDOM.max(counts[1])), (RANDOM..).map(|round| (2, round)));
+        let (kind, round) =
+            early.filter(|(kind, round)| *kind != 2 || *round < RANDOM).chain(late).nth(number).unwrap_or((2, number));
+        if kind == 0
+            && let Some(input) = self.enumerate().nth(round)
+        {
+            return Ok(("smallest".into(), input));
+        }
+        if kind == 1 {
+            let (input, shape) = self.generate_named(&self.shape_recipe(seed, round))?;
+            return Ok((format!("largest-{shape}"), input));
+        }
+        if let Some((label, recipe)) = edges.get(round).filter(|_| kind == 3) {
+            return Ok((label.clone(), self.generate(recipe)?));
+        }
+        let budget = self.least_size() + [12, 40, 150, 25, 600, 80, 4000, 30_000][round % 8];
+        let recipe = Recipe::random(seed, number as u64, budget);
+        Ok(("random".into(), self.generate(&if round % 4 == 3 { recipe } else { recipe.filling(budget) })?))
+    }
+}

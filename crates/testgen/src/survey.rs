@@ -1,0 +1,80 @@
+//! How large an input is in each of the ways that its spec allows.
+
+use crate::expr::Type;
+use crate::model::{Role, Spec};
+use crate::value::Input;
+
+impl Spec {
+    /// The number of values, then for each part of the spec its largest number or length.
+    pub fn measures(&self, input: &Input) -> Vec<u128> {
+        let mut measures = vec![0; self.parts.len()];
+        for entry in &input.tape {
+            let measure = &mut measures[entry.part];
+            match &self.parts[entry.part].role {
+                Role::Field(field) if field.sizes.iter().any(|size| size.free.is_some()) => {
+                    *measure = (entry.value.count() as u128).max(*measure)
+                }
+                Role::Field(field) if matches!(field.kind.yields(), Type::Int | Type::Numbers) => {
+                    *measure = (0..entry.value.count())
+                        .map(|at| entry.value.number(at).unsigned_abs())
+                        .fold(*measure, u128::max);
+                }
+                Role::Repeat(count) if count.free.is_some() => *measure += 1,
+                _ => {}
+            }
+        }
+        measures.insert(0, input.values.into());
+        measures
+    }
+
+    /// The name of one of [`Self::measures`], if it has one, and whether it is a size.
+    pub fn measure_name(&self, index: usize) -> Option<(&str, bool)> {
+        let field = self.field(index.checked_sub(1)?)?;
+        Some((field.name.as_deref()?, field.is_size || field.sizes.iter().any(|size| size.free.is_some())))
+    }
+
+    /// A few words on an input's size: "a 2×3 map", "n = 5, q = 1" or "7 values".
+    pub fn describe(&self, input: &Input) -> String {
+        if let Some((part, field)) = self.only_grid()
+            && let Some(table) =
+                input.tape.iter().find(|entry| entry.part == part).and_then(|entry| entry.value.table())
+        {
+            let rows = table.rows.to_string();
+            let article = if rows.starts_with('8') || rows == "11" || rows == "18" { "an" } else { "a" };
+            return format!(
+                "{article} {rows}×{} {}",
+                table.columns,
+                field.name.as_deref().filter(|name| name.len() > 2).unwrap_or("grid")
+            );
+        }
+        let named = |(index, measure): (usize, &u128)| {
+            let (name, _) = self.measure_name(index).filter(|(_, is_size)| *is_size)?;
+            let repeated = input.tape.iter().filter(|entry| entry.part + 1 == index).nth(1).is_some();
+            let name = if self.field(index - 1)?.is_size { name.into() } else { format!("len({name})") };
+            Some(format!("{name} {} {measure}", if repeated { "≤" } else { "=" }))
+        };
+        let sizes: Vec<String> = self.measures(input).iter().enumerate().filter_map(named).take(4).collect();
+        match input.values {
+            _ if !sizes.is_empty() => format!("an input with {}", sizes.join(", ")),
+            1 => "an input of 1 value".into(),
+            values => format!("an input of {values} values"),
+        }
+    }
+
+    /// The grid, if the input is nothing but one grid and its sizes.
+    fn only_grid(&self) -> Option<(usize, &crate::model::Field)> {
+        let mut others = (0..self.parts.len()).filter(|part| self.field(*part).is_none_or(|field| !field.is_size));
+        let part = others.next().filter(|_| others.next().is_none())?;
+        self.field(part)
+            .filter(|field| field.sizes.len() == 2 && field.kind.yields() != Type::Graph)
+            .map(|field| (part, field))
+    }
+
+    /// A number of values in a reader's terms: "14 cells" for a grid, otherwise "16 values".
+    pub fn describe_count(&self, values: u64) -> String {
+        match self.only_grid() {
+            Some(_) => format!("{} cells", values.saturating_sub(self.parts.len() as u64 - 1)),
+            None => format!("{values} values"),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Parses lines and blocks.
+
+use super::tokens::Token;
+use super::{Parser, Statement, Until};
+use crate::SpecError;
+
+const KEYWORDS: [&str; 5] = ["repeat", "require", "distinct", "one", "if"];
+
+impl Parser {
+    /// Statements up to a `}` or the end.
+    pub(super) fn statements(&mut self) -> Result<Vec<Statement>, SpecError> {
+        let mut statements = Vec::new();
+        while self.more() {
+            statements.push(self.statement()?);
+        }
+        Ok(statements)
+    }
+
+    fn more(&mut self) -> bool {
+        while self.take("\n") {}
+        !self.sees(0, "}") && *self.peek() != Token::End
+    }
+
+    fn braces<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T, SpecError>) -> Result<T, SpecError> {
+        while self.take("\n") {}
+        let open = self.span();
+        self.expect("{", "`{`")?;
+        self.deeper()?;
+        let parsed = inside(self)?;
+        self.depth -= 1;
+        if self.take("}") { Ok(parsed) } else { Err(SpecError::new(&open, "this `{` is never closed. Add a `}`")) }
+    }
+
+    fn statement(&mut self) -> Result<Statement, SpecError> {
+        let (first, start) = self.look(0).clone();
+        let statement = if self.sees(1, ":") {
+            Statement::Line(self.separated(|parser| parser.named(":"))?)
+        } else if self.take("repeat") {
+            self.repeat()?
+        } else if self.take("one") {
+            self.expect("of", "`of`")?;
+            Statement::OneOf { span: self.since(&start), arms: self.braces(Self::arms)? }
+        } else if self.take("if") {
+            self.conditional()?
+        } else if self.take("require") {
+            self.requirement()?
+        } else if self.take("distinct") {
+            Statement::Distinct(self.separated(Self::term)?, self.since(&start))
+        } else {
+            Statement::Line(self.separated(|parser| parser.named(":"))?)
+        };
+        if self.sees(0, "\n") || self.sees(0, "}") || *self.peek() == Token::End {
+            return Ok(statement);
+        }
+        Err(match (&statement, first) {
+            (Statement::Require(_), _) if self.sees(0, "=") => self.expected("`==`, which compares"),
+            (Statement::Line(_), _) if self.sees(0, "=") => self.expected("`:` after a name, as in `n: int(1..10)`"),
+            (Statement::Line(items), Token::Name(word)) if items[0].name.is_none() && items[0].term.span == start => {
+                SpecError::new(&start, format!("unknown word `{word}`. {}", judge_files::did_you_mean(&word, KEYWORDS)))
+            }
+            (Statement::Line(_), _) => self.expected("`,` or the end of the line"),
+            _ => self.expected("the end of the line"),
+        })
+    }
+
+    fn separated<T>(&mut self, item: impl Fn(&mut Self) -> Result<T, SpecError>) -> Result<Vec<T>, SpecError> {
+        let mut items = vec![item(self)?];
+        while self.take(",") {
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    fn text(&mut self, what: &str) -> Result<String, SpecError> {
+        let Token::Text(text) = self.peek().clone() else { return Err(self.expected(what)) };
+        self.at += 1;
+        Ok(text)
+    }
+
+    fn repeat(&mut self) -> Result<Statement, SpecError> {
+        let start = self.tokens[self.at - 1].1.clone();
+        let count = if self.sees(0, "until") { None } else { Some(self.term()?) };
+        let until = match self.take("until") {
+            false => None,
+            true if self.take("eof") => Some(Until::Eof),
+            true => Some(Until::Line(self.text("`eof`, or the closing line in quotes")?)),
+        };
+        Ok(Statement::Repeat { count, until, span: self.since(&start), body: self.braces(Self::statements)? })
+    }
+
+    /// Each arm is one statement, or several in braces.
+    fn arms(&mut self) -> Result<Vec<Vec<Statement>>, SpecError> {
+        let mut arms = Vec::new();
+        while self.more() {
+            arms.push(if self.sees(0, "{") { self.braces(Self::statements)? } else { vec![self.statement()?] });
+        }
+        Ok(arms)
+    }
+
+    fn conditional(&mut self) -> Result<Statement, SpecError> {
+        let (condition, then) = (self.term()?, self.braces(Self::statements)?);
+        if self.sees(0, "\n") && self.sees(1, "else") {
+            self.at += 1;
+        }
+        let otherwise = match self.take("else") {
+            false => Vec::new(),
+            true if self.take("if") => {
+                self.deeper()?;
+                let nested = self.conditional()?;
+                self.depth -= 1;
+                vec![nested]
+            }
+            true => self.braces(Self::statements)?,
+        };
+        Ok(Statement::If { condition, arms: [then, otherwise] })
+    }
+
+    fn requirement(&mut self) -> Result<Statement, SpecError> {
+        if !self.take("external") {
+            return Ok(Statement::Require(self.term()?));
+        }
+        let span = self.span();
+        Ok(Statement::External(self.text("the validator's file name in quotes")?, span))
+    }
+}

@@ -1,0 +1,133 @@
+//! Seeded mutations of specs and inputs: nothing may panic, and whatever is accepted must behave.
+//! `FUZZ_ROUNDS` makes it run longer.
+
+use judge_testgen::{Input, Recipe, Spec};
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::Rng;
+
+use crate::properties::OTHER_FORMS;
+use crate::{Fails, gallery, spec};
+
+const PIECES: [&str; 32] = [
+    "0",
+    "1",
+    "-1",
+    "2",
+    "10^18",
+    "2^126",
+    "-2^126",
+    "170141183460469231731687303715884105727",
+    "0.5",
+    "n",
+    "m",
+    "..",
+    ",",
+    "\n",
+    " ",
+    "(",
+    ")",
+    "{",
+    "}",
+    "\"",
+    "*",
+    "-",
+    "/",
+    "^",
+    "é",
+    "\0",
+    "sum(n)",
+    ", distinct",
+    ", sorted",
+    ", connected",
+    "until eof",
+    "0..",
+];
+
+fn rounds() -> usize {
+    std::env::var("FUZZ_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap())
+}
+
+fn sources() -> Vec<String> {
+    let bare = |(_, source): (String, String)| {
+        source.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n")
+    };
+    gallery().into_iter().map(bare).chain(OTHER_FORMS.map(String::from)).collect()
+}
+
+fn mutated(text: &str, rng: &mut Pcg64Mcg) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    let mut words: Vec<String> =
+        characters.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric()).map(String::from_iter).collect();
+    words.push(String::new());
+    for _ in 0..=rng.next_u32() % 2 {
+        let [at, other, piece] = [words.len(), words.len(), PIECES.len()].map(|count| rng.next_u32() as usize % count);
+        let number = (at..words.len()).find(|at| words[*at].parse::<u64>().is_ok()).unwrap_or(at);
+        match rng.next_u32() % 6 {
+            0 => words[at].clear(),
+            1 => words[at] = words[other].clone(),
+            2 => words[at] += PIECES[piece],
+            _ => words[number] = PIECES[piece % 11].into(),
+        }
+    }
+    words.concat()
+}
+
+fn assert_legal(spec: &Spec, input: &Input) {
+    let text = spec.write(input);
+    let reading =
+        spec.read(&text).unwrap_or_else(|illegal| panic!("{illegal:?} in {:?}", String::from_utf8_lossy(&text)));
+    assert_eq!(spec.write(&reading.input), text);
+}
+
+fn exercise(source: &str) {
+    let run = || {
+        let spec = match Spec::parse(source, &[]) {
+            Ok(spec) => spec,
+            Err(error) => {
+                return assert!(judge_files::point_at("spec", source, error.span, &error.message).starts_with("spec:"));
+            }
+        };
+        if spec.least_size() > 2000 {
+            return;
+        }
+        spec.enumerate().take(3).for_each(|input| assert_legal(&spec, &input));
+        for input in (0..4)
+            .map_while(|number| spec.generate(&Recipe::random(1, number, 30)).ok())
+            .filter(|input| input.values() < 2000)
+        {
+            assert_legal(&spec, &input);
+            let test = |input: &Input, text: &str| {
+                assert_legal(&spec, input);
+                text.len().is_multiple_of(3)
+            };
+            spec.shrink(input, &mut Fails { test, tries: 20, batch: 1 });
+        }
+    };
+    assert!(std::panic::catch_unwind(run).is_ok(), "on this spec: {source:?}");
+}
+
+#[test]
+fn mutated_specs() {
+    let mut rng = Pcg64Mcg::new(11);
+    for source in sources() {
+        (0..rounds()).for_each(|_| exercise(&mutated(&source, &mut rng)));
+    }
+}
+
+#[test]
+fn mutated_inputs() {
+    let mut rng = Pcg64Mcg::new(12);
+    for source in sources() {
+        let spec = spec(&source);
+        for number in 0..5 * rounds() as u64 {
+            let legal = crate::text(&spec, &spec.generate(&Recipe::random(2, number, 15)).unwrap());
+            let text = mutated(&legal, &mut rng);
+            match spec.read(text.as_bytes()) {
+                Ok(reading) => assert_legal(&spec, &reading.input),
+                Err(illegal) => {
+                    assert!(illegal.span.end <= text.len() && illegal.rule.end <= source.len(), "{text:?}: {illegal:?}")
+                }
+            }
+        }
+    }
+}

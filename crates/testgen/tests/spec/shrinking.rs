@@ -1,0 +1,90 @@
+//! How small the shrinker's results are, from many starts.
+
+use judge_testgen::{Input, Recipe};
+
+use crate::{Fails, spec, text};
+
+fn numbers(text: &str) -> Vec<i128> {
+    text.split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
+
+fn shrinks_to(source: &str, fails: impl Fn(&str) -> bool, wanted: impl Fn(&str) -> bool) {
+    let spec = spec(source);
+    let inputs = (0..3000).map(|number| spec.generate(&Recipe::random(3, number, 200)).unwrap());
+    let starts: Vec<Input> = inputs.filter(|input| fails(&text(&spec, input))).take(10).collect();
+    assert_eq!(starts.len(), 10, "too few inputs fail");
+    for start in starts {
+        let [one, many] = [1, 7].map(|batch| {
+            spec.shrink(start.clone(), &mut Fails { test: |_: &Input, text: &str| fails(text), tries: 30_000, batch })
+        });
+        assert!(
+            one.settled && wanted(&text(&spec, &one.input)),
+            "{} came from {}",
+            text(&spec, &one.input),
+            text(&spec, &start)
+        );
+        assert_eq!(one.input, many.input, "the batch size changed the result");
+    }
+}
+
+#[test]
+fn an_overflow_ends_as_few_large_values() {
+    let overflows = |text: &str| numbers(text)[1..].iter().sum::<i128>() > i32::MAX.into();
+    shrinks_to("n: int(1..1000)\nints(n, 1..10^9)", overflows, |text| {
+        numbers(text)[0] == 3 && numbers(text).iter().sum::<i128>() == 3 + (1 << 31)
+    });
+}
+
+#[test]
+fn equal_values_fall_together() {
+    let repeats = |text: &str| numbers(text)[1..].windows(2).any(|pair| pair[0] == pair[1]);
+    shrinks_to("n: int(1..1000)\nints(n, -10^9..10^9)", repeats, |text| text == "2\n0 0\n");
+}
+
+#[test]
+fn indices_follow_what_they_point_at() {
+    let falls = |text: &str| {
+        let all = numbers(text);
+        let (array, queries) = all[2..].split_at(all[0] as usize);
+        queries.chunks(2).any(|query| array[query[0] as usize - 1] > array[query[1] as usize - 1])
+    };
+    shrinks_to(
+        "n: int(1..100), q: int(1..100)\nints(n, 1..99)\nrepeat q {\nl: int(1..n), int(l..n)\n}",
+        falls,
+        |text| text == "2 1\n2 1\n1 2\n",
+    );
+}
+
+#[test]
+fn a_case_is_isolated() {
+    shrinks_to(
+        "t: int(1..50)\nrepeat t {\nstring(1..50, [a-z])\n}",
+        |text| text.contains("ba"),
+        |text| text == "1\nba\n",
+    );
+}
+
+#[test]
+fn a_grid_is_cropped() {
+    let upright_pair = |text: &str| {
+        text.lines()
+            .skip(1)
+            .zip(text.lines().skip(2))
+            .any(|(a, b)| a.chars().zip(b.chars()).any(|pair| pair == ('#', '#')))
+    };
+    shrinks_to("n: int(1..50), m: int(1..50)\ngrid(n, m, \".#\")", upright_pair, |text| text == "2 1\n#\n#\n");
+}
+
+#[test]
+fn vertices_are_contracted() {
+    let branches = |skip: usize| {
+        move |text: &str| {
+            numbers(text)[skip..].iter().any(|v| numbers(text)[skip..].iter().filter(|u| *u == v).count() >= 3)
+        }
+    };
+    shrinks_to("n: int(1..100)\ntree(n)", branches(1), |text| text == "4\n1 2\n1 3\n1 4\n");
+    shrinks_to("n: int(1..100)\ntree(n, parents)", branches(1), |text| text == "4\n1 1 1\n");
+    shrinks_to("n: int(1..100), m: int(0..200)\ngraph(n, m, simple, connected)", branches(2), |text| {
+        text.starts_with("4 3\n")
+    });
+}
