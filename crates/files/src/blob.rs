@@ -47,6 +47,11 @@ impl Blob {
         Ok(Self::new(Place::File { path: path.into(), _temporary: None }, len))
     }
 
+    /// `None` for a link, a pipe or a device.
+    pub fn from_file_if_regular(path: &Path) -> Result<Option<Self>, FileError> {
+        path.symlink_metadata().at("read", path)?.is_file().then(|| Self::from_file(path)).transpose()
+    }
+
     pub fn len(&self) -> u64 {
         self.0.len
     }

@@ -66,6 +66,12 @@ impl Recipe {
         Self { budget, ..self.clone() }
     }
 
+    /// The same proportions with other dice and, if given, another shape.
+    #[must_use]
+    pub fn varied(&self, seed: u64, shape: Option<usize>) -> Self {
+        Self { seed: mix(self.seed, seed), shape: shape.or(self.shape), ..self.clone() }
+    }
+
     /// The same shapes, with every size as large as `budget` allows.
     #[must_use]
     pub fn filling(&self, budget: u64) -> Self {

@@ -7,6 +7,29 @@ use crate::model::Spec;
 use crate::value::Input;
 
 impl Spec {
+    /// The largest of an input's sizes.
+    pub fn largest_size(&self, input: &Input) -> usize {
+        (0..input.tape.len())
+            .filter_map(|at| self.dimension_at(&input.tape, at))
+            .map(|dimension| dimension.size)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// The start of an input, with no size above `most`: the top left corner of a grid, say.
+    pub fn capped(&self, input: &Input, most: usize) -> Option<Input> {
+        let mut tape = input.tape.clone();
+        // Each cut copies the tape, so an input of very many cases is cut only in its first ones.
+        for _ in 0..16 {
+            let Some(large) =
+                (0..tape.len()).filter_map(|at| self.dimension_at(&tape, at)).find(|dimension| dimension.size > most)
+            else {
+                break;
+            };
+            tape = self.without(&tape, large, most..large.size, true);
+        }
+        self.refit(&tape, input.values)
+    }
     /// A legal input like this one. With `shorter`, it also has fewer values.
     pub fn mutate(&self, input: &Input, seed: u64, shorter: bool) -> Option<Input> {
         let mut dice = Dice::new(seed);

@@ -1,0 +1,138 @@
+//! Builds a Cargo folder. Its box can read the whole Cargo workspace, so this is only for programs
+//! that may know the answers.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use judge_files::{Blob, Key};
+use serde::Deserialize;
+
+use super::compiler::Compiled;
+use super::{Built, Variant};
+use crate::cache::write_public;
+use crate::toolchain::{ask, find_program};
+use crate::{Engine, Error, Source};
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+    workspace_root: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    manifest_path: PathBuf,
+    /// `None` for a package in a local folder.
+    source: Option<String>,
+    default_run: Option<String>,
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+}
+
+impl Engine {
+    pub(super) fn build_cargo(&self, folder: &Path, rules: &str) -> Result<Built<'_>, Error> {
+        let rust = self.languages.named("rust")?;
+        let tools = self.toolchain(&rust)?;
+        let cargo = find_program("cargo", tools.compiler.as_deref().and_then(Path::parent));
+        let cargo = cargo.ok_or_else(|| Error::Judge("`cargo` is not on the PATH. Install it with rustup".into()))?;
+        let manifest = folder.join("Cargo.toml").canonicalize().unwrap_or_default();
+        let locate = ["--manifest-path".to_owned(), manifest.to_string_lossy().into_owned()];
+        // This downloads any dependencies, and runs none of their code.
+        let host = format!("--filter-platform={}-unknown-linux-gnu", std::env::consts::ARCH);
+        let described = ask(&cargo, &[&["metadata".into(), "--format-version=1".into(), host], &locate[..]].concat());
+        let metadata: Metadata =
+            match described.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())) {
+                Ok(metadata) => metadata,
+                Err(message) => return Ok(Built::Rejected(message)),
+            };
+        let Some(binary) =
+            metadata.packages.iter().find(|package| package.manifest_path == manifest).and_then(only_binary)
+        else {
+            return Ok(Built::Rejected("its package must have one binary, or name one as `default-run`".into()));
+        };
+        let home = std::env::var_os("CARGO_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
+            .unwrap_or_default();
+        let local: Vec<&Path> = metadata
+            .packages
+            .iter()
+            .filter(|package| package.source.is_none())
+            .filter_map(|package| package.manifest_path.parent())
+            .collect();
+        let mut key = Key::default().with(&tools.version).with(&locate[1]);
+        let roots = ["Cargo.toml", "Cargo.lock"].map(|name| metadata.workspace_root.join(name));
+        for file in roots.iter().filter(|file| file.is_file()) {
+            key = key.with(Blob::from_file(file)?.hash()?);
+        }
+        for (name, blob) in local
+            .iter()
+            .map(|folder| judge_problem::read_folder(folder))
+            .collect::<Result<Vec<_>, _>>()?
+            .iter()
+            .flatten()
+        {
+            key = key.with(name).with(blob.hash()?);
+        }
+        let (built, failure) = self.cache.entry("builds", &key.name(), |made| {
+            let shared =
+                ["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists());
+            let readable = tools
+                .readable
+                .iter()
+                .cloned()
+                .chain(shared)
+                .chain(local.iter().map(PathBuf::from))
+                .chain([metadata.workspace_root.clone(), cargo.clone()]);
+            let options = ["build", "--release", "--offline", "--quiet", "--target-dir=target", "--bin", binary]
+                .map(String::from);
+            let command = [&[cargo.to_string_lossy().into_owned()], &options[..], &locate[..]].concat();
+            let workspace = self.cache.temporary()?;
+            match self.compile(
+                command,
+                &rust,
+                &tools,
+                readable.collect(),
+                workspace.path(),
+                &[format!("CARGO_HOME={}", home.display())],
+            )? {
+                Compiled::Done => {
+                    let program = judge_files::read_limited(
+                        &workspace.path().join("target/release").join(binary),
+                        super::LARGEST_OUTPUT,
+                    )?;
+                    write_public(&made.join("main"), &program).map(|()| None)
+                }
+                Compiled::Failed(message) => Ok(Some(message)),
+                Compiled::Overstepped(limit) => Err(Error::Judge(format!(
+                    "{}: {limit}. Build it yourself, and name the executable",
+                    folder.display()
+                ))),
+            }
+        })?;
+        if let Some(message) = failure {
+            return Ok(Built::Rejected(message));
+        }
+        let files = BTreeMap::from([("main".to_owned(), Blob::from_file(&built.join("main"))?)]);
+        let source = Source::of_files(
+            &folder.to_string_lossy(),
+            self.languages.named("executable")?,
+            files,
+            vec!["main".into()],
+        )?;
+        self.build(&source, rules, Variant::Plain)
+    }
+}
+
+fn only_binary(package: &Package) -> Option<&str> {
+    let mut binaries = package.targets.iter().filter(|target| target.kind.iter().any(|kind| kind == "bin"));
+    package
+        .default_run
+        .as_deref()
+        .or_else(|| binaries.next().filter(|_| binaries.next().is_none()).map(|target| target.name.as_str()))
+}

@@ -1,0 +1,109 @@
+//! One run of a compiler, in a box that can write only to its workspace.
+
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use judge_files::Located;
+use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Outcome, Processes};
+
+use crate::cache::{REMEDY, unusable};
+use crate::program::environment;
+use crate::{Engine, Error, Language, Toolchain};
+
+/// The compiler's home and its place for temporary files, within the workspace.
+pub(super) const TEMPORARY: &str = "tmp";
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(120),
+    wall: Duration::from_secs(180),
+    memory: 2 << 30,
+    output: 16 << 20,
+    stack: 64 << 20,
+    data: 64 << 30,
+    file_size: 512 << 20,
+    tasks: 512,
+};
+/// Compilers seldom come near their limit, so less than that is set aside for one.
+const USUAL_MEMORY: u64 = 1 << 30;
+const LONGEST_MESSAGE: usize = 8000;
+
+pub(super) enum Compiled {
+    Done,
+    Failed(String),
+    Overstepped(String),
+}
+
+impl Engine {
+    pub(super) fn compile(
+        &self,
+        arguments: Vec<String>,
+        language: &Language,
+        tools: &Toolchain,
+        readable: Vec<PathBuf>,
+        workspace: &Path,
+        more_environment: &[String],
+    ) -> Result<Compiled, Error> {
+        let temporary = workspace.join(TEMPORARY);
+        let make = std::fs::create_dir(&temporary)
+            .and_then(|()| std::fs::set_permissions(&temporary, Permissions::from_mode(0o777)));
+        make.at("create", &temporary).map_err(unusable)?;
+        let mut environment = environment(tools, &language.settings.build_env, &temporary.to_string_lossy());
+        environment.extend_from_slice(more_environment);
+        let command = Command { arguments, environment, limits: LIMITS };
+        let layout = Layout {
+            readable,
+            workspace: Some(workspace.into()),
+            empty: self.cache.empty.clone(),
+            processes: Processes::Allowed,
+            reads_proc: true,
+        };
+        let attempt = |alone: bool| -> Result<(Outcome, Vec<u8>, bool), judge_sandbox::Error> {
+            let (pass, mut said) = (self.gate.enter(USUAL_MEMORY, alone), Vec::new());
+            let sandbox = self.sandbox().map_err(|error| judge_sandbox::Error::Setup(error.to_string()))?;
+            let outcome = sandbox.open(&layout)?.run(&command, &mut std::io::empty(), &mut said)?;
+            Ok((outcome, said, pass.had_company()))
+        };
+        self.sandbox()?;
+        let (outcome, mut said, _) = match attempt(false) {
+            Ok((Outcome { ending: Ending::Killed(Limit::Wall) | Ending::Signalled(_), .. }, _, true))
+            | Err(judge_sandbox::Error::Died) => attempt(true)?,
+            other => other?,
+        };
+        said.extend(outcome.stderr);
+        let message = shorten(String::from_utf8_lossy(&said).replace(&format!("{}/", workspace.display()), "").trim());
+        // A source can make its compiler say anything, so the disk is asked too.
+        let says_full = message.contains("No space left") || message.contains("quota exceeded");
+        if outcome.ending != Ending::Exited(0)
+            && (self.cache.is_nearly_full(1 << 20) || says_full && self.cache.is_nearly_full(LIMITS.file_size))
+        {
+            return Err(Error::Judge(format!(
+                "the disk that holds {} filled up during a build. {REMEDY}",
+                self.cache.root.display()
+            )));
+        }
+        let overstepped = |what: String| {
+            Compiled::Overstepped(format!("the compiler was stopped: it {what}\n{message}").trim_end().into())
+        };
+        Ok(match outcome.ending {
+            Ending::Exited(0) => Compiled::Done,
+            Ending::Exited(_) => Compiled::Failed(message),
+            Ending::Signalled(signal) => overstepped(format!("died of signal {signal}")),
+            Ending::Killed(Limit::Memory) => overstepped(format!("needed more than {} MB", LIMITS.memory >> 20)),
+            Ending::Killed(Limit::Cpu | Limit::Wall) => {
+                overstepped(format!("took more than {} s", LIMITS.cpu.as_secs()))
+            }
+            Ending::Killed(Limit::Output | Limit::Tasks) => overstepped("printed or started too much".into()),
+        })
+    }
+}
+
+/// The first errors are the ones that matter.
+fn shorten(message: &str) -> String {
+    match message.floor_char_boundary(LONGEST_MESSAGE) {
+        end if end < message.len() => {
+            format!("{}\n…", message[..end].rsplit_once('\n').map_or(&message[..end], |(whole, _)| whole))
+        }
+        _ => message.into(),
+    }
+}

@@ -1,0 +1,274 @@
+//! Compares an output with its answer, as streams.
+
+mod pieces;
+
+use std::collections::HashMap;
+use std::io::{self, BufRead};
+
+use judge_files::{Blob, Located};
+use judge_problem::Checker;
+use serde::{Deserialize, Serialize};
+
+use self::pieces::{Pieces, Unit};
+use crate::Error;
+
+/// How much of a token or a line a message quotes, in characters.
+const QUOTED: usize = 40;
+
+/// The first place at which an output is wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// In the output, from 1. The column counts characters.
+    pub line: u64,
+    pub column: u64,
+    /// The line of the answer that was being read.
+    pub answer_line: u64,
+    /// `None` where the answer, or the output, has ended.
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let plain = |text: &str| {
+            if !text.is_empty() && !text.contains(char::is_whitespace) { text.to_owned() } else { format!("{text:?}") }
+        };
+        let Self { line, column, .. } = self;
+        match (self.expected.as_deref().map(plain), self.actual.as_deref().map(plain)) {
+            (Some(expected), Some(actual)) => {
+                write!(f, "line {line}, column {column}: expected {expected}, got {actual}")
+            }
+            (Some(expected), None) => {
+                write!(f, "line {}: expected {expected}, but the output has no more", self.answer_line)
+            }
+            (None, actual) => write!(
+                f,
+                "line {line}, column {column}: got {}, where no more was expected",
+                actual.unwrap_or_default()
+            ),
+        }
+    }
+}
+
+/// `None` if the output is right.
+pub fn check(checker: &Checker, answer: &Blob, output: &Blob) -> Result<Option<Difference>, Error> {
+    let (expected, actual) = (answer.open()?, output.open()?);
+    let found = match checker {
+        Checker::UnorderedLines => unordered(expected, actual),
+        Checker::Exact => in_order(Unit::Byte, expected, actual, false, |_, _| false),
+        Checker::Lines => in_order(Unit::Line, expected, actual, false, |_, _| false),
+        Checker::Tokens => in_order(Unit::Token, expected, actual, is_grid(&answer.head(4096)?), |_, _| false),
+        Checker::IgnoreCase => {
+            let lower = |token: &[u8]| {
+                str::from_utf8(token).map_or_else(|_| token.to_ascii_lowercase(), |text| text.to_lowercase().into())
+            };
+            in_order(Unit::Token, expected, actual, false, |a, b| lower(a) == lower(b))
+        }
+        Checker::Floats { absolute, relative } => in_order(Unit::Token, expected, actual, false, |a, b| {
+            // The slack is for the rounding of the tolerance and of the difference themselves.
+            number(a)
+                .zip(number(b))
+                .is_some_and(|(a, b)| (a - b).abs() <= absolute.max(relative * a.abs()) * (1.0 + 1e-9))
+        }),
+    };
+    Ok(found.at("read", answer.place())?)
+}
+
+/// A checker that would accept an output which differs only in letter case or in rounding.
+pub fn lenient_checker(answer: &Blob, output: &Blob, difference: &Difference) -> Result<Option<Checker>, Error> {
+    let (Some(expected), Some(actual)) = (&difference.expected, &difference.actual) else { return Ok(None) };
+    let mut candidates = vec![Checker::IgnoreCase];
+    let places = [expected, actual].map(|token| token.split_once('.').map(|(_, fraction)| fraction.len() as i32));
+    if let Some(fewest) = places.into_iter().flatten().min() {
+        let powers = [9, 6, 4].into_iter().chain([fewest].into_iter().filter(|fewest| (2..4).contains(fewest)));
+        candidates.extend(powers.filter_map(|power| format!("float:1e-{power}").parse().ok()));
+    }
+    if check(&Checker::Tokens, answer, output)?.is_none() {
+        return Ok(None);
+    }
+    for checker in candidates {
+        if check(&checker, answer, output)?.is_none() {
+            return Ok(Some(checker));
+        }
+    }
+    Ok(None)
+}
+
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Whether an answer is rows of unspaced cells, in which a difference is a cell rather than a token.
+fn is_grid(head: &[u8]) -> bool {
+    let rows: Vec<&[u8]> =
+        head.split_inclusive(|byte| *byte == b'\n').filter_map(|row| row.strip_suffix(b"\n")).collect();
+    let is_number = |row: &&[u8]| row.len() < 20 && number(row).is_some() && !matches!(row, [b'0', b'0'..=b'9', ..]);
+    rows.len() > 1
+        && rows.iter().all(|row| row.len() == rows[0].len() && !row.contains(&b' '))
+        && (rows.len() > 2 || !rows.iter().all(is_number))
+}
+
+fn in_order(
+    unit: Unit,
+    answer: impl BufRead,
+    output: impl BufRead,
+    grid: bool,
+    alike: impl Fn(&[u8], &[u8]) -> bool,
+) -> io::Result<Option<Difference>> {
+    let (mut answer, mut output) = (Pieces::new(answer, unit), Pieces::new(output, unit));
+    loop {
+        answer.skip_shared(&mut output)?;
+        let (has_answer, has_output) = (answer.advance()?, output.advance()?);
+        if !has_answer && !has_output {
+            return Ok(None);
+        }
+        // Blank lines at the end do not count, so an ended side is as good as a blank line.
+        let comparable = has_answer == has_output || unit == Unit::Line;
+        if !comparable
+            || answer.continues != output.continues
+            || answer.piece != output.piece && !alike(&answer.piece, &output.piece)
+        {
+            let [expected, actual] = [&answer.piece, &output.piece]
+                .map(|piece| String::from_utf8_lossy(piece).chars().collect::<Vec<char>>());
+            let by_cell =
+                has_answer && has_output && expected.len() == actual.len() && (grid || expected.len() > QUOTED);
+            let shared = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
+            let (from, length) =
+                if by_cell { (shared, 1) } else { (if shared + 4 > QUOTED { shared } else { 0 }, QUOTED) };
+            let quote = |piece: &[char]| {
+                piece
+                    .iter()
+                    .skip(from)
+                    .take(length)
+                    .chain((!by_cell && piece.len() > from + length).then_some(&'…'))
+                    .collect()
+            };
+            return Ok(Some(Difference {
+                line: output.start.0,
+                column: output.start.1 + from as u64,
+                answer_line: answer.start.0,
+                expected: has_answer.then(|| quote(&expected)),
+                actual: has_output.then(|| quote(&actual)),
+            }));
+        }
+    }
+}
+
+/// Holds the answer's distinct lines in memory, and none of the output's.
+fn unordered(answer: impl BufRead, output: impl BufRead) -> io::Result<Option<Difference>> {
+    let words = |line: Vec<u8>| {
+        line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect::<Vec<&[u8]>>().join(&b' ')
+    };
+    let quote = |line: &[u8]| Some(String::from_utf8_lossy(line).chars().take(QUOTED).collect());
+    let mut wanted: HashMap<Vec<u8>, (u64, u64)> = HashMap::new();
+    for (line, number) in answer.split(b'\n').zip(1..) {
+        wanted.entry(words(line?)).or_insert((number, 0)).1 += 1;
+    }
+    wanted.remove(&Vec::new());
+    let (mut extra, mut last) = (None, 1);
+    for (line, number) in output.split(b'\n').zip(1..) {
+        let line = words(line?);
+        last = number;
+        match wanted.get_mut(&line) {
+            Some((_, left @ 1..)) => *left -= 1,
+            _ if line.is_empty() => {}
+            _ => extra = extra.or_else(|| Some((number, quote(&line)))),
+        }
+    }
+    let missing =
+        wanted.iter().filter(|(_, (_, left))| *left > 0).map(|(line, (number, _))| (*number, quote(line))).min();
+    let ((line, actual), (answer_line, expected)) = (extra.unwrap_or((last, None)), missing.unwrap_or((1, None)));
+    Ok((expected.is_some() || actual.is_some()).then_some(Difference {
+        line,
+        column: 1,
+        answer_line,
+        expected,
+        actual,
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn blob(text: &str) -> Blob {
+        Blob::from_bytes(text.as_bytes().to_vec())
+    }
+
+    fn verdict(checker: &str, answer: &str, output: &str) -> String {
+        check(&checker.parse().unwrap(), &blob(answer), &blob(output))
+            .unwrap()
+            .map_or("ok".into(), |difference| difference.to_string())
+    }
+
+    #[test]
+    fn each_checker_accepts_what_it_should_and_locates_the_rest() {
+        for (checker, answer, output, wanted) in [
+            ("tokens", "3\n5\n", " 3 5 \r\n\n", "ok"),
+            ("tokens", "12 151\n", "12 15\n", "line 1, column 4: expected 151, got 15"),
+            ("tokens", "12\n", "1 2\n", "line 1, column 1: expected 12, got 1"),
+            ("tokens", "050\n005\n", "050\n002\n", "line 2, column 3: expected 5, got 2"),
+            ("tokens", "가 나\n", "가 다\n", "line 1, column 3: expected 나, got 다"),
+            ("tokens", "1\n2\n", "1\n", "line 2: expected 2, but the output has no more"),
+            ("tokens", "1\n", "1\n2", "line 2, column 1: got 2, where no more was expected"),
+            ("exact", "a b\n", "a b\n", "ok"),
+            ("exact", "a b\n", "a b", "line 1: expected \"\\n\", but the output has no more"),
+            ("exact", "a b\n", "a  b\n", "line 1, column 3: expected b, got \" \""),
+            ("lines", "a b\nc\n", "a b  \r\nc\n\n\n", "ok"),
+            ("lines", "a b\nc\n", "a b c\n", "line 1, column 1: expected \"a b\", got \"a b c\""),
+            ("lines", "a\n\nb\n", "a\nb\n", "line 2, column 1: expected \"\", got b"),
+            ("unordered-lines", "1 2\n3\n3\n", "3\n1  2\n\n3", "ok"),
+            ("unordered-lines", "1\n3\n3\n", "3\n1\n1\n", "line 3, column 1: expected 3, got 1"),
+            ("ignore-case", "YES É\n", "yes é\n", "ok"),
+            ("ignore-case", "YES\n", "no\n", "line 1, column 1: expected YES, got no"),
+            ("float:1e-3", "x 1.0 2000\n", "x 1.001 2001\n", "ok"),
+            ("float:abs=1e-3", "2000\n", "2001\n", "line 1, column 1: expected 2000, got 2001"),
+            ("float:rel=1e-3", "0.0001\n", "0.0002\n", "line 1, column 1: expected 0.0001, got 0.0002"),
+            ("float:1e9", "1\n", "nan\n", "line 1, column 1: expected 1, got nan"),
+        ] {
+            assert_eq!(verdict(checker, answer, output), wanted, "{checker} {answer:?} {output:?}");
+        }
+    }
+
+    #[test]
+    fn tokens_agree_with_splitting_whatever_the_buffer_size() {
+        let texts: Vec<String> = (0..4_u32.pow(5))
+            .map(|code| (0..5).map(|at| ["a", "b", " ", "\n"][(code >> (2 * at) & 3) as usize]).collect())
+            .collect();
+        for (at, (a, b)) in
+            texts.iter().step_by(7).flat_map(|a| texts.iter().step_by(3).map(move |b| (a, b))).enumerate()
+        {
+            let [answer, output] = [(a, 1 + at % 4), (b, 1 + at % 5)]
+                .map(|(text, size)| io::BufReader::with_capacity(size, text.as_bytes()));
+            let same = in_order(Unit::Token, answer, output, false, |_, _| false).unwrap().is_none();
+            assert_eq!(same, a.split_whitespace().eq(b.split_whitespace()), "{a:?} {b:?}");
+        }
+    }
+
+    #[test]
+    fn a_token_longer_than_a_piece_is_still_one_token() {
+        let long = "7".repeat(pieces::LONGEST);
+        assert_eq!(verdict("tokens", &format!("{long}{long}1\n"), &format!(" {long}{long}1")), "ok");
+        assert_ne!(verdict("tokens", &format!("{long}1\n"), &format!("{long} 1")), "ok");
+    }
+
+    #[test]
+    fn the_flag_that_would_accept_is_found() {
+        for (answer, output, wanted) in [
+            ("YES", "Yes", Some("ignore-case")),
+            ("0.3333333", "0.333333333", Some("float:1e-6")),
+            ("2.67", "2.6667", Some("float:1e-2")),
+            ("1000000000", "1000000001", None),
+            ("1.5", "1.6", None),
+        ] {
+            let difference = check(&Checker::Tokens, &blob(answer), &blob(output)).unwrap().unwrap();
+            assert_eq!(
+                lenient_checker(&blob(answer), &blob(output), &difference)
+                    .unwrap()
+                    .map(|checker| checker.to_string())
+                    .as_deref(),
+                wanted
+            );
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Cuts a stream into tokens, lines or bytes, in bounded memory, and keeps count of the place.
+
+use std::io::{self, BufRead};
+
+/// A longer token or line comes in several pieces.
+pub(super) const LONGEST: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unit {
+    Byte,
+    Token,
+    /// Without the white space at its end.
+    Line,
+}
+
+pub(super) struct Pieces<R> {
+    reader: R,
+    unit: Unit,
+    pub(super) piece: Vec<u8>,
+    /// Whether the next piece is more of the same token or line.
+    pub(super) continues: bool,
+    /// The line and column of the piece.
+    pub(super) start: (u64, u64),
+    place: (u64, u64),
+}
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+fn characters(bytes: &[u8]) -> u64 {
+    bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count() as u64
+}
+
+fn after((line, column): (u64, u64), bytes: &[u8]) -> (u64, u64) {
+    match bytes.iter().rposition(|byte| *byte == b'\n') {
+        Some(last) => {
+            (line + bytes.iter().filter(|byte| **byte == b'\n').count() as u64, 1 + characters(&bytes[last + 1..]))
+        }
+        None => (line, column + characters(bytes)),
+    }
+}
+
+impl<R: BufRead> Pieces<R> {
+    pub(super) fn new(reader: R, unit: Unit) -> Self {
+        Self { reader, unit, piece: Vec::new(), continues: false, start: (1, 1), place: (1, 1) }
+    }
+
+    /// Passes quickly over whole pieces that both streams have alike, byte for byte.
+    pub(super) fn skip_shared(&mut self, other: &mut Pieces<impl BufRead>) -> io::Result<()> {
+        const BLOCK: usize = 64;
+        let (ours, theirs) = (self.reader.fill_buf()?, other.reader.fill_buf()?);
+        let blocks =
+            ours.as_chunks::<BLOCK>().0.iter().zip(theirs.as_chunks::<BLOCK>().0).take_while(|(a, b)| a == b).count();
+        let shared = &ours[..if self.continues { 0 } else { blocks * BLOCK }];
+        let length = match self.unit {
+            Unit::Byte => shared.len(),
+            Unit::Token => shared.iter().rposition(|byte| is_space(*byte)).unwrap_or(0),
+            Unit::Line => shared.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1),
+        };
+        let (lines, column) = after((0, 0), &shared[..length]);
+        for place in [&mut self.place, &mut other.place] {
+            *place = (place.0 + lines, if lines == 0 { place.1 + column } else { column });
+        }
+        self.reader.consume(length);
+        other.reader.consume(length);
+        Ok(())
+    }
+
+    /// Takes bytes while they pass the test, up to `most`, and returns the byte that it stopped at.
+    #[inline]
+    fn take_while(&mut self, mut most: usize, keep: bool, test: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
+        loop {
+            let buffer = self.reader.fill_buf()?;
+            let length = buffer.iter().take(most).take_while(|byte| test(**byte)).count();
+            let (next, ended) = (buffer.get(length).copied(), buffer.is_empty());
+            if keep {
+                self.piece.extend_from_slice(&buffer[..length]);
+            }
+            self.place = after(self.place, &buffer[..length]);
+            self.reader.consume(length);
+            most -= length;
+            if ended || next.is_some() {
+                return Ok(next);
+            }
+        }
+    }
+
+    /// Moves to the next piece, and says whether there is one.
+    pub(super) fn advance(&mut self) -> io::Result<bool> {
+        self.piece.clear();
+        let skips = self.unit == Unit::Token;
+        let exists = self.take_while(usize::MAX, false, |byte| skips && is_space(byte))?.is_some();
+        self.start = self.place;
+        self.continues = match self.unit {
+            Unit::Byte => self.take_while(1, true, |_| true).map(|_| false)?,
+            Unit::Token => self.take_while(LONGEST, true, |byte| !is_space(byte))?.is_some_and(|next| !is_space(next)),
+            Unit::Line => self.take_while(LONGEST, true, |byte| byte != b'\n')?.is_some_and(|next| next != b'\n'),
+        };
+        if self.unit == Unit::Line && !self.continues {
+            self.take_while(1, false, |_| true)?;
+            self.piece.truncate(self.piece.trim_ascii_end().len());
+        }
+        Ok(exists)
+    }
+}

@@ -1,0 +1,194 @@
+//! Builds, runs and checks programs. Part of the `judge` binary, not an offered API.
+//!
+//! Data flows one way: a [`Source`] is built into a [`Program`]; a problem gives a suite of tests;
+//! each [`Run`] is checked, and the verdicts make a [`Judged`] submission. The engine never prints:
+//! it reports progress and warnings as [`Event`]s.
+
+mod build;
+mod cache;
+mod check;
+mod gate;
+mod inputs;
+mod judging;
+mod languages;
+mod program;
+mod reference;
+mod results;
+mod run;
+mod source;
+mod suite;
+mod toolchain;
+mod warm;
+
+use std::path::{Path, PathBuf};
+
+use judge_files::FileError;
+use judge_problem::Config;
+use judge_sandbox::{Layout, Sandbox};
+
+pub use build::{Built, Variant};
+pub use check::{Difference, check, lenient_checker};
+pub use inputs::{Inputs, Verdicts};
+pub use judge_sandbox::{Ending, Limit, Tier, interrupt_flag, interrupted};
+pub use judging::{Attempt, Judging};
+pub use languages::{Language, Languages};
+pub use program::Program;
+pub use reference::{Answer, Solver, SolverFn};
+pub use results::{Excerpt, Hint, Judged, LimitsInForce, Mismatch, TestResult, Verdict};
+pub use run::Run;
+pub use source::Source;
+pub use suite::Generated;
+pub use toolchain::Toolchain;
+pub use warm::Warm;
+
+use self::cache::Cache;
+use self::gate::Gate;
+use self::toolchain::Toolchains;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// Something that the user gave cannot be used.
+    #[error(transparent)]
+    Usage(#[from] judge_problem::Error),
+    /// The judge's own fault, or its machine's, or a reference's: `JE`.
+    #[error("{0}")]
+    Judge(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub fn usage(code: &'static str, message: impl Into<String>) -> Self {
+        Self::Usage(judge_problem::Error::new(code, message))
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        Self::Judge(error.to_string())
+    }
+}
+
+impl From<judge_sandbox::Error> for Error {
+    fn from(error: judge_sandbox::Error) -> Self {
+        match error {
+            judge_sandbox::Error::Interrupted => Self::Interrupted,
+            judge_sandbox::Error::Output(cause) => {
+                Self::Judge(format!("cannot keep a program's output: {cause}. {}", cache::REMEDY))
+            }
+            other => Self::Judge(format!("the sandbox failed: {other}. `judge doctor` may say more")),
+        }
+    }
+}
+
+/// Fails once the user has asked the judge to stop.
+pub fn keep_going() -> Result<(), Error> {
+    if interrupted() { Err(Error::Interrupted) } else { Ok(()) }
+}
+
+pub enum Event {
+    /// Work begins that has this many steps, or an unknown number.
+    Stage {
+        label: String,
+        steps: Option<usize>,
+    },
+    Step,
+    /// What is going on just now.
+    Status(String),
+    Warning(String),
+}
+
+/// What the binary hands the engine.
+pub struct Setup<'a> {
+    pub configs: &'a [Config],
+    pub runner: PathBuf,
+    /// `None` takes the best tier that works.
+    pub tier: Option<Tier>,
+    pub builtins: &'static [(&'static str, SolverFn)],
+    /// Folders in which to look for headers, besides those that the configs name.
+    pub include: Vec<PathBuf>,
+    pub events: Box<dyn Fn(Event) + Send + Sync>,
+}
+
+pub struct Engine {
+    pub languages: Languages,
+    pub include: Vec<PathBuf>,
+    runner: PathBuf,
+    wanted_tier: Option<Tier>,
+    sandbox: std::sync::OnceLock<Result<Sandbox, Error>>,
+    cache: Cache,
+    gate: Gate,
+    toolchains: Toolchains,
+    builtins: &'static [(&'static str, SolverFn)],
+    events: Box<dyn Fn(Event) + Send + Sync>,
+}
+
+impl Engine {
+    pub fn new(setup: Setup<'_>) -> Result<Self, Error> {
+        let configured = setup.configs.iter().rev().flat_map(|config| config.include.iter().cloned());
+        Ok(Self {
+            languages: Languages::new(setup.configs)?,
+            include: setup.include.into_iter().chain(configured).collect(),
+            runner: setup.runner,
+            wanted_tier: setup.tier,
+            sandbox: std::sync::OnceLock::new(),
+            cache: Cache::open()?,
+            gate: Gate::new(judge_sandbox::available_memory().unwrap_or(u64::MAX)),
+            toolchains: Toolchains::default(),
+            builtins: setup.builtins,
+            events: setup.events,
+        })
+    }
+
+    pub fn emit(&self, event: Event) {
+        (self.events)(event);
+    }
+
+    pub fn warn(&self, warning: impl Into<String>) {
+        self.emit(Event::Warning(warning.into()));
+    }
+
+    pub fn stage(&self, label: impl Into<String>, steps: Option<usize>) {
+        self.emit(Event::Stage { label: label.into(), steps });
+    }
+
+    pub fn cache_folder(&self) -> &Path {
+        &self.cache.root
+    }
+
+    /// The tier in which programs run. The first call chooses it.
+    pub fn tier(&self) -> Result<Tier, Error> {
+        Ok(self.sandbox()?.tier)
+    }
+
+    /// Builds a whole box, since a system may allow namespaces and then refuse a mount in them.
+    pub fn try_tier(&self, tier: Tier) -> Result<Sandbox, String> {
+        let landlock_abi = std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
+        let sandbox = Sandbox { tier, runner: self.runner.clone(), landlock_abi };
+        let layout = Layout { empty: self.cache.empty.clone(), ..Layout::default() };
+        sandbox.open(&layout).map(|_| sandbox.clone()).map_err(|error| error.to_string())
+    }
+
+    fn sandbox(&self) -> Result<&Sandbox, Error> {
+        let choose = || {
+            let mut reasons = String::new();
+            for tier in self.wanted_tier.map_or(vec![Tier::Namespaces, Tier::Landlock], |tier| vec![tier]) {
+                if tier == Tier::None {
+                    self.warn("there is no sandbox: programs run with limits only, and can do whatever you can");
+                }
+                match self.try_tier(tier) {
+                    Ok(sandbox) => return Ok(sandbox),
+                    Err(why) => reasons += &format!("\n  {tier}: {why}"),
+                }
+            }
+            let remedy = "`judge doctor` lists the remedies. For programs that you trust, `--sandbox none` runs with limits only";
+            Err(Error::Judge(format!("no sandbox can be built here:{reasons}\n{remedy}")))
+        };
+        self.sandbox.get_or_init(choose).as_ref().map_err(Error::clone)
+    }
+}
+
+/// Locks a mutex. What these mutexes guard stays valid even if a holder has panicked.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

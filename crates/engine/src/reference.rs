@@ -1,0 +1,153 @@
+//! The reference: where answers come from.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use judge_files::{Blob, Key};
+use judge_problem::{Limits, Origin, Problem, Reference};
+
+use crate::{Engine, Error, Program, Run, Verdict, check};
+
+/// A reference that is called in process.
+pub type SolverFn = fn(&str) -> Result<String, String>;
+
+/// An answer that took this long is worth a file in the cache.
+const WORTH_KEEPING: Duration = Duration::from_millis(15);
+
+pub struct Solver<'e> {
+    pub name: String,
+    engine: &'e Engine,
+    kind: Kind<'e>,
+    key: String,
+    /// Whether it is slow enough for the cache to be worth a look.
+    slow: AtomicBool,
+}
+
+enum Kind<'e> {
+    Builtin(SolverFn),
+    Program(Box<Program<'e>>),
+}
+
+pub enum Answer {
+    Given(Blob),
+    /// The verdict that the reference itself would get, and why.
+    Failed(Verdict, String),
+}
+
+impl Answer {
+    pub fn of(run: Run) -> Self {
+        match run.failure {
+            None => Self::Given(run.output),
+            Some(verdict) => Self::Failed(
+                verdict,
+                format!("{}\n{}", run.detail(), run.stderr.lines().take(12).collect::<Vec<_>>().join("\n"))
+                    .trim()
+                    .into(),
+            ),
+        }
+    }
+}
+
+impl Engine {
+    /// Builds a problem's reference, and checks it on the samples.
+    pub fn solver(&self, problem: &Problem) -> Result<Option<Solver<'_>>, Error> {
+        let (name, key, kind) = match &problem.reference {
+            None => return Ok(None),
+            Some(Reference::Builtin(name)) => {
+                let advice = || judge_files::did_you_mean(name, self.builtins.iter().map(|(name, _)| *name));
+                let found = self.builtins.iter().find(|(known, _)| known == name);
+                let (_, solve) = found.ok_or_else(|| {
+                    Error::usage("config", format!("there is no built-in reference `{name}`. {}", advice()))
+                })?;
+                (format!("builtin:{name}"), format!("{name} {}", env!("CARGO_PKG_VERSION")), Kind::Builtin(*solve))
+            }
+            Some(Reference::Path(path)) => {
+                let program = self.build_tool("reference", path, &problem.rules)?;
+                (path.display().to_string(), program.key(), Kind::Program(program.into()))
+            }
+        };
+        let solver = Solver { name, engine: self, kind, key, slow: AtomicBool::new(false) };
+        for test in problem.tests.iter().filter(|test| test.origin == Origin::Sample) {
+            let Some(answer) = &test.answer else { continue };
+            if let Some(difference) =
+                check(&problem.checker, answer, &solver.require(&test.name, &test.input, &problem.limits)?)?
+            {
+                return Err(Error::Judge(format!(
+                    "the reference {} is wrong on {}: {difference}. Fix it, or the sample",
+                    solver.name, test.name
+                )));
+            }
+        }
+        Ok(Some(solver))
+    }
+}
+
+impl<'e> Solver<'e> {
+    /// A reference is not being judged, so it gets more than a submission does.
+    pub fn patient(limits: &Limits) -> Limits {
+        Limits {
+            time: (limits.time * 5).max(Duration::from_secs(10)),
+            memory: limits.memory.max(1 << 30),
+            output: limits.output.max(Limits::default().output),
+        }
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn program(&self) -> Option<&Program<'e>> {
+        if let Kind::Program(program) = &self.kind { Some(program) } else { None }
+    }
+
+    /// Answers an input within `time`, or within [`Self::patient`] limits.
+    pub fn answer(&self, input: &Blob, limits: &Limits, time: Option<Duration>) -> Result<Answer, Error> {
+        let program = match &self.kind {
+            Kind::Program(program) => program,
+            Kind::Builtin(solve) => {
+                return Ok(match solve(&String::from_utf8_lossy(&input.bytes()?)) {
+                    Ok(answer) => Answer::Given(Blob::from_bytes(answer.into_bytes())),
+                    Err(why) => Answer::Failed(Verdict::RE, why),
+                });
+            }
+        };
+        let key = || Ok::<_, Error>(Key::default().with(&self.key).with(input.hash()?).name());
+        if (self.slow.load(Ordering::Relaxed) || time.is_none() || input.len() > 1000)
+            && let Some(known) = self.engine.cache.recall("answers", &key()?)
+        {
+            return Ok(Answer::Given(known));
+        }
+        let limits = Self::patient(limits);
+        let run = match time {
+            Some(time) => program.run_briefly(input, &limits, time)?,
+            None => program.run_fairly(input, &limits)?,
+        };
+        if run.failure.is_none() && run.cpu > WORTH_KEEPING + Duration::from_micros(run.output.len()) {
+            self.slow.store(true, Ordering::Relaxed);
+            self.engine.cache.remember("answers", &key()?, &run.output);
+        }
+        Ok(Answer::of(run))
+    }
+
+    /// The answer to an input that the reference must be able to answer.
+    pub fn require(&self, name: &str, input: &Blob, limits: &Limits) -> Result<Blob, Error> {
+        match self.answer(input, limits, None)? {
+            Answer::Given(answer) => Ok(answer),
+            Answer::Failed(_, why) => Err(self.failure(name, input, &why)),
+        }
+    }
+
+    /// The `JE` for an input that it could not answer. The input is shown, or saved if it is long.
+    pub fn failure(&self, name: &str, input: &Blob, why: &str) -> Error {
+        let text = input.bytes().unwrap_or_default();
+        let place = self.engine.cache_folder().join("inputs").join(format!("{}.in", Key::default().with(&text).name()));
+        let shown = match text.len() {
+            ..400 => format!("The input:\n{}", String::from_utf8_lossy(&text).trim_end()),
+            _ => judge_files::write_whole(&place, &text)
+                .map_or_else(|error| error.to_string(), |()| format!("The input is saved as {}", place.display())),
+        };
+        let remedy =
+            "Fix the reference or, if it should not get such inputs, narrow the spec (for one command, with --max)";
+        Error::Judge(format!("the reference {} fails on {name}: {why}\n{remedy}. {shown}", self.name))
+    }
+}

@@ -1,0 +1,145 @@
+//! What came of running a program once, and what to call it.
+
+use std::time::Duration;
+
+use judge_files::Blob;
+use judge_problem::{Bytes, Limits, Time};
+use judge_sandbox::{Ending, Limit, Outcome, Usage};
+
+use crate::languages::first_match;
+use crate::program::MOST_TASKS;
+use crate::{Program, Verdict};
+
+const SIGNALS: [(i32, &str, &str); 9] = [
+    (4, "SIGILL", "an illegal instruction, often from a function that ends without `return`"),
+    (5, "SIGTRAP", "a trap"),
+    (6, "SIGABRT", "an abort, from a failed assertion, an uncaught exception or a damaged heap"),
+    (7, "SIGBUS", "a bad memory access"),
+    (8, "SIGFPE", "a division by zero"),
+    (9, "SIGKILL", "a kill"),
+    (11, "SIGSEGV", "an access to memory that is not the program's"),
+    (25, "SIGXFSZ", "a file that grew too large"),
+    (31, "SIGSYS", "a system call of another architecture"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    pub usage: Usage,
+    pub output: Blob,
+    /// In the author's file names.
+    pub stderr: String,
+    /// The verdict, unless it depends on the output.
+    pub failure: Option<Verdict>,
+    /// The name of the exception that ended it.
+    pub exception: Option<String>,
+    /// Whether it was run again alone.
+    pub borderline: bool,
+    /// With the language's allowances.
+    pub limits: Limits,
+}
+
+impl Run {
+    /// Why the program was killed comes first, and the figures second.
+    pub(crate) fn new(
+        program: &Program<'_>,
+        Outcome { ending, usage, stderr }: Outcome,
+        output: Blob,
+        limits: Limits,
+    ) -> Self {
+        let settings = &program.source.language.settings;
+        let stderr = match stderr.is_empty() {
+            true => String::new(),
+            false => program
+                .source
+                .in_own_terms(&String::from_utf8_lossy(&stderr).replace(&format!("{}/", program.folder.display()), "")),
+        };
+        let failure = match ending {
+            Ending::Killed(Limit::Cpu | Limit::Wall) => Some(Verdict::TLE),
+            Ending::Killed(Limit::Memory) => Some(Verdict::MLE),
+            Ending::Killed(Limit::Output) => Some(Verdict::OLE),
+            Ending::Killed(Limit::Tasks) => Some(Verdict::RE),
+            _ if usage.memory > limits.memory => Some(Verdict::MLE),
+            _ if usage.cpu > limits.time => Some(Verdict::TLE),
+            Ending::Exited(0) => None,
+            _ if first_match(settings.out_of_memory.as_deref(), &stderr).is_some() => Some(Verdict::MLE),
+            _ => Some(Verdict::RE),
+        };
+        let exception = first_match(settings.exception.as_deref().filter(|_| ending != Ending::Exited(0)), &stderr)
+            .map(str::to_owned);
+        Self {
+            ending,
+            cpu: usage.cpu,
+            wall: usage.wall,
+            memory: usage.memory,
+            usage,
+            output,
+            stderr,
+            failure,
+            exception,
+            borderline: false,
+            limits,
+        }
+    }
+
+    /// What tells one crash from another: the exception, the signal or the exit status.
+    pub fn cause(&self) -> String {
+        match (&self.exception, self.ending) {
+            (_, Ending::Killed(_)) => "too many threads or processes".into(),
+            (Some(exception), _) => exception.clone(),
+            (None, Ending::Exited(status)) => format!("exit status {status}"),
+            (None, Ending::Signalled(signal)) => {
+                self.signal().map_or_else(|| format!("signal {signal}"), |(name, _)| name.into())
+            }
+        }
+    }
+
+    /// The name of the signal that ended it, and its usual meaning.
+    pub fn signal(&self) -> Option<(&'static str, &'static str)> {
+        SIGNALS
+            .into_iter()
+            .find(|(number, ..)| self.ending == Ending::Signalled(*number))
+            .map(|(_, name, meaning)| (name, meaning))
+    }
+
+    /// Whether it reached the wall limit while doing next to nothing.
+    pub fn was_idle(&self) -> bool {
+        self.ending == Ending::Killed(Limit::Wall) && self.cpu < self.limits.time / 4 && self.cpu < self.wall / 10
+    }
+
+    /// The failure in words; empty if there was none.
+    pub fn detail(&self) -> String {
+        let (cpu, wall, limit) = (Time(self.cpu), Time(self.wall), Time(self.limits.time));
+        match (self.failure, self.ending) {
+            (None, _) => String::new(),
+            _ if self.was_idle() => format!(
+                "it was idle: stopped after {wall} of wall time with {cpu} of CPU. It sleeps, or waits for something"
+            ),
+            (_, Ending::Killed(Limit::Wall)) => format!("stopped after {wall} of wall time, with {cpu} of CPU"),
+            (_, Ending::Killed(Limit::Cpu)) => format!("stopped after {cpu} of CPU; the limit is {limit}"),
+            (_, Ending::Killed(Limit::Tasks)) => {
+                format!("stopped for having more than {MOST_TASKS} threads or processes")
+            }
+            (Some(Verdict::TLE), _) => format!("took {cpu} of CPU; the limit is {limit}"),
+            (Some(Verdict::OLE), _) => format!("stopped after printing more than {}", Bytes(self.limits.output)),
+            (Some(Verdict::MLE), _) if self.memory > self.limits.memory => {
+                format!("reached {}; the limit is {}", Bytes(self.memory), Bytes(self.limits.memory))
+            }
+            (Some(Verdict::MLE), _) => format!("ran out of memory; the limit is {}", Bytes(self.limits.memory)),
+            _ => format!("ended with {}", self.cause()),
+        }
+    }
+}
+
+impl Program<'_> {
+    /// The line of the main file at which a trace says that the program failed.
+    pub fn failing_line(&self, stderr: &str) -> Option<usize> {
+        let file = regex::escape(&self.source.renamed.first()?.1);
+        let pattern =
+            self.source.language.settings.place.as_deref().unwrap_or(r"{file}:(\d+)").replace("{file}", &file);
+        regex::Regex::new(&pattern).ok()?.captures(stderr)?.get(1)?.as_str().parse().ok()
+    }
+}

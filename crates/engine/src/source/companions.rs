@@ -1,0 +1,124 @@
+//! Finds the headers and modules that a source names. They are copied into the build, so no box
+//! sees the folders that they came from, which may hold answers.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use judge_files::{Blob, decode, folder_of, path_text};
+use judge_problem::Runtime;
+
+use crate::Language;
+
+/// Where the files from `--include` go. The compiler is told to look there.
+pub(crate) const INCLUDED: &str = "included";
+const MOST_FILES: usize = 500;
+const HEADERS: [&str; 8] = ["h", "hpp", "hh", "hxx", "h++", "inc", "ipp", "tcc"];
+/// These may be included too, but only from the same folder or below.
+const SOURCES: [&str; 4] = ["c", "cpp", "cc", ""];
+/// How many folders up a header may be.
+const HIGHEST: usize = 4;
+
+/// A path without `.` and `..`, unless it leaves its root.
+fn normal(path: &Path) -> Option<PathBuf> {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => normal.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if normal.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(normal)
+}
+
+/// What a text asks for, and whether to look beside it (or only in the include folders).
+fn requests(text: &str, language: &Language) -> Vec<(String, bool)> {
+    let mut found = Vec::new();
+    for line in text.lines().map(str::trim) {
+        if language.settings.includes == Some(true) {
+            let target =
+                line.strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("include")).map(str::trim_start);
+            let Some((target, name)) =
+                target.and_then(|target| Some((target, target.get(1..)?.split(['"', '>']).next()?)))
+            else {
+                continue;
+            };
+            let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            if HEADERS.contains(&extension.as_str()) || SOURCES.contains(&extension.as_str()) && !name.contains("..") {
+                found.push((name.replace('\\', "/"), target.starts_with('"')));
+            }
+        } else if language.settings.family == Some(Runtime::Python)
+            && (line.starts_with("import ") || line.starts_with("from "))
+        {
+            let words: Vec<&str> = line
+                .split([' ', ',', ';', '(', ')'])
+                .filter(|word| !word.is_empty() && !["import", "from", "as"].contains(word))
+                .collect();
+            let members = words
+                .iter()
+                .skip(1)
+                .filter(|_| line.starts_with("from "))
+                .map(|member| format!("{}.{member}", words[0]));
+            for module in words
+                .iter()
+                .take(if line.starts_with("from ") { 1 } else { usize::MAX })
+                .map(|word| word.to_string())
+                .chain(members)
+            {
+                let path = module.trim_matches('.').replace('.', "/");
+                found.extend([(format!("{path}.py"), true), (format!("{path}/__init__.py"), true)]);
+            }
+        } else if let Some(module) = line
+            .trim_start_matches("pub ")
+            .strip_prefix("mod ")
+            .and_then(|rest| rest.strip_suffix(';'))
+            .filter(|_| language.name == "rust")
+        {
+            found.extend([(format!("{module}.rs"), true), (format!("{module}/mod.rs"), true)]);
+        }
+    }
+    found
+}
+
+/// The main file's path in the build folder, and the files that go with it.
+pub(super) fn gather(
+    path: &Path,
+    bytes: &[u8],
+    language: &Language,
+    include: &[PathBuf],
+) -> (String, BTreeMap<String, Blob>) {
+    let start: PathBuf = ["up"; HIGHEST].iter().collect::<PathBuf>().join(judge_files::file_name(path));
+    let mut files: BTreeMap<PathBuf, Blob> = BTreeMap::new();
+    let text = if language.name == "executable" { String::new() } else { decode(bytes) };
+    let mut queue: Vec<(PathBuf, PathBuf, String)> = vec![(path.into(), start.clone(), text)];
+    while let Some((real, staged, text)) = queue.pop().filter(|_| files.len() < MOST_FILES) {
+        for (name, beside) in requests(&text, language) {
+            let near = [(folder_of(&real), folder_of(&staged)), (folder_of(path), folder_of(&start))]
+                .into_iter()
+                .filter(|_| beside);
+            let library =
+                if language.settings.includes == Some(true) { Path::new(INCLUDED) } else { folder_of(&start) };
+            let places = near.chain(include.iter().map(|folder| (folder.as_path(), library)));
+            let mut candidates =
+                places.filter_map(|(real, staged)| Some((real.join(&name), normal(&staged.join(&name))?)));
+            if let Some((real, staged)) = candidates.find(|(real, _)| real.is_file())
+                && staged != start
+                && !files.contains_key(&staged)
+                && let Ok(bytes) = judge_files::read_limited(&real, super::LARGEST_SOURCE)
+            {
+                queue.push((real, staged.clone(), decode(&bytes)));
+                files.insert(staged, Blob::from_bytes(bytes));
+            }
+        }
+    }
+    // The made-up folders are kept only as far as some header needs them.
+    let climbed = files.keys().filter(|staged| !staged.starts_with(INCLUDED));
+    let spare: PathBuf = climbed
+        .fold(folder_of(&start), |shared, staged| {
+            shared.ancestors().find(|above| staged.starts_with(above)).unwrap_or(shared)
+        })
+        .into();
+    let short = |staged: &Path| path_text(staged.strip_prefix(&spare).unwrap_or(staged));
+    (short(&start), files.into_iter().map(|(staged, blob)| (short(&staged), blob)).collect())
+}

@@ -1,0 +1,203 @@
+//! A program's files, as the compiler will see them.
+
+mod companions;
+mod java;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use judge_files::{Blob, decode, file_name, path_text};
+
+pub(crate) use self::companions::INCLUDED;
+use crate::languages::first_match;
+use crate::{Error, Language, Languages};
+
+const LARGEST_SOURCE: u64 = 4 << 20;
+const LARGEST_EXECUTABLE: u64 = 256 << 20;
+
+#[derive(Clone)]
+pub struct Source {
+    /// How messages name it.
+    pub name: String,
+    pub language: Arc<Language>,
+    /// By their paths in the build folder. Text is UTF-8 with plain line ends.
+    pub(crate) files: BTreeMap<String, Blob>,
+    /// The files handed to the compiler. The program starts in the first.
+    pub(crate) compiled: Vec<String>,
+    /// For each file that had to be renamed, its name in the build folder and its own.
+    pub(crate) renamed: Vec<(String, String)>,
+}
+
+fn refuse(name: &str, why: &str) -> Error {
+    Error::usage("source", format!("{name} {why}"))
+}
+
+/// The program that a `#!` line names, and its arguments.
+pub(crate) fn interpreter(text: &str) -> Option<Vec<&str>> {
+    let words: Vec<&str> = text.lines().next()?.strip_prefix("#!")?.split_whitespace().collect();
+    let wrapped = words.first()?.ends_with("/env");
+    Some(words.into_iter().skip(wrapped.into()).skip_while(|word| wrapped && word.starts_with('-')).collect())
+        .filter(|words: &Vec<&str>| !words.is_empty())
+}
+
+impl Source {
+    /// Reads a program with the headers or modules that it names, from beside it and from `include`.
+    pub fn read(
+        path: &Path,
+        language: Option<&str>,
+        languages: &Languages,
+        include: &[PathBuf],
+    ) -> Result<Self, Error> {
+        let bytes = judge_files::read_limited(path, LARGEST_EXECUTABLE).map_err(judge_problem::Error::from)?;
+        let language = match language {
+            Some(name) => languages.named(name)?,
+            None => Self::language_of(&path_text(path), &bytes, languages)?,
+        };
+        let (main, mut files) = companions::gather(path, &bytes, &language, include);
+        files.insert(main.clone(), Blob::from_bytes(bytes));
+        Self::of_files(&path_text(path), language, files, vec![main])
+    }
+
+    /// A program of one file, from text.
+    pub fn of_text(name: &str, language: Arc<Language>, text: &str) -> Result<Self, Error> {
+        Self::of_files(
+            name,
+            language,
+            BTreeMap::from([(name.into(), Blob::from_bytes(text.as_bytes().to_vec()))]),
+            vec![name.into()],
+        )
+    }
+
+    /// The language of a file, or why it is not a program.
+    pub fn language_of(name: &str, bytes: &[u8], languages: &Languages) -> Result<Arc<Language>, Error> {
+        if bytes.starts_with(b"\x7fELF") {
+            return languages.named("executable");
+        }
+        if judge_files::is_binary(bytes) || bytes.starts_with(b"%PDF") {
+            let what = match bytes {
+                [b'M', b'Z', ..] => "a Windows program",
+                [0xca, 0xfe, 0xba, 0xbe, ..] => "a compiled Java class",
+                [b'P', b'K', ..] => "an archive or an office document",
+                [b'%', b'P', ..] => "a PDF document",
+                _ => "a binary file",
+            };
+            return Err(refuse(
+                name,
+                &format!("is {what}, not source code or a Linux executable. Give the source instead"),
+            ));
+        }
+        let text = decode(&bytes[..bytes.len().min(64 << 10)]);
+        if text.trim().is_empty() {
+            return Err(refuse(name, "is empty. Save the program in it, and try again"));
+        }
+        let named = interpreter(&text).map(|words| file_name(Path::new(words[0])));
+        // Editors on Windows add `.txt` unasked.
+        let by_name = languages.of_file(name).or_else(|| languages.of_file(name.strip_suffix(".txt")?));
+        match (by_name, named) {
+            (Some(language), _) if name.ends_with(".C") && text.contains("std") && !text.contains("stdio.h") => {
+                Ok(languages.named("cpp").unwrap_or(language))
+            }
+            (Some(language), Some(named)) => Ok(languages
+                .run_by(&named)
+                .filter(|other| other.settings.family == language.settings.family)
+                .unwrap_or(language)),
+            (Some(language), None) => Ok(language),
+            (None, Some(_)) => languages.named("script"),
+            (None, None) => {
+                let known: Vec<&str> =
+                    languages.all().filter_map(|language| language.extensions().first()).map(String::as_str).collect();
+                Err(refuse(
+                    name,
+                    &format!(
+                        "is of no known kind. End its name with one of .{}, or start it with a #! line",
+                        known.join(" .")
+                    ),
+                ))
+            }
+        }
+    }
+
+    /// `compiled` names the files to hand to the compiler, the one with the entry point first.
+    pub fn of_files(
+        name: &str,
+        language: Arc<Language>,
+        mut files: BTreeMap<String, Blob>,
+        mut compiled: Vec<String>,
+    ) -> Result<Self, Error> {
+        for blob in files.values_mut().filter(|_| language.name != "executable") {
+            if blob.len() > LARGEST_SOURCE {
+                return Err(refuse(
+                    name,
+                    &format!("is larger than the {} MB that a source file may be", LARGEST_SOURCE >> 20),
+                ));
+            }
+            let mut text = decode(&blob.bytes()?);
+            // A declared encoding would no longer be true.
+            if let Some(declared) =
+                first_match(Some(r"\A(?:.*\n)?[ \t]*#.*?(coding[:=][ \t]*[-\w.]+)"), &text).map(str::to_owned)
+            {
+                text = text.replacen(&declared, "coding: utf-8", 1);
+            }
+            *blob = Blob::from_bytes(text.into_bytes());
+        }
+        let mut renamed = Vec::new();
+        for (number, path) in compiled.iter_mut().enumerate() {
+            let Some(blob) = files.remove(path) else { continue };
+            let (folder, own) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+            let staged =
+                staged_name(&language, number, own, &String::from_utf8_lossy(&blob.head(LARGEST_SOURCE as usize)?));
+            renamed.push((file_name(Path::new(&staged)), own.to_owned()));
+            *path = format!("{folder}{staged}");
+            files.insert(path.clone(), blob);
+        }
+        Ok(Self { name: name.into(), language, files, compiled, renamed })
+    }
+
+    pub(crate) fn main(&self) -> &str {
+        &self.compiled[0]
+    }
+
+    /// The text of the file that the program starts in.
+    pub fn text(&self) -> String {
+        let main = self.files.get(self.main()).filter(|_| self.language.name != "executable");
+        main.and_then(|blob| blob.bytes().ok())
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+            .unwrap_or_default()
+    }
+
+    /// A compiler's or a runtime's message, with the files called what their author calls them.
+    pub(crate) fn in_own_terms(&self, message: &str) -> String {
+        let mut message = message.to_owned();
+        for ((staged, own), path) in self.renamed.iter().zip(&self.compiled) {
+            // In two steps, since one name may hold the other.
+            message = message
+                .replace(&format!("./{path}"), "\0")
+                .replace(path, "\0")
+                .replace(staged, "\0")
+                .replace('\0', own);
+        }
+        message
+    }
+}
+
+/// A name that the compiler will accept, whatever the author called the file.
+fn staged_name(language: &Language, number: usize, own: &str, text: &str) -> String {
+    let mut extension = language
+        .extensions()
+        .first()
+        .map_or(String::new(), |extension| format!(".{}", extension.trim_start_matches('.')));
+    if extension == ".java" {
+        // Two files without a public class may be alike in name, so each has a folder.
+        return format!("source{number}/{}.java", java::public_class(text).unwrap_or_else(|| "Main".into()));
+    }
+    if extension == ".js" && (own.ends_with(".mjs") || first_match(Some(r"(?m)^\s*import\s.*\bfrom\b"), text).is_some())
+    {
+        extension = ".mjs".into();
+    }
+    match (&language.settings.main, number) {
+        (Some(main), 0) => main.clone(),
+        (_, 0) => format!("main{extension}"),
+        _ => format!("part{number}{extension}"),
+    }
+}

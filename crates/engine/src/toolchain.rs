@@ -1,0 +1,284 @@
+//! Finds the real programs behind a language's tools, and the folders that they need.
+
+use std::collections::HashMap;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use judge_files::{Blob, Key, file_name, folder_of};
+use judge_sandbox::SYSTEM_PATHS;
+
+use crate::languages::Placeholders;
+use crate::{Engine, Error, Language, lock};
+
+/// The parts of an installation prefix that tools read. A prefix may also be a home or a project
+/// folder, whose other contents no box may see.
+const PREFIX_PARTS: [&str; 16] = [
+    "bin",
+    "lib",
+    "lib64",
+    "libexec",
+    "include",
+    "conf",
+    "release",
+    "jre",
+    "pkg",
+    "src/runtime/..",
+    "go.env",
+    "VERSION",
+    "pyvenv.cfg",
+    "build.txt",
+    "lib-python",
+    "lib_pypy",
+];
+
+#[derive(Default)]
+pub struct Toolchain {
+    pub compiler: Option<PathBuf>,
+    pub runtime: Option<PathBuf>,
+    pub version: String,
+    library: Option<PathBuf>,
+    /// Folders of installed packages that the runtime would not find by itself in a box.
+    packages: Vec<PathBuf>,
+    pub(crate) readable: Vec<PathBuf>,
+}
+
+type Found = Result<Arc<Toolchain>, Error>;
+
+#[derive(Default)]
+pub(crate) struct Toolchains(Mutex<HashMap<String, Arc<OnceLock<Found>>>>);
+
+fn text(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+/// The prefix of a program that lives in a `bin` folder.
+fn home(program: &Path) -> Option<&Path> {
+    program.parent().filter(|folder| folder.ends_with("bin"))?.parent()
+}
+
+pub(crate) fn is_system(path: &Path) -> bool {
+    SYSTEM_PATHS.iter().any(|system| path.starts_with(system))
+}
+
+impl Toolchain {
+    pub(crate) fn placeholders(&self) -> Placeholders {
+        let paths = |path: Option<&Path>| path.map(text).into_iter().collect();
+        Placeholders::default()
+            .with_all("compiler", paths(self.compiler.as_deref()))
+            .with_all("runtime", paths(self.runtime.as_deref()))
+            .with_all("compiler_home", paths(self.compiler.as_deref().and_then(home)))
+            .with_all("runtime_home", paths(self.runtime.as_deref().and_then(home)))
+            .with_all("library", paths(self.library.as_deref()))
+            .with_all("packages", self.packages.iter().map(|folder| text(folder)).collect())
+    }
+
+    /// The folders of its programs, for a `PATH`.
+    pub(crate) fn folders(&self) -> impl Iterator<Item = String> {
+        self.compiler.iter().chain(&self.runtime).map(|program| text(folder_of(program)))
+    }
+
+    fn grant_prefix(&mut self, prefix: &Path) {
+        if !["/", "/usr", "/usr/local"].map(Path::new).contains(&prefix) {
+            let parts = PREFIX_PARTS.iter().filter(|part| prefix.join(part).exists());
+            self.readable.extend(parts.map(|part| prefix.join(part.split('/').next().unwrap_or(part))));
+        }
+    }
+
+    fn grant_program(&mut self, program: &Path) {
+        for program in [program.to_path_buf()].into_iter().chain(program.canonicalize()) {
+            match home(&program) {
+                Some(prefix)
+                    if std::env::home_dir().is_none_or(|own| own != prefix && own.join(".local") != prefix) =>
+                {
+                    self.grant_prefix(prefix)
+                }
+                _ => self.readable.push(program),
+            }
+        }
+    }
+}
+
+/// Looks for a program in `first`, then along `PATH`, passing over compiler caches.
+pub(crate) fn find_program(name: &str, first: Option<&Path>) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let runnable = |file: &PathBuf| {
+        file.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+            && file.canonicalize().is_ok_and(|real| !real.ends_with("ccache"))
+    };
+    let found = first
+        .map(Path::to_path_buf)
+        .into_iter()
+        .chain(std::env::split_paths(&path))
+        .map(|folder| folder.join(name))
+        .find(runnable)?;
+    std::path::absolute(found).ok()
+}
+
+/// Follows links for as long as they keep the name: `clang++` must not become `clang`.
+fn follow_links(mut program: PathBuf) -> PathBuf {
+    let name = file_name(&program);
+    for _ in 0..16 {
+        let next = program
+            .read_link()
+            .ok()
+            .map(|target| folder_of(&program).join(target))
+            .filter(|next| file_name(next).contains(&name));
+        let Some((next, folder)) =
+            next.and_then(|next| Some((file_name(&next), folder_of(&next).canonicalize().ok()?)))
+        else {
+            break;
+        };
+        program = folder.join(next);
+    }
+    program
+}
+
+/// The user's own tool is asked about itself, outside any box and with nothing of any submission.
+pub(crate) fn ask(program: &Path, arguments: &[String]) -> Result<String, String> {
+    ask_with(program, arguments, Vec::new())
+}
+
+fn ask_with(program: &Path, arguments: &[String], environment: Vec<(String, String)>) -> Result<String, String> {
+    let mut command = Command::new(program);
+    // With this, Python does not import from the current folder, which may hold submissions.
+    let output = command
+        .args(arguments)
+        .envs(environment)
+        .env("PYTHONSAFEPATH", "1")
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| error.to_string())?;
+    let text = String::from_utf8_lossy(if output.stdout.is_empty() || !output.status.success() {
+        &output.stderr
+    } else {
+        &output.stdout
+    });
+    if output.status.success() { Ok(text.trim().into()) } else { Err(text.trim().into()) }
+}
+
+/// A path whose last part may end with `*`.
+fn expand(pattern: &str) -> Vec<PathBuf> {
+    let Some(start) = pattern.strip_suffix('*').map(Path::new) else { return vec![pattern.into()] };
+    let entries = std::fs::read_dir(folder_of(start)).into_iter().flatten().flatten().map(|entry| entry.path());
+    entries.filter(|path| file_name(path).starts_with(&file_name(start))).collect()
+}
+
+impl Engine {
+    pub fn toolchain(&self, language: &Language) -> Found {
+        let cell = Arc::clone(lock(&self.toolchains.0).entry(language.name.clone()).or_default());
+        cell.get_or_init(|| self.find_toolchain(language).map(Arc::new)).clone()
+    }
+
+    fn find_toolchain(&self, language: &Language) -> Result<Toolchain, Error> {
+        let settings = &language.settings;
+        let remedy = settings.install.as_ref().map_or("Install it".into(), |how| format!("Install it ({how})"));
+        let broken = |why: String| match crate::interrupted() {
+            true => Error::Interrupted,
+            false => Error::Judge(format!("{} cannot be judged here: {why}. {remedy}", language.title())),
+        };
+        let seek = |names: &Option<Vec<String>>, first: Option<&Path>| {
+            let find = |names: &Vec<String>| {
+                let found = names.iter().find_map(|name| find_program(name, first));
+                found.ok_or_else(|| broken(format!("`{}` is not on the PATH", names.join("` or `"))))
+            };
+            names.as_ref().map(find).transpose()
+        };
+        let mut tools = Toolchain { compiler: seek(&settings.compiler, None)?, ..Toolchain::default() };
+        if settings.locate.is_none() {
+            tools.compiler = tools.compiler.map(follow_links);
+        }
+        let runtime = seek(&settings.runtime, tools.compiler.as_deref().map(folder_of))?;
+        tools.runtime = if settings.locate.is_some() { runtime } else { runtime.map(follow_links) };
+        let mut prefixes: Vec<PathBuf> = Vec::new();
+        if let Some(main) = tools.compiler.as_mut().or(tools.runtime.as_mut()) {
+            let fails = |why: String| broken(format!("{} fails: {why}", main.display()));
+            if let Some(arguments) = &settings.locate {
+                prefixes = ask(main, arguments).map_err(fails)?.lines().map(PathBuf::from).collect();
+                let real = prefixes
+                    .first()
+                    .map(|real| if real.is_dir() { real.join("bin").join(file_name(main)) } else { real.clone() });
+                *main = real.filter(|real| real.is_file()).unwrap_or(main.clone());
+            }
+        }
+        if let Some(main) = tools.compiler.as_ref().or(tools.runtime.as_ref()) {
+            let (arguments, names) =
+                (settings.version.clone().unwrap_or_else(|| vec!["--version".into()]), tools.placeholders());
+            let environment =
+                settings.build_env.iter().flatten().map(|(name, value)| (name.clone(), names.fill(value))).collect();
+            tools.version = self
+                .version_of(main, &arguments, environment)
+                .map_err(|why| broken(format!("{} fails: {why}", main.display())))?;
+        }
+        for program in tools.compiler.clone().into_iter().chain(tools.runtime.clone()) {
+            tools.grant_program(&program);
+        }
+        for folder in prefixes.iter().filter(|path| path.is_dir()) {
+            if !text(folder).ends_with("-packages") {
+                tools.grant_prefix(folder);
+            } else if !is_system(folder) && !tools.readable.iter().any(|granted| folder.starts_with(granted)) {
+                tools.packages.push(folder.clone());
+            }
+        }
+        if let Some(places) = &settings.library {
+            let home = tools.compiler.as_deref().and_then(home).unwrap_or(Path::new("/"));
+            let found = places.iter().map(|place| home.join(place)).find(|file| file.is_file());
+            tools.library =
+                Some(found.ok_or_else(|| broken(format!("{} has no {}", home.display(), places.join(" or "))))?);
+        }
+        tools.readable.extend(
+            tools
+                .packages
+                .iter()
+                .cloned()
+                .chain(settings.readable.iter().flatten().flat_map(|pattern| expand(pattern))),
+        );
+        tools.readable.retain(|path| !is_system(path) && path.exists());
+        tools.readable.sort();
+        tools.readable.dedup();
+        Ok(tools)
+    }
+
+    /// Some compilers take seconds to say, so the answer is kept for as long as the file is unchanged.
+    fn version_of(
+        &self,
+        program: &Path,
+        arguments: &[String],
+        environment: Vec<(String, String)>,
+    ) -> Result<String, String> {
+        let file = program.metadata().map_err(|error| error.to_string())?;
+        let key = Key::default()
+            .with(text(program))
+            .with(format!("{} {} {} {}", file.ino(), file.len(), file.mtime(), file.ctime()))
+            .with_all(arguments)
+            .name();
+        if let Some(known) =
+            self.cache.recall("versions", &key).and_then(|known| String::from_utf8(known.bytes().ok()?.into()).ok())
+        {
+            return Ok(known);
+        }
+        let said = ask_with(program, arguments, environment)?;
+        let version = said
+            .lines()
+            .find(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with("Picked up"))
+            .unwrap_or_default();
+        self.cache.remember("versions", &key, &Blob::from_bytes(version.as_bytes().to_vec()));
+        Ok(version.into())
+    }
+
+    /// Refuses a problem that every box could read.
+    pub fn check_hidden(&self, folder: &Path) -> Result<(), Error> {
+        let tools: Vec<Arc<Toolchain>> =
+            lock(&self.toolchains.0).values().filter_map(|cell| cell.get()?.clone().ok()).collect();
+        let real = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        if is_system(&real) || tools.iter().flat_map(|tools| &tools.readable).any(|granted| real.starts_with(granted)) {
+            let message = format!(
+                "{} lies among the system's or a toolchain's files, where programs could read its answers. Move it",
+                folder.display()
+            );
+            return Err(Error::usage("problem", message));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Runs a program once for each trial, in a fresh class loader. Arguments: the folder of its classes, and its main class.
+ *
+ * The program's classes are rewritten so that System.exit and FileDescriptor.in, out and err mean the members of this class.
+ * A trial that leaves a thread running ends the JVM without a reply, and the judge falls back to a cold run.
+ */
+public final class WarmJvm {
+    /** Opened afresh for each trial, so that a program may close them. */
+    public static FileDescriptor in, out, err;
+
+    private static final Map<String, byte[]> CLASSES = new HashMap<>();
+    private static volatile int status;
+    private static volatile boolean exited;
+    private static FileOutputStream output;
+
+    private static final class Exit extends Error {
+        Exit() {
+            super(null, null, false, false);
+        }
+    }
+
+    public static void exit(int code) throws IOException {
+        if (!exited) {
+            status = code & 255;
+            exited = true;
+            // Nothing that a `finally` or a `catch` prints from here on would have been printed.
+            output.close();
+        }
+        throw new Exit();
+    }
+
+    private static final class Loader extends ClassLoader {
+        private final String folder;
+
+        Loader(String folder) {
+            super(WarmJvm.class.getClassLoader());
+            this.folder = folder;
+        }
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            synchronized (CLASSES) {
+                Class<?> known = findLoadedClass(name);
+                if (known != null) {
+                    return known;
+                }
+                if (!CLASSES.containsKey(name)) {
+                    File file = new File(folder, name.replace('.', '/') + ".class");
+                    try {
+                        CLASSES.put(name, file.isFile() ? rewrite(Files.readAllBytes(file.toPath())) : null);
+                    } catch (IOException failure) {
+                        Runtime.getRuntime().halt(1);
+                    }
+                }
+                byte[] bytes = CLASSES.get(name);
+                if (bytes != null) {
+                    return defineClass(name, bytes, 0, bytes.length);
+                }
+            }
+            return Class.forName(name, false, getParent());
+        }
+    }
+
+    /** Adds this class to the constant pool, and points the members that it replaces at it. */
+    private static byte[] rewrite(byte[] bytes) throws IOException {
+        ByteBuffer pool = ByteBuffer.wrap(bytes);
+        int count = pool.getChar(8), end = 10;
+        int[] starts = new int[count];
+        for (int index = 1; index < count; index++) {
+            starts[index] = end;
+            int tag = bytes[end];
+            boolean wide = tag == 5 || tag == 6, single = tag == 7 || tag == 8 || tag == 16 || tag == 19 || tag == 20;
+            end += tag == 1 ? 3 + pool.getChar(end + 1) : wide ? 9 : tag == 15 ? 4 : single ? 3 : 5;
+            index += wide ? 1 : 0;
+        }
+        for (int start : starts) {
+            if (start > 0 && (bytes[start] == 9 || bytes[start] == 10)) {
+                String member = nameAt(pool, starts, start + 1) + "." + nameAt(pool, starts, start + 3);
+                if (member.equals("java/lang/System.exit") || member.startsWith("java/io/FileDescriptor.") && bytes[start] == 9) {
+                    pool.putChar(start + 1, (char) (count + 1));
+                } else if (member.equals("java/lang/Runtime.addShutdownHook")) {
+                    throw new IOException("a shutdown hook would never run");
+                }
+            }
+        }
+        pool.putChar(8, (char) (count + 2));
+        ByteArrayOutputStream rewritten = new ByteArrayOutputStream();
+        DataOutputStream data = new DataOutputStream(rewritten);
+        data.write(bytes, 0, end);
+        data.writeByte(1);
+        data.writeUTF("WarmJvm");
+        data.writeByte(7);
+        data.writeChar(count);
+        data.write(bytes, end, bytes.length - end);
+        return rewritten.toByteArray();
+    }
+
+    /** The name in the class or name-and-type entry that the two bytes at `at` refer to. */
+    private static String nameAt(ByteBuffer pool, int[] starts, int at) throws IOException {
+        int text = starts[pool.getChar(starts[pool.getChar(at)] + 1)];
+        return new String(pool.array(), text + 3, pool.getChar(text + 1), "UTF-8");
+    }
+
+    private static final class Trial extends ThreadGroup implements Runnable {
+        private final String[] arguments;
+
+        Trial(String[] arguments) {
+            super("trial");
+            this.arguments = arguments;
+        }
+
+        @Override
+        public void run() {
+            try {
+                Method main = Class.forName(arguments[1], true, new Loader(arguments[0])).getMethod("main", String[].class);
+                main.setAccessible(true);
+                main.invoke(null, (Object) new String[0]);
+            } catch (Throwable thrown) {
+                status = exited ? status : 1;
+                uncaughtException(Thread.currentThread(), thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
+            }
+        }
+
+        @Override
+        public void uncaughtException(Thread thread, Throwable thrown) {
+            if (!exited) {
+                super.uncaughtException(thread, thrown);
+            }
+        }
+
+        /** Waits as the JVM would, and says whether every thread has ended. */
+        boolean finish() throws InterruptedException {
+            for (Thread[] threads = new Thread[64]; enumerate(threads) > 0; threads = new Thread[64]) {
+                boolean waited = false;
+                for (Thread thread : threads) {
+                    if (thread != null && !thread.isDaemon() && !exited) {
+                        thread.join(20);
+                        waited = true;
+                    }
+                }
+                if (!waited) {
+                    threads[0].join(20);
+                    if (threads[0].isAlive()) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        FileInputStream requests = new FileInputStream("/dev/fd/3");
+        FileOutputStream replies = new FileOutputStream("/dev/fd/4");
+        java.util.Properties properties = System.getProperties();
+        java.util.Locale locale = java.util.Locale.getDefault();
+        Trial trial = new Trial(arguments);
+        replies.write("0\n".getBytes());
+        while (requests.read() >= 0) {
+            try (FileInputStream input = new FileInputStream("/dev/stdin");
+                    FileOutputStream stdout = new FileOutputStream("/dev/stdout");
+                    FileOutputStream stderr = new FileOutputStream("/dev/stderr")) {
+                in = input.getFD();
+                out = stdout.getFD();
+                err = stderr.getFD();
+                output = stdout;
+                System.setIn(new BufferedInputStream(input));
+                System.setOut(new PrintStream(new BufferedOutputStream(stdout, 8192), true, "UTF-8"));
+                System.setErr(new PrintStream(new BufferedOutputStream(stderr, 512), true, "UTF-8"));
+                System.setProperties(new java.util.Properties(properties));
+                java.util.Locale.setDefault(locale);
+                status = 0;
+                exited = false;
+                new Thread(trial, trial, "main").start();
+                if (!trial.finish()) {
+                    Runtime.getRuntime().halt(1);
+                }
+            }
+            replies.write((status + "\n").getBytes());
+        }
+    }
+}

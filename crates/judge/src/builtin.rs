@@ -1,0 +1,28 @@
+//! What is inside the binary: three problems and their references.
+
+use include_dir::{Dir, DirEntry, include_dir};
+use judge_engine::SolverFn;
+use judge_files::Blob;
+use judge_problem::{Bundle, Files};
+
+static TESTCASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/testcases");
+
+pub(crate) const SOLVERS: &[(&str, SolverFn)] =
+    &[("cheese", judge_cheese::solve), ("pool", judge_pool::solve), ("walls", judge_walls::solve)];
+pub(crate) const BUNDLE: Bundle = Bundle { config: include_str!("../builtin.toml"), files };
+
+fn files(problem: &str) -> Files {
+    let (mut files, mut folders) = (Files::new(), Vec::from_iter(TESTCASES.get_dir(problem)));
+    while let Some(folder) = folders.pop() {
+        for entry in folder.entries() {
+            match entry {
+                DirEntry::Dir(inner) => folders.push(inner),
+                DirEntry::File(file) => {
+                    let path = file.path().strip_prefix(problem).unwrap_or(file.path());
+                    files.insert(path.to_string_lossy().into(), Blob::from_bytes(file.contents()));
+                }
+            }
+        }
+    }
+    files
+}

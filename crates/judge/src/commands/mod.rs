@@ -1,0 +1,54 @@
+//! One file for each subcommand.
+
+mod doctor;
+mod generate;
+mod grade;
+mod list;
+mod new;
+mod run;
+mod shrink;
+mod stress;
+mod validate;
+
+use clap::Subcommand;
+use judge_engine::Error;
+
+use crate::Status;
+use crate::session::Session;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Run(run::Run),
+    Stress(stress::Stress),
+    Shrink(shrink::Shrink),
+    Grade(grade::Grade),
+    Gen(generate::Gen),
+    Validate(validate::Validate),
+    New(new::New),
+    List(list::List),
+    Doctor(doctor::Doctor),
+}
+
+impl Command {
+    pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        match self {
+            Self::Run(command) => command.run(session),
+            Self::Stress(command) => command.run(session),
+            Self::Shrink(command) => command.run(session),
+            Self::Grade(command) => command.run(session),
+            Self::Gen(command) => command.run(session),
+            Self::Validate(command) => command.run(session),
+            Self::New(command) => command.run(session),
+            Self::List(command) => command.run(session),
+            Self::Doctor(command) => command.run(session),
+        }
+    }
+}
+
+/// A failure of the reference makes submissions `JE`, where any other error stops the command.
+fn or_judge_error<T>(result: Result<T, Error>) -> Result<Result<T, String>, Error> {
+    match result {
+        Err(Error::Judge(message)) => Ok(Err(message)),
+        other => other.map(Ok),
+    }
+}

@@ -1,0 +1,45 @@
+//! `judge shrink`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use judge_engine::Error;
+use judge_files::path_text;
+
+use super::stress::Target;
+use crate::Status;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge shrink Main.java big.in -p walls
+  judge shrink sol.py big.in --reference brute.cpp --spec in.spec";
+
+/// Make an input that is known to fail as small as it can be
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Shrink {
+    #[command(flatten)]
+    target: Target,
+    /// The input on which it fails; - for standard input
+    #[arg(help_heading = None)]
+    input: PathBuf,
+}
+
+impl Shrink {
+    pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        let ((input, _), name, options) = (session.input(&self.input)?, path_text(&self.input), self.target.options());
+        self.target.search(
+            session,
+            &options,
+            |bench, program| bench.shrink(program, &name, &input, &options),
+            |report| {
+                let nothing = format!(
+                    "The program does not fail on {}, so there is nothing to shrink.\n",
+                    judge_files::printable(&name)
+                );
+                (if report.findings.is_empty() { nothing } else { report.render_findings() }) + &report.render_limits()
+            },
+        )
+    }
+}

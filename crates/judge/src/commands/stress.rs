@@ -1,0 +1,243 @@
+//! `judge stress`, and what `judge shrink` shares with it.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use judge_engine::{Attempt, Built, Error, Program, Variant};
+use judge_files::{FileError, path_text};
+use judge_problem::{Problem, Runtime, Time};
+use judge_report::{FindingReport, SearchReport, WorstReport};
+use judge_search::{Bench, Options, Outcome, Resource};
+use serde_json::json;
+
+use crate::Status;
+use crate::flags::ProblemFlags;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge stress Main.java -p walls
+  judge stress sol.py --reference brute.cpp --spec in.spec --max n=8
+  judge stress sol.cpp --reference brute.py --generator gen.py --first
+  judge stress sol.cpp -p walls --maximize time";
+
+/// Search for inputs on which a program fails, and shrink them
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Stress {
+    /// How long to search [default: 10s or 500 trials, whichever ends later]
+    #[arg(long, value_name = "TIME")]
+    time: Option<Time>,
+    /// Try exactly this many inputs, the same ones at any -j
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    trials: Option<u64>,
+    /// Stop at the first finding, shrunk in full
+    #[arg(long)]
+    first: bool,
+    /// Spend the whole search on the slowest or the hungriest input
+    #[arg(long, value_name = "WHAT")]
+    maximize: Option<ResourceFlag>,
+    #[command(flatten)]
+    target: Target,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ResourceFlag {
+    Time,
+    Memory,
+}
+
+/// The program under test, and where its findings go.
+#[derive(Args)]
+pub(super) struct Target {
+    /// The program to test
+    file: PathBuf,
+    /// Decides the random inputs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How long to shrink each finding [default: 10s, or 3s for TLE and MLE]
+    #[arg(long, value_name = "TIME")]
+    shrink_time: Option<Time>,
+    /// Where to save findings
+    #[arg(long, value_name = "DIR", default_value = "counterexamples")]
+    out: PathBuf,
+    /// The language, where the file's name does not say, as for pypy
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
+    #[command(flatten)]
+    problem: ProblemFlags,
+}
+
+impl Stress {
+    pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        let maximize = self.maximize.map(|flag| match flag {
+            ResourceFlag::Time => Resource::Time,
+            ResourceFlag::Memory => Resource::Memory,
+        });
+        let options = Options {
+            time: self.time.map(|time| time.0),
+            trials: self.trials,
+            first: self.first,
+            maximize,
+            ..self.target.options()
+        };
+        self.target.search(session, &options, |bench, program| bench.stress(program, &options), SearchReport::render)
+    }
+}
+
+impl Target {
+    pub(super) fn options(&self) -> Options {
+        let (shrink_time, workers) = (self.shrink_time.map(|time| time.0), rayon::current_num_threads());
+        Options {
+            seed: self.seed,
+            time: None,
+            trials: None,
+            first: false,
+            maximize: None,
+            shrink_time,
+            workers,
+            hints: true,
+            stored_tests: true,
+        }
+    }
+
+    pub(super) fn search(
+        &self,
+        session: &Session,
+        options: &Options,
+        search: impl FnOnce(&Bench<'_>, &Program<'_>) -> Result<Outcome, Error>,
+        render: impl FnOnce(&SearchReport) -> String,
+    ) -> Result<Status, Error> {
+        let engine = session.engine()?;
+        let source = session.source(&engine, &self.file, self.language.as_deref())?;
+        let problem = session.problem(&self.problem, Some(&self.file))?;
+        if problem.reference.is_none() && options.maximize.is_none() {
+            session.console.warn(
+                "there is no reference, so only crashes and limits can be found. Give --reference for wrong answers",
+            );
+        }
+        engine.stage("building", None);
+        let tools = || {
+            let _ = (source.language.settings.family == Some(Runtime::Jvm)).then(|| engine.warm_jvm_server());
+            Bench::new(&engine, &problem)
+        };
+        let (built, bench) = rayon::join(|| engine.build(&source, &problem.rules, Variant::Plain), tools);
+        let (bench, program) = match (bench?, built?) {
+            (bench, Built::Program(program)) => (bench, program),
+            (_, Built::Rejected(message)) => {
+                session.console.fail("compile-error", &format!("CE: {} does not compile\n{message}", source.name));
+                return Ok(Status::Failure);
+            }
+        };
+        problem.folder.iter().try_for_each(|folder| engine.check_hidden(folder))?;
+        engine.stage("searching:", None);
+        let outcome = search(&bench, &program)?;
+        if outcome.trials == 0 && !outcome.interrupted {
+            let why = outcome
+                .filter
+                .map_or("the time was too short. Give a longer --time".into(), |filter| filter.to_string());
+            return Err(Error::usage("spec", format!("no input could be tried: {why}")));
+        }
+        if outcome.findings.iter().any(|finding| {
+            finding.attempt.run.failure.is_some()
+                && finding.attempt.run.exception.is_none()
+                && finding.attempt.input.len() < 100
+        }) && !outcome.interrupted
+        {
+            // A runtime that cannot start looks just like this.
+            engine.hello(&source.language, &problem.rules, &problem.limits)?;
+        }
+        let report = self.report(session, &problem, &program, options, &outcome)?;
+        session.console.result(json!(report), || render(&report))?;
+        Ok(match (outcome.findings.is_empty(), outcome.interrupted) {
+            (false, _) => Status::Failure,
+            (true, true) => Status::Interrupted,
+            (true, false) => Status::Success,
+        })
+    }
+
+    fn report(
+        &self,
+        session: &Session,
+        problem: &Problem,
+        program: &Program<'_>,
+        options: &Options,
+        outcome: &Outcome,
+    ) -> Result<SearchReport, Error> {
+        let keep = |stem: &str, attempt: &Attempt| match save(&self.out.join(&problem.name), stem, attempt) {
+            Ok(path) => (Some(path_text(&path)), Some(self.replay(session, problem, &path))),
+            Err(error) => {
+                session.console.warn(format!("{error}, with --out"));
+                (None, None)
+            }
+        };
+        let mut findings = Vec::new();
+        for finding in &outcome.findings {
+            let mut report = FindingReport::new(finding)?;
+            (report.saved_as, report.replay) =
+                keep(&finding.attempt.verdict.to_string().to_lowercase(), &finding.attempt);
+            findings.push(report);
+        }
+        let mut worst = None;
+        if let Some((resource, found)) = options.maximize.zip(outcome.worst.as_ref()) {
+            let report = worst.insert(WorstReport::new(resource, found)?);
+            (report.saved_as, report.replay) =
+                keep(if resource == Resource::Time { "slowest" } else { "hungriest" }, &found.attempt);
+        }
+        Ok(SearchReport {
+            seed: self.seed,
+            trials: outcome.trials,
+            search_ms: outcome.elapsed.as_millis() as u64,
+            findings,
+            coverage: outcome.coverage.clone(),
+            warm_runs: outcome.warm_trials,
+            sandbox: program.engine().tier()?,
+            limits: program.allowed(&problem.limits).into(),
+            generator_version: judge_testgen::GENERATOR_VERSION,
+            interrupted: outcome.interrupted,
+            reference_ceiling: outcome.ceiling.clone(),
+            filter: outcome.filter,
+            worst,
+        })
+    }
+
+    /// The `judge run` that tries a saved input under the same conditions.
+    fn replay(&self, session: &Session, problem: &Problem, input: &Path) -> String {
+        let (flags, shared) = (&self.problem, &session.shared);
+        let inferred = flags.reference.is_none().then(|| session.catalog.infer(Some(&self.file))).flatten();
+        let options = [
+            ("-p", flags.problem.clone().or(inferred)),
+            ("--reference", flags.reference.clone()),
+            ("--checker", flags.checker.as_ref().map(ToString::to_string)),
+            ("--language", self.language.clone()),
+            ("--time-limit", shared.time_limit.map(|_| format!("{}ms", problem.limits.time.as_millis()))),
+            ("--memory-limit", shared.memory_limit.map(|memory| memory.to_string().replace(' ', ""))),
+            ("--output-limit", shared.output_limit.map(|output| output.to_string().replace(' ', ""))),
+            ("--rules", shared.rules.clone()),
+            ("--sandbox", shared.sandbox.tier().map(|tier| tier.to_string())),
+        ];
+        let as_argument = |path: &Path| {
+            format!("{}{}", if path.to_string_lossy().starts_with('-') { "./" } else { "" }, path.display())
+        };
+        let includes = shared.include.iter().map(|folder| ("--include", Some(as_argument(folder))));
+        let given = options
+            .into_iter()
+            .chain(includes)
+            .chain([("--input", Some(as_argument(input)))])
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
+        let words: Vec<String> =
+            ["judge".into(), "run".into(), as_argument(&self.file)].into_iter().chain(given.flatten()).collect();
+        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+}
+
+/// Saves an input as `STEM-N.in`, with its answer. Earlier findings are kept, and an equal one is not saved twice.
+fn save(folder: &Path, stem: &str, attempt: &Attempt) -> Result<PathBuf, FileError> {
+    let input = attempt.input.bytes()?;
+    let free = |path: &PathBuf| std::fs::read(path).map_or(true, |saved| saved == *input);
+    let path = (1..).map(|number| folder.join(format!("{stem}-{number}.in"))).find(free).unwrap_or_default();
+    if let Some(answer) = &attempt.answer {
+        judge_files::write_whole(&path.with_extension("ans"), &answer.bytes()?)?;
+    }
+    judge_files::write_whole(&path, &input).map(|()| path)
+}

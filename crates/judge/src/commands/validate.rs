@@ -1,0 +1,104 @@
+//! `judge validate`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use judge_engine::{Error, Inputs, Verdict};
+use judge_files::{Blob, path_text, printable};
+use judge_problem::SpecFile;
+use judge_report::painted;
+use serde_json::{Value, json};
+
+use crate::Status;
+use crate::flags::ProblemFlags;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge validate tests/*.in -p walls
+  judge validate - --spec in.spec < pasted.txt";
+
+/// Say whether inputs are legal, and where they are not
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Validate {
+    /// Input files; - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Count untidy white space, line ends and encodings as illegal
+    #[arg(long)]
+    strict: bool,
+    /// The problem whose spec to use
+    #[arg(short, long)]
+    problem: Option<String>,
+    /// What legal inputs look like
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+}
+
+/// The line and column of an offset, from 1.
+fn place(text: &[u8], offset: usize) -> (usize, usize) {
+    let before = String::from_utf8_lossy(&text[..offset.min(text.len())]);
+    (1 + before.matches('\n').count(), 1 + before.rsplit('\n').next().map_or(0, |line| line.chars().count()))
+}
+
+impl Validate {
+    pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        let flags = ProblemFlags { problem: self.problem.clone(), spec: self.spec.clone(), ..ProblemFlags::default() };
+        let mut problem =
+            session.problem(&flags, self.inputs.first().filter(|_| self.spec.is_none()).map(AsRef::as_ref))?;
+        problem.generator = None;
+        let file = problem.spec.clone().ok_or_else(|| {
+            Error::usage("usage", format!("problem `{}` has no input.spec. Add one, or give --spec", problem.name))
+        })?;
+        let engine = (!file.spec.externals().is_empty()).then(|| session.engine()).transpose()?;
+        let filters = engine.as_ref().map(|engine| engine.inputs(&problem)).transpose()?;
+        let (mut reports, mut text): (Vec<Value>, String) = (Vec::new(), String::new());
+        for path in &self.inputs {
+            judge_engine::keep_going()?;
+            let (name, (input, tidied)) = (path_text(path), session.input(path)?);
+            let (report, said) = self.check(&file, filters.as_ref(), &name, &input, tidied)?;
+            let label =
+                if report["legal"] == true { painted(Verdict::AC, "legal  ") } else { painted(Verdict::WA, "illegal") };
+            text += &format!("{label}  {}\n", printable(&said));
+            reports.push(report);
+        }
+        session.console.result(json!({ "inputs": reports }), || text)?;
+        Ok(if reports.iter().all(|report| report["legal"] == true) { Status::Success } else { Status::Failure })
+    }
+
+    fn check(
+        &self,
+        file: &SpecFile,
+        filters: Option<&Inputs<'_>>,
+        name: &str,
+        input: &Blob,
+        mut tidied: Vec<&str>,
+    ) -> Result<(Value, String), Error> {
+        let (bytes, spec_line) = (input.bytes()?, |offset: usize| place(file.text.as_bytes(), offset).0);
+        let reading = match file.spec.read(&bytes) {
+            Ok(reading) => reading,
+            Err(illegal) => {
+                let (line, column) = place(&bytes, illegal.span.start);
+                let report = json!({ "file": name, "legal": false, "message": illegal.message, "line": line, "column": column, "spec_line": spec_line(illegal.rule.start) });
+                return Ok((report, file.explain(name, &bytes, &illegal)));
+            }
+        };
+        if let Some((at, said)) = filters
+            .map(|filters| filters.objection(&Blob::from_bytes(file.spec.write(&reading.input))))
+            .transpose()?
+            .flatten()
+        {
+            let (external, line) = (&file.spec.externals()[at], spec_line(file.spec.externals()[at].span.start));
+            let text = format!("{name}: {said}\n{}:{line}: {} rejects it", file.path.display(), external.file);
+            return Ok((json!({ "file": name, "legal": false, "message": said, "spec_line": line }), text));
+        }
+        tidied.extend(reading.untidy);
+        let text = if tidied.is_empty() {
+            name.into()
+        } else {
+            format!("{name}: {} {}", if self.strict { "has" } else { "after tidying" }, tidied.join(", "))
+        };
+        Ok((json!({ "file": name, "legal": tidied.is_empty() || !self.strict, "tidied": tidied }), text))
+    }
+}

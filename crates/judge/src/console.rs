@@ -1,0 +1,107 @@
+//! Results go to standard output. Progress, warnings and errors go to standard error.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anstyle::AnsiColor;
+use indicatif::{ProgressBar, ProgressStyle};
+use judge_engine::{Error, Event, lock};
+use judge_files::printable;
+use serde_json::{Value, json};
+
+#[derive(Clone)]
+pub(crate) struct Console {
+    json: bool,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    bar: Option<ProgressBar>,
+    warnings: Vec<String>,
+}
+
+fn complain(colour: AnsiColor, label: &str, message: &str) {
+    let style = colour.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(message));
+}
+
+impl Console {
+    pub(crate) fn new(json: bool) -> Self {
+        Self { json, state: Arc::default() }
+    }
+
+    pub(crate) fn handle(&self, event: Event) {
+        let mut state = lock(&self.state);
+        match (event, state.bar.clone()) {
+            (Event::Warning(warning), _) if state.warnings.contains(&warning) => {}
+            (Event::Warning(warning), bar) => {
+                bar.unwrap_or_else(ProgressBar::hidden).suspend(|| complain(AnsiColor::Yellow, "warning", &warning));
+                state.warnings.push(warning);
+            }
+            (Event::Stage { label, steps }, old) if std::io::stderr().is_terminal() => {
+                old.inspect(ProgressBar::finish_and_clear);
+                let template = if steps.is_some() {
+                    "{prefix} {bar:30} {pos}/{len} {wide_msg}"
+                } else {
+                    "{spinner} {prefix} {wide_msg}"
+                };
+                let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+                let bar = ProgressBar::new(steps.unwrap_or(0) as u64)
+                    .with_style(style)
+                    .with_prefix(printable(&label).into_owned());
+                bar.enable_steady_tick(Duration::from_millis(120));
+                state.bar = Some(bar);
+            }
+            (Event::Step, Some(bar)) => bar.inc(1),
+            (Event::Status(status), Some(bar)) => bar.set_message(printable(&status).into_owned()),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn warn(&self, warning: impl Into<String>) {
+        self.handle(Event::Warning(warning.into()));
+    }
+
+    fn clear(&self) {
+        lock(&self.state).bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+
+    /// A reader that has gone away is no error.
+    fn write(&self, text: &str) -> Result<(), Error> {
+        self.clear();
+        let mut stdout = anstream::stdout().lock();
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(Error::Judge(format!("cannot write to standard output: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Prints a command's result in the form that was asked for.
+    pub(crate) fn result(&self, mut body: Value, text: impl FnOnce() -> String) -> Result<(), Error> {
+        if !self.json {
+            return self.write(&text());
+        }
+        body["warnings"] = json!(lock(&self.state).warnings);
+        // JSON escapes most control characters, but lets these through to a terminal.
+        let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+        let mut line = judge_report::envelope(body).to_string();
+        if line.contains(char::is_control) {
+            line = line.chars().map(escape).collect();
+        }
+        self.write(&(line + "\n"))
+    }
+
+    pub(crate) fn fail(&self, code: &str, message: &str) {
+        self.clear();
+        complain(AnsiColor::Red, if code == "judge-error" { "JE" } else { "error" }, message);
+        self.fail_in_json(code, message);
+    }
+
+    pub(crate) fn fail_in_json(&self, code: &str, message: &str) {
+        let _ = self.result(json!({ "error": { "code": code, "message": message } }), String::new);
+    }
+}

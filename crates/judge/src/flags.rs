@@ -1,0 +1,92 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use judge_engine::Tier;
+use judge_problem::{Bytes, Checker, Time};
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+pub(crate) struct Shared {
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// How many programs to run at once [default: the number of cores]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(crate) jobs: Option<u16>,
+    /// CPU time for each test, such as 2s or 500ms
+    #[arg(long, global = true, value_name = "TIME")]
+    pub(crate) time_limit: Option<Time>,
+    /// Memory for each test, such as 256MB
+    #[arg(long, global = true, value_name = "SIZE")]
+    pub(crate) memory_limit: Option<Bytes>,
+    /// Output for each test, such as 128MB
+    #[arg(long, global = true, value_name = "SIZE")]
+    pub(crate) output_limit: Option<Bytes>,
+    /// Compiler flags and allowances: standard, baekjoon, or a set from judge.toml
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(crate) rules: Option<String>,
+    /// How to confine programs
+    #[arg(long, global = true, value_name = "TIER", default_value = "auto")]
+    pub(crate) sandbox: SandboxFlag,
+    /// A folder of headers or Python modules (may be repeated)
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) include: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum SandboxFlag {
+    Auto,
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl SandboxFlag {
+    pub(crate) fn tier(self) -> Option<Tier> {
+        match self {
+            Self::Auto => None,
+            Self::Namespaces => Some(Tier::Namespaces),
+            Self::Landlock => Some(Tier::Landlock),
+            Self::None => Some(Tier::None),
+        }
+    }
+}
+
+/// Which problem is meant, and what to change in it.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "The problem")]
+pub(crate) struct ProblemFlags {
+    /// A name or alias from judge.toml, a built-in problem, or a folder of tests
+    #[arg(short, long)]
+    pub(crate) problem: Option<String>,
+    /// A program that is known to be right: a source file, an executable or a Cargo folder
+    #[arg(long, value_name = "FILE")]
+    pub(crate) reference: Option<String>,
+    /// What legal inputs look like
+    #[arg(long, value_name = "FILE")]
+    pub(crate) spec: Option<PathBuf>,
+    /// A program that prints an input, given a seed as its argument
+    #[arg(long, value_name = "FILE")]
+    pub(crate) generator: Option<PathBuf>,
+    /// tokens, exact, lines, unordered-lines, ignore-case, float:1e-6 or float:abs=1e-6,rel=1e-9
+    #[arg(long, value_name = "NAME")]
+    pub(crate) checker: Option<Checker>,
+    /// Narrow a bound of the spec, as in n=8 (may be repeated)
+    #[arg(long, value_name = "NAME=N", value_parser = maximum, value_delimiter = ',')]
+    pub(crate) max: Vec<(String, i128)>,
+}
+
+fn maximum(text: &str) -> Result<(String, i128), String> {
+    let number = |digits: &str| {
+        let power = |base: i128, exponent: &str| base.checked_pow(exponent.parse().ok()?);
+        match (digits.split_once('^'), digits.split_once('e')) {
+            (Some((base, exponent)), _) => power(base.parse().ok()?, exponent),
+            (_, Some((factor, exponent))) => power(10, exponent)?.checked_mul(factor.parse().ok()?),
+            _ => digits.parse().ok(),
+        }
+    };
+    let parsed = text.split_once('=').and_then(|(name, digits)| Some((name.trim().to_owned(), number(digits.trim())?)));
+    parsed.ok_or_else(|| "write a name of the spec and a whole number, as in n=8".into())
+}

@@ -1,0 +1,93 @@
+//! `judge`: tells whether a program is right and, when it is not, shows the smallest input on which it fails.
+
+mod builtin;
+mod commands;
+mod console;
+mod flags;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+use judge_engine::Error;
+
+use self::console::Console;
+use self::flags::Shared;
+use self::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge run Main.java -p walls                  judge a program on a built-in problem
+  judge stress Main.java -p walls               find the smallest input that breaks it
+  judge stress sol.py --reference brute.cpp --spec in.spec
+  judge grade class/ -p walls                   grade a folder of submissions
+
+Exit codes: 0 all well; 1 a program or input failed; 2 bad usage or configuration; 3 the judge itself failed.";
+
+/// Tells whether a program is right and, when it is not, shows the smallest input on which it fails.
+#[derive(Parser)]
+#[command(name = "judge", version, after_help = EXAMPLES, max_term_width = 110)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+/// The exit codes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    Failure = 1,
+    Usage = 2,
+    JudgeFault = 3,
+    Interrupted = 130,
+}
+
+fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == judge_sandbox::RUNNER_ARGUMENT) {
+        return judge_sandbox::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    let status = match Arguments::try_parse() {
+        Ok(Arguments { command, shared }) => run(command, shared),
+        Err(error) => misuse(&error),
+    };
+    ExitCode::from(status as u8)
+}
+
+fn run(command: commands::Command, shared: Shared) -> Status {
+    let console = Console::new(shared.json);
+    // The first signal lets the judge tidy up and report. A second one does not wait.
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM, signal_hook::consts::SIGHUP] {
+        let _ = signal_hook::flag::register_conditional_shutdown(
+            signal,
+            Status::Interrupted as i32,
+            judge_engine::interrupt_flag(),
+        );
+        let _ = signal_hook::flag::register(signal, judge_engine::interrupt_flag());
+    }
+    let attempt = std::panic::AssertUnwindSafe(|| command.run(&Session::open(shared, &console)?));
+    let result = std::panic::catch_unwind(attempt)
+        .unwrap_or_else(|_| Err(Error::Judge("the judge has a bug, described above. Please report it".into())));
+    result.unwrap_or_else(|error| {
+        let (status, code) = match &error {
+            Error::Usage(error) => (Status::Usage, error.code),
+            Error::Judge(_) => (Status::JudgeFault, "judge-error"),
+            Error::Interrupted => (Status::Interrupted, "interrupted"),
+        };
+        console.fail(code, &error.to_string());
+        status
+    })
+}
+
+fn misuse(error: &clap::Error) -> Status {
+    let _ = error.print();
+    if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+        return Status::Success;
+    }
+    let message = error.to_string();
+    let message = message.split("\n\nUsage:").next().unwrap_or_default().trim_start_matches("error: ").trim();
+    Console::new(std::env::args_os().any(|argument| argument == "--json")).fail_in_json("usage", message);
+    Status::Usage
+}

@@ -1,0 +1,113 @@
+//! Turns flags into the things that commands work with.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use judge_engine::{Engine, Error, Setup, Source};
+use judge_files::{Blob, Located, file_name};
+use judge_problem::{Catalog, Problem, Reference, SpecFile};
+
+use crate::builtin;
+use crate::console::Console;
+use crate::flags::{ProblemFlags, Shared};
+
+const LARGEST_INPUT: u64 = 1 << 30;
+
+pub(crate) struct Session {
+    pub(crate) shared: Shared,
+    pub(crate) console: Console,
+    pub(crate) catalog: Catalog,
+}
+
+impl Session {
+    pub(crate) fn open(shared: Shared, console: &Console) -> Result<Self, Error> {
+        let jobs = shared.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build_global();
+        pool.map_err(|error| Error::Judge(format!("cannot start {jobs} threads: {error}. Lower -j")))?;
+        if let Some(missing) = shared.include.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::usage(
+                "file",
+                format!("--include {} is not a folder. Check the path", missing.display()),
+            ));
+        }
+        Ok(Self { shared, console: console.clone(), catalog: Catalog::open(builtin::BUNDLE)? })
+    }
+
+    pub(crate) fn engine(&self) -> Result<Engine, Error> {
+        let console = self.console.clone();
+        Engine::new(Setup {
+            configs: self.catalog.configs(),
+            // This name keeps working even if the binary is replaced while it runs.
+            runner: PathBuf::from("/proc/self/exe"),
+            tier: self.shared.sandbox.tier(),
+            builtins: builtin::SOLVERS,
+            include: self.shared.include.clone(),
+            events: Box::new(move |event| console.handle(event)),
+        })
+    }
+
+    /// The problem that the flags name or make up, or else the one that `path` makes plain.
+    pub(crate) fn problem(&self, flags: &ProblemFlags, path: Option<&Path>) -> Result<Problem, Error> {
+        let makes_inputs = flags.spec.is_some() || flags.generator.is_some();
+        let stands_alone = makes_inputs && (flags.reference.is_some() || path.is_none());
+        let name = flags.problem.clone().or_else(|| self.catalog.infer(path).filter(|_| !stands_alone));
+        let problem = match (name, path.or(flags.spec.as_deref()).or(flags.generator.as_deref())) {
+            (Some(name), _) => self.catalog.find(&name, flags.reference.is_some())?,
+            (None, Some(path)) if makes_inputs || flags.reference.is_some() => {
+                Problem::named(&file_name(Path::new(path.file_stem().unwrap_or_default())))
+            }
+            (None, _) => {
+                let names: Vec<String> = self.catalog.list().into_iter().map(|listing| listing.name).collect();
+                return Err(Error::usage(
+                    "usage",
+                    format!("which problem? Give -p with a folder of tests or one of: {}", names.join(", ")),
+                ));
+            }
+        };
+        self.adjusted(problem, flags)
+    }
+
+    pub(crate) fn adjusted(&self, mut problem: Problem, flags: &ProblemFlags) -> Result<Problem, Error> {
+        let (shared, limits) = (&self.shared, &mut problem.limits);
+        limits.time = shared.time_limit.map_or(limits.time, |time| time.0);
+        limits.memory = shared.memory_limit.map_or(limits.memory, |memory| memory.0);
+        limits.output = shared.output_limit.map_or(limits.output, |output| output.0);
+        problem.rules = shared.rules.clone().unwrap_or(problem.rules);
+        problem.checker = flags.checker.clone().unwrap_or(problem.checker);
+        problem.reference =
+            flags.reference.as_ref().map(|text| Reference::parse(text, Path::to_path_buf)).or(problem.reference);
+        if let Some(path) = &flags.spec {
+            (problem.spec, problem.generator) = (Some(SpecFile::read(path)?.into()), None);
+        }
+        problem.generator = flags.generator.clone().or(problem.generator);
+        if !flags.max.is_empty() {
+            let file = problem.spec.as_ref().filter(|_| problem.generator.is_none());
+            let file = file.ok_or_else(|| {
+                Error::usage(
+                    "usage",
+                    "--max narrows the inputs made from a spec, and here none are. Give --spec without --generator",
+                )
+            })?;
+            problem.spec = Some(file.narrowed(&flags.max)?.into());
+        }
+        problem.warnings.drain(..).for_each(|warning| self.console.warn(warning));
+        Ok(problem)
+    }
+
+    pub(crate) fn source(&self, engine: &Engine, path: &Path, language: Option<&str>) -> Result<Source, Error> {
+        Source::read(path, language, &engine.languages, &engine.include)
+    }
+
+    /// An input from a file, or from standard input for `-`, and what was tidied in its encoding and line ends.
+    pub(crate) fn input(&self, path: &Path) -> Result<(Blob, Vec<&'static str>), Error> {
+        let read = || {
+            if path != Path::new("-") {
+                return judge_problem::read_data(&Blob::from_bytes(judge_files::read_limited(path, LARGEST_INPUT)?));
+            }
+            let mut bytes = Vec::new();
+            std::io::stdin().take(LARGEST_INPUT).read_to_end(&mut bytes).at("read", "standard input")?;
+            judge_problem::read_data(&Blob::from_bytes(bytes))
+        };
+        Ok(read().map_err(judge_problem::Error::from)?)
+    }
+}

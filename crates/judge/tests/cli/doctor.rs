@@ -1,0 +1,42 @@
+//! `doctor`, `list` and `--help`.
+
+use crate::desk::Desk;
+
+#[test]
+fn doctor_runs_each_toolchain_and_gives_the_remedy_for_a_missing_one() {
+    let desk = Desk::new();
+    let report = desk.write("judge.toml", "[languages.kotlin]\ncompiler = [\"no-such-kotlinc\"]").json("doctor");
+    let language = |name: &str| {
+        report["languages"].as_array().unwrap().iter().find(|language| language["name"] == name).unwrap().clone()
+    };
+    assert!(
+        language("rust")["version"].as_str().unwrap().starts_with("rustc 1.") && language("rust")["hello_ms"].is_u64()
+    );
+    assert!(
+        language("kotlin")["status"] == "missing"
+            && language("kotlin")["message"].as_str().unwrap().contains("conda-forge")
+    );
+    assert!(report["timing"]["spread_percent"].is_f64() && report["tiers"].as_array().unwrap().len() == 2);
+    desk.write(
+        "judge.toml",
+        "[languages.rust]\nextra_flags = [\"--nonsense\"]\n[languages.kotlin]\ncompiler = [\"none\"]",
+    )
+    .run("doctor")
+    .expect(3, &["broken Rust"]);
+}
+
+#[test]
+fn built_in_problems_are_listed_and_found_by_alias_from_any_folder() {
+    let desk = Desk::new();
+    desk.run("list").expect(0, &["walls", "벽 부수고 이동하기 4", "built in"]);
+    assert_eq!(desk.json("list")["problems"].as_array().unwrap().len(), 3);
+    desk.write("1.in", "1 1\n1\n").run("validate 1.in -p '벽\u{2005}부수고 이동하기4'").expect(0, &["legal"]);
+    assert_eq!(desk.write("BOJ_1113.sh", "#!/bin/sh\necho 0").judged("BOJ_1113.sh --input 1.in")["problem"], "pool");
+}
+
+#[test]
+fn every_command_has_examples_in_its_help() {
+    for command in ["", "run", "stress", "shrink", "grade", "gen", "validate", "new", "list", "doctor"] {
+        Desk::new().run(&format!("{command} --help")).expect(0, &["Examples:"]);
+    }
+}

@@ -1,0 +1,74 @@
+//! `judge grade`.
+
+use serde_json::Value;
+
+use crate::desk::{Desk, needs, repository};
+
+fn verdicts(result: &Value) -> Vec<String> {
+    let row =
+        |judged: &Value| format!("{} {}", judged["student"].as_str().unwrap(), judged["verdict"].as_str().unwrap());
+    result["submissions"].as_array().unwrap().iter().map(row).collect()
+}
+
+#[test]
+fn the_example_class_gets_the_same_verdicts_at_any_width() {
+    needs!("gcc", "g++", "python3", "javac", "node");
+    let desk = Desk::new();
+    let [one, eight] =
+        [1, 8].map(|jobs| desk.json(&format!("grade {} -p cheese -j {jobs}", repository("examples/class").display())));
+    let each_test = |result: &Value| -> Vec<Value> {
+        result["submissions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|judged| judged["tests"].as_array().unwrap())
+            .map(|test| test["verdict"].clone())
+            .collect()
+    };
+    assert_eq!(
+        verdicts(&one),
+        ["student1 AC", "student2 AC", "student3 WA", "student4 RE", "student5 RE", "student6 CE"]
+    );
+    assert_eq!((verdicts(&one), each_test(&one)), (verdicts(&eight), each_test(&eight)));
+    assert!(
+        desk.read("graded/grades.csv")
+            .starts_with("\u{feff}student,problem,verdict,score,passed,tests,language,file\r\nstudent1,cheese,AC,100,")
+    );
+}
+
+#[test]
+fn a_subfolder_is_one_program_and_no_broken_submission_stops_the_class() {
+    needs!("gcc", "python3");
+    let desk = Desk::new();
+    desk.one_test("", "5").write(
+        "class/several/src/a.c",
+        "#include \"five.h\"\n#include <stdio.h>\nint main(void) { printf(\"%d\", five()); }",
+    );
+    desk.write("class/several/src/five.h", "int five(void);")
+        .write("class/several/src/five.c", "int five(void) { return 5; }")
+        .write("class/several/notes.txt", "notes");
+    desk.write("class/\u{1100}\u{1175}\u{11b7}/main.py", "import lib\nprint(lib.FIVE)")
+        .write("class/\u{1100}\u{1175}\u{11b7}/lib.py", "FIVE = 5");
+    desk.write("class/=1+1.py", "print(4)")
+        .write("class/blank.py", "")
+        .write("class/pdf/report.pdf", "%PDF-1.4")
+        .write("class/.DS_Store", "\0");
+    std::os::unix::fs::symlink(desk.path("class/=1+1.py"), desk.path("class/link.py")).unwrap();
+    let said = desk.run("grade class -p t --json");
+    assert_eq!(
+        verdicts(&said.expect(0, &["notes.txt", "link.py"]).json()),
+        ["=1+1 WA", "blank CE", "pdf CE", "several AC", "김 AC"]
+    );
+    assert!(desk.read("graded/grades.csv").contains("\n'=1+1,"));
+}
+
+#[test]
+fn a_judge_error_leaves_the_score_empty_and_exits_3() {
+    let desk = Desk::new();
+    desk.one_test("", "")
+        .write("class/a.c", "int main(void) {}")
+        .write("class/b", "#!/bin/sh\n")
+        .write("judge.toml", "[languages.c]\ncompiler = [\"no-such-cc\"]");
+    desk.run("grade class -p t").expect(3, &["not on the PATH", "2 submissions, 1 accepted"]);
+    assert!(desk.read("graded/grades.csv").contains("a,t,JE,,"));
+}

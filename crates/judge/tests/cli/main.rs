@@ -1,0 +1,17 @@
+//! Black-box tests: the real binary, with real compilers, in temporary folders.
+
+mod bundled;
+mod containment;
+mod desk;
+mod doctor;
+mod errors;
+mod grading;
+mod hints;
+mod languages;
+mod lifetime;
+mod limits;
+mod searching;
+mod specs;
+mod tutorial;
+mod twelve_bugs;
+mod warm;

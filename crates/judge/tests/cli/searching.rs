@@ -1,0 +1,186 @@
+//! `stress` and `shrink`.
+
+use serde_json::Value;
+
+use crate::desk::{Desk, bundled, hint_codes, needs};
+
+const ARRAY: &str = "n: int(1..1000)\na: ints(n, 1..1000)";
+
+/// A C program that reads the array, and has `sum` and `n` for its last statements.
+fn summing(ending: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <sys/random.h>\nint main(void) {{ int n, x, sum = 0; scanf(\"%d\", &n);\nfor (int i = 0; i < n; i++) scanf(\"%d\", &x), sum += x;\n{ending};\nprintf(\"%d\\n\", sum); }}"
+    )
+}
+
+fn desk(candidate: &str, reference: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("in.spec", ARRAY).write("a.c", summing(candidate)).write("ref.c", summing(reference));
+    desk
+}
+
+const STRESS: &str = "stress a.c --reference ref.c --spec in.spec";
+
+fn summary(findings: &[Value]) -> Vec<String> {
+    findings
+        .iter()
+        .map(|finding| {
+            format!(
+                "{} {}",
+                finding["verdict"].as_str().unwrap(),
+                finding["input"].as_str().unwrap().trim().replace('\n', "/")
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn each_kind_of_failure_is_reported_once_and_alike_at_any_width() {
+    needs!("gcc");
+    let desk = desk("if (n == 5) abort(); if (n == 7) *(volatile int *)0 = 1; if (sum > 2500) sum++", "");
+    let [one, many] = [1, 5].map(|jobs| summary(&desk.findings(&format!("{STRESS} --trials 600 --seed 9 -j {jobs}"))));
+    assert_eq!(one, many);
+    assert!(
+        one.len() == 3
+            && one[0].starts_with("WA 3/")
+            && one.contains(&"RE 5/1 1 1 1 1".into())
+            && one.contains(&"RE 7/1 1 1 1 1 1 1".into()),
+        "{one:?}"
+    );
+    assert_eq!(
+        std::fs::read_dir(desk.path("counterexamples/a")).unwrap().count(),
+        6,
+        "an equal finding is not saved twice"
+    );
+}
+
+#[test]
+fn a_right_program_gets_what_was_covered() {
+    needs!("gcc");
+    let said = Desk::new().run(&format!("stress {} -p pool --trials 400", bundled("pool/AC/drain.c")));
+    said.expect(0, &["No failure in every input up to 2 cells, and", "larger ones", "400 trials"]);
+    let desk = desk("", "");
+    desk.run(&format!("{STRESS} --max n=3,a=2")).expect(0, &["every legal input"]);
+}
+
+#[test]
+fn bugs_that_need_a_full_row_or_many_regions_are_found() {
+    needs!("g++");
+    let (desk, right) = (Desk::new(), std::fs::read_to_string(bundled("walls/AC/regions.cpp")).unwrap());
+    let narrow = desk
+        .write("narrow.cpp", right.replace("out += '\\n';", "out += m < 1000 ? \"\\n\" : \"0\\n\";"))
+        .findings("stress narrow.cpp -p walls --trials 500 --first");
+    assert!(narrow[0]["input"].as_str().unwrap().starts_with("1 1000\n"));
+    let few = desk
+        .write("few.cpp", right.replace("size[id]++;", "size[id] += id < 300;"))
+        .findings("stress few.cpp -p walls --trials 500 --first --shrink-time 1s");
+    assert!(few[0]["verdict"] == "WA" && few[0]["advice"].as_str().unwrap().contains("--max"));
+}
+
+#[test]
+fn a_brute_force_has_a_ceiling_above_which_crashes_are_still_found() {
+    needs!("gcc");
+    for limit in ["if (n > 50) abort()", "while (n > 50) {}"] {
+        let result = desk("if (n > 400) abort()", limit).json(&format!("{STRESS} --trials 700"));
+        assert!(result["reference_ceiling"].as_str().unwrap().contains("only crashes and limits"), "{result}");
+        let finding = &result["findings"][0];
+        assert!(finding["verdict"] == "RE" && finding["input"].as_str().unwrap().starts_with("401\n"), "{result}");
+    }
+}
+
+#[test]
+fn a_reference_that_crashes_on_small_inputs_is_a_judge_error() {
+    needs!("gcc");
+    desk("", "abort()").run(STRESS).expect(3, &["the reference ref.c fails", "The input:\n1\n1"]);
+    desk("", "if (n == 2 && sum == 5) abort()")
+        .run(STRESS)
+        .expect(3, &["the reference ref.c fails", "The input:\n2\n"]);
+}
+
+#[test]
+fn a_generator_is_shrunk_only_with_a_spec() {
+    needs!("gcc");
+    let desk = desk("sum += n > 2", "");
+    desk.write("gen", "#!/bin/sh\nn=$(($1 % 7 + 5)); echo $n; seq -s ' ' $n");
+    let alone = desk.findings("stress a.c --reference ref.c --generator gen --trials 20");
+    assert!(
+        summary(&alone) == ["WA 5/1 2 3 4 5"]
+            && alone[0]["minimal"] == "no"
+            && alone[0]["advice"].as_str().unwrap().contains("spec"),
+        "{alone:?}"
+    );
+    assert_eq!(summary(&desk.findings(&format!("{STRESS} --generator gen --first"))), ["WA 3/1 1 1"]);
+    desk.write("gen", "#!/bin/sh\necho 1; echo 0")
+        .run(&format!("{STRESS} --generator gen"))
+        .expect(3, &["made an illegal input", "0 is outside 1..1000"]);
+    desk.run("stress a.c --reference ref.c --generator gen").expect(0, &["ignores its seed"]);
+}
+
+#[test]
+fn shrink_makes_a_known_failure_small() {
+    needs!("gcc");
+    let desk = desk("sum += n > 1 && x == 77", "");
+    desk.write("big.in", format!("\u{feff}200\r\n{}77\r\n", "345 ".repeat(199)))
+        .write("fine.in", "1\n5\n")
+        .write("illegal.in", "2\n5\n");
+    assert_eq!(summary(&desk.findings("shrink a.c big.in --reference ref.c --spec in.spec")), ["WA 2/1 77"]);
+    desk.run("shrink a.c fine.in --reference ref.c --spec in.spec").expect(0, &["does not fail on fine.in"]);
+    desk.run("shrink a.c illegal.in --reference ref.c --spec in.spec").expect(2, &["illegal.in:2:2"]);
+}
+
+#[test]
+fn output_that_changes_from_run_to_run_is_reported_as_that() {
+    needs!("gcc");
+    let findings = desk("getrandom(&sum, sizeof sum, 0)", "").findings(&format!("{STRESS} --trials 50"));
+    assert_eq!(
+        (findings.len(), hint_codes(&findings[0]), &findings[0]["minimal"]),
+        (1, vec!["unstable"], &"no".into())
+    );
+}
+
+#[test]
+fn a_program_that_always_hangs_is_reported_after_a_few_tries() {
+    needs!("gcc");
+    let result = desk("for (;;) {}", "").json(&format!("{STRESS} --time-limit 500ms"));
+    assert!(
+        summary(result["findings"].as_array().unwrap()) == ["TLE 1/1"] && result["trials"].as_u64().unwrap() < 10,
+        "{result}"
+    );
+}
+
+#[test]
+fn the_search_alone_finds_slow_and_hungry_inputs() {
+    needs!("javac", "g++");
+    let desk = Desk::new();
+    for (problem, program, verdict, hint, limit) in [
+        ("pool", "MLE/Garbage.java", "MLE", "garbage", "128MB"),
+        ("walls", "TLE/table_per_region.cpp", "TLE", "slow-shape", "512MB"),
+    ] {
+        let (program, spec) = (
+            bundled(&format!("{problem}/{program}")),
+            crate::desk::repository(&format!("testcases/{problem}/input.spec")),
+        );
+        // The long time only bounds a failure: the search stops at its first finding.
+        let flags = format!(
+            "--reference builtin:{problem} --spec {} --rules baekjoon --memory-limit {limit} --first --time 2m",
+            spec.display()
+        );
+        let finding = desk.findings(&format!("stress {program} {flags}")).remove(0);
+        assert_eq!((&finding["verdict"], hint_codes(&finding)), (&verdict.into(), vec![hint]), "{}", finding["hints"]);
+    }
+}
+
+#[test]
+fn maximize_reports_the_worst_input() {
+    needs!("gcc");
+    let result = desk("volatile char *m = malloc(sum * 40L); for (long i = 0; i < sum * 40L; i += 999) m[i] = 1", "")
+        .json(&format!("{STRESS} --maximize memory --trials 150"));
+    let total: u32 = result["worst"]["input"]
+        .as_str()
+        .unwrap()
+        .split_whitespace()
+        .skip(1)
+        .map(|word| word.parse::<u32>().unwrap())
+        .sum();
+    assert!(total > 950_000 && result["worst"]["memory_kib"].as_u64().unwrap() > 35_000, "{total}");
+}

@@ -1,0 +1,28 @@
+//! Twelve problems that are not grids, each with a typical bug, under `examples/bugs`.
+
+use crate::desk::{Desk, needs, repository};
+
+/// Each spec states, in a comment, the fewest tokens or characters that any failing input has.
+#[test]
+fn each_bug_is_found_and_its_input_is_as_small_as_can_be() {
+    needs!("g++", "python3");
+    let folders: Vec<_> = std::fs::read_dir(repository("examples/bugs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+        .collect();
+    assert_eq!(folders.len(), 12);
+    for folder in folders {
+        let wrong =
+            ["wrong.cpp", "wrong.py"].map(|name| folder.join(name)).into_iter().find(|path| path.exists()).unwrap();
+        let findings =
+            Desk::new().findings(&format!("stress {} -p {} --first --trials 5000", wrong.display(), folder.display()));
+        let source = std::fs::read_to_string(folder.join("input.spec")).unwrap();
+        let fewest: u64 =
+            source.split_once("# Fewest values that fail: ").unwrap().1.split('.').next().unwrap().parse().unwrap();
+        let input =
+            findings.first().unwrap_or_else(|| panic!("nothing found in {folder:?}"))["input"].as_str().unwrap();
+        let values = judge_testgen::Spec::parse(&source, &[]).unwrap().read(input.as_bytes()).unwrap().input.values();
+        assert_eq!(values, fewest, "{folder:?}: {input:.200}");
+    }
+}

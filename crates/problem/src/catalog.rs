@@ -1,0 +1,244 @@
+//! Every problem that can be named from here, and the files that configure the judge.
+
+use std::path::{Path, PathBuf};
+
+use judge_files::{file_name, path_text};
+
+use crate::config::{Config, ProblemSettings};
+use crate::{Error, Files, Problem, read_folder};
+
+const CONFIG: &str = "judge.toml";
+
+/// The problems inside the binary.
+pub struct Bundle {
+    pub config: &'static str,
+    /// The files of one problem.
+    pub files: fn(&str) -> Files,
+}
+
+/// A problem as `judge list` shows it.
+pub struct Listing {
+    pub name: String,
+    pub title: Option<String>,
+    pub aliases: Vec<String>,
+    /// `None` for a built-in problem.
+    pub folder: Option<PathBuf>,
+}
+
+pub struct Catalog {
+    bundle: Bundle,
+    builtin: Config,
+    /// The person's own file, then the project's.
+    configs: Vec<Config>,
+    has_project: bool,
+}
+
+/// A name with its case, spacing and punctuation taken away.
+fn plain(name: &str) -> String {
+    path_text(Path::new(name)).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn same_place(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// The nearest `judge.toml` at or above a folder, by a short path where there is one.
+fn nearest_config(folder: &Path) -> Option<PathBuf> {
+    let found =
+        folder.canonicalize().ok()?.ancestors().map(|folder| folder.join(CONFIG)).find(|file| file.is_file())?;
+    let here = std::env::current_dir().unwrap_or_default();
+    Some(found.strip_prefix(here).map_or(found.clone(), Path::to_path_buf))
+}
+
+fn folder_of(config: &Config, name: &str, settings: &ProblemSettings) -> PathBuf {
+    config.resolve(&settings.dir.clone().unwrap_or_else(|| Path::new("testcases").join(name)))
+}
+
+impl Catalog {
+    pub fn open(bundle: Bundle) -> Result<Self, Error> {
+        let home = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+        let own =
+            home.or_else(|| Some(std::env::home_dir()?.join(".config"))).map(|home| home.join("judge").join(CONFIG));
+        let project = nearest_config(Path::new("."));
+        let configs = own
+            .filter(|file| file.is_file())
+            .iter()
+            .chain(&project)
+            .map(|file| Config::read(file))
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            builtin: Config::parse(bundle.config, Path::new(CONFIG))?,
+            bundle,
+            configs,
+            has_project: project.is_some(),
+        })
+    }
+
+    /// In the order in which they apply.
+    pub fn configs(&self) -> &[Config] {
+        &self.configs
+    }
+
+    /// The project's `judge.toml`, if there is one.
+    pub fn project(&self) -> Option<&Config> {
+        self.configs.last().filter(|_| self.has_project)
+    }
+
+    /// Each problem with its settings, the ones that hide others first.
+    fn entries(&self) -> Vec<(Listing, &Config, &ProblemSettings)> {
+        let mut entries: Vec<(Listing, &Config, &ProblemSettings)> = Vec::new();
+        for (config, on_disk) in self.configs.iter().rev().map(|config| (config, true)).chain([(&self.builtin, false)])
+        {
+            for (name, settings) in &config.problems {
+                let aliases = settings.aliases.iter().map(|alias| alias.0.clone()).collect();
+                let folder = on_disk.then(|| folder_of(config, name, settings));
+                if entries.iter().all(|(known, ..)| known.name != *name) {
+                    entries.push((
+                        Listing { name: name.clone(), title: settings.title.clone(), aliases, folder },
+                        config,
+                        settings,
+                    ));
+                }
+            }
+        }
+        entries
+    }
+
+    pub fn list(&self) -> Vec<Listing> {
+        self.entries().into_iter().map(|(listing, ..)| listing).collect()
+    }
+
+    /// A problem by name, alias or path. `answered` says that a reference will be supplied.
+    pub fn find(&self, wanted: &str, answered: bool) -> Result<Problem, Error> {
+        let entries = self.entries();
+        let goes_by =
+            |listing: &Listing| listing.aliases.iter().chain([&listing.name]).any(|name| plain(name) == plain(wanted));
+        let named = entries.iter().find(|(listing, ..)| listing.name == wanted);
+        let path = Path::new(wanted);
+        match named.or_else(|| entries.iter().find(|(listing, ..)| !wanted.contains('/') && goes_by(listing))) {
+            Some((listing, config, settings)) => self.load(listing, config, settings, answered),
+            None if path.is_dir() => self.load_path(path, answered),
+            None if path.exists() => {
+                Err(Error::new("problem", format!("{wanted} is a file. A problem is a name, or a folder of tests")))
+            }
+            None => {
+                let names = entries
+                    .iter()
+                    .flat_map(|(listing, ..)| [&listing.name].into_iter().chain(&listing.aliases))
+                    .map(String::as_str);
+                let advice = judge_files::did_you_mean(wanted, names);
+                Err(Error::new("unknown-problem", format!("there is no problem or folder called `{wanted}`. {advice}")))
+            }
+        }
+    }
+
+    fn load(
+        &self,
+        listing: &Listing,
+        config: &Config,
+        settings: &ProblemSettings,
+        answered: bool,
+    ) -> Result<Problem, Error> {
+        let name = &listing.name;
+        let Some(folder) = listing.folder.as_ref().filter(|folder| folder.is_dir()) else {
+            // A project may change the settings of a built-in problem without a copy of its files.
+            let builtin = self.builtin.problems.get(name).filter(|_| settings.dir.is_none()).ok_or_else(|| {
+                let folder = folder_of(config, name, settings);
+                Error::new(
+                    "problem",
+                    format!(
+                        "{}: problem `{name}` has no folder {}. Create it, or set `dir`",
+                        config.file.display(),
+                        folder.display()
+                    ),
+                )
+            })?;
+            let folder = folder_of(&self.builtin, name, builtin);
+            return Problem::assemble(
+                name,
+                config,
+                &settings.over(builtin),
+                &folder,
+                &(self.bundle.files)(name),
+                answered,
+            );
+        };
+        let problem = Problem::assemble(name, config, settings, folder, &read_folder(folder)?, answered)?;
+        Ok(Problem { folder: Some(folder.clone()), ..problem })
+    }
+
+    /// A folder has the settings that a `judge.toml` above it gives it, or else the defaults.
+    fn load_path(&self, folder: &Path, answered: bool) -> Result<Problem, Error> {
+        let config = nearest_config(folder).map(|file| Config::read(&file)).transpose()?.unwrap_or_default();
+        let own =
+            config.problems.iter().find(|(name, settings)| same_place(&folder_of(&config, name, settings), folder));
+        let unlisted =
+            (file_name(&folder.canonicalize().unwrap_or_else(|_| folder.into())), ProblemSettings::default());
+        let (name, settings) = own.unwrap_or((&unlisted.0, &unlisted.1));
+        let listing = Listing { name: name.clone(), title: None, aliases: Vec::new(), folder: Some(folder.into()) };
+        self.load(&listing, &config, settings, answered)
+    }
+
+    /// The problem that a path makes plain: the one whose folder holds it, one that it names, the
+    /// project's only one, or the current folder.
+    pub fn infer(&self, path: Option<&Path>) -> Option<String> {
+        let listings = self.list();
+        let here = std::env::current_dir().ok()?;
+        let full = path.and_then(|path| path.canonicalize().ok()).unwrap_or_else(|| here.clone());
+        let holds = |listing: &&Listing| {
+            listing
+                .folder
+                .as_ref()
+                .and_then(|folder| folder.canonicalize().ok())
+                .is_some_and(|folder| full.starts_with(folder))
+        };
+        let own: Vec<&String> = self.project().iter().flat_map(|project| project.problems.keys()).collect();
+        let has_tests = |folder: &Path| {
+            let mut names = std::fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| file_name(&entry.path()).to_lowercase());
+            names.any(|name| name.ends_with(".in") || ["input.spec", "samples"].contains(&name.as_str()))
+        };
+        listings.iter().find(holds).map(|listing| listing.name.clone()).or_else(|| {
+            match (&self.named_in(&path_text(path.unwrap_or(Path::new(""))))[..], &own[..]) {
+                ([only], _) => Some(only.clone()),
+                (_, [only]) => Some((*only).clone()),
+                _ => has_tests(&here).then(|| ".".into()),
+            }
+        })
+    }
+
+    /// The problems whose name or alias stands in a path as whole words. The last part of the path that has any decides.
+    pub fn named_in(&self, path: &str) -> Vec<String> {
+        let listings = self.list();
+        let in_part = |part: &str| -> Vec<String> {
+            let characters: Vec<char> = part.chars().collect();
+            let same_word = |a: &char, b: &char| {
+                a.is_alphanumeric()
+                    && b.is_alphanumeric()
+                    && a.is_numeric() == b.is_numeric()
+                    && !(a.is_lowercase() && b.is_uppercase())
+            };
+            let words: Vec<String> = characters
+                .chunk_by(same_word)
+                .map(|word| plain(&String::from_iter(word)))
+                .filter(|word| !word.is_empty())
+                .collect();
+            let stands = |name: &String| {
+                (0..words.len()).any(|from| (from + 1..=words.len()).any(|to| words[from..to].concat() == plain(name)))
+            };
+            listings
+                .iter()
+                .filter(|listing| listing.aliases.iter().chain([&listing.name]).any(stands))
+                .map(|listing| listing.name.clone())
+                .collect()
+        };
+        let without_extension = path
+            .rsplit_once('.')
+            .filter(|(_, extension)| extension.chars().all(|c| c.is_ascii_alphabetic()))
+            .map_or(path, |(stem, _)| stem);
+        without_extension.rsplit('/').map(in_part).find(|found| !found.is_empty()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,145 @@
+//! One `judge.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::{Bytes, Checker, Error, LanguageSettings, RuleSettings, Time};
+
+/// The version of `judge.toml`, of the spec language and of the layout of a problem's folder.
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Config {
+    /// Checked before the rest is read, so that a newer file gets a better message than "unknown key".
+    #[serde(default, rename = "format")]
+    _format: u32,
+    /// Folders in which to look for headers.
+    #[serde(default)]
+    pub include: Vec<PathBuf>,
+    #[serde(default)]
+    pub(crate) problems: BTreeMap<String, ProblemSettings>,
+    #[serde(default)]
+    pub languages: BTreeMap<String, LanguageSettings>,
+    #[serde(default)]
+    pub rules: BTreeMap<String, BTreeMap<String, RuleSettings>>,
+    /// Where it was read from.
+    #[serde(skip)]
+    pub file: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ProblemSettings {
+    pub(crate) title: Option<String>,
+    #[serde(default)]
+    pub(crate) aliases: Vec<Alias>,
+    pub(crate) dir: Option<PathBuf>,
+    pub(crate) time_limit: Option<Time>,
+    pub(crate) memory_limit: Option<Bytes>,
+    pub(crate) output_limit: Option<Bytes>,
+    pub(crate) rules: Option<String>,
+    pub(crate) checker: Option<Checker>,
+    pub(crate) reference: Option<String>,
+    pub(crate) generator: Option<PathBuf>,
+    pub(crate) generated_tests: Option<u16>,
+    pub(crate) seed: Option<u64>,
+}
+
+impl ProblemSettings {
+    /// These settings, with the gaps filled from `base`.
+    pub(crate) fn over(&self, base: &Self) -> Self {
+        let (own, base) = (self.clone(), base.clone());
+        Self {
+            title: own.title.or(base.title),
+            time_limit: own.time_limit.or(base.time_limit),
+            memory_limit: own.memory_limit.or(base.memory_limit),
+            rules: own.rules.or(base.rules),
+            reference: own.reference.or(base.reference),
+            ..own
+        }
+    }
+}
+
+/// Text, or a problem's number without its quotes.
+#[derive(Clone, Debug)]
+pub(crate) struct Alias(pub(crate) String);
+
+impl std::str::FromStr for Alias {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(Self(text.into()))
+    }
+}
+
+impl<'de> Deserialize<'de> for Alias {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        crate::units::from_text(deserializer)
+    }
+}
+
+impl Config {
+    pub fn read(file: &Path) -> Result<Self, Error> {
+        Self::parse(&judge_files::read_text(file)?, file)
+    }
+
+    pub fn parse(text: &str, file: &Path) -> Result<Self, Error> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: Option<toml::Spanned<u32>>,
+        }
+        let at = |span: std::ops::Range<usize>, message: &str| {
+            Error::new("config", judge_files::point_at(&file.to_string_lossy(), text, span, message))
+        };
+        let mistake = |error: toml::de::Error| at(error.span().unwrap_or(0..0), &explain(error.message()));
+        if let Some(format) =
+            toml::from_str::<Version>(text).map_err(mistake)?.format.filter(|format| *format.get_ref() > FORMAT)
+        {
+            return Err(at(format.span(), &format!("this judge reads formats up to {FORMAT}. Install a newer judge")));
+        }
+        let mut config = Self { file: file.into(), ..toml::from_str(text).map_err(mistake)? };
+        config.include = config.include.iter().map(|folder| config.resolve(folder)).collect();
+        Ok(config)
+    }
+
+    /// A path as the file means it: from its own folder, with `~` for home and either kind of slash.
+    pub(crate) fn resolve(&self, path: &Path) -> PathBuf {
+        let path = PathBuf::from(path.to_string_lossy().replace('\\', "/"));
+        match (path.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => self.file.parent().unwrap_or(Path::new("")).join(path).components().collect(),
+        }
+    }
+}
+
+/// Turns serde's list of every key into a suggestion.
+fn explain(message: &str) -> String {
+    let Some(rest) = message.strip_prefix("unknown field ") else { return message.trim_end().into() };
+    let mut quoted = rest.split('`').skip(1).step_by(2);
+    let key = quoted.next().unwrap_or_default();
+    format!("unknown key `{key}`. {}", judge_files::did_you_mean(key, quoted))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mistake(text: &str) -> String {
+        Config::parse(text, Path::new("judge.toml")).unwrap_err().message
+    }
+
+    #[test]
+    fn mistakes_are_located() {
+        assert!(
+            mistake("[problems.a]\ntime_limt = \"1s\"")
+                .starts_with("judge.toml:2:1: unknown key `time_limt`. Did you mean `time_limit`")
+        );
+        assert!(mistake("[problems.a]\ntime_limit = \"soon\"").starts_with("judge.toml:2:14: `soon` is not a time"));
+        assert!(mistake("[problems.a]\nchecker = \"token\"").contains("Did you mean `tokens`"));
+        assert!(mistake("[problem.a]").starts_with("judge.toml:1:2: unknown key `problem`. Did you mean `problems`"));
+        assert!(mistake("format = 2\nnovelty = true").contains("Install a newer judge"));
+    }
+}

@@ -1,0 +1,103 @@
+//! The `[languages.NAME]` and `[rules.NAME.LANGUAGE]` tables. Every key is optional, so that a
+//! later file can change one key of an earlier file's table.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::{Bytes, Time};
+
+/// Defines a table of optional keys, and the laying of one such table over another.
+macro_rules! settings {
+    ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $key:ident: $kind:ty,)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            $($(#[$doc])* pub $key: Option<$kind>,)*
+        }
+
+        impl $name {
+            pub fn overlay(&mut self, later: &Self) {
+                $(if later.$key.is_some() {
+                    self.$key.clone_from(&later.$key);
+                })*
+            }
+        }
+    };
+}
+
+/// A runtime that the judge knows more about than a command line can say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Runtime {
+    /// The entry point is found in the compiled classes, and the search may keep a JVM warm.
+    Jvm,
+    /// The search may fork a warm interpreter.
+    Python,
+}
+
+settings! {
+    /// How one language is built and run. The manual's page on languages explains each key.
+    LanguageSettings {
+        title: String,
+        extensions: Vec<String>,
+        main: String,
+        compiler: Vec<String>,
+        runtime: Vec<String>,
+        locate: Vec<String>,
+        version: Vec<String>,
+        library: Vec<String>,
+        install: String,
+        build: Vec<String>,
+        run: Vec<String>,
+        extra_flags: Vec<String>,
+        env: BTreeMap<String, String>,
+        build_env: BTreeMap<String, String>,
+        readable: Vec<String>,
+        family: Runtime,
+        processes: bool,
+        stack: Bytes,
+        reserve: Bytes,
+        includes: bool,
+        header: String,
+        entry: String,
+        out_of_memory: String,
+        exception: String,
+        place: String,
+        sanitize: Vec<String>,
+        small_heap: Vec<String>,
+        hello: String,
+    }
+}
+
+settings! {
+    /// What a rule set says of one language.
+    RuleSettings {
+        build_flags: Vec<String>,
+        run_flags: Vec<String>,
+        time: Allowance<Time>,
+        memory: Allowance<Bytes>,
+    }
+}
+
+/// A limit is multiplied by `times`, and then `plus` is added.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Allowance<T> {
+    #[serde(default = "once", deserialize_with = "factor")]
+    pub times: f64,
+    #[serde(default)]
+    pub plus: T,
+}
+
+fn once() -> f64 {
+    1.0
+}
+
+fn factor<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    match f64::deserialize(deserializer)? {
+        factor @ 0.01..=100.0 => Ok(factor),
+        _ => Err(serde::de::Error::custom("`times` must be from 0.01 to 100")),
+    }
+}

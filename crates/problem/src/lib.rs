@@ -1,0 +1,40 @@
+//! `judge.toml` and folders of tests, read into one [`Problem`] type. Part of the `judge` binary, not an offered API.
+
+mod catalog;
+mod checker;
+mod config;
+mod folder;
+mod language;
+mod problem;
+mod spec_file;
+mod units;
+
+pub use catalog::{Bundle, Catalog, Listing};
+pub use checker::Checker;
+pub use config::Config;
+pub use folder::{Files, read_data, read_folder};
+pub use language::{Allowance, LanguageSettings, RuleSettings, Runtime};
+pub use problem::{Limits, Origin, Problem, Reference, Test};
+pub use spec_file::SpecFile;
+pub use units::{Bytes, Time};
+
+/// Something that the user gave cannot be used. The message names the file, the place and the remedy.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    /// For scripts: `config`, `spec`, `problem`, `file` and so on.
+    pub code: &'static str,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+impl From<judge_files::FileError> for Error {
+    fn from(error: judge_files::FileError) -> Self {
+        Self::new("file", error.to_string())
+    }
+}

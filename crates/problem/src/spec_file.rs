@@ -1,0 +1,57 @@
+//! A spec together with its text, so that errors can point into it.
+
+use std::path::{Path, PathBuf};
+
+use judge_files::point_at;
+use judge_testgen::{Illegal, Spec, SpecError};
+
+use crate::Error;
+
+pub struct SpecFile {
+    pub path: PathBuf,
+    pub text: String,
+    pub maxima: Vec<(String, i128)>,
+    pub spec: Spec,
+}
+
+impl SpecFile {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Self::parse(path, judge_files::read_text(path)?, &[])
+    }
+
+    pub(crate) fn parse(path: &Path, text: String, maxima: &[(String, i128)]) -> Result<Self, Error> {
+        let spec = Spec::parse(&text, maxima).map_err(|error| locate(path, &text, &error))?;
+        Ok(Self { path: path.into(), text, maxima: maxima.into(), spec })
+    }
+
+    /// The same spec with lower bounds on some of its names.
+    pub fn narrowed(&self, maxima: &[(String, i128)]) -> Result<Self, Error> {
+        Self::parse(&self.path, self.text.clone(), maxima)
+    }
+
+    pub fn mistake(&self, error: &SpecError) -> Error {
+        locate(&self.path, &self.text, error)
+    }
+
+    /// Shows the place in an input, and the line of the spec that it breaks.
+    pub fn explain(&self, name: &str, input: &[u8], illegal: &Illegal) -> String {
+        let place = point_at(name, &String::from_utf8_lossy(input), illegal.span.clone(), &illegal.message);
+        format!(
+            "{place}\n{}",
+            point_at(&self.path.to_string_lossy(), &self.text, illegal.rule.clone(), "the rule that it breaks")
+        )
+    }
+}
+
+fn locate(path: &Path, text: &str, error: &SpecError) -> Error {
+    let name = path.to_string_lossy();
+    let whole_file = error.span == (0..0);
+    Error::new(
+        "spec",
+        if whole_file {
+            format!("{name}: {}", error.message)
+        } else {
+            point_at(&name, text, error.span.clone(), &error.message)
+        },
+    )
+}

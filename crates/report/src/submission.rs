@@ -1,0 +1,110 @@
+//! One submission on a terminal.
+
+use std::time::Duration;
+
+use judge_engine::{Excerpt, Judged, TestResult, Verdict};
+use judge_problem::{Bytes, Time};
+
+use crate::comparison;
+use crate::layout::{BOLD, DIM, block, count, hints, inline, painted, styled, table};
+
+const STDERR_LINES: usize = 10;
+
+pub(crate) fn time(milliseconds: f64) -> String {
+    Time(Duration::from_secs_f64(milliseconds / 1000.0)).to_string()
+}
+
+fn heading(judged: &Judged) -> String {
+    let facts = format!(
+        "{} on {}; {} rules; sandbox: {}",
+        judged.language.as_deref().unwrap_or("file"),
+        judged.problem,
+        judged.rules,
+        judged.sandbox
+    );
+    format!(
+        "{}  {}\n{}\n",
+        styled(BOLD, &inline(&judged.file)),
+        styled(DIM, &facts),
+        styled(DIM, &format!("limits: {}", judged.limits))
+    )
+}
+
+pub(crate) fn stderr(text: &str, indent: usize) -> String {
+    let lines: Vec<&str> = text.lines().collect();
+    let shown = match lines.len() {
+        0 => return String::new(),
+        1..=STDERR_LINES => lines,
+        length => [&lines[..STDERR_LINES / 2], &["…"], &lines[length - STDERR_LINES / 2..]].concat(),
+    };
+    format!("\n{:indent$}{}\n{}", "", styled(DIM, "standard error"), block(&shown.join("\n"), indent))
+}
+
+fn failure(test: &TestResult, as_diff: bool) -> String {
+    let title = format!(
+        "{}  {} on {}",
+        painted(test.verdict, &test.verdict.to_string()),
+        test.verdict.meaning(),
+        inline(&test.name)
+    );
+    let shown = match (&test.mismatch, &test.input) {
+        (Some(mismatch), input) => format!("\n\n{}", comparison::wrong_answer(input.as_ref(), mismatch, as_diff, 4)),
+        (None, Some(input)) => format!(": {}\n\n{}", inline(&test.detail), comparison::input(input, 4)),
+        (None, None) => return String::new(),
+    };
+    format!("\n{title}{shown}{}", stderr(&test.stderr, 4))
+}
+
+/// Every test, the first failure of each kind in full, the hints and the verdict.
+pub fn submission(judged: &Judged) -> String {
+    let row = |test: &TestResult| {
+        let detail = inline(&test.detail);
+        let note = format!(
+            "{}{}",
+            if test.borderline { "borderline, so run again alone. " } else { "" },
+            &detail[..detail.floor_char_boundary(110)]
+        );
+        vec![
+            painted(test.verdict, &test.verdict.to_string()),
+            inline(&test.name),
+            time(test.cpu_ms),
+            Bytes(test.memory_kib << 10).to_string(),
+            note,
+        ]
+    };
+    let mut text =
+        format!("{}\n{}", heading(judged), table(&judged.tests.iter().map(row).collect::<Vec<_>>(), 2, &[2, 3]));
+    text.extend(judged.tests.iter().map(|test| failure(test, true)));
+    text += &(block(&judged.message, 4) + &hints(&judged.hints, 4));
+    let passed = judged.tests.iter().filter(|test| test.verdict == Verdict::AC).count();
+    let summary = match judged.score.filter(|_| !judged.tests.is_empty()) {
+        Some(score) => {
+            let slowest = judged.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
+            let memory = Bytes(judged.tests.iter().map(|test| test.memory_kib << 10).max().unwrap_or(0));
+            format!(
+                ": {passed} of {} passed, score {score}; at most {} and {memory}",
+                count(judged.tests.len(), "test"),
+                time(slowest)
+            )
+        }
+        None if judged.verdict == Verdict::JE => ": this is not the program's fault".into(),
+        None => String::new(),
+    };
+    format!("{text}\n{}  {}{summary}\n", painted(judged.verdict, &judged.verdict.to_string()), judged.verdict.meaning())
+}
+
+/// A submission that was tried on one input. `output` is shown where there is no failure to show.
+pub fn one_input(judged: &Judged, output: &Excerpt, compared: bool) -> String {
+    let Some(test) = judged.tests.first() else { return submission(judged) };
+    let used = format!("{}, {}", time(test.cpu_ms), Bytes(test.memory_kib << 10));
+    if test.verdict != Verdict::AC {
+        return format!("{}{}{}", heading(judged), failure(test, false), hints(&judged.hints, 4));
+    }
+    let shown = block(&(output.lines.join("\n") + if output.whole { "" } else { "\n…" }), 4);
+    let result = if compared {
+        format!("{}  the output agrees with the reference", painted(Verdict::AC, "AC"))
+    } else {
+        "It ran. There is no reference to compare with".into()
+    };
+    format!("{}\n{shown}\n{result}; {used}\n", heading(judged))
+}

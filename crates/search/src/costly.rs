@@ -1,0 +1,86 @@
+//! The search for slow and hungry inputs: keep the costliest, change them a little, and scale them up.
+
+use judge_testgen::{Recipe, Spec};
+
+use crate::Resource;
+use crate::plan::from_recipe;
+use crate::trials::{Case, Trial};
+
+const KEPT: usize = 3;
+/// Smaller inputs than this cost little more than starting the program does.
+const TELLING_SIZE: u64 = 1000;
+
+#[derive(Default)]
+pub(crate) struct Costliest {
+    /// Cold trials, the costliest first: by time, and by memory.
+    best: [Vec<Trial>; 2],
+    /// Recipes not yet tried at full size, with the time that each took for each value.
+    promising: Vec<(f64, Recipe)>,
+    quickest: Option<f64>,
+}
+
+fn cost(trial: &Trial, resource: Resource) -> u128 {
+    match resource {
+        Resource::Time => trial.attempt.run.cpu.as_micros(),
+        Resource::Memory => trial.attempt.run.memory.into(),
+    }
+}
+
+/// What to derive the next case from. It is worked on outside the lock.
+pub(crate) enum Lead {
+    ScaleUp(Recipe),
+    Vary(Case),
+}
+
+impl Costliest {
+    pub(crate) fn offer(&mut self, trial: &Trial, at_full_size: bool) {
+        let time = trial.attempt.run.cpu.as_secs_f64();
+        let start_up = *self.quickest.insert(self.quickest.map_or(time, |quickest| quickest.min(time)));
+        if let Some(recipe) =
+            trial.case.recipe.as_ref().filter(|_| !at_full_size && trial.case.values() >= TELLING_SIZE)
+        {
+            self.promising.push(((time - start_up) / trial.case.values() as f64, recipe.clone()));
+            self.promising.sort_by(|a, b| a.0.total_cmp(&b.0));
+            self.promising.drain(..self.promising.len().saturating_sub(4 * KEPT));
+        }
+        // A warm run reports no memory.
+        for resource in [Resource::Time, Resource::Memory].into_iter().filter(|_| trial.attempt.run.memory > 0) {
+            let best = &mut self.best[resource as usize];
+            let place = best.partition_point(|other| cost(other, resource) >= cost(trial, resource));
+            if place < KEPT {
+                best.insert(place, trial.clone());
+                best.truncate(KEPT);
+            }
+        }
+    }
+
+    pub(crate) fn worst(&self, resource: Resource) -> Option<&Trial> {
+        self.best[resource as usize].first()
+    }
+
+    pub(crate) fn lead(&mut self, number: u64, wanted: Option<Resource>) -> Option<Lead> {
+        if number.is_multiple_of(3)
+            && let Some((_, recipe)) = self.promising.pop()
+        {
+            return Some(Lead::ScaleUp(recipe));
+        }
+        let best = &self.best[wanted.map_or(number as usize % 2, |resource| resource as usize)];
+        let rank = [0, 0, 1, 0, 2][number as usize % 5];
+        best.get(rank).or(best.first()).map(|trial| Lead::Vary(trial.case.clone()))
+    }
+}
+
+impl Lead {
+    pub(crate) fn case(self, spec: &Spec, seed: u64) -> Option<Case> {
+        match self {
+            Self::ScaleUp(recipe) => from_recipe(spec, recipe.filling(spec.full_size())),
+            Self::Vary(Case { recipe: Some(recipe), .. }) if seed % 4 == 1 => {
+                from_recipe(spec, recipe.varied(seed, None).filling(spec.full_size()))
+            }
+            Self::Vary(case) => Some(Case {
+                recipe: case.recipe,
+                ..Case::of(spec, spec.mutate(&case.input?, seed, false)?, &case.label)
+            }),
+        }
+    }
+}

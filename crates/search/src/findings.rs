@@ -1,0 +1,245 @@
+//! Turns suspect trials into findings: one for each kind of failure, shrunk and confirmed.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use judge_engine::{Attempt, Error, Event, Hint, Verdict};
+use rayon::prelude::*;
+
+use crate::hints::Evidence;
+use crate::shrinking::{Smallest, shrink};
+use crate::trials::{Case, Kind, Trial, Trials};
+use crate::{Finding, Minimal};
+
+/// How often a kind of failure is shrunk again from a smaller start.
+const RESTARTS: usize = 4;
+/// A finding with more values than this comes with advice.
+const LARGE: u64 = 60;
+
+struct Known {
+    kind: Kind,
+    case: Case,
+    finding: Finding,
+    restarts: usize,
+    /// Whether a smaller input failed alike and was not followed up, which rules out a proof.
+    beaten: std::sync::atomic::AtomicBool,
+}
+
+pub(crate) struct Findings<'a> {
+    trials: &'a Trials<'a>,
+    known: Vec<Known>,
+}
+
+/// What repeated cold runs on one input show.
+enum Repeated {
+    Fails(Box<Trial>),
+    Varies(Box<Trial>),
+    Passes,
+}
+
+fn same_output(a: &Trial, b: &Trial) -> bool {
+    a.attempt.run.output.hash().ok() == b.attempt.run.output.hash().ok()
+}
+
+impl<'a> Findings<'a> {
+    pub(crate) fn new(trials: &'a Trials<'a>) -> Self {
+        Self { trials, known: Vec::new() }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.known.is_empty()
+    }
+
+    pub(crate) fn has(&self, verdict: Verdict) -> bool {
+        self.known.iter().any(|known| known.kind.0 == verdict)
+    }
+
+    /// For the live line.
+    pub(crate) fn tally(&self) -> String {
+        let verdicts: Vec<String> = self.known.iter().map(|known| known.kind.0.to_string()).collect();
+        if verdicts.is_empty() { String::new() } else { format!("; found {}", verdicts.join(", ")) }
+    }
+
+    /// Whether a trial fails in a new way, or in a known way with fewer values.
+    pub(crate) fn is_news(&self, trial: &Trial) -> bool {
+        let kind = Kind::of(&trial.attempt);
+        let Some(known) = self.known.iter().find(|known| known.kind == kind) else { return kind.0 != Verdict::AC };
+        let (new, old) = (trial.case.values(), known.case.values());
+        let worth_it = if kind.is_measured() { new < old / 4 || new < old && old < LARGE } else { new < old };
+        let news = worth_it && !known.finding.unstable && (known.restarts < RESTARTS || trial.case.input.is_none());
+        known.beaten.fetch_or(new < old && !news, Relaxed);
+        news
+    }
+
+    pub(crate) fn examine(&mut self, trial: Trial) -> Result<(), Error> {
+        if !self.is_news(&trial) {
+            return Ok(());
+        }
+        let (trials, kind, found_after) = (self.trials, Kind::of(&trial.attempt), self.trials.started.elapsed());
+        let stable = judge_engine::interrupted() || kind.is_measured() || self.seems_stable(&trial).unwrap_or(true);
+        let maximizing = kind.is_measured() && trials.options.maximize.is_some();
+        let Smallest { case, minimal } = match stable && !maximizing {
+            true => shrink(trials, &kind, &trial)?,
+            false => Smallest { case: trial.case.clone(), minimal: Minimal::No },
+        };
+        // What has been found is still worth a cold run after Ctrl-C. A second Ctrl-C stops that too.
+        let interrupted = judge_engine::interrupt_flag().swap(false, Relaxed);
+        trials.bench.engine.emit(Event::Status(format!("confirming {} on {}", kind.0, trials.size(&case))));
+        let confirmed = self.confirm(&kind, trial, case, minimal, stable);
+        judge_engine::interrupt_flag().fetch_or(interrupted, Relaxed);
+        if let Some((trial, minimal, unstable)) = confirmed? {
+            if trial.attempt.verdict == Verdict::TLE && trial.case.values() < LARGE {
+                trials.be_less_patient();
+            }
+            self.keep(trial, minimal, unstable, found_after);
+        }
+        judge_engine::keep_going()
+    }
+
+    /// A quick look, since an input that fails only now and then cannot be shrunk.
+    fn seems_stable(&self, trial: &Trial) -> Result<bool, Error> {
+        let again: Vec<Trial> =
+            (0..2).into_par_iter().map(|_| self.trials.quick(trial.case.clone(), true)).collect::<Result<_, _>>()?;
+        Ok(again.iter().all(|other| {
+            Kind::of(&other.attempt) == Kind::of(&trial.attempt)
+                && (trial.attempt.verdict != Verdict::WA || same_output(other, trial))
+        }))
+    }
+
+    fn repeat(&self, kind: &Kind, case: &Case, runs: usize) -> Result<Repeated, Error> {
+        // Time and memory are measured with nothing else running.
+        let runs = if kind.is_measured() { 1 } else { runs };
+        let all: Vec<Trial> =
+            (0..runs).into_par_iter().map(|_| self.trials.cold(case.clone())).collect::<Result<_, _>>()?;
+        let Some(failing) = all.iter().find(|trial| trial.attempt.verdict != Verdict::AC) else {
+            return Ok(Repeated::Passes);
+        };
+        let alike = |other: &Trial| {
+            other.attempt.verdict == failing.attempt.verdict
+                && (other.attempt.verdict != Verdict::WA || same_output(other, failing))
+        };
+        Ok(if all.iter().all(alike) {
+            Repeated::Fails(failing.clone().into())
+        } else {
+            Repeated::Varies(failing.clone().into())
+        })
+    }
+
+    /// A cold trial that fails, how small it is, and whether runs on it disagree.
+    fn confirm(
+        &self,
+        kind: &Kind,
+        first: Trial,
+        shrunk: Case,
+        minimal: Minimal,
+        stable: bool,
+    ) -> Result<Option<(Trial, Minimal, bool)>, Error> {
+        let changed = shrunk.text.hash()? != first.case.text.hash()?;
+        let mut repeated = self.repeat(kind, &shrunk, if stable { 1 } else { 6 })?;
+        let mut minimal = minimal;
+        if matches!(repeated, Repeated::Passes) {
+            if kind.is_measured() {
+                self.trials.be_more_patient();
+            } else if self.trials.distrust_warm_runs() {
+                self.trials
+                    .bench
+                    .engine
+                    .warn("a warm run disagreed with a cold one, so the search goes on with cold runs only");
+                let cold = self.trials.cold(first.case.clone())?;
+                if cold.attempt.verdict == Verdict::AC {
+                    return Ok(None);
+                }
+                let (kind, stable) = (Kind::of(&cold.attempt), self.seems_stable(&cold)?);
+                let smallest = if stable {
+                    shrink(self.trials, &kind, &cold)?
+                } else {
+                    Smallest { case: cold.case.clone(), minimal: Minimal::No }
+                };
+                return self.confirm(&kind, cold, smallest.case, smallest.minimal, stable);
+            }
+            if changed {
+                (repeated, minimal) = (self.repeat(kind, &first.case, 6)?, Minimal::No);
+            }
+        }
+        Ok(match repeated {
+            Repeated::Fails(trial) => {
+                Some((*trial.clone(), if Kind::of(&trial.attempt).0 == kind.0 { minimal } else { Minimal::No }, false))
+            }
+            Repeated::Varies(trial) => Some((*trial, Minimal::No, true)),
+            Repeated::Passes if first.tentative || kind.is_measured() => None,
+            Repeated::Passes => Some((first, Minimal::No, true)),
+        })
+    }
+
+    fn keep(&mut self, trial: Trial, minimal: Minimal, unstable: bool, found_after: std::time::Duration) {
+        let (kind, size) = (Kind::of(&trial.attempt), self.trials.size(&trial.case));
+        let advice = self.advice(&trial, unstable);
+        let finding = Finding {
+            attempt: trial.attempt,
+            minimal,
+            unstable,
+            size,
+            advice,
+            found_after,
+            confirmed_after: self.trials.started.elapsed(),
+            hints: Vec::new(),
+        };
+        let mut new = Known { kind, case: trial.case, finding, restarts: 0, beaten: false.into() };
+        match self.known.iter_mut().find(|known| known.kind == new.kind) {
+            None => self.known.push(new),
+            Some(old) if new.case.values() >= old.case.values() => old.restarts += 1,
+            Some(old) => {
+                (new.restarts, new.finding.found_after) = (old.restarts + 1, old.finding.found_after);
+                *old = new;
+            }
+        }
+    }
+
+    fn advice(&self, trial: &Trial, unstable: bool) -> Option<String> {
+        let Some(spec) = self.trials.spec() else { return Some("A spec would shrink it: give --spec as well.".into()) };
+        if unstable || trial.case.values() <= LARGE || trial.attempt.verdict != Verdict::WA {
+            return None;
+        }
+        let sizes = self
+            .trials
+            .measures(&trial.case)
+            .into_iter()
+            .enumerate()
+            .filter_map(|(at, measure)| Some((measure, spec.measure_name(at).filter(|(_, is_size)| *is_size)?.0)));
+        let (size, name) = sizes.max()?;
+        Some(format!(
+            "It shrinks no further than this. If the reference holds only for small inputs, keep the search below it with --max {name}={}.",
+            (size / 2).clamp(1, 8)
+        ))
+    }
+
+    /// The findings, wrong answers first, with what the whole search has proved of them.
+    pub(crate) fn finish(self, complete_below: u64, witnesses: &[Attempt]) -> Vec<Finding> {
+        let trials = self.trials;
+        let mut findings = Vec::new();
+        for Known { case, mut finding, beaten, .. } in self.known {
+            if case.input.is_some() && case.values() <= complete_below && !finding.unstable && !beaten.into_inner() {
+                finding.minimal = Minimal::Proven;
+            }
+            if finding.unstable {
+                let text = "Runs on this same input gave different results. Look for a variable that is read before it is set, or for randomness, addresses or the clock.";
+                finding.hints.push(Hint { code: "unstable".into(), text: text.into() });
+            } else if trials.options.hints && !judge_engine::interrupted() {
+                trials
+                    .bench
+                    .engine
+                    .emit(Event::Status(format!("looking for the cause of the {}", finding.attempt.verdict)));
+                let evidence = Evidence {
+                    program: trials.program,
+                    problem: trials.bench.problem,
+                    inputs: Some(&trials.bench.inputs),
+                    failure: &finding.attempt,
+                    others: witnesses,
+                };
+                finding.hints = evidence.hints().unwrap_or_default();
+            }
+            findings.push(finding);
+        }
+        findings.sort_by_key(|finding| finding.attempt.verdict);
+        findings
+    }
+}

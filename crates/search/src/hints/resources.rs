@@ -1,0 +1,111 @@
+//! Hints about time and memory.
+
+use std::time::Duration;
+
+use judge_engine::{Attempt, Ending, Error, Limit, Verdict};
+use judge_problem::{Bytes, Limits, Time};
+
+use super::{Evidence, Found};
+
+/// A shape is fast if it takes less than this part of the limit.
+const FAST: u32 = 5;
+/// Shorter times are mostly start-up and noise.
+const TELLING: Duration = Duration::from_millis(15);
+
+pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
+    let (Evidence { program, problem, failure, .. }, allowed) = (evidence, evidence.failure.run.limits.memory);
+    for heap in [16 << 20, allowed / 3] {
+        let Some(run) = program.run_with_heap(&failure.input, &problem.limits, heap)? else { return Ok(None) };
+        let small = Attempt::new("", &failure.input, failure.answer.as_ref(), run, &problem.checker)?;
+        if small.verdict == Verdict::AC && small.run.memory < allowed / 4 * 3 {
+            // The failing run was stopped at the limit, so it does not show the peak.
+            let free = program.run(&failure.input, &Limits { memory: problem.limits.memory * 4, ..problem.limits })?;
+            let (peak, needed) = (Bytes(free.memory.max(failure.run.memory)), Bytes(small.run.memory));
+            return Ok(Some(format!(
+                "It peaks at {peak}, yet passes in {needed} when run again with a heap of {}. The rest is garbage that was never collected. Make fewer short-lived objects: reuse arrays, and keep numbers rather than nodes in queues.",
+                Bytes(heap)
+            )));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn slow_output(evidence: &Evidence<'_>) -> Found {
+    let run = &evidence.failure.run;
+    let (writes, each) = (run.usage.writes, run.usage.written / run.usage.writes.max(1));
+    // A write costs a microsecond or more, so this many account for a good part of the time.
+    let many = u128::from(writes) * 25 > run.cpu.as_micros();
+    let fits = evidence.failure.answer.as_ref().is_none_or(|answer| run.output.len() <= 2 * answer.len() + 100);
+    Ok((many && fits && writes > 10_000 && each <= 32 && run.usage.system * 4 > run.cpu).then(|| {
+        format!(
+            "It made {} separate writes of about {each} byte{} each, and spent {} of its {} in the kernel. Collect the output and print it once, and do not flush after each line.",
+            crate::grouped(writes),
+            if each == 1 { "" } else { "s" },
+            Time(run.usage.system),
+            Time(run.cpu)
+        )
+    }))
+}
+
+/// The shape in a test's name: `checkerboard` in `generated/07-largest-checkerboard`.
+fn shape(attempt: &Attempt) -> String {
+    match attempt.name.rsplit_once("largest-") {
+        Some((_, shape)) => format!("the `{shape}` shape"),
+        None if attempt.name.contains(['/', ' ']) => attempt.name.clone(),
+        None => format!("the `{}` shape", attempt.name),
+    }
+}
+
+pub(super) fn slow_shape(evidence: &Evidence<'_>) -> Found {
+    let failure = evidence.failure;
+    if failure.run.ending == Ending::Killed(Limit::Wall) {
+        return Ok(None);
+    }
+    let as_large = |other: &&Attempt| {
+        other.run.failure.is_none() && other.run.memory > 0 && other.input.len() * 10 >= failure.input.len() * 9
+    };
+    let fastest =
+        evidence.others.iter().filter(as_large).filter(|_| failure.input.len() > 200).min_by_key(|other| other.run.cpu);
+    let contrast = fastest.filter(|other| other.run.cpu * FAST < failure.run.limits.time).map(|other| {
+        let mine = if failure.name.is_empty() { "this input".into() } else { shape(failure) };
+        format!(
+            "It takes {} on {}, which is no smaller, but runs out of time on {mine}.",
+            Time(other.run.cpu),
+            shape(other)
+        )
+    });
+    let sentences: Vec<String> = contrast.into_iter().chain(growth(evidence)?).collect();
+    Ok((!sentences.is_empty()).then(|| format!("{} Look for work that is repeated for each part of the input, such as a search or a large allocation inside a loop.", sentences.join(" "))))
+}
+
+/// How time grows over ever larger starts of the failing input, if it grows faster than the input.
+fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
+    let Some((spec, input)) = evidence.parsed() else { return Ok(None) };
+    let (largest, limit) = (spec.largest_size(&input), evidence.failure.run.limits.time);
+    let (mut points, mut start_up): (Vec<(u64, Duration, String)>, Option<Duration>) = (Vec::new(), None);
+    for most in (1..=7).rev().map(|halvings| largest >> halvings).filter(|most| *most > 0) {
+        let Some(smaller) = spec.capped(&input, most) else { continue };
+        let Some(text) = evidence.legal(spec, &smaller)? else { continue };
+        let run = evidence.program.run_briefly(&text, &evidence.problem.limits, limit / 2)?;
+        if run.failure.is_some() {
+            break;
+        }
+        if run.cpu > *start_up.get_or_insert(run.cpu) + TELLING {
+            points.push((smaller.values(), run.cpu, spec.describe(&smaller)));
+        }
+    }
+
+    if points.len() == 1 {
+        // The failing run was stopped, so its time is a lower bound.
+        points.push((
+            input.values(),
+            evidence.failure.run.cpu,
+            format!("{} (where it was stopped)", spec.describe(&input)),
+        ));
+    }
+    let [.., (few, short, small), (many, long, large)] = &points[..] else { return Ok(None) };
+    let (size_ratio, time_ratio) = (*many as f64 / *few as f64, long.as_secs_f64() / short.as_secs_f64());
+    Ok((time_ratio > size_ratio.powf(1.4) && size_ratio > 1.5).then(|| {
+        format!("Time grows faster than the input: {} on {small} and {} on {large}, which is {time_ratio:.0} times the time for {size_ratio:.0} times the values.", Time(*short), Time(*long))
+    }))
+}

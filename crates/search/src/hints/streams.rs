@@ -1,0 +1,123 @@
+//! Hints about where a program reads from, and what it prints.
+
+use std::collections::HashSet;
+
+use judge_engine::{Attempt, Verdict};
+use judge_files::Blob;
+
+use super::{Evidence, Found, capture};
+
+/// A call that opens a file, with a literal that looks like a file's name somewhere after it.
+const OPENS: &str = r#"(?i)(?:open|stream|File|Reader|Writer|Path|read_to_string|readFile)\w*(?:\s+\w+|::\w+|\.\w+)?\s*[({][^"'\n]*["']([^"'\n]*(?:\.\w{1,4}|[/\\]\w+)|input|output)["']"#;
+const MISSING_FILE: [&str; 5] = ["No such file", "FileNotFound", "NoSuchFile", "ENOENT", "no such file"];
+
+/// The lines of a source that are outside comments and conditional blocks, with their numbers.
+fn live_lines(text: &str) -> Vec<(usize, &str)> {
+    let (mut depth, mut in_comment) = (0_usize, false);
+    let mut live = Vec::new();
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        depth = (depth + usize::from(line.starts_with("#if"))).saturating_sub(line.starts_with("#endif").into());
+        in_comment |= line.starts_with("/*");
+        if depth == 0 && !in_comment && !line.starts_with("//") && !line.starts_with('#') {
+            live.push((number, line));
+        }
+        in_comment &= !line.contains("*/");
+    }
+    live
+}
+
+/// The one output of every attempt, if they had different answers to give.
+fn only_output<'a>(evidence: &'a Evidence<'_>) -> Option<&'a Blob> {
+    let hashes = |blob: fn(&Attempt) -> Option<&Blob>| {
+        evidence.all().filter_map(|attempt| blob(attempt)?.hash().ok()).collect::<HashSet<&str>>().len()
+    };
+    (hashes(|attempt| Some(&attempt.run.output)) == 1 && hashes(|attempt| attempt.answer.as_ref()) > 1)
+        .then_some(&evidence.failure.run.output)
+}
+
+pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
+    let (text, run) = (evidence.program.source.text(), &evidence.failure.run);
+    let opened = live_lines(&text).into_iter().filter(|(_, line)| line.contains(['"', '\''])).filter(|(_, line)| {
+        ["open", "stream", "file", "read", "path", "writer"].iter().any(|word| line.to_lowercase().contains(word))
+    });
+    let Some((line, file)) = opened
+        .take(50)
+        .find_map(|(number, line)| Some((number, capture(OPENS, line).filter(|file| !file.starts_with("/dev/"))?)))
+    else {
+        return Ok(None);
+    };
+    let symptom = if MISSING_FILE.iter().any(|words| run.stderr.contains(words)) {
+        "it reports that the file is missing"
+    } else if evidence.all().all(|attempt| attempt.verdict != Verdict::AC && attempt.run.output.is_empty())
+        && run.exception.is_none()
+    {
+        "it prints nothing for any input"
+    } else if only_output(evidence).is_some() && run.exception.is_none() {
+        "it prints the same for every input"
+    } else {
+        return Ok(None);
+    };
+    Ok(Some(format!(
+        "It opens `{file}` on {}, and {symptom}. Read standard input and print to standard output instead.",
+        evidence.quote(line)
+    )))
+}
+
+pub(super) fn never_reads_input(evidence: &Evidence<'_>) -> Found {
+    let Some(output) = only_output(evidence).filter(|output| !output.is_empty()) else { return Ok(None) };
+    let unfed = evidence.rerun(&Blob::from_bytes(&b""[..]))?;
+    if unfed.failure.is_some() || unfed.output.hash()? != output.hash()? {
+        return Ok(None);
+    }
+    let head = output.head(60)?;
+    let shown = String::from_utf8_lossy(&head).split_whitespace().collect::<Vec<&str>>().join(" ")
+        + if output.len() > 60 { "…" } else { "" };
+    Ok(Some(format!(
+        "It prints {shown} for every input, and also when given no input at all. Is a sample left in the source? Read standard input instead."
+    )))
+}
+
+pub(super) fn extra_output(evidence: &Evidence<'_>) -> Found {
+    let mut first_extra: Option<String> = None;
+    let (mut answers, mut wordy): (HashSet<&str>, bool) = (HashSet::new(), true);
+    let small = |attempt: &&Attempt| attempt.verdict == Verdict::WA && attempt.run.output.len() < 100_000;
+    for (attempt, answer) in [evidence.failure]
+        .into_iter()
+        .chain(evidence.others)
+        .filter(small)
+        .filter_map(|attempt| Some((attempt, attempt.answer.as_ref()?)))
+    {
+        let (wanted, printed) = (
+            String::from_utf8_lossy(&answer.bytes()?).into_owned(),
+            String::from_utf8_lossy(&attempt.run.output.bytes()?).into_owned(),
+        );
+        let Some(extras) = extras(&wanted, &printed).filter(|extras| !extras.is_empty()) else { return Ok(None) };
+        wordy &= extras.iter().any(|extra| extra.chars().any(|c| c.is_alphabetic() && !wanted.contains(c)));
+        first_extra = first_extra.or_else(|| extras.first().map(|extra| extra.chars().take(40).collect()));
+        answers.insert(answer.hash()?);
+    }
+    // Stray numbers hold a short answer by chance, so without words it takes several answers to be sure.
+    Ok(first_extra.filter(|_| wordy || answers.len() >= 4).map(|extra| {
+        format!("The right answer is there in every failing run, amid other text such as `{extra}`. Print no prompts or debugging lines, or send them to standard error.")
+    }))
+}
+
+/// What is left of an output once each line of the answer has been found, in order, at the end of one of its lines.
+fn extras<'a>(answer: &str, output: &'a str) -> Option<Vec<&'a str>> {
+    let (mut extras, mut lines) = (Vec::new(), output.lines().map(str::trim).rev());
+    for wanted in answer.lines().map(str::trim).filter(|line| !line.is_empty()).rev() {
+        loop {
+            let line = lines.next()?;
+            let before = line
+                .strip_suffix(wanted)
+                .filter(|before| !before.ends_with(|c: char| c.is_alphanumeric() || "-.".contains(c)));
+            let prompt = before.filter(|before| before.is_empty() || before.contains(char::is_alphabetic));
+            extras.push(prompt.unwrap_or(line).trim());
+            if prompt.is_some() {
+                break;
+            }
+        }
+    }
+    extras.extend(lines);
+    Some(extras.into_iter().rev().filter(|extra| !extra.is_empty()).collect())
+}

@@ -1,0 +1,261 @@
+//! The rounds of a search.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use judge_engine::{Attempt, Error, Event, Verdict, lock};
+use rayon::prelude::*;
+
+use crate::costly::Costliest;
+use crate::findings::Findings;
+use crate::plan::{Lane, Plan, Ticket};
+use crate::trials::{Case, Trial, Trials};
+use crate::{Outcome, Resource, Worst, grouped};
+
+const USUAL_TIME: Duration = Duration::from_secs(10);
+const FEWEST_TRIALS: u64 = 500;
+/// After this many hangs and nothing else, the search ends.
+const HANGS: u64 = 4;
+/// After this many places in a row without a new legal input, the search ends.
+const DRY_SPELL: u64 = 2000;
+/// A generator that has given one input this many times ignores its seed.
+const SAME_INPUT: u64 = 20;
+const WITNESSES: usize = 12;
+const STATUS_EVERY: Duration = Duration::from_millis(100);
+
+pub(crate) struct Hunt<'a> {
+    trials: &'a Trials<'a>,
+    findings: Findings<'a>,
+    shared: Mutex<Shared<'a>>,
+}
+
+struct Shared<'a> {
+    plan: Plan<'a>,
+    costliest: Costliest,
+    /// Failures worth a closer look, with their places among the trials. Any ends the round.
+    suspects: Vec<(u64, Trial)>,
+    error: Option<Error>,
+    over: bool,
+    done: u64,
+    hangs: u64,
+    dry: u64,
+    /// The number of values in each trial, but for the enumerated ones.
+    sizes: Vec<u64>,
+    enumerated: Vec<u64>,
+    generated: HashSet<String>,
+    /// Some attempts with different answers, as evidence for hints.
+    witnesses: Vec<Attempt>,
+    /// The time spent on trials in earlier rounds, and when this round began.
+    searched: Duration,
+    round: Instant,
+    status: Instant,
+}
+
+impl<'a> Hunt<'a> {
+    pub(crate) fn new(trials: &'a Trials<'a>) -> Self {
+        let shared = Shared {
+            plan: Plan::new(trials),
+            costliest: Costliest::default(),
+            suspects: Vec::new(),
+            error: None,
+            over: false,
+            done: 0,
+            hangs: 0,
+            dry: 0,
+            sizes: Vec::new(),
+            enumerated: Vec::new(),
+            generated: HashSet::new(),
+            witnesses: Vec::new(),
+            searched: Duration::ZERO,
+            round: Instant::now(),
+            status: Instant::now(),
+        };
+        Self { trials, findings: Findings::new(trials), shared: Mutex::new(shared) }
+    }
+
+    pub(crate) fn run(mut self) -> Result<Outcome, Error> {
+        let ended = self.rounds();
+        self.outcome(ended)
+    }
+
+    pub(crate) fn shrink_only(mut self, case: Case) -> Result<Outcome, Error> {
+        let trial = self.trials.cold(case)?;
+        lock(&self.shared).done = 1;
+        if trial.attempt.answer.is_none() && trial.attempt.verdict == Verdict::AC && self.trials.bench.has_reference() {
+            return Err(Error::Judge("the reference cannot answer this input in time, so a wrong answer cannot be told. Give a faster reference".into()));
+        }
+        let ended = self.findings.examine(trial);
+        self.outcome(ended)
+    }
+
+    fn rounds(&mut self) -> Result<(), Error> {
+        let options = self.trials.options;
+        loop {
+            lock(&self.shared).round = Instant::now();
+            (0..options.workers).into_par_iter().with_max_len(1).for_each(|_| self.work());
+            let shared = self.shared.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner);
+            shared.searched += shared.round.elapsed();
+            shared.suspects.sort_by_key(|(trial, _)| *trial);
+            for (_, suspect) in std::mem::take(&mut shared.suspects) {
+                self.findings.examine(suspect)?;
+                let topped = |resource: Resource| {
+                    self.findings.has(if resource == Resource::Time { Verdict::TLE } else { Verdict::MLE })
+                };
+                if options.first && !self.findings.is_empty() || options.maximize.is_some_and(topped) {
+                    return Ok(());
+                }
+            }
+            if let Some(error) = shared.error.take() {
+                return Err(error);
+            }
+            if shared.hangs >= HANGS && shared.hangs == shared.done && self.findings.has(Verdict::TLE) {
+                self.trials.bench.engine.warn(format!(
+                    "the program hung on each of the first {} inputs, so the search ended there",
+                    shared.done
+                ));
+                return Ok(());
+            }
+            if shared.over {
+                return Ok(());
+            }
+        }
+    }
+
+    fn work(&self) {
+        while let Some(mut ticket) = self.next_ticket() {
+            let (lane, place, started) = (ticket.lane, ticket.trial, Instant::now());
+            let tried = judge_engine::keep_going().and_then(|()| self.try_ticket(&mut ticket));
+            let mut shared = lock(&self.shared);
+            shared.plan.charge(&ticket, started.elapsed());
+            match tried {
+                Ok(Some(trial)) => self.record(&mut shared, lane, place, trial),
+                Ok(None) => shared.dry += 1,
+                Err(error) => shared.error = shared.error.take().or(Some(error)),
+            }
+        }
+    }
+
+    fn next_ticket(&self) -> Option<Ticket> {
+        let (mut shared, options) = (lock(&self.shared), self.trials.options);
+        let all_hang = shared.hangs >= HANGS && shared.hangs == shared.done && self.findings.has(Verdict::TLE);
+        if shared.over || shared.error.is_some() || !shared.suspects.is_empty() || all_hang {
+            return None;
+        }
+        let elapsed = shared.searched + shared.round.elapsed();
+        let usual = options.time.is_none() && options.trials.is_none();
+        let late = usual && elapsed >= USUAL_TIME;
+        shared.over = late
+            && (shared.plan.issued >= FEWEST_TRIALS
+                && (shared.done >= FEWEST_TRIALS || shared.plan.issued >= 4 * FEWEST_TRIALS)
+                || options.maximize.is_some())
+            || options.time.is_some_and(|time| elapsed >= time)
+            || options.trials.is_some_and(|trials| shared.plan.issued >= trials)
+            || options.trials.is_none() && shared.dry > DRY_SPELL;
+        let ticket = if shared.over { None } else { shared.plan.next(elapsed, late) };
+        shared.over = ticket.is_none();
+        ticket
+    }
+
+    fn try_ticket(&self, ticket: &mut Ticket) -> Result<Option<Trial>, Error> {
+        let (lane, options) = (ticket.lane, self.trials.options);
+        let case = match (lane, self.trials.spec()) {
+            (Lane::Costly, Some(spec)) => {
+                let lead = lock(&self.shared).costliest.lead(ticket.number, options.maximize);
+                self.trials.if_legal(lead.and_then(|lead| lead.case(spec, options.seed.wrapping_add(ticket.number))))?
+            }
+            _ => ticket.case(self.trials)?,
+        };
+        // Which of two equal inputs comes first depends on timing, so a counted search runs both.
+        let is_new = |case: &Case| {
+            options.trials.is_some()
+                || !matches!(lane, Lane::Small | Lane::Middle)
+                || self.trials.recall(case).is_none()
+        };
+        let may_be_warm = !matches!(lane, Lane::Full | Lane::Costly) && options.maximize.is_none();
+        case.filter(is_new).map(|case| self.trials.quick(case, may_be_warm)).transpose()
+    }
+
+    fn record(&self, shared: &mut Shared<'_>, lane: Lane, place: u64, trial: Trial) {
+        let (attempt, values) = (&trial.attempt, trial.case.values());
+        (shared.done, shared.dry) = (shared.done + 1, 0);
+        shared.hangs += u64::from(attempt.verdict == Verdict::TLE);
+        if lane == Lane::Enumerated { &mut shared.enumerated } else { &mut shared.sizes }.push(values);
+        if !matches!(lane, Lane::Enumerated | Lane::Small) && attempt.run.failure.is_none() {
+            shared.costliest.offer(&trial, lane != Lane::Middle);
+        }
+        if lane == Lane::Generator && shared.generated.len() < 2 {
+            shared.generated.extend(trial.case.text.hash().map(str::to_owned));
+            if shared.generated.len() == 1 && shared.done == SAME_INPUT {
+                self.trials.bench.engine.warn("the generator ignores its seed: it prints the same input every time. Read the seed from its first argument");
+                shared.over = true;
+            }
+        }
+        let large = lane == Lane::Full && shared.witnesses.len() < 2 * WITNESSES;
+        let other_answer = |known: &Attempt| {
+            known.answer.as_ref().map(|answer| answer.head(64).ok())
+                != attempt.answer.as_ref().map(|answer| answer.head(64).ok())
+        };
+        if large
+            || shared.witnesses.len() < WITNESSES
+                && (shared.witnesses.len() < 3 || shared.witnesses.iter().all(other_answer))
+        {
+            shared.witnesses.push(attempt.clone());
+        }
+        if shared.status.elapsed() > STATUS_EVERY {
+            shared.status = Instant::now();
+            let rate = shared.done as f64 / (shared.searched + shared.round.elapsed()).as_secs_f64();
+            let status = format!(
+                "{} trials, {} a second, now {}{}",
+                grouped(shared.done),
+                grouped(rate as u64),
+                self.trials.size(&trial.case),
+                self.findings.tally()
+            );
+            self.trials.bench.engine.emit(Event::Status(status));
+        }
+        if self.findings.is_news(&trial) {
+            shared.suspects.push((place, trial));
+        }
+    }
+
+    fn outcome(self, ended: Result<(), Error>) -> Result<Outcome, Error> {
+        let interrupted = matches!(ended, Err(Error::Interrupted));
+        if !interrupted {
+            ended?;
+        }
+        let (trials, elapsed) = (self.trials, self.trials.started.elapsed());
+        let shared = self.shared.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+        // After an interrupt, the last inputs handed out may not have been tried.
+        let last =
+            shared.enumerated.iter().max().copied().filter(|_| interrupted || trials.options.first).unwrap_or(u64::MAX);
+        let complete_below = shared.plan.complete_below().min(trials.ceiling.answered_below()).min(last);
+        let covered = shared.enumerated.iter().any(|values| *values < complete_below);
+        let larger =
+            grouped(shared.enumerated.iter().chain(&shared.sizes).filter(|values| **values >= complete_below).count()
+                as u64);
+        let coverage = match trials.spec() {
+            Some(_) if complete_below == u64::MAX => "every legal input".into(),
+            Some(spec) if covered => {
+                format!("every input up to {}, and {larger} larger ones", spec.describe_count(complete_below - 1))
+            }
+            _ if trials.bench.inputs.generator.is_some() => {
+                format!("{} inputs from the generator", grouped(shared.done))
+            }
+            _ => format!("{} inputs", grouped(shared.done)),
+        };
+        let worst = trials.options.maximize.and_then(|resource| shared.costliest.worst(resource));
+        Ok(Outcome {
+            trials: shared.done,
+            warm_trials: trials.warm_runs.load(Relaxed),
+            elapsed,
+            findings: self.findings.finish(complete_below, &shared.witnesses),
+            coverage,
+            ceiling: trials.ceiling.describe(),
+            filter: trials.bench.inputs.verdicts(),
+            worst: worst.map(|trial| Worst { attempt: trial.attempt.clone(), size: trials.size(&trial.case) }),
+            interrupted,
+        })
+    }
+}

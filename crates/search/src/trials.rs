@@ -1,0 +1,236 @@
+//! One trial: the program on one input, compared with the reference's answer.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use judge_engine::{Answer, Attempt, Ending, Error, Program, Run, Solver, Verdict, Warm, lock};
+use judge_files::Blob;
+use judge_testgen::{Input, Recipe, Spec};
+
+use crate::ceiling::Ceiling;
+use crate::{Bench, Options};
+
+/// Inputs of up to this many bytes are given only a brief time at first.
+const SMALL: u64 = 2000;
+/// Larger inputs than this always get a cold run, which also measures time and memory.
+const WARM_UP_TO: u64 = 60_000;
+const BRIEF: Duration = Duration::from_millis(400);
+/// A brute force that takes longer than this is of little use to a search.
+const REFERENCE_TIME: Duration = Duration::from_secs(1);
+
+/// An input to try.
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub(crate) label: String,
+    pub(crate) text: Blob,
+    /// `None` without a spec.
+    pub(crate) input: Option<Input>,
+    pub(crate) recipe: Option<Recipe>,
+    /// A stored test has its own.
+    pub(crate) answer: Option<Blob>,
+}
+
+impl Case {
+    pub(crate) fn of(spec: &Spec, input: Input, label: &str) -> Self {
+        Self::written(Blob::from_bytes(spec.write(&input)), Some(input), label)
+    }
+
+    pub(crate) fn written(text: Blob, input: Option<Input>, label: &str) -> Self {
+        Self { label: label.into(), text, input, recipe: None, answer: None }
+    }
+
+    pub(crate) fn values(&self) -> u64 {
+        self.input.as_ref().map_or(self.text.len(), Input::values)
+    }
+}
+
+/// What tells one kind of failure from another: the verdict and, for a crash, its cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Kind(pub(crate) Verdict, String);
+
+impl Kind {
+    pub(crate) fn of(attempt: &Attempt) -> Self {
+        let by_status = attempt.run.exception.is_none() && matches!(attempt.run.ending, Ending::Exited(_));
+        Self(
+            attempt.verdict,
+            if attempt.verdict == Verdict::RE && !by_status { attempt.run.cause() } else { String::new() },
+        )
+    }
+
+    /// Whether it rests on a measurement, which may come out otherwise the next time.
+    pub(crate) fn is_measured(&self) -> bool {
+        matches!(self.0, Verdict::TLE | Verdict::MLE)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Trial {
+    pub(crate) case: Case,
+    pub(crate) attempt: Attempt,
+    /// Whether it was warm, or cut short, and so only suggests.
+    pub(crate) tentative: bool,
+}
+
+pub(crate) struct Trials<'a> {
+    pub(crate) bench: &'a Bench<'a>,
+    pub(crate) program: &'a Program<'a>,
+    pub(crate) options: &'a Options,
+    pub(crate) started: Instant,
+    pub(crate) ceiling: Ceiling,
+    warm: Option<Warm<'a>>,
+    warm_reference: Option<Warm<'a>>,
+    /// The time that a small input gets, and the least that one has taken, in microseconds.
+    brief: AtomicU64,
+    quickest: AtomicU64,
+    pub(crate) warm_runs: AtomicU64,
+    /// What came of each small input so far, by its hash.
+    known: Mutex<HashMap<u64, Kind>>,
+    hasher: RandomState,
+}
+
+impl<'a> Trials<'a> {
+    pub(crate) fn new(bench: &'a Bench<'a>, program: &'a Program<'a>, options: &'a Options) -> Self {
+        let limits = &bench.problem.limits;
+        let warm = Warm::new(program, limits);
+        let warm_reference = bench
+            .solver
+            .as_ref()
+            .and_then(Solver::program)
+            .and_then(|reference| Warm::new(reference, &Solver::patient(limits)));
+        Self {
+            bench,
+            program,
+            options,
+            ceiling: Ceiling::default(),
+            warm,
+            warm_reference,
+            brief: (BRIEF.as_micros() as u64).into(),
+            quickest: u64::MAX.into(),
+            warm_runs: 0.into(),
+            known: Mutex::default(),
+            hasher: RandomState::new(),
+            started: Instant::now(),
+        }
+    }
+
+    pub(crate) fn spec(&self) -> Option<&'a Spec> {
+        self.bench.inputs.spec.as_ref().map(|file| &file.spec)
+    }
+
+    pub(crate) fn size(&self, case: &Case) -> String {
+        self.spec()
+            .zip(case.input.as_ref())
+            .map_or_else(|| format!("an input of {} bytes", case.text.len()), |(spec, input)| spec.describe(input))
+    }
+
+    fn hash(&self, case: &Case) -> Option<u64> {
+        (case.text.len() <= SMALL).then(|| case.text.bytes().ok().map(|bytes| self.hasher.hash_one(bytes))).flatten()
+    }
+
+    pub(crate) fn recall(&self, case: &Case) -> Option<Kind> {
+        lock(&self.known).get(&self.hash(case)?).cloned()
+    }
+
+    /// Stops using warm runtimes, and forgets what they said. Says whether any was in use.
+    pub(crate) fn distrust_warm_runs(&self) -> bool {
+        let used: Vec<&Warm<'_>> =
+            self.warm.iter().chain(&self.warm_reference).filter(|warm| warm.is_usable()).collect();
+        used.iter().for_each(|warm| warm.give_up());
+        lock(&self.known).clear();
+        !used.is_empty()
+    }
+
+    /// A small input that was cut short has turned out to finish after all.
+    pub(crate) fn be_more_patient(&self) {
+        self.brief.store(self.brief.load(Relaxed).saturating_mul(4).max(BRIEF.as_micros() as u64), Relaxed);
+        lock(&self.known).clear();
+    }
+
+    /// A hang on a small input is known, so further ones need not be waited for.
+    pub(crate) fn be_less_patient(&self) {
+        self.brief.fetch_min(self.quickest.load(Relaxed).saturating_mul(10).max(40_000), Relaxed);
+    }
+
+    /// The quickest trial that can suggest a failure.
+    pub(crate) fn quick(&self, case: Case, may_be_warm: bool) -> Result<Trial, Error> {
+        let limits = &self.bench.problem.limits;
+        let full = self.program.allowed(limits).time;
+        let time =
+            if case.text.len() <= SMALL { Duration::from_micros(self.brief.load(Relaxed)).min(full) } else { full };
+        let warm = self.warm.as_ref().filter(|_| may_be_warm && case.text.len() <= WARM_UP_TO);
+        let warm_run = warm.map(|warm| warm.run(&case.text, time.min(REFERENCE_TIME))).transpose()?.flatten();
+        let was_warm = warm_run.is_some();
+        self.warm_runs.fetch_add(was_warm.into(), Relaxed);
+        let run = match warm_run {
+            Some(run) => run,
+            None if time < full => self.program.run_briefly(&case.text, limits, time)?,
+            None => self.program.run(&case.text, limits)?,
+        };
+        if run.failure.is_none() {
+            self.quickest.fetch_min(run.wall.as_micros() as u64, Relaxed);
+        }
+        let tentative = was_warm
+            || time < full && run.failure == Some(Verdict::TLE)
+            || run.failure.is_none() && self.warm_reference.is_some();
+        let answer = if run.failure.is_none() { self.answer(&case, true)? } else { None };
+        let trial = self.checked(case, run, answer, tentative)?;
+        if let Some(hash) = self.hash(&trial.case) {
+            lock(&self.known).insert(hash, Kind::of(&trial.attempt));
+        }
+        Ok(trial)
+    }
+
+    /// A trial on which a finding may rest.
+    pub(crate) fn cold(&self, case: Case) -> Result<Trial, Error> {
+        let run = self.program.run(&case.text, &self.bench.problem.limits)?;
+        let answer = self.answer(&case, false)?;
+        self.checked(case, run, answer, false)
+    }
+
+    fn checked(&self, case: Case, run: Run, answer: Option<Blob>, tentative: bool) -> Result<Trial, Error> {
+        let attempt = Attempt::new(&case.label, &case.text, answer.as_ref(), run, &self.bench.problem.checker)?;
+        Ok(Trial { case, attempt, tentative })
+    }
+
+    /// `None` above the reference's ceiling.
+    fn answer(&self, case: &Case, may_be_warm: bool) -> Result<Option<Blob>, Error> {
+        let Some(solver) = self.bench.solver.as_ref().filter(|_| case.answer.is_none()) else {
+            return Ok(case.answer.clone());
+        };
+        let measures = self.measures(case);
+        if may_be_warm && self.ceiling.excludes(&measures) {
+            return Ok(None);
+        }
+        match self.ask_reference(solver, &case.text, may_be_warm)? {
+            Answer::Given(answer) => {
+                self.ceiling.note_handled(&measures);
+                Ok(Some(answer))
+            }
+            Answer::Failed(verdict, why) => self.reference_failed(solver, case, verdict, &why),
+        }
+    }
+
+    pub(crate) fn measures(&self, case: &Case) -> Vec<u128> {
+        self.spec()
+            .zip(case.input.as_ref())
+            .map_or_else(|| vec![case.text.len().into()], |(spec, input)| spec.measures(input))
+    }
+
+    pub(crate) fn ask_reference(&self, solver: &Solver<'_>, text: &Blob, may_be_warm: bool) -> Result<Answer, Error> {
+        let warm = self.warm_reference.as_ref().filter(|_| may_be_warm && text.len() <= SMALL);
+        match warm.map(|warm| warm.run(text, BRIEF / 2)).transpose()?.flatten() {
+            Some(run) if run.failure.is_none() => Ok(Answer::Given(run.output)),
+            _ => {
+                // A reference that is meant for large inputs has the problem's time for them.
+                let time = solver
+                    .program()
+                    .filter(|_| text.len() > WARM_UP_TO)
+                    .map_or(REFERENCE_TIME, |program| program.allowed(&self.bench.problem.limits).time);
+                solver.answer(text, &self.bench.problem.limits, Some(time.max(REFERENCE_TIME)))
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+# Only counts them.
+s = input()
+print("YES" if s.count("(") == s.count(")") else "NO")

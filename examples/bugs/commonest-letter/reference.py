@@ -1,0 +1,2 @@
+s = input()
+print(max(map(s.count, set(s))))

@@ -1,0 +1,6 @@
+# Never empties the set.
+seen = set()
+for _ in range(int(input())):
+    input()
+    seen.update(input().split())
+    print(len(seen))

@@ -1,0 +1,3 @@
+# Misses occurrences that overlap.
+text, word = input(), input()
+print(text.count(word))
