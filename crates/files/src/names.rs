@@ -37,7 +37,8 @@ pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Vec
     let mut scored: Vec<(f64, &str)> = known.into_iter().map(|name| (score(name), name)).collect();
     scored.retain(|(score, name)| *score >= 0.5 || given.len() > 2 && name.contains(&given));
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    scored.into_iter().take(3).map(|(_, name)| name).collect()
+    let best = scored.first().map_or(0.0, |(score, _)| *score);
+    scored.into_iter().filter(|(score, _)| *score > best - 0.15).take(3).map(|(_, name)| name).collect()
 }
 
 /// A sentence that offers the nearest names, or lists them all when none is near.

@@ -47,12 +47,17 @@ impl Session {
     }
 
     /// The problem that the flags name or make up, or else the one that `path` makes plain.
-    pub(crate) fn problem(&self, flags: &ProblemFlags, path: Option<&Path>) -> Result<Problem, Error> {
+    pub(crate) fn problem(
+        &self,
+        flags: &ProblemFlags,
+        path: Option<&Path>,
+        needs_answers: bool,
+    ) -> Result<Problem, Error> {
         let makes_inputs = flags.spec.is_some() || flags.generator.is_some();
         let stands_alone = makes_inputs && (flags.reference.is_some() || path.is_none());
         let name = flags.problem.clone().or_else(|| self.catalog.infer(path).filter(|_| !stands_alone));
         let problem = match (name, path.or(flags.spec.as_deref()).or(flags.generator.as_deref())) {
-            (Some(name), _) => self.catalog.find(&name, flags.reference.is_some())?,
+            (Some(name), _) => self.catalog.find(&name, flags.reference.is_some() || !needs_answers)?,
             (None, Some(path)) if makes_inputs || flags.reference.is_some() => {
                 Problem::named(&file_name(Path::new(path.file_stem().unwrap_or_default())))
             }

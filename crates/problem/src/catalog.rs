@@ -194,12 +194,13 @@ impl Catalog {
         };
         let own: Vec<&String> = self.project().iter().flat_map(|project| project.problems.keys()).collect();
         let has_tests = |folder: &Path| {
-            let mut names = std::fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| file_name(&entry.path()).to_lowercase());
-            names.any(|name| name.ends_with(".in") || ["input.spec", "samples"].contains(&name.as_str()))
+            let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+            let names: Vec<String> = entries.map(|entry| file_name(&entry.path()).to_lowercase()).collect();
+            let answered =
+                |stem: &str| ["ans", "out"].iter().any(|extension| names.contains(&format!("{stem}.{extension}")));
+            names.iter().any(|name| {
+                name.strip_suffix(".in").is_some_and(answered) || ["input.spec", "samples"].contains(&name.as_str())
+            })
         };
         listings.iter().find(holds).map(|listing| listing.name.clone()).or_else(|| {
             match (&self.named_in(&path_text(path.unwrap_or(Path::new(""))))[..], &own[..]) {

@@ -8,7 +8,7 @@ use crate::trials::{Case, Trial};
 
 const KEPT: usize = 3;
 /// Smaller inputs than this cost little more than starting the program does.
-const TELLING_SIZE: u64 = 1000;
+pub(crate) const TELLING_SIZE: u64 = 500;
 
 #[derive(Default)]
 pub(crate) struct Costliest {

@@ -1,6 +1,6 @@
 //! The rounds of a search.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use judge_engine::{Attempt, Error, Event, Verdict, lock};
 use rayon::prelude::*;
 
-use crate::costly::Costliest;
+use crate::costly::{Costliest, TELLING_SIZE};
 use crate::findings::Findings;
 use crate::plan::{Lane, Plan, Ticket};
 use crate::trials::{Case, Trial, Trials};
@@ -22,6 +22,8 @@ const HANGS: u64 = 4;
 const DRY_SPELL: u64 = 2000;
 /// A generator that has given one input this many times ignores its seed.
 const SAME_INPUT: u64 = 20;
+/// No enumeration gets as far as this.
+const COUNTED_SIZES: u64 = 1000;
 const WITNESSES: usize = 12;
 const STATUS_EVERY: Duration = Duration::from_millis(100);
 
@@ -41,9 +43,10 @@ struct Shared<'a> {
     done: u64,
     hangs: u64,
     dry: u64,
-    /// The number of values in each trial, but for the enumerated ones.
-    sizes: Vec<u64>,
-    enumerated: Vec<u64>,
+    /// How many trials had each number of values, up to [`COUNTED_SIZES`].
+    sizes: BTreeMap<u64, u64>,
+    /// The fewest and the most values in an enumerated trial.
+    enumerated: Option<(u64, u64)>,
     generated: HashSet<String>,
     /// Some attempts with different answers, as evidence for hints.
     witnesses: Vec<Attempt>,
@@ -64,8 +67,8 @@ impl<'a> Hunt<'a> {
             done: 0,
             hangs: 0,
             dry: 0,
-            sizes: Vec::new(),
-            enumerated: Vec::new(),
+            sizes: BTreeMap::new(),
+            enumerated: None,
             generated: HashSet::new(),
             witnesses: Vec::new(),
             searched: Duration::ZERO,
@@ -173,16 +176,28 @@ impl<'a> Hunt<'a> {
                 || !matches!(lane, Lane::Small | Lane::Middle)
                 || self.trials.recall(case).is_none()
         };
-        let may_be_warm = !matches!(lane, Lane::Full | Lane::Costly) && options.maximize.is_none();
-        case.filter(is_new).map(|case| self.trials.quick(case, may_be_warm)).transpose()
+        // Where even full size is tiny, a few cold runs show what it costs.
+        let measured = |case: &Case| {
+            lane == Lane::Costly || lane == Lane::Full && (case.values() >= TELLING_SIZE || ticket.number < 4)
+        };
+        let run = |case: Case| {
+            let may_be_warm = !measured(&case) && options.maximize.is_none();
+            self.trials.quick(case, may_be_warm)
+        };
+        case.filter(is_new).map(run).transpose()
     }
 
     fn record(&self, shared: &mut Shared<'_>, lane: Lane, place: u64, trial: Trial) {
         let (attempt, values) = (&trial.attempt, trial.case.values());
         (shared.done, shared.dry) = (shared.done + 1, 0);
         shared.hangs += u64::from(attempt.verdict == Verdict::TLE);
-        if lane == Lane::Enumerated { &mut shared.enumerated } else { &mut shared.sizes }.push(values);
-        if !matches!(lane, Lane::Enumerated | Lane::Small) && attempt.run.failure.is_none() {
+        *shared.sizes.entry(values.min(COUNTED_SIZES)).or_default() += 1;
+        if lane == Lane::Enumerated {
+            let (fewest, most) = shared.enumerated.unwrap_or((values, values));
+            shared.enumerated = Some((fewest.min(values), most.max(values)));
+        }
+        let maximizing = self.trials.options.maximize.is_some();
+        if (maximizing || matches!(lane, Lane::Middle | Lane::Full | Lane::Costly)) && attempt.run.failure.is_none() {
             shared.costliest.offer(&trial, lane != Lane::Middle);
         }
         if lane == Lane::Generator && shared.generated.len() < 2 {
@@ -229,12 +244,10 @@ impl<'a> Hunt<'a> {
         let shared = self.shared.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
         // After an interrupt, the last inputs handed out may not have been tried.
         let last =
-            shared.enumerated.iter().max().copied().filter(|_| interrupted || trials.options.first).unwrap_or(u64::MAX);
+            shared.enumerated.map(|(_, most)| most).filter(|_| interrupted || trials.options.first).unwrap_or(u64::MAX);
         let complete_below = shared.plan.complete_below().min(trials.ceiling.answered_below()).min(last);
-        let covered = shared.enumerated.iter().any(|values| *values < complete_below);
-        let larger =
-            grouped(shared.enumerated.iter().chain(&shared.sizes).filter(|values| **values >= complete_below).count()
-                as u64);
+        let covered = shared.enumerated.is_some_and(|(fewest, _)| fewest < complete_below);
+        let larger = grouped(shared.sizes.range(complete_below..).map(|(_, count)| count).sum());
         let coverage = match trials.spec() {
             Some(_) if complete_below == u64::MAX => "every legal input".into(),
             Some(spec) if covered => {

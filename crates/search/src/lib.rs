@@ -8,6 +8,7 @@ mod costly;
 mod findings;
 mod hints;
 mod hunt;
+mod memo;
 mod plan;
 mod shrinking;
 mod trials;

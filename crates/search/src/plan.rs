@@ -8,6 +8,7 @@ use std::time::Duration;
 use judge_engine::Error;
 use judge_testgen::{Enumerator, Input, Recipe, Spec};
 
+use crate::costly::TELLING_SIZE;
 use crate::trials::{Case, Trials};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +65,9 @@ impl<'a> Plan<'a> {
                 Lane::Stored => 0.1,
                 _ => 0.0,
             });
+        }
+        if options.maximize.is_none() && trials.spec().is_some_and(|spec| spec.full_size() < TELLING_SIZE) {
+            shares[Lane::Costly as usize] /= 4.0;
         }
         let by_pattern = options.trials.is_some() && options.maximize.is_none();
         let stored = if options.stored_tests && !by_pattern { bench.problem.tests.len() as u64 } else { 0 };

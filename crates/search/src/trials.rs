@@ -1,16 +1,14 @@
 //! One trial: the program on one input, compared with the reference's answer.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use judge_engine::{Answer, Attempt, Ending, Error, Program, Run, Solver, Verdict, Warm, lock};
+use judge_engine::{Answer, Attempt, Ending, Error, Program, Run, Solver, Verdict, Warm};
 use judge_files::Blob;
 use judge_testgen::{Input, Recipe, Spec};
 
 use crate::ceiling::Ceiling;
+use crate::memo::Memo;
 use crate::{Bench, Options};
 
 /// Inputs of up to this many bytes are given only a brief time at first.
@@ -86,9 +84,7 @@ pub(crate) struct Trials<'a> {
     brief: AtomicU64,
     quickest: AtomicU64,
     pub(crate) warm_runs: AtomicU64,
-    /// What came of each small input so far, by its hash.
-    known: Mutex<HashMap<u64, Kind>>,
-    hasher: RandomState,
+    memo: Memo,
 }
 
 impl<'a> Trials<'a> {
@@ -110,8 +106,7 @@ impl<'a> Trials<'a> {
             brief: (BRIEF.as_micros() as u64).into(),
             quickest: u64::MAX.into(),
             warm_runs: 0.into(),
-            known: Mutex::default(),
-            hasher: RandomState::new(),
+            memo: Memo::new(),
             started: Instant::now(),
         }
     }
@@ -126,12 +121,8 @@ impl<'a> Trials<'a> {
             .map_or_else(|| format!("an input of {} bytes", case.text.len()), |(spec, input)| spec.describe(input))
     }
 
-    fn hash(&self, case: &Case) -> Option<u64> {
-        (case.text.len() <= SMALL).then(|| case.text.bytes().ok().map(|bytes| self.hasher.hash_one(bytes))).flatten()
-    }
-
     pub(crate) fn recall(&self, case: &Case) -> Option<Kind> {
-        lock(&self.known).get(&self.hash(case)?).cloned()
+        self.memo.recall(&(case.text.len() <= SMALL).then(|| case.text.bytes())?.ok()?)
     }
 
     /// Stops using warm runtimes, and forgets what they said. Says whether any was in use.
@@ -139,14 +130,14 @@ impl<'a> Trials<'a> {
         let used: Vec<&Warm<'_>> =
             self.warm.iter().chain(&self.warm_reference).filter(|warm| warm.is_usable()).collect();
         used.iter().for_each(|warm| warm.give_up());
-        lock(&self.known).clear();
+        self.memo.clear();
         !used.is_empty()
     }
 
     /// A small input that was cut short has turned out to finish after all.
     pub(crate) fn be_more_patient(&self) {
         self.brief.store(self.brief.load(Relaxed).saturating_mul(4).max(BRIEF.as_micros() as u64), Relaxed);
-        lock(&self.known).clear();
+        self.memo.clear();
     }
 
     /// A hang on a small input is known, so further ones need not be waited for.
@@ -177,8 +168,8 @@ impl<'a> Trials<'a> {
             || run.failure.is_none() && self.warm_reference.is_some();
         let answer = if run.failure.is_none() { self.answer(&case, true)? } else { None };
         let trial = self.checked(case, run, answer, tentative)?;
-        if let Some(hash) = self.hash(&trial.case) {
-            lock(&self.known).insert(hash, Kind::of(&trial.attempt));
+        if trial.case.text.len() <= SMALL {
+            self.memo.note(&trial.case.text.bytes()?, Kind::of(&trial.attempt));
         }
         Ok(trial)
     }

@@ -88,7 +88,8 @@ impl Engine {
                 .cloned()
                 .chain(shared)
                 .chain(local.iter().map(PathBuf::from))
-                .chain([metadata.workspace_root.clone(), cargo.clone()]);
+                .chain(roots.iter().filter(|file| file.is_file()).cloned())
+                .chain([cargo.clone()]);
             let options = ["build", "--release", "--offline", "--quiet", "--target-dir=target", "--bin", binary]
                 .map(String::from);
             let command = [&[cargo.to_string_lossy().into_owned()], &options[..], &locate[..]].concat();

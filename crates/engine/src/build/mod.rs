@@ -104,6 +104,8 @@ impl Engine {
             .with(env!("CARGO_PKG_VERSION"))
             .with(&tools.version)
             .with(format!("{:?} {:?} {:?}", tools.compiler, tools.runtime, settings.build_env));
+        // A compiler outside a box may have read an answer, so what it made is kept apart.
+        key = key.with([u8::from(self.tier()? == crate::Tier::None)]);
         key = key.with_all(settings.build.iter().flatten()).with_all(&flags).with_all(&source.compiled);
         for (path, blob) in &source.files {
             key = key.with(path).with(blob.hash()?);

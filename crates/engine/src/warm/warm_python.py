@@ -45,6 +45,9 @@ def finish(module: object, status: int) -> None:
     """Ends as the interpreter would, but for the slow teardown of every module."""
     import os
 
+    if sys.implementation.name != "cpython":
+        # Without reference counts, only a real exit flushes the program's own files.
+        sys.exit(status)
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     if "atexit" in sys.modules:

@@ -35,7 +35,7 @@ pub(crate) struct Gen {
 
 impl Gen {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        let mut problem = session.problem(&self.problem, None)?;
+        let mut problem = session.problem(&self.problem, None, false)?;
         if problem.spec.is_none() && problem.generator.is_none() {
             return Err(Error::usage(
                 "usage",

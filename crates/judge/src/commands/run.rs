@@ -49,7 +49,7 @@ impl Run {
             .iter()
             .map(|file| session.source(&engine, file, self.language.as_deref()))
             .collect::<Result<_, _>>()?;
-        let problem = match session.problem(&self.problem, Some(&self.files[0])) {
+        let problem = match session.problem(&self.problem, Some(&self.files[0]), self.input.is_none()) {
             Err(Error::Usage(error)) if error.code == "usage" && self.input.is_some() => {
                 session.adjusted(Problem::named("input"), &self.problem)?
             }

@@ -110,7 +110,7 @@ impl Target {
     ) -> Result<Status, Error> {
         let engine = session.engine()?;
         let source = session.source(&engine, &self.file, self.language.as_deref())?;
-        let problem = session.problem(&self.problem, Some(&self.file))?;
+        let problem = session.problem(&self.problem, Some(&self.file), false)?;
         if problem.reference.is_none() && options.maximize.is_none() {
             session.console.warn(
                 "there is no reference, so only crashes and limits can be found. Give --reference for wrong answers",

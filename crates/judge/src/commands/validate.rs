@@ -46,7 +46,7 @@ impl Validate {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let flags = ProblemFlags { problem: self.problem.clone(), spec: self.spec.clone(), ..ProblemFlags::default() };
         let mut problem =
-            session.problem(&flags, self.inputs.first().filter(|_| self.spec.is_none()).map(AsRef::as_ref))?;
+            session.problem(&flags, self.inputs.first().filter(|_| self.spec.is_none()).map(AsRef::as_ref), false)?;
         problem.generator = None;
         let file = problem.spec.clone().ok_or_else(|| {
             Error::usage("usage", format!("problem `{}` has no input.spec. Add one, or give --spec", problem.name))

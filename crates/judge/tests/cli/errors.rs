@@ -41,6 +41,20 @@ fn bad_usage_exits_2_with_the_cause_and_one_json_object() {
 }
 
 #[test]
+fn an_input_without_an_answer_stops_only_what_needs_one() {
+    let desk = Desk::new();
+    desk.write("a", ECHO)
+        .write("1.in", "1\n")
+        .write("2.in", "2\n")
+        .write("2.ans", "2\n")
+        .write("input.spec", "int(1..2)");
+    for arguments in ["run a --input 1.in", "validate 1.in", "stress a", "gen --out .made"] {
+        desk.run(arguments).expect(0, &[]);
+    }
+    desk.run("run a").expect(2, &["1.in has no answer"]);
+}
+
+#[test]
 fn a_mistyped_key_is_located() {
     Desk::new()
         .write("judge.toml", "\u{feff}[problems.a]\r\n  tiem_limit = \"1s\"\r\n")

@@ -1,0 +1,35 @@
+//! Every speed and accuracy target, each as a ratio within one run. Arguments choose sections by name.
+
+mod accuracy;
+mod bench;
+mod references;
+mod sandbox;
+mod search;
+mod specs;
+
+use bench::Bench;
+
+type Section = (&'static str, fn(&Bench));
+
+const SECTIONS: [Section; 9] = [
+    ("references", references::growth),
+    ("specs", specs::throughput),
+    ("run-cost", sandbox::run_cost),
+    ("trials", search::trials_a_second),
+    ("first-finding", search::first_finding),
+    ("header", search::precompiled_header),
+    ("accuracy", accuracy::figures),
+    ("fairness", accuracy::fairness),
+    ("leaks", sandbox::leaks),
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let bench = Bench::new();
+    for (name, section) in
+        SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
+        println!("\n{name}");
+        section(&bench);
+    }
+}
