@@ -18,6 +18,7 @@ pub(crate) const REMEDY: &str = "Free some space, or set JUDGE_CACHE_DIR to a fo
 const RECORD: &str = "record.json";
 const DAY: Duration = Duration::from_secs(86_400);
 const KEPT_DAYS: u32 = 30;
+const LARGEST_HASHED: u64 = 32 << 20;
 
 pub(crate) struct Cache {
     pub(crate) root: PathBuf,
@@ -181,10 +182,19 @@ pub(crate) fn regular_files(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
 }
 
 fn hashes(folder: &Path) -> Result<BTreeMap<String, String>, FileError> {
-    let hash = |name: PathBuf| {
-        Ok((name.to_string_lossy().into_owned(), Blob::from_file(&folder.join(name))?.hash()?.to_owned()))
-    };
+    let hash = |name: PathBuf| Ok((name.to_string_lossy().into_owned(), fingerprint(&folder.join(name))?));
     regular_files(folder)?.into_iter().filter(|name| name != Path::new(RECORD)).map(hash).collect()
+}
+
+/// A hash or, for a file that would take longer to hash than it saves, its size and time once it is safely on disk.
+fn fingerprint(path: &Path) -> Result<String, FileError> {
+    let blob = Blob::from_file(path)?;
+    if blob.len() <= LARGEST_HASHED {
+        return Ok(blob.hash()?.to_owned());
+    }
+    let modified =
+        File::open(path).and_then(|file| file.sync_data().and(file.metadata())?.modified()).at("read", path)?;
+    Ok(format!("{} bytes at {modified:?}", blob.len()))
 }
 
 fn intact<T: DeserializeOwned>(place: &Path, checked: bool) -> Option<T> {

@@ -45,6 +45,19 @@ fn checked(result: impl Into<i64>) -> io::Result<i64> {
     }
 }
 
+/// Goes on in a fork, which starts with none of the executable's pages. A program's peak memory is
+/// never reported as less than its parent's.
+fn slim_down() -> io::Result<()> {
+    // SAFETY: the runner has one thread, so no lock is held.
+    let child = doing("fork", checked(unsafe { libc::fork() }))?;
+    rustix::process::Pid::from_raw(child as i32).map_or(Ok(()), |child| wait_and_exit(child))
+}
+
+fn wait_and_exit(child: rustix::process::Pid) -> ! {
+    let _ = rustix::process::waitpid(Some(child), rustix::process::WaitOptions::empty());
+    std::process::exit(0)
+}
+
 struct Runner {
     spawner: Spawner,
     scratch: Option<Scratch>,
@@ -66,6 +79,7 @@ impl Runner {
             Tier::None => {}
         }
         if *tier != Tier::Namespaces {
+            slim_down()?;
             let folder = layout.workspace.as_ref().unwrap_or(&layout.empty);
             doing(format_args!("enter {}", folder.display()), std::env::set_current_dir(folder))?;
             doing("adopt orphans", rustix::process::set_child_subreaper(Some(rustix::process::getpid())))?;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::{CWD, Gid, Mode, Uid};
 use rustix::mount::{MountFlags, MountPropagationFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags};
-use rustix::process::{Pid, WaitOptions};
+use rustix::process::Pid;
 
 use super::filter::Pass;
 use super::{checked, doing, identity};
@@ -73,8 +73,7 @@ fn fork_into_namespaces(layout: &Layout) -> io::Result<()> {
         doing("map the user in a namespace", fs::write(format!("/proc/{}/{file}", child.as_raw_pid()), content))?;
     }
     announce.write_all(&[1])?;
-    let _ = rustix::process::waitpid(Some(child), WaitOptions::empty());
-    std::process::exit(0)
+    super::wait_and_exit(child)
 }
 
 /// Something to put in the new root, at the path that it has outside.
