@@ -80,9 +80,8 @@ fn read(folder: &Path, out: &Path, skipped: &mut Vec<Skipped>) -> Result<Files, 
     std::fs::read_dir(folder).at("read", folder)?;
     let (mut files, out) = (Files::new(), out.canonicalize().ok());
     let wanted = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0
-            || !is_litter(&entry.file_name().to_string_lossy())
-                && !(entry.file_type().is_dir() && entry.path().canonicalize().ok() == out)
+        let is_out = entry.file_type().is_dir() && entry.path().canonicalize().ok() == out;
+        entry.depth() == 0 || !(is_out || is_litter(&entry.file_name().to_string_lossy()))
     };
     for entry in WalkDir::new(folder).max_depth(DEEPEST).into_iter().filter_entry(wanted) {
         let entry = entry.at("read", folder)?;

@@ -163,7 +163,7 @@ impl Judging<'_> {
 
     fn run_tests(&self, program: &Program<'_>, tests: &[Test]) -> Result<Vec<(Attempt, TestResult)>, Error> {
         let first_failure = AtomicUsize::new(usize::MAX);
-        let run_test = |(at, test): (usize, &Test)| -> Result<Option<(usize, (Attempt, TestResult))>, Error> {
+        let run_test = |(at, test): (usize, &Test)| {
             if self.fail_fast && at > first_failure.load(Ordering::Relaxed) {
                 return Ok(None);
             }

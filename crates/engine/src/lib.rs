@@ -25,6 +25,7 @@ use std::path::{Path, PathBuf};
 use judge_files::FileError;
 use judge_problem::Config;
 use judge_sandbox::{Layout, Sandbox};
+use rustix::process::{Resource, Rlimit};
 
 pub use build::{Built, Variant};
 pub use check::{Difference, check, lenient_checker};
@@ -125,6 +126,9 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(setup: Setup<'_>) -> Result<Self, Error> {
+        // Each box holds five descriptors, and a wide -j passes the usual soft limit.
+        let open_files = rustix::process::getrlimit(Resource::Nofile);
+        let _ = rustix::process::setrlimit(Resource::Nofile, Rlimit { current: open_files.maximum, ..open_files });
         let configured = setup.configs.iter().rev().flat_map(|config| config.include.iter().cloned());
         Ok(Self {
             languages: Languages::new(setup.configs)?,

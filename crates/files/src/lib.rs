@@ -29,7 +29,9 @@ fn explain(cause: &io::Error) -> String {
         io::ErrorKind::NotFound => "no such file or folder. Check the path".into(),
         io::ErrorKind::PermissionDenied => "permission denied. Check who may use it, or choose another place".into(),
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "the disk is full. Free some space".into(),
-        io::ErrorKind::IsADirectory => "it is a folder, and a file is needed".into(),
+        io::ErrorKind::IsADirectory => {
+            "it is a folder. Name files in it or, for a folder of tests, give it with -p".into()
+        }
         _ => cause.to_string(),
     }
 }

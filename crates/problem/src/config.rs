@@ -9,6 +9,12 @@ use crate::{Bytes, Checker, Error, LanguageSettings, RuleSettings, Time};
 
 /// The version of `judge.toml`, of the spec language and of the layout of a problem's folder.
 const FORMAT: u32 = 1;
+/// What text picks up from a web page or a word processor, and cannot be seen or is easily missed.
+const PASTED: [(&str, &str); 3] = [
+    ("\u{a0}", ". The line has a no-break space: type a plain one"),
+    ("“", ". The line has curly quotes: type straight ones"),
+    ("```", ". Remove the Markdown fence"),
+];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -94,7 +100,15 @@ impl Config {
         let at = |span: std::ops::Range<usize>, message: &str| {
             Error::new("config", judge_files::point_at(&file.to_string_lossy(), text, span, message))
         };
-        let mistake = |error: toml::de::Error| at(error.span().unwrap_or(0..0), &explain(error.message()));
+        let mistake = |error: toml::de::Error| {
+            let span = error.span().unwrap_or(0..0);
+            let line = text
+                .split_inclusive('\n')
+                .nth(text[..text.floor_char_boundary(span.start)].matches('\n').count())
+                .unwrap_or_default();
+            let pasted = PASTED.iter().find(|(mark, _)| line.contains(mark)).map_or("", |(_, advice)| advice);
+            at(span, &(explain(error.message()) + pasted))
+        };
         if let Some(format) =
             toml::from_str::<Version>(text).map_err(mistake)?.format.filter(|format| *format.get_ref() > FORMAT)
         {
@@ -140,6 +154,7 @@ mod tests {
         assert!(mistake("[problems.a]\ntime_limit = \"soon\"").starts_with("judge.toml:2:14: `soon` is not a time"));
         assert!(mistake("[problems.a]\nchecker = \"token\"").contains("Did you mean `tokens`"));
         assert!(mistake("[problem.a]").starts_with("judge.toml:1:2: unknown key `problem`. Did you mean `problems`"));
+        assert!(mistake("[problems.a]\ntitle\u{a0}= \"x\"").contains("no-break space"));
         assert!(mistake("format = 2\nnovelty = true").contains("Install a newer judge"));
     }
 }

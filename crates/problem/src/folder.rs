@@ -127,6 +127,17 @@ pub(crate) fn find_tests(
         };
         warnings.push(format!("{first}{more}. Programs get a tidied copy"));
     }
+    let empty: Vec<&str> = tests
+        .iter()
+        .filter(|test| test.answer.as_ref().is_some_and(Blob::is_empty))
+        .map(|test| test.name.as_str())
+        .collect();
+    if let Some(first) = empty.first().filter(|_| empty.len() < tests.len()) {
+        warnings.push(format!(
+            "the answer to {} is an empty file. Check that it is meant to be",
+            folder.join(first).display()
+        ));
+    }
     tests.sort_by(|a, b| a.origin.cmp(&b.origin).then_with(|| natural_order(&a.name, &b.name)));
     Ok(tests)
 }
@@ -165,7 +176,7 @@ mod tests {
             ("1.in", b"\xef\xbb\xbf1\r\n"),
             ("1.ans", b"\xff\xfe2\0\r\0\n\0"),
             ("2.in", b"3\r\n"),
-            ("2.ans", b""),
+            ("2.ans", b"4"),
         ])
         .unwrap();
         assert_eq!(
@@ -173,6 +184,12 @@ mod tests {
             [b"1\n", b"2\n"]
         );
         assert_eq!(warnings.len(), 1);
+    }
+
+    #[test]
+    fn an_empty_answer_among_others_gets_a_warning() {
+        let (_, warnings) = found(&[("1.in", b"1"), ("1.ans", b"1"), ("2.in", b"2"), ("2.ans", b"")]).unwrap();
+        assert!(warnings[0].starts_with("the answer to p/2 is an empty file"));
     }
 
     #[test]

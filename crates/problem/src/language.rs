@@ -59,6 +59,8 @@ settings! {
         processes: bool,
         stack: Bytes,
         reserve: Bytes,
+        build_time: Time,
+        build_memory: Bytes,
         includes: bool,
         header: String,
         entry: String,

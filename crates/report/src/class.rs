@@ -52,8 +52,10 @@ pub fn class_table(all: &[Judged]) -> String {
     let mut text = format!("{}\n", table(&rows, 0, &[4, 5, 6, 7]));
     text.extend(limits.iter().map(|line| styled(DIM, &format!("limits for {line}")) + "\n"));
     text += &format!("{}, {accepted} accepted{sandbox}\n", count(all.len(), "submission"));
-    text.extend(faults.iter().map(|fault| {
-        format!("\n{}  not graded, through no fault of the student's:\n{}", painted(Verdict::JE, "JE"), block(fault, 4))
-    }));
+    text.extend(
+        faults
+            .iter()
+            .map(|fault| format!("\n{}  left without a score:\n{}", painted(Verdict::JE, "JE"), block(fault, 4))),
+    );
     text
 }

@@ -76,6 +76,12 @@ fn side_by_side(
             .strip_prefix(wrong.as_str())
             .map_or(line.clone(), |after| format!("{start}{}{after}", styled(RED, wrong)));
     }
+    // The caret takes a row of the outputs alone, so that the input can be copied as it stands.
+    let below = (row + 1).min(columns[2].len());
+    columns[2].insert(below, caret);
+    if below < columns[1].len() && below + 1 < columns[2].len() {
+        columns[1].insert(below, String::new());
+    }
     let cell = |column: usize, row: usize| {
         row.checked_sub(if column == 0 { 0 } else { offset })
             .and_then(|row| columns[column].get(row))
@@ -85,7 +91,7 @@ fn side_by_side(
     let height = columns[0].len().max(offset + columns[1].len().max(columns[2].len()));
     let mut rows: Vec<Vec<String>> =
         (0..height).map(|row| vec![cell(0, row) + "  ", cell(1, row) + "  ", cell(2, row)]).collect();
-    rows.insert((offset + (row + 1).min(columns[2].len())).min(height), vec![String::new(), String::new(), caret]);
+
     rows.insert(0, ["input  ", "expected  ", "yours"].map(|title| styled(DIM, title)).into());
     Some(table(&rows, indent, &[]))
 }

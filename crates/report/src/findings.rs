@@ -32,6 +32,8 @@ pub struct FindingReport {
     detail: String,
     size: String,
     unstable: bool,
+    #[serde(skip)]
+    simplest: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     advice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,6 +65,7 @@ impl FindingReport {
             detail: shown.detail.clone(),
             size: finding.size.clone(),
             unstable: finding.unstable,
+            simplest: finding.simplest,
             advice: finding.advice.clone(),
             accepted_by: shown.mismatch.as_ref().and_then(|mismatch| mismatch.accepted_by.clone()),
             saved_as: None,
@@ -79,7 +82,8 @@ impl FindingReport {
         };
         let claim = match self.minimal {
             _ if self.unstable => "The result changes from run to run, so it was not shrunk.".into(),
-            Minimal::Proven => format!("No smaller input {does}."),
+            Minimal::Proven if self.simplest => format!("No smaller input {does}."),
+            Minimal::Proven => format!("No input with fewer values {does}."),
             Minimal::Local => "It shrinks no further.".into(),
             Minimal::No => format!("A smaller input may fail too ({}).", "minimal: no"),
         };

@@ -1,6 +1,6 @@
 //! The judge's side of a box.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Write};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
@@ -59,7 +59,12 @@ pub struct Cell {
 
 impl Cell {
     /// Runs a command to its end.
-    pub fn run(&mut self, command: &Command, input: &mut dyn Read, output: &mut dyn Write) -> Result<Outcome, Error> {
+    pub fn run(
+        &mut self,
+        command: &Command,
+        input: &mut dyn BufRead,
+        output: &mut dyn Write,
+    ) -> Result<Outcome, Error> {
         self.start(command, streams::sealed(input)?.as_fd(), &[])?;
         let mut capture = streams::Capture::new(output, command.limits.output);
         let flooded = self.streams.pump(&mut capture, &[self.channel.as_fd()], None)? == Woken::Flooded;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
@@ -17,17 +17,18 @@ use crate::Error;
 const STDERR_KEPT: usize = 32 << 10;
 /// Most runs end sooner than this, with output that fits in the pipe. Not watching the pipes
 /// until then saves a wake-up for each write.
-const QUIET_START: Duration = Duration::from_millis(2);
+const QUIET_START: Duration = Duration::from_millis(6);
 /// The longest wait before looking for an interrupt.
 const PATIENCE: Duration = Duration::from_millis(50);
 
 /// A file in memory that nobody can change, ready to be read from its start.
-pub(crate) fn sealed(content: &mut dyn Read) -> io::Result<File> {
+pub(crate) fn sealed(content: &mut dyn BufRead) -> io::Result<File> {
     let mut file = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
-    let mut writer = io::BufWriter::with_capacity(64 << 10, &mut file);
-    io::copy(content, &mut writer)?;
-    writer.flush()?;
-    drop(writer);
+    while let chunk @ [_, ..] = content.fill_buf()? {
+        let length = chunk.len();
+        file.write_all(chunk)?;
+        content.consume(length);
+    }
     rustix::fs::fcntl_add_seals(&file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
     rustix::fs::seek(&file, rustix::fs::SeekFrom::Start(0))?;
     Ok(file)

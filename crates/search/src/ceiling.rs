@@ -5,14 +5,17 @@ use std::time::{Duration, Instant};
 
 use judge_engine::{Answer, Error, Solver, Verdict, lock};
 use judge_files::Blob;
-use judge_testgen::{Input, Oracle, Recipe, Tried};
+use judge_testgen::{Input, Oracle, Recipe, Spec, Tried};
 
 use crate::grouped;
+use crate::hints::sanitizer_report;
 use crate::trials::{Case, Trials};
 
 /// A crash on an input with no more values than this, and no larger numbers, may be a plain bug.
 const FEW_VALUES: u128 = 40;
 const SMALL_NUMBER: u128 = 1000;
+/// A brute force's arrays are seldom shorter than this.
+const FIXED_SIZE: usize = 10;
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
 /// Measures are those of [`Spec::measures`](judge_testgen::Spec::measures).
@@ -25,10 +28,13 @@ struct State {
     handled: Vec<u128>,
     /// An input at or above one of these in every measure is not asked about.
     limits: Vec<Vec<u128>>,
-    /// The smallest input that was not answered: its number of values, its size in words, and why.
-    lowest: Option<(u128, String, String)>,
-    /// The fewest values in any input that went without an answer.
+    /// The same for where it has been seen to fail. Its answers up there are not to be trusted.
+    failures: Vec<Vec<u128>>,
+    /// The smallest input that was not answered: its measures, its size in words, and why.
+    lowest: Option<(Vec<u128>, String, String)>,
+    /// The fewest values in any input that went without an answer, and how many did.
     unanswered: Option<u128>,
+    passed_over: u64,
 }
 
 fn dominates(a: &[u128], b: &[u128]) -> bool {
@@ -46,6 +52,7 @@ impl Ceiling {
         let mut state = lock(&self.0);
         let excluded = state.limits.iter().any(|limit| dominates(measures, limit));
         if excluded {
+            state.passed_over += 1;
             state.unanswered = Some(state.unanswered.map_or(measures[0], |fewest| fewest.min(measures[0])));
         }
         excluded
@@ -56,41 +63,49 @@ impl Ceiling {
         lock(&self.0).unanswered.map_or(u64::MAX, |fewest| fewest as u64)
     }
 
-    /// Blames the measures that are higher than ever before. The limit is put half-way down to what
-    /// was handled, so that a few failures find the true one.
-    fn lower(&self, measures: &[u128], exact: bool, size: String, why: &str) {
+    /// Whether the reference has failed on an input that is no larger than this one.
+    pub(crate) fn casts_doubt(&self, measures: &[u128]) -> bool {
+        lock(&self.0).failures.iter().any(|failure| dominates(measures, failure))
+    }
+
+    /// Blames the numbers that are higher than ever before or, if none is, the sizes. Unless the
+    /// input is `minimal`, the limit is put part of the way down, so that a few failures find the true one.
+    fn lower(&self, spec: Option<&Spec>, measures: &[u128], minimal: bool, size: String, why: &str) {
         let mut state = lock(&self.0);
         let handled = |at: usize| state.handled.get(at).copied().unwrap_or(0);
-        let between = |at: usize| {
-            if exact {
-                measures[at]
-            } else {
-                ((handled(at) as f64 * measures[at] as f64).sqrt() as u128).clamp(handled(at) + 1, measures[at])
-            }
+        let is_size = |at: usize| spec.is_some_and(|spec| spec.is_size_measure(at));
+        let (all, is_new) = (0..measures.len(), |at: usize| measures[at] > handled(at));
+        let by_value = all.clone().any(|at| at > 0 && !is_size(at) && is_new(at))
+            && !all.clone().any(|at| is_size(at) && is_new(at));
+        let blamed = |at: usize| match (by_value, all.clone().any(is_size)) {
+            (true, _) => at > 0 && is_new(at),
+            (false, true) => is_size(at),
+            (false, false) => true,
         };
-        let mut limit: Vec<u128> =
-            (0..measures.len()).map(|at| if measures[at] > handled(at) { between(at) } else { 0 }).collect();
-        if limit.iter().all(|measure| *measure == 0) {
-            limit = measures.iter().map(|measure| if exact { *measure } else { measure - measure / 4 }).collect();
-        }
+        let failure: Vec<u128> = all.clone().map(|at| if blamed(at) { measures[at] } else { 0 }).collect();
+        let lower = |at: usize| match failure[at] {
+            measure if minimal || measure == 0 => measure,
+            measure if is_new(at) => {
+                ((handled(at) as f64 * measure as f64).sqrt() as u128).clamp(handled(at) + 1, measure)
+            }
+            measure => measure - measure / 4,
+        };
+        let limit = all.clone().map(lower).collect();
         state.limits.push(limit);
+        state.failures.push(failure);
         state.unanswered = Some(state.unanswered.map_or(measures[0], |fewest| fewest.min(measures[0])));
-        if state.lowest.as_ref().is_none_or(|(values, ..)| measures[0] < *values) {
-            state.lowest = Some((measures[0], size, why.lines().next().unwrap_or_default().into()));
+        if state.lowest.as_ref().is_none_or(|(lowest, ..)| measures < lowest) {
+            state.lowest = Some((measures.into(), size, why.lines().next().unwrap_or_default().into()));
         }
     }
 
     pub(crate) fn describe(&self) -> Option<String> {
         let state = lock(&self.0);
-        let ((_, size, why), most) = (state.lowest.as_ref()?, state.handled.first()?);
+        let (_, size, why) = state.lowest.as_ref()?;
+        let passed_over = grouped(state.passed_over + state.failures.len() as u64);
         Some(format!(
-            "The reference has a ceiling: it answered inputs of up to {} values, but on {size} it {}. Above that, only crashes and limits were looked for.",
-            grouped(*most as u64),
-            why.replace("stopped after", "was stopped after")
-                .split(';')
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches("it ")
+            "The reference has a ceiling: it failed on {size} ({}). On {passed_over} inputs of about that size or more, only crashes and limits were looked for.",
+            why.split(';').next().unwrap_or_default()
         ))
     }
 }
@@ -157,8 +172,30 @@ impl Trials<'_> {
                 _ => Err(solver.failure(&self.size(&case), &case.text, &why)),
             };
         }
-        self.ceiling.lower(&measures, verdict == Verdict::RE, self.size(&case), &why);
+        self.ceiling.lower(self.spec(), &measures, verdict == Verdict::RE, self.size(&case), &why);
         Ok(None)
+    }
+
+    /// Whether a wrong answer may be the reference's own: it has failed on less, or a build of it
+    /// with sanitizers overruns an array or a shift here. That then becomes its ceiling.
+    pub(crate) fn doubts_reference(&self, case: &Case) -> Result<bool, Error> {
+        let measures = self.measures(case);
+        if case.answer.is_some() || self.ceiling.casts_doubt(&measures) {
+            return Ok(case.answer.is_none());
+        }
+        let large =
+            self.spec().zip(case.input.as_ref()).is_some_and(|(spec, input)| spec.largest_size(input) >= FIXED_SIZE);
+        let Some(reference) = self.bench.solver.as_ref().and_then(Solver::program).filter(|_| large) else {
+            return Ok(false);
+        };
+        let report = sanitizer_report(reference, self.bench.problem, &case.text)?;
+        let overruns = |what: &String| {
+            ["out of bounds", "buffer-overflow", "shift exponent"].iter().any(|words| what.contains(words))
+        };
+        let Some(what) = report.map(|(what, _)| what).filter(overruns) else { return Ok(false) };
+
+        self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {what}"));
+        Ok(true)
     }
 
     /// Whether the reference answers some smaller input: one so far, or else the smallest of all.

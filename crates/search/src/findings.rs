@@ -77,10 +77,14 @@ impl<'a> Findings<'a> {
         let (trials, kind, found_after) = (self.trials, Kind::of(&trial.attempt), self.trials.started.elapsed());
         let stable = judge_engine::interrupted() || kind.is_measured() || self.seems_stable(&trial).unwrap_or(true);
         let maximizing = kind.is_measured() && trials.options.maximize.is_some();
-        let Smallest { case, minimal } = match stable && !maximizing {
+        let Smallest { case, minimal, simplest } = match stable && !maximizing {
             true => shrink(trials, &kind, &trial)?,
-            false => Smallest { case: trial.case.clone(), minimal: Minimal::No },
+            false => Smallest::unshrunk(&trial),
         };
+        if kind.0 == Verdict::WA && !judge_engine::interrupted() && trials.doubts_reference(&case)? {
+            trials.memo.clear();
+            return Ok(());
+        }
         // What has been found is still worth a cold run after Ctrl-C. A second Ctrl-C stops that too.
         let interrupted = judge_engine::interrupt_flag().swap(false, Relaxed);
         trials.bench.engine.emit(Event::Status(format!("confirming {} on {}", kind.0, trials.size(&case))));
@@ -90,7 +94,7 @@ impl<'a> Findings<'a> {
             if trial.attempt.verdict == Verdict::TLE && trial.case.values() < LARGE {
                 trials.be_less_patient();
             }
-            self.keep(trial, minimal, unstable, found_after);
+            self.keep(trial, minimal, simplest && minimal == Minimal::Proven, unstable, found_after);
         }
         judge_engine::keep_going()
     }
@@ -149,11 +153,7 @@ impl<'a> Findings<'a> {
                     return Ok(None);
                 }
                 let (kind, stable) = (Kind::of(&cold.attempt), self.seems_stable(&cold)?);
-                let smallest = if stable {
-                    shrink(self.trials, &kind, &cold)?
-                } else {
-                    Smallest { case: cold.case.clone(), minimal: Minimal::No }
-                };
+                let smallest = if stable { shrink(self.trials, &kind, &cold)? } else { Smallest::unshrunk(&cold) };
                 return self.confirm(&kind, cold, smallest.case, smallest.minimal, stable);
             }
             if changed {
@@ -170,12 +170,20 @@ impl<'a> Findings<'a> {
         })
     }
 
-    fn keep(&mut self, trial: Trial, minimal: Minimal, unstable: bool, found_after: std::time::Duration) {
+    fn keep(
+        &mut self,
+        trial: Trial,
+        minimal: Minimal,
+        simplest: bool,
+        unstable: bool,
+        found_after: std::time::Duration,
+    ) {
         let (kind, size) = (Kind::of(&trial.attempt), self.trials.size(&trial.case));
         let advice = self.advice(&trial, unstable);
         let finding = Finding {
             attempt: trial.attempt,
             minimal,
+            simplest,
             unstable,
             size,
             advice,
@@ -196,7 +204,10 @@ impl<'a> Findings<'a> {
 
     fn advice(&self, trial: &Trial, unstable: bool) -> Option<String> {
         let Some(spec) = self.trials.spec() else { return Some("A spec would shrink it: give --spec as well.".into()) };
-        if unstable || trial.case.values() <= LARGE || trial.attempt.verdict != Verdict::WA {
+        if unstable
+            || trial.case.input.as_ref().is_none_or(|input| input.values() <= LARGE && spec.largest_size(input) < 20)
+            || trial.attempt.verdict != Verdict::WA
+        {
             return None;
         }
         let sizes = self
@@ -207,7 +218,7 @@ impl<'a> Findings<'a> {
             .filter_map(|(at, measure)| Some((measure, spec.measure_name(at).filter(|(_, is_size)| *is_size)?.0)));
         let (size, name) = sizes.max()?;
         Some(format!(
-            "It shrinks no further than this. If the reference holds only for small inputs, keep the search below it with --max {name}={}.",
+            "This is still large. If the reference holds only for small inputs, keep the search below it with --max {name}={}.",
             (size / 2).clamp(1, 8)
         ))
     }
@@ -217,6 +228,13 @@ impl<'a> Findings<'a> {
         let trials = self.trials;
         let mut findings = Vec::new();
         for Known { case, mut finding, beaten, .. } in self.known {
+            // The ceiling may have come down since.
+            if finding.attempt.verdict == Verdict::WA
+                && case.answer.is_none()
+                && trials.ceiling.casts_doubt(&trials.measures(&case))
+            {
+                continue;
+            }
             if case.input.is_some() && case.values() <= complete_below && !finding.unstable && !beaten.into_inner() {
                 finding.minimal = Minimal::Proven;
             }

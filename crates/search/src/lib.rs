@@ -62,6 +62,8 @@ pub enum Minimal {
 pub struct Finding {
     pub attempt: Attempt,
     pub minimal: Minimal,
+    /// Whether every input with as many values, but nearer zero, was tried too.
+    pub simplest: bool,
     /// Whether runs on this input disagree with each other.
     pub unstable: bool,
     /// "a 2×3 map", or the like.

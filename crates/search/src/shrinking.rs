@@ -20,12 +20,21 @@ const TRY: u64 = 1500;
 const PROOF: usize = 4000;
 const SAMPLE: usize = 400;
 const RANDOM: u64 = 300;
+/// How many heavier inputs in a row are passed over in looking for a lighter one.
+const LOOK_AHEAD: usize = 30_000;
 /// Above this many values, a smaller input is unlikely to turn up by chance.
 const WORTH_SEARCHING: u64 = 200;
 
 pub(crate) struct Smallest {
     pub(crate) case: Case,
     pub(crate) minimal: Minimal,
+    pub(crate) simplest: bool,
+}
+
+impl Smallest {
+    pub(crate) fn unshrunk(trial: &Trial) -> Self {
+        Self { case: trial.case.clone(), minimal: Minimal::No, simplest: false }
+    }
 }
 
 struct Against<'a> {
@@ -34,17 +43,19 @@ struct Against<'a> {
     kind: &'a Kind,
     deadline: Option<Instant>,
     work: u64,
+    /// Whether everything of less weight than the result has been tried.
+    simplest: bool,
     error: Option<Error>,
 }
 
 pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<Smallest, Error> {
     let (Some(spec), Some(mut best)) = (trials.spec(), start.case.input.clone()) else {
-        return Ok(Smallest { case: start.case.clone(), minimal: Minimal::No });
+        return Ok(Smallest::unshrunk(start));
     };
     let usual =
         if kind.is_measured() { Some(MEASURED_TIME) } else { trials.options.trials.is_none().then_some(USUAL_TIME) };
     let deadline = trials.options.shrink_time.or(usual).map(|time| Instant::now() + time);
-    let mut oracle = Against { trials, spec, kind, deadline, work: 0, error: None };
+    let mut oracle = Against { trials, spec, kind, deadline, work: 0, simplest: false, error: None };
     let minimal = loop {
         let shrunk = spec.shrink(best, &mut oracle);
         best = shrunk.input;
@@ -57,7 +68,9 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
         }
     };
     match oracle.error {
-        None | Some(Error::Interrupted) => Ok(Smallest { case: Case::of(spec, best, &start.case.label), minimal }),
+        None | Some(Error::Interrupted) => {
+            Ok(Smallest { case: Case::of(spec, best, &start.case.label), minimal, simplest: oracle.simplest })
+        }
         Some(error) => Err(error),
     }
 }
@@ -100,34 +113,39 @@ impl Against<'_> {
     fn search_below(&mut self, best: &Input) -> Result<Input, Minimal> {
         let (spec, values, seed) = (self.spec, best.values(), self.trials.options.seed);
         let hopeless = values > WORTH_SEARCHING;
-        let (mut enumerator, mut count) = (spec.enumerate(), 0);
-        let below = std::iter::from_fn(|| {
+        // The simplest of the same size is looked for too, so that the result does not depend on the way to it.
+        let (mut enumerator, weight, mut count) = (spec.enumerate(), best.weight(), 0);
+        let lighter = std::iter::from_fn(|| {
             count += 1;
             let most = if enumerator.is_exhaustive() && !hopeless { PROOF } else { SAMPLE };
-            (count <= most)
-                .then(|| enumerator.next())
-                .flatten()
-                .filter(|input| input.values() <= values && input != best)
+            let mut ahead = enumerator.by_ref().take(if count <= most { LOOK_AHEAD } else { 0 });
+            ahead
+                .find(|input| input.values() > values || input.weight() < weight)
+                .filter(|input| input.values() <= values)
         });
-        // The simplest of the same size is looked for too, so that the result does not depend on the way to it.
-        let weight = best.weight();
-        if let Some(smaller) =
-            self.first_of(below.fuse().filter(|input| input.weight() < weight)).map_err(|()| Minimal::Local)?
-        {
+        if let Some(smaller) = self.first_of(lighter.fuse()).map_err(|()| Minimal::Local)? {
             return Ok(smaller);
         }
-        if enumerator.complete_below().min(self.trials.ceiling.answered_below()) >= values {
+        let complete_below = enumerator.complete_below().min(self.trials.ceiling.answered_below());
+        self.simplest = complete_below > values && count <= PROOF;
+        if self.simplest {
             return Err(Minimal::Proven);
         }
         let random = |number: u64| match number % 3 {
             0 => spec.mutate(best, seed.wrapping_add(number), true),
-            _ => {
-                spec.generate(&Recipe::random(!seed, number, 0).filling(values.saturating_sub(1 + number % 4 / 3))).ok()
-            }
+            _ => spec
+                .generate(
+                    &Recipe::random(!seed, number, 0).filling(values.saturating_sub([1, 1, 2, 0][number as usize % 4])),
+                )
+                .ok(),
         };
         let others =
-            (0..if hopeless { 0 } else { 2 * RANDOM }).filter_map(random).filter(|input| input.values() < values);
-        self.first_of(others).ok().flatten().ok_or(Minimal::Local)
+            (0..if hopeless { 0 } else { 2 * RANDOM }).filter_map(random).filter(|input| input.weight() < weight);
+        self.first_of(others).ok().flatten().ok_or(if complete_below >= values {
+            Minimal::Proven
+        } else {
+            Minimal::Local
+        })
     }
 }
 

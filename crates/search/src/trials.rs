@@ -84,7 +84,7 @@ pub(crate) struct Trials<'a> {
     brief: AtomicU64,
     quickest: AtomicU64,
     pub(crate) warm_runs: AtomicU64,
-    memo: Memo,
+    pub(crate) memo: Memo,
 }
 
 impl<'a> Trials<'a> {

@@ -95,6 +95,8 @@ impl<D: Decider> Builder<'_, D> {
         let (mark, place, caps) = (self.state.mark(), self.place, self.caps);
         // The last of many distinct values takes many tries.
         let tries = TRIES + repeat.filter(|repeat| !repeat.distinct_sets.is_empty()).map_or(0, |_| 8 * place.done);
+        // A requirement that seldom holds has only the outermost block to retry it.
+        let tries = if std::ptr::eq(block, &self.state.spec.root) { 8 * TRIES } else { tries };
         let mut failures = 0;
         loop {
             let built = self.block(block).and_then(|()| self.avoid_sentinel(repeat, mark.entries));
@@ -104,6 +106,8 @@ impl<D: Decider> Builder<'_, D> {
             let wasted = self.state.values - mark.values + (self.state.tape.len() - mark.entries) as u64;
             *self.fuel = self.fuel.saturating_sub(1 + wasted);
             if !D::RANDOM || failures == tries || *self.fuel == 0 {
+                // Each retry looked ahead, which costs more than the values that it made.
+                *self.fuel = self.fuel.saturating_sub(10 * failures as u64);
                 return Err(fault);
             }
             self.state.rewind(&mark);
@@ -206,7 +210,13 @@ impl<D: Decider> Builder<'_, D> {
             chosen = self.decider.size(part, room, self.here()).ok_or_else(none)?;
             self.state.set(slot, Value::Int(chosen));
         }
-        if amount(chosen) > MOST_VALUES { Err(starved(&size.exact.span, TOO_LARGE)) } else { Ok(chosen as usize) }
+        // A graph's vertices take no room in the input.
+        let unlisted = self.state.spec.field(part).is_some_and(|field| field.kind.yields() == Type::Graph);
+        if amount(chosen) > MOST_VALUES && !unlisted {
+            Err(starved(&size.exact.span, TOO_LARGE))
+        } else {
+            Ok(amount(chosen) as usize)
+        }
     }
 
     fn field(&mut self, part: usize, field: &Field, spot: Spot<'_>) -> Result<(), Fault> {

@@ -16,8 +16,10 @@ const MOST_IN_FULL: f64 = 200_000.0;
 const MOST_IN_PART: f64 = 4_000.0;
 const WIDTHS: [u128; 8] = [1000, 60, 15, 8, 5, 4, 3, 2];
 const LARGEST_SIZE: u64 = 400;
-/// How many values may be built in vain between two inputs.
+/// How many decisions may be made in vain between two inputs.
 const PATIENCE: u64 = 300_000;
+/// Choosing a size means looking ahead, which costs as much as this many decisions.
+const SIZING_COST: u64 = 12;
 
 /// Makes the decisions of one input.
 pub(crate) struct Picker {
@@ -33,6 +35,8 @@ pub(crate) struct Picker {
     last_part: Option<usize>,
     /// Whether some input was passed over for being too large.
     larger_exist: bool,
+    /// The decisions made since the last input was given.
+    wasted: u64,
 }
 
 impl Picker {
@@ -68,6 +72,7 @@ impl Picker {
 
     fn sized(&mut self, room: Room) -> i128 {
         self.larger_exist |= room.cut_short;
+        self.wasted += SIZING_COST;
         let count = room.range.width().saturating_add(1);
         // A size that costs no values is a number like any other, but needs enough room for the rest.
         let tried = count.min(self.width.saturating_add(self.size.into()));
@@ -139,6 +144,7 @@ impl Spec {
             size,
             last_part,
             larger_exist: false,
+            wasted: 0,
         };
         let mut enumerator = Enumerator { spec: self, picker, pending: false, stopped: false, complete_below: size };
         enumerator.start_size();
@@ -158,7 +164,7 @@ impl Enumerator<'_> {
     }
 
     fn attempt(&mut self) -> Option<Input> {
-        self.picker.depth = 0;
+        self.picker.wasted += 2 + std::mem::take(&mut self.picker.depth) as u64;
         let size = self.picker.size;
         build(self.spec, &mut self.picker, size, &mut 0).ok().filter(|input| input.values == size)
     }
@@ -201,20 +207,22 @@ impl Iterator for Enumerator<'_> {
     type Item = Input;
 
     fn next(&mut self) -> Option<Input> {
-        let mut wasted = 0;
+        self.picker.wasted = 0;
         while !self.stopped {
+            if self.picker.wasted > PATIENCE {
+                self.stopped = true;
+                break;
+            }
             if !self.pending {
-                wasted += 100 * self.picker.size;
                 self.finish_size();
                 continue;
             }
             let input = self.attempt();
-            wasted += 2 + self.picker.depth as u64;
+
             self.pending = self.picker.advance();
             if input.is_some() {
                 return input;
             }
-            self.stopped = wasted > PATIENCE;
         }
         None
     }

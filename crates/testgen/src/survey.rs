@@ -2,7 +2,7 @@
 
 use crate::expr::Type;
 use crate::model::{Role, Spec};
-use crate::value::Input;
+use crate::value::{Entry, Input, Value};
 
 impl Spec {
     /// The number of values, then for each part of the spec its largest number or length.
@@ -25,6 +25,11 @@ impl Spec {
         }
         measures.insert(0, input.values.into());
         measures
+    }
+
+    /// Whether one of [`Self::measures`] is a size of its own, rather than a number or the total.
+    pub fn is_size_measure(&self, index: usize) -> bool {
+        index > 0 && self.sizers().contains(&(index - 1))
     }
 
     /// The name of one of [`Self::measures`], if it has one, and whether it is a size.
@@ -53,7 +58,14 @@ impl Spec {
             let name = if self.field(index - 1)?.is_size { name.into() } else { format!("len({name})") };
             Some(format!("{name} {} {measure}", if repeated { "≤" } else { "=" }))
         };
-        let sizes: Vec<String> = self.measures(input).iter().enumerate().filter_map(named).take(4).collect();
+        let mut sizes: Vec<String> = self.measures(input).iter().enumerate().filter_map(named).take(4).collect();
+        if sizes.is_empty() && input.tape.len() <= 3 {
+            let number = |entry: &Entry| match (&self.field(entry.part)?.name, &entry.value) {
+                (Some(name), Value::Int(number)) => Some(format!("{name} = {number}")),
+                _ => None,
+            };
+            sizes = input.tape.iter().map(number).collect::<Option<_>>().unwrap_or_default();
+        }
         match input.values {
             _ if !sizes.is_empty() => format!("an input with {}", sizes.join(", ")),
             1 => "an input of 1 value".into(),

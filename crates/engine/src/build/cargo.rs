@@ -1,4 +1,4 @@
-//! Builds a Cargo folder. Its box can read the whole Cargo workspace, so this is only for programs
+//! Builds a Cargo folder. Its box can read the workspace's packages, so this is only for programs
 //! that may know the answers.
 
 use std::collections::BTreeMap;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_files::Located;
+use judge_problem::{Bytes, Time};
 use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Outcome, Processes};
 
 use crate::cache::{REMEDY, unusable};
@@ -16,7 +17,7 @@ use crate::{Engine, Error, Language, Toolchain};
 pub(super) const TEMPORARY: &str = "tmp";
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(120),
-    wall: Duration::from_secs(180),
+    wall: Duration::from_secs(240),
     memory: 2 << 30,
     output: 16 << 20,
     stack: 64 << 20,
@@ -24,8 +25,7 @@ const LIMITS: Limits = Limits {
     file_size: 512 << 20,
     tasks: 512,
 };
-/// Compilers seldom come near their limit, so less than that is set aside for one.
-const USUAL_MEMORY: u64 = 1 << 30;
+
 const LONGEST_MESSAGE: usize = 8000;
 
 pub(super) enum Compiled {
@@ -50,7 +50,9 @@ impl Engine {
         make.at("create", &temporary).map_err(unusable)?;
         let mut environment = environment(tools, &language.settings.build_env, &temporary.to_string_lossy());
         environment.extend_from_slice(more_environment);
-        let command = Command { arguments, environment, limits: LIMITS };
+        let cpu = language.settings.build_time.map_or(LIMITS.cpu, |time| time.0);
+        let memory = language.settings.build_memory.map_or(LIMITS.memory, |memory| memory.0);
+        let command = Command { arguments, environment, limits: Limits { cpu, wall: cpu * 2, memory, ..LIMITS } };
         let layout = Layout {
             readable,
             workspace: Some(workspace.into()),
@@ -58,13 +60,12 @@ impl Engine {
             processes: Processes::Allowed,
             reads_proc: true,
         };
+        let sandbox = self.sandbox()?;
         let attempt = |alone: bool| -> Result<(Outcome, Vec<u8>, bool), judge_sandbox::Error> {
-            let (pass, mut said) = (self.gate.enter(USUAL_MEMORY, alone), Vec::new());
-            let sandbox = self.sandbox().map_err(|error| judge_sandbox::Error::Setup(error.to_string()))?;
+            let (pass, mut said) = (self.gate.enter(memory, alone), Vec::new());
             let outcome = sandbox.open(&layout)?.run(&command, &mut std::io::empty(), &mut said)?;
             Ok((outcome, said, pass.had_company()))
         };
-        self.sandbox()?;
         let (outcome, mut said, _) = match attempt(false) {
             Ok((Outcome { ending: Ending::Killed(Limit::Wall) | Ending::Signalled(_), .. }, _, true))
             | Err(judge_sandbox::Error::Died) => attempt(true)?,
@@ -89,10 +90,8 @@ impl Engine {
             Ending::Exited(0) => Compiled::Done,
             Ending::Exited(_) => Compiled::Failed(message),
             Ending::Signalled(signal) => overstepped(format!("died of signal {signal}")),
-            Ending::Killed(Limit::Memory) => overstepped(format!("needed more than {} MB", LIMITS.memory >> 20)),
-            Ending::Killed(Limit::Cpu | Limit::Wall) => {
-                overstepped(format!("took more than {} s", LIMITS.cpu.as_secs()))
-            }
+            Ending::Killed(Limit::Memory) => overstepped(format!("needed more than {}", Bytes(memory))),
+            Ending::Killed(Limit::Cpu | Limit::Wall) => overstepped(format!("took more than {}", Time(cpu))),
             Ending::Killed(Limit::Output | Limit::Tasks) => overstepped("printed or started too much".into()),
         })
     }

@@ -47,6 +47,16 @@ impl Grade {
             .skipped
             .iter()
             .for_each(|skipped| engine.warn(format!("not graded: {} {}", skipped.file, skipped.reason)));
+        for pair in class
+            .submissions
+            .windows(2)
+            .filter(|pair| (&pair[0].student, &pair[0].problem) == (&pair[1].student, &pair[1].problem))
+        {
+            engine.warn(format!(
+                "{} and {} have one student's name, and each gets a row. Remove the one that should not count",
+                pair[0].file, pair[1].file
+            ));
+        }
         if class.submissions.is_empty() {
             let advice = if self.problem.problem.is_none() && usual.is_none() {
                 "Name the problem with -p"

@@ -21,6 +21,8 @@ n: int(1..100)
 a: ints(n, 1..1000)
 ";
 
+type NewFile = (PathBuf, Vec<u8>);
+
 /// Start a problem, with a spec drafted from its samples
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -94,12 +96,7 @@ impl New {
     }
 
     /// The files of the new folder, and any further lines for `judge.toml`.
-    fn files(
-        &self,
-        session: &Session,
-        name: &str,
-        samples: &[Test],
-    ) -> Result<(Vec<(PathBuf, Vec<u8>)>, String), FileError> {
+    fn files(&self, session: &Session, name: &str, samples: &[Test]) -> Result<(Vec<NewFile>, String), FileError> {
         let texts: Vec<String> = samples
             .iter()
             .map(|test| Ok(judge_files::decode(&test.input.bytes()?)))

@@ -148,5 +148,8 @@ fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) 
         None => beside().map(|file| session.input(&file)).transpose()?.map(|(answer, _)| answer),
         known => known,
     };
+    if answer.is_none() {
+        engine.warn("there is no reference or answer file, so the output is not checked. Give --reference");
+    }
     Ok(vec![Test { name, origin: Origin::Stored, input, answer }])
 }

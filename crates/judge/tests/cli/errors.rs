@@ -51,6 +51,7 @@ fn an_input_without_an_answer_stops_only_what_needs_one() {
     for arguments in ["run a --input 1.in", "validate 1.in", "stress a", "gen --out .made"] {
         desk.run(arguments).expect(0, &[]);
     }
+    desk.run("run a --input 1.in --json").expect(0, &["the output is not checked"]);
     desk.run("run a").expect(2, &["1.in has no answer"]);
 }
 

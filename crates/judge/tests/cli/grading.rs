@@ -63,6 +63,15 @@ fn a_subfolder_is_one_program_and_no_broken_submission_stops_the_class() {
 }
 
 #[test]
+fn what_is_ambiguous_is_said_and_not_guessed() {
+    let desk = Desk::new();
+    for name in ["a.sh", "a.bash", "b/one.sh", "b/two.sh"] {
+        desk.one_test("", "").write(&format!("class/{name}"), "#!/bin/sh\n");
+    }
+    desk.run("grade class -p t").expect(3, &["a.bash and a.sh have one student's name", "b/one.sh, b/two.sh"]);
+}
+
+#[test]
 fn a_judge_error_leaves_the_score_empty_and_exits_3() {
     let desk = Desk::new();
     desk.one_test("", "")

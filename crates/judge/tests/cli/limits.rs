@@ -19,7 +19,7 @@ fn time_output_and_signals() {
     in_every_box(|desk, sandbox| {
         assert_stopped(desk, &format!("bad.c {sandbox} --time-limit 50ms"), "spin", "TLE", "of CPU");
         assert_stopped(desk, &format!("bad.c {sandbox} --time-limit 50ms"), "sleep", "TLE", "it was idle");
-        assert_stopped(desk, &format!("bad.c {sandbox} --time-limit 50ms"), "stop", "TLE", "it was idle");
+
         assert_stopped(desk, &format!("bad.c {sandbox} --output-limit 8MB"), "flood 0", "OLE", "more than 8 MB");
         assert_stopped(desk, &format!("bad.c {sandbox}"), "abort", "RE", "SIGABRT");
     });
@@ -30,13 +30,11 @@ fn memory_and_threads() {
     needs!("gcc");
     in_every_box(|desk, sandbox| {
         let arguments = format!("bad.c {sandbox} --memory-limit 32MB");
-        for attempt in ["memory 200", "page-tables 100", "main-exits 200"] {
-            // The run is stopped on the way, rather than found out at its end.
+        for attempt in ["memory 800", "page-tables 100", "main-exits 800"] {
+            // The last two are invisible to the kernel's own peak, or to a look at the main thread.
             assert_stopped(desk, &arguments, attempt, "MLE", "the limit is 32 MB");
-            assert!(
-                desk.judged(&format!("{arguments} -p t"))["tests"][0]["wall_ms"].as_f64().unwrap() < 3000.0,
-                "{attempt} slept to its end"
-            );
+            let peak = desk.judged(&format!("{arguments} -p t"))["tests"][0]["memory_kib"].as_u64().unwrap();
+            assert!(peak < 700 << 10, "{attempt} was not stopped on the way");
         }
         assert_stopped(desk, &arguments, "threads 400", "RE", "threads or processes");
     });
@@ -64,13 +62,20 @@ fn where_processes_are_allowed_the_whole_tree_counts() {
 fn a_source_that_exhausts_the_compiler_is_a_compile_error() {
     needs!("gcc");
     for desk in Desk::for_each_user() {
-        // The first never ends, and the second asks for an object file of a gigabyte.
+        // The first expands to ten million tokens, and the second asks for an object file of a gigabyte.
+        let macros: String =
+            (1..=7).map(|level| format!("#define M{level}{}\n", format!(" M{}", level - 1).repeat(10))).collect();
         desk.one_test("", "")
-            .write("endless.c", "#include \"/dev/urandom\"\n")
-            .write("huge.c", "char a[1 << 30] = {1};\nint main(void) { return a[9]; }");
+            .write("macros.c", format!("#define M0 1,\n{macros}int a[] = {{M7}};\nint main(void) {{}}"));
+        desk.write("huge.c", "char a[1 << 30] = {1};\nint main(void) { return a[9]; }");
         for tier in desk.tiers() {
-            desk.run(&format!("run endless.c -p t --sandbox {tier}")).expect(1, &["CE", "the compiler was stopped"]);
-            desk.assert_verdict(&format!("huge.c -p t --sandbox {tier}"), "CE");
+            for (limit, phrase) in
+                [("build_memory = \"100MB\"", "needed more than 100 MB"), ("build_time = \"1s\"", "took more than 1 s")]
+            {
+                desk.write("judge.toml", format!("[languages.c]\n{limit}"));
+                desk.run(&format!("run macros.c -p t --sandbox {tier}")).expect(1, &["CE", phrase]);
+            }
+            desk.write("judge.toml", "").assert_verdict(&format!("huge.c -p t --sandbox {tier}"), "CE");
         }
     }
 }

@@ -89,6 +89,26 @@ fn a_brute_force_has_a_ceiling_above_which_crashes_are_still_found() {
 }
 
 #[test]
+fn a_right_program_is_not_blamed_where_the_reference_cannot_be_trusted() {
+    needs!("gcc");
+    // The first is too slow from 20 on, and quick but wrong from 32 on. The second overruns an array in silence.
+    for brute in [
+        "while (n >= 20 && n < 32) {} sum += n >= 32",
+        "static volatile int a[16], spare[999]; a[n - 1] = 1; sum += n > 16",
+    ] {
+        let result = desk("", brute).json(&format!("{STRESS} --first --trials 600"));
+        assert!(result["findings"] == serde_json::json!([]) && result["reference_ceiling"].is_string(), "{result}");
+    }
+}
+
+#[test]
+fn no_more_is_claimed_of_a_large_number_than_was_tried() {
+    let desk = Desk::new();
+    desk.write("in.spec", "n: int(1..10^18)").write("a", "#!/bin/sh\nread n\n[ $n -lt 99999 ]");
+    desk.run("stress a --spec in.spec --first").expect(1, &["on an input with n = 99999. No input with fewer values"]);
+}
+
+#[test]
 fn a_reference_that_crashes_on_small_inputs_is_a_judge_error() {
     needs!("gcc");
     desk("", "abort()").run(STRESS).expect(3, &["the reference ref.c fails", "The input:\n1\n1"]);

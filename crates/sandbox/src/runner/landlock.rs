@@ -1,5 +1,6 @@
 //! The `landlock` tier: rules that each program puts on itself just before it starts.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
@@ -45,8 +46,14 @@ impl Fence {
             rules.push((opened, if path.is_dir() { access } else { access & AccessFs::from_file(abi) }));
             Ok(())
         };
-        let system = SYSTEM_PATHS.iter().map(Path::new).filter(|path| path.exists());
-        for path in system.chain(layout.readable.iter().chain([&layout.empty]).map(PathBuf::as_path)) {
+        // Every run pays for every rule, and /bin and /lib are usually links into /usr.
+        let system: BTreeSet<PathBuf> =
+            SYSTEM_PATHS.iter().filter_map(|path| Path::new(path).canonicalize().ok()).collect();
+        for path in system
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(layout.readable.iter().chain([&layout.empty]).map(PathBuf::as_path))
+        {
             grant(path, AccessFs::from_read(abi))?;
         }
         for device in DEVICES {

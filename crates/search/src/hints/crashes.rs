@@ -1,6 +1,8 @@
 //! Hints about crashes.
 
-use judge_engine::{Built, Ending, Error, Run, Variant, Verdict};
+use judge_engine::{Built, Ending, Error, Program, Run, Variant, Verdict};
+use judge_files::Blob;
+use judge_problem::{Limits, Problem};
 
 use super::{Evidence, Found, capture};
 
@@ -87,7 +89,9 @@ pub(super) fn crash(evidence: &Evidence<'_>) -> Found {
         return Ok(None);
     }
     let at = |line: Option<usize>| line.map_or(String::new(), |line| format!(" at {}", evidence.quote(line)));
-    let sanitized = sanitized(evidence)?
+    let signalled = matches!(run.ending, Ending::Signalled(_));
+    let report = if signalled { sanitizer_report(program, evidence.problem, &evidence.failure.input)? } else { None };
+    let sanitized = report
         .map_or(String::new(), |(what, line)| format!(" Rebuilt with sanitizers, it reports {what}{}.", at(line)));
     let exception = run
         .exception
@@ -114,24 +118,21 @@ pub(super) fn crash(evidence: &Evidence<'_>) -> Found {
     Ok(Some(format!("It crashed with {}.{sanitized}", what.trim_end_matches(','))))
 }
 
-/// What a build with run-time checks says of the same input, and at which line.
-fn sanitized(evidence: &Evidence<'_>) -> Result<Option<(String, Option<usize>)>, Error> {
-    let program = evidence.program;
-    if program.source.language.settings.sanitize.is_none()
-        || !matches!(evidence.failure.run.ending, Ending::Signalled(_))
-    {
+/// What a build with run-time checks says of an input, and at which line.
+pub(crate) fn sanitizer_report(
+    program: &Program<'_>,
+    problem: &Problem,
+    input: &Blob,
+) -> Result<Option<(String, Option<usize>)>, Error> {
+    if program.source.language.settings.sanitize.is_none() {
         return Ok(None);
     }
-    let Built::Program(checked) =
-        program.engine().build(&program.source, &evidence.problem.rules, Variant::Sanitized)?
-    else {
+    let Built::Program(checked) = program.engine().build(&program.source, &problem.rules, Variant::Sanitized)? else {
         return Ok(None);
     };
-    let limits = evidence.problem.limits;
-    let run = checked.run(
-        &evidence.failure.input,
-        &judge_problem::Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..limits },
-    )?;
+    let limits = problem.limits;
+    let run =
+        checked.run(input, &Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..limits })?;
     let patterns =
         [r"runtime error: ([^\n]{1,120})", r"(Assertion [^\n]{1,100} failed)", r"AddressSanitizer: ([\w-]+)"];
     Ok(patterns

@@ -9,6 +9,8 @@ use judge_files::Blob;
 use judge_problem::Problem;
 use judge_testgen::{Input, Spec};
 
+pub(crate) use self::crashes::sanitizer_report;
+
 type Found = Result<Option<String>, Error>;
 type Rule = fn(&Evidence<'_>) -> Found;
 

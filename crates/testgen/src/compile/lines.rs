@@ -5,7 +5,7 @@ use super::{Arguments, Compiler};
 use crate::expr::{Expr, Function, Op, Type};
 use crate::interval::Interval;
 use crate::kinds::{self, Declared, Reach};
-use crate::model::{Field, Joint, Node, Requirement, Role};
+use crate::model::{Field, Joint, Node, Requirement, Role, Size};
 use crate::syntax::{Form, Named, Operator, Term};
 use crate::{Span, SpecError};
 
@@ -32,7 +32,7 @@ impl Compiler<'_> {
                     ));
                 }
                 Reach::RestOfLine if at + 1 < items.len() => {
-                    return Err(SpecError::new(span, "this takes the rest of its line, so it must come last"));
+                    return Err(SpecError::new(span, "nothing says where this ends, so it must come last on its line"));
                 }
                 Reach::Lines => return Ok(()),
                 _ => {}
@@ -49,6 +49,12 @@ impl Compiler<'_> {
             Form::Text(_) => ("word", vec![Named { name: None, term: term.clone() }]),
             Form::Number(..) => ("int", vec![Named { name: None, term: term.clone() }]),
             Form::Range(..) => return Err(SpecError::new(span, "a range needs a kind around it, as in int(1..10)")),
+            Form::Name(name) if !kinds::ALL.iter().any(|entry| entry.name == name) => {
+                return Err(SpecError::new(
+                    span,
+                    format!("each item needs a kind of its own, as in `{name}: int(1..10)`"),
+                ));
+            }
             Form::Name(name) => (name.as_str(), Vec::new()),
             _ => return Err(SpecError::new(span, "expected a kind, such as int(1..10), or text in quotes")),
         };
@@ -88,7 +94,8 @@ impl Compiler<'_> {
             let length = length.filter(|_| yields != Type::Graph);
             self.define(Name { text: text.clone(), slot, kind: Some(yields), length }, span)?;
         }
-        let reach = kind.reach(&sizes);
+        let may_vanish = |size: &Size| size.free.is_some() && size.exact.bounds(&self.spec.bounds).low < 1;
+        let reach = if sizes.iter().any(may_vanish) { Reach::RestOfLine } else { kind.reach(&sizes) };
         let mut field = Field {
             name: label.map(|(text, _)| text.clone()),
             span: span.clone(),
@@ -151,6 +158,12 @@ impl Compiler<'_> {
             return Err(SpecError::new(
                 span,
                 "items need something between them. For unspaced characters, use `string`",
+            ));
+        }
+        if [&open, &close].iter().any(|mark| mark.trim() != *mark) {
+            return Err(SpecError::new(
+                span,
+                "`open` and `close` cannot start or end with a space. Make them items of the line",
             ));
         }
         if per_line.is_some() && count.free.is_some() {

@@ -3,7 +3,7 @@
 use super::{Declared, Entry, Frame, Kind};
 use crate::cursor::{Cursor, Misread};
 use crate::enumerate::Picker;
-use crate::expr::{Type, decimal, rescale};
+use crate::expr::{Op, Type, decimal, rescale};
 use crate::interval::Interval;
 use crate::shapes::{Style, numbers};
 use crate::syntax::Form;
@@ -15,16 +15,27 @@ pub(super) const ENTRY: Entry = Entry {
     name: "float",
     usage: "float(0..1, places = 0..6)",
     declare: |arguments| {
+        let term = arguments.next("the range")?;
+        let range = arguments.decimal_range(term)?;
+        let written = range
+            .iter()
+            .filter_map(|end| if let Op::Constant(value) = &end.form { Some(decimal(value).1) } else { None });
         let [fewest, most] = match arguments.option("places") {
-            None => [0, 6],
+            None => [0, written.fold(6, u8::max).min(MOST_PLACES as u8)],
             Some(term) => {
                 let ends = if let Form::Range(low, high) = &term.form { [&**low, &**high] } else { [term, term] };
                 let fewest = arguments.constant(ends[0], 0, MOST_PLACES)?;
                 [fewest as u8, arguments.constant(ends[1], fewest, MOST_PLACES)? as u8]
             }
         };
-        let term = arguments.next("the range")?;
-        Ok(Declared::new(Float { fewest, most }, Vec::new(), arguments.decimal_range(term)?))
+        if let [Op::Constant(low), Op::Constant(high)] = [&range[0].form, &range[1].form]
+            && rescale(decimal(low), most, true)
+                .zip(rescale(decimal(high), most, false))
+                .is_some_and(|(low, high)| low > high)
+        {
+            return Err(arguments.error(&term.span, &format!("no number with {most} decimal places is in this range")));
+        }
+        Ok(Declared::new(Float { fewest, most }, Vec::new(), range))
     },
 };
 

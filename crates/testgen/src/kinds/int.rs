@@ -6,6 +6,7 @@ use crate::enumerate::Picker;
 use crate::expr::Type;
 use crate::interval::Interval;
 use crate::shapes::{Style, numbers};
+use crate::syntax::Form;
 use crate::value::Value;
 
 pub(super) const ENTRY: Entry = Entry {
@@ -18,7 +19,9 @@ pub(super) const ENTRY: Entry = Entry {
         asked.extend(arguments.constant_option("step", 1, i64::MAX.into())?.map(Int::Step));
         let term = arguments.next("the range")?;
         if let Some(extra) = arguments.optional_number() {
-            return Err(arguments.error(&(term.span.start..extra.span.end), "a range is written with two dots"));
+            let is_range = matches!(term.form, Form::Range(..));
+            let problem = if is_range { "a number has no commas in it" } else { "a range is written with two dots" };
+            return Err(arguments.error(&(term.span.start..extra.span.end), problem));
         }
         let range = arguments.range(term)?;
         match asked[..] {

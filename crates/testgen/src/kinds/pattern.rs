@@ -105,8 +105,8 @@ fn lengths(moves: &[Vec<usize>], accepting: Vec<bool>) -> Result<(Vec<Vec<bool>>
         row.sort_unstable();
         row.dedup();
     }
-    let (mut finishes, mut seen, mut next): (Vec<Vec<bool>>, HashMap<Vec<bool>, usize>, Vec<bool>) =
-        (Vec::new(), HashMap::new(), accepting);
+    let mut seen: HashMap<Vec<bool>, usize> = HashMap::new();
+    let (mut finishes, mut next) = (Vec::new(), accepting);
     while finishes.len() < LONGEST_PERIOD {
         if let Some(cycle) = seen.insert(next.clone(), finishes.len()) {
             return Ok((finishes, cycle));

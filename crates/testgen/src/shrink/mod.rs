@@ -34,6 +34,7 @@ pub struct Shrunk {
 
 struct Stopped;
 type Pass = Result<(), Stopped>;
+type NamedPass<'a> = fn(&mut Shrinker<'a>) -> Pass;
 
 struct Shrinker<'a> {
     spec: &'a Spec,
@@ -62,7 +63,7 @@ impl Spec {
 impl<'a> Shrinker<'a> {
     /// Each stage is cheaper or gains more than the next, which is reached only when it is stuck.
     fn run(&mut self) -> Pass {
-        let stages: [&[fn(&mut Self) -> Pass]; 5] = [
+        let stages: [&[NamedPass<'a>]; 5] = [
             &[Self::isolate_one, Self::delete_large_chunks],
             &[Self::delete_chunks, Self::flatten_chunks],
             &[Self::delete_and_raise_others, Self::delete_from_two],
@@ -96,7 +97,8 @@ impl<'a> Shrinker<'a> {
     ) -> Result<Option<T>, Stopped> {
         let mut edits = edits.into_iter().peekable();
         while edits.peek().is_some() {
-            let (mut batch, mut made): (Vec<(Input, Vec<u8>)>, Vec<(T, u64)>) = (Vec::new(), Vec::new());
+            let mut batch: Vec<(Input, Vec<u8>)> = Vec::new();
+            let mut made: Vec<(T, u64)> = Vec::new();
             while batch.len() < self.oracle.batch()
                 && let Some(edit) = edits.next()
             {

@@ -14,6 +14,11 @@ fn a_mistake_in_a_spec_is_located_and_explained() {
         ("ints(3, 1..9, distnct)", "distnct", "Did you mean `distinct`"),
         ("repaet 3 {\nint(1)\n}", "repaet", "Did you mean `repeat`"),
         ("int(1, 10)", "1, 10", "two dots"),
+        ("int(1..1,000)", "1..1,000", "no commas"),
+        ("n, m: int(1..9)", "n", "as in `n: int(1..10)`"),
+        ("float(0.001..0.002, places = 2)", "0.001..0.002", "no number with 2 decimal places"),
+        ("string(0..9, [a-z]), word(\"a\")", "string(0..9, [a-z])", "must come last"),
+        ("list(1, int(1), open = \" \")", "list(1, int(1), open = \" \")", "with a space"),
         ("n = int(1..9)", "=", "`:` after a name"),
         ("int(1..10^40)", "10^40", "overflows"),
         ("n: int(1..1000)\nints(2^n, 0..1)", "2^n", "overflows"),
@@ -46,6 +51,7 @@ fn a_spec_that_cannot_be_met_names_its_line() {
         ("n: int(10..20)\nrepeat n {\nx: int(1..5)\ndistinct x\n}", 4, "distinct values"),
         ("n: int(1..10^5)\na: ints(n, 2..10^9)\nrequire min(a) == 1", 3, "does not hold"),
         ("x: int(1..10^18)\nrequire x % 4 == 1 and x % 2 == 0", 2, "does not hold"),
+        ("n: int(3..10^5), m: int(2..n * (n - n))\ngraph(n, m, simple)", 1, "range empty"),
         ("int(24..28, prime)", 1, "no value"),
         ("int(1)\ngrid(10^6, 10^6, \"01\")", 2, "at most"),
         ("int(1)\nrepeat 10^12 {\nint(1)\n}", 2, "at most"),
@@ -102,6 +108,11 @@ fn arithmetic_follows_the_reference() {
         let spec = spec(&format!("int({expression}..{expression})"));
         assert_eq!(spec.write(&spec.enumerate().next().unwrap()), format!("{value}\n").as_bytes());
     }
+}
+
+#[test]
+fn a_float_has_at_least_the_places_of_its_bounds() {
+    assert!(spec("float(1e-9..1e9)").read(b"0.000000001\n").is_ok());
 }
 
 #[test]

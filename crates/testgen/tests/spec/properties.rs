@@ -124,7 +124,11 @@ fn a_seeds_inputs_are_pinned() {
             .chain((0..20).map(|number| spec.shape_recipe(1, number).scaled_to(400)));
         key = key.with_all(recipes.map(|recipe| spec.write(&spec.generate(&recipe).unwrap())));
     }
-    assert_eq!((GENERATOR_VERSION, key.name().as_str()), (1, "PIN"), "new inputs need a new version");
+    assert_eq!(
+        (GENERATOR_VERSION, key.name().as_str()),
+        (1, "509058d4cef76e38c07bccdadbb8a0fb"),
+        "new inputs need a new version"
+    );
 }
 
 #[test]

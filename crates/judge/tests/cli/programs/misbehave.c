@@ -113,7 +113,6 @@ static int attempt(void) {
 
     if (IS("spin")) return burn(20), 1;
     if (IS("sleep")) return sleep(20), 1;
-    if (IS("stop")) return raise(SIGSTOP), 1;
     if (IS("abort")) abort();
     if (IS("flood")) {
         static char chunk[MB];
