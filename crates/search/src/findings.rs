@@ -75,7 +75,9 @@ impl<'a> Findings<'a> {
             return Ok(());
         }
         let (trials, kind, found_after) = (self.trials, Kind::of(&trial.attempt), self.trials.started.elapsed());
-        let stable = judge_engine::interrupted() || kind.is_measured() || self.seems_stable(&trial).unwrap_or(true);
+        let is_stable =
+            |case: &Case, runs: usize| kind.is_measured() || self.seems_stable(&kind, case, runs).unwrap_or(true);
+        let stable = is_stable(&trial.case, 2);
         let maximizing = kind.is_measured() && trials.options.maximize.is_some();
         let Smallest { case, minimal, simplest } = match stable && !maximizing {
             true => shrink(trials, &kind, &trial)?,
@@ -85,6 +87,7 @@ impl<'a> Findings<'a> {
             trials.memo.clear();
             return Ok(());
         }
+        let stable = stable && is_stable(&case, if case.values() <= LARGE { 10 } else { 2 });
         // What has been found is still worth a cold run after Ctrl-C. A second Ctrl-C stops that too.
         let interrupted = judge_engine::interrupt_flag().swap(false, Relaxed);
         trials.bench.engine.emit(Event::Status(format!("confirming {} on {}", kind.0, trials.size(&case))));
@@ -100,13 +103,12 @@ impl<'a> Findings<'a> {
     }
 
     /// A quick look, since an input that fails only now and then cannot be shrunk.
-    fn seems_stable(&self, trial: &Trial) -> Result<bool, Error> {
+    fn seems_stable(&self, kind: &Kind, case: &Case, runs: usize) -> Result<bool, Error> {
         let again: Vec<Trial> =
-            (0..2).into_par_iter().map(|_| self.trials.quick(trial.case.clone(), true)).collect::<Result<_, _>>()?;
-        Ok(again.iter().all(|other| {
-            Kind::of(&other.attempt) == Kind::of(&trial.attempt)
-                && (trial.attempt.verdict != Verdict::WA || same_output(other, trial))
-        }))
+            (0..runs).into_par_iter().map(|_| self.trials.quick(case.clone(), true)).collect::<Result<_, _>>()?;
+        Ok(again
+            .iter()
+            .all(|other| Kind::of(&other.attempt) == *kind && (kind.0 != Verdict::WA || same_output(other, &again[0]))))
     }
 
     fn repeat(&self, kind: &Kind, case: &Case, runs: usize) -> Result<Repeated, Error> {
@@ -138,7 +140,7 @@ impl<'a> Findings<'a> {
         stable: bool,
     ) -> Result<Option<(Trial, Minimal, bool)>, Error> {
         let changed = shrunk.text.hash()? != first.case.text.hash()?;
-        let mut repeated = self.repeat(kind, &shrunk, if stable { 1 } else { 6 })?;
+        let mut repeated = self.repeat(kind, &shrunk, if stable { 1 } else { 12 })?;
         let mut minimal = minimal;
         if matches!(repeated, Repeated::Passes) {
             if kind.is_measured() {
@@ -152,7 +154,8 @@ impl<'a> Findings<'a> {
                 if cold.attempt.verdict == Verdict::AC {
                     return Ok(None);
                 }
-                let (kind, stable) = (Kind::of(&cold.attempt), self.seems_stable(&cold)?);
+                let kind = Kind::of(&cold.attempt);
+                let stable = self.seems_stable(&kind, &cold.case, 4)?;
                 let smallest = if stable { shrink(self.trials, &kind, &cold)? } else { Smallest::unshrunk(&cold) };
                 return self.confirm(&kind, cold, smallest.case, smallest.minimal, stable);
             }

@@ -159,6 +159,22 @@ fn output_that_changes_from_run_to_run_is_reported_as_that() {
 }
 
 #[test]
+fn a_slow_references_answers_are_kept_for_the_next_search() {
+    needs!("gcc");
+    let desk = Desk::with_own_cache();
+    // With no sandbox, the reference can leave a mark for each time that it is run.
+    let marks = desk.write("marks", "").path("marks");
+    let slow =
+        format!("for (volatile int i = 0; i < 99999999; i++) {{}} fputc('x', fopen(\"{}\", \"a\"))", marks.display());
+    desk.write("in.spec", ARRAY).write("a.c", summing("")).write("ref.c", summing(&slow));
+    let runs = [(); 2].map(|()| {
+        desk.write("marks", "").run(&format!("{STRESS} --trials 6 -j 1 --sandbox none")).expect(0, &[]);
+        desk.read("marks").len()
+    });
+    assert_eq!(runs, [6, 1], "the first run shows that it is slow");
+}
+
+#[test]
 fn a_program_that_always_hangs_is_reported_after_a_few_tries() {
     needs!("gcc");
     let result = desk("for (;;) {}", "").json(&format!("{STRESS} --time-limit 500ms"));

@@ -166,6 +166,8 @@ impl Compiler<'_> {
                 "`open` and `close` cannot start or end with a space. Make them items of the line",
             ));
         }
+        // What follows an item must show where it ends.
+        let enders: Vec<char> = [&separator, &close].iter().filter_map(|mark| mark.chars().next()).collect();
         if per_line.is_some() && count.free.is_some() {
             return Err(SpecError::new(span, "a list over several lines needs its length as one number"));
         }
@@ -176,6 +178,14 @@ impl Compiler<'_> {
                 |field: &Field| field.sizes.iter().any(|size| size.exact.bounds(&compiler.spec.bounds).low < 1);
             if reach != Reach::Item || compiler.spec.fields().last().is_some_and(|(_, field)| may_be_empty(field)) {
                 return Err(SpecError::new(&item.span, "an item of a list cannot be empty or take a whole line"));
+            }
+            let blends =
+                |field: &Field| enders.iter().any(|ender| ender.is_alphanumeric() || field.kind.may_hold(*ender));
+            if compiler.spec.fields().last().is_some_and(|(_, field)| blends(field)) {
+                return Err(SpecError::new(
+                    span,
+                    "`sep` and `close` must start with a space, or with a symbol that no item can hold",
+                ));
             }
             if sorted {
                 compiler.require_sorted(&value);

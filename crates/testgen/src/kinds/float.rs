@@ -71,6 +71,10 @@ impl Kind for Float {
         Type::Decimal
     }
 
+    fn may_hold(&self, symbol: char) -> bool {
+        symbol == '.'
+    }
+
     fn places(&self) -> Option<u8> {
         Some(self.most)
     }

@@ -146,6 +146,11 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// Whether reading would take this symbol as part of the value.
+    fn may_hold(&self, _symbol: char) -> bool {
+        false
+    }
+
     /// Whether a cell is not free to change.
     fn is_fixed(&self, _frame: &Frame, _cell: usize) -> bool {
         false

@@ -80,6 +80,10 @@ impl Kind for Text {
         length
     }
 
+    fn may_hold(&self, symbol: char) -> bool {
+        self.alphabet.position(symbol).is_some()
+    }
+
     fn reach(&self, _: &[Size]) -> Reach {
         if self.spaced { Reach::RestOfLine } else { Reach::Item }
     }

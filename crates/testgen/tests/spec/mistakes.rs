@@ -19,6 +19,8 @@ fn a_mistake_in_a_spec_is_located_and_explained() {
         ("float(0.001..0.002, places = 2)", "0.001..0.002", "no number with 2 decimal places"),
         ("string(0..9, [a-z]), word(\"a\")", "string(0..9, [a-z])", "must come last"),
         ("list(1, int(1), open = \" \")", "list(1, int(1), open = \" \")", "with a space"),
+        ("list(2, int(1), sep = \"3\")", "list(2, int(1), sep = \"3\")", "no item can hold"),
+        ("list(2, string(1, \"a,\"), sep = \",\")", "list(2, string(1, \"a,\"), sep = \",\")", "no item can hold"),
         ("n = int(1..9)", "=", "`:` after a name"),
         ("int(1..10^40)", "10^40", "overflows"),
         ("n: int(1..1000)\nints(2^n, 0..1)", "2^n", "overflows"),
