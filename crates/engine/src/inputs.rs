@@ -13,6 +13,10 @@ use crate::{Engine, Error, Program, Solver, Verdict};
 /// With fewer than one in this many inputs accepted, a filter starves.
 const STARVING: u64 = 50;
 
+/// The warning for a generator that gives only one input.
+pub const IGNORED_SEED: &str =
+    "the generator ignores its seed: it prints the same input every time. Read the seed from its first argument";
+
 pub struct Inputs<'e> {
     pub spec: Option<Arc<SpecFile>>,
     pub generator: Option<Program<'e>>,

@@ -29,7 +29,7 @@ use rustix::process::{Resource, Rlimit};
 
 pub use build::{Built, Variant};
 pub use check::{Difference, check, lenient_checker};
-pub use inputs::{Inputs, Verdicts};
+pub use inputs::{IGNORED_SEED, Inputs, Verdicts};
 pub use judge_sandbox::{Ending, Limit, Tier, interrupt_flag, interrupted};
 pub use judging::{Attempt, Judging};
 pub use languages::{Language, Languages};

@@ -120,7 +120,7 @@ impl Engine {
         let mut generated = Generated::default();
         generated.warnings.extend(inputs.verdicts().map(|verdicts| verdicts.to_string()));
         if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
-            generated.warnings.push("the generator ignores its seed: it prints the same input every time. Read the seed from its first argument".into());
+            generated.warnings.push(crate::IGNORED_SEED.into());
         } else if made.len() < wanted && problem.generated_tests.is_some() {
             generated
                 .warnings

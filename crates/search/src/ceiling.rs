@@ -37,6 +37,13 @@ struct State {
     passed_over: u64,
 }
 
+impl State {
+    fn note_unanswered(&mut self, measures: &[u128]) {
+        self.passed_over += 1;
+        self.unanswered = Some(self.unanswered.map_or(measures[0], |fewest| fewest.min(measures[0])));
+    }
+}
+
 fn dominates(a: &[u128], b: &[u128]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a >= b)
 }
@@ -52,8 +59,7 @@ impl Ceiling {
         let mut state = lock(&self.0);
         let excluded = state.limits.iter().any(|limit| dominates(measures, limit));
         if excluded {
-            state.passed_over += 1;
-            state.unanswered = Some(state.unanswered.map_or(measures[0], |fewest| fewest.min(measures[0])));
+            state.note_unanswered(measures);
         }
         excluded
     }
@@ -93,7 +99,7 @@ impl Ceiling {
         let limit = all.clone().map(lower).collect();
         state.limits.push(limit);
         state.failures.push(failure);
-        state.unanswered = Some(state.unanswered.map_or(measures[0], |fewest| fewest.min(measures[0])));
+        state.note_unanswered(measures);
         if state.lowest.as_ref().is_none_or(|(lowest, ..)| measures < lowest) {
             state.lowest = Some((measures.into(), size, why.lines().next().unwrap_or_default().into()));
         }
@@ -102,7 +108,7 @@ impl Ceiling {
     pub(crate) fn describe(&self) -> Option<String> {
         let state = lock(&self.0);
         let (_, size, why) = state.lowest.as_ref()?;
-        let passed_over = grouped(state.passed_over + state.failures.len() as u64);
+        let passed_over = grouped(state.passed_over);
         Some(format!(
             "The reference has a ceiling: it failed on {size} ({}). On {passed_over} inputs of about that size or more, only crashes and limits were looked for.",
             why.split(';').next().unwrap_or_default()

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use judge_engine::{Attempt, Error, Event, Verdict, lock};
+use judge_engine::{Attempt, Error, Event, IGNORED_SEED, Verdict, lock};
 use rayon::prelude::*;
 
 use crate::costly::{Costliest, TELLING_SIZE};
@@ -54,6 +54,17 @@ struct Shared<'a> {
     searched: Duration,
     round: Instant,
     status: Instant,
+}
+
+impl Shared<'_> {
+    /// The time spent on trials, without that spent on shrinking.
+    fn elapsed(&self) -> Duration {
+        self.searched + self.round.elapsed()
+    }
+
+    fn always_hangs(&self, findings: &Findings<'_>) -> bool {
+        self.hangs >= HANGS && self.hangs == self.done && findings.has(Verdict::TLE)
+    }
 }
 
 impl<'a> Hunt<'a> {
@@ -113,7 +124,7 @@ impl<'a> Hunt<'a> {
             if let Some(error) = shared.error.take() {
                 return Err(error);
             }
-            if shared.hangs >= HANGS && shared.hangs == shared.done && self.findings.has(Verdict::TLE) {
+            if shared.always_hangs(&self.findings) {
                 self.trials.bench.engine.warn(format!(
                     "the program hung on each of the first {} inputs, so the search ended there",
                     shared.done
@@ -142,11 +153,10 @@ impl<'a> Hunt<'a> {
 
     fn next_ticket(&self) -> Option<Ticket> {
         let (mut shared, options) = (lock(&self.shared), self.trials.options);
-        let all_hang = shared.hangs >= HANGS && shared.hangs == shared.done && self.findings.has(Verdict::TLE);
-        if shared.over || shared.error.is_some() || !shared.suspects.is_empty() || all_hang {
+        if shared.over || shared.error.is_some() || !shared.suspects.is_empty() || shared.always_hangs(&self.findings) {
             return None;
         }
-        let elapsed = shared.searched + shared.round.elapsed();
+        let elapsed = shared.elapsed();
         let usual = options.time.is_none() && options.trials.is_none();
         let late = usual && elapsed >= USUAL_TIME;
         shared.over = late
@@ -203,7 +213,7 @@ impl<'a> Hunt<'a> {
         if lane == Lane::Generator && shared.generated.len() < 2 {
             shared.generated.extend(trial.case.text.hash().map(str::to_owned));
             if shared.generated.len() == 1 && shared.done == SAME_INPUT {
-                self.trials.bench.engine.warn("the generator ignores its seed: it prints the same input every time. Read the seed from its first argument");
+                self.trials.bench.engine.warn(IGNORED_SEED);
                 shared.over = true;
             }
         }
@@ -220,7 +230,7 @@ impl<'a> Hunt<'a> {
         }
         if shared.status.elapsed() > STATUS_EVERY {
             shared.status = Instant::now();
-            let rate = shared.done as f64 / (shared.searched + shared.round.elapsed()).as_secs_f64();
+            let rate = shared.done as f64 / shared.elapsed().as_secs_f64();
             let status = format!(
                 "{} trials, {} a second, now {}{}",
                 grouped(shared.done),
