@@ -1,7 +1,24 @@
 //! Submissions in, grades out. Part of the `judge` binary, not an offered API.
+//!
+//! [`collect`] reads a download into a [`Class`]: a [`Grade`] for each student and problem, which
+//! at first holds only what was handed in. [`Grading`] fills in the results, from the [`Store`] or
+//! from a crew. [`Overrides`] have the last word, and [`exports`] write the whole.
 
-mod collect;
-mod grades;
+mod class;
+pub mod exports;
+mod grading;
+mod intake;
+mod output;
+mod overrides;
+mod roster;
+mod store;
+mod table;
+mod worksheet;
 
-pub use collect::{Class, Skipped, Submission, collect};
-pub use grades::grades_csv;
+pub use class::{Class, Grade, Platform, Skipped, Status, Student, Submission, Topic};
+pub use grading::{Effort, Grading};
+pub use intake::{Intake, collect};
+pub use output::Output;
+pub use overrides::Overrides;
+pub use roster::Roster;
+pub use store::Store;

@@ -1,164 +1,90 @@
-//! Judges one submission on a suite.
+//! Runs one submission on tests, and sums up the results.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_files::Blob;
-use judge_problem::{Checker, Limits, Origin, Problem, Test};
+use judge_problem::{Limits, Problem, Test};
+use judge_sandbox::Tier;
 use rayon::prelude::*;
 
 use crate::languages::allowed;
-use crate::results::milliseconds;
 use crate::{
-    Built, Difference, Engine, Error, Event, Excerpt, Hint, Judged, Mismatch, Program, Run, Source, TestResult,
-    Variant, Verdict, check,
+    Attempt, Built, Engine, Error, Event, Hint, Judged, Program, Source, Suite, TestResult, Variant, Verdict, rounded,
 };
 
 /// How much of an output is kept as evidence once it has been checked.
 const KEPT_OUTPUT: usize = 256 << 10;
-const KEPT_STDERR: usize = 2000;
 
-/// One input given to a program, and what came of it.
-#[derive(Clone)]
-pub struct Attempt {
-    pub name: String,
-    pub input: Blob,
-    /// `None` where the reference could not say.
-    pub answer: Option<Blob>,
-    pub run: Run,
-    pub verdict: Verdict,
-    pub difference: Option<Difference>,
-}
+/// Finds hints for one failure of a program, given all the attempts made with it.
+pub type Adviser = fn(&Program<'_>, &Problem, &Attempt, &[Attempt]) -> Result<Vec<Hint>, Error>;
 
-impl Attempt {
-    pub fn new(name: &str, input: &Blob, answer: Option<&Blob>, run: Run, checker: &Checker) -> Result<Self, Error> {
-        let difference = answer
-            .filter(|_| run.failure.is_none())
-            .map(|answer| check(checker, answer, &run.output))
-            .transpose()?
-            .flatten();
-        let verdict = run.failure.unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
-        Ok(Self { name: name.into(), input: input.clone(), answer: answer.cloned(), run, verdict, difference })
-    }
-
-    /// With excerpts of the texts if `in_full`.
-    pub fn result(&self, in_full: bool) -> Result<TestResult, Error> {
-        let run = &self.run;
-        let mismatch = self.difference.clone().zip(self.answer.as_ref()).filter(|_| in_full);
-        let stderr = if in_full { run.stderr.trim_end() } else { "" };
-        let (head, tail) = (
-            stderr.floor_char_boundary(KEPT_STDERR / 2),
-            stderr.ceil_char_boundary(stderr.len().saturating_sub(KEPT_STDERR / 2)),
-        );
-        Ok(TestResult {
-            name: self.name.clone(),
-            verdict: self.verdict,
-            cpu_ms: milliseconds(run.cpu),
-            wall_ms: milliseconds(run.wall),
-            memory_kib: run.memory >> 10,
-            borderline: run.borderline,
-            detail: self.difference.as_ref().map_or_else(|| run.detail(), Difference::to_string),
-            input: in_full.then(|| Excerpt::around(&self.input, 1, 1)).transpose()?,
-            mismatch: mismatch
-                .map(|(difference, answer)| Mismatch::new(difference, answer, &run.output))
-                .transpose()?,
-            stderr: if head < tail { format!("{}\n…\n{}", &stderr[..head], &stderr[tail..]) } else { stderr.into() },
-        })
-    }
-}
-
-/// Finds hints for a program from the attempts made with it.
-type Adviser<'a> = &'a (dyn Fn(&Program<'_>, &Problem, &[Attempt]) -> Result<Vec<Hint>, Error> + Sync);
-
-/// A problem with its tests ready.
+/// How submissions to one problem are run.
 pub struct Judging<'a> {
     pub engine: &'a Engine,
     pub problem: &'a Problem,
-    /// Or why there are none, which makes every submission `JE`.
-    pub suite: &'a Result<Vec<Test>, String>,
     /// Skip the tests after the first that fails.
     pub fail_fast: bool,
-    pub advise: Adviser<'a>,
+    pub advise: Option<Adviser>,
 }
 
-impl Judging<'_> {
-    /// A result with no tests.
-    pub fn untested(
-        &self,
-        file: &str,
-        source: Option<&Source>,
-        verdict: Verdict,
-        message: &str,
-    ) -> Result<Judged, Error> {
-        let language = source.map(|source| source.language.name.clone());
-        let rules = self.engine.languages.rules(&self.problem.rules, language.as_deref().unwrap_or_default())?;
-        Ok(Judged {
-            student: None,
-            file: file.into(),
-            problem: self.problem.name.clone(),
-            language,
-            verdict,
-            score: (verdict != Verdict::JE).then_some(0.0),
-            sandbox: self.engine.tier()?,
-            rules: self.problem.rules.clone(),
-            limits: allowed(&self.problem.limits, &rules).into(),
-            message: message.into(),
-            hints: Vec::new(),
-            tests: Vec::new(),
-        })
-    }
+/// What came of a submission.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub enum Tested {
+    /// A result for each test, in order.
+    Ran(Vec<TestResult>),
+    /// `CE`, with the compiler's message.
+    Rejected(String),
+    /// `JE`, with the reason.
+    Fault(String),
+}
 
-    /// The judge's own failures come back as `JE`, not as errors. Emits a step for each test.
-    pub fn judge(&self, source: &Source) -> Result<Judged, Error> {
-        match self.try_judging(source) {
-            Err(Error::Judge(message)) => self.untested(&source.name, Some(source), Verdict::JE, &message),
+impl<'a> Judging<'a> {
+    /// The judge's own failures come back as [`Tested::Fault`], not as errors. Emits a step for each test.
+    /// `then` is given the program and its attempts, if it could be built.
+    pub fn test(
+        &self,
+        source: &Source,
+        tests: &[Test],
+        then: impl FnOnce(&Program<'a>, &[Attempt]) -> Result<(), Error>,
+    ) -> Result<Tested, Error> {
+        let attempt = || match self.engine.build(source, &self.problem.rules, Variant::Plain)? {
+            Built::Rejected(message) => {
+                tests.iter().for_each(|_| self.engine.emit(Event::Step));
+                Ok(Tested::Rejected(message))
+            }
+            Built::Program(program) => {
+                let (attempts, results) = self.examine(&program, tests)?;
+                then(&program, &attempts).map(|()| Tested::Ran(results))
+            }
+        };
+        match attempt() {
+            Err(Error::Judge(message)) => Ok(Tested::Fault(message)),
             other => other,
         }
     }
 
-    fn try_judging(&self, source: &Source) -> Result<Judged, Error> {
-        let (problem, tests) = (self.problem, self.suite.as_ref().map_err(|why| Error::Judge(why.clone()))?);
-        let program = match self.engine.build(source, &problem.rules, Variant::Plain)? {
-            Built::Program(program) => program,
-            Built::Rejected(message) => {
-                tests.iter().for_each(|_| self.engine.emit(Event::Step));
-                return self.untested(&source.name, Some(source), Verdict::CE, &message);
-            }
-        };
-        problem
-            .folder
-            .iter()
-            .map(AsRef::as_ref)
-            .chain([self.engine.cache_folder()])
-            .try_for_each(|folder| self.engine.check_hidden(folder))?;
+    fn examine(&self, program: &Program<'_>, tests: &[Test]) -> Result<(Vec<Attempt>, Vec<TestResult>), Error> {
+        let problem = self.problem;
+        let mut secret = problem.folder.iter().map(AsRef::as_ref).chain([self.engine.cache_folder()]);
+        secret.try_for_each(|folder| self.engine.check_hidden(folder))?;
         let (attempts, mut results): (Vec<Attempt>, Vec<TestResult>) =
-            self.run_tests(&program, tests)?.into_iter().unzip();
-        if attempts.iter().all(|attempt| {
-            attempt.run.failure.is_some() || attempt.verdict == Verdict::WA && attempt.run.output.is_empty()
-        }) {
+            self.run_tests(program, tests)?.into_iter().unzip();
+        let silent = |attempt: &Attempt| attempt.verdict == Verdict::WA && attempt.run.output.is_empty();
+        if !attempts.is_empty() && attempts.iter().all(|attempt| attempt.run.failure.is_some() || silent(attempt)) {
             // A runtime that cannot start looks just like this.
             let patient = Limits { time: problem.limits.time.max(Limits::default().time), ..problem.limits };
-            self.engine.hello(&source.language, &problem.rules, &patient)?;
+            self.engine.hello(&program.source.language, &problem.rules, &patient)?;
         }
-        let mut shown: Vec<Verdict> = Vec::new();
-        for result in &mut results {
-            if shown.contains(&result.verdict) {
-                (result.input, result.mismatch, result.stderr) = (None, None, String::new());
-            }
-            shown.push(result.verdict);
+        TestResult::keep_first_evidence(&mut results);
+        for (attempt, result) in attempts.iter().zip(&mut results).filter(|(_, result)| result.input.is_some()) {
+            result.hints = match self.advise.map(|advise| advise(program, problem, attempt, &attempts)) {
+                Some(Err(Error::Interrupted)) => return Err(Error::Interrupted),
+                Some(Ok(hints)) => hints,
+                // A hint never changes a verdict, not even by failing.
+                _ => Vec::new(),
+            };
         }
-        let verdict =
-            results.iter().map(|result| result.verdict).find(|verdict| *verdict != Verdict::AC).unwrap_or(Verdict::AC);
-        let hints = match (self.advise)(&program, problem, &attempts) {
-            Err(Error::Interrupted) => return Err(Error::Interrupted),
-            // A hint never changes a verdict, not even by failing.
-            other => other.unwrap_or_default(),
-        };
-        Ok(Judged {
-            score: Some(score(tests, &results)),
-            hints,
-            tests: results,
-            ..self.untested(&source.name, Some(source), verdict, "")?
-        })
+        Ok((attempts, results))
     }
 
     fn run_tests(&self, program: &Program<'_>, tests: &[Test]) -> Result<Vec<(Attempt, TestResult)>, Error> {
@@ -189,11 +115,62 @@ impl Judging<'_> {
     }
 }
 
-/// The percentage of tests passed. Samples count only when they are all there is.
-fn score(tests: &[Test], results: &[TestResult]) -> f64 {
-    let only_samples = tests.iter().all(|test| test.origin == Origin::Sample);
-    let counts = |test: &Test| only_samples || test.origin != Origin::Sample;
-    let passed =
-        tests.iter().zip(results).filter(|(test, result)| counts(test) && result.verdict == Verdict::AC).count();
-    (10_000.0 * passed as f64 / tests.iter().filter(|test| counts(test)).count().max(1) as f64).floor() / 100.0
+/// Who and what was judged, and where.
+pub struct Subject<'a> {
+    pub file: &'a str,
+    /// `None` for a file that is no program.
+    pub source: Option<&'a Source>,
+    pub sandbox: Tier,
+}
+
+impl Engine {
+    /// The verdict and the score. A suite that could not be made makes every submission `JE`.
+    pub fn conclude(
+        &self,
+        problem: &Problem,
+        suite: &Result<Suite, String>,
+        subject: &Subject<'_>,
+        tested: Tested,
+    ) -> Result<Judged, Error> {
+        let language = subject.source.map(|source| source.language.name.clone());
+        let rules = self.languages.rules(&problem.rules, language.as_deref().unwrap_or_default())?;
+        let (verdict, message, mut tests) = match (suite, tested) {
+            (Err(why), _) => (Verdict::JE, why.clone(), Vec::new()),
+            (_, Tested::Fault(why)) => (Verdict::JE, why, Vec::new()),
+            (_, Tested::Rejected(message)) => (Verdict::CE, message, Vec::new()),
+            (_, Tested::Ran(tests)) => match tests.iter().find(|test| test.verdict == Verdict::JE) {
+                Some(broken) => (Verdict::JE, format!("on {}, {}", broken.name, broken.detail), tests),
+                None => {
+                    let failing = tests.iter().map(|test| test.verdict).find(|verdict| *verdict != Verdict::AC);
+                    (failing.unwrap_or(Verdict::AC), String::new(), tests)
+                }
+            },
+        };
+        TestResult::keep_first_evidence(&mut tests);
+        let mut hints: Vec<Hint> = Vec::new();
+        for hint in tests.iter().flat_map(|test| &test.hints) {
+            hints.extend(hints.iter().all(|known| known.code != hint.code).then(|| hint.clone()));
+        }
+        let scored = suite.as_ref().ok().filter(|_| verdict != Verdict::JE).map(|suite| suite.scheme.score(&tests));
+        let (share, max_points) = (scored.as_ref().map(|(share, _)| *share), problem.scoring.full_points());
+        Ok(Judged {
+            student: None,
+            file: subject.file.into(),
+            problem: problem.name.clone(),
+            language,
+            verdict,
+            // Rounded down, so that only a full score shows as 100.
+            score: share.map(|share| (share * 10_000.0 + 1e-6).floor() / 100.0),
+            points: share.map(|share| rounded(share * max_points)),
+            max_points,
+            groups: scored.map(|(_, groups)| groups).unwrap_or_default(),
+            sandbox: subject.sandbox,
+            worker: None,
+            rules: problem.rules.clone(),
+            limits: allowed(&problem.limits, &rules).into(),
+            message,
+            hints,
+            tests,
+        })
+    }
 }

@@ -23,6 +23,11 @@ impl Language {
         self.settings.extensions.as_deref().unwrap_or_default()
     }
 
+    /// Whether every source file is handed to the compiler, rather than found by it.
+    pub fn compiles_all(&self) -> bool {
+        self.settings.build.iter().flatten().any(|argument| argument == "{sources}")
+    }
+
     /// Whether a source file looks like the one that a program starts in.
     pub fn has_entry_point(&self, text: &str) -> bool {
         first_match(self.settings.entry.as_deref(), text).is_some()

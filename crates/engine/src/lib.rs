@@ -4,6 +4,7 @@
 //! each [`Run`] is checked, and the verdicts make a [`Judged`] submission. The engine never prints:
 //! it reports progress and warnings as [`Event`]s.
 
+mod attempt;
 mod build;
 mod cache;
 mod check;
@@ -15,6 +16,7 @@ mod program;
 mod reference;
 mod results;
 mod run;
+mod scoring;
 mod source;
 mod suite;
 mod toolchain;
@@ -27,18 +29,20 @@ use judge_problem::Config;
 use judge_sandbox::{Layout, Sandbox};
 use rustix::process::{Resource, Rlimit};
 
-pub use build::{Built, Variant};
+pub use attempt::Attempt;
+pub use build::{Built, OVERSTEPPED, Variant};
 pub use check::{Difference, check, lenient_checker};
 pub use inputs::{IGNORED_SEED, Inputs, Verdicts};
 pub use judge_sandbox::{Ending, Limit, Tier, interrupt_flag, interrupted};
-pub use judging::{Attempt, Judging};
+pub use judging::{Adviser, Judging, Subject, Tested};
 pub use languages::{Language, Languages};
 pub use program::Program;
 pub use reference::{Answer, Solver, SolverFn};
 pub use results::{Excerpt, Hint, Judged, LimitsInForce, Mismatch, TestResult, Verdict};
 pub use run::Run;
-pub use source::Source;
-pub use suite::Generated;
+pub use scoring::{GroupScore, Scheme, rounded};
+pub use source::{Source, is_header};
+pub use suite::{Generated, Suite};
 pub use toolchain::Toolchain;
 pub use warm::Warm;
 

@@ -8,7 +8,7 @@ use judge_problem::{Bytes, Checker, Limits, Time};
 use judge_sandbox::Tier;
 use serde::{Deserialize, Serialize};
 
-use crate::{Difference, Error};
+use crate::{Difference, Error, GroupScore};
 
 /// How much of a text an [`Excerpt`] keeps.
 const LINES: usize = 24;
@@ -131,13 +131,29 @@ pub struct TestResult {
     /// The failure in words.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
-    /// These three are given for the first test that has each verdict.
+    /// These four are given for the first test that has each verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub mismatch: Option<Mismatch>,
+    pub mismatch: Option<Box<Mismatch>>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<Hint>,
+}
+
+impl TestResult {
+    /// Drops the excerpts and hints of all but the first test with each verdict.
+    pub(crate) fn keep_first_evidence(results: &mut [Self]) {
+        let mut shown: Vec<Verdict> = Vec::new();
+        for result in results {
+            if shown.contains(&result.verdict) {
+                (result.input, result.mismatch, result.stderr, result.hints) = Default::default();
+            } else {
+                shown.push(result.verdict);
+            }
+        }
+    }
 }
 
 pub(crate) fn milliseconds(time: Duration) -> f64 {
@@ -184,7 +200,14 @@ pub struct Judged {
     pub verdict: Verdict,
     /// From 0 to 100; `None` for `JE`.
     pub score: Option<f64>,
+    /// The score on the problem's own scale.
+    pub points: Option<f64>,
+    pub max_points: f64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupScore>,
     pub sandbox: Tier,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
     pub rules: String,
     pub limits: LimitsInForce,
     /// The compiler's message for `CE`, and what went wrong for `JE`.
@@ -192,4 +215,16 @@ pub struct Judged {
     pub message: String,
     pub hints: Vec<Hint>,
     pub tests: Vec<TestResult>,
+}
+
+impl Judged {
+    pub fn passed(&self) -> usize {
+        self.tests.iter().filter(|test| test.verdict == Verdict::AC).count()
+    }
+
+    /// The most CPU time, in milliseconds, and the most memory, in bytes, that any test took.
+    pub fn peaks(&self) -> (f64, u64) {
+        let cpu = self.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
+        (cpu, self.tests.iter().map(|test| test.memory_kib << 10).max().unwrap_or(0))
+    }
 }

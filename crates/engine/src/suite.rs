@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::write_public;
-use crate::{Answer, Engine, Error, Event, Inputs, Solver, Verdict, lock};
+use crate::{Answer, Engine, Error, Event, Inputs, Scheme, Solver, Verdict, lock};
 
 /// How many tests a generator program gives a suite.
 const FROM_GENERATOR: usize = 30;
@@ -25,6 +25,12 @@ pub struct Generated {
     pub warnings: Vec<String>,
 }
 
+/// The tests on which submissions are judged, and what each is worth.
+pub struct Suite {
+    pub tests: Vec<Test>,
+    pub scheme: Scheme,
+}
+
 struct Made {
     label: String,
     file: std::path::PathBuf,
@@ -34,8 +40,8 @@ struct Made {
 
 impl Engine {
     /// Every test with its answer.
-    pub fn suite(&self, problem: &Problem) -> Result<Vec<Test>, Error> {
-        let generates = problem.generated_tests != Some(0) && (problem.spec.is_some() || problem.generator.is_some());
+    pub fn suite(&self, problem: &Problem) -> Result<Suite, Error> {
+        let generates = problem.generated_tests != Some(0) && problem.makes_inputs();
         let mut tests = problem.tests.clone();
         let solver =
             if generates || tests.iter().any(|test| test.answer.is_none()) { self.solver(problem)? } else { None };
@@ -77,7 +83,14 @@ impl Engine {
                 format!("{place} has no tests. Add NAME.in with NAME.ans or NAME.out, or a spec and a reference"),
             ));
         }
-        Ok(tests)
+        self.suite_of(problem, tests)
+    }
+
+    /// These tests, scored as the problem says.
+    pub fn suite_of(&self, problem: &Problem, tests: Vec<Test>) -> Result<Suite, Error> {
+        let (scheme, warning) = Scheme::new(problem, &tests)?;
+        warning.into_iter().for_each(|warning| self.warn(warning));
+        Ok(Suite { tests, scheme })
     }
 
     /// A folder that is removed when dropped.

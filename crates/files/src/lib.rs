@@ -1,5 +1,6 @@
 //! Reads files as people save them, and writes them whole. Part of the `judge` binary, not an offered API.
 
+mod archive;
 mod blob;
 mod names;
 mod place;
@@ -10,8 +11,9 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+pub use archive::{Member, Refusal, Room, inner_path, unpack};
 pub use blob::{Blob, Key, Spool};
-pub use names::{did_you_mean, file_name, natural_order, nearest, path_text};
+pub use names::{did_you_mean, file_name, find_words, natural_order, nearest, path_text, plain};
 pub use place::point_at;
 pub use text::{decode, is_binary, printable, read_text, tidy};
 
@@ -62,12 +64,16 @@ pub fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     Ok(bytes)
 }
 
+/// How the name of a file starts until it is whole.
+pub const UNFINISHED: &str = ".unfinished-";
+
 /// Replaces a file whole or not at all, making its folder if need be.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let folder = folder_of(path);
     std::fs::create_dir_all(folder).at("create", folder)?;
     let mut builder = tempfile::Builder::new();
-    let mut file = builder.permissions(Permissions::from_mode(0o666)).tempfile_in(folder).at("write", path)?;
+    let mut file =
+        builder.prefix(UNFINISHED).permissions(Permissions::from_mode(0o666)).tempfile_in(folder).at("write", path)?;
     file.as_file_mut().write_all(bytes).at("write", path)?;
     file.persist(path).map(drop).at("write", path)
 }

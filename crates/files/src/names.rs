@@ -19,6 +19,34 @@ pub fn file_name(path: &Path) -> String {
     path_text(path.file_name().map_or(path, Path::new))
 }
 
+/// A name with its case, spacing and punctuation taken away.
+pub fn plain(name: &str) -> String {
+    name.nfkc().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// Where a name stands in a text as whole words, whatever its case, spacing and punctuation.
+pub fn find_words(text: &str, name: &str) -> Option<std::ops::Range<usize>> {
+    let name = plain(name);
+    if name.is_empty() || !plain(text).contains(&name) {
+        return None;
+    }
+    let characters: Vec<(usize, char)> = text.char_indices().collect();
+    let same_word = |(_, a): &(usize, char), (_, b): &(usize, char)| {
+        a.is_alphanumeric()
+            && b.is_alphanumeric()
+            && a.is_numeric() == b.is_numeric()
+            && !(a.is_lowercase() && b.is_uppercase())
+    };
+    let words: Vec<std::ops::Range<usize>> = characters
+        .chunk_by(same_word)
+        .filter(|word| word[0].1.is_alphanumeric())
+        .map(|word| word[0].0..word[0].0 + word.iter().map(|(_, c)| c.len_utf8()).sum::<usize>())
+        .collect();
+    let mut spans = (0..words.len()).flat_map(|from| (from..words.len()).map(move |to| (from, to)));
+    spans
+        .find_map(|(from, to)| Some(words[from].start..words[to].end).filter(|span| plain(&text[span.clone()]) == name))
+}
+
 /// Orders names with their numbers taken as numbers: `2` before `10`.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     fn runs(name: &str) -> impl Iterator<Item = (usize, &[u8])> {

@@ -8,7 +8,8 @@ use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
 use judge_engine::{Error, Event, lock};
 use judge_files::printable;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
 #[derive(Clone)]
 pub(crate) struct Console {
@@ -81,18 +82,14 @@ impl Console {
     }
 
     /// Prints a command's result in the form that was asked for.
-    pub(crate) fn result(&self, mut body: Value, text: impl FnOnce() -> String) -> Result<(), Error> {
-        if !self.json {
-            return self.write(&text());
-        }
-        body["warnings"] = json!(lock(&self.state).warnings);
-        // JSON escapes most control characters, but lets these through to a terminal.
-        let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-        let mut line = judge_report::envelope(body).to_string();
-        if line.contains(char::is_control) {
-            line = line.chars().map(escape).collect();
-        }
-        self.write(&(line + "\n"))
+    pub(crate) fn result(&self, body: impl Serialize, text: impl FnOnce() -> String) -> Result<(), Error> {
+        self.write(&if self.json { self.json_line(&body)? } else { text() })
+    }
+
+    /// What `--json` would print for a result.
+    pub(crate) fn json_line(&self, body: &impl Serialize) -> Result<String, Error> {
+        judge_report::envelope(body, &lock(&self.state).warnings)
+            .map_err(|error| Error::Judge(format!("cannot write JSON: {error}")))
     }
 
     pub(crate) fn fail(&self, code: &str, message: &str) {

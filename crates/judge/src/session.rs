@@ -57,7 +57,7 @@ impl Session {
         let stands_alone = makes_inputs && (flags.reference.is_some() || path.is_none());
         let name = flags.problem.clone().or_else(|| self.catalog.infer(path).filter(|_| !stands_alone));
         let problem = match (name, path.or(flags.spec.as_deref()).or(flags.generator.as_deref())) {
-            (Some(name), _) => self.catalog.find(&name, flags.reference.is_some() || !needs_answers)?,
+            (Some(name), _) => return self.load(&name, flags, needs_answers),
             (None, Some(path)) if makes_inputs || flags.reference.is_some() => {
                 Problem::named(&file_name(Path::new(path.file_stem().unwrap_or_default())))
             }
@@ -70,6 +70,11 @@ impl Session {
             }
         };
         self.adjusted(problem, flags)
+    }
+
+    /// A problem by name, alias or path, as the flags change it.
+    pub(crate) fn load(&self, name: &str, flags: &ProblemFlags, needs_answers: bool) -> Result<Problem, Error> {
+        self.adjusted(self.catalog.find(name, flags.reference.is_some() || !needs_answers)?, flags)
     }
 
     pub(crate) fn adjusted(&self, mut problem: Problem, flags: &ProblemFlags) -> Result<Problem, Error> {

@@ -1,8 +1,9 @@
 //! Every problem that can be named from here, and the files that configure the judge.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use judge_files::{file_name, path_text};
+use judge_files::{file_name, find_words, path_text, plain};
 
 use crate::config::{Config, ProblemSettings};
 use crate::{Error, Files, Problem, read_folder};
@@ -17,6 +18,7 @@ pub struct Bundle {
 }
 
 /// A problem as `judge list` shows it.
+#[derive(Clone)]
 pub struct Listing {
     pub name: String,
     pub title: Option<String>,
@@ -25,17 +27,43 @@ pub struct Listing {
     pub folder: Option<PathBuf>,
 }
 
+impl Listing {
+    fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.name].into_iter().chain(&self.aliases)
+    }
+
+    /// Whether a text is its name or one of its aliases.
+    pub fn goes_by(&self, text: &str) -> bool {
+        self.names().any(|name| plain(name) == plain(text))
+    }
+
+    /// The problems whose name or alias stands in a text, and where. `two-sum` does not also name `sum`.
+    pub fn named_in<'a>(listings: &'a [Self], text: &str) -> Vec<(&'a Self, Range<usize>)> {
+        let find = |listing: &'a Self| {
+            Some((listing, listing.names().filter_map(|name| find_words(text, name)).max_by_key(Range::len)?))
+        };
+        let found: Vec<(&Self, Range<usize>)> = listings.iter().filter_map(find).collect();
+        let within = |inner: &Range<usize>, outer: &Range<usize>| {
+            inner != outer && outer.start <= inner.start && inner.end <= outer.end
+        };
+        found.iter().filter(|(_, span)| !found.iter().any(|(_, other)| within(span, other))).cloned().collect()
+    }
+
+    /// The problems that a path names. The last part of it that names any decides.
+    pub fn named_by_path<'a>(listings: &'a [Self], path: &str) -> Vec<&'a Self> {
+        let is_extension = |(_, extension): &(&str, &str)| extension.chars().all(|c| c.is_ascii_alphabetic());
+        let parts = path.rsplit_once('.').filter(is_extension).map_or(path, |(stem, _)| stem).rsplit('/');
+        let found = parts.map(|part| Self::named_in(listings, part)).find(|found| !found.is_empty());
+        found.into_iter().flatten().map(|(listing, _)| listing).collect()
+    }
+}
+
 pub struct Catalog {
     bundle: Bundle,
     builtin: Config,
     /// The person's own file, then the project's.
     configs: Vec<Config>,
     has_project: bool,
-}
-
-/// A name with its case, spacing and punctuation taken away.
-fn plain(name: &str) -> String {
-    path_text(Path::new(name)).to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 fn same_place(a: &Path, b: &Path) -> bool {
@@ -90,7 +118,9 @@ impl Catalog {
         for (config, on_disk) in self.configs.iter().rev().map(|config| (config, true)).chain([(&self.builtin, false)])
         {
             for (name, settings) in &config.problems {
-                let aliases = settings.aliases.iter().map(|alias| alias.0.clone()).collect();
+                let builtin = self.builtin.problems.get(name).filter(|_| settings.dir.is_none());
+                let aliases = builtin.map_or_else(|| settings.clone(), |builtin| settings.over(builtin)).aliases;
+                let aliases = aliases.into_iter().map(|alias| alias.0).collect();
                 let folder = on_disk.then(|| folder_of(config, name, settings));
                 if entries.iter().all(|(known, ..)| known.name != *name) {
                     entries.push((
@@ -108,24 +138,26 @@ impl Catalog {
         self.entries().into_iter().map(|(listing, ..)| listing).collect()
     }
 
+    /// The problems that a class's files may name: the project's, if it has any.
+    pub fn class_problems(&self) -> Vec<Listing> {
+        let own = self.project().map(|project| &project.problems).filter(|own| !own.is_empty());
+        self.list().into_iter().filter(|listing| own.is_none_or(|own| own.contains_key(&listing.name))).collect()
+    }
+
     /// A problem by name, alias or path. `answered` says that a reference will be supplied.
     pub fn find(&self, wanted: &str, answered: bool) -> Result<Problem, Error> {
         let entries = self.entries();
-        let goes_by =
-            |listing: &Listing| listing.aliases.iter().chain([&listing.name]).any(|name| plain(name) == plain(wanted));
+
         let named = entries.iter().find(|(listing, ..)| listing.name == wanted);
         let path = Path::new(wanted);
-        match named.or_else(|| entries.iter().find(|(listing, ..)| !wanted.contains('/') && goes_by(listing))) {
+        match named.or_else(|| entries.iter().find(|(listing, ..)| !wanted.contains('/') && listing.goes_by(wanted))) {
             Some((listing, config, settings)) => self.load(listing, config, settings, answered),
             None if path.is_dir() => self.load_path(path, answered),
             None if path.exists() => {
                 Err(Error::new("problem", format!("{wanted} is a file. A problem is a name, or a folder of tests")))
             }
             None => {
-                let names = entries
-                    .iter()
-                    .flat_map(|(listing, ..)| [&listing.name].into_iter().chain(&listing.aliases))
-                    .map(String::as_str);
+                let names = entries.iter().flat_map(|(listing, ..)| listing.names()).map(String::as_str);
                 let advice = judge_files::did_you_mean(wanted, names);
                 Err(Error::new("unknown-problem", format!("there is no problem or folder called `{wanted}`. {advice}")))
             }
@@ -203,43 +235,11 @@ impl Catalog {
             })
         };
         listings.iter().find(holds).map(|listing| listing.name.clone()).or_else(|| {
-            match (&self.named_in(&path_text(path.unwrap_or(Path::new(""))))[..], &own[..]) {
-                ([only], _) => Some(only.clone()),
+            match (&Listing::named_by_path(&listings, &path_text(path.unwrap_or(Path::new(""))))[..], &own[..]) {
+                ([only], _) => Some(only.name.clone()),
                 (_, [only]) => Some((*only).clone()),
                 _ => has_tests(&here).then(|| ".".into()),
             }
         })
-    }
-
-    /// The problems whose name or alias stands in a path as whole words. The last part of the path that has any decides.
-    pub fn named_in(&self, path: &str) -> Vec<String> {
-        let listings = self.list();
-        let in_part = |part: &str| -> Vec<String> {
-            let characters: Vec<char> = part.chars().collect();
-            let same_word = |a: &char, b: &char| {
-                a.is_alphanumeric()
-                    && b.is_alphanumeric()
-                    && a.is_numeric() == b.is_numeric()
-                    && !(a.is_lowercase() && b.is_uppercase())
-            };
-            let words: Vec<String> = characters
-                .chunk_by(same_word)
-                .map(|word| plain(&String::from_iter(word)))
-                .filter(|word| !word.is_empty())
-                .collect();
-            let stands = |name: &String| {
-                (0..words.len()).any(|from| (from + 1..=words.len()).any(|to| words[from..to].concat() == plain(name)))
-            };
-            listings
-                .iter()
-                .filter(|listing| listing.aliases.iter().chain([&listing.name]).any(stands))
-                .map(|listing| listing.name.clone())
-                .collect()
-        };
-        let without_extension = path
-            .rsplit_once('.')
-            .filter(|(_, extension)| extension.chars().all(|c| c.is_ascii_alphabetic()))
-            .map_or(path, |(stem, _)| stem);
-        without_extension.rsplit('/').map(in_part).find(|found| !found.is_empty()).unwrap_or_default()
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::{Bytes, Checker, Error, LanguageSettings, RuleSettings, Time};
+use crate::{Bytes, Checker, Error, Group, LanguageSettings, Method, RuleSettings, Time};
 
 /// The version of `judge.toml`, of the spec language and of the layout of a problem's folder.
 const FORMAT: u32 = 1;
@@ -52,6 +52,12 @@ pub(crate) struct ProblemSettings {
     pub(crate) generator: Option<PathBuf>,
     pub(crate) generated_tests: Option<u16>,
     pub(crate) seed: Option<u64>,
+    #[serde(default, deserialize_with = "crate::scoring::some_points")]
+    pub(crate) points: Option<f64>,
+    pub(crate) scoring: Option<Method>,
+    pub(crate) score_samples: Option<bool>,
+    #[serde(default)]
+    pub(crate) groups: Vec<Group>,
 }
 
 impl ProblemSettings {
@@ -60,6 +66,7 @@ impl ProblemSettings {
         let (own, base) = (self.clone(), base.clone());
         Self {
             title: own.title.or(base.title),
+            aliases: if own.aliases.is_empty() { base.aliases } else { own.aliases },
             time_limit: own.time_limit.or(base.time_limit),
             memory_limit: own.memory_limit.or(base.memory_limit),
             rules: own.rules.or(base.rules),

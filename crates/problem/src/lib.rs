@@ -6,6 +6,7 @@ mod config;
 mod folder;
 mod language;
 mod problem;
+mod scoring;
 mod spec_file;
 mod units;
 
@@ -15,6 +16,7 @@ pub use config::Config;
 pub use folder::{Files, read_data, read_folder};
 pub use language::{Allowance, LanguageSettings, RuleSettings, Runtime};
 pub use problem::{Limits, Origin, Problem, Reference, Test};
+pub use scoring::{Group, Method, Patterns, Scoring, Tally};
 pub use spec_file::SpecFile;
 pub use units::{Bytes, Time};
 

@@ -8,7 +8,7 @@ use judge_files::Blob;
 
 use crate::config::{Config, ProblemSettings};
 use crate::folder::find_tests;
-use crate::{Checker, Error, Files, SpecFile};
+use crate::{Checker, Error, Files, Method, Scoring, SpecFile};
 
 /// Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +79,7 @@ pub struct Problem {
     /// `None` leaves the number to the spec.
     pub generated_tests: Option<usize>,
     pub seed: u64,
+    pub scoring: Scoring,
     pub warnings: Vec<String>,
 }
 
@@ -98,8 +99,14 @@ impl Problem {
             tests: Vec::new(),
             generated_tests: None,
             seed: 1,
+            scoring: Scoring::default(),
             warnings: Vec::new(),
         }
+    }
+
+    /// Whether it has a spec or a generator.
+    pub fn makes_inputs(&self) -> bool {
+        self.spec.is_some() || self.generator.is_some()
     }
 
     /// `answered` says that a reference will be given even if the problem has none.
@@ -135,7 +142,21 @@ impl Problem {
                 Some(SpecFile::parse(&folder.join(path), judge_files::decode(&blob.head(1 << 20)?), &[])?.into());
         }
         problem.tests = find_tests(folder, files, answered || problem.reference.is_some(), &mut problem.warnings)?;
+        let scoring = Scoring {
+            points: settings.points,
+            method: settings.scoring.unwrap_or(if settings.groups.is_empty() {
+                Method::PerTest
+            } else {
+                Method::Groups
+            }),
+            samples: settings.score_samples.unwrap_or(false),
+            groups: settings.groups.clone(),
+        };
+        scoring
+            .check()
+            .map_err(|why| Error::new("config", format!("{}: [problems.{name}]: {why}", config.file.display())))?;
         Ok(Self {
+            scoring,
             title: settings.title.clone(),
             rules: settings.rules.clone().unwrap_or(problem.rules),
             checker: settings.checker.clone().unwrap_or_default(),

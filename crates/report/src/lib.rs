@@ -9,9 +9,9 @@ mod findings;
 mod layout;
 mod submission;
 
-use serde_json::{Value, json};
-
-pub use class::class_table;
+pub use class::{
+    Breakage, ClassReport, breakages, class_table, feedback, file_stems, gradescope, html, junit, matches_table,
+};
 pub use findings::{FindingReport, SearchReport, WorstReport};
 pub use layout::{count, painted, table};
 pub use submission::{one_input, submission};
@@ -19,11 +19,17 @@ pub use submission::{one_input, submission};
 /// The version of everything that `--json` prints.
 const FORMAT: u32 = 1;
 
-/// The object that `--json` prints: the format's version, then the fields of `body`.
-pub fn envelope(body: Value) -> Value {
-    let mut object = json!({ "format": FORMAT });
-    if let (Some(object), Value::Object(fields)) = (object.as_object_mut(), body) {
-        object.extend(fields);
+/// The object that `--json` prints: the format's version, the fields of `body`, and the warnings.
+pub fn envelope(body: &impl serde::Serialize, warnings: &[String]) -> serde_json::Result<String> {
+    #[derive(serde::Serialize)]
+    struct Envelope<'a, T> {
+        format: u32,
+        #[serde(flatten)]
+        body: T,
+        warnings: &'a [String],
     }
-    object
+    let line = serde_json::to_string(&Envelope { format: FORMAT, body, warnings })?;
+    // JSON escapes most control characters, but lets these through to a terminal.
+    let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    Ok(if line.contains(char::is_control) { line.chars().map(escape).collect() } else { line } + "\n")
 }

@@ -40,7 +40,27 @@ pub(crate) fn stderr(text: &str, indent: usize) -> String {
     format!("\n{:indent$}{}\n{}", "", styled(DIM, "standard error"), block(&shown.join("\n"), indent))
 }
 
-fn failure(test: &TestResult, as_diff: bool) -> String {
+/// What each group earned, if the problem has groups.
+pub(crate) fn groups(judged: &Judged) -> String {
+    let row = |group: &judge_engine::GroupScore| {
+        let blocked =
+            group.blocked_by.as_ref().map_or(String::new(), |other| format!("needs all of {}", inline(other)));
+        let passed = format!("{}/{} tests", group.passed, group.tests);
+        vec![
+            format!("group {}", inline(&group.name)),
+            passed,
+            format!("{} of {}", group.points, group.max_points),
+            blocked,
+        ]
+    };
+    if judged.groups.is_empty() {
+        String::new()
+    } else {
+        format!("\n{}", table(&judged.groups.iter().map(row).collect::<Vec<_>>(), 2, &[1, 2]))
+    }
+}
+
+pub(crate) fn failure(test: &TestResult, as_diff: bool) -> String {
     let title = format!(
         "{}  {} on {}",
         painted(test.verdict, &test.verdict.to_string()),
@@ -74,13 +94,14 @@ pub fn submission(judged: &Judged) -> String {
     };
     let mut text =
         format!("{}\n{}", heading(judged), table(&judged.tests.iter().map(row).collect::<Vec<_>>(), 2, &[2, 3]));
+    text += &groups(judged);
     text.extend(judged.tests.iter().map(|test| failure(test, true)));
     text += &(block(&judged.message, 4) + &hints(&judged.hints, 4));
-    let passed = judged.tests.iter().filter(|test| test.verdict == Verdict::AC).count();
+
     let summary = match judged.score.filter(|_| !judged.tests.is_empty()) {
         Some(score) => {
-            let slowest = judged.tests.iter().map(|test| test.cpu_ms).fold(0.0, f64::max);
-            let memory = Bytes(judged.tests.iter().map(|test| test.memory_kib << 10).max().unwrap_or(0));
+            let (passed, (slowest, memory)) = (judged.passed(), judged.peaks());
+            let memory = Bytes(memory);
             format!(
                 ": {passed} of {} passed, score {score}; at most {} and {memory}",
                 count(judged.tests.len(), "test"),

@@ -146,10 +146,7 @@ impl<'a> Findings<'a> {
             if kind.is_measured() {
                 self.trials.be_more_patient();
             } else if self.trials.distrust_warm_runs() {
-                self.trials
-                    .bench
-                    .engine
-                    .warn("a warm run disagreed with a cold one, so the search goes on with cold runs only");
+                self.trials.warn("a warm run disagreed with a cold one, so the search goes on with cold runs only");
                 let cold = self.trials.cold(first.case.clone())?;
                 if cold.attempt.verdict == Verdict::AC {
                     return Ok(None);

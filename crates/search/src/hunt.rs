@@ -125,7 +125,7 @@ impl<'a> Hunt<'a> {
                 return Err(error);
             }
             if shared.always_hangs(&self.findings) {
-                self.trials.bench.engine.warn(format!(
+                self.trials.warn(format!(
                     "the program hung on each of the first {} inputs, so the search ended there",
                     shared.done
                 ));
@@ -194,7 +194,7 @@ impl<'a> Hunt<'a> {
             let may_be_warm = !measured(&case) && options.maximize.is_none();
             self.trials.quick(case, may_be_warm)
         };
-        case.filter(is_new).map(run).transpose()
+        case.filter(|case| is_new(case) && !self.trials.is_withheld(case)).map(run).transpose()
     }
 
     fn record(&self, shared: &mut Shared<'_>, lane: Lane, place: u64, trial: Trial) {

@@ -13,6 +13,8 @@ mod plan;
 mod shrinking;
 mod trials;
 
+use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use judge_engine::{Attempt, Engine, Error, Hint, Inputs, Program, Solver, Verdicts};
@@ -20,7 +22,7 @@ use judge_files::Blob;
 use judge_problem::Problem;
 use serde::{Deserialize, Serialize};
 
-pub use hints::hints;
+pub use hints::{discreet, hints};
 
 use self::hunt::Hunt;
 use self::trials::{Case, Trials};
@@ -46,6 +48,28 @@ pub struct Options {
     pub hints: bool,
     /// Whether the problem's own tests may be tried, and so shown.
     pub stored_tests: bool,
+    /// The hashes of inputs that must not be found. They are passed over.
+    pub withheld: Arc<HashSet<String>>,
+    /// Leave out the warnings about one program, which mean nothing amid many.
+    pub quiet: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            time: None,
+            trials: None,
+            first: false,
+            maximize: None,
+            shrink_time: None,
+            workers: rayon::current_num_threads(),
+            hints: true,
+            stored_tests: true,
+            withheld: Arc::default(),
+            quiet: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,7 +131,7 @@ pub struct Bench<'e> {
 
 impl<'e> Bench<'e> {
     pub fn new(engine: &'e Engine, problem: &'e Problem) -> Result<Self, Error> {
-        if problem.spec.is_none() && problem.generator.is_none() {
+        if !problem.makes_inputs() {
             return Err(Error::usage(
                 "usage",
                 "there is nothing to make inputs from. Give --spec or --generator, or add input.spec to the problem",

@@ -78,10 +78,10 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
 impl Against<'_> {
     fn fails(&self, (input, text): &(Input, Vec<u8>)) -> Result<bool, Error> {
         let case = Case::written(Blob::from_bytes(text.clone()), Some(input.clone()), "");
-        if let Some(kind) = self.trials.recall(&case) {
+        if let Some(kind) = self.trials.recall(&case).filter(|_| !self.trials.is_withheld(&case)) {
             return Ok(kind == *self.kind);
         }
-        if self.trials.bench.inputs.objection(&case.text)?.is_some() {
+        if self.trials.is_withheld(&case) || self.trials.bench.inputs.objection(&case.text)?.is_some() {
             return Ok(false);
         }
         let limits = &self.trials.bench.problem.limits;

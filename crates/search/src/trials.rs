@@ -121,6 +121,17 @@ impl<'a> Trials<'a> {
             .map_or_else(|| format!("an input of {} bytes", case.text.len()), |(spec, input)| spec.describe(input))
     }
 
+    pub(crate) fn warn(&self, warning: impl Into<String>) {
+        if !self.options.quiet {
+            self.bench.engine.warn(warning);
+        }
+    }
+
+    pub(crate) fn is_withheld(&self, case: &Case) -> bool {
+        let withheld = &self.options.withheld;
+        !withheld.is_empty() && case.text.hash().is_ok_and(|hash| withheld.contains(hash))
+    }
+
     pub(crate) fn recall(&self, case: &Case) -> Option<Kind> {
         self.memo.recall(&(case.text.len() <= SMALL).then(|| case.text.bytes())?.ok()?)
     }

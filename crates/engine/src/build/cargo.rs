@@ -8,7 +8,7 @@ use judge_files::{Blob, Key};
 use serde::Deserialize;
 
 use super::compiler::Compiled;
-use super::{Built, Variant};
+
 use crate::cache::write_public;
 use crate::toolchain::{ask, find_program};
 use crate::{Engine, Error, Source};
@@ -35,7 +35,8 @@ struct Target {
 }
 
 impl Engine {
-    pub(super) fn build_cargo(&self, folder: &Path, rules: &str) -> Result<Built<'_>, Error> {
+    /// The executable, or the compiler's message.
+    pub(super) fn build_cargo(&self, folder: &Path) -> Result<Result<Source, String>, Error> {
         let rust = self.languages.named("rust")?;
         let tools = self.toolchain(&rust)?;
         let cargo = find_program("cargo", tools.compiler.as_deref().and_then(Path::parent));
@@ -48,12 +49,12 @@ impl Engine {
         let metadata: Metadata =
             match described.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())) {
                 Ok(metadata) => metadata,
-                Err(message) => return Ok(Built::Rejected(message)),
+                Err(message) => return Ok(Err(message)),
             };
         let Some(binary) =
             metadata.packages.iter().find(|package| package.manifest_path == manifest).and_then(only_binary)
         else {
-            return Ok(Built::Rejected("its package must have one binary, or name one as `default-run`".into()));
+            return Ok(Err("its package must have one binary, or name one as `default-run`".into()));
         };
         let home = std::env::var_os("CARGO_HOME")
             .map(PathBuf::from)
@@ -117,16 +118,11 @@ impl Engine {
             }
         })?;
         if let Some(message) = failure {
-            return Ok(Built::Rejected(message));
+            return Ok(Err(message));
         }
         let files = BTreeMap::from([("main".to_owned(), Blob::from_file(&built.join("main"))?)]);
-        let source = Source::of_files(
-            &folder.to_string_lossy(),
-            self.languages.named("executable")?,
-            files,
-            vec!["main".into()],
-        )?;
-        self.build(&source, rules, Variant::Plain)
+        Source::of_files(&folder.to_string_lossy(), self.languages.named("executable")?, files, vec!["main".into()])
+            .map(Ok)
     }
 }
 

@@ -83,9 +83,8 @@ impl Engine {
                 self.cache.root.display()
             )));
         }
-        let overstepped = |what: String| {
-            Compiled::Overstepped(format!("the compiler was stopped: it {what}\n{message}").trim_end().into())
-        };
+        let overstepped =
+            |what: String| Compiled::Overstepped(format!("{} {what}\n{message}", super::OVERSTEPPED).trim_end().into());
         Ok(match outcome.ending {
             Ending::Exited(0) => Compiled::Done,
             Ending::Exited(_) => Compiled::Failed(message),

@@ -19,6 +19,9 @@ use crate::{Engine, Error, Language, Program, Source, Toolchain};
 /// What a build may leave behind.
 const LARGEST_OUTPUT: u64 = 512 << 20;
 
+/// How the message of a `CE` starts when the compiler passed a limit, which it might not on another day.
+pub const OVERSTEPPED: &str = "the compiler was stopped: it";
+
 pub enum Built<'e> {
     Program(Box<Program<'e>>),
     /// `CE`, with the compiler's message.
@@ -44,22 +47,36 @@ impl Engine {
         let built = self.build_unchecked(source, rules, variant)?;
         if matches!(built, Built::Rejected(_)) && variant == Variant::Plain {
             self.hello_program(&source.language, rules)?;
+            // A stray file beside a program must not cost its author the marks.
+            if let Some(alone) = source.without_helpers()
+                && let program @ Built::Program(_) = self.build_unchecked(&alone, rules, variant)?
+            {
+                return Ok(program);
+            }
         }
         Ok(built)
     }
 
     /// Builds a program that the judge itself relies on: a reference, a generator or a validator.
     pub fn build_tool(&self, role: &str, path: &Path, rules: &str) -> Result<Program<'_>, Error> {
-        let built = match path.join("Cargo.toml").is_file() {
-            true => self.build_cargo(path, rules)?,
-            false => self.build(&Source::read(path, None, &self.languages, &self.include)?, rules, Variant::Plain)?,
-        };
-        match built {
+        match self.build(&self.tool_source(role, path)?, rules, Variant::Plain)? {
             Built::Program(program) => Ok(*program),
-            Built::Rejected(message) => {
-                Err(Error::Judge(format!("the {role} {} does not compile. Fix it first:\n{message}", path.display())))
-            }
+            Built::Rejected(message) => Err(Self::uncompilable(role, &path.to_string_lossy(), &message)),
         }
+    }
+
+    /// The files of such a program. A Cargo folder is built, and stands as its executable.
+    pub fn tool_source(&self, role: &str, path: &Path) -> Result<Source, Error> {
+        if path.join("Cargo.toml").is_file() {
+            return self
+                .build_cargo(path)?
+                .map_err(|message| Self::uncompilable(role, &path.to_string_lossy(), &message));
+        }
+        Source::read(path, None, &self.languages, &self.include)
+    }
+
+    fn uncompilable(role: &str, name: &str, message: &str) -> Error {
+        Error::Judge(format!("the {role} {name} does not compile. Fix it first:\n{message}"))
     }
 
     fn hello_program(&self, language: &Arc<Language>, rules: &str) -> Result<Option<Box<Program<'_>>>, Error> {

@@ -18,6 +18,11 @@ const SOURCES: [&str; 4] = ["c", "cpp", "cc", ""];
 /// How many folders up a header may be.
 const HIGHEST: usize = 4;
 
+/// Whether a file's name is that of a C or C++ header.
+pub fn is_header(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| HEADERS.contains(&&*extension.to_lowercase()))
+}
+
 /// A path without `.` and `..`, unless it leaves its root.
 fn normal(path: &Path) -> Option<PathBuf> {
     let mut normal = PathBuf::new();
@@ -45,7 +50,7 @@ fn requests(text: &str, language: &Language) -> Vec<(String, bool)> {
                 continue;
             };
             let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            if HEADERS.contains(&extension.as_str()) || SOURCES.contains(&extension.as_str()) && !name.contains("..") {
+            if is_header(name) || SOURCES.contains(&extension.as_str()) && !name.contains("..") {
                 found.push((name.replace('\\', "/"), target.starts_with('"')));
             }
         } else if language.settings.family == Some(Runtime::Python)
@@ -121,4 +126,40 @@ pub(super) fn gather(
         .into();
     let short = |staged: &Path| path_text(staged.strip_prefix(&spare).unwrap_or(staged));
     (short(&start), files.into_iter().map(|(staged, blob)| (short(&staged), blob)).collect())
+}
+
+/// Adds what the files name and would not find: one of them from another folder or in another
+/// letter case, as their author's editor found it, or else a file from `include`.
+pub(super) fn complete(
+    files: &mut BTreeMap<String, Blob>,
+    main: &str,
+    language: &Language,
+    include: &[PathBuf],
+) -> Result<(), judge_files::FileError> {
+    let has_headers = language.settings.includes == Some(true);
+    let library = if has_headers { Path::new(INCLUDED) } else { Path::new(main).parent().unwrap_or(Path::new("")) };
+    let mut queue: Vec<String> = files.keys().filter(|_| language.name != "executable").cloned().collect();
+    while let Some(path) = queue.pop().filter(|_| files.len() < MOST_FILES) {
+        for (name, beside) in requests(&decode(&files[&path].head(super::LARGEST_SOURCE as usize)?), language) {
+            let [near, staged] =
+                [folder_of(Path::new(&path)), library].map(|folder| Some(path_text(&normal(&folder.join(&name))?)));
+            let is_there = |place: &String| files.contains_key(place);
+            let Some(staged) = staged.filter(|staged| !is_there(staged) && !near.as_ref().is_some_and(is_there)) else {
+                continue;
+            };
+            let last = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
+            let own = files.iter().find(|(path, _)| has_headers && beside && last(path) == last(&name));
+            let shared = || {
+                let inner = normal(Path::new(&name))?;
+                let read =
+                    |folder: &PathBuf| judge_files::read_limited(&folder.join(&inner), super::LARGEST_SOURCE).ok();
+                include.iter().find_map(read).map(Blob::from_bytes)
+            };
+            if let Some(blob) = own.map(|(_, blob)| blob.clone()).or_else(shared) {
+                files.insert(staged.clone(), blob);
+                queue.push(staged);
+            }
+        }
+    }
+    Ok(())
 }

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_files::{Blob, decode, file_name, path_text};
+use judge_files::{Blob, Key, decode, file_name, path_text};
 
 pub(crate) use self::companions::INCLUDED;
+pub use self::companions::is_header;
 use crate::languages::first_match;
 use crate::{Error, Language, Languages};
 
@@ -57,6 +58,19 @@ impl Source {
         let (main, mut files) = companions::gather(path, &bytes, &language, include);
         files.insert(main.clone(), Blob::from_bytes(bytes));
         Self::of_files(&path_text(path), language, files, vec![main])
+    }
+
+    /// A program from files that are already at hand, with what it names from `include`.
+    /// `compiled` is as for [`Self::of_files`].
+    pub fn assemble(
+        name: &str,
+        language: Arc<Language>,
+        mut files: BTreeMap<String, Blob>,
+        compiled: Vec<String>,
+        include: &[PathBuf],
+    ) -> Result<Self, Error> {
+        companions::complete(&mut files, &compiled[0], &language, include)?;
+        Self::of_files(name, language, files, compiled)
     }
 
     /// A program of one file, from text.
@@ -152,6 +166,32 @@ impl Source {
             files.insert(path.clone(), blob);
         }
         Ok(Self { name: name.into(), language, files, compiled, renamed })
+    }
+
+    /// A name for its content and for what messages call its files.
+    pub fn key(&self) -> Result<Key, Error> {
+        let own_names = self.renamed.iter().map(|(_, own)| own);
+        let key = Key::default().with(&self.language.name).with_all(&self.compiled).with_all(own_names);
+        self.files.iter().try_fold(key, |key, (path, blob)| Ok(key.with(path).with(blob.hash()?)))
+    }
+
+    /// Each text file with its author's name for it, the main one first.
+    pub fn listing(&self) -> Vec<(&str, &Blob)> {
+        let renamed = self
+            .compiled
+            .iter()
+            .zip(&self.renamed)
+            .filter_map(|(path, (_, own))| Some((own.as_str(), self.files.get(path)?)));
+        let others = self.files.iter().filter(|(path, _)| !self.compiled.contains(path) && !path.starts_with(INCLUDED));
+        renamed
+            .chain(others.map(|(path, blob)| (path.as_str(), blob)))
+            .filter(|_| self.language.name != "executable")
+            .collect()
+    }
+
+    /// The same with only the main file compiled, if there are others.
+    pub(crate) fn without_helpers(&self) -> Option<Self> {
+        (self.compiled.len() > 1).then(|| Self { compiled: self.compiled[..1].into(), ..self.clone() })
     }
 
     pub(crate) fn main(&self) -> &str {

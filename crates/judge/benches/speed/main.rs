@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod bench;
+mod classes;
 mod references;
 mod sandbox;
 mod search;
@@ -11,7 +12,7 @@ use bench::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 9] = [
+const SECTIONS: &[Section] = &[
     ("references", references::growth),
     ("specs", specs::throughput),
     ("run-cost", sandbox::run_cost),
@@ -21,6 +22,8 @@ const SECTIONS: [Section; 9] = [
     ("accuracy", accuracy::figures),
     ("fairness", accuracy::fairness),
     ("leaks", sandbox::leaks),
+    ("class", classes::against_a_loop),
+    ("class-growth", classes::growth),
 ];
 
 fn main() {

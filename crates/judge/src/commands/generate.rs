@@ -36,7 +36,7 @@ pub(crate) struct Gen {
 impl Gen {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let mut problem = session.problem(&self.problem, None, false)?;
-        if problem.spec.is_none() && problem.generator.is_none() {
+        if !problem.makes_inputs() {
             return Err(Error::usage(
                 "usage",
                 format!("problem `{}` has no input.spec. Add one, or give --spec or --generator", problem.name),

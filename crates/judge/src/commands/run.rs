@@ -1,10 +1,9 @@
 //! `judge run`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use clap::Args;
-use judge_engine::{Engine, Error, Excerpt, Judged, Judging, Source, Variant, Verdict, lock};
+use judge_engine::{Engine, Error, Excerpt, Judged, Judging, Source, Subject, Suite, Tested, Variant, Verdict};
 use judge_files::{Blob, path_text};
 use judge_problem::{Origin, Problem, Test};
 use rayon::prelude::*;
@@ -56,7 +55,7 @@ impl Run {
             other => other?,
         };
         engine.languages.rules(&problem.rules, "")?;
-        engine.tier()?;
+        let sandbox = engine.tier()?;
         engine.stage("building", None);
         let tests = || {
             self.input
@@ -68,27 +67,28 @@ impl Run {
             sources.par_iter().for_each(|source| drop(engine.build(source, &problem.rules, Variant::Plain)))
         });
         let suite = or_judge_error(suite)?;
-        engine.stage("judging", Some(sources.len() * suite.as_ref().map_or(0, Vec::len)));
+        let tests = suite.as_ref().map_or(&[][..], |suite| &suite.tests);
+        engine.stage("judging", Some(sources.len() * tests.len()));
+        let judging = Judging {
+            engine: &engine,
+            problem: &problem,
+            fail_fast: self.fail_fast,
+            advise: Some(judge_search::hints),
+        };
         let judge = |source: &Source| {
-            let output: Mutex<Option<Blob>> = Mutex::default();
-            let advise =
-                |program: &judge_engine::Program<'_>, problem: &Problem, attempts: &[judge_engine::Attempt]| {
-                    *lock(&output) = attempts.first().map(|attempt| attempt.run.output.clone());
-                    judge_search::hints(program, problem, attempts)
-                };
-            let judged = Judging {
-                engine: &engine,
-                problem: &problem,
-                suite: &suite,
-                fail_fast: self.fail_fast,
-                advise: &advise,
-            }
-            .judge(source)?;
-            Ok((judged, lock(&output).as_ref().map_or(Ok(Excerpt::default()), |output| Excerpt::around(output, 1, 1))?))
+            let mut output = Excerpt::default();
+            let tested: Tested = judging.test(source, tests, |_, attempts| {
+                attempts
+                    .iter()
+                    .take(1)
+                    .try_for_each(|first| Excerpt::around(&first.run.output, 1, 1).map(|shown| output = shown))
+            })?;
+            let subject = Subject { file: &source.name, source: Some(source), sandbox };
+            Ok((engine.conclude(&problem, &suite, &subject, tested)?, output))
         };
         let (all, outputs): (Vec<Judged>, Vec<Excerpt>) =
             sources.par_iter().with_max_len(1).map(judge).collect::<Result<_, Error>>()?;
-        let compared = suite.iter().flatten().all(|test| test.answer.is_some());
+        let compared = tests.iter().all(|test| test.answer.is_some());
         session.console.result(
             json!({ "generator_version": judge_testgen::GENERATOR_VERSION, "submissions": all }),
             || {
@@ -108,7 +108,7 @@ impl Run {
     }
 }
 
-fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) -> Result<Vec<Test>, Error> {
+fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) -> Result<Suite, Error> {
     let name = if path == Path::new("-") { "standard input".into() } else { path_text(path) };
     let (mut input, mut tidied) = session.input(path)?;
     let mut legal = true;
@@ -151,5 +151,5 @@ fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) 
     if answer.is_none() {
         engine.warn("there is no reference or answer file, so the output is not checked. Give --reference");
     }
-    Ok(vec![Test { name, origin: Origin::Stored, input, answer }])
+    engine.suite_of(&Problem::named(&problem.name), vec![Test { name, origin: Origin::Stored, input, answer }])
 }

@@ -8,7 +8,6 @@ use judge_files::{FileError, path_text};
 use judge_problem::{Problem, Runtime, Time};
 use judge_report::{FindingReport, SearchReport, WorstReport};
 use judge_search::{Bench, Options, Outcome, Resource};
-use serde_json::json;
 
 use crate::Status;
 use crate::flags::ProblemFlags;
@@ -87,18 +86,7 @@ impl Stress {
 
 impl Target {
     pub(super) fn options(&self) -> Options {
-        let (shrink_time, workers) = (self.shrink_time.map(|time| time.0), rayon::current_num_threads());
-        Options {
-            seed: self.seed,
-            time: None,
-            trials: None,
-            first: false,
-            maximize: None,
-            shrink_time,
-            workers,
-            hints: true,
-            stored_tests: true,
-        }
+        Options { seed: self.seed, shrink_time: self.shrink_time.map(|time| time.0), ..Options::default() }
     }
 
     pub(super) fn search(
@@ -148,7 +136,7 @@ impl Target {
             engine.hello(&source.language, &problem.rules, &problem.limits)?;
         }
         let report = self.report(session, &problem, &program, options, &outcome)?;
-        session.console.result(json!(report), || render(&report))?;
+        session.console.result(&report, || render(&report))?;
         Ok(match (outcome.findings.is_empty(), outcome.interrupted) {
             (false, _) => Status::Failure,
             (true, true) => Status::Interrupted,

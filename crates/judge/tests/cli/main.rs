@@ -1,11 +1,11 @@
 //! Black-box tests: the real binary, with real compilers, in temporary folders.
 
 mod bundled;
+mod class;
 mod containment;
 mod desk;
 mod doctor;
 mod errors;
-mod grading;
 mod hints;
 mod languages;
 mod lifetime;

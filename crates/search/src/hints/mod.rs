@@ -36,18 +36,25 @@ pub(crate) struct Evidence<'a> {
     pub(crate) others: &'a [Attempt],
 }
 
-/// The hints for a program, from the first of its attempts with each verdict.
-pub fn hints(program: &Program<'_>, problem: &Problem, attempts: &[Attempt]) -> Result<Vec<Hint>, Error> {
-    let mut hints: Vec<Hint> = Vec::new();
-    for (at, failure) in attempts.iter().enumerate() {
-        if attempts[..at].iter().all(|earlier| earlier.verdict != failure.verdict) {
-            let new = Evidence { program, problem, inputs: None, failure, others: attempts }.hints()?;
-            hints.extend(
-                new.into_iter().filter(|new| hints.iter().all(|old| old.code != new.code)).collect::<Vec<Hint>>(),
-            );
-        }
-    }
-    Ok(hints)
+/// The hints for one failure of a program, given all the attempts made with it.
+pub fn hints(
+    program: &Program<'_>,
+    problem: &Problem,
+    failure: &Attempt,
+    others: &[Attempt],
+) -> Result<Vec<Hint>, Error> {
+    Evidence { program, problem, inputs: None, failure, others }.hints()
+}
+
+/// A hint for someone who must not see the input behind it. Some hints quote what the program
+/// printed, and a program can print its input.
+pub fn discreet(hint: &Hint) -> Hint {
+    let text = match hint.code.as_str() {
+        "crash" => "It crashes on a hidden test.",
+        "extra-output" => "The right answer is there, amid other text. Print no prompts or debugging lines.",
+        _ => &hint.text,
+    };
+    Hint { code: hint.code.clone(), text: text.into() }
 }
 
 impl Evidence<'_> {

@@ -1,21 +1,20 @@
-//! `judge grade`.
+//! A plain folder of submissions.
 
 use serde_json::Value;
 
+use super::verdicts;
 use crate::desk::{Desk, needs, repository};
-
-fn verdicts(result: &Value) -> Vec<String> {
-    let row =
-        |judged: &Value| format!("{} {}", judged["student"].as_str().unwrap(), judged["verdict"].as_str().unwrap());
-    result["submissions"].as_array().unwrap().iter().map(row).collect()
-}
 
 #[test]
 fn the_example_class_gets_the_same_verdicts_at_any_width() {
     needs!("gcc", "g++", "python3", "javac", "node");
     let desk = Desk::new();
-    let [one, eight] =
-        [1, 8].map(|jobs| desk.json(&format!("grade {} -p cheese -j {jobs}", repository("examples/class").display())));
+    let [one, eight] = [1, 8].map(|jobs| {
+        desk.json(&format!(
+            "grade {} -p cheese -j {jobs} --rejudge --no-search",
+            repository("examples/class").display()
+        ))
+    });
     let each_test = |result: &Value| -> Vec<Value> {
         result["submissions"]
             .as_array()
@@ -32,7 +31,7 @@ fn the_example_class_gets_the_same_verdicts_at_any_width() {
     assert_eq!((verdicts(&one), each_test(&one)), (verdicts(&eight), each_test(&eight)));
     assert!(
         desk.read("graded/grades.csv")
-            .starts_with("\u{feff}student,problem,verdict,score,passed,tests,language,file\r\nstudent1,cheese,AC,100,")
+            .starts_with("\u{feff}student,problem,verdict,score,passed,tests,language,file,points,max_points,late,status,id,note\r\nstudent1,cheese,AC,100,")
     );
 }
 
@@ -60,15 +59,6 @@ fn a_subfolder_is_one_program_and_no_broken_submission_stops_the_class() {
         ["=1+1 WA", "blank CE", "pdf CE", "several AC", "김 AC"]
     );
     assert!(desk.read("graded/grades.csv").contains("\n'=1+1,"));
-}
-
-#[test]
-fn what_is_ambiguous_is_said_and_not_guessed() {
-    let desk = Desk::new();
-    for name in ["a.sh", "a.bash", "b/one.sh", "b/two.sh"] {
-        desk.one_test("", "").write(&format!("class/{name}"), "#!/bin/sh\n");
-    }
-    desk.run("grade class -p t").expect(3, &["a.bash and a.sh have one student's name", "b/one.sh, b/two.sh"]);
 }
 
 #[test]

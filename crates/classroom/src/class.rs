@@ -1,0 +1,175 @@
+//! A class: who handed in what, and what it earned.
+
+use std::sync::Arc;
+
+use judge_engine::{Judged, Source, Verdict, rounded};
+use judge_jobs::Counterexample;
+use serde::Serialize;
+
+pub struct Class {
+    pub problems: Vec<Topic>,
+    pub students: Vec<Student>,
+    pub skipped: Vec<Skipped>,
+    /// The ways of naming files that were recognised, such as `Canvas`.
+    pub layouts: Vec<&'static str>,
+    pub warnings: Vec<String>,
+}
+
+/// A problem as a gradebook knows it.
+#[derive(Clone, Serialize)]
+pub struct Topic {
+    pub name: String,
+    pub title: Option<String>,
+    pub max_points: f64,
+    /// The samples come first among its tests.
+    pub samples: usize,
+}
+
+/// A student's number on the platform that the files came from.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Platform {
+    Canvas(String),
+    Moodle(String),
+}
+
+pub struct Student {
+    /// No two students of a class have the same one.
+    pub name: String,
+    pub id: Option<String>,
+    pub platform: Option<Platform>,
+    /// A place in the roster.
+    pub row: Option<usize>,
+    /// Whether there is a roster, and it does not list them.
+    pub stranger: bool,
+    /// One for each problem of the class.
+    pub grades: Vec<Grade>,
+}
+
+pub struct Submission {
+    /// Its main file, from the top of the class.
+    pub file: String,
+    /// The other files of the program.
+    pub helpers: Vec<String>,
+    /// Or the verdict for what is no program, and why.
+    pub source: Result<Source, (Verdict, String)>,
+}
+
+#[derive(Default)]
+pub struct Grade {
+    pub submission: Option<Submission>,
+    pub judged: Option<Judged>,
+    pub late: bool,
+    /// Whether work that could not be placed may be theirs.
+    pub in_doubt: bool,
+    /// For the teacher: which attempt counted, and the like.
+    pub notes: Vec<String>,
+    /// The teacher's points, and the words that go with them.
+    pub overridden: Option<f64>,
+    pub comment: String,
+    /// For a submission that fails a test, an input that its author may see. For one that is
+    /// accepted, a test that the suite lacks.
+    pub counterexample: Option<Arc<Counterexample>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Graded,
+    Overridden,
+    Missing,
+    /// It has no points, and needs the teacher.
+    Ungraded,
+}
+
+/// A file, or a folder of litter, that was not graded.
+#[derive(Serialize)]
+pub struct Skipped {
+    pub file: String,
+    pub reason: String,
+    /// Whether it is of the kind that every class has, and needs no warning.
+    #[serde(skip)]
+    pub routine: bool,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Graded => "graded",
+            Self::Overridden => "overridden",
+            Self::Missing => "missing",
+            Self::Ungraded => "ungraded",
+        }
+    }
+}
+
+impl Grade {
+    /// What goes in the gradebook.
+    pub fn points(&self) -> Option<f64> {
+        let earned = self.judged.as_ref().map_or((!self.in_doubt).then_some(0.0), |judged| judged.points);
+        self.overridden.or(earned)
+    }
+
+    /// The same from 0 to 100.
+    pub fn score(&self, topic: &Topic) -> Option<f64> {
+        match (self.overridden, &self.judged) {
+            (Some(points), _) if topic.max_points > 0.0 => Some(rounded(100.0 * points / topic.max_points).min(100.0)),
+            (_, Some(judged)) => judged.score,
+            (_, None) => self.points().map(|_| 0.0),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.overridden, self.points(), &self.submission) {
+            (Some(_), ..) => Status::Overridden,
+            (_, None, _) => Status::Ungraded,
+            (.., None) => Status::Missing,
+            _ => Status::Graded,
+        }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.judged.as_ref().map(|judged| judged.verdict)
+    }
+
+    /// An input that breaks it although it passed every test.
+    pub fn broken_by(&self) -> Option<&Counterexample> {
+        self.counterexample.as_deref().filter(|_| self.verdict() == Some(Verdict::AC))
+    }
+
+    /// The notes and the teacher's comment, as one text.
+    pub fn remarks(&self) -> String {
+        let all: Vec<&str> =
+            self.notes.iter().chain([&self.comment]).map(String::as_str).filter(|note| !note.is_empty()).collect();
+        all.join("; ")
+    }
+}
+
+impl Student {
+    /// `None` while any of their grades is empty.
+    pub fn total(&self) -> Option<f64> {
+        self.grades.iter().map(Grade::points).sum::<Option<f64>>().map(rounded)
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.grades.iter().any(|grade| grade.late)
+    }
+}
+
+impl Class {
+    pub fn max_points(&self) -> f64 {
+        rounded(self.problems.iter().map(|topic| topic.max_points).sum())
+    }
+
+    /// A student's total on a platform's own scale.
+    pub(crate) fn scaled(&self, student: &Student, most: f64) -> Option<f64> {
+        let own = self.max_points();
+        student.total().map(|total| if own > 0.0 { rounded(total * most / own) } else { total })
+    }
+
+    /// Every grade, by student and then by problem.
+    pub fn grades(&self) -> impl Iterator<Item = (&Student, &Topic, &Grade)> {
+        self.students.iter().flat_map(|student| {
+            self.problems.iter().zip(&student.grades).map(move |(topic, grade)| (student, topic, grade))
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Chooses, among one student's programs for one problem, the one that counts.
+
+use std::sync::LazyLock;
+
+use judge_files::plain;
+use regex::Regex;
+
+use super::layouts::{Named, Placed};
+use super::program::uses;
+
+/// What sets one attempt's name apart from another's, in anyone's file.
+static MARK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\s*\(\d{1,2}\)|(?:^|[\s._-]+)(?:v|ver|version|rev|attempt|try|submission|시도|제출)[\s._-]?\d+\b|[\s._-]*\d+차|[\s._-]*20\d\d-[01]\d-[0-3]\d(?:[T_ ][\d.:-]+)?\b",
+    )
+});
+/// Among one student's files, a bare number does too.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[\s_-])\d{1,3}$"));
+static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+"));
+/// After one of these, a number counts exercises rather than attempts.
+const EXERCISES: [&str; 12] =
+    ["p", "q", "ex", "hw", "lab", "part", "prob", "task", "problem", "exercise", "question", "문제"];
+const SIDE_PROGRAMS: [&str; 9] = ["test", "tests", "gen", "generator", "brute", "check", "checker", "stress", "setup"];
+const MAIN_NAMES: [&str; 2] = ["main", "solution"];
+/// Files whose times are closer than this, in seconds, may have been copied together.
+const APART: i64 = 60;
+
+pub(super) fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a pattern in the source")
+}
+
+/// A name without `(2)`, `_v2` and the like.
+pub(super) fn without_mark(name: &str) -> String {
+    MARK.replace_all(name, "").trim().into()
+}
+
+/// A path without its extension and its marks, and the numbers in those marks.
+fn version(path: &str) -> (Vec<String>, Vec<u64>) {
+    let (mut base, mut numbers) = (Vec::new(), Vec::new());
+    for part in path.rsplit_once('.').map_or(path, |(stem, _)| stem).split('/') {
+        let part = part.strip_suffix(".zip").unwrap_or(part);
+        let mut marks: Vec<&str> = MARK.find_iter(part).map(|mark| mark.as_str()).collect();
+        let bare = without_mark(part);
+        let number = NUMBER.find(&bare).filter(|number| !EXERCISES.contains(&&*plain(&bare[..number.start()])));
+        marks.extend(number.map(|number| number.as_str()));
+        numbers.extend(
+            marks
+                .iter()
+                .flat_map(|mark| DIGITS.find_iter(mark))
+                .filter_map(|digits| digits.as_str().parse::<u64>().ok()),
+        );
+        base.push(plain(&bare[..number.map_or(bare.len(), |number| number.start())]));
+    }
+    base.retain(|part| !part.is_empty());
+    (base, numbers)
+}
+
+/// Keeps those that pass a test, unless none does.
+fn prefer(programs: &mut Vec<&Placed>, test: impl Fn(&Placed) -> bool) {
+    if programs.iter().any(|program| test(program)) {
+        programs.retain(|program| test(program));
+    }
+}
+
+/// Those of some programs that could be the one that was meant to be run.
+pub(super) fn contenders<'a>(mut programs: Vec<&'a Placed>) -> Vec<&'a Placed> {
+    // An executable or a script beside real sources is a by-product.
+    prefer(&mut programs, |program| {
+        program.entry.language().is_some_and(|language| language.settings.extensions.is_some())
+    });
+    if programs.len() > 1 {
+        let texts: Vec<(&Placed, String)> = programs.iter().map(|program| (*program, program.entry.text())).collect();
+        prefer(&mut programs, |program| {
+            !texts.iter().any(|(user, text)| user.inner != program.inner && uses(user, text, program))
+        });
+    }
+    prefer(&mut programs, |program| program.entry.starts());
+    let is_side = |part: &str| SIDE_PROGRAMS.iter().any(|word| judge_files::find_words(part, word).is_some());
+    prefer(&mut programs, |program| !program.inner.split('/').skip(program.inner.contains('/').into()).any(is_side));
+    programs
+}
+
+/// The only one with the highest rank, if all have a rank and it leads by `lead`.
+fn highest<'a, R: Ord>(
+    programs: &[&'a Placed],
+    rank: impl Fn(&Placed) -> Option<R>,
+    leads: impl Fn(&R, &R) -> bool,
+) -> Option<&'a Placed> {
+    let mut ranked: Vec<(R, &Placed)> =
+        programs.iter().map(|program| Some((rank(program)?, *program))).collect::<Option<_>>()?;
+    ranked.sort_by(|a, b| b.0.cmp(&a.0));
+    leads(&ranked.first()?.0, &ranked.get(1)?.0).then(|| ranked[0].1)
+}
+
+pub(super) struct Choice<'a> {
+    pub(super) main: &'a Placed,
+    /// The attempts that it displaces.
+    pub(super) earlier: Vec<&'a Placed>,
+    pub(super) note: Option<String>,
+}
+
+/// The error lists those between which there is no telling.
+pub(super) fn choose<'a>(contenders: &[&'a Placed]) -> Result<Choice<'a>, Vec<&'a Placed>> {
+    let mut programs = contenders.to_vec();
+    prefer(&mut programs, |program| matches!(program.named, Named::One(_)));
+    if programs.iter().any(|program| program.inner.contains('/') || program.layout.is_some()) {
+        prefer(&mut programs, |program| {
+            version(&program.inner).0.last().is_some_and(|name| MAIN_NAMES.contains(&name.as_str()))
+        });
+    }
+    let content = |program: &Placed| program.entry.blob().and_then(|blob| blob.hash().ok()).map(str::to_owned);
+    let Some(&first) = programs.first() else { return Err(programs) };
+    if programs.len() == 1 {
+        let note =
+            (contenders.len() > 1).then(|| format!("of {} programs, this one counts for its name", contenders.len()));
+        return Ok(Choice { main: first, earlier: Vec::new(), note });
+    }
+    let (base, _) = version(&first.inner);
+    let by_name =
+        |program: &Placed| Some(version(&program.inner)).filter(|(own, _)| *own == base).map(|(_, numbers)| numbers);
+    let evidence = [
+        (highest(&programs, |program| program.serial, |a, b| a > b), "the order of upload"),
+        (highest(&programs, by_name, |a, b| a > b), "the number in its name"),
+        (highest(&programs, |program| program.entry.modified, |a, b| a - b >= APART), "its time"),
+        (programs.iter().all(|program| content(program) == content(first)).then_some(first), "all being alike"),
+    ];
+    let Some((main, how)) = evidence.into_iter().find_map(|(latest, how)| Some((latest?, how))) else {
+        return Err(programs);
+    };
+    let note = format!("the latest of {} attempts counts, going by {how}", programs.len());
+    programs.retain(|program| !std::ptr::eq(*program, main));
+    Ok(Choice { main, earlier: programs, note: Some(note) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_of_an_attempt_are_told_from_the_rest_of_a_name() {
+        for (path, base, numbers) in [
+            ("kim (2).zip/Main.java", "kim/main", &[2][..]),
+            ("kim/attempt10/sol_v3.py", "kim/sol", &[10, 3]),
+            ("kim/sol-2.c", "kim/sol", &[2]),
+            ("kim/2024-03-01 09.30/a.c", "kim/a", &[2024, 3, 1, 9, 30]),
+            ("kim/task_2.c", "kim/task2", &[]),
+            ("kim/dev2.c", "kim/dev2", &[]),
+        ] {
+            let found = version(path);
+            assert_eq!((found.0.join("/").as_str(), &found.1[..]), (base, numbers), "{path}");
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Every file of a class, out of its folders and zips.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use judge_engine::{Error, Language, Languages, Source, Verdict};
+use judge_files::{Blob, FileError, Located, Refusal, Room, decode, path_text, unpack};
+use walkdir::WalkDir;
+
+use crate::Skipped;
+
+const CLASS: Room = Room { files: 200_000, bytes: 4 << 30 };
+/// For a zip within the class, together with any zips within it.
+const INNER: Room = Room { files: 10_000, bytes: 256 << 20 };
+const DEEPEST_ZIP: usize = 3;
+const LONGEST_READ: usize = 4 << 20;
+/// What editors, build tools and archivers leave behind, besides hidden files.
+const LITTER: [&str; 9] = [
+    "__MACOSX",
+    "__pycache__",
+    "node_modules",
+    "target",
+    "CMakeFiles",
+    "venv",
+    "site-packages",
+    "Thumbs.db",
+    "desktop.ini",
+];
+const OTHER_ARCHIVES: [&str; 9] = ["7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "egg", "alz"];
+/// Sources that a `judge.toml` could teach the judge to run.
+const OTHER_LANGUAGES: [&str; 16] =
+    ["cs", "d", "dart", "hs", "ipynb", "jl", "lua", "ml", "pas", "php", "pl", "r", "rb", "scala", "swift", "ts"];
+
+pub(super) struct Entry {
+    /// From the top of the class. A zip stands in it as a folder.
+    pub(super) path: String,
+    pub(super) modified: Option<i64>,
+    pub(super) kind: Kind,
+}
+
+pub(super) enum Kind {
+    /// `starts` says whether it has an entry point.
+    Program { blob: Blob, language: Arc<Language>, starts: bool },
+    /// A header, a document or data, and why it is no program.
+    Other(Blob, String),
+    /// Something that may hold a program, with the verdict for one who handed in nothing else.
+    Unusable(Verdict, String),
+}
+
+impl Entry {
+    pub(super) fn language(&self) -> Option<&Arc<Language>> {
+        if let Kind::Program { language, .. } = &self.kind { Some(language) } else { None }
+    }
+
+    pub(super) fn starts(&self) -> bool {
+        matches!(self.kind, Kind::Program { starts: true, .. })
+    }
+
+    pub(super) fn blob(&self) -> Option<&Blob> {
+        match &self.kind {
+            Kind::Program { blob, .. } | Kind::Other(blob, _) => Some(blob),
+            Kind::Unusable(..) => None,
+        }
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.blob().and_then(|blob| blob.head(LONGEST_READ).ok()).map(|bytes| decode(&bytes)).unwrap_or_default()
+    }
+}
+
+pub(super) fn extension(path: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
+
+fn is_litter(name: &str) -> bool {
+    let starts = [".", "~$", "cmake-build-", "tempCodeRunnerFile."];
+    starts.iter().any(|start| name.starts_with(start)) || name.ends_with('~') || LITTER.contains(&name)
+}
+
+/// The start of a path, up to the part that makes it litter.
+fn litter(path: &str) -> Option<&str> {
+    let mut end = 0;
+    path.split('/').find_map(|part| {
+        end += part.len() + 1;
+        is_litter(part).then(|| &path[..end - 1])
+    })
+}
+
+pub(super) struct Reader<'a> {
+    pub(super) languages: &'a Languages,
+    /// Where zips are unpacked.
+    pub(super) scratch: &'a Path,
+    pub(super) unpacked: usize,
+    pub(super) entries: Vec<Entry>,
+    pub(super) skipped: Vec<Skipped>,
+}
+
+impl Reader<'_> {
+    /// `out` is where grades go, which may be within the folder.
+    pub(super) fn read(&mut self, class: &Path, out: &Path) -> Result<(), Error> {
+        let usage = |error: FileError| Error::from(judge_problem::Error::from(error));
+        if class.metadata().at("read", class).map_err(usage)?.is_dir() {
+            return self.folder(class, out).map_err(usage);
+        }
+        let refuse = |why: String| Error::usage("archive", format!("{} {why}", class.display()));
+        if !class.is_file() || extension(&path_text(class)) != "zip" && Blob::from_file(class)?.head(2)?[..] != *b"PK" {
+            return Err(refuse(
+                "is neither a folder nor a zip. Unpack it first or, for one program, use `judge run`".into(),
+            ));
+        }
+        self.archive(class, "", &mut { CLASS }, 0).map_err(|refusal| match refusal {
+            Refusal::Disk(error) => error.into(),
+            other => refuse(other.to_string()),
+        })
+    }
+
+    fn folder(&mut self, folder: &Path, out: &Path) -> Result<(), FileError> {
+        std::fs::read_dir(folder).at("read", folder)?;
+        let out = out.canonicalize().ok();
+        let mut walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+        while let Some(found) = walk.next() {
+            let place = found.as_ref().map_or_else(|error| error.path().unwrap_or(folder), |entry| entry.path());
+            let path = path_text(place.strip_prefix(folder).unwrap_or(place));
+            match found.map_err(std::io::Error::from).and_then(|entry| Ok((entry.path().symlink_metadata()?, entry))) {
+                Err(error) => self.unusable(path, Verdict::JE, format!("cannot be read: {error}")),
+                Ok((facts, entry))
+                    if litter(&path).is_some() || facts.is_dir() && entry.path().canonicalize().ok() == out =>
+                {
+                    if facts.is_dir() {
+                        walk.skip_current_dir();
+                    }
+                    self.pass_over(&path);
+                }
+                Ok((facts, _)) if facts.is_dir() => {}
+                Ok((facts, entry)) if facts.is_file() => self.file(path, entry.path(), Some(facts.mtime()), None, 0),
+                // A link could lead to a reference, or to another student's work.
+                Ok(_) => self.skipped.push(Skipped {
+                    file: path,
+                    reason: "is a link or a device, and only plain files are read".into(),
+                    routine: false,
+                }),
+            }
+            if self.entries.len() > CLASS.files {
+                return Err(std::io::Error::other(format!("it holds over {} files", CLASS.files))).at("grade", folder);
+            }
+        }
+        Ok(())
+    }
+
+    fn archive(&mut self, zip: &Path, prefix: &str, room: &mut Room, depth: usize) -> Result<(), Refusal> {
+        // Numbers stand for the names, which need not suit this file system.
+        let mut place = |path: &str| -> Option<PathBuf> {
+            self.unpacked += 1;
+            litter(path).is_none().then(|| self.scratch.join(self.unpacked.to_string()))
+        };
+        let members = unpack(zip, *room, &mut place)?;
+        let kept = || members.iter().filter(|member| member.unpacked.is_some());
+        room.files -= kept().count();
+        room.bytes -= kept().map(|member| member.size).sum::<u64>();
+        for member in members {
+            let path = format!("{prefix}{}", member.path);
+            match &member.unpacked {
+                Some(file) => self.file(path, file, member.modified, (depth > 0).then_some(&mut *room), depth),
+                None => self.pass_over(&format!("{prefix}{}", litter(&member.path).unwrap_or_default())),
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, path: String, place: &Path, modified: Option<i64>, room: Option<&mut Room>, depth: usize) {
+        let extension = extension(&path);
+        if extension == "zip" {
+            let unpacked = match depth {
+                DEEPEST_ZIP.. => {
+                    Err(Refusal::Unsupported(format!("lies more than {DEEPEST_ZIP} zips deep. Unpack it")))
+                }
+                _ => {
+                    let before = self.entries.len();
+                    let unpacked = self.archive(place, &format!("{path}/"), room.unwrap_or(&mut { INNER }), depth + 1);
+                    unpacked.and_then(|()| {
+                        (self.entries.len() > before).then_some(()).ok_or(Refusal::Unsound("is empty".into()))
+                    })
+                }
+            };
+            if let Err(refusal) = unpacked {
+                let verdict = if matches!(refusal, Refusal::Unsound(_)) { Verdict::CE } else { Verdict::JE };
+                self.unusable(path, verdict, refusal.to_string());
+            }
+            return;
+        }
+        let kind = self.classify(&path, &extension, place);
+        let kind = kind.unwrap_or_else(|error| Kind::Unusable(Verdict::JE, format!("cannot be read: {}", error.cause)));
+        self.entries.push(Entry { path, modified, kind });
+    }
+
+    fn classify(&self, path: &str, extension: &str, place: &Path) -> Result<Kind, FileError> {
+        let blob = Blob::from_file(place)?;
+        let why = match Source::language_of(path, &blob.head(64 << 10)?, self.languages) {
+            Ok(language) => {
+                let starts = language.has_entry_point(&decode(&blob.head(LONGEST_READ)?));
+                return Ok(Kind::Program { blob, language, starts });
+            }
+            Err(why) => why.to_string().trim_start_matches(path).trim().to_owned(),
+        };
+        Ok(match extension {
+            _ if OTHER_ARCHIVES.contains(&extension) => {
+                Kind::Unusable(Verdict::JE, "is an archive, and only zips are read. Unpack it beside the others".into())
+            }
+            _ if self.languages.of_file(path).is_none() && OTHER_LANGUAGES.contains(&extension) => Kind::Unusable(
+                Verdict::JE,
+                "is in a language that is not set up. Add it under [languages] in judge.toml".into(),
+            ),
+            _ => Kind::Other(blob, why),
+        })
+    }
+
+    fn unusable(&mut self, path: String, verdict: Verdict, why: String) {
+        self.entries.push(Entry { path, modified: None, kind: Kind::Unusable(verdict, why) });
+    }
+
+    fn pass_over(&mut self, path: &str) {
+        if self.skipped.last().is_none_or(|last| last.file != path) {
+            self.skipped.push(Skipped { file: path.into(), reason: "was left by a tool".into(), routine: true });
+        }
+    }
+}

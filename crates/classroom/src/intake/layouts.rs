@@ -1,0 +1,255 @@
+//! Reads from a path whose file it is, and which problem it names.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use judge_files::plain;
+use judge_problem::Listing;
+use regex::Regex;
+
+use super::attempts::{pattern, without_mark};
+use super::entries::{Entry, Kind, extension};
+use crate::Platform;
+
+/// `name[_LATE]_<user>_<file>_<original name>`. Under anonymous grading there is no name.
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:(?<name>[^\s.]*?)_)??(?<late>LATE_)?(?<user>[1-9]\d*|anon_[[:alnum:]]{5})_(?:(?<file>[1-9]\d*)_(?<rest>.+)|(?<page>(?:text|link)\.html))$",
+    )
+});
+/// `Full Name_<participant>_assignsubmission_file`, as a folder or before the file's own name.
+static MOODLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<name>.+?)(?:_(?<user>\d+))?_assignsubmission_[a-z]+_?(?<rest>.*)$"));
+/// What Canvas puts before the first dot of a file that is handed in again.
+static AGAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^.]+)-\d+(\.|$)"));
+static HUB_PROBLEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d+)\.\s*(.*)$"));
+const HUB_SITES: [&str; 4] = ["백준", "프로그래머스", "SWEA", "goormlevel"];
+/// BaekjoonHub can keep a folder for each language above the site's.
+const HUB_LANGUAGES: [&str; 12] =
+    ["c", "cpp", "go", "java", "javascript", "kotlin", "nodejs", "pypy", "python", "ruby", "rust", "swift"];
+
+/// Whom a path names, before any roster is asked.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Owner {
+    pub(crate) label: String,
+    pub(crate) platform: Option<Platform>,
+}
+
+/// Which problem a path names.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Named {
+    Nothing,
+    One(String),
+    Several(Vec<String>),
+    /// One of a site's problems that the judge does not know.
+    Foreign,
+}
+
+pub(super) struct Placed {
+    pub(super) entry: Entry,
+    pub(super) owner: Owner,
+    /// The folders above the student's own.
+    pub(super) above: String,
+    /// Its path as its author had it.
+    pub(super) inner: String,
+    pub(super) named: Named,
+    pub(super) late: bool,
+    /// A number that grows with each upload.
+    pub(super) serial: Option<u64>,
+    pub(super) layout: Option<&'static str>,
+}
+
+pub(super) struct Layouts<'a> {
+    /// Every problem that a path may name.
+    pub(super) known: &'a [Listing],
+    /// Those whose name is no part of a student's.
+    pub(super) wanted: &'a [Listing],
+    /// Whether the class has one problem, which no path need name.
+    pub(super) one_problem: bool,
+    /// What the class is called, for files that are all one person's.
+    pub(super) class: &'a str,
+    pub(super) only_student: Option<&'a str>,
+    pub(super) is_enrolled: &'a dyn Fn(&str) -> bool,
+}
+
+fn unzipped(part: &str) -> &str {
+    if extension(part) == "zip" { &part[..part.len() - 4] } else { part }
+}
+
+fn stem(name: &str) -> &str {
+    let name = name
+        .strip_suffix(".txt")
+        .filter(|rest| !extension(rest).is_empty() && extension(rest).len() <= 4)
+        .unwrap_or(name);
+    let name = name.strip_suffix(".tar.gz").unwrap_or_else(|| name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+    name.trim()
+}
+
+fn starts_hub(parts: &[&str]) -> bool {
+    let is_language = |part: &str| HUB_LANGUAGES.contains(&plain(part).trim_end_matches(char::is_numeric));
+    matches!(parts, [site, _, _, ..] if HUB_SITES.contains(site))
+        || matches!(parts, [language, site, _, _, ..] if is_language(language) && HUB_SITES.contains(site))
+}
+
+impl Layouts<'_> {
+    fn named(&self, path: &str) -> Named {
+        let parts: Vec<&str> = path.split('/').collect();
+        let site = parts.iter().position(|part| HUB_SITES.contains(part));
+        if let Some(site) = site
+            && let Some(found) = parts[site..parts.len() - 1].iter().find_map(|part| HUB_PROBLEM.captures(part))
+        {
+            // Two problems may share a title, so a problem that has a number goes by that alone.
+            let is_it = |listing: &&Listing| match listing.aliases.iter().any(|alias| alias.parse::<u64>().is_ok()) {
+                true => {
+                    listing.goes_by(&found[1])
+                        && site == parts.iter().position(|part| *part == HUB_SITES[0]).unwrap_or(site)
+                }
+                false => listing.goes_by(&found[1]) || listing.goes_by(&found[2]),
+            };
+            return self.known.iter().find(is_it).map_or(Named::Foreign, |listing| Named::One(listing.name.clone()));
+        }
+        let mut names: Vec<String> =
+            Listing::named_by_path(self.known, path).iter().map(|listing| listing.name.clone()).collect();
+        match names.len() {
+            0 => Named::Nothing,
+            1 => Named::One(names.remove(0)),
+            _ => Named::Several(names),
+        }
+    }
+
+    /// How many folders at the top merely wrap the class.
+    pub(super) fn wrappers(&self, entries: &[Entry]) -> usize {
+        let work: Vec<(&Entry, Vec<&str>)> =
+            entries.iter().map(|entry| (entry, entry.path.split('/').collect())).collect();
+        let is_wrapper = |depth: &usize| {
+            let loose = |(entry, parts): &&(&Entry, Vec<&str>)| {
+                parts.len() <= depth + 1 && matches!(entry.kind, Kind::Other(..))
+            };
+            let within: Vec<&(&Entry, Vec<&str>)> = work.iter().filter(|file| !loose(file)).collect();
+            let Some(top) = within.first().and_then(|(_, parts)| parts.get(*depth)) else { return false };
+            if within.iter().any(|(_, parts)| parts.len() <= depth + 1 || parts[*depth] != *top)
+                || within.iter().any(|(_, parts)| starts_hub(&parts[*depth..]))
+                || (self.is_enrolled)(unzipped(top))
+                || self.known.iter().any(|listing| listing.goes_by(unzipped(top)))
+            {
+                return false;
+            }
+            let any_starts = within.iter().any(|(entry, _)| entry.starts());
+            let programs =
+                within.iter().filter(|(entry, _)| entry.language().is_some() && (entry.starts() || !any_starts));
+            let programs: Vec<&[&str]> = programs.map(|(_, parts)| &parts[depth + 1..]).collect();
+            let problems: BTreeSet<String> =
+                programs.iter().map(|parts| format!("{:?}", self.named(&parts.join("/")))).collect();
+            let has_names = programs.iter().all(|parts| !without_mark(stem(parts[0])).is_empty() && !starts_hub(parts));
+            // One student has one program for each problem.
+            has_names && (programs.len() > problems.len() || plain(unzipped(top)) == plain(self.class))
+        };
+        (0..).take_while(is_wrapper).count()
+    }
+
+    /// The entry comes back if it lies loose at the top and is no one's work.
+    pub(super) fn place(&self, entry: Entry, wrappers: usize) -> Result<Placed, Entry> {
+        let path = entry.path.clone();
+        let parts: Vec<&str> = path.split('/').collect();
+        let mut placed = Placed {
+            entry,
+            owner: Owner { label: self.only_student.unwrap_or(self.class).into(), platform: None },
+            above: String::new(),
+            inner: path.clone(),
+            named: Named::Nothing,
+            late: false,
+            serial: None,
+            layout: None,
+        };
+        let naming = match self.only_student {
+            Some(_) => path.clone(),
+            None => match self.on_platform(&parts, &mut placed).or_else(|| self.by_name(&parts, wrappers, &mut placed))
+            {
+                Some(naming) => naming,
+                None => return Err(placed.entry),
+            },
+        };
+        if parts.iter().rev().skip(2).any(|part| HUB_SITES.contains(part)) {
+            placed.layout = placed.layout.or(Some("BaekjoonHub"));
+        }
+        placed.named = self.named(&format!("{}/{naming}", placed.above));
+        Ok(placed)
+    }
+
+    /// Fills in what Canvas or Moodle wrote in the path, and returns the part that may name a problem.
+    fn on_platform(&self, parts: &[&str], placed: &mut Placed) -> Option<String> {
+        let is_date = |user: &str, file: &str| {
+            user.len() == 4 && user.starts_with("20") && file.parse().is_ok_and(|month: u32| month <= 12)
+        };
+        let (at, found, layout) = parts.iter().enumerate().find_map(|(at, part)| {
+            // Canvas makes no folders, and writes names in lower case.
+            let canvas = CANVAS.captures(part).filter(|found| {
+                let name = found.name("name").map_or("", |name| name.as_str());
+                (at + 1 == parts.len() || extension(part) == "zip")
+                    && name == name.to_lowercase()
+                    && (!name.is_empty() || found["user"].starts_with("anon"))
+                    && !found.name("file").is_some_and(|file| is_date(&found["user"], file.as_str()))
+                    && (at == 0 || parts[..at].iter().all(|above| !(self.is_enrolled)(above)))
+            });
+            MOODLE.captures(part).map(|found| (at, found, "Moodle")).or(canvas.map(|found| (at, found, "Canvas")))
+        })?;
+        let group = |name: &str| found.name(name).map(|text| text.as_str());
+        let platform = group("user")
+            .map(|user| if layout == "Canvas" { Platform::Canvas(user.into()) } else { Platform::Moodle(user.into()) });
+        let mut own = group("rest").or(group("page")).unwrap_or_default().to_owned();
+        let first = AGAIN.replace(&own, "$1$2").into_owned();
+        // In `task-2.py` the number may be the problem's.
+        if layout == "Canvas" && self.named(&first) == self.named(&own) {
+            own = first;
+        }
+        let inner: Vec<&str> =
+            [own.as_str()].into_iter().filter(|own| !own.is_empty()).chain(parts[at + 1..].iter().copied()).collect();
+        placed.owner = Owner { label: group("name").or(group("user")).unwrap_or_default().into(), platform };
+        (placed.above, placed.inner) = (parts[..at].join("/"), inner.join("/"));
+        (placed.late, placed.serial) = (group("late").is_some(), group("file").and_then(|file| file.parse().ok()));
+        placed.layout = Some(layout);
+        Some(placed.inner.clone())
+    }
+
+    /// The same for a file or a folder that is called after its student.
+    fn by_name(&self, parts: &[&str], wrappers: usize, placed: &mut Placed) -> Option<String> {
+        let by_problem =
+            |part: &str| self.known.iter().any(|listing| listing.goes_by(unzipped(part))) && !(self.is_enrolled)(part);
+        let mut at = wrappers.min(parts.len() - 1);
+        at += usize::from(at + 1 < parts.len() && by_problem(parts[at]));
+        let (own, rest) = (parts[at], &parts[at + 1..]);
+        let is_source = placed.entry.language().is_some()
+            || extension(own) != "txt" && placed.entry.blob().is_some_and(|blob| blob.is_empty());
+        if rest.is_empty()
+            && !is_source
+            && matches!(placed.entry.kind, Kind::Other(..))
+            && !(self.is_enrolled)(stem(own))
+        {
+            return None;
+        }
+        (placed.above, placed.inner) = (parts[..at].join("/"), parts[at..].join("/"));
+        if starts_hub(&parts[at..]) {
+            return Some(placed.inner.clone());
+        }
+        let whole = if rest.is_empty() { stem(own) } else { unzipped(own) };
+        let mut label = Some(without_mark(whole))
+            .filter(|label| !label.is_empty() && !(self.is_enrolled)(whole))
+            .unwrap_or(whole.into());
+        let mut problem = String::new();
+        if let [(_, span)] = &Listing::named_in(self.wanted, &label)[..]
+            && !(self.is_enrolled)(&label)
+            && self.named(&rest.join("/")) == Named::Nothing
+            // A space is as likely to stand within a name, as in Ann Walls, unless the name must tell the problem.
+            && (!self.one_problem || !label[..span.start].ends_with(' ') && !label[span.end..].starts_with(' '))
+        {
+            problem = label[span.clone()].into();
+            let is_joint = |c: char| c.is_whitespace() || "_-.,()[]".contains(c);
+            let sides = [&label[..span.start], &label[span.end..]].map(|side| side.trim_matches(is_joint));
+            label = sides.into_iter().filter(|side| !side.is_empty()).collect::<Vec<&str>>().join("_");
+        }
+        if !label.is_empty() {
+            placed.owner.label = label;
+        }
+        Some(format!("{problem}/{}", rest.join("/")))
+    }
+}

@@ -1,0 +1,115 @@
+//! Gathers the files that make one program with its main file.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use judge_engine::{Error, Source, is_header};
+use judge_problem::Runtime;
+
+use super::layouts::Placed;
+
+fn name(file: &Placed) -> &str {
+    file.inner.rsplit('/').next().unwrap_or(&file.inner)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The names that follow a keyword that declares something in Java or Kotlin.
+fn declared(text: &str) -> Vec<&str> {
+    const KEYWORDS: [&str; 7] = ["class", "interface", "enum", "record", "object", "fun", "typealias"];
+    words(text)
+        .zip(words(text).skip(1))
+        .filter(|(keyword, name)| KEYWORDS.contains(keyword) && *name != "main")
+        .map(|(_, name)| name)
+        .collect()
+}
+
+fn is_jvm(file: &Placed) -> bool {
+    file.entry.language().is_some_and(|language| language.settings.family == Some(Runtime::Jvm))
+}
+
+/// Whether one file, whose text is given, imports, includes or calls into another.
+pub(super) fn uses(user: &Placed, text: &str, other: &Placed) -> bool {
+    if user.entry.language().map(|language| &language.name) != other.entry.language().map(|language| &language.name) {
+        return false;
+    }
+    if is_jvm(other) {
+        let (own, theirs) = (declared(text), other.entry.text());
+        let offered: Vec<&str> = declared(&theirs).into_iter().filter(|name| !own.contains(name)).collect();
+        let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
+        return code.flat_map(words).any(|word| offered.contains(&word));
+    }
+    let stem = name(other).rsplit_once('.').map_or(name(other), |(stem, _)| stem);
+    text.lines().map(str::trim).any(|line| match line.split([' ', '"', '<']).next() {
+        Some("#include") => line.contains(&format!("{}\"", name(other))),
+        Some("import" | "from" | "mod") => words(line).any(|word| word == stem),
+        _ => line.contains("require(") && line.contains(&format!("/{stem}")),
+    })
+}
+
+/// How many folders two files share.
+fn nearness(a: &Placed, b: &Placed) -> usize {
+    let folders = |file| Placed::folders(file);
+    folders(a).zip(folders(b)).take_while(|(a, b)| a == b).count()
+}
+
+impl Placed {
+    fn folders(&self) -> impl Iterator<Item = &str> {
+        self.inner.rsplit_once('/').into_iter().flat_map(|(folders, _)| folders.split('/'))
+    }
+}
+
+/// The program that starts in `main`, and its other files. `rivals` are the student's other programs.
+pub(super) fn assemble<'a>(
+    main: &'a Placed,
+    files: &'a [Placed],
+    rivals: &[&Placed],
+    include: &[PathBuf],
+) -> Option<(Result<Source, Error>, Vec<&'a Placed>)> {
+    let language = main.entry.language()?;
+    let fits = |file: &&Placed| match file.entry.language() {
+        Some(own) => own.name == language.name && language.settings.extensions.is_some(),
+        None if is_header(&file.inner) => language.settings.includes == Some(true),
+        // An empty `__init__.py` has its use.
+        None => file.inner.ends_with("/__init__.py") && language.settings.family == Some(Runtime::Python),
+    };
+    let is_ours = |file: &&Placed| {
+        file.above == main.above
+            && file.inner != main.inner
+            && rivals.iter().all(|rival| !std::ptr::eq(*rival, *file) && nearness(file, rival) <= nearness(file, main))
+    };
+    // Of two uploads of one name, the later is kept.
+    let mut by_path: BTreeMap<&str, &Placed> = BTreeMap::new();
+    for file in files.iter().filter(fits).filter(is_ours) {
+        by_path
+            .entry(&file.inner)
+            .and_modify(|known| *known = std::cmp::max_by_key(*known, file, |file| file.serial))
+            .or_insert(file);
+    }
+    let mut spare: Vec<&Placed> = by_path.into_values().collect();
+    let mut used: Vec<&Placed> = vec![main];
+    for at in 0.. {
+        let Some(&user) = used.get(at) else { break };
+        let text = user.entry.text();
+        used.extend(spare.extract_if(.., |file| file.entry.language().is_some() && uses(user, &text, file)));
+    }
+    // On the JVM, what is not used is left out, as it may be a unit test that needs a library. Elsewhere a
+    // file that is named by another is found through it, and the rest are linked in.
+    let linked: Vec<&Placed> = match (is_jvm(main), language.compiles_all()) {
+        (true, _) => used.clone(),
+        (false, true) => [main]
+            .into_iter()
+            .chain(spare.iter().copied().filter(|file| file.entry.language().is_some() && !file.entry.starts()))
+            .collect(),
+        (false, false) => vec![main],
+    };
+    used.extend(spare.into_iter().filter(|file| !is_jvm(main) && !file.entry.starts()));
+    let shared = used.iter().map(|file| nearness(file, main)).min().unwrap_or(0);
+    let staged = |file: &&Placed| file.inner.split('/').skip(shared).collect::<Vec<&str>>().join("/");
+    let blobs = used.iter().filter_map(|file| Some((staged(file), file.entry.blob()?.clone()))).collect();
+    let source =
+        Source::assemble(&main.entry.path, language.clone(), blobs, linked.iter().map(staged).collect(), include);
+    Some((source, used.split_off(1)))
+}

@@ -1,0 +1,79 @@
+//! Finds the columns of a Moodle grading worksheet, whose headings are in the teacher's language.
+
+use judge_files::find_words;
+use judge_problem::Error;
+
+use crate::table::{Row, Table, number};
+
+pub(crate) const HEADINGS: &[&str] = &["identifier", "maximumgrade"];
+/// The fewest columns that a worksheet has: identifier, status, grade, maximum, whether it can change, two dates.
+const FEWEST_COLUMNS: usize = 7;
+
+pub(crate) struct Worksheet {
+    identifier: usize,
+    /// `None` under blind marking.
+    pub(crate) name: Option<usize>,
+    pub(crate) grade: usize,
+    pub(crate) maximum: usize,
+    pub(crate) comments: Option<usize>,
+    status: Option<usize>,
+}
+
+/// "Participant 42" as its word and its number.
+fn split_identifier(cell: &str) -> Option<(&str, &str)> {
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    (word.len() < cell.len() && word.contains(char::is_alphabetic)).then(|| (word, &cell[word.len()..]))
+}
+
+impl Worksheet {
+    /// `None` for any other table.
+    pub(crate) fn of(table: &Table) -> Result<Option<Self>, Error> {
+        let Some(first) = table.rows.first() else { return Ok(None) };
+        let rows = || table.rows.iter().filter(|row| row.cells.len() >= FEWEST_COLUMNS / 2);
+        let word = |row: &Row, column: usize| split_identifier(row.cell(column)).map(|(word, _)| word.to_owned());
+        let is_identifier = |column: &usize| {
+            word(first, *column).is_some() && rows().all(|row| word(row, *column) == word(first, *column))
+        };
+        let by_heading = table
+            .column(&["identifier"])
+            .filter(|column| word(first, *column).is_some() && table.column(&["grade"]).is_some());
+        let by_place = first
+            .cells
+            .iter()
+            .position(|cell| !cell.is_empty())
+            .filter(is_identifier)
+            .filter(|_| table.header.len() >= FEWEST_COLUMNS);
+        let Some(identifier) = by_heading.or(by_place) else { return Ok(None) };
+        // The maximum is the same number in every row, and only words and dates come after it.
+        let is_maximum = |column: &usize| {
+            number(first.cell(*column)).is_some_and(|most| most > 0.0)
+                && rows().all(|row| row.cell(*column) == first.cell(*column))
+        };
+        let maximum = table
+            .column(&["maximumgrade"])
+            .or_else(|| (identifier + 3..table.header.len().saturating_sub(2)).rev().find(is_maximum));
+        let Some(maximum) = maximum else {
+            let scale = "this worksheet has no Maximum Grade. Have the assignment graded in points rather than on a scale, and download it again";
+            return by_heading.map_or(Ok(None), |_| Err(table.mistake(first, scale)));
+        };
+        let grade = table.column(&["grade"]).unwrap_or(maximum.saturating_sub(1));
+        if let Some(row) = rows().find(|row| word(row, identifier).is_some() && number(row.cell(maximum)).is_none()) {
+            return Err(table.mistake(
+                row,
+                &format!("the maximum grade, `{}`, is not a number. Download the worksheet again", row.cell(maximum)),
+            ));
+        }
+        let name = table.column(&["fullname"]).or(Some(identifier + 1).filter(|name| name + 2 <= grade));
+        let (comments, status) = (table.column(&["feedbackcomments"]), table.column(&["status"]));
+        Ok(Some(Self { identifier, name, grade, maximum, comments, status }))
+    }
+
+    pub(crate) fn participant(&self, row: &Row) -> Option<String> {
+        split_identifier(row.cell(self.identifier)).map(|(_, number)| number.into())
+    }
+
+    /// Only a worksheet in English is known to say.
+    pub(crate) fn is_late(&self, row: &Row) -> bool {
+        find_words(row.cell(self.status), "late").is_some()
+    }
+}

@@ -1,0 +1,134 @@
+//! Turns the results of tests into a score.
+
+use judge_problem::{Group, Method, Origin, Patterns, Problem, Tally, Test};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, TestResult, Verdict};
+
+/// A problem's scoring, applied to its suite.
+pub struct Scheme {
+    parts: Vec<Part>,
+    by_groups: bool,
+    pub points: f64,
+}
+
+/// A group or, without groups, all that counts.
+pub struct Part {
+    pub name: String,
+    pub points: f64,
+    pub tally: Tally,
+    /// Places in the suite.
+    pub tests: Vec<usize>,
+    pub requires: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupScore {
+    pub name: String,
+    pub points: f64,
+    pub max_points: f64,
+    pub passed: usize,
+    pub tests: usize,
+    /// A group that this one requires, and that was not passed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<String>,
+}
+
+/// To the two decimal places that a gradebook shows.
+pub fn rounded(points: f64) -> f64 {
+    // Adding zero turns the negative zero of an empty sum into a plain one.
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+/// The tests that a group's patterns match or, without patterns, those in a folder of its name.
+fn chosen(group: &Group, tests: &[Test]) -> Result<Vec<usize>, Error> {
+    let patterns = Patterns::new(&group.tests)?;
+    let in_folder = |test: &Test| test.name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case(&group.name));
+    let belongs = |test: &Test| patterns.matches(&test.name) || group.tests.is_empty() && in_folder(test);
+    Ok((0..tests.len()).filter(|at| belongs(&tests[*at])).collect())
+}
+
+impl Scheme {
+    /// Also says what a teacher should know of it.
+    pub fn new(problem: &Problem, tests: &[Test]) -> Result<(Self, Option<String>), Error> {
+        let (scoring, points) = (&problem.scoring, problem.scoring.full_points());
+        let samples_count = scoring.samples || tests.iter().all(|test| test.origin == Origin::Sample);
+        let counted = (0..tests.len()).filter(|at| samples_count || tests[*at].origin != Origin::Sample);
+        let whole = |tally: Tally, tests: Vec<usize>| {
+            let part = Part { name: problem.name.clone(), points: 1.0, tally, tests, requires: Vec::new() };
+            Ok((Self { parts: vec![part], by_groups: false, points }, None))
+        };
+        match scoring.method {
+            Method::PerTest => return whole(Tally::PerTest, counted.collect()),
+            Method::AllOrNothing => return whole(Tally::AllOrNothing, (0..tests.len()).collect()),
+            Method::Groups => {}
+        }
+        let members: Vec<Vec<usize>> =
+            scoring.groups.iter().map(|group| chosen(group, tests)).collect::<Result<_, _>>()?;
+        let mut rest: Vec<usize> =
+            counted.filter(|at| members.iter().all(|own| own.binary_search(at).is_err())).collect();
+        let mut parts = Vec::new();
+        for (group, mut own) in scoring.groups.iter().zip(members) {
+            if own.is_empty() && group.tests.is_empty() {
+                own = std::mem::take(&mut rest);
+            }
+            if own.is_empty() {
+                let some: Vec<&str> = tests.iter().rev().take(3).map(|test| test.name.as_str()).collect();
+                let message = format!(
+                    "group `{}` of problem `{}` has no tests, so nobody could earn its points. Give it `tests` that match names such as {}",
+                    group.name,
+                    problem.name,
+                    some.join(", ")
+                );
+                return Err(Error::usage("config", message));
+            }
+            let Group { name, points, scoring, requires, .. } = group.clone();
+            parts.push(Part { name, points, tally: scoring, tests: own, requires });
+        }
+        let warning = rest.first().map(|first| {
+            format!(
+                "{} tests of `{}` are in no group and earn nothing, such as {}",
+                rest.len(),
+                problem.name,
+                tests[*first].name
+            )
+        });
+        Ok((Self { parts, by_groups: true, points }, warning))
+    }
+
+    /// Empty unless the problem is scored by groups.
+    pub fn groups(&self) -> &[Part] {
+        if self.by_groups { &self.parts } else { &[] }
+    }
+
+    /// The part of a full score that results earn, and each group's. Tests past the last result count as failed.
+    pub(crate) fn score(&self, results: &[TestResult]) -> (f64, Vec<GroupScore>) {
+        let passes = |at: &usize| results.get(*at).is_some_and(|result| result.verdict == Verdict::AC);
+        let (mut groups, mut total): (Vec<GroupScore>, f64) = (Vec::new(), 0.0);
+        for part in &self.parts {
+            let credits = part.tests.iter().map(|at| f64::from(u8::from(passes(at))));
+            let share = match part.tally {
+                Tally::PerTest => credits.sum::<f64>() / part.tests.len().max(1) as f64,
+                Tally::AllOrNothing => credits.fold(1.0, f64::min),
+            };
+            let failed = |name: &&String| {
+                groups
+                    .iter()
+                    .any(|group| group.name == **name && (group.passed < group.tests || group.blocked_by.is_some()))
+            };
+            let blocked_by = part.requires.iter().find(failed).cloned();
+            let earned = if blocked_by.is_some() { 0.0 } else { share * part.points };
+            total += earned;
+            groups.push(GroupScore {
+                name: part.name.clone(),
+                points: rounded(earned),
+                max_points: part.points,
+                passed: part.tests.iter().filter(|at| passes(at)).count(),
+                tests: part.tests.len(),
+                blocked_by,
+            });
+        }
+        groups.retain(|_| self.by_groups);
+        (total / self.parts.iter().map(|part| part.points).sum::<f64>(), groups)
+    }
+}

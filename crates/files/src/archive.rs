@@ -1,0 +1,161 @@
+//! Unpacks a zip that nobody has vouched for.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use zip::result::ZipError;
+use zip::{DateTime, ZipArchive};
+
+use crate::{FileError, Located, folder_of, path_text};
+
+/// How much may be unpacked.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub files: usize,
+    pub bytes: u64,
+}
+
+/// A file in an archive.
+pub struct Member {
+    /// Relative, in composed Unicode, with `/` between its parts.
+    pub path: String,
+    /// In seconds since 1970, by the clock of whoever packed it.
+    pub modified: Option<i64>,
+    pub size: u64,
+    /// `None` if it was not wanted.
+    pub unpacked: Option<PathBuf>,
+}
+
+/// Why an archive was not unpacked. The text follows the archive's name.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    /// No tool could unpack it safely.
+    #[error("{0}")]
+    Unsound(String),
+    /// Another tool might.
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("cannot be unpacked: {0}")]
+    Disk(#[from] FileError),
+}
+
+impl From<ZipError> for Refusal {
+    fn from(error: ZipError) -> Self {
+        match error {
+            ZipError::Io(_) | ZipError::InvalidArchive(_) => damaged(error),
+            other => Self::Unsupported(format!("cannot be read ({other}). Pack it again as a plain zip")),
+        }
+    }
+}
+
+fn damaged(why: impl std::fmt::Display) -> Refusal {
+    Refusal::Unsound(format!("is damaged or is not a zip ({why}). Download or pack it again"))
+}
+
+/// A member's name as text. Windows writes it in the machine's own code page, and sometimes with backslashes.
+fn member_name(raw: &[u8], as_cp437: Option<&str>) -> String {
+    // These are the accented letters of the western code page. No common Korean syllable starts with one.
+    let western = str::from_utf8(raw).is_err() && raw.iter().all(|byte| *byte <= 0xa5 || *byte == 0xe1);
+    let bytes = as_cp437.filter(|_| western).map_or(raw, str::as_bytes);
+    path_text(Path::new(std::ffi::OsStr::from_bytes(bytes))).replace('\\', "/")
+}
+
+/// A path without `.` and doubled slashes, unless it could lead out of the folder that it is joined to.
+pub fn inner_path(name: &str) -> Option<String> {
+    let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
+    let rooted = name.starts_with('/') || matches!(name.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b':', b'/', ..]);
+    (!rooted && !parts.contains(&"..") && !name.contains('\0')).then(|| parts.join("/"))
+}
+
+fn seconds(time: DateTime) -> i64 {
+    // Years that start in March put the leap day last.
+    let (year, month) = (i64::from(time.year()) - i64::from(time.month() < 3), (i64::from(time.month()) + 9) % 12);
+    let days =
+        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + i64::from(time.day()) - 719_469;
+    ((days * 24 + i64::from(time.hour())) * 60 + i64::from(time.minute())) * 60 + i64::from(time.second())
+}
+
+/// Unpacks each file for which `place` gives a path. Names, links and sizes are checked before anything is written.
+pub fn unpack(
+    archive: &Path,
+    room: Room,
+    place: &mut dyn FnMut(&str) -> Option<PathBuf>,
+) -> Result<Vec<Member>, Refusal> {
+    let mut zip = ZipArchive::new(BufReader::new(File::open(archive).at("read", archive)?))?;
+    let mut members: Vec<(usize, Member)> = Vec::new();
+    let mut left = room;
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index)?;
+        let name = member_name(entry.name_raw(), entry.name().ok().as_deref());
+        if name == "/" {
+            continue;
+        }
+        let outside = || Refusal::Unsound(format!("names a path outside itself, {name}. Pack it again"));
+        let path = inner_path(&name).ok_or_else(outside)?;
+        if entry.is_symlink() {
+            return Err(Refusal::Unsupported(format!("holds a link, {path}. Pack it again with plain files")));
+        }
+        if name.ends_with('/') || path.is_empty() {
+            continue;
+        }
+        let unpacked = place(&path);
+        if unpacked.is_some() {
+            if entry.encrypted() {
+                return Err(Refusal::Unsupported("needs a password. Pack it again without one".into()));
+            }
+            let over =
+                |limit: String| Refusal::Unsupported(format!("holds more than the limit of {limit}. Pack less in it"));
+            left.files = left.files.checked_sub(1).ok_or_else(|| over(format!("{} files", room.files)))?;
+            left.bytes =
+                left.bytes.checked_sub(entry.size()).ok_or_else(|| over(format!("{} MB", room.bytes >> 20)))?;
+        }
+        members
+            .push((index, Member { path, modified: entry.last_modified().map(seconds), size: entry.size(), unpacked }));
+    }
+    for (index, member) in &members {
+        if let Some(target) = &member.unpacked {
+            extract(&mut zip.by_index(*index)?, member, target)?;
+        }
+    }
+    Ok(members.into_iter().map(|(_, member)| member).collect())
+}
+
+/// Copies no more than the size that was checked, whatever the compressed data holds.
+fn extract(content: &mut dyn Read, member: &Member, target: &Path) -> Result<(), Refusal> {
+    std::fs::create_dir_all(folder_of(target)).at("create", target)?;
+    let mut file = File::create(target).at("write", target)?;
+    let (mut buffer, mut written) = (vec![0; 64 << 10], 0);
+    loop {
+        let length = content.read(&mut buffer).map_err(|error| damaged(format!("{}: {error}", member.path)))?;
+        written += length as u64;
+        match length {
+            0 => return Ok(()),
+            _ if written > member.size => return Err(damaged(format!("{} is larger than it claims", member.path))),
+            _ => io::Write::write_all(&mut file, &buffer[..length]).at("write", target)?,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_read_in_the_code_page_that_wrote_them() {
+        assert_eq!(member_name(b"\xb1\xe8\\a.c", Some("junk")), "김/a.c");
+        assert_eq!(member_name(b"M\x81ller", Some("Müller")), "Müller");
+    }
+
+    #[test]
+    fn only_paths_that_stay_inside_are_taken() {
+        assert_eq!(inner_path("./a//b..c").as_deref(), Some("a/b..c"));
+        assert_eq!(["/a", "a/../../b", "C:/a", "a\0"].map(inner_path), [None, None, None, None]);
+    }
+
+    #[test]
+    fn a_time_counts_from_1970() {
+        assert_eq!(seconds(DateTime::from_date_and_time(2024, 2, 29, 1, 2, 4).unwrap()), 1_709_168_524);
+    }
+}

@@ -1,0 +1,126 @@
+//! What a problem's tests are worth, as `judge.toml` or a package says it.
+
+use serde::Deserialize;
+
+use crate::Error;
+
+/// How the tests of a group, or of a problem without groups, make a score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tally {
+    /// Each test earns its share.
+    PerTest,
+    /// The worst test decides.
+    AllOrNothing,
+}
+
+/// The `scoring` key of a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    PerTest,
+    Groups,
+    AllOrNothing,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub name: String,
+    #[serde(deserialize_with = "points")]
+    pub points: f64,
+    #[serde(default = "all_or_nothing")]
+    pub scoring: Tally,
+    /// Patterns for the names of its tests.
+    #[serde(default)]
+    pub tests: Vec<String>,
+    /// Groups that must be passed whole for this one to earn anything.
+    #[serde(default)]
+    pub requires: Vec<String>,
+}
+
+fn all_or_nothing() -> Tally {
+    Tally::AllOrNothing
+}
+
+fn points<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    match f64::deserialize(deserializer)? {
+        points @ 0.0..=1e9 => Ok(points),
+        _ => Err(serde::de::Error::custom("points must be from 0 to a billion")),
+    }
+}
+
+pub(crate) fn some_points<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    points(deserializer).map(Some)
+}
+
+#[derive(Clone, Debug)]
+pub struct Scoring {
+    /// What a full score is worth in a gradebook. By default the sum of the groups' points, or 100.
+    pub points: Option<f64>,
+    pub method: Method,
+    /// Whether samples earn points beside other tests.
+    pub samples: bool,
+    pub groups: Vec<Group>,
+}
+
+impl Default for Scoring {
+    fn default() -> Self {
+        Self { points: None, method: Method::PerTest, samples: false, groups: Vec::new() }
+    }
+}
+
+impl Scoring {
+    pub fn full_points(&self) -> f64 {
+        let of_groups = self.groups.iter().map(|group| group.points).sum();
+        self.points.unwrap_or(if self.method == Method::Groups { of_groups } else { 100.0 })
+    }
+
+    /// The error is for a message that already names the file.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        if self.method == Method::Groups && self.groups.iter().all(|group| group.points == 0.0) {
+            return Err("scoring by groups needs a group with points. Add one".into());
+        }
+        for (at, group) in self.groups.iter().enumerate() {
+            let earlier = || self.groups[..at].iter().map(|earlier| earlier.name.as_str());
+            if earlier().any(|name| name == group.name) {
+                return Err(format!("two groups are called `{}`. Rename one", group.name));
+            }
+            if let Some(unknown) = group.requires.iter().find(|required| earlier().all(|name| name != *required)) {
+                let advice = judge_files::did_you_mean(unknown, earlier());
+                return Err(format!(
+                    "group `{}` requires `{unknown}`, which is no group before it. {advice}",
+                    group.name
+                ));
+            }
+            Patterns::new(&group.tests).map_err(|error| error.message)?;
+        }
+        Ok(())
+    }
+}
+
+/// Patterns with `*`, `?` and `{a,b}`. One matches a path if it matches it or a folder above it.
+#[derive(Clone, Debug)]
+pub struct Patterns(globset::GlobSet);
+
+impl Patterns {
+    pub fn new(patterns: &[String]) -> Result<Self, Error> {
+        let broken = |error: globset::Error| Error::new("config", format!("{error}. Correct the pattern"));
+        let mut set = globset::GlobSetBuilder::new();
+        for pattern in patterns {
+            let bare = pattern.trim_end_matches('/').trim_end_matches(".in");
+            set.add(
+                globset::GlobBuilder::new(bare)
+                    .literal_separator(true)
+                    .case_insensitive(true)
+                    .build()
+                    .map_err(broken)?,
+            );
+        }
+        set.build().map(Self).map_err(broken)
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]).any(|start| self.0.is_match(start))
+    }
+}

@@ -1,0 +1,101 @@
+//! A class as `--json` prints it, and as `grades.json` holds it.
+
+use judge_classroom::{Class, Effort, Grade, Skipped, Status, Student, Topic};
+use judge_engine::{Judged, Verdict};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::breakages;
+
+#[derive(Serialize)]
+pub struct ClassReport<'a> {
+    generator_version: u32,
+    submissions: Submissions<'a>,
+    missing: Vec<Value>,
+    students: Vec<Value>,
+    problems: &'a [Topic],
+    skipped: &'a [Skipped],
+    layouts: &'a [&'a str],
+    tests_to_add: Vec<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effort: Option<&'a Effort>,
+}
+
+/// Serialised one by one, since a large class would not fit in memory twice.
+struct Submissions<'a>(&'a Class);
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    #[serde(flatten)]
+    judged: Option<Judged>,
+    /// What a dry run knows.
+    #[serde(flatten)]
+    matched: Option<Value>,
+    helpers: &'a [String],
+    late: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
+    notes: Vec<&'a String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counterexample: Option<Value>,
+}
+
+fn entry<'a>((student, topic, grade): (&'a Student, &'a Topic, &'a Grade)) -> Option<Entry<'a>> {
+    let submission = grade.submission.as_ref()?;
+    let with_override = |judged: &Judged| Judged {
+        score: grade.score(topic).filter(|_| judged.verdict != Verdict::JE),
+        points: grade.points(),
+        ..judged.clone()
+    };
+    let (language, message) = (
+        submission.source.as_ref().ok().map(|source| &source.language.name),
+        submission.source.as_ref().err().map(|(_, why)| why),
+    );
+    let counterexample = grade.counterexample.as_deref().map(|found| {
+        let input = found.input.as_ref().filter(|_| grade.broken_by().is_none());
+        json!({ "verdict": found.verdict, "size": found.size, "input": input, "expected": input.and(found.expected.as_ref()), "detail": found.shown.detail, "hints": found.hints })
+    });
+    Some(Entry {
+        judged: grade.judged.as_ref().map(with_override),
+        matched: grade.judged.is_none().then(|| json!({ "student": student.name, "file": submission.file, "problem": topic.name, "language": language, "message": message })),
+        helpers: &submission.helpers,
+        late: grade.late,
+        status: grade.judged.as_ref().map(|_| grade.status()),
+        notes: grade.notes.iter().chain([&grade.comment]).filter(|note| !note.is_empty()).collect(),
+        counterexample,
+    })
+}
+
+impl Serialize for Submissions<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.grades().filter_map(entry))
+    }
+}
+
+impl<'a> ClassReport<'a> {
+    /// There is no effort for a dry run.
+    pub fn new(class: &'a Class, effort: Option<&'a Effort>) -> Self {
+        let missing = class.grades().filter(|(.., grade)| grade.submission.is_none()).map(|(student, topic, grade)| {
+            json!({ "student": student.name, "problem": topic.name, "points": grade.points(), "status": grade.status(), "note": grade.remarks() })
+        });
+        let students = class.students.iter().map(|student| {
+            json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "late": student.is_late(), "points": effort.and(student.total()), "max_points": class.max_points() })
+        });
+        let tests_to_add = breakages(class, true).into_iter().map(|breakage| {
+            let names: Vec<&String> = breakage.students.iter().map(|at| &class.students[*at].name).collect();
+            let input = breakage.saved_as(class).map(|name| name + ".in");
+            json!({ "problem": class.problems[breakage.problem].name, "verdict": breakage.found.verdict, "students": names, "input": input })
+        });
+        Self {
+            generator_version: judge_testgen::GENERATOR_VERSION,
+            submissions: Submissions(class),
+            missing: missing.collect(),
+            students: students.collect(),
+            problems: &class.problems,
+            skipped: &class.skipped,
+            layouts: &class.layouts,
+            tests_to_add: tests_to_add.collect(),
+            effort,
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! A class on a terminal.
+
+use std::collections::BTreeSet;
+
+use judge_classroom::{Class, Grade, Status, Student};
+use judge_engine::Verdict;
+use judge_problem::Bytes;
+
+use super::breakages;
+use crate::layout::{DIM, block, count, inline, painted, paragraph, styled, table};
+use crate::submission::time;
+
+const LONGEST_NOTE: usize = 70;
+
+/// Why a submission failed, in a few words.
+fn first_failure(grade: &Grade) -> String {
+    let Some(judged) = &grade.judged else { return String::new() };
+    let error =
+        judged.message.lines().find(|line| line.to_lowercase().contains("error")).or(judged.message.lines().next());
+    let note = match (judged.hints.first(), judged.tests.iter().find(|test| test.verdict != Verdict::AC)) {
+        (Some(hint), Some(test)) => format!("{} (hint: {})", test.name, hint.code),
+        (None, Some(test)) => test.name.clone(),
+        (_, None) => error.unwrap_or_default().into(),
+    };
+    let note = inline(&note);
+    note.chars().take(LONGEST_NOTE).chain(note.chars().nth(LONGEST_NOTE).map(|_| '…')).collect()
+}
+
+fn flags(student: &Student, grade: &Grade) -> String {
+    let flags = [
+        (grade.late, "[late] "),
+        (student.stranger, "[not on the roster] "),
+        (grade.overridden.is_some(), "[overridden] "),
+    ];
+    flags.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect()
+}
+
+fn header(titles: &[&str]) -> Vec<Vec<String>> {
+    vec![titles.iter().map(|title| styled(DIM, title)).collect()]
+}
+
+fn notes(class: &Class) -> String {
+    let noted = class
+        .grades()
+        .flat_map(|(student, topic, grade)| grade.notes.iter().map(move |note| (student, topic, grade, note)));
+    noted
+        .map(|(student, topic, grade, note)| {
+            let file = grade.submission.as_ref().map_or(String::new(), |submission| format!("{}: ", submission.file));
+            inline(&format!("{}, {}: {file}{note}", student.name, topic.name)) + "\n"
+        })
+        .collect()
+}
+
+/// A row for each student and problem, the limits in force, and whatever needs the teacher.
+pub fn class_table(class: &Class) -> String {
+    let mut rows =
+        header(&["student", "problem", "language", "verdict", "points", "tests", "time", "memory", "first failure"]);
+    let (mut limits, mut faults, mut tiers) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    for (student, topic, grade) in class.grades() {
+        let points = grade.points().map_or("-".into(), |points| format!("{points:.2}"));
+        let mut row = vec![inline(&student.name), inline(&topic.name), "-".into(), styled(DIM, "missing"), points];
+        let mut measured = ["-"; 3].map(String::from);
+        if let Some(judged) = &grade.judged {
+            let (language, (cpu, memory)) = (judged.language.as_deref().unwrap_or("-"), judged.peaks());
+            (row[2], row[3]) = (language.into(), painted(judged.verdict, &judged.verdict.to_string()));
+            if !judged.tests.is_empty() {
+                measured =
+                    [format!("{}/{}", judged.passed(), judged.tests.len()), time(cpu), Bytes(memory).to_string()];
+                limits.insert(format!("{}, {language}: {}", judged.problem, judged.limits));
+            }
+            faults.extend((judged.verdict == Verdict::JE && grade.overridden.is_none()).then_some(&judged.message));
+            tiers.insert(judged.sandbox.to_string());
+        }
+        row.extend(measured.into_iter().chain([flags(student, grade) + &first_failure(grade)]));
+        rows.push(row);
+    }
+    let mut text = format!("{}\n", table(&rows, 0, &[4, 5, 6, 7]));
+    text.extend(limits.iter().map(|line| styled(DIM, &format!("limits for {line}")) + "\n"));
+    text += &notes(class);
+    let those = |test: fn(&Grade) -> bool| class.grades().filter(|(.., grade)| test(grade)).count();
+    text += &format!(
+        "{}, {} accepted",
+        count(those(|grade| grade.submission.is_some()), "submission"),
+        those(|grade| grade.verdict() == Some(Verdict::AC))
+    );
+    let others = [
+        (those(|grade| grade.status() == Status::Missing), "missing"),
+        (those(|grade| grade.points().is_none()), "left without points"),
+    ];
+    text.extend(others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!(", {number} {what}")));
+    text += &format!("; out of {} points; sandbox: {}\n", class.max_points(), Vec::from_iter(tiers).join(", "));
+    text.extend(
+        faults
+            .iter()
+            .map(|fault| format!("\n{}  left without points:\n{}", painted(Verdict::JE, "JE"), block(fault, 4))),
+    );
+    for breakage in breakages(class, true) {
+        let names: Vec<&str> = breakage.students.iter().map(|at| class.students[*at].name.as_str()).collect();
+        let test = breakage
+            .saved_as(class)
+            .map_or("The input is too long to keep".into(), |name| format!("Add {name}.in as a test"));
+        let (found, problem) = (breakage.found, &class.problems[breakage.problem].name);
+        let words = format!("on {}, although accepted for {problem}: {}. {test}", found.size, names.join(", "));
+        text += &format!("\n{}", paragraph(&painted(found.verdict, &found.verdict.to_string()), &words, 0));
+    }
+    text
+}
+
+/// Who was matched to which file and problem, and what became of every other file.
+pub fn matches_table(class: &Class) -> String {
+    let mut rows = header(&["student", "problem", "language", "file"]);
+    let mut faults = String::new();
+    for (student, topic, grade) in class.grades() {
+        let (language, file) = match &grade.submission {
+            None => ("-", styled(DIM, "missing")),
+            Some(submission) => {
+                let helpers = if submission.helpers.is_empty() {
+                    String::new()
+                } else {
+                    format!(" + {}", submission.helpers.join(", "))
+                };
+                if let Err((verdict, why)) = &submission.source {
+                    faults += &format!(
+                        "\n{}  {}, {}:\n{}",
+                        painted(*verdict, &verdict.to_string()),
+                        inline(&student.name),
+                        inline(&topic.name),
+                        block(why, 4)
+                    );
+                }
+                (
+                    submission.source.as_ref().map_or("-", |source| &source.language.name),
+                    inline(&(submission.file.clone() + &helpers)),
+                )
+            }
+        };
+        rows.push(vec![
+            inline(&student.name),
+            inline(&topic.name),
+            language.into(),
+            format!("{file} {}", flags(student, grade)),
+        ]);
+    }
+    let mut text = format!("{}\n{}", table(&rows, 0, &[]), notes(class));
+    text.extend(class.skipped.iter().map(|skipped| {
+        format!("{} {}\n", styled(DIM, "not graded:"), inline(&format!("{} {}", skipped.file, skipped.reason)))
+    }));
+    let layouts =
+        if class.layouts.is_empty() { String::new() } else { format!("; named as by {}", class.layouts.join(" and ")) };
+    format!(
+        "{text}{faults}\n{}, {}{layouts}. Nothing was run or written\n",
+        count(class.students.len(), "student"),
+        count(class.problems.len(), "problem")
+    )
+}
