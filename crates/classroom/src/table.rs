@@ -17,6 +17,9 @@ const TITLE_ROWS: usize = 30;
 /// The last stands for a single column.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', 0];
 
+/// How a line starts that is no row: Excel's hint, a comment, or the fence of text pasted from a chat.
+const REMARKS: [&str; 3] = ["sep=", "# ", "```"];
+
 #[derive(Clone)]
 pub(crate) struct Row {
     /// From 1, as a spreadsheet or an editor counts.
@@ -127,7 +130,7 @@ fn splittings(text: &str) -> Vec<Vec<Row>> {
             let position = record.position()?;
             let blank_lines =
                 text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| **byte == b'\n').count();
-            let is_remark = record.get(0).is_some_and(|first| first.starts_with("sep=") || first.starts_with("# "));
+            let is_remark = record.get(0).is_some_and(|first| REMARKS.iter().any(|start| first.starts_with(start)));
             tidy(position.line() as usize + blank_lines, record.iter().map(String::from)).filter(|_| !is_remark)
         };
         reader.records().flatten().filter_map(row).take(MOST_ROWS + 1).collect()

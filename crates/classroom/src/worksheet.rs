@@ -28,8 +28,11 @@ fn split_identifier(cell: &str) -> Option<(&str, &str)> {
 impl Worksheet {
     /// `None` for any other table.
     pub(crate) fn of(table: &Table) -> Result<Option<Self>, Error> {
-        let Some(first) = table.rows.first() else { return Ok(None) };
-        let rows = || table.rows.iter().filter(|row| row.cells.len() >= FEWEST_COLUMNS / 2);
+        // People add a row of units or remarks under the header.
+        let has_identifier = |row: &Row| row.cells.iter().take(2).any(|cell| split_identifier(cell).is_some());
+        let skipped = table.rows.iter().take(3).position(has_identifier).unwrap_or(0);
+        let Some(first) = table.rows.get(skipped) else { return Ok(None) };
+        let rows = || table.rows[skipped..].iter().filter(|row| row.cells.len() >= FEWEST_COLUMNS / 2);
         let word = |row: &Row, column: usize| split_identifier(row.cell(column)).map(|(word, _)| word.to_owned());
         let is_identifier = |column: &usize| {
             word(first, *column).is_some() && rows().all(|row| word(row, *column) == word(first, *column))

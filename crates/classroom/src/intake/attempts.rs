@@ -63,7 +63,7 @@ fn prefer(programs: &mut Vec<&Placed>, test: impl Fn(&Placed) -> bool) {
 }
 
 /// Those of some programs that could be the one that was meant to be run.
-pub(super) fn contenders<'a>(mut programs: Vec<&'a Placed>) -> Vec<&'a Placed> {
+pub(super) fn contenders(mut programs: Vec<&Placed>) -> Vec<&Placed> {
     // An executable or a script beside real sources is a by-product.
     prefer(&mut programs, |program| {
         program.entry.language().is_some_and(|language| language.settings.extensions.is_some())

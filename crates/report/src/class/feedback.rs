@@ -55,6 +55,11 @@ pub(super) fn account(topic: &Topic, grade: &Grade) -> String {
     if let Some(found) = found {
         text +=
             &format!("\nA search found an input that is none of the hidden tests:\n{}", failure(&found.shown, false));
+        if let Some(input) =
+            found.input.as_ref().filter(|_| found.shown.input.as_ref().is_some_and(|shown| !shown.whole))
+        {
+            text += &format!("\nThe whole input:\n\n{}", block(input, 4));
+        }
     }
     text += &hints(&public_hints(topic, judged, found.map_or(&[], |found| &found.hints)), 0);
     let row = |(at, test): (usize, &TestResult)| {

@@ -47,6 +47,9 @@ fn a_moodle_worksheet_is_filled_in_whatever_its_language() {
             "\u{feff}{english}Participant 8,Jo Kim,Submitted for grading - 2 hours late,50.00,50.00,Yes,-,-,Mine\r\nParticipant 7,Jo Kim,Submitted,37.50,50.00,Yes,-,-,\"echo: wrong answer, 7.5 of 10\"\r\n"
         )
     );
+    let remarked = format!("{english},,,points,points,,,,\r\nParticipant 7,Jo Kim,Submitted,,50.00,Yes,-,-,\r\n");
+    desk.write("sheet.csv", remarked).run("grade class --worksheet sheet.csv").expect(0, &["moodle.csv"]);
+    assert!(desk.read("graded/moodle.csv").contains("Submitted,37.50,50.00"));
     let german = "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Bewertung kann geändert werden;Zuletzt geändert (Abgabe);Zuletzt geändert (Bewertung)\nTeilnehmer/in7;Jo Kim;Abgegeben;;20,00;Ja;-;-\nTeilnehmer/in8;Jo Kim;Abgegeben;3,00;20,00;Ja;-;-\n";
     desk.write("sheet.csv", encoding_rs::WINDOWS_1252.encode(german).0)
         .run("grade class --worksheet sheet.csv")

@@ -38,6 +38,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         clean.replace("id,name\n", "").into(),
         clean.replace("id,name", "Numéro,Élève").into(),
         "First name,Last name,ID\n,김철수,=\"20240001\"\nAnn,Lee,'20240002\n,박영희,20240003\n,,\n".into(),
+        format!("```csv\n{clean}```\n").into(),
         utf16,
         workbook(),
     ] {

@@ -19,7 +19,7 @@ course.students.forEach((student, at) => {
 const columns = [
   { title: "Student", compare: (a, b) => collator.compare(a.name, b.name) },
   ...course.problems.map((problem, at) => ({ title: problem.name, compare: (a, b) => (a.grades[at].points ?? -1) - (b.grades[at].points ?? -1) })),
-  { title: `Total of ${course.most}`, compare: (a, b) => (a.total ?? -1) - (b.total ?? -1) },
+  { title: `Total /${course.most}`, compare: (a, b) => (a.total ?? -1) - (b.total ?? -1) },
 ];
 
 /** @param {any} student @returns {HTMLElement} */
