@@ -199,12 +199,13 @@ impl Grading<'_> {
                 (Err((_, why)), _) => Tested::Rejected(why.clone()),
                 (_, Some(Unit { untested: Some(untested), .. })) => untested.clone(),
                 (_, unit) => {
-                    let results: Option<Vec<TestResult>> =
-                        unit.iter().flat_map(|unit| unit.results.iter().cloned()).collect();
-                    results.map_or_else(
-                        || Tested::Fault("some tests came back without a result. Grade again".into()),
-                        Tested::Ran,
-                    )
+                    let all = unit.map_or(&[][..], |unit| &unit.results);
+                    let results: Vec<TestResult> = all.iter().map_while(Clone::clone).collect();
+                    // Tests after a `JE` are not run.
+                    match results.len() == all.len() || results.iter().any(|result| result.verdict == Verdict::JE) {
+                        true => Tested::Ran(results),
+                        false => Tested::Fault("some tests came back without a result. Grade again".into()),
+                    }
                 }
             };
             let provenance = unit.and_then(|unit| unit.provenance.as_ref());

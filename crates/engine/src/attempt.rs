@@ -1,10 +1,10 @@
 //! One run of a program on one input, checked.
 
 use judge_files::Blob;
-use judge_problem::Checker;
+use judge_problem::Test;
 
 use crate::results::milliseconds;
-use crate::{Difference, Error, Excerpt, Mismatch, Run, TestResult, Verdict, check};
+use crate::{Difference, Error, Excerpt, Mismatch, Ruling, Run, TestResult, Verdict};
 
 const KEPT_STDERR: usize = 2000;
 
@@ -17,24 +17,40 @@ pub struct Attempt {
     pub answer: Option<Blob>,
     pub run: Run,
     pub verdict: Verdict,
+    /// What a comparison found, or else what a checker or an interactor said.
     pub difference: Option<Difference>,
+    pub ruling: Option<Ruling>,
+    pub transcript: Option<String>,
 }
 
 impl Attempt {
-    pub fn new(name: &str, input: &Blob, answer: Option<&Blob>, run: Run, checker: &Checker) -> Result<Self, Error> {
-        let difference = answer
-            .filter(|_| run.failure.is_none())
-            .map(|answer| check(checker, answer, &run.output))
-            .transpose()?
-            .flatten();
-        let verdict = run.failure.unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
-        Ok(Self { name: name.into(), input: input.clone(), answer: answer.cloned(), run, verdict, difference })
+    pub(crate) fn new(test: &Test, run: Run, ruling: Option<Ruling>, difference: Option<Difference>) -> Self {
+        let ruled = ruling.as_ref().map(|ruling| ruling.verdict);
+        let verdict = run.failure.or(ruled).unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
+        let Test { name, input, answer, .. } = test.clone();
+        Self { name, input, answer, run, verdict, difference, ruling, transcript: None }
+    }
+
+    /// The failure in words, or what the checker said of an output that it accepted.
+    pub fn detail(&self) -> String {
+        match (&self.difference, &self.ruling) {
+            (Some(difference), _) => difference.to_string(),
+            (_, Some(ruling)) if ruling.message.is_empty() && self.verdict == Verdict::WA => {
+                "rejected, with no reason given".into()
+            }
+            (_, Some(ruling)) => ruling.message.clone(),
+            _ if self.transcript.is_some() && self.run.was_idle() => {
+                "it and the interactor were left waiting for each other. Flush the output after each line".into()
+            }
+            _ => self.run.detail(),
+        }
     }
 
     /// With excerpts of the texts if `in_full`.
     pub fn result(&self, in_full: bool) -> Result<TestResult, Error> {
         let run = &self.run;
-        let mismatch = self.difference.clone().zip(self.answer.as_ref()).filter(|_| in_full);
+        let answer =
+            self.answer.as_ref().filter(|_| in_full && self.verdict == Verdict::WA && self.transcript.is_none());
         let stderr = if in_full { run.stderr.trim_end() } else { "" };
         let (head, tail) = (
             stderr.floor_char_boundary(KEPT_STDERR / 2),
@@ -47,10 +63,12 @@ impl Attempt {
             wall_ms: milliseconds(run.wall),
             memory_kib: run.memory >> 10,
             borderline: run.borderline,
-            detail: self.difference.as_ref().map_or_else(|| run.detail(), Difference::to_string),
+            share: self.ruling.as_ref().and_then(|ruling| ruling.share),
+            detail: self.detail(),
+            transcript: self.transcript.clone().filter(|_| in_full),
             input: in_full.then(|| Excerpt::around(&self.input, 1, 1)).transpose()?,
-            mismatch: mismatch
-                .map(|(difference, answer)| Mismatch::new(difference, answer, &run.output).map(Box::new))
+            mismatch: answer
+                .map(|answer| Mismatch::new(self.difference.clone(), answer, &run.output).map(Box::new))
                 .transpose()?,
             hints: Vec::new(),
             stderr: if head < tail { format!("{}\n…\n{}", &stderr[..head], &stderr[tail..]) } else { stderr.into() },

@@ -1,10 +1,10 @@
-//! Where a problem's inputs come from: its spec, the spec's external filters, and a generator.
+//! Where a problem's inputs come from: its spec, its validators, and a generator.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use judge_files::{Blob, Key, folder_of};
-use judge_problem::{Limits, Problem, SpecFile};
+use judge_problem::{Arguments, Convention, Limits, Problem, SpecFile, Tool};
 use judge_sandbox::Ending;
 use judge_testgen::Input;
 
@@ -20,10 +20,20 @@ pub const IGNORED_SEED: &str =
 pub struct Inputs<'e> {
     pub spec: Option<Arc<SpecFile>>,
     pub generator: Option<Program<'e>>,
-    filters: Vec<Program<'e>>,
+    /// Those that the spec names, then the problem's own.
+    filters: Vec<(Program<'e>, Option<Convention>)>,
+    arguments: Arc<Arguments>,
     limits: Limits,
     offered: AtomicU64,
     accepted: AtomicU64,
+}
+
+/// Why a validator rejects an input.
+pub struct Objection {
+    /// Its place among the spec's `require external` lines, if it is below their number.
+    pub at: usize,
+    pub validator: String,
+    pub said: String,
 }
 
 /// What the external filters have said so far.
@@ -46,23 +56,40 @@ impl std::fmt::Display for Verdicts {
 }
 
 impl Engine {
-    /// Builds a problem's generator and filters.
+    /// The programs that a problem's spec names, by those names.
+    pub fn externals(&self, problem: &Problem) -> Result<Vec<(String, Tool)>, Error> {
+        let Some(file) = &problem.spec else { return Ok(Vec::new()) };
+        let find = |external: &judge_testgen::External| {
+            let path = folder_of(&file.path).join(&external.file);
+            let message = format!("there is no {}. The path starts from the spec's folder", path.display());
+            let tool =
+                problem.externals.get(&external.file).cloned().or_else(|| path.exists().then_some(Tool::Path(path)));
+            let tool =
+                tool.ok_or_else(|| file.mistake(&judge_testgen::SpecError { span: external.span.clone(), message }))?;
+            Ok((external.file.clone(), tool))
+        };
+        file.spec.externals().iter().map(find).collect()
+    }
+
+    /// Builds a problem's generator and validators.
     pub fn inputs(&self, problem: &Problem) -> Result<Inputs<'_>, Error> {
         let generator =
-            problem.generator.as_ref().map(|path| self.build_tool("generator", path, &problem.rules)).transpose()?;
-        let mut filters = Vec::new();
-        for (file, external) in
-            problem.spec.iter().flat_map(|file| file.spec.externals().iter().map(move |external| (file, external)))
-        {
-            let path = folder_of(&file.path).join(&external.file);
-            if !path.exists() {
-                let message = format!("there is no {}. The path starts from the spec's folder", path.display());
-                return Err(file.mistake(&judge_testgen::SpecError { span: external.span.clone(), message }).into());
-            }
-            filters.push(self.build_tool("validator", &path, &problem.rules)?);
-        }
-        let limits = Solver::patient(&problem.limits);
-        Ok(Inputs { spec: problem.spec.clone(), generator, filters, limits, offered: 0.into(), accepted: 0.into() })
+            problem.generator.as_ref().map(|tool| self.build_tool("generator", tool, &problem.rules)).transpose()?;
+        let own = problem.validators.iter().map(|validator| (validator.tool.clone(), validator.convention));
+        let all = self.externals(problem)?.into_iter().map(|(_, tool)| (tool, None)).chain(own);
+        let filters = all
+            .map(|(tool, convention)| Ok((self.build_tool("validator", &tool, &problem.rules)?, convention)))
+            .collect::<Result<_, Error>>()?;
+        let (limits, arguments) = (Solver::patient(&problem.limits), Arc::clone(&problem.arguments));
+        Ok(Inputs {
+            spec: problem.spec.clone(),
+            generator,
+            filters,
+            arguments,
+            limits,
+            offered: 0.into(),
+            accepted: 0.into(),
+        })
     }
 }
 
@@ -75,7 +102,8 @@ impl Inputs<'_> {
         Key::default()
             .with_all(spec)
             .with_all(self.generator.iter().map(Program::key))
-            .with_all(self.filters.iter().map(Program::key))
+            .with_all(self.filters.iter().map(|(filter, _)| filter.key()))
+            .with(format!("{:?}", self.arguments.validators))
     }
 
     /// Fails, naming the line, if the spec is the source of inputs and has none.
@@ -84,10 +112,27 @@ impl Inputs<'_> {
         file.spec.check_satisfiable().map_err(|error| file.mistake(&error).into())
     }
 
-    /// `None` if every filter accepts the input; otherwise which one does not, and what it said.
-    pub fn objection(&self, input: &Blob) -> Result<Option<(usize, String)>, Error> {
-        for (at, filter) in self.filters.iter().enumerate() {
-            let run = filter.run(input, &self.limits)?;
+    /// `None` if every validator accepts the input.
+    pub fn objection(&self, input: &Blob) -> Result<Option<Objection>, Error> {
+        self.objection_with(input, &self.arguments)
+    }
+
+    /// The same with a test's own arguments.
+    pub fn objection_with(&self, input: &Blob, arguments: &Arguments) -> Result<Option<Objection>, Error> {
+        for (at, (filter, convention)) in self.filters.iter().enumerate() {
+            let name = judge_files::file_name(filter.source.name.as_ref());
+            let names = [name.as_str(), name.split('.').next().unwrap_or_default(), ""];
+            let own = names
+                .iter()
+                .find_map(|name| arguments.validators.get(*name))
+                .into_iter()
+                .flatten()
+                .chain(&arguments.program);
+            let run = filter.run_with(
+                input,
+                &self.limits,
+                &own.filter(|_| convention.is_some()).cloned().collect::<Vec<String>>(),
+            )?;
             if run.failure.is_some_and(|verdict| verdict != Verdict::RE) {
                 return Err(Error::Judge(format!(
                     "the validator {} failed: {}. Make it faster, or narrow the spec",
@@ -96,9 +141,14 @@ impl Inputs<'_> {
                 )));
             }
             // 42 is how a Kattis validator says yes.
-            if !matches!(run.ending, Ending::Exited(0 | 42)) {
+            if !matches!(
+                (convention, run.ending),
+                (None | Some(Convention::Testlib), Ending::Exited(0)) | (_, Ending::Exited(42))
+            ) {
                 let said = format!("{}\n{}", String::from_utf8_lossy(&run.output.head(1000)?), run.stderr);
-                return Ok(Some((at, said.trim().lines().last().map_or_else(|| run.detail(), str::to_owned))));
+                let said =
+                    said.trim().lines().last().map_or_else(|| format!("it ended with {}", run.cause()), str::to_owned);
+                return Ok(Some(Objection { at, validator: filter.source.name.clone(), said }));
             }
         }
         Ok(None)
@@ -122,22 +172,43 @@ impl Inputs<'_> {
         })
     }
 
-    /// Reads a text against the spec, if there is one. The inner error says where it is illegal.
+    /// Reads a text against the spec, if there is one, and asks the validators. The inner error says where it is illegal.
     pub fn read(&self, name: &str, text: &Blob) -> Result<Result<Option<Input>, String>, Error> {
-        let Some(file) = &self.spec else { return Ok(Ok(None)) };
-        let bytes = text.bytes()?;
-        Ok(match file.spec.read(&bytes) {
-            Err(illegal) => Err(file.explain(name, &bytes, &illegal)),
-            Ok(reading) => match self.objection(&Blob::from_bytes(file.spec.write(&reading.input)))? {
-                Some((at, said)) => Err(format!("{name}: {} rejects it: {said}", self.filters[at].source.name)),
-                None => Ok(Some(reading.input)),
-            },
-        })
+        self.read_with(name, text, &self.arguments)
+    }
+
+    /// The same with a test's own arguments.
+    pub fn read_with(
+        &self,
+        name: &str,
+        text: &Blob,
+        arguments: &Arguments,
+    ) -> Result<Result<Option<Input>, String>, Error> {
+        let (input, tidy) = match &self.spec {
+            None => (None, text.clone()),
+            Some(file) => {
+                let bytes = text.bytes()?;
+                match file.spec.read(&bytes) {
+                    Err(illegal) => return Ok(Err(file.explain(name, &bytes, &illegal))),
+                    Ok(reading) if self.filters.is_empty() => return Ok(Ok(Some(reading.input))),
+                    Ok(reading) => (Some(reading.input.clone()), Blob::from_bytes(file.spec.write(&reading.input))),
+                }
+            }
+        };
+        let objection = self.objection_with(&tidy, arguments)?;
+        Ok(objection.map_or(Ok(input), |Objection { validator, said, .. }| {
+            Err(format!("{name}: {validator} rejects it: {said}"))
+        }))
+    }
+
+    /// Whether anything can tell a legal input from another.
+    pub fn can_validate(&self) -> bool {
+        self.spec.is_some() || !self.filters.is_empty()
     }
 
     /// What the generator prints for a seed, and its value if there is a spec. With a spec it must be legal.
     pub fn generate(&self, generator: &Program<'_>, seed: u64) -> Result<(Blob, Option<Input>), Error> {
-        let run = generator.run_with(&Blob::from_bytes(&b""[..]), &self.limits, &[seed.to_string()])?;
+        let run = generator.run_with(&Blob::empty(), &self.limits, &[seed.to_string()])?;
         let name = &generator.source.name;
         let text = match crate::Answer::of(run) {
             crate::Answer::Given(text) => judge_problem::read_data(&text)?.0,

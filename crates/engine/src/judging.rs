@@ -1,5 +1,6 @@
 //! Runs one submission on tests, and sums up the results.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use judge_files::Blob;
@@ -9,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::languages::allowed;
 use crate::{
-    Attempt, Built, Engine, Error, Event, Hint, Judged, Program, Source, Suite, TestResult, Variant, Verdict, rounded,
+    Attempt, Built, Engine, Error, Event, Hint, Judged, Program, Referee, Source, Suite, TestResult, Verdict, rounded,
 };
 
 /// How much of an output is kept as evidence once it has been checked.
@@ -20,11 +21,18 @@ pub type Adviser = fn(&Program<'_>, &Problem, &Attempt, &[Attempt]) -> Result<Ve
 
 /// How submissions to one problem are run.
 pub struct Judging<'a> {
-    pub engine: &'a Engine,
-    pub problem: &'a Problem,
-    /// Skip the tests after the first that fails.
-    pub fail_fast: bool,
-    pub advise: Option<Adviser>,
+    engine: &'a Engine,
+    problem: &'a Problem,
+    advise: Option<Adviser>,
+    referee: OnceLock<Result<Referee<'a>, Error>>,
+}
+
+/// When the remaining tests are skipped. They always are after a `JE`.
+#[derive(Clone, Copy)]
+pub enum Stop {
+    Never,
+    AtFirstFailure,
+    AfterTimeouts(usize),
 }
 
 /// What came of a submission.
@@ -39,21 +47,30 @@ pub enum Tested {
 }
 
 impl<'a> Judging<'a> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem, advise: Option<Adviser>) -> Self {
+        Self { engine, problem, advise, referee: OnceLock::new() }
+    }
+
+    pub fn referee(&self) -> Result<&Referee<'a>, Error> {
+        self.referee.get_or_init(|| self.engine.referee(self.problem)).as_ref().map_err(Error::clone)
+    }
+
     /// The judge's own failures come back as [`Tested::Fault`], not as errors. Emits a step for each test.
     /// `then` is given the program and its attempts, if it could be built.
     pub fn test(
         &self,
         source: &Source,
         tests: &[Test],
+        stop: Stop,
         then: impl FnOnce(&Program<'a>, &[Attempt]) -> Result<(), Error>,
     ) -> Result<Tested, Error> {
-        let attempt = || match self.engine.build(source, &self.problem.rules, Variant::Plain)? {
+        let attempt = || match self.engine.build_for(self.problem, source)? {
             Built::Rejected(message) => {
                 tests.iter().for_each(|_| self.engine.emit(Event::Step));
                 Ok(Tested::Rejected(message))
             }
             Built::Program(program) => {
-                let (attempts, results) = self.examine(&program, tests)?;
+                let (attempts, results) = self.examine(&program, tests, stop)?;
                 then(&program, &attempts).map(|()| Tested::Ran(results))
             }
         };
@@ -63,12 +80,17 @@ impl<'a> Judging<'a> {
         }
     }
 
-    fn examine(&self, program: &Program<'_>, tests: &[Test]) -> Result<(Vec<Attempt>, Vec<TestResult>), Error> {
+    fn examine(
+        &self,
+        program: &Program<'_>,
+        tests: &[Test],
+        stop: Stop,
+    ) -> Result<(Vec<Attempt>, Vec<TestResult>), Error> {
         let problem = self.problem;
         let mut secret = problem.folder.iter().map(AsRef::as_ref).chain([self.engine.cache_folder()]);
         secret.try_for_each(|folder| self.engine.check_hidden(folder))?;
         let (attempts, mut results): (Vec<Attempt>, Vec<TestResult>) =
-            self.run_tests(program, tests)?.into_iter().unzip();
+            self.run_tests(program, tests, stop)?.into_iter().unzip();
         let silent = |attempt: &Attempt| attempt.verdict == Verdict::WA && attempt.run.output.is_empty();
         if !attempts.is_empty() && attempts.iter().all(|attempt| attempt.run.failure.is_some() || silent(attempt)) {
             // A runtime that cannot start looks just like this.
@@ -87,29 +109,35 @@ impl<'a> Judging<'a> {
         Ok((attempts, results))
     }
 
-    fn run_tests(&self, program: &Program<'_>, tests: &[Test]) -> Result<Vec<(Attempt, TestResult)>, Error> {
-        let first_failure = AtomicUsize::new(usize::MAX);
+    fn run_tests(
+        &self,
+        program: &Program<'_>,
+        tests: &[Test],
+        stop: Stop,
+    ) -> Result<Vec<(Attempt, TestResult)>, Error> {
+        let (referee, last, timeouts) = (self.referee()?, AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
         let run_test = |(at, test): (usize, &Test)| {
-            if self.fail_fast && at > first_failure.load(Ordering::Relaxed) {
+            if at > last.load(Ordering::Relaxed) {
                 return Ok(None);
             }
-            let run = program.run_fairly(&test.input, &self.problem.limits)?;
-            let mut attempt = Attempt::new(&test.name, &test.input, test.answer.as_ref(), run, &self.problem.checker)?;
+            let mut attempt = referee.try_fairly(program, test, &self.problem.limits)?;
             let result = attempt.result(attempt.verdict != Verdict::AC)?;
             attempt.run.output = Blob::from_bytes(attempt.run.output.head(KEPT_OUTPUT)?.into_owned());
-            if attempt.verdict != Verdict::AC {
-                first_failure.fetch_min(at, Ordering::Relaxed);
+            let is_last = match (attempt.verdict, stop) {
+                (Verdict::TLE, Stop::AfterTimeouts(most)) => timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= most,
+                (verdict, Stop::AtFirstFailure) => verdict != Verdict::AC,
+                (verdict, _) => verdict == Verdict::JE,
+            };
+            if is_last {
+                last.fetch_min(at, Ordering::Relaxed);
             }
             self.engine.emit(Event::Step);
             Ok(Some((at, (attempt, result))))
         };
         // The bridge hands the tests out in order.
         let done: Vec<_> = tests.iter().enumerate().par_bridge().map(run_test).collect::<Result<_, Error>>()?;
-        let mut done: Vec<_> = done
-            .into_iter()
-            .flatten()
-            .filter(|(at, _)| !self.fail_fast || *at <= first_failure.load(Ordering::Relaxed))
-            .collect();
+        let mut done: Vec<_> =
+            done.into_iter().flatten().filter(|(at, _)| *at <= last.load(Ordering::Relaxed)).collect();
         done.sort_by_key(|(at, _)| *at);
         Ok(done.into_iter().map(|(_, both)| both).collect())
     }

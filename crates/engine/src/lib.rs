@@ -4,21 +4,25 @@
 //! each [`Run`] is checked, and the verdicts make a [`Judged`] submission. The engine never prints:
 //! it reports progress and warnings as [`Event`]s.
 
+mod arbiter;
 mod attempt;
 mod build;
 mod cache;
 mod check;
 mod gate;
+mod generating;
 mod inputs;
 mod judging;
 mod languages;
 mod program;
+mod referee;
 mod reference;
 mod results;
 mod run;
 mod scoring;
 mod source;
 mod suite;
+mod timing;
 mod toolchain;
 mod warm;
 
@@ -29,20 +33,24 @@ use judge_problem::Config;
 use judge_sandbox::{Layout, Sandbox};
 use rustix::process::{Resource, Rlimit};
 
+pub use arbiter::{Ruling, convention_of};
 pub use attempt::Attempt;
 pub use build::{Built, OVERSTEPPED, Variant};
 pub use check::{Difference, check, lenient_checker};
-pub use inputs::{IGNORED_SEED, Inputs, Verdicts};
+pub use generating::Generated;
+pub use inputs::{IGNORED_SEED, Inputs, Objection, Verdicts};
+pub use judge_problem::Verdict;
 pub use judge_sandbox::{Ending, Limit, Tier, interrupt_flag, interrupted};
-pub use judging::{Adviser, Judging, Subject, Tested};
+pub use judging::{Adviser, Judging, Stop, Subject, Tested};
 pub use languages::{Language, Languages};
 pub use program::Program;
+pub use referee::Referee;
 pub use reference::{Answer, Solver, SolverFn};
-pub use results::{Excerpt, Hint, Judged, LimitsInForce, Mismatch, TestResult, Verdict};
+pub use results::{Excerpt, Hint, Judged, LimitsInForce, Mismatch, TestResult};
 pub use run::Run;
 pub use scoring::{GroupScore, Scheme, rounded};
 pub use source::{Source, is_header};
-pub use suite::{Generated, Suite};
+pub use suite::{Suite, narrowed_to};
 pub use toolchain::Toolchain;
 pub use warm::Warm;
 

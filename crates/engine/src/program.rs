@@ -20,6 +20,9 @@ const MEMORY_OVERRUN: f64 = 1.1;
 /// From this part of a limit on, company may have decided the verdict.
 const NEAR: f64 = 0.95;
 
+/// Makes a run, alone if asked, and says whether it had company.
+type Execute<'a> = &'a dyn Fn(&Command, bool) -> Result<(Run, bool), Error>;
+
 pub struct Program<'e> {
     pub source: Source,
     pub(crate) engine: &'e Engine,
@@ -29,7 +32,7 @@ pub struct Program<'e> {
     pub(crate) names: Placeholders,
     environment: Vec<String>,
     /// Boxes that are not in use. They serve this program and never another.
-    idle: Mutex<Vec<Cell>>,
+    pub(crate) idle: Mutex<Vec<Cell>>,
 }
 
 /// The whole environment of a program or a compiler. Nothing comes from the judge's own.
@@ -153,7 +156,7 @@ impl<'e> Program<'e> {
         }
     }
 
-    fn usual_command(&self, limits: &Limits) -> Command {
+    pub(crate) fn usual_command(&self, limits: &Limits) -> Command {
         self.command(
             self.source.language.settings.run.as_deref().unwrap_or_default(),
             self.rules.run_flags.as_deref().unwrap_or_default(),
@@ -202,11 +205,17 @@ impl<'e> Program<'e> {
 
     /// A run whose verdict does not depend on what else was running.
     pub fn run_fairly(&self, input: &Blob, limits: &Limits) -> Result<Run, Error> {
+        self.fairly(limits, &[], &|command, alone| self.execute(command, input, limits, alone))
+    }
+
+    /// The same for any way of making a run.
+    pub(crate) fn fairly(&self, limits: &Limits, arguments: &[String], execute: Execute<'_>) -> Result<Run, Error> {
         let mut command = self.usual_command(limits);
+        command.arguments.extend_from_slice(arguments);
         let judge_sandbox::Limits { cpu, memory, .. } = command.limits;
         (command.limits.cpu, command.limits.memory) =
             (cpu.mul_f64(TIME_OVERRUN), (memory as f64 * MEMORY_OVERRUN) as u64);
-        let (run, had_company) = self.execute(&command, input, limits, false)?;
+        let (run, had_company) = execute(&command, false)?;
         let doubtful = match run.ending {
             Ending::Killed(Limit::Wall) | Ending::Signalled(9) => true,
             Ending::Killed(_) => false,
@@ -219,11 +228,17 @@ impl<'e> Program<'e> {
             return Ok(run);
         }
         command.limits.cpu = cpu;
-        Ok(Run { borderline: true, ..self.execute(&command, input, limits, true)?.0 })
+        Ok(Run { borderline: true, ..execute(&command, true)?.0 })
     }
 
     /// Also says whether the run had company. A box that dies is built again, once.
-    fn execute(&self, command: &Command, input: &Blob, limits: &Limits, alone: bool) -> Result<(Run, bool), Error> {
+    pub(crate) fn execute(
+        &self,
+        command: &Command,
+        input: &Blob,
+        limits: &Limits,
+        alone: bool,
+    ) -> Result<(Run, bool), Error> {
         let sandbox = self.engine.sandbox()?;
         let pass = self.engine.gate.enter(command.limits.memory, alone);
         let attempt = |cell: Option<Cell>| -> Result<Result<Run, judge_sandbox::Error>, Error> {

@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use judge_files::{Blob, Key};
-use judge_problem::{Limits, Origin, Problem, Reference};
+use judge_problem::{Limits, Origin, Problem, Reference, Test};
 
-use crate::{Engine, Error, Program, Run, Verdict, check};
+use crate::{Engine, Error, Program, Referee, Run, Verdict};
 
 /// A reference that is called in process.
 pub type SolverFn = fn(&str) -> Result<String, String>;
@@ -26,6 +26,8 @@ pub struct Solver<'e> {
 enum Kind<'e> {
     Builtin(SolverFn),
     Program(Box<Program<'e>>),
+    /// An interactive problem's answer is what its interactor reports of the reference. Without one it is empty.
+    Interactive(Box<(Referee<'e>, Option<Program<'e>>)>),
 }
 
 pub enum Answer {
@@ -51,6 +53,31 @@ impl Answer {
 impl Engine {
     /// Builds a problem's reference, and checks it on the samples.
     pub fn solver(&self, problem: &Problem) -> Result<Option<Solver<'_>>, Error> {
+        let build = |tool| {
+            self.must_build(
+                "reference",
+                &self.tool_source("reference", tool)?.submitted_to(problem, &self.languages)?,
+                &problem.rules,
+            )
+        };
+        let referee = self.referee(problem)?;
+        if referee.is_interactive() {
+            let program = match (&problem.reference, &problem.checker) {
+                (Some(Reference::Program(tool)), judge_problem::Checker::Custom(_)) => Some(build(tool)?),
+                _ => None,
+            };
+            let (name, key) = (
+                program.iter().map(|own| own.source.name.clone()).collect(),
+                referee.key().with_all(program.iter().map(Program::key)).name(),
+            );
+            return Ok(Some(Solver {
+                name,
+                engine: self,
+                kind: Kind::Interactive((referee, program).into()),
+                key,
+                slow: AtomicBool::new(false),
+            }));
+        }
         let (name, key, kind) = match &problem.reference {
             None => return Ok(None),
             Some(Reference::Builtin(name)) => {
@@ -61,17 +88,15 @@ impl Engine {
                 })?;
                 (format!("builtin:{name}"), format!("{name} {}", env!("CARGO_PKG_VERSION")), Kind::Builtin(*solve))
             }
-            Some(Reference::Path(path)) => {
-                let program = self.build_tool("reference", path, &problem.rules)?;
-                (path.display().to_string(), program.key(), Kind::Program(program.into()))
+            Some(Reference::Program(tool)) => {
+                let program = build(tool)?;
+                (tool.name(), program.key(), Kind::Program(program.into()))
             }
         };
         let solver = Solver { name, engine: self, kind, key, slow: AtomicBool::new(false) };
         for test in problem.tests.iter().filter(|test| test.origin == Origin::Sample) {
             let Some(answer) = &test.answer else { continue };
-            if let Some(difference) =
-                check(&problem.checker, answer, &solver.require(&test.name, &test.input, &problem.limits)?)?
-            {
+            if let Some(difference) = referee.objection(test, answer, &solver.require(test, &problem.limits)?)? {
                 return Err(Error::Judge(format!(
                     "the reference {} is wrong on {}: {difference}. Fix it, or the sample",
                     solver.name, test.name
@@ -104,6 +129,18 @@ impl<'e> Solver<'e> {
     pub fn answer(&self, input: &Blob, limits: &Limits, time: Option<Duration>) -> Result<Answer, Error> {
         let program = match &self.kind {
             Kind::Program(program) => program,
+            Kind::Interactive(both) => {
+                let (referee, Some(program)) = &**both else { return Ok(Answer::Given(Blob::empty())) };
+                let attempt = referee.try_fairly(
+                    program,
+                    &Test::new("", Origin::Generated, input.clone(), None),
+                    &Self::patient(limits),
+                )?;
+                return Ok(match attempt.verdict {
+                    Verdict::AC => Answer::Given(attempt.run.output),
+                    verdict => Answer::Failed(verdict, attempt.detail()),
+                });
+            }
             Kind::Builtin(solve) => {
                 return Ok(match solve(&String::from_utf8_lossy(&input.bytes()?)) {
                     Ok(answer) => Answer::Given(Blob::from_bytes(answer.into_bytes())),
@@ -129,11 +166,17 @@ impl<'e> Solver<'e> {
         Ok(Answer::of(run))
     }
 
-    /// The answer to an input that the reference must be able to answer.
-    pub fn require(&self, name: &str, input: &Blob, limits: &Limits) -> Result<Blob, Error> {
-        match self.answer(input, limits, None)? {
+    /// The answer to a test that the reference must be able to answer.
+    pub fn require(&self, test: &Test, limits: &Limits) -> Result<Blob, Error> {
+        let answer = match self.program().filter(|_| !test.arguments.program.is_empty()) {
+            Some(program) => {
+                Answer::of(program.run_with(&test.input, &Self::patient(limits), &test.arguments.program)?)
+            }
+            None => self.answer(&test.input, limits, None)?,
+        };
+        match answer {
             Answer::Given(answer) => Ok(answer),
-            Answer::Failed(_, why) => Err(self.failure(name, input, &why)),
+            Answer::Failed(_, why) => Err(self.failure(&test.name, &test.input, &why)),
         }
     }
 

@@ -4,49 +4,16 @@ use std::fmt;
 use std::time::Duration;
 
 use judge_files::Blob;
-use judge_problem::{Bytes, Checker, Limits, Time};
+use judge_problem::{Bytes, Comparison, Limits, Time};
 use judge_sandbox::Tier;
 use serde::{Deserialize, Serialize};
 
-use crate::{Difference, Error, GroupScore};
+use crate::{Difference, Error, GroupScore, Verdict};
 
 /// How much of a text an [`Excerpt`] keeps.
 const LINES: usize = 24;
 const LINES_BEFORE: u64 = 4;
 const COLUMNS: usize = 100;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Verdict {
-    AC,
-    WA,
-    TLE,
-    MLE,
-    OLE,
-    RE,
-    CE,
-    JE,
-}
-
-impl Verdict {
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::AC => "accepted",
-            Self::WA => "wrong answer",
-            Self::TLE => "time limit exceeded",
-            Self::MLE => "memory limit exceeded",
-            Self::OLE => "output limit exceeded",
-            Self::RE => "runtime error",
-            Self::CE => "compile error",
-            Self::JE => "judge error",
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}"))
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hint {
@@ -99,7 +66,8 @@ impl Excerpt {
 /// A wrong answer, with enough of each text to show it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
-    pub difference: Difference,
+    /// `None` where a custom checker ruled.
+    pub difference: Option<Difference>,
     pub expected: Excerpt,
     pub actual: Excerpt,
     /// A `--checker` that would accept the output.
@@ -108,11 +76,15 @@ pub struct Mismatch {
 }
 
 impl Mismatch {
-    pub fn new(difference: Difference, answer: &Blob, output: &Blob) -> Result<Self, Error> {
+    pub fn new(difference: Option<Difference>, answer: &Blob, output: &Blob) -> Result<Self, Error> {
+        let (answer_line, line, column) =
+            difference.as_ref().map_or((1, 1, 1), |at| (at.answer_line, at.line, at.column));
+        let lenient =
+            difference.as_ref().map(|difference| crate::lenient_checker(answer, output, difference)).transpose()?;
         Ok(Self {
-            expected: Excerpt::around(answer, difference.answer_line, difference.column)?,
-            actual: Excerpt::around(output, difference.line, difference.column)?,
-            accepted_by: crate::lenient_checker(answer, output, &difference)?.as_ref().map(Checker::to_string),
+            expected: Excerpt::around(answer, answer_line, column)?,
+            actual: Excerpt::around(output, line, column)?,
+            accepted_by: lenient.flatten().as_ref().map(Comparison::to_string),
             difference,
         })
     }
@@ -128,10 +100,15 @@ pub struct TestResult {
     /// Whether it came near a limit beside other runs, and was run again alone.
     #[serde(default)]
     pub borderline: bool,
-    /// The failure in words.
+    /// The part of its points that it earns, where a checker gives points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub share: Option<f64>,
+    /// The failure in words, or what a custom checker said.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
-    /// These four are given for the first test that has each verdict.
+    /// The rest are given for the first test that has each verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -148,7 +125,7 @@ impl TestResult {
         let mut shown: Vec<Verdict> = Vec::new();
         for result in results {
             if shown.contains(&result.verdict) {
-                (result.input, result.mismatch, result.stderr, result.hints) = Default::default();
+                (result.transcript, result.input, result.mismatch, result.stderr, result.hints) = Default::default();
             } else {
                 shown.push(result.verdict);
             }

@@ -19,6 +19,8 @@ pub struct Part {
     pub tally: Tally,
     /// Places in the suite.
     pub tests: Vec<usize>,
+    /// One for each of them.
+    weights: Vec<f64>,
     pub requires: Vec<String>,
 }
 
@@ -44,7 +46,11 @@ pub fn rounded(points: f64) -> f64 {
 fn chosen(group: &Group, tests: &[Test]) -> Result<Vec<usize>, Error> {
     let patterns = Patterns::new(&group.tests)?;
     let in_folder = |test: &Test| test.name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case(&group.name));
-    let belongs = |test: &Test| patterns.matches(&test.name) || group.tests.is_empty() && in_folder(test);
+    let belongs = |test: &Test| {
+        patterns.matches(&test.name)
+            || test.name.starts_with(&group.prefix())
+            || group.tests.is_empty() && in_folder(test)
+    };
     Ok((0..tests.len()).filter(|at| belongs(&tests[*at])).collect())
 }
 
@@ -54,8 +60,19 @@ impl Scheme {
         let (scoring, points) = (&problem.scoring, problem.scoring.full_points());
         let samples_count = scoring.samples || tests.iter().all(|test| test.origin == Origin::Sample);
         let counted = (0..tests.len()).filter(|at| samples_count || tests[*at].origin != Origin::Sample);
+        let weights = |own: &[usize]| {
+            let given: Vec<f64> = own.iter().map(|at| tests[*at].arguments.weight.unwrap_or(0.0)).collect();
+            if given.iter().any(|weight| *weight > 0.0) { given } else { vec![1.0; own.len()] }
+        };
         let whole = |tally: Tally, tests: Vec<usize>| {
-            let part = Part { name: problem.name.clone(), points: 1.0, tally, tests, requires: Vec::new() };
+            let part = Part {
+                name: problem.name.clone(),
+                points: 1.0,
+                tally,
+                weights: weights(&tests),
+                tests,
+                requires: Vec::new(),
+            };
             Ok((Self { parts: vec![part], by_groups: false, points }, None))
         };
         match scoring.method {
@@ -83,7 +100,7 @@ impl Scheme {
                 return Err(Error::usage("config", message));
             }
             let Group { name, points, scoring, requires, .. } = group.clone();
-            parts.push(Part { name, points, tally: scoring, tests: own, requires });
+            parts.push(Part { name, points, tally: scoring, weights: weights(&own), tests: own, requires });
         }
         let warning = rest.first().map(|first| {
             format!(
@@ -106,9 +123,13 @@ impl Scheme {
         let passes = |at: &usize| results.get(*at).is_some_and(|result| result.verdict == Verdict::AC);
         let (mut groups, mut total): (Vec<GroupScore>, f64) = (Vec::new(), 0.0);
         for part in &self.parts {
-            let credits = part.tests.iter().map(|at| f64::from(u8::from(passes(at))));
+            let given = |at: &usize| results.get(*at).and_then(|result| result.share);
+            let credits = part.tests.iter().map(|at| given(at).unwrap_or(f64::from(u8::from(passes(at)))));
             let share = match part.tally {
-                Tally::PerTest => credits.sum::<f64>() / part.tests.len().max(1) as f64,
+                Tally::PerTest => {
+                    credits.zip(&part.weights).map(|(credit, weight)| credit * weight).sum::<f64>()
+                        / part.weights.iter().sum::<f64>()
+                }
                 Tally::AllOrNothing => credits.fold(1.0, f64::min),
             };
             let failed = |name: &&String| {

@@ -1,29 +1,15 @@
 //! A problem's suite: its samples, its stored tests, and tests generated with a fixed seed.
 
-use std::collections::HashSet;
+use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Mutex;
 
-use judge_files::Blob;
-use judge_problem::{Origin, Problem, Test};
-use judge_testgen::Recipe;
+use judge_files::{Blob, Key, natural_order};
+use judge_problem::{Group, Origin, Problem, Scripted, Test};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::cache::write_public;
-use crate::{Answer, Engine, Error, Event, Inputs, Scheme, Solver, Verdict, lock};
-
-/// How many tests a generator program gives a suite.
-const FROM_GENERATOR: usize = 30;
-/// How many inputs may be tried for each that is wanted, when some are repeats or are filtered out.
-const TRIES_EACH: usize = 8;
-
-/// Generated tests, as files in one folder: `NAME.in`, and `NAME.ans` where there is a reference.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Generated {
-    pub names: Vec<String>,
-    pub warnings: Vec<String>,
-}
+use crate::{Answer, Engine, Error, Event, Program, Scheme, Solver};
 
 /// The tests on which submissions are judged, and what each is worth.
 pub struct Suite {
@@ -31,47 +17,55 @@ pub struct Suite {
     pub scheme: Scheme,
 }
 
-struct Made {
-    label: String,
-    file: std::path::PathBuf,
-    hash: String,
-    weight: (u64, u128),
+/// A problem as one of its groups narrows it. `None` for a group that does not.
+pub fn narrowed_to(problem: &Problem, group: &Group) -> Result<Option<Problem>, Error> {
+    let Some(file) = problem.spec.as_ref().filter(|_| !group.max.is_empty()) else { return Ok(None) };
+    let spec = Some(file.narrowed(&[file.maxima.clone(), group.maxima()].concat())?.into());
+    Ok(Some(Problem {
+        spec,
+        generator: None,
+        generated_tests: group.generated_tests.map(usize::from),
+        ..problem.clone()
+    }))
 }
 
 impl Engine {
     /// Every test with its answer.
     pub fn suite(&self, problem: &Problem) -> Result<Suite, Error> {
-        let generates = problem.generated_tests != Some(0) && problem.makes_inputs();
-        let mut tests = problem.tests.clone();
-        let solver =
-            if generates || tests.iter().any(|test| test.answer.is_none()) { self.solver(problem)? } else { None };
-        if let Some(solver) = &solver {
-            let answer = |test: &mut Test| {
-                solver.require(&test.name, &test.input, &problem.limits).map(|answer| test.answer = Some(answer))
-            };
-            tests.par_iter_mut().filter(|test| test.answer.is_none()).try_for_each(answer)?;
+        let mut makers: Vec<(String, Problem)> = vec![("generated/".into(), problem.clone())];
+        for group in problem.scoring.groups.iter().filter(|group| group.generate.is_empty()) {
+            makers.extend(narrowed_to(problem, group)?.map(|narrowed| (group.prefix(), narrowed)));
         }
-        if let Some(solver) = solver.filter(|_| generates) {
-            let inputs = self.inputs(problem)?;
-            let key = inputs
-                .key()
-                .with(solver.key())
-                .with(format!("{:?} {} {:?}", problem.generated_tests, problem.seed, problem.limits));
-            let make = |folder: &Path| self.generate(problem, &inputs, Some(&solver), folder);
-            let (folder, generated) = self.cache.entry("suites", &key.name(), make)?;
-            generated.warnings.iter().for_each(|warning| self.warn(warning));
-            for name in generated.names {
-                let [input, answer] =
-                    ["in", "ans"].map(|extension| Blob::from_file(&folder.join(format!("{name}.{extension}"))));
-                tests.push(Test {
-                    name: format!("generated/{name}"),
-                    origin: Origin::Generated,
-                    input: input?,
-                    answer: Some(answer?),
-                });
+        makers.retain(|(_, maker)| maker.generated_tests != Some(0) && maker.makes_inputs());
+        let mut tests = [problem.tests.clone(), self.scripted(problem)?].concat();
+        if !problem.scripted.is_empty() {
+            // Those of a package fall in among its stored tests. Those of groups stay in the order of the groups.
+            let by_name = |a: &Test, b: &Test| {
+                if a.origin == Origin::Generated { Ordering::Equal } else { natural_order(&a.name, &b.name) }
+            };
+            tests.sort_by(|a, b| a.origin.cmp(&b.origin).then_with(|| by_name(a, b)));
+        }
+        let unanswered = tests.iter().find(|test| test.answer.is_none()).map(|test| test.name.clone());
+        let solver = if unanswered.is_some() || !makers.is_empty() { self.solver(problem)? } else { None };
+        match (&solver, unanswered) {
+            (Some(solver), _) => {
+                let answer =
+                    |test: &mut Test| solver.require(test, &problem.limits).map(|answer| test.answer = Some(answer));
+                tests.par_iter_mut().filter(|test| test.answer.is_none()).try_for_each(answer)?;
+                for (prefix, maker) in &makers {
+                    tests.extend(self.generated(maker, solver, prefix)?);
+                }
             }
-        } else if generates {
-            self.warn(format!("problem `{}` has no reference, so no tests are generated for it", problem.name));
+            (None, Some(name)) => {
+                return Err(Error::usage(
+                    "problem",
+                    format!("test {name} of `{}` has no answer. Give the problem a reference", problem.name),
+                ));
+            }
+            (None, None) if makers.is_empty() => {}
+            (None, None) => {
+                self.warn(format!("problem `{}` has no reference, so no tests are generated for it", problem.name))
+            }
         }
         if tests.is_empty() {
             let place = problem
@@ -98,143 +92,51 @@ impl Engine {
         self.cache.temporary()
     }
 
-    /// Writes a problem's generated tests into an empty folder.
-    pub fn generate(
-        &self,
-        problem: &Problem,
-        inputs: &Inputs<'_>,
-        solver: Option<&Solver<'_>>,
-        folder: &Path,
-    ) -> Result<Generated, Error> {
-        inputs.check_satisfiable()?;
-        let usual = inputs
-            .spec
-            .as_ref()
-            .filter(|_| inputs.generator.is_none())
-            .map_or(FROM_GENERATOR, |file| file.spec.suite_size());
-        let wanted = problem.generated_tests.unwrap_or(usual);
-        self.stage(
-            format!("generating tests for {}", problem.name),
-            Some(wanted * (1 + usize::from(solver.is_some()))),
-        );
-        let (mut made, mut seen, mut tried): (Vec<Made>, HashSet<String>, usize) = (Vec::new(), HashSet::new(), 0);
-        while made.len() < wanted && tried < (wanted * TRIES_EACH).max(100) {
-            let numbers = tried..tried + wanted - made.len();
-            tried = numbers.end;
-            let batch: Vec<Option<Made>> = numbers
-                .into_par_iter()
-                .with_max_len(1)
-                .map(|number| self.make(problem, inputs, number, usual, folder))
-                .collect::<Result<_, _>>()?;
-            for new in batch.into_iter().flatten() {
-                if seen.insert(new.hash.clone()) { made.push(new) } else { drop(std::fs::remove_file(new.file)) }
-            }
-        }
-        let mut generated = Generated::default();
-        generated.warnings.extend(inputs.verdicts().map(|verdicts| verdicts.to_string()));
-        if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
-            generated.warnings.push(crate::IGNORED_SEED.into());
-        } else if made.len() < wanted && problem.generated_tests.is_some() {
-            generated
-                .warnings
-                .push(format!("only {} distinct inputs were found, of the {wanted} asked for", made.len()));
-        }
-        let answered = match solver {
-            Some(solver) => self.answer_all(problem, solver, &made, &mut generated.warnings)?,
-            None => vec![true; made.len()],
+    /// The tests from a spec or a generator, which are made once and kept in the cache.
+    fn generated(&self, problem: &Problem, solver: &Solver<'_>, prefix: &str) -> Result<Vec<Test>, Error> {
+        let inputs = self.inputs(problem)?;
+        let key = inputs
+            .key()
+            .with(solver.key())
+            .with(format!("{:?} {} {:?}", problem.generated_tests, problem.seed, problem.limits));
+        let make = |folder: &Path| self.generate(problem, &inputs, Some(solver), folder);
+        let (folder, generated) = self.cache.entry("suites", &key.name(), make)?;
+        generated.warnings.iter().for_each(|warning| self.warn(warning));
+        let test = |name: &String| {
+            let [input, answer] =
+                ["in", "ans"].map(|extension| Blob::from_file(&folder.join(format!("{name}.{extension}"))));
+            Ok(problem.test_of(&format!("{prefix}{name}"), input?, Some(answer?)))
         };
-        for (new, _) in made.iter().zip(answered).filter(|(_, answered)| *answered) {
-            let name =
-                format!("{:0width$}-{}", generated.names.len() + 1, new.label, width = wanted.to_string().len().max(2));
-            for extension in ["in", "ans"].into_iter().take(1 + usize::from(solver.is_some())) {
-                let renamed =
-                    std::fs::rename(new.file.with_extension(extension), folder.join(format!("{name}.{extension}")));
-                judge_files::Located::at(renamed, "write in", folder)?;
-            }
-            generated.names.push(name);
-        }
-        made.iter().for_each(|new| drop(std::fs::remove_file(&new.file)));
-        Ok(generated)
+        generated.names.iter().map(test).collect()
     }
 
-    fn make(
-        &self,
-        problem: &Problem,
-        inputs: &Inputs<'_>,
-        number: usize,
-        usual: usize,
-        folder: &Path,
-    ) -> Result<Option<Made>, Error> {
-        crate::keep_going()?;
-        let (label, text, weight) = match (&inputs.generator, &inputs.spec) {
-            (Some(generator), _) => {
-                let seed = problem.seed.wrapping_add(number as u64);
-                let (text, _) = inputs.generate(generator, seed)?;
-                (format!("seed-{seed}"), text.clone(), (text.len(), 0))
+    /// The tests that generator commands print, which are kept in the cache too.
+    fn scripted(&self, problem: &Problem) -> Result<Vec<Test>, Error> {
+        let mut generators: HashMap<String, Program<'_>> = HashMap::new();
+        for Scripted { generator, .. } in &problem.scripted {
+            if !generators.contains_key(&generator.name()) {
+                self.stage(format!("generating tests for {}", problem.name), Some(problem.scripted.len()));
+                generators.insert(generator.name(), self.build_tool("generator", generator, &problem.rules)?);
             }
-            (None, Some(file)) => {
-                // Small inputs stand the best chance with a filter.
-                let small = || {
-                    file.spec.generate(&Recipe::random(
-                        problem.seed,
-                        number as u64,
-                        file.spec.least_size() + (2 << (number % 5)),
-                    ))
+        }
+        let make = |Scripted { test, generator, arguments }: &Scripted| {
+            let (name, limits) = (generator.name(), Solver::patient(&problem.limits));
+            let key = Key::default().with(generators[&name].key()).with_all(arguments).name();
+            let print =
+                |folder: &Path| match Answer::of(generators[&name].run_with(&Blob::empty(), &limits, arguments)?) {
+                    Answer::Given(text) => {
+                        write_public(&folder.join("input"), &judge_problem::read_data(&text)?.0.bytes()?)
+                    }
+                    Answer::Failed(_, why) => Err(Error::Judge(format!(
+                        "the generator fails on {}. Fix it: `{name} {}` {why}",
+                        test.name,
+                        arguments.join(" ")
+                    ))),
                 };
-                let made = match inputs.verdicts().is_some() && number >= usual {
-                    true => small().map(|input| ("random".into(), input)),
-                    false => file.spec.suite_test(problem.seed, number),
-                };
-                let Ok((label, input)) = made else { return Ok(None) };
-                let text = Blob::from_bytes(file.spec.write(&input));
-                if !inputs.accepts(&text)? {
-                    return Ok(None);
-                }
-                (label, text, input.weight())
-            }
-            (None, None) => return Ok(None),
-        };
-        let file = folder.join(format!("new-{number}.in"));
-        write_public(&file, &text.bytes()?)?;
-        self.emit(Event::Step);
-        Ok(Some(Made { label, file, hash: text.hash()?.into(), weight }))
-    }
-
-    /// Answers from the smallest input up, and says which were answered. A reference that is too slow
-    /// or too hungry for some input is not given larger ones.
-    fn answer_all(
-        &self,
-        problem: &Problem,
-        solver: &Solver<'_>,
-        made: &[Made],
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<bool>, Error> {
-        let mut order: Vec<&Made> = made.iter().collect();
-        order.sort_by_key(|new| new.weight);
-        let ceiling: Mutex<Option<&Made>> = Mutex::new(None);
-        order.iter().enumerate().par_bridge().try_for_each(|(rank, new)| {
-            crate::keep_going()?;
-            if lock(&ceiling).is_some_and(|ceiling| new.weight >= ceiling.weight) {
-                return Ok(());
-            }
-            let input = Blob::from_file(&new.file)?;
-            match solver.answer(&input, &problem.limits, None)? {
-                Answer::Given(answer) => write_public(&new.file.with_extension("ans"), &answer.bytes()?)?,
-                Answer::Failed(Verdict::TLE | Verdict::MLE, _) if rank > 0 => {
-                    let mut ceiling = lock(&ceiling);
-                    *ceiling = ceiling.filter(|lower| lower.weight < new.weight).or(Some(new));
-                }
-                Answer::Failed(_, why) => return Err(solver.failure("a generated input", &input, &why)),
-            }
+            let (folder, ()) = self.cache.entry("scripted", &key, print)?;
             self.emit(Event::Step);
-            Ok(())
-        })?;
-        let ceiling = lock(&ceiling).map(|ceiling| ceiling.weight);
-        let answered: Vec<bool> = made.iter().map(|new| ceiling.is_none_or(|ceiling| new.weight < ceiling)).collect();
-        if ceiling.is_some() {
-            let left_out = answered.iter().filter(|answered| !**answered).count();
-            warnings.push(format!("the {left_out} largest generated tests are left out: the reference {} needs too much time or memory for them", solver.name));
-        }
-        Ok(answered)
+            Ok(Test { input: Blob::from_file(&folder.join("input"))?, ..test.clone() })
+        };
+        problem.scripted.par_iter().with_max_len(1).map(make).collect()
     }
 }

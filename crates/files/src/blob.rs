@@ -41,6 +41,10 @@ impl Blob {
         Self::new(Place::Memory(bytes), len)
     }
 
+    pub fn empty() -> Self {
+        Self::from_bytes(Vec::new())
+    }
+
     /// The content of a file, which is read each time it is needed.
     pub fn from_file(path: &Path) -> Result<Self, FileError> {
         let len = File::open(path).and_then(|file| file.metadata()).at("read", path)?.len();

@@ -5,6 +5,7 @@ mod blob;
 mod names;
 mod place;
 mod text;
+mod words;
 
 use std::fs::Permissions;
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ pub use blob::{Blob, Key, Spool};
 pub use names::{did_you_mean, file_name, find_words, natural_order, nearest, path_text, plain};
 pub use place::point_at;
 pub use text::{decode, is_binary, printable, read_text, tidy};
+pub use words::{count, grouped, some_of};
 
 /// A failure to use a file, with its path.
 #[derive(Debug, thiserror::Error)]

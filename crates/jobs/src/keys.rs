@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use judge_engine::{Engine, Error, Source};
 use judge_files::Key;
-use judge_problem::{Problem, Reference, Test};
+use judge_problem::{Arbiter, Arguments, Checker, Problem, Reference, Test, Tool};
 
 /// The keys of one assignment.
 pub struct Keys {
@@ -16,25 +16,40 @@ pub struct Keys {
 
 impl Keys {
     pub fn new(engine: &Engine, problem: &Problem, tests: &[Test]) -> Result<Self, Error> {
-        let checker = Key::default().with(problem.checker.to_string());
+        // A program that cannot be read gives `JE`, or spoils the search, and neither is kept.
+        let tool = |tool: &Tool| {
+            engine.tool_source("program", tool).and_then(|source| source.key()).map_or(String::new(), |key| key.name())
+        };
+        let arbiter = |arbiter: &Arbiter| format!("{:?} {}", arbiter.convention, tool(&arbiter.tool));
+        let checker = match &problem.checker {
+            Checker::Builtin(comparison) => comparison.to_string(),
+            Checker::Custom(custom) => arbiter(custom),
+        };
+        let checker = Key::default().with(checker).with_all(problem.interactor.iter().map(arbiter));
         let test_key = |test: &Test| -> Result<String, Error> {
-            let answer = test.answer.as_ref().map(|answer| answer.hash()).transpose()?;
-            Ok(checker.clone().with(test.input.hash()?).with_all(answer).name())
+            let (answer, Arguments { program, checker: flags, full_points, .. }) =
+                (test.answer.as_ref().map(|answer| answer.hash()).transpose()?, &*test.arguments);
+            Ok(checker
+                .clone()
+                .with(test.input.hash()?)
+                .with_all(answer)
+                .with(format!("{program:?} {flags:?} {full_points:?}"))
+                .name())
         };
         let tests = tests.iter().map(test_key).collect::<Result<_, _>>()?;
-        // A broken reference spoils only the search, and the search will say so.
-        let tool = |path| {
-            engine
-                .tool_source("reference", path)
-                .and_then(|source| source.key())
-                .map_or(String::new(), |key| key.name())
-        };
+        let externals = engine.externals(problem).unwrap_or_default();
+        let validators =
+            externals.iter().map(|(_, external)| tool(external)).chain(problem.validators.iter().map(arbiter));
         let reference = problem.reference.iter().map(|reference| match reference {
             Reference::Builtin(name) => name.clone(),
-            Reference::Path(path) => tool(path),
+            Reference::Program(program) => tool(program),
         });
         let spec = problem.spec.iter().map(|file| format!("{:?} {}", file.maxima, file.text));
-        let search = checker.with_all(reference).with_all(spec).with_all(problem.generator.as_deref().map(tool));
+        let search = checker
+            .with_all(reference)
+            .with_all(spec)
+            .with_all(problem.generator.as_ref().map(tool))
+            .with_all(validators);
         Ok(Self { tests, search: problem.makes_inputs().then_some(search) })
     }
 
@@ -42,7 +57,12 @@ impl Keys {
     pub fn program(engine: &Engine, problem: &Problem, source: &Source) -> Result<String, Error> {
         let rules = engine.languages.rules(&problem.rules, &source.language.name)?;
         let conditions = format!("{:?} {rules:?} {:?}", source.language.settings, problem.limits);
-        Ok(source.key()?.with(conditions).with(env!("CARGO_PKG_VERSION")).name())
+        Ok(source
+            .submitted_to(problem, &engine.languages)?
+            .key()?
+            .with(conditions)
+            .with(env!("CARGO_PKG_VERSION"))
+            .name())
     }
 
     /// `None` if the problem cannot be searched.

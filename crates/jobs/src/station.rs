@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use judge_engine::{Engine, Error, Judging, Program, Source, Verdict};
+use judge_engine::{Engine, Error, Judging, Program, Source, Stop, Verdict};
 use judge_files::Blob;
 use judge_problem::{Origin, Problem, Test};
 use judge_search::{Bench, Finding, Minimal, Options};
@@ -21,6 +21,7 @@ pub struct Station<'e> {
     engine: &'e Engine,
     problem: &'e Problem,
     tests: &'e [Test],
+    judging: Judging<'e>,
     searcher: OnceLock<Result<Searcher<'e>, Error>>,
 }
 
@@ -31,7 +32,13 @@ struct Searcher<'e> {
 
 impl<'e> Station<'e> {
     pub fn new(engine: &'e Engine, problem: &'e Problem, tests: &'e [Test]) -> Self {
-        Self { engine, problem, tests, searcher: OnceLock::new() }
+        Self {
+            engine,
+            problem,
+            tests,
+            judging: Judging::new(engine, problem, Some(judge_search::hints)),
+            searcher: OnceLock::new(),
+        }
     }
 
     /// The hashes of the inputs that a student must not be shown: each hidden test as it is, and as the spec writes it.
@@ -54,9 +61,9 @@ impl<'e> Station<'e> {
     pub fn perform(&self, site: &Site, source: &Source, order: &Order) -> Result<Outcome, Error> {
         let (engine, problem) = (self.engine, self.problem);
         let tests: Vec<Test> = order.tests.iter().filter_map(|at| self.tests.get(*at)).cloned().collect();
-        let judging = Judging { engine, problem, fail_fast: false, advise: Some(judge_search::hints) };
+
         let mut searched = None;
-        let tested = judging.test(source, &tests, |program, attempts| {
+        let tested = self.judging.test(source, &tests, Stop::Never, |program, attempts| {
             let newly = attempts.iter().filter(|attempt| attempt.verdict != Verdict::AC).map(|attempt| &attempt.input);
             let known = order.failed.iter().filter_map(|at| self.tests.get(*at)).map(|test| &test.input);
             let failing = newly.chain(known).min_by_key(|input| input.len());

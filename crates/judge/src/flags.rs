@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use judge_engine::Tier;
-use judge_problem::{Bytes, Checker, Time};
+use judge_problem::{Arbiter, Bytes, Checker, Time};
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
@@ -58,7 +58,7 @@ impl SandboxFlag {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "The problem")]
 pub(crate) struct ProblemFlags {
-    /// A name or alias from judge.toml, a built-in problem, or a folder of tests
+    /// A name or alias from judge.toml, a built-in problem, or a package or folder of tests, zipped or not
     #[arg(short, long)]
     pub(crate) problem: Option<String>,
     /// A program that is known to be right: a source file, an executable or a Cargo folder
@@ -70,9 +70,12 @@ pub(crate) struct ProblemFlags {
     /// A program that prints an input, given a seed as its argument
     #[arg(long, value_name = "FILE")]
     pub(crate) generator: Option<PathBuf>,
-    /// tokens, exact, lines, unordered-lines, ignore-case, float:1e-6 or float:abs=1e-6,rel=1e-9
-    #[arg(long, value_name = "NAME")]
+    /// tokens, exact, lines, unordered-lines, ignore-case, float:1e-6, kattis, or a program by the testlib or the Kattis convention
+    #[arg(long, value_name = "NAME|FILE")]
     pub(crate) checker: Option<Checker>,
+    /// A program that talks with the submission, by either convention
+    #[arg(long, value_name = "FILE")]
+    pub(crate) interactor: Option<Arbiter>,
     /// Narrow a bound of the spec, as in n=8 (may be repeated)
     #[arg(long, value_name = "NAME=N", value_parser = maximum, value_delimiter = ',')]
     pub(crate) max: Vec<(String, i128)>,

@@ -21,7 +21,8 @@ Examples:
   judge run Main.java -p walls                  judge a program on a built-in problem
   judge stress Main.java -p walls               find the smallest input that breaks it
   judge stress sol.py --reference brute.cpp --spec in.spec
-  judge grade class/ -p walls                   grade a folder of submissions
+  judge grade class.zip -p walls                grade a class, as downloaded
+  judge verify -p package/                      check a problem's tests and submissions
 
 Exit codes: 0 all well; 1 a program or input failed; 2 bad usage or configuration; 3 the judge itself failed.";
 

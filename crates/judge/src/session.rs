@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use judge_engine::{Engine, Error, Setup, Source};
 use judge_files::{Blob, Located, file_name};
-use judge_problem::{Catalog, Problem, Reference, SpecFile};
+use judge_problem::{Catalog, Checker, Problem, Reference, SpecFile, Tool};
 
 use crate::builtin;
 use crate::console::Console;
@@ -54,7 +54,9 @@ impl Session {
         needs_answers: bool,
     ) -> Result<Problem, Error> {
         let makes_inputs = flags.spec.is_some() || flags.generator.is_some();
-        let stands_alone = makes_inputs && (flags.reference.is_some() || path.is_none());
+        let rules_alone = flags.interactor.is_some()
+            || matches!(flags.checker, Some(Checker::Custom(_))) && self.catalog.infer(path).is_none();
+        let stands_alone = makes_inputs && (flags.reference.is_some() || rules_alone || path.is_none());
         let name = flags.problem.clone().or_else(|| self.catalog.infer(path).filter(|_| !stands_alone));
         let problem = match (name, path.or(flags.spec.as_deref()).or(flags.generator.as_deref())) {
             (Some(name), _) => return self.load(&name, flags, needs_answers),
@@ -74,7 +76,10 @@ impl Session {
 
     /// A problem by name, alias or path, as the flags change it.
     pub(crate) fn load(&self, name: &str, flags: &ProblemFlags, needs_answers: bool) -> Result<Problem, Error> {
-        self.adjusted(self.catalog.find(name, flags.reference.is_some() || !needs_answers)?, flags)
+        self.adjusted(
+            self.catalog.find(name, flags.reference.is_some() || flags.interactor.is_some() || !needs_answers)?,
+            flags,
+        )
     }
 
     pub(crate) fn adjusted(&self, mut problem: Problem, flags: &ProblemFlags) -> Result<Problem, Error> {
@@ -84,12 +89,14 @@ impl Session {
         limits.output = shared.output_limit.map_or(limits.output, |output| output.0);
         problem.rules = shared.rules.clone().unwrap_or(problem.rules);
         problem.checker = flags.checker.clone().unwrap_or(problem.checker);
+        problem.interactor = flags.interactor.clone().or(problem.interactor);
+        problem.timing.inferred &= shared.time_limit.is_none();
         problem.reference =
             flags.reference.as_ref().map(|text| Reference::parse(text, Path::to_path_buf)).or(problem.reference);
         if let Some(path) = &flags.spec {
             (problem.spec, problem.generator) = (Some(SpecFile::read(path)?.into()), None);
         }
-        problem.generator = flags.generator.clone().or(problem.generator);
+        problem.generator = flags.generator.clone().map(Tool::Path).or(problem.generator);
         if !flags.max.is_empty() {
             let file = problem.spec.as_ref().filter(|_| problem.generator.is_none());
             let file = file.ok_or_else(|| {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use judge_files::{file_name, find_words, path_text, plain};
 
+use crate::assembly::{Assembly, is_zip};
 use crate::config::{Config, ProblemSettings};
-use crate::{Error, Files, Problem, read_folder};
+use crate::{Error, Files, Problem};
 
 const CONFIG: &str = "judge.toml";
 
@@ -152,10 +153,11 @@ impl Catalog {
         let path = Path::new(wanted);
         match named.or_else(|| entries.iter().find(|(listing, ..)| !wanted.contains('/') && listing.goes_by(wanted))) {
             Some((listing, config, settings)) => self.load(listing, config, settings, answered),
-            None if path.is_dir() => self.load_path(path, answered),
-            None if path.exists() => {
-                Err(Error::new("problem", format!("{wanted} is a file. A problem is a name, or a folder of tests")))
-            }
+            None if path.is_dir() || is_zip(path) => self.load_path(path, answered),
+            None if path.exists() => Err(Error::new(
+                "problem",
+                format!("{wanted} is a file. A problem is a name, or a folder or zip of tests"),
+            )),
             None => {
                 let names = entries.iter().flat_map(|(listing, ..)| listing.names()).map(String::as_str);
                 let advice = judge_files::did_you_mean(wanted, names);
@@ -172,7 +174,7 @@ impl Catalog {
         answered: bool,
     ) -> Result<Problem, Error> {
         let name = &listing.name;
-        let Some(folder) = listing.folder.as_ref().filter(|folder| folder.is_dir()) else {
+        let Some(folder) = listing.folder.as_ref().filter(|folder| folder.is_dir() || is_zip(folder)) else {
             // A project may change the settings of a built-in problem without a copy of its files.
             let builtin = self.builtin.problems.get(name).filter(|_| settings.dir.is_none()).ok_or_else(|| {
                 let folder = folder_of(config, name, settings);
@@ -186,17 +188,10 @@ impl Catalog {
                 )
             })?;
             let folder = folder_of(&self.builtin, name, builtin);
-            return Problem::assemble(
-                name,
-                config,
-                &settings.over(builtin),
-                &folder,
-                &(self.bundle.files)(name),
-                answered,
-            );
+            let assembly = Assembly { name, config, settings: &settings.over(builtin), answered };
+            return assembly.of_files(&folder, &(self.bundle.files)(name));
         };
-        let problem = Problem::assemble(name, config, settings, folder, &read_folder(folder)?, answered)?;
-        Ok(Problem { folder: Some(folder.clone()), ..problem })
+        Assembly { name, config, settings, answered }.read(folder)
     }
 
     /// A folder has the settings that a `judge.toml` above it gives it, or else the defaults.
@@ -204,8 +199,9 @@ impl Catalog {
         let config = nearest_config(folder).map(|file| Config::read(&file)).transpose()?.unwrap_or_default();
         let own =
             config.problems.iter().find(|(name, settings)| same_place(&folder_of(&config, name, settings), folder));
+        let full = folder.canonicalize().unwrap_or_else(|_| folder.into());
         let unlisted =
-            (file_name(&folder.canonicalize().unwrap_or_else(|_| folder.into())), ProblemSettings::default());
+            (file_name(&if full.is_dir() { full } else { full.with_extension("") }), ProblemSettings::default());
         let (name, settings) = own.unwrap_or((&unlisted.0, &unlisted.1));
         let listing = Listing { name: name.clone(), title: None, aliases: Vec::new(), folder: Some(folder.into()) };
         self.load(&listing, &config, settings, answered)
@@ -231,10 +227,18 @@ impl Catalog {
             let answered =
                 |stem: &str| ["ans", "out"].iter().any(|extension| names.contains(&format!("{stem}.{extension}")));
             names.iter().any(|name| {
-                name.strip_suffix(".in").is_some_and(answered) || ["input.spec", "samples"].contains(&name.as_str())
+                name.strip_suffix(".in").is_some_and(answered)
+                    || ["input.spec", "samples", "problem.yaml", "problem.xml"].contains(&name.as_str())
             })
         };
-        listings.iter().find(holds).map(|listing| listing.name.clone()).or_else(|| {
+        let is_package =
+            |folder: &&Path| ["problem.yaml", "problem.xml"].iter().any(|name| folder.join(name).is_file());
+        // The path as it was given, so that messages are short.
+        let package = || {
+            let folder = path.into_iter().flat_map(Path::ancestors).find(is_package)?;
+            Some(format!("{}/", if folder.as_os_str().is_empty() { Path::new(".") } else { folder }.to_str()?))
+        };
+        listings.iter().find(holds).map(|listing| listing.name.clone()).or_else(package).or_else(|| {
             match (&Listing::named_by_path(&listings, &path_text(path.unwrap_or(Path::new(""))))[..], &own[..]) {
                 ([only], _) => Some(only.name.clone()),
                 (_, [only]) => Some((*only).clone()),

@@ -1,69 +1,100 @@
-//! The ways of comparing an output with its answer.
+//! What decides whether an output is right.
 
-use std::fmt;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+use crate::{Comparison, Tool};
+
+#[derive(Clone, Debug)]
 pub enum Checker {
-    #[default]
-    Tokens,
-    Exact,
-    Lines,
-    UnorderedLines,
-    IgnoreCase,
-    /// A number passes if it is within either tolerance.
-    Floats {
-        absolute: f64,
-        relative: f64,
-    },
+    Builtin(Comparison),
+    Custom(Arbiter),
 }
 
-const PLAIN: [(&str, Checker); 5] = [
-    ("tokens", Checker::Tokens),
-    ("exact", Checker::Exact),
-    ("lines", Checker::Lines),
-    ("unordered-lines", Checker::UnorderedLines),
-    ("ignore-case", Checker::IgnoreCase),
-];
+/// How a program is called, and what its exit status means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Convention {
+    Testlib,
+    Kattis,
+}
+
+/// A program that rules on something: a checker, an interactor or a validator.
+#[derive(Clone, Debug)]
+pub struct Arbiter {
+    pub tool: Tool,
+    /// `None` leaves it to be told from the program.
+    pub convention: Option<Convention>,
+}
+
+const PREFIXES: [(&str, Convention); 2] = [("testlib:", Convention::Testlib), ("kattis:", Convention::Kattis)];
+
+impl Arbiter {
+    /// With its path, if it has one, made usable by `resolve`.
+    pub(crate) fn resolved(&self, resolve: impl FnOnce(&Path) -> PathBuf) -> Self {
+        match &self.tool {
+            Tool::Path(path) => Self { tool: Tool::Path(resolve(path)), ..*self },
+            Tool::Code(_) => self.clone(),
+        }
+    }
+}
+
+impl Default for Checker {
+    fn default() -> Self {
+        Self::Builtin(Comparison::default())
+    }
+}
+
+impl FromStr for Arbiter {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let marked =
+            PREFIXES.into_iter().find_map(|(prefix, convention)| Some((text.strip_prefix(prefix)?, Some(convention))));
+        let (path, convention) = marked.unwrap_or((text, None));
+        Ok(Self { tool: Tool::Path(path.into()), convention })
+    }
+}
 
 impl FromStr for Checker {
     type Err = String;
 
+    /// A built-in name, or else whatever looks like a file.
     fn from_str(text: &str) -> Result<Self, String> {
-        let lower = text.trim().to_lowercase().replace('_', "-");
-        let (name, tolerances) = lower.split_once(':').unwrap_or((&lower, "1e-6"));
-        if name != "float" && name != "floats" {
-            let found = PLAIN.into_iter().find(|(known, _)| *known == lower).map(|(_, checker)| checker);
-            let advice = || judge_files::did_you_mean(name, PLAIN.map(|(known, _)| known).into_iter().chain(["float"]));
-            return found.ok_or_else(|| format!("unknown checker `{text}`. {}", advice()));
-        }
-        let (mut absolute, mut relative) = (0.0, 0.0);
-        for part in tolerances.split(',') {
-            let (which, number) = part.split_once('=').unwrap_or(("", part));
-            match (which.trim(), number.trim().parse::<f64>()) {
-                ("", Ok(both @ 0.0..=f64::MAX)) => (absolute, relative) = (both, both),
-                ("abs", Ok(number @ 0.0..=f64::MAX)) => absolute = number,
-                ("rel", Ok(number @ 0.0..=f64::MAX)) => relative = number,
-                _ => return Err(format!("`{part}` is not a tolerance. Write float:1e-6 or float:abs=1e-6,rel=1e-9")),
+        let has_settings = ["float:", "floats:", "kattis "].iter().any(|start| text.to_lowercase().starts_with(start));
+        match text.parse() {
+            Err(_) if !has_settings && (text.contains(['.', '/', '\\', ':']) || Path::new(text).exists()) => {
+                text.parse().map(Self::Custom)
             }
+            builtin => builtin.map(Self::Builtin),
         }
-        Ok(Self::Floats { absolute, relative })
     }
 }
 
-impl fmt::Display for Checker {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl std::fmt::Display for Arbiter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let prefix = PREFIXES.iter().find(|(_, convention)| Some(*convention) == self.convention);
+        write!(f, "{}{}", prefix.map_or("", |(prefix, _)| prefix), self.tool.name())
+    }
+}
+
+impl std::fmt::Display for Checker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Floats { absolute, relative } if absolute == relative => write!(f, "float:{absolute:e}"),
-            Self::Floats { absolute, relative } => write!(f, "float:abs={absolute:e},rel={relative:e}"),
-            plain => f.write_str(PLAIN.iter().find(|(_, checker)| checker == plain).map_or("", |(name, _)| name)),
+            Self::Builtin(comparison) => comparison.fmt(f),
+            Self::Custom(arbiter) => arbiter.fmt(f),
         }
     }
 }
 
 impl<'de> Deserialize<'de> for Checker {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        crate::units::from_text(deserializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Arbiter {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         crate::units::from_text(deserializer)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::{Bytes, Checker, Error, Group, LanguageSettings, Method, RuleSettings, Time};
+use crate::{Arbiter, Bytes, Checker, Error, Group, LanguageSettings, Method, RuleSettings, Time};
 
 /// The version of `judge.toml`, of the spec language and of the layout of a problem's folder.
 const FORMAT: u32 = 1;
@@ -48,6 +48,7 @@ pub(crate) struct ProblemSettings {
     pub(crate) output_limit: Option<Bytes>,
     pub(crate) rules: Option<String>,
     pub(crate) checker: Option<Checker>,
+    pub(crate) interactor: Option<Arbiter>,
     pub(crate) reference: Option<String>,
     pub(crate) generator: Option<PathBuf>,
     pub(crate) generated_tests: Option<u16>,

@@ -59,8 +59,44 @@ pub fn read_data(blob: &Blob) -> Result<(Blob, Vec<&'static str>), FileError> {
     Ok((Blob::from_bytes(tidied.into_owned()), found))
 }
 
+/// Makes tests of files, and keeps track of the inputs that had to be tidied.
+pub(crate) struct TestReader<'a> {
+    folder: &'a Path,
+    tidied: Vec<String>,
+}
+
+impl<'a> TestReader<'a> {
+    pub(crate) fn new(folder: &'a Path) -> Self {
+        Self { folder, tidied: Vec::new() }
+    }
+
+    pub(crate) fn read(
+        &mut self,
+        name: &str,
+        origin: Origin,
+        (path, input): (&str, &Blob),
+        answer: Option<&Blob>,
+    ) -> Result<Test, Error> {
+        let (input, found) = read_data(input)?;
+        if !found.is_empty() {
+            self.tidied.push(format!("{} has {}", self.folder.join(path).display(), found.join(" and ")));
+        }
+        Ok(Test::new(name, origin, input, answer.map(read_data).transpose()?.map(|(answer, _)| answer)))
+    }
+
+    pub(crate) fn warning(self) -> Option<String> {
+        let (first, others) = self.tidied.split_first()?;
+        let more = if others.is_empty() {
+            String::new()
+        } else {
+            format!(", and {} more inputs are untidy too", others.len())
+        };
+        Some(format!("{first}{more}. Programs get a tidied copy"))
+    }
+}
+
 /// The name of the test that a file belongs to, and its part: 0 the input, then the answers in order of preference.
-fn role(path: &str) -> Option<(String, usize)> {
+fn role(path: &str, files: &Files) -> Option<(String, usize)> {
     let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let lower = file.to_ascii_lowercase();
     let bare = lower.strip_suffix(".txt").unwrap_or(&lower);
@@ -68,6 +104,11 @@ fn role(path: &str) -> Option<(String, usize)> {
         [".in", ".ans", ".out"].into_iter().enumerate().find(|(_, ending)| bare.ends_with(ending))
     {
         return Some((format!("{folder}{}", &file[..bare.len() - ending.len()]), part));
+    }
+    // Polygon's way: `01` with `01.a`.
+    let number = lower.strip_suffix(".a").unwrap_or(&lower);
+    if number.bytes().all(|byte| byte.is_ascii_digit()) && files.contains_key(&format!("{folder}{number}.a")) {
+        return Some((format!("{folder}{number}"), usize::from(number != lower)));
     }
     let (part, number) = ["input", "answer", "output"]
         .into_iter()
@@ -87,11 +128,11 @@ pub(crate) fn find_tests(
 ) -> Result<Vec<Test>, Error> {
     let mut parts: BTreeMap<String, [Option<(&str, &Blob)>; 3]> = BTreeMap::new();
     for (path, blob) in files.iter().filter(|(path, _)| !path.starts_with("submissions/")) {
-        if let Some((name, part)) = role(path) {
+        if let Some((name, part)) = role(path, files) {
             parts.entry(name.to_lowercase()).or_default()[part] = Some((path, blob));
         }
     }
-    let (mut tests, mut tidied): (Vec<Test>, Vec<String>) = (Vec::new(), Vec::new());
+    let (mut tests, mut reader): (Vec<Test>, TestReader<'_>) = (Vec::new(), TestReader::new(folder));
     for [input, answer, output] in parts.into_values() {
         let answer = answer.or(output);
         let Some((path, input)) = input else {
@@ -102,7 +143,7 @@ pub(crate) fn find_tests(
             }));
             continue;
         };
-        let name = role(path).map(|(name, _)| name).unwrap_or_default();
+        let name = role(path, files).map(|(name, _)| name).unwrap_or_default();
         if answer.is_none() && !has_reference {
             let message = format!(
                 "{} has no answer. Add {name}.ans or {name}.out, or give a reference",
@@ -110,23 +151,12 @@ pub(crate) fn find_tests(
             );
             return Err(Error::new("problem", message));
         }
-        let (input, found) = read_data(input)?;
-        if !found.is_empty() {
-            tidied.push(format!("{} has {}", folder.join(path).display(), found.join(" and ")));
-        }
-        let answer = answer.map(|(_, answer)| read_data(answer)).transpose()?.map(|(answer, _)| answer);
         let is_sample =
             name.to_lowercase().split('/').any(|part| part.starts_with("sample") || part.starts_with("example"));
-        tests.push(Test { name, origin: if is_sample { Origin::Sample } else { Origin::Stored }, input, answer });
+        let origin = if is_sample { Origin::Sample } else { Origin::Stored };
+        tests.push(reader.read(&name, origin, (path, input), answer.map(|(_, answer)| answer))?);
     }
-    if let [first, others @ ..] = &tidied[..] {
-        let more = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", and {} more inputs are untidy too", others.len())
-        };
-        warnings.push(format!("{first}{more}. Programs get a tidied copy"));
-    }
+    warnings.extend(reader.warning());
     let empty: Vec<&str> = tests
         .iter()
         .filter(|test| test.answer.as_ref().is_some_and(Blob::is_empty))
@@ -164,9 +194,15 @@ mod tests {
             "input3.txt",
             "output3.txt",
             "notes.txt",
+            "04",
+            "04.a",
+            "2024",
         ];
         let (tests, warnings) = found(&names.map(|name| (name, &b"1\n"[..]))).unwrap();
-        assert_eq!(tests.iter().map(|test| test.name.as_str()).collect::<Vec<_>>(), ["samples/A", "2", "3", "10"]);
+        assert_eq!(
+            tests.iter().map(|test| test.name.as_str()).collect::<Vec<_>>(),
+            ["samples/A", "2", "3", "04", "10"]
+        );
         assert!(warnings.is_empty());
     }
 

@@ -1,17 +1,17 @@
 //! A problem, wherever it came from.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_files::Blob;
+use judge_files::{Blob, FileError};
+use serde::{Deserialize, Serialize};
 
-use crate::config::{Config, ProblemSettings};
-use crate::folder::find_tests;
-use crate::{Checker, Error, Files, Method, Scoring, SpecFile};
+use crate::{Arbiter, Checker, Files, Scoring, SpecFile, Submission, Tool};
 
 /// Sizes are in bytes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time.
     pub time: Duration,
@@ -31,11 +31,42 @@ impl Limits {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// How the time limit relates to the problem's own submissions.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    /// Whether the limit is to be worked out from them, as a multiple of `resolution`.
+    pub inferred: bool,
+    pub resolution: Duration,
+    /// The limit is at least this many times the slowest accepted time.
+    pub fast_margin: f64,
+    /// A slow submission takes at least this many times the limit.
+    pub slow_margin: f64,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { inferred: false, resolution: Duration::from_secs(1), fast_margin: 2.0, slow_margin: 1.5 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Origin {
     Sample,
     Stored,
     Generated,
+}
+
+/// What a package says of a test besides its files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Arguments {
+    pub program: Vec<String>,
+    pub checker: Vec<String>,
+    /// By the name of a validator, or under the empty name for all.
+    pub validators: BTreeMap<String, Vec<String>>,
+    /// The points that stand for a full score when a checker gives points.
+    pub full_points: Option<f64>,
+    /// Its weight in a group that is scored per test.
+    pub weight: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,41 +76,90 @@ pub struct Test {
     pub input: Blob,
     /// `None` until the reference has supplied it.
     pub answer: Option<Blob>,
+    pub arguments: Arc<Arguments>,
+}
+
+impl Test {
+    pub fn new(name: &str, origin: Origin, input: Blob, answer: Option<Blob>) -> Self {
+        Self { name: name.into(), origin, input, answer, arguments: Arc::default() }
+    }
+
+    /// Writes `STEM.in` and, if it has an answer, `STEM.ans`.
+    pub fn save(&self, stem: &Path) -> Result<(PathBuf, Option<PathBuf>), FileError> {
+        let write = |extension: &str, content: &Blob| {
+            let path = stem.with_added_extension(extension);
+            judge_files::write_whole(&path, &content.bytes()?).map(|()| path)
+        };
+        // The answer goes first, so that no input is ever left without one.
+        let answer = self.answer.as_ref().map(|answer| write("ans", answer)).transpose()?;
+        Ok((write("in", &self.input)?, answer))
+    }
+}
+
+/// A test whose input a generator has still to print.
+#[derive(Clone, Debug)]
+pub struct Scripted {
+    pub test: Test,
+    pub generator: Tool,
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Reference {
     Builtin(String),
-    /// A source file, an executable or a Cargo folder.
-    Path(PathBuf),
+    Program(Tool),
 }
 
 impl Reference {
     /// `builtin:NAME`, or a path that `resolve` makes usable.
     pub fn parse(text: &str, resolve: impl FnOnce(&Path) -> PathBuf) -> Self {
         text.strip_prefix("builtin:")
-            .map_or_else(|| Self::Path(resolve(Path::new(text))), |name| Self::Builtin(name.into()))
+            .map_or_else(|| Self::Program(Tool::Path(resolve(Path::new(text)))), |name| Self::Builtin(name.into()))
     }
+}
+
+/// How a problem's folder is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Plain,
+    KattisLegacy,
+    Kattis,
+    Polygon,
 }
 
 #[derive(Clone)]
 pub struct Problem {
     pub name: String,
     pub title: Option<String>,
-    /// `None` for a built-in problem, or one made from flags.
+    pub statement: Option<Blob>,
+    /// Its folder or zip. `None` for a built-in problem, or one made from flags.
     pub folder: Option<PathBuf>,
+    pub layout: Layout,
+    /// Where a zip lies unpacked, for as long as the problem lives.
+    pub unpacked: Option<Arc<tempfile::TempDir>>,
     pub limits: Limits,
+    pub timing: Timing,
     pub rules: String,
     pub checker: Checker,
+    pub interactor: Option<Arbiter>,
     pub reference: Option<Reference>,
     pub spec: Option<Arc<SpecFile>>,
-    pub generator: Option<PathBuf>,
+    /// Programs that stand for the files which the spec's `require external` lines name.
+    pub externals: BTreeMap<String, Tool>,
+    pub validators: Vec<Arbiter>,
+    pub generator: Option<Tool>,
+    /// Files that are built with every submission, by the package's name for the language.
+    pub included: BTreeMap<String, Files>,
     /// Samples first.
     pub tests: Vec<Test>,
+    pub scripted: Vec<Scripted>,
+    /// For inputs that are none of the tests.
+    pub arguments: Arc<Arguments>,
     /// `None` leaves the number to the spec.
     pub generated_tests: Option<usize>,
     pub seed: u64,
     pub scoring: Scoring,
+    pub submissions: Vec<Submission>,
     pub warnings: Vec<String>,
 }
 
@@ -89,17 +169,28 @@ impl Problem {
         Self {
             name: name.into(),
             title: None,
+            statement: None,
             folder: None,
+            layout: Layout::Plain,
+            unpacked: None,
             limits: Limits::default(),
+            timing: Timing::default(),
             rules: "standard".into(),
             checker: Checker::default(),
+            interactor: None,
             reference: None,
             spec: None,
+            externals: BTreeMap::new(),
+            validators: Vec::new(),
             generator: None,
+            included: BTreeMap::new(),
             tests: Vec::new(),
+            scripted: Vec::new(),
+            arguments: Arc::default(),
             generated_tests: None,
             seed: 1,
             scoring: Scoring::default(),
+            submissions: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -109,60 +200,17 @@ impl Problem {
         self.spec.is_some() || self.generator.is_some()
     }
 
-    /// `answered` says that a reference will be given even if the problem has none.
-    pub(crate) fn assemble(
-        name: &str,
-        config: &Config,
-        settings: &ProblemSettings,
-        folder: &Path,
-        files: &Files,
-        answered: bool,
-    ) -> Result<Self, Error> {
-        let mut problem = Self::named(name);
-        let Limits { time, memory, output } = problem.limits;
-        problem.limits = Limits {
-            time: settings.time_limit.map_or(time, |time| time.0),
-            memory: settings.memory_limit.map_or(memory, |memory| memory.0),
-            output: settings.output_limit.map_or(output, |output| output.0),
-        };
-        let beside = |stem: &str| {
-            let found = files
-                .keys()
-                .find(|path| path.rsplit_once('.').is_some_and(|(start, _)| start.eq_ignore_ascii_case(stem)));
-            found
-                .or_else(|| files.keys().find(|path| **path == format!("{stem}/Cargo.toml")))
-                .map(|path| folder.join(path.trim_end_matches("/Cargo.toml")))
-        };
-        let reference = settings.reference.as_ref().map(|text| Reference::parse(text, |path| config.resolve(path)));
-        problem.reference = reference.or_else(|| beside("reference").map(Reference::Path));
-        problem.generator =
-            settings.generator.as_ref().map(|path| config.resolve(path)).or_else(|| beside("generator"));
-        if let Some((path, blob)) = files.iter().find(|(path, _)| path.eq_ignore_ascii_case("input.spec")) {
-            problem.spec =
-                Some(SpecFile::parse(&folder.join(path), judge_files::decode(&blob.head(1 << 20)?), &[])?.into());
-        }
-        problem.tests = find_tests(folder, files, answered || problem.reference.is_some(), &mut problem.warnings)?;
-        let scoring = Scoring {
-            points: settings.points,
-            method: settings.scoring.unwrap_or(if settings.groups.is_empty() {
-                Method::PerTest
-            } else {
-                Method::Groups
-            }),
-            samples: settings.score_samples.unwrap_or(false),
-            groups: settings.groups.clone(),
-        };
-        scoring
-            .check()
-            .map_err(|why| Error::new("config", format!("{}: [problems.{name}]: {why}", config.file.display())))?;
-        Ok(Self {
-            scoring,
-            title: settings.title.clone(),
-            rules: settings.rules.clone().unwrap_or(problem.rules),
-            checker: settings.checker.clone().unwrap_or_default(),
-            generated_tests: settings.generated_tests.map(usize::from),
-            seed: settings.seed.unwrap_or(problem.seed),
-            ..problem
-        })
+    /// A test of an input that is none of its own.
+    pub fn test_of(&self, name: &str, input: Blob, answer: Option<Blob>) -> Test {
+        Test { name: name.into(), origin: Origin::Generated, input, answer, arguments: Arc::clone(&self.arguments) }
+    }
+
+    /// Lets an accepted submission be the reference if there is none. C++ is likeliest to be fast, and to be installed.
+    pub fn promote_accepted(&mut self) {
+        let is_cpp = |submission: &&Submission| [".cpp", ".cc"].iter().any(|ending| submission.name.ends_with(ending));
+        let accepted = || self.submissions.iter().filter(|submission| submission.is_accepted());
+        let chosen = accepted().find(is_cpp).or_else(|| accepted().next());
+        let promoted = chosen.map(|submission| Reference::Program(Tool::Code(submission.code.clone())));
+        self.reference = self.reference.take().or(promoted);
     }
 }

@@ -37,6 +37,32 @@ pub struct Group {
     /// Groups that must be passed whole for this one to earn anything.
     #[serde(default)]
     pub requires: Vec<String>,
+    /// Narrower maxima for names of the spec, which all its tests keep to.
+    #[serde(default)]
+    pub max: std::collections::BTreeMap<String, i64>,
+    /// Command lines that each print an input.
+    #[serde(default)]
+    pub generate: Vec<String>,
+    /// How many tests the narrowed spec gives, or each command with a `{seed}`.
+    pub generated_tests: Option<u16>,
+}
+
+impl Group {
+    /// A group of exactly these tests.
+    pub(crate) fn of(name: &str, points: f64, scoring: Tally, tests: &[&str]) -> Self {
+        let tests = tests.iter().map(|name| globset::escape(name)).collect();
+        let (requires, max, generate) = Default::default();
+        Self { name: name.into(), points, scoring, tests, requires, max, generate, generated_tests: None }
+    }
+
+    pub fn maxima(&self) -> Vec<(String, i128)> {
+        self.max.iter().map(|(name, most)| (name.clone(), i128::from(*most))).collect()
+    }
+
+    /// How the names of the tests that are made for it start.
+    pub fn prefix(&self) -> String {
+        format!("generated/{}/", self.name)
+    }
 }
 
 fn all_or_nothing() -> Tally {

@@ -1,9 +1,9 @@
 //! Shows an input beside the expected and the actual output.
 
-use judge_engine::{Excerpt, Mismatch};
+use judge_engine::{Difference, Excerpt, Mismatch, TestResult};
 use similar::{ChangeTag, TextDiff};
 
-use crate::layout::{DIM, GREEN, RED, inline, paragraph, styled, table, width};
+use crate::layout::{DIM, GREEN, RED, block, inline, paragraph, styled, table, width};
 
 /// Texts wider than this together are shown one under another.
 const WIDEST: usize = 100;
@@ -15,8 +15,17 @@ fn lines(excerpt: &Excerpt) -> Vec<String> {
     excerpt.lines.iter().map(|line| inline(line)).collect()
 }
 
-/// An input alone: all of it, or its start.
+/// An input alone.
 pub(crate) fn input(excerpt: &Excerpt, indent: usize) -> String {
+    column("input", excerpt, indent)
+}
+
+fn column(title: &str, excerpt: &Excerpt, indent: usize) -> String {
+    table(&glimpse(title, excerpt).into_iter().map(|line| vec![line]).collect::<Vec<_>>(), indent, &[])
+}
+
+/// A title, and then all of a text or its start.
+fn glimpse(title: &str, excerpt: &Excerpt) -> Vec<String> {
     let mut shown = lines(excerpt);
     if !excerpt.whole {
         let cut =
@@ -28,14 +37,59 @@ pub(crate) fn input(excerpt: &Excerpt, indent: usize) -> String {
             .chain((excerpt.lines.len() > GLIMPSE.0).then(|| "…".into()))
             .collect();
     }
-    table(&[styled(DIM, "input")].into_iter().chain(shown).map(|line| vec![line]).collect::<Vec<_>>(), indent, &[])
+    [styled(DIM, title)].into_iter().chain(shown).collect()
+}
+
+/// What there is to show of a failure besides its words: the input, with the outputs or the transcript.
+pub(crate) fn evidence(test: &TestResult, as_diff: bool, indent: usize) -> String {
+    let given = test.input.as_ref();
+    match (test.mismatch.as_deref(), &test.transcript) {
+        (Some(mismatch @ Mismatch { difference: Some(difference), .. }), _) => {
+            wrong_answer(given, mismatch, difference, as_diff, indent)
+        }
+        (Some(Mismatch { expected, actual, .. }), _) => {
+            let answer = Some(("the answer", expected)).filter(|_| !expected.lines.is_empty());
+            let texts: Vec<(&str, &Excerpt)> =
+                given.map(|given| ("input", given)).into_iter().chain(answer).chain([("yours", actual)]).collect();
+            format!("{}\n{}", abreast(&texts, indent), paragraph("checker:", &test.detail, indent))
+        }
+        (None, Some(transcript)) => format!(
+            "{}\n{:indent$}{}\n{}",
+            given.map_or(String::new(), |given| input(given, indent)),
+            "",
+            styled(DIM, "transcript: < to the program, > from it"),
+            block(if transcript.is_empty() { "(nothing was said)" } else { transcript }, indent)
+        ),
+        (None, None) => given.map_or(String::new(), |given| input(given, indent)),
+    }
+}
+
+/// Texts under their titles: in columns if they fit, and otherwise one after another.
+fn abreast(texts: &[(&str, &Excerpt)], indent: usize) -> String {
+    let columns: Vec<Vec<String>> = texts.iter().map(|(title, excerpt)| glimpse(title, excerpt)).collect();
+    if columns.iter().map(|column| column.iter().map(|line| width(line) + 4).max().unwrap_or(0)).sum::<usize>() > WIDEST
+    {
+        return texts.iter().map(|text| column(text.0, text.1, indent)).collect::<Vec<String>>().join("\n");
+    }
+    let row = |at: usize| columns.iter().map(|column| column.get(at).cloned().unwrap_or_default() + "  ").collect();
+    table(&(0..columns.iter().map(Vec::len).max().unwrap_or(0)).map(row).collect::<Vec<_>>(), indent, &[])
 }
 
 /// A wrong answer: side by side if it is small, and otherwise with a diff.
-pub(crate) fn wrong_answer(given: Option<&Excerpt>, mismatch: &Mismatch, as_diff: bool, indent: usize) -> String {
-    let shown = given.filter(|_| !as_diff).and_then(|given| side_by_side(given, mismatch, indent));
+fn wrong_answer(
+    given: Option<&Excerpt>,
+    mismatch: &Mismatch,
+    difference: &Difference,
+    as_diff: bool,
+    indent: usize,
+) -> String {
+    let shown = given.filter(|_| !as_diff).and_then(|given| side_by_side(given, mismatch, difference, indent));
     let shown = shown.unwrap_or_else(|| {
-        format!("{}{}", given.map_or(String::new(), |given| input(given, indent) + "\n"), diff(mismatch, indent))
+        format!(
+            "{}{}",
+            given.map_or(String::new(), |given| input(given, indent) + "\n"),
+            diff(mismatch, difference, indent)
+        )
     });
     let flag = |checker: &String| {
         let how = if checker.starts_with("float") { "rounding" } else { "letter case" };
@@ -53,7 +107,8 @@ pub(crate) fn wrong_answer(given: Option<&Excerpt>, mismatch: &Mismatch, as_diff
 
 fn side_by_side(
     given: &Excerpt,
-    Mismatch { difference, expected, actual, .. }: &Mismatch,
+    Mismatch { expected, actual, .. }: &Mismatch,
+    difference: &Difference,
     indent: usize,
 ) -> Option<String> {
     let mut columns = [given, expected, actual].map(lines);
@@ -96,7 +151,7 @@ fn side_by_side(
     Some(table(&rows, indent, &[]))
 }
 
-fn diff(Mismatch { difference, expected, actual, .. }: &Mismatch, indent: usize) -> String {
+fn diff(Mismatch { expected, actual, .. }: &Mismatch, difference: &Difference, indent: usize) -> String {
     let [old, new] = [expected, actual]
         .map(|excerpt| lines(excerpt).iter().map(|line| format!("{}\n", line.trim_end())).collect::<String>());
     let diff = TextDiff::from_lines(&old, &new);

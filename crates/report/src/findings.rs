@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use judge_engine::{Attempt, Error, Hint, LimitsInForce, TestResult, Tier, Verdict, Verdicts};
-use judge_files::Blob;
+use judge_files::{Blob, grouped};
 use judge_problem::{Bytes, Time};
-use judge_search::{Finding, Minimal, Resource, Worst, grouped};
+use judge_search::{Finding, Minimal, Resource, Worst};
 use serde::Serialize;
 
 use crate::comparison;
@@ -38,6 +38,8 @@ pub struct FindingReport {
     advice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     accepted_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transcript: Option<String>,
     pub saved_as: Option<String>,
     pub replay: Option<String>,
     #[serde(skip)]
@@ -67,6 +69,7 @@ impl FindingReport {
             unstable: finding.unstable,
             simplest: finding.simplest,
             advice: finding.advice.clone(),
+            transcript: shown.transcript.clone(),
             accepted_by: shown.mismatch.as_ref().and_then(|mismatch| mismatch.accepted_by.clone()),
             saved_as: None,
             replay: None,
@@ -93,15 +96,10 @@ impl FindingReport {
             inline(&what),
             inline(&self.size)
         );
-        text += &match (&self.shown.mismatch, &self.shown.input) {
-            (Some(mismatch), input) => comparison::wrong_answer(input.as_ref(), mismatch, false, 4),
-            (None, Some(input)) if self.cause.is_some() => comparison::input(input, 4),
-            (None, input) => format!(
-                "{}\n{}",
-                input.as_ref().map_or(String::new(), |input| comparison::input(input, 4)),
-                block(&self.detail, 4)
-            ),
-        };
+        text += &comparison::evidence(&self.shown, false, 4);
+        if self.shown.mismatch.is_none() && self.cause.is_none() {
+            text += &format!("\n{}", block(&self.detail, 4));
+        }
         if self.hints.is_empty() {
             text += &stderr(&self.shown.stderr, 4);
         }

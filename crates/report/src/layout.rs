@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use judge_engine::{Hint, Verdict};
+pub(crate) use judge_files::count;
 use judge_files::printable;
 use unicode_width::UnicodeWidthStr;
 
@@ -81,11 +82,6 @@ pub(crate) fn hints(hints: &[Hint], indent: usize) -> String {
         .iter()
         .map(|hint| format!("\n{}", paragraph(&styled(YELLOW, &format!("hint [{}]:", hint.code)), &hint.text, indent)))
         .collect()
-}
-
-/// "1 test" or "2 tests".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", judge_search::grouped(number as u64), if number == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -8,13 +8,16 @@ mod comparison;
 mod findings;
 mod layout;
 mod submission;
+mod verification;
 
 pub use class::{
     Breakage, ClassReport, breakages, class_table, feedback, file_stems, gradescope, html, junit, matches_table,
 };
 pub use findings::{FindingReport, SearchReport, WorstReport};
-pub use layout::{count, painted, table};
+pub use judge_files::count;
+pub use layout::{painted, table};
 pub use submission::{one_input, submission};
+pub use verification::verification;
 
 /// The version of everything that `--json` prints.
 const FORMAT: u32 = 1;

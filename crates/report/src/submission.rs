@@ -67,18 +67,20 @@ pub(crate) fn failure(test: &TestResult, as_diff: bool) -> String {
         test.verdict.meaning(),
         inline(&test.name)
     );
-    let shown = match (&test.mismatch, &test.input) {
-        (Some(mismatch), input) => format!("\n\n{}", comparison::wrong_answer(input.as_ref(), mismatch, as_diff, 4)),
-        (None, Some(input)) => format!(": {}\n\n{}", inline(&test.detail), comparison::input(input, 4)),
-        (None, None) => return String::new(),
+    let words = match (&test.mismatch, &test.input) {
+        (_, None) => return String::new(),
+        (None, _) if test.verdict != Verdict::JE => format!(": {}", inline(&test.detail)),
+        _ => String::new(),
     };
-    format!("\n{title}{shown}{}", stderr(&test.stderr, 4))
+    format!("\n{title}{words}\n\n{}{}", comparison::evidence(test, as_diff, 4), stderr(&test.stderr, 4))
 }
 
 /// Every test, the first failure of each kind in full, the hints and the verdict.
 pub fn submission(judged: &Judged) -> String {
     let row = |test: &TestResult| {
-        let detail = inline(&test.detail);
+        let share = test.share.map(|share| format!("{:.0}%: ", (share * 100.0).floor()));
+        let detail = share.unwrap_or_default()
+            + &inline(if test.verdict == Verdict::AC && test.share.is_none() { "" } else { &test.detail });
         let note = format!(
             "{}{}",
             if test.borderline { "borderline, so run again alone. " } else { "" },

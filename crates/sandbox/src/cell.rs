@@ -65,7 +65,7 @@ impl Cell {
         input: &mut dyn BufRead,
         output: &mut dyn Write,
     ) -> Result<Outcome, Error> {
-        self.start(command, streams::sealed(input)?.as_fd(), &[])?;
+        self.start(command, streams::sealed(input)?.as_fd(), None, &[])?;
         let mut capture = streams::Capture::new(output, command.limits.output);
         let flooded = self.streams.pump(&mut capture, &[self.channel.as_fd()], None)? == Woken::Flooded;
         if flooded {
@@ -77,14 +77,16 @@ impl Cell {
         Ok(Outcome { ending, usage, stderr: capture.into_stderr() })
     }
 
+    /// Without `output`, it prints into the box's own pipe.
     pub(crate) fn start(
         &mut self,
         command: &Command,
         input: BorrowedFd<'_>,
+        output: Option<BorrowedFd<'_>>,
         extra: &[BorrowedFd<'_>],
     ) -> Result<(), Error> {
         let [stdout, stderr] = self.streams.writers()?;
-        let descriptors = [&[input, stdout, stderr], extra].concat();
+        let descriptors = [&[input, output.unwrap_or(stdout), stderr], extra].concat();
         match self.channel.send(&Request::Run(command.clone()), &descriptors) {
             Ok(()) => Ok(()),
             Err(error) if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) => {
@@ -94,7 +96,7 @@ impl Cell {
         }
     }
 
-    fn finish(&mut self, command: &Command) -> Result<(Ending, Usage), Error> {
+    pub(crate) fn finish(&mut self, command: &Command) -> Result<(Ending, Usage), Error> {
         match self.channel.receive()? {
             Some((Response::Finished(ending, usage), _)) => Ok((ending, usage)),
             Some((Response::NotStarted { errno }, _)) => {

@@ -14,6 +14,7 @@
 #![allow(unsafe_code)]
 
 mod cell;
+mod dialogue;
 mod plan;
 mod resident;
 mod runner;
@@ -25,6 +26,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 pub use cell::{Cell, Sandbox};
+pub use dialogue::{Dialogue, converse};
 pub use plan::{Command, Ending, Layout, Limit, Limits, Outcome, Processes, SYSTEM_PATHS, Tier, Usage};
 pub use resident::{Reply, Resident};
 pub use runner::{RUNNER_ARGUMENT, no_processes_filter, serve};

@@ -35,7 +35,7 @@ impl Resident {
     pub fn start(mut cell: Cell, command: &Command, patience: Duration) -> Result<Option<Self>, Error> {
         let input = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
         let (requests, replies) = (Pipe::new()?, Pipe::new()?);
-        cell.start(command, input.as_fd(), &[requests.reader.as_fd(), replies.writer.as_fd()])?;
+        cell.start(command, input.as_fd(), None, &[requests.reader.as_fd(), replies.writer.as_fd()])?;
         let (requests, replies) = (requests.writer.into(), replies.reader.into());
         let mut resident = Self { cell, input, requests, replies, output_limit: command.limits.output };
         Ok(resident.reply(&mut std::io::sink(), patience)?.map(|_| resident))

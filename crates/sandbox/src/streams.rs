@@ -13,13 +13,13 @@ use rustix::pipe::PipeFlags;
 
 use crate::Error;
 
-/// How much is kept of each end of standard error.
-const STDERR_KEPT: usize = 32 << 10;
+/// How much is kept of each of the [`Ends`].
+const KEPT: usize = 32 << 10;
 /// Most runs end sooner than this, with output that fits in the pipe. Not watching the pipes
 /// until then saves a wake-up for each write.
 const QUIET_START: Duration = Duration::from_millis(6);
 /// The longest wait before looking for an interrupt.
-const PATIENCE: Duration = Duration::from_millis(50);
+pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
 
 /// A file in memory that nobody can change, ready to be read from its start.
 pub(crate) fn sealed(content: &mut dyn BufRead) -> io::Result<File> {
@@ -48,39 +48,51 @@ impl Pipe {
     }
 }
 
+/// The start and the end of a stream.
+#[derive(Default)]
+pub(crate) struct Ends {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+}
+
+impl Ends {
+    pub(crate) fn take(&mut self, bytes: &[u8]) {
+        let (head, rest) = bytes.split_at(bytes.len().min(KEPT - self.head.len()));
+        self.head.extend(head);
+        self.tail.extend(rest);
+        self.tail.drain(..self.tail.len().saturating_sub(KEPT));
+    }
+
+    pub(crate) fn into_bytes(mut self) -> Vec<u8> {
+        self.head.extend(self.tail);
+        self.head
+    }
+}
+
 /// Where the output of one run goes.
 pub(crate) struct Capture<'a> {
     output: &'a mut dyn Write,
     limit: u64,
     seen: u64,
-    stderr_head: Vec<u8>,
-    stderr_tail: VecDeque<u8>,
+    stderr: Ends,
 }
 
 impl<'a> Capture<'a> {
     pub(crate) fn new(output: &'a mut dyn Write, limit: u64) -> Self {
-        Self { output, limit, seen: 0, stderr_head: Vec::new(), stderr_tail: VecDeque::new() }
+        Self { output, limit, seen: 0, stderr: Ends::default() }
     }
 
     pub(crate) fn flooded(&self) -> bool {
         self.seen > self.limit
     }
 
-    pub(crate) fn into_stderr(mut self) -> Vec<u8> {
-        self.stderr_head.extend(self.stderr_tail);
-        self.stderr_head
+    pub(crate) fn into_stderr(self) -> Vec<u8> {
+        self.stderr.into_bytes()
     }
 
     fn take_stdout(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.seen += bytes.len() as u64;
         if self.flooded() { Ok(()) } else { self.output.write_all(bytes).map_err(Error::Output) }
-    }
-
-    fn take_stderr(&mut self, bytes: &[u8]) {
-        let (head, rest) = bytes.split_at(bytes.len().min(STDERR_KEPT - self.stderr_head.len()));
-        self.stderr_head.extend(head);
-        self.stderr_tail.extend(rest);
-        self.stderr_tail.drain(..self.stderr_tail.len().saturating_sub(STDERR_KEPT));
     }
 }
 
@@ -116,6 +128,20 @@ impl Streams {
             rustix::fs::fcntl_setfl(&pipe.writer, OFlags::empty())?;
         }
         Ok([self.pipes[0].writer.as_fd(), self.pipes[1].writer.as_fd()])
+    }
+
+    pub(crate) fn stderr(&self) -> BorrowedFd<'_> {
+        self.pipes[1].reader.as_fd()
+    }
+
+    /// Reads standard error alone, and says whether more may be waiting.
+    pub(crate) fn read_stderr(&mut self, kept: &mut Ends) -> io::Result<bool> {
+        let length = match rustix::io::read(&self.pipes[1].reader, &mut self.buffer[..]) {
+            Err(Errno::AGAIN) => 0,
+            other => other?,
+        };
+        kept.take(&self.buffer[..length]);
+        Ok(length == self.buffer.len())
     }
 
     /// Collects output until one of `signals` can be read.
@@ -172,7 +198,7 @@ impl Streams {
             more |= length == self.buffer.len();
             match index {
                 0 => capture.take_stdout(&self.buffer[..length])?,
-                _ => capture.take_stderr(&self.buffer[..length]),
+                _ => capture.stderr.take(&self.buffer[..length]),
             }
         }
         Ok(more)

@@ -17,8 +17,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_engine::{Attempt, Engine, Error, Hint, Inputs, Program, Solver, Verdicts};
-use judge_files::Blob;
+use judge_engine::{Attempt, Engine, Error, Hint, Inputs, Program, Referee, Solver, Verdicts};
+use judge_files::{Blob, grouped};
 use judge_problem::Problem;
 use serde::{Deserialize, Serialize};
 
@@ -127,6 +127,7 @@ pub struct Bench<'e> {
     problem: &'e Problem,
     solver: Option<Solver<'e>>,
     inputs: Inputs<'e>,
+    referee: Referee<'e>,
 }
 
 impl<'e> Bench<'e> {
@@ -138,7 +139,7 @@ impl<'e> Bench<'e> {
             ));
         }
         let (solver, inputs) = rayon::join(|| engine.solver(problem), || engine.inputs(problem));
-        let bench = Self { engine, problem, solver: solver?, inputs: inputs? };
+        let bench = Self { engine, problem, solver: solver?, inputs: inputs?, referee: engine.referee(problem)? };
         bench.inputs.check_satisfiable()?;
         Ok(bench)
     }
@@ -162,9 +163,4 @@ impl<'e> Bench<'e> {
             .ok_or_else(|| Error::usage("usage", "shrinking needs a spec. Give --spec"))?;
         Hunt::new(&Trials::new(self, program, options)).shrink_only(Case::of(&file.spec, input, name))
     }
-}
-
-/// A number with commas between its thousands.
-pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }

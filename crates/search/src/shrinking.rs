@@ -85,7 +85,7 @@ impl Against<'_> {
             return Ok(false);
         }
         let limits = &self.trials.bench.problem.limits;
-        if self.kind.is_measured() && text.len() > 2000 {
+        if self.kind.is_measured() && text.len() > 2000 && !self.trials.bench.referee.is_interactive() {
             // Only a clear excess counts, or the result would pass as often as it failed.
             let run = self.trials.program.run_fairly(&case.text, limits)?;
             return Ok(run.failure == Some(self.kind.0)

@@ -72,6 +72,21 @@ pub(crate) struct Trial {
     pub(crate) tentative: bool,
 }
 
+impl Trial {
+    /// A checker that cannot rule ends the search.
+    fn new(case: Case, attempt: Attempt, tentative: bool) -> Result<Self, Error> {
+        if attempt.verdict == Verdict::JE {
+            let input = case.text.head(400)?;
+            return Err(Error::Judge(format!(
+                "{}\nThe input:\n{}",
+                attempt.detail(),
+                String::from_utf8_lossy(&input).trim_end()
+            )));
+        }
+        Ok(Self { case, attempt, tentative })
+    }
+}
+
 pub(crate) struct Trials<'a> {
     pub(crate) bench: &'a Bench<'a>,
     pub(crate) program: &'a Program<'a>,
@@ -90,7 +105,7 @@ pub(crate) struct Trials<'a> {
 impl<'a> Trials<'a> {
     pub(crate) fn new(bench: &'a Bench<'a>, program: &'a Program<'a>, options: &'a Options) -> Self {
         let limits = &bench.problem.limits;
-        let warm = Warm::new(program, limits);
+        let warm = (!bench.referee.is_interactive()).then(|| Warm::new(program, limits)).flatten();
         let warm_reference = bench
             .solver
             .as_ref()
@@ -158,6 +173,9 @@ impl<'a> Trials<'a> {
 
     /// The quickest trial that can suggest a failure.
     pub(crate) fn quick(&self, case: Case, may_be_warm: bool) -> Result<Trial, Error> {
+        if self.bench.referee.is_interactive() {
+            return self.cold(case);
+        }
         let limits = &self.bench.problem.limits;
         let full = self.program.allowed(limits).time;
         let time =
@@ -187,14 +205,22 @@ impl<'a> Trials<'a> {
 
     /// A trial on which a finding may rest.
     pub(crate) fn cold(&self, case: Case) -> Result<Trial, Error> {
-        let run = self.program.run(&case.text, &self.bench.problem.limits)?;
+        let Bench { problem, referee, .. } = self.bench;
+        if referee.is_interactive() {
+            let test = problem.test_of(&case.label, case.text.clone(), self.answer(&case, false)?);
+            return Trial::new(case, referee.try_fairly(self.program, &test, &problem.limits)?, false);
+        }
+        let run = self.program.run(&case.text, &problem.limits)?;
         let answer = self.answer(&case, false)?;
         self.checked(case, run, answer, false)
     }
 
     fn checked(&self, case: Case, run: Run, answer: Option<Blob>, tentative: bool) -> Result<Trial, Error> {
-        let attempt = Attempt::new(&case.label, &case.text, answer.as_ref(), run, &self.bench.problem.checker)?;
-        Ok(Trial { case, attempt, tentative })
+        let Bench { problem, referee, solver, .. } = self.bench;
+        // A custom checker may need no answer.
+        let answer = answer.or_else(|| (solver.is_none() && referee.is_custom()).then(Blob::empty));
+        let attempt = referee.attempt(&problem.test_of(&case.label, case.text.clone(), answer), run)?;
+        Trial::new(case, attempt, tentative)
     }
 
     /// `None` above the reference's ceiling.

@@ -8,6 +8,7 @@
 //!
 //! The crate runs nothing: callers apply the filters that [`Spec::externals`] names.
 
+mod bounds;
 mod build;
 mod compile;
 mod cursor;
@@ -35,6 +36,7 @@ mod write;
 
 use std::ops::Range;
 
+pub use bounds::Bound;
 pub use draft::draft;
 pub use enumerate::Enumerator;
 pub use generate::Recipe;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_files::{Key, Located};
-use judge_problem::{Limits, Runtime};
+use judge_problem::{Code, Limits, Problem, Runtime, Tool};
 use serde::{Deserialize, Serialize};
 
 use self::compiler::Compiled;
@@ -57,22 +57,36 @@ impl Engine {
         Ok(built)
     }
 
-    /// Builds a program that the judge itself relies on: a reference, a generator or a validator.
-    pub fn build_tool(&self, role: &str, path: &Path, rules: &str) -> Result<Program<'_>, Error> {
-        match self.build(&self.tool_source(role, path)?, rules, Variant::Plain)? {
+    /// Builds a submission as a problem has it built.
+    pub fn build_for(&self, problem: &Problem, source: &Source) -> Result<Built<'_>, Error> {
+        self.build(&source.submitted_to(problem, &self.languages)?, &problem.rules, Variant::Plain)
+    }
+
+    /// Builds a program that the judge itself relies on.
+    pub fn build_tool(&self, role: &str, tool: &Tool, rules: &str) -> Result<Program<'_>, Error> {
+        self.must_build(role, &self.tool_source(role, tool)?, rules)
+    }
+
+    pub(crate) fn must_build(&self, role: &str, source: &Source, rules: &str) -> Result<Program<'_>, Error> {
+        match self.build(source, rules, Variant::Plain)? {
             Built::Program(program) => Ok(*program),
-            Built::Rejected(message) => Err(Self::uncompilable(role, &path.to_string_lossy(), &message)),
+            Built::Rejected(message) => Err(Self::uncompilable(role, &source.name, &message)),
         }
     }
 
     /// The files of such a program. A Cargo folder is built, and stands as its executable.
-    pub fn tool_source(&self, role: &str, path: &Path) -> Result<Source, Error> {
-        if path.join("Cargo.toml").is_file() {
-            return self
-                .build_cargo(path)?
-                .map_err(|message| Self::uncompilable(role, &path.to_string_lossy(), &message));
+    pub fn tool_source(&self, role: &str, tool: &Tool) -> Result<Source, Error> {
+        match tool {
+            Tool::Code(code) => Source::of_code(code, &self.languages, &self.include),
+            Tool::Path(path) if path.join("Cargo.toml").is_file() => {
+                self.build_cargo(path)?.map_err(|message| Self::uncompilable(role, &tool.name(), &message))
+            }
+            Tool::Path(path) if path.is_dir() => self.tool_source(
+                role,
+                &Tool::Code(Code { name: tool.name(), files: judge_problem::read_folder(path)?, ..Code::default() }),
+            ),
+            Tool::Path(path) => Source::read(path, None, &self.languages, &self.include),
         }
-        Source::read(path, None, &self.languages, &self.include)
     }
 
     fn uncompilable(role: &str, name: &str, message: &str) -> Error {
@@ -90,7 +104,7 @@ impl Engine {
     /// Builds and runs a program that is known to be right, and fails if that does.
     pub fn hello(&self, language: &Arc<Language>, rules: &str, limits: &Limits) -> Result<Option<crate::Run>, Error> {
         let Some(program) = self.hello_program(language, rules)? else { return Ok(None) };
-        let run = program.run(&judge_files::Blob::from_bytes(&b""[..]), limits)?;
+        let run = program.run(&judge_files::Blob::empty(), limits)?;
         if run.failure.is_some() || run.output.bytes()?.trim_ascii() != b"hello" {
             return Err(Self::broken(
                 language,

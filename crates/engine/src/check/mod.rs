@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::io::{self, BufRead};
 
 use judge_files::{Blob, Located};
-use judge_problem::Checker;
+use judge_problem::Comparison;
 use serde::{Deserialize, Serialize};
 
 use self::pieces::{Pieces, Unit};
@@ -51,39 +51,47 @@ impl std::fmt::Display for Difference {
 }
 
 /// `None` if the output is right.
-pub fn check(checker: &Checker, answer: &Blob, output: &Blob) -> Result<Option<Difference>, Error> {
+pub fn check(checker: &Comparison, answer: &Blob, output: &Blob) -> Result<Option<Difference>, Error> {
     let (expected, actual) = (answer.open()?, output.open()?);
     let found = match checker {
-        Checker::UnorderedLines => unordered(expected, actual),
-        Checker::Exact => in_order(Unit::Byte, expected, actual, false, |_, _| false),
-        Checker::Lines => in_order(Unit::Line, expected, actual, false, |_, _| false),
-        Checker::Tokens => in_order(Unit::Token, expected, actual, is_grid(&answer.head(4096)?), |_, _| false),
-        Checker::IgnoreCase => {
+        Comparison::UnorderedLines => unordered(expected, actual),
+        Comparison::Exact => in_order(Unit::Byte, expected, actual, false, |_, _| false),
+        Comparison::Lines => in_order(Unit::Line, expected, actual, false, |_, _| false),
+        Comparison::Tokens => in_order(Unit::Token, expected, actual, is_grid(&answer.head(4096)?), |_, _| false),
+        Comparison::IgnoreCase => {
             let lower = |token: &[u8]| {
                 str::from_utf8(token).map_or_else(|_| token.to_ascii_lowercase(), |text| text.to_lowercase().into())
             };
             in_order(Unit::Token, expected, actual, false, |a, b| lower(a) == lower(b))
         }
-        Checker::Floats { absolute, relative } => in_order(Unit::Token, expected, actual, false, |a, b| {
-            // The slack is for the rounding of the tolerance and of the difference themselves.
-            number(a)
-                .zip(number(b))
-                .is_some_and(|(a, b)| (a - b).abs() <= absolute.max(relative * a.abs()) * (1.0 + 1e-9))
-        }),
+        Comparison::Floats { absolute, relative } => {
+            in_order(Unit::Token, expected, actual, false, |a, b| is_near(a, b, *absolute, *relative))
+        }
+        Comparison::Kattis(flags) => {
+            let tolerances = flags
+                .absolute
+                .or(flags.relative)
+                .map(|_| [flags.absolute, flags.relative].map(Option::unwrap_or_default));
+            let unit = if flags.space_change_sensitive { Unit::Stretch } else { Unit::Token };
+            in_order(unit, expected, actual, false, |a, b| {
+                !flags.case_sensitive && a.eq_ignore_ascii_case(b)
+                    || tolerances.is_some_and(|[absolute, relative]| is_near(a, b, absolute, relative))
+            })
+        }
     };
     Ok(found.at("read", answer.place())?)
 }
 
 /// A checker that would accept an output which differs only in letter case or in rounding.
-pub fn lenient_checker(answer: &Blob, output: &Blob, difference: &Difference) -> Result<Option<Checker>, Error> {
+pub fn lenient_checker(answer: &Blob, output: &Blob, difference: &Difference) -> Result<Option<Comparison>, Error> {
     let (Some(expected), Some(actual)) = (&difference.expected, &difference.actual) else { return Ok(None) };
-    let mut candidates = vec![Checker::IgnoreCase];
+    let mut candidates = vec![Comparison::IgnoreCase];
     let places = [expected, actual].map(|token| token.split_once('.').map(|(_, fraction)| fraction.len() as i32));
     if let Some(fewest) = places.into_iter().flatten().min() {
         let powers = [9, 6, 4].into_iter().chain([fewest].into_iter().filter(|fewest| (2..4).contains(fewest)));
         candidates.extend(powers.filter_map(|power| format!("float:1e-{power}").parse().ok()));
     }
-    if check(&Checker::Tokens, answer, output)?.is_none() {
+    if check(&Comparison::Tokens, answer, output)?.is_none() {
         return Ok(None);
     }
     for checker in candidates {
@@ -92,6 +100,13 @@ pub fn lenient_checker(answer: &Blob, output: &Blob, difference: &Difference) ->
         }
     }
     Ok(None)
+}
+
+fn is_near(expected: &[u8], actual: &[u8], absolute: f64, relative: f64) -> bool {
+    // The slack is for the rounding of the tolerance and of the difference themselves.
+    number(expected)
+        .zip(number(actual))
+        .is_some_and(|(a, b)| (a - b).abs() <= absolute.max(relative * a.abs()) * (1.0 + 1e-9))
 }
 
 fn number(token: &[u8]) -> Option<f64> {
@@ -224,6 +239,14 @@ mod tests {
             ("float:1e-3", "x 1.0 2000\n", "x 1.001 2001\n", "ok"),
             ("float:abs=1e-3", "2000\n", "2001\n", "line 1, column 1: expected 2000, got 2001"),
             ("float:rel=1e-3", "0.0001\n", "0.0002\n", "line 1, column 1: expected 0.0001, got 0.0002"),
+            ("kattis", "Yes 1.0\n", "YES\n1.0", "ok"),
+            ("kattis", "1.0\n", "1.00\n", "line 1, column 1: expected 1.0, got 1.00"),
+            ("kattis case_sensitive", "Yes\n", "YES\n", "line 1, column 1: expected Yes, got YES"),
+            ("kattis float_tolerance 0.1", "inf 10\n", "INF 1.09e1\n", "ok"),
+            ("kattis float_absolute_tolerance 0.1", "10\n", "10.9\n", "line 1, column 1: expected 10, got 10.9"),
+            ("kattis space_change_sensitive float_tolerance 0.1", "a  1\n", "A  1.05\n", "ok"),
+            ("kattis space_change_sensitive", "a b\n", "a\tb\n", "line 1, column 2: expected \" \", got \"\\t\""),
+            ("kattis space_change_sensitive", "a\n", "a", "line 1: expected \"\\n\", but the output has no more"),
             ("float:1e9", "1\n", "nan\n", "line 1, column 1: expected 1, got nan"),
         ] {
             assert_eq!(verdict(checker, answer, output), wanted, "{checker} {answer:?} {output:?}");
@@ -261,7 +284,7 @@ mod tests {
             ("1000000000", "1000000001", None),
             ("1.5", "1.6", None),
         ] {
-            let difference = check(&Checker::Tokens, &blob(answer), &blob(output)).unwrap().unwrap();
+            let difference = check(&Comparison::Tokens, &blob(answer), &blob(output)).unwrap().unwrap();
             assert_eq!(
                 lenient_checker(&blob(answer), &blob(output), &difference)
                     .unwrap()

@@ -9,6 +9,8 @@ pub(super) const LONGEST: usize = 1 << 20;
 pub(super) enum Unit {
     Byte,
     Token,
+    /// A token, or the white space between two.
+    Stretch,
     /// Without the white space at its end.
     Line,
 }
@@ -55,6 +57,7 @@ impl<R: BufRead> Pieces<R> {
         let shared = &ours[..if self.continues { 0 } else { blocks * BLOCK }];
         let length = match self.unit {
             Unit::Byte => shared.len(),
+            Unit::Stretch => 0,
             Unit::Token => shared.iter().rposition(|byte| is_space(*byte)).unwrap_or(0),
             Unit::Line => shared.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1),
         };
@@ -90,17 +93,18 @@ impl<R: BufRead> Pieces<R> {
     pub(super) fn advance(&mut self) -> io::Result<bool> {
         self.piece.clear();
         let skips = self.unit == Unit::Token;
-        let exists = self.take_while(usize::MAX, false, |byte| skips && is_space(byte))?.is_some();
+        let first = self.take_while(usize::MAX, false, |byte| skips && is_space(byte))?;
+        let is_alike = |byte: u8| is_space(byte) == first.is_some_and(is_space);
         self.start = self.place;
         self.continues = match self.unit {
             Unit::Byte => self.take_while(1, true, |_| true).map(|_| false)?,
-            Unit::Token => self.take_while(LONGEST, true, |byte| !is_space(byte))?.is_some_and(|next| !is_space(next)),
+            Unit::Token | Unit::Stretch => self.take_while(LONGEST, true, is_alike)?.is_some_and(is_alike),
             Unit::Line => self.take_while(LONGEST, true, |byte| byte != b'\n')?.is_some_and(|next| next != b'\n'),
         };
         if self.unit == Unit::Line && !self.continues {
             self.take_while(1, false, |_| true)?;
             self.piece.truncate(self.piece.trim_ascii_end().len());
         }
-        Ok(exists)
+        Ok(first.is_some())
     }
 }

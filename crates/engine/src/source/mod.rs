@@ -1,5 +1,6 @@
 //! A program's files, as the compiler will see them.
 
+mod code;
 mod companions;
 mod java;
 
@@ -26,6 +27,8 @@ pub struct Source {
     pub(crate) files: BTreeMap<String, Blob>,
     /// The files handed to the compiler. The program starts in the first.
     pub(crate) compiled: Vec<String>,
+    /// The paths that they came with.
+    originals: Vec<String>,
     /// For each file that had to be renamed, its name in the build folder and its own.
     pub(crate) renamed: Vec<(String, String)>,
 }
@@ -112,6 +115,10 @@ impl Source {
             (Some(language), _) if name.ends_with(".C") && text.contains("std") && !text.contains("stdio.h") => {
                 Ok(languages.named("cpp").unwrap_or(language))
             }
+            // Python 3 would blame the program for being Python 2.
+            (Some(_), Some(named)) if named.starts_with("python2") => {
+                languages.run_by(&named).map_or_else(|| languages.named("script"), Ok)
+            }
             (Some(language), Some(named)) => Ok(languages
                 .run_by(&named)
                 .filter(|other| other.settings.family == language.settings.family)
@@ -155,7 +162,7 @@ impl Source {
             }
             *blob = Blob::from_bytes(text.into_bytes());
         }
-        let mut renamed = Vec::new();
+        let (mut renamed, originals) = (Vec::new(), compiled.clone());
         for (number, path) in compiled.iter_mut().enumerate() {
             let Some(blob) = files.remove(path) else { continue };
             let (folder, own) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
@@ -165,7 +172,7 @@ impl Source {
             *path = format!("{folder}{staged}");
             files.insert(path.clone(), blob);
         }
-        Ok(Self { name: name.into(), language, files, compiled, renamed })
+        Ok(Self { name: name.into(), language, files, compiled, originals, renamed })
     }
 
     /// A name for its content and for what messages call its files.

@@ -56,7 +56,7 @@ fn check_language(engine: &Engine, language: &Arc<Language>, rules: &str) -> Res
 fn timing_noise(engine: &Engine) -> Result<Option<(Time, f64)>, Error> {
     let source = Source::of_text("work", engine.languages.named("script")?, FIXED_WORK)?;
     let Built::Program(program) = engine.build(&source, "standard", Variant::Plain)? else { return Ok(None) };
-    let time = |_| program.run(&Blob::from_bytes(&b""[..]), &Limits::default()).map(|run| run.cpu);
+    let time = |_| program.run(&Blob::empty(), &Limits::default()).map(|run| run.cpu);
     let mut times: Vec<std::time::Duration> = (0..TIMINGS).map(time).collect::<Result<_, _>>()?;
     times.sort();
     let median = times[TIMINGS / 2];

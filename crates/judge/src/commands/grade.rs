@@ -83,7 +83,10 @@ impl Grade {
         // A folder that cannot be written is better found out before the work than after.
         let mut output = Output::open(&self.out, &engine)?;
         let store = Store::open(&self.out, self.rejudge)?;
-        let assign = |problem: Problem| Ok(Assignment { suite: or_judge_error(engine.suite(&problem))?, problem });
+        let assign = |mut problem: Problem| {
+            engine.infer_time_limit(&mut problem)?;
+            Ok(Assignment { suite: or_judge_error(engine.suite(&problem))?, problem })
+        };
         let assignments: Vec<Assignment> = problems.into_iter().map(assign).collect::<Result<_, Error>>()?;
         for (topic, assignment) in class.problems.iter_mut().zip(&assignments) {
             topic.samples = assignment.tests().iter().take_while(|test| test.origin == Origin::Sample).count();

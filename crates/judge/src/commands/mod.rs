@@ -1,14 +1,17 @@
 //! One file for each subcommand.
 
+mod completions;
 mod doctor;
 mod generate;
 mod grade;
 mod list;
+mod man;
 mod new;
 mod run;
 mod shrink;
 mod stress;
 mod validate;
+mod verify;
 
 use clap::Subcommand;
 use judge_engine::Error;
@@ -24,9 +27,12 @@ pub(crate) enum Command {
     Grade(grade::Grade),
     Gen(generate::Gen),
     Validate(validate::Validate),
+    Verify(verify::Verify),
     New(new::New),
     List(list::List),
     Doctor(doctor::Doctor),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 impl Command {
@@ -38,6 +44,9 @@ impl Command {
             Self::Grade(command) => command.run(session),
             Self::Gen(command) => command.run(session),
             Self::Validate(command) => command.run(session),
+            Self::Verify(command) => command.run(session),
+            Self::Completions(command) => command.run(session),
+            Self::Man(command) => command.run(session),
             Self::New(command) => command.run(session),
             Self::List(command) => command.run(session),
             Self::Doctor(command) => command.run(session),

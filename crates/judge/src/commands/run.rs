@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use judge_engine::{Engine, Error, Excerpt, Judged, Judging, Source, Subject, Suite, Tested, Variant, Verdict};
+use judge_engine::{Engine, Error, Excerpt, Judged, Judging, Source, Stop, Subject, Suite, Tested, Verdict};
 use judge_files::{Blob, path_text};
-use judge_problem::{Origin, Problem, Test};
+use judge_problem::{Checker, Problem, Test};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -48,7 +48,7 @@ impl Run {
             .iter()
             .map(|file| session.source(&engine, file, self.language.as_deref()))
             .collect::<Result<_, _>>()?;
-        let problem = match session.problem(&self.problem, Some(&self.files[0]), self.input.is_none()) {
+        let mut problem = match session.problem(&self.problem, Some(&self.files[0]), self.input.is_none()) {
             Err(Error::Usage(error)) if error.code == "usage" && self.input.is_some() => {
                 session.adjusted(Problem::named("input"), &self.problem)?
             }
@@ -56,6 +56,7 @@ impl Run {
         };
         engine.languages.rules(&problem.rules, "")?;
         let sandbox = engine.tier()?;
+        engine.infer_time_limit(&mut problem)?;
         engine.stage("building", None);
         let tests = || {
             self.input
@@ -63,21 +64,16 @@ impl Run {
                 .map_or_else(|| engine.suite(&problem), |path| one_test(session, &engine, &problem, path))
         };
         // Building is what judging would do first, and its result waits in the cache.
-        let (suite, ()) = rayon::join(tests, || {
-            sources.par_iter().for_each(|source| drop(engine.build(source, &problem.rules, Variant::Plain)))
-        });
+        let (suite, ()) =
+            rayon::join(tests, || sources.par_iter().for_each(|source| drop(engine.build_for(&problem, source))));
         let suite = or_judge_error(suite)?;
         let tests = suite.as_ref().map_or(&[][..], |suite| &suite.tests);
         engine.stage("judging", Some(sources.len() * tests.len()));
-        let judging = Judging {
-            engine: &engine,
-            problem: &problem,
-            fail_fast: self.fail_fast,
-            advise: Some(judge_search::hints),
-        };
+        let judging = Judging::new(&engine, &problem, Some(judge_search::hints));
+        let stop = if self.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
         let judge = |source: &Source| {
             let mut output = Excerpt::default();
-            let tested: Tested = judging.test(source, tests, |_, attempts| {
+            let tested: Tested = judging.test(source, tests, stop, |_, attempts| {
                 attempts
                     .iter()
                     .take(1)
@@ -131,8 +127,8 @@ fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) 
     if !tidied.is_empty() {
         engine.warn(format!("{name} has {}. Programs get a tidied copy", tidied.join(" and ")));
     }
-    let answer = match engine.solver(problem)?.map(|solver| solver.require(&name, &input, &problem.limits)).transpose()
-    {
+    let test = problem.test_of(&name, input, None);
+    let answer = match engine.solver(problem)?.map(|solver| solver.require(&test, &problem.limits)).transpose() {
         Err(Error::Judge(_)) if !legal => {
             return Err(Error::usage(
                 "illegal-input",
@@ -148,8 +144,9 @@ fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) 
         None => beside().map(|file| session.input(&file)).transpose()?.map(|(answer, _)| answer),
         known => known,
     };
+    let answer = answer.or_else(|| matches!(problem.checker, Checker::Custom(_)).then(Blob::empty));
     if answer.is_none() {
         engine.warn("there is no reference or answer file, so the output is not checked. Give --reference");
     }
-    engine.suite_of(&Problem::named(&problem.name), vec![Test { name, origin: Origin::Stored, input, answer }])
+    engine.suite_of(&Problem::named(&problem.name), vec![Test { answer, ..test }])
 }

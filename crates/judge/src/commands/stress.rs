@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use judge_engine::{Attempt, Built, Error, Program, Variant};
+use judge_engine::{Attempt, Built, Error, Program};
 use judge_files::{FileError, path_text};
-use judge_problem::{Problem, Runtime, Time};
+use judge_problem::{Checker, Problem, Runtime, Time};
 use judge_report::{FindingReport, SearchReport, WorstReport};
 use judge_search::{Bench, Options, Outcome, Resource};
 
@@ -18,6 +18,7 @@ Examples:
   judge stress Main.java -p walls
   judge stress sol.py --reference brute.cpp --spec in.spec --max n=8
   judge stress sol.cpp --reference brute.py --generator gen.py --first
+  judge stress sol.cpp --reference brute.py --spec in.spec --checker check.py
   judge stress sol.cpp -p walls --maximize time";
 
 /// Search for inputs on which a program fails, and shrink them
@@ -98,8 +99,11 @@ impl Target {
     ) -> Result<Status, Error> {
         let engine = session.engine()?;
         let source = session.source(&engine, &self.file, self.language.as_deref())?;
-        let problem = session.problem(&self.problem, Some(&self.file), false)?;
-        if problem.reference.is_none() && options.maximize.is_none() {
+        let mut problem = session.problem(&self.problem, Some(&self.file), false)?;
+        problem.promote_accepted();
+        engine.infer_time_limit(&mut problem)?;
+        let is_ruled = problem.interactor.is_some() || matches!(problem.checker, Checker::Custom(_));
+        if problem.reference.is_none() && !is_ruled && options.maximize.is_none() {
             session.console.warn(
                 "there is no reference, so only crashes and limits can be found. Give --reference for wrong answers",
             );
@@ -109,7 +113,7 @@ impl Target {
             let _ = (source.language.settings.family == Some(Runtime::Jvm)).then(|| engine.warm_jvm_server());
             Bench::new(&engine, &problem)
         };
-        let (built, bench) = rayon::join(|| engine.build(&source, &problem.rules, Variant::Plain), tools);
+        let (built, bench) = rayon::join(|| engine.build_for(&problem, &source), tools);
         let (bench, program) = match (bench?, built?) {
             (bench, Built::Program(program)) => (bench, program),
             (_, Built::Rejected(message)) => {
@@ -197,6 +201,7 @@ impl Target {
             ("-p", flags.problem.clone().or(inferred)),
             ("--reference", flags.reference.clone()),
             ("--checker", flags.checker.as_ref().map(ToString::to_string)),
+            ("--interactor", flags.interactor.as_ref().map(ToString::to_string)),
             ("--language", self.language.clone()),
             ("--time-limit", shared.time_limit.map(|_| format!("{}ms", problem.limits.time.as_millis()))),
             ("--memory-limit", shared.memory_limit.map(|memory| memory.to_string().replace(' ', ""))),

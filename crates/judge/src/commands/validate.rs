@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_engine::{Error, Inputs, Verdict};
+use judge_engine::{Error, Inputs, Objection, Verdict};
 use judge_files::{Blob, path_text, printable};
 use judge_problem::SpecFile;
 use judge_report::painted;
@@ -28,7 +28,7 @@ pub(crate) struct Validate {
     /// Count untidy white space, line ends and encodings as illegal
     #[arg(long)]
     strict: bool,
-    /// The problem whose spec to use
+    /// The problem whose spec and validators to use
     #[arg(short, long)]
     problem: Option<String>,
     /// What legal inputs look like
@@ -48,16 +48,22 @@ impl Validate {
         let mut problem =
             session.problem(&flags, self.inputs.first().filter(|_| self.spec.is_none()).map(AsRef::as_ref), false)?;
         problem.generator = None;
-        let file = problem.spec.clone().ok_or_else(|| {
-            Error::usage("usage", format!("problem `{}` has no input.spec. Add one, or give --spec", problem.name))
-        })?;
-        let engine = (!file.spec.externals().is_empty()).then(|| session.engine()).transpose()?;
+        let file = problem.spec.as_deref();
+        if file.is_none() && problem.validators.is_empty() {
+            return Err(Error::usage(
+                "usage",
+                format!("problem `{}` has no input.spec or validator. Add one, or give --spec", problem.name),
+            ));
+        }
+        let runs_programs =
+            !problem.validators.is_empty() || file.is_some_and(|file| !file.spec.externals().is_empty());
+        let engine = runs_programs.then(|| session.engine()).transpose()?;
         let filters = engine.as_ref().map(|engine| engine.inputs(&problem)).transpose()?;
         let (mut reports, mut text): (Vec<Value>, String) = (Vec::new(), String::new());
         for path in &self.inputs {
             judge_engine::keep_going()?;
             let (name, (input, tidied)) = (path_text(path), session.input(path)?);
-            let (report, said) = self.check(&file, filters.as_ref(), &name, &input, tidied)?;
+            let (report, said) = self.check(file, filters.as_ref(), &name, &input, tidied)?;
             let label =
                 if report["legal"] == true { painted(Verdict::AC, "legal  ") } else { painted(Verdict::WA, "illegal") };
             text += &format!("{label}  {}\n", printable(&said));
@@ -69,31 +75,39 @@ impl Validate {
 
     fn check(
         &self,
-        file: &SpecFile,
+        file: Option<&SpecFile>,
         filters: Option<&Inputs<'_>>,
         name: &str,
         input: &Blob,
         mut tidied: Vec<&str>,
     ) -> Result<(Value, String), Error> {
-        let (bytes, spec_line) = (input.bytes()?, |offset: usize| place(file.text.as_bytes(), offset).0);
-        let reading = match file.spec.read(&bytes) {
-            Ok(reading) => reading,
-            Err(illegal) => {
+        let (bytes, mut tidy) = (input.bytes()?, input.clone());
+        let spec_line = |file: &SpecFile, offset: usize| place(file.text.as_bytes(), offset).0;
+        match file.map(|file| (file, file.spec.read(&bytes))) {
+            Some((file, Err(illegal))) => {
                 let (line, column) = place(&bytes, illegal.span.start);
-                let report = json!({ "file": name, "legal": false, "message": illegal.message, "line": line, "column": column, "spec_line": spec_line(illegal.rule.start) });
+                let report = json!({ "file": name, "legal": false, "message": illegal.message, "line": line, "column": column, "spec_line": spec_line(file, illegal.rule.start) });
                 return Ok((report, file.explain(name, &bytes, &illegal)));
             }
-        };
-        if let Some((at, said)) = filters
-            .map(|filters| filters.objection(&Blob::from_bytes(file.spec.write(&reading.input))))
-            .transpose()?
-            .flatten()
-        {
-            let (external, line) = (&file.spec.externals()[at], spec_line(file.spec.externals()[at].span.start));
-            let text = format!("{name}: {said}\n{}:{line}: {} rejects it", file.path.display(), external.file);
-            return Ok((json!({ "file": name, "legal": false, "message": said, "spec_line": line }), text));
+            Some((file, Ok(reading))) => {
+                tidy = filters.map_or(tidy, |_| Blob::from_bytes(file.spec.write(&reading.input)));
+                tidied.extend(reading.untidy);
+            }
+            None => {}
         }
-        tidied.extend(reading.untidy);
+        if let Some(Objection { at, validator, said }) =
+            filters.map(|filters| filters.objection(&tidy)).transpose()?.flatten()
+        {
+            let named = file.and_then(|file| Some((file, file.spec.externals().get(at)?)));
+            let line = named.map(|(file, external)| spec_line(file, external.span.start));
+            let who = named.zip(line).map_or(validator, |((file, external), line)| {
+                format!("{}:{line}: {}", file.path.display(), external.file)
+            });
+            return Ok((
+                json!({ "file": name, "legal": false, "message": said, "spec_line": line }),
+                format!("{name}: {said}\n{who} rejects it"),
+            ));
+        }
         let text = if tidied.is_empty() {
             name.into()
         } else {

@@ -59,6 +59,10 @@ pub fn discreet(hint: &Hint) -> Hint {
 
 impl Evidence<'_> {
     pub(crate) fn hints(&self) -> Result<Vec<Hint>, Error> {
+        // Hints run the program again on its input, which an interactive one does not read.
+        if self.problem.interactor.is_some() {
+            return Ok(Vec::new());
+        }
         for (code, _, rule) in RULES.iter().filter(|(_, verdicts, _)| verdicts.contains(&self.failure.verdict)) {
             if let Some(text) = rule(self)? {
                 return Ok(vec![Hint { code: (*code).into(), text }]);
@@ -86,7 +90,7 @@ impl Evidence<'_> {
         let text = Blob::from_bytes(spec.write(input));
         Ok(match self.inputs {
             Some(inputs) => inputs.objection(&text)?.is_none().then_some(text),
-            None => spec.externals().is_empty().then_some(text),
+            None => (spec.externals().is_empty() && self.problem.validators.is_empty()).then_some(text),
         })
     }
 

@@ -16,7 +16,10 @@ pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
     let (Evidence { program, problem, failure, .. }, allowed) = (evidence, evidence.failure.run.limits.memory);
     for heap in [16 << 20, allowed / 3] {
         let Some(run) = program.run_with_heap(&failure.input, &problem.limits, heap)? else { return Ok(None) };
-        let small = Attempt::new("", &failure.input, failure.answer.as_ref(), run, &problem.checker)?;
+        let small = program
+            .engine()
+            .referee(problem)?
+            .attempt(&problem.test_of("", failure.input.clone(), failure.answer.clone()), run)?;
         if small.verdict == Verdict::AC && small.run.memory < allowed / 4 * 3 {
             // The failing run was stopped at the limit, so it does not show the peak.
             let free = program.run(&failure.input, &Limits { memory: problem.limits.memory * 4, ..problem.limits })?;

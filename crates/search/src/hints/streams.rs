@@ -65,7 +65,7 @@ pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
 
 pub(super) fn never_reads_input(evidence: &Evidence<'_>) -> Found {
     let Some(output) = only_output(evidence).filter(|output| !output.is_empty()) else { return Ok(None) };
-    let unfed = evidence.rerun(&Blob::from_bytes(&b""[..]))?;
+    let unfed = evidence.rerun(&Blob::empty())?;
     if unfed.failure.is_some() || unfed.output.hash()? != output.hash()? {
         return Ok(None);
     }

@@ -1,0 +1,175 @@
+//! Generates a problem's tests from its spec or its generator, and has the reference answer them.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Mutex;
+
+use judge_files::Blob;
+use judge_problem::Problem;
+use judge_testgen::Recipe;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::cache::write_public;
+use crate::{Answer, Engine, Error, Event, Inputs, Solver, Verdict, lock};
+
+/// How many tests a generator program gives a suite.
+const FROM_GENERATOR: usize = 30;
+/// How many inputs may be tried for each that is wanted, when some are repeats or are filtered out.
+const TRIES_EACH: usize = 8;
+
+/// Generated tests, as files in one folder: `NAME.in`, and `NAME.ans` where there is a reference.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Generated {
+    pub names: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+struct Made {
+    label: String,
+    file: std::path::PathBuf,
+    hash: String,
+    weight: (u64, u128),
+}
+
+impl Engine {
+    /// Writes a problem's generated tests into an empty folder.
+    pub fn generate(
+        &self,
+        problem: &Problem,
+        inputs: &Inputs<'_>,
+        solver: Option<&Solver<'_>>,
+        folder: &Path,
+    ) -> Result<Generated, Error> {
+        inputs.check_satisfiable()?;
+        let usual = inputs
+            .spec
+            .as_ref()
+            .filter(|_| inputs.generator.is_none())
+            .map_or(FROM_GENERATOR, |file| file.spec.suite_size());
+        let wanted = problem.generated_tests.unwrap_or(usual);
+        self.stage(
+            format!("generating tests for {}", problem.name),
+            Some(wanted * (1 + usize::from(solver.is_some()))),
+        );
+        let (mut made, mut seen, mut tried): (Vec<Made>, HashSet<String>, usize) = (Vec::new(), HashSet::new(), 0);
+        while made.len() < wanted && tried < (wanted * TRIES_EACH).max(100) {
+            let numbers = tried..tried + wanted - made.len();
+            tried = numbers.end;
+            let batch: Vec<Option<Made>> = numbers
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|number| self.make(problem, inputs, number, usual, folder))
+                .collect::<Result<_, _>>()?;
+            for new in batch.into_iter().flatten() {
+                if seen.insert(new.hash.clone()) { made.push(new) } else { drop(std::fs::remove_file(new.file)) }
+            }
+        }
+        let mut generated = Generated::default();
+        generated.warnings.extend(inputs.verdicts().map(|verdicts| verdicts.to_string()));
+        if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
+            generated.warnings.push(crate::IGNORED_SEED.into());
+        } else if made.len() < wanted && problem.generated_tests.is_some() {
+            generated
+                .warnings
+                .push(format!("only {} distinct inputs were found, of the {wanted} asked for", made.len()));
+        }
+        let answered = match solver {
+            Some(solver) => self.answer_all(problem, solver, &made, &mut generated.warnings)?,
+            None => vec![true; made.len()],
+        };
+        for (new, _) in made.iter().zip(answered).filter(|(_, answered)| *answered) {
+            let name =
+                format!("{:0width$}-{}", generated.names.len() + 1, new.label, width = wanted.to_string().len().max(2));
+            for extension in ["in", "ans"].into_iter().take(1 + usize::from(solver.is_some())) {
+                let renamed =
+                    std::fs::rename(new.file.with_extension(extension), folder.join(format!("{name}.{extension}")));
+                judge_files::Located::at(renamed, "write in", folder)?;
+            }
+            generated.names.push(name);
+        }
+        made.iter().for_each(|new| drop(std::fs::remove_file(&new.file)));
+        Ok(generated)
+    }
+
+    fn make(
+        &self,
+        problem: &Problem,
+        inputs: &Inputs<'_>,
+        number: usize,
+        usual: usize,
+        folder: &Path,
+    ) -> Result<Option<Made>, Error> {
+        crate::keep_going()?;
+        let (label, text, weight) = match (&inputs.generator, &inputs.spec) {
+            (Some(generator), _) => {
+                let seed = problem.seed.wrapping_add(number as u64);
+                let (text, _) = inputs.generate(generator, seed)?;
+                (format!("seed-{seed}"), text.clone(), (text.len(), 0))
+            }
+            (None, Some(file)) => {
+                // Small inputs stand the best chance with a filter.
+                let small = || {
+                    file.spec.generate(&Recipe::random(
+                        problem.seed,
+                        number as u64,
+                        file.spec.least_size() + (2 << (number % 5)),
+                    ))
+                };
+                let made = match inputs.verdicts().is_some() && number >= usual {
+                    true => small().map(|input| ("random".into(), input)),
+                    false => file.spec.suite_test(problem.seed, number),
+                };
+                let Ok((label, input)) = made else { return Ok(None) };
+                let text = Blob::from_bytes(file.spec.write(&input));
+                if !inputs.accepts(&text)? {
+                    return Ok(None);
+                }
+                (label, text, input.weight())
+            }
+            (None, None) => return Ok(None),
+        };
+        let file = folder.join(format!("new-{number}.in"));
+        write_public(&file, &text.bytes()?)?;
+        self.emit(Event::Step);
+        Ok(Some(Made { label, file, hash: text.hash()?.into(), weight }))
+    }
+
+    /// Answers from the smallest input up, and says which were answered. A reference that is too slow
+    /// or too hungry for some input is not given larger ones.
+    fn answer_all(
+        &self,
+        problem: &Problem,
+        solver: &Solver<'_>,
+        made: &[Made],
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<bool>, Error> {
+        let mut order: Vec<&Made> = made.iter().collect();
+        order.sort_by_key(|new| new.weight);
+        let ceiling: Mutex<Option<&Made>> = Mutex::new(None);
+        order.iter().enumerate().par_bridge().try_for_each(|(rank, new)| {
+            crate::keep_going()?;
+            if lock(&ceiling).is_some_and(|ceiling| new.weight >= ceiling.weight) {
+                return Ok(());
+            }
+            let input = Blob::from_file(&new.file)?;
+            match solver.answer(&input, &problem.limits, None)? {
+                Answer::Given(answer) => write_public(&new.file.with_extension("ans"), &answer.bytes()?)?,
+                Answer::Failed(Verdict::TLE | Verdict::MLE, _) if rank > 0 => {
+                    let mut ceiling = lock(&ceiling);
+                    *ceiling = ceiling.filter(|lower| lower.weight < new.weight).or(Some(new));
+                }
+                Answer::Failed(_, why) => return Err(solver.failure("a generated input", &input, &why)),
+            }
+            self.emit(Event::Step);
+            Ok(())
+        })?;
+        let ceiling = lock(&ceiling).map(|ceiling| ceiling.weight);
+        let answered: Vec<bool> = made.iter().map(|new| ceiling.is_none_or(|ceiling| new.weight < ceiling)).collect();
+        if ceiling.is_some() {
+            let left_out = answered.iter().filter(|answered| !**answered).count();
+            warnings.push(format!("the {left_out} largest generated tests are left out: the reference {} needs too much time or memory for them", solver.name));
+        }
+        Ok(answered)
+    }
+}

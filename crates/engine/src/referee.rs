@@ -1,0 +1,159 @@
+//! Tries a program on a test, and rules on it: by a comparison, a checker or an interactor.
+
+use std::cell::RefCell;
+
+use judge_files::{Blob, Key};
+use judge_problem::{Checker, Comparison, Convention, Limits, Problem, Test};
+use judge_sandbox::Command;
+
+use crate::arbiter::Official;
+use crate::{Attempt, Engine, Error, Program, Ruling, Run, Verdict, check, lock};
+
+/// How much of each end of a transcript is kept, in lines, and how much of each line, in characters.
+const TRANSCRIPT: (usize, usize) = (15, 100);
+
+/// A problem's checker and interactor, built.
+pub struct Referee<'e> {
+    comparison: Comparison,
+    checker: Option<Official<'e>>,
+    interactor: Option<Official<'e>>,
+}
+
+/// The interactor's side of a run.
+struct Interaction {
+    ruling: Ruling,
+    /// Whether the ruling stands whatever became of the program.
+    decisive: bool,
+    /// What a testlib interactor wrote for the checker.
+    report: Blob,
+    transcript: String,
+}
+
+impl Engine {
+    pub fn referee(&self, problem: &Problem) -> Result<Referee<'_>, Error> {
+        let (comparison, checker) = match &problem.checker {
+            Checker::Builtin(comparison) => (comparison.clone(), None),
+            Checker::Custom(arbiter) => {
+                (Comparison::default(), Some(Official::new(self, "checker", arbiter, problem)?))
+            }
+        };
+        let interactor = problem
+            .interactor
+            .as_ref()
+            .map(|arbiter| Official::new(self, "interactor", arbiter, problem))
+            .transpose()?;
+        Ok(Referee { comparison, checker, interactor })
+    }
+}
+
+impl Referee<'_> {
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
+    }
+
+    /// Whether a program of the problem's rules on outputs, which it may do without an answer.
+    pub fn is_custom(&self) -> bool {
+        self.checker.is_some() || self.is_interactive()
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        Key::default().with_all(self.checker.iter().chain(&self.interactor).map(|official| official.program.key()))
+    }
+
+    /// Runs a program on a test so that the verdict does not depend on what else was running, and rules on it.
+    pub fn try_fairly(&self, program: &Program<'_>, test: &Test, limits: &Limits) -> Result<Attempt, Error> {
+        let Some(interactor) = &self.interactor else {
+            let execute = |command: &Command, alone: bool| program.execute(command, &test.input, limits, alone);
+            return self.attempt(test, program.fairly(limits, &test.arguments.program, &execute)?);
+        };
+        let last = RefCell::new(None);
+        let run = program.fairly(limits, &test.arguments.program, &|command, alone| {
+            let (run, interaction, had_company) = interact(interactor, program, command, test, limits, alone)?;
+            let is_doubtful = had_company && !interaction.decisive;
+            last.replace(Some(interaction));
+            Ok((run, is_doubtful))
+        })?;
+        let Interaction { mut ruling, decisive, report, transcript } = last.take().ok_or(Error::Interrupted)?;
+        let run = Run { output: report, failure: run.failure.filter(|_| !decisive), ..run };
+        let checker =
+            self.checker.as_ref().filter(|_| interactor.convention == Convention::Testlib && test.answer.is_some());
+        if let (Some(checker), None, Verdict::AC, None) = (checker, run.failure, ruling.verdict, ruling.share) {
+            ruling = checker.check(test, &run.output)?;
+        }
+        let ruling = Some(ruling).filter(|_| run.failure.is_none());
+        Ok(Attempt { transcript: Some(transcript), ..Attempt::new(test, run, ruling, None) })
+    }
+
+    /// Rules on a run of a problem that is not interactive. Without an answer, a comparison finds nothing wrong.
+    pub fn attempt(&self, test: &Test, run: Run) -> Result<Attempt, Error> {
+        let Some(answer) = test.answer.as_ref().filter(|_| run.failure.is_none()) else {
+            return Ok(Attempt::new(test, run, None, None));
+        };
+        let ruling = self.checker.as_ref().map(|checker| checker.check(test, &run.output)).transpose()?;
+        let difference = if ruling.is_none() { check(&self.comparison_for(test), answer, &run.output)? } else { None };
+        Ok(Attempt::new(test, run, ruling, difference))
+    }
+
+    /// What is wrong with an output, if anything. A checker that fails is an error.
+    pub fn objection(&self, test: &Test, answer: &Blob, output: &Blob) -> Result<Option<String>, Error> {
+        match self.checker.as_ref().map(|checker| checker.check(test, output)).transpose()? {
+            None => Ok(check(&self.comparison_for(test), answer, output)?.map(|difference| difference.to_string())),
+            Some(Ruling { verdict: Verdict::JE, message, .. }) => {
+                Err(Error::Judge(format!("on {}, {message}", test.name)))
+            }
+            Some(Ruling { verdict, message, .. }) => {
+                Ok((verdict != Verdict::AC).then(|| format!("the checker rejects it ({message})")))
+            }
+        }
+    }
+
+    fn comparison_for(&self, test: &Test) -> Comparison {
+        match self.comparison {
+            Comparison::Kattis(flags) => Comparison::Kattis(flags.with(&test.arguments.checker).unwrap_or(flags)),
+            ref other => other.clone(),
+        }
+    }
+}
+
+/// One dialogue. Also says whether it had company.
+fn interact(
+    interactor: &Official<'_>,
+    program: &Program<'_>,
+    command: &Command,
+    test: &Test,
+    limits: &Limits,
+    alone: bool,
+) -> Result<(Run, Interaction, bool), Error> {
+    crate::keep_going()?;
+    let (mut booth, theirs) = interactor.prepare(test, None)?;
+    let (engine, idle) = (program.engine, lock(&program.idle).pop());
+    let mut cell = idle.map_or_else(|| Ok::<_, Error>(engine.sandbox()?.open(&program.layout)?), Ok)?;
+    let pass = engine.gate.enter(command.limits.memory, alone);
+    let dialogue = judge_sandbox::converse((&mut cell, command), (&mut booth.cell, &theirs), &|ending| {
+        !interactor.approves(ending)
+    })?;
+    lock(&program.idle).push(cell);
+    let partner =
+        Run::new(&interactor.program, dialogue.partner, Blob::empty(), interactor.program.allowed(&interactor.limits));
+    let (ruling, report) =
+        (interactor.ruling(&partner, &booth, test), booth.written("output").unwrap_or_else(Blob::empty));
+    interactor.release(booth);
+    let run = Run::new(program, dialogue.program, Blob::empty(), program.allowed(limits));
+    // An interactor that falls over when the program has gone does not excuse the program, but one that hangs does.
+    let decisive = match ruling.verdict {
+        Verdict::JE => dialogue.partner_left_first || run.failure.is_none() || partner.failure == Some(Verdict::TLE),
+        _ => dialogue.partner_left_first && !interactor.approves(partner.ending),
+    };
+    Ok((run, Interaction { ruling, decisive, report, transcript: shorten(&dialogue.transcript) }, pass.had_company()))
+}
+
+fn shorten(transcript: &[u8]) -> String {
+    let (text, (kept, width)) = (String::from_utf8_lossy(transcript), TRANSCRIPT);
+    let lines: Vec<&str> = text.lines().collect();
+    let shown =
+        if lines.len() > 2 * kept { [&lines[..kept], &["…"], &lines[lines.len() - kept..]].concat() } else { lines };
+    shown
+        .iter()
+        .flat_map(|line| line.chars().take(width).chain(line.chars().nth(width).map(|_| '…')).chain(['\n']))
+        .collect()
+}

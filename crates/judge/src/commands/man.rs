@@ -1,0 +1,50 @@
+//! `judge man`.
+
+use std::io::{self, Write};
+
+use clap::{Args, CommandFactory};
+use clap_mangen::Man as Page;
+use judge_engine::Error;
+use serde_json::json;
+
+use crate::session::Session;
+use crate::{Arguments, Status};
+
+/// Print the manual page, which covers every command
+#[derive(Args)]
+#[command(after_help = "Examples:\n  judge man | man -l -\n  judge man > ~/.local/share/man/man1/judge.1")]
+pub(crate) struct Man;
+
+/// Lines that keep their breaks and their spacing.
+fn verbatim(text: &impl ToString, page: &mut Vec<u8>) -> io::Result<()> {
+    let escaped = text.to_string().replace('\\', "\\e").replace('-', "\\-").replace('\n', "\n\\&");
+    writeln!(page, ".PP\n.nf\n\\&{escaped}\n.fi")
+}
+
+/// One page, with a part for each command rather than a page for each.
+fn page() -> io::Result<String> {
+    let (mut page, command) = (Vec::new(), Arguments::command());
+    let top = Page::new(command.clone());
+    for section in
+        [Page::render_title, Page::render_name_section, Page::render_synopsis_section, Page::render_options_section]
+    {
+        section(&top, &mut page)?;
+    }
+    command.get_after_help().iter().try_for_each(|examples| verbatim(examples, &mut page))?;
+    for own in command.get_subcommands() {
+        let about = own.get_about().map(ToString::to_string).unwrap_or_default();
+        writeln!(page, ".SH \"JUDGE {}\"\n{about}.", own.get_name().to_uppercase())?;
+        let mut options = Vec::new();
+        Page::new(own.clone()).render_options_section(&mut options)?;
+        page.extend(String::from_utf8_lossy(&options).replace("\n.SH ", "\n.SS ").bytes());
+        own.get_after_help().iter().try_for_each(|examples| verbatim(examples, &mut page))?;
+    }
+    String::from_utf8(page).map_err(io::Error::other)
+}
+
+impl Man {
+    pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        let text = page().map_err(|error| Error::Judge(format!("cannot write the manual page: {error}")))?;
+        session.console.result(json!({ "text": text }), || text.clone()).map(|()| Status::Success)
+    }
+}

@@ -1,0 +1,72 @@
+//! `judge verify`.
+
+use clap::Args;
+use judge_engine::{Engine, Error};
+use judge_problem::{Problem, Time};
+use judge_setter::Verification;
+use serde_json::json;
+
+use super::or_judge_error;
+use crate::Status;
+use crate::flags::ProblemFlags;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge verify                     every problem of the project
+  judge verify -p package.zip
+  judge verify -p mine --strengthen";
+
+/// Check a problem: its inputs, its answers, its submissions' verdicts and its time limit
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Verify {
+    /// First add a test for each submission that should fail but passes
+    #[arg(long)]
+    strengthen: bool,
+    /// How long to search for each such test
+    #[arg(long, value_name = "TIME", default_value = "20s")]
+    time: Time,
+    /// Decides the random inputs of that search
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Run slow submissions on every test, rather than until their third timeout
+    #[arg(long)]
+    thorough: bool,
+    #[command(flatten)]
+    problem: ProblemFlags,
+}
+
+impl Verify {
+    pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        let catalog = &session.catalog;
+        let names = match self.problem.problem.clone().or_else(|| catalog.infer(None)) {
+            Some(name) => vec![name],
+            None => catalog.class_problems().into_iter().map(|listing| listing.name).collect(),
+        };
+        let engine = session.engine()?;
+        engine.tier()?;
+        let all: Vec<Verification> =
+            names.iter().map(|name| self.verify(session, &engine, name)).collect::<Result<_, _>>()?;
+        let text = || all.iter().map(judge_report::verification).collect::<Vec<String>>().join("\n");
+        session.console.result(json!({ "problems": all }), text)?;
+        Ok(if all.iter().all(|verification| verification.passed) { Status::Success } else { Status::Failure })
+    }
+
+    fn verify(&self, session: &Session, engine: &Engine, name: &str) -> Result<Verification, Error> {
+        let load = || -> Result<Problem, Error> {
+            let mut problem = session.load(name, &self.problem, true)?;
+            engine.languages.rules(&problem.rules, "")?;
+            engine.infer_time_limit(&mut problem).map(|()| problem)
+        };
+        let (mut problem, mut added) = (load()?, Vec::new());
+        if self.strengthen {
+            match or_judge_error(judge_setter::strengthen(engine, &problem, self.time.0, self.seed))? {
+                Ok(tests) => added = tests,
+                Err(why) => engine.warn(format!("--strengthen had to stop: {why}")),
+            }
+            problem = load()?;
+        }
+        Ok(Verification { added, ..judge_setter::verify(engine, &problem, self.thorough)? })
+    }
+}

@@ -1,0 +1,180 @@
+//! Makes a problem of a folder or a zip, and lays its table in `judge.toml` over it.
+
+use std::path::{Path, PathBuf};
+
+use judge_files::{Blob, Located, Room, path_text};
+
+use crate::config::{Config, ProblemSettings};
+use crate::folder::find_tests;
+use crate::submissions::find_submissions;
+use crate::tool::is_no_program;
+use crate::{
+    Arbiter, Checker, Error, Files, Group, Method, Origin, Problem, Reference, Scripted, SpecFile, Test, Tool,
+    packages, read_folder,
+};
+
+const ZIPPED: Room = Room { files: 100_000, bytes: 4 << 30 };
+/// How many tests a group's command gives if it has a `{seed}`.
+const SEEDS: u16 = 5;
+
+pub(crate) fn is_zip(path: &Path) -> bool {
+    path.is_file() && Blob::from_file(path).is_ok_and(|file| file.head(2).is_ok_and(|head| *head == *b"PK"))
+}
+
+pub(crate) struct Assembly<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) config: &'a Config,
+    pub(crate) settings: &'a ProblemSettings,
+    /// Whether a reference will be given even if the problem has none.
+    pub(crate) answered: bool,
+}
+
+/// A zip often holds nothing but the problem's folder.
+fn root_of(unpacked: &Path) -> PathBuf {
+    let entries = std::fs::read_dir(unpacked).into_iter().flatten().flatten();
+    let visible = |path: &PathBuf| !judge_files::file_name(path).starts_with(['.', '_']);
+    match &entries.map(|entry| entry.path()).filter(visible).collect::<Vec<PathBuf>>()[..] {
+        [only] if only.is_dir() && !only.ends_with("samples") && !only.ends_with("data") => root_of(only),
+        _ => unpacked.into(),
+    }
+}
+
+impl Assembly<'_> {
+    pub(crate) fn read(&self, path: &Path) -> Result<Problem, Error> {
+        if path.is_dir() {
+            return Ok(Problem { folder: Some(path.into()), ..self.of_files(path, &read_folder(path)?)? });
+        }
+        let unpacked = tempfile::Builder::new().prefix("judge-").tempdir().at("write in", std::env::temp_dir())?;
+        judge_files::unpack(path, ZIPPED, &mut |member| Some(unpacked.path().join(member)))
+            .map_err(|refusal| Error::new("archive", format!("{} {refusal}", path.display())))?;
+        let root = root_of(unpacked.path());
+        let shown = |text: &str| text.replace(&path_text(&root), &path_text(path));
+        let made = read_folder(&root).and_then(|files| self.of_files(&root, &files));
+        let mut problem = made.map_err(|error| Error::new(error.code, shown(&error.message)))?;
+        problem.warnings = problem.warnings.iter().map(|warning| shown(warning)).collect();
+        problem.submissions.iter_mut().for_each(|submission| submission.code.name = shown(&submission.code.name));
+        Ok(Problem { folder: Some(path.into()), unpacked: Some(unpacked.into()), ..problem })
+    }
+
+    pub(crate) fn of_files(&self, folder: &Path, files: &Files) -> Result<Problem, Error> {
+        let beside = |stem: &str| {
+            let is_file = |path: &&String| {
+                !is_no_program(path) && path.rsplit_once('.').is_some_and(|(start, _)| start.eq_ignore_ascii_case(stem))
+            };
+            let found =
+                files.keys().find(is_file).or_else(|| files.keys().find(|path| **path == format!("{stem}/Cargo.toml")));
+            found.map(|path| Tool::Path(folder.join(path.trim_end_matches("/Cargo.toml"))))
+        };
+        let mut problem = match packages::read(self.name, folder, files)? {
+            Some(package) => package,
+            None => {
+                let arbiter = |stem: &str| beside(stem).map(|tool| Arbiter { tool, convention: None });
+                let mut problem = Problem::named(self.name);
+                problem.checker =
+                    arbiter("checker").or_else(|| arbiter("check")).map(Checker::Custom).unwrap_or_default();
+                problem.interactor = arbiter("interactor");
+                problem.validators.extend(arbiter("validator"));
+                let answered = self.answered
+                    || self.settings.reference.is_some()
+                    || beside("reference").is_some()
+                    || self.settings.interactor.is_some()
+                    || problem.interactor.is_some();
+                problem.tests = find_tests(folder, files, answered, &mut problem.warnings)?;
+                problem.submissions = find_submissions(folder, files, &mut problem.warnings);
+                problem
+            }
+        };
+        problem.reference = beside("reference").map(Reference::Program).or(problem.reference);
+        problem.generator = beside("generator");
+        let named = |name: &str| files.iter().find(|(path, _)| path.eq_ignore_ascii_case(name));
+        problem.statement = named("statement.md").map(|(_, blob)| blob.clone());
+        if let Some((path, blob)) = named("input.spec") {
+            problem.spec =
+                Some(SpecFile::parse(&folder.join(path), judge_files::decode(&blob.head(1 << 20)?), &[])?.into());
+        }
+        self.apply_settings(&mut problem);
+        self.apply_scoring(&mut problem, folder).map_err(|why| {
+            Error::new("config", format!("{}: [problems.{}]: {why}", self.config.file.display(), self.name))
+        })?;
+        Ok(problem)
+    }
+
+    fn apply_settings(&self, problem: &mut Problem) {
+        let (settings, limits, resolve) = (self.settings, &mut problem.limits, |path: &Path| self.config.resolve(path));
+        limits.time = settings.time_limit.map_or(limits.time, |time| time.0);
+        limits.memory = settings.memory_limit.map_or(limits.memory, |memory| memory.0);
+        limits.output = settings.output_limit.map_or(limits.output, |output| output.0);
+        problem.timing.inferred &= settings.time_limit.is_none();
+        match &settings.checker {
+            Some(Checker::Custom(arbiter)) => problem.checker = Checker::Custom(arbiter.resolved(resolve)),
+            Some(builtin) => problem.checker = builtin.clone(),
+            None => {}
+        }
+        problem.interactor =
+            settings.interactor.as_ref().map(|arbiter| arbiter.resolved(resolve)).or(problem.interactor.take());
+        problem.reference =
+            settings.reference.as_ref().map(|text| Reference::parse(text, resolve)).or(problem.reference.take());
+        problem.generator = settings.generator.as_deref().map(resolve).map(Tool::Path).or(problem.generator.take());
+        problem.title = settings.title.clone().or(problem.title.take());
+        problem.rules = settings.rules.as_ref().unwrap_or(&problem.rules).clone();
+        problem.generated_tests = settings.generated_tests.map(usize::from).or(problem.generated_tests);
+        problem.seed = settings.seed.unwrap_or(problem.seed);
+    }
+
+    fn apply_scoring(&self, problem: &mut Problem, folder: &Path) -> Result<(), String> {
+        let (settings, scoring) = (self.settings, &mut problem.scoring);
+        if !settings.groups.is_empty() {
+            (scoring.groups, scoring.method) = (settings.groups.clone(), Method::Groups);
+        }
+        scoring.method = settings.scoring.unwrap_or(scoring.method);
+        scoring.points = settings.points.or(scoring.points);
+        scoring.samples = settings.score_samples.unwrap_or(scoring.samples);
+        scoring.check()?;
+        for group in &settings.groups {
+            let about = |why: String| format!("group `{}`: {why}", group.name);
+            if !group.max.is_empty() {
+                let file = problem
+                    .spec
+                    .as_ref()
+                    .ok_or_else(|| about("`max` narrows the spec, and there is none. Add input.spec".into()))?;
+                file.narrowed(&group.maxima()).map_err(|error| about(error.message))?;
+            }
+            problem.scripted.extend(self.scripted(group, problem.seed, folder).map_err(about)?);
+        }
+        // Tests for the problem as a whole would belong to no group.
+        if !settings.groups.is_empty()
+            && settings.groups.iter().all(|group| !group.max.is_empty() || !group.generate.is_empty())
+        {
+            problem.generated_tests.get_or_insert(0);
+        }
+        Ok(())
+    }
+
+    /// The tests that a group's commands make.
+    fn scripted(&self, group: &Group, first_seed: u64, folder: &Path) -> Result<Vec<Scripted>, String> {
+        let mut all: Vec<Scripted> = Vec::new();
+        for line in &group.generate {
+            let words = shlex::split(line).unwrap_or_default();
+            let (file, arguments) = words
+                .split_first()
+                .ok_or_else(|| format!("`{line}` is no command. Write one such as \"gen.cpp 1000 {{seed}}\""))?;
+            let path = [folder.join(file), self.config.resolve(Path::new(file))].into_iter().find(|path| path.exists());
+            let path = path.ok_or_else(|| format!("there is no {}. Check the path", folder.join(file).display()))?;
+            for _ in 0..if line.contains("{seed}") { group.generated_tests.unwrap_or(SEEDS) } else { 1 } {
+                let seed = first_seed.wrapping_add(all.len() as u64).to_string();
+                let name = format!(
+                    "{}{:02}-{}",
+                    group.prefix(),
+                    all.len() + 1,
+                    path_text(Path::new(path.file_stem().unwrap_or_default()))
+                );
+                all.push(Scripted {
+                    test: Test::new(&name, Origin::Generated, Blob::empty(), None),
+                    generator: Tool::Path(path.clone()),
+                    arguments: arguments.iter().map(|word| word.replace("{seed}", &seed)).collect(),
+                });
+            }
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,227 @@
+//! A Kattis package, legacy or 2025-09: `problem.yaml` and the programs.
+
+use std::time::Duration;
+
+use judge_files::Blob;
+
+use super::yaml::{Yaml, scalar};
+use super::{Package, kattis_data, kattis_scoring, kattis_submissions};
+use crate::tool::{children, is_no_program, under};
+use crate::{
+    Arbiter, Checker, Code, Comparison, Convention, Error, Files, KattisFlags, Layout, Problem, Time, Timing, Tool,
+};
+
+const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
+const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory output code compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
+/// Folders that hold something which the judge does not use.
+const UNUSED: [(&str, &str); 6] = [
+    ("graders", "custom graders are not run, so groups are scored by their `grader_flags`"),
+    ("static_validator", "static validators are not run"),
+    ("data/invalid_input", "validators are not tried on these inputs"),
+    ("data/invalid_output", "the checker is not tried on these outputs"),
+    ("data/valid_output", "the checker is not tried on these outputs"),
+    ("answer_validators", "answer validators are not run"),
+];
+
+pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Result<Problem, Error> {
+    let settings = Yaml::read(package, path)?;
+    problem.layout = match settings.text("problem_format_version").as_deref() {
+        None | Some("legacy" | "legacy-icpc") => Layout::KattisLegacy,
+        Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => Layout::Kattis,
+        Some(other) => {
+            return Err(
+                settings.mistake("problem_format_version", &format!("is {other}. This judge reads legacy and 2025-09"))
+            );
+        }
+    };
+    problem.warnings = settings.unknown_keys(KEYS);
+    let files = with_constants(package.files, &settings.section("constants")?)?;
+    let package = Package { files: &files, ..package };
+    let kinds = kinds(&settings)?;
+    let is = |kind: &str| kinds.iter().any(|own| own == kind);
+    let names = settings.section("name").unwrap_or_default();
+    problem.title = settings.text("name").or_else(|| names.text("en")).or_else(|| names.map.values().find_map(scalar));
+    read_limits(package, &settings.section("limits")?, &mut problem)?;
+    read_programs(package, &mut problem, is("custom"), is("interactive"))?;
+    let flags = settings.words("validator_flags")?.unwrap_or_default();
+    if let Checker::Builtin(_) = problem.checker.clone()
+        && problem.interactor.is_none()
+    {
+        KattisFlags::default()
+            .with(&flags)
+            .map_err(|why| settings.mistake("validator_flags", &format!("is wrong: {why}")))?;
+    }
+    let data = kattis_data::read(package, &flags, &mut problem)?;
+    if is("scoring") {
+        kattis_scoring::read(&data, is("score"), &mut problem)?;
+    }
+    kattis_submissions::read(package, &mut problem)?;
+    problem.promote_accepted();
+    let unused = UNUSED.iter().filter(|(folder, _)| !children(&files, folder).is_empty());
+    problem.warnings.extend(unused.map(|(folder, what)| package.about(folder, &format!(" is not supported: {what}"))));
+    let unheeded = [
+        (
+            "languages",
+            settings.text("languages").is_none_or(|text| text != "all"),
+            "submissions in any language are judged",
+        ),
+        (
+            "grading",
+            settings.section("grading")?.text("objective").as_deref() == Some("min"),
+            "a higher score counts as better",
+        ),
+        (
+            "scoring",
+            settings.section("scoring")?.text("objective").as_deref() == Some("min"),
+            "a higher score counts as better",
+        ),
+    ];
+    for (key, _, what) in unheeded.into_iter().filter(|(key, matters, _)| *matters && settings.get(key).is_some()) {
+        problem.warnings.push(settings.about(key, &format!("is not supported: {what}")));
+    }
+    Ok(problem)
+}
+
+/// The words of `type` and `validation` together.
+fn kinds(settings: &Yaml) -> Result<Vec<String>, Error> {
+    let mut kinds = Vec::new();
+    for (key, known) in [
+        ("type", &["pass-fail", "scoring", "interactive"][..]),
+        ("validation", &["default", "custom", "interactive", "score"]),
+    ] {
+        for word in settings.words(key)?.unwrap_or_default() {
+            if ["multi-pass", "submit-answer"].contains(&word.as_str()) {
+                return Err(settings.mistake(key, &format!("is {word}, and such problems are not supported")));
+            } else if !known.contains(&word.as_str()) {
+                return Err(settings.mistake(
+                    key,
+                    &format!("cannot be `{word}`. {}", judge_files::did_you_mean(&word, known.iter().copied())),
+                ));
+            }
+            kinds.push(word);
+        }
+    }
+    Ok(kinds)
+}
+
+/// The files with each `{{name}}` replaced, but for test data and statements.
+fn with_constants(files: &Files, constants: &Yaml) -> Result<Files, Error> {
+    let mut files = files.clone();
+    let takes_them = |path: &str| !constants.map.is_empty() && (!path.starts_with("data/") || path.ends_with(".yaml"));
+    for blob in files.iter_mut().filter(|(path, blob)| takes_them(path) && blob.len() < 4 << 20).map(|(_, blob)| blob) {
+        let Some(mut text) = String::from_utf8(blob.bytes()?.into()).ok().filter(|text| text.contains("{{")) else {
+            continue;
+        };
+        for (name, value) in &constants.map {
+            let variants =
+                value.as_object().into_iter().flatten().map(|(variant, value)| (format!("{name}.{variant}"), value));
+            for (name, value) in variants
+                .chain([name.clone(), format!("{name}.value")].map(|name| (name, value.get("value").unwrap_or(value))))
+            {
+                text = text.replace(&format!("{{{{{name}}}}}"), &scalar(value).unwrap_or_default());
+            }
+        }
+        *blob = Blob::from_bytes(text.into_bytes());
+    }
+    Ok(files)
+}
+
+fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Result<(), Error> {
+    problem.warnings.extend(limits.unknown_keys(LIMIT_KEYS));
+    let megabytes = |key: &str, usual: f64| {
+        Ok::<_, Error>((limits.number(key, 1.0)?.unwrap_or(usual).min(1e6) * 1_048_576.0) as u64)
+    };
+    (problem.limits.memory, problem.limits.output) = (megabytes("memory", 2048.0)?, megabytes("output", 8.0)?);
+    let (multipliers, usual) = (limits.section("time_multipliers")?, Timing::default());
+    let (fast, slow) =
+        if problem.layout == Layout::KattisLegacy { (5.0, 2.0) } else { (usual.fast_margin, usual.slow_margin) };
+    let seconds = |key: &str| {
+        Ok::<_, Error>(limits.number(key, 0.001)?.map(|seconds| Duration::from_secs_f64(seconds.min(86_400.0))))
+    };
+    let stated = match seconds("time_limit")? {
+        None => limit_beside(package)?,
+        stated => stated,
+    };
+    problem.limits.time = stated.unwrap_or(problem.limits.time);
+    problem.timing = Timing {
+        inferred: stated.is_none(),
+        resolution: seconds("time_resolution")?.unwrap_or(usual.resolution),
+        fast_margin: multipliers
+            .number("ac_to_time_limit", 1.0)?
+            .or(limits.number("time_multiplier", 1.0)?)
+            .unwrap_or(fast)
+            .min(100.0),
+        slow_margin: multipliers
+            .number("time_limit_to_tle", 1.0)?
+            .or(limits.number("time_safety_margin", 1.0)?)
+            .unwrap_or(slow)
+            .min(100.0),
+    };
+    Ok(())
+}
+
+/// The time limit as DOMjudge and BAPCtools keep it.
+fn limit_beside(package: Package<'_>) -> Result<Option<Duration>, Error> {
+    let setting =
+        |line: &str| Some(line.trim().strip_prefix("timelimit")?.trim_matches([' ', '=', '\'', '"']).to_owned());
+    let in_ini = package.text("domjudge-problem.ini")?.and_then(|text| text.lines().find_map(setting));
+    let alone = judge_files::read_text(&package.folder.join(".timelimit")).ok();
+    let found = alone.map(|text| (".timelimit", text)).or(in_ini.map(|text| ("domjudge-problem.ini", text)));
+    let parse = |(path, text): (&str, String)| {
+        text.trim().parse::<Time>().map_err(|why| package.mistake(path, &format!(": {why}")))
+    };
+    Ok(found.map(parse).transpose()?.map(|time| time.0))
+}
+
+fn read_programs(package: Package<'_>, problem: &mut Problem, custom: bool, interactive: bool) -> Result<(), Error> {
+    let Package { folder, files } = package;
+    let arbiter =
+        |path: &str| Arbiter { tool: Tool::Code(Code::at(folder, files, path)), convention: Some(Convention::Kattis) };
+    let programs = |folder: &str| -> Vec<String> {
+        children(files, folder)
+            .iter()
+            .filter(|name| !is_no_program(name))
+            .map(|name| format!("{folder}/{name}"))
+            .collect()
+    };
+    for path in ["input_validators", "input_format_validators"].into_iter().flat_map(programs) {
+        if path.ends_with(".ctd") || path.ends_with(".viva") {
+            problem
+                .warnings
+                .push(package.about(&path, " is not supported: Checktestdata and VIVA validators are not run"));
+        } else {
+            problem.validators.push(arbiter(&path));
+        }
+    }
+    problem.included = children(files, "include")
+        .into_iter()
+        .map(|code| (code.clone(), under(files, &format!("include/{code}"))))
+        .collect();
+    let mut checkers = programs("output_validators");
+    match &programs("output_validator")[..] {
+        [] => {}
+        [only] if !files.contains_key(only) => checkers = vec![only.clone()],
+        _ => checkers = vec!["output_validator".into()],
+    }
+    let wanted = custom || interactive || problem.layout == Layout::Kattis && !checkers.is_empty();
+    problem.checker = Checker::Builtin(Comparison::Kattis(KattisFlags::default()));
+    match &checkers[..] {
+        [] if wanted => {
+            return Err(
+                package.mistake("problem.yaml", " asks for an output validator, and the package has none. Add it")
+            );
+        }
+        [] => {}
+        [first, ..] if !wanted => {
+            problem.warnings.push(package.about(first, " is not used. Add `validation: custom` to problem.yaml"))
+        }
+        [only] if interactive => problem.interactor = Some(arbiter(only)),
+        [only] => problem.checker = Checker::Custom(arbiter(only)),
+        _ => {
+            return Err(
+                package.mistake("output_validators", " holds several programs, which is not supported. Keep one")
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,124 @@
+//! The tests of a Kattis package, with the settings that they inherit from their folders.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Package;
+use super::yaml::Yaml;
+use crate::folder::TestReader;
+use crate::tool::under;
+use crate::{Arguments, Checker, Error, KattisFlags, Origin, Problem};
+
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range scoring max_score score_aggregation require_pass args input_validator_args output_validator_args input_visualizer_args output_visualizer_args static_validator_args static_validation_score full_feedback hint description";
+
+/// The settings of each folder under `data/` that has any, by its path from there.
+pub(super) struct Data(pub(super) BTreeMap<String, Yaml>);
+
+/// A name and the folders above it, from the nearest to the top.
+fn upwards(name: &str) -> impl Iterator<Item = &str> {
+    [name].into_iter().chain(name.rmatch_indices('/').map(|(at, _)| &name[..at])).chain([""])
+}
+
+impl Data {
+    /// The nearest settings that have one of some keys, and that key.
+    pub(super) fn inherited<'k>(&self, name: &str, keys: &[&'k str]) -> Option<(&Yaml, &'k str)> {
+        let mut all = upwards(name).filter_map(|folder| self.0.get(folder));
+        all.find_map(|settings| Some((settings, *keys.iter().find(|key| settings.get(key).is_some())?)))
+    }
+
+    pub(super) fn words(&self, name: &str, keys: &[&str]) -> Result<Vec<String>, Error> {
+        Ok(self
+            .inherited(name, keys)
+            .map(|(settings, key)| settings.words(key))
+            .transpose()?
+            .flatten()
+            .unwrap_or_default())
+    }
+
+    fn arguments(&self, name: &str, flags: &[String], problem: &Problem) -> Result<Arc<Arguments>, Error> {
+        const CHECKER: [&str; 2] = ["output_validator_args", "output_validator_flags"];
+        let checker = [flags, &self.words(name, &CHECKER)?].concat();
+        if let (Checker::Builtin(_), None, Some((settings, key))) =
+            (&problem.checker, &problem.interactor, self.inherited(name, &CHECKER))
+        {
+            KattisFlags::default().with(&checker).map_err(|why| settings.mistake(key, &format!("is wrong: {why}")))?;
+        }
+        let mut validators = BTreeMap::new();
+        if let Some((settings, key)) = self.inherited(name, &["input_validator_args", "input_validator_flags"]) {
+            match settings.section(key) {
+                Ok(each) if each.get("flags").is_some() => {
+                    validators.extend(each.words("flags")?.map(|words| (each.text("name").unwrap_or_default(), words)))
+                }
+                Ok(each) => {
+                    for validator in each.map.keys() {
+                        validators.insert(validator.clone(), each.words(validator)?.unwrap_or_default());
+                    }
+                }
+                Err(_) => validators.extend(settings.words(key)?.map(|words| (String::new(), words))),
+            }
+        }
+        Ok(Arguments { program: self.words(name, &["args"])?, checker, validators, ..Arguments::default() }.into())
+    }
+}
+
+pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem) -> Result<Data, Error> {
+    let (files, mut data) = (under(package.files, "data"), Data(BTreeMap::new()));
+    let is_judged = |path: &str| path.starts_with("sample/") || path.starts_with("secret/");
+    for path in files.keys().filter(|path| is_judged(path) || !path.contains('/')) {
+        if let Some((name, _)) = path.split_once(".files/") {
+            return Err(
+                package.mistake(&format!("data/{name}.files"), " gives programs files to read, which is not supported")
+            );
+        }
+        let Some(name) = path.strip_suffix(".yaml") else { continue };
+        let (folder, own) = name.rsplit_once('/').unwrap_or(("", name));
+        let settings = Yaml::read(package, &format!("data/{path}"))?;
+        problem.warnings.extend(settings.unknown_keys(KEYS));
+        data.0.insert(if ["testdata", "test_group"].contains(&own) { folder } else { name }.into(), settings);
+    }
+    let mut reader = TestReader::new(package.folder);
+    for (path, input) in &files {
+        let whole = format!("data/{path}");
+        let Some(name) = path.strip_suffix(".in") else {
+            let stray =
+                path.strip_suffix(".ans").filter(|name| is_judged(name) && !files.contains_key(&format!("{name}.in")));
+            problem
+                .warnings
+                .extend(stray.map(|_| package.about(&whole, " has no input beside it, so it is not a test")));
+            continue;
+        };
+        if !is_judged(name) {
+            let misplaced = !name.starts_with("invalid_") && !name.starts_with("valid_");
+            problem.warnings.extend(
+                misplaced.then(|| package.about(&whole, " is not a test. Move it under data/sample or data/secret")),
+            );
+            continue;
+        }
+        let answer = files.get(&format!("{name}.ans"));
+        if answer.is_none() && problem.interactor.is_none() {
+            return Err(package.mistake(&whole, &format!(" has no answer. Add {name}.ans")));
+        }
+        let origin = if name.starts_with("sample/") { Origin::Sample } else { Origin::Stored };
+        let mut test = reader.read(name, origin, (&whole, input), answer)?;
+        test.arguments = data.arguments(name, flags, problem)?;
+        problem.tests.push(test);
+    }
+    problem.warnings.extend(reader.warning());
+    // A package orders tests by name, letter by letter.
+    problem.tests.sort_by(|a, b| a.name.split('/').cmp(b.name.split('/')));
+    let is_empty = |folder: &&str| !problem.tests.iter().any(|test| upwards(&test.name).any(|above| above == *folder));
+    if let Some(folder) =
+        data.0.keys().map(String::as_str).filter(|folder| folder.starts_with("secret/")).find(is_empty)
+    {
+        return Err(package.mistake(&format!("data/{folder}"), " has settings but no tests. Add NAME.in with NAME.ans"));
+    } else if problem.tests.is_empty() {
+        return Err(package.mistake("data/secret", " has no tests. Add NAME.in with NAME.ans"));
+    } else if is_empty(&"secret") {
+        problem.warnings.push(package.about("data/secret", " has no tests, so only the samples are judged"));
+    }
+    // The last group is the one with the fewest restrictions.
+    let last = problem.tests.last().and_then(|test| test.name.rsplit_once('/')).map(|(folder, _)| folder);
+    problem.arguments =
+        data.arguments(last.filter(|folder| folder.starts_with("secret")).unwrap_or("secret"), flags, problem)?;
+    Ok(data)
+}

@@ -1,0 +1,58 @@
+//! Problems in other judges' formats, read where they lie.
+//!
+//! What cannot be honoured is named: with an error if verdicts would be wrong without it, and otherwise with a warning.
+
+mod kattis;
+mod kattis_data;
+mod kattis_scoring;
+mod kattis_submissions;
+mod polygon;
+mod yaml;
+
+use std::path::Path;
+
+use judge_files::Blob;
+
+use crate::{Error, Files, Problem};
+
+/// The largest `problem.xml` or YAML file.
+const LARGEST_SETTINGS: u64 = 16 << 20;
+
+/// A package's files, and where they are.
+#[derive(Clone, Copy)]
+struct Package<'a> {
+    folder: &'a Path,
+    files: &'a Files,
+}
+
+impl Package<'_> {
+    /// A message that starts with the path of one of its files.
+    fn about(&self, path: &str, message: &str) -> String {
+        format!("{}{message}", self.folder.join(path).display())
+    }
+
+    fn mistake(&self, path: &str, message: &str) -> Error {
+        Error::new("problem", self.about(path, message))
+    }
+
+    fn text(&self, path: &str) -> Result<Option<String>, Error> {
+        let read = |blob: &Blob| match blob.len() {
+            ..=LARGEST_SETTINGS => Ok(judge_files::decode(&blob.bytes()?)),
+            _ => Err(self.mistake(path, &format!(" is larger than the limit of {} MB", LARGEST_SETTINGS >> 20))),
+        };
+        self.files.get(path).map(read).transpose()
+    }
+}
+
+/// `None` for a folder that is no package.
+pub(crate) fn read(name: &str, folder: &Path, files: &Files) -> Result<Option<Problem>, Error> {
+    let package = Package { folder, files };
+    let named = |name: &str| files.keys().find(|path| path.eq_ignore_ascii_case(name));
+    // A package's tests are the ones that it has, whatever else a spec beside them could make.
+    let problem = Problem { generated_tests: Some(0), ..Problem::named(name) };
+    match (named("problem.yaml").or_else(|| named("problem.yml")), named("problem.xml")) {
+        (Some(path), _) => kattis::read(package, path, problem).map(Some),
+        (_, Some(path)) => polygon::read(package, path, problem).map(Some),
+        _ => Ok(None),
+    }
+}

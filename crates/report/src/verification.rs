@@ -1,0 +1,63 @@
+//! The result of `verify` on a terminal.
+
+use judge_engine::Verdict;
+use judge_files::some_of;
+use judge_setter::{Standing, Tried, Verification};
+
+use crate::layout::{BOLD, DIM, block, count, inline, painted, styled, table};
+use crate::submission::time;
+
+/// How many details of a check are shown. The JSON has them all.
+const MOST_DETAILS: usize = 12;
+
+fn label(status: Standing) -> String {
+    match status {
+        Standing::Passed => painted(Verdict::AC, "ok     "),
+        Standing::Warning => painted(Verdict::TLE, "warning"),
+        Standing::Failed => painted(Verdict::WA, "FAILED "),
+    }
+}
+
+fn submissions(verification: &Verification) -> String {
+    let row = |tried: &Tried| {
+        let stopped = (1..verification.tests).contains(&tried.tests_run) && tried.verdict != Some(Verdict::JE);
+        let caught = some_of(&tried.caught_by, 2)
+            + &if stopped { format!(", of the first {}", tried.tests_run) } else { String::new() };
+        vec![
+            label(tried.status),
+            inline(tried.file.trim_start_matches("submissions/")),
+            tried.verdict.map_or("-".into(), |verdict| painted(verdict, &verdict.to_string())),
+            tried.points.map_or("-".into(), |points| points.to_string()),
+            if tried.tests_run > 0 { time(tried.cpu_ms) } else { "-".into() },
+            inline(&caught),
+        ]
+    };
+    let header = ["", "submission", "verdict", "points", "time", "caught by"].map(|title| styled(DIM, title)).to_vec();
+    let rows: Vec<Vec<String>> = [header].into_iter().chain(verification.submissions.iter().map(row)).collect();
+    if rows.len() > 1 { table(&rows, 2, &[3, 4]) + "\n" } else { String::new() }
+}
+
+pub fn verification(verification: &Verification) -> String {
+    let facts = format!("{}; limits: {}", count(verification.tests, "test"), verification.limits);
+    let mut text = format!("{}  {}\n\n", styled(BOLD, &inline(&verification.problem)), styled(DIM, &facts));
+    for added in &verification.added {
+        text += &format!(
+            "  added {}: {}, on which {} gets {}\n",
+            inline(&added.input),
+            inline(&added.size),
+            inline(&added.against),
+            added.verdict
+        );
+    }
+    text += if verification.added.is_empty() { "" } else { "\n" };
+    text += &submissions(verification);
+    for check in &verification.checks {
+        text += &format!("  {}  {:<11}  {}\n", label(check.status), check.check, inline(&check.message));
+        text.extend(check.details.iter().take(MOST_DETAILS).map(|detail| block(detail, 13)));
+        if check.details.len() > MOST_DETAILS {
+            text += &block(&format!("and {} more", check.details.len() - MOST_DETAILS), 13);
+        }
+    }
+    let verdict = if verification.passed { painted(Verdict::AC, "passes") } else { painted(Verdict::WA, "fails") };
+    format!("{text}\n{} {verdict}\n", inline(&verification.problem))
+}

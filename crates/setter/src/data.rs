@@ -1,0 +1,116 @@
+//! The checks on a problem's tests themselves.
+
+use std::collections::BTreeMap;
+
+use judge_engine::{Engine, Error, Judging, Suite, narrowed_to};
+use judge_files::count;
+use judge_problem::{Problem, Test};
+use rayon::prelude::*;
+
+use crate::Check;
+use crate::Standing::{Failed, Passed, Warning};
+
+/// What is amiss with each test of which something is.
+fn faults<'t>(
+    tests: impl IntoParallelIterator<Item = &'t Test>,
+    fault: impl Fn(&Test) -> Result<Option<String>, Error> + Sync,
+) -> Result<Vec<String>, Error> {
+    tests.into_par_iter().filter_map(|test| judge_engine::keep_going().and_then(|()| fault(test)).transpose()).collect()
+}
+
+pub(crate) fn inputs(
+    engine: &Engine,
+    problem: &Problem,
+    tests: &[Test],
+    suite: Option<&Suite>,
+) -> Result<Check, Error> {
+    let inputs = engine.inputs(&Problem { generator: None, ..problem.clone() })?;
+    if !inputs.can_validate() {
+        return Ok(Check::new("inputs", Warning, "nothing says what is legal. Add input.spec or a validator"));
+    }
+    let mut illegal = faults(tests, |test| Ok(inputs.read_with(&test.name, &test.input, &test.arguments)?.err()))?;
+    for (group, part) in problem.scoring.groups.iter().zip(suite.map_or(&[][..], |suite| suite.scheme.groups())) {
+        let Some(file) = narrowed_to(problem, group)?.and_then(|narrowed| narrowed.spec).filter(|_| illegal.is_empty())
+        else {
+            continue;
+        };
+        illegal = faults(part.tests.par_iter().map(|at| &tests[*at]), |test| {
+            let too_large = file.spec.read(&test.input.bytes()?).err();
+            Ok(too_large
+                .map(|why| format!("{} is past the `max` of group `{}`: {}", test.name, group.name, why.message)))
+        })?;
+    }
+    let bad = format!("{} of {} are illegal", illegal.len(), tests.len());
+    Ok(Check::of("inputs", illegal, Failed, [format!("all {} are legal", tests.len()), bad]))
+}
+
+pub(crate) fn answers(engine: &Engine, problem: &Problem, judging: &Judging<'_>) -> Result<Check, Error> {
+    let referee = judging.referee()?;
+    if referee.is_interactive() {
+        return Ok(Check::new("answers", Passed, "are the interactor's business"));
+    }
+    // Without the samples, on which it would refuse a reference that disagrees.
+    let Some(solver) = engine.solver(&Problem { tests: Vec::new(), ..problem.clone() })? else {
+        return Ok(Check::new("answers", Warning, "there is no reference to compare them with"));
+    };
+    let stored: Vec<&Test> = problem.tests.iter().filter(|test| test.answer.is_some()).collect();
+    if stored.is_empty() {
+        return Ok(Check::new(
+            "answers",
+            Warning,
+            format!("all come from {}, so nothing confirms it. Add a sample", solver.name),
+        ));
+    }
+    let wrong = faults(stored.clone(), |test| {
+        let output = solver.require(test, &problem.limits)?;
+        let objection =
+            test.answer.as_ref().map(|answer| referee.objection(test, answer, &output)).transpose()?.flatten();
+        Ok(objection.map(|objection| format!("{}: {objection}", test.name)))
+    })?;
+    let name = judge_files::file_name(solver.name.as_ref());
+    let bad = format!("the reference {name} disagrees with {} of {}", wrong.len(), stored.len());
+    Ok(Check::of(
+        "answers",
+        wrong,
+        Failed,
+        [format!("the reference {name} agrees with {}", count(stored.len(), "stored answer")), bad],
+    ))
+}
+
+/// One input in several folders is how groups share a test, and how a sample is made to count.
+pub(crate) fn duplicates(tests: &[Test]) -> Result<Check, Error> {
+    let mut alike: BTreeMap<(&str, &[String], &str), Vec<&str>> = BTreeMap::new();
+    let is_grouped = tests.iter().any(|test| test.name.matches('/').count() > 1);
+    for test in tests.iter().filter(|test| test.origin != judge_problem::Origin::Generated) {
+        let folder = test.name.rsplit_once('/').filter(|_| is_grouped).map_or("", |(folder, _)| folder);
+        alike.entry((test.input.hash()?, &test.arguments.program, folder)).or_default().push(&test.name);
+    }
+    let mut sets: Vec<String> = alike.values().filter(|names| names.len() > 1).map(|names| names.join(" = ")).collect();
+    sets.sort();
+    let bad = format!("{} in more than one test", count(sets.len(), "input"));
+    Ok(Check::of("duplicates", sets, Warning, ["none".into(), bad]))
+}
+
+pub(crate) fn bounds(problem: &Problem, tests: &[Test]) -> Result<Check, Error> {
+    let Some(file) = &problem.spec else {
+        return Ok(Check::new("bounds", Warning, "there is no input.spec to take them from"));
+    };
+    let mut unreached = file.spec.bounds();
+    let total = unreached.len();
+    for test in tests {
+        if let Some(reading) = (!unreached.is_empty())
+            .then(|| test.input.bytes())
+            .transpose()?
+            .and_then(|bytes| file.spec.read(&bytes).ok())
+        {
+            unreached.retain(|bound| !bound.is_reached_by(&reading.input));
+        }
+    }
+    let line = |offset: usize| 1 + file.text[..offset].matches('\n').count();
+    let details: Vec<String> = unreached
+        .iter()
+        .map(|bound| format!("{}:{}: no test has {}", file.path.display(), line(bound.span.start), bound.text))
+        .collect();
+    let bad = format!("{} of the spec's {total} are never reached", details.len());
+    Ok(Check::of("bounds", details, Warning, [format!("tests reach all {total} of the spec's"), bad]))
+}

@@ -1,0 +1,218 @@
+//! Writes a problem as a Kattis package, in the legacy format, which every system for it reads.
+
+mod programs;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use judge_engine::{Engine, Error, Suite, Verdict};
+use judge_files::{Blob, Located, folder_of, path_text};
+use judge_problem::{Files, Method, Origin, Problem, Submission, Tally, Test};
+use serde::Serialize;
+use serde_json::json;
+
+#[derive(Serialize)]
+pub struct Exported {
+    pub dir: String,
+    pub tests: Vec<ExportedTest>,
+    /// Their paths in the package.
+    pub submissions: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct ExportedTest {
+    name: String,
+    input: String,
+    answer: String,
+}
+
+fn text(content: impl Into<String>) -> Blob {
+    Blob::from_bytes(content.into().into_bytes())
+}
+
+/// A name of the few characters that a package may use.
+fn safe(name: &str) -> String {
+    let name: String =
+        name.chars().map(|c| if c.is_ascii_alphanumeric() || "-.".contains(c) { c } else { '_' }).collect();
+    if name.starts_with(|c: char| c.is_ascii_alphanumeric()) { name } else { format!("x{name}") }
+}
+
+/// The package appears whole or not at all, and never in a folder that holds something.
+pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<Exported, Error> {
+    if std::fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::usage(
+            "usage",
+            format!("{} already holds files. Remove it, or give another --out", out.display()),
+        ));
+    }
+    let suite = engine.suite(problem)?;
+    if let Some(test) = suite.tests.iter().find(|test| !test.arguments.program.is_empty()) {
+        return Err(Error::usage(
+            "problem",
+            format!("test {} gives programs arguments, which a legacy package cannot. Remove them", test.name),
+        ));
+    }
+    let mut files = Files::new();
+    let validation = programs::add_checker(engine, problem, &mut files)?;
+    programs::add_validators(engine, problem, &suite.tests, &mut files)?;
+    let names = add_tests(problem, &suite, &mut files);
+    let submissions = add_submissions(engine, problem, &mut files);
+    let title = problem.title.as_ref().unwrap_or(&problem.name);
+    let kind = if problem.scoring.method == Method::Groups { "scoring" } else { "pass-fail" };
+    let (memory, output) = (problem.limits.memory.div_ceil(1 << 20), problem.limits.output.div_ceil(1 << 20));
+    files.insert(
+        "problem.yaml".into(),
+        text(format!(
+            "name: {}\ntype: {kind}\n{validation}limits:\n  memory: {memory}\n  output: {output}\n",
+            json!(title)
+        )),
+    );
+    files.insert("problem_statement/problem.en.tex".into(), statement(title, problem.statement.as_ref())?);
+    for (language, included) in &problem.included {
+        files.extend(included.iter().map(|(path, blob)| (format!("include/{language}/{path}"), blob.clone())));
+    }
+    // A package has one limit for every language, so one with allowances is better inferred afresh.
+    let has_allowances = engine
+        .languages
+        .all()
+        .any(|language| engine.languages.rules(&problem.rules, &language.name).is_ok_and(|rules| rules.time.is_some()));
+    if !problem.timing.inferred && !has_allowances {
+        files.insert(".timelimit".into(), text(format!("{}\n", problem.limits.time.as_secs_f64())));
+    }
+    write(&files, out)?;
+    let path = |name: &str, ending: &str| path_text(&out.join(format!("data/{name}.{ending}")));
+    let tests = names
+        .into_iter()
+        .map(|name| ExportedTest { input: path(&name, "in"), answer: path(&name, "ans"), name })
+        .collect();
+    Ok(Exported { dir: path_text(out), tests, submissions })
+}
+
+fn write(files: &Files, out: &Path) -> Result<(), judge_problem::Error> {
+    use std::os::unix::fs::PermissionsExt;
+    std::fs::create_dir_all(folder_of(out)).at("create", out)?;
+    let staging =
+        tempfile::Builder::new().prefix(judge_files::UNFINISHED).tempdir_in(folder_of(out)).at("write beside", out)?;
+    let whole = staging.path().join("package");
+    for (path, blob) in files {
+        judge_files::write_whole(&whole.join(path), &blob.bytes()?)?;
+        if path.ends_with("/build") || path.ends_with("/run") {
+            std::fs::set_permissions(whole.join(path), std::fs::Permissions::from_mode(0o755)).at("write", out)?;
+        }
+    }
+    Ok(std::fs::rename(whole, out).at("write", out)?)
+}
+
+/// Numbers the tests, so that their order as names is the order of the suite. Returns those names.
+fn add_tests(problem: &Problem, suite: &Suite, files: &mut Files) -> Vec<String> {
+    let (samples, secret): (Vec<usize>, Vec<usize>) =
+        (0..suite.tests.len()).partition(|at| suite.tests[*at].origin == Origin::Sample);
+    // A package must have secret tests.
+    let mut folders = vec![
+        ("sample".to_owned(), samples.clone()),
+        ("secret".into(), if secret.is_empty() { samples } else { secret }),
+    ];
+    if problem.scoring.method == Method::Groups {
+        folders.pop();
+        files.insert("data/testdata.yaml".into(), text("on_reject: continue\ngrader_flags: ignore_sample\n"));
+        files.insert(
+            "data/sample/testdata.yaml".into(),
+            text("on_reject: continue\naccept_score: 0\ngrader_flags: first_error\n"),
+        );
+        files.insert(
+            "data/secret/testdata.yaml".into(),
+            text("on_reject: continue\ngrader_flags: first_error accept_if_any_accepted\n"),
+        );
+    }
+    let mut needed: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (number, group) in (1..).zip(suite.scheme.groups()) {
+        // A package has no dependencies, so a group holds the tests of those that it requires.
+        let mut own: Vec<usize> = group
+            .requires
+            .iter()
+            .filter_map(|name| needed.get(name.as_str()))
+            .flatten()
+            .chain(&group.tests)
+            .copied()
+            .collect();
+        own.sort_unstable();
+        own.dedup();
+        let folder = format!("secret/{number:02}-{}", safe(&group.name));
+        let rule = if group.tally == Tally::PerTest {
+            "continue\ngrader_flags: avg accept_if_any_accepted"
+        } else {
+            "break\ngrader_flags: min"
+        };
+        files.insert(
+            format!("data/{folder}/testdata.yaml"),
+            text(format!("on_reject: {rule}\naccept_score: {0}\nrange: 0 {0}\n", group.points)),
+        );
+        folders.push((folder, if group.tally == Tally::PerTest { group.tests.clone() } else { own.clone() }));
+        needed.insert(&group.name, own);
+    }
+    let mut names = Vec::new();
+    for (folder, members) in folders {
+        for (number, Test { name, input, answer, .. }) in (1..).zip(members.iter().map(|at| &suite.tests[*at])) {
+            let label =
+                name.rsplit('/').next().unwrap_or(name).trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
+            let label = if label.is_empty() { String::new() } else { format!("-{}", safe(label)) };
+            let name = format!("{folder}/{number:0width$}{label}", width = members.len().to_string().len());
+            files.extend([
+                (format!("data/{name}.in"), input.clone()),
+                (format!("data/{name}.ans"), answer.clone().unwrap_or_else(Blob::empty)),
+            ]);
+            names.push(name);
+        }
+    }
+    names
+}
+
+fn folder_for(submission: &Submission) -> Option<&'static str> {
+    let first = submission.expectations.first()?;
+    match first.required[..] {
+        _ if submission.is_accepted() => Some("accepted"),
+        _ if first.partial => Some("partially_accepted"),
+        [Verdict::WA] => Some("wrong_answer"),
+        [Verdict::TLE] => Some("time_limit_exceeded"),
+        [Verdict::RE, ..] => Some("run_time_error"),
+        _ => None,
+    }
+}
+
+fn add_submissions(engine: &Engine, problem: &Problem, files: &mut Files) -> Vec<String> {
+    let mut paths = Vec::new();
+    for submission in &problem.submissions {
+        let Some(folder) = folder_for(submission) else {
+            engine.warn(format!(
+                "{} is left out: a legacy package has no folder for `{}`",
+                submission.name, submission.label
+            ));
+            continue;
+        };
+        paths.push(programs::add(&format!("submissions/{folder}"), &submission.code, files));
+    }
+    if let (false, Some(judge_problem::Reference::Program(tool))) =
+        (problem.submissions.iter().any(Submission::is_accepted), &problem.reference)
+    {
+        paths.extend(
+            engine
+                .tool_source("reference", tool)
+                .map(|source| programs::add("submissions/accepted", &source.code(), files)),
+        );
+    }
+    if paths.iter().all(|path| !path.starts_with("submissions/accepted/")) {
+        engine.warn("the package has no accepted submission, which it needs. Add one under submissions/accepted");
+    }
+    paths
+}
+
+/// The statement as it is, since Markdown has no faithful translation into LaTeX.
+fn statement(title: &str, markdown: Option<&Blob>) -> Result<Blob, Error> {
+    let title: String = title.chars().filter(|c| !"\\{}$&#^_%~\n".contains(*c)).collect();
+    let body =
+        markdown.map(|blob| blob.bytes().map(|bytes| judge_files::decode(&bytes))).transpose()?.unwrap_or_default();
+    Ok(text(format!(
+        "\\problemname{{{title}}}\n\n\\begin{{verbatim}}\n{}\n\\end{{verbatim}}\n",
+        body.trim_end().replace("\\end{verbatim}", "")
+    )))
+}

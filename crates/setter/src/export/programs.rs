@@ -1,0 +1,155 @@
+//! A package's checker and validators.
+
+use judge_engine::{Engine, Error, convention_of};
+use judge_files::{file_name, path_text};
+use judge_problem::{Arbiter, Checker, Code, Comparison, Convention, Files, KattisFlags, Problem, Test};
+use sha2::{Digest, Sha256};
+
+use super::{safe, text};
+
+/// The end of a `run` script, which turns testlib's exit status into Kattis's.
+const RULING: &str = "case $? in 0) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac\n";
+const LISTED_INPUTS: &str = r#"#!/usr/bin/env python3
+# Accepts the inputs that `judge` found legal when it wrote this package, by their SHA-256 hashes.
+import hashlib
+import sys
+
+LEGAL = {
+{hashes}}
+
+if hashlib.sha256(sys.stdin.buffer.read()).hexdigest() in LEGAL:
+    sys.exit(42)
+print("this input was not checked against the spec. Add it to the problem, and export that again", file=sys.stderr)
+sys.exit(43)
+"#;
+
+/// Puts a program in a folder, as a file or as a folder of its own, and returns its path.
+pub(super) fn add(folder: &str, code: &Code, files: &mut Files) -> String {
+    let name = safe(&file_name(code.name.as_ref()));
+    let stem = format!("{folder}/{}", name.split('.').next().unwrap_or_default());
+    if let [only] = Vec::from_iter(code.files.values())[..] {
+        files.insert(format!("{folder}/{name}"), only.clone());
+        return format!("{folder}/{name}");
+    }
+    files.extend(
+        code.files
+            .iter()
+            .map(|(path, blob)| (format!("{stem}/{}", path.trim_start_matches("included/")), blob.clone())),
+    );
+    stem
+}
+
+/// Adds a program as it is if it follows Kattis, and otherwise with scripts that call it as `call` says.
+fn add_arbiter(engine: &Engine, folder: &str, arbiter: &Arbiter, call: &str, files: &mut Files) -> Result<(), Error> {
+    let source = engine.tool_source("program", &arbiter.tool)?;
+    let mut code = source.code();
+    if arbiter.convention.unwrap_or_else(|| convention_of(&source)) == Convention::Testlib {
+        let main = safe(&code.compiled[0]);
+        let renamed = code.files.remove(&code.compiled[0]).map(|blob| (main.clone(), blob));
+        let (build, program) = match source.language.name.as_str() {
+            "cpp" => (format!("g++ -std=gnu++20 -O2 -I. -o program {main}"), "\"$here/program\"".into()),
+            "c" => (format!("gcc -O2 -I. -o program {main} -lm"), "\"$here/program\"".into()),
+            "python" => ("true".into(), format!("python3 \"$here/{main}\"")),
+            _ => {
+                let message = format!(
+                    "{} follows testlib, and only C, C++ and Python can be wrapped for Kattis. Port it",
+                    source.name
+                );
+                return Err(Error::usage("problem", message));
+            }
+        };
+        let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{}", call.replace("{program}", &program));
+        code.files.extend(
+            renamed
+                .into_iter()
+                .chain([("build".into(), text(format!("#!/bin/sh\n{build}\n"))), ("run".into(), text(run))]),
+        );
+    }
+    add(folder, &code, files);
+    Ok(())
+}
+
+/// Returns the lines of `problem.yaml` that say how outputs are checked.
+pub(super) fn add_checker(engine: &Engine, problem: &Problem, files: &mut Files) -> Result<String, Error> {
+    let flags = |words: &[String]| {
+        if words.is_empty() {
+            String::new()
+        } else {
+            format!("validator_flags: {}\n", serde_json::json!(words.join(" ")))
+        }
+    };
+    if problem.tests.iter().any(|test| test.arguments.checker != problem.arguments.checker) {
+        engine.warn("some tests have checker flags of their own. The package gives every test those of the last group");
+    }
+    let strict = KattisFlags { case_sensitive: true, ..KattisFlags::default() };
+    let builtin = match (&problem.interactor, &problem.checker) {
+        (Some(interactor), checker) => {
+            if let Checker::Custom(checker) = checker {
+                engine.warn(format!("{} is left out: in a package, the interactor alone decides", checker.tool.name()));
+            }
+            let call = format!("{{program}} \"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"\n{RULING}");
+            add_arbiter(engine, "output_validators", interactor, &call, files)?;
+            return Ok(format!("validation: custom interactive\n{}", flags(&problem.arguments.checker)));
+        }
+        (None, Checker::Custom(checker)) => {
+            let call = format!(
+                "cat >\"$3/output\"\n{{program}} \"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"\n{RULING}"
+            );
+            add_arbiter(engine, "output_validators", checker, &call, files)?;
+            return Ok(format!("validation: custom\n{}", flags(&problem.arguments.checker)));
+        }
+        (None, Checker::Builtin(comparison)) => match *comparison {
+            Comparison::Tokens => strict,
+            Comparison::IgnoreCase => KattisFlags::default(),
+            Comparison::Exact => KattisFlags { space_change_sensitive: true, ..strict },
+            Comparison::Floats { absolute, relative } => {
+                KattisFlags { absolute: Some(absolute), relative: Some(relative), ..strict }
+            }
+            Comparison::Kattis(own) => own.with(&problem.arguments.checker).unwrap_or(own),
+            Comparison::Lines | Comparison::UnorderedLines => {
+                return Err(Error::usage(
+                    "problem",
+                    format!("a Kattis package has no checker like `{comparison}`. Give --checker tokens, or a program"),
+                ));
+            }
+        },
+    };
+    Ok(flags(&builtin.words()))
+}
+
+/// A spec cannot run without the judge, so the inputs that it allows are listed instead.
+pub(super) fn add_validators(
+    engine: &Engine,
+    problem: &Problem,
+    tests: &[Test],
+    files: &mut Files,
+) -> Result<(), Error> {
+    let inputs = engine.inputs(&Problem { generator: None, ..problem.clone() })?;
+    let mut hashes = std::collections::BTreeSet::new();
+    for test in tests {
+        inputs
+            .read_with(&test.name, &test.input, &test.arguments)?
+            .map_err(|why| Error::usage("illegal-input", why))?;
+        hashes.insert(format!("    \"{:x}\",\n", Sha256::digest(test.input.bytes()?)));
+    }
+    let takes_arguments = tests.iter().any(|test| test.arguments.validators.values().any(|words| !words.is_empty()));
+    for validator in problem.validators.iter().filter(|_| !takes_arguments) {
+        add_arbiter(
+            engine,
+            "input_validators",
+            validator,
+            "{program} && exit 42\n[ $? = 42 ] && exit 42\nexit 43\n",
+            files,
+        )?;
+    }
+    if problem.spec.is_some() || takes_arguments {
+        files.insert(
+            "input_validators/listed.py".into(),
+            text(LISTED_INPUTS.replace("{hashes}", &String::from_iter(hashes))),
+        );
+    } else if !inputs.can_validate() {
+        let place = problem.folder.as_deref().map_or_else(|| problem.name.clone(), path_text);
+        engine.warn(format!("the package has no input validator, which it needs. Add input.spec to {place}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! Whether the time limit parts the accepted submissions from the slow ones, with room on both sides.
+
+use std::time::Duration;
+
+use judge_engine::{Built, Engine, Error, Judging, TestResult, Verdict};
+use judge_problem::{Layout, Limits, Problem, Test, Time};
+
+use crate::{Check, Standing, Tried};
+
+/// How many of a submission's slowest tests are run again before a margin is called narrow.
+const RETRIED: usize = 3;
+
+struct Meter<'a> {
+    engine: &'a Engine,
+    problem: &'a Problem,
+    tests: &'a [Test],
+    judging: &'a Judging<'a>,
+}
+
+impl Meter<'_> {
+    /// The most time that a submission takes, as a multiple of its limit. It is infinite for one that
+    /// only waits. A figure that `is_doubtful` is measured again, with time to pass the margin.
+    fn share(&self, tried: &Tried, is_doubtful: impl Fn(f64) -> bool) -> Result<Option<f64>, Error> {
+        let Some((source, judged)) = tried.judged.as_ref().filter(|_| tried.status == Standing::Passed) else {
+            return Ok(None);
+        };
+        let limit = Duration::from_millis(judged.limits.cpu_ms);
+        let mut slowest: Vec<(&TestResult, &Test)> = judged.tests.iter().zip(self.tests).collect();
+        slowest.sort_by(|(a, _), (b, _)| {
+            (b.verdict == Verdict::TLE).cmp(&(a.verdict == Verdict::TLE)).then(b.cpu_ms.total_cmp(&a.cpu_ms))
+        });
+        let first = tried.cpu_ms / judged.limits.cpu_ms as f64;
+        if slowest
+            .iter()
+            .any(|(result, _)| result.wall_ms >= judged.limits.wall_ms as f64 && result.verdict == Verdict::TLE)
+        {
+            return Ok(Some(f64::INFINITY));
+        }
+        let (true, Built::Program(program)) = (is_doubtful(first), self.engine.build_for(self.problem, source)?) else {
+            return Ok(Some(first));
+        };
+        let limits = Limits { time: limit.mul_f64(self.problem.timing.slow_margin), ..self.problem.limits };
+        let mut most: f64 = 0.0;
+        for (_, test) in slowest.into_iter().take(RETRIED) {
+            most =
+                most.max(self.judging.referee()?.try_fairly(&program, test, &limits)?.run.cpu.div_duration_f64(limit));
+            if most >= self.problem.timing.slow_margin {
+                break;
+            }
+        }
+        Ok(Some(most))
+    }
+}
+
+pub(crate) fn check<'a>(
+    engine: &'a Engine,
+    problem: &'a Problem,
+    tests: &'a [Test],
+    judging: &'a Judging<'a>,
+    all: &[Tried],
+) -> Result<Check, Error> {
+    engine.stage(format!("checking the time limit of {}", problem.name), None);
+    let (meter, timing, limit) = (Meter { engine, problem, tests, judging }, problem.timing, Time(problem.limits.time));
+    // A limit that was inferred has its margin above the accepted by construction.
+    let is_tight = |share: f64| share * timing.fast_margin > 1.0 && !timing.inferred;
+    let is_near = |share: f64| share < timing.slow_margin;
+    let (mut fast, mut slow, mut details) = (None::<f64>, None::<f64>, Vec::new());
+    for (submission, tried) in problem.submissions.iter().zip(all) {
+        if submission.must_be_fast()
+            && let Some(share) = meter.share(tried, is_tight)?
+        {
+            fast = Some(fast.map_or(share, |known| known.max(share)));
+            let most = 100.0 / timing.fast_margin;
+            details.extend(is_tight(share).then(|| {
+                format!(
+                    "{} takes {:.0}% of its limit, and may take {most:.0}%. Raise the limit",
+                    tried.file,
+                    share * 100.0
+                )
+            }));
+        } else if submission.must_be_slow()
+            && let Some(share) = meter.share(tried, is_near)?
+        {
+            slow = Some(slow.map_or(share, |known| known.min(share)));
+            let least = timing.slow_margin;
+            details.extend(is_near(share).then(|| format!("{} takes only {share:.2} times its limit, and must take {least}. Lower the limit, or add a harder test", tried.file)));
+        }
+    }
+    let accepted = fast.map_or("no accepted submission shows that it is enough".into(), |share| {
+        format!("the accepted take up to {:.0}% of it", (share * 100.0).ceil())
+    });
+    let rejected = slow.map_or("no slow submission shows that it is needed".into(), |_| {
+        format!("the slow take over {} times as long", timing.slow_margin)
+    });
+    // The legacy format only advises its margins.
+    let amiss = if problem.layout == Layout::KattisLegacy { Standing::Warning } else { Standing::Failed };
+    let mut check = Check::of(
+        "time-limit",
+        details,
+        amiss,
+        [format!("{limit}: {accepted}, and {rejected}"), format!("{limit} leaves too narrow a margin")],
+    );
+    if fast.is_none() || slow.is_none() {
+        check.status = check.status.max(Standing::Warning);
+    }
+    Ok(check)
+}

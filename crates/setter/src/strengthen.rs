@@ -1,0 +1,148 @@
+//! Adds a test for each submission that should fail and does not.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use judge_engine::{Built, Engine, Error, Judging, Program, Verdict};
+use judge_files::path_text;
+use judge_problem::{Layout, Limits, Problem, Submission, Test};
+use judge_search::{Bench, Finding, Options, Resource};
+use serde::Serialize;
+
+use crate::expectations::any_of;
+use crate::trying::try_one;
+
+/// A slow input is sought that passes the margin by this much more, so that it passes it every time.
+const SPARE: f64 = 1.2;
+
+#[derive(Serialize)]
+pub struct Added {
+    pub input: String,
+    /// The submission that it was found for.
+    pub against: String,
+    pub verdict: Verdict,
+    /// "a 2×3 map", or the like.
+    pub size: String,
+}
+
+/// The folder for new tests.
+fn destination(problem: &Problem) -> Result<PathBuf, Error> {
+    let refuse =
+        |why: &str| Err(Error::usage("usage", format!("--strengthen cannot add tests to `{}`: {why}", problem.name)));
+    let last_secret = problem
+        .tests
+        .last()
+        .and_then(|test| test.name.rsplit_once('/'))
+        .filter(|(folder, _)| folder.starts_with("secret"));
+    match (&problem.folder, problem.layout) {
+        (None, _) => refuse("it has no folder of its own. Give -p with one"),
+        _ if problem.unpacked.is_some() => refuse("it is a zip. Unpack it first"),
+        (_, Layout::Polygon) => {
+            refuse("Polygon keeps its own list of them. Find inputs with `judge stress`, and add them there")
+        }
+        (Some(folder), Layout::Plain) => Ok(folder.join("tests")),
+        (Some(folder), _) => Ok(folder.join("data").join(last_secret.map_or("secret", |(folder, _)| folder))),
+    }
+}
+
+/// A path without its extension that no test has.
+fn free_stem(folder: &Path, submission: &Submission) -> PathBuf {
+    let own = path_text(Path::new(Path::new(&submission.name).file_stem().unwrap_or_default()));
+    let own: String = own.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let stems = (1..).map(|number| {
+        folder.join(if number == 1 { format!("against-{own}") } else { format!("against-{own}-{number}") })
+    });
+    stems
+        .into_iter()
+        .find(|stem| ["in", "ans", "out"].iter().all(|ending| !stem.with_added_extension(ending).exists()))
+        .unwrap_or_default()
+}
+
+/// Each search takes at most `time`. Submissions are judged on the tests added so far, so one test may serve several.
+pub fn strengthen(engine: &Engine, problem: &Problem, time: Duration, seed: u64) -> Result<Vec<Added>, Error> {
+    let mut problem = problem.clone();
+    problem.promote_accepted();
+    let (problem, mut added) = (&problem, Vec::new());
+    let (mut suite, judging) = (Ok(engine.suite(problem)?), Judging::new(engine, problem, None));
+    for submission in &problem.submissions {
+        let wanted: Vec<Verdict> = submission
+            .expectations
+            .iter()
+            .flat_map(|own| own.required.clone())
+            .filter(|own| !matches!(own, Verdict::AC | Verdict::CE))
+            .collect();
+        if wanted.is_empty() {
+            continue;
+        }
+        engine.stage(format!("{}:", submission.name), None);
+        let Some((source, judged)) = try_one(engine, problem, &suite, &judging, submission, false)?.judged else {
+            continue;
+        };
+        let Built::Program(program) = engine.build_for(problem, &source)? else { continue };
+        if judged.verdict == Verdict::JE || judged.tests.iter().any(|test| wanted.contains(&test.verdict)) {
+            continue;
+        }
+        let (folder, solver) = (destination(problem)?, engine.solver(problem)?);
+        let Some(solver) = solver.filter(|_| problem.makes_inputs()) else {
+            engine.warn(format!(
+                "--strengthen needs a reference, and a spec or a generator. Give `{}` them",
+                problem.name
+            ));
+            break;
+        };
+        let options =
+            Options { seed, time: Some(time), hints: false, stored_tests: false, quiet: true, ..Options::default() };
+        let Some(finding) = search(problem, &program, &wanted, options)? else {
+            engine.warn(format!(
+                "no input was found on which {} gets {}. Try a longer --time",
+                submission.name,
+                any_of(&wanted)
+            ));
+            continue;
+        };
+        let stem = free_stem(&folder, submission);
+        let test = problem.test_of(&path_text(&stem), finding.attempt.input.clone(), None);
+        let test = Test { answer: Some(solver.require(&test, &problem.limits)?), ..test };
+        let (input, _) = test.save(&stem).map_err(judge_problem::Error::from)?;
+        added.push(Added {
+            input: path_text(&input),
+            against: submission.name.clone(),
+            verdict: finding.attempt.verdict,
+            size: finding.size,
+        });
+        suite.iter_mut().for_each(|suite| suite.tests.push(test.clone()));
+    }
+    Ok(added)
+}
+
+/// A finding with one of the wanted verdicts. The searches go from the likeliest to end soon to the widest.
+fn search(
+    problem: &Problem,
+    program: &Program<'_>,
+    wanted: &[Verdict],
+    options: Options,
+) -> Result<Option<Finding>, Error> {
+    let searches = match wanted {
+        [Verdict::TLE] => {
+            [(Some(Resource::Time), problem.timing.slow_margin * SPARE, false), (Some(Resource::Time), 1.0, false)]
+        }
+        [Verdict::MLE] => [(Some(Resource::Memory), 1.0, false), (None, 1.0, false)],
+        _ => [(None, 1.0, true), (None, 1.0, false)],
+    };
+    for (maximize, stretch, first) in searches {
+        let problem = Problem {
+            limits: Limits { time: problem.limits.time.mul_f64(stretch), ..problem.limits },
+            ..problem.clone()
+        };
+        let findings = Bench::new(program.engine(), &problem)?
+            .stress(program, &Options { maximize, first, ..options.clone() })?
+            .findings;
+        judge_engine::keep_going()?;
+        let is_in_vain = first && findings.is_empty();
+        let found = findings.into_iter().find(|finding| wanted.contains(&finding.attempt.verdict));
+        if found.is_some() || is_in_vain {
+            return Ok(found);
+        }
+    }
+    Ok(None)
+}

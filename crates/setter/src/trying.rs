@@ -1,0 +1,142 @@
+//! Judges a problem's own submissions.
+
+use judge_engine::{Engine, Error, Judged, Judging, Source, Stop, Subject, Suite, Verdict};
+use judge_files::count;
+use judge_problem::{Expectation, Problem, Submission};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::expectations::shortfall;
+use crate::{Check, Standing};
+
+/// After this many timeouts, more of them would only take time.
+const ENOUGH_TIMEOUTS: usize = 3;
+
+/// One of a problem's own submissions, and what came of it.
+#[derive(Serialize)]
+pub struct Tried {
+    pub file: String,
+    /// Its folder or tag.
+    pub expected: String,
+    /// `None` if it was not judged.
+    pub verdict: Option<Verdict>,
+    pub status: Standing,
+    /// Why it was not judged, or how it falls short.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    pub points: Option<f64>,
+    /// On its slowest test.
+    pub cpu_ms: f64,
+    pub caught_by: Vec<String>,
+    pub tests_run: usize,
+    #[serde(skip)]
+    pub(crate) judged: Option<(Source, Judged)>,
+}
+
+impl Tried {
+    fn unjudged(submission: &Submission, why: &str) -> Self {
+        Self {
+            file: submission.name.clone(),
+            expected: submission.label.clone(),
+            verdict: None,
+            status: Standing::Warning,
+            message: format!("is not judged: {why}"),
+            points: None,
+            cpu_ms: 0.0,
+            caught_by: Vec::new(),
+            tests_run: 0,
+            judged: None,
+        }
+    }
+}
+
+/// A submission's source, or else why this machine cannot judge it.
+fn source_of(engine: &Engine, problem: &Problem, submission: &Submission) -> Result<Result<Source, String>, Error> {
+    if submission.expectations.is_empty() {
+        return Ok(Err(format!("`{}` names no verdict. Use AC, WA, TLE, MLE, OLE, RE or CE", submission.label)));
+    }
+    let source = Source::of_code(&submission.code, &engine.languages, &engine.include);
+    match source.and_then(|source| engine.build_for(problem, &source).map(|_| source)) {
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        other => Ok(other.map_err(|error| error.to_string().replace(&submission.code.name, "it"))),
+    }
+}
+
+pub(crate) fn try_one(
+    engine: &Engine,
+    problem: &Problem,
+    suite: &Result<Suite, String>,
+    judging: &Judging<'_>,
+    submission: &Submission,
+    thorough: bool,
+) -> Result<Tried, Error> {
+    let (source, tests) = match (source_of(engine, problem, submission)?, suite) {
+        (Ok(source), Ok(suite)) => (source, &suite.tests),
+        (Err(why), _) => return Ok(Tried::unjudged(submission, &why)),
+        (_, Err(why)) => return Ok(Tried::unjudged(submission, why)),
+    };
+    let needs_all = |own: &Expectation| {
+        own.tests.is_some()
+            || own.points.is_some()
+            || own.partial
+            || !own.required.is_empty() && !own.required.contains(&Verdict::TLE)
+    };
+    let stop = if thorough || submission.expectations.iter().any(needs_all) {
+        Stop::Never
+    } else {
+        Stop::AfterTimeouts(ENOUGH_TIMEOUTS)
+    };
+    let tested = judging.test(&source, tests, stop, |_, _| Ok(()))?;
+    let subject = Subject { file: &submission.name, source: Some(&source), sandbox: engine.tier()? };
+    let judged = engine.conclude(problem, suite, &subject, tested)?;
+    let message = submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged));
+    let is_caught = |verdict: Verdict| !matches!(verdict, Verdict::AC | Verdict::JE);
+    Ok(Tried {
+        verdict: Some(judged.verdict),
+        status: if message.is_some() { Standing::Failed } else { Standing::Passed },
+        message: message.unwrap_or_default(),
+        points: judged.points.filter(|_| judged.tests.len() == tests.len()),
+        cpu_ms: judged.peaks().0,
+        caught_by: judged.tests.iter().filter(|test| is_caught(test.verdict)).map(|test| test.name.clone()).collect(),
+        tests_run: judged.tests.len(),
+        judged: Some((source, judged)),
+        ..Tried::unjudged(submission, "")
+    })
+}
+
+/// One for each submission, in their order.
+pub(crate) fn try_all(
+    engine: &Engine,
+    problem: &Problem,
+    suite: &Result<Suite, String>,
+    judging: &Judging<'_>,
+    thorough: bool,
+) -> Result<Vec<Tried>, Error> {
+    let tests = suite.as_ref().map_or(0, |suite| suite.tests.len());
+    engine.stage(format!("judging the submissions of {}", problem.name), Some(tests * problem.submissions.len()));
+    problem
+        .submissions
+        .par_iter()
+        .with_max_len(1)
+        .map(|submission| try_one(engine, problem, suite, judging, submission, thorough))
+        .collect()
+}
+
+pub(crate) fn check(all: &[Tried]) -> Check {
+    let with = |status: Standing| all.iter().filter(move |tried| tried.status == status);
+    let (met, unjudged) = (with(Standing::Passed).count(), with(Standing::Warning).count());
+    let more = if unjudged > 0 { format!(", and {unjudged} cannot be judged here") } else { String::new() };
+    let Some(status) = all.iter().map(|tried| tried.status).max() else {
+        return Check::new(
+            "submissions",
+            Standing::Warning,
+            "there are none. Add some under submissions/AC, submissions/WA and so on",
+        );
+    };
+    let details = with(Standing::Failed)
+        .chain(with(Standing::Warning))
+        .map(|tried| format!("{} {}", tried.file, tried.message))
+        .collect();
+    let message = format!("{met} of {} as expected{more}", count(all.len() - unjudged, "verdict"));
+    Check { details, ..Check::new("submissions", status, message) }
+}

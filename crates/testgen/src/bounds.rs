@@ -1,0 +1,62 @@
+//! The fixed ends of a spec's ranges, and whether an input reaches them.
+
+use crate::Span;
+use crate::expr::{Expr, Type};
+use crate::model::Spec;
+use crate::value::Input;
+
+/// One end of a range, for a whole number or a length.
+pub struct Bound {
+    /// "n = 1000" or "len(s) = 1".
+    pub text: String,
+    pub span: Span,
+    part: usize,
+    is_length: bool,
+    value: i128,
+}
+
+impl Spec {
+    /// Every end that does not depend on the input.
+    pub fn bounds(&self) -> Vec<Bound> {
+        let mut bounds = Vec::new();
+        for (part, field) in self.fields() {
+            let name = field.name.as_deref().unwrap_or("a value");
+            let cells = matches!(field.kind.yields(), Type::Int | Type::Numbers) && field.kind.places().is_none();
+            let lengths = field.sizes.iter().filter(|_| field.sizes.len() == 1).filter_map(|size| size.free.as_ref());
+            for (range, is_length) in
+                cells.then_some((&field.range, false)).into_iter().chain(lengths.map(|(_, range)| (range, true)))
+            {
+                let mut ends: Vec<i128> = range.iter().filter_map(Expr::constant).collect();
+                ends.dedup();
+                for value in ends {
+                    let text = if is_length { format!("len({name}) = {value}") } else { format!("{name} = {value}") };
+                    bounds.push(Bound { text, span: field.span.clone(), part, is_length, value });
+                }
+            }
+        }
+        bounds
+    }
+}
+
+impl Bound {
+    pub fn is_reached_by(&self, input: &Input) -> bool {
+        input.tape.iter().filter(|entry| entry.part == self.part).any(|entry| match self.is_length {
+            true => entry.value.count() as i128 == self.value,
+            false => (0..entry.value.count()).any(|at| entry.value.number(at) == self.value),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_fixed_ends_count_and_any_cell_reaches_one() {
+        let spec = Spec::parse("n: int(1..5)\na: ints(n, -9..n)\n", &[]).unwrap();
+        let input = spec.read(b"5\n1 2 -9 4 5\n").unwrap().input;
+        let reached: Vec<(String, bool)> =
+            spec.bounds().iter().map(|bound| (bound.text.clone(), bound.is_reached_by(&input))).collect();
+        assert_eq!(reached, [("n = 1".into(), false), ("n = 5".into(), true), ("a = -9".into(), true)]);
+    }
+}
