@@ -213,7 +213,9 @@ impl Grading<'_> {
             let subject = Subject { file: &submission.file, source: submission.source.as_ref().ok(), sandbox };
             let mut judged = self.engine.conclude(problem, suite, &subject, tested)?;
             judged.student = Some(student.clone());
-            judged.worker = provenance.filter(|_| self.name_workers).map(|provenance| provenance.worker.clone());
+            judged.worker = provenance
+                .filter(|own| self.name_workers && !own.worker.is_empty())
+                .map(|provenance| provenance.worker.clone());
             let searched = unit.filter(|_| !matches!(judged.verdict, Verdict::CE | Verdict::JE));
             grade.counterexample =
                 searched.and_then(|unit| unit.searches[usize::from(judged.verdict == Verdict::AC)].clone()?);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use judge_problem::{Config, LanguageSettings, Limits, RuleSettings};
@@ -36,7 +36,7 @@ impl Language {
 
 /// The first group that takes part in a pattern's match, or else the whole match.
 pub(crate) fn first_match<'a>(pattern: Option<&str>, text: &'a str) -> Option<&'a str> {
-    static COMPILED: std::sync::Mutex<BTreeMap<String, Arc<regex::Regex>>> = std::sync::Mutex::new(BTreeMap::new());
+    static COMPILED: Mutex<BTreeMap<String, Arc<regex::Regex>>> = Mutex::new(BTreeMap::new());
     let pattern = pattern.filter(|_| !text.is_empty())?;
     let known = crate::lock(&COMPILED).get(pattern).cloned();
     let regex = known.or_else(|| {
@@ -51,6 +51,8 @@ pub(crate) fn first_match<'a>(pattern: Option<&str>, text: &'a str) -> Option<&'
 pub struct Languages {
     all: BTreeMap<String, Arc<Language>>,
     rules: BTreeMap<String, BTreeMap<String, RuleSettings>>,
+    /// Rule sets that came with a cluster's jobs. They are whole, and do not build on `standard`.
+    adopted: Mutex<BTreeMap<String, BTreeMap<String, RuleSettings>>>,
     /// Later tables claim an extension first.
     order: Vec<String>,
 }
@@ -98,7 +100,7 @@ impl Languages {
             .into_iter()
             .map(|(name, settings)| (name.clone(), Arc::new(Language { name, settings })))
             .collect();
-        Ok(Self { all, rules, order })
+        Ok(Self { all, rules, adopted: Mutex::default(), order })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
@@ -132,8 +134,15 @@ impl Languages {
             .cloned()
     }
 
+    pub fn adopt_rules(&self, set: &str, tables: BTreeMap<String, RuleSettings>) {
+        crate::lock(&self.adopted).insert(set.into(), tables);
+    }
+
     /// What a rule set says of a language, over what `standard` says.
     pub fn rules(&self, set: &str, language: &str) -> Result<RuleSettings, Error> {
+        if let Some(tables) = crate::lock(&self.adopted).get(set) {
+            return Ok(tables.get(language).cloned().unwrap_or_default());
+        }
         let advice = || judge_files::did_you_mean(set, self.rules.keys().map(String::as_str));
         let chosen = self
             .rules

@@ -28,7 +28,7 @@ mod warm;
 
 use std::path::{Path, PathBuf};
 
-use judge_files::FileError;
+use judge_files::{Blob, FileError, Key, Located};
 use judge_problem::Config;
 use judge_sandbox::{Layout, Sandbox};
 use rustix::process::{Resource, Rlimit};
@@ -170,6 +170,25 @@ impl Engine {
 
     pub fn cache_folder(&self) -> &Path {
         &self.cache.root
+    }
+
+    /// Content by its hash: from the cache, or else as `fetch` writes it. Content with another hash is never kept.
+    pub fn content(
+        &self,
+        hash: &str,
+        fetch: impl FnOnce(&mut dyn std::io::Write) -> Result<(), Error>,
+    ) -> Result<Blob, Error> {
+        let (folder, ()) = self.cache.entry("content", &Key::default().with(hash).name(), |folder| {
+            let path = folder.join("content");
+            fetch(&mut std::fs::File::create(&path).at("write", &path).map_err(cache::unusable)?)?;
+            match Blob::from_file(&path)?.hash()? == hash {
+                true => Ok(()),
+                false => Err(Error::Judge(format!(
+                    "content from the server does not match its hash {hash}, so it is not judged. Grade again"
+                ))),
+            }
+        })?;
+        Ok(Blob::from_file(&folder.join("content"))?)
     }
 
     /// The tier in which programs run. The first call chooses it.

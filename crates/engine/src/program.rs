@@ -31,6 +31,7 @@ pub struct Program<'e> {
     pub(crate) layout: Layout,
     pub(crate) names: Placeholders,
     environment: Vec<String>,
+    is_sanitized: bool,
     /// Boxes that are not in use. They serve this program and never another.
     pub(crate) idle: Mutex<Vec<Cell>>,
 }
@@ -87,7 +88,8 @@ impl<'e> Program<'e> {
                 .collect();
         }
         // A sanitizer starts a helper to name the lines of a trace.
-        let forks = source.language.settings.processes == Some(true) || variant == Variant::Sanitized;
+        let forks =
+            source.language.settings.processes == Some(true) || source.is_driven || variant == Variant::Sanitized;
         let layout = Layout {
             readable: tools.readable.iter().cloned().chain([folder.clone()]).collect(),
             workspace: None,
@@ -107,7 +109,17 @@ impl<'e> Program<'e> {
             .with("main", source.main())
             .with("entry", entry)
             .with_all("interpreter", interpreter);
-        Ok(Self { source: source.clone(), engine, rules, folder, layout, names, environment, idle: Mutex::default() })
+        Ok(Self {
+            source: source.clone(),
+            engine,
+            rules,
+            folder,
+            layout,
+            names,
+            environment,
+            is_sanitized: variant == Variant::Sanitized,
+            idle: Mutex::default(),
+        })
     }
 
     pub fn engine(&self) -> &'e Engine {
@@ -172,7 +184,7 @@ impl<'e> Program<'e> {
     pub fn run_with(&self, input: &Blob, limits: &Limits, arguments: &[String]) -> Result<Run, Error> {
         let mut command = self.usual_command(limits);
         command.arguments.extend_from_slice(arguments);
-        if self.layout.processes == Processes::Allowed && self.source.language.settings.sanitize.is_some() {
+        if self.is_sanitized {
             // A sanitizer maps terabytes that it never touches.
             command.limits.data = u64::MAX;
         }

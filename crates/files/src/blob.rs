@@ -64,12 +64,14 @@ impl Blob {
         self.0.len == 0
     }
 
+    /// `None` for content in memory.
+    pub fn file(&self) -> Option<&Path> {
+        if let Place::File { path, .. } = &self.0.place { Some(path) } else { None }
+    }
+
     /// Where the content is, for messages.
     pub fn place(&self) -> &Path {
-        match &self.0.place {
-            Place::Memory(_) => Path::new("memory"),
-            Place::File { path, .. } => path,
-        }
+        self.file().unwrap_or(Path::new("memory"))
     }
 
     pub fn open(&self) -> Result<Box<dyn BufRead + '_>, FileError> {

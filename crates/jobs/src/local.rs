@@ -15,13 +15,19 @@ pub struct Local<'e> {
 }
 
 impl Site {
-    /// This machine, with those of the languages that it has.
-    pub fn here(engine: &Engine, languages: &[Arc<Language>]) -> Result<Self, Error> {
+    /// The host's name, and a name for the machine that changes with its processor.
+    pub fn this_machine() -> (String, String) {
         let read = |path: &str| std::fs::read_to_string(path).unwrap_or_default();
         let (name, processors) =
             (rustix::system::uname().nodename().to_string_lossy().into_owned(), read("/proc/cpuinfo"));
         let model = processors.lines().find(|line| line.starts_with("model name"));
         let machine = Key::default().with(&name).with(read("/etc/machine-id")).with_all(model).name();
+        (name, machine)
+    }
+
+    /// This machine, with those of the languages that it has.
+    pub fn here(engine: &Engine, languages: &[Arc<Language>]) -> Result<Self, Error> {
+        let (name, machine) = Self::this_machine();
         let version =
             |language: &Arc<Language>| Some((language.name.clone(), engine.toolchain(language).ok()?.version.clone()));
         let toolchains = languages.par_iter().filter_map(version).collect();

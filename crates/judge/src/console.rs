@@ -65,6 +65,11 @@ impl Console {
         self.handle(Event::Warning(warning.into()));
     }
 
+    /// A line of progress from a command that runs for days.
+    pub(crate) fn log(&self, line: &str) {
+        let _ = writeln!(anstream::stderr(), "{}", printable(line).replace('\n', " "));
+    }
+
     fn clear(&self) {
         lock(&self.state).bar.take().inspect(ProgressBar::finish_and_clear);
     }

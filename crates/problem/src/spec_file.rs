@@ -19,7 +19,7 @@ impl SpecFile {
         Self::parse(path, judge_files::read_text(path)?, &[])
     }
 
-    pub(crate) fn parse(path: &Path, text: String, maxima: &[(String, i128)]) -> Result<Self, Error> {
+    pub fn parse(path: &Path, text: String, maxima: &[(String, i128)]) -> Result<Self, Error> {
         let spec = Spec::parse(&text, maxima).map_err(|error| locate(path, &text, &error))?;
         Ok(Self { path: path.into(), text, maxima: maxima.into(), spec })
     }

@@ -92,8 +92,12 @@ pub(crate) fn check<'a>(
     let rejected = slow.map_or("no slow submission shows that it is needed".into(), |_| {
         format!("the slow take over {} times as long", timing.slow_margin)
     });
-    // The legacy format only advises its margins.
-    let amiss = if problem.layout == Layout::KattisLegacy { Standing::Warning } else { Standing::Failed };
+    // These two formats only advise their margins.
+    let amiss = if matches!(problem.layout, Layout::KattisLegacy | Layout::Polygon) {
+        Standing::Warning
+    } else {
+        Standing::Failed
+    };
     let mut check = Check::of(
         "time-limit",
         details,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_files::{decode, is_binary};
-use judge_problem::{Code, Files, Problem};
+use judge_problem::{Code, Files, Problem, Runtime};
 
 use super::{Source, is_header, refuse};
 use crate::{Error, Language, Languages};
@@ -14,28 +14,37 @@ const PACKAGE_NAMES: [(&str, &str); 3] = [("python", "python3"), ("pypy", "pytho
 /// How much of a file is enough to tell its language.
 const TELLING: usize = 64 << 10;
 
-/// The files for the compiler: the one that the program starts in, and those that must be linked with it.
-fn to_compile(
-    files: &Files,
-    language: &Language,
-    languages: &Languages,
-    preferred: &[&String],
-) -> Result<Vec<String>, Error> {
-    let mut own: Vec<(bool, bool, bool, &String)> = Vec::new();
-    for (path, blob) in files.iter().filter(|(path, _)| {
-        languages.of_file(path).is_some_and(|its| {
-            its.settings.main == language.settings.main && its.settings.build == language.settings.build
-                || its.name == language.name
-        })
-    }) {
-        let is_main =
-            path.rsplit('/').next().is_some_and(|name| name.to_lowercase().trim_start_matches('_').starts_with("main"));
-        let starts = language.has_entry_point(&decode(&blob.bytes()?));
-        own.push((!(starts || is_main), !preferred.contains(&path), !is_main, path));
+/// A source file, as far as choosing where a program starts goes.
+struct Part<'a> {
+    path: &'a String,
+    is_called_main: bool,
+    has_entry_point: bool,
+}
+
+/// The sources of a language among some files, those likeliest to start the program first.
+fn parts<'a>(files: &'a Files, language: &Language, languages: &Languages) -> Result<Vec<Part<'a>>, Error> {
+    // PyPy's files have Python's names.
+    let is_own = |its: Arc<Language>| {
+        its.name == language.name
+            || its.settings.family == Some(Runtime::Python) && language.settings.family == its.settings.family
+    };
+    let mut parts = Vec::new();
+    for (path, blob) in files.iter().filter(|(path, _)| languages.of_file(path).is_some_and(is_own)) {
+        let is_called_main = path
+            .rsplit('/')
+            .next()
+            .and_then(|name| name.split('.').next())
+            .is_some_and(|stem| stem.trim_matches('_').eq_ignore_ascii_case("main"));
+        parts.push(Part { path, is_called_main, has_entry_point: language.has_entry_point(&decode(&blob.bytes()?)) });
     }
-    own.sort();
-    let linked = own.iter().skip(1).filter(|(is_helper, ..)| *is_helper && language.compiles_all());
-    Ok(own.first().into_iter().chain(linked).map(|(.., path)| (*path).clone()).collect())
+    parts.sort_by_key(|part| (!part.is_called_main, !part.has_entry_point));
+    Ok(parts)
+}
+
+/// The file that a program starts in, and those that must be linked with it.
+fn to_compile(main: &String, parts: &[Part<'_>], language: &Language) -> Vec<String> {
+    let linked = parts.iter().filter(|part| language.compiles_all() && !part.has_entry_point && part.path != main);
+    [main].into_iter().chain(linked.map(|part| part.path)).cloned().collect()
 }
 
 impl Source {
@@ -67,7 +76,10 @@ impl Source {
         let compiled = match main {
             Some(_) if !code.compiled.is_empty() => code.compiled.clone(),
             Some(main) => vec![main],
-            None => to_compile(&files, &language, languages, &[])?,
+            None => {
+                let parts = parts(&files, &language, languages)?;
+                parts.first().map(|main| to_compile(main.path, &parts, &language)).unwrap_or_default()
+            }
         };
         if compiled.is_empty() || !compiled.iter().all(|path| files.contains_key(path)) {
             return Err(refuse(name, &format!("holds no {} source. Add one", language.title())));
@@ -101,10 +113,12 @@ impl Source {
         let folder = code.compiled[0].rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
         let added: Files = included.iter().map(|(path, blob)| (format!("{folder}{path}"), blob.clone())).collect();
         code.files.extend(added.clone());
-        if added.keys().any(|path| languages.of_file(path).is_some()) {
-            let chosen = to_compile(&code.files, &self.language, languages, &added.keys().collect::<Vec<&String>>())?;
-            code.compiled = if chosen.is_empty() { code.compiled } else { chosen };
-        }
-        Self::of_files(&self.name, Arc::clone(&self.language), code.files, code.compiled)
+        let (language, theirs) = (&self.language, parts(&added, &self.language, languages)?);
+        let driver = theirs.iter().find(|part| part.is_called_main || part.has_entry_point && language.compiles_all());
+        let mut all = parts(&code.files, language, languages)?;
+        all.retain(|part| added.contains_key(part.path) || code.compiled.contains(part.path));
+        code.compiled = to_compile(driver.map_or(&code.compiled[0], |driver| driver.path), &all, language);
+        let is_driven = driver.is_some();
+        Ok(Self { is_driven, ..Self::of_files(&self.name, Arc::clone(&self.language), code.files, code.compiled)? })
     }
 }

@@ -31,6 +31,8 @@ pub struct Source {
     originals: Vec<String>,
     /// For each file that had to be renamed, its name in the build folder and its own.
     pub(crate) renamed: Vec<(String, String)>,
+    /// Whether it starts in a package's driver, which may run the submission in a process of its own.
+    pub(crate) is_driven: bool,
 }
 
 fn refuse(name: &str, why: &str) -> Error {
@@ -172,7 +174,7 @@ impl Source {
             *path = format!("{folder}{staged}");
             files.insert(path.clone(), blob);
         }
-        Ok(Self { name: name.into(), language, files, compiled, originals, renamed })
+        Ok(Self { name: name.into(), language, files, compiled, originals, renamed, is_driven: false })
     }
 
     /// A name for its content and for what messages call its files.

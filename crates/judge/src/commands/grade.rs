@@ -6,9 +6,10 @@ use std::sync::Arc;
 use clap::Args;
 use judge_classroom::exports::{self, Canvas};
 use judge_classroom::{Class, Effort, Grading, Intake, Output, Overrides, Roster, Store, Topic};
+use judge_cluster::Cluster;
 use judge_engine::{Engine, Error, Language};
 use judge_files::{file_name, path_text, printable};
-use judge_jobs::{Assignment, Local};
+use judge_jobs::{Assignment, Crew, Local};
 use judge_problem::{Listing, Origin, Problem, Time};
 use judge_report::{ClassReport, count};
 
@@ -22,6 +23,7 @@ Examples:
   judge grade submissions.zip -p walls --dry-run
   judge grade submissions.zip -p walls --roster students.csv
   judge grade class/ -p walls,cheese --out week3 --stress
+  judge grade submissions.zip -p walls --cluster nats://server:4222
   judge grade /autograder/submission --student me --out /autograder/results";
 /// Warnings about files stop after this many. The report has them all.
 const MOST_WARNINGS: usize = 20;
@@ -62,6 +64,12 @@ pub(crate) struct Grade {
     /// Use no result of an earlier run
     #[arg(long)]
     rejudge: bool,
+    /// Have the workers of this NATS server do the judging
+    #[arg(long, value_name = "URL")]
+    cluster: Option<String>,
+    /// How long a worker may be silent before its job goes to another
+    #[arg(long, value_name = "TIME", default_value = "10s", requires = "cluster")]
+    worker_deadline: Time,
     #[command(flatten)]
     problem: ProblemFlags,
 }
@@ -79,7 +87,12 @@ impl Grade {
             return Ok(Status::Success);
         }
         warn_of_skipped(&engine, &class);
-        let crew = Local::new(&engine, &languages(&class))?;
+        let crew: Box<dyn Crew> = match &self.cluster {
+            Some(urls) => {
+                Box::new(Cluster::join(&engine, urls, &languages(&class), &self.out, self.worker_deadline.0)?)
+            }
+            None => Box::new(Local::new(&engine, &languages(&class))?),
+        };
         // A folder that cannot be written is better found out before the work than after.
         let mut output = Output::open(&self.out, &engine)?;
         let store = Store::open(&self.out, self.rejudge)?;
@@ -99,12 +112,12 @@ impl Grade {
         }
         let grading = Grading {
             engine: &engine,
-            crew: &crew,
+            crew: &*crew,
             store: &store,
             assignments: &assignments,
             search_failing: (!self.no_search).then_some(self.search_time.0),
             search_accepted: self.stress.then_some(self.search_time.0),
-            name_workers: false,
+            name_workers: self.cluster.is_some(),
         };
         let effort = grading.grade(&mut class)?;
         let report = ClassReport::new(&class, Some(&effort));

@@ -12,6 +12,7 @@ mod shrink;
 mod stress;
 mod validate;
 mod verify;
+mod worker;
 
 use clap::Subcommand;
 use judge_engine::Error;
@@ -28,6 +29,7 @@ pub(crate) enum Command {
     Gen(generate::Gen),
     Validate(validate::Validate),
     Verify(verify::Verify),
+    Worker(worker::Worker),
     New(new::New),
     List(list::List),
     Doctor(doctor::Doctor),
@@ -47,6 +49,7 @@ impl Command {
             Self::Verify(command) => command.run(session),
             Self::Completions(command) => command.run(session),
             Self::Man(command) => command.run(session),
+            Self::Worker(command) => command.run(session),
             Self::New(command) => command.run(session),
             Self::List(command) => command.run(session),
             Self::Doctor(command) => command.run(session),

@@ -35,8 +35,41 @@ fn built_in_problems_are_listed_and_found_by_alias_from_any_folder() {
 }
 
 #[test]
-fn every_command_has_examples_in_its_help() {
-    for command in ["", "run", "stress", "shrink", "grade", "gen", "validate", "new", "list", "doctor"] {
-        Desk::new().run(&format!("{command} --help")).expect(0, &["Examples:"]);
+fn every_command_has_examples_in_its_help_a_part_of_the_man_page_and_completions() {
+    crate::desk::needs!("man");
+    let desk = Desk::new();
+    let help = desk.run("--help").out;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|name| *name != "help")
+        .collect();
+    assert!(commands.contains(&"worker"), "{help}");
+    desk.write("judge.1", desk.run("man").out).write("judge.bash", desk.run("completions bash").out);
+    let shell = |line: &str| {
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", line]);
+        crate::desk::Said::from(desk.prepare(bash).output().unwrap())
+    };
+    let page = shell("man --warnings -l judge.1");
+    assert_eq!(page.err, "");
+    for command in commands {
+        desk.run(&format!("{command} --help")).expect(0, &["Examples:"]);
+        page.expect(0, &[&format!("JUDGE {}", command.to_uppercase())]);
     }
+    shell(". judge.bash; COMP_WORDS=(judge verify --str); COMP_CWORD=2; _judge judge --str verify; echo $COMPREPLY")
+        .expect(0, &["--strengthen"]);
+}
+
+#[test]
+fn the_example_languages_can_be_copied_into_a_configuration() {
+    let desk = Desk::new();
+    desk.write("judge.toml", std::fs::read(crate::desk::repository("examples/languages.toml")).unwrap());
+    let judged = desk.one_test("", "hello\n").write("a.rb", "puts 'hello'").judged("a.rb -p t");
+    assert!(
+        judged["language"] == "ruby"
+            && (judged["verdict"] == "AC" || judged["message"].as_str().unwrap().contains("apt install ruby")),
+        "{judged}"
+    );
 }

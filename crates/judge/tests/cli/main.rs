@@ -2,6 +2,7 @@
 
 mod bundled;
 mod class;
+mod cluster;
 mod containment;
 mod desk;
 mod doctor;
@@ -11,6 +12,7 @@ mod languages;
 mod lifetime;
 mod limits;
 mod searching;
+mod setting;
 mod specs;
 mod tutorial;
 mod twelve_bugs;

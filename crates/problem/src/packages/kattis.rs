@@ -197,6 +197,13 @@ fn read_programs(package: Package<'_>, problem: &mut Problem, custom: bool, inte
         .into_iter()
         .map(|code| (code.clone(), under(files, &format!("include/{code}"))))
         .collect();
+    let is_data = |path: &&String| [".txt", ".in", ".dat", ".csv", ".json"].iter().any(|ending| path.ends_with(ending));
+    for path in under(files, "include").keys().filter(is_data) {
+        problem.warnings.push(package.about(
+            &format!("include/{path}"),
+            " is not supported: programs start in an empty folder, and cannot open it",
+        ));
+    }
     let mut checkers = programs("output_validators");
     match &programs("output_validator")[..] {
         [] => {}

@@ -1,0 +1,114 @@
+//! What graders and workers say to each other, as JSON.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use judge_engine::Language;
+use judge_files::Key;
+use judge_jobs::{Order, Site};
+use serde::{Deserialize, Serialize};
+
+use crate::shipping::ShippedCode;
+
+/// Where graders call. This, and the fields of [`Sender`], are the same in every format.
+pub(crate) const CALLS: &str = "judge.call";
+/// The version of everything else here, in `shipping`, and of the depot's layout.
+const FORMAT: u32 = 1;
+/// How often a grader calls, and for how long a call or its answer shows that its sender is there.
+pub(crate) const CALL_EVERY: Duration = Duration::from_secs(1);
+pub(crate) const FRESH: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Sender {
+    pub(crate) name: String,
+    pub(crate) format: u32,
+    pub(crate) version: String,
+}
+
+impl Sender {
+    pub(crate) fn this(name: &str) -> Self {
+        Self { name: name.into(), format: FORMAT, version: env!("CARGO_PKG_VERSION").into() }
+    }
+
+    /// How it differs from this judge, if it does. Another version might give other verdicts.
+    pub(crate) fn mismatch(&self) -> Option<String> {
+        let own = Self::this("");
+        let describe = |sender: &Self| format!("judge {} with format {}", sender.version, sender.format);
+        (describe(self) != describe(&own)).then(|| {
+            format!(
+                "{} runs {}, and this is {}. Install the same judge on both",
+                self.name,
+                describe(self),
+                describe(&own)
+            )
+        })
+    }
+}
+
+/// A message whose body is read only if its sender's format is this one.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Signed<T> {
+    pub(crate) sender: Sender,
+    pub(crate) body: T,
+}
+
+/// The body, or else who sent one that cannot be read. `None` for what is no message of a judge.
+pub(crate) fn read<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Option<Result<T, String>> {
+    let Signed { sender, body } = serde_json::from_slice::<Signed<serde_json::Value>>(bytes).ok()?;
+    sender.mismatch().map_or_else(|| serde_json::from_value(body).ok().map(Ok), |mismatch| Some(Err(mismatch)))
+}
+
+pub(crate) fn write(name: &str, body: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(&Signed { sender: Sender::this(name), body }).unwrap_or_default()
+}
+
+/// Languages by name, each with a fingerprint of its settings. The settings themselves never travel,
+/// because they name programs that are run outside a box.
+pub(crate) type Abilities = BTreeMap<String, String>;
+
+pub(crate) fn ability(language: &Language) -> (String, String) {
+    (language.name.clone(), Key::default().with(format!("{:?}", language.settings)).name())
+}
+
+pub(crate) fn covers(has: &Abilities, needs: &Abilities) -> bool {
+    needs.iter().all(|(language, fingerprint)| has.get(language) == Some(fingerprint))
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Call {
+    /// Empty for a grader that only asks who is there.
+    pub(crate) depot: String,
+    pub(crate) queues: BTreeMap<String, Abilities>,
+    /// How long a worker may be silent before its job goes to another.
+    pub(crate) deadline: Duration,
+}
+
+/// A worker's answer to a call.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Presence {
+    pub(crate) site: Site,
+    pub(crate) abilities: Abilities,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    /// The hash of a [`ShippedProblem`](crate::shipping::ShippedProblem).
+    pub(crate) problem: String,
+    pub(crate) source: ShippedCode,
+    pub(crate) order: Order,
+}
+
+/// A ticket or an outcome in a queue, with its job's number.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Parcel {
+    pub(crate) job: usize,
+    pub(crate) content: Content,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Content {
+    Inline(serde_json::Value),
+    /// The hash of JSON that is too large for a message.
+    Stored(String),
+}

@@ -1,0 +1,98 @@
+//! A grader's calls, and the workers who answer them.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use futures_util::StreamExt;
+use judge_engine::{Engine, Tier, lock};
+use tokio::sync::watch;
+
+use crate::connection::{Connection, Hiccup, PATIENCE};
+use crate::messages::{self, Abilities, CALL_EVERY, CALLS, Call, FRESH, Presence, covers};
+
+#[derive(Default)]
+struct Answers {
+    /// By name and machine, with the time of the last answer.
+    workers: BTreeMap<(String, String), (Presence, Instant)>,
+    /// What is wrong with each worker of another version.
+    mismatches: Vec<String>,
+}
+
+/// Calls for as long as it lives.
+pub(crate) struct Roll {
+    call: watch::Sender<Call>,
+    answers: Arc<Mutex<Answers>>,
+}
+
+impl Roll {
+    pub(crate) fn start(connection: &Connection) -> Result<Self, Hiccup> {
+        let (client, inbox) = (connection.client.clone(), connection.client.new_inbox());
+        let mut replies = connection.within(PATIENCE, async { Ok(client.subscribe(inbox.clone()).await?) })?;
+        let ((call, mut current), answers) = (watch::channel(Call::default()), Arc::<Mutex<Answers>>::default());
+        let heard = Arc::clone(&answers);
+        connection.runtime.spawn(async move {
+            while let Some(reply) = replies.next().await {
+                match (messages::read::<Presence>(&reply.payload), lock(&heard)) {
+                    (Some(Ok(own)), mut heard) => drop(
+                        heard.workers.insert((own.site.name.clone(), own.site.machine.clone()), (own, Instant::now())),
+                    ),
+                    (Some(Err(why)), mut heard) if !heard.mismatches.contains(&why) => heard.mismatches.push(why),
+                    _ => {}
+                }
+            }
+        });
+        connection.runtime.spawn(async move {
+            loop {
+                let call = messages::write("a grader", &*current.borrow_and_update());
+                let _ = client.publish_with_reply(CALLS, inbox.clone(), call.into()).await;
+                if let Ok(Err(_)) = tokio::time::timeout(CALL_EVERY, current.changed()).await {
+                    break;
+                }
+            }
+        });
+        Ok(Self { call, answers })
+    }
+
+    /// Changes the call, and makes it at once.
+    pub(crate) fn announce(&self, call: Call) {
+        self.call.send_replace(call);
+    }
+
+    /// The workers who have answered lately.
+    pub(crate) fn present(&self) -> Vec<Presence> {
+        lock(&self.answers)
+            .workers
+            .values()
+            .filter(|(_, heard)| heard.elapsed() < FRESH)
+            .map(|(own, _)| own.clone())
+            .collect()
+    }
+
+    pub(crate) fn mismatches(&self) -> Vec<String> {
+        lock(&self.answers).mismatches.clone()
+    }
+
+    pub(crate) fn warn_of_oddities(&self, engine: &Engine) {
+        self.mismatches().iter().for_each(|why| engine.warn(format!("a worker takes no part: {why}")));
+        for worker in self.present().iter().filter(|worker| worker.site.sandbox == Tier::None) {
+            engine.warn(format!("worker {} has no sandbox: programs run there with limits only", worker.site.name));
+        }
+    }
+
+    /// Why nobody can take jobs with these needs, if nobody can.
+    pub(crate) fn lack(&self, needs: &Abilities) -> Option<String> {
+        let present = self.present();
+        if present.iter().any(|worker| covers(&worker.abilities, needs)) {
+            return None;
+        }
+        let languages = Vec::from_iter(needs.keys().map(String::as_str)).join(" and ");
+        Some(match present.iter().find(|worker| needs.keys().all(|language| worker.abilities.contains_key(language))) {
+            Some(worker) => format!(
+                "worker {} has other settings for {languages}. Give the workers the [languages] tables of this judge.toml",
+                worker.site.name
+            ),
+            None => format!("no worker has {languages}. Start one that has, with `judge worker`"),
+        })
+    }
+}

@@ -1,0 +1,274 @@
+//! Takes jobs from every depot that calls, and does them as a local run would.
+
+use std::collections::BTreeMap;
+use std::panic::AssertUnwindSafe;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex};
+use std::time::{Duration, Instant};
+
+use async_nats::jetstream::consumer::PullConsumer;
+use futures_util::StreamExt;
+use judge_engine::{Engine, Error, Language, OVERSTEPPED, Tested, Verdict, interrupted, lock};
+use judge_files::{Blob, count};
+use judge_jobs::{Outcome, Site, Station, in_slots};
+use judge_problem::{Bytes, Problem};
+use serde::Serialize;
+
+use crate::connection::{Connection, Hiccup, PATIENCE};
+use crate::depot::{Depot, Missing, OUTCOMES};
+use crate::lease::Lease;
+use crate::messages::{self, CALLS, Call, FRESH, Parcel, Presence, Ticket, ability, covers};
+use crate::shipping::Unpacker;
+
+/// A job that this many workers have fallen silent at is not tried again.
+const MOST_LOSSES: i64 = 3;
+/// How long a slot with nothing to do waits before it asks again.
+const IDLE: Duration = Duration::from_millis(250);
+/// How often something that needs the server is tried, with a pause between, before the job is left to another.
+const TRIES: usize = 8;
+/// A fetch of this much gets a line in the log.
+const NOTABLE: u64 = 1 << 20;
+
+/// What a worker has done.
+#[derive(Default, Serialize)]
+pub struct Served {
+    pub worker: String,
+    pub jobs: AtomicU64,
+    pub fetched_bytes: AtomicU64,
+}
+
+/// A depot that has called.
+struct Client {
+    call: Call,
+    heard: Mutex<Instant>,
+    queues: Mutex<BTreeMap<String, PullConsumer>>,
+    /// By hash.
+    problems: Mutex<BTreeMap<String, Arc<Problem>>>,
+}
+
+#[derive(Default)]
+struct Clients {
+    calling: Mutex<Vec<Arc<Client>>>,
+    changed: Condvar,
+    /// What is wrong with the graders of another version.
+    mismatches: Mutex<Vec<String>>,
+}
+
+impl Clients {
+    fn note(&self, call: Call) {
+        let mut calling = lock(&self.calling);
+        match calling.iter().find(|known| known.call.depot == call.depot) {
+            Some(known) => *lock(&known.heard) = Instant::now(),
+            None if call.queues.is_empty() => {}
+            None => {
+                calling.push(
+                    Client { call, heard: Instant::now().into(), queues: Mutex::default(), problems: Mutex::default() }
+                        .into(),
+                );
+                self.changed.notify_all();
+            }
+        }
+    }
+
+    fn alive(&self) -> Vec<Arc<Client>> {
+        let mut calling = lock(&self.calling);
+        calling.retain(|client| lock(&client.heard).elapsed() < FRESH);
+        calling.clone()
+    }
+}
+
+pub struct Worker<'a> {
+    engine: &'a Engine,
+    presence: Presence,
+    log: &'a (dyn Fn(&str) + Sync),
+    clients: Arc<Clients>,
+    /// Whose turn it is, among the queues.
+    turn: AtomicUsize,
+    served: Served,
+    connection: Connection,
+}
+
+impl<'a> Worker<'a> {
+    /// Connects, and finds out which of the languages this machine has.
+    pub fn join(
+        engine: &'a Engine,
+        urls: &str,
+        name: Option<String>,
+        languages: &[Arc<Language>],
+        log: &'a (dyn Fn(&str) + Sync),
+    ) -> Result<Self, Error> {
+        let (connection, site) = (Connection::open(urls)?, Site::here(engine, languages)?);
+        let site = Site { name: name.unwrap_or_else(|| format!("{}-{}", site.name, std::process::id())), ..site };
+        let abilities = languages
+            .iter()
+            .filter(|language| site.toolchains.contains_key(&language.name))
+            .map(|language| ability(language))
+            .collect();
+        let served = Served { worker: site.name.clone(), ..Served::default() };
+        Ok(Self {
+            engine,
+            presence: Presence { site, abilities },
+            log,
+            clients: Arc::default(),
+            turn: 0.into(),
+            served,
+            connection,
+        })
+    }
+
+    /// Serves until the judge is interrupted. Jobs in hand then go back to their queues.
+    pub fn serve(self) -> Result<Served, Error> {
+        let (Presence { site, abilities }, address, slots) =
+            (&self.presence, &self.connection.address, rayon::current_num_threads());
+        self.answer_calls()
+            .map_err(|Hiccup(why)| Error::Judge(format!("cannot use the NATS server at {address}: {why}")))?;
+        let languages = Vec::from_iter(abilities.keys().map(String::as_str)).join(", ");
+        (self.log)(&format!(
+            "{} is ready at {address}, with {} and the {} sandbox, for {languages}",
+            site.name,
+            count(slots, "slot"),
+            site.sandbox
+        ));
+        in_slots(slots, || {
+            while !interrupted() {
+                lock(&self.clients.mismatches).drain(..).for_each(|why| self.engine.warn(why));
+                if !self.take_a_job() {
+                    drop(self.clients.changed.wait_timeout(lock(&self.clients.calling), IDLE));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(self.served)
+    }
+
+    fn answer_calls(&self) -> Result<(), Hiccup> {
+        let (client, clients) = (self.connection.client.clone(), Arc::clone(&self.clients));
+        let mut calls = self.connection.within(PATIENCE, async { Ok(client.subscribe(CALLS).await?) })?;
+        let answer = messages::write(&self.presence.site.name, &self.presence);
+        self.connection.runtime.spawn(async move {
+            while let Some(message) = calls.next().await {
+                match messages::read(&message.payload) {
+                    Some(Ok(call)) => clients.note(call),
+                    Some(Err(why)) => *lock(&clients.mismatches) = vec![why],
+                    None => {}
+                }
+                if let Some(reply) = message.reply {
+                    let _ = client.publish(reply, answer.clone().into()).await;
+                }
+            }
+        });
+        Ok(())
+    }
+
+    /// Asks each queue that it can serve, from where it left off, so that classes share the cluster evenly.
+    fn take_a_job(&self) -> bool {
+        let clients = if self.connection.is_up() { self.clients.alive() } else { Vec::new() };
+        let all = clients
+            .iter()
+            .flat_map(|client| client.call.queues.iter().map(move |(queue, needs)| (client, queue, needs)));
+        let queues: Vec<_> = all.filter(|(.., needs)| covers(&self.presence.abilities, needs)).collect();
+        let first = self.turn.fetch_add(1, Relaxed);
+        for (client, name, _) in (0..queues.len()).map(|at| queues[(first + at) % queues.len()]) {
+            let (depot, known) = (
+                Depot { connection: &self.connection, name: &client.call.depot },
+                lock(&client.queues).get(name).cloned(),
+            );
+            let asked = self.connection.within(PATIENCE, async {
+                let queue = if let Some(known) = known { known } else { depot.queue(name).await? };
+                lock(&client.queues).insert(name.clone(), queue.clone());
+                Ok(queue.fetch().max_messages(1).messages().await?.next().await.transpose()?)
+            });
+            match asked {
+                Ok(Some(message)) => {
+                    self.work(client, depot, Lease::new(depot, message, client.call.deadline));
+                    return true;
+                }
+                Ok(None) => {}
+                // Its next call, if there is one, brings it back.
+                Err(_) => lock(&self.clients.calling).retain(|other| !Arc::ptr_eq(other, client)),
+            }
+        }
+        false
+    }
+
+    fn work(&self, client: &Client, depot: Depot<'_>, lease: Lease<'_>) {
+        let Ok(parcel) = serde_json::from_slice::<Parcel>(&lease.message.payload) else { return lease.finish() };
+        let fault = |why: String| Outcome {
+            provenance: self.presence.site.provenance(""),
+            tested: Tested::Fault(why),
+            searched: None,
+        };
+        let attempt = || {
+            let done = std::panic::catch_unwind(AssertUnwindSafe(|| self.perform(client, depot, &parcel, &lease)));
+            done.unwrap_or_else(|_| {
+                Err(Error::Judge("the judge has a bug, described in the worker's log. Please report it".into()).into())
+            })
+        };
+        let outcome = match lease.lost_by() {
+            losses @ MOST_LOSSES.. => fault(format!(
+                "{losses} workers in a row died or fell silent at this job, so it is not tried again. See their logs"
+            )),
+            _ => match persist(attempt) {
+                _ if interrupted() => return lease.hand_back(),
+                Ok(outcome) => outcome,
+                Err(Missing::ForGood(why)) => fault(format!("on worker {}, {why}", self.served.worker)),
+                Err(Missing::ForNow(Hiccup(why))) => {
+                    return (self.log)(&format!("left job {} to another worker: {why}", parcel.job));
+                }
+            },
+        };
+        if persist(|| {
+            self.connection.runtime.block_on(depot.send(OUTCOMES, parcel.job, &outcome)).map_err(Missing::ForNow)
+        })
+        .is_ok()
+        {
+            self.served.jobs.fetch_add(1, Relaxed);
+            lease.finish();
+        }
+    }
+
+    fn perform(
+        &self,
+        client: &Client,
+        depot: Depot<'_>,
+        parcel: &Parcel,
+        lease: &Lease<'_>,
+    ) -> Result<Outcome, Missing> {
+        let fetch = |hash: &str| -> Result<Blob, Missing> {
+            let (content, is_new) = depot.fetch(self.engine, hash)?;
+            self.served.fetched_bytes.fetch_add(if is_new { content.len() } else { 0 }, Relaxed);
+            if is_new && content.len() >= NOTABLE {
+                (self.log)(&format!("fetched {}", Bytes(content.len())));
+            }
+            Ok(content)
+        };
+        let (ticket, unpacker): (Ticket, _) =
+            (depot.open(self.engine, &parcel.content)?, Unpacker { engine: self.engine, fetch: &fetch });
+        let known = lock(&client.problems).get(&ticket.problem).cloned();
+        let problem = known.map_or_else(|| unpacker.problem(&ticket.problem).map(Arc::new), Ok)?;
+        lock(&client.problems).insert(ticket.problem, Arc::clone(&problem));
+        let (source, station) = (unpacker.source(&ticket.source)?, Station::new(self.engine, &problem, &problem.tests));
+        (self.log)(&format!("judging {} on {}", source.name, problem.name));
+        let outcome = station.perform(&self.presence.site, &source, &ticket.order)?;
+        let rests_on_the_clock = match &outcome.tested {
+            Tested::Ran(results) => results.iter().any(|result| matches!(result.verdict, Verdict::TLE | Verdict::JE)),
+            Tested::Rejected(message) => message.starts_with(OVERSTEPPED),
+            Tested::Fault(_) => true,
+        };
+        if rests_on_the_clock && lease.has_stalled() {
+            return Err(Missing::ForNow("the worker stood still while it measured".into()));
+        }
+        Ok(outcome)
+    }
+}
+
+/// Tries again what may work the next time, a few times, and not after an interrupt.
+fn persist<T>(attempt: impl Fn() -> Result<T, Missing>) -> Result<T, Missing> {
+    for _ in 1..TRIES {
+        match attempt() {
+            Err(Missing::ForNow(_)) if !interrupted() => std::thread::sleep(IDLE),
+            other => return other,
+        }
+    }
+    attempt()
+}

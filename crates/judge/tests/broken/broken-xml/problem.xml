@@ -1,0 +1,3 @@
+<problem>
+  <judging>
+</problem>

@@ -1,0 +1,3 @@
+#!/bin/sh
+echo puzzled >&2
+exit 9

@@ -1,0 +1,3 @@
+#!/bin/sh
+echo FAIL bad answer >&2
+exit 3

@@ -1,0 +1,3 @@
+#!/bin/sh
+echo lots > "$3/score.txt"
+exit 42

@@ -1,0 +1,1 @@
+validator_flags: case_sensitiv

@@ -1,0 +1,3 @@
+<problem>
+  <judging><testset><tests><test/></tests></testset></judging>
+</problem>

@@ -1,0 +1,148 @@
+//! Real workers and a real `nats-server` on loopback.
+
+mod access;
+mod failures;
+mod serving;
+
+use std::process::{Child, Command};
+
+use rustix::process::{Pid, Signal};
+use serde_json::Value;
+
+use crate::class::{echo_project, right_up_to, rows};
+use crate::desk::{Desk, Said, eventually};
+
+/// A process that ends with the test, and whose standard error is in a file.
+struct Process<'a> {
+    desk: &'a Desk,
+    child: Child,
+    log: String,
+}
+
+impl<'a> Process<'a> {
+    fn start(desk: &'a Desk, name: &str, mut command: Command) -> Self {
+        let (log, file) = (format!("{name}.log"), |path: String| std::fs::File::create(desk.path(&path)).unwrap());
+        let child = command.stdout(file(format!("{log}.out"))).stderr(file(log.clone())).spawn().unwrap();
+        Self { desk, child, log }
+    }
+
+    fn signal(&self, signal: Signal) {
+        rustix::process::kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    fn times_said(&self, phrase: &str) -> usize {
+        self.desk.read(&self.log).matches(phrase).count()
+    }
+
+    #[track_caller]
+    fn wait_for(&self, phrase: &str, times: usize) {
+        eventually(phrase, || (self.times_said(phrase) >= times).then_some(()));
+    }
+
+    fn finish(mut self) -> Said {
+        let status = eventually(&format!("the end of {}", self.log), || self.child.try_wait().unwrap());
+        Said {
+            code: status.code().unwrap_or(-1),
+            out: self.desk.read(&format!("{}.out", self.log)),
+            err: self.desk.read(&self.log),
+        }
+    }
+}
+
+impl Drop for Process<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+struct Server<'a> {
+    process: Process<'a>,
+    port: String,
+}
+
+impl<'a> Server<'a> {
+    fn start(desk: &'a Desk) -> Option<Self> {
+        Self::with(desk, "-js -p -1")
+    }
+
+    fn with(desk: &'a Desk, flags: &str) -> Option<Self> {
+        // Debian puts it where an ordinary user's PATH does not lead.
+        let program = Some("/usr/sbin/nats-server").filter(|path| std::fs::exists(path).unwrap());
+        let mut command = Command::new(program.or_else(|| crate::desk::has("nats-server").then_some("nats-server"))?);
+        command.args(["-a", "127.0.0.1", "-sd", "store"]).args(flags.split(' '));
+        let process = Process::start(desk, "server", desk.prepare(command));
+        process.wait_for("Server is ready", 1);
+        let port = desk.read("server.log").split("client connections on 127.0.0.1:").nth(1)?.lines().next()?.into();
+        Some(Self { process, port })
+    }
+
+    fn url(&self) -> String {
+        format!("nats://127.0.0.1:{}", self.port)
+    }
+
+    /// With one slot and a cache of its own.
+    fn worker_with(&self, name: &str, flags: &str) -> Process<'a> {
+        let desk = self.process.desk;
+        let mut command = desk.command(&format!("worker --name {name} -j 1 {flags}"));
+        command.env("JUDGE_CACHE_DIR", desk.path(&format!(".cache-{name}")));
+        let worker = Process::start(desk, name, command);
+        worker.wait_for("is ready", 1);
+        worker
+    }
+
+    fn worker(&self, name: &str) -> Process<'a> {
+        self.worker_with(name, &format!("--cluster {} --languages script", self.url()))
+    }
+
+    fn grade(&self, out: &str, flags: &str) -> Process<'a> {
+        let desk = self.process.desk;
+        Process::start(
+            desk,
+            out,
+            desk.command(&format!("grade class --cluster {} --out {out} --json {flags}", self.url())),
+        )
+    }
+
+    /// Streams and object stores alike.
+    fn streams(&self) -> usize {
+        std::fs::read_dir(self.process.desk.path("store/jetstream/$G/streams")).map_or(0, Iterator::count)
+    }
+}
+
+/// A class of different programs, each of which takes `pause` seconds on each of its five tests.
+fn class(students: u32, pause: f64) -> Desk {
+    let desk = Desk::new();
+    echo_project(&desk, "time_limit = '10s'");
+    for student in 0..students {
+        desk.write(&format!("class/s{student}.sh"), format!("{}sleep {pause} # {student}\n", right_up_to(student % 5)));
+    }
+    desk
+}
+
+/// What a class's grades are, without the measurements.
+fn grades(result: &Value) -> Vec<String> {
+    let own = |judged: &Value| {
+        format!(
+            "{} {} {} {:?}",
+            judged["student"],
+            judged["verdict"],
+            judged["score"],
+            rows(&judged["tests"], &["name", "verdict", "detail"])
+        )
+    };
+    result["submissions"].as_array().unwrap_or_else(|| panic!("{result}")).iter().map(own).collect()
+}
+
+/// Waits for a grader, and holds its grades to those of a local run.
+#[track_caller]
+fn assert_same_as_locally(grader: Process<'_>, flags: &str) -> Value {
+    let local = grader.desk.json(&format!("grade class --out local -j 16 {flags}"));
+    let result = grader.finish().expect(0, &[]).json();
+    assert_eq!(grades(&result), grades(&local));
+    let effort = |result: &Value| {
+        ["tests_run", "tests_reused"].map(|field| result["effort"][field].as_u64().unwrap()).iter().sum::<u64>()
+    };
+    assert_eq!(effort(&result), effort(&local), "a result was lost or counted twice");
+    result
+}

@@ -1,0 +1,90 @@
+//! A cluster on a good day.
+
+use super::{Server, assert_same_as_locally, class};
+use crate::class::{RIGHT, rows};
+use crate::desk::{Desk, eventually, needs};
+
+#[test]
+fn two_classes_share_the_workers_and_leave_nothing_on_the_server() {
+    let desk = class(8, 0.05);
+    let Some(server) = Server::start(&desk) else { return };
+    let _workers = [server.worker("one"), server.worker("two")];
+    let (first, second) = (server.grade("first", ""), server.grade("second", "--checker exact"));
+    let mut workers = rows(&assert_same_as_locally(first, "")["submissions"], &["worker"]);
+    workers.extend(rows(&assert_same_as_locally(second, "--checker exact")["submissions"], &["worker"]));
+    assert_eq!(std::collections::BTreeSet::from_iter(workers), ["one".into(), "two".into()].into());
+    let files = |out: &str| {
+        Vec::from_iter(
+            walkdir::WalkDir::new(desk.path(out))
+                .min_depth(1)
+                .sort_by_file_name()
+                .into_iter()
+                .map(|entry| entry.unwrap().file_name().to_owned()),
+        )
+    };
+    assert_eq!(files("first"), files("local"));
+    eventually("an empty server", || (server.streams() == 0).then_some(()));
+    assert_eq!(server.grade("first", "").finish().json()["effort"]["tests_run"], 0);
+}
+
+#[test]
+fn a_problems_checker_rules_and_search_reach_a_worker_that_has_none_of_them() {
+    needs!("gcc");
+    let (desk, elsewhere) = (Desk::new(), Desk::new());
+    let Some(server) = Server::start(&elsewhere) else { return };
+    let _worker = server.worker_with("far", &format!("--cluster {} --languages script,c", server.url()));
+    desk.write(
+        "judge.toml",
+        "[problems.p]\ndir = 'p'\nrules = 'own'\ngenerated_tests = 0\n[rules.own.c]\nbuild_flags = ['-DMOST=6']\n",
+    );
+    desk.write("p/1.in", "90\n")
+        .write("p/1.ans", "90\n")
+        .write("p/input.spec", "n: int(1..99)\nrequire external \"even.sh\"\n");
+    desk.write("p/even.sh", "#!/bin/sh\nread n; exit $((n % 2))")
+        .write("p/reference.sh", RIGHT)
+        .write("p/checker.sh", "#!/bin/sh\ncmp -s $2 $3");
+    desk.write(
+        "class/kim/main.c",
+        "#include <stdio.h>\nint f(int);\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", f(n)); }",
+    );
+    desk.write("class/kim/f.c", "int f(int n) { return n > MOST ? 0 : n; }")
+        .write("class/lee.c", "int main(void) { oops }");
+    let result = desk
+        .run(&format!("grade class --cluster {} --search-time 60s --json", server.url()))
+        .expect(0, &["lee.c:1"])
+        .json();
+    assert_eq!(rows(&result["submissions"], &["verdict", "worker", "rules"]), ["WA far own", "CE far own"]);
+    assert_eq!(result["submissions"][0]["counterexample"]["input"], "8\n");
+}
+
+#[test]
+fn a_large_test_is_fetched_once_by_each_worker() {
+    let desk = Desk::new();
+    let Some(server) = Server::start(&desk) else { return };
+    desk.one_test(&"123456789\n".repeat(5 << 20), "5242880\n");
+    for student in 0..6 {
+        desk.write(&format!("class/s{student}.sh"), format!("#!/bin/sh\nwc -l; sleep 1 # {student}\n"));
+    }
+    let workers = [server.worker("one"), server.worker("two")];
+    for out in ["first", "second"] {
+        assert_eq!(
+            rows(&server.grade(out, "-p t --time-limit 10s").finish().json()["submissions"], &["verdict"]),
+            ["AC"; 6]
+        );
+    }
+    assert_eq!(workers.each_ref().map(|worker| worker.times_said("fetched 50 MB")), [1, 1]);
+}
+
+#[test]
+fn a_long_job_stays_with_its_worker_and_a_large_outcome_arrives() {
+    let desk = Desk::new();
+    let Some(server) = Server::start(&desk) else { return };
+    for test in 0..1500 {
+        desk.write(&format!("t/{test}.in"), format!("{test}\n")).write(&format!("t/{test}.ans"), format!("{test}\n"));
+    }
+    desk.write("class/kim.sh", "#!/bin/sh\nread n; [ $n = 0 ] && sleep 8; echo $n\n");
+    let workers = [server.worker("one"), server.worker("two")];
+    let result = server.grade("out", "-p t --time-limit 10s --worker-deadline 3s").finish().json();
+    assert!(result["submissions"][0]["verdict"] == "AC" && result["effort"]["tests_run"] == 1500);
+    assert_eq!(workers.iter().map(|worker| worker.times_said("judging")).sum::<usize>(), 1);
+}

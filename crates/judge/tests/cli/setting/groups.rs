@@ -1,0 +1,72 @@
+//! Groups that make their own tests.
+
+use super::{check, echo_tests, sh, verified};
+use crate::class::{RIGHT, right_up_to, rows};
+use crate::desk::Desk;
+
+const GROUPS: &str = r#"[problems.echo]
+[[problems.echo.groups]]
+name = "small"
+points = 30
+max = { n = 100 }
+generated_tests = 6
+
+[[problems.echo.groups]]
+name = "large"
+points = 70
+requires = ["small"]
+generate = ["gen.sh 1000 {seed}", "gen.sh 5000 0"]
+generated_tests = 2
+"#;
+
+fn project() -> Desk {
+    let desk = Desk::new();
+    desk.write("judge.toml", GROUPS).write("testcases/echo/input.spec", "n: int(1..10000)\n");
+    desk.write("testcases/echo/reference.sh", RIGHT).write("testcases/echo/gen.sh", sh("echo $(($1 + $2))"));
+    desk
+}
+
+#[test]
+fn a_group_narrows_the_spec_or_runs_commands() {
+    let desk = project();
+    let judged = desk.write("a.sh", right_up_to(100)).assert_verdict("a.sh", "WA");
+    assert_eq!(rows(&judged["groups"], &["name", "passed", "tests", "points"]), ["small 6 6 30", "large 0 3 0"]);
+    let blocked = desk.write("b.sh", sh("read n; echo $((n == 100 ? 0 : n))")).judged("b.sh");
+    assert_eq!(rows(&blocked["groups"], &["points", "blocked_by"]), ["0 null", "0 small"]);
+    desk.run("gen").expect(0, &["9 tests"]);
+    assert_eq!(
+        ["01", "02", "03"].map(|number| desk.read(&format!("generated/large/{number}-gen.ans"))),
+        ["1001\n", "1002\n", "5000\n"]
+    );
+}
+
+#[test]
+fn a_test_past_its_groups_maximum_or_a_failing_command_is_named() {
+    let desk = project();
+    echo_tests(&desk, &[("testcases/echo/small/big", 101)]);
+    assert!(check(&verified(&desk, "", 1), "inputs").contains("small/big is past the `max` of group `small`"));
+    desk.write("a.sh", RIGHT)
+        .write("testcases/echo/gen.sh", sh("exit 4"))
+        .run("run a.sh")
+        .expect(3, &["the generator fails on generated/large/"]);
+    desk.write("judge.toml", GROUPS.replace("n = 100", "m = 100"))
+        .run("run a.sh")
+        .expect(2, &["judge.toml", "group `small`", "`m`"]);
+}
+
+#[test]
+fn groups_and_a_testlib_checker_survive_an_export() {
+    crate::desk::needs!("gcc", "python3");
+    let desk = project();
+    desk.write("testcases/echo/checker.c", "#include <stdio.h>\nint main(int c, char **v) { int a = 0, b; fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }");
+    desk.write("testcases/echo/submissions/partial/small.sh", right_up_to(100))
+        .run("gen --format kattis --out package")
+        .expect(0, &["2 submissions"]);
+    let problem = verified(&desk, "-p package", 0);
+    assert_eq!(
+        rows(&problem["submissions"], &["file", "points"]),
+        ["submissions/accepted/reference.sh 100", "submissions/partially_accepted/small.sh 30"]
+    );
+    desk.write("other.in", "77777\n").run("validate other.in -p package").expect(1, &["not checked against the spec"]);
+    desk.run("gen --format kattis --out package").expect(2, &["already holds files"]);
+}
