@@ -100,9 +100,16 @@ impl Connection {
         })?;
         let mut jetstream = runtime.block_on(async { jetstream::new(client.clone()) });
         jetstream.set_timeout(PATIENCE);
-        runtime.block_on(jetstream.query_account()).map_err(|error| {
-            misuse(format!("the NATS server at {address} offers this user no JetStream ({error}). Start it with -js, and check the user's permissions"))
-        })?;
+        // As plain JSON, since the answer's fields differ between versions of the server.
+        let account: Result<serde_json::Value, _> = runtime.block_on(jetstream.request("INFO", &()));
+        if let Some(why) = account.map_or_else(
+            |error| Some(error.to_string()),
+            |account| Some(account.get("error")?["description"].to_string()),
+        ) {
+            return Err(misuse(format!(
+                "the NATS server at {address} offers this user no JetStream ({why}). Start it with -js, and check the user's permissions"
+            )));
+        }
         Ok(Self { client, jetstream, address, runtime })
     }
 

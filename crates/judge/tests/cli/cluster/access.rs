@@ -16,7 +16,7 @@ struct Peer(BufReader<TcpStream>);
 impl Peer {
     fn connect(server: &Server<'_>, subject: &str) -> Self {
         let mut peer = Self(BufReader::new(TcpStream::connect(format!("127.0.0.1:{}", server.port)).unwrap()));
-        peer.0.get_ref().set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+        peer.0.get_ref().set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
         peer.send(&format!("CONNECT {{\"verbose\":false,\"headers\":true}}\r\nSUB {subject} 1\r\nPING\r\n"));
         while !peer.line().starts_with("PONG") {}
         peer
@@ -27,12 +27,16 @@ impl Peer {
     }
 
     fn line(&mut self) -> String {
-        let mut line = String::new();
-        assert!(self.0.read_line(&mut line).unwrap() > 0);
-        if line.starts_with("PING") {
+        // The server's pings would keep a test waiting for ever.
+        for _ in 0..2 {
+            let mut line = String::new();
+            assert!(self.0.read_line(&mut line).unwrap() > 0);
+            if !line.starts_with("PING") {
+                return line;
+            }
             self.send("PONG\r\n");
         }
-        line
+        panic!("nothing came but pings");
     }
 
     fn publish(&mut self, subject: &str, body: &Value) {

@@ -6,7 +6,7 @@ mod serving;
 
 use std::process::{Child, Command};
 
-use rustix::process::{Pid, Signal};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use serde_json::Value;
 
 use crate::class::{echo_project, right_up_to, rows};
@@ -36,7 +36,16 @@ impl<'a> Process<'a> {
 
     #[track_caller]
     fn wait_for(&self, phrase: &str, times: usize) {
-        eventually(phrase, || (self.times_said(phrase) >= times).then_some(()));
+        let has_ended = || {
+            rustix::process::waitid(
+                WaitId::Pid(Pid::from_child(&self.child)),
+                WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT,
+            )
+            .unwrap()
+            .is_some()
+        };
+        eventually(phrase, || (has_ended() || self.times_said(phrase) >= times).then_some(()));
+        assert!(self.times_said(phrase) >= times, "no {phrase:?} in:\n{}", self.desk.read(&self.log));
     }
 
     fn finish(mut self) -> Said {
