@@ -42,6 +42,15 @@ impl Bench {
         start.elapsed().as_secs_f64()
     }
 
+    /// The seconds that a run of the judge takes, and its own peak in MB, which is read for as long as it lives.
+    pub(crate) fn peak_of(&self, arguments: &str) -> (f64, f64) {
+        let seconds = self.shell(&format!(
+            "{JUDGE} {arguments} --json > out.json & while p=$(grep VmHWM /proc/$!/status); do echo $p > peak; sleep 0.02; done; wait $!"
+        ));
+        let peak = std::fs::read_to_string(self.path("peak")).expect("a reading");
+        (seconds, peak.split_whitespace().nth(1).and_then(|kib| kib.parse::<f64>().ok()).expect("a number") / 1024.0)
+    }
+
     pub(crate) fn judge(&self, arguments: &str) -> Value {
         self.judge_after("true", arguments)
     }

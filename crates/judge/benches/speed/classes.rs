@@ -1,6 +1,6 @@
 //! Grading a class: against the shell loop that teachers write, and as the class grows.
 
-use crate::bench::{Bench, JUDGE, bundled, number, report};
+use crate::bench::{Bench, bundled, number, report};
 
 /// Writes `count` different C++ solutions of `walls` under `folder`, and its suite under `walls/`.
 pub(crate) fn cpp_class(bench: &Bench, folder: &str, count: usize) {
@@ -43,14 +43,12 @@ pub(crate) fn growth(bench: &Bench) {
     let [(small, _), (large, memory)] = [200, 2000].map(|count| {
         for student in 0..count {
             let padding = format!("# a line of student {student}'s program\n").repeat(60);
-            bench.write(&format!("c{count}/s{student}.sh"), format!("#!/bin/sh\nread n; echo $((n > {} ? 0 : n))\n{padding}", student % 60));
+            bench.write(
+                &format!("c{count}/s{student}.sh"),
+                format!("#!/bin/sh\nread n; echo $((n > {} ? 0 : n))\n{padding}", student % 60),
+            );
         }
-        // The judge's own peak is read for as long as it lives.
-        let seconds = bench.shell(&format!(
-            "{JUDGE} grade c{count} -p echo --out g{count} --json > out.json & while p=$(grep VmHWM /proc/$!/status); do echo $p > peak; sleep 0.05; done; wait $!"
-        ));
-        let peak = std::fs::read_to_string(bench.path("peak")).expect("a reading");
-        (seconds, peak.split_whitespace().nth(1).and_then(|kib| kib.parse::<f64>().ok()).expect("a number") / 1024.0)
+        bench.peak_of(&format!("grade c{count} -p echo --out g{count}"))
     });
     report(
         "ten times the students",

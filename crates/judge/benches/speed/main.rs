@@ -3,6 +3,8 @@
 mod accuracy;
 mod bench;
 mod classes;
+mod cluster;
+mod comparing;
 mod references;
 mod sandbox;
 mod search;
@@ -24,6 +26,9 @@ const SECTIONS: &[Section] = &[
     ("leaks", sandbox::leaks),
     ("class", classes::against_a_loop),
     ("class-growth", classes::growth),
+    ("compare", comparing::by_tokens),
+    ("cluster", cluster::against_local),
+    ("job-cost", cluster::cost_of_a_job),
 ];
 
 fn main() {

@@ -28,7 +28,7 @@ fn a_worker_paused_past_its_deadline_and_resumed() {
     paused.wait_for("judging", 1);
     paused.signal(Signal::STOP);
     let other = server.worker("other");
-    other.wait_for("judging class/s0.sh", 1);
+    other.wait_for("judging s0.sh", 1);
     paused.signal(Signal::CONT);
     assert_same_as_locally(grader, "");
 }

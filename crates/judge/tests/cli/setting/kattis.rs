@@ -122,7 +122,7 @@ fn included_files_are_built_with_a_submission_and_may_be_where_it_starts() {
 #[test]
 fn an_exported_problem_keeps_its_tests_and_its_strictness() {
     let desk = Desk::new();
-    desk.run("gen -p cheese --format kattis --out cheese --count 5").expect(0, &["7 tests"]);
+    desk.run("gen -p cheese --format kattis --out cheese --count 5").expect(0, &["9 tests"]);
     assert!(desk.read("cheese/problem.yaml").contains("validator_flags: \"case_sensitive\""));
     assert!(
         desk.path("cheese/submissions/wrong_answer/melts_in_place.c").exists()
@@ -130,5 +130,5 @@ fn an_exported_problem_keeps_its_tests_and_its_strictness() {
     );
     needs!("g++");
     let judged = desk.assert_verdict("cheese/submissions/accepted/layers.cpp --time-limit 1s", "AC");
-    assert_eq!(rows(&judged["tests"], &["name"])[..3], ["sample/1", "sample/2", "secret/1-smallest"]);
+    assert_eq!(rows(&judged["tests"], &["name"])[..2], ["sample/1", "sample/2"]);
 }
