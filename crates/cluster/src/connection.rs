@@ -119,6 +119,10 @@ impl Connection {
             .block_on(async { tokio::time::timeout(time, work).await.map_err(|_| "the server does not answer")? })
     }
 
+    pub(crate) fn trouble(&self, Hiccup(why): Hiccup) -> String {
+        format!("cannot use the NATS server at {}: {why}", self.address)
+    }
+
     pub(crate) fn is_up(&self) -> bool {
         self.client.connection_state() == async_nats::connection::State::Connected
     }

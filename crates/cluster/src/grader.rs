@@ -15,7 +15,7 @@ use crate::connection::{Connection, Hiccup, PATIENCE};
 use crate::depot::{Depot, IN_FLIGHT, Missing, OUTCOMES, PREFIX};
 use crate::messages::{Abilities, Call, FRESH, Parcel, Ticket, ability};
 use crate::roll::Roll;
-use crate::shipping::Packer;
+use crate::shipping::{Packed, Packer};
 
 /// After this long without the server, or without a worker for some jobs, the wait is given up.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -46,8 +46,7 @@ impl<'e> Cluster<'e> {
     ) -> Result<Self, Error> {
         let connection = Connection::open(urls)?;
         let address = &connection.address;
-        let roll = Roll::start(&connection)
-            .map_err(|Hiccup(why)| Error::Judge(format!("cannot use the NATS server at {address}: {why}")))?;
+        let roll = Roll::start(&connection).map_err(|hiccup| Error::Judge(connection.trouble(hiccup)))?;
         engine.stage("waiting for workers", None);
         let (started, is_served) =
             (Instant::now(), |language: &Arc<Language>| roll.lack(&[ability(language)].into()).is_none());
@@ -111,11 +110,11 @@ impl Crew for Cluster<'_> {
 impl Batch<'_> {
     fn pack(&mut self, assignments: &[Assignment]) -> Result<(), Error> {
         let mut packer = Packer { engine: self.cluster.engine, contents: BTreeMap::new() };
-        let mut problems: BTreeMap<usize, Result<(String, Abilities), Error>> = BTreeMap::new();
+        let mut problems: BTreeMap<usize, Result<Packed, Error>> = BTreeMap::new();
         let searched = self.jobs.iter().any(|job| job.order.search_failing.or(job.order.search_accepted).is_some());
         for (number, job) in self.jobs.iter().enumerate() {
             let own = &assignments[job.assignment];
-            let (problem, mut needs) = match problems
+            let Packed { hash: problem, mut needs, mut search_needs } = match problems
                 .entry(job.assignment)
                 .or_insert_with(|| packer.problem(&own.problem, own.tests(), searched))
                 .clone()
@@ -127,6 +126,15 @@ impl Batch<'_> {
                 other => other?,
             };
             needs.extend([ability(&job.source.language)]);
+            search_needs.extend(needs.clone());
+            match (self.cluster.roll.lack(&search_needs), self.cluster.roll.lack(&needs)) {
+                (None, _) => needs = search_needs,
+                (Some(why), None) => self
+                    .cluster
+                    .engine
+                    .warn(format!("some feedback on `{}` will have no counterexample: {why}", own.problem.name)),
+                _ => {}
+            }
             let queue = Key::default().with_all(needs.keys()).name();
             self.open.insert(
                 number,
@@ -206,8 +214,8 @@ impl Batch<'_> {
                     roll.warn_of_oddities(engine);
                     self.give_up_unserved(LONGEST_WAIT)?;
                 }
-                Err(Hiccup(why)) | Ok((Err(Missing::ForNow(Hiccup(why))), _)) => {
-                    let trouble = format!("cannot use the NATS server at {}: {why}", connection.address);
+                Err(hiccup) | Ok((Err(Missing::ForNow(hiccup)), _)) => {
+                    let trouble = connection.trouble(hiccup);
                     if in_touch.elapsed() > LONGEST_WAIT {
                         return Err(Error::Judge(format!(
                             "{trouble}. The results so far are kept: grade again when it works"

@@ -11,13 +11,13 @@ use futures_util::StreamExt;
 use judge_engine::{Engine, Error, Language, OVERSTEPPED, Tested, Verdict, interrupted, lock};
 use judge_files::{Blob, count};
 use judge_jobs::{Outcome, Site, Station, in_slots};
-use judge_problem::{Bytes, Problem};
+use judge_problem::{Bytes, Limits, Problem};
 use serde::Serialize;
 
 use crate::connection::{Connection, Hiccup, PATIENCE};
 use crate::depot::{Depot, Missing, OUTCOMES};
 use crate::lease::Lease;
-use crate::messages::{self, CALLS, Call, FRESH, Parcel, Presence, Ticket, ability, covers};
+use crate::messages::{self, Abilities, CALLS, Call, FRESH, Parcel, Presence, Ticket, ability, covers};
 use crate::shipping::Unpacker;
 
 /// A job that this many workers have fallen silent at is not tried again.
@@ -79,7 +79,9 @@ impl Clients {
 
 pub struct Worker<'a> {
     engine: &'a Engine,
-    presence: Presence,
+    site: Site,
+    /// A language leaves it when its toolchain turns out to be broken.
+    abilities: Arc<Mutex<Abilities>>,
     log: &'a (dyn Fn(&str) + Sync),
     clients: Arc<Clients>,
     /// Whose turn it is, among the queues.
@@ -107,7 +109,8 @@ impl<'a> Worker<'a> {
         let served = Served { worker: site.name.clone(), ..Served::default() };
         Ok(Self {
             engine,
-            presence: Presence { site, abilities },
+            site,
+            abilities: Arc::new(Mutex::new(abilities)),
             log,
             clients: Arc::default(),
             turn: 0.into(),
@@ -118,11 +121,9 @@ impl<'a> Worker<'a> {
 
     /// Serves until the judge is interrupted. Jobs in hand then go back to their queues.
     pub fn serve(self) -> Result<Served, Error> {
-        let (Presence { site, abilities }, address, slots) =
-            (&self.presence, &self.connection.address, rayon::current_num_threads());
-        self.answer_calls()
-            .map_err(|Hiccup(why)| Error::Judge(format!("cannot use the NATS server at {address}: {why}")))?;
-        let languages = Vec::from_iter(abilities.keys().map(String::as_str)).join(", ");
+        let (site, address, slots) = (&self.site, &self.connection.address, rayon::current_num_threads());
+        self.answer_calls().map_err(|hiccup| Error::Judge(self.connection.trouble(hiccup)))?;
+        let languages = Vec::from_iter(lock(&self.abilities).keys().map(String::as_str)).join(", ");
         (self.log)(&format!(
             "{} is ready at {address}, with {} and the {} sandbox, for {languages}",
             site.name,
@@ -132,7 +133,7 @@ impl<'a> Worker<'a> {
         in_slots(slots, || {
             while !interrupted() {
                 lock(&self.clients.mismatches).drain(..).for_each(|why| self.engine.warn(why));
-                if !self.take_a_job() {
+                if !self.take_a_job()? {
                     drop(self.clients.changed.wait_timeout(lock(&self.clients.calling), IDLE));
                 }
             }
@@ -144,7 +145,7 @@ impl<'a> Worker<'a> {
     fn answer_calls(&self) -> Result<(), Hiccup> {
         let (client, clients) = (self.connection.client.clone(), Arc::clone(&self.clients));
         let mut calls = self.connection.within(PATIENCE, async { Ok(client.subscribe(CALLS).await?) })?;
-        let answer = messages::write(&self.presence.site.name, &self.presence);
+        let (site, abilities) = (self.site.clone(), Arc::clone(&self.abilities));
         self.connection.runtime.spawn(async move {
             while let Some(message) = calls.next().await {
                 match messages::read(&message.payload) {
@@ -153,7 +154,11 @@ impl<'a> Worker<'a> {
                     None => {}
                 }
                 if let Some(reply) = message.reply {
-                    let _ = client.publish(reply, answer.clone().into()).await;
+                    let answer = messages::write(
+                        &site.name,
+                        &Presence { site: site.clone(), abilities: lock(&abilities).clone() },
+                    );
+                    let _ = client.publish(reply, answer.into()).await;
                 }
             }
         });
@@ -161,14 +166,14 @@ impl<'a> Worker<'a> {
     }
 
     /// Asks each queue that it can serve, from where it left off, so that classes share the cluster evenly.
-    fn take_a_job(&self) -> bool {
+    fn take_a_job(&self) -> Result<bool, Error> {
         let clients = if self.connection.is_up() { self.clients.alive() } else { Vec::new() };
         let all = clients
             .iter()
             .flat_map(|client| client.call.queues.iter().map(move |(queue, needs)| (client, queue, needs)));
-        let queues: Vec<_> = all.filter(|(.., needs)| covers(&self.presence.abilities, needs)).collect();
+        let queues: Vec<_> = all.filter(|(.., needs)| covers(&lock(&self.abilities), needs)).collect();
         let first = self.turn.fetch_add(1, Relaxed);
-        for (client, name, _) in (0..queues.len()).map(|at| queues[(first + at) % queues.len()]) {
+        for (client, name, needs) in (0..queues.len()).map(|at| queues[(first + at) % queues.len()]) {
             let (depot, known) = (
                 Depot { connection: &self.connection, name: &client.call.depot },
                 lock(&client.queues).get(name).cloned(),
@@ -180,24 +185,26 @@ impl<'a> Worker<'a> {
             });
             match asked {
                 Ok(Some(message)) => {
-                    self.work(client, depot, Lease::new(depot, message, client.call.deadline));
-                    return true;
+                    return self
+                        .work(client, depot, needs, Lease::new(depot, message, client.call.deadline))
+                        .map(|()| true);
                 }
                 Ok(None) => {}
                 // Its next call, if there is one, brings it back.
                 Err(_) => lock(&self.clients.calling).retain(|other| !Arc::ptr_eq(other, client)),
             }
         }
-        false
+        Ok(false)
     }
 
-    fn work(&self, client: &Client, depot: Depot<'_>, lease: Lease<'_>) {
-        let Ok(parcel) = serde_json::from_slice::<Parcel>(&lease.message.payload) else { return lease.finish() };
-        let fault = |why: String| Outcome {
-            provenance: self.presence.site.provenance(""),
-            tested: Tested::Fault(why),
-            searched: None,
+    /// Fails, having handed the job back, if this machine can judge no more.
+    fn work(&self, client: &Client, depot: Depot<'_>, needs: &Abilities, lease: Lease<'_>) -> Result<(), Error> {
+        let Ok(parcel) = serde_json::from_slice::<Parcel>(&lease.message.payload) else {
+            lease.finish();
+            return Ok(());
         };
+        let fault =
+            |why: String| Outcome { provenance: self.site.provenance(""), tested: Tested::Fault(why), searched: None };
         let attempt = || {
             let done = std::panic::catch_unwind(AssertUnwindSafe(|| self.perform(client, depot, &parcel, &lease)));
             done.unwrap_or_else(|_| {
@@ -206,18 +213,26 @@ impl<'a> Worker<'a> {
         };
         let outcome = match lease.lost_by() {
             losses @ MOST_LOSSES.. => fault(format!(
-                "{losses} workers in a row died or fell silent at this job, so it is not tried again. See their logs"
+                "workers died or fell silent at this job {losses} times, so it is not tried again. See their logs"
             )),
             _ => match persist(attempt) {
-                _ if interrupted() => return lease.hand_back(),
                 Ok(outcome) => outcome,
                 Err(Missing::ForGood(why)) => fault(format!("on worker {}, {why}", self.served.worker)),
                 Err(Missing::ForNow(Hiccup(why))) => {
-                    return (self.log)(&format!("left job {} to another worker: {why}", parcel.job));
+                    (self.log)(&format!("left job {} to another worker: {why}", parcel.job));
+                    return Ok(());
                 }
             },
         };
-        if persist(|| {
+        // A sick worker fails fast, and would turn a whole queue into `JE` before the others got to it.
+        let is_fit = if matches!(outcome.tested, Tested::Fault(_)) && !interrupted() {
+            self.check_fitness(needs)
+        } else {
+            Ok(true)
+        };
+        if interrupted() || !matches!(is_fit, Ok(true)) {
+            lease.hand_back();
+        } else if persist(|| {
             self.connection.runtime.block_on(depot.send(OUTCOMES, parcel.job, &outcome)).map_err(Missing::ForNow)
         })
         .is_ok()
@@ -225,6 +240,22 @@ impl<'a> Worker<'a> {
             self.served.jobs.fetch_add(1, Relaxed);
             lease.finish();
         }
+        is_fit.map(drop)
+    }
+
+    /// Whether each of these languages works here. One that does not is no longer offered.
+    fn check_fitness(&self, needs: &Abilities) -> Result<bool, Error> {
+        self.engine.check_health()?;
+        for name in needs.keys() {
+            if let Err(Error::Judge(why)) =
+                self.engine.hello(&self.engine.languages.named(name)?, "standard", &Limits::default().patient())
+            {
+                self.engine.warn(format!("no more {name} jobs are taken: {why}"));
+                lock(&self.abilities).remove(name);
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn perform(
@@ -249,7 +280,7 @@ impl<'a> Worker<'a> {
         lock(&client.problems).insert(ticket.problem, Arc::clone(&problem));
         let (source, station) = (unpacker.source(&ticket.source)?, Station::new(self.engine, &problem, &problem.tests));
         (self.log)(&format!("judging {} on {}", source.name, problem.name));
-        let outcome = station.perform(&self.presence.site, &source, &ticket.order)?;
+        let outcome = station.perform(&self.site, &source, &ticket.order)?;
         let rests_on_the_clock = match &outcome.tested {
             Tested::Ran(results) => results.iter().any(|result| matches!(result.verdict, Verdict::TLE | Verdict::JE)),
             Tested::Rejected(message) => message.starts_with(OVERSTEPPED),

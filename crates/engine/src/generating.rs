@@ -66,7 +66,7 @@ impl Engine {
             }
         }
         let mut generated = Generated::default();
-        generated.warnings.extend(inputs.verdicts().map(|verdicts| verdicts.to_string()));
+        generated.warnings.extend(inputs.filtering().map(|filtering| filtering.to_string()));
         if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
             generated.warnings.push(crate::IGNORED_SEED.into());
         } else if made.len() < wanted && problem.generated_tests.is_some() {
@@ -116,7 +116,7 @@ impl Engine {
                         file.spec.least_size() + (2 << (number % 5)),
                     ))
                 };
-                let made = match inputs.verdicts().is_some() && number >= usual {
+                let made = match inputs.filtering().is_some() && number >= usual {
                     true => small().map(|input| ("random".into(), input)),
                     false => file.spec.suite_test(problem.seed, number),
                 };

@@ -8,7 +8,7 @@ use judge_problem::{Arguments, Convention, Limits, Problem, SpecFile, Tool};
 use judge_sandbox::Ending;
 use judge_testgen::Input;
 
-use crate::{Engine, Error, Program, Solver, Verdict};
+use crate::{Engine, Error, Program, Verdict};
 
 /// With fewer than one in this many inputs accepted, a filter starves.
 const STARVING: u64 = 50;
@@ -38,13 +38,13 @@ pub struct Objection {
 
 /// What the external filters have said so far.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct Verdicts {
+pub struct Filtering {
     pub offered: u64,
     pub accepted: u64,
     pub starved: bool,
 }
 
-impl std::fmt::Display for Verdicts {
+impl std::fmt::Display for Filtering {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "the external filter accepted {} of {} inputs", self.accepted, self.offered)?;
         f.write_str(if self.starved {
@@ -71,6 +71,11 @@ impl Engine {
         file.spec.externals().iter().map(find).collect()
     }
 
+    /// Builds only what tells a legal input from another.
+    pub fn validators(&self, problem: &Problem) -> Result<Inputs<'_>, Error> {
+        self.inputs(&Problem { generator: None, ..problem.clone() })
+    }
+
     /// Builds a problem's generator and validators.
     pub fn inputs(&self, problem: &Problem) -> Result<Inputs<'_>, Error> {
         let generator =
@@ -80,7 +85,7 @@ impl Engine {
         let filters = all
             .map(|(tool, convention)| Ok((self.build_tool("validator", &tool, &problem.rules)?, convention)))
             .collect::<Result<_, Error>>()?;
-        let (limits, arguments) = (Solver::patient(&problem.limits), Arc::clone(&problem.arguments));
+        let (limits, arguments) = (problem.limits.patient(), Arc::clone(&problem.arguments));
         Ok(Inputs {
             spec: problem.spec.clone(),
             generator,
@@ -163,9 +168,9 @@ impl Inputs<'_> {
     }
 
     /// `None` without filters.
-    pub fn verdicts(&self) -> Option<Verdicts> {
+    pub fn filtering(&self) -> Option<Filtering> {
         let (offered, accepted) = (self.offered.load(Relaxed), self.accepted.load(Relaxed));
-        (!self.filters.is_empty()).then_some(Verdicts {
+        (!self.filters.is_empty()).then_some(Filtering {
             offered,
             accepted,
             starved: offered > 0 && accepted * STARVING < offered,

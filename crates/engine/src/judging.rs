@@ -195,6 +195,11 @@ impl Engine {
             sandbox: subject.sandbox,
             worker: None,
             rules: problem.rules.clone(),
+            checker: problem
+                .interactor
+                .as_ref()
+                .map(ToString::to_string)
+                .or_else(|| Some(problem.checker.to_string()).filter(|name| name != "tokens")),
             limits: allowed(&problem.limits, &rules).into(),
             message,
             hints,

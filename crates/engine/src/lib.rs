@@ -4,7 +4,6 @@
 //! each [`Run`] is checked, and the verdicts make a [`Judged`] submission. The engine never prints:
 //! it reports progress and warnings as [`Event`]s.
 
-mod arbiter;
 mod attempt;
 mod build;
 mod cache;
@@ -14,6 +13,7 @@ mod generating;
 mod inputs;
 mod judging;
 mod languages;
+mod official;
 mod program;
 mod referee;
 mod reference;
@@ -33,16 +33,16 @@ use judge_problem::Config;
 use judge_sandbox::{Layout, Sandbox};
 use rustix::process::{Resource, Rlimit};
 
-pub use arbiter::{Ruling, convention_of};
 pub use attempt::Attempt;
 pub use build::{Built, OVERSTEPPED, Variant};
 pub use check::{Difference, check, lenient_checker};
 pub use generating::Generated;
-pub use inputs::{IGNORED_SEED, Inputs, Objection, Verdicts};
+pub use inputs::{Filtering, IGNORED_SEED, Inputs, Objection};
 pub use judge_problem::Verdict;
 pub use judge_sandbox::{Ending, Limit, Tier, interrupt_flag, interrupted};
 pub use judging::{Adviser, Judging, Stop, Subject, Tested};
 pub use languages::{Language, Languages};
+pub use official::{Ruling, convention_of};
 pub use program::Program;
 pub use referee::Referee;
 pub use reference::{Answer, Solver, SolverFn};
@@ -170,6 +170,22 @@ impl Engine {
 
     pub fn cache_folder(&self) -> &Path {
         &self.cache.root
+    }
+
+    /// A folder that is removed when dropped.
+    pub fn temporary_folder(&self) -> Result<tempfile::TempDir, Error> {
+        self.cache.temporary()
+    }
+
+    /// Fails if this machine could judge nothing just now: its cache is full or gone, or no box can be built.
+    pub fn check_health(&self) -> Result<(), Error> {
+        if self.cache.is_nearly_full(64 << 20) {
+            return Err(Error::Judge(format!("the cache's disk is full. {}", cache::REMEDY)));
+        }
+        self.temporary_folder()?;
+        self.try_tier(self.tier()?)
+            .map(drop)
+            .map_err(|why| Error::Judge(format!("no box can be built: {why}. `judge doctor` may say more")))
     }
 
     /// Content by its hash: from the cache, or else as `fetch` writes it. Content with another hash is never kept.

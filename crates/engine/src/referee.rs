@@ -1,16 +1,18 @@
 //! Tries a program on a test, and rules on it: by a comparison, a checker or an interactor.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use judge_files::{Blob, Key};
 use judge_problem::{Checker, Comparison, Convention, Limits, Problem, Test};
-use judge_sandbox::Command;
+use judge_sandbox::{Command, Ending, Limit};
 
-use crate::arbiter::Official;
+use crate::official::Official;
 use crate::{Attempt, Engine, Error, Program, Ruling, Run, Verdict, check, lock};
 
 /// How much of each end of a transcript is kept, in lines, and how much of each line, in characters.
 const TRANSCRIPT: (usize, usize) = (15, 100);
+const PROMPTLY: Duration = Duration::from_millis(150);
 
 /// A problem's checker and interactor, built.
 pub struct Referee<'e> {
@@ -24,6 +26,8 @@ struct Interaction {
     ruling: Ruling,
     /// Whether the ruling stands whatever became of the program.
     decisive: bool,
+    /// Whether the silence that stopped the program may have been the interactor's own.
+    kept_waiting: bool,
     /// What a testlib interactor wrote for the checker.
     report: Blob,
     transcript: String,
@@ -68,12 +72,18 @@ impl Referee<'_> {
         };
         let last = RefCell::new(None);
         let run = program.fairly(limits, &test.arguments.program, &|command, alone| {
-            let (run, interaction, had_company) = interact(interactor, program, command, test, limits, alone)?;
+            let (mut run, mut interaction, mut had_company) =
+                interact(interactor, program, command, test, limits, alone)?;
+            if interaction.kept_waiting {
+                let mut patient = command.clone();
+                patient.limits.wall += interactor.program.allowed(&interactor.limits).time;
+                (run, interaction, had_company) = interact(interactor, program, &patient, test, limits, alone)?;
+            }
             let is_doubtful = had_company && !interaction.decisive;
             last.replace(Some(interaction));
             Ok((run, is_doubtful))
         })?;
-        let Interaction { mut ruling, decisive, report, transcript } = last.take().ok_or(Error::Interrupted)?;
+        let Interaction { mut ruling, decisive, report, transcript, .. } = last.take().ok_or(Error::Interrupted)?;
         let run = Run { output: report, failure: run.failure.filter(|_| !decisive), ..run };
         let checker =
             self.checker.as_ref().filter(|_| interactor.convention == Convention::Testlib && test.answer.is_some());
@@ -144,7 +154,14 @@ fn interact(
         Verdict::JE => dialogue.partner_left_first || run.failure.is_none() || partner.failure == Some(Verdict::TLE),
         _ => dialogue.partner_left_first && !interactor.approves(partner.ending),
     };
-    Ok((run, Interaction { ruling, decisive, report, transcript: shorten(&dialogue.transcript) }, pass.had_company()))
+    // One that was waiting for the program has used little time, and ends as soon as the program is gone.
+    let was_busy = partner.cpu > run.wall / 4 || partner.wall > run.wall + PROMPTLY;
+    let kept_waiting = run.ending == Ending::Killed(Limit::Wall) && !decisive && was_busy;
+    Ok((
+        run,
+        Interaction { ruling, decisive, kept_waiting, report, transcript: shorten(&dialogue.transcript) },
+        pass.had_company(),
+    ))
 }
 
 fn shorten(transcript: &[u8]) -> String {

@@ -108,15 +108,6 @@ impl Engine {
 }
 
 impl<'e> Solver<'e> {
-    /// A reference is not being judged, so it gets more than a submission does.
-    pub fn patient(limits: &Limits) -> Limits {
-        Limits {
-            time: (limits.time * 5).max(Duration::from_secs(10)),
-            memory: limits.memory.max(1 << 30),
-            output: limits.output.max(Limits::default().output),
-        }
-    }
-
     pub fn key(&self) -> &str {
         &self.key
     }
@@ -125,7 +116,7 @@ impl<'e> Solver<'e> {
         if let Kind::Program(program) = &self.kind { Some(program) } else { None }
     }
 
-    /// Answers an input within `time`, or within [`Self::patient`] limits.
+    /// Answers an input within `time`, or within [`Limits::patient`] limits.
     pub fn answer(&self, input: &Blob, limits: &Limits, time: Option<Duration>) -> Result<Answer, Error> {
         let program = match &self.kind {
             Kind::Program(program) => program,
@@ -134,7 +125,7 @@ impl<'e> Solver<'e> {
                 let attempt = referee.try_fairly(
                     program,
                     &Test::new("", Origin::Generated, input.clone(), None),
-                    &Self::patient(limits),
+                    &limits.patient(),
                 )?;
                 return Ok(match attempt.verdict {
                     Verdict::AC => Answer::Given(attempt.run.output),
@@ -154,7 +145,7 @@ impl<'e> Solver<'e> {
         {
             return Ok(Answer::Given(known));
         }
-        let limits = Self::patient(limits);
+        let limits = limits.patient();
         let run = match time {
             Some(time) => program.run_briefly(input, &limits, time)?,
             None => program.run_fairly(input, &limits)?,
@@ -169,9 +160,7 @@ impl<'e> Solver<'e> {
     /// The answer to a test that the reference must be able to answer.
     pub fn require(&self, test: &Test, limits: &Limits) -> Result<Blob, Error> {
         let answer = match self.program().filter(|_| !test.arguments.program.is_empty()) {
-            Some(program) => {
-                Answer::of(program.run_with(&test.input, &Self::patient(limits), &test.arguments.program)?)
-            }
+            Some(program) => Answer::of(program.run_with(&test.input, &limits.patient(), &test.arguments.program)?),
             None => self.answer(&test.input, limits, None)?,
         };
         match answer {

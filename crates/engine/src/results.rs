@@ -186,6 +186,9 @@ pub struct Judged {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub worker: Option<String>,
     pub rules: String,
+    /// The problem's interactor or checker, unless tokens are compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checker: Option<String>,
     pub limits: LimitsInForce,
     /// The compiler's message for `CE`, and what went wrong for `JE`.
     #[serde(default, skip_serializing_if = "String::is_empty")]

@@ -104,9 +104,9 @@ impl Scheme {
         }
         let warning = rest.first().map(|first| {
             format!(
-                "{} tests of `{}` are in no group and earn nothing, such as {}",
-                rest.len(),
+                "`{}` has {} in no group, earning nothing, such as {}",
                 problem.name,
+                judge_files::count(rest.len(), "test"),
                 tests[*first].name
             )
         });
@@ -125,12 +125,17 @@ impl Scheme {
         for part in &self.parts {
             let given = |at: &usize| results.get(*at).and_then(|result| result.share);
             let credits = part.tests.iter().map(|at| given(at).unwrap_or(f64::from(u8::from(passes(at)))));
+            let counted = if part.tally == Tally::UntilFailure {
+                part.tests.iter().take_while(|at| passes(at)).count()
+            } else {
+                part.tests.len()
+            };
             let share = match part.tally {
-                Tally::PerTest => {
-                    credits.zip(&part.weights).map(|(credit, weight)| credit * weight).sum::<f64>()
+                Tally::AllOrNothing => credits.fold(1.0, f64::min),
+                _ => {
+                    credits.zip(&part.weights).take(counted).map(|(credit, weight)| credit * weight).sum::<f64>()
                         / part.weights.iter().sum::<f64>()
                 }
-                Tally::AllOrNothing => credits.fold(1.0, f64::min),
             };
             let failed = |name: &&String| {
                 groups

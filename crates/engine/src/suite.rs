@@ -1,7 +1,7 @@
 //! A problem's suite: its samples, its stored tests, and tests generated with a fixed seed.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use judge_files::{Blob, Key, natural_order};
@@ -87,11 +87,6 @@ impl Engine {
         Ok(Suite { tests, scheme })
     }
 
-    /// A folder that is removed when dropped.
-    pub fn temporary_folder(&self) -> Result<tempfile::TempDir, Error> {
-        self.cache.temporary()
-    }
-
     /// The tests from a spec or a generator, which are made once and kept in the cache.
     fn generated(&self, problem: &Problem, solver: &Solver<'_>, prefix: &str) -> Result<Vec<Test>, Error> {
         let inputs = self.inputs(problem)?;
@@ -114,13 +109,13 @@ impl Engine {
     fn scripted(&self, problem: &Problem) -> Result<Vec<Test>, Error> {
         let mut generators: HashMap<String, Program<'_>> = HashMap::new();
         for Scripted { generator, .. } in &problem.scripted {
-            if !generators.contains_key(&generator.name()) {
+            if let Entry::Vacant(place) = generators.entry(generator.name()) {
                 self.stage(format!("generating tests for {}", problem.name), Some(problem.scripted.len()));
-                generators.insert(generator.name(), self.build_tool("generator", generator, &problem.rules)?);
+                place.insert(self.build_tool("generator", generator, &problem.rules)?);
             }
         }
         let make = |Scripted { test, generator, arguments }: &Scripted| {
-            let (name, limits) = (generator.name(), Solver::patient(&problem.limits));
+            let (name, limits) = (generator.name(), problem.limits.patient());
             let key = Key::default().with(generators[&name].key()).with_all(arguments).name();
             let print =
                 |folder: &Path| match Answer::of(generators[&name].run_with(&Blob::empty(), &limits, arguments)?) {

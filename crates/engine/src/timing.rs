@@ -1,12 +1,12 @@
 //! Works out a time limit that a package leaves to its accepted submissions.
 
+use std::path::Path;
 use std::time::Duration;
 
-use judge_files::Key;
 use judge_problem::{Limits, Problem, Time};
 use rayon::prelude::*;
 
-use crate::{Built, Engine, Error, Event, Program, Source, Verdict};
+use crate::{Built, Engine, Error, Event, Program, Referee, Source, Verdict};
 
 /// How long an accepted submission may take on a test while the limit is unknown.
 const LONGEST: Duration = Duration::from_secs(60);
@@ -21,15 +21,10 @@ impl Engine {
         let sources =
             accepted.filter_map(|submission| Source::of_code(&submission.code, &self.languages, &self.include).ok());
         let sources: Vec<Source> = sources.filter(|source| self.toolchain(&source.language).is_ok()).collect();
-        let mut key = Key::default().with(&problem.rules);
-        for source in &sources {
-            key = key.with(source.key()?.name()).with(&self.toolchain(&source.language)?.version);
-        }
-        key = problem.tests.iter().try_fold(key, |key, test| test.input.hash().map(|hash| key.with(hash)))?;
-        let slowest = match self.cache.entry("timings", &key.name(), |_| self.slowest(problem, &sources)) {
+        let slowest = match self.slowest(problem, &sources) {
             // A broken checker is reported by whatever is judged next.
             Err(Error::Judge(_)) => None,
-            other => other?.1,
+            other => Some(other?),
         };
         let reason = match slowest {
             None => "it has no accepted submission that runs here".into(),
@@ -49,21 +44,43 @@ impl Engine {
         Ok(())
     }
 
-    /// The longest time that any of the programs needs for a test that it passes, and that program's name.
-    fn slowest(&self, problem: &Problem, sources: &[Source]) -> Result<Option<(Duration, String)>, Error> {
-        self.stage(
-            format!("timing the accepted submissions of {}", problem.name),
-            Some(sources.len() * problem.tests.len()),
-        );
-        let (referee, limits) = (self.referee(problem)?, Limits { time: LONGEST, ..problem.limits });
+    /// The longest time that any of the programs needs for a test, and that program's name.
+    fn slowest(&self, problem: &Problem, sources: &[Source]) -> Result<(Duration, String), Error> {
+        let referee = self.referee(problem)?;
+        let mut key = referee.key().with(format!("{} {}", problem.rules, problem.limits.memory));
+        for source in sources {
+            key = key
+                .with(source.submitted_to(problem, &self.languages)?.key()?.name())
+                .with(&self.toolchain(&source.language)?.version);
+        }
+        key = problem.tests.iter().try_fold(key, |key, test| {
+            test.input.hash().map(|hash| key.with(hash).with_all(&test.arguments.program))
+        })?;
+        let measure = |_: &Path| {
+            self.measure(problem, &referee, sources)?.ok_or_else(|| Error::Judge("nothing could be timed".into()))
+        };
+        Ok(self.cache.entry("timings", &key.name(), measure)?.1)
+    }
+
+    /// Whether an output is right does not matter here, so the result does not depend on the answers.
+    fn measure(
+        &self,
+        problem: &Problem,
+        referee: &Referee<'_>,
+        sources: &[Source],
+    ) -> Result<Option<(Duration, String)>, Error> {
+        self.stage(format!("timing the submissions of {}", problem.name), Some(sources.len() * problem.tests.len()));
+        let limits = Limits { time: LONGEST, ..problem.limits };
         let built: Vec<Result<Built<'_>, Error>> =
             sources.par_iter().map(|source| self.build_for(problem, source)).collect();
         let mut slowest: Option<(Duration, String)> = None;
         for built in built {
             let Ok(Built::Program(program)) = built else { continue };
             let time = |program: &Program<'_>, test| {
-                let attempt =
-                    referee.try_fairly(program, test, &limits).ok().filter(|attempt| attempt.verdict == Verdict::AC);
+                let attempt = referee
+                    .try_fairly(program, test, &limits)
+                    .ok()
+                    .filter(|attempt| !matches!(attempt.verdict, Verdict::TLE | Verdict::JE));
                 self.emit(Event::Step);
                 attempt.map(|attempt| attempt.run.cpu)
             };

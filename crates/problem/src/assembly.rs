@@ -1,6 +1,7 @@
 //! Makes a problem of a folder or a zip, and lays its table in `judge.toml` over it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use judge_files::{Blob, Located, Room, path_text};
 
@@ -70,8 +71,10 @@ impl Assembly<'_> {
             None => {
                 let arbiter = |stem: &str| beside(stem).map(|tool| Arbiter { tool, convention: None });
                 let mut problem = Problem::named(self.name);
-                problem.checker =
-                    arbiter("checker").or_else(|| arbiter("check")).map(Checker::Custom).unwrap_or_default();
+                problem.checker = arbiter("checker")
+                    .or_else(|| arbiter("check").filter(|_| files.contains_key("check.cpp")))
+                    .map(Checker::Custom)
+                    .unwrap_or_default();
                 problem.interactor = arbiter("interactor");
                 problem.validators.extend(arbiter("validator"));
                 let answered = self.answered
@@ -140,6 +143,12 @@ impl Assembly<'_> {
                 file.narrowed(&group.maxima()).map_err(|error| about(error.message))?;
             }
             problem.scripted.extend(self.scripted(group, problem.seed, folder).map_err(about)?);
+        }
+        let scripted = problem.scripted.iter_mut().map(|scripted| &mut scripted.test);
+        for arguments in
+            problem.tests.iter_mut().chain(scripted).map(|test| &mut test.arguments).chain([&mut problem.arguments])
+        {
+            settings.checker_points.inspect(|points| Arc::make_mut(arguments).full_points = Some(*points));
         }
         // Tests for the problem as a whole would belong to no group.
         if !settings.groups.is_empty()

@@ -55,6 +55,8 @@ pub(crate) struct ProblemSettings {
     pub(crate) seed: Option<u64>,
     #[serde(default, deserialize_with = "crate::scoring::some_points")]
     pub(crate) points: Option<f64>,
+    #[serde(default, deserialize_with = "crate::scoring::some_points")]
+    pub(crate) checker_points: Option<f64>,
     pub(crate) scoring: Option<Method>,
     pub(crate) score_samples: Option<bool>,
     #[serde(default)]

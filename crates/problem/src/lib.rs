@@ -22,7 +22,7 @@ pub use comparison::{Comparison, KattisFlags};
 pub use config::Config;
 pub use folder::{Files, read_data, read_folder};
 pub use language::{Allowance, LanguageSettings, RuleSettings, Runtime};
-pub use problem::{Arguments, Layout, Limits, Origin, Problem, Reference, Scripted, Test, Timing};
+pub use problem::{Arguments, Limits, Origin, PackageFormat, Problem, Reference, Scripted, Test, Timing};
 pub use scoring::{Group, Method, Patterns, Scoring, Tally};
 pub use spec_file::SpecFile;
 pub use submissions::{Expectation, Submission};

@@ -29,6 +29,15 @@ impl Limits {
     pub fn wall(&self) -> Duration {
         self.time * 3 + Duration::from_secs(1)
     }
+
+    /// The problem's own programs are not being judged, so they get more than a submission does.
+    pub fn patient(&self) -> Self {
+        Self {
+            time: (self.time * 5).max(Duration::from_secs(10)),
+            memory: self.memory.max(1 << 30),
+            output: self.output.max(Self::default().output),
+        }
+    }
 }
 
 /// How the time limit relates to the problem's own submissions.
@@ -63,7 +72,7 @@ pub struct Arguments {
     pub checker: Vec<String>,
     /// By the name of a validator, or under the empty name for all.
     pub validators: BTreeMap<String, Vec<String>>,
-    /// The points that stand for a full score when a checker gives points.
+    /// The points that stand for a full score when a checker gives points. With 0, its points do not count.
     pub full_points: Option<f64>,
     /// Its weight in a group that is scored per test.
     pub weight: Option<f64>,
@@ -120,7 +129,7 @@ impl Reference {
 
 /// How a problem's folder is laid out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub enum PackageFormat {
     Plain,
     KattisLegacy,
     Kattis,
@@ -134,7 +143,7 @@ pub struct Problem {
     pub statement: Option<Blob>,
     /// Its folder or zip. `None` for a built-in problem, or one made from flags.
     pub folder: Option<PathBuf>,
-    pub layout: Layout,
+    pub format: PackageFormat,
     /// Where a zip lies unpacked, for as long as the problem lives.
     pub unpacked: Option<Arc<tempfile::TempDir>>,
     pub limits: Limits,
@@ -171,7 +180,7 @@ impl Problem {
             title: None,
             statement: None,
             folder: None,
-            layout: Layout::Plain,
+            format: PackageFormat::Plain,
             unpacked: None,
             limits: Limits::default(),
             timing: Timing::default(),

@@ -10,6 +10,8 @@ use crate::Error;
 pub enum Tally {
     /// Each test earns its share.
     PerTest,
+    /// Each test before the first that fails earns its share.
+    UntilFailure,
     /// The worst test decides.
     AllOrNothing,
 }

@@ -75,7 +75,8 @@ impl Submission {
 
     /// Whether the time limit must leave it room.
     pub fn must_be_fast(&self) -> bool {
-        self.is_accepted() && self.whole().all(|own| !own.untimed)
+        self.whole().any(|own| !own.permitted.is_empty() && !own.permitted.contains(&TLE))
+            && self.whole().all(|own| !own.untimed)
     }
 
     /// Whether the time limit must stop it.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge_engine::{Attempt, Error, Hint, LimitsInForce, TestResult, Tier, Verdict, Verdicts};
+use judge_engine::{Attempt, Error, Filtering, Hint, LimitsInForce, TestResult, Tier, Verdict};
 use judge_files::{Blob, grouped};
 use judge_problem::{Bytes, Time};
 use judge_search::{Finding, Minimal, Resource, Worst};
@@ -170,7 +170,7 @@ pub struct SearchReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference_ceiling: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub filter: Option<Verdicts>,
+    pub filter: Option<Filtering>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst: Option<WorstReport>,
 }

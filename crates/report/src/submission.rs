@@ -16,10 +16,11 @@ pub(crate) fn time(milliseconds: f64) -> String {
 
 fn heading(judged: &Judged) -> String {
     let facts = format!(
-        "{} on {}; {} rules; sandbox: {}",
+        "{} on {}; {} rules; {}sandbox: {}",
         judged.language.as_deref().unwrap_or("file"),
         judged.problem,
         judged.rules,
+        judged.checker.as_ref().map_or(String::new(), |checker| format!("checker: {checker}; ")),
         judged.sandbox
     );
     format!(
@@ -121,7 +122,8 @@ pub fn one_input(judged: &Judged, output: &Excerpt, compared: bool) -> String {
     let Some(test) = judged.tests.first() else { return submission(judged) };
     let used = format!("{}, {}", time(test.cpu_ms), Bytes(test.memory_kib << 10));
     if test.verdict != Verdict::AC {
-        return format!("{}{}{}", heading(judged), failure(test, false), hints(&judged.hints, 4));
+        let fault = if judged.message.is_empty() { String::new() } else { format!("\n{}", block(&judged.message, 4)) };
+        return format!("{}{}{fault}{}", heading(judged), failure(test, false), hints(&judged.hints, 4));
     }
     let shown = block(&(output.lines.join("\n") + if output.whole { "" } else { "\n…" }), 4);
     let result = if compared {

@@ -12,7 +12,7 @@ use crate::costly::{Costliest, TELLING_SIZE};
 use crate::findings::Findings;
 use crate::plan::{Lane, Plan, Ticket};
 use crate::trials::{Case, Trial, Trials};
-use crate::{Outcome, Resource, Worst, grouped};
+use crate::{Options, Outcome, Resource, Worst, grouped};
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 const FEWEST_TRIALS: u64 = 500;
@@ -60,6 +60,17 @@ impl Shared<'_> {
     /// The time spent on trials, without that spent on shrinking.
     fn elapsed(&self) -> Duration {
         self.searched + self.round.elapsed()
+    }
+
+    /// `late` says that the usual time is up, for a search that was given no limit.
+    fn has_done_enough(&self, options: &Options, elapsed: Duration, late: bool) -> bool {
+        let issued = self.plan.issued;
+        // Many tickets give no trial where a filter rejects their inputs.
+        let has_tried_many = issued >= FEWEST_TRIALS && (self.done >= FEWEST_TRIALS || issued >= 4 * FEWEST_TRIALS);
+        let has_run_out = options.trials.map_or(self.dry > DRY_SPELL, |trials| issued >= trials);
+        has_run_out
+            || options.time.is_some_and(|time| elapsed >= time)
+            || late && (has_tried_many || options.maximize.is_some())
     }
 
     fn always_hangs(&self, findings: &Findings<'_>) -> bool {
@@ -157,15 +168,8 @@ impl<'a> Hunt<'a> {
             return None;
         }
         let elapsed = shared.elapsed();
-        let usual = options.time.is_none() && options.trials.is_none();
-        let late = usual && elapsed >= USUAL_TIME;
-        shared.over = late
-            && (shared.plan.issued >= FEWEST_TRIALS
-                && (shared.done >= FEWEST_TRIALS || shared.plan.issued >= 4 * FEWEST_TRIALS)
-                || options.maximize.is_some())
-            || options.time.is_some_and(|time| elapsed >= time)
-            || options.trials.is_some_and(|trials| shared.plan.issued >= trials)
-            || options.trials.is_none() && shared.dry > DRY_SPELL;
+        let late = options.time.is_none() && options.trials.is_none() && elapsed >= USUAL_TIME;
+        shared.over = shared.has_done_enough(options, elapsed, late);
         let ticket = if shared.over { None } else { shared.plan.next(elapsed, late) };
         shared.over = ticket.is_none();
         ticket
@@ -276,7 +280,7 @@ impl<'a> Hunt<'a> {
             findings: self.findings.finish(complete_below, &shared.witnesses),
             coverage,
             ceiling: trials.ceiling.describe(),
-            filter: trials.bench.inputs.verdicts(),
+            filter: trials.bench.inputs.filtering(),
             worst: worst.map(|trial| Worst { attempt: trial.attempt.clone(), size: trials.size(&trial.case) }),
             interrupted,
         })

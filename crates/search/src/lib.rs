@@ -17,7 +17,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_engine::{Attempt, Engine, Error, Hint, Inputs, Program, Referee, Solver, Verdicts};
+use judge_engine::{Attempt, Engine, Error, Filtering, Hint, Inputs, Program, Referee, Solver};
 use judge_files::{Blob, grouped};
 use judge_problem::Problem;
 use serde::{Deserialize, Serialize};
@@ -116,7 +116,7 @@ pub struct Outcome {
     pub coverage: String,
     /// What the reference could not answer, in a sentence.
     pub ceiling: Option<String>,
-    pub filter: Option<Verdicts>,
+    pub filter: Option<Filtering>,
     pub worst: Option<Worst>,
     pub interrupted: bool,
 }

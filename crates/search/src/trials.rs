@@ -110,7 +110,7 @@ impl<'a> Trials<'a> {
             .solver
             .as_ref()
             .and_then(Solver::program)
-            .and_then(|reference| Warm::new(reference, &Solver::patient(limits)));
+            .and_then(|reference| Warm::new(reference, &limits.patient()));
         Self {
             bench,
             program,

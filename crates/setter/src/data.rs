@@ -24,7 +24,7 @@ pub(crate) fn inputs(
     tests: &[Test],
     suite: Option<&Suite>,
 ) -> Result<Check, Error> {
-    let inputs = engine.inputs(&Problem { generator: None, ..problem.clone() })?;
+    let inputs = engine.validators(problem)?;
     if !inputs.can_validate() {
         return Ok(Check::new("inputs", Warning, "nothing says what is legal. Add input.spec or a validator"));
     }
@@ -40,14 +40,14 @@ pub(crate) fn inputs(
                 .map(|why| format!("{} is past the `max` of group `{}`: {}", test.name, group.name, why.message)))
         })?;
     }
-    let bad = format!("{} of {} are illegal", illegal.len(), tests.len());
-    Ok(Check::of("inputs", illegal, Failed, [format!("all {} are legal", tests.len()), bad]))
+    let bad = format!("{} illegal, of {}", illegal.len(), tests.len());
+    Ok(Check::of("inputs", illegal, Failed, [format!("{} legal", tests.len()), bad]))
 }
 
 pub(crate) fn answers(engine: &Engine, problem: &Problem, judging: &Judging<'_>) -> Result<Check, Error> {
     let referee = judging.referee()?;
     if referee.is_interactive() {
-        return Ok(Check::new("answers", Passed, "are the interactor's business"));
+        return Ok(Check::new("answers", Passed, "none to compare, since the interactor rules"));
     }
     // Without the samples, on which it would refuse a reference that disagrees.
     let Some(solver) = engine.solver(&Problem { tests: Vec::new(), ..problem.clone() })? else {

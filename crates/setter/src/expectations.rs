@@ -32,7 +32,9 @@ pub(crate) fn shortfall(expectation: &Expectation, judged: &Judged) -> Option<St
             .map(|group| group.points)
             .sum(),
     };
-    if let Some(test) = tests.iter().find(|test| !permitted.is_empty() && !permitted.contains(&test.verdict)) {
+    if tests.is_empty() {
+        Some(format!("has expectations{among}, which matches no test. Check the pattern"))
+    } else if let Some(test) = tests.iter().find(|test| !permitted.is_empty() && !permitted.contains(&test.verdict)) {
         Some(format!("gets {} on {}: {}", test.verdict, test.name, test.detail))
     } else if !required.is_empty() && tests.iter().all(|test| !required.contains(&test.verdict)) {
         Some(match tests.iter().find(|test| test.verdict != Verdict::AC) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use judge_engine::{Built, Engine, Error, Judging, TestResult, Verdict};
-use judge_problem::{Layout, Limits, Problem, Test, Time};
+use judge_problem::{Limits, PackageFormat, Problem, Test, Time};
 
 use crate::{Check, Standing, Tried};
 
@@ -93,7 +93,7 @@ pub(crate) fn check<'a>(
         format!("the slow take over {} times as long", timing.slow_margin)
     });
     // These two formats only advise their margins.
-    let amiss = if matches!(problem.layout, Layout::KattisLegacy | Layout::Polygon) {
+    let amiss = if matches!(problem.format, PackageFormat::KattisLegacy | PackageFormat::Polygon) {
         Standing::Warning
     } else {
         Standing::Failed

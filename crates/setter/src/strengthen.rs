@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use judge_engine::{Built, Engine, Error, Judging, Program, Verdict};
 use judge_files::path_text;
-use judge_problem::{Layout, Limits, Problem, Submission, Test};
+use judge_problem::{Group, Limits, PackageFormat, Problem, Submission, Test};
 use judge_search::{Bench, Finding, Options, Resource};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ pub struct Added {
     pub size: String,
 }
 
-/// The folder for new tests.
+/// The folder for new tests. With groups they go into the last, which is the one with the fewest restrictions.
 fn destination(problem: &Problem) -> Result<PathBuf, Error> {
     let refuse =
         |why: &str| Err(Error::usage("usage", format!("--strengthen cannot add tests to `{}`: {why}", problem.name)));
@@ -34,13 +34,29 @@ fn destination(problem: &Problem) -> Result<PathBuf, Error> {
         .last()
         .and_then(|test| test.name.rsplit_once('/'))
         .filter(|(folder, _)| folder.starts_with("secret"));
-    match (&problem.folder, problem.layout) {
+    match (&problem.folder, problem.format) {
         (None, _) => refuse("it has no folder of its own. Give -p with one"),
         _ if problem.unpacked.is_some() => refuse("it is a zip. Unpack it first"),
-        (_, Layout::Polygon) => {
+        (_, PackageFormat::Polygon) => {
             refuse("Polygon keeps its own list of them. Find inputs with `judge stress`, and add them there")
         }
-        (Some(folder), Layout::Plain) => Ok(folder.join("tests")),
+        (Some(folder), PackageFormat::Plain) => {
+            let in_own_folder = |group: &Group| {
+                problem
+                    .tests
+                    .iter()
+                    .any(|test| test.name.rsplit('/').skip(1).any(|above| above.eq_ignore_ascii_case(&group.name)))
+            };
+            // A group that has no other tests takes all that are in no group.
+            let group = problem
+                .scoring
+                .groups
+                .last()
+                .filter(|group| !group.max.is_empty() || !group.generate.is_empty() || in_own_folder(group));
+            Ok(folder
+                .join("tests")
+                .join(group.and_then(|group| judge_files::inner_path(&group.name)).unwrap_or_default()))
+        }
         (Some(folder), _) => Ok(folder.join("data").join(last_secret.map_or("secret", |(folder, _)| folder))),
     }
 }
@@ -68,7 +84,13 @@ pub fn strengthen(engine: &Engine, problem: &Problem, time: Duration, seed: u64)
         let wanted: Vec<Verdict> = submission
             .expectations
             .iter()
-            .flat_map(|own| own.required.clone())
+            .flat_map(|own| {
+                if own.partial {
+                    vec![Verdict::WA, Verdict::TLE, Verdict::RE, Verdict::MLE]
+                } else {
+                    own.required.clone()
+                }
+            })
             .filter(|own| !matches!(own, Verdict::AC | Verdict::CE))
             .collect();
         if wanted.is_empty() {
@@ -92,7 +114,9 @@ pub fn strengthen(engine: &Engine, problem: &Problem, time: Duration, seed: u64)
         };
         let options =
             Options { seed, time: Some(time), hints: false, stored_tests: false, quiet: true, ..Options::default() };
-        let Some(finding) = search(problem, &program, &wanted, options)? else {
+        let narrowed =
+            problem.scoring.groups.last().map(|group| judge_engine::narrowed_to(problem, group)).transpose()?.flatten();
+        let Some(finding) = search(narrowed.as_ref().unwrap_or(problem), &program, &wanted, options)? else {
             engine.warn(format!(
                 "no input was found on which {} gets {}. Try a longer --time",
                 submission.name,

@@ -67,9 +67,9 @@ pub(crate) fn cost_of_a_job(bench: &Bench) {
             .write(&format!("twenty/{test}.in"), format!("{test}\n"))
             .write(&format!("twenty/{test}.ans"), format!("{test}\n"));
     }
-    (0..JOBS).for_each(|student| {
-        drop(bench.write(&format!("thousand/s{student}.sh"), format!("#!/bin/sh\nread n; echo $n # {student}\n")))
-    });
+    for student in 0..JOBS {
+        bench.write(&format!("thousand/s{student}.sh"), format!("#!/bin/sh\nread n; echo $n # {student}\n"));
+    }
     let cluster = Cluster::start(bench);
     let before = cluster.server_seconds();
     bench.shell(&format!("TIMEFORMAT='%U %S'; {{ time judge grade thousand -p twenty --out g --cluster {} | grep '1,000 accepted'; }} 2> cpu", cluster.url));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use judge_engine::{Engine, Error, Verdicts};
+use judge_engine::{Engine, Error, Filtering};
 use judge_files::{Blob, count, path_text, printable};
 use judge_problem::{Problem, Test};
 use serde_json::{Value, json};
@@ -91,7 +91,7 @@ impl Gen {
         engine: &Engine,
         problem: &mut Problem,
         staging: &Path,
-    ) -> Result<(Vec<Test>, Option<Verdicts>), Error> {
+    ) -> Result<(Vec<Test>, Option<Filtering>), Error> {
         if !problem.scripted.is_empty() || problem.scoring.groups.iter().any(|group| !group.max.is_empty()) {
             let is_made = |test: &Test| problem.tests.iter().all(|stored| stored.name != test.name);
             let made: Vec<Test> = engine.suite(problem)?.tests.into_iter().filter(is_made).collect();
@@ -119,7 +119,7 @@ impl Gen {
             let file = |extension: &str| Blob::from_file(&staging.join(format!("{name}.{extension}")));
             Ok(problem.test_of(name, file("in")?, solver.as_ref().map(|_| file("ans")).transpose()?))
         };
-        Ok((generated.names.iter().map(test).collect::<Result<_, Error>>()?, inputs.verdicts()))
+        Ok((generated.names.iter().map(test).collect::<Result<_, Error>>()?, inputs.filtering()))
     }
 
     fn write(&self, test: &Test) -> Result<Value, judge_problem::Error> {

@@ -45,9 +45,9 @@ fn place(text: &[u8], offset: usize) -> (usize, usize) {
 impl Validate {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let flags = ProblemFlags { problem: self.problem.clone(), spec: self.spec.clone(), ..ProblemFlags::default() };
-        let mut problem =
+        let problem =
             session.problem(&flags, self.inputs.first().filter(|_| self.spec.is_none()).map(AsRef::as_ref), false)?;
-        problem.generator = None;
+
         let file = problem.spec.as_deref();
         if file.is_none() && problem.validators.is_empty() {
             return Err(Error::usage(
@@ -58,7 +58,7 @@ impl Validate {
         let runs_programs =
             !problem.validators.is_empty() || file.is_some_and(|file| !file.spec.externals().is_empty());
         let engine = runs_programs.then(|| session.engine()).transpose()?;
-        let filters = engine.as_ref().map(|engine| engine.inputs(&problem)).transpose()?;
+        let filters = engine.as_ref().map(|engine| engine.validators(&problem)).transpose()?;
         let (mut reports, mut text): (Vec<Value>, String) = (Vec::new(), String::new());
         for path in &self.inputs {
             judge_engine::keep_going()?;

@@ -8,7 +8,8 @@ use super::yaml::{Yaml, scalar};
 use super::{Package, kattis_data, kattis_scoring, kattis_submissions};
 use crate::tool::{children, is_no_program, under};
 use crate::{
-    Arbiter, Checker, Code, Comparison, Convention, Error, Files, KattisFlags, Layout, Problem, Time, Timing, Tool,
+    Arbiter, Checker, Code, Comparison, Convention, Error, Files, KattisFlags, PackageFormat, Problem, Time, Timing,
+    Tool,
 };
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
@@ -25,9 +26,9 @@ const UNUSED: [(&str, &str); 6] = [
 
 pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Result<Problem, Error> {
     let settings = Yaml::read(package, path)?;
-    problem.layout = match settings.text("problem_format_version").as_deref() {
-        None | Some("legacy" | "legacy-icpc") => Layout::KattisLegacy,
-        Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => Layout::Kattis,
+    problem.format = match settings.text("problem_format_version").map(|version| version.to_lowercase()).as_deref() {
+        None | Some("legacy" | "legacy-icpc") => PackageFormat::KattisLegacy,
+        Some("2023-07" | "2023-07-draft" | "2025-09" | "2025-09-draft") => PackageFormat::Kattis,
         Some(other) => {
             return Err(
                 settings.mistake("problem_format_version", &format!("is {other}. This judge reads legacy and 2025-09"))
@@ -134,7 +135,7 @@ fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Re
     (problem.limits.memory, problem.limits.output) = (megabytes("memory", 2048.0)?, megabytes("output", 8.0)?);
     let (multipliers, usual) = (limits.section("time_multipliers")?, Timing::default());
     let (fast, slow) =
-        if problem.layout == Layout::KattisLegacy { (5.0, 2.0) } else { (usual.fast_margin, usual.slow_margin) };
+        if problem.format == PackageFormat::KattisLegacy { (5.0, 2.0) } else { (usual.fast_margin, usual.slow_margin) };
     let seconds = |key: &str| {
         Ok::<_, Error>(limits.number(key, 0.001)?.map(|seconds| Duration::from_secs_f64(seconds.min(86_400.0))))
     };
@@ -210,7 +211,7 @@ fn read_programs(package: Package<'_>, problem: &mut Problem, custom: bool, inte
         [only] if !files.contains_key(only) => checkers = vec![only.clone()],
         _ => checkers = vec!["output_validator".into()],
     }
-    let wanted = custom || interactive || problem.layout == Layout::Kattis && !checkers.is_empty();
+    let wanted = custom || interactive || problem.format == PackageFormat::Kattis && !checkers.is_empty();
     problem.checker = Checker::Builtin(Comparison::Kattis(KattisFlags::default()));
     match &checkers[..] {
         [] if wanted => {

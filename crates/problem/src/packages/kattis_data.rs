@@ -57,7 +57,14 @@ impl Data {
                 Err(_) => validators.extend(settings.words(key)?.map(|words| (String::new(), words))),
             }
         }
-        Ok(Arguments { program: self.words(name, &["args"])?, checker, validators, ..Arguments::default() }.into())
+        Ok(Arguments {
+            program: self.words(name, &["args"])?,
+            checker,
+            validators,
+            full_points: Some(0.0),
+            weight: None,
+        }
+        .into())
     }
 }
 

@@ -1,105 +1,173 @@
-//! The groups of a Kattis scoring problem.
+//! The groups of a Kattis scoring problem. A package nests them, and the judge has one level.
 
 use std::sync::Arc;
 
 use super::kattis_data::Data;
-use crate::{Error, Group, Layout, Method, Origin, Problem, Tally};
+use crate::{Error, Group, Method, Origin, PackageFormat, Problem, Tally};
 
-/// How one folder's score is made.
+/// How a folder's score follows from those of its tests and folders.
+#[derive(Clone, Copy, PartialEq)]
+enum Aggregate {
+    Sum,
+    Average,
+    Least,
+}
+
 struct Rule {
-    tally: Tally,
-    /// Whether its parts are added up, and so can be groups of their own.
-    adds: bool,
+    aggregate: Aggregate,
+    /// Whether what comes after a failure earns nothing.
+    breaks: bool,
+    /// `None` if there is no most.
     points: Option<f64>,
-    /// What a checker gives for a perfect test.
-    full: Option<f64>,
     requires: Vec<String>,
 }
 
-/// `given` says that a legacy checker gives scores.
-fn rule(data: &Data, layout: Layout, folder: &str, tests: usize, given: bool) -> Result<Rule, Error> {
-    let (own, tests) = (data.0.get(folder).cloned().unwrap_or_default(), tests as f64);
-    let draft = own.section("scoring")?;
-    if layout == Layout::KattisLegacy || data.inherited(folder, &["accept_score", "grader_flags"]).is_some() {
-        let flags = data.words(folder, &["grader_flags"])?;
-        let mode = flags
-            .iter()
-            .rev()
-            .map(String::as_str)
-            .find(|flag| ["sum", "avg", "min", "max"].contains(flag))
-            .unwrap_or("sum");
-        if let Some((settings, key)) = data.inherited(folder, &["grader_flags"]).filter(|_| mode == "max") {
-            return Err(settings.mistake(key, "has `max`, which is not supported. Use min, sum or avg"));
+struct Reader<'a> {
+    data: &'a Data,
+    /// Whether a legacy checker gives scores.
+    given: bool,
+    problem: &'a mut Problem,
+    groups: Vec<Group>,
+}
+
+fn short(name: &str) -> String {
+    name.strip_prefix("secret/").unwrap_or(name).into()
+}
+
+impl Reader<'_> {
+    fn is_legacy(&self, folder: &str) -> bool {
+        self.problem.format == PackageFormat::KattisLegacy
+            || self.data.inherited(folder, &["accept_score", "grader_flags"]).is_some()
+    }
+
+    fn legacy_rule(&mut self, folder: &str, tests: usize) -> Result<Rule, Error> {
+        let (data, flags) = (self.data, self.data.words(folder, &["grader_flags"])?);
+        let aggregate =
+            match flags.iter().rev().map(String::as_str).find(|flag| ["sum", "avg", "min", "max"].contains(flag)) {
+                Some("avg") => Aggregate::Average,
+                Some("min") => Aggregate::Least,
+                Some("max") => {
+                    return Err(Error::new(
+                        "problem",
+                        self.about(folder, "has the grader flag `max`, which is not supported. Use min, sum or avg"),
+                    ));
+                }
+                _ => Aggregate::Sum,
+            };
+        let number =
+            |key: &str| data.inherited(folder, &[key]).map_or(Ok(None), |(settings, key)| settings.number(key, 0.0));
+        if number("reject_score")?.is_some_and(|score| score != 0.0) {
+            self.warn(folder, "has a `reject_score`, which is not supported: a failed test earns nothing");
         }
-        let each =
-            data.inherited(folder, &["accept_score"]).map(|(settings, key)| settings.number(key, 0.0)).transpose()?;
-        let top = own
-            .words("range")?
-            .and_then(|range| range.last()?.parse::<f64>().ok())
-            .filter(|top| (0.0..=1e9).contains(top));
-        let parts = if mode == "sum" { tests } else { 1.0 };
-        let points = top.filter(|_| given).unwrap_or(each.flatten().unwrap_or(1.0) * parts);
-        let tally = if mode == "min" { Tally::AllOrNothing } else { Tally::PerTest };
-        return Ok(Rule {
-            tally,
-            adds: mode == "sum",
-            points: Some(points),
-            full: Some(points / parts),
+        let range = data.0.get(folder).map(|own| own.words("range")).transpose()?.flatten();
+        let top = range.and_then(|range| range.last()?.parse::<f64>().ok()).filter(|top| (0.0..=1e9).contains(top));
+        let each = number("accept_score")?.or((!self.given).then_some(1.0));
+        let points = top
+            .filter(|_| self.given)
+            .or(each.map(|each| if aggregate == Aggregate::Sum { each * tests as f64 } else { each }));
+        Ok(Rule {
+            aggregate,
+            breaks: data.words(folder, &["on_reject"])? != ["continue"],
+            points,
             requires: Vec::new(),
-        });
+        })
     }
-    let usual = if folder == "secret" { "sum" } else { "pass-fail" };
-    let mode = own.text("score_aggregation").or_else(|| draft.text("aggregation")).unwrap_or(usual.into());
-    if !["sum", "min", "pass-fail"].contains(&mode.as_str()) {
-        return Err(own.mistake("score_aggregation", &format!("is `{mode}`. Make it pass-fail, sum or min")));
+
+    fn rule(&self, folder: &str) -> Result<Rule, Error> {
+        let own = self.data.0.get(folder).cloned().unwrap_or_default();
+        let draft = own.section("scoring")?;
+        let aggregate = match own.text("score_aggregation").or_else(|| draft.text("aggregation")).as_deref() {
+            Some("sum") => Aggregate::Sum,
+            None if folder == "secret" => Aggregate::Sum,
+            None | Some("min" | "pass-fail") => Aggregate::Least,
+            Some(other) => {
+                return Err(own.mistake("score_aggregation", &format!("is `{other}`. Make it pass-fail, sum or min")));
+            }
+        };
+        let points = match own.text("max_score").as_deref() {
+            Some("unbounded") => None,
+            _ => {
+                own.number("max_score", 0.0)?.or(draft.number("score", 0.0)?).or((folder == "secret").then_some(100.0))
+            }
+        };
+        let requires =
+            [self.data.words("secret", &["require_pass"])?, own.words("require_pass")?.unwrap_or_default()].concat();
+        Ok(Rule { aggregate, breaks: false, points, requires: requires.iter().map(|name| short(name)).collect() })
     }
-    let points = match own.text("max_score").as_deref() {
-        Some("unbounded") => None,
-        _ => own.number("max_score", 0.0)?.or(draft.number("score", 0.0)?).or((folder == "secret").then_some(100.0)),
-    };
-    Ok(Rule {
-        tally: if mode == "sum" { Tally::PerTest } else { Tally::AllOrNothing },
-        adds: mode == "sum"
-            && folder == "secret"
-            && data.0.keys().any(|name| name.starts_with("secret/") && name.matches('/').count() == 1),
-        points,
-        full: points.map(|points| if mode == "sum" { points / tests } else { points }),
-        requires: [data.words("secret", &["require_pass"])?, own.words("require_pass")?.unwrap_or_default()].concat(),
-    })
+
+    fn about(&self, folder: &str, message: &str) -> String {
+        format!("data/{folder} of `{}` {message}", self.problem.name)
+    }
+
+    fn warn(&mut self, folder: &str, message: &str) {
+        self.problem.warnings.push(self.about(folder, message));
+    }
+
+    /// Adds the groups of a folder, with their points multiplied by `scale`. They require the groups in `after`.
+    fn add_folder(&mut self, folder: &str, scale: f64, after: &[String]) -> Result<(), Error> {
+        let start = format!("{folder}/");
+        let inner = |at: &usize| self.problem.tests[*at].name.strip_prefix(&start);
+        let tests: Vec<usize> = (0..self.problem.tests.len()).filter(|at| inner(at).is_some()).collect();
+        let own: Vec<usize> =
+            tests.iter().copied().filter(|at| inner(at).is_some_and(|rest| !rest.contains('/'))).collect();
+        let mut folders: Vec<String> =
+            tests.iter().filter_map(|at| Some(format!("{start}{}", inner(at)?.split_once('/')?.0))).collect();
+        folders.dedup();
+        let (is_legacy, has_groups) =
+            (self.is_legacy(folder), folders.iter().any(|inner| self.data.0.contains_key(inner)));
+        let rule = |reader: &mut Self, tests: usize| {
+            if is_legacy { reader.legacy_rule(folder, tests) } else { reader.rule(folder) }
+        };
+        let whole = rule(self, tests.len())?;
+        if whole.aggregate == Aggregate::Least && has_groups {
+            self.warn(
+                folder,
+                "takes the least of its groups' scores, which is not supported: it is one group, and all or nothing",
+            );
+        }
+        if whole.aggregate == Aggregate::Least || folders.is_empty() || !is_legacy && !has_groups {
+            self.add_group(folder, &tests, whole, scale, after);
+            return Ok(());
+        }
+        let parts = if whole.aggregate == Aggregate::Average { (own.len() + folders.len()) as f64 } else { 1.0 };
+        let (first, loose) = (self.groups.len(), rule(self, own.len())?);
+        self.add_group(
+            folder,
+            &own,
+            loose,
+            if whole.aggregate == Aggregate::Average { scale * own.len() as f64 / parts } else { scale },
+            after,
+        );
+        for inner in &folders {
+            let earlier = self.groups[first..].iter().filter(|_| whole.breaks).map(|group| group.name.clone());
+            self.add_folder(inner, scale / parts, &after.iter().cloned().chain(earlier).collect::<Vec<String>>())?;
+        }
+        Ok(())
+    }
+
+    fn add_group(&mut self, folder: &str, tests: &[usize], rule: Rule, scale: f64, after: &[String]) {
+        if tests.is_empty() {
+            return;
+        } else if rule.points.is_none() {
+            self.warn(folder, "has an unbounded score, which is not supported: it is worth 100 if accepted");
+        }
+        let full = rule.points.unwrap_or(0.0) / if rule.aggregate == Aggregate::Sum { tests.len() as f64 } else { 1.0 };
+        tests.iter().for_each(|at| Arc::make_mut(&mut self.problem.tests[*at].arguments).full_points = Some(full));
+        let tally = match rule.aggregate {
+            Aggregate::Least => Tally::AllOrNothing,
+            _ if rule.breaks => Tally::UntilFailure,
+            _ => Tally::PerTest,
+        };
+        let names: Vec<&str> = tests.iter().map(|at| self.problem.tests[*at].name.as_str()).collect();
+        let group = Group::of(&short(folder), rule.points.unwrap_or(100.0) * scale, tally, &names);
+        self.groups.push(Group { requires: [&rule.requires, after].concat(), ..group });
+    }
 }
 
 pub(super) fn read(data: &Data, given: bool, problem: &mut Problem) -> Result<(), Error> {
-    let mut groups: Vec<Group> = Vec::new();
-    // Each entry is a folder, and whether the folders in it belong to it.
-    let mut waiting: Vec<(String, bool)> = vec![("secret".into(), true)];
-    while let Some((folder, deep)) = waiting.pop() {
-        let start = format!("{folder}/");
-        let inner = |at: &usize| problem.tests[*at].name.strip_prefix(&start);
-        let own: Vec<usize> =
-            (0..problem.tests.len()).filter(|at| inner(at).is_some_and(|rest| deep || !rest.contains('/'))).collect();
-        let mut folders: Vec<String> =
-            own.iter().filter_map(|at| Some(format!("{start}{}", inner(at)?.split_once('/')?.0))).collect();
-        folders.dedup();
-        let rule = rule(data, problem.layout, &folder, own.len(), given)?;
-        if rule.adds && !folders.is_empty() {
-            waiting.extend(folders.into_iter().rev().map(|inner| (inner, true)).chain([(folder, false)]));
-        } else if !own.is_empty() {
-            if rule.points.is_none() {
-                problem.warnings.push(format!(
-                    "data/{folder} of `{}` has an unbounded score, which is not supported: it is worth 100 if accepted",
-                    problem.name
-                ));
-            }
-            for at in &own {
-                Arc::make_mut(&mut problem.tests[*at].arguments).full_points = rule.full.filter(|full| *full > 0.0);
-            }
-            let names: Vec<&str> = own.iter().map(|at| problem.tests[*at].name.as_str()).collect();
-            let short = |name: &String| name.strip_prefix("secret/").unwrap_or(name).to_owned();
-            let mut group = Group::of(&short(&folder), rule.points.unwrap_or(100.0), rule.tally, &names);
-            group.requires = rule.requires.iter().map(short).collect();
-            groups.push(group);
-        }
-    }
+    let mut reader = Reader { data, given, problem, groups: Vec::new() };
+    reader.add_folder("secret", 1.0, &[])?;
+    let mut groups = reader.groups;
     if groups.iter().any(|group| group.requires.iter().any(|name| name == "sample")) {
         match problem.tests.iter().any(|test| test.origin == Origin::Sample) {
             true => groups.insert(0, Group::of("sample", 0.0, Tally::AllOrNothing, &["sample"])),

@@ -4,23 +4,14 @@ use super::Package;
 use super::yaml::Yaml;
 use crate::Verdict::{AC, TLE, WA};
 use crate::submissions::{CRASHES, find_submissions};
-use crate::{Error, Expectation, Layout, Patterns, Problem, Submission, Verdict};
+use crate::{Error, Expectation, PackageFormat, Patterns, Problem, Submission, Verdict};
 
-const KEYS: [&str; 9] = [
-    "language",
-    "entrypoint",
-    "authors",
-    "model_solution",
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "use_for_time_limit",
-];
+const PROGRAM_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
+const EXPECTATION_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 
 pub(super) fn read(package: Package<'_>, problem: &mut Problem) -> Result<(), Error> {
     problem.submissions = find_submissions(package.folder, package.files, &mut problem.warnings);
-    if problem.layout == Layout::KattisLegacy {
+    if problem.format == PackageFormat::KattisLegacy {
         return Ok(());
     }
     let settings = Yaml::read(package, "submissions/submissions.yaml")?;
@@ -35,28 +26,39 @@ pub(super) fn read(package: Package<'_>, problem: &mut Problem) -> Result<(), Er
         let patterns =
             Patterns::new(std::slice::from_ref(pattern)).map_err(|error| settings.mistake(pattern, &error.message))?;
         let section = settings.section(pattern)?;
-        for submission in
-            problem.submissions.iter_mut().filter(|own| patterns.matches(own.name.trim_start_matches("submissions/")))
-        {
-            apply(&section, *pattern == submission.label, submission)?;
-        }
+        let is_meant = |own: &&mut Submission| patterns.matches(own.name.trim_start_matches("submissions/"));
+        let meant: Vec<&mut Submission> = problem.submissions.iter_mut().filter(is_meant).collect();
+        problem
+            .warnings
+            .extend(meant.is_empty().then(|| settings.about(pattern, "matches no submission. Check the pattern")));
+        meant.into_iter().try_for_each(|submission| {
+            apply(&section, *pattern == submission.label, submission, &mut problem.warnings)
+        })?;
     }
     Ok(())
 }
 
 /// A section named after the folder itself changes the folder's expectation, where any other adds one.
-fn apply(section: &Yaml, replaces: bool, submission: &mut Submission) -> Result<(), Error> {
-    let entry = section.text("entrypoint").filter(|entry| submission.code.files.contains_key(entry));
-    submission.code.compiled.extend(entry);
+fn apply(section: &Yaml, replaces: bool, submission: &mut Submission, warnings: &mut Vec<String>) -> Result<(), Error> {
+    let code = &mut submission.code;
+    code.language =
+        section.text("language").map(|language| language.replace("python3", "python")).or(code.language.take());
+    match section.text("entrypoint") {
+        Some(file) if code.files.contains_key(&file) => code.compiled = vec![file],
+        Some(_) => warnings
+            .push(section.about("entrypoint", "names no file of the program, so the judge looks for where it starts")),
+        None => {}
+    }
     let base = if replaces && !submission.expectations.is_empty() {
         submission.expectations.remove(0)
     } else {
         Expectation::default()
     };
-    if replaces || KEYS[4..].iter().any(|key| section.get(key).is_some()) {
+    if replaces || EXPECTATION_KEYS.iter().any(|key| section.get(key).is_some()) {
         submission.expectations.push(expectation(section, base)?);
     }
-    for tests in section.map.keys().filter(|key| !KEYS.contains(&key.as_str())) {
+    for tests in section.map.keys().filter(|key| PROGRAM_KEYS.iter().chain(&EXPECTATION_KEYS).all(|known| known != key))
+    {
         let base = Expectation { tests: Some(tests.clone()), ..Expectation::default() };
         submission.expectations.push(expectation(&section.section(tests)?, base)?);
     }
@@ -81,12 +83,15 @@ fn expectation(section: &Yaml, base: Expectation) -> Result<Expectation, Error> 
         let ends = words.first().and_then(|low| low.parse().ok()).zip(words.last().and_then(|high| high.parse().ok()));
         ends.map(<[f64; 2]>::from).ok_or_else(|| section.mistake("score", "must be a number, or a list of two"))
     };
+    let timed = section.text("use_for_time_limit").unwrap_or_default();
     Ok(Expectation {
-        permitted: verdicts("permitted")?.unwrap_or(base.permitted),
-        required: verdicts("required")?.unwrap_or(base.required),
+        permitted: verdicts("permitted")?
+            .or_else(|| (timed == "lower").then(|| [&[AC, WA], CRASHES].concat()))
+            .unwrap_or(base.permitted),
+        required: verdicts("required")?.or_else(|| (timed == "upper").then(|| vec![TLE])).unwrap_or(base.required),
         points: section.words("score")?.map(range).transpose()?,
         message: section.text("message"),
-        untimed: section.text("use_for_time_limit").as_deref() == Some("false"),
+        untimed: timed == "false",
         ..base
     })
 }

@@ -10,7 +10,7 @@ use crate::Verdict::{AC, MLE, TLE, WA};
 use crate::folder::TestReader;
 use crate::submissions::FAILURES;
 use crate::{
-    Arbiter, Arguments, Checker, Code, Convention, Error, Expectation, Group, Layout, Method, Origin, Problem,
+    Arbiter, Arguments, Checker, Code, Convention, Error, Expectation, Group, Method, Origin, PackageFormat, Problem,
     Reference, Scripted, Submission, Tally, Test, Tool, read_data,
 };
 
@@ -50,8 +50,8 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     let polygon = Polygon { package, path, root: document.root_element() };
     let (names, testsets) = (all(polygon.root, "names/name"), all(polygon.root, "judging/testset"));
     let title = names.iter().find(|name| name.attribute("language") == Some("english")).or(names.first());
-    (problem.layout, problem.title) =
-        (Layout::Polygon, title.and_then(|name| name.attribute("value")).map(String::from));
+    (problem.format, problem.title) =
+        (PackageFormat::Polygon, title.and_then(|name| name.attribute("value")).map(String::from));
     let testset = testsets.iter().find(|testset| testset.attribute("name") == Some("tests")).or(testsets.first());
     let testset = *testset.ok_or_else(|| {
         polygon.mistake(polygon.root, "there is no <testset> in <judging>. Download the package again")

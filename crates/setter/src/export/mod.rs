@@ -56,6 +56,16 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
     let validation = programs::add_checker(engine, problem, &mut files)?;
     programs::add_validators(engine, problem, &suite.tests, &mut files)?;
     let names = add_tests(problem, &suite, &mut files);
+    let is_grouped = |at: &usize| suite.scheme.groups().iter().any(|group| group.tests.contains(at));
+    let loose: Vec<&str> = (0..suite.tests.len())
+        .filter(|at| !is_grouped(at))
+        .map(|at| &suite.tests[at])
+        .filter(|test| test.origin != Origin::Sample)
+        .map(|test| test.name.as_str())
+        .collect();
+    if problem.scoring.method == Method::Groups && !loose.is_empty() {
+        engine.warn(format!("tests in no group are left out: {}", judge_files::some_of(&loose, 3)));
+    }
     let submissions = add_submissions(engine, problem, &mut files);
     let title = problem.title.as_ref().unwrap_or(&problem.name);
     let kind = if problem.scoring.method == Method::Groups { "scoring" } else { "pass-fail" };
@@ -138,16 +148,16 @@ fn add_tests(problem: &Problem, suite: &Suite, files: &mut Files) -> Vec<String>
         own.sort_unstable();
         own.dedup();
         let folder = format!("secret/{number:02}-{}", safe(&group.name));
-        let rule = if group.tally == Tally::PerTest {
-            "continue\ngrader_flags: avg accept_if_any_accepted"
-        } else {
-            "break\ngrader_flags: min"
+        let (rule, each) = match group.tally {
+            Tally::AllOrNothing => ("break\ngrader_flags: min", group.points),
+            Tally::PerTest => ("continue\ngrader_flags: avg accept_if_any_accepted", group.points),
+            Tally::UntilFailure => {
+                ("break\ngrader_flags: sum accept_if_any_accepted", group.points / group.tests.len() as f64)
+            }
         };
-        files.insert(
-            format!("data/{folder}/testdata.yaml"),
-            text(format!("on_reject: {rule}\naccept_score: {0}\nrange: 0 {0}\n", group.points)),
-        );
-        folders.push((folder, if group.tally == Tally::PerTest { group.tests.clone() } else { own.clone() }));
+        files
+            .insert(format!("data/{folder}/testdata.yaml"), text(format!("on_reject: {rule}\naccept_score: {each}\n")));
+        folders.push((folder, if group.tally == Tally::AllOrNothing { own.clone() } else { group.tests.clone() }));
         needed.insert(&group.name, own);
     }
     let mut names = Vec::new();

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::{safe, text};
 
 /// The end of a `run` script, which turns testlib's exit status into Kattis's.
-const RULING: &str = "case $? in 0) exit 42 ;; 1 | 2 | 4 | 8) exit 43 ;; *) exit 1 ;; esac\n";
+const RULING: &str = "case $? in 0) exit 42 ;; 1 | 2 | 4 | 7 | 8) exit 43 ;; *) exit 1 ;; esac\n";
 const LISTED_INPUTS: &str = r#"#!/usr/bin/env python3
 # Accepts the inputs that `judge` found legal when it wrote this package, by their SHA-256 hashes.
 import hashlib
@@ -25,8 +25,14 @@ sys.exit(43)
 
 /// Puts a program in a folder, as a file or as a folder of its own, and returns its path.
 pub(super) fn add(folder: &str, code: &Code, files: &mut Files) -> String {
-    let name = safe(&file_name(code.name.as_ref()));
-    let stem = format!("{folder}/{}", name.split('.').next().unwrap_or_default());
+    let own = safe(&file_name(code.name.as_ref()));
+    let stem_of = |name: &str| format!("{folder}/{}", name.split('.').next().unwrap_or_default());
+    let is_free = |name: &String| {
+        !files.keys().any(|path| *path == format!("{folder}/{name}") || path.starts_with(&(stem_of(name) + "/")))
+    };
+    let name =
+        [own.clone()].into_iter().chain((2..).map(|number| format!("x{number}_{own}"))).find(is_free).unwrap_or(own);
+    let stem = stem_of(&name);
     if let [only] = Vec::from_iter(code.files.values())[..] {
         files.insert(format!("{folder}/{name}"), only.clone());
         return format!("{folder}/{name}");
@@ -43,6 +49,12 @@ pub(super) fn add(folder: &str, code: &Code, files: &mut Files) -> String {
 fn add_arbiter(engine: &Engine, folder: &str, arbiter: &Arbiter, call: &str, files: &mut Files) -> Result<(), Error> {
     let source = engine.tool_source("program", &arbiter.tool)?;
     let mut code = source.code();
+    if ["quitp", "_pc(", "points ", "score.txt", "score_multiplier"].iter().any(|sign| source.text().contains(sign)) {
+        engine.warn(format!(
+            "{} seems to give partial credit, which is not exported: in the package, a test is passed or failed",
+            source.name
+        ));
+    }
     if arbiter.convention.unwrap_or_else(|| convention_of(&source)) == Convention::Testlib {
         let main = safe(&code.compiled[0]);
         let renamed = code.files.remove(&code.compiled[0]).map(|blob| (main.clone(), blob));
@@ -124,7 +136,7 @@ pub(super) fn add_validators(
     tests: &[Test],
     files: &mut Files,
 ) -> Result<(), Error> {
-    let inputs = engine.inputs(&Problem { generator: None, ..problem.clone() })?;
+    let inputs = engine.validators(problem)?;
     let mut hashes = std::collections::BTreeSet::new();
     for test in tests {
         inputs
@@ -141,6 +153,9 @@ pub(super) fn add_validators(
             "{program} && exit 42\n[ $? = 42 ] && exit 42\nexit 43\n",
             files,
         )?;
+    }
+    if takes_arguments && !problem.validators.is_empty() {
+        engine.warn("the validators take arguments, so the package lists the inputs that they accepted instead");
     }
     if problem.spec.is_some() || takes_arguments {
         files.insert(

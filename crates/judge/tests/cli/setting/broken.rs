@@ -45,6 +45,7 @@ fn a_broken_checker_leaves_grades_empty_and_ends_a_search() {
         .expect(3, &["status 9"])
         .json();
     assert!(graded["submissions"][0]["verdict"] == "JE" && graded["submissions"][0]["tests"][0]["verdict"] == "JE");
+    desk.run(&format!("run class/kim.sh -p t --input t/1.in --checker {}", checker.display())).expect(3, &["status 9"]);
     desk.run(&format!("stress class/kim.sh --spec n.spec --checker {}", checker.display()))
         .expect(3, &["status 9", "The input:"]);
 }

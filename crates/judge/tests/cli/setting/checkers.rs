@@ -75,6 +75,7 @@ fn points_from_a_checker_make_a_partial_score() {
         ("echo 'partially correct (40) nearly' >&2; exit 40", "WA", 40.0),
         ("echo 0.5 > $3/score_multiplier.txt; exit 42", "AC", 50.0),
         ("exit 2", "WA", 0.0),
+        ("echo 'partially correct (100)' >&2; exit 1", "WA", 0.0),
     ] {
         assert_eq!(
             desk.write("t/checker.sh", sh(body)).assert_verdict("first.sh -p t", verdict)["score"],
@@ -82,6 +83,20 @@ fn points_from_a_checker_make_a_partial_score() {
             "{body}"
         );
     }
+    desk.write("judge.toml", "[problems.t]\ndir = 't'\nchecker_points = 20")
+        .write("t/checker.sh", sh("echo points 1 >&2; exit 7"));
+    assert_eq!(desk.judged("first.sh -p t")["score"], 5.0);
+}
+
+#[test]
+fn a_checker_may_name_an_exception_and_a_teachers_own_script_is_no_checker() {
+    needs!("python3");
+    let desk = Desk::new();
+    prepare(&desk);
+    desk.write("t/check.sh", sh("exit 0")).assert_verdict("halves.sh -p t", "WA");
+    desk.write("t/checker.py", "import sys\nsys.exit('ValueError: no number')")
+        .run("run first.sh -p t")
+        .expect(1, &["checker: t/checker.py"]);
 }
 
 #[test]

@@ -59,14 +59,23 @@ fn groups_and_a_testlib_checker_survive_an_export() {
     crate::desk::needs!("gcc", "python3");
     let desk = project();
     desk.write("testcases/echo/checker.c", "#include <stdio.h>\nint main(int c, char **v) { int a = 0, b; fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }");
-    desk.write("testcases/echo/submissions/partial/small.sh", right_up_to(100))
+    desk.write("testcases/echo/submissions/partial/가.sh", right_up_to(100))
+        .write("testcases/echo/submissions/partial/나.sh", right_up_to(101))
         .run("gen --format kattis --out package")
-        .expect(0, &["2 submissions"]);
+        .expect(0, &["3 submissions"]);
     let problem = verified(&desk, "-p package", 0);
     assert_eq!(
-        rows(&problem["submissions"], &["file", "points"]),
-        ["submissions/accepted/reference.sh 100", "submissions/partially_accepted/small.sh 30"]
+        rows(&problem["submissions"], &["expected", "points"]),
+        ["accepted 100", "partially_accepted 30", "partially_accepted 30"]
     );
     desk.write("other.in", "77777\n").run("validate other.in -p package").expect(1, &["not checked against the spec"]);
     desk.run("gen --format kattis --out package").expect(2, &["already holds files"]);
+}
+
+#[test]
+fn a_test_that_strengthens_goes_into_the_last_group() {
+    let desk = project();
+    desk.write("testcases/echo/submissions/partial/nearly.sh", right_up_to(6000));
+    assert_eq!(verified(&desk, "--strengthen --time 5m", 0)["submissions"][0]["points"], 30.0);
+    assert_eq!(desk.read("testcases/echo/tests/large/against-nearly.in"), "6001\n");
 }

@@ -80,3 +80,10 @@ fn a_testlib_interactor_reports_to_the_checker_and_bulk_passes_both_ways() {
     desk.write("a.sh", sh("cat; echo one more")).assert_verdict("a.sh -p t", "WA");
     desk.write("a.sh", sh("yes")).assert_verdict("a.sh -p t --output-limit 4MB", "OLE");
 }
+
+#[test]
+fn a_slow_interactor_is_not_held_against_the_program() {
+    let desk = Desk::new();
+    desk.write("t/1.in", "").write("t/interactor.sh", sh("sleep 3; echo 1; read y; [ \"$y\" = 1 ]"));
+    desk.write("a.sh", crate::class::RIGHT).assert_verdict("a.sh -p t --time-limit 200ms", "AC");
+}

@@ -19,7 +19,9 @@ fn a_legacy_package_is_scored_by_its_groups_and_validated_with_their_flags() {
     );
     desk.write("p/problem.yaml", "name: Echo\ntype: scoring\nlimts: 3\nlimits:\n  memory: 64\n");
     desk.write("p/data/secret/g1/testdata.yaml", "accept_score: 40\ngrader_flags: min\ninput_validator_flags: 5\n");
-    desk.write("p/data/secret/g2/testdata.yaml", "accept_score: 30\n").write("p/input_validators/v.ctd", "EOF");
+    desk.write("p/data/secret/g2/testdata.yaml", "accept_score: 30\non_reject: continue\n")
+        .write("p/data/secret/testdata.yaml", "on_reject: continue\n")
+        .write("p/input_validators/v.ctd", "EOF");
     desk.write("p/input_validators/v.sh", sh("read n; [ $n -le ${1:-100} ] && exit 42; echo too large; exit 43"));
     desk.write("p/submissions/accepted/a.sh", RIGHT).write("p/submissions/partially_accepted/b.sh", right_up_to(10));
     desk.run("run p/submissions/accepted/a.sh")
@@ -37,6 +39,25 @@ fn a_legacy_package_is_scored_by_its_groups_and_validated_with_their_flags() {
         desk.findings("stress p/submissions/partially_accepted/b.sh -p p --spec n.spec --first")[0]["input"],
         "11\n"
     );
+}
+
+#[test]
+fn a_legacy_package_stops_and_averages_where_it_says_to() {
+    let desk = Desk::new();
+    echo_tests(
+        &desk,
+        &[("p/data/secret/a/1", 1), ("p/data/secret/a/2", 9), ("p/data/secret/a/3", 2), ("p/data/secret/b/1", 3)],
+    );
+    desk.write("p/problem.yaml", "type: scoring").write("p/.timelimit", "2").write("a.sh", right_up_to(5));
+    for (top, points) in
+        [("", "10 40"), ("on_reject: continue", "30 40"), ("on_reject: continue\ngrader_flags: avg", "15 20")]
+    {
+        desk.write("p/data/secret/testdata.yaml", top);
+        for group in ["a", "b"] {
+            desk.write(&format!("p/data/secret/{group}/testdata.yaml"), "accept_score: 10\ngrader_flags: sum");
+        }
+        assert_eq!(rows(&desk.json("run a.sh -p p")["submissions"], &["points", "max_points"]), [points], "{top}");
+    }
 }
 
 #[test]

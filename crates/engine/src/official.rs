@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use crate::cache::unusable;
 use crate::languages::first_match;
-use crate::{Engine, Error, Program, Run, Solver, Source, Verdict, lock};
+use crate::{Engine, Error, Program, Run, Source, Verdict, lock};
 
 /// How much of a message is kept, in characters.
 const LONGEST_MESSAGE: usize = 1000;
@@ -103,7 +103,7 @@ impl<'e> Official<'e> {
     ) -> Result<Self, Error> {
         let program = engine.build_tool(role, &arbiter.tool, &problem.rules)?;
         let convention = arbiter.convention.unwrap_or_else(|| convention_of(&program.source));
-        Ok(Self { role, program, convention, limits: Solver::patient(&problem.limits), idle: Mutex::default() })
+        Ok(Self { role, program, convention, limits: problem.limits.patient(), idle: Mutex::default() })
     }
 
     /// A booth with a test's files in it, and the command that names them. An interactor has no `output`.
@@ -196,10 +196,10 @@ impl<'e> Official<'e> {
         said: &str,
         full: Option<f64>,
     ) -> Result<(Verdict, Option<f64>), String> {
+        // A checker may name an exception in its message, so only a trace shows that it died of one.
+        let has_thrown = run.exception.is_some() && self.program.failing_line(&run.stderr).is_some();
         let status = match run.ending {
-            Ending::Exited(status) if run.exception.is_none() && matches!(run.failure, None | Some(Verdict::RE)) => {
-                status
-            }
+            Ending::Exited(status) if !has_thrown && matches!(run.failure, None | Some(Verdict::RE)) => status,
             Ending::Killed(judge_sandbox::Limit::Wall) => {
                 return Err(format!("hung, and was stopped after {}", judge_problem::Time(run.wall)));
             }
@@ -212,23 +212,37 @@ impl<'e> Official<'e> {
                 .ok_or_else(|| format!("gave the score `{text}`, which is no number from 0 up"))
         };
         // Where nothing says what a test is worth, points are a fraction up to 1, and a percentage above it.
-        let share = |points: f64| (points / full.unwrap_or(if points <= 1.0 { 1.0 } else { 100.0 })).min(1.0);
-        let partly = |share: f64| Ok((if share < 1.0 { Verdict::WA } else { Verdict::AC }, Some(share)));
-        match (self.convention, status, first_match(Some(r"^partially correct \((\d+)\)"), said)) {
-            (Convention::Kattis, 42, _) => match (booth.said("score_multiplier.txt"), booth.said("score.txt")) {
-                (Some(factor), _) => Ok((Verdict::AC, Some(number(&factor)?.min(1.0)))),
-                (_, points) => Ok((Verdict::AC, points.map(|points| number(&points)).transpose()?.map(share))),
-            },
+        let share = |points: f64, usual: f64| match full.unwrap_or(usual) {
+            0.0 => 1.0,
+            full => points / full,
+        };
+        let guessed = |points: f64| share(points, if points <= 1.0 { 1.0 } else { 100.0 });
+        let partly = |share: f64| Ok((if share < 1.0 { Verdict::WA } else { Verdict::AC }, Some(share.min(1.0))));
+        // testlib's `_pc` exits with its points, plus 50 in some builds.
+        let is_status = |points: &&str| {
+            points.parse::<i32>().is_ok_and(|points| [0, 50].contains(&(status - points).rem_euclid(256)))
+        };
+        match (self.convention, status, first_match(Some(r"^partially correct \((\d{1,4})\)"), said).filter(is_status))
+        {
+            (Convention::Kattis, 42, _) => {
+                let points = booth.said("score.txt").map(|points| number(&points).map(guessed));
+                match booth.said("score_multiplier.txt").map(|factor| number(&factor)).or(points).transpose()? {
+                    Some(share) if share > 1.0 + 1e-6 => {
+                        Err("gave a score above the most that the test is worth".into())
+                    }
+                    share => Ok((Verdict::AC, share.map(|share| share.min(1.0)))),
+                }
+            }
             (Convention::Kattis, 43, _) => Ok((Verdict::WA, None)),
             (Convention::Kattis, _, _) => Err(format!(
                 "exited with status {status}, where the Kattis convention has 42 to accept and 43 to reject"
             )),
-            (_, _, Some(points)) => partly((number(points)? / full.unwrap_or(100.0)).min(1.0)),
+            (_, _, Some(points)) => partly(share(number(points)?, 100.0)),
             (_, 0, _) => Ok((Verdict::AC, None)),
             (_, 1 | 2 | 4 | 8, _) => Ok((Verdict::WA, None)),
-            (_, 7, _) => {
-                partly(share(number(said.trim_start_matches("points").split_whitespace().next().unwrap_or_default())?))
-            }
+            (_, 7, _) => partly(guessed(number(
+                said.trim_start_matches("points").split_whitespace().next().unwrap_or_default(),
+            )?)),
             (_, 3, _) => Err("reports a failure of its own, or of the answer".into()),
             (_, 42 | 43, _) => Err(format!(
                 "exited with status {status}, as by the Kattis convention. Write `kattis:` before its name"

@@ -1,0 +1,79 @@
+//! Problems and programs with their content replaced by hashes, and back again.
+//!
+//! Nothing here can name a file, a command or a sandbox of the worker's. Unpacking checks what is left:
+//! paths within a program, and numbers.
+
+mod packing;
+mod unpacking;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use judge_problem::{Arguments, Comparison, Convention, Limits, Origin};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::packing::{Packed, Packer};
+pub(crate) use self::unpacking::Unpacker;
+
+type Hashes = BTreeMap<String, String>;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct ShippedCode {
+    name: String,
+    language: String,
+    files: Hashes,
+    compiled: Vec<String>,
+}
+
+type ShippedArbiter = (ShippedCode, Option<Convention>);
+
+#[derive(Serialize, Deserialize)]
+struct ShippedTest {
+    name: String,
+    origin: Origin,
+    input: String,
+    answer: Option<String>,
+    arguments: Arc<Arguments>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ShippedRules {
+    build_flags: Option<Vec<String>>,
+    run_flags: Option<Vec<String>>,
+    time: Option<(f64, Duration)>,
+    memory: Option<(f64, u64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ShippedSpec {
+    name: String,
+    text: String,
+    maxima: Vec<(String, i128)>,
+}
+
+/// What only the search for a counterexample needs.
+#[derive(Default, Serialize, Deserialize)]
+struct ShippedSearch {
+    spec: Option<ShippedSpec>,
+    externals: BTreeMap<String, ShippedCode>,
+    validators: Vec<ShippedArbiter>,
+    generator: Option<ShippedCode>,
+    reference: Option<ShippedCode>,
+    builtin_reference: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ShippedProblem {
+    name: String,
+    limits: Limits,
+    rules: BTreeMap<String, ShippedRules>,
+    comparison: Comparison,
+    checker: Option<ShippedArbiter>,
+    interactor: Option<ShippedArbiter>,
+    included: BTreeMap<String, Hashes>,
+    tests: Vec<ShippedTest>,
+    arguments: Arc<Arguments>,
+    seed: u64,
+    search: ShippedSearch,
+}

@@ -1,0 +1,136 @@
+//! The grader's side.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use judge_engine::{Engine, Error, Source};
+use judge_files::{Blob, path_text};
+use judge_problem::{Arbiter, Checker, Code, Comparison, Files, Problem, Reference, RuleSettings, Test, Tool};
+
+use super::{
+    Hashes, ShippedArbiter, ShippedCode, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,
+};
+use crate::messages::{Abilities, ability};
+
+/// A [`ShippedProblem`] by its hash, and the languages that a worker needs to judge it and to search it.
+#[derive(Clone)]
+pub(crate) struct Packed {
+    pub(crate) hash: String,
+    pub(crate) needs: Abilities,
+    pub(crate) search_needs: Abilities,
+}
+
+/// Gathers the content that what it packs refers to.
+pub(crate) struct Packer<'e> {
+    pub(crate) engine: &'e Engine,
+    pub(crate) contents: BTreeMap<String, Blob>,
+}
+
+impl Packer<'_> {
+    pub(crate) fn blob(&mut self, content: &Blob) -> Result<String, Error> {
+        let hash = content.hash()?.to_owned();
+        self.contents.insert(hash.clone(), content.clone());
+        Ok(hash)
+    }
+
+    fn files(&mut self, files: &Files) -> Result<Hashes, Error> {
+        files.iter().map(|(path, content)| Ok((path.clone(), self.blob(content)?))).collect()
+    }
+
+    pub(crate) fn source(&mut self, source: &Source) -> Result<ShippedCode, Error> {
+        let Code { name, files, compiled, .. } = source.code();
+        Ok(ShippedCode { name, language: source.language.name.clone(), files: self.files(&files)?, compiled })
+    }
+
+    fn tool(&mut self, tool: &Tool) -> Result<ShippedCode, Error> {
+        self.source(&self.engine.tool_source("program", tool)?)
+    }
+
+    fn arbiter(&mut self, arbiter: &Arbiter) -> Result<ShippedArbiter, Error> {
+        Ok((self.tool(&arbiter.tool)?, arbiter.convention))
+    }
+
+    fn search(&mut self, problem: &Problem) -> Result<ShippedSearch, Error> {
+        let (reference, builtin_reference) = match &problem.reference {
+            Some(Reference::Program(tool)) => (Some(self.tool(tool)?), None),
+            Some(Reference::Builtin(name)) => (None, Some(name.clone())),
+            None => (None, None),
+        };
+        Ok(ShippedSearch {
+            spec: problem.spec.as_ref().map(|file| ShippedSpec {
+                name: path_text(&file.path),
+                text: file.text.clone(),
+                maxima: file.maxima.clone(),
+            }),
+            externals: self
+                .engine
+                .externals(problem)?
+                .into_iter()
+                .map(|(name, tool)| Ok((name, self.tool(&tool)?)))
+                .collect::<Result<_, Error>>()?,
+            validators: problem.validators.iter().map(|validator| self.arbiter(validator)).collect::<Result<_, _>>()?,
+            generator: problem.generator.as_ref().map(|tool| self.tool(tool)).transpose()?,
+            reference,
+            builtin_reference,
+        })
+    }
+
+    pub(crate) fn problem(&mut self, problem: &Problem, tests: &[Test], searched: bool) -> Result<Packed, Error> {
+        let languages = &self.engine.languages;
+        let rules = |name: &str| -> Result<(String, ShippedRules), Error> {
+            let RuleSettings { build_flags, run_flags, time, memory } = languages.rules(&problem.rules, name)?;
+            let (time, memory) =
+                (time.map(|more| (more.times, more.plus.0)), memory.map(|more| (more.times, more.plus.0)));
+            Ok((name.into(), ShippedRules { build_flags, run_flags, time, memory }))
+        };
+        let (comparison, checker) = match &problem.checker {
+            Checker::Builtin(comparison) => (comparison.clone(), None),
+            Checker::Custom(arbiter) => (Comparison::default(), Some(self.arbiter(arbiter)?)),
+        };
+        let mut test = |Test { name, origin, input, answer, arguments }: &Test| -> Result<ShippedTest, Error> {
+            let (input, answer) = (self.blob(input)?, answer.as_ref().map(|answer| self.blob(answer)).transpose()?);
+            Ok(ShippedTest { name: name.clone(), origin: *origin, input, answer, arguments: Arc::clone(arguments) })
+        };
+        let shipped = ShippedProblem {
+            tests: tests.iter().map(&mut test).collect::<Result<_, _>>()?,
+            name: problem.name.clone(),
+            limits: problem.limits,
+            rules: languages.all().map(|language| rules(&language.name)).collect::<Result<_, _>>()?,
+            comparison,
+            checker,
+            interactor: problem.interactor.as_ref().map(|arbiter| self.arbiter(arbiter)).transpose()?,
+            included: problem
+                .included
+                .iter()
+                .map(|(language, files)| Ok((language.clone(), self.files(files)?)))
+                .collect::<Result<_, Error>>()?,
+            arguments: Arc::clone(&problem.arguments),
+            seed: problem.seed,
+            search: match searched.then(|| self.search(problem)).transpose() {
+                Ok(search) => search.unwrap_or_default(),
+                // A search never changes a grade, not even by failing.
+                Err(error) => {
+                    self.engine.warn(format!("`{}` cannot be searched for counterexamples: {error}", problem.name));
+                    ShippedSearch::default()
+                }
+            },
+        };
+        let abilities = |codes: Vec<&ShippedCode>| {
+            codes.iter().map(|code| Ok(ability(&*languages.named(&code.language)?))).collect::<Result<_, Error>>()
+        };
+        let ShippedSearch { externals, validators, generator, reference, .. } = &shipped.search;
+        Ok(Packed {
+            hash: self.blob(&Blob::from_bytes(serde_json::to_vec(&shipped).unwrap_or_default()))?,
+            needs: abilities(shipped.checker.iter().chain(&shipped.interactor).map(|(code, _)| code).collect())?,
+            search_needs: abilities(
+                validators
+                    .iter()
+                    .map(|(code, _)| code)
+                    .chain(externals.values())
+                    .chain(generator)
+                    .chain(reference)
+                    .collect(),
+            )?,
+        })
+    }
+}

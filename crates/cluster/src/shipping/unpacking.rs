@@ -1,0 +1,152 @@
+//! The worker's side, which takes nothing on trust.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use judge_engine::{Engine, Error, Source};
+use judge_files::{Blob, Key, inner_path};
+use judge_problem::{
+    Allowance, Arbiter, Bytes, Checker, Code, Files, Limits, Problem, Reference, RuleSettings, SpecFile, Test, Time,
+    Tool,
+};
+
+use super::{
+    Hashes, ShippedArbiter, ShippedCode, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,
+};
+use crate::depot::Missing;
+
+/// The most that `judge.toml` can say.
+const LONGEST: Duration = Duration::from_secs(86_400);
+const LARGEST: u64 = 1 << 41;
+
+pub(crate) struct Unpacker<'a> {
+    pub(crate) engine: &'a Engine,
+    pub(crate) fetch: &'a dyn Fn(&str) -> Result<Blob, Missing>,
+}
+
+fn refuse<T>(why: String) -> Result<T, Missing> {
+    Err(Error::Judge(format!("the job is refused: {why}")).into())
+}
+
+impl Unpacker<'_> {
+    fn files(&self, hashes: &Hashes) -> Result<Files, Missing> {
+        let file = |(path, hash): (&String, &String)| match inner_path(path) {
+            Some(inner) if inner == *path && !path.is_empty() => Ok((inner, (self.fetch)(hash)?)),
+            _ => refuse(format!("it names the path {path}, which is not inside a program")),
+        };
+        hashes.iter().map(file).collect()
+    }
+
+    fn code(&self, code: &ShippedCode) -> Result<Code, Missing> {
+        Ok(Code {
+            name: code.name.clone(),
+            files: self.files(&code.files)?,
+            compiled: code.compiled.clone(),
+            language: Some(code.language.clone()),
+        })
+    }
+
+    pub(crate) fn source(&self, code: &ShippedCode) -> Result<Source, Missing> {
+        Ok(Source::of_code(&self.code(code)?, &self.engine.languages, &[])?)
+    }
+
+    fn arbiter(&self, (code, convention): &ShippedArbiter) -> Result<Arbiter, Missing> {
+        Ok(Arbiter { tool: Tool::Code(self.code(code)?), convention: *convention })
+    }
+
+    /// Returns the name under which the engine now knows the rules.
+    fn rules(&self, shipped: BTreeMap<String, ShippedRules>, limits: &Limits) -> Result<String, Missing> {
+        let is_factor = |times: f64| (0.01..=100.0).contains(&times);
+        let is_sane = |rules: &ShippedRules| {
+            rules.time.is_none_or(|(times, plus)| is_factor(times) && plus <= LONGEST)
+                && rules.memory.is_none_or(|(times, plus)| is_factor(times) && plus <= LARGEST)
+        };
+        if limits.time.is_zero()
+            || limits.time > LONGEST
+            || limits.memory.max(limits.output) > LARGEST
+            || !shipped.values().all(is_sane)
+        {
+            return refuse("its limits are out of range".into());
+        }
+        let name = Key::default().with(serde_json::to_vec(&shipped).unwrap_or_default()).name();
+        let settings = |(language, ShippedRules { build_flags, run_flags, time, memory })| {
+            let time = time.map(|(times, plus)| Allowance { times, plus: Time(plus) });
+            (
+                language,
+                RuleSettings {
+                    build_flags,
+                    run_flags,
+                    time,
+                    memory: memory.map(|(times, plus)| Allowance { times, plus: Bytes(plus) }),
+                },
+            )
+        };
+        self.engine.languages.adopt_rules(&name, shipped.into_iter().map(settings).collect());
+        Ok(name)
+    }
+
+    fn add_search(&self, search: ShippedSearch, problem: &mut Problem) -> Result<(), Missing> {
+        let tool = |code: &ShippedCode| self.code(code).map(Tool::Code);
+        if let Some(ShippedSpec { name, text, maxima }) = search.spec {
+            let file = SpecFile::parse(name.as_ref(), text, &maxima).map_err(Error::from)?;
+            if let Some(external) =
+                file.spec.externals().iter().find(|external| !search.externals.contains_key(&external.file))
+            {
+                return refuse(format!("its spec names {}, which it does not bring", external.file));
+            }
+            problem.spec = Some(file.into());
+        }
+        problem.externals = search
+            .externals
+            .iter()
+            .map(|(name, code)| Ok((name.clone(), tool(code)?)))
+            .collect::<Result<_, Missing>>()?;
+        problem.validators =
+            search.validators.iter().map(|validator| self.arbiter(validator)).collect::<Result<_, _>>()?;
+        problem.generator = search.generator.as_ref().map(tool).transpose()?;
+        problem.reference = search
+            .reference
+            .as_ref()
+            .map(tool)
+            .transpose()?
+            .map(Reference::Program)
+            .or(search.builtin_reference.map(Reference::Builtin));
+        Ok(())
+    }
+
+    /// The problem's tests are its whole suite.
+    pub(crate) fn problem(&self, hash: &str) -> Result<Problem, Missing> {
+        let read = serde_json::from_slice((self.fetch)(hash)?.bytes().map_err(Error::from)?.as_ref());
+        let shipped: ShippedProblem = read.or_else(|error| refuse(format!("its problem cannot be read: {error}")))?;
+        let test = |ShippedTest { name, origin, input, answer, arguments }| {
+            Ok(Test {
+                name,
+                origin,
+                input: (self.fetch)(&input)?,
+                answer: answer.as_deref().map(self.fetch).transpose()?,
+                arguments,
+            })
+        };
+        let mut problem = Problem {
+            rules: self.rules(shipped.rules, &shipped.limits)?,
+            limits: shipped.limits,
+            checker: shipped
+                .checker
+                .as_ref()
+                .map(|checker| self.arbiter(checker))
+                .transpose()?
+                .map_or(Checker::Builtin(shipped.comparison), Checker::Custom),
+            interactor: shipped.interactor.as_ref().map(|interactor| self.arbiter(interactor)).transpose()?,
+            included: shipped
+                .included
+                .iter()
+                .map(|(language, files)| Ok((language.clone(), self.files(files)?)))
+                .collect::<Result<_, Missing>>()?,
+            tests: shipped.tests.into_iter().map(test).collect::<Result<_, Missing>>()?,
+            arguments: shipped.arguments,
+            seed: shipped.seed,
+            ..Problem::named(&shipped.name)
+        };
+        self.add_search(shipped.search, &mut problem).map(|()| problem)
+    }
+}

@@ -1,0 +1,2 @@
+validation: custom score
+type: scoring
