@@ -138,7 +138,7 @@ fn find_student(class: &Class, roster: Option<&Roster>, text: &str) -> Result<us
     match found[..] {
         [one] => Ok(one),
         [] => Err(format!(
-            "the class has no student `{text}`. Write the name as grades.csv has it{}",
+            "the class has no student `{text}`. Give the same --roster as before, if any, and write the name as grades.csv has it{}",
             judge_files::nearest(text, names).first().map_or(String::new(), |near| format!(", such as `{near}`"))
         )),
         _ => Err(format!("several students are called `{text}`. Write the name as grades.csv has it")),

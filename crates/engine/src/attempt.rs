@@ -31,6 +31,11 @@ impl Attempt {
         Self { name, input, answer, run, verdict, difference, ruling, transcript: None }
     }
 
+    /// A run whose output is taken to be right.
+    pub fn unchecked(test: &Test, run: Run) -> Self {
+        Self::new(test, run, None, None)
+    }
+
     /// The failure in words, or what the checker said of an output that it accepted.
     pub fn detail(&self) -> String {
         match (&self.difference, &self.ruling) {

@@ -32,6 +32,19 @@ struct Made {
     weight: (u64, u128),
 }
 
+/// A warning if a program could pass most tests by always printing one answer.
+fn commonest_answer(folder: &Path, names: &[String]) -> Option<String> {
+    let answers =
+        names.iter().filter_map(|name| judge_files::read_limited(&folder.join(format!("{name}.ans")), 32).ok());
+    let mut answers: Vec<Vec<u8>> = answers.collect();
+    answers.sort();
+    let most = answers.chunk_by(|a, b| a == b).max_by_key(|alike| alike.len())?;
+    let shown = String::from_utf8_lossy(&most[0]).split_whitespace().collect::<Vec<&str>>().join(" ");
+    (names.len() >= 10 && most.len() * 5 >= names.len() * 4).then(|| {
+        format!("{} of {} generated tests have the answer `{shown}`, so they tell little apart. Add tests of your own, or a generator", most.len(), names.len())
+    })
+}
+
 impl Engine {
     /// Writes a problem's generated tests into an empty folder.
     pub fn generate(
@@ -89,6 +102,7 @@ impl Engine {
             generated.names.push(name);
         }
         made.iter().for_each(|new| drop(std::fs::remove_file(&new.file)));
+        generated.warnings.extend(commonest_answer(folder, &generated.names).filter(|_| problem.interactor.is_none()));
         Ok(generated)
     }
 

@@ -8,7 +8,6 @@ use judge_problem::{Limits, Problem, Test};
 use judge_sandbox::Tier;
 use rayon::prelude::*;
 
-use crate::languages::allowed;
 use crate::{
     Attempt, Built, Engine, Error, Event, Hint, Judged, Program, Referee, Source, Suite, TestResult, Verdict, rounded,
 };
@@ -161,7 +160,7 @@ impl Engine {
         tested: Tested,
     ) -> Result<Judged, Error> {
         let language = subject.source.map(|source| source.language.name.clone());
-        let rules = self.languages.rules(&problem.rules, language.as_deref().unwrap_or_default())?;
+        let limits = self.languages.allowed(problem, language.as_deref().unwrap_or_default())?.into();
         let (verdict, message, mut tests) = match (suite, tested) {
             (Err(why), _) => (Verdict::JE, why.clone(), Vec::new()),
             (_, Tested::Fault(why)) => (Verdict::JE, why, Vec::new()),
@@ -200,7 +199,7 @@ impl Engine {
                 .as_ref()
                 .map(ToString::to_string)
                 .or_else(|| Some(problem.checker.to_string()).filter(|name| name != "tokens")),
-            limits: allowed(&problem.limits, &rules).into(),
+            limits,
             message,
             hints,
             tests,

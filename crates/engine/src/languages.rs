@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_problem::{Config, LanguageSettings, Limits, RuleSettings};
+use judge_problem::{Config, LanguageSettings, Limits, Problem, RuleSettings};
 
 use crate::Error;
 
@@ -134,6 +134,11 @@ impl Languages {
             .cloned()
     }
 
+    /// A problem's limits with a language's allowances.
+    pub fn allowed(&self, problem: &Problem, language: &str) -> Result<Limits, Error> {
+        Ok(allowed(&problem.limits, &self.rules(&problem.rules, language)?))
+    }
+
     pub fn adopt_rules(&self, set: &str, tables: BTreeMap<String, RuleSettings>) {
         crate::lock(&self.adopted).insert(set.into(), tables);
     }
@@ -159,7 +164,6 @@ impl Languages {
     }
 }
 
-/// A problem's limits with a language's allowances.
 pub(crate) fn allowed(limits: &Limits, rules: &RuleSettings) -> Limits {
     let time: Duration = rules.time.map_or(limits.time, |more| limits.time.mul_f64(more.times) + more.plus.0);
     let memory = rules.memory.map_or(limits.memory, |more| (limits.memory as f64 * more.times) as u64 + more.plus.0);

@@ -168,11 +168,14 @@ impl<'e> Official<'e> {
         let (verdict, share, message) = match self.meaning(run, booth, &said, test.arguments.full_points) {
             Ok((verdict, share)) => (verdict, share, said),
             Err(why) => {
-                let said = if run.exception.is_some() {
-                    run.stderr.trim().lines().rev().take(3).collect::<Vec<&str>>().join(" / ")
-                } else {
-                    said
-                };
+                let place =
+                    self.program.failing_line(&run.stderr).map_or(String::new(), |line| format!(" on line {line}"));
+                // A trace is long, and one line of it says what happened.
+                let thrown = run
+                    .exception
+                    .as_ref()
+                    .and_then(|exception| run.stderr.lines().rfind(|line| line.contains(exception)));
+                let (said, why) = (thrown.map_or(said, String::from), why + &place);
                 (
                     Verdict::JE,
                     None,

@@ -97,7 +97,7 @@ impl Referee<'_> {
     /// Rules on a run of a problem that is not interactive. Without an answer, a comparison finds nothing wrong.
     pub fn attempt(&self, test: &Test, run: Run) -> Result<Attempt, Error> {
         let Some(answer) = test.answer.as_ref().filter(|_| run.failure.is_none()) else {
-            return Ok(Attempt::new(test, run, None, None));
+            return Ok(Attempt::unchecked(test, run));
         };
         let ruling = self.checker.as_ref().map(|checker| checker.check(test, &run.output)).transpose()?;
         let difference = if ruling.is_none() { check(&self.comparison_for(test), answer, &run.output)? } else { None };

@@ -14,6 +14,8 @@ use crate::{Counterexample, Order, Outcome, Searched, Site};
 /// The longest input that is kept whole: for a student to read, and for a teacher to add as a test.
 const LONGEST_FOR_STUDENT: u64 = 16 << 10;
 const LONGEST_FOR_TEACHER: u64 = 8 << 20;
+/// The most of a hidden test that may be left in an input whose shrinking ran out of time.
+const LONGEST_UNFINISHED: u64 = 200;
 /// A longer hidden test is not one that a search would come upon in another spelling.
 const LONGEST_RESPELT: u64 = 64 << 10;
 
@@ -117,8 +119,10 @@ impl<'e> Station<'e> {
                 other => other?.findings,
             };
             // What is only partly shrunk would give the hidden test away.
-            let is_new =
-                |finding: &Finding| finding.minimal != Minimal::No || finding.attempt.input.len() * 20 < input.len();
+            let is_new = |finding: &Finding| {
+                finding.minimal != Minimal::No
+                    || finding.attempt.input.len() < (input.len() / 20).min(LONGEST_UNFINISHED)
+            };
             found = findings.into_iter().find(is_new);
         }
         judge_engine::keep_going()?;

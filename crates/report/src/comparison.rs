@@ -48,7 +48,7 @@ pub(crate) fn evidence(test: &TestResult, as_diff: bool, indent: usize) -> Strin
             wrong_answer(given, mismatch, difference, as_diff, indent)
         }
         (Some(Mismatch { expected, actual, .. }), _) => {
-            let answer = Some(("the answer", expected)).filter(|_| !expected.lines.is_empty());
+            let answer = Some(("a right answer", expected)).filter(|_| !expected.lines.is_empty());
             let texts: Vec<(&str, &Excerpt)> =
                 given.map(|given| ("input", given)).into_iter().chain(answer).chain([("yours", actual)]).collect();
             format!("{}\n{}", abreast(&texts, indent), paragraph("checker:", &test.detail, indent))

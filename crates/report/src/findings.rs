@@ -186,6 +186,13 @@ impl SearchReport {
             .collect()
     }
 
+    /// Whether a wrong answer rests on a comparison, rather than on a checker's ruling.
+    pub fn has_difference(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.shown.mismatch.as_ref().is_some_and(|mismatch| mismatch.difference.is_some()))
+    }
+
     pub fn render_limits(&self) -> String {
         styled(DIM, &format!("limits: {}; sandbox: {}", self.limits, self.sandbox)) + "\n"
     }

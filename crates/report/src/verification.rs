@@ -22,7 +22,7 @@ fn submissions(verification: &Verification) -> String {
     let row = |tried: &Tried| {
         let stopped = (1..verification.tests).contains(&tried.tests_run) && tried.verdict != Some(Verdict::JE);
         let caught = some_of(&tried.caught_by, 2)
-            + &if stopped { format!(", of the first {}", tried.tests_run) } else { String::new() };
+            + &if stopped { format!(" (stopped after {})", count(tried.tests_run, "test")) } else { String::new() };
         vec![
             label(tried.status),
             inline(tried.file.trim_start_matches("submissions/")),

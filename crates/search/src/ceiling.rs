@@ -110,7 +110,7 @@ impl Ceiling {
         let (_, size, why) = state.lowest.as_ref()?;
         let passed_over = grouped(state.passed_over);
         Some(format!(
-            "The reference has a ceiling: it failed on {size} ({}). On {passed_over} inputs of about that size or more, only crashes and limits were looked for.",
+            "The reference cannot handle large inputs: it failed on {size} ({}). On {passed_over} inputs of about that size or more, only crashes and limits were looked for.",
             why.split(';').next().unwrap_or_default()
         ))
     }

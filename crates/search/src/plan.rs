@@ -178,7 +178,9 @@ pub(crate) fn from_recipe(spec: &Spec, recipe: Recipe) -> Option<Case> {
 fn recipe(spec: &Spec, lane: Lane, seed: u64, number: u64) -> Recipe {
     let (least, n) = (spec.least_size(), number as usize);
     if lane == Lane::Small {
-        return Recipe::random(seed, number, least + SMALL_BUDGETS[n % SMALL_BUDGETS.len()]);
+        let recipe = Recipe::random(seed, number, least + SMALL_BUDGETS[n % SMALL_BUDGETS.len()]);
+        // Left to themselves, the fields of a spec with wide ranges are seldom all small at once.
+        return if (n / SMALL_BUDGETS.len() + n % SMALL_BUDGETS.len()) % 3 == 2 { recipe.narrowed() } else { recipe };
     }
     let edges = spec.edge_recipes(seed);
     let edge =

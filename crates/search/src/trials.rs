@@ -16,6 +16,8 @@ const SMALL: u64 = 2000;
 /// Larger inputs than this always get a cold run, which also measures time and memory.
 const WARM_UP_TO: u64 = 60_000;
 const BRIEF: Duration = Duration::from_millis(400);
+/// Once a custom checker has accepted the reference's very output this often, it is asked only about other outputs.
+const ANSWERS_CHECKED: u64 = 8;
 /// A brute force that takes longer than this is of little use to a search.
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
 
@@ -98,6 +100,7 @@ pub(crate) struct Trials<'a> {
     /// The time that a small input gets, and the least that one has taken, in microseconds.
     brief: AtomicU64,
     quickest: AtomicU64,
+    answers_checked: AtomicU64,
     pub(crate) warm_runs: AtomicU64,
     pub(crate) memo: Memo,
 }
@@ -120,6 +123,7 @@ impl<'a> Trials<'a> {
             warm_reference,
             brief: (BRIEF.as_micros() as u64).into(),
             quickest: u64::MAX.into(),
+            answers_checked: 0.into(),
             warm_runs: 0.into(),
             memo: Memo::new(),
             started: Instant::now(),
@@ -219,7 +223,12 @@ impl<'a> Trials<'a> {
         let Bench { problem, referee, solver, .. } = self.bench;
         // A custom checker may need no answer.
         let answer = answer.or_else(|| (solver.is_none() && referee.is_custom()).then(Blob::empty));
-        let attempt = referee.attempt(&problem.test_of(&case.label, case.text.clone(), answer), run)?;
+        let is_the_answer = solver.is_some()
+            && referee.is_custom()
+            && answer.as_ref().is_some_and(|answer| answer.hash().ok() == run.output.hash().ok());
+        let test = problem.test_of(&case.label, case.text.clone(), answer);
+        let is_plain = is_the_answer && self.answers_checked.fetch_add(1, Relaxed) >= ANSWERS_CHECKED;
+        let attempt = if is_plain { Attempt::unchecked(&test, run) } else { referee.attempt(&test, run)? };
         Trial::new(case, attempt, tentative)
     }
 

@@ -111,6 +111,6 @@ pub(crate) fn bounds(problem: &Problem, tests: &[Test]) -> Result<Check, Error> 
         .iter()
         .map(|bound| format!("{}:{}: no test has {}", file.path.display(), line(bound.span.start), bound.text))
         .collect();
-    let bad = format!("{} of the spec's {total} are never reached", details.len());
-    Ok(Check::of("bounds", details, Warning, [format!("tests reach all {total} of the spec's"), bad]))
+    let bad = format!("no test reaches {} of the spec's {total} bounds", details.len());
+    Ok(Check::of("bounds", details, Warning, [format!("tests reach all {total} bounds of the spec"), bad]))
 }

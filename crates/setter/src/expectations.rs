@@ -39,7 +39,10 @@ pub(crate) fn shortfall(expectation: &Expectation, judged: &Judged) -> Option<St
     } else if !required.is_empty() && tests.iter().all(|test| !required.contains(&test.verdict)) {
         Some(match tests.iter().find(|test| test.verdict != Verdict::AC) {
             Some(test) => format!("gets {} on {}, and {} on no test{among}", test.verdict, test.name, any_of(required)),
-            None => format!("passes every test{among}, and should get {}", any_of(required)),
+            None => format!(
+                "passes every test{among}, and should get {}. Add a test, or have --strengthen find one",
+                any_of(required)
+            ),
         })
     } else if let Some([least, most]) = points.filter(|[least, most]| !(least - 0.005..=most + 0.005).contains(&earned))
     {

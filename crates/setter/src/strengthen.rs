@@ -74,8 +74,14 @@ fn free_stem(folder: &Path, submission: &Submission) -> PathBuf {
         .unwrap_or_default()
 }
 
-/// Each search takes at most `time`. Submissions are judged on the tests added so far, so one test may serve several.
-pub fn strengthen(engine: &Engine, problem: &Problem, time: Duration, seed: u64) -> Result<Vec<Added>, Error> {
+/// Each search keeps to `maxima`, and takes at most `time`. Submissions are judged on the tests added so far, so one test may serve several.
+pub fn strengthen(
+    engine: &Engine,
+    problem: &Problem,
+    maxima: &[(String, i128)],
+    time: Duration,
+    seed: u64,
+) -> Result<Vec<Added>, Error> {
     let mut problem = problem.clone();
     problem.promote_accepted();
     let (problem, mut added) = (&problem, Vec::new());
@@ -114,11 +120,11 @@ pub fn strengthen(engine: &Engine, problem: &Problem, time: Duration, seed: u64)
         };
         let options =
             Options { seed, time: Some(time), hints: false, stored_tests: false, quiet: true, ..Options::default() };
-        let narrowed =
-            problem.scoring.groups.last().map(|group| judge_engine::narrowed_to(problem, group)).transpose()?.flatten();
-        let Some(finding) = search(narrowed.as_ref().unwrap_or(problem), &program, &wanted, options)? else {
+        let maxima = [maxima, &problem.scoring.groups.last().map(Group::maxima).unwrap_or_default()].concat();
+        let spec = problem.spec.as_ref().map(|file| file.narrowed(&maxima).map(Into::into)).transpose()?;
+        let Some(finding) = search(&Problem { spec, ..problem.clone() }, &program, &wanted, options)? else {
             engine.warn(format!(
-                "no input was found on which {} gets {}. Try a longer --time",
+                "no input was found on which {} gets {}. Try a longer --time, or narrow the search with --max",
                 submission.name,
                 any_of(&wanted)
             ));

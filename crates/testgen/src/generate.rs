@@ -49,6 +49,8 @@ pub struct Recipe {
     pub(crate) split: Split,
     /// The same position in every kind's list of shapes. Without it, each field takes its own.
     pub(crate) shape: Option<usize>,
+    /// Whether all numbers stay near zero together, so that sums, products and values coincide.
+    pub(crate) narrow: bool,
 }
 
 impl Recipe {
@@ -57,7 +59,20 @@ impl Recipe {
         let mut dice = Dice::new(mix(seed, number));
         let sizing = if dice.one_in(3) { Sizing::Largest } else { Sizing::Random };
         let split = dice.pick(&[Split::Even, Split::Uneven, Split::Uneven, Split::FirstLarge, Split::LastLarge]);
-        Self { seed: dice.word(), budget, sizing, split, shape: dice.one_in(4).then(|| dice.below(1 << 16)) }
+        Self {
+            seed: dice.word(),
+            budget,
+            sizing,
+            split,
+            shape: dice.one_in(4).then(|| dice.below(1 << 16)),
+            narrow: false,
+        }
+    }
+
+    /// The same with every number near zero.
+    #[must_use]
+    pub fn narrowed(self) -> Self {
+        Self { narrow: true, ..self }
     }
 
     /// The same shapes and proportions at another size.
@@ -157,7 +172,7 @@ impl<'a> Generator<'a> {
 
     fn shape(&self, part: usize, field: &Field, failures: usize) -> usize {
         let (shapes, habit) = (field.kind.shapes(), self.habits[part]);
-        match self.recipe.shape {
+        match shapes.iter().position(|name| self.recipe.narrow && *name == "narrow").or(self.recipe.shape) {
             // Shape 0 is plain randomness, which is likeliest to get past whatever failed.
             _ if failures > if field.sizes.is_empty() { 0 } else { 3 } => 0,
             Some(shape) => shape,

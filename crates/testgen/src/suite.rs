@@ -19,6 +19,7 @@ impl Spec {
     /// One size at an end of its range and the others opposite: one row, one column, many tiny cases, one huge one.
     pub fn edge_recipes(&self, seed: u64) -> Vec<(String, Recipe)> {
         let recipe = |number: usize, sizing: Sizing, split: Split, shape: usize| Recipe {
+            narrow: false,
             seed: mix(seed, !(number as u64)),
             budget: self.full_size(),
             sizing,
@@ -46,6 +47,7 @@ impl Spec {
             .filter(|_| !(number / self.shape_count() + number).is_multiple_of(4) || number == 0)
             .map_or(Sizing::Largest, Sizing::One);
         Recipe {
+            narrow: false,
             seed: mix(seed, number as u64),
             budget: self.full_size(),
             sizing,

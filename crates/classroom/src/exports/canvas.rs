@@ -75,11 +75,18 @@ impl Canvas {
 
     pub fn csv(&self, class: &Class, roster: Option<&Roster>) -> Result<Vec<u8>, Error> {
         let line = |first: [&str; 5], last: String| first.map(String::from).into_iter().chain([last]).collect();
+        // A roster's ids are Canvas's own if they are for everyone who handed something in.
+        let known = class.students.iter().filter_map(|student| match (&student.platform, &student.id, student.row) {
+            (Some(Platform::Canvas(id)), Some(own), Some(_)) => Some(id == own),
+            _ => None,
+        });
+        let has_canvas_ids = known.reduce(|a, b| a && b).unwrap_or(false);
         let students = class.students.iter().map(|student| {
             let listed =
                 |heading: &str| Some(roster?.people[student.row?].row.cell(roster?.table.column(&[&plain(heading)])?));
             let (id, sis) = match &student.platform {
                 Some(Platform::Canvas(id)) => (id.as_str(), student.id.as_deref().filter(|own| own != id)),
+                _ if has_canvas_ids => (student.id.as_deref().unwrap_or_default(), None),
                 _ => ("", student.id.as_deref()),
             };
             let [_, _, user, login, section] = STUDENT_COLUMNS.map(listed);

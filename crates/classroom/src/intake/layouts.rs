@@ -219,7 +219,8 @@ impl Layouts<'_> {
         at += usize::from(at + 1 < parts.len() && by_problem(parts[at]));
         let (own, rest) = (parts[at], &parts[at + 1..]);
         let is_source = placed.entry.language().is_some()
-            || extension(own) != "txt" && placed.entry.blob().is_some_and(|blob| blob.is_empty());
+            || ["txt", "md"].iter().all(|note| extension(own) != *note)
+                && placed.entry.blob().is_some_and(|blob| blob.is_empty());
         if rest.is_empty()
             && !is_source
             && matches!(placed.entry.kind, Kind::Other(..))

@@ -25,7 +25,7 @@ pub(crate) struct Gen {
     /// Where to write them
     #[arg(long, value_name = "DIR", default_value = "generated")]
     out: PathBuf,
-    /// How many [default: enough for every edge case and shape]
+    /// How many, besides those that groups make for themselves [default: enough for every edge case and shape]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: Option<u32>,
     /// Decides the random inputs [default: the problem's, or 1]

@@ -10,6 +10,12 @@ use serde_json::json;
 use crate::session::Session;
 use crate::{Arguments, Status};
 
+const SURROUNDINGS: &str = "\
+judge.toml                  the project: the nearest at or above the current folder
+~/.config/judge/judge.toml  your own settings, beneath the project's (XDG_CONFIG_HOME)
+~/.cache/judge              builds and generated tests (JUDGE_CACHE_DIR, XDG_CACHE_HOME)
+NO_COLOR                    turns colour off";
+
 /// Print the manual page, which covers every command
 #[derive(Args)]
 #[command(after_help = "Examples:\n  judge man | man -l -\n  judge man > ~/.local/share/man/man1/judge.1")]
@@ -25,15 +31,16 @@ fn verbatim(text: &impl ToString, page: &mut Vec<u8>) -> io::Result<()> {
 fn page() -> io::Result<String> {
     let (mut page, command) = (Vec::new(), Arguments::command());
     let top = Page::new(command.clone());
-    for section in
-        [Page::render_title, Page::render_name_section, Page::render_synopsis_section, Page::render_options_section]
-    {
+    for section in [Page::render_title, Page::render_name_section, Page::render_options_section] {
         section(&top, &mut page)?;
     }
     command.get_after_help().iter().try_for_each(|examples| verbatim(examples, &mut page))?;
+    writeln!(page, ".SH \"FILES AND ENVIRONMENT\"")?;
+    verbatim(&SURROUNDINGS, &mut page)?;
     for own in command.get_subcommands() {
         let about = own.get_about().map(ToString::to_string).unwrap_or_default();
         writeln!(page, ".SH \"JUDGE {}\"\n{about}.", own.get_name().to_uppercase())?;
+        verbatim(&own.clone().bin_name(format!("judge {}", own.get_name())).render_usage(), &mut page)?;
         let mut options = Vec::new();
         Page::new(own.clone()).render_options_section(&mut options)?;
         page.extend(String::from_utf8_lossy(&options).replace("\n.SH ", "\n.SS ").bytes());

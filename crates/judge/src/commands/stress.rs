@@ -103,7 +103,7 @@ impl Target {
         problem.promote_accepted();
         engine.infer_time_limit(&mut problem)?;
         let is_ruled = problem.interactor.is_some() || matches!(problem.checker, Checker::Custom(_));
-        if problem.reference.is_none() && !is_ruled && options.maximize.is_none() {
+        if problem.makes_inputs() && problem.reference.is_none() && !is_ruled && options.maximize.is_none() {
             session.console.warn(
                 "there is no reference, so only crashes and limits can be found. Give --reference for wrong answers",
             );
@@ -140,7 +140,14 @@ impl Target {
             engine.hello(&source.language, &problem.rules, &problem.limits)?;
         }
         let report = self.report(session, &problem, &program, options, &outcome)?;
-        session.console.result(&report, || render(&report))?;
+        // Nobody has said how outputs of a problem that is made of flags are to be checked.
+        let is_unsure = problem.tests.is_empty() && self.problem.checker.is_none() && report.has_difference();
+        let advice = if is_unsure {
+            "If an input can have several right answers, give a program that checks them with --checker.\n"
+        } else {
+            ""
+        };
+        session.console.result(&report, || render(&report) + advice)?;
         Ok(match (outcome.findings.is_empty(), outcome.interrupted) {
             (false, _) => Status::Failure,
             (true, true) => Status::Interrupted,

@@ -54,14 +54,17 @@ impl Verify {
     }
 
     fn verify(&self, session: &Session, engine: &Engine, name: &str) -> Result<Verification, Error> {
+        // `--max` narrows the search, and not what the problem allows.
+        let flags = ProblemFlags { max: Vec::new(), ..self.problem.clone() };
         let load = || -> Result<Problem, Error> {
-            let mut problem = session.load(name, &self.problem, true)?;
+            let mut problem = session.load(name, &flags, true)?;
             engine.languages.rules(&problem.rules, "")?;
             engine.infer_time_limit(&mut problem).map(|()| problem)
         };
         let (mut problem, mut added) = (load()?, Vec::new());
         if self.strengthen {
-            match or_judge_error(judge_setter::strengthen(engine, &problem, self.time.0, self.seed))? {
+            match or_judge_error(judge_setter::strengthen(engine, &problem, &self.problem.max, self.time.0, self.seed))?
+            {
                 Ok(tests) => added = tests,
                 Err(why) => engine.warn(format!("--strengthen had to stop: {why}")),
             }

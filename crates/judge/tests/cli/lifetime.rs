@@ -60,7 +60,7 @@ fn nothing_outlives_a_killed_judge_and_the_next_one_tidies_up() {
 }
 
 #[test]
-fn ctrl_c_leaves_no_process_and_no_file() {
+fn ctrl_c_leaves_no_process_and_only_what_resuming_needs() {
     let desk = Desk::with_own_cache();
     desk.one_test("", "").write("class/kim", SLEEPER);
     let judge = desk.command("grade class -p t --time-limit 60s --json").spawn().unwrap();
@@ -69,10 +69,12 @@ fn ctrl_c_leaves_no_process_and_no_file() {
     signal(judge.id() as i32, Signal::INT);
     assert_eq!(Said::from(judge.wait_with_output().unwrap()).expect(130, &[]).json()["error"]["code"], "interrupted");
     assert!(family.iter().all(|pid| about(*pid).is_none()));
-    assert_eq!(
-        ["graded", ".cache/v1/scratch"].map(|folder| std::fs::read_dir(desk.path(folder)).unwrap().count()),
-        [0, 0]
-    );
+    let left = |folder: &str| {
+        let entries = std::fs::read_dir(desk.path(folder)).unwrap().flatten();
+        std::collections::BTreeSet::from_iter(entries.map(|entry| entry.file_name().into_string().unwrap()))
+    };
+    assert!(left(".cache/v1/scratch").is_empty());
+    assert_eq!(Vec::from_iter(left("graded")), [".lock", "overrides.csv", "results.sqlite"]);
 }
 
 #[test]

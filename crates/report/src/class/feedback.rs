@@ -30,13 +30,18 @@ pub fn feedback(class: &Class, student: &Student) -> String {
 
 /// The same for one problem.
 pub(super) fn account(topic: &Topic, grade: &Grade) -> String {
-    let title = topic.title.as_ref().map_or_else(|| topic.name.clone(), |title| format!("{title} ({})", topic.name));
+    let title = topic
+        .title
+        .as_ref()
+        .filter(|title| **title != topic.name)
+        .map_or_else(|| topic.name.clone(), |title| format!("{title} ({})", topic.name));
     let late = if grade.late { ", late" } else { "" };
     let mut text = format!("== {}: {}{late}\n\n", inline(&title), out_of(grade.points(), topic.max_points));
     if grade.overridden.is_some() {
         text += "Your teacher set these points.\n";
     }
     text += &block(&grade.comment, 0);
+    text += if grade.overridden.is_some() || !grade.comment.is_empty() { "\n" } else { "" };
     let Some(judged) = &grade.judged else { return text + "No program was found for this problem.\n" };
     text += &format!("{}  {}: {}\n", judged.verdict, judged.verdict.meaning(), inline(&judged.file));
     if judged.verdict == Verdict::JE {

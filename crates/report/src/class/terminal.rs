@@ -53,8 +53,7 @@ fn notes(class: &Class) -> String {
 
 /// A row for each student and problem, the limits in force, and whatever needs the teacher.
 pub fn class_table(class: &Class) -> String {
-    let mut rows =
-        header(&["student", "problem", "language", "verdict", "points", "tests", "time", "memory", "first failure"]);
+    let mut rows = header(&["student", "problem", "language", "verdict", "points", "tests", "time", "memory", "notes"]);
     let (mut limits, mut faults, mut tiers) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for (student, topic, grade) in class.grades() {
         let points = grade.points().map_or("-".into(), |points| format!("{points:.2}"));

@@ -5,9 +5,9 @@ mod programs;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use judge_engine::{Engine, Error, Suite, Verdict};
+use judge_engine::{Engine, Error, Source, Suite, Verdict};
 use judge_files::{Blob, Located, folder_of, path_text};
-use judge_problem::{Files, Method, Origin, Problem, Submission, Tally, Test};
+use judge_problem::{Files, Limits, Method, Origin, Problem, Submission, Tally, Test};
 use serde::Serialize;
 use serde_json::json;
 
@@ -69,7 +69,14 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
     let submissions = add_submissions(engine, problem, &mut files);
     let title = problem.title.as_ref().unwrap_or(&problem.name);
     let kind = if problem.scoring.method == Method::Groups { "scoring" } else { "pass-fail" };
-    let (memory, output) = (problem.limits.memory.div_ceil(1 << 20), problem.limits.output.div_ceil(1 << 20));
+    // A package has one set of limits for every language, and its accepted submissions must fit them.
+    let accepted = problem.submissions.iter().filter(|submission| submission.is_accepted());
+    let sources =
+        accepted.filter_map(|submission| Source::of_code(&submission.code, &engine.languages, &engine.include).ok());
+    let allowed: Vec<Limits> =
+        sources.map(|source| engine.languages.allowed(problem, &source.language.name)).collect::<Result<_, _>>()?;
+    let memory = allowed.iter().map(|limits| limits.memory).fold(problem.limits.memory, u64::max);
+    let (memory, output) = (memory.div_ceil(1 << 20), problem.limits.output.div_ceil(1 << 20));
     files.insert(
         "problem.yaml".into(),
         text(format!(
@@ -81,12 +88,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
     for (language, included) in &problem.included {
         files.extend(included.iter().map(|(path, blob)| (format!("include/{language}/{path}"), blob.clone())));
     }
-    // A package has one limit for every language, so one with allowances is better inferred afresh.
-    let has_allowances = engine
-        .languages
-        .all()
-        .any(|language| engine.languages.rules(&problem.rules, &language.name).is_ok_and(|rules| rules.time.is_some()));
-    if !problem.timing.inferred && !has_allowances {
+    if !problem.timing.inferred && allowed.iter().all(|limits| limits.time <= problem.limits.time) {
         files.insert(".timelimit".into(), text(format!("{}\n", problem.limits.time.as_secs_f64())));
     }
     write(&files, out)?;
@@ -146,7 +148,8 @@ fn add_tests(problem: &Problem, suite: &Suite, files: &mut Files) -> Vec<String>
             .copied()
             .collect();
         own.sort_unstable();
-        own.dedup();
+        let mut seen = std::collections::HashSet::new();
+        own.retain(|at| seen.insert(suite.tests[*at].input.hash().map_or_else(|_| at.to_string(), String::from)));
         let folder = format!("secret/{number:02}-{}", safe(&group.name));
         let (rule, each) = match group.tally {
             Tally::AllOrNothing => ("break\ngrader_flags: min", group.points),

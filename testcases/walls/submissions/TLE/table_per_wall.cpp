@@ -36,7 +36,7 @@ int main() {
     for (int y = 1; y <= n; y++) {
         for (int x = 1; x <= m; x++) {
             int count = cell[y][x] - '0';
-            vector<char> added(count ? size.size() : 0);
+            vector<int> added(count ? size.size() : 0);
             for (int d = 0; d < 4 && count; d++) {
                 int id = region[y + dy[d]][x + dx[d]];
                 if (!added[id]++) count += size[id];

@@ -34,6 +34,16 @@ fn canvas_gets_its_own_assignment_on_its_own_scale() {
 }
 
 #[test]
+fn a_missing_student_has_a_canvas_id_if_the_rosters_ids_are_canvas_ids() {
+    let desk = desk();
+    desk.write("class/kimjo_101_900_a.sh", RIGHT)
+        .write("r.csv", "name,id\nJo Kim,101\nAnn Lee,107\n")
+        .run("grade class --roster r.csv")
+        .expect(0, &[]);
+    assert!(desk.read("graded/canvas.csv").contains("Ann Lee,107,,,,0"));
+}
+
+#[test]
 fn a_moodle_worksheet_is_filled_in_whatever_its_language() {
     let desk = desk();
     desk.write("class/Jo Kim_7_assignsubmission_file/a.sh", right_up_to(3))

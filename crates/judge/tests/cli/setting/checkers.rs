@@ -66,6 +66,14 @@ fn a_search_finds_only_what_the_checker_rejects_with_or_without_a_reference() {
 }
 
 #[test]
+fn a_search_without_a_checker_says_that_there_can_be_one() {
+    let desk = Desk::new();
+    prepare(&desk);
+    desk.run("stress last.sh --reference first.sh --spec n.spec --first")
+        .expect(1, &["several right answers", "--checker"]);
+}
+
+#[test]
 fn points_from_a_checker_make_a_partial_score() {
     let desk = Desk::new();
     prepare(&desk);

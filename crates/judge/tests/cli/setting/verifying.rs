@@ -94,3 +94,20 @@ fn a_problem_cut_down_to_its_samples_is_strengthened_until_every_wrong_submissio
     assert!(!verified(&desk, "--strengthen --time 5m", 0)["added"].as_array().unwrap().is_empty());
     assert!(verified(&desk, "--strengthen", 0)["added"].as_array().unwrap().is_empty());
 }
+
+#[test]
+fn strengthening_finds_a_coincidence_among_wide_ranges_and_max_narrows_only_the_search() {
+    let desk = problem();
+    desk.write("p/input.spec", "int(1..10^9), int(1..10^9), int(1..10^9), int(1..10^9)\n")
+        .write("p/reference.sh", sh("echo 0"));
+    ["submissions", "tests", "samples"]
+        .iter()
+        .for_each(|folder| std::fs::remove_dir_all(desk.path(&format!("p/{folder}"))).unwrap());
+    desk.write("p/1.in", "900 9 9 9\n")
+        .write("p/1.ans", "0\n")
+        .write("p/submissions/WA/a.sh", sh("read a b c d; echo $((a > 8 && a < 22 && b + c + d == a))"));
+    assert_eq!(desk.findings("stress p/submissions/WA/a.sh --trials 3000 --first").len(), 1);
+    desk.write("p/input.spec", desk.read("p/input.spec").replacen("int", "a: int", 1));
+    assert_eq!(verified(&desk, "--strengthen --max a=30 --time 5m", 0)["added"].as_array().unwrap().len(), 1);
+    desk.run("gen --count 20").expect(0, &["20 of 20 generated tests have the answer `0`"]);
+}
