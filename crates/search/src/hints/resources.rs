@@ -86,7 +86,10 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
     let Some((spec, input)) = evidence.parsed() else { return Ok(None) };
     let (largest, limit) = (spec.largest_size(&input), evidence.failure.run.limits.time);
     let (mut points, mut start_up): (Vec<(u64, Duration, String)>, Option<Duration>) = (Vec::new(), None);
-    for most in (1..=7).rev().map(|halvings| largest >> halvings).filter(|most| *most > 0) {
+    // Whole halvings can step from too quick to tell straight to too slow to finish.
+    for most in
+        (1..=7).rev().flat_map(|halvings| [largest >> halvings, (largest >> halvings) * 7 / 5]).filter(|most| *most > 0)
+    {
         let Some(smaller) = spec.capped(&input, most) else { continue };
         let Some(text) = evidence.legal(spec, &smaller)? else { continue };
         let run = evidence.program.run_briefly(&text, &evidence.problem.limits, limit / 2)?;
@@ -98,7 +101,8 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
         }
     }
 
-    if points.len() == 1 {
+    let is_apart = |few: u64, many: u64| many > few + few / 2;
+    if points.first().zip(points.last()).is_some_and(|(first, last)| !is_apart(first.0, last.0)) {
         // The failing run was stopped, so its time is a lower bound.
         points.push((
             input.values(),
@@ -106,9 +110,10 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
             format!("{} (where it was stopped)", spec.describe(&input)),
         ));
     }
-    let [.., (few, short, small), (many, long, large)] = &points[..] else { return Ok(None) };
+    let Some((many, long, large)) = points.last() else { return Ok(None) };
+    let Some((few, short, small)) = points.iter().rfind(|(few, ..)| is_apart(*few, *many)) else { return Ok(None) };
     let (size_ratio, time_ratio) = (*many as f64 / *few as f64, long.as_secs_f64() / short.as_secs_f64());
-    Ok((time_ratio > size_ratio.powf(1.4) && size_ratio > 1.5).then(|| {
+    Ok((time_ratio > size_ratio.powf(1.4)).then(|| {
         format!("Time grows faster than the input: {} on {small} and {} on {large}, which is {time_ratio:.0} times the time for {size_ratio:.0} times the values.", Time(*short), Time(*long))
     }))
 }
