@@ -43,12 +43,26 @@ fn after((line, column): (u64, u64), bytes: &[u8]) -> (u64, u64) {
     }
 }
 
+/// Where the whole tokens end that two texts have alike from `start` on, whatever white space lies between them.
+fn equal_tokens(ours: &[u8], theirs: &[u8], start: usize) -> (usize, usize) {
+    let past_space = |text: &[u8], at: usize| at + text[at..].iter().take_while(|byte| is_space(**byte)).count();
+    let mut ends = (start, start);
+    loop {
+        let (a, b) = (past_space(ours, ends.0), past_space(theirs, ends.1));
+        let length = ours[a..].iter().zip(&theirs[b..]).take_while(|(x, y)| x == y && !is_space(**x)).count();
+        match (ours.get(a + length), theirs.get(b + length)) {
+            (Some(x), Some(y)) if is_space(*x) && is_space(*y) => ends = (a + length, b + length),
+            _ => return ends,
+        }
+    }
+}
+
 impl<R: BufRead> Pieces<R> {
     pub(super) fn new(reader: R, unit: Unit) -> Self {
         Self { reader, unit, piece: Vec::new(), continues: false, start: (1, 1), place: (1, 1) }
     }
 
-    /// Passes quickly over whole pieces that both streams have alike, byte for byte.
+    /// Passes quickly over whole pieces that both streams have alike.
     pub(super) fn skip_shared(&mut self, other: &mut Pieces<impl BufRead>) -> io::Result<()> {
         const BLOCK: usize = 64;
         let (ours, theirs) = (self.reader.fill_buf()?, other.reader.fill_buf()?);
@@ -61,12 +75,11 @@ impl<R: BufRead> Pieces<R> {
             Unit::Token => shared.iter().rposition(|byte| is_space(*byte)).unwrap_or(0),
             Unit::Line => shared.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last + 1),
         };
-        let (lines, column) = after((0, 0), &shared[..length]);
-        for place in [&mut self.place, &mut other.place] {
-            *place = (place.0 + lines, if lines == 0 { place.1 + column } else { column });
-        }
-        self.reader.consume(length);
-        other.reader.consume(length);
+        let by_tokens = self.unit == Unit::Token && !self.continues;
+        let (our_end, their_end) = if by_tokens { equal_tokens(ours, theirs, length) } else { (length, length) };
+        (self.place, other.place) = (after(self.place, &ours[..our_end]), after(other.place, &theirs[..their_end]));
+        self.reader.consume(our_end);
+        other.reader.consume(their_end);
         Ok(())
     }
 

@@ -72,7 +72,7 @@ pub(crate) fn cost_of_a_job(bench: &Bench) {
     }
     let cluster = Cluster::start(bench);
     let before = cluster.server_seconds();
-    bench.shell(&format!("TIMEFORMAT='%U %S'; {{ time judge grade thousand -p twenty --out g --cluster {} | grep '1,000 accepted'; }} 2> cpu", cluster.url));
+    bench.shell(&format!("TIMEFORMAT='%U %S'; {{ time judge grade thousand -p twenty --out g --cluster {} | grep '1000 accepted'; }} 2> cpu", cluster.url));
     let times = std::fs::read_to_string(bench.path("cpu")).expect("the times");
     let grader: f64 = times.split_whitespace().filter_map(|seconds| seconds.parse::<f64>().ok()).sum();
     for (who, seconds) in [("server", cluster.server_seconds() - before), ("grader", grader)] {

@@ -12,7 +12,7 @@ pub(crate) fn by_tokens(bench: &Bench) {
         let compare = || {
             assert!(judge_engine::check(&Comparison::Tokens, &file("answer"), &file(name)).expect("files").is_none())
         };
-        let [ours, counted] = medians(5, || [seconds(compare), bench.shell(&format!("exec wc -w {name}"))]);
+        let [ours, counted] = medians(5, || [seconds(compare), bench.shell(&format!("LC_ALL=C exec wc -w {name}"))]);
         report(
             &format!("100 MB with {what}"),
             format!("{:.2}× `wc -w` ({:.0} ms)", ours / counted, ours * 1000.0),

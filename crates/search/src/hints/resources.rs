@@ -94,6 +94,8 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
         let Some(text) = evidence.legal(spec, &smaller)? else { continue };
         let run = evidence.program.run_briefly(&text, &evidence.problem.limits, limit / 2)?;
         if run.failure.is_some() {
+            let stopped = format!("{} (where it was stopped)", spec.describe(&smaller));
+            points.extend((run.ending == Ending::Killed(Limit::Cpu)).then_some((smaller.values(), run.cpu, stopped)));
             break;
         }
         if run.cpu > *start_up.get_or_insert(run.cpu) + TELLING {
