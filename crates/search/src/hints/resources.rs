@@ -103,19 +103,20 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
         }
     }
 
-    let is_apart = |few: u64, many: u64| many > few + few / 2;
-    if points.first().zip(points.last()).is_some_and(|(first, last)| !is_apart(first.0, last.0)) {
-        // The failing run was stopped, so its time is a lower bound.
+    if points.len() == 1 {
         points.push((
             input.values(),
             evidence.failure.run.cpu,
             format!("{} (where it was stopped)", spec.describe(&input)),
         ));
     }
-    let Some((many, long, large)) = points.last() else { return Ok(None) };
-    let Some((few, short, small)) = points.iter().rfind(|(few, ..)| is_apart(*few, *many)) else { return Ok(None) };
-    let (size_ratio, time_ratio) = (*many as f64 / *few as f64, long.as_secs_f64() / short.as_secs_f64());
-    Ok((time_ratio > size_ratio.powf(1.4)).then(|| {
-        format!("Time grows faster than the input: {} on {small} and {} on {large}, which is {time_ratio:.0} times the time for {size_ratio:.0} times the values.", Time(*short), Time(*long))
-    }))
+    let steep = |(many, long, large): &(u64, Duration, String)| {
+        let (few, short, small) = points.iter().rfind(|(few, ..)| *many > few + few / 2)?;
+        let (size_ratio, time_ratio) = (*many as f64 / *few as f64, long.as_secs_f64() / short.as_secs_f64());
+        (time_ratio > size_ratio.powf(1.4)).then(|| {
+            format!("Time grows faster than the input: {} on {small} and {} on {large}, which is {time_ratio:.0} times the time for {size_ratio:.0} times the values.", Time(*short), Time(*long))
+        })
+    };
+    // The time of a run that was stopped is only a lower bound, so the pair before it may tell more.
+    Ok(points.iter().rev().take(2).find_map(steep))
 }
