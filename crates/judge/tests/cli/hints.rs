@@ -161,7 +161,7 @@ fn garbage() {
 #[test]
 fn slow_shape() {
     needs!("g++");
-    let flags = "-p walls --fail-fast --time-limit 500ms";
+    let flags = "-p walls --fail-fast";
     assert_hint(
         &Desk::new().judged(&format!("{} {flags}", bundled("walls/TLE/table_per_wall.cpp"))),
         "TLE",

@@ -10,13 +10,12 @@ func main() {
 	in, out := bufio.NewReader(os.Stdin), bufio.NewWriter(os.Stdout)
 	defer out.Flush()
 	var n, m int
-	fmt.Fscan(in, &n, &m)
+	fmt.Fscanln(in, &n, &m)
 	stride := m + 2
 	cell := make([]byte, (n+2)*stride)
 	for y := 1; y <= n; y++ {
-		var row string
-		fmt.Fscan(in, &row)
-		copy(cell[y*stride+1:], row)
+		row, _ := in.ReadString('\n')
+		copy(cell[y*stride+1:], row[:m])
 	}
 	steps := [4]int{-stride, -1, 1, stride}
 	region, size := make([]int, len(cell)), []int{0}
