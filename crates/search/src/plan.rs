@@ -142,7 +142,10 @@ impl Ticket {
         let (inputs, seed) = (&trials.bench.inputs, trials.options.seed);
         if self.lane == Lane::Stored {
             let test = &trials.bench.problem.tests[self.number as usize];
-            // One that `--max` rules out, or that the spec does not allow, is left to `judge run`.
+            // One with arguments of its own, or that `--max` or the spec rules out, is left to `judge run`.
+            if !test.arguments.program.is_empty() || test.arguments.checker != trials.bench.problem.arguments.checker {
+                return Ok(None);
+            }
             let Ok(input) = inputs.read(&test.name, &test.input)? else { return Ok(None) };
             return Ok(Some(Case {
                 answer: test.answer.clone(),

@@ -33,7 +33,7 @@ const ALWAYS: &[c_long] = calls![
     SYS_getpgid SYS_getuid SYS_geteuid SYS_getgid SYS_getegid SYS_getresuid SYS_getresgid SYS_getgroups SYS_capget
     SYS_uname SYS_sysinfo SYS_getrandom SYS_ppoll SYS_pselect6 SYS_epoll_create1 SYS_epoll_ctl SYS_epoll_pwait
     SYS_eventfd2 SYS_sendto SYS_recvfrom SYS_recvmsg SYS_getsockname SYS_getsockopt SYS_shutdown SYS_execve
-    SYS_timerfd_create SYS_timerfd_settime SYS_timerfd_gettime SYS_wait4 SYS_waitid SYS_exit SYS_exit_group
+    SYS_wait4 SYS_waitid SYS_exit SYS_exit_group
 ];
 
 /// Older forms of calls above, which AArch64 never had.

@@ -97,6 +97,9 @@ fn a_2025_package_has_arguments_constants_dependencies_and_expectations() {
             .run("verify -p p")
             .expect(1, &[complaint]);
     }
+    // Its last test is right only with its own argument, which a search does not give.
+    desk.write("n.spec", "n: int(1..4)\n").write("silent.sh", sh("read n; [ $n = 4 ] || echo $n; exit 0"));
+    assert!(desk.findings("stress silent.sh -p p --spec n.spec --reference silent.sh --checker tokens").is_empty());
     assert_eq!(desk.write("c.sh", sh("read n; echo $((n == 1 ? 0 : n))")).judged("c.sh -p p")["score"], 0.0);
 }
 
