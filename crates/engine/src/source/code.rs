@@ -113,7 +113,9 @@ impl Source {
         let folder = code.compiled[0].rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
         let added: Files = included.iter().map(|(path, blob)| (format!("{folder}{path}"), blob.clone())).collect();
         code.files.extend(added.clone());
-        let (language, theirs) = (&self.language, parts(&added, &self.language, languages)?);
+        // A `#!` line may have chosen a language whose files are named like another's.
+        let language = &languages.of_file(&code.compiled[0]).unwrap_or_else(|| Arc::clone(&self.language));
+        let theirs = parts(&added, language, languages)?;
         let driver = theirs.iter().find(|part| part.is_called_main || part.has_entry_point && language.compiles_all());
         let mut all = parts(&code.files, language, languages)?;
         all.retain(|part| added.contains_key(part.path) || code.compiled.contains(part.path));

@@ -141,6 +141,9 @@ fn included_files_are_built_with_a_submission_and_may_be_where_it_starts() {
     desk.write("p/include/python3/main.py", "import echo\nprint(echo.echo(input()))")
         .write("echo.py", "echo = str")
         .assert_verdict("echo.py -p p", "AC");
+    desk.write("judge.toml", "[languages.dialect]\nruntime = ['python3']\nlocate = ['-c', 'import sys; print(sys.executable, sys.prefix, sep=chr(10))']\nrun = ['{runtime}', '{dir}/{main}']");
+    desk.write("p/include/dialect/main.py", "import echo\nprint(echo.echo(input()))")
+        .assert_verdict("echo.py -p p --language dialect", "AC");
 }
 
 #[test]
