@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Server, class};
 use crate::class::rows;
-use crate::desk::{Desk, Said, needs};
+use crate::desk::{Desk, Said, eventually, needs};
 
 /// Enough of the NATS protocol to stand in for a judge of another kind, on the test's own server.
 struct Peer(BufReader<TcpStream>);
@@ -49,9 +49,13 @@ impl Peer {
         while !self.line().starts_with("MSG done") {}
     }
 
-    /// The body of the next message that is a worker's answer to a call.
-    fn answer(&mut self) -> Value {
-        std::iter::repeat_with(|| self.line()).find(|line| line.contains("abilities")).unwrap().parse().unwrap()
+    /// A worker's answer. The call is repeated as a grader's is, since it may reach the server before the worker listens.
+    fn call(&mut self) -> Value {
+        eventually("a worker's answer", || {
+            self.send("PUB judge.call judge.answer 2\r\n{}\r\nPING\r\n");
+            let mut heard = std::iter::repeat_with(|| self.line()).take_while(|line| !line.starts_with("PONG"));
+            heard.find(|line| line.contains("abilities")).map(|line| line.parse().unwrap())
+        })
     }
 
     /// The subject, the subject to reply to, and the body of the next message.
@@ -149,8 +153,7 @@ fn a_worker_of_another_format_is_named() {
 fn meddled(desk: &Desk, meddle: impl FnOnce(&mut Peer, &str, &mut Value)) -> Option<Said> {
     let server = Server::start(desk)?;
     let (worker, mut peer) = (server.worker("one"), Peer::connect(&server, "judge.>"));
-    peer.send("PUB judge.call judge.answer 2\r\n{}\r\n");
-    let presence = peer.answer();
+    let presence = peer.call();
     drop(worker);
     let grader = server.grade("out", "");
     let (subject, mut parcel) = loop {
