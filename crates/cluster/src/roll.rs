@@ -19,6 +19,12 @@ struct Answers {
     mismatches: Vec<String>,
 }
 
+impl Answers {
+    fn present(&self) -> impl Iterator<Item = &Presence> {
+        self.workers.values().filter(|(_, heard)| heard.elapsed() < FRESH).map(|(own, _)| own)
+    }
+}
+
 /// Calls for as long as it lives.
 pub(crate) struct Roll {
     call: watch::Sender<Call>,
@@ -61,12 +67,7 @@ impl Roll {
 
     /// The workers who have answered lately.
     pub(crate) fn present(&self) -> Vec<Presence> {
-        lock(&self.answers)
-            .workers
-            .values()
-            .filter(|(_, heard)| heard.elapsed() < FRESH)
-            .map(|(own, _)| own.clone())
-            .collect()
+        lock(&self.answers).present().cloned().collect()
     }
 
     pub(crate) fn mismatches(&self) -> Vec<String> {
@@ -82,12 +83,14 @@ impl Roll {
 
     /// Why nobody can take jobs with these needs, if nobody can.
     pub(crate) fn lack(&self, needs: &Abilities) -> Option<String> {
-        let present = self.present();
-        if present.iter().any(|worker| covers(&worker.abilities, needs)) {
+        let answers = lock(&self.answers);
+        if answers.present().any(|worker| covers(&worker.abilities, needs)) {
             return None;
         }
         let languages = Vec::from_iter(needs.keys().map(String::as_str)).join(" and ");
-        Some(match present.iter().find(|worker| needs.keys().all(|language| worker.abilities.contains_key(language))) {
+        let unlike =
+            answers.present().find(|worker| needs.keys().all(|language| worker.abilities.contains_key(language)));
+        Some(match unlike {
             Some(worker) => format!(
                 "worker {} has other settings for {languages}. Give the workers the [languages] tables of this judge.toml",
                 worker.site.name

@@ -123,7 +123,7 @@ impl Inputs<'_> {
     }
 
     /// The same with a test's own arguments.
-    pub fn objection_with(&self, input: &Blob, arguments: &Arguments) -> Result<Option<Objection>, Error> {
+    fn objection_with(&self, input: &Blob, arguments: &Arguments) -> Result<Option<Objection>, Error> {
         for (at, (filter, convention)) in self.filters.iter().enumerate() {
             let name = judge_files::file_name(filter.source.name.as_ref());
             let names = [name.as_str(), name.split('.').next().unwrap_or_default(), ""];
@@ -189,14 +189,14 @@ impl Inputs<'_> {
         text: &Blob,
         arguments: &Arguments,
     ) -> Result<Result<Option<Input>, String>, Error> {
-        let (input, tidy) = match &self.spec {
-            None => (None, text.clone()),
+        let (tidy, input) = match &self.spec {
+            None => (text.clone(), None),
             Some(file) => {
                 let bytes = text.bytes()?;
                 match file.spec.read(&bytes) {
                     Err(illegal) => return Ok(Err(file.explain(name, &bytes, &illegal))),
                     Ok(reading) if self.filters.is_empty() => return Ok(Ok(Some(reading.input))),
-                    Ok(reading) => (Some(reading.input.clone()), Blob::from_bytes(file.spec.write(&reading.input))),
+                    Ok(reading) => (Blob::from_bytes(file.spec.write(&reading.input)), Some(reading.input)),
                 }
             }
         };

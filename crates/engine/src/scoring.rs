@@ -45,11 +45,11 @@ pub fn rounded(points: f64) -> f64 {
 /// The tests that a group's patterns match or, without patterns, those in a folder of its name.
 fn chosen(group: &Group, tests: &[Test]) -> Result<Vec<usize>, Error> {
     let patterns = Patterns::new(&group.tests)?;
-    let in_folder = |test: &Test| test.name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case(&group.name));
+
     let belongs = |test: &Test| {
         patterns.matches(&test.name)
             || test.name.starts_with(&group.prefix())
-            || group.tests.is_empty() && in_folder(test)
+            || group.tests.is_empty() && group.is_folder_of(test)
     };
     Ok((0..tests.len()).filter(|at| belongs(&tests[*at])).collect())
 }

@@ -151,9 +151,7 @@ impl Assembly<'_> {
             settings.checker_points.inspect(|points| Arc::make_mut(arguments).full_points = Some(*points));
         }
         // Tests for the problem as a whole would belong to no group.
-        if !settings.groups.is_empty()
-            && settings.groups.iter().all(|group| !group.max.is_empty() || !group.generate.is_empty())
-        {
+        if !settings.groups.is_empty() && settings.groups.iter().all(Group::makes_tests) {
             problem.generated_tests.get_or_insert(0);
         }
         Ok(())

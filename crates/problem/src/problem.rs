@@ -214,6 +214,12 @@ impl Problem {
         Test { name: name.into(), origin: Origin::Generated, input, answer, arguments: Arc::clone(&self.arguments) }
     }
 
+    /// Where under `data/` a Kattis package has its last group, which is the one with the fewest restrictions.
+    pub fn last_secret_folder(&self) -> &str {
+        let folder = self.tests.last().and_then(|test| test.name.rsplit_once('/')).map(|(folder, _)| folder);
+        folder.filter(|folder| folder.starts_with("secret")).unwrap_or("secret")
+    }
+
     /// Lets an accepted submission be the reference if there is none. C++ is likeliest to be fast, and to be installed.
     pub fn promote_accepted(&mut self) {
         let is_cpp = |submission: &&Submission| [".cpp", ".cc"].iter().any(|ending| submission.name.ends_with(ending));

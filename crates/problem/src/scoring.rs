@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::Error;
+use crate::{Error, Test};
 
 /// How the tests of a group, or of a problem without groups, make a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize)]
@@ -59,6 +59,16 @@ impl Group {
 
     pub fn maxima(&self) -> Vec<(String, i128)> {
         self.max.iter().map(|(name, most)| (name.clone(), i128::from(*most))).collect()
+    }
+
+    /// Whether tests are made for it, from the spec or by commands.
+    pub fn makes_tests(&self) -> bool {
+        !self.max.is_empty() || !self.generate.is_empty()
+    }
+
+    /// Whether a test lies in a folder of this group's name.
+    pub fn is_folder_of(&self, test: &Test) -> bool {
+        test.name.rsplit('/').skip(1).any(|folder| folder.eq_ignore_ascii_case(&self.name))
     }
 
     /// How the names of the tests that are made for it start.

@@ -29,11 +29,7 @@ pub struct Added {
 fn destination(problem: &Problem) -> Result<PathBuf, Error> {
     let refuse =
         |why: &str| Err(Error::usage("usage", format!("--strengthen cannot add tests to `{}`: {why}", problem.name)));
-    let last_secret = problem
-        .tests
-        .last()
-        .and_then(|test| test.name.rsplit_once('/'))
-        .filter(|(folder, _)| folder.starts_with("secret"));
+
     match (&problem.folder, problem.format) {
         (None, _) => refuse("it has no folder of its own. Give -p with one"),
         _ if problem.unpacked.is_some() => refuse("it is a zip. Unpack it first"),
@@ -41,23 +37,15 @@ fn destination(problem: &Problem) -> Result<PathBuf, Error> {
             refuse("Polygon keeps its own list of them. Find inputs with `judge stress`, and add them there")
         }
         (Some(folder), PackageFormat::Plain) => {
-            let in_own_folder = |group: &Group| {
-                problem
-                    .tests
-                    .iter()
-                    .any(|test| test.name.rsplit('/').skip(1).any(|above| above.eq_ignore_ascii_case(&group.name)))
-            };
+            let has_own_tests =
+                |group: &&Group| group.makes_tests() || problem.tests.iter().any(|test| group.is_folder_of(test));
             // A group that has no other tests takes all that are in no group.
-            let group = problem
-                .scoring
-                .groups
-                .last()
-                .filter(|group| !group.max.is_empty() || !group.generate.is_empty() || in_own_folder(group));
+            let group = problem.scoring.groups.last().filter(has_own_tests);
             Ok(folder
                 .join("tests")
                 .join(group.and_then(|group| judge_files::inner_path(&group.name)).unwrap_or_default()))
         }
-        (Some(folder), _) => Ok(folder.join("data").join(last_secret.map_or("secret", |(folder, _)| folder))),
+        (Some(folder), _) => Ok(folder.join("data").join(problem.last_secret_folder())),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use judge_engine::{Attempt, Built, Error, Program};
 use judge_files::{FileError, path_text};
-use judge_problem::{Checker, Problem, Runtime, Time};
+use judge_problem::{Checker, Origin, Problem, Runtime, Test, Time};
 use judge_report::{FindingReport, SearchReport, WorstReport};
 use judge_search::{Bench, Options, Outcome, Resource};
 
@@ -236,8 +236,6 @@ fn save(folder: &Path, stem: &str, attempt: &Attempt) -> Result<PathBuf, FileErr
     let input = attempt.input.bytes()?;
     let free = |path: &PathBuf| std::fs::read(path).map_or(true, |saved| saved == *input);
     let path = (1..).map(|number| folder.join(format!("{stem}-{number}.in"))).find(free).unwrap_or_default();
-    if let Some(answer) = &attempt.answer {
-        judge_files::write_whole(&path.with_extension("ans"), &answer.bytes()?)?;
-    }
-    judge_files::write_whole(&path, &input).map(|()| path)
+    let test = Test::new(stem, Origin::Generated, attempt.input.clone(), attempt.answer.clone());
+    test.save(&path.with_extension("")).map(|(input, _)| input)
 }

@@ -45,9 +45,7 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     read_limits(package, &settings.section("limits")?, &mut problem)?;
     read_programs(package, &mut problem, is("custom"), is("interactive"))?;
     let flags = settings.words("validator_flags")?.unwrap_or_default();
-    if let Checker::Builtin(_) = problem.checker.clone()
-        && problem.interactor.is_none()
-    {
+    if matches!(problem.checker, Checker::Builtin(_)) && problem.interactor.is_none() {
         KattisFlags::default()
             .with(&flags)
             .map_err(|why| settings.mistake("validator_flags", &format!("is wrong: {why}")))?;

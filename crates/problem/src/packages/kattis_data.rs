@@ -123,9 +123,6 @@ pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem
     } else if is_empty(&"secret") {
         problem.warnings.push(package.about("data/secret", " has no tests, so only the samples are judged"));
     }
-    // The last group is the one with the fewest restrictions.
-    let last = problem.tests.last().and_then(|test| test.name.rsplit_once('/')).map(|(folder, _)| folder);
-    problem.arguments =
-        data.arguments(last.filter(|folder| folder.starts_with("secret")).unwrap_or("secret"), flags, problem)?;
+    problem.arguments = data.arguments(problem.last_secret_folder(), flags, problem)?;
     Ok(data)
 }
