@@ -1,0 +1,2 @@
+#!/bin/sh
+echo "points 5" >&2; exit 7
