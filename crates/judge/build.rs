@@ -1,5 +1,35 @@
-//! The built-in problems are embedded, so a change to them must rebuild the binary.
+//! Names this build after its sources, so that the cache, stored results and a cluster can tell builds apart.
+//! Two builds of the same sources get the same name on any machine.
 
-fn main() {
-    println!("cargo::rerun-if-changed=testcases");
+use std::path::{Path, PathBuf};
+
+/// What the binary is made from. A packaged crate has no workspace around it, and its version says the rest.
+fn inputs() -> Vec<PathBuf> {
+    let mut inputs: Vec<PathBuf> = ["src", "testcases", "builtin.toml"].map(PathBuf::from).into();
+    if Path::new("../engine/src").is_dir() {
+        let crates = walkdir::WalkDir::new("..").max_depth(3).sort_by_file_name().into_iter().flatten();
+        inputs.extend(
+            crates
+                .map(walkdir::DirEntry::into_path)
+                .filter(|path| path.ends_with("src") && path.with_file_name("Cargo.toml").is_file()),
+        );
+    }
+    inputs
+}
+
+fn main() -> std::io::Result<()> {
+    let mut hasher = blake3::Hasher::new();
+    for input in inputs() {
+        println!("cargo::rerun-if-changed={}", input.display());
+        for entry in walkdir::WalkDir::new(input).follow_links(true).sort_by_file_name() {
+            let path = entry?.into_path();
+            if path.is_file() {
+                hasher
+                    .update(path.as_os_str().as_encoded_bytes())
+                    .update(blake3::hash(&std::fs::read(path)?).as_bytes());
+            }
+        }
+    }
+    println!("cargo::rustc-env=JUDGE_BUILD_ID={}+{}", env!("CARGO_PKG_VERSION"), &hasher.finalize().to_hex()[..12]);
+    Ok(())
 }

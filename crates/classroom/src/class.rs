@@ -12,7 +12,17 @@ pub struct Class {
     pub skipped: Vec<Skipped>,
     /// The ways of naming files that were recognised, such as `Canvas`.
     pub layouts: Vec<&'static str>,
+    pub roster: Option<RosterColumns>,
     pub warnings: Vec<String>,
+}
+
+/// The headings of the roster's columns that were used.
+#[derive(Serialize)]
+pub struct RosterColumns {
+    pub file: String,
+    pub name: Vec<String>,
+    pub id: Vec<String>,
+    pub group: Vec<String>,
 }
 
 /// A problem as a gradebook knows it.
@@ -30,6 +40,37 @@ pub struct Topic {
 pub enum Platform {
     Canvas(String),
     Moodle(String),
+    /// Their student id or, without one, their address.
+    Gradescope(String),
+}
+
+impl Platform {
+    pub(crate) fn number(&self) -> &str {
+        let (Self::Canvas(number) | Self::Moodle(number) | Self::Gradescope(number)) = self;
+        number
+    }
+}
+
+/// Whom a path names, before any roster is asked.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Owner {
+    pub(crate) label: String,
+    pub(crate) platform: Option<Platform>,
+    /// Ids that the platform gives with the files.
+    pub(crate) ids: Vec<String>,
+}
+
+impl Owner {
+    pub(crate) fn called(label: &str) -> Self {
+        Self { label: label.into(), platform: None, ids: Vec::new() }
+    }
+
+    /// With the platform's number, which tells namesakes apart.
+    pub(crate) fn full_label(&self) -> String {
+        self.platform
+            .as_ref()
+            .map_or_else(|| self.label.clone(), |platform| format!("{}_{}", self.label, platform.number()))
+    }
 }
 
 pub struct Student {
@@ -150,6 +191,14 @@ impl Student {
         self.grades.iter().map(Grade::points).sum::<Option<f64>>().map(rounded)
     }
 
+    /// Whether a gradebook's cell outweighs their total: it excuses them, or it grades work that the judge never saw.
+    pub(crate) fn keeps(&self, cell: &str) -> bool {
+        let is_excusal = ["ex", "excused"].contains(&&*judge_files::plain(cell));
+        let handed_in = self.grades.iter().any(|grade| grade.submission.is_some());
+        self.grades.iter().all(|grade| grade.overridden.is_none())
+            && (is_excusal || !handed_in && !["", "-"].contains(&cell))
+    }
+
     pub fn is_late(&self) -> bool {
         self.grades.iter().any(|grade| grade.late)
     }
@@ -160,10 +209,13 @@ impl Class {
         rounded(self.problems.iter().map(|topic| topic.max_points).sum())
     }
 
-    /// A student's total on a platform's own scale.
-    pub(crate) fn scaled(&self, student: &Student, most: f64) -> Option<f64> {
+    /// A student's total on a platform's own scale. `None` where the cell that the platform has, `old`, must stay as it is.
+    pub(crate) fn scaled(&self, student: &Student, most: f64, old: &str) -> Option<f64> {
         let own = self.max_points();
-        student.total().map(|total| if own > 0.0 { rounded(total * most / own) } else { total })
+        student
+            .total()
+            .filter(|_| !student.keeps(old))
+            .map(|total| if own > 0.0 { rounded(total * most / own) } else { total })
     }
 
     /// Every grade, by student and then by problem.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_engine::{Engine, Error, OVERSTEPPED, Source, Subject, TestResult, Tested, Verdict, lock};
+use judge_engine::{CompileError, Engine, Error, Source, Subject, TestResult, Tested, Verdict, lock};
 use judge_jobs::{Assignment, Counterexample, Crew, Job, Keys, Order, Outcome, Provenance, Station};
 use serde::Serialize;
 
@@ -134,7 +134,7 @@ impl Grading<'_> {
                 Item::Test(TestResult { verdict, .. }) | Item::Search(Some(Counterexample { verdict, .. })) => {
                     matches!(verdict, Verdict::TLE | Verdict::MLE)
                 }
-                Item::Rejected(message) if message.starts_with(OVERSTEPPED) => return None,
+
                 Item::Rejected(_) | Item::Search(None) => false,
             };
             self.crew.sites().iter().find(|site| site.would_repeat(provenance, &source.language.name, measured))?;
@@ -142,7 +142,7 @@ impl Grading<'_> {
             Some(item)
         };
         if let Some(Item::Rejected(message)) = holding(BUILD) {
-            return Ok(Unit { untested: Some(Tested::Rejected(message.clone())), ..unit });
+            return Ok(Unit { untested: Some(Tested::Rejected(CompileError::certain(message.clone()))), ..unit });
         }
         let mut shown: Vec<Verdict> = vec![Verdict::AC];
         for (test, key) in tests.iter().zip(&setting.keys.tests) {
@@ -196,7 +196,7 @@ impl Grading<'_> {
             let unit = unit.map(|at| &units[at]);
             let tested = match (&submission.source, unit) {
                 (Err((Verdict::JE, why)), _) => Tested::Fault(why.clone()),
-                (Err((_, why)), _) => Tested::Rejected(why.clone()),
+                (Err((_, why)), _) => Tested::Rejected(CompileError::certain(why.clone())),
                 (_, Some(Unit { untested: Some(untested), .. })) => untested.clone(),
                 (_, unit) => {
                     let all = unit.map_or(&[][..], |unit| &unit.results);
@@ -232,13 +232,16 @@ fn absorb(store: &Store, unit: &mut Unit, setting: &Setting, order: &Order, outc
     match tested {
         Tested::Ran(results) => {
             for (at, result) in order.tests.iter().zip(results) {
-                items.push((setting.keys.tests[*at].clone(), Item::Test(result.clone())));
+                items.extend(
+                    (result.verdict != Verdict::JE)
+                        .then(|| (setting.keys.tests[*at].clone(), Item::Test(result.clone()))),
+                );
                 unit.results[*at] = Some(result);
             }
         }
-        Tested::Rejected(message) => {
-            items.push((BUILD.into(), Item::Rejected(message.clone())));
-            unit.untested = Some(Tested::Rejected(message));
+        Tested::Rejected(error) => {
+            items.extend((!error.at_limit).then(|| (BUILD.into(), Item::Rejected(error.message.clone()))));
+            unit.untested = Some(Tested::Rejected(error));
         }
         // A search that could not be made takes nothing from results that are complete.
         Tested::Fault(_) if order.tests.is_empty() => return Ok(()),

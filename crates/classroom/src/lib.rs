@@ -13,12 +13,12 @@ mod overrides;
 mod roster;
 mod store;
 mod table;
-mod worksheet;
 
-pub use class::{Class, Grade, Platform, Skipped, Status, Student, Submission, Topic};
+use class::Owner;
+pub use class::{Class, Grade, Platform, RosterColumns, Skipped, Status, Student, Submission, Topic};
 pub use grading::{Effort, Grading};
 pub use intake::{Intake, collect};
 pub use output::Output;
 pub use overrides::Overrides;
-pub use roster::Roster;
+pub use roster::{ChosenColumns, Roster};
 pub use store::Store;

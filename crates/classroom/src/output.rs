@@ -24,6 +24,14 @@ fn usage(error: FileError) -> Error {
 impl Output {
     pub const OVERRIDES: &str = "overrides.csv";
 
+    /// Whether a path is one of the things that the judge writes, in a folder that it has graded into.
+    pub(crate) fn is_own(path: &Path) -> bool {
+        const WRITTEN: &str = "feedback gradescope tests-to-add grades.csv grades.xlsx grades.json junit.xml report.html canvas.csv \
+            moodle.csv results.json results.sqlite results.sqlite-wal overrides.csv";
+        WRITTEN.split(' ').any(|name| path.ends_with(name))
+            && [".lock", Store::FILE].iter().all(|mark| path.with_file_name(mark).is_file())
+    }
+
     /// Waits for any other judge that is using the folder.
     pub fn open(folder: &Path, engine: &Engine) -> Result<Self, Error> {
         let path = folder.join(".lock");

@@ -7,7 +7,7 @@ use judge_engine::rounded;
 use judge_files::{did_you_mean, plain};
 use judge_problem::{Error, Listing};
 
-use crate::table::{Row, Table, number};
+use crate::table::{Row, Table, as_thousands, number};
 use crate::{Class, Roster};
 
 const STUDENT: &[&str] = &["student", "name", "id", "학생", "이름", "학번"];
@@ -102,6 +102,14 @@ impl Overrides {
             let amount = number(text.trim_end_matches('%')).filter(|amount| *amount >= 0.0);
             if amount.is_none() && !text.is_empty() {
                 return Err(mistake(format!("`{text}` is not a number of points. Write it as 7.5 or 75%")));
+            }
+            // With a point, it is three decimals unless the problem has that many points.
+            if let Some((large, small)) =
+                as_thousands(text).filter(|large| text.contains(',') || *large <= most).zip(amount)
+            {
+                return Err(mistake(format!(
+                    "`{text}` is ambiguous: it could be {large} or {small}. Write one of those, with at most two decimals"
+                )));
             }
             let points = amount.map(|amount| rounded(if in_percent { amount * most / 100.0 } else { amount }));
             if let Some(points) = points.filter(|points| *points > most) {

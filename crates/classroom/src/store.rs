@@ -41,11 +41,14 @@ impl Store {
     /// With `afresh`, its results are forgotten, and a damaged file is replaced.
     pub fn open(folder: &Path, afresh: bool) -> Result<Self, Error> {
         let path = folder.join(Self::FILE);
-        let connection = match connect(&path) {
+        // Damage deep in the file would otherwise show only once something is read from there.
+        let sound =
+            || connect(&path).and_then(|opened| if afresh { check(&opened.0).map(|()| opened) } else { Ok(opened) });
+        let connection = match sound() {
             Err(error) if afresh && is_damage(&error) => {
-                ["", "-wal"]
-                    .iter()
-                    .for_each(|ending| drop(std::fs::remove_file(folder.join(format!("{}{ending}", Self::FILE)))));
+                for ending in ["", "-wal"] {
+                    let _ = std::fs::remove_file(folder.join(format!("{}{ending}", Self::FILE)));
+                }
                 connect(&path)
             }
             other => other,
@@ -137,15 +140,30 @@ fn connect(path: &Path) -> rusqlite::Result<(Connection, u32, u32)> {
     Ok((connection, application?, format?))
 }
 
+fn check(connection: &Connection) -> rusqlite::Result<()> {
+    match connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))? {
+        verdict if verdict == "ok" => Ok(()),
+        what => {
+            Err(rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT), Some(what)))
+        }
+    }
+}
+
 fn is_damage(error: &rusqlite::Error) -> bool {
     matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+        || matches!(
+            error,
+            rusqlite::Error::Utf8Error(..)
+                | rusqlite::Error::InvalidColumnType(..)
+                | rusqlite::Error::FromSqlConversionFailure(..)
+        )
 }
 
 fn failure(path: &Path, error: &rusqlite::Error) -> Error {
     match is_damage(error) {
         true => Error::usage("file", format!("{} is damaged ({error}). Delete it, or give --rejudge", path.display())),
         false => Error::Judge(format!(
-            "cannot use {}: {error}. Close whatever has it open, and check the disk",
+            "cannot use {}: {error}. Close whatever has it open, and check the disk and the shell's `ulimit -f`",
             path.display()
         )),
     }

@@ -12,6 +12,8 @@ const LARGEST: u64 = 16 << 20;
 const WORKBOOK: Room = Room { files: 1000, bytes: 128 << 20 };
 const WIDEST: usize = 1000;
 const MOST_ROWS: usize = 100_000;
+/// Counting the empty ones before a row's last.
+const MOST_CELLS: usize = 3_000_000;
 /// How far down the header may be.
 const TITLE_ROWS: usize = 30;
 /// The last stands for a single column.
@@ -25,6 +27,8 @@ pub(crate) struct Row {
     /// From 1, as a spreadsheet or an editor counts.
     pub(crate) line: usize,
     pub(crate) cells: Vec<String>,
+    /// Whether a quote opened on this line has swallowed the lines after it.
+    has_open_quote: bool,
 }
 
 impl Row {
@@ -49,13 +53,11 @@ impl Table {
         let refuse = |why: String| Error::new("file", format!("{}: {why}", path.display()));
         let bytes = read_limited(path, LARGEST)?;
         let readings = match &bytes[..] {
-            [b'P', b'K', 3, 4, ..] => {
-                sheets(path, &bytes).map_err(|why| refuse(format!("{why}. Save it again as xlsx or CSV")))?
-            }
+            [b'P', b'K', 3, 4, ..] => sheets(path, &bytes).map_err(refuse)?,
             _ if judge_files::is_binary(&bytes) => {
                 return Err(refuse("this is neither CSV nor xlsx. Save it as one of them".into()));
             }
-            _ => splittings(&decode(&bytes)),
+            _ => splittings(&decode(&bytes)).map_err(refuse)?,
         };
         let fit = |rows: &Vec<Row>| {
             let (at, headings) = header(rows, known).unwrap_or((0, 0));
@@ -67,11 +69,13 @@ impl Table {
         if rows.len() > MOST_ROWS {
             return Err(refuse(format!("it has more than the limit of {MOST_ROWS} rows")));
         }
+        if let Some(row) = rows.iter().find(|row| row.has_open_quote) {
+            let message =
+                format!("{}:{}: this line opens a quote that is not closed. Close it", path.display(), row.line);
+            return Err(Error::new("file", message));
+        }
         let above = header(&rows, known).map_or(0, |(at, _)| at + 1);
         let header = rows.drain(..above).next_back().map(|row| row.cells).unwrap_or_default();
-        if let Some(row) = rows.iter().find(|row| row.cells.iter().any(|cell| cell.matches('\n').count() > 20)) {
-            return Err(refuse(format!("line {} opens a quote that is not closed. Close it", row.line)));
-        }
         // A long list is sometimes printed with its header on each page.
         rows.retain(|row| row.cells != header);
         Ok(Self { path: path.into(), header, rows })
@@ -113,11 +117,40 @@ fn tidy(line: usize, cells: impl Iterator<Item = String>) -> Option<Row> {
         bare.or_else(quoted).unwrap_or(&text).to_owned()
     };
     let cells: Vec<String> = cells.take(WIDEST).map(clean).collect();
-    cells.iter().any(|cell| !cell.is_empty()).then_some(Row { line, cells })
+    cells.iter().any(|cell| !cell.is_empty()).then_some(Row { line, cells, has_open_quote: false })
+}
+
+fn too_many_cells() -> String {
+    format!(
+        "it has more than the limit of {} cells. Keep only the rows and columns of the class",
+        judge_files::grouped(MOST_CELLS as u64)
+    )
+}
+
+/// Whether each quote that opens a cell of a record is closed where a cell ends.
+fn is_well_quoted(record: &str, separator: char) -> bool {
+    let mut rest = record.trim_matches('\n');
+    while !rest.is_empty() {
+        if let Some(mut quoted) = rest.strip_prefix('"') {
+            rest = loop {
+                let Some((_, after)) = quoted.split_once('"') else { return false };
+                let Some(more) = after.strip_prefix('"') else { break after.trim_start_matches(' ') };
+                quoted = more;
+            };
+            if !rest.is_empty() && !rest.starts_with(separator) {
+                return false;
+            }
+        }
+        rest = rest.split_once(separator).map_or("", |(_, after)| after);
+    }
+    true
 }
 
 /// The text as it reads with each separator.
-fn splittings(text: &str) -> Vec<Vec<Row>> {
+fn splittings(text: &str) -> Result<Vec<Vec<Row>>, String> {
+    if text.bytes().filter(|byte| SEPARATORS.contains(byte)).count() > MOST_CELLS {
+        return Err(too_many_cells());
+    }
     let split = |separator: u8| {
         // A space after the separator would hide the quote that follows it.
         let text = text.replace(&format!("{} \"", char::from(separator)), &format!("{}\"", char::from(separator)));
@@ -126,27 +159,39 @@ fn splittings(text: &str) -> Vec<Vec<Row>> {
             .flexible(true)
             .delimiter(separator)
             .from_reader(text.as_bytes());
-        let row = |record: csv::StringRecord| {
+        let row = |record: &csv::StringRecord, end: u64| {
             let position = record.position()?;
             let blank_lines =
                 text.as_bytes()[position.byte() as usize..].iter().take_while(|byte| **byte == b'\n').count();
             let is_remark = record.get(0).is_some_and(|first| REMARKS.iter().any(|start| first.starts_with(start)));
-            tidy(position.line() as usize + blank_lines, record.iter().map(String::from)).filter(|_| !is_remark)
+            let whole = text.get(position.byte() as usize..end as usize)?;
+            let has_open_quote = record.as_slice().contains('\n') && !is_well_quoted(whole, separator.into());
+            let row = tidy(position.line() as usize + blank_lines, record.iter().map(String::from));
+            row.filter(|_| !is_remark || has_open_quote).map(|row| Row { has_open_quote, ..row })
         };
-        reader.records().flatten().filter_map(row).take(MOST_ROWS + 1).collect()
+        let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
+        while rows.len() <= MOST_ROWS && reader.read_record(&mut record).unwrap_or(false) {
+            rows.extend(row(&record, reader.position().byte()));
+        }
+        rows
     };
-    SEPARATORS.map(split).into()
+    Ok(SEPARATORS.map(split).into())
 }
 
 /// Each sheet of a workbook. Cells are read one by one, since a stray one may lie a million rows down.
 fn sheets(path: &Path, bytes: &[u8]) -> Result<Vec<Vec<Row>>, String> {
-    let members = judge_files::unpack(path, WORKBOOK, &mut |_| None).map_err(|refusal| format!("it {refusal}"))?;
+    let members =
+        judge_files::unpack(path, WORKBOOK, &mut |_| None).map_err(|refusal| format!("it {refusal}"))?.members;
     if members.iter().map(|member| u128::from(member.size)).sum::<u128>() > WORKBOOK.bytes.into() {
-        return Err(format!("it unpacks to more than the limit of {} MB", WORKBOOK.bytes >> 20));
+        return Err(format!(
+            "it unpacks to more than the limit of {} MB. Keep only the class in it",
+            WORKBOOK.bytes >> 20
+        ));
     }
-    let unreadable = |error: calamine::XlsxError| format!("it is not an xlsx workbook ({error})");
+    let unreadable =
+        |error: calamine::XlsxError| format!("it is not an xlsx workbook ({error}). Save it again as xlsx or CSV");
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let mut sheets = Vec::new();
+    let (mut sheets, mut room) = (Vec::new(), MOST_CELLS);
     for name in workbook.sheet_names() {
         let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { continue };
         let mut rows: std::collections::BTreeMap<u32, Vec<String>> = std::collections::BTreeMap::new();
@@ -154,6 +199,7 @@ fn sheets(path: &Path, bytes: &[u8]) -> Result<Vec<Vec<Row>>, String> {
             let ((row, column), text) = (cell.get_position(), Data::from(cell.get_value().clone()).to_string());
             if !text.is_empty() && (column as usize) < WIDEST {
                 let row = rows.entry(row).or_default();
+                room = room.checked_sub((column as usize + 1).saturating_sub(row.len())).ok_or_else(too_many_cells)?;
                 row.resize(row.len().max(column as usize + 1), String::new());
                 row[column as usize] = text;
             }
@@ -163,7 +209,19 @@ fn sheets(path: &Path, bytes: &[u8]) -> Result<Vec<Vec<Row>>, String> {
     Ok(sheets)
 }
 
-/// A number with either a point or a comma before its decimals.
+/// A number with either a point or a comma before its decimals. If it has both, the first groups its thousands.
 pub(crate) fn number(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    let grouping = match (text.find(','), text.find('.')) {
+        (Some(comma), Some(point)) => Some(if comma < point { ',' } else { '.' }),
+        _ => None,
+    };
+    let digits: String = text.trim().chars().filter(|c| Some(*c) != grouping).collect();
+    digits.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// What a text such as `1,000` means if its one mark groups thousands, where it could.
+pub(crate) fn as_thousands(text: &str) -> Option<f64> {
+    let (before, after) = text.trim().split_once([',', '.'])?;
+    let fits = (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3;
+    format!("{before}{after}").parse::<u32>().ok().filter(|_| fits).map(f64::from)
 }

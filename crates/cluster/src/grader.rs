@@ -46,10 +46,14 @@ impl<'e> Cluster<'e> {
     ) -> Result<Self, Error> {
         let connection = Connection::open(urls)?;
         let address = &connection.address;
-        let roll = Roll::start(&connection).map_err(|hiccup| Error::Judge(connection.trouble(hiccup)))?;
+        let roll =
+            Roll::start(&connection, engine.build_id).map_err(|hiccup| Error::Judge(connection.trouble(hiccup)))?;
         engine.stage("waiting for workers", None);
-        let (started, is_served) =
-            (Instant::now(), |language: &Arc<Language>| roll.lack(&[ability(language)].into()).is_none());
+        // A worker that has only just started answers before it knows its toolchains' versions, which stored results need.
+        let (started, is_served) = (Instant::now(), |language: &Arc<Language>| {
+            roll.lack(&[ability(language)].into()).is_none()
+                && roll.present().iter().any(|worker| worker.site.toolchains.contains_key(&language.name))
+        });
         while started.elapsed() < FRESH && (roll.present().is_empty() || !languages.iter().all(is_served)) {
             keep_going()?;
             std::thread::sleep(Duration::from_millis(5));
@@ -138,7 +142,14 @@ impl Batch<'_> {
             let queue = Key::default().with_all(needs.keys()).name();
             self.open.insert(
                 number,
-                (queue.clone(), Ticket { problem, source: packer.source(&job.source)?, order: job.order.clone() }),
+                (
+                    queue.clone(),
+                    Ticket {
+                        problem,
+                        source: packer.source(&job.source.in_encoding_of(&own.problem)?)?,
+                        order: job.order.clone(),
+                    },
+                ),
             );
             self.queues.insert(queue, needs);
         }

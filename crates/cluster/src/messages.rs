@@ -26,13 +26,13 @@ pub(crate) struct Sender {
 }
 
 impl Sender {
-    pub(crate) fn this(name: &str) -> Self {
-        Self { name: name.into(), format: FORMAT, version: env!("CARGO_PKG_VERSION").into() }
+    pub(crate) fn this(build_id: &str, name: &str) -> Self {
+        Self { name: name.into(), format: FORMAT, version: build_id.into() }
     }
 
-    /// How it differs from this judge, if it does. Another version might give other verdicts.
-    pub(crate) fn mismatch(&self) -> Option<String> {
-        let own = Self::this("");
+    /// How it differs from this judge, if it does. Another build might give other verdicts.
+    pub(crate) fn mismatch(&self, build_id: &str) -> Option<String> {
+        let own = Self::this(build_id, "");
         let describe = |sender: &Self| format!("judge {} with format {}", sender.version, sender.format);
         (describe(self) != describe(&own)).then(|| {
             format!(
@@ -53,13 +53,13 @@ pub(crate) struct Signed<T> {
 }
 
 /// The body, or else who sent one that cannot be read. `None` for what is no message of a judge.
-pub(crate) fn read<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Option<Result<T, String>> {
+pub(crate) fn read<T: serde::de::DeserializeOwned>(build_id: &str, bytes: &[u8]) -> Option<Result<T, String>> {
     let Signed { sender, body } = serde_json::from_slice::<Signed<serde_json::Value>>(bytes).ok()?;
-    sender.mismatch().map_or_else(|| serde_json::from_value(body).ok().map(Ok), |mismatch| Some(Err(mismatch)))
+    sender.mismatch(build_id).map_or_else(|| serde_json::from_value(body).ok().map(Ok), |mismatch| Some(Err(mismatch)))
 }
 
-pub(crate) fn write(name: &str, body: &impl Serialize) -> Vec<u8> {
-    serde_json::to_vec(&Signed { sender: Sender::this(name), body }).unwrap_or_default()
+pub(crate) fn write(build_id: &str, name: &str, body: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(&Signed { sender: Sender::this(build_id, name), body }).unwrap_or_default()
 }
 
 /// Languages by name, each with a fingerprint of its settings. The settings themselves never travel,

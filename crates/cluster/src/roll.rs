@@ -32,14 +32,14 @@ pub(crate) struct Roll {
 }
 
 impl Roll {
-    pub(crate) fn start(connection: &Connection) -> Result<Self, Hiccup> {
+    pub(crate) fn start(connection: &Connection, build_id: &'static str) -> Result<Self, Hiccup> {
         let (client, inbox) = (connection.client.clone(), connection.client.new_inbox());
         let mut replies = connection.within(PATIENCE, async { Ok(client.subscribe(inbox.clone()).await?) })?;
         let ((call, mut current), answers) = (watch::channel(Call::default()), Arc::<Mutex<Answers>>::default());
         let heard = Arc::clone(&answers);
         connection.runtime.spawn(async move {
             while let Some(reply) = replies.next().await {
-                match (messages::read::<Presence>(&reply.payload), lock(&heard)) {
+                match (messages::read::<Presence>(build_id, &reply.payload), lock(&heard)) {
                     (Some(Ok(own)), mut heard) => drop(
                         heard.workers.insert((own.site.name.clone(), own.site.machine.clone()), (own, Instant::now())),
                     ),
@@ -50,7 +50,7 @@ impl Roll {
         });
         connection.runtime.spawn(async move {
             loop {
-                let call = messages::write("a grader", &*current.borrow_and_update());
+                let call = messages::write(build_id, "a grader", &*current.borrow_and_update());
                 let _ = client.publish_with_reply(CALLS, inbox.clone(), call.into()).await;
                 if let Ok(Err(_)) = tokio::time::timeout(CALL_EVERY, current.changed()).await {
                     break;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::StreamExt;
-use judge_engine::{Engine, Error, Language, OVERSTEPPED, Tested, Verdict, interrupted, lock};
+use judge_engine::{Engine, Error, Language, Tested, interrupted, lock};
 use judge_files::{Blob, count};
 use judge_jobs::{Outcome, Site, Station, in_slots};
 use judge_problem::{Bytes, Limits, Problem};
@@ -79,7 +79,9 @@ impl Clients {
 
 pub struct Worker<'a> {
     engine: &'a Engine,
-    site: Site,
+    /// It gains each toolchain's version as that is found, which for some takes a minute on a busy machine.
+    site: Arc<Mutex<Site>>,
+    languages: Vec<Arc<Language>>,
     /// A language leaves it when its toolchain turns out to be broken.
     abilities: Arc<Mutex<Abilities>>,
     log: &'a (dyn Fn(&str) + Sync),
@@ -91,7 +93,7 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    /// Connects, and finds out which of the languages this machine has.
+    /// Connects, and looks which of the languages this machine has.
     pub fn join(
         engine: &'a Engine,
         urls: &str,
@@ -99,17 +101,16 @@ impl<'a> Worker<'a> {
         languages: &[Arc<Language>],
         log: &'a (dyn Fn(&str) + Sync),
     ) -> Result<Self, Error> {
-        let (connection, site) = (Connection::open(urls)?, Site::here(engine, languages)?);
+        let (connection, site) = (Connection::open(urls)?, Site::here(engine, &[])?);
         let site = Site { name: name.unwrap_or_else(|| format!("{}-{}", site.name, std::process::id())), ..site };
-        let abilities = languages
-            .iter()
-            .filter(|language| site.toolchains.contains_key(&language.name))
-            .map(|language| ability(language))
-            .collect();
+        let languages: Vec<Arc<Language>> =
+            languages.iter().filter(|language| engine.seems_installed(language)).cloned().collect();
+        let abilities = languages.iter().map(|language| ability(language)).collect();
         let served = Served { worker: site.name.clone(), ..Served::default() };
         Ok(Self {
             engine,
-            site,
+            site: Arc::new(site.into()),
+            languages,
             abilities: Arc::new(Mutex::new(abilities)),
             log,
             clients: Arc::default(),
@@ -121,7 +122,7 @@ impl<'a> Worker<'a> {
 
     /// Serves until the judge is interrupted. Jobs in hand then go back to their queues.
     pub fn serve(self) -> Result<Served, Error> {
-        let (site, address, slots) = (&self.site, &self.connection.address, rayon::current_num_threads());
+        let (site, address, slots) = (self.site(), &self.connection.address, rayon::current_num_threads());
         self.answer_calls().map_err(|hiccup| Error::Judge(self.connection.trouble(hiccup)))?;
         let languages = Vec::from_iter(lock(&self.abilities).keys().map(String::as_str)).join(", ");
         (self.log)(&format!(
@@ -130,7 +131,7 @@ impl<'a> Worker<'a> {
             count(slots, "slot"),
             site.sandbox
         ));
-        in_slots(slots, || {
+        let take_jobs = || {
             while !interrupted() {
                 lock(&self.clients.mismatches).drain(..).for_each(|why| self.engine.warn(why));
                 if !self.take_a_job()? {
@@ -138,23 +139,45 @@ impl<'a> Worker<'a> {
                 }
             }
             Ok(())
+        };
+        std::thread::scope(|scope| {
+            self.languages.iter().for_each(|language| drop(scope.spawn(|| self.probe(language))));
+            in_slots(slots, take_jobs)
         })?;
         Ok(self.served)
+    }
+
+    fn site(&self) -> Site {
+        lock(&self.site).clone()
+    }
+
+    /// Notes a toolchain's version, or stops offering its language.
+    fn probe(&self, language: &Language) {
+        match self.engine.toolchain(language) {
+            Ok(tools) => drop(lock(&self.site).toolchains.insert(language.name.clone(), tools.version.clone())),
+            Err(Error::Interrupted) => {}
+            Err(why) => {
+                self.engine.warn(format!("no {} jobs are taken: {why}", language.name));
+                lock(&self.abilities).remove(&language.name);
+            }
+        }
     }
 
     fn answer_calls(&self) -> Result<(), Hiccup> {
         let (client, clients) = (self.connection.client.clone(), Arc::clone(&self.clients));
         let mut calls = self.connection.within(PATIENCE, async { Ok(client.subscribe(CALLS).await?) })?;
-        let (site, abilities) = (self.site.clone(), Arc::clone(&self.abilities));
+        let (site, abilities, build_id) = (Arc::clone(&self.site), Arc::clone(&self.abilities), self.engine.build_id);
         self.connection.runtime.spawn(async move {
             while let Some(message) = calls.next().await {
-                match messages::read(&message.payload) {
+                match messages::read(build_id, &message.payload) {
                     Some(Ok(call)) => clients.note(call),
                     Some(Err(why)) => *lock(&clients.mismatches) = vec![why],
                     None => {}
                 }
                 if let Some(reply) = message.reply {
+                    let site = lock(&site).clone();
                     let answer = messages::write(
+                        build_id,
                         &site.name,
                         &Presence { site: site.clone(), abilities: lock(&abilities).clone() },
                     );
@@ -203,10 +226,13 @@ impl<'a> Worker<'a> {
             lease.finish();
             return Ok(());
         };
-        let fault =
-            |why: String| Outcome { provenance: self.site.provenance(""), tested: Tested::Fault(why), searched: None };
+        let fault = |why: String| Outcome {
+            provenance: self.site().provenance(""),
+            tested: Tested::Fault(why),
+            searched: None,
+        };
         let attempt = || {
-            let done = std::panic::catch_unwind(AssertUnwindSafe(|| self.perform(client, depot, &parcel, &lease)));
+            let done = std::panic::catch_unwind(AssertUnwindSafe(|| self.perform(client, depot, &parcel)));
             done.unwrap_or_else(|_| {
                 Err(Error::Judge("the judge has a bug, described in the worker's log. Please report it".into()).into())
             })
@@ -258,13 +284,7 @@ impl<'a> Worker<'a> {
         Ok(true)
     }
 
-    fn perform(
-        &self,
-        client: &Client,
-        depot: Depot<'_>,
-        parcel: &Parcel,
-        lease: &Lease<'_>,
-    ) -> Result<Outcome, Missing> {
+    fn perform(&self, client: &Client, depot: Depot<'_>, parcel: &Parcel) -> Result<Outcome, Missing> {
         let fetch = |hash: &str| -> Result<Blob, Missing> {
             let (content, is_new) = depot.fetch(self.engine, hash)?;
             self.served.fetched_bytes.fetch_add(if is_new { content.len() } else { 0 }, Relaxed);
@@ -280,16 +300,7 @@ impl<'a> Worker<'a> {
         lock(&client.problems).insert(ticket.problem, Arc::clone(&problem));
         let (source, station) = (unpacker.source(&ticket.source)?, Station::new(self.engine, &problem, &problem.tests));
         (self.log)(&format!("judging {} on {}", source.name, problem.name));
-        let outcome = station.perform(&self.site, &source, &ticket.order)?;
-        let rests_on_the_clock = match &outcome.tested {
-            Tested::Ran(results) => results.iter().any(|result| matches!(result.verdict, Verdict::TLE | Verdict::JE)),
-            Tested::Rejected(message) => message.starts_with(OVERSTEPPED),
-            Tested::Fault(_) => true,
-        };
-        if rests_on_the_clock && lease.has_stalled() {
-            return Err(Missing::ForNow("the worker stood still while it measured".into()));
-        }
-        Ok(outcome)
+        Ok(station.perform(&self.site(), &source, &ticket.order)?)
     }
 }
 

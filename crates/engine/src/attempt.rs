@@ -1,7 +1,7 @@
 //! One run of a program on one input, checked.
 
 use judge_files::Blob;
-use judge_problem::Test;
+use judge_problem::{Origin, Test};
 
 use crate::results::milliseconds;
 use crate::{Difference, Error, Excerpt, Mismatch, Ruling, Run, TestResult, Verdict};
@@ -12,6 +12,7 @@ const KEPT_STDERR: usize = 2000;
 #[derive(Clone)]
 pub struct Attempt {
     pub name: String,
+    pub origin: Origin,
     pub input: Blob,
     /// `None` where the reference could not say.
     pub answer: Option<Blob>,
@@ -24,11 +25,20 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub(crate) fn new(test: &Test, run: Run, ruling: Option<Ruling>, difference: Option<Difference>) -> Self {
+    pub(crate) fn new(
+        test: &Test,
+        mut run: Run,
+        mut ruling: Option<Ruling>,
+        mut difference: Option<Difference>,
+    ) -> Self {
         let ruled = ruling.as_ref().map(|ruling| ruling.verdict);
-        let verdict = run.failure.or(ruled).unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
-        let Test { name, input, answer, .. } = test.clone();
-        Self { name, input, answer, run, verdict, difference, ruling, transcript: None }
+        let mut verdict = run.failure.or(ruled).unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
+        // Programs do their work in a thread to get a large stack. Its death explains the wrong output.
+        if verdict == Verdict::WA && run.thread_died {
+            (verdict, run.failure, ruling, difference) = (Verdict::RE, Some(Verdict::RE), None, None);
+        }
+        let Test { name, origin, input, answer, .. } = test.clone();
+        Self { name, origin, input, answer, run, verdict, difference, ruling, transcript: None }
     }
 
     /// A run whose output is taken to be right.

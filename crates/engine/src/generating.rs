@@ -11,12 +11,14 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::write_public;
-use crate::{Answer, Engine, Error, Event, Inputs, Solver, Verdict, lock};
+use crate::{Answer, Engine, Error, Event, Inputs, Solver, Undefined, Verdict, lock};
 
 /// How many tests a generator program gives a suite.
 const FROM_GENERATOR: usize = 30;
 /// How many inputs may be tried for each that is wanted, when some are repeats or are filtered out.
 const TRIES_EACH: usize = 8;
+/// Fewer answers than this may all be empty by chance.
+const FEWEST_TO_TELL: usize = 10;
 
 /// Generated tests, as files in one folder: `NAME.in`, and `NAME.ans` where there is a reference.
 #[derive(Default, Serialize, Deserialize)]
@@ -103,7 +105,42 @@ impl Engine {
         }
         made.iter().for_each(|new| drop(std::fs::remove_file(&new.file)));
         generated.warnings.extend(commonest_answer(folder, &generated.names).filter(|_| problem.interactor.is_none()));
+        if let Some(solver) = solver {
+            let doubts = self.doubts(problem, solver, folder, &generated.names)?;
+            generated.warnings.extend(doubts);
+        }
         Ok(generated)
+    }
+
+    /// Reasons to think that the reference's answers to these tests are wrong. It is an error if they are all empty.
+    fn doubts(
+        &self,
+        problem: &Problem,
+        solver: &Solver<'_>,
+        folder: &Path,
+        names: &[String],
+    ) -> Result<Vec<String>, Error> {
+        let (referee, file) = (self.referee(problem)?, |name: &String, ending: &str| {
+            Blob::from_file(&folder.join(format!("{name}.{ending}")))
+        });
+        let is_blank = |name: &String| file(name, "ans").is_ok_and(|answer| answer.is_blank());
+        if !referee.is_custom() && names.len() >= FEWEST_TO_TELL && names.iter().all(is_blank) {
+            return Err(solver.silence());
+        }
+        let mut doubts = Vec::from_iter(solver.cross_check(problem.tests.iter(), &problem.limits, &referee)?);
+        if let Some(checked) = solver.program().map(crate::Program::sanitized).transpose()?.flatten() {
+            let spoils = |name: &String| {
+                let report = checked
+                    .report_on(&file(name, "in")?, &problem.limits)?
+                    .filter(|report| report.kind != Undefined::Other);
+                Ok::<_, Error>(report.map(|report| format!(
+                    "the answers of the reference {} may be wrong: on the generated test {name}, sanitizers report {report}. Fix it, or narrow the spec",
+                    solver.name
+                )))
+            };
+            doubts.extend(names.par_iter().find_map_first(|name| spoils(name).transpose()).transpose()?);
+        }
+        Ok(doubts)
     }
 
     fn make(

@@ -22,7 +22,8 @@ pub struct Inputs<'e> {
     pub generator: Option<Program<'e>>,
     /// Those that the spec names, then the problem's own.
     filters: Vec<(Program<'e>, Option<Convention>)>,
-    arguments: Arc<Arguments>,
+    /// The validators' flags for each group of tests. An input is legal if any group admits it.
+    arguments: Vec<Arc<Arguments>>,
     limits: Limits,
     offered: AtomicU64,
     accepted: AtomicU64,
@@ -85,7 +86,13 @@ impl Engine {
         let filters = all
             .map(|(tool, convention)| Ok((self.build_tool("validator", &tool, &problem.rules)?, convention)))
             .collect::<Result<_, Error>>()?;
-        let (limits, arguments) = (problem.limits.patient(), Arc::clone(&problem.arguments));
+        let (limits, mut arguments) = (problem.limits.patient(), Vec::<Arc<Arguments>>::new());
+        // The last group admits the most, so it is asked first.
+        let tests = problem.tests.iter().chain(problem.scripted.iter().map(|scripted| &scripted.test));
+        for own in tests.rev().map(|test| &test.arguments).filter(|own| own.program == problem.arguments.program) {
+            arguments.extend(arguments.iter().all(|known| known.validators != own.validators).then(|| Arc::clone(own)));
+        }
+        arguments.extend(arguments.is_empty().then(|| Arc::clone(&problem.arguments)));
         Ok(Inputs {
             spec: problem.spec.clone(),
             generator,
@@ -108,7 +115,12 @@ impl Inputs<'_> {
             .with_all(spec)
             .with_all(self.generator.iter().map(Program::key))
             .with_all(self.filters.iter().map(|(filter, _)| filter.key()))
-            .with(format!("{:?}", self.arguments.validators))
+            .with_all(
+                self.arguments
+                    .iter()
+                    .flat_map(|own| &own.validators)
+                    .map(|(name, flags)| Key::default().with(name).with_all(flags).name()),
+            )
     }
 
     /// Fails, naming the line, if the spec is the source of inputs and has none.
@@ -117,9 +129,14 @@ impl Inputs<'_> {
         file.spec.check_satisfiable().map_err(|error| file.mistake(&error).into())
     }
 
-    /// `None` if every validator accepts the input.
+    /// `None` if, with the flags of some group, every validator accepts the input.
     pub fn objection(&self, input: &Blob) -> Result<Option<Objection>, Error> {
-        self.objection_with(input, &self.arguments)
+        let mut first = None;
+        for arguments in &self.arguments {
+            let Some(objection) = self.objection_with(input, arguments)? else { return Ok(None) };
+            first.get_or_insert(objection);
+        }
+        Ok(first)
     }
 
     /// The same with a test's own arguments.
@@ -179,7 +196,7 @@ impl Inputs<'_> {
 
     /// Reads a text against the spec, if there is one, and asks the validators. The inner error says where it is illegal.
     pub fn read(&self, name: &str, text: &Blob) -> Result<Result<Option<Input>, String>, Error> {
-        self.read_with(name, text, &self.arguments)
+        self.read_with(name, text, None)
     }
 
     /// The same with a test's own arguments.
@@ -187,7 +204,7 @@ impl Inputs<'_> {
         &self,
         name: &str,
         text: &Blob,
-        arguments: &Arguments,
+        arguments: Option<&Arguments>,
     ) -> Result<Result<Option<Input>, String>, Error> {
         let (tidy, input) = match &self.spec {
             None => (text.clone(), None),
@@ -200,7 +217,7 @@ impl Inputs<'_> {
                 }
             }
         };
-        let objection = self.objection_with(&tidy, arguments)?;
+        let objection = arguments.map_or_else(|| self.objection(&tidy), |own| self.objection_with(&tidy, own))?;
         Ok(objection.map_or(Ok(input), |Objection { validator, said, .. }| {
             Err(format!("{name}: {validator} rejects it: {said}"))
         }))

@@ -1,19 +1,20 @@
 //! Runs one submission on tests, and sums up the results.
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
 
-use judge_files::Blob;
 use judge_problem::{Limits, Problem, Test};
 use judge_sandbox::Tier;
 use rayon::prelude::*;
 
 use crate::{
-    Attempt, Built, Engine, Error, Event, Hint, Judged, Program, Referee, Source, Suite, TestResult, Verdict, rounded,
+    Attempt, Built, CompileError, Engine, Error, Event, Hint, Judged, Program, Referee, Source, Suite, TestResult,
+    Verdict, lock, rounded,
 };
 
-/// How much of an output is kept as evidence once it has been checked.
-const KEPT_OUTPUT: usize = 256 << 10;
+/// How much of what a submission prints is kept as evidence for hints, besides its first failure of each kind.
+const KEPT_OUTPUT: usize = 2 << 20;
 
 /// Finds hints for one failure of a program, given all the attempts made with it.
 pub type Adviser = fn(&Program<'_>, &Problem, &Attempt, &[Attempt]) -> Result<Vec<Hint>, Error>;
@@ -40,7 +41,7 @@ pub enum Tested {
     /// A result for each test, in order.
     Ran(Vec<TestResult>),
     /// `CE`, with the compiler's message.
-    Rejected(String),
+    Rejected(CompileError),
     /// `JE`, with the reason.
     Fault(String),
 }
@@ -64,9 +65,9 @@ impl<'a> Judging<'a> {
         then: impl FnOnce(&Program<'a>, &[Attempt]) -> Result<(), Error>,
     ) -> Result<Tested, Error> {
         let attempt = || match self.engine.build_for(self.problem, source)? {
-            Built::Rejected(message) => {
+            Built::Rejected(error) => {
                 tests.iter().for_each(|_| self.engine.emit(Event::Step));
-                Ok(Tested::Rejected(message))
+                Ok(Tested::Rejected(error))
             }
             Built::Program(program) => {
                 let (attempts, results) = self.examine(&program, tests, stop)?;
@@ -115,13 +116,20 @@ impl<'a> Judging<'a> {
         stop: Stop,
     ) -> Result<Vec<(Attempt, TestResult)>, Error> {
         let (referee, last, timeouts) = (self.referee()?, AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
+        let (kept, firsts) = (AtomicUsize::new(0), Mutex::new(BTreeMap::<Verdict, usize>::new()));
         let run_test = |(at, test): (usize, &Test)| {
             if at > last.load(Ordering::Relaxed) {
                 return Ok(None);
             }
             let mut attempt = referee.try_fairly(program, test, &self.problem.limits)?;
-            let result = attempt.result(attempt.verdict != Verdict::AC)?;
-            attempt.run.output = Blob::from_bytes(attempt.run.output.head(KEPT_OUTPUT)?.into_owned());
+            // Of those with its verdict that have ended so far. One that is displaced has had its evidence kept in vain.
+            let is_first =
+                *lock(&firsts).entry(attempt.verdict).and_modify(|first| *first = at.min(*first)).or_insert(at) == at;
+            let result = attempt.result(attempt.verdict != Verdict::AC && is_first)?;
+            let size = attempt.run.output.len() as usize + attempt.run.stderr.len();
+            if !is_first && kept.fetch_add(size, Ordering::Relaxed) + size > KEPT_OUTPUT {
+                (attempt.run.output, attempt.run.stderr) = (attempt.run.output.forgotten()?, String::new());
+            }
             let is_last = match (attempt.verdict, stop) {
                 (Verdict::TLE, Stop::AfterTimeouts(most)) => timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= most,
                 (verdict, Stop::AtFirstFailure) => verdict != Verdict::AC,
@@ -164,7 +172,7 @@ impl Engine {
         let (verdict, message, mut tests) = match (suite, tested) {
             (Err(why), _) => (Verdict::JE, why.clone(), Vec::new()),
             (_, Tested::Fault(why)) => (Verdict::JE, why, Vec::new()),
-            (_, Tested::Rejected(message)) => (Verdict::CE, message, Vec::new()),
+            (_, Tested::Rejected(error)) => (Verdict::CE, error.message, Vec::new()),
             (_, Tested::Ran(tests)) => match tests.iter().find(|test| test.verdict == Verdict::JE) {
                 Some(broken) => (Verdict::JE, format!("on {}, {}", broken.name, broken.detail), tests),
                 None => {

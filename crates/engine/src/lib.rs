@@ -19,7 +19,9 @@ mod referee;
 mod reference;
 mod results;
 mod run;
+mod sanitizing;
 mod scoring;
+mod shortage;
 mod source;
 mod suite;
 mod timing;
@@ -27,14 +29,14 @@ mod toolchain;
 mod warm;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use judge_files::{Blob, FileError, Key, Located};
 use judge_problem::Config;
 use judge_sandbox::{Layout, Sandbox};
-use rustix::process::{Resource, Rlimit};
 
 pub use attempt::Attempt;
-pub use build::{Built, OVERSTEPPED, Variant};
+pub use build::{Built, CompileError, Variant};
 pub use check::{Difference, check, lenient_checker};
 pub use generating::Generated;
 pub use inputs::{Filtering, IGNORED_SEED, Inputs, Objection};
@@ -48,12 +50,14 @@ pub use referee::Referee;
 pub use reference::{Answer, Solver, SolverFn};
 pub use results::{Excerpt, Hint, Judged, LimitsInForce, Mismatch, TestResult};
 pub use run::Run;
+pub use sanitizing::{SanitizerReport, Undefined};
 pub use scoring::{GroupScore, Scheme, rounded};
 pub use source::{Source, is_header};
 pub use suite::{Suite, narrowed_to};
 pub use toolchain::Toolchain;
 pub use warm::Warm;
 
+use self::build::RecentBuilds;
 use self::cache::Cache;
 use self::gate::Gate;
 use self::toolchain::Toolchains;
@@ -87,7 +91,10 @@ impl From<judge_sandbox::Error> for Error {
         match error {
             judge_sandbox::Error::Interrupted => Self::Interrupted,
             judge_sandbox::Error::Output(cause) => {
-                Self::Judge(format!("cannot keep a program's output: {cause}. {}", cache::REMEDY))
+                Self::Judge(format!("cannot keep a program's output: {}", cache::remedy(&cause)))
+            }
+            judge_sandbox::Error::Io(cause) if cause.kind() == std::io::ErrorKind::FileTooLarge => {
+                Self::Judge(format!("cannot hand a program its input: {}", judge_files::explain(&cause)))
             }
             other => Self::Judge(format!("the sandbox failed: {other}. `judge doctor` may say more")),
         }
@@ -113,6 +120,8 @@ pub enum Event {
 
 /// What the binary hands the engine.
 pub struct Setup<'a> {
+    /// Tells this build of the judge from every other. It is part of the key of whatever is kept.
+    pub build_id: &'static str,
     pub configs: &'a [Config],
     pub runner: PathBuf,
     /// `None` takes the best tier that works.
@@ -124,12 +133,16 @@ pub struct Setup<'a> {
 }
 
 pub struct Engine {
+    pub build_id: &'static str,
     pub languages: Languages,
     pub include: Vec<PathBuf>,
     runner: PathBuf,
     wanted_tier: Option<Tier>,
     sandbox: std::sync::OnceLock<Result<Sandbox, Error>>,
     cache: Cache,
+    recent: RecentBuilds,
+    /// How many more files may be held open.
+    spare_files: AtomicU64,
     gate: Gate,
     toolchains: Toolchains,
     builtins: &'static [(&'static str, SolverFn)],
@@ -139,8 +152,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(setup: Setup<'_>) -> Result<Self, Error> {
         // Each box holds five descriptors, and a wide -j passes the usual soft limit.
-        let open_files = rustix::process::getrlimit(Resource::Nofile);
-        let _ = rustix::process::setrlimit(Resource::Nofile, Rlimit { current: open_files.maximum, ..open_files });
+        let open_files = judge_sandbox::lift_soft_limits();
         let configured = setup.configs.iter().rev().flat_map(|config| config.include.iter().cloned());
         Ok(Self {
             languages: Languages::new(setup.configs)?,
@@ -149,6 +161,9 @@ impl Engine {
             wanted_tier: setup.tier,
             sandbox: std::sync::OnceLock::new(),
             cache: Cache::open()?,
+            build_id: setup.build_id,
+            recent: RecentBuilds::default(),
+            spare_files: (open_files / 4).into(),
             gate: Gate::new(judge_sandbox::available_memory().unwrap_or(u64::MAX)),
             toolchains: Toolchains::default(),
             builtins: setup.builtins,
@@ -172,6 +187,14 @@ impl Engine {
         &self.cache.root
     }
 
+    /// A file of the cache's, held open so that deleting the cache does not take it away. Past a number of them, by its path.
+    pub(crate) fn hold(&self, path: &Path) -> Result<Blob, FileError> {
+        match self.spare_files.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(1)) {
+            Ok(_) => Blob::from_open_file(path),
+            Err(_) => Blob::from_file(path),
+        }
+    }
+
     /// A folder that is removed when dropped.
     pub fn temporary_folder(&self) -> Result<tempfile::TempDir, Error> {
         self.cache.temporary()
@@ -192,9 +215,9 @@ impl Engine {
     pub fn content(
         &self,
         hash: &str,
-        fetch: impl FnOnce(&mut dyn std::io::Write) -> Result<(), Error>,
+        mut fetch: impl FnMut(&mut dyn std::io::Write) -> Result<(), Error>,
     ) -> Result<Blob, Error> {
-        let (folder, ()) = self.cache.entry("content", &Key::default().with(hash).name(), |folder| {
+        let entry = self.cache.entry("content", &Key::default().with(hash).name(), |folder| {
             let path = folder.join("content");
             fetch(&mut std::fs::File::create(&path).at("write", &path).map_err(cache::unusable)?)?;
             match Blob::from_file(&path)?.hash()? == hash {
@@ -204,7 +227,7 @@ impl Engine {
                 ))),
             }
         })?;
-        Ok(Blob::from_file(&folder.join("content"))?)
+        Ok(Blob::from_file(&entry.folder.join("content"))?)
     }
 
     /// The tier in which programs run. The first call chooses it.
@@ -217,7 +240,9 @@ impl Engine {
         let landlock_abi = std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
         let sandbox = Sandbox { tier, runner: self.runner.clone(), landlock_abi };
         let layout = Layout { empty: self.cache.empty.clone(), ..Layout::default() };
-        sandbox.open(&layout).map(|_| sandbox.clone()).map_err(|error| error.to_string())
+        let opened =
+            self.cache.in_temporary(|_| Ok(sandbox.open(&layout).map(drop).map_err(|error| error.to_string())));
+        opened.map_err(|error| error.to_string())?.1.map(|()| sandbox)
     }
 
     fn sandbox(&self) -> Result<&Sandbox, Error> {

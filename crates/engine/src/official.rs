@@ -5,16 +5,17 @@
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::Arc;
 
 use judge_files::{Blob, Located, decode};
 use judge_problem::{Arbiter, Convention, Limits, Problem, Test};
 use judge_sandbox::{Cell, Command, Ending, Layout};
 use tempfile::TempDir;
 
-use crate::cache::unusable;
+use crate::cache::{Seal, keeps_changing, unusable};
 use crate::languages::first_match;
-use crate::{Engine, Error, Program, Run, Source, Verdict, lock};
+use crate::program::Idle;
+use crate::{Engine, Error, Program, Run, Source, Verdict};
 
 /// How much of a message is kept, in characters.
 const LONGEST_MESSAGE: usize = 1000;
@@ -36,13 +37,17 @@ pub(crate) struct Official<'e> {
     pub(crate) program: Program<'e>,
     pub(crate) convention: Convention,
     pub(crate) limits: Limits,
-    idle: Mutex<Vec<Booth>>,
+    /// Whether it reads Polygon's `--testset` and `--group`. An older testlib would take them for files.
+    reads_group: bool,
+    idle: Idle<Booth>,
 }
 
 /// A box with its folder.
 pub(crate) struct Booth {
     pub(crate) cell: Cell,
     folder: TempDir,
+    /// The files that were laid out in it.
+    given: Vec<String>,
 }
 
 /// The convention that a program's own text gives away.
@@ -67,7 +72,8 @@ impl Booth {
     }
 
     /// Empties the folder, and puts these files in it.
-    fn lay_out(&self, files: &[(&str, &Blob)]) -> Result<(), judge_files::FileError> {
+    fn lay_out(&mut self, files: &[(&str, &Blob)]) -> Result<(), judge_files::FileError> {
+        self.given = files.iter().map(|(name, _)| self.path(name)).collect();
         for entry in fs::read_dir(&self.folder).at("read", &self.folder)?.flatten() {
             fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path())).at("remove", entry.path())?;
         }
@@ -103,25 +109,35 @@ impl<'e> Official<'e> {
     ) -> Result<Self, Error> {
         let program = engine.build_tool(role, &arbiter.tool, &problem.rules)?;
         let convention = arbiter.convention.unwrap_or_else(|| convention_of(&program.source));
-        Ok(Self { role, program, convention, limits: problem.limits.patient(), idle: Mutex::default() })
+        let reads_group =
+            first_match(Some(r"--group|--testset|checker\.(?:group|testset)\("), &program.source.text()).is_some();
+        Ok(Self { role, program, convention, limits: problem.limits_for_checker(), reads_group, idle: Idle::new() })
     }
 
     /// A booth with a test's files in it, and the command that names them. An interactor has no `output`.
-    pub(crate) fn prepare(&self, test: &Test, output: Option<&Blob>) -> Result<(Booth, Command), Error> {
-        let (engine, idle) = (self.program.engine, lock(&self.idle).pop());
+    pub(crate) fn prepare(
+        &self,
+        test: &Test,
+        output: Option<&Blob>,
+        seal: &Arc<Seal>,
+    ) -> Result<(Booth, Command), Error> {
+        let (engine, idle) = (self.program.engine, self.idle.take(seal).filter(|booth| booth.folder.path().exists()));
         let open = || -> Result<Booth, Error> {
             let folder = engine.cache.temporary()?;
             let layout = Layout { workspace: Some(folder.path().into()), ..self.program.layout.clone() };
-            Ok(Booth { cell: engine.sandbox()?.open(&layout)?, folder })
+            Ok(Booth { cell: engine.sandbox()?.open(&layout)?, folder, given: Vec::new() })
         };
-        let (booth, nothing) = (idle.map_or_else(open, Ok)?, Blob::empty());
+        let (mut booth, nothing) = (idle.map_or_else(open, Ok)?, Blob::empty());
         let given = [("input", &test.input), ("answer", test.answer.as_ref().unwrap_or(&nothing))];
         let as_file = output.filter(|_| self.convention == Convention::Testlib).map(|output| ("output", output));
         booth.lay_out(&given.into_iter().chain(as_file).collect::<Vec<_>>()).map_err(unusable)?;
         let mut command = self.program.usual_command(&self.limits);
         command.limits.wall = command.limits.cpu;
         match self.convention {
-            Convention::Testlib => command.arguments.extend(["input", "output", "answer"].map(|name| booth.path(name))),
+            Convention::Testlib => {
+                command.arguments.extend(["input", "output", "answer"].map(|name| booth.path(name)));
+                command.arguments.extend(test.arguments.testlib.iter().filter(|_| self.reads_group).cloned());
+            }
             Convention::Kattis => {
                 command.arguments.extend(["input", "answer", ""].map(|name| booth.path(name)));
                 command.arguments.extend_from_slice(&test.arguments.checker);
@@ -130,12 +146,21 @@ impl<'e> Official<'e> {
         Ok((booth, command))
     }
 
-    pub(crate) fn release(&self, booth: Booth) {
-        lock(&self.idle).push(booth);
+    /// Fails if its files were deleted while it ran, which would make its ruling worthless.
+    pub(crate) fn release(&self, booth: Booth, seal: &Arc<Seal>) -> Result<(), Error> {
+        if !booth.given.iter().all(|path| Path::new(path).exists()) {
+            return Err(keeps_changing());
+        }
+        self.idle.put(seal, booth);
+        Ok(())
     }
 
     pub(crate) fn check(&self, test: &Test, output: &Blob) -> Result<Ruling, Error> {
-        let (mut booth, command) = self.prepare(test, Some(output))?;
+        self.program.undisturbed(|seal| self.check_once(test, output, seal))
+    }
+
+    fn check_once(&self, test: &Test, output: &Blob, seal: &Arc<Seal>) -> Result<Ruling, Error> {
+        let (mut booth, command) = self.prepare(test, Some(output), seal)?;
         let input = if self.convention == Convention::Kattis { output.clone() } else { Blob::empty() };
         let (mut printed, pass) =
             (judge_files::Spool::new(self.program.engine.cache.scratch()), self.program.engine.gate.enter(0, false));
@@ -146,8 +171,7 @@ impl<'e> Official<'e> {
             &booth,
             test,
         );
-        self.release(booth);
-        Ok(ruling)
+        self.release(booth, seal).map(|()| ruling)
     }
 
     /// Whether an exit leaves the program a chance of points.

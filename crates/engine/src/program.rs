@@ -8,9 +8,11 @@ use judge_files::{Blob, Spool, file_name};
 use judge_problem::{Limits, RuleSettings};
 use judge_sandbox::{Cell, Command, Ending, Layout, Limit, Processes};
 
+use crate::build::BuildPlan;
+use crate::cache::{Entry, Seal, TRIES, keeps_changing};
 use crate::languages::{Placeholders, allowed};
 use crate::toolchain::is_system;
-use crate::{Engine, Error, Run, Source, Toolchain, Variant, lock};
+use crate::{Engine, Error, Run, Source, Toolchain, Variant, lock, shortage};
 
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 pub(crate) const MOST_TASKS: u32 = 256;
@@ -19,6 +21,8 @@ const TIME_OVERRUN: f64 = 1.5;
 const MEMORY_OVERRUN: f64 = 1.1;
 /// From this part of a limit on, company may have decided the verdict.
 const NEAR: f64 = 0.95;
+/// The same for the time limit on a machine that is busy with other work, which shares the caches and the cores' time.
+const NEAR_WHEN_BUSY: f64 = 0.8;
 
 /// Makes a run, alone if asked, and says whether it had company.
 type Execute<'a> = &'a dyn Fn(&Command, bool) -> Result<(Run, bool), Error>;
@@ -31,9 +35,29 @@ pub struct Program<'e> {
     pub(crate) layout: Layout,
     pub(crate) names: Placeholders,
     environment: Vec<String>,
-    is_sanitized: bool,
-    /// Boxes that are not in use. They serve this program and never another.
-    pub(crate) idle: Mutex<Vec<Cell>>,
+    pub(crate) rule_set: String,
+    /// For building it again, should its files be taken from the cache.
+    plan: BuildPlan,
+    seal: Mutex<Arc<Seal>>,
+    /// They serve this program and never another.
+    pub(crate) idle: Idle<Cell>,
+}
+
+/// Boxes that are not in use. One that was built under an earlier seal shows files that are gone, and is dropped.
+pub(crate) struct Idle<T>(Mutex<Vec<(Arc<Seal>, T)>>);
+
+impl<T> Idle<T> {
+    pub(crate) fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    pub(crate) fn take(&self, seal: &Arc<Seal>) -> Option<T> {
+        std::iter::from_fn(|| lock(&self.0).pop()).find(|(own, _)| Arc::ptr_eq(own, seal)).map(|(_, idle)| idle)
+    }
+
+    pub(crate) fn put(&self, seal: &Arc<Seal>, idle: T) {
+        lock(&self.0).push((Arc::clone(seal), idle));
+    }
 }
 
 /// The whole environment of a program or a compiler. Nothing comes from the judge's own.
@@ -56,13 +80,12 @@ pub(crate) fn environment(tools: &Toolchain, own: &Option<BTreeMap<String, Strin
 impl<'e> Program<'e> {
     pub(crate) fn new(
         engine: &'e Engine,
-        source: &Source,
-        mut tools: Arc<Toolchain>,
-        rules: RuleSettings,
-        folder: PathBuf,
-        entry: String,
-        variant: Variant,
+        plan: BuildPlan,
+        rule_set: &str,
+        built: Entry<String>,
     ) -> Result<Self, Error> {
+        let (source, mut tools, variant) = (&plan.source, Arc::clone(&plan.tools), plan.variant);
+        let Entry { folder, facts: entry, seal } = built;
         let (mut language, text) = (Arc::clone(&source.language), source.text());
         let mut interpreter: Vec<String> = Vec::new();
         if let Some(words) = crate::source::interpreter(&text).filter(|_| language.name == "script") {
@@ -112,13 +135,15 @@ impl<'e> Program<'e> {
         Ok(Self {
             source: source.clone(),
             engine,
-            rules,
+            rules: engine.languages.rules(rule_set, &source.language.name)?,
             folder,
             layout,
             names,
             environment,
-            is_sanitized: variant == Variant::Sanitized,
-            idle: Mutex::default(),
+            rule_set: rule_set.into(),
+            plan,
+            seal: seal.into(),
+            idle: Idle::new(),
         })
     }
 
@@ -184,7 +209,7 @@ impl<'e> Program<'e> {
     pub fn run_with(&self, input: &Blob, limits: &Limits, arguments: &[String]) -> Result<Run, Error> {
         let mut command = self.usual_command(limits);
         command.arguments.extend_from_slice(arguments);
-        if self.is_sanitized {
+        if self.plan.variant == Variant::Sanitized {
             // A sanitizer maps terabytes that it never touches.
             command.limits.data = u64::MAX;
         }
@@ -228,19 +253,32 @@ impl<'e> Program<'e> {
         (command.limits.cpu, command.limits.memory) =
             (cpu.mul_f64(TIME_OVERRUN), (memory as f64 * MEMORY_OVERRUN) as u64);
         let (run, had_company) = execute(&command, false)?;
-        let doubtful = match run.ending {
-            Ending::Killed(Limit::Wall) | Ending::Signalled(9) => true,
-            Ending::Killed(_) => false,
-            _ => {
-                run.cpu >= cpu.mul_f64(NEAR)
-                    || run.memory as f64 >= memory as f64 * NEAR && (run.memory as f64) < memory as f64 * MEMORY_OVERRUN
-            }
-        };
-        if !(doubtful && had_company) {
+        let is_near = |part: f64| !matches!(run.ending, Ending::Killed(_)) && run.cpu >= cpu.mul_f64(part);
+        let is_near_memory = !matches!(run.ending, Ending::Killed(_))
+            && (memory as f64 * NEAR..memory as f64 * MEMORY_OVERRUN).contains(&(run.memory as f64));
+        let hit_the_wall = run.ending == Ending::Killed(Limit::Wall);
+        let is_doubtful = shortage::may_be_passing(&run)
+            || had_company && (hit_the_wall || is_near(NEAR) || is_near_memory)
+            || run.was_kept_waiting() && (hit_the_wall || is_near(NEAR_WHEN_BUSY));
+        if !is_doubtful {
             return Ok(run);
         }
         command.limits.cpu = cpu;
         Ok(Run { borderline: true, ..execute(&command, true)?.0 })
+    }
+
+    /// Does some work with the program's files, and again if they were deleted or changed meanwhile.
+    pub(crate) fn undisturbed<T>(&self, work: impl Fn(&Arc<Seal>) -> Result<T, Error>) -> Result<T, Error> {
+        for _ in 0..TRIES {
+            let seal = Arc::clone(&lock(&self.seal));
+            let result = work(&seal);
+            if seal.holds() {
+                return result;
+            }
+            crate::keep_going()?;
+            *lock(&self.seal) = self.engine.install(&self.plan)?.map_err(|_| keeps_changing())?.seal;
+        }
+        Err(keeps_changing())
     }
 
     /// Also says whether the run had company. A box that dies is built again, once.
@@ -252,21 +290,23 @@ impl<'e> Program<'e> {
         alone: bool,
     ) -> Result<(Run, bool), Error> {
         let sandbox = self.engine.sandbox()?;
-        let pass = self.engine.gate.enter(command.limits.memory, alone);
-        let attempt = |cell: Option<Cell>| -> Result<Result<Run, judge_sandbox::Error>, Error> {
-            let (mut reader, mut output) = (input.open()?, Spool::new(self.engine.cache.scratch()));
-            Ok(cell.map_or_else(|| sandbox.open(&self.layout), Ok).and_then(|mut cell| {
-                let outcome = cell.run(command, &mut reader, &mut output)?;
-                lock(&self.idle).push(cell);
-                Ok(Run::new(self, outcome, output.finish(), self.allowed(limits)))
-            }))
-        };
-        crate::keep_going()?;
-        let idle = lock(&self.idle).pop();
-        let run = match attempt(idle)? {
-            Err(judge_sandbox::Error::Died) => attempt(None)?,
-            other => other,
-        };
-        Ok((run?, pass.had_company()))
+        self.undisturbed(|seal| {
+            let pass = self.engine.gate.enter(command.limits.memory, alone);
+            let attempt = |cell: Option<Cell>| -> Result<Result<Run, judge_sandbox::Error>, Error> {
+                let (mut reader, mut output) = (input.open()?, Spool::new(self.engine.cache.scratch()));
+                Ok(cell.map_or_else(|| sandbox.open(&self.layout), Ok).and_then(|mut cell| {
+                    let outcome = cell.run(command, &mut reader, &mut output)?;
+                    self.idle.put(seal, cell);
+                    Ok(Run::new(self, outcome, output.finish(), self.allowed(limits)))
+                }))
+            };
+            crate::keep_going()?;
+            let run = match attempt(self.idle.take(seal))? {
+                Err(judge_sandbox::Error::Died) => attempt(None)?,
+                other => other,
+            }?;
+            shortage::check_shell_limits(&run, &command.limits)?;
+            Ok((run, pass.had_company()))
+        })
     }
 }

@@ -1,14 +1,16 @@
 //! Tries a program on a test, and rules on it: by a comparison, a checker or an interactor.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use judge_files::{Blob, Key};
 use judge_problem::{Checker, Comparison, Convention, Limits, Problem, Test};
-use judge_sandbox::{Command, Ending, Limit};
+use judge_sandbox::Command;
 
+use crate::cache::Seal;
 use crate::official::Official;
-use crate::{Attempt, Engine, Error, Program, Ruling, Run, Verdict, check, lock};
+use crate::{Attempt, Engine, Error, Program, Ruling, Run, Verdict, check, shortage};
 
 /// How much of each end of a transcript is kept, in lines, and how much of each line, in characters.
 const TRANSCRIPT: (usize, usize) = (15, 100);
@@ -100,14 +102,14 @@ impl Referee<'_> {
             return Ok(Attempt::unchecked(test, run));
         };
         let ruling = self.checker.as_ref().map(|checker| checker.check(test, &run.output)).transpose()?;
-        let difference = if ruling.is_none() { check(&self.comparison_for(test), answer, &run.output)? } else { None };
+        let difference = if ruling.is_none() { self.compare(test, answer, &run.output)? } else { None };
         Ok(Attempt::new(test, run, ruling, difference))
     }
 
     /// What is wrong with an output, if anything. A checker that fails is an error.
     pub fn objection(&self, test: &Test, answer: &Blob, output: &Blob) -> Result<Option<String>, Error> {
         match self.checker.as_ref().map(|checker| checker.check(test, output)).transpose()? {
-            None => Ok(check(&self.comparison_for(test), answer, output)?.map(|difference| difference.to_string())),
+            None => Ok(self.compare(test, answer, output)?.map(|difference| difference.to_string())),
             Some(Ruling { verdict: Verdict::JE, message, .. }) => {
                 Err(Error::Judge(format!("on {}, {message}", test.name)))
             }
@@ -117,10 +119,15 @@ impl Referee<'_> {
         }
     }
 
-    fn comparison_for(&self, test: &Test) -> Comparison {
-        match self.comparison {
+    fn compare(&self, test: &Test, answer: &Blob, output: &Blob) -> Result<Option<crate::Difference>, Error> {
+        let comparison = match self.comparison {
             Comparison::Kattis(flags) => Comparison::Kattis(flags.with(&test.arguments.checker).unwrap_or(flags)),
             ref other => other.clone(),
+        };
+        match check(&comparison, answer, output)? {
+            // An output with the very bytes of the answer's file is right, whatever was tidied out of that.
+            Some(_) if test.answer_was_tidied => check(&comparison, answer, &judge_problem::read_data(output)?.0),
+            found => Ok(found),
         }
     }
 }
@@ -134,29 +141,48 @@ fn interact(
     limits: &Limits,
     alone: bool,
 ) -> Result<(Run, Interaction, bool), Error> {
+    program.undisturbed(|own| {
+        interactor
+            .program
+            .undisturbed(|theirs| interact_once((interactor, theirs), (program, own), command, test, limits, alone))
+    })
+}
+
+fn interact_once(
+    (interactor, their_seal): (&Official<'_>, &Arc<Seal>),
+    (program, seal): (&Program<'_>, &Arc<Seal>),
+    command: &Command,
+    test: &Test,
+    limits: &Limits,
+    alone: bool,
+) -> Result<(Run, Interaction, bool), Error> {
     crate::keep_going()?;
-    let (mut booth, theirs) = interactor.prepare(test, None)?;
-    let (engine, idle) = (program.engine, lock(&program.idle).pop());
+    let (mut booth, theirs) = interactor.prepare(test, None, their_seal)?;
+    let (engine, idle) = (program.engine, program.idle.take(seal));
     let mut cell = idle.map_or_else(|| Ok::<_, Error>(engine.sandbox()?.open(&program.layout)?), Ok)?;
     let pass = engine.gate.enter(command.limits.memory, alone);
     let dialogue = judge_sandbox::converse((&mut cell, command), (&mut booth.cell, &theirs), &|ending| {
         !interactor.approves(ending)
     })?;
-    lock(&program.idle).push(cell);
+    program.idle.put(seal, cell);
     let partner =
         Run::new(&interactor.program, dialogue.partner, Blob::empty(), interactor.program.allowed(&interactor.limits));
     let (ruling, report) =
         (interactor.ruling(&partner, &booth, test), booth.written("output").unwrap_or_else(Blob::empty));
-    interactor.release(booth);
+    interactor.release(booth, their_seal)?;
     let run = Run::new(program, dialogue.program, Blob::empty(), program.allowed(limits));
     // An interactor that falls over when the program has gone does not excuse the program, but one that hangs does.
     let decisive = match ruling.verdict {
+        _ if dialogue.partner_dismissed => false,
         Verdict::JE => dialogue.partner_left_first || run.failure.is_none() || partner.failure == Some(Verdict::TLE),
         _ => dialogue.partner_left_first && !interactor.approves(partner.ending),
     };
     // One that was waiting for the program has used little time, and ends as soon as the program is gone.
-    let was_busy = partner.cpu > run.wall / 4 || partner.wall > run.wall + PROMPTLY;
-    let kept_waiting = run.ending == Ending::Killed(Limit::Wall) && !decisive && was_busy;
+    let was_busy = partner.cpu > run.wall / 4 || partner.wall > run.wall + PROMPTLY || dialogue.partner_dismissed;
+    let kept_waiting = dialogue.fell_silent && !decisive && was_busy;
+    if !decisive {
+        shortage::check_shell_limits(&run, &command.limits)?;
+    }
     Ok((
         run,
         Interaction { ruling, decisive, kept_waiting, report, transcript: shorten(&dialogue.transcript) },

@@ -1,7 +1,7 @@
 //! The reference: where answers come from.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use judge_files::{Blob, Key};
 use judge_problem::{Limits, Origin, Problem, Reference, Test};
@@ -13,6 +13,9 @@ pub type SolverFn = fn(&str) -> Result<String, String>;
 
 /// An answer that took this long is worth a file in the cache.
 const WORTH_KEEPING: Duration = Duration::from_millis(15);
+
+/// How long a reference is tried on stored tests other than the samples. It may be a brute force, and they large.
+const CROSS_CHECK_TIME: Duration = Duration::from_secs(2);
 
 pub struct Solver<'e> {
     pub name: String,
@@ -38,6 +41,7 @@ pub enum Answer {
 
 impl Answer {
     pub fn of(run: Run) -> Self {
+        let run = Run { failure: run.failure.or(run.thread_died.then_some(Verdict::RE)), ..run };
         match run.failure {
             None => Self::Given(run.output),
             Some(verdict) => Self::Failed(
@@ -86,7 +90,7 @@ impl Engine {
                 let (_, solve) = found.ok_or_else(|| {
                     Error::usage("config", format!("there is no built-in reference `{name}`. {}", advice()))
                 })?;
-                (format!("builtin:{name}"), format!("{name} {}", env!("CARGO_PKG_VERSION")), Kind::Builtin(*solve))
+                (format!("builtin:{name}"), format!("{name} {}", self.build_id), Kind::Builtin(*solve))
             }
             Some(Reference::Program(tool)) => {
                 let program = build(tool)?;
@@ -155,6 +159,43 @@ impl<'e> Solver<'e> {
             self.engine.cache.remember("answers", &key()?, &run.output);
         }
         Ok(Answer::of(run))
+    }
+
+    /// Says so if its output is wrong by a stored test's own answer. A test that it cannot answer in time shows nothing.
+    pub fn disagreement(&self, test: &Test, limits: &Limits, referee: &Referee<'_>) -> Result<Option<String>, Error> {
+        let Some(answer) =
+            test.answer.as_ref().filter(|_| test.arguments.program.is_empty() && !referee.is_interactive())
+        else {
+            return Ok(None);
+        };
+        let Answer::Given(output) = self.answer(&test.input, limits, Some(limits.time))? else { return Ok(None) };
+        let file = answer.file().map_or_else(|| format!("the answer to {}", test.name), judge_files::path_text);
+        let word = |difference| {
+            format!("the reference {} disagrees with {file}: {difference}. Fix whichever is wrong", self.name)
+        };
+        Ok(referee.objection(test, answer, &output)?.map(word))
+    }
+
+    /// The first such disagreement among some tests, from the smallest up for as long as that is quick.
+    pub fn cross_check<'t>(
+        &self,
+        tests: impl Iterator<Item = &'t Test>,
+        limits: &Limits,
+        referee: &Referee<'_>,
+    ) -> Result<Option<String>, Error> {
+        let mut tests: Vec<&Test> = tests.filter(|test| test.origin == Origin::Stored).collect();
+        tests.sort_by_key(|test| test.input.len());
+        let started = Instant::now();
+        let in_time = tests.into_iter().take_while(|_| started.elapsed() < CROSS_CHECK_TIME);
+        in_time.map(|test| self.disagreement(test, limits, referee)).find_map(Result::transpose).transpose()
+    }
+
+    /// The error for a reference whose every answer is empty.
+    pub fn silence(&self) -> Error {
+        Error::Judge(format!(
+            "the reference {} prints nothing, whatever the input, so there is nothing to compare with. It must read standard input and print the answer: if it only defines a function, add the lines that call it",
+            self.name
+        ))
     }
 
     /// The answer to a test that the reference must be able to answer.

@@ -19,6 +19,9 @@ const COLUMNS: usize = 100;
 pub struct Hint {
     pub code: String,
     pub text: String,
+    /// What may be said instead to someone who must not see the input. Nothing in it is of the program's choosing.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub public_text: String,
 }
 
 /// A window on a text that may be huge.
@@ -97,7 +100,7 @@ pub struct TestResult {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kib: u64,
-    /// Whether it came near a limit beside other runs, and was run again alone.
+    /// Whether it came near a limit beside other runs or on a busy machine, and was run again alone.
     #[serde(default)]
     pub borderline: bool,
     /// The part of its points that it earns, where a checker gives points.

@@ -36,6 +36,8 @@ pub struct Run {
     pub failure: Option<Verdict>,
     /// The name of the exception that ended it.
     pub exception: Option<String>,
+    /// Whether a thread died of an exception while the program went on to exit with status 0.
+    pub thread_died: bool,
     /// Whether it was run again alone.
     pub borderline: bool,
     /// With the language's allowances.
@@ -68,8 +70,10 @@ impl Run {
             _ if first_match(settings.out_of_memory.as_deref(), &stderr).is_some() => Some(Verdict::MLE),
             _ => Some(Verdict::RE),
         };
-        let exception = first_match(settings.exception.as_deref().filter(|_| ending != Ending::Exited(0)), &stderr)
-            .map(str::to_owned);
+        let thread_died = failure.is_none() && first_match(settings.thread_exception.as_deref(), &stderr).is_some();
+        let exception =
+            first_match(settings.exception.as_deref().filter(|_| ending != Ending::Exited(0) || thread_died), &stderr)
+                .map(str::to_owned);
         Self {
             ending,
             cpu: usage.cpu,
@@ -80,6 +84,7 @@ impl Run {
             stderr,
             failure,
             exception,
+            thread_died,
             borderline: false,
             limits,
         }
@@ -103,6 +108,11 @@ impl Run {
             .into_iter()
             .find(|(number, ..)| self.ending == Ending::Signalled(*number))
             .map(|(_, name, meaning)| (name, meaning))
+    }
+
+    /// Whether it spent a good part of its time waiting for a core, as on a machine that is busy with other work.
+    pub fn was_kept_waiting(&self) -> bool {
+        self.usage.waited * 5 > self.wall
     }
 
     /// Whether it reached the wall limit while doing next to nothing.
@@ -129,6 +139,9 @@ impl Run {
                 format!("reached {}; the limit is {}", Bytes(self.memory), Bytes(self.limits.memory))
             }
             (Some(Verdict::MLE), _) => format!("ran out of memory; the limit is {}", Bytes(self.limits.memory)),
+            _ if self.thread_died => {
+                format!("a thread ended with {}", self.exception.as_deref().unwrap_or("an exception"))
+            }
             _ => format!("ended with {}", self.cause()),
         }
     }

@@ -9,6 +9,8 @@ use crate::{Error, TestResult, Verdict};
 pub struct Scheme {
     parts: Vec<Part>,
     by_groups: bool,
+    /// What the parts can earn together.
+    most: f64,
     pub points: f64,
 }
 
@@ -21,6 +23,7 @@ pub struct Part {
     pub tests: Vec<usize>,
     /// One for each of them.
     weights: Vec<f64>,
+    adds_scores: bool,
     pub requires: Vec<String>,
 }
 
@@ -72,8 +75,9 @@ impl Scheme {
                 weights: weights(&tests),
                 tests,
                 requires: Vec::new(),
+                adds_scores: false,
             };
-            Ok((Self { parts: vec![part], by_groups: false, points }, None))
+            Ok((Self { parts: vec![part], by_groups: false, most: 1.0, points }, None))
         };
         match scoring.method {
             Method::PerTest => return whole(Tally::PerTest, counted.collect()),
@@ -99,8 +103,16 @@ impl Scheme {
                 );
                 return Err(Error::usage("config", message));
             }
-            let Group { name, points, scoring, requires, .. } = group.clone();
-            parts.push(Part { name, points, tally: scoring, weights: weights(&own), tests: own, requires });
+            let Group { name, points, scoring, requires, adds_scores, .. } = group.clone();
+            parts.push(Part {
+                name,
+                points,
+                tally: scoring,
+                weights: weights(&own),
+                tests: own,
+                requires,
+                adds_scores,
+            });
         }
         let warning = rest.first().map(|first| {
             format!(
@@ -110,7 +122,7 @@ impl Scheme {
                 tests[*first].name
             )
         });
-        Ok((Self { parts, by_groups: true, points }, warning))
+        Ok((Self { parts, by_groups: true, most: scoring.group_points(), points }, warning))
     }
 
     /// Empty unless the problem is scored by groups.
@@ -132,6 +144,14 @@ impl Scheme {
             };
             let share = match part.tally {
                 Tally::AllOrNothing => credits.fold(1.0, f64::min),
+                _ if part.adds_scores => {
+                    let unscored = |at: &usize| f64::from(u8::from(passes(at))) / part.tests.len() as f64;
+                    part.tests[..counted]
+                        .iter()
+                        .map(|at| given(at).unwrap_or_else(|| unscored(at)))
+                        .sum::<f64>()
+                        .min(1.0)
+                }
                 _ => {
                     credits.zip(&part.weights).take(counted).map(|(credit, weight)| credit * weight).sum::<f64>()
                         / part.weights.iter().sum::<f64>()
@@ -155,6 +175,6 @@ impl Scheme {
             });
         }
         groups.retain(|_| self.by_groups);
-        (total / self.parts.iter().map(|part| part.points).sum::<f64>(), groups)
+        ((total / self.most).min(1.0), groups)
     }
 }

@@ -92,14 +92,17 @@ impl Engine {
         let inputs = self.inputs(problem)?;
         let key = inputs
             .key()
+            .with(self.build_id)
             .with(solver.key())
             .with(format!("{:?} {} {:?}", problem.generated_tests, problem.seed, problem.limits));
         let make = |folder: &Path| self.generate(problem, &inputs, Some(solver), folder);
-        let (folder, generated) = self.cache.entry("suites", &key.name(), make)?;
+        // The reference is checked against the stored answers when the tests are made.
+        let stored = problem.tests.iter().flat_map(|test| [&test.input].into_iter().chain(&test.answer));
+        let key = key.with_all(stored.map(Blob::hash).collect::<Result<Vec<&str>, _>>()?);
+        let crate::cache::Entry { folder, facts: generated, .. } = self.cache.entry("suites", &key.name(), make)?;
         generated.warnings.iter().for_each(|warning| self.warn(warning));
         let test = |name: &String| {
-            let [input, answer] =
-                ["in", "ans"].map(|extension| Blob::from_file(&folder.join(format!("{name}.{extension}"))));
+            let [input, answer] = ["in", "ans"].map(|extension| self.hold(&folder.join(format!("{name}.{extension}"))));
             Ok(problem.test_of(&format!("{prefix}{name}"), input?, Some(answer?)))
         };
         generated.names.iter().map(test).collect()
@@ -128,9 +131,9 @@ impl Engine {
                         arguments.join(" ")
                     ))),
                 };
-            let (folder, ()) = self.cache.entry("scripted", &key, print)?;
+            let folder = self.cache.entry("scripted", &key, print)?.folder;
             self.emit(Event::Step);
-            Ok(Test { input: Blob::from_file(&folder.join("input"))?, ..test.clone() })
+            Ok(Test { input: self.hold(&folder.join("input"))?, ..test.clone() })
         };
         problem.scripted.par_iter().with_max_len(1).map(make).collect()
     }

@@ -47,7 +47,7 @@ impl Engine {
     /// The longest time that any of the programs needs for a test, and that program's name.
     fn slowest(&self, problem: &Problem, sources: &[Source]) -> Result<(Duration, String), Error> {
         let referee = self.referee(problem)?;
-        let mut key = referee.key().with(format!("{} {}", problem.rules, problem.limits.memory));
+        let mut key = referee.key().with(self.build_id).with(format!("{} {}", problem.rules, problem.limits.memory));
         for source in sources {
             key = key
                 .with(source.submitted_to(problem, &self.languages)?.key()?.name())
@@ -59,7 +59,7 @@ impl Engine {
         let measure = |_: &Path| {
             self.measure(problem, &referee, sources)?.ok_or_else(|| Error::Judge("nothing could be timed".into()))
         };
-        Ok(self.cache.entry("timings", &key.name(), measure)?.1)
+        Ok(self.cache.entry("timings", &key.name(), measure)?.facts)
     }
 
     /// Whether an output is right does not matter here, so the result does not depend on the answers.

@@ -1,14 +1,15 @@
 //! Unpacks a zip that nobody has vouched for.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
-use std::os::unix::ffi::OsStrExt;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+
 use std::path::{Path, PathBuf};
 
 use zip::result::ZipError;
 use zip::{DateTime, ZipArchive};
 
-use crate::{FileError, Located, folder_of, path_text};
+use crate::{Encoding, FileError, Located, folder_of, name_text};
 
 /// How much may be unpacked.
 #[derive(Clone, Copy)]
@@ -26,6 +27,16 @@ pub struct Member {
     pub size: u64,
     /// `None` if it was not wanted.
     pub unpacked: Option<PathBuf>,
+    /// How many members have this path. Only one is unpacked.
+    pub copies: usize,
+    /// Whether they differ in content.
+    pub is_ambiguous: bool,
+}
+
+pub struct Contents {
+    pub members: Vec<Member>,
+    /// What the names that are not UTF-8 were taken to be in, if there are any.
+    pub encoding: Option<Encoding>,
 }
 
 /// Why an archive was not unpacked. The text follows the archive's name.
@@ -54,14 +65,6 @@ fn damaged(why: impl std::fmt::Display) -> Refusal {
     Refusal::Unsound(format!("is damaged or is not a zip ({why}). Download or pack it again"))
 }
 
-/// A member's name as text. Windows writes it in the machine's own code page, and sometimes with backslashes.
-fn member_name(raw: &[u8], as_cp437: Option<&str>) -> String {
-    // These are the accented letters of the western code page. No common Korean syllable starts with one.
-    let western = str::from_utf8(raw).is_err() && raw.iter().all(|byte| *byte <= 0xa5 || *byte == 0xe1);
-    let bytes = as_cp437.filter(|_| western).map_or(raw, str::as_bytes);
-    path_text(Path::new(std::ffi::OsStr::from_bytes(bytes))).replace('\\', "/")
-}
-
 /// A path without `.` and doubled slashes, unless it could lead out of the folder that it is joined to.
 pub fn inner_path(name: &str) -> Option<String> {
     let parts: Vec<&str> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
@@ -77,18 +80,34 @@ fn seconds(time: DateTime) -> i64 {
     ((days * 24 + i64::from(time.hour())) * 60 + i64::from(time.minute())) * 60 + i64::from(time.second())
 }
 
+/// The checksums of the entries of each name. The zip crate keeps only the last entry of a name, and does not say so.
+fn checksums(archive: &Path, directory: u64) -> io::Result<HashMap<Vec<u8>, Vec<u32>>> {
+    let (mut file, mut found) = (BufReader::new(File::open(archive)?), HashMap::<Vec<u8>, Vec<u32>>::new());
+    file.seek(SeekFrom::Start(directory))?;
+    // A central directory header, as section 4.3.12 of PKWARE's APPNOTE lays it out.
+    let mut header = [0; 46];
+    while file.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
+        let number = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
+        let mut name = vec![0; number(28).into()];
+        file.read_exact(&mut name)?;
+        file.seek_relative(i64::from(number(30)) + i64::from(number(32)))?;
+        found.entry(name).or_default().push(u32::from(number(16)) | u32::from(number(18)) << 16);
+    }
+    Ok(found)
+}
+
 /// Unpacks each file for which `place` gives a path. Names, links and sizes are checked before anything is written.
-pub fn unpack(
-    archive: &Path,
-    room: Room,
-    place: &mut dyn FnMut(&str) -> Option<PathBuf>,
-) -> Result<Vec<Member>, Refusal> {
+pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<PathBuf>) -> Result<Contents, Refusal> {
     let mut zip = ZipArchive::new(BufReader::new(File::open(archive).at("read", archive)?))?;
     let mut members: Vec<(usize, Member)> = Vec::new();
-    let mut left = room;
+    // For each path, its place among the members and its checksum.
+    let mut seen: HashMap<String, (usize, u32)> = HashMap::new();
+    let checksums = checksums(archive, zip.central_directory_start()).map_err(damaged)?;
+    let (mut left, encoding) = (room, Encoding::of_names(zip.file_names_raw()));
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
-        let name = member_name(entry.name_raw(), entry.name().ok().as_deref());
+        // Windows sometimes writes backslashes.
+        let name = name_text(entry.name_raw(), encoding).replace('\\', "/");
         if name == "/" {
             continue;
         }
@@ -100,6 +119,15 @@ pub fn unpack(
         if name.ends_with('/') || path.is_empty() {
             continue;
         }
+        let own = checksums.get(entry.name_raw()).map_or(&[][..], Vec::as_slice);
+        let (copies, is_ambiguous) = (own.len().max(1), own.iter().any(|checksum| *checksum != entry.crc32()));
+        if let Some((at, checksum)) = seen.get(&path) {
+            let first = &mut members[*at].1;
+            first.copies += copies;
+            first.is_ambiguous |= is_ambiguous || *checksum != entry.crc32();
+            continue;
+        }
+        seen.insert(path.clone(), (members.len(), entry.crc32()));
         let unpacked = place(&path);
         if unpacked.is_some() {
             if entry.encrypted() {
@@ -111,15 +139,24 @@ pub fn unpack(
             left.bytes =
                 left.bytes.checked_sub(entry.size()).ok_or_else(|| over(format!("{} MB", room.bytes >> 20)))?;
         }
-        members
-            .push((index, Member { path, modified: entry.last_modified().map(seconds), size: entry.size(), unpacked }));
+        members.push((
+            index,
+            Member {
+                path,
+                modified: entry.last_modified().map(seconds),
+                size: entry.size(),
+                unpacked,
+                copies,
+                is_ambiguous,
+            },
+        ));
     }
     for (index, member) in &members {
         if let Some(target) = &member.unpacked {
             extract(&mut zip.by_index(*index)?, member, target)?;
         }
     }
-    Ok(members.into_iter().map(|(_, member)| member).collect())
+    Ok(Contents { members: members.into_iter().map(|(_, member)| member).collect(), encoding })
 }
 
 /// Copies no more than the size that was checked, whatever the compressed data holds.
@@ -141,12 +178,6 @@ fn extract(content: &mut dyn Read, member: &Member, target: &Path) -> Result<(),
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn names_are_read_in_the_code_page_that_wrote_them() {
-        assert_eq!(member_name(b"\xb1\xe8\\a.c", Some("junk")), "김/a.c");
-        assert_eq!(member_name(b"M\x81ller", Some("Müller")), "Müller");
-    }
 
     #[test]
     fn only_paths_that_stay_inside_are_taken() {

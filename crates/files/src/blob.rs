@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
-
-use tempfile::{NamedTempFile, TempPath};
 
 use crate::{FileError, Located};
 
@@ -27,7 +26,23 @@ struct Content {
 #[derive(Debug)]
 enum Place {
     Memory(Cow<'static, [u8]>),
-    File { path: PathBuf, _temporary: Option<TempPath> },
+    File(PathBuf),
+    /// A file that stays readable even if it is deleted.
+    Open(PathBuf, File),
+    /// Only the length and the hash are left.
+    Forgotten,
+}
+
+/// Reads an open file that other threads are reading too.
+struct SharedReader<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+impl Read for SharedReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read_at(buffer, self.offset).inspect(|length| self.offset += *length as u64)
+    }
 }
 
 impl Blob {
@@ -48,7 +63,23 @@ impl Blob {
     /// The content of a file, which is read each time it is needed.
     pub fn from_file(path: &Path) -> Result<Self, FileError> {
         let len = File::open(path).and_then(|file| file.metadata()).at("read", path)?.len();
-        Ok(Self::new(Place::File { path: path.into(), _temporary: None }, len))
+        Ok(Self::new(Place::File(path.into()), len))
+    }
+
+    /// The same for a file that someone may delete meanwhile. This holds it open.
+    pub fn from_open_file(path: &Path) -> Result<Self, FileError> {
+        let file = File::open(path).at("read", path)?;
+        let len = file.metadata().at("read", path)?.len();
+        Ok(Self::new(Place::Open(path.into(), file), len))
+    }
+
+    /// A blob with the same length and hash, which takes no room and cannot be read.
+    pub fn forgotten(&self) -> Result<Self, FileError> {
+        Ok(Self(Arc::new(Content { place: Place::Forgotten, len: self.len(), hash: self.hash()?.to_owned().into() })))
+    }
+
+    pub fn is_forgotten(&self) -> bool {
+        matches!(self.0.place, Place::Forgotten)
     }
 
     /// `None` for a link, a pipe or a device.
@@ -64,22 +95,27 @@ impl Blob {
         self.0.len == 0
     }
 
-    /// `None` for content in memory.
+    /// Whether it holds nothing but a little white space.
+    pub fn is_blank(&self) -> bool {
+        self.len() < 64 && self.bytes().is_ok_and(|bytes| bytes.trim_ascii().is_empty())
+    }
+
+    /// `None` unless the content can be opened by a path.
     pub fn file(&self) -> Option<&Path> {
-        if let Place::File { path, .. } = &self.0.place { Some(path) } else { None }
+        if let Place::File(path) = &self.0.place { Some(path) } else { None }
     }
 
     /// Where the content is, for messages.
     pub fn place(&self) -> &Path {
-        self.file().unwrap_or(Path::new("memory"))
+        if let Place::File(path) | Place::Open(path, _) = &self.0.place { path } else { Path::new("memory") }
     }
 
     pub fn open(&self) -> Result<Box<dyn BufRead + '_>, FileError> {
         Ok(match &self.0.place {
             Place::Memory(bytes) => Box::new(&bytes[..]),
-            Place::File { path, .. } => {
-                Box::new(BufReader::with_capacity(64 << 10, File::open(path).at("read", path)?))
-            }
+            Place::File(path) => Box::new(BufReader::with_capacity(64 << 10, File::open(path).at("read", path)?)),
+            Place::Open(_, file) => Box::new(BufReader::with_capacity(64 << 10, SharedReader { file, offset: 0 })),
+            Place::Forgotten => return Err(io::Error::other("it was not kept")).at("read", "an output"),
         })
     }
 
@@ -107,11 +143,11 @@ impl Blob {
     }
 }
 
-/// Collects a [`Blob`], moving to a temporary file when it grows large.
+/// Collects a [`Blob`], moving to a file without a name when it grows large.
 pub struct Spool<'a> {
     folder: &'a Path,
     pending: Vec<u8>,
-    file: Option<NamedTempFile>,
+    file: Option<File>,
     len: u64,
 }
 
@@ -122,8 +158,7 @@ impl<'a> Spool<'a> {
 
     pub fn finish(self) -> Blob {
         let Some(file) = self.file else { return Blob::from_bytes(self.pending) };
-        let path = file.into_temp_path();
-        Blob::new(Place::File { path: path.to_path_buf(), _temporary: Some(path) }, self.len)
+        Blob::new(Place::Open(self.folder.into(), file), self.len)
     }
 }
 
@@ -131,7 +166,7 @@ impl Write for Spool<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.len += bytes.len() as u64;
         if self.file.is_none() && self.len > IN_MEMORY as u64 {
-            self.file.insert(NamedTempFile::new_in(self.folder)?).write_all(&std::mem::take(&mut self.pending))?;
+            self.file.insert(tempfile::tempfile_in(self.folder)?).write_all(&std::mem::take(&mut self.pending))?;
         }
         match &mut self.file {
             Some(file) => file.write_all(bytes)?,

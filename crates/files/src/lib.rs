@@ -2,6 +2,7 @@
 
 mod archive;
 mod blob;
+mod encoding;
 mod names;
 mod place;
 mod text;
@@ -12,11 +13,12 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-pub use archive::{Member, Refusal, Room, inner_path, unpack};
+pub use archive::{Contents, Member, Refusal, Room, inner_path, unpack};
 pub use blob::{Blob, Key, Spool};
-pub use names::{did_you_mean, file_name, find_words, natural_order, nearest, path_text, plain};
+pub use encoding::{ChosenEncodings, Encoding};
+pub use names::{did_you_mean, file_name, find_words, name_text, natural_order, nearest, path_text, plain};
 pub use place::point_at;
-pub use text::{decode, is_binary, printable, read_text, tidy};
+pub use text::{decode, is_binary, printable, read_text, tidy, visible};
 pub use words::{count, grouped, some_of};
 
 /// A failure to use a file, with its path.
@@ -28,11 +30,15 @@ pub struct FileError {
     pub cause: io::Error,
 }
 
-fn explain(cause: &io::Error) -> String {
+/// A failure to use a file in words, with the remedy.
+pub fn explain(cause: &io::Error) -> String {
     match cause.kind() {
         io::ErrorKind::NotFound => "no such file or folder. Check the path".into(),
         io::ErrorKind::PermissionDenied => "permission denied. Check who may use it, or choose another place".into(),
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "the disk is full. Free some space".into(),
+        io::ErrorKind::FileTooLarge => {
+            "the file is larger than the shell allows. Lift the limit that `ulimit -f` shows".into()
+        }
         io::ErrorKind::IsADirectory => {
             "it is a folder. Name files in it or, for a folder of tests, give it with -p".into()
         }

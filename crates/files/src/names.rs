@@ -6,12 +6,18 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::decode_legacy;
+use crate::Encoding;
 
 /// A path as text in composed Unicode, even when it is in a legacy encoding.
 pub fn path_text(path: &Path) -> String {
-    let parts = path.as_os_str().as_bytes().split(|byte| *byte == b'/');
-    parts.map(|part| decode_legacy(part).nfc().collect()).collect::<Vec<String>>().join("/")
+    let raw = path.as_os_str().as_bytes();
+    name_text(raw, Encoding::of_names(raw.split(|byte| *byte == b'/')))
+}
+
+/// The same with the encoding of any part that is not UTF-8.
+pub fn name_text(raw: &[u8], legacy: Option<Encoding>) -> String {
+    let text = |part: &[u8]| legacy.filter(|_| str::from_utf8(part).is_err()).unwrap_or(Encoding::UTF_8).decode(part);
+    raw.split(|byte| *byte == b'/').map(|part| text(part).nfc().collect()).collect::<Vec<String>>().join("/")
 }
 
 /// The last part of [`path_text`].

@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::{FileError, read_limited};
+use crate::{Encoding, FileError, read_limited};
 
 /// The encoding that a byte order mark, or the zero bytes of UTF-16, give away.
-fn marked_encoding(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
-    Encoding::for_bom(bytes).or_else(|| {
+fn marked_encoding(bytes: &[u8]) -> Option<(&'static encoding_rs::Encoding, usize)> {
+    encoding_rs::Encoding::for_bom(bytes).or_else(|| {
         let pairs = bytes[..bytes.len().min(512)].as_chunks::<2>().0;
         let mostly = |zero: usize| {
             let plain = pairs.iter().filter(|pair| pair[zero] == 0 && matches!(pair[1 - zero], 9..=13 | 32..=126));
@@ -59,23 +58,8 @@ pub fn tidy(bytes: &[u8]) -> (Cow<'_, [u8]>, Vec<&'static str>) {
 
 /// Text that a person saved, in whatever encoding.
 pub fn decode(bytes: &[u8]) -> String {
-    decode_legacy(&tidy(bytes).0)
-}
-
-pub(crate) fn decode_legacy(bytes: &[u8]) -> String {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.to_owned();
-    }
-    // A few Korean syllables are too little for the detector, and unlikely by chance in anything else.
-    if let Some(text) = EUC_KR.decode_without_bom_handling_and_without_replacement(bytes)
-        && bytes.iter().filter(|byte| !byte.is_ascii()).count() == 2 * text.chars().filter(|c| !c.is_ascii()).count()
-        && text.chars().all(|c| c.is_ascii() || ('가'..='힣').contains(&c))
-    {
-        return text.into_owned();
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny).decode_without_bom_handling(bytes).0.into_owned()
+    let bytes = tidy(bytes).0;
+    Encoding::of_text(&bytes).decode(&bytes)
 }
 
 /// Reads a file that a person wrote: a configuration, a spec, a statement.
@@ -99,6 +83,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(text.chars().map(spell).collect())
 }
 
+/// Text in which every character that cannot be seen, such as a no-break or zero-width space, is spelled out.
+pub fn visible(text: &str) -> String {
+    // Hangul's fillers count as letters.
+    let is_hidden = |c: char| {
+        !c.is_ascii()
+            && (c.escape_debug().len() > 1 && !c.is_alphabetic() || "\u{115f}\u{1160}\u{3164}\u{ffa0}".contains(c))
+    };
+    text.chars().map(|c| if is_hidden(c) { c.escape_unicode().to_string() } else { c.to_string() }).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -114,7 +108,7 @@ mod tests {
             text.replace('\n', "\r").into_bytes(),
             text.replace('\n', "\r\r\n").into_bytes(),
             format!("\u{feff}{text}").into_bytes(),
-            EUC_KR.encode(&windows).0.into_owned(),
+            encoding_rs::EUC_KR.encode(&windows).0.into_owned(),
             [&[0xff, 0xfe], &little[..]].concat(),
             [&[0xfe, 0xff], &big[..]].concat(),
             little,

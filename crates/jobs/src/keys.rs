@@ -27,12 +27,14 @@ impl Keys {
         };
         let checker = Key::default().with(checker).with_all(problem.interactor.iter().map(arbiter));
         let test_key = |test: &Test| -> Result<String, Error> {
-            let (answer, Arguments { program, checker: flags, full_points, .. }) =
+            let (answer, Arguments { program, checker: flags, testlib, full_points, .. }) =
                 (test.answer.as_ref().map(|answer| answer.hash()).transpose()?, &*test.arguments);
             Ok(checker
                 .clone()
                 .with(test.input.hash()?)
                 .with_all(answer)
+                .with([u8::from(test.answer_was_tidied)])
+                .with_all(testlib)
                 .with(format!("{program:?} {flags:?} {full_points:?}"))
                 .name())
         };
@@ -57,12 +59,7 @@ impl Keys {
     pub fn program(engine: &Engine, problem: &Problem, source: &Source) -> Result<String, Error> {
         let rules = engine.languages.rules(&problem.rules, &source.language.name)?;
         let conditions = format!("{:?} {rules:?} {:?}", source.language.settings, problem.limits);
-        Ok(source
-            .submitted_to(problem, &engine.languages)?
-            .key()?
-            .with(conditions)
-            .with(env!("CARGO_PKG_VERSION"))
-            .name())
+        Ok(source.submitted_to(problem, &engine.languages)?.key()?.with(conditions).with(engine.build_id).name())
     }
 
     /// `None` if the problem cannot be searched.

@@ -14,8 +14,8 @@ use crate::{Counterexample, Order, Outcome, Searched, Site};
 /// The longest input that is kept whole: for a student to read, and for a teacher to add as a test.
 const LONGEST_FOR_STUDENT: u64 = 16 << 10;
 const LONGEST_FOR_TEACHER: u64 = 8 << 20;
-/// The most of a hidden test that may be left in an input whose shrinking ran out of time.
-const LONGEST_UNFINISHED: u64 = 200;
+/// The most of a hidden test that may be left in what is shrunk from it, unless that is proven to be the smallest of all.
+const LONGEST_REMNANT: u64 = 200;
 /// A longer hidden test is not one that a search would come upon in another spelling.
 const LONGEST_RESPELT: u64 = 64 << 10;
 
@@ -83,7 +83,9 @@ impl<'e> Station<'e> {
             }
             Ok(())
         })?;
-        Ok(Outcome { provenance: site.provenance(&source.language.name), tested, searched })
+        // A worker may take a job before it has asked every toolchain for its version.
+        let toolchain = engine.toolchain(&source.language).map_or(String::new(), |tools| tools.version.clone());
+        Ok(Outcome { provenance: crate::Provenance { toolchain, ..site.provenance("") }, tested, searched })
     }
 
     /// Half the time is for finding an input, and the rest for shrinking it.
@@ -118,10 +120,11 @@ impl<'e> Station<'e> {
                 Err(Error::Usage(_)) => Vec::new(),
                 other => other?.findings,
             };
-            // What is only partly shrunk would give the hidden test away.
-            let is_new = |finding: &Finding| {
-                finding.minimal != Minimal::No
-                    || finding.attempt.input.len() < (input.len() / 20).min(LONGEST_UNFINISHED)
+            // What is only partly shrunk would give the hidden test away, and a program can choose to resist shrinking.
+            let is_new = |finding: &Finding| match finding.minimal {
+                Minimal::Proven if finding.simplest => true,
+                Minimal::Proven | Minimal::Local => finding.attempt.input.len() <= LONGEST_REMNANT,
+                Minimal::No => finding.attempt.input.len() < (input.len() / 20).min(LONGEST_REMNANT),
             };
             found = findings.into_iter().find(is_new);
         }

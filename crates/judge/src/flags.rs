@@ -33,6 +33,9 @@ pub(crate) struct Shared {
     /// A folder of headers or Python modules (may be repeated)
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) include: Vec<PathBuf>,
+    /// The encoding of whatever is not UTF-8, as in gbk or names=cp850,text=windows-1252 [default: a guess]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(crate) encoding: Option<judge_files::ChosenEncodings>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

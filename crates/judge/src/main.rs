@@ -16,6 +16,8 @@ use self::console::Console;
 use self::flags::Shared;
 use self::session::Session;
 
+/// The version, and a hash of the sources.
+const BUILD_ID: &str = env!("JUDGE_BUILD_ID");
 const EXAMPLES: &str = "\
 Examples:
   judge run Main.java -p walls                  judge a program on a built-in problem
@@ -28,7 +30,7 @@ Exit codes: 0 all well; 1 a program or input failed; 2 bad usage or configuratio
 
 /// Tells whether a program is right and, when it is not, shows the smallest input on which it fails.
 #[derive(Parser)]
-#[command(name = "judge", version, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "judge", version = BUILD_ID, after_help = EXAMPLES, max_term_width = 110)]
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,
@@ -68,6 +70,8 @@ fn run(command: commands::Command, shared: Shared) -> Status {
         );
         let _ = signal_hook::flag::register(signal, judge_engine::interrupt_flag());
     }
+    // With a handler, a write past `ulimit -f` is an error that can be explained, where otherwise it kills.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let attempt = std::panic::AssertUnwindSafe(|| command.run(&Session::open(shared, &console)?));
     let result = std::panic::catch_unwind(attempt)
         .unwrap_or_else(|_| Err(Error::Judge("the judge has a bug, described above. Please report it".into())));

@@ -21,6 +21,7 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn open(shared: Shared, console: &Console) -> Result<Self, Error> {
+        shared.encoding.unwrap_or_default().apply();
         let jobs = shared.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build_global();
         pool.map_err(|error| Error::Judge(format!("cannot start {jobs} threads: {error}. Lower -j")))?;
@@ -36,6 +37,7 @@ impl Session {
     pub(crate) fn engine(&self) -> Result<Engine, Error> {
         let console = self.console.clone();
         Engine::new(Setup {
+            build_id: crate::BUILD_ID,
             configs: self.catalog.configs(),
             // This name keeps working even if the binary is replaced while it runs.
             runner: PathBuf::from("/proc/self/exe"),

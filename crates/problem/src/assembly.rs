@@ -46,8 +46,12 @@ impl Assembly<'_> {
             return Ok(Problem { folder: Some(path.into()), ..self.of_files(path, &read_folder(path)?)? });
         }
         let unpacked = tempfile::Builder::new().prefix("judge-").tempdir().at("write in", std::env::temp_dir())?;
-        judge_files::unpack(path, ZIPPED, &mut |member| Some(unpacked.path().join(member)))
-            .map_err(|refusal| Error::new("archive", format!("{} {refusal}", path.display())))?;
+        let refuse = |why: String| Error::new("archive", format!("{} {why}", path.display()));
+        let contents = judge_files::unpack(path, ZIPPED, &mut |member| Some(unpacked.path().join(member)))
+            .map_err(|refusal| refuse(refusal.to_string()))?;
+        if let Some(member) = contents.members.iter().find(|member| member.is_ambiguous) {
+            return Err(refuse(format!("holds different files called {}. Pack it again with one", member.path)));
+        }
         let root = root_of(unpacked.path());
         let shown = |text: &str| text.replace(&path_text(&root), &path_text(path));
         let made = read_folder(&root).and_then(|files| self.of_files(&root, &files));
@@ -127,7 +131,7 @@ impl Assembly<'_> {
     fn apply_scoring(&self, problem: &mut Problem, folder: &Path) -> Result<(), String> {
         let (settings, scoring) = (self.settings, &mut problem.scoring);
         if !settings.groups.is_empty() {
-            (scoring.groups, scoring.method) = (settings.groups.clone(), Method::Groups);
+            (scoring.groups, scoring.method, scoring.cap) = (settings.groups.clone(), Method::Groups, None);
         }
         scoring.method = settings.scoring.unwrap_or(scoring.method);
         scoring.points = settings.points.or(scoring.points);

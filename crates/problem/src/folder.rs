@@ -17,6 +17,20 @@ const LARGEST_UNTIDY: u64 = 1 << 30;
 /// The files of a problem, by their paths within it.
 pub type Files = BTreeMap<String, Blob>;
 
+/// Whether verdicts might differ without a file, going by its path alone. Statements and notes change none.
+fn is_needed(path: &Path) -> bool {
+    const FOR_PEOPLE: [&str; 6] =
+        ["problem_statement", "statement", "statements", "attachments", "solution", "problem_slide"];
+    const NOTES: [&str; 9] = ["md", "pdf", "tex", "html", "png", "jpg", "svg", "desc", "hint"];
+    let name = path_text(path).to_lowercase();
+    let is_loose = !name.contains(['/', '.'])
+        && !["data", "tests", "samples", "secret", "include", "submissions", "files"].contains(&name.as_str())
+        && !name.contains("validator");
+    !is_loose
+        && !FOR_PEOPLE.iter().any(|folder| Path::new(&name).starts_with(folder))
+        && !name.rsplit_once('.').is_some_and(|(_, extension)| NOTES.contains(&extension))
+}
+
 /// Every file under a folder, but for hidden ones and build output.
 pub fn read_folder(folder: &Path) -> Result<Files, Error> {
     let mut files = Files::new();
@@ -25,7 +39,23 @@ pub fn read_folder(folder: &Path) -> Result<Files, Error> {
         entry.depth() == 0 || !(name.starts_with('.') || ["__MACOSX", "target", "counterexamples"].contains(&&*name))
     };
     for entry in WalkDir::new(folder).follow_links(true).max_depth(DEEPEST).into_iter().filter_entry(wanted) {
-        let entry = entry.at("read", folder)?;
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                let place = error.path().unwrap_or(folder).to_path_buf();
+                match place.read_link() {
+                    Ok(target) if is_needed(place.strip_prefix(folder).unwrap_or(&place)) => {
+                        let (place, target) = (place.display(), target.display());
+                        return Err(Error::new(
+                            "problem",
+                            format!("{place} is a link to {target}, which leads nowhere. Mend or remove it"),
+                        ));
+                    }
+                    Ok(_) => continue,
+                    Err(_) => return Err(error).at("read", place).map_err(Error::from),
+                }
+            }
+        };
         if entry.file_type().is_file() {
             files.insert(
                 path_text(entry.path().strip_prefix(folder).unwrap_or(entry.path())),
@@ -81,7 +111,11 @@ impl<'a> TestReader<'a> {
         if !found.is_empty() {
             self.tidied.push(format!("{} has {}", self.folder.join(path).display(), found.join(" and ")));
         }
-        Ok(Test::new(name, origin, input, answer.map(read_data).transpose()?.map(|(answer, _)| answer)))
+        let (answer, changes) = answer.map(read_data).transpose()?.unzip();
+        Ok(Test {
+            answer_was_tidied: changes.is_some_and(|changes| !changes.is_empty()),
+            ..Test::new(name, origin, input, answer)
+        })
     }
 
     pub(crate) fn warning(self) -> Option<String> {
@@ -95,28 +129,82 @@ impl<'a> TestReader<'a> {
     }
 }
 
-/// The name of the test that a file belongs to, and its part: 0 the input, then the answers in order of preference.
-fn role(path: &str, files: &Files) -> Option<(String, usize)> {
+/// What a file is to a test.
+struct Role<'a> {
+    /// The test's name.
+    name: String,
+    /// 0 for the input, then the answers in order of preference.
+    part: usize,
+    /// The path without the word that gives the part. An input and its own answer are alike in this.
+    shape: String,
+    path: &'a str,
+}
+
+fn role<'a>(path: &'a str, files: &Files) -> Option<Role<'a>> {
     let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let lower = file.to_ascii_lowercase();
     let bare = lower.strip_suffix(".txt").unwrap_or(&lower);
+    let role = |name: &str, part: usize, shape: String| Role { name: format!("{folder}{name}"), part, shape, path };
     if let Some((part, ending)) =
         [".in", ".ans", ".out"].into_iter().enumerate().find(|(_, ending)| bare.ends_with(ending))
     {
-        return Some((format!("{folder}{}", &file[..bare.len() - ending.len()]), part));
+        let name = &file[..bare.len() - ending.len()];
+        return Some(role(name, part, format!("{folder}{name}.*{}", &file[bare.len()..])));
     }
     // Polygon's way: `01` with `01.a`.
     let number = lower.strip_suffix(".a").unwrap_or(&lower);
     if number.bytes().all(|byte| byte.is_ascii_digit()) && files.contains_key(&format!("{folder}{number}.a")) {
-        return Some((format!("{folder}{number}"), usize::from(number != lower)));
+        return Some(role(number, usize::from(number != lower), format!("{folder}{number}")));
     }
-    let (part, number) = ["input", "answer", "output"]
+    let (part, rest) = ["input", "answer", "output"]
         .into_iter()
         .enumerate()
         .find_map(|(part, start)| Some((part, bare.strip_prefix(start)?)))?;
-    let number = number.trim_start_matches(['_', '-', '.']);
+    let number = rest.trim_start_matches(['_', '-', '.']);
     (!number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| (format!("{folder}{number}"), part))
+        .then(|| role(number, part, format!("{folder}*{}", &file[bare.len() - rest.len()..])))
+}
+
+/// The files of each test. Where several inputs would have one name, each goes with the answers that are spelt
+/// like it, and is called by its whole path.
+fn sets(files: &Files) -> Vec<Vec<Role<'_>>> {
+    let mut by_name: BTreeMap<String, Vec<Role<'_>>> = BTreeMap::new();
+    for role in files.keys().filter(|path| !path.starts_with("submissions/")).filter_map(|path| role(path, files)) {
+        by_name.entry(role.name.to_lowercase()).or_default().push(role);
+    }
+    let mut sets = Vec::new();
+    for roles in by_name.into_values() {
+        let (inputs, mut answers): (Vec<Role<'_>>, Vec<Role<'_>>) = roles.into_iter().partition(|role| role.part == 0);
+        answers.sort_by_key(|role| role.part);
+        if inputs.len() < 2 {
+            sets.push(inputs.into_iter().chain(answers).collect());
+            continue;
+        }
+        let shapes: Vec<String> = inputs.iter().map(|input| input.shape.clone()).collect();
+        for (at, input) in inputs.into_iter().enumerate() {
+            let is_last_user = !shapes[at + 1..].contains(&input.shape);
+            let own: Vec<Role<'_>> =
+                answers.extract_if(.., |answer| is_last_user && answer.shape == input.shape).collect();
+            sets.push([Role { name: input.path.into(), ..input }].into_iter().chain(own).collect());
+        }
+        sets.extend(answers.into_iter().map(|stray| vec![stray]));
+    }
+    sets
+}
+
+/// Whether a test's name marks it as one that students may see: `samples/1` or `example-2`, but not `sampled_large`.
+fn is_sample(name: &str) -> bool {
+    const WORDS: [&str; 9] = ["", "in", "input", "inputs", "test", "tests", "case", "cases", "data"];
+    let marks = |part: &str| {
+        let lower = part.to_ascii_lowercase();
+        let Some(rest) = lower.strip_prefix("sample").or_else(|| lower.strip_prefix("example")) else { return false };
+        let word = rest.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let starts_a_word =
+            part[part.len() - rest.len()..].starts_with(char::is_uppercase) && part != part.to_uppercase();
+        starts_a_word || WORDS.contains(&word.strip_prefix('s').unwrap_or(word)) || word == "testcases"
+    };
+    let hides = |part: &str| ["secret", "hidden", "private"].contains(&&*part.to_lowercase());
+    name.split('/').any(marks) && !name.split('/').any(hides)
 }
 
 /// Pairs inputs with answers. A missing answer is an error unless a reference can supply it.
@@ -126,16 +214,10 @@ pub(crate) fn find_tests(
     has_reference: bool,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Test>, Error> {
-    let mut parts: BTreeMap<String, [Option<(&str, &Blob)>; 3]> = BTreeMap::new();
-    for (path, blob) in files.iter().filter(|(path, _)| !path.starts_with("submissions/")) {
-        if let Some((name, part)) = role(path, files) {
-            parts.entry(name.to_lowercase()).or_default()[part] = Some((path, blob));
-        }
-    }
     let (mut tests, mut reader): (Vec<Test>, TestReader<'_>) = (Vec::new(), TestReader::new(folder));
-    for [input, answer, output] in parts.into_values() {
-        let answer = answer.or(output);
-        let Some((path, input)) = input else {
+    for roles in sets(files) {
+        let answer = roles.iter().find(|role| role.part > 0).map(|role| (role.path, &files[role.path]));
+        let Some(Role { name, path, .. }) = roles.iter().find(|role| role.part == 0) else {
             // `a.out` is a compiler's doing.
             let stray = answer.filter(|(path, _)| !path.ends_with("a.out"));
             warnings.extend(stray.map(|(path, _)| {
@@ -143,7 +225,7 @@ pub(crate) fn find_tests(
             }));
             continue;
         };
-        let name = role(path, files).map(|(name, _)| name).unwrap_or_default();
+
         if answer.is_none() && !has_reference {
             let message = format!(
                 "{} has no answer. Add {name}.ans or {name}.out, or give a reference",
@@ -151,10 +233,8 @@ pub(crate) fn find_tests(
             );
             return Err(Error::new("problem", message));
         }
-        let is_sample =
-            name.to_lowercase().split('/').any(|part| part.starts_with("sample") || part.starts_with("example"));
-        let origin = if is_sample { Origin::Sample } else { Origin::Stored };
-        tests.push(reader.read(&name, origin, (path, input), answer.map(|(_, answer)| answer))?);
+        let origin = if is_sample(name) { Origin::Sample } else { Origin::Stored };
+        tests.push(reader.read(name, origin, (path, &files[*path]), answer.map(|(_, answer)| answer))?);
     }
     warnings.extend(reader.warning());
     let empty: Vec<&str> = tests
@@ -204,6 +284,33 @@ mod tests {
             ["samples/A", "2", "3", "04", "10"]
         );
         assert!(warnings.is_empty());
+    }
+
+    #[test]
+    fn tests_that_would_share_a_name_are_both_kept_each_with_its_own_answer() {
+        let (tests, _) = found(&[
+            ("1.in", b"a"),
+            ("1.ans", b"a"),
+            ("input1.txt", b"b"),
+            ("output1.txt", b"b"),
+            ("A.in", b"c"),
+            ("A.out", b"c"),
+            ("a.in", b"d"),
+            ("a.ans", b"d"),
+        ])
+        .unwrap();
+        assert_eq!(
+            tests.iter().map(|test| test.name.as_str()).collect::<Vec<_>>(),
+            ["1.in", "A.in", "a.in", "input1.txt"]
+        );
+        assert!(tests.iter().all(|test| test.input.hash().ok() == test.answer.as_ref().unwrap().hash().ok()));
+    }
+
+    #[test]
+    fn only_the_word_itself_marks_a_sample() {
+        let samples = ["samples/1", "Sample-2", "tests/example_a", "sample3", "sampleA", "SAMPLES/x", "sampletests/1"];
+        let hidden = ["secret/sampled_large", "sampled", "SAMPLED", "sampler/1", "secret/sample_large", "examplesque"];
+        assert_eq!((samples.map(is_sample), hidden.map(is_sample)), ([true; 7], [false; 6]));
     }
 
     #[test]

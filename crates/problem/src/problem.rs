@@ -70,6 +70,9 @@ pub enum Origin {
 pub struct Arguments {
     pub program: Vec<String>,
     pub checker: Vec<String>,
+    /// Polygon's `--testset` and `--group`, for a testlib checker that asks for them.
+    #[serde(default)]
+    pub testlib: Vec<String>,
     /// By the name of a validator, or under the empty name for all.
     pub validators: BTreeMap<String, Vec<String>>,
     /// The points that stand for a full score when a checker gives points. With 0, its points do not count.
@@ -85,12 +88,14 @@ pub struct Test {
     pub input: Blob,
     /// `None` until the reference has supplied it.
     pub answer: Option<Blob>,
+    /// Whether the answer's file had other line ends or another encoding. An output may then have them too.
+    pub answer_was_tidied: bool,
     pub arguments: Arc<Arguments>,
 }
 
 impl Test {
     pub fn new(name: &str, origin: Origin, input: Blob, answer: Option<Blob>) -> Self {
-        Self { name: name.into(), origin, input, answer, arguments: Arc::default() }
+        Self { name: name.into(), origin, input, answer, answer_was_tidied: false, arguments: Arc::default() }
     }
 
     /// Writes `STEM.in` and, if it has an answer, `STEM.ans`.
@@ -147,6 +152,8 @@ pub struct Problem {
     /// Where a zip lies unpacked, for as long as the problem lives.
     pub unpacked: Option<Arc<tempfile::TempDir>>,
     pub limits: Limits,
+    /// What a package grants its checker or interactor. They never get less than [`Limits::patient`].
+    pub checker_limits: Option<Limits>,
     pub timing: Timing,
     pub rules: String,
     pub checker: Checker,
@@ -183,6 +190,7 @@ impl Problem {
             format: PackageFormat::Plain,
             unpacked: None,
             limits: Limits::default(),
+            checker_limits: None,
             timing: Timing::default(),
             rules: "standard".into(),
             checker: Checker::default(),
@@ -204,6 +212,16 @@ impl Problem {
         }
     }
 
+    /// The limits of its checker or interactor.
+    pub fn limits_for_checker(&self) -> Limits {
+        let usual = self.limits.patient();
+        self.checker_limits.map_or(usual, |granted| Limits {
+            time: granted.time.max(usual.time),
+            memory: granted.memory.max(usual.memory),
+            output: granted.output.max(usual.output),
+        })
+    }
+
     /// Whether it has a spec or a generator.
     pub fn makes_inputs(&self) -> bool {
         self.spec.is_some() || self.generator.is_some()
@@ -211,7 +229,7 @@ impl Problem {
 
     /// A test of an input that is none of its own.
     pub fn test_of(&self, name: &str, input: Blob, answer: Option<Blob>) -> Test {
-        Test { name: name.into(), origin: Origin::Generated, input, answer, arguments: Arc::clone(&self.arguments) }
+        Test { arguments: Arc::clone(&self.arguments), ..Test::new(name, Origin::Generated, input, answer) }
     }
 
     /// Where under `data/` a Kattis package has its last group, which is the one with the fewest restrictions.

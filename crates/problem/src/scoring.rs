@@ -47,6 +47,9 @@ pub struct Group {
     pub generate: Vec<String>,
     /// How many tests the narrowed spec gives, or each command with a `{seed}`.
     pub generated_tests: Option<u16>,
+    /// Whether its checker gives each test a part of the whole group's points, so that the parts add up.
+    #[serde(skip)]
+    pub adds_scores: bool,
 }
 
 impl Group {
@@ -54,7 +57,17 @@ impl Group {
     pub(crate) fn of(name: &str, points: f64, scoring: Tally, tests: &[&str]) -> Self {
         let tests = tests.iter().map(|name| globset::escape(name)).collect();
         let (requires, max, generate) = Default::default();
-        Self { name: name.into(), points, scoring, tests, requires, max, generate, generated_tests: None }
+        Self {
+            name: name.into(),
+            points,
+            scoring,
+            tests,
+            requires,
+            max,
+            generate,
+            generated_tests: None,
+            adds_scores: false,
+        }
     }
 
     pub fn maxima(&self) -> Vec<(String, i128)> {
@@ -100,18 +113,24 @@ pub struct Scoring {
     /// Whether samples earn points beside other tests.
     pub samples: bool,
     pub groups: Vec<Group>,
+    /// The most that the groups can earn together, where a package makes that less than their sum.
+    pub cap: Option<f64>,
 }
 
 impl Default for Scoring {
     fn default() -> Self {
-        Self { points: None, method: Method::PerTest, samples: false, groups: Vec::new() }
+        Self { points: None, method: Method::PerTest, samples: false, groups: Vec::new(), cap: None }
     }
 }
 
 impl Scoring {
+    /// What the groups can earn together.
+    pub fn group_points(&self) -> f64 {
+        self.groups.iter().map(|group| group.points).sum::<f64>().min(self.cap.unwrap_or(f64::MAX))
+    }
+
     pub fn full_points(&self) -> f64 {
-        let of_groups = self.groups.iter().map(|group| group.points).sum();
-        self.points.unwrap_or(if self.method == Method::Groups { of_groups } else { 100.0 })
+        self.points.unwrap_or(if self.method == Method::Groups { self.group_points() } else { 100.0 })
     }
 
     /// The error is for a message that already names the file.

@@ -33,6 +33,10 @@ pub struct Code {
     pub compiled: Vec<String>,
     /// `None` leaves that to the engine too.
     pub language: Option<String>,
+    /// Flags that its package gives the compiler, after those of the rules.
+    pub flags: Vec<String>,
+    /// Whether its files are ready for the compiler, whatever their encoding.
+    pub verbatim: bool,
 }
 
 impl Code {

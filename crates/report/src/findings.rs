@@ -158,6 +158,8 @@ impl WorstReport {
 pub struct SearchReport {
     pub seed: u64,
     pub trials: u64,
+    /// How many of the trials had their output checked. `None` without a reference or a checker.
+    pub compared: Option<u64>,
     pub search_ms: u64,
     pub findings: Vec<FindingReport>,
     pub coverage: String,
@@ -167,6 +169,9 @@ pub struct SearchReport {
     pub limits: LimitsInForce,
     pub generator_version: u32,
     pub interrupted: bool,
+    /// Why the search proves nothing, though it found nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inconclusive: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference_ceiling: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -197,6 +202,32 @@ impl SearchReport {
         styled(DIM, &format!("limits: {}; sandbox: {}", self.limits, self.sandbox)) + "\n"
     }
 
+    pub fn render_inconclusive(&self) -> String {
+        let render = |why: &String| {
+            let (words, input) = why.split_once('\n').unwrap_or((why, ""));
+            paragraph(&painted(Verdict::JE, "No result."), words, 0) + &block(input, 4)
+        };
+        self.inconclusive.iter().map(render).collect()
+    }
+
+    /// That nothing was found, and what that rests on.
+    fn all_clear(&self) -> String {
+        let (clear, coverage) = (painted(Verdict::AC, "No failure"), &self.coverage);
+        match self.compared {
+            None => format!("{clear} in {coverage}. That rules out only crashes and limits: no output was checked."),
+            Some(compared) if compared == self.trials => format!("{clear} in {coverage}."),
+            Some(compared) if compared * 2 >= self.trials => {
+                format!("{clear} in {coverage}. The reference answered {} of them.", grouped(compared))
+            }
+            Some(compared) => format!(
+                "{} The reference answered only {} of the {} inputs. The program was right on those, and ran on the rest.",
+                painted(Verdict::TLE, "Little was checked."),
+                grouped(compared),
+                grouped(self.trials)
+            ),
+        }
+    }
+
     pub fn render(&self) -> String {
         let mut text = self.render_findings();
         let tried = format!(
@@ -208,10 +239,16 @@ impl SearchReport {
         let stopped = if self.interrupted { ", until interrupted" } else { "" };
         text += &match self.findings.len() {
             0 if self.trials == 0 => format!("Nothing was tried{stopped}.\n"),
-            0 => format!("{} in {}.\n{tried}{stopped}.\n", painted(Verdict::AC, "No failure"), self.coverage),
+            0 if self.inconclusive.is_some() => format!("{}{tried}{stopped}.\n", self.render_inconclusive()),
+            0 => format!("{}\n{tried}{stopped}.\n", self.all_clear()),
             found => format!("{} from {tried}{stopped}.\n", crate::count(found, "finding")),
         };
-        text.extend(self.reference_ceiling.iter().map(|ceiling| paragraph("", ceiling, 0)));
+        text.extend(
+            self.reference_ceiling
+                .iter()
+                .filter(|_| self.inconclusive.is_none())
+                .map(|ceiling| paragraph("", ceiling, 0)),
+        );
         text.extend(self.filter.iter().map(|filter| paragraph("Note:", &format!("{filter}."), 0)));
         text + &self.render_limits()
     }

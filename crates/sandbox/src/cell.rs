@@ -49,6 +49,12 @@ impl Sandbox {
     }
 }
 
+pub(crate) enum Report {
+    /// Only in a dialogue.
+    Waited(std::time::Duration),
+    Finished(Ending, Usage),
+}
+
 /// A box. It serves one program; after an [`Error`] it must be dropped.
 pub struct Cell {
     runner: Child,
@@ -65,13 +71,15 @@ impl Cell {
         input: &mut dyn BufRead,
         output: &mut dyn Write,
     ) -> Result<Outcome, Error> {
-        self.start(command, streams::sealed(input)?.as_fd(), None, &[])?;
+        let input = streams::sealed(input)?;
+        self.start(&Request::Run(command.clone()), input.as_fd(), None, &[])?;
         let mut capture = streams::Capture::new(output, command.limits.output);
         let flooded = self.streams.pump(&mut capture, &[self.channel.as_fd()], None)? == Woken::Flooded;
         if flooded {
             self.channel.send(&Request::Stop, &[]).map_err(|_| self.death())?;
         }
-        let (ending, usage) = self.finish(command)?;
+        let Report::Finished(ending, mut usage) = self.report(command)? else { return Err(self.death()) };
+        usage.read_input = streams::was_read(&input)?;
         self.streams.drain(&mut capture)?;
         let ending = if capture.flooded() { Ending::Killed(Limit::Output) } else { ending };
         Ok(Outcome { ending, usage, stderr: capture.into_stderr() })
@@ -80,14 +88,14 @@ impl Cell {
     /// Without `output`, it prints into the box's own pipe.
     pub(crate) fn start(
         &mut self,
-        command: &Command,
+        request: &Request,
         input: BorrowedFd<'_>,
         output: Option<BorrowedFd<'_>>,
         extra: &[BorrowedFd<'_>],
     ) -> Result<(), Error> {
         let [stdout, stderr] = self.streams.writers()?;
         let descriptors = [&[input, output.unwrap_or(stdout), stderr], extra].concat();
-        match self.channel.send(&Request::Run(command.clone()), &descriptors) {
+        match self.channel.send(request, &descriptors) {
             Ok(()) => Ok(()),
             Err(error) if matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset) => {
                 Err(self.death())
@@ -96,9 +104,11 @@ impl Cell {
         }
     }
 
-    pub(crate) fn finish(&mut self, command: &Command) -> Result<(Ending, Usage), Error> {
+    /// Waits for the runner's next word on a run.
+    pub(crate) fn report(&mut self, command: &Command) -> Result<Report, Error> {
         match self.channel.receive()? {
-            Some((Response::Finished(ending, usage), _)) => Ok((ending, usage)),
+            Some((Response::Finished(ending, usage), _)) => Ok(Report::Finished(ending, usage)),
+            Some((Response::Waited(waited), _)) => Ok(Report::Waited(waited)),
             Some((Response::NotStarted { errno }, _)) => {
                 let program = command.arguments.first().cloned().unwrap_or_default();
                 Err(Error::Start { program, cause: io::Error::from_raw_os_error(errno) })

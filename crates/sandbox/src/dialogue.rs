@@ -12,7 +12,9 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::fs::OFlags;
 use rustix::io::Errno;
 
+use crate::cell::Report;
 use crate::streams::{Ends, PATIENCE, Pipe, wait};
+use crate::waiting::OwnWaiting;
 use crate::wire::Request;
 use crate::{Cell, Command, Ending, Error, Limit, Outcome, Usage};
 
@@ -27,6 +29,10 @@ pub struct Dialogue {
     pub partner: Outcome,
     /// Whether the partner stopped printing before the program did.
     pub partner_left_first: bool,
+    /// Whether the program was stopped because neither side had said anything for its wall limit.
+    pub fell_silent: bool,
+    /// Whether the partner was stopped while it was still answering a program that had already failed.
+    pub partner_dismissed: bool,
     /// The start and the end of what was said.
     pub transcript: Vec<u8>,
 }
@@ -40,24 +46,34 @@ struct Side<'a> {
     /// On its way to this side.
     backlog: VecDeque<u8>,
     printed: u64,
+    /// How long the machine has kept it waiting so far.
+    waited: Duration,
     stderr: Ends,
     stopped_for: Option<Limit>,
     ended: Option<(Ending, Usage)>,
 }
 
 impl<'a> Side<'a> {
-    /// The box's own wall limit is only a backstop, since much of a dialogue is spent waiting for the other side.
-    fn start(cell: &'a mut Cell, command: &'a Command, longest: Duration) -> Result<Self, Error> {
+    fn start(cell: &'a mut Cell, command: &'a Command) -> Result<Self, Error> {
         let (input, output) = (Pipe::new()?, Pipe::new()?);
-        let mut patient = command.clone();
-        patient.limits.wall = longest;
-        cell.start(&patient, input.reader.as_fd(), Some(output.writer.as_fd()), &[])?;
+        cell.start(&Request::Converse(command.clone()), input.reader.as_fd(), Some(output.writer.as_fd()), &[])?;
         [&input.writer, &output.reader]
             .into_iter()
             .try_for_each(|ours| rustix::fs::fcntl_setfl(ours, OFlags::NONBLOCK))?;
         let (stdout, stdin, backlog, stderr) =
             (Some(output.reader), Some(input.writer), VecDeque::new(), Ends::default());
-        Ok(Self { cell, command, stdout, stdin, backlog, printed: 0, stderr, stopped_for: None, ended: None })
+        Ok(Self {
+            cell,
+            command,
+            stdout,
+            stdin,
+            backlog,
+            printed: 0,
+            waited: Duration::ZERO,
+            stderr,
+            stopped_for: None,
+            ended: None,
+        })
     }
 
     fn stop(&mut self, limit: Limit) -> io::Result<()> {
@@ -136,33 +152,49 @@ impl Transcript {
 /// Runs both to their ends. The program is stopped once the partner has ended in a way that `settles` the matter.
 ///
 /// Each side's wall limit applies to silence. A deadlock stops the program. The partner then reads the end of its
-/// input, so it reaches its own limit only if it was not waiting for the program at all.
+/// input, so it reaches its own limit only if it was not waiting for the program at all. A dialogue that never
+/// falls silent is stopped after three times the program's limit, plus the partner's CPU time. Time that either
+/// side, or the judge between them, spends waiting for the machine counts towards none of these.
 pub fn converse(
     program: (&mut Cell, &Command),
     partner: (&mut Cell, &Command),
     settles: &dyn Fn(Ending) -> bool,
 ) -> Result<Dialogue, Error> {
     let silence = [program.1.limits.wall, program.1.limits.wall.max(partner.1.limits.wall)];
-    let longest = program.1.limits.wall * 3 + partner.1.limits.cpu;
-    let second = Side::start(partner.0, partner.1, longest + silence[1])?;
-    let mut sides = [Side::start(program.0, program.1, longest)?, second];
-    let (mut transcript, mut buffer, mut heard) = (Transcript::default(), vec![0; 64 << 10], Instant::now());
-    let mut first_to_leave = None;
+    let whole = program.1.limits.wall * 3 + partner.1.limits.cpu;
+    let longest = [whole, whole + silence[1]];
+    let (started, mut own) = (Instant::now(), OwnWaiting::start());
+    let second = Side::start(partner.0, partner.1)?;
+    let mut sides = [Side::start(program.0, program.1)?, second];
+    let (mut transcript, mut buffer) = (Transcript::default(), vec![0; 64 << 10]);
+    // These two leave the waiting out.
+    let (mut now, mut heard) = (Duration::ZERO, Duration::ZERO);
+    let (mut first_to_leave, mut fell_silent, mut partner_dismissed) = (None, false, false);
     while sides.iter().any(|side| side.ended.is_none() || side.stdout.is_some()) {
         if crate::interrupted() {
             return Err(Error::Interrupted);
         }
-        for (who, [has_ended, has_printed, has_complained]) in ready(&sides)?.into_iter().enumerate() {
+        let ready = ready(&sides)?;
+        now = now.max(started.elapsed().saturating_sub(own.look() + sides[0].waited + sides[1].waited));
+        for (who, [has_reported, has_printed, has_complained]) in ready.into_iter().enumerate() {
             if has_complained {
                 sides[who].cell.streams.read_stderr(&mut sides[who].stderr)?;
             }
-            if has_ended {
-                sides[who].ended = Some(sides[who].cell.finish(sides[who].command)?);
-                heard = Instant::now();
+            if has_reported {
+                match sides[who].cell.report(sides[who].command)? {
+                    Report::Waited(waited) => sides[who].waited = waited,
+                    Report::Finished(ending, usage) => (sides[who].ended, heard) = (Some((ending, usage)), now),
+                }
             }
             if has_printed || sides[who].ended.is_some() && sides[1 - who].backlog.len() < BACKLOG {
                 let said = sides[who].listen(&mut buffer)?;
-                heard = if said.is_empty() { heard } else { Instant::now() };
+                heard = if said.is_empty() { heard } else { now };
+                // It may have a megabyte of questions left to answer, and none of the answers can matter.
+                let has_failed = sides[0].ended.is_some_and(|(ending, _)| ending != Ending::Exited(0));
+                if who == 1 && !said.is_empty() && has_failed && sides[1].ended.is_none() {
+                    partner_dismissed = true;
+                    sides[1].stop(Limit::Wall)?;
+                }
                 transcript.note(who, said);
                 sides[1 - who].backlog.extend(said);
             }
@@ -177,10 +209,12 @@ pub fn converse(
             let more_coming = sides[1 - who].stdout.is_some();
             sides[who].feed(more_coming);
         }
-        if let Some(who) =
-            sides.iter().position(|side| side.ended.is_none()).filter(|who| heard.elapsed() > silence[*who])
-        {
-            sides[who].stop(Limit::Wall)?;
+        if let Some(who) = sides.iter().position(|side| side.ended.is_none()) {
+            let is_silent = now - heard > silence[who];
+            fell_silent |= is_silent && who == 0;
+            if is_silent || now > longest[who] {
+                sides[who].stop(Limit::Wall)?;
+            }
         }
     }
     let [program, partner] = sides.map(Side::into_outcome);
@@ -188,11 +222,13 @@ pub fn converse(
         program: program?,
         partner: partner?,
         partner_left_first: first_to_leave == Some(1),
+        fell_silent,
+        partner_dismissed,
         transcript: transcript.text.into_bytes(),
     })
 }
 
-/// Waits, and says for each side whether it has ended, has printed, and has written to standard error.
+/// Waits, and says for each side whether its runner has a report, whether it has printed, and has written to standard error.
 fn ready(sides: &[Side<'_>; 2]) -> io::Result<[[bool; 3]; 2]> {
     let (mut watched, mut places) = (Vec::with_capacity(8), Vec::with_capacity(8));
     for (who, side) in sides.iter().enumerate() {

@@ -18,7 +18,9 @@ mod dialogue;
 mod plan;
 mod resident;
 mod runner;
+mod shell_limits;
 mod streams;
+mod waiting;
 mod wire;
 
 use std::io;
@@ -30,6 +32,7 @@ pub use dialogue::{Dialogue, converse};
 pub use plan::{Command, Ending, Layout, Limit, Limits, Outcome, Processes, SYSTEM_PATHS, Tier, Usage};
 pub use resident::{Reply, Resident};
 pub use runner::{RUNNER_ARGUMENT, no_processes_filter, serve};
+pub use shell_limits::{Scarce, ShellLimit, lift_soft_limits, shell_limits};
 
 /// A failure of the sandbox, never of the program in it.
 #[derive(Debug, thiserror::Error)]

@@ -72,6 +72,7 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
+    /// Not counting [`Usage::waited`].
     pub wall: Duration,
     /// Resident memory and page tables, enforced by polling.
     pub memory: u64,
@@ -118,6 +119,10 @@ pub struct Usage {
     /// The part of `cpu` spent in the kernel.
     pub system: Duration,
     pub wall: Duration,
+    /// The part of `wall` in which it waited for a core or for the judge, or the machine stood still.
+    pub waited: Duration,
+    /// Whether it read from standard input, by any name.
+    pub read_input: bool,
     pub memory: u64,
     /// The largest main stack that a poll saw.
     pub stack: u64,

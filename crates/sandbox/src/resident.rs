@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use rustix::fs::MemfdFlags;
 
 use crate::streams::{Capture, Pipe, Woken};
+use crate::wire::Request;
 use crate::{Cell, Command, Ending, Error};
 
 /// What came of one turn.
@@ -35,7 +36,12 @@ impl Resident {
     pub fn start(mut cell: Cell, command: &Command, patience: Duration) -> Result<Option<Self>, Error> {
         let input = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
         let (requests, replies) = (Pipe::new()?, Pipe::new()?);
-        cell.start(command, input.as_fd(), None, &[requests.reader.as_fd(), replies.writer.as_fd()])?;
+        cell.start(
+            &Request::Run(command.clone()),
+            input.as_fd(),
+            None,
+            &[requests.reader.as_fd(), replies.writer.as_fd()],
+        )?;
         let (requests, replies) = (requests.writer.into(), replies.reader.into());
         let mut resident = Self { cell, input, requests, replies, output_limit: command.limits.output };
         Ok(resident.reply(&mut std::io::sink(), patience)?.map(|_| resident))

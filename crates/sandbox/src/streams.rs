@@ -1,10 +1,10 @@
 //! A program's standard streams: sealed input, and output read from pipes and counted.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, BufRead, Write};
+use std::fs::{File, FileTimes};
+use std::io::{self, BufRead, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
@@ -31,7 +31,13 @@ pub(crate) fn sealed(content: &mut dyn BufRead) -> io::Result<File> {
     }
     rustix::fs::fcntl_add_seals(&file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
     rustix::fs::seek(&file, rustix::fs::SeekFrom::Start(0))?;
+    file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH))?;
     Ok(file)
+}
+
+/// Whether anyone has read or mapped a [`sealed`] file. Its time of access tells even if they opened it anew.
+pub(crate) fn was_read(mut sealed: &File) -> io::Result<bool> {
+    Ok(sealed.stream_position()? > 0 || sealed.metadata()?.accessed()? != SystemTime::UNIX_EPOCH)
 }
 
 /// A pipe that a program running as another user can open again by name, as `/dev/stdout`.

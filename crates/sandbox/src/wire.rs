@@ -28,6 +28,8 @@ pub(crate) struct Setup {
 pub(crate) enum Request {
     /// The attached descriptors become the program's 0, 1, 2 and so on.
     Run(Command),
+    /// The same for one side of a dialogue. The judge keeps the wall time, and is told of waiting as it adds up.
+    Converse(Command),
     /// Ends the current run, if there still is one.
     Stop,
 }
@@ -36,7 +38,11 @@ pub(crate) enum Request {
 pub(crate) enum Response {
     Ready,
     Broken(String),
-    NotStarted { errno: i32 },
+    NotStarted {
+        errno: i32,
+    },
+    /// [`Usage::waited`] so far.
+    Waited(std::time::Duration),
     Finished(Ending, Usage),
 }
 
@@ -64,6 +70,12 @@ impl Channel {
         let packet = [IoSlice::new(&bytes)];
         retry_on_intr(|| rustix::net::sendmsg(&self.socket, &packet, &mut control, SendFlags::NOSIGNAL))?;
         Ok(())
+    }
+
+    /// Sends a message that may be lost, and so never waits for the other end.
+    pub(crate) fn mention(&self, message: &impl Serialize) {
+        let bytes = postcard::to_stdvec(message).unwrap_or_default();
+        let _ = rustix::net::send(&self.socket, &bytes, SendFlags::NOSIGNAL | SendFlags::DONTWAIT);
     }
 
     /// The next message, or `None` once the other end is gone.

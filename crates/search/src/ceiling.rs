@@ -1,14 +1,15 @@
 //! A reference is often a brute force. This learns the sizes above which it cannot answer.
 
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use judge_engine::{Answer, Error, Solver, Verdict, lock};
+use judge_engine::{Answer, Error, Solver, Undefined, Verdict, lock};
 use judge_files::Blob;
 use judge_testgen::{Input, Oracle, Recipe, Spec, Tried};
 
 use crate::grouped;
-use crate::hints::sanitizer_report;
+
 use crate::trials::{Case, Trials};
 
 /// A crash on an input with no more values than this, and no larger numbers, may be a plain bug.
@@ -16,6 +17,8 @@ const FEW_VALUES: u128 = 40;
 const SMALL_NUMBER: u128 = 1000;
 /// A brute force's arrays are seldom shorter than this.
 const FIXED_SIZE: usize = 10;
+/// A reference that prints nothing for this many more inputs never does.
+const SILENT_PROBES: u64 = 40;
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
 /// Measures are those of [`Spec::measures`](judge_testgen::Spec::measures).
@@ -35,6 +38,8 @@ struct State {
     /// The fewest values in any input that went without an answer, and how many did.
     unanswered: Option<u128>,
     passed_over: u64,
+    /// For each input on which the two programs differ and the reference's behaviour is undefined, that in words.
+    disputes: Vec<String>,
 }
 
 impl State {
@@ -105,12 +110,16 @@ impl Ceiling {
         }
     }
 
+    pub(crate) fn disputes(&self) -> Vec<String> {
+        lock(&self.0).disputes.clone()
+    }
+
     pub(crate) fn describe(&self) -> Option<String> {
         let state = lock(&self.0);
         let (_, size, why) = state.lowest.as_ref()?;
         let passed_over = grouped(state.passed_over);
         Some(format!(
-            "The reference cannot handle large inputs: it failed on {size} ({}). On {passed_over} inputs of about that size or more, only crashes and limits were looked for.",
+            "The reference cannot handle large inputs: it failed on {size} ({}). On {passed_over} inputs of about that size or more, only crashes and limits were looked for. To compare outputs there too, give a reference that can answer them, or a longer --time-limit.",
             why.split(';').next().unwrap_or_default()
         ))
     }
@@ -183,25 +192,59 @@ impl Trials<'_> {
     }
 
     /// Whether a wrong answer may be the reference's own: it has failed on less, or a build of it
-    /// with sanitizers overruns an array or a shift here. That then becomes its ceiling.
+    /// with sanitizers overflows or overruns an array here. That then becomes its ceiling.
     pub(crate) fn doubts_reference(&self, case: &Case) -> Result<bool, Error> {
         let measures = self.measures(case);
         if case.answer.is_some() || self.ceiling.casts_doubt(&measures) {
             return Ok(case.answer.is_none());
         }
+        let Some(reference) = self.bench.solver.as_ref().and_then(Solver::program) else { return Ok(false) };
+        let report = reference.sanitizer_report(&case.text, &self.bench.problem.limits)?;
+        let Some(report) = report.filter(|report| report.kind != Undefined::Other) else { return Ok(false) };
+        self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {report}"));
+        // A brute force with short arrays is right below their size. Anything else is a bug of unknown reach.
         let large =
             self.spec().zip(case.input.as_ref()).is_some_and(|(spec, input)| spec.largest_size(input) >= FIXED_SIZE);
-        let Some(reference) = self.bench.solver.as_ref().and_then(Solver::program).filter(|_| large) else {
-            return Ok(false);
-        };
-        let report = sanitizer_report(reference, self.bench.problem, &case.text)?;
-        let overruns = |what: &String| {
-            ["out of bounds", "buffer-overflow", "shift exponent"].iter().any(|words| what.contains(words))
-        };
-        let Some(what) = report.map(|(what, _)| what).filter(overruns) else { return Ok(false) };
-
-        self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {what}"));
+        if report.kind == Undefined::Overflow || !large {
+            let does = if report.kind == Undefined::Overflow { "overflows" } else { "overruns an array or a shift" };
+            let (name, input) =
+                (&reference.source.name, String::from_utf8_lossy(&case.text.head(300)?).trim_end().to_owned());
+            lock(&self.ceiling.0).disputes.push(format!(
+                "The two programs differ on an input where the reference {name} {does}: {report}. There is no telling which is right. Fix the reference, or keep the search below that with --max. The input:\n{input}"
+            ));
+        }
         Ok(true)
+    }
+
+    /// Fails if a stored answer that the program missed is not the reference's either.
+    pub(crate) fn check_stored_answer(&self, case: &Case) -> Result<(), Error> {
+        let (Some(solver), Some(_)) = (&self.bench.solver, &case.answer) else { return Ok(()) };
+        let test = self.bench.problem.test_of(&case.label, case.text.clone(), case.answer.clone());
+        solver
+            .disagreement(&test, &self.bench.problem.limits, &self.bench.referee)?
+            .map_or(Ok(()), |why| Err(Error::Judge(why)))
+    }
+
+    /// Fails if the reference has printed nothing so far, and prints nothing for some more inputs either.
+    pub(crate) fn check_reference_speaks(&self) -> Result<(), Error> {
+        let Some(solver) = self.bench.solver.as_ref().filter(|_| !self.bench.referee.is_custom()) else {
+            return Ok(());
+        };
+        let has_stored_answer =
+            self.bench.problem.tests.iter().any(|test| test.answer.as_ref().is_some_and(|answer| !answer.is_blank()));
+        for number in (0..SILENT_PROBES).take_while(|_| !self.reference_spoke.load(Relaxed) && !has_stored_answer) {
+            let text = match (&self.bench.inputs.generator, self.spec()) {
+                (Some(generator), _) => Some(self.bench.inputs.generate(generator, number)?.0),
+                (None, Some(spec)) => spec
+                    .generate(&Recipe::random(0, number, spec.least_size() + number))
+                    .ok()
+                    .map(|input| Case::of(spec, input, "").text),
+                (None, None) => None,
+            };
+            let answer = text.map(|text| self.ask_reference(solver, &text, true)).transpose()?;
+            self.reference_spoke.fetch_or(matches!(answer, Some(Answer::Given(answer)) if !answer.is_blank()), Relaxed);
+        }
+        if self.reference_spoke.load(Relaxed) || has_stored_answer { Ok(()) } else { Err(solver.silence()) }
     }
 
     /// Whether the reference answers some smaller input: one so far, or else the smallest of all.

@@ -75,6 +75,10 @@ impl<'a> Findings<'a> {
             return Ok(());
         }
         let (trials, kind, found_after) = (self.trials, Kind::of(&trial.attempt), self.trials.started.elapsed());
+        if kind.0 == Verdict::WA {
+            trials.check_stored_answer(&trial.case)?;
+            trials.check_reference_speaks()?;
+        }
         let is_stable =
             |case: &Case, runs: usize| kind.is_measured() || self.seems_stable(&kind, case, runs).unwrap_or(true);
         let stable = is_stable(&trial.case, 2);
@@ -240,7 +244,7 @@ impl<'a> Findings<'a> {
             }
             if finding.unstable {
                 let text = "Runs on this same input gave different results. Look for a variable that is read before it is set, or for randomness, addresses or the clock.";
-                finding.hints.push(Hint { code: "unstable".into(), text: text.into() });
+                finding.hints.push(Hint { code: "unstable".into(), text: text.into(), public_text: String::new() });
             } else if trials.options.hints && !judge_engine::interrupted() {
                 trials
                     .bench
@@ -253,7 +257,7 @@ impl<'a> Findings<'a> {
                     failure: &finding.attempt,
                     others: witnesses,
                 };
-                finding.hints = evidence.hints().unwrap_or_default();
+                finding.hints = evidence.hints(false).unwrap_or_default();
             }
             findings.push(finding);
         }

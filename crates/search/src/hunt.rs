@@ -24,6 +24,10 @@ const DRY_SPELL: u64 = 2000;
 const SAME_INPUT: u64 = 20;
 /// No enumeration gets as far as this.
 const COUNTED_SIZES: u64 = 1000;
+/// After this many wrong answers that may be the reference's, the search ends.
+const DISPUTES: usize = 3;
+/// After this many trials, a reference that has printed nothing yet is looked into.
+const SILENT_TRIALS: u64 = 500;
 const WITNESSES: usize = 12;
 const STATUS_EVERY: Duration = Duration::from_millis(100);
 
@@ -41,6 +45,7 @@ struct Shared<'a> {
     error: Option<Error>,
     over: bool,
     done: u64,
+    compared: u64,
     hangs: u64,
     dry: u64,
     /// How many trials had each number of values, up to [`COUNTED_SIZES`].
@@ -87,6 +92,7 @@ impl<'a> Hunt<'a> {
             error: None,
             over: false,
             done: 0,
+            compared: 0,
             hangs: 0,
             dry: 0,
             sizes: BTreeMap::new(),
@@ -107,7 +113,9 @@ impl<'a> Hunt<'a> {
 
     pub(crate) fn shrink_only(mut self, case: Case) -> Result<Outcome, Error> {
         let trial = self.trials.cold(case)?;
-        lock(&self.shared).done = 1;
+        let mut shared = lock(&self.shared);
+        (shared.done, shared.compared) = (1, trial.attempt.answer.is_some().into());
+        drop(shared);
         if trial.attempt.answer.is_none() && trial.attempt.verdict == Verdict::AC && self.trials.bench.has_reference() {
             return Err(Error::Judge("the reference cannot answer this input in time, so a wrong answer cannot be told. Give a faster reference".into()));
         }
@@ -128,7 +136,10 @@ impl<'a> Hunt<'a> {
                 let topped = |resource: Resource| {
                     self.findings.has(if resource == Resource::Time { Verdict::TLE } else { Verdict::MLE })
                 };
-                if options.first && !self.findings.is_empty() || options.maximize.is_some_and(topped) {
+                if options.first && !self.findings.is_empty()
+                    || options.maximize.is_some_and(topped)
+                    || self.trials.ceiling.disputes().len() >= DISPUTES
+                {
                     return Ok(());
                 }
             }
@@ -151,7 +162,9 @@ impl<'a> Hunt<'a> {
     fn work(&self) {
         while let Some(mut ticket) = self.next_ticket() {
             let (lane, place, started) = (ticket.lane, ticket.trial, Instant::now());
-            let tried = judge_engine::keep_going().and_then(|()| self.try_ticket(&mut ticket));
+            let checked =
+                if place == SILENT_TRIALS { self.trials.check_reference_speaks() } else { judge_engine::keep_going() };
+            let tried = checked.and_then(|()| self.try_ticket(&mut ticket));
             let mut shared = lock(&self.shared);
             shared.plan.charge(&ticket, started.elapsed());
             match tried {
@@ -204,6 +217,7 @@ impl<'a> Hunt<'a> {
     fn record(&self, shared: &mut Shared<'_>, lane: Lane, place: u64, trial: Trial) {
         let (attempt, values) = (&trial.attempt, trial.case.values());
         (shared.done, shared.dry) = (shared.done + 1, 0);
+        shared.compared += u64::from(attempt.answer.is_some());
         shared.hangs += u64::from(attempt.verdict == Verdict::TLE);
         *shared.sizes.entry(values.min(COUNTED_SIZES)).or_default() += 1;
         if lane == Lane::Enumerated {
@@ -253,6 +267,9 @@ impl<'a> Hunt<'a> {
         let interrupted = matches!(ended, Err(Error::Interrupted));
         if !interrupted {
             ended?;
+            if self.findings.is_empty() && lock(&self.shared).compared > 0 {
+                self.trials.check_reference_speaks()?;
+            }
         }
         let (trials, elapsed) = (self.trials, self.trials.started.elapsed());
         let shared = self.shared.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
@@ -273,7 +290,13 @@ impl<'a> Hunt<'a> {
             _ => format!("{} inputs", grouped(shared.done)),
         };
         let worst = trials.options.maximize.and_then(|resource| shared.costliest.worst(resource));
+        let compared = (trials.bench.has_reference() || trials.bench.referee.is_custom()).then_some(shared.compared);
+        let compared_nothing = (compared == Some(0) && trials.options.maximize.is_none()).then(|| {
+            "The reference answered none of the inputs, so no output was checked. Give a faster reference or a longer --time-limit, or narrow the search with --max.".to_owned()
+        });
         Ok(Outcome {
+            compared,
+            inconclusive: trials.ceiling.disputes().into_iter().next().or(compared_nothing),
             trials: shared.done,
             warm_trials: trials.warm_runs.load(Relaxed),
             elapsed,

@@ -22,7 +22,7 @@ use judge_files::{Blob, grouped};
 use judge_problem::Problem;
 use serde::{Deserialize, Serialize};
 
-pub use hints::{discreet, hints};
+pub use hints::hints;
 
 use self::hunt::Hunt;
 use self::trials::{Case, Trials};
@@ -110,6 +110,10 @@ pub struct Worst {
 pub struct Outcome {
     pub trials: u64,
     pub warm_trials: u64,
+    /// How many of the trials had their output checked. `None` if nothing was given to check them with.
+    pub compared: Option<u64>,
+    /// Why finding nothing would prove nothing, with the remedy.
+    pub inconclusive: Option<String>,
     pub elapsed: Duration,
     pub findings: Vec<Finding>,
     /// "every input up to 14 cells, and 31,000 larger ones", or the like.
@@ -141,6 +145,18 @@ impl<'e> Bench<'e> {
         let (solver, inputs) = rayon::join(|| engine.solver(problem), || engine.inputs(problem));
         let bench = Self { engine, problem, solver: solver?, inputs: inputs?, referee: engine.referee(problem)? };
         bench.inputs.check_satisfiable()?;
+        // A brute force need not be right beyond what `--max` leaves of the spec.
+        let fits = |test: &&judge_problem::Test| {
+            problem.spec.as_ref().is_none_or(|file| {
+                file.maxima.is_empty() || test.input.bytes().is_ok_and(|text| file.spec.read(&text).is_ok())
+            })
+        };
+        let check = |solver: &Solver<'_>| {
+            solver.cross_check(problem.tests.iter().filter(fits), &problem.limits, &bench.referee)
+        };
+        if let Some(why) = bench.solver.as_ref().map(check).transpose()?.flatten() {
+            return Err(Error::Judge(why));
+        }
         Ok(bench)
     }
 

@@ -1,6 +1,6 @@
 //! One trial: the program on one input, compared with the reference's answer.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use judge_engine::{Answer, Attempt, Ending, Error, Program, Run, Solver, Verdict, Warm};
@@ -18,7 +18,7 @@ const WARM_UP_TO: u64 = 60_000;
 const BRIEF: Duration = Duration::from_millis(400);
 /// Once a custom checker has accepted the reference's very output this often, it is asked only about other outputs.
 const ANSWERS_CHECKED: u64 = 8;
-/// A brute force that takes longer than this is of little use to a search.
+/// The most that a warm run is waited for, and the least that a reference gets.
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
 
 /// An input to try.
@@ -103,6 +103,8 @@ pub(crate) struct Trials<'a> {
     answers_checked: AtomicU64,
     pub(crate) warm_runs: AtomicU64,
     pub(crate) memo: Memo,
+    /// Whether the reference has printed anything for any input.
+    pub(crate) reference_spoke: AtomicBool,
 }
 
 impl<'a> Trials<'a> {
@@ -126,6 +128,7 @@ impl<'a> Trials<'a> {
             answers_checked: 0.into(),
             warm_runs: 0.into(),
             memo: Memo::new(),
+            reference_spoke: false.into(),
             started: Instant::now(),
         }
     }
@@ -244,6 +247,7 @@ impl<'a> Trials<'a> {
         match self.ask_reference(solver, &case.text, may_be_warm)? {
             Answer::Given(answer) => {
                 self.ceiling.note_handled(&measures);
+                self.reference_spoke.fetch_or(!answer.is_blank(), Relaxed);
                 Ok(Some(answer))
             }
             Answer::Failed(verdict, why) => self.reference_failed(solver, case, verdict, &why),
@@ -261,11 +265,8 @@ impl<'a> Trials<'a> {
         match warm.map(|warm| warm.run(text, BRIEF / 2)).transpose()?.flatten() {
             Some(run) if run.failure.is_none() => Ok(Answer::Given(run.output)),
             _ => {
-                // A reference that is meant for large inputs has the problem's time for them.
-                let time = solver
-                    .program()
-                    .filter(|_| text.len() > WARM_UP_TO)
-                    .map_or(REFERENCE_TIME, |program| program.allowed(&self.bench.problem.limits).time);
+                let time =
+                    solver.program().map_or(REFERENCE_TIME, |program| program.allowed(&self.bench.problem.limits).time);
                 solver.answer(text, &self.bench.problem.limits, Some(time.max(REFERENCE_TIME)))
             }
         }

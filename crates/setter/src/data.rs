@@ -28,7 +28,8 @@ pub(crate) fn inputs(
     if !inputs.can_validate() {
         return Ok(Check::new("inputs", Warning, "nothing says what is legal. Add input.spec or a validator"));
     }
-    let mut illegal = faults(tests, |test| Ok(inputs.read_with(&test.name, &test.input, &test.arguments)?.err()))?;
+    let mut illegal =
+        faults(tests, |test| Ok(inputs.read_with(&test.name, &test.input, Some(&test.arguments))?.err()))?;
     for (group, part) in problem.scoring.groups.iter().zip(suite.map_or(&[][..], |suite| suite.scheme.groups())) {
         let Some(file) = narrowed_to(problem, group)?.and_then(|narrowed| narrowed.spec).filter(|_| illegal.is_empty())
         else {

@@ -32,7 +32,8 @@ impl Meter<'_> {
         let first = tried.cpu_ms / judged.limits.cpu_ms as f64;
         if slowest
             .iter()
-            .any(|(result, _)| result.wall_ms >= judged.limits.wall_ms as f64 && result.verdict == Verdict::TLE)
+            // Within its CPU time, a run is too slow only if it was stopped at the wall limit.
+            .any(|(result, _)| result.verdict == Verdict::TLE && result.cpu_ms < judged.limits.cpu_ms as f64)
         {
             return Ok(Some(f64::INFINITY));
         }

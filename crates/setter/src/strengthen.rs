@@ -110,7 +110,14 @@ pub fn strengthen(
             Options { seed, time: Some(time), hints: false, stored_tests: false, quiet: true, ..Options::default() };
         let maxima = [maxima, &problem.scoring.groups.last().map(Group::maxima).unwrap_or_default()].concat();
         let spec = problem.spec.as_ref().map(|file| file.narrowed(&maxima).map(Into::into)).transpose()?;
-        let Some(finding) = search(&Problem { spec, ..problem.clone() }, &program, &wanted, options)? else {
+        // A new test must be legal in the group that it joins.
+        let tests = problem
+            .tests
+            .iter()
+            .filter(|test| test.arguments.validators == problem.arguments.validators)
+            .cloned()
+            .collect();
+        let Some(finding) = search(&Problem { spec, tests, ..problem.clone() }, &program, &wanted, options)? else {
             engine.warn(format!(
                 "no input was found on which {} gets {}. Try a longer --time, or narrow the search with --max",
                 submission.name,

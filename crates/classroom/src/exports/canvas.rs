@@ -3,9 +3,9 @@
 use judge_engine::Error;
 use judge_files::{did_you_mean, find_words, plain};
 
-use super::{amount, csv};
+use super::csv;
 use crate::table::number;
-use crate::{Class, Platform, Roster};
+use crate::{Class, Platform, Roster, Student};
 
 /// Canvas wants these first, in this order.
 const STUDENT_COLUMNS: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
@@ -15,6 +15,8 @@ pub struct Canvas {
     /// `Title (id)` for one that exists. Canvas offers to create any other.
     heading: String,
     points: f64,
+    /// Its place in the gradebook that is the roster, if it has one.
+    column: Option<usize>,
 }
 
 /// The title in `Title (123)`.
@@ -33,7 +35,11 @@ impl Canvas {
         }
         let names: Vec<&str> =
             class.problems.iter().map(|topic| topic.title.as_deref().unwrap_or(&topic.name)).collect();
-        let own = Self { heading: given.map_or_else(|| names.join(" + "), String::from), points: class.max_points() };
+        let own = Self {
+            heading: given.map_or_else(|| names.join(" + "), String::from),
+            points: class.max_points(),
+            column: None,
+        };
         let Some(table) = roster.filter(|roster| roster.is_canvas()).map(|roster| &roster.table) else {
             return Ok(Some(own));
         };
@@ -69,8 +75,28 @@ impl Canvas {
             }
         };
         let possible = table.rows.iter().find(|row| row.cells.iter().any(|cell| plain(cell) == "pointspossible"));
+        if let Some(row) = possible.filter(|row| !row.cell(column).is_empty() && number(row.cell(column)).is_none()) {
+            return Err(table
+                .mistake(row, &format!("`{}` is no number of points. Download the gradebook again", row.cell(column)))
+                .into());
+        }
         let points = possible.and_then(|row| number(row.cell(column))).filter(|points| *points > 0.0);
-        Ok(Some(Self { heading: table.header[column].clone(), points: points.unwrap_or(own.points) }))
+        let canvas =
+            Self { heading: table.header[column].clone(), points: points.unwrap_or(own.points), column: Some(column) };
+        for student in &mut class.students {
+            let old = canvas.old_cell(student, roster);
+            if student.keeps(old) {
+                student
+                    .grades
+                    .iter_mut()
+                    .for_each(|grade| grade.notes.push(format!("Canvas has {old}, which canvas.csv keeps")));
+            }
+        }
+        Ok(Some(canvas))
+    }
+
+    fn old_cell<'r>(&self, student: &Student, roster: Option<&'r Roster>) -> &'r str {
+        roster.zip(student.row).map_or("", |(roster, row)| roster.people[row].row.cell(self.column))
     }
 
     pub fn csv(&self, class: &Class, roster: Option<&Roster>) -> Result<Vec<u8>, Error> {
@@ -91,13 +117,15 @@ impl Canvas {
             };
             let [_, _, user, login, section] = STUDENT_COLUMNS.map(listed);
             let first = [
-                &student.name,
+                // Without the number that tells namesakes apart in the judge's own files.
+                roster.zip(student.row).map_or(&student.name, |(roster, row)| &roster.people[row].name),
                 id,
                 user.or(sis).unwrap_or_default(),
                 login.unwrap_or_default(),
                 section.unwrap_or_default(),
             ];
-            line(first, amount(class.scaled(student, self.points)))
+            let old = self.old_cell(student, roster);
+            line(first, class.scaled(student, self.points, old).map_or_else(|| old.into(), |points| points.to_string()))
         });
         let head = [
             line(STUDENT_COLUMNS, self.heading.clone()),

@@ -15,8 +15,8 @@ pub fn moodle_csv(class: &Class, roster: &Roster) -> Result<Option<Vec<u8>>, Err
     let rows = enrolled.into_iter().map(|(row, student)| {
         let mut cells = roster.people[row].row.cells.clone();
         cells.resize(roster.table.header.len().max(cells.len()), String::new());
-        if let Some(grade) =
-            number(&cells[worksheet.maximum]).and_then(|most| Some(class.scaled(student, most)?.min(most)))
+        if let Some(grade) = number(&cells[worksheet.maximum])
+            .and_then(|most| Some(class.scaled(student, most, &cells[worksheet.grade])?.min(most)))
         {
             // Moodle reads numbers as it wrote them, in the teacher's language.
             let point = if cells[worksheet.maximum].contains(',') { "," } else { "." };

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_engine::{Error, Language, Languages, Source, Verdict};
-use judge_files::{Blob, FileError, Located, Refusal, Room, decode, path_text, unpack};
+use judge_files::{Blob, Encoding, FileError, Located, Refusal, Room, decode, name_text, path_text, unpack};
 use walkdir::WalkDir;
 
-use crate::Skipped;
+use crate::{Output, Skipped};
 
 const CLASS: Room = Room { files: 200_000, bytes: 4 << 30 };
 /// For a zip within the class, together with any zips within it.
@@ -32,6 +32,7 @@ const OTHER_ARCHIVES: [&str; 9] = ["7z", "rar", "tar", "gz", "tgz", "xz", "bz2",
 const OTHER_LANGUAGES: [&str; 16] =
     ["cs", "d", "dart", "hs", "ipynb", "jl", "lua", "ml", "pas", "php", "pl", "r", "rb", "scala", "swift", "ts"];
 
+#[derive(Clone)]
 pub(super) struct Entry {
     /// From the top of the class. A zip stands in it as a folder.
     pub(super) path: String,
@@ -39,6 +40,7 @@ pub(super) struct Entry {
     pub(super) kind: Kind,
 }
 
+#[derive(Clone)]
 pub(super) enum Kind {
     /// `starts` says whether it has an entry point.
     Program { blob: Blob, language: Arc<Language>, starts: bool },
@@ -95,6 +97,8 @@ pub(super) struct Reader<'a> {
     pub(super) unpacked: usize,
     pub(super) entries: Vec<Entry>,
     pub(super) skipped: Vec<Skipped>,
+    /// What the class's own names were taken to be in, if they are not all UTF-8.
+    pub(super) encoding: Option<Encoding>,
 }
 
 impl Reader<'_> {
@@ -119,14 +123,28 @@ impl Reader<'_> {
     fn folder(&mut self, folder: &Path, out: &Path) -> Result<(), FileError> {
         std::fs::read_dir(folder).at("read", folder)?;
         let out = out.canonicalize().ok();
+        let tops: Vec<std::ffi::OsString> = WalkDir::new(folder)
+            .min_depth(1)
+            .max_depth(3)
+            .into_iter()
+            .flatten()
+            .take(CLASS.files)
+            .map(|entry| entry.file_name().into())
+            .collect();
+        self.encoding = Encoding::of_names(tops.iter().map(|name| name.as_encoded_bytes()));
         let mut walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
         while let Some(found) = walk.next() {
             let place = found.as_ref().map_or_else(|error| error.path().unwrap_or(folder), |entry| entry.path());
-            let path = path_text(place.strip_prefix(folder).unwrap_or(place));
+            let raw = place.strip_prefix(folder).unwrap_or(place);
+            let path = self
+                .encoding
+                .map_or_else(|| path_text(raw), |own| name_text(raw.as_os_str().as_encoded_bytes(), Some(own)));
             match found.map_err(std::io::Error::from).and_then(|entry| Ok((entry.path().symlink_metadata()?, entry))) {
                 Err(error) => self.unusable(path, Verdict::JE, format!("cannot be read: {error}")),
                 Ok((facts, entry))
-                    if litter(&path).is_some() || facts.is_dir() && entry.path().canonicalize().ok() == out =>
+                    if litter(&path).is_some()
+                        || Output::is_own(entry.path())
+                        || facts.is_dir() && entry.path().canonicalize().ok() == out =>
                 {
                     if facts.is_dir() {
                         walk.skip_current_dir();
@@ -155,13 +173,25 @@ impl Reader<'_> {
             self.unpacked += 1;
             litter(path).is_none().then(|| self.scratch.join(self.unpacked.to_string()))
         };
-        let members = unpack(zip, *room, &mut place)?;
+        let judge_files::Contents { members, encoding } = unpack(zip, *room, &mut place)?;
+        self.encoding = self.encoding.or(encoding.filter(|_| prefix.is_empty()));
         let kept = || members.iter().filter(|member| member.unpacked.is_some());
         room.files -= kept().count();
         room.bytes -= kept().map(|member| member.size).sum::<u64>();
         for member in members {
             let path = format!("{prefix}{}", member.path);
+            if member.copies > 1 && !member.is_ambiguous {
+                let reason = format!("is in the zip {} times, and is graded once", member.copies);
+                self.skipped.push(Skipped { file: path.clone(), reason, routine: true });
+            }
             match &member.unpacked {
+                Some(_) if member.is_ambiguous => {
+                    let why = format!(
+                        "is the name of {} different files in the zip. Pack it again with the one that counts",
+                        member.copies
+                    );
+                    self.unusable(path, Verdict::JE, why);
+                }
                 Some(file) => self.file(path, file, member.modified, (depth > 0).then_some(&mut *room), depth),
                 None => self.pass_over(&format!("{prefix}{}", litter(&member.path).unwrap_or_default())),
             }
@@ -199,6 +229,9 @@ impl Reader<'_> {
         let blob = Blob::from_file(place)?;
         let why = match Source::language_of(path, &blob.head(64 << 10)?, self.languages) {
             Ok(language) => {
+                // Every later look at it is then sure to succeed, whatever becomes of the file.
+                let blob =
+                    if blob.len() <= LONGEST_READ as u64 { Blob::from_bytes(blob.bytes()?.into_owned()) } else { blob };
                 let starts = language.has_entry_point(&decode(&blob.head(LONGEST_READ)?));
                 return Ok(Kind::Program { blob, language, starts });
             }

@@ -9,7 +9,8 @@ use regex::Regex;
 
 use super::attempts::{pattern, without_mark};
 use super::entries::{Entry, Kind, extension};
-use crate::Platform;
+use super::gradescope::Exports;
+use crate::{Owner, Platform};
 
 /// `name[_LATE]_<user>_<file>_<original name>`. Under anonymous grading there is no name.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
@@ -28,12 +29,9 @@ const HUB_SITES: [&str; 4] = ["백준", "프로그래머스", "SWEA", "goormleve
 const HUB_LANGUAGES: [&str; 12] =
     ["c", "cpp", "go", "java", "javascript", "kotlin", "nodejs", "pypy", "python", "ruby", "rust", "swift"];
 
-/// Whom a path names, before any roster is asked.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Owner {
-    pub(crate) label: String,
-    pub(crate) platform: Option<Platform>,
-}
+/// What a student might hand in in place of a program.
+const DOCUMENTS: [&str; 13] =
+    ["pdf", "doc", "docx", "odt", "rtf", "pages", "hwp", "hwpx", "png", "jpg", "jpeg", "exe", "class"];
 
 /// Which problem a path names.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +43,7 @@ pub(super) enum Named {
     Foreign,
 }
 
+#[derive(Clone)]
 pub(super) struct Placed {
     pub(super) entry: Entry,
     pub(super) owner: Owner,
@@ -70,6 +69,8 @@ pub(super) struct Layouts<'a> {
     pub(super) class: &'a str,
     pub(super) only_student: Option<&'a str>,
     pub(super) is_enrolled: &'a dyn Fn(&str) -> bool,
+    pub(super) has_roster: bool,
+    pub(super) gradescope: &'a Exports,
 }
 
 fn unzipped(part: &str) -> &str {
@@ -147,13 +148,13 @@ impl Layouts<'_> {
         (0..).take_while(is_wrapper).count()
     }
 
-    /// The entry comes back if it lies loose at the top and is no one's work.
-    pub(super) fn place(&self, entry: Entry, wrappers: usize) -> Result<Placed, Entry> {
+    /// A copy for each owner. The entry comes back if it lies loose at the top and is no one's work.
+    pub(super) fn place(&self, entry: Entry, wrappers: usize) -> Result<Vec<Placed>, Entry> {
         let path = entry.path.clone();
         let parts: Vec<&str> = path.split('/').collect();
         let mut placed = Placed {
             entry,
-            owner: Owner { label: self.only_student.unwrap_or(self.class).into(), platform: None },
+            owner: Owner::called(self.only_student.unwrap_or(self.class)),
             above: String::new(),
             inner: path.clone(),
             named: Named::Nothing,
@@ -161,6 +162,13 @@ impl Layouts<'_> {
             serial: None,
             layout: None,
         };
+        if let Some((folder, inner, owners)) = self.gradescope.place(&path).filter(|_| self.only_student.is_none()) {
+            (placed.above, placed.inner, placed.layout) = (folder.into(), inner.into(), Some("Gradescope"));
+            // The number in the export's own name is Gradescope's, and no problem's.
+            let above = folder.trim_end_matches('/').rsplit_once('/').map_or("", |(above, _)| above);
+            placed.named = self.named(&format!("{above}/{inner}"));
+            return Ok(owners.into_iter().map(|owner| Placed { owner, ..placed.clone() }).collect());
+        }
         let naming = match self.only_student {
             Some(_) => path.clone(),
             None => match self.on_platform(&parts, &mut placed).or_else(|| self.by_name(&parts, wrappers, &mut placed))
@@ -173,7 +181,7 @@ impl Layouts<'_> {
             placed.layout = placed.layout.or(Some("BaekjoonHub"));
         }
         placed.named = self.named(&format!("{}/{naming}", placed.above));
-        Ok(placed)
+        Ok(vec![placed])
     }
 
     /// Fills in what Canvas or Moodle wrote in the path, and returns the part that may name a problem.
@@ -204,7 +212,7 @@ impl Layouts<'_> {
         }
         let inner: Vec<&str> =
             [own.as_str()].into_iter().filter(|own| !own.is_empty()).chain(parts[at + 1..].iter().copied()).collect();
-        placed.owner = Owner { label: group("name").or(group("user")).unwrap_or_default().into(), platform };
+        placed.owner = Owner { platform, ..Owner::called(group("name").or(group("user")).unwrap_or_default()) };
         (placed.above, placed.inner) = (parts[..at].join("/"), inner.join("/"));
         (placed.late, placed.serial) = (group("late").is_some(), group("file").and_then(|file| file.parse().ok()));
         placed.layout = Some(layout);
@@ -225,6 +233,8 @@ impl Layouts<'_> {
             && !is_source
             && matches!(placed.entry.kind, Kind::Other(..))
             && !(self.is_enrolled)(stem(own))
+            // Without a roster, nothing else says that this student exists.
+            && (self.has_roster || !DOCUMENTS.contains(&extension(own).as_str()))
         {
             return None;
         }

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod entries;
+mod gradescope;
 mod layouts;
 mod program;
 mod students;
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 
 use self::attempts::{choose, contenders};
 use self::entries::{Kind, Reader};
-pub(crate) use self::layouts::Owner;
+
 use self::layouts::{Layouts, Named, Placed};
 use self::students::Desk;
 use crate::{Class, Grade, Overrides, Roster, Skipped, Student, Submission, Topic};
@@ -49,9 +50,10 @@ pub fn collect(intake: &Intake<'_>) -> Result<Class, Error> {
         unpacked: 0,
         entries: Vec::new(),
         skipped: Vec::new(),
+        encoding: None,
     };
     reader.read(intake.path, intake.out)?;
-    let Reader { entries, mut skipped, .. } = reader;
+    let Reader { entries, mut skipped, encoding, .. } = reader;
     let real = intake.path.canonicalize().unwrap_or_else(|_| intake.path.into());
     let class = file_name(&if real.is_dir() { real } else { real.with_extension("") });
     let names_problems = intake.given.is_empty()
@@ -62,12 +64,14 @@ pub fn collect(intake: &Intake<'_>) -> Result<Class, Error> {
         one_problem: intake.given.len() == 1 || intake.given.is_empty() && intake.usual.is_some(),
         class: &class,
         only_student: intake.student,
+        has_roster: intake.roster.is_some(),
+        gradescope: &gradescope::Exports::find(&entries)?,
         is_enrolled: &|name| intake.roster.is_some_and(|roster| roster.has(name)),
     };
     let (wrappers, mut files) = (layouts.wrappers(&entries), Vec::new());
-    for entry in entries {
+    for entry in entries.into_iter().filter(|entry| !layouts.gradescope.is_metadata(&entry.path)) {
         match layouts.place(entry, wrappers) {
-            Ok(file) => files.push(file),
+            Ok(copies) => files.extend(copies),
             Err(entry) => skipped.push(Skipped {
                 reason: format!("{}, and is in no student's folder", excuse(&entry.kind)),
                 file: entry.path,
@@ -85,9 +89,10 @@ pub fn collect(intake: &Intake<'_>) -> Result<Class, Error> {
     let layouts = files.iter().filter_map(|file| file.layout).collect::<BTreeSet<_>>().into_iter().collect();
     let mut warnings = intake.roster.map(|roster| roster.warnings.clone()).unwrap_or_default();
     let sorter = Sorter { problems: &problems, usual: usual.as_deref(), picked: &picked, include: intake.include };
-    let desks = students::seat(files, intake.roster, &mut warnings);
+    let (desks, doubts) = students::seat(files, intake.roster, encoding, &mut warnings);
     let (mut students, left): (Vec<Student>, Vec<Vec<Skipped>>) =
         desks.into_par_iter().map(|desk| sorter.sort(desk)).unzip();
+    students::withhold_zeros(&mut students, &doubts);
     for student in &mut students {
         let late = student.row.zip(intake.roster).is_some_and(|(row, roster)| roster.people[row].late);
         student.grades.iter_mut().for_each(|grade| grade.late |= late && grade.submission.is_some());
@@ -103,7 +108,7 @@ pub fn collect(intake: &Intake<'_>) -> Result<Class, Error> {
     }
     let problems =
         problems.into_iter().map(|name| Topic { name, title: None, max_points: 100.0, samples: 0 }).collect();
-    Ok(Class { problems, students, skipped, layouts, warnings })
+    Ok(Class { problems, students, skipped, layouts, roster: intake.roster.map(Roster::columns), warnings })
 }
 
 /// The first sentence of why a file is no program.
@@ -170,7 +175,7 @@ impl Sorter<'_> {
         }
     }
 
-    fn sort(&self, Desk { mut student, files, doubt }: Desk) -> (Student, Vec<Skipped>) {
+    fn sort(&self, Desk { mut student, files, team }: Desk) -> (Student, Vec<Skipped>) {
         let programs = |problem: Option<&str>| {
             let own = files.iter().filter(|file| {
                 file.entry.language().is_some() && file.named != Named::Foreign && self.problem_of(file) == problem
@@ -207,9 +212,9 @@ impl Sorter<'_> {
                     Some(undecided(&tied, "several files could be the program"))
                 }
             };
-            if let Some(doubt) = doubt.as_ref().filter(|_| grade.submission.is_none()) {
-                (grade.in_doubt, grade.notes) = (true, vec![doubt.clone()]);
-            }
+            grade.notes.extend(
+                team.as_ref().filter(|_| grade.submission.is_some()).map(|team| format!("handed in by {team}")),
+            );
             student.grades.push(grade);
         }
         let has_gap = student.grades.iter().any(|grade| grade.submission.is_none());

@@ -24,6 +24,8 @@ pub(crate) struct ShippedCode {
     language: String,
     files: Hashes,
     compiled: Vec<String>,
+    #[serde(default)]
+    flags: Vec<String>,
 }
 
 type ShippedArbiter = (ShippedCode, Option<Convention>);
@@ -34,6 +36,8 @@ struct ShippedTest {
     origin: Origin,
     input: String,
     answer: Option<String>,
+    #[serde(default)]
+    answer_was_tidied: bool,
     arguments: Arc<Arguments>,
 }
 
@@ -67,6 +71,7 @@ struct ShippedSearch {
 pub(crate) struct ShippedProblem {
     name: String,
     limits: Limits,
+    checker_limits: Option<Limits>,
     rules: BTreeMap<String, ShippedRules>,
     comparison: Comparison,
     checker: Option<ShippedArbiter>,

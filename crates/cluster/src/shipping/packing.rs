@@ -38,8 +38,8 @@ impl Packer<'_> {
     }
 
     pub(crate) fn source(&mut self, source: &Source) -> Result<ShippedCode, Error> {
-        let Code { name, files, compiled, .. } = source.code();
-        Ok(ShippedCode { name, language: source.language.name.clone(), files: self.files(&files)?, compiled })
+        let Code { name, files, compiled, flags, .. } = source.code();
+        Ok(ShippedCode { name, language: source.language.name.clone(), files: self.files(&files)?, compiled, flags })
     }
 
     fn tool(&mut self, tool: &Tool) -> Result<ShippedCode, Error> {
@@ -87,14 +87,23 @@ impl Packer<'_> {
             Checker::Builtin(comparison) => (comparison.clone(), None),
             Checker::Custom(arbiter) => (Comparison::default(), Some(self.arbiter(arbiter)?)),
         };
-        let mut test = |Test { name, origin, input, answer, arguments }: &Test| -> Result<ShippedTest, Error> {
-            let (input, answer) = (self.blob(input)?, answer.as_ref().map(|answer| self.blob(answer)).transpose()?);
-            Ok(ShippedTest { name: name.clone(), origin: *origin, input, answer, arguments: Arc::clone(arguments) })
-        };
+        let mut test =
+            |Test { name, origin, input, answer, answer_was_tidied, arguments }: &Test| -> Result<ShippedTest, Error> {
+                let (input, answer) = (self.blob(input)?, answer.as_ref().map(|answer| self.blob(answer)).transpose()?);
+                Ok(ShippedTest {
+                    name: name.clone(),
+                    origin: *origin,
+                    input,
+                    answer,
+                    answer_was_tidied: *answer_was_tidied,
+                    arguments: Arc::clone(arguments),
+                })
+            };
         let shipped = ShippedProblem {
             tests: tests.iter().map(&mut test).collect::<Result<_, _>>()?,
             name: problem.name.clone(),
             limits: problem.limits,
+            checker_limits: problem.checker_limits,
             rules: languages.all().map(|language| rules(&language.name)).collect::<Result<_, _>>()?,
             comparison,
             checker,

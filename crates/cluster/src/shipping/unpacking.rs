@@ -43,6 +43,8 @@ impl Unpacker<'_> {
             files: self.files(&code.files)?,
             compiled: code.compiled.clone(),
             language: Some(code.language.clone()),
+            flags: code.flags.clone(),
+            verbatim: true,
         })
     }
 
@@ -118,8 +120,9 @@ impl Unpacker<'_> {
     pub(crate) fn problem(&self, hash: &str) -> Result<Problem, Missing> {
         let read = serde_json::from_slice((self.fetch)(hash)?.bytes().map_err(Error::from)?.as_ref());
         let shipped: ShippedProblem = read.or_else(|error| refuse(format!("its problem cannot be read: {error}")))?;
-        let test = |ShippedTest { name, origin, input, answer, arguments }| {
+        let test = |ShippedTest { name, origin, input, answer, answer_was_tidied, arguments }| {
             Ok(Test {
+                answer_was_tidied,
                 name,
                 origin,
                 input: (self.fetch)(&input)?,
@@ -130,6 +133,9 @@ impl Unpacker<'_> {
         let mut problem = Problem {
             rules: self.rules(shipped.rules, &shipped.limits)?,
             limits: shipped.limits,
+            checker_limits: shipped
+                .checker_limits
+                .filter(|own| own.time <= LONGEST && own.memory.max(own.output) <= LARGEST),
             checker: shipped
                 .checker
                 .as_ref()

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_files::{Blob, Key};
+use judge_files::Blob;
 use serde::Deserialize;
 
 use super::compiler::Compiled;
@@ -45,7 +45,8 @@ impl Engine {
         let locate = ["--manifest-path".to_owned(), manifest.to_string_lossy().into_owned()];
         // This downloads any dependencies, and runs none of their code.
         let host = format!("--filter-platform={}-unknown-linux-gnu", std::env::consts::ARCH);
-        let described = ask(&cargo, &[&["metadata".into(), "--format-version=1".into(), host], &locate[..]].concat());
+        let described =
+            ask(&cargo, &[&["metadata".into(), "--format-version=1".into(), host], &locate[..]].concat(), Vec::new());
         let metadata: Metadata =
             match described.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())) {
                 Ok(metadata) => metadata,
@@ -66,7 +67,7 @@ impl Engine {
             .filter(|package| package.source.is_none())
             .filter_map(|package| package.manifest_path.parent())
             .collect();
-        let mut key = Key::default().with(&tools.version).with(&locate[1]);
+        let mut key = tools.key().with(self.build_id).with(&locate[1]);
         let roots = ["Cargo.toml", "Cargo.lock"].map(|name| metadata.workspace_root.join(name));
         for file in roots.iter().filter(|file| file.is_file()) {
             key = key.with(Blob::from_file(file)?.hash()?);
@@ -80,7 +81,8 @@ impl Engine {
         {
             key = key.with(name).with(blob.hash()?);
         }
-        let (built, failure) = self.cache.entry("builds", &key.name(), |made| {
+        let mut failure = None;
+        let built = self.cache.entry("builds", &key.name(), |made| {
             let shared =
                 ["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists());
             let readable = tools
@@ -108,19 +110,21 @@ impl Engine {
                         &workspace.path().join("target/release").join(binary),
                         super::LARGEST_OUTPUT,
                     )?;
-                    write_public(&made.join("main"), &program).map(|()| None)
+                    write_public(&made.join("main"), &program)
                 }
-                Compiled::Failed(message) => Ok(Some(message)),
-                Compiled::Overstepped(limit) => Err(Error::Judge(format!(
-                    "{}: {limit}. Build it yourself, and name the executable",
-                    folder.display()
+                Compiled::Failed(error) if error.at_limit => Err(Error::Judge(format!(
+                    "{}: {}. Build it yourself, and name the executable",
+                    folder.display(),
+                    error.message
                 ))),
+                Compiled::Failed(error) => Err(Error::Judge(failure.insert(error.message).clone())),
             }
-        })?;
-        if let Some(message) = failure {
-            return Ok(Err(message));
-        }
-        let files = BTreeMap::from([("main".to_owned(), Blob::from_file(&built.join("main"))?)]);
+        });
+        let built = match (built, failure) {
+            (Err(_), Some(message)) => return Ok(Err(message)),
+            (built, _) => built?.folder,
+        };
+        let files = BTreeMap::from([("main".to_owned(), self.hold(&built.join("main"))?)]);
         Source::of_files(&folder.to_string_lossy(), self.languages.named("executable")?, files, vec!["main".into()])
             .map(Ok)
     }

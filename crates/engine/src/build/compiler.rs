@@ -9,13 +9,14 @@ use judge_files::Located;
 use judge_problem::{Bytes, Time};
 use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Outcome, Processes};
 
+use super::CompileError;
 use crate::cache::{REMEDY, unusable};
 use crate::program::environment;
 use crate::{Engine, Error, Language, Toolchain};
 
 /// The compiler's home and its place for temporary files, within the workspace.
 pub(super) const TEMPORARY: &str = "tmp";
-const LIMITS: Limits = Limits {
+pub(super) const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(120),
     wall: Duration::from_secs(240),
     memory: 2 << 30,
@@ -30,8 +31,14 @@ const LONGEST_MESSAGE: usize = 8000;
 
 pub(super) enum Compiled {
     Done,
-    Failed(String),
-    Overstepped(String),
+    Failed(CompileError),
+}
+
+/// Makes a folder in a workspace that the box's user can write to, whoever that is.
+pub(super) fn make_open_folder(folder: &Path) -> Result<(), Error> {
+    let made =
+        std::fs::create_dir_all(folder).and_then(|()| std::fs::set_permissions(folder, Permissions::from_mode(0o777)));
+    made.at("create", folder).map_err(unusable)
 }
 
 impl Engine {
@@ -45,9 +52,7 @@ impl Engine {
         more_environment: &[String],
     ) -> Result<Compiled, Error> {
         let temporary = workspace.join(TEMPORARY);
-        let make = std::fs::create_dir(&temporary)
-            .and_then(|()| std::fs::set_permissions(&temporary, Permissions::from_mode(0o777)));
-        make.at("create", &temporary).map_err(unusable)?;
+        make_open_folder(&temporary)?;
         let mut environment = environment(tools, &language.settings.build_env, &temporary.to_string_lossy());
         environment.extend_from_slice(more_environment);
         let cpu = language.settings.build_time.map_or(LIMITS.cpu, |time| time.0);
@@ -83,11 +88,19 @@ impl Engine {
                 self.cache.root.display()
             )));
         }
-        let overstepped =
-            |what: String| Compiled::Overstepped(format!("{} {what}\n{message}", super::OVERSTEPPED).trim_end().into());
+        let overstepped = |what: String| {
+            Compiled::Failed(CompileError::at_limit(
+                format!("the compiler was stopped: it {what}\n{message}").trim_end().into(),
+            ))
+        };
         Ok(match outcome.ending {
             Ending::Exited(0) => Compiled::Done,
-            Ending::Exited(_) => Compiled::Failed(message),
+            Ending::Exited(_) => Compiled::Failed(CompileError::said(message)),
+            Ending::Signalled(crate::shortage::SIGKILL) => {
+                return Err(Error::Judge(
+                    "the compiler was killed from outside, as by a machine that is out of memory. Try again".into(),
+                ));
+            }
             Ending::Signalled(signal) => overstepped(format!("died of signal {signal}")),
             Ending::Killed(Limit::Memory) => overstepped(format!("needed more than {}", Bytes(memory))),
             Ending::Killed(Limit::Cpu | Limit::Wall) => overstepped(format!("took more than {}", Time(cpu))),

@@ -7,29 +7,43 @@ use cafebabe::{MethodAccessFlags, ParseOptions};
 use crate::cache::{regular_files, unusable};
 use crate::{Error, Source};
 
+/// From this version of the class format, Java 25's, `main` need not be static or public, nor take arguments.
+const ANY_MAIN: u16 = 69;
+
 /// The inner error is the message for a `CE`.
 pub(super) fn find(classes: &Path, source: &Source) -> Result<Result<String, String>, Error> {
     let own = Path::new(source.main()).file_stem().unwrap_or_default().to_string_lossy();
     let mut options = ParseOptions::default();
     options.parse_bytecode(false);
-    let mut found: Vec<((bool, bool, bool), String)> = Vec::new();
+    let mut found: Vec<((bool, bool, bool, bool), String)> = Vec::new();
     let files = if classes.is_dir() { regular_files(classes).map_err(unusable)? } else { Vec::new() };
     for path in files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "class")) {
         let bytes = judge_files::read_limited(&classes.join(path), 64 << 20)?;
         let name = path.with_extension("").to_string_lossy().replace('/', ".");
-        let startable = |method: &cafebabe::MethodInfo<'_>| {
+        let is_classic = |method: &cafebabe::MethodInfo<'_>| {
             method.name == "main"
                 && method.access_flags.contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC)
                 && method.descriptor.to_string() == "([Ljava/lang/String;)V"
         };
-        // A class of a format too new to parse is better tried than turned down.
-        let starts = match cafebabe::parse_class_with_options(&bytes, &options) {
-            Ok(class) => class.methods.iter().any(startable),
-            Err(_) => memchr::memmem::find(&bytes, b"\x00\x04main").is_some(),
+        let is_modern = |method: &cafebabe::MethodInfo<'_>| {
+            method.name == "main"
+                && !method.access_flags.contains(MethodAccessFlags::PRIVATE)
+                && ["([Ljava/lang/String;)V", "()V"].contains(&method.descriptor.to_string().as_str())
         };
-        if starts {
+        // A class of a format too new to parse is better tried than turned down.
+        let (classic, modern) = match cafebabe::parse_class_with_options(&bytes, &options) {
+            Ok(class) => (
+                class.methods.iter().any(is_classic),
+                class.major_version >= ANY_MAIN && class.methods.iter().any(is_modern),
+            ),
+            Err(_) => (memchr::memmem::find(&bytes, b"\x00\x04main").is_some(), false),
+        };
+        if classic || modern {
             let simple = name.rsplit('.').next().unwrap_or(&name);
-            found.push(((simple != own && simple != format!("{own}Kt"), simple != "Main", simple.contains('$')), name));
+            found.push((
+                (!classic, simple != own && simple != format!("{own}Kt"), simple != "Main", simple.contains('$')),
+                name,
+            ));
         }
     }
     let wanted = if source.language.name == "kotlin" { "fun main()" } else { "public static void main(String[] args)" };

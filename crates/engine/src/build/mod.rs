@@ -1,31 +1,33 @@
 //! Builds a source in a box of its own, once for each content, set of flags and compiler.
+//!
+//! Only programs are kept in the cache. A rejection may be the machine's doing, so it is confirmed before it
+//! counts, and is remembered only for a moment.
 
 mod cargo;
 mod compiler;
 mod entry_point;
+mod prebuilt;
+mod rejection;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use judge_files::{Key, Located};
 use judge_problem::{Code, Limits, Problem, Runtime, Tool};
-use serde::{Deserialize, Serialize};
 
 use self::compiler::Compiled;
-use crate::cache::{regular_files, unusable, write_public};
+pub use self::rejection::CompileError;
+pub(crate) use self::rejection::RecentBuilds;
+use crate::cache::{Entry, Seal, TRIES, keeps_changing, regular_files, unusable, write_public};
 use crate::source::INCLUDED;
 use crate::{Engine, Error, Language, Program, Source, Toolchain};
 
 /// What a build may leave behind.
 const LARGEST_OUTPUT: u64 = 512 << 20;
 
-/// How the message of a `CE` starts when the compiler passed a limit, which it might not on another day.
-pub const OVERSTEPPED: &str = "the compiler was stopped: it";
-
 pub enum Built<'e> {
     Program(Box<Program<'e>>),
-    /// `CE`, with the compiler's message.
-    Rejected(String),
+    Rejected(CompileError),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,21 +37,28 @@ pub enum Variant {
     Sanitized,
 }
 
-#[derive(Serialize, Deserialize)]
-enum Outcome {
-    Made { entry: String },
-    Rejected(String),
+/// Everything that a build depends on.
+#[derive(Clone)]
+pub(crate) struct BuildPlan {
+    pub(crate) source: Source,
+    pub(crate) tools: Arc<Toolchain>,
+    pub(crate) variant: Variant,
+    flags: Vec<String>,
 }
+
+/// The class that a JVM starts in, which is empty for other languages. Or else why there is no program.
+type Made = Result<String, CompileError>;
 
 impl Engine {
     /// Builds a submission. A rejection is the source's fault: the compiler has been seen to work.
     pub fn build(&self, source: &Source, rules: &str, variant: Variant) -> Result<Built<'_>, Error> {
-        let built = self.build_unchecked(source, rules, variant)?;
+        let plan = self.plan(source, rules, variant)?;
+        let built = self.program(plan.clone(), rules)?;
         if matches!(built, Built::Rejected(_)) && variant == Variant::Plain {
-            self.hello_program(&source.language, rules)?;
+            self.check_compiler(&source.language, rules)?;
             // A stray file beside a program must not cost its author the marks.
-            if let Some(alone) = source.without_helpers()
-                && let program @ Built::Program(_) = self.build_unchecked(&alone, rules, variant)?
+            if let Some(source) = source.without_helpers()
+                && let program @ Built::Program(_) = self.program(BuildPlan { source, ..plan }, rules)?
             {
                 return Ok(program);
             }
@@ -70,7 +79,7 @@ impl Engine {
     pub(crate) fn must_build(&self, role: &str, source: &Source, rules: &str) -> Result<Program<'_>, Error> {
         match self.build(source, rules, Variant::Plain)? {
             Built::Program(program) => Ok(*program),
-            Built::Rejected(message) => Err(Self::uncompilable(role, &source.name, &message)),
+            Built::Rejected(error) => Err(Self::uncompilable(role, &source.name, &error.message)),
         }
     }
 
@@ -93,18 +102,18 @@ impl Engine {
         Error::Judge(format!("the {role} {name} does not compile. Fix it first:\n{message}"))
     }
 
-    fn hello_program(&self, language: &Arc<Language>, rules: &str) -> Result<Option<Box<Program<'_>>>, Error> {
-        let Some(text) = &language.settings.hello else { return Ok(None) };
-        match self.build_unchecked(&Source::of_text("hello", Arc::clone(language), text)?, rules, Variant::Plain)? {
-            Built::Program(program) => Ok(Some(program)),
-            Built::Rejected(message) => Err(Self::broken(language, "build", &message)),
-        }
-    }
-
     /// Builds and runs a program that is known to be right, and fails if that does.
     pub fn hello(&self, language: &Arc<Language>, rules: &str, limits: &Limits) -> Result<Option<crate::Run>, Error> {
-        let Some(program) = self.hello_program(language, rules)? else { return Ok(None) };
-        let run = program.run(&judge_files::Blob::empty(), limits)?;
+        let Some(plan) = self.hello_plan(language, rules)? else { return Ok(None) };
+        let mut built = self.program(plan.clone(), rules)?;
+        if matches!(built, Built::Rejected(_)) {
+            self.check_compiler(language, rules)?;
+            built = self.program(BuildPlan { flags: Vec::new(), ..plan }, rules)?;
+        }
+        let run = match built {
+            Built::Program(program) => program.run(&judge_files::Blob::empty(), limits)?,
+            Built::Rejected(error) => return Err(Self::broken(language, "build", &error.message)),
+        };
         if run.failure.is_some() || run.output.bytes()?.trim_ascii() != b"hello" {
             return Err(Self::broken(
                 language,
@@ -115,6 +124,12 @@ impl Engine {
         Ok(Some(run))
     }
 
+    fn hello_plan(&self, language: &Arc<Language>, rules: &str) -> Result<Option<BuildPlan>, Error> {
+        let plan =
+            |text: &String| self.plan(&Source::of_text("hello", Arc::clone(language), text)?, rules, Variant::Plain);
+        language.settings.hello.as_ref().map(plan).transpose()
+    }
+
     fn broken(language: &Language, step: &str, message: &str) -> Error {
         let title = language.title();
         Error::Judge(format!(
@@ -123,126 +138,110 @@ impl Engine {
         ))
     }
 
-    fn build_unchecked(&self, source: &Source, rules: &str, variant: Variant) -> Result<Built<'_>, Error> {
+    fn plan(&self, source: &Source, rules: &str, variant: Variant) -> Result<BuildPlan, Error> {
         let settings = &source.language.settings;
         let (tools, rules) = (self.toolchain(&source.language)?, self.languages.rules(rules, &source.language.name)?);
-        let mut flags: Vec<String> = rules.build_flags.iter().chain(&settings.extra_flags).flatten().cloned().collect();
+        let mut flags: Vec<String> = rules
+            .build_flags
+            .iter()
+            .flatten()
+            .chain(&source.flags)
+            .chain(settings.extra_flags.iter().flatten())
+            .cloned()
+            .collect();
         if variant == Variant::Sanitized {
             flags.retain(|flag| flag != "-static");
             flags.extend(settings.sanitize.iter().flatten().cloned());
         }
-        let mut key = Key::default()
-            .with(env!("CARGO_PKG_VERSION"))
-            .with(&tools.version)
-            .with(format!("{:?} {:?} {:?}", tools.compiler, tools.runtime, settings.build_env));
-        // A compiler outside a box may have read an answer, so what it made is kept apart.
-        key = key.with([u8::from(self.tier()? == crate::Tier::None)]);
-        key = key.with_all(settings.build.iter().flatten()).with_all(&flags).with_all(&source.compiled);
-        for (path, blob) in &source.files {
-            key = key.with(path).with(blob.hash()?);
-        }
-        let mut overstepped = None;
-        let made = self.cache.entry("builds", &key.name(), |folder| {
-            match self.compile_source(source, &tools, flags, variant, folder)? {
-                Ok(outcome) => Ok(outcome),
-                // On another day it might fit, so this is not kept.
-                Err(limit) => Err(Error::Judge(overstepped.insert(limit).clone())),
-            }
-        });
-        Ok(match (made, overstepped) {
-            (_, Some(limit)) => Built::Rejected(limit),
-            (Ok((_, Outcome::Rejected(message))), _) => Built::Rejected(source.in_own_terms(&message)),
-            (Ok((folder, Outcome::Made { entry })), _) => {
-                Built::Program(Program::new(self, source, tools, rules, folder, entry, variant)?.into())
-            }
-            (Err(error), _) => return Err(error),
+        Ok(BuildPlan { source: source.clone(), tools, variant, flags })
+    }
+
+    fn program(&self, plan: BuildPlan, rules: &str) -> Result<Built<'_>, Error> {
+        Ok(match self.install(&plan)? {
+            Ok(entry) => Built::Program(Program::new(self, plan, rules, entry)?.into()),
+            Err(error) => Built::Rejected(error.explained(&plan.source)),
         })
     }
 
-    /// Fills `folder` with the files of a program. The inner error is a limit that the compiler passed.
-    fn compile_source(
-        &self,
-        source: &Source,
-        tools: &Toolchain,
-        mut flags: Vec<String>,
-        variant: Variant,
-        folder: &Path,
-    ) -> Result<Result<Outcome, String>, Error> {
-        let settings = &source.language.settings;
-        let stage = |folder: &Path| {
-            source.files.iter().try_for_each(|(path, blob)| write_public(&folder.join(path), &blob.bytes()?))
-        };
-        stage(folder)?;
-        let Some(template) = &settings.build else { return Ok(Ok(Outcome::Made { entry: String::new() })) };
-        let mut readable = tools.readable.clone();
-        if let Some(headers) = self.precompiled_header(source, tools, &flags, variant)? {
-            flags.push(format!("-I{}", headers.display()));
-            readable.push(headers);
-        }
-        if settings.includes == Some(true) {
-            flags.push(format!("-I{INCLUDED}"));
-        }
-        // With `./`, no name can be taken for an option.
-        let sources: Vec<String> = source.compiled.iter().map(|path| format!("./{path}")).collect();
-        let names =
-            tools.placeholders().with("main", &sources[0]).with_all("sources", sources).with_all("flags", flags);
-        let workspace = self.cache.temporary()?;
-        stage(workspace.path())?;
-        match self.compile(names.command(template), &source.language, tools, readable, workspace.path(), &[])? {
-            Compiled::Done => {}
-            Compiled::Failed(message) => return Ok(Ok(Outcome::Rejected(message))),
-            Compiled::Overstepped(limit) => return Ok(Err(limit)),
-        }
-        if !collect(workspace.path(), folder)? {
-            return Ok(Err(format!("the compiled program is larger than {} MB", LARGEST_OUTPUT >> 20)));
-        }
-        Ok(Ok(match settings.family {
-            Some(Runtime::Jvm) => entry_point::find(&folder.join("classes"), source)?
-                .map_or_else(Outcome::Rejected, |entry| Outcome::Made { entry }),
-            _ => Outcome::Made { entry: String::new() },
-        }))
+    /// A name for the compiler and how it is called, without the source.
+    fn compiler_key(&self, plan: &BuildPlan) -> Result<Key, Error> {
+        let settings = &plan.source.language.settings;
+        let environment = settings.build_env.iter().flatten().flat_map(|(name, value)| [name, value]);
+        // A compiler outside a box may have read an answer, so what it made is kept apart.
+        let is_boxed = u8::from(self.tier()? != crate::Tier::None);
+        let key = Key::default().with(self.build_id).with(plan.tools.key().name()).with([is_boxed]);
+        Ok(key.with_all(environment).with_all(settings.build.iter().flatten()).with_all(&plan.flags))
     }
 
-    /// A folder with the language's one large header compiled, if the source includes it. The
-    /// compiler itself passes over a compiled header that does not suit the source.
-    fn precompiled_header(
-        &self,
-        source: &Source,
-        tools: &Toolchain,
-        flags: &[String],
-        variant: Variant,
-    ) -> Result<Option<PathBuf>, Error> {
-        let Some(header) = source
-            .language
-            .settings
-            .header
-            .as_ref()
-            .filter(|header| variant == Variant::Plain && source.text().contains(*header))
-        else {
-            return Ok(None);
-        };
-        let key = Key::default()
-            .with(&tools.version)
-            .with(format!("{:?}", tools.compiler))
-            .with_all(flags)
-            .with(header)
-            .name();
-        let made = self.cache.entry("headers", &key, |folder| {
-            self.emit(crate::Event::Status(format!("compiling {header}, once")));
-            let workspace = self.cache.temporary()?;
-            write_public(&workspace.path().join("all.h"), format!("#include <{header}>\n").as_bytes())?;
-            let template = ["{compiler}", "{flags}", "-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from);
-            let command = tools.placeholders().with_all("flags", flags.into()).command(&template);
-            if !matches!(
-                self.compile(command, &source.language, tools, tools.readable.clone(), workspace.path(), &[])?,
-                Compiled::Done
-            ) {
-                return Ok(false);
-            }
-            let compiled = std::fs::read(workspace.path().join("all.gch")).at("read", &workspace).map_err(unusable)?;
-            write_public(&folder.join(format!("{header}.gch")), &compiled).map(|()| true)
+    /// The program's entry in the cache, which is made if need be.
+    pub(crate) fn install(&self, plan: &BuildPlan) -> Result<Result<Entry<String>, CompileError>, Error> {
+        let mut key = self.compiler_key(plan)?.with_all(&plan.source.compiled);
+        for (path, blob) in &plan.source.files {
+            key = key.with(path).with(blob.hash()?);
+        }
+        let (key, mut rejected) = (key.name(), None);
+        let entry = self.cache.entry("builds", &key, |folder| {
+            rejected = None;
+            let made = match self.recent.rejection(&key) {
+                Some(known) => Err(known),
+                None => self.compile_surely(plan, folder)?.inspect_err(|error| self.recent.note_rejection(&key, error)),
+            };
+            made.map_err(|error| Error::Judge(rejected.insert(error).message.clone()))
         });
-        made.map(|(folder, usable)| usable.then_some(folder))
+        rejected.map_or_else(|| entry.map(Ok), |error| Ok(Err(error)))
+    }
+
+    /// Fills `folder` with the files of a program.
+    fn compile_source(&self, plan: &BuildPlan, folder: &Path) -> Result<Made, Error> {
+        let (source, settings) = (&plan.source, &plan.source.language.settings);
+        let stage = |folder: &Path| {
+            source.files.iter().try_for_each(|(path, blob)| write_public(&folder.join(path), &blob.bytes()?))?;
+            Ok::<_, Error>(Seal::of(source.files.keys().map(|path| folder.join(path))))
+        };
+        let Some(template) = &settings.build else { return stage(folder).map(|_| Ok(String::new())) };
+        for _ in 0..TRIES {
+            let (workspace, made) = self.cache.in_temporary(|workspace| {
+                // A build script may change its own files, so the copies in `folder` stand for them too.
+                let seal = stage(workspace).and_then(|_| stage(folder))?;
+                let made = self.compile_in(plan, template, workspace, folder);
+                Ok((seal.holds() && workspace.join(source.main()).exists()).then_some(made))
+            })?;
+            drop(workspace);
+            if let Some(made) = made {
+                return made;
+            }
+        }
+        Err(keeps_changing())
+    }
+
+    fn compile_in(
+        &self,
+        plan: &BuildPlan,
+        template: &[String],
+        workspace: &Path,
+        folder: &Path,
+    ) -> Result<Made, Error> {
+        let BuildPlan { source, tools, .. } = plan;
+        let settings = &source.language.settings;
+        let extras = self.prebuilt(plan, workspace)?;
+        let included = (settings.includes == Some(true)).then(|| format!("-I{INCLUDED}"));
+        let flags = plan.flags.iter().cloned().chain(extras.flags).chain(included).collect();
+        let command = tools.command(template, &source.compiled, flags);
+        let readable = [tools.readable.clone(), extras.readable].concat();
+        match self.compile(command, &source.language, tools, readable, workspace, &extras.environment)? {
+            Compiled::Done => self.recent.note_success(&self.compiler_key(plan)?.name()),
+            Compiled::Failed(error) => return Ok(Err(error)),
+        }
+        if !collect(workspace, folder)? {
+            return Ok(Err(CompileError::at_limit(format!(
+                "the compiled program is larger than {} MB",
+                LARGEST_OUTPUT >> 20
+            ))));
+        }
+        Ok(match settings.family {
+            Some(Runtime::Jvm) => entry_point::find(&folder.join("classes"), source)?.map_err(CompileError::certain),
+            _ => Ok(String::new()),
+        })
     }
 }
 

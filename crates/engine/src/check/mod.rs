@@ -31,12 +31,23 @@ pub struct Difference {
 impl std::fmt::Display for Difference {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let plain = |text: &str| {
-            if !text.is_empty() && !text.contains(char::is_whitespace) { text.to_owned() } else { format!("{text:?}") }
+            if !text.is_empty() && !text.contains(char::is_whitespace) {
+                judge_files::visible(text)
+            } else {
+                format!("{text:?}")
+            }
         };
         let Self { line, column, .. } = self;
         match (self.expected.as_deref().map(plain), self.actual.as_deref().map(plain)) {
             (Some(expected), Some(actual)) => {
-                write!(f, "line {line}, column {column}: expected {expected}, got {actual}")
+                write!(f, "line {line}, column {column}: expected {expected}, got {actual}")?;
+                // A letter of another alphabet may look just like the one that was wanted.
+                match expected.chars().zip(actual.chars()).find(|(a, b)| a != b) {
+                    Some((a, b)) if a.is_ascii() != b.is_ascii() && a.is_alphanumeric() && b.is_alphanumeric() => {
+                        write!(f, " (U+{:04X} where U+{:04X} should be)", u32::from(b), u32::from(a))
+                    }
+                    _ => Ok(()),
+                }
             }
             (Some(expected), None) => {
                 write!(f, "line {}: expected {expected}, but the output has no more", self.answer_line)
@@ -123,6 +134,11 @@ fn is_grid(head: &[u8]) -> bool {
         && (rows.len() > 2 || !rows.iter().all(is_number))
 }
 
+/// Text with each byte that is not UTF-8 spelled out, so that two such bytes do not look alike.
+fn spelled(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
 fn in_order(
     unit: Unit,
     answer: impl BufRead,
@@ -143,8 +159,8 @@ fn in_order(
             || answer.continues != output.continues
             || answer.piece != output.piece && !alike(&answer.piece, &output.piece)
         {
-            let [expected, actual] = [&answer.piece, &output.piece]
-                .map(|piece| String::from_utf8_lossy(piece).chars().collect::<Vec<char>>());
+            let [expected, actual] =
+                [&answer.piece, &output.piece].map(|piece| spelled(piece).chars().collect::<Vec<char>>());
             let by_cell =
                 has_answer && has_output && expected.len() == actual.len() && (grid || expected.len() > QUOTED);
             let shared = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
@@ -226,6 +242,19 @@ mod tests {
             ("tokens", "가 나\n", "가 다\n", "line 1, column 3: expected 나, got 다"),
             ("tokens", "1\n2\n", "1\n", "line 2: expected 2, but the output has no more"),
             ("tokens", "1\n", "1\n2", "line 2, column 1: got 2, where no more was expected"),
+            ("tokens", "5\n", "5\u{200b}\n", "line 1, column 1: expected 5, got 5\\u{200b}"),
+            (
+                "tokens",
+                "é\n",
+                "e\u{301}\n",
+                "line 1, column 1: expected é, got e\\u{301} (U+0065 where U+00E9 should be)",
+            ),
+            (
+                "tokens",
+                "no\n",
+                "n\u{43e}\n",
+                "line 1, column 1: expected no, got n\u{43e} (U+043E where U+006F should be)",
+            ),
             ("exact", "a b\n", "a b\n", "ok"),
             ("exact", "a b\n", "a b", "line 1: expected \"\\n\", but the output has no more"),
             ("exact", "a b\n", "a  b\n", "line 1, column 3: expected b, got \" \""),

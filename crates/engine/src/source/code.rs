@@ -84,7 +84,31 @@ impl Source {
         if compiled.is_empty() || !compiled.iter().all(|path| files.contains_key(path)) {
             return Err(refuse(name, &format!("holds no {} source. Add one", language.title())));
         }
-        Self::assemble(name, language, files, compiled, include)
+        let source = if code.verbatim {
+            Self::staged(name, language, files, compiled)
+        } else {
+            Self::assemble(name, language, files, compiled, include)
+        };
+        Ok(Self { flags: code.flags.clone(), ..source? })
+    }
+
+    /// With its strings in the encoding of a problem's tests. A C string is bytes, which match a test only in the test's
+    /// own encoding. Tests in plain ASCII do not say, and there a string of one byte to a letter keeps its length.
+    pub fn in_encoding_of(&self, problem: &Problem) -> Result<Self, Error> {
+        let Some((encoding, files)) = &self.as_saved else { return Ok(self.clone()) };
+        let (mut is_utf8, mut is_ascii) = (true, true);
+        for data in problem.tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])) {
+            let head = data.head(TELLING)?;
+            is_utf8 &= str::from_utf8(&head)
+                .err()
+                .is_none_or(|error| error.error_len().is_none() && (head.len() as u64) < data.len());
+            is_ascii &= head.is_ascii();
+        }
+        if is_utf8 && !(is_ascii && encoding.is_single_byte() && problem.reference.is_none()) {
+            return Ok(self.clone());
+        }
+        let saved = Self::staged(&self.name, Arc::clone(&self.language), files.clone(), self.originals.clone())?;
+        Ok(Self { flags: self.flags.clone(), ..saved })
     }
 
     /// With every choice made, so that [`Self::of_code`] gives this source again.
@@ -97,6 +121,8 @@ impl Source {
             files: self.files.iter().map(|(path, blob)| (own(path), blob.clone())).collect(),
             compiled: self.compiled.iter().map(own).collect(),
             language: Some(self.language.name.clone()),
+            flags: self.flags.clone(),
+            verbatim: true,
         }
     }
 
@@ -107,11 +133,17 @@ impl Source {
         let Some(included) =
             [own].into_iter().chain(names).chain(["default"]).find_map(|name| problem.included.get(name))
         else {
-            return Ok(self.clone());
+            return self.in_encoding_of(problem);
         };
-        let mut code = self.code();
+        let mut code = self.in_encoding_of(problem)?.code();
         let folder = code.compiled[0].rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
-        let added: Files = included.iter().map(|(path, blob)| (format!("{folder}{path}"), blob.clone())).collect();
+        let convert = |(path, blob): (&String, &judge_files::Blob)| {
+            Ok((
+                format!("{folder}{path}"),
+                judge_files::Blob::from_bytes(super::encoding::convert(&self.language, &blob.bytes()?).bytes),
+            ))
+        };
+        let added: Files = included.iter().map(convert).collect::<Result<_, Error>>()?;
         code.files.extend(added.clone());
         // A `#!` line may have chosen a language whose files are named like another's.
         let language = &languages.of_file(&code.compiled[0]).unwrap_or_else(|| Arc::clone(&self.language));
@@ -121,6 +153,10 @@ impl Source {
         all.retain(|part| added.contains_key(part.path) || code.compiled.contains(part.path));
         code.compiled = to_compile(driver.map_or(&code.compiled[0], |driver| driver.path), &all, language);
         let is_driven = driver.is_some();
-        Ok(Self { is_driven, ..Self::of_files(&self.name, Arc::clone(&self.language), code.files, code.compiled)? })
+        Ok(Self {
+            is_driven,
+            flags: code.flags,
+            ..Self::staged(&self.name, Arc::clone(&self.language), code.files, code.compiled)?
+        })
     }
 }

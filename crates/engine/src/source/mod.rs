@@ -2,6 +2,7 @@
 
 mod code;
 mod companions;
+mod encoding;
 mod java;
 
 use std::collections::BTreeMap;
@@ -33,6 +34,10 @@ pub struct Source {
     pub(crate) renamed: Vec<(String, String)>,
     /// Whether it starts in a package's driver, which may run the submission in a process of its own.
     pub(crate) is_driven: bool,
+    /// What its package tells the compiler.
+    pub(crate) flags: Vec<String>,
+    /// Its files as they were saved, if their strings are bytes in another encoding than UTF-8. See [`Self::in_encoding_of`].
+    as_saved: Option<(judge_files::Encoding, BTreeMap<String, Blob>)>,
 }
 
 fn refuse(name: &str, why: &str) -> Error {
@@ -146,8 +151,9 @@ impl Source {
         name: &str,
         language: Arc<Language>,
         mut files: BTreeMap<String, Blob>,
-        mut compiled: Vec<String>,
+        compiled: Vec<String>,
     ) -> Result<Self, Error> {
+        let (saved, mut legacy) = (files.clone(), None);
         for blob in files.values_mut().filter(|_| language.name != "executable") {
             if blob.len() > LARGEST_SOURCE {
                 return Err(refuse(
@@ -155,32 +161,58 @@ impl Source {
                     &format!("is larger than the {} MB that a source file may be", LARGEST_SOURCE >> 20),
                 ));
             }
-            let mut text = decode(&blob.bytes()?);
-            // A declared encoding would no longer be true.
-            if let Some(declared) =
-                first_match(Some(r"\A(?:.*\n)?[ \t]*#.*?(coding[:=][ \t]*[-\w.]+)"), &text).map(str::to_owned)
-            {
-                text = text.replacen(&declared, "coding: utf-8", 1);
-            }
-            *blob = Blob::from_bytes(text.into_bytes());
+            let converted = encoding::convert(&language, &blob.bytes()?);
+            (*blob, legacy) = (Blob::from_bytes(converted.bytes), legacy.or(converted.legacy));
         }
+        let takes_bytes = language.settings.includes == Some(true) || language.name == "script";
+        let tidied = |(path, blob): (String, Blob)| Ok((path, judge_problem::read_data(&blob)?.0));
+        let as_saved = match legacy.filter(|_| takes_bytes) {
+            Some(encoding) => Some((encoding, saved.into_iter().map(tidied).collect::<Result<_, Error>>()?)),
+            None => None,
+        };
+        Ok(Self { as_saved, ..Self::staged(name, language, files, compiled)? })
+    }
+
+    /// The same for files that are ready for the compiler.
+    fn staged(
+        name: &str,
+        language: Arc<Language>,
+        mut files: BTreeMap<String, Blob>,
+        mut compiled: Vec<String>,
+    ) -> Result<Self, Error> {
         let (mut renamed, originals) = (Vec::new(), compiled.clone());
-        for (number, path) in compiled.iter_mut().enumerate() {
-            let Some(blob) = files.remove(path) else { continue };
+        // All are taken out first, so that none is renamed onto another that has yet to make way.
+        let taken_out: Vec<Option<Blob>> = compiled.iter().map(|path| files.remove(path)).collect();
+        for (number, (path, blob)) in compiled.iter_mut().zip(taken_out).enumerate() {
+            let Some(blob) = blob else { continue };
             let (folder, own) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-            let staged =
+            let mut staged =
                 staged_name(&language, number, own, &String::from_utf8_lossy(&blob.head(LARGEST_SOURCE as usize)?));
+            while files.contains_key(&format!("{folder}{staged}")) {
+                staged.insert(0, 'x');
+            }
             renamed.push((file_name(Path::new(&staged)), own.to_owned()));
             *path = format!("{folder}{staged}");
             files.insert(path.clone(), blob);
         }
-        Ok(Self { name: name.into(), language, files, compiled, originals, renamed, is_driven: false })
+        Ok(Self {
+            name: name.into(),
+            language,
+            files,
+            compiled,
+            originals,
+            renamed,
+            is_driven: false,
+            flags: Vec::new(),
+            as_saved: None,
+        })
     }
 
     /// A name for its content and for what messages call its files.
     pub fn key(&self) -> Result<Key, Error> {
         let own_names = self.renamed.iter().map(|(_, own)| own);
-        let key = Key::default().with(&self.language.name).with_all(&self.compiled).with_all(own_names);
+        let key =
+            Key::default().with(&self.language.name).with_all(&self.compiled).with_all(own_names).with_all(&self.flags);
         self.files.iter().try_fold(key, |key, (path, blob)| Ok(key.with(path).with(blob.hash()?)))
     }
 
@@ -217,16 +249,21 @@ impl Source {
 
     /// A compiler's or a runtime's message, with the files called what their author calls them.
     pub(crate) fn in_own_terms(&self, message: &str) -> String {
-        let mut message = message.to_owned();
-        for ((staged, own), path) in self.renamed.iter().zip(&self.compiled) {
-            // In two steps, since one name may hold the other.
-            message = message
-                .replace(&format!("./{path}"), "\0")
-                .replace(path, "\0")
-                .replace(staged, "\0")
-                .replace('\0', own);
+        let spellings = self.renamed.iter().zip(&self.compiled).flat_map(|((staged, own), path)| {
+            [format!("./{path}"), path.clone(), staged.clone()].map(|spelling| (spelling, own.as_str()))
+        });
+        let spellings: Vec<(String, &str)> = spellings.collect();
+        let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+        // One pass, since a file may have been given the name that another came with.
+        let (mut text, mut rest) = (String::new(), message);
+        while let Some(next) = rest.chars().next() {
+            let found = spellings.iter().filter(|_| !text.ends_with(is_in_word)).find_map(|(spelling, own)| {
+                Some((*own, rest.strip_prefix(spelling.as_str()).filter(|after| !after.starts_with(is_in_word))?))
+            });
+            let (shown, after) = found.unwrap_or_else(|| rest.split_at(next.len_utf8()));
+            (text, rest) = (text + shown, after);
         }
-        message
+        text
     }
 }
 

@@ -1,5 +1,6 @@
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.File;
@@ -7,9 +8,12 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.util.HashMap;
@@ -18,7 +22,7 @@ import java.util.Map;
 /**
  * Runs a program once for each trial, in a fresh class loader. Arguments: the folder of its classes, and its main class.
  *
- * The program's classes are rewritten so that System.exit and FileDescriptor.in, out and err mean the members of this class.
+ * The program's classes are rewritten so that System.exit, IO.readln and FileDescriptor.in, out and err mean the members of this class.
  * A trial that leaves a thread running ends the JVM without a reply, and the judge falls back to a cold run.
  */
 public final class WarmJvm {
@@ -29,6 +33,22 @@ public final class WarmJvm {
     private static volatile int status;
     private static volatile boolean exited;
     private static FileOutputStream output;
+
+    private static BufferedReader lines;
+
+    /** The library's own keeps its reader, and with it the first trial's input, for good. */
+    public static String readln() throws IOException {
+        if (lines == null) {
+            lines = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
+        }
+        return lines.readLine();
+    }
+
+    public static String readln(String prompt) throws IOException {
+        System.out.print(prompt);
+        System.out.flush();
+        return readln();
+    }
 
     private static final class Exit extends Error {
         Exit() {
@@ -93,7 +113,7 @@ public final class WarmJvm {
         for (int start : starts) {
             if (start > 0 && (bytes[start] == 9 || bytes[start] == 10)) {
                 String member = nameAt(pool, starts, start + 1) + "." + nameAt(pool, starts, start + 3);
-                if (member.equals("java/lang/System.exit") || member.startsWith("java/io/FileDescriptor.") && bytes[start] == 9) {
+                if (member.equals("java/lang/System.exit") || member.equals("java/lang/IO.readln") || member.startsWith("java/io/FileDescriptor.") && bytes[start] == 9) {
                     pool.putChar(start + 1, (char) (count + 1));
                 } else if (member.equals("java/lang/Runtime.addShutdownHook")) {
                     throw new IOException("a shutdown hook would never run");
@@ -118,6 +138,26 @@ public final class WarmJvm {
         return new String(pool.array(), text + 3, pool.getChar(text + 1), "UTF-8");
     }
 
+    /** Starts a class as the launcher does, which prefers a main with arguments, and makes an instance for one that is not static. */
+    private static void launch(Class<?> start) throws ReflectiveOperationException {
+        Method main = null;
+        for (Method method : start.getDeclaredMethods()) {
+            Class<?>[] parameters = method.getParameterTypes();
+            boolean fits = parameters.length == 0 ? main == null : parameters.length == 1 && parameters[0] == String[].class;
+            if (fits && method.getName().equals("main") && !Modifier.isPrivate(method.getModifiers())) {
+                main = method;
+            }
+        }
+        Object instance = null;
+        if (!Modifier.isStatic(main.getModifiers())) {
+            Constructor<?> constructor = start.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        main.setAccessible(true);
+        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {new String[0]});
+    }
+
     private static final class Trial extends ThreadGroup implements Runnable {
         private final String[] arguments;
 
@@ -129,9 +169,7 @@ public final class WarmJvm {
         @Override
         public void run() {
             try {
-                Method main = Class.forName(arguments[1], true, new Loader(arguments[0])).getMethod("main", String[].class);
-                main.setAccessible(true);
-                main.invoke(null, (Object) new String[0]);
+                launch(Class.forName(arguments[1], true, new Loader(arguments[0])));
             } catch (Throwable thrown) {
                 status = exited ? status : 1;
                 uncaughtException(Thread.currentThread(), thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
@@ -181,6 +219,7 @@ public final class WarmJvm {
                 out = stdout.getFD();
                 err = stderr.getFD();
                 output = stdout;
+                lines = null;
                 System.setIn(new BufferedInputStream(input));
                 System.setOut(new PrintStream(new BufferedOutputStream(stdout, 8192), true, "UTF-8"));
                 System.setErr(new PrintStream(new BufferedOutputStream(stderr, 512), true, "UTF-8"));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use judge_classroom::exports::{self, Canvas};
-use judge_classroom::{Class, Effort, Grading, Intake, Output, Overrides, Roster, Store, Topic};
+use judge_classroom::{ChosenColumns, Class, Effort, Grading, Intake, Output, Overrides, Roster, Store, Topic};
 use judge_cluster::Cluster;
 use judge_engine::{Engine, Error, Language};
 use judge_files::{file_name, path_text, printable};
@@ -43,6 +43,12 @@ pub(crate) struct Grade {
     /// The students, as CSV or xlsx: a plain list, a Canvas gradebook or a Moodle worksheet
     #[arg(long, visible_alias = "worksheet", value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Which of the roster's columns is which, by heading or number: name, given, family, id, group
+    #[arg(long, value_name = "ROLE=HEADING,...", requires = "roster")]
+    columns: Option<ChosenColumns>,
+    /// Who is in which group, as CSV or xlsx with a column called group
+    #[arg(long, value_name = "FILE")]
+    groups: Option<PathBuf>,
     /// Points that you set yourself [default: overrides.csv in the output folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
@@ -78,7 +84,7 @@ impl Grade {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let engine = session.engine()?;
         let scratch = engine.temporary_folder()?;
-        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        let roster = self.roster()?;
         let (mut class, problems) = self.read_class(session, &engine, scratch.path(), roster.as_ref())?;
         let canvas = Canvas::new(&mut class, roster.as_ref(), self.assignment.as_deref())?;
         class.warnings.iter().for_each(|warning| engine.warn(warning));
@@ -132,6 +138,14 @@ impl Grade {
         })
     }
 
+    /// Without a roster, the file of groups is one.
+    fn roster(&self) -> Result<Option<Roster>, Error> {
+        let Some(path) = self.roster.as_ref().or(self.groups.as_ref()) else { return Ok(None) };
+        let mut roster = Roster::read(path, &self.columns.clone().unwrap_or_default())?;
+        self.groups.iter().try_for_each(|groups| roster.add_teams(groups))?;
+        Ok(Some(roster))
+    }
+
     /// The class as it was handed in, and its problems.
     fn read_class(
         &self,
@@ -146,7 +160,21 @@ impl Grade {
             self.problem.problem.iter().flat_map(|text| {
                 if Path::new(text).exists() { vec![text.as_str()] } else { text.split(',').collect() }
             });
-        let mut problems: Vec<Problem> = names.map(|name| load(name.trim())).collect::<Result<_, _>>()?;
+        let mut problems: Vec<Problem> = Vec::new();
+        for problem in names.map(|name| load(name.trim())) {
+            let problem = problem?;
+            let place = |problem: &Problem| problem.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+            match problems.iter().find(|known| known.name == problem.name) {
+                None => problems.push(problem),
+                Some(known) if place(known) == place(&problem) => {}
+                Some(_) => {
+                    return Err(Error::usage(
+                        "usage",
+                        format!("-p gives two problems called `{}`. Rename one's folder", problem.name),
+                    ));
+                }
+            }
+        }
         let usual = catalog.infer(Some(&self.path)).filter(|_| problems.is_empty());
         // A folder of tests, or a reference with a spec, is a problem that no file will name.
         if problems.is_empty() && (usual.as_deref() == Some(".") || self.problem.reference.is_some() && usual.is_none())

@@ -38,6 +38,7 @@ impl Shrink {
                     "The program does not fail on {}, so there is nothing to shrink.\n",
                     judge_files::printable(&name)
                 );
+                let nothing = if report.inconclusive.is_some() { report.render_inconclusive() } else { nothing };
                 (if report.findings.is_empty() { nothing } else { report.render_findings() }) + &report.render_limits()
             },
         )

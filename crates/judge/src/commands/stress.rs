@@ -116,8 +116,10 @@ impl Target {
         let (built, bench) = rayon::join(|| engine.build_for(&problem, &source), tools);
         let (bench, program) = match (bench?, built?) {
             (bench, Built::Program(program)) => (bench, program),
-            (_, Built::Rejected(message)) => {
-                session.console.fail("compile-error", &format!("CE: {} does not compile\n{message}", source.name));
+            (_, Built::Rejected(error)) => {
+                session
+                    .console
+                    .fail("compile-error", &format!("CE: {} does not compile\n{}", source.name, error.message));
                 return Ok(Status::Failure);
             }
         };
@@ -151,6 +153,7 @@ impl Target {
         Ok(match (outcome.findings.is_empty(), outcome.interrupted) {
             (false, _) => Status::Failure,
             (true, true) => Status::Interrupted,
+            (true, false) if outcome.inconclusive.is_some() => Status::JudgeFault,
             (true, false) => Status::Success,
         })
     }
@@ -186,6 +189,8 @@ impl Target {
         Ok(SearchReport {
             seed: self.seed,
             trials: outcome.trials,
+            compared: outcome.compared,
+            inconclusive: outcome.inconclusive.clone().filter(|_| outcome.findings.is_empty()),
             search_ms: outcome.elapsed.as_millis() as u64,
             findings,
             coverage: outcome.coverage.clone(),
@@ -214,6 +219,7 @@ impl Target {
             ("--memory-limit", shared.memory_limit.map(|memory| memory.to_string().replace(' ', ""))),
             ("--output-limit", shared.output_limit.map(|output| output.to_string().replace(' ', ""))),
             ("--rules", shared.rules.clone()),
+            ("--encoding", shared.encoding.and_then(|chosen| chosen.text).map(|encoding| encoding.to_string())),
             ("--sandbox", shared.sandbox.tier().map(|tier| tier.to_string())),
         ];
         let as_argument = |path: &Path| {

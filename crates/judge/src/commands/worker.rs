@@ -37,7 +37,11 @@ impl Worker {
         let engine = session.engine()?;
         let mut languages: Vec<_> =
             self.languages.iter().map(|name| engine.languages.named(name)).collect::<Result<_, _>>()?;
-        languages.iter().try_for_each(|language| engine.toolchain(language).map(drop))?;
+        // Asking for a toolchain that is not there fails at once, with the remedy.
+        languages
+            .iter()
+            .filter(|language| !engine.seems_installed(language))
+            .try_for_each(|language| engine.toolchain(language).map(drop))?;
         if languages.is_empty() {
             languages.extend(engine.languages.all().cloned());
         }

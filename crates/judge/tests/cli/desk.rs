@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -54,6 +55,23 @@ macro_rules! needs {
 }
 pub(crate) use needs;
 
+/// A cache that the tests of one run share. Those of runs that have ended are removed, so that no test can pass on
+/// what an earlier run built.
+static SHARED_CACHE: LazyLock<(PathBuf, fs::File)> = LazyLock::new(|| {
+    let all = Path::new(env!("CARGO_TARGET_TMPDIR")).join("caches");
+    // nextest starts a process for each test.
+    let own = all.join(std::env::var("NEXTEST_RUN_ID").unwrap_or_else(|_| std::process::id().to_string()));
+    for old in fs::read_dir(&all).into_iter().flatten().flatten().map(|entry| entry.path()).filter(|old| *old != own) {
+        if fs::File::open(&old).is_ok_and(|folder| folder.try_lock().is_ok()) {
+            let _ = fs::remove_dir_all(old);
+        }
+    }
+    fs::create_dir_all(&own).unwrap();
+    let in_use = fs::File::open(&own).unwrap();
+    in_use.lock_shared().unwrap();
+    (own, in_use)
+});
+
 pub(crate) struct Desk {
     folder: TempDir,
     pub(crate) cache: PathBuf,
@@ -69,9 +87,8 @@ pub(crate) struct Said {
 }
 
 impl Desk {
-    /// Builds are shared between tests, and between runs of them.
     pub(crate) fn new() -> Self {
-        let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+        let cache = SHARED_CACHE.0.clone();
         Self { folder: tempfile::tempdir().unwrap(), cache, binary: JUDGE.into(), user: None, environment: Vec::new() }
     }
 
@@ -90,6 +107,33 @@ impl Desk {
             Self { binary: desk.path(".judge"), user: Some(ORDINARY_USER), ..desk }
         });
         [Self::new()].into_iter().chain(ordinary).collect()
+    }
+
+    /// Runs another build of the judge.
+    pub(crate) fn with_binary(binary: PathBuf) -> Self {
+        Self { binary, ..Self::with_own_cache() }
+    }
+
+    /// Puts a folder first on the `PATH`.
+    pub(crate) fn prefer(&mut self, folder: &Path) -> &Self {
+        self.environment.push(("PATH".into(), format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())));
+        self
+    }
+
+    /// The judge, started by bash after a command such as `ulimit`.
+    pub(crate) fn run_after(&self, prelude: &str, arguments: &str) -> Said {
+        let mut shell = Command::new("bash");
+        shell.args(["-c", &format!("{prelude}; exec \"$0\" {arguments}")]).arg(&self.binary);
+        Said::from(self.prepare(shell).output().unwrap())
+    }
+
+    pub(crate) fn write_script(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        // Through `cp`, since a fork in another test could hold a file that this process wrote open for writing.
+        self.write(".script", content).write(name, "");
+        fs::remove_file(self.path(name)).unwrap();
+        assert!(Command::new("cp").args([self.path(".script"), self.path(name)]).status().unwrap().success());
+        fs::set_permissions(self.path(name), Permissions::from_mode(0o755)).unwrap();
+        self
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {

@@ -1,5 +1,7 @@
 //! Black-box tests: the real binary, with real compilers, in temporary folders.
 
+mod all_clear;
+mod as_written;
 mod bundled;
 mod class;
 mod cluster;
@@ -11,9 +13,12 @@ mod hints;
 mod languages;
 mod lifetime;
 mod limits;
+mod machine;
+mod released;
 mod searching;
 mod setting;
 mod specs;
+mod toolchains;
 mod tutorial;
 mod twelve_bugs;
 mod warm;

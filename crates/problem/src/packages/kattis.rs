@@ -8,8 +8,8 @@ use super::yaml::{Yaml, scalar};
 use super::{Package, kattis_data, kattis_scoring, kattis_submissions};
 use crate::tool::{children, is_no_program, under};
 use crate::{
-    Arbiter, Checker, Code, Comparison, Convention, Error, Files, KattisFlags, PackageFormat, Problem, Time, Timing,
-    Tool,
+    Arbiter, Checker, Code, Comparison, Convention, Error, Files, KattisFlags, Limits, PackageFormat, Problem, Time,
+    Timing, Tool,
 };
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
@@ -137,10 +137,25 @@ fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Re
     let seconds = |key: &str| {
         Ok::<_, Error>(limits.number(key, 0.001)?.map(|seconds| Duration::from_secs_f64(seconds.min(86_400.0))))
     };
-    let stated = match seconds("time_limit")? {
-        None => limit_beside(package)?,
-        stated => stated,
-    };
+    problem.checker_limits = Some(Limits {
+        time: seconds("validation_time")?.unwrap_or_default(),
+        memory: megabytes("validation_memory", 0.0)?,
+        output: megabytes("validation_output", 0.0)?,
+    });
+    let all: Vec<(&str, Duration)> =
+        seconds("time_limit")?.map(|time| ("problem.yaml", time)).into_iter().chain(limits_beside(package)?).collect();
+    let stated = all.first().map(|(_, time)| *time);
+    for (path, time) in
+        all.iter().filter(|(_, time)| stated.is_some_and(|stated| stated.abs_diff(*time).as_millis() > 0))
+    {
+        let (first, used) = all[0];
+        let message = format!(
+            " gives a time limit of {}, but {first} gives {}, which is used. Make them agree",
+            Time(*time),
+            Time(used)
+        );
+        problem.warnings.push(package.about(path, &message));
+    }
     problem.limits.time = stated.unwrap_or(problem.limits.time);
     problem.timing = Timing {
         inferred: stated.is_none(),
@@ -160,16 +175,18 @@ fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Re
 }
 
 /// The time limit as DOMjudge and BAPCtools keep it.
-fn limit_beside(package: Package<'_>) -> Result<Option<Duration>, Error> {
+fn limits_beside(package: Package<'_>) -> Result<Vec<(&'static str, Duration)>, Error> {
     let setting =
         |line: &str| Some(line.trim().strip_prefix("timelimit")?.trim_matches([' ', '=', '\'', '"']).to_owned());
     let in_ini = package.text("domjudge-problem.ini")?.and_then(|text| text.lines().find_map(setting));
     let alone = judge_files::read_text(&package.folder.join(".timelimit")).ok();
-    let found = alone.map(|text| (".timelimit", text)).or(in_ini.map(|text| ("domjudge-problem.ini", text)));
-    let parse = |(path, text): (&str, String)| {
-        text.trim().parse::<Time>().map_err(|why| package.mistake(path, &format!(": {why}")))
+    let found = [(".timelimit", alone), ("domjudge-problem.ini", in_ini)]
+        .into_iter()
+        .filter_map(|(path, text)| Some((path, text?)));
+    let parse = |(path, text): (&'static str, String)| {
+        Ok((path, text.trim().parse::<Time>().map_err(|why| package.mistake(path, &format!(": {why}")))?.0))
     };
-    Ok(found.map(parse).transpose()?.map(|time| time.0))
+    found.map(parse).collect()
 }
 
 fn read_programs(package: Package<'_>, problem: &mut Problem, custom: bool, interactive: bool) -> Result<(), Error> {

@@ -62,7 +62,7 @@ impl Data {
             checker,
             validators,
             full_points: Some(0.0),
-            weight: None,
+            ..Arguments::default()
         }
         .into())
     }

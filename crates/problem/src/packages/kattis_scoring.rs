@@ -20,6 +20,8 @@ struct Rule {
     /// `None` if there is no most.
     points: Option<f64>,
     requires: Vec<String>,
+    /// Whether the checker's scores add up, to at most `points`.
+    adds_scores: bool,
 }
 
 struct Reader<'a> {
@@ -32,6 +34,11 @@ struct Reader<'a> {
 
 fn short(name: &str) -> String {
     name.strip_prefix("secret/").unwrap_or(name).into()
+}
+
+/// The highest score that a legacy folder may have. Like every setting, it is inherited.
+fn top_of_range(data: &Data, folder: &str) -> Result<Option<f64>, Error> {
+    Ok(data.words(folder, &["range"])?.last().and_then(|top| top.parse().ok()).filter(|top| (0.0..=1e9).contains(top)))
 }
 
 impl Reader<'_> {
@@ -59,8 +66,7 @@ impl Reader<'_> {
         if number("reject_score")?.is_some_and(|score| score != 0.0) {
             self.warn(folder, "has a `reject_score`, which is not supported: a failed test earns nothing");
         }
-        let range = data.0.get(folder).map(|own| own.words("range")).transpose()?.flatten();
-        let top = range.and_then(|range| range.last()?.parse::<f64>().ok()).filter(|top| (0.0..=1e9).contains(top));
+        let top = top_of_range(data, folder)?;
         let each = number("accept_score")?.or((!self.given).then_some(1.0));
         let points = top
             .filter(|_| self.given)
@@ -70,6 +76,7 @@ impl Reader<'_> {
             breaks: data.words(folder, &["on_reject"])? != ["continue"],
             points,
             requires: Vec::new(),
+            adds_scores: self.given && top.is_some() && aggregate == Aggregate::Sum,
         })
     }
 
@@ -92,7 +99,13 @@ impl Reader<'_> {
         };
         let requires =
             [self.data.words("secret", &["require_pass"])?, own.words("require_pass")?.unwrap_or_default()].concat();
-        Ok(Rule { aggregate, breaks: false, points, requires: requires.iter().map(|name| short(name)).collect() })
+        Ok(Rule {
+            aggregate,
+            adds_scores: false,
+            breaks: false,
+            points,
+            requires: requires.iter().map(|name| short(name)).collect(),
+        })
     }
 
     fn about(&self, folder: &str, message: &str) -> String {
@@ -151,7 +164,8 @@ impl Reader<'_> {
         } else if rule.points.is_none() {
             self.warn(folder, "has an unbounded score, which is not supported: it is worth 100 if accepted");
         }
-        let full = rule.points.unwrap_or(0.0) / if rule.aggregate == Aggregate::Sum { tests.len() as f64 } else { 1.0 };
+        let full = rule.points.unwrap_or(0.0)
+            / if rule.aggregate == Aggregate::Sum && !rule.adds_scores { tests.len() as f64 } else { 1.0 };
         tests.iter().for_each(|at| Arc::make_mut(&mut self.problem.tests[*at].arguments).full_points = Some(full));
         let tally = match rule.aggregate {
             Aggregate::Least => Tally::AllOrNothing,
@@ -160,14 +174,23 @@ impl Reader<'_> {
         };
         let names: Vec<&str> = tests.iter().map(|at| self.problem.tests[*at].name.as_str()).collect();
         let group = Group::of(&short(folder), rule.points.unwrap_or(100.0) * scale, tally, &names);
-        self.groups.push(Group { requires: [&rule.requires, after].concat(), ..group });
+        self.groups.push(Group { requires: [&rule.requires, after].concat(), adds_scores: rule.adds_scores, ..group });
     }
 }
 
 pub(super) fn read(data: &Data, given: bool, problem: &mut Problem) -> Result<(), Error> {
     let mut reader = Reader { data, given, problem, groups: Vec::new() };
-    reader.add_folder("secret", 1.0, &[])?;
+    let is_legacy = reader.problem.format == PackageFormat::KattisLegacy;
+    // The samples are the root's first group, and by default a group that fails ends the judging.
+    let samples_gate = is_legacy
+        && data.words("", &["on_reject"])? != ["continue"]
+        && !data.words("sample", &["grader_flags"])?.contains(&"always_accept".into());
+    reader.add_folder("secret", 1.0, &Vec::from_iter(samples_gate.then(|| "sample".to_owned())))?;
     let mut groups = reader.groups;
+    if is_legacy && given {
+        problem.scoring.cap =
+            [top_of_range(data, "")?, top_of_range(data, "secret")?].into_iter().flatten().reduce(f64::min);
+    }
     if groups.iter().any(|group| group.requires.iter().any(|name| name == "sample")) {
         match problem.tests.iter().any(|test| test.origin == Origin::Sample) {
             true => groups.insert(0, Group::of("sample", 0.0, Tally::AllOrNothing, &["sample"])),

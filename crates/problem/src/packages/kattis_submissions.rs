@@ -41,8 +41,15 @@ pub(super) fn read(package: Package<'_>, problem: &mut Problem) -> Result<(), Er
 /// A section named after the folder itself changes the folder's expectation, where any other adds one.
 fn apply(section: &Yaml, replaces: bool, submission: &mut Submission, warnings: &mut Vec<String>) -> Result<(), Error> {
     let code = &mut submission.code;
-    code.language =
-        section.text("language").map(|language| language.replace("python3", "python")).or(code.language.take());
+    // A package's names for variants of a language start with the language: `python3numpy`, `cppgmp`.
+    let plain = |name: String| match name.as_str() {
+        "cgmp" => "c".into(),
+        "cppgmp" => "cpp".into(),
+        "javaalgs4" => "java".into(),
+        _ if name.starts_with("python3") => "python".into(),
+        _ => name,
+    };
+    code.language = section.text("language").map(plain).or(code.language.take());
     match section.text("entrypoint") {
         Some(file) if code.files.contains_key(&file) => code.compiled = vec![file],
         Some(_) => warnings

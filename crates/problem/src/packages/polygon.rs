@@ -36,6 +36,14 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
     Some(format!("{before}{number:0width$}{after}", width = width.parse::<u8>().map_or(0, usize::from)))
 }
 
+/// The flag for the standard in a source's type, such as `cpp.g++17` or `cpp.gcc14-64-msys2-g++23`.
+fn standard_of(kind: &str) -> Option<String> {
+    let (_, rest) = kind.strip_prefix("cpp.")?.rsplit_once("++")?;
+    // Every compiler that has C++23 knows it by its working name.
+    let year = ["11", "14", "17", "20", "23"].into_iter().find(|year| rest.starts_with(year))?.replace("23", "2b");
+    Some(format!("-std=gnu++{year}"))
+}
+
 struct Polygon<'a> {
     package: Package<'a>,
     path: &'a str,
@@ -115,6 +123,7 @@ impl<'a> Polygon<'a> {
         let mut code = Code::at(folder, files, &path);
         code.compiled = code.files.keys().cloned().collect();
         code.language = source.attribute("type").filter(|kind| kind.contains("pypy3")).map(|_| "pypy".into());
+        code.flags.extend(source.attribute("type").and_then(standard_of));
         let listed: Vec<&str> =
             all(self.root, "files/resources/file").iter().filter_map(|file| file.attribute("path")).collect();
         let is_shared = |path: &str| {
@@ -193,8 +202,10 @@ impl<'a> Polygon<'a> {
             let origin = if node.attribute("sample") == Some("true") { Origin::Sample } else { Origin::Stored };
             let place = [("--testset", testset.attribute("name")), ("--group", node.attribute("group"))];
             let place = place.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?.into()])).flatten();
+            let place: Vec<String> = place.collect();
             let arguments = Arguments {
-                validators: [(String::new(), place.collect())].into(),
+                validators: [(String::new(), place.clone())].into(),
+                testlib: place,
                 full_points: if percent { Some(100.0) } else { points(node).filter(|points| *points > 0.0) },
                 weight: points(node),
                 ..Arguments::default()

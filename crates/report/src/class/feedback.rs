@@ -1,7 +1,7 @@
 //! What one student is told.
 //!
-//! Of a hidden test they learn the verdict, the time and the memory. Its name, its texts, and whatever
-//! the program printed on it stay out, since a program can print its input.
+//! Of a hidden test they learn the verdict and the kind of failure. Its name, its texts, and all that the program
+//! can choose stay out: a program can print its input, or spell it in the time and memory that it takes.
 
 use judge_classroom::{Class, Grade, Student, Topic};
 use judge_engine::{Hint, Judged, TestResult, Verdict};
@@ -68,12 +68,9 @@ pub(super) fn account(topic: &Topic, grade: &Grade) -> String {
     }
     text += &hints(&public_hints(topic, judged, found.map_or(&[], |found| &found.hints)), 0);
     let row = |(at, test): (usize, &TestResult)| {
-        vec![
-            test.verdict.to_string(),
-            public_name(topic, at, test),
-            time(test.cpu_ms),
-            Bytes(test.memory_kib << 10).to_string(),
-        ]
+        let figures =
+            [time(test.cpu_ms), Bytes(test.memory_kib << 10).to_string()].into_iter().filter(|_| at < topic.samples);
+        [test.verdict.to_string(), public_name(topic, at, test)].into_iter().chain(figures).collect()
     };
     let tests = table(&judged.tests.iter().enumerate().map(row).collect::<Vec<_>>(), 2, &[2, 3]);
     anstream::adapter::strip_str(&format!("{text}\n{tests}")).to_string()
@@ -84,12 +81,10 @@ fn public_hints(topic: &Topic, judged: &Judged, searched: &[Hint]) -> Vec<Hint> 
     let (samples, hidden) = judged.tests.split_at(topic.samples.min(judged.tests.len()));
     let open = samples.iter().flat_map(|test| &test.hints).chain(searched).cloned();
     let mut all: Vec<Hint> = Vec::new();
-    for mut hint in open.chain(hidden.iter().flat_map(|test| &test.hints).map(judge_search::discreet)) {
-        if all.iter().all(|known| known.code != hint.code) {
-            // A later name may hold an earlier one.
-            for (at, test) in hidden.iter().enumerate().rev().filter(|(_, test)| test.name.contains('/')) {
-                hint.text = hint.text.replace(&test.name, &public_name(topic, topic.samples + at, test));
-            }
+    let public =
+        hidden.iter().flat_map(|test| &test.hints).map(|hint| Hint { text: hint.public_text.clone(), ..hint.clone() });
+    for hint in open.chain(public) {
+        if !hint.text.is_empty() && all.iter().all(|known| known.code != hint.code) {
             all.push(hint);
         }
     }

@@ -16,6 +16,8 @@ pub struct ClassReport<'a> {
     problems: &'a [Topic],
     skipped: &'a [Skipped],
     layouts: &'a [&'a str],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    roster: Option<&'a judge_classroom::RosterColumns>,
     tests_to_add: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     effort: Option<&'a Effort>,
@@ -94,6 +96,7 @@ impl<'a> ClassReport<'a> {
             problems: &class.problems,
             skipped: &class.skipped,
             layouts: &class.layouts,
+            roster: class.roster.as_ref(),
             tests_to_add: tests_to_add.collect(),
             effort,
         }

@@ -39,6 +39,20 @@ fn header(titles: &[&str]) -> Vec<Vec<String>> {
     vec![titles.iter().map(|title| styled(DIM, title)).collect()]
 }
 
+/// Which of the roster's columns were used.
+fn roster_columns(class: &Class) -> String {
+    let Some(roster) = &class.roster else { return String::new() };
+    let roles = [("names", &roster.name), ("ids", &roster.id), ("groups", &roster.group)];
+    let used = roles.iter().filter(|(_, headings)| !headings.is_empty());
+    let used: Vec<String> = used.map(|(role, headings)| format!("{role} from `{}`", headings.join("`, `"))).collect();
+    let used = if used.is_empty() {
+        "no known headings, so cells with digits are ids and the first other is the name".into()
+    } else {
+        used.join("; ")
+    };
+    styled(DIM, &inline(&format!("roster {}: {used}. --columns changes that", roster.file))) + "\n"
+}
+
 fn notes(class: &Class) -> String {
     let noted = class
         .grades()
@@ -75,7 +89,7 @@ pub fn class_table(class: &Class) -> String {
     }
     let mut text = format!("{}\n", table(&rows, 0, &[4, 5, 6, 7]));
     text.extend(limits.iter().map(|line| styled(DIM, &format!("limits for {line}")) + "\n"));
-    text += &notes(class);
+    text += &(roster_columns(class) + &notes(class));
     let those = |test: fn(&Grade) -> bool| class.grades().filter(|(.., grade)| test(grade)).count();
     text += &format!(
         "{}, {} accepted",
@@ -140,7 +154,7 @@ pub fn matches_table(class: &Class) -> String {
             format!("{file} {}", flags(student, grade)),
         ]);
     }
-    let mut text = format!("{}\n{}", table(&rows, 0, &[]), notes(class));
+    let mut text = format!("{}\n{}{}", table(&rows, 0, &[]), roster_columns(class), notes(class));
     text.extend(class.skipped.iter().map(|skipped| {
         format!("{} {}\n", styled(DIM, "not graded:"), inline(&format!("{} {}", skipped.file, skipped.reason)))
     }));

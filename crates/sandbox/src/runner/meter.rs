@@ -13,6 +13,20 @@ pub(super) struct Reading {
     pub(super) memory: u64,
     pub(super) stack: u64,
     pub(super) tasks: u64,
+    /// Whether the main thread of any of its processes is on a core or in the queue for one.
+    pub(super) is_ready: bool,
+    /// The processes that have other threads too.
+    threaded: Vec<Pid>,
+}
+
+impl Reading {
+    /// Whether any other thread is ready to run. This reads a file for each of them.
+    pub(super) fn has_ready_thread(&self) -> bool {
+        self.threaded
+            .iter()
+            .flat_map(|pid| thread_files(*pid, "stat"))
+            .any(|stat| stat.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with('R')))
+    }
 }
 
 pub(super) struct Meter {
@@ -30,14 +44,14 @@ impl Meter {
     pub(super) fn read(&mut self) -> Reading {
         let mut reading = Reading::default();
         if !self.whole_tree {
-            add_memory(self.leader, &mut reading);
+            add_status(self.leader, &mut reading);
             reading.cpu = own_cpu(self.leader).unwrap_or_default();
             return reading;
         }
         // SAFETY: `getpgid` takes no pointer. Kernel threads are in group 0, which `Pid` cannot hold.
         let members = processes().filter(|pid| unsafe { libc::getpgid(pid.as_raw_pid()) } == self.leader.as_raw_pid());
         for pid in members {
-            add_memory(pid, &mut reading);
+            add_status(pid, &mut reading);
             if let Some(cpu) = own_cpu(pid) {
                 self.seen.insert(pid.as_raw_pid(), cpu);
                 reading.cpu += cpu + waited_cpu(pid).unwrap_or_default();
@@ -76,19 +90,24 @@ fn proc_file(pid: Pid, name: &str) -> Option<String> {
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-fn add_memory(pid: Pid, reading: &mut Reading) {
+/// The file of this name for each of a process's threads.
+fn thread_files(pid: Pid, name: &str) -> impl Iterator<Item = String> {
+    let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid())).into_iter().flatten().flatten();
+    threads.filter_map(move |task| proc_file(pid, &format!("task/{}/{name}", task.file_name().display())))
+}
+
+fn add_status(pid: Pid, reading: &mut Reading) {
     let Some(mut status) = proc_file(pid, "status") else { return };
     if status_field(&status, "VmRSS:").is_none() {
         // The main thread has exited, and only the others still show the memory.
-        let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid())).into_iter().flatten().flatten();
-        let statuses =
-            threads.filter_map(|task| proc_file(pid, &format!("task/{}/status", task.file_name().display())));
-        status = { statuses }.find(|status| status_field(status, "VmRSS:").is_some()).unwrap_or(status);
+        status = thread_files(pid, "status").find(|status| status_field(status, "VmRSS:").is_some()).unwrap_or(status);
     }
     let field = |name: &str| status_field(&status, name).unwrap_or(0);
     reading.memory += (field("VmRSS:") + field("VmPTE:")) << 10;
     reading.stack = reading.stack.max(field("VmStk:") << 10);
     reading.tasks += field("Threads:");
+    reading.is_ready |= status.contains("\nState:\tR");
+    reading.threaded.extend((field("Threads:") > 1).then_some(pid));
 }
 
 fn own_cpu(pid: Pid) -> Option<Duration> {

@@ -13,11 +13,13 @@ use std::os::fd::{AsFd, OwnedFd};
 
 pub use filter::no_processes_filter;
 pub(crate) use meter::{processes, session_of, status_field};
+pub(crate) use spawn::OPEN_FILES;
 
 use self::filter::Pass;
 use self::landlock::Fence;
 use self::namespaces::Scratch;
 use self::spawn::{Spawner, Started};
+use self::watch::Listener;
 use crate::wire::{Channel, Request, Response, Setup};
 use crate::{Command, Processes, Tier};
 
@@ -98,8 +100,11 @@ impl Runner {
     fn serve(mut self, channel: &mut Channel) -> io::Result<()> {
         channel.send(&Response::Ready, &[])?;
         while let Some((request, descriptors)) = channel.receive()? {
-            let Request::Run(command) = request else { continue };
-            let response = self.run(&command, descriptors, channel)?;
+            let response = match request {
+                Request::Run(command) => self.run(&command, descriptors, false, channel)?,
+                Request::Converse(command) => self.run(&command, descriptors, true, channel)?,
+                Request::Stop => continue,
+            };
             channel.send(&response, &[])?;
             if let Some(scratch) = &mut self.scratch {
                 scratch.renew_if_touched()?;
@@ -108,10 +113,23 @@ impl Runner {
         Ok(())
     }
 
-    fn run(&mut self, command: &Command, descriptors: Vec<OwnedFd>, channel: &Channel) -> io::Result<Response> {
-        Ok(match self.spawner.spawn(command, descriptors)? {
+    fn run(
+        &mut self,
+        command: &Command,
+        mut descriptors: Vec<OwnedFd>,
+        in_dialogue: bool,
+        channel: &Channel,
+    ) -> io::Result<Response> {
+        Ok(match self.spawner.spawn(command, &descriptors)? {
             Started::Running(child) => {
-                let (ending, usage) = watch::watch(&child, &command.limits, self.whole_tree, channel.as_fd());
+                // Any other pipe must close when the program closes it.
+                descriptors.truncate(if in_dialogue { 0 } else { 3 });
+                let listener = if in_dialogue {
+                    Listener::Partner
+                } else {
+                    Listener::Judge(descriptors.get(1..).unwrap_or_default())
+                };
+                let (ending, usage) = watch::watch(&child, &command.limits, self.whole_tree, channel, listener);
                 Response::Finished(ending, usage)
             }
             Started::Failed { errno } => Response::NotStarted { errno },

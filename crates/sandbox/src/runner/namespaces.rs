@@ -90,6 +90,10 @@ impl Part {
         {
             return Ok(Self::Link { path: path.into(), target });
         }
+        // A runtime finds its library by following the link that it was started through.
+        if path.is_symlink() && path.is_file() && !SYSTEM_PATHS.iter().any(|system| path == Path::new(system)) {
+            return Ok(Self::Link { path: path.into(), target: path.canonicalize()? });
+        }
         let flags = OpenTreeFlags::OPEN_TREE_CLONE | OpenTreeFlags::OPEN_TREE_CLOEXEC | OpenTreeFlags::AT_RECURSIVE;
         let tree = doing(format_args!("bind {}", path.display()), rustix::mount::open_tree(CWD, path, flags))?;
         Ok(Self::Mount { path: path.into(), tree, is_folder: path.is_dir() })
@@ -122,7 +126,10 @@ fn staged(path: impl AsRef<Path>) -> PathBuf {
 
 fn open_parts(layout: &Layout) -> io::Result<Vec<Part>> {
     let fixed = SYSTEM_PATHS.iter().chain(&DEVICES).map(Path::new).filter(|path| path.exists());
-    let mut paths: Vec<&Path> = fixed.chain(layout.readable.iter().map(PathBuf::as_path)).collect();
+    let is_link_to_file = |path: &&PathBuf| path.is_symlink() && path.is_file();
+    let targets: Vec<PathBuf> =
+        layout.readable.iter().filter(is_link_to_file).flat_map(|link| link.canonicalize()).collect();
+    let mut paths: Vec<&Path> = fixed.chain(layout.readable.iter().chain(&targets).map(PathBuf::as_path)).collect();
     paths.sort();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     paths.into_iter().map(Part::open).collect()

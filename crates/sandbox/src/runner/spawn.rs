@@ -17,7 +17,7 @@ const CHILD_STACK: usize = 64 << 10;
 /// Received descriptors must lie above the numbers that they will be given.
 const RESERVED_DESCRIPTORS: i32 = 8;
 /// Few, since each may be a pipe or socket that holds memory which is not counted.
-const OPEN_FILES: u64 = 256;
+pub(crate) const OPEN_FILES: u64 = 256;
 
 /// A program that has started. It leads a process group.
 pub(super) struct Child {
@@ -64,14 +64,14 @@ impl Spawner {
         Ok(Self { pass, fence, own_task_count, stack: vec![0; CHILD_STACK], _reserved: reserved })
     }
 
-    pub(super) fn spawn(&mut self, command: &Command, descriptors: Vec<OwnedFd>) -> io::Result<Started> {
+    pub(super) fn spawn(&mut self, command: &Command, descriptors: &[OwnedFd]) -> io::Result<Started> {
         let (arguments, environment) = (c_strings(&command.arguments)?, c_strings(&command.environment)?);
         let limits = self.resource_limits(&command.limits);
         self.fence.as_mut().map(Fence::prepare).transpose()?;
         let mut launch = Launch {
             pass: self.pass,
             fence: self.fence.as_mut(),
-            descriptors: &descriptors,
+            descriptors,
             limits: &limits,
             arguments: &pointers(&arguments),
             environment: &pointers(&environment),

@@ -1,13 +1,15 @@
 //! Waits for a program, kills it at a limit, and adds up what it used.
 
-use std::os::fd::BorrowedFd;
+use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Signal;
 
-use super::meter::Meter;
+use super::meter::{Meter, Reading};
 use super::spawn::Child;
+use crate::waiting::{Activity, Waiting};
+use crate::wire::{Channel, Response};
 use crate::{Ending, Limit, Limits, Usage, streams};
 
 const POLL: Duration = Duration::from_millis(4);
@@ -16,13 +18,45 @@ const TREE_POLL: Duration = Duration::from_millis(8);
 /// The number of writes is only evidence for a hint, so it is read less often.
 const POLLS_PER_WRITE_COUNT: u32 = 8;
 
+/// In a dialogue, the judge hears of waiting in steps of this much.
+const WORTH_MENTIONING: Duration = Duration::from_millis(100);
+
+/// Who reads what the program prints.
+#[derive(Clone, Copy)]
+pub(super) enum Listener<'a> {
+    /// The judge, from these pipes. While one is full, the program is not to blame for standing still.
+    Judge(&'a [OwnedFd]),
+    /// Another program. The judge carries the bytes across, and applies the wall limit.
+    Partner,
+}
+
+/// `busy` says that it has used much CPU time since the last look, which saves asking each of its threads.
+fn activity(reading: &Reading, busy: bool, listener: Listener<'_>) -> Activity {
+    let is_full = |pipe: &OwnedFd| {
+        let mut watched = [PollFd::new(pipe, PollFlags::OUT)];
+        streams::wait(&mut watched, Duration::ZERO).is_ok() && watched[0].revents().is_empty()
+    };
+    match listener {
+        _ if reading.is_ready || busy || reading.has_ready_thread() => Activity::Ready,
+        Listener::Judge(pipes) if pipes.iter().any(is_full) => Activity::Held,
+        _ => Activity::Asleep,
+    }
+}
+
 /// Returns once the program and everything that it started are gone.
-pub(super) fn watch(child: &Child, limits: &Limits, whole_tree: bool, judge: BorrowedFd<'_>) -> (Ending, Usage) {
-    let mut meter = Meter::new(child.pid, whole_tree);
-    let mut usage = Usage::default();
-    let mut polls: u32 = 0;
+pub(super) fn watch(
+    child: &Child,
+    limits: &Limits,
+    whole_tree: bool,
+    judge: &Channel,
+    listener: Listener<'_>,
+) -> (Ending, Usage) {
+    let (mut meter, mut waiting) = (Meter::new(child.pid, whole_tree), Waiting::default());
+    let (mut usage, mut mentioned) = (Usage::default(), Duration::ZERO);
+    let (mut polls, keeps_time) = (0_u32, matches!(listener, Listener::Judge(_)));
     let passed = loop {
-        let mut watched = [PollFd::new(&child.pidfd, PollFlags::IN), PollFd::from_borrowed_fd(judge, PollFlags::IN)];
+        let before = usage;
+        let mut watched = [PollFd::new(&child.pidfd, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
         let _ = streams::wait(&mut watched, if whole_tree { TREE_POLL } else { POLL });
         usage.wall = child.started.elapsed();
         if !watched[0].revents().is_empty() {
@@ -36,6 +70,12 @@ pub(super) fn watch(child: &Child, limits: &Limits, whole_tree: bool, judge: Bor
         usage.cpu = usage.cpu.max(reading.cpu);
         usage.memory = usage.memory.max(reading.memory);
         usage.stack = usage.stack.max(reading.stack);
+        let busy = (usage.cpu - before.cpu) * 2 > usage.wall - before.wall;
+        usage.waited = waiting.look(usage.wall, usage.cpu, activity(&reading, busy, listener));
+        if !keeps_time && usage.waited > mentioned + WORTH_MENTIONING {
+            mentioned = usage.waited;
+            judge.mention(&Response::Waited(mentioned));
+        }
         polls += 1;
         if polls.is_multiple_of(POLLS_PER_WRITE_COUNT) {
             (usage.writes, usage.written) = meter.writes().unwrap_or((usage.writes, usage.written));
@@ -44,7 +84,7 @@ pub(super) fn watch(child: &Child, limits: &Limits, whole_tree: bool, judge: Bor
             (usage.memory > limits.memory, Limit::Memory),
             (usage.cpu > limits.cpu, Limit::Cpu),
             (reading.tasks > limits.tasks.into(), Limit::Tasks),
-            (usage.wall > limits.wall, Limit::Wall),
+            (keeps_time && usage.wall > limits.wall + usage.waited, Limit::Wall),
         ];
         if let Some((_, limit)) = checks.into_iter().find(|(passed, _)| *passed) {
             break Some(limit);

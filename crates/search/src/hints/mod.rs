@@ -1,30 +1,54 @@
 //! Hints. Each rests on evidence from runs, and says what that evidence was.
 
 mod crashes;
+mod public;
 mod resources;
 mod streams;
 
 use judge_engine::{Attempt, Error, Hint, Inputs, Program, Run, Verdict};
 use judge_files::Blob;
-use judge_problem::Problem;
+use judge_problem::{Origin, Problem};
 use judge_testgen::{Input, Spec};
 
-pub(crate) use self::crashes::sanitizer_report;
-
 type Found = Result<Option<String>, Error>;
-type Rule = fn(&Evidence<'_>) -> Found;
+struct Rule {
+    code: &'static str,
+    verdicts: &'static [Verdict],
+    /// The hint's text, if the evidence for it is there.
+    find: fn(&Evidence<'_>) -> Found,
+    /// Its text for a failure on a hidden test.
+    public: fn(&Evidence<'_>) -> Result<String, Error>,
+}
 
-/// For each verdict, the hints to try. The first that fires explains the failure.
-const RULES: [(&str, &[Verdict], Rule); 8] = [
-    ("opens-file", &[Verdict::WA, Verdict::RE, Verdict::TLE, Verdict::MLE, Verdict::OLE], streams::opens_file),
-    ("never-reads-input", &[Verdict::WA], streams::never_reads_input),
-    ("extra-output", &[Verdict::WA], streams::extra_output),
-    ("stack-overflow", &[Verdict::RE, Verdict::MLE, Verdict::WA], crashes::stack_overflow),
-    ("crash", &[Verdict::RE, Verdict::WA], crashes::crash),
-    ("garbage", &[Verdict::MLE], resources::garbage),
-    ("slow-output", &[Verdict::TLE], resources::slow_output),
-    ("slow-shape", &[Verdict::TLE], resources::slow_shape),
-];
+/// The first that fires explains the failure.
+const RULES: [Rule; 8] = {
+    use Verdict::{MLE, OLE, RE, TLE, WA};
+    [
+        Rule {
+            code: "opens-file",
+            verdicts: &[WA, RE, TLE, MLE, OLE],
+            find: streams::opens_file,
+            public: public::opens_file,
+        },
+        Rule {
+            code: "never-reads-input",
+            verdicts: &[WA],
+            find: streams::never_reads_input,
+            public: public::never_reads_input,
+        },
+        Rule { code: "extra-output", verdicts: &[WA], find: streams::extra_output, public: public::extra_output },
+        Rule {
+            code: "stack-overflow",
+            verdicts: &[RE, MLE],
+            find: crashes::stack_overflow,
+            public: public::stack_overflow,
+        },
+        Rule { code: "crash", verdicts: &[RE], find: crashes::crash, public: public::crash },
+        Rule { code: "garbage", verdicts: &[MLE], find: resources::garbage, public: public::garbage },
+        Rule { code: "slow-output", verdicts: &[TLE], find: resources::slow_output, public: public::slow_output },
+        Rule { code: "slow-shape", verdicts: &[TLE], find: resources::slow_shape, public: public::slow_shape },
+    ]
+};
 
 /// One failure, and what else is known of the program.
 pub(crate) struct Evidence<'a> {
@@ -43,29 +67,20 @@ pub fn hints(
     failure: &Attempt,
     others: &[Attempt],
 ) -> Result<Vec<Hint>, Error> {
-    Evidence { program, problem, inputs: None, failure, others }.hints()
-}
-
-/// A hint for someone who must not see the input behind it. Some hints quote what the program
-/// printed, and a program can print its input.
-pub fn discreet(hint: &Hint) -> Hint {
-    let text = match hint.code.as_str() {
-        "crash" => "It crashes on a hidden test.",
-        "extra-output" => "The right answer is there, amid other text. Print no prompts or debugging lines.",
-        _ => &hint.text,
-    };
-    Hint { code: hint.code.clone(), text: text.into() }
+    Evidence { program, problem, inputs: None, failure, others }.hints(failure.origin != Origin::Sample)
 }
 
 impl Evidence<'_> {
-    pub(crate) fn hints(&self) -> Result<Vec<Hint>, Error> {
+    /// With a public text too if the failure is on a hidden test.
+    pub(crate) fn hints(&self, is_hidden: bool) -> Result<Vec<Hint>, Error> {
         // Hints run the program again on its input, which an interactive one does not read.
         if self.problem.interactor.is_some() {
             return Ok(Vec::new());
         }
-        for (code, _, rule) in RULES.iter().filter(|(_, verdicts, _)| verdicts.contains(&self.failure.verdict)) {
-            if let Some(text) = rule(self)? {
-                return Ok(vec![Hint { code: (*code).into(), text }]);
+        for rule in RULES.iter().filter(|rule| rule.verdicts.contains(&self.failure.verdict)) {
+            if let Some(text) = (rule.find)(self)? {
+                let public_text = if is_hidden { (rule.public)(self)? } else { String::new() };
+                return Ok(vec![Hint { code: rule.code.into(), text, public_text }]);
             }
         }
         Ok(Vec::new())
@@ -73,6 +88,11 @@ impl Evidence<'_> {
 
     fn all(&self) -> impl Iterator<Item = &Attempt> {
         self.others.iter().chain([self.failure])
+    }
+
+    /// The other attempts whose names and figures a hint may quote. One about a sample is shown to students as it is.
+    fn quotable(&self) -> impl Iterator<Item = &Attempt> {
+        self.others.iter().filter(|other| self.failure.origin != Origin::Sample || other.origin == Origin::Sample)
     }
 
     fn rerun(&self, input: &Blob) -> Result<Run, Error> {

@@ -68,7 +68,7 @@ pub(super) fn slow_shape(evidence: &Evidence<'_>) -> Found {
         other.run.failure.is_none() && other.run.memory > 0 && other.input.len() * 10 >= failure.input.len() * 9
     };
     let fastest =
-        evidence.others.iter().filter(as_large).filter(|_| failure.input.len() > 200).min_by_key(|other| other.run.cpu);
+        evidence.quotable().filter(as_large).filter(|_| failure.input.len() > 200).min_by_key(|other| other.run.cpu);
     let contrast = fastest.filter(|other| other.run.cpu * FAST < failure.run.limits.time).map(|other| {
         let mine = if failure.name.is_empty() { "this input".into() } else { shape(failure) };
         format!(

@@ -35,24 +35,35 @@ fn only_output<'a>(evidence: &'a Evidence<'_>) -> Option<&'a Blob> {
         .then_some(&evidence.failure.run.output)
 }
 
-pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
-    let (text, run) = (evidence.program.source.text(), &evidence.failure.run);
+/// The first line of the source that opens a file by name, and that name.
+pub(super) fn opened_file(evidence: &Evidence<'_>) -> Option<(usize, String)> {
+    let text = evidence.program.source.text();
     let opened = live_lines(&text).into_iter().filter(|(_, line)| line.contains(['"', '\''])).filter(|(_, line)| {
         ["open", "stream", "file", "read", "path", "writer"].iter().any(|word| line.to_lowercase().contains(word))
     });
-    let Some((line, file)) = opened
-        .take(50)
-        .find_map(|(number, line)| Some((number, capture(OPENS, line).filter(|file| !file.starts_with("/dev/"))?)))
-    else {
-        return Ok(None);
-    };
+    opened.take(50).find_map(|(number, line)| {
+        Some((number, capture(OPENS, line).filter(|file| !file.starts_with("/dev/"))?.into()))
+    })
+}
+
+/// Whether it leaves its input untouched. A warm run does not show that, so this makes a cold one.
+fn ignores_input(evidence: &Evidence<'_>) -> Result<bool, judge_engine::Error> {
+    let input = &evidence.failure.input;
+    Ok(!input.is_empty()
+        && !evidence.all().any(|attempt| attempt.run.usage.read_input)
+        && !evidence.rerun(input)?.usage.read_input)
+}
+
+pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
+    let run = &evidence.failure.run;
+    let Some((line, file)) = opened_file(evidence) else { return Ok(None) };
     let symptom = if MISSING_FILE.iter().any(|words| run.stderr.contains(words)) {
         "it reports that the file is missing"
     } else if evidence.all().all(|attempt| attempt.verdict != Verdict::AC && attempt.run.output.is_empty())
         && run.exception.is_none()
     {
         "it prints nothing for any input"
-    } else if only_output(evidence).is_some() && run.exception.is_none() {
+    } else if only_output(evidence).is_some() && run.exception.is_none() && ignores_input(evidence)? {
         "it prints the same for every input"
     } else {
         return Ok(None);
@@ -65,6 +76,9 @@ pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
 
 pub(super) fn never_reads_input(evidence: &Evidence<'_>) -> Found {
     let Some(output) = only_output(evidence).filter(|output| !output.is_empty()) else { return Ok(None) };
+    if !ignores_input(evidence)? {
+        return Ok(None);
+    }
     let unfed = evidence.rerun(&Blob::empty())?;
     if unfed.failure.is_some() || unfed.output.hash()? != output.hash()? {
         return Ok(None);
@@ -79,8 +93,15 @@ pub(super) fn never_reads_input(evidence: &Evidence<'_>) -> Found {
 
 pub(super) fn extra_output(evidence: &Evidence<'_>) -> Found {
     let mut first_extra: Option<String> = None;
+    let is_read = |attempt: &Attempt| attempt.verdict != Verdict::WA || !attempt.run.output.is_forgotten();
+    let runs = if evidence.all().all(is_read) { "every failing run" } else { "the first failing runs" };
     let (mut answers, mut wordy): (HashSet<&str>, bool) = (HashSet::new(), true);
-    let small = |attempt: &&Attempt| attempt.verdict == Verdict::WA && attempt.run.output.len() < 100_000;
+    let small = |attempt: &&Attempt| {
+        attempt.verdict == Verdict::WA && attempt.run.output.len() < 100_000 && !attempt.run.output.is_forgotten()
+    };
+    if !small(&evidence.failure) {
+        return Ok(None);
+    }
     for (attempt, answer) in [evidence.failure]
         .into_iter()
         .chain(evidence.others)
@@ -98,7 +119,7 @@ pub(super) fn extra_output(evidence: &Evidence<'_>) -> Found {
     }
     // Stray numbers hold a short answer by chance, so without words it takes several answers to be sure.
     Ok(first_extra.filter(|_| wordy || answers.len() >= 4).map(|extra| {
-        format!("The right answer is there in every failing run, amid other text such as `{extra}`. Print no prompts or debugging lines, or send them to standard error.")
+        format!("The right answer is there in {runs}, amid other text such as `{extra}`. Print no prompts or debugging lines, or send them to standard error.")
     }))
 }
 

@@ -59,7 +59,10 @@ fn add_arbiter(engine: &Engine, folder: &str, arbiter: &Arbiter, call: &str, fil
         let main = safe(&code.compiled[0]);
         let renamed = code.files.remove(&code.compiled[0]).map(|blob| (main.clone(), blob));
         let (build, program) = match source.language.name.as_str() {
-            "cpp" => (format!("g++ -std=gnu++20 -O2 -I. -o program {main}"), "\"$here/program\"".into()),
+            "cpp" => (
+                format!("g++ {} -O2 -I. -o program {main}", code.flags.first().map_or("-std=gnu++20", String::as_str)),
+                "\"$here/program\"".into(),
+            ),
             "c" => (format!("gcc -O2 -I. -o program {main} -lm"), "\"$here/program\"".into()),
             "python" => ("true".into(), format!("python3 \"$here/{main}\"")),
             _ => {
@@ -140,7 +143,7 @@ pub(super) fn add_validators(
     let mut hashes = std::collections::BTreeSet::new();
     for test in tests {
         inputs
-            .read_with(&test.name, &test.input, &test.arguments)?
+            .read_with(&test.name, &test.input, Some(&test.arguments))?
             .map_err(|why| Error::usage("illegal-input", why))?;
         hashes.insert(format!("    \"{:x}\",\n", Sha256::digest(test.input.bytes()?)));
     }

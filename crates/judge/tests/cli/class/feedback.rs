@@ -41,6 +41,36 @@ fn feedback_has_a_shrunk_counterexample_and_nothing_hidden() {
 }
 
 #[test]
+fn nothing_that_a_run_on_a_hidden_test_chooses_reaches_the_student() {
+    needs!("python3", "gcc");
+    let desk = Desk::new();
+    desk.one_test("173\n", "1\n")
+        .write("class/status.sh", "#!/bin/sh\nread n; exit ${n:-2}")
+        .write("class/plain.py", "[][0]");
+    desk.write(
+        "class/line.py",
+        "import sys\nn = input()\nsys.exit(f'File \"line.py\", line {n}\\nRecursionError: {n}')",
+    );
+    desk.write("class/named.py", "raise type('E' + input() + 'Error', (Exception,), {})");
+    desk.write("class/hungry.py", "x = b'x' * (int(input()) << 20)")
+        .write("t/sampled_2.in", "173\n")
+        .write("t/sampled_2.ans", "1\n");
+    desk.run("grade class -p t").expect(0, &[]);
+    for student in ["status", "line", "named", "hungry"] {
+        let feedback = desk.read(&format!("graded/feedback/{student}.txt"));
+        let tests = feedback.lines().filter(|line| line.contains("  hidden test"));
+        assert_eq!(tests.map(|line| line.split_whitespace().count()).collect::<Vec<_>>(), [4, 4], "{feedback}");
+        assert!(
+            !(feedback + &desk.read(&format!("graded/gradescope/{student}/results.json"))).contains("173"),
+            "{student}"
+        );
+    }
+    let flowed = |student: &str| desk.read(&format!("graded/feedback/{student}.txt")).replace('\n', " ");
+    assert!(flowed("status").contains("its exit status is not zero. It exits with status 2 when given no input"));
+    assert!(flowed("plain").contains("with IndexError"));
+}
+
+#[test]
 fn stress_lists_the_accepted_that_it_breaks_with_the_tests_to_add() {
     let desk = Desk::new();
     searchable(&desk);

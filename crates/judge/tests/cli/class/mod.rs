@@ -5,10 +5,12 @@ mod basics;
 mod exports;
 mod feedback;
 mod layouts;
+mod matching;
 mod page;
 mod resuming;
 mod rosters;
 mod scoring;
+mod teams;
 
 use std::io::Write;
 

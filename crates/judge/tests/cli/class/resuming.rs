@@ -26,7 +26,8 @@ fn a_second_run_judges_only_what_changed() {
         ("testcases/echo/tests/4.in", "5\n", 2),
         ("testcases/echo/tests/4.ans", "5\n", 2),
         ("judge.toml", "[problems.echo]\n[languages.c]\nextra_flags = [\"-DX\"]", 5),
-        ("testcases/echo/tests/4.ans", "5\r\n", 0),
+        ("testcases/echo/tests/4.ans", "5\r\n", 2),
+        ("testcases/echo/tests/4.in", "5\r\n", 0),
     ] {
         assert_eq!(tests_run(desk.write(file, content), ""), wanted, "{file}");
     }

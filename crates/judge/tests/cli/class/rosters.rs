@@ -64,14 +64,21 @@ fn the_missing_get_nothing_unless_a_strangers_work_may_be_theirs() {
     );
     let grades = desk.read("graded/grades.csv");
     assert!(
-        grades.contains("\nJo Park,echo,,0,,,,,0,100,,missing,2,")
+        // Any of the strangers could be anyone, in another script or under a nickname.
+        grades.contains("\nJo Park,echo,,,,,,,,100,,ungraded,2,")
             && grades.contains("\nZedd,echo,,,,,,,,100,,ungraded,1,"),
         "{grades}"
     );
     desk.write("roster.csv", "name,id,alias\nZedd,1,zed\nAnn Lee,3,\nAnn Lee,4,leeann\n");
     let result = desk
         .run("grade class --roster roster.csv --json")
-        .expect(0, &["`20240001_김철수` is not on the roster"])
+        .expect(3, &["`20240001_김철수` is not on the roster"])
+        .json();
+    assert_eq!(rows(&result["missing"], &["student", "points"]), ["Ann Lee (3) null"]);
+    let result = desk
+        .write("roster.csv", desk.read("roster.csv") + "20240001_김철수,5,\n")
+        .run("grade class --roster roster.csv --json")
+        .expect(0, &[])
         .json();
     assert_eq!(
         rows(&result["students"], &["name", "points"]),

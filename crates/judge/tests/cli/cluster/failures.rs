@@ -97,11 +97,15 @@ fn a_job_that_keeps_killing_workers_is_a_judge_error_but_one_that_is_handed_back
 }
 
 #[test]
-fn a_worker_whose_cache_is_gone_hands_its_job_back_and_stops() {
+fn a_worker_whose_cache_cannot_be_mended_hands_its_job_back_and_stops() {
     let desk = class(3, 0.0);
     let Some(server) = Server::start(&desk) else { return };
     let sick = server.worker("sick");
-    std::fs::remove_dir_all(desk.path(".cache-sick")).unwrap();
+    crate::desk::eventually("the removal of the cache", || {
+        std::fs::remove_dir_all(desk.path(".cache-sick"))
+            .and_then(|()| std::fs::write(desk.path(".cache-sick"), ""))
+            .ok()
+    });
     let grader = server.grade("out", "");
     sick.finish().expect(3, &["the cache cannot be used"]);
     let _healthy = server.worker("healthy");

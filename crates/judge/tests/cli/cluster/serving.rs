@@ -88,3 +88,20 @@ fn a_long_job_stays_with_its_worker_and_a_large_outcome_arrives() {
     assert!(result["submissions"][0]["verdict"] == "AC" && result["effort"]["tests_run"] == 1500);
     assert_eq!(workers.iter().map(|worker| worker.times_said("judging")).sum::<usize>(), 1);
 }
+
+#[test]
+fn a_worker_with_a_slow_toolchain_serves_at_once_and_stops_when_told() {
+    let mut desk = Desk::new();
+    // It outlasts the test's patience unless the worker's end releases it.
+    let stuck = "#!/bin/sh\ni=0; while kill -0 $PPID 2>/dev/null && [ $((i += 1)) -lt 3000 ]; do sleep 0.1; done\n";
+    let tools = desk.write_script("tools/gcc", stuck).path("tools");
+    desk.prefer(&tools);
+    crate::class::echo_project(&desk, "");
+    let Some(server) = Server::start(&desk) else { return };
+    let worker = server.worker_with("slow", &format!("--cluster {} --languages c,script", server.url()));
+    desk.write("class/ann.sh", crate::class::RIGHT)
+        .run(&format!("grade class --cluster {}", server.url()))
+        .expect(0, &["1 accepted"]);
+    worker.signal(rustix::process::Signal::TERM);
+    worker.finish().expect(0, &["stopped after 1 job"]);
+}

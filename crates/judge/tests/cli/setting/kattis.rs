@@ -20,6 +20,7 @@ fn a_legacy_package_is_scored_by_its_groups_and_validated_with_their_flags() {
     desk.write("p/problem.yaml", "name: Echo\ntype: scoring\nlimts: 3\nlimits:\n  memory: 64\n");
     desk.write("p/data/secret/g1/testdata.yaml", "accept_score: 40\ngrader_flags: min\ninput_validator_flags: 5\n");
     desk.write("p/data/secret/g2/testdata.yaml", "accept_score: 30\non_reject: continue\n")
+        .write("p/data/testdata.yaml", "on_reject: continue\n")
         .write("p/data/secret/testdata.yaml", "on_reject: continue\n")
         .write("p/input_validators/v.ctd", "EOF");
     desk.write("p/input_validators/v.sh", sh("read n; [ $n -le ${1:-100} ] && exit 42; echo too large; exit 43"));

@@ -5,6 +5,7 @@ mod checkers;
 mod groups;
 mod interactive;
 mod kattis;
+mod package_rules;
 mod polygon;
 mod verifying;
 

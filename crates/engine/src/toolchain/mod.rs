@@ -1,14 +1,19 @@
 //! Finds the real programs behind a language's tools, and the folders that they need.
 
+mod asking;
+mod shims;
+
 use std::collections::HashMap;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+
 use std::sync::{Arc, Mutex, OnceLock};
 
 use judge_files::{Blob, Key, file_name, folder_of};
 use judge_sandbox::SYSTEM_PATHS;
 
+pub(crate) use self::asking::ask;
+use self::shims::behind_shim;
 use crate::languages::Placeholders;
 use crate::{Engine, Error, Language, lock};
 
@@ -74,6 +79,23 @@ impl Toolchain {
             .with_all("packages", self.packages.iter().map(|folder| text(folder)).collect())
     }
 
+    /// A name for exactly these tools, as a box sees them.
+    pub(crate) fn key(&self) -> Key {
+        let paths = self.compiler.iter().chain(&self.runtime).chain(&self.readable);
+        Key::default().with(&self.version).with_all(paths.map(|path| path.as_os_str().as_encoded_bytes()))
+    }
+
+    /// A language's `build` command for these files.
+    pub(crate) fn command(&self, template: &[String], files: &[String], flags: Vec<String>) -> Vec<String> {
+        // With `./`, no name can be taken for an option.
+        let sources: Vec<String> = files.iter().map(|path| format!("./{path}")).collect();
+        self.placeholders()
+            .with("main", &sources[0])
+            .with_all("sources", sources)
+            .with_all("flags", flags)
+            .command(template)
+    }
+
     /// The folders of its programs, for a `PATH`.
     pub(crate) fn folders(&self) -> impl Iterator<Item = String> {
         self.compiler.iter().chain(&self.runtime).map(|program| text(folder_of(program)))
@@ -83,11 +105,22 @@ impl Toolchain {
         if !["/", "/usr", "/usr/local"].map(Path::new).contains(&prefix) {
             let parts = PREFIX_PARTS.iter().filter(|part| prefix.join(part).exists());
             self.readable.extend(parts.map(|part| prefix.join(part.split('/').next().unwrap_or(part))));
+            // A cross compiler, as conda's all are, keeps its C library in a folder named after its target.
+            let entries = std::fs::read_dir(prefix).into_iter().flatten().flatten().map(|entry| entry.path());
+            self.readable.extend(entries.filter(|path| {
+                file_name(path).starts_with(std::env::consts::ARCH) && file_name(path).contains("-linux-")
+            }));
         }
     }
 
+    /// Grants each link on the way to a program, since a box must be able to follow them.
     fn grant_program(&mut self, program: &Path) {
-        for program in [program.to_path_buf()].into_iter().chain(program.canonicalize()) {
+        let next = |link: &PathBuf| {
+            let target = folder_of(link).join(link.read_link().ok()?);
+            let is_roundabout = target.components().any(|part| part == std::path::Component::ParentDir);
+            Some(if is_roundabout { folder_of(&target).canonicalize().ok()?.join(target.file_name()?) } else { target })
+        };
+        for program in std::iter::successors(Some(program.to_path_buf()), next).take(16).chain(program.canonicalize()) {
             match home(&program) {
                 Some(prefix)
                     if std::env::home_dir().is_none_or(|own| own != prefix && own.join(".local") != prefix) =>
@@ -135,29 +168,6 @@ fn follow_links(mut program: PathBuf) -> PathBuf {
     program
 }
 
-/// The user's own tool is asked about itself, outside any box and with nothing of any submission.
-pub(crate) fn ask(program: &Path, arguments: &[String]) -> Result<String, String> {
-    ask_with(program, arguments, Vec::new())
-}
-
-fn ask_with(program: &Path, arguments: &[String], environment: Vec<(String, String)>) -> Result<String, String> {
-    let mut command = Command::new(program);
-    // With this, Python does not import from the current folder, which may hold submissions.
-    let output = command
-        .args(arguments)
-        .envs(environment)
-        .env("PYTHONSAFEPATH", "1")
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| error.to_string())?;
-    let text = String::from_utf8_lossy(if output.stdout.is_empty() || !output.status.success() {
-        &output.stderr
-    } else {
-        &output.stdout
-    });
-    if output.status.success() { Ok(text.trim().into()) } else { Err(text.trim().into()) }
-}
-
 /// A path whose last part may end with `*`.
 fn expand(pattern: &str) -> Vec<PathBuf> {
     let Some(start) = pattern.strip_suffix('*').map(Path::new) else { return vec![pattern.into()] };
@@ -166,6 +176,12 @@ fn expand(pattern: &str) -> Vec<PathBuf> {
 }
 
 impl Engine {
+    /// Whether a language's programs are on the `PATH`. Unlike [`Self::toolchain`], this runs none of them.
+    pub fn seems_installed(&self, language: &Language) -> bool {
+        let is_there = |names: &Vec<String>| names.iter().any(|name| find_program(name, None).is_some());
+        language.settings.compiler.as_ref().or(language.settings.runtime.as_ref()).is_none_or(is_there)
+    }
+
     pub fn toolchain(&self, language: &Language) -> Found {
         let cell = Arc::clone(lock(&self.toolchains.0).entry(language.name.clone()).or_default());
         cell.get_or_init(|| self.find_toolchain(language).map(Arc::new)).clone()
@@ -187,15 +203,15 @@ impl Engine {
         };
         let mut tools = Toolchain { compiler: seek(&settings.compiler, None)?, ..Toolchain::default() };
         if settings.locate.is_none() {
-            tools.compiler = tools.compiler.map(follow_links);
+            tools.compiler = tools.compiler.map(behind_shim).map(follow_links);
         }
         let runtime = seek(&settings.runtime, tools.compiler.as_deref().map(folder_of))?;
-        tools.runtime = if settings.locate.is_some() { runtime } else { runtime.map(follow_links) };
+        tools.runtime = if settings.locate.is_some() { runtime } else { runtime.map(behind_shim).map(follow_links) };
         let mut prefixes: Vec<PathBuf> = Vec::new();
         if let Some(main) = tools.compiler.as_mut().or(tools.runtime.as_mut()) {
             let fails = |why: String| broken(format!("{} fails: {why}", main.display()));
             if let Some(arguments) = &settings.locate {
-                prefixes = ask(main, arguments).map_err(fails)?.lines().map(PathBuf::from).collect();
+                prefixes = ask(main, arguments, Vec::new()).map_err(fails)?.lines().map(PathBuf::from).collect();
                 let real = prefixes
                     .first()
                     .map(|real| if real.is_dir() { real.join("bin").join(file_name(main)) } else { real.clone() });
@@ -258,7 +274,7 @@ impl Engine {
         {
             return Ok(known);
         }
-        let said = ask_with(program, arguments, environment)?;
+        let said = ask(program, arguments, environment)?;
         let version = said
             .lines()
             .find(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with("Picked up"))

@@ -1,69 +1,22 @@
 //! Who is in the class: a plain list, a Canvas gradebook or a Moodle grading worksheet.
 
-use std::collections::{BTreeSet, HashMap};
+mod columns;
+mod matching;
+mod worksheet;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use judge_files::{find_words, plain};
+use judge_files::plain;
 use judge_problem::Error;
 
-use crate::Platform;
-use crate::intake::Owner;
+pub use self::columns::ChosenColumns;
+use self::columns::Columns;
+pub(crate) use self::matching::Match;
+use self::worksheet::Worksheet;
 use crate::table::{Row, Table};
-use crate::worksheet::Worksheet;
+use crate::{Platform, RosterColumns};
 
-// Headings, as `plain` leaves them. In each list the likelier come first.
-const NAME: &[&str] = &[
-    "fullname",
-    "studentname",
-    "name",
-    "student",
-    "displayname",
-    "성명",
-    "이름",
-    "학생명",
-    "학생",
-    "전체이름",
-    "vollständigername",
-    "nomcomplet",
-    "nombrecompleto",
-    "氏名",
-    "姓名",
-];
-const GIVEN: &[&str] = &["firstname", "givenname", "forename", "first", "vorname", "prénom", "nombre"];
-const FAMILY: &[&str] = &["lastname", "surname", "familyname", "last", "nachname", "nom", "apellidos", "apellido"];
-const ID: &[&str] = &[
-    "학번",
-    "studentid",
-    "studentnumber",
-    "studentno",
-    "sisuserid",
-    "idnumber",
-    "sid",
-    "matrikelnummer",
-    "学籍番号",
-    "学号",
-    "id",
-    "userid",
-    "sisloginid",
-    "loginid",
-    "login",
-    "username",
-    "user",
-    "netid",
-    "아이디",
-    "사용자id",
-    "handle",
-    "github",
-    "githubusername",
-    "alias",
-    "aliases",
-    "folder",
-    "email",
-    "emailaddress",
-    "이메일",
-    "이메일주소",
-    "mail",
-];
 /// Rows of a Canvas gradebook, and of lists, that are no students.
 const NOBODY: [&str; 7] = ["pointspossible", "studenttest", "teststudent", "total", "average", "합계", "평균"];
 
@@ -83,21 +36,11 @@ pub struct Roster {
     /// For each id and each name, made plain, the people who have it.
     ids: HashMap<String, BTreeSet<usize>>,
     names: HashMap<String, BTreeSet<usize>>,
-}
-
-pub(crate) enum Match {
-    One(usize),
-    /// Any of these, or nobody.
-    Unsure(Vec<usize>),
-}
-
-impl Match {
-    pub(crate) fn rows(self) -> Vec<usize> {
-        match self {
-            Self::One(row) => vec![row],
-            Self::Unsure(rows) => rows,
-        }
-    }
+    /// For each team's name made plain, the teams of that name with their members.
+    teams: HashMap<String, BTreeMap<String, BTreeSet<usize>>>,
+    /// GitHub accounts, in lower case.
+    accounts: HashMap<String, usize>,
+    columns: Columns,
 }
 
 /// An id without the zeros that a spreadsheet would drop, or the `.0` that it would add.
@@ -113,11 +56,8 @@ fn name_keys(name: &str) -> Vec<String> {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        let known = |heading: &str| {
-            [NAME, GIVEN, FAMILY, ID, crate::worksheet::HEADINGS].iter().any(|list| list.contains(&heading))
-        };
-        let mut table = Table::read(path, &known)?;
+    pub fn read(path: &Path, chosen: &ChosenColumns) -> Result<Self, Error> {
+        let mut table = Table::read(path, &|heading| chosen.knows(heading) || worksheet::HEADINGS.contains(&heading))?;
         let has_digit = |row: &Row| row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
         // A header in another language is the one row without a number.
         if table.header.is_empty()
@@ -128,7 +68,14 @@ impl Roster {
             table.header = table.rows.drain(..first).next_back().map(|row| row.cells).unwrap_or_default();
         }
         let worksheet = Worksheet::of(&table)?;
+        let mut columns = Columns::of(&table, chosen)?;
+        if let Some(worksheet) = &worksheet {
+            worksheet.amend(&mut columns);
+        }
         let mut roster = Self {
+            columns,
+            teams: HashMap::new(),
+            accounts: HashMap::new(),
             table,
             people: Vec::new(),
             worksheet,
@@ -145,7 +92,59 @@ impl Roster {
                 format!("{} lists no students. Give it a column called name or id", path.display()),
             ));
         }
+        if roster.columns.lacks_half_a_name {
+            let [name, ..] = roster.columns.headings(&roster.table);
+            roster.warnings.push(format!(
+                "{}: names are taken from `{}` alone. If another column has the rest of them, say which is which, as in --columns given=HEADING,family=HEADING",
+                path.display(), name.concat()
+            ));
+        }
         Ok(roster)
+    }
+
+    /// Takes teams from a second table, which has a row for each member.
+    pub fn add_teams(&mut self, path: &Path) -> Result<(), Error> {
+        let groups = Self::read(path, &ChosenColumns::default())?;
+        if groups.columns.teams.is_empty() {
+            return Err(Error::new(
+                "config",
+                format!("{} names no teams. Give it a column called group", path.display()),
+            ));
+        }
+        for Person { name, row, .. } in &groups.people {
+            let ids = groups.columns.ids.iter().map(|column| row.cell(*column));
+            let known = ids.chain([name.as_str()]).map(|text| (text, self.called(text)));
+            // Two kinds of id can share a number, so a member's name must not speak against it.
+            let named = self.called(name);
+            let found = known
+                .filter(|(text, rows)| !text.is_empty() && rows.len() == 1)
+                .map(|(_, rows)| rows[0])
+                .find(|own| named.is_empty() || named.contains(own));
+            let message = format!(
+                "`{name}` is no one student of {}. Write the name or the id as that has it",
+                self.table.path.display()
+            );
+            let member = found.ok_or_else(|| groups.table.mistake(row, &message))?;
+            groups.columns.teams.iter().for_each(|column| self.join(row.cell(*column), member));
+        }
+        Ok(())
+    }
+
+    fn join(&mut self, team: &str, member: usize) {
+        if !plain(team).is_empty() {
+            self.teams.entry(plain(team)).or_default().entry(team.into()).or_default().insert(member);
+        }
+    }
+
+    /// The columns that were used.
+    pub fn columns(&self) -> RosterColumns {
+        let [name, id, group] = self.columns.headings(&self.table);
+        RosterColumns { file: judge_files::path_text(&self.table.path), name, id, group }
+    }
+
+    /// False for a worksheet under blind marking.
+    fn has_names(&self) -> bool {
+        !self.columns.name.is_empty()
     }
 
     pub(crate) fn is_canvas(&self) -> bool {
@@ -156,17 +155,11 @@ impl Roster {
 
     fn enrol(&mut self, row: Row) -> Result<(), Error> {
         let table = &self.table;
-        let [whole, given, family] = [NAME, GIVEN, FAMILY].map(|headings| table.column(headings));
-        let columns: Vec<usize> = ID.iter().filter_map(|heading| table.column(&[heading])).collect();
-        let mut ids: Vec<&str> = columns.iter().map(|column| row.cell(*column)).filter(|id| !id.is_empty()).collect();
-        let mut name = match (&self.worksheet, given, family) {
-            (Some(worksheet), ..) => row.cell(worksheet.name).to_owned(),
-            (_, Some(_), _) | (_, _, Some(_)) if whole.is_none() || given.is_none() != family.is_none() => {
-                format!("{} {}", row.cell(given.or(whole)), row.cell(family.or(whole))).trim().into()
-            }
-            _ => row.cell(whole).into(),
+        let filled = |columns: &[usize]| -> Vec<&str> {
+            columns.iter().map(|column| row.cell(*column)).filter(|cell| !cell.is_empty()).collect()
         };
-        if self.worksheet.is_none() && columns.is_empty() && [whole, given, family] == [None; 3] {
+        let (mut name, mut ids) = (filled(&self.columns.name).join(" "), filled(&self.columns.ids));
+        if self.worksheet.is_none() && self.columns.ids.is_empty() && self.columns.name.is_empty() {
             // Without headings, a name is what has no digits, and a row's own number is no id.
             let counts =
                 |cell: &&str| !cell.is_empty() && (row.cells.len() == 1 || cell.parse() != Ok(self.people.len() + 1));
@@ -213,61 +206,14 @@ impl Roster {
         for key in name_keys(&name) {
             self.names.entry(key).or_default().insert(at);
         }
+        let account = row.cell(table.column(&["githubusername"])).to_lowercase();
+        self.accounts.extend((!account.is_empty()).then_some((account, at)));
+        for column in self.columns.teams.clone() {
+            self.join(row.cell(column), at);
+        }
         let late = self.worksheet.as_ref().is_some_and(|worksheet| worksheet.is_late(&row));
         let name = if name.is_empty() { id.clone().unwrap_or_else(|| row.cell(0).into()) } else { name };
         self.people.push(Person { name, id, platform, late, row });
         Ok(())
-    }
-
-    /// Whether a text is, whole, someone's name or id.
-    pub(crate) fn has(&self, text: &str) -> bool {
-        self.ids.contains_key(&id_key(text)) || self.names.contains_key(&plain(text))
-    }
-
-    /// Those whose name or id a text is.
-    pub(crate) fn called(&self, text: &str) -> Vec<usize> {
-        self.ids.get(&id_key(text)).or_else(|| self.names.get(&plain(text))).into_iter().flatten().copied().collect()
-    }
-
-    /// A platform's number is trusted most, then the whole label, then an id within it, then a name within it.
-    pub(crate) fn find(&self, owner: &Owner, has_namesake: bool) -> Match {
-        let numbered = |person: &Person| owner.platform.is_some() && person.platform == owner.platform;
-        if let Some(row) = self.people.iter().position(numbered) {
-            return Match::One(row);
-        }
-        let label = &owner.label;
-        let within = |keys: &HashMap<String, BTreeSet<usize>>, text: &str| -> BTreeSet<usize> {
-            let found: Vec<&String> = keys
-                .keys()
-                .filter(|key| {
-                    key.len() > 2
-                        && text.contains(*key)
-                        && (find_words(label, key).is_some()
-                            || label.split(|c: char| !c.is_ascii_digit()).any(|digits| id_key(digits) == **key))
-                })
-                .collect();
-            let longest =
-                found.iter().filter(|key| !found.iter().any(|other| other != *key && other.contains(key.as_str())));
-            longest.flat_map(|key| keys[*key].iter().copied()).collect()
-        };
-        let mut rows = self.called(label);
-        if rows.is_empty() {
-            let (by_id, by_name) = (within(&self.ids, &plain(label)), within(&self.names, &plain(label)));
-            rows = match by_id.intersection(&by_name).copied().collect::<Vec<usize>>() {
-                // One student's id beside another's name is a slip that only the teacher can mend.
-                both if both.is_empty() => by_id.union(&by_name).copied().collect(),
-                both => both,
-            };
-        }
-        let is_other = |row: &usize| {
-            matches!(
-                (&owner.platform, &self.people[*row].platform),
-                (Some(Platform::Canvas(_)), Some(Platform::Canvas(_)))
-            )
-        };
-        match rows[..] {
-            [row] if !has_namesake && !is_other(&row) => Match::One(row),
-            _ => Match::Unsure(rows),
-        }
     }
 }

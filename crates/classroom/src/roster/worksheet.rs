@@ -3,6 +3,7 @@
 use judge_files::find_words;
 use judge_problem::Error;
 
+use super::columns::Columns;
 use crate::table::{Row, Table, number};
 
 pub(crate) const HEADINGS: &[&str] = &["identifier", "maximumgrade"];
@@ -12,7 +13,7 @@ const FEWEST_COLUMNS: usize = 7;
 pub(crate) struct Worksheet {
     identifier: usize,
     /// `None` under blind marking.
-    pub(crate) name: Option<usize>,
+    name: Option<usize>,
     pub(crate) grade: usize,
     pub(crate) maximum: usize,
     pub(crate) comments: Option<usize>,
@@ -69,6 +70,19 @@ impl Worksheet {
         let name = table.column(&["fullname"]).or(Some(identifier + 1).filter(|name| name + 2 <= grade));
         let (comments, status) = (table.column(&["feedbackcomments"]), table.column(&["status"]));
         Ok(Some(Self { identifier, name, grade, maximum, comments, status }))
+    }
+
+    /// Corrects what the headings alone say. A worksheet's columns have fixed places, whatever their language.
+    pub(super) fn amend(&self, columns: &mut Columns) {
+        (columns.name, columns.lacks_half_a_name) = (Vec::from_iter(self.name), false);
+        columns.ids.retain(|column| *column != self.identifier);
+        // The group stands between the status and the grade, unless a marker stands between those.
+        if columns.teams.is_empty() && self.status.is_none() {
+            let first = self.name.unwrap_or(self.identifier) + 2;
+            columns.teams.extend(
+                (first.max(self.grade.saturating_sub(3))..self.grade).filter(|column| !columns.ids.contains(column)),
+            );
+        }
     }
 
     pub(crate) fn participant(&self, row: &Row) -> Option<String> {

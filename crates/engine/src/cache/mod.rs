@@ -1,8 +1,13 @@
 //! The cache: finished folders named by a key, and a scratch folder for each running judge.
 
+//!
+//! Anyone may delete any of it at any moment. So an entry comes with a [`Seal`], and work whose seal broke is done again.
+
+mod seal;
+
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
@@ -12,6 +17,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+pub(crate) use self::seal::Seal;
 use crate::{Error, lock};
 
 pub(crate) const REMEDY: &str = "Free some space, or set JUDGE_CACHE_DIR to a folder that can be written";
@@ -20,14 +26,27 @@ const DAY: Duration = Duration::from_secs(86_400);
 const KEPT_DAYS: u32 = 30;
 const LARGEST_HASHED: u64 = 32 << 20;
 
+/// How often work is done before a cache that keeps changing under it is given up on.
+pub(crate) const TRIES: usize = 5;
+
 pub(crate) struct Cache {
     pub(crate) root: PathBuf,
     pub(crate) empty: PathBuf,
     scratch: TempDir,
-    /// Held for as long as this judge lives, which tells others to leave its scratch folder alone.
-    _alive: File,
-    /// For each entry asked for so far, whether it has been found whole. Its lock is the turn to make it.
-    checked: Mutex<HashMap<PathBuf, Arc<Mutex<bool>>>>,
+    /// Locked for as long as this judge lives, which tells others to leave its scratch folder alone.
+    alive: Mutex<File>,
+    /// For each entry asked for so far, its seal from when it was found whole. Its lock is the turn to make it.
+    checked: Mutex<HashMap<PathBuf, Turn>>,
+}
+
+type Turn = Arc<Mutex<Option<Arc<Seal>>>>;
+
+/// A finished folder, and the facts that were kept with it.
+pub(crate) struct Entry<T> {
+    pub(crate) folder: PathBuf,
+    pub(crate) facts: T,
+    /// Covers its files, and the scratch folder that a run needs besides.
+    pub(crate) seal: Arc<Seal>,
 }
 
 /// What a finished folder holds, so that damage to it is noticed.
@@ -40,11 +59,26 @@ struct Record<T> {
 /// A failure to use the cache, with the remedy.
 pub(crate) fn unusable(error: FileError) -> Error {
     Error::Judge(format!(
-        "the cache cannot be used: cannot {} {}: {}. {REMEDY}",
+        "the cache cannot be used: cannot {} {}: {}",
         error.action,
         error.path.display(),
-        error.cause
+        remedy(&error.cause)
     ))
+}
+
+/// Why something could not be written in the cache, and what to do.
+pub(crate) fn remedy(cause: &std::io::Error) -> String {
+    match cause.kind() {
+        std::io::ErrorKind::FileTooLarge => judge_files::explain(cause),
+        _ => format!("{cause}. {REMEDY}"),
+    }
+}
+
+/// The error after [`TRIES`] tries.
+pub(crate) fn keeps_changing() -> Error {
+    Error::Judge(
+        "files in the cache keep being deleted or changed while they are in use. Stop whatever does that".into(),
+    )
 }
 
 fn location() -> Option<PathBuf> {
@@ -74,7 +108,35 @@ impl Cache {
         alive.lock().at("lock", &scratch)?;
         let empty = scratch.path().join("empty");
         make_public_folder(&empty)?;
-        Ok(Self { root, empty, scratch, _alive: alive, checked: Mutex::default() })
+        Ok(Self { root, empty, scratch, alive: alive.into(), checked: Mutex::default() })
+    }
+
+    /// Makes the scratch folder again if it has been deleted.
+    fn mend(&self) -> Result<(), FileError> {
+        let mut alive = lock(&self.alive);
+        if !self.empty.exists() {
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(self.scratch()).at("create", self.scratch())?;
+            *alive = File::open(self.scratch()).at("read", self.scratch())?;
+            alive.lock().at("lock", self.scratch())?;
+            make_public_folder(&self.empty)?;
+        }
+        Ok(())
+    }
+
+    /// Does some work in a new folder, and again if that folder or the scratch folder was deleted meanwhile.
+    pub(crate) fn in_temporary<T>(
+        &self,
+        mut work: impl FnMut(&Path) -> Result<T, Error>,
+    ) -> Result<(TempDir, T), Error> {
+        for _ in 0..TRIES {
+            let folder = self.temporary()?;
+            let seal = Seal::of([self.empty.clone()]);
+            let result = work(folder.path());
+            if matches!(result, Err(Error::Interrupted)) || seal.holds() && folder.path().exists() {
+                return result.map(|made| (folder, made));
+            }
+        }
+        Err(keeps_changing())
     }
 
     pub(crate) fn scratch(&self) -> &Path {
@@ -83,45 +145,71 @@ impl Cache {
 
     /// A new folder that a box may read, and that is removed when dropped.
     pub(crate) fn temporary(&self) -> Result<TempDir, Error> {
-        let folder = tempfile::Builder::new()
-            .prefix("")
-            .tempdir_in(self.scratch())
-            .at("write in", self.scratch())
-            .map_err(unusable)?;
-        make_public_folder(folder.path()).map_err(unusable)?;
-        Ok(folder)
+        let make = || {
+            self.mend()?;
+            let folder =
+                tempfile::Builder::new().prefix("").tempdir_in(self.scratch()).at("write in", self.scratch())?;
+            make_public_folder(folder.path()).map(|()| folder)
+        };
+        (1..TRIES).find_map(|_| make().ok()).map_or_else(make, Ok).map_err(unusable)
     }
 
-    /// The folder for a key and the facts kept with it. If it is missing or damaged, `make` fills a new one.
+    /// The entry for a key. If it is missing or damaged, `make` fills a new folder.
     pub(crate) fn entry<T: Serialize + DeserializeOwned>(
         &self,
         shelf: &str,
         key: &str,
-        make: impl FnOnce(&Path) -> Result<T, Error>,
-    ) -> Result<(PathBuf, T), Error> {
+        mut make: impl FnMut(&Path) -> Result<T, Error>,
+    ) -> Result<Entry<T>, Error> {
         let place = self.root.join(shelf).join(key);
         let turn = Arc::clone(lock(&self.checked).entry(place.clone()).or_default());
         let mut checked = lock(&turn);
-        if let Some(facts) = intact(&place, std::mem::replace(&mut *checked, true)) {
-            return Ok((place, facts));
-        }
-        let folder = self.temporary()?;
-        let record = Record { facts: make(folder.path())?, hashes: hashes(folder.path()).map_err(unusable)? };
-        let install = || -> Result<(), FileError> {
-            fs::write(folder.path().join(RECORD), serde_json::to_vec(&record).at("write", &place)?)
-                .at("write", &place)?;
-            fs::create_dir_all(self.root.join(shelf)).at("create", &place)?;
-            // Another judge may have got there first, and be using what it made.
-            let others = File::open(self.root.join(shelf)).at("read", &place)?;
-            others.lock().at("lock", &place)?;
-            if intact::<T>(&place, false).is_some() {
-                return Ok(());
+        for _ in 0..=TRIES {
+            if let Some(entry) = self.intact(&place, checked.take()) {
+                *checked = Some(Arc::clone(&entry.seal));
+                return Ok(entry);
             }
-            let _ = fs::remove_dir_all(&place);
-            fs::rename(&folder, &place).at("write", &place)
+            let (folder, record) = self.in_temporary(|folder| {
+                Ok(Record { facts: make(folder)?, hashes: hashes(folder).map_err(unusable)? })
+            })?;
+            match self.install(folder.path(), &record, &place) {
+                Err(error) if error.cause.kind() != std::io::ErrorKind::NotFound => return Err(unusable(error)),
+                _ => {}
+            }
+        }
+        Err(keeps_changing())
+    }
+
+    fn install<T: Serialize + DeserializeOwned>(
+        &self,
+        folder: &Path,
+        record: &Record<T>,
+        place: &Path,
+    ) -> Result<(), FileError> {
+        let shelf = judge_files::folder_of(place);
+        fs::write(folder.join(RECORD), serde_json::to_vec(record).at("write", place)?).at("write", place)?;
+        fs::create_dir_all(shelf).at("create", place)?;
+        // Another judge may have got there first, and be using what it made.
+        let others = File::open(shelf).at("read", place)?;
+        others.lock().at("lock", place)?;
+        if self.intact::<T>(place, None).is_some() {
+            return Ok(());
+        }
+        let _ = fs::remove_dir_all(place);
+        fs::rename(folder, place).at("write", place)
+    }
+
+    /// An entry that is whole. Its files are hashed unless they still have the seal from an earlier look.
+    fn intact<T: DeserializeOwned>(&self, place: &Path, earlier: Option<Arc<Seal>>) -> Option<Entry<T>> {
+        let record: Record<T> = serde_json::from_slice(&fs::read(place.join(RECORD)).ok()?).ok()?;
+        let _ = File::open(place).and_then(|folder| folder.set_modified(SystemTime::now()));
+        let afresh = || {
+            self.mend().ok()?;
+            let seal = Seal::of(record.hashes.keys().map(|name| place.join(name)).chain([self.empty.clone()]));
+            (hashes(place).ok()? == record.hashes).then(|| Arc::new(seal))
         };
-        install().map_err(unusable)?;
-        Ok((place, record.facts))
+        let seal = earlier.filter(|seal| seal.holds()).or_else(afresh)?;
+        Some(Entry { folder: place.into(), facts: record.facts, seal })
     }
 
     /// A single file's content, if it is there and whole.
@@ -186,21 +274,18 @@ fn hashes(folder: &Path) -> Result<BTreeMap<String, String>, FileError> {
     regular_files(folder)?.into_iter().filter(|name| name != Path::new(RECORD)).map(hash).collect()
 }
 
-/// A hash or, for a file that would take longer to hash than it saves, its size and time once it is safely on disk.
+/// A file's permissions with its hash or, for a file that would take longer to hash than it saves, with its size and
+/// time once it is safely on disk.
 fn fingerprint(path: &Path) -> Result<String, FileError> {
-    let blob = Blob::from_file(path)?;
-    if blob.len() <= LARGEST_HASHED {
-        return Ok(blob.hash()?.to_owned());
-    }
-    let modified =
-        File::open(path).and_then(|file| file.sync_data().and(file.metadata())?.modified()).at("read", path)?;
-    Ok(format!("{} bytes at {modified:?}", blob.len()))
-}
-
-fn intact<T: DeserializeOwned>(place: &Path, checked: bool) -> Option<T> {
-    let record: Record<T> = serde_json::from_slice(&fs::read(place.join(RECORD)).ok()?).ok()?;
-    let _ = File::open(place).and_then(|folder| folder.set_modified(SystemTime::now()));
-    (checked || hashes(place).ok()? == record.hashes).then_some(record.facts)
+    let file = File::open(path).at("read", path)?;
+    let facts = file.metadata().at("read", path)?;
+    let content = if facts.len() <= LARGEST_HASHED {
+        Blob::from_file(path)?.hash()?.to_owned()
+    } else {
+        file.sync_data().at("read", path)?;
+        format!("{} bytes at {}.{}", facts.len(), facts.mtime(), facts.mtime_nsec())
+    };
+    Ok(format!("{:o} {content}", facts.mode()))
 }
 
 /// Removes the scratch folders of judges that have died and, once a day, whatever has long gone unused.
@@ -239,9 +324,24 @@ mod tests {
                 .entry("shelf", "key", |new| write_public(&new.join("a/b"), b"whole").map(|()| fact))
                 .unwrap()
         };
-        assert_eq!((entry(1).1, entry(2).1), (1, 1));
-        fs::write(entry(3).0.join("a/b"), "half").unwrap();
-        assert_eq!(entry(4).1, 4);
+        assert_eq!((entry(1).facts, entry(2).facts), (1, 1));
+        fs::write(entry(3).folder.join("a/b"), "half").unwrap();
+        assert_eq!(entry(4).facts, 4);
+        fs::set_permissions(entry(5).folder.join("a/b"), Permissions::from_mode(0o644)).unwrap();
+        assert_eq!(entry(6).facts, 6);
+    }
+
+    #[test]
+    fn a_cache_that_is_deleted_breaks_its_seals_and_mends_itself() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open_at(folder.path()).unwrap();
+        let entry =
+            |fact: u8| cache.entry("shelf", "key", |new| write_public(&new.join("a"), b"").map(|()| fact)).unwrap();
+        let first = entry(1);
+        assert!(first.seal.holds());
+        fs::remove_dir_all(&cache.root).unwrap();
+        let second = entry(2);
+        assert_eq!((first.seal.holds(), second.seal.holds(), second.facts), (false, true, 2));
     }
 
     #[test]

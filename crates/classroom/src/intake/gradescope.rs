@@ -1,0 +1,100 @@
+//! Gradescope's export: a folder for each submission, and one file that says whose each is.
+
+use std::collections::BTreeMap;
+
+use judge_engine::Error;
+use serde::Deserialize;
+
+use super::entries::Entry;
+use crate::{Owner, Platform};
+
+const METADATA: &str = "submission_metadata.yml";
+/// It holds the autograder's whole output for every attempt.
+const LARGEST: u64 = 256 << 20;
+
+/// The keys are Ruby's symbols.
+#[derive(Deserialize)]
+struct Submission {
+    #[serde(rename = ":submitters", alias = "submitters")]
+    submitters: Vec<Submitter>,
+}
+
+#[derive(Deserialize)]
+struct Submitter {
+    #[serde(rename = ":name", alias = "name")]
+    name: Option<String>,
+    #[serde(rename = ":sid", alias = "sid")]
+    id: Option<String>,
+    #[serde(rename = ":email", alias = "email")]
+    email: Option<String>,
+}
+
+impl Submitter {
+    fn owner(self) -> Owner {
+        let ids: Vec<String> = self.id.into_iter().chain(self.email).filter(|id| !id.is_empty()).collect();
+        let label = self.name.filter(|name| !name.is_empty()).or(ids.first().cloned()).unwrap_or_default();
+        Owner {
+            label: judge_files::name_text(label.as_bytes(), None),
+            platform: ids.first().cloned().map(Platform::Gradescope),
+            ids,
+        }
+    }
+}
+
+/// The exports among a class's files, by their folders with a final slash, each with the owners of each submission.
+#[derive(Default)]
+pub(super) struct Exports(BTreeMap<String, BTreeMap<String, Vec<Owner>>>);
+
+fn read(entry: &Entry) -> Result<BTreeMap<String, Vec<Owner>>, Error> {
+    let refuse = |why: String| Error::usage("file", format!("{} {why}. Export the submissions again", entry.path));
+    let blob = entry.blob().filter(|blob| blob.len() <= LARGEST);
+    let text = judge_files::decode(
+        &blob.ok_or_else(|| refuse(format!("cannot be read, or is over {} MB", LARGEST >> 20)))?.bytes()?,
+    );
+    let options = serde_saphyr::options! { budget: None, ignore_binary_tag_for_string: true };
+    let all: BTreeMap<String, Submission> = serde_saphyr::from_str_with_options(&text, options)
+        .map_err(|error| refuse(format!("cannot be read:\n{error}\n")))?;
+    Ok(all.into_iter().map(|(name, own)| (name, own.submitters.into_iter().map(Submitter::owner).collect())).collect())
+}
+
+impl Exports {
+    pub(super) fn find(entries: &[Entry]) -> Result<Self, Error> {
+        let mut lists: Vec<(&str, &Entry)> =
+            entries.iter().filter_map(|entry| Some((entry.path.strip_suffix(METADATA)?, entry))).collect();
+        // Students can hand in such a file too, so only one that lies above everybody's work is believed.
+        lists.sort_by_key(|(folder, _)| *folder);
+        lists.dedup_by(|(inner, _), (outer, _)| inner.starts_with(*outer));
+        let mut programs = entries.iter().filter(|entry| entry.language().is_some()).peekable();
+        let is_export = |folder: &str| folder.starts_with("assignment_") && folder.ends_with("_export");
+        let folder = programs.peek().and_then(|program| program.path.split('/').find(|folder| is_export(folder)));
+        if programs.all(|program| lists.iter().any(|(folder, _)| program.path.starts_with(folder))) {
+            return lists
+                .into_iter()
+                .map(|(folder, entry)| Ok((folder.into(), read(entry)?)))
+                .collect::<Result<_, _>>()
+                .map(Self);
+        }
+        match folder.filter(|folder| entries.iter().all(|entry| entry.path.split('/').any(|part| part == *folder))) {
+            Some(folder) => Err(Error::usage(
+                "file",
+                format!(
+                    "{folder} has no {METADATA}, which says whose each submission is. Export the submissions again"
+                ),
+            )),
+            None => Ok(Self::default()),
+        }
+    }
+
+    pub(super) fn is_metadata(&self, path: &str) -> bool {
+        path.strip_suffix(METADATA).is_some_and(|folder| self.0.contains_key(folder))
+    }
+
+    /// For a file in a submission: its export's folder, its path as its author had it, and its owners.
+    pub(super) fn place<'p>(&self, path: &'p str) -> Option<(&str, &'p str, Vec<Owner>)> {
+        let (folder, submissions) = self.0.iter().find(|(folder, _)| path.starts_with(*folder))?;
+        let rest = &path[folder.len()..];
+        let (name, inner) = rest.split_once('/').unwrap_or((rest, rest));
+        let listed = submissions.get(name).filter(|owners| !owners.is_empty()).cloned();
+        Some((folder, inner, listed.or_else(|| rest.contains('/').then(|| vec![Owner::called(name)]))?))
+    }
+}

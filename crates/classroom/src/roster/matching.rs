@@ -1,0 +1,141 @@
+//! Finds who on the roster is behind the name on some files.
+
+use std::collections::{BTreeSet, HashMap};
+
+use judge_files::{find_words, plain};
+
+use super::{Roster, id_key, name_keys};
+use crate::{Owner, Platform};
+
+/// Numbers are places in the roster.
+pub(crate) enum Match {
+    One(usize),
+    /// Every member of the team that the files are called after.
+    Team(Vec<usize>),
+    /// This student handed the files in under another name, as Canvas does for a group. Its other members are unknown.
+    ForOthersToo(usize),
+    /// Any of these, or anyone else.
+    Unsure(Vec<usize>),
+}
+
+/// Whether a platform's spelling of a name is this one's. Canvas leaves out spaces, and in places all but ASCII.
+fn is_spelling_of(label: &str, name: &str) -> bool {
+    let ascii = |text: &str| text.chars().filter(char::is_ascii_alphabetic).collect::<String>();
+    let label = ascii(&plain(label));
+    name_keys(name).iter().any(|key| ascii(key) == label)
+}
+
+fn shares_a_word(label: &str, name: &str) -> bool {
+    name.split([' ', ',']).any(|word| find_words(label, word).is_some()) || plain(label).contains(&plain(name))
+}
+
+impl Roster {
+    /// Whether a text is, whole, someone's name, id or repository, or a team's name.
+    pub(crate) fn has(&self, text: &str) -> bool {
+        !self.called(text).is_empty() || self.repository_of(text).is_some() || self.teams.contains_key(&plain(text))
+    }
+
+    /// Those whose name or id a text is.
+    pub(crate) fn called(&self, text: &str) -> Vec<usize> {
+        self.ids.get(&id_key(text)).or_else(|| self.names.get(&plain(text))).into_iter().flatten().copied().collect()
+    }
+
+    /// The ends of a label that follow a hyphen, the longest first. GitHub Classroom calls a repository `ASSIGNMENT-OWNER`.
+    fn endings(label: &str) -> impl Iterator<Item = &str> {
+        label.match_indices('-').map(|(at, _)| &label[at + 1..])
+    }
+
+    fn repository_of(&self, label: &str) -> Option<usize> {
+        Self::endings(label).find_map(|ending| self.accounts.get(&ending.to_lowercase())).copied()
+    }
+
+    fn team(&self, label: &str) -> Option<Match> {
+        let endings = Self::endings(label).filter(|_| !self.accounts.is_empty());
+        let alike = [label].into_iter().chain(endings).find_map(|name| self.teams.get(&plain(name)))?;
+        // `Team 1-1` and `Team 11` are alike without their punctuation.
+        Some(match alike.get(label).or(alike.values().next().filter(|_| alike.len() == 1)) {
+            Some(members) => Match::Team(members.iter().copied().collect()),
+            None => Match::Unsure(alike.values().flatten().copied().collect()),
+        })
+    }
+
+    /// By the platform's number, where the roster has those. `is_legible` says that the label's encoding is certain.
+    fn by_number(&self, owner: &Owner, is_legible: bool) -> Option<Match> {
+        let (label, platform) = (&owner.label, owner.platform.as_ref()?);
+        // The number on a Moodle group's folder is the group's, and may be a participant's too.
+        if matches!(platform, Platform::Moodle(_))
+            && let Some(team) = self.team(label).filter(|_| self.called(label).is_empty())
+        {
+            return Some(team);
+        }
+        let row = self.people.iter().position(|person| person.platform.as_ref() == Some(platform))?;
+        let name = &self.people[row].name;
+        match platform {
+            Platform::Canvas(number) if label != number && !is_spelling_of(label, name) => {
+                let own_team = |team: &Match| matches!(team, Match::Team(members) if members.contains(&row));
+                Some(self.team(label).filter(own_team).unwrap_or(Match::ForOthersToo(row)))
+            }
+            Platform::Moodle(_) if is_legible && self.has_names() && !shares_a_word(label, name) => None,
+            _ => Some(Match::One(row)),
+        }
+    }
+
+    /// Those whose key stands in a label as whole words. A key within a longer one does not count.
+    fn within(keys: &HashMap<String, BTreeSet<usize>>, label: &str) -> BTreeSet<usize> {
+        let text = plain(label);
+        let stands = |key: &&String| {
+            key.len() > 2
+                && text.contains(*key)
+                && (find_words(label, key).is_some()
+                    || label.split(|c: char| !c.is_ascii_digit()).any(|digits| id_key(digits) == **key))
+        };
+        let found: Vec<&String> = keys.keys().filter(stands).collect();
+        let longest =
+            found.iter().filter(|key| !found.iter().any(|other| other != *key && other.contains(key.as_str())));
+        longest.flat_map(|key| keys[*key].iter().copied()).collect()
+    }
+
+    /// A platform's number is trusted most, then an id that came with the files, then the whole label, then a team
+    /// of that name, then an id or a name within the label.
+    pub(crate) fn find(&self, owner: &Owner, has_namesake: bool, is_legible: bool) -> Match {
+        let (label, number) = (&owner.label, owner.platform.as_ref().map(Platform::number));
+        if let [row] = self.called(&owner.full_label())[..]
+            && number.is_some()
+        {
+            return Match::One(row);
+        }
+        if let Some(found) = self.by_number(owner, is_legible) {
+            return found;
+        }
+        let by_id = |id: &String| self.ids.get(&id_key(id)).filter(|rows| rows.len() == 1)?.first().copied();
+        if let Some(row) = owner.ids.iter().find_map(by_id) {
+            return Match::One(row);
+        }
+        let mut rows = self.called(label);
+        if rows.is_empty() {
+            if let Some(found) = self.repository_of(label).map(Match::One).or_else(|| self.team(label)) {
+                return found;
+            }
+            let (by_id, by_name) = (Self::within(&self.ids, label), Self::within(&self.names, label));
+            rows = match by_id.intersection(&by_name).copied().collect::<Vec<usize>>() {
+                // One student's id beside another's name is a slip that only the teacher can mend.
+                both if both.is_empty() => by_id.union(&by_name).copied().collect(),
+                both => both,
+            };
+        }
+        let is_canvas = matches!(owner.platform, Some(Platform::Canvas(_)));
+        // A plain roster's ids may be Canvas's own.
+        if let Some(row) = rows.iter().find(|row| is_canvas && self.people[**row].id.as_deref() == number) {
+            return Match::One(*row);
+        }
+        match rows[..] {
+            [row] if !has_namesake && self.may_be(owner, row) => Match::One(row),
+            _ => Match::Unsure(rows),
+        }
+    }
+
+    /// Whether files that matched nobody could still be this student's. Only Canvas's numbers rule that out.
+    pub(crate) fn may_be(&self, owner: &Owner, row: usize) -> bool {
+        !matches!((&owner.platform, &self.people[row].platform), (Some(Platform::Canvas(own)), Some(Platform::Canvas(_))) if !own.starts_with("anon"))
+    }
+}
