@@ -1,20 +1,18 @@
 //! Names this build after its sources, so that the cache, stored results and a cluster can tell builds apart.
 //! Two builds of the same sources get the same name on any machine.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-/// What the binary is made from. A packaged crate has no workspace around it, and its version says the rest.
+/// What the binary is made from: each crate's sources, the versions of its libraries, and the built-in problems.
 fn inputs() -> Vec<PathBuf> {
-    let mut inputs: Vec<PathBuf> = ["src", "testcases", "builtin.toml"].map(PathBuf::from).into();
-    if Path::new("../engine/src").is_dir() {
-        let crates = walkdir::WalkDir::new("..").max_depth(3).sort_by_file_name().into_iter().flatten();
-        inputs.extend(
-            crates
-                .map(walkdir::DirEntry::into_path)
-                .filter(|path| path.ends_with("src") && path.with_file_name("Cargo.toml").is_file()),
-        );
-    }
-    inputs
+    let paths = walkdir::WalkDir::new("..")
+        .max_depth(3)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .map(walkdir::DirEntry::into_path);
+    let sources = paths.filter(|path| path.ends_with("src") && path.with_file_name("Cargo.toml").is_file());
+    sources.chain(["../../Cargo.lock", "../../testcases", "../../judge.toml"].map(PathBuf::from)).collect()
 }
 
 fn main() -> std::io::Result<()> {

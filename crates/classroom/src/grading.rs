@@ -1,40 +1,33 @@
-//! Judges a class: takes from the store what still holds, and has a crew do the rest.
+//! Judges a class: takes from the store what still holds, and has a grading service do the rest.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use judge_engine::{CompileError, Engine, Error, Source, Subject, TestResult, Tested, Verdict, lock};
-use judge_jobs::{Assignment, Counterexample, Crew, Job, Keys, Order, Outcome, Provenance, Station};
-use serde::Serialize;
+use judge_engine::{Engine, Source, Subject, conclude};
+use judge_grading::{Assignment, Job, Keys, Order, Service, run_all};
+use judge_model::{
+    Class, CompileError, Counterexample, Effort, Error, JobResult, Provenance, TestResult, Tested, Verdict,
+};
 
+use crate::Store;
+use crate::intake::Sources;
 use crate::store::Item;
-use crate::{Class, Store};
 
 /// The key of the item that says a program did not compile.
 const BUILD: &str = "build";
 
-pub struct Grading<'a> {
-    pub engine: &'a Engine,
-    pub crew: &'a dyn Crew,
-    pub store: &'a Store,
+pub(crate) struct Grading<'a> {
+    pub(crate) engine: &'a Engine,
+    pub(crate) service: &'a dyn Service,
+    pub(crate) store: &'a Store,
     /// One for each problem of the class.
-    pub assignments: &'a [Assignment],
+    pub(crate) assignments: &'a [Arc<Assignment>],
     /// How long to search for a counterexample to a submission that fails a test, and to one that fails none.
-    pub search_failing: Option<Duration>,
-    pub search_accepted: Option<Duration>,
+    pub(crate) search_failing: Option<Duration>,
+    pub(crate) search_accepted: Option<Duration>,
     /// Whether results say which worker gave them.
-    pub name_workers: bool,
-}
-
-/// How much there was to do. Students who hand in the same program share its runs.
-#[derive(Default, Serialize)]
-pub struct Effort {
-    pub programs: usize,
-    /// Those of them for which anything was run.
-    pub judged: usize,
-    pub tests_run: usize,
-    pub tests_reused: usize,
+    pub(crate) name_workers: bool,
 }
 
 /// One distinct program, and what is known of it.
@@ -67,13 +60,13 @@ impl Unit {
 }
 
 impl Grading<'_> {
-    pub fn grade(&self, class: &mut Class) -> Result<Effort, Error> {
+    pub(crate) fn grade(&self, class: &mut Class, sources: &Sources) -> Result<Effort, Error> {
         let settings: Vec<Setting> =
             self.assignments.iter().map(|assignment| self.setting(assignment)).collect::<Result<_, _>>()?;
         let (mut units, mut known): (Vec<Unit>, HashMap<(usize, String), usize>) = Default::default();
         let mut unit_of: Vec<Option<usize>> = Vec::new();
-        for (assignment, grade) in class.students.iter().flat_map(|student| student.grades.iter().enumerate()) {
-            let Some(Ok(source)) = grade.submission.as_ref().map(|submission| &submission.source) else {
+        for (assignment, source) in sources.iter().flat_map(|own| own.iter().enumerate()) {
+            let Some(source) = source else {
                 unit_of.push(None);
                 continue;
             };
@@ -91,17 +84,17 @@ impl Grading<'_> {
             .unzip();
         let steps = jobs.iter().map(|job| job.order.tests.len()).sum();
         let tests_reused = units.iter().flat_map(|unit| &unit.results).flatten().count();
-        self.engine.stage("grading", Some(steps));
-        let (units, tests_run, store) = (Mutex::new(units), Mutex::new(0), self.store);
-        self.crew.perform(self.assignments, &jobs, &|at, outcome| {
-            if let Tested::Ran(results) = &outcome.tested {
-                *lock(&tests_run) += results.len();
+        self.engine.context.stage("grading", Some(steps));
+        let (orders, mut tests_run) = (Vec::from_iter(jobs.iter().map(|job| job.order.clone())), 0);
+        run_all(self.service, jobs, &self.engine.context, |at, result| {
+            if let Tested::Ran(results) = &result.tested {
+                tests_run += results.len();
             }
-            absorb(store, &mut lock(&units)[owners[at]], &settings[jobs[at].assignment], &jobs[at].order, outcome)
+            let unit = &mut units[owners[at]];
+            absorb(self.store, unit, &settings[unit.assignment], &orders[at], result)
         })?;
-        let units = std::mem::take(&mut *lock(&units));
         self.conclude(class, &units, &unit_of)?;
-        Ok(Effort { programs: units.len(), judged: jobs.len(), tests_run: *lock(&tests_run), tests_reused })
+        Ok(Effort { programs: units.len(), judged: orders.len(), tests_run, tests_reused })
     }
 
     fn setting(&self, assignment: &Assignment) -> Result<Setting, Error> {
@@ -110,7 +103,7 @@ impl Grading<'_> {
             .map(|(accepted, time)| keys.search(accepted, time?));
         let withheld = match searches {
             [None, None] => HashSet::new(),
-            _ => Station::withheld(&assignment.problem, assignment.tests())?,
+            _ => judge_grading::withheld(&assignment.problem, assignment.tests())?,
         };
         Ok(Setting { keys, searches, withheld })
     }
@@ -137,7 +130,10 @@ impl Grading<'_> {
 
                 Item::Rejected(_) | Item::Search(None) => false,
             };
-            self.crew.sites().iter().find(|site| site.would_repeat(provenance, &source.language.name, measured))?;
+            self.service
+                .machines()
+                .iter()
+                .find(|machine| machine.would_repeat(provenance, &source.language.name, measured))?;
             unit.provenance = Some(provenance.clone());
             Some(item)
         };
@@ -180,22 +176,25 @@ impl Grading<'_> {
             failed: unit.failed(),
             search_failing: wanted(0, self.search_failing),
             search_accepted: wanted(1, self.search_accepted),
+            ..Order::default()
         };
         let search = if order.failed.is_empty() { order.search_accepted } else { order.search_failing };
         let is_open = !unit.results.is_empty() && (!order.tests.is_empty() || search.is_some());
-        is_open.then(|| Job { assignment: unit.assignment, source: unit.source.clone(), order })
+        is_open.then(|| {
+            Job::new(&self.assignments[unit.assignment], unit.source.clone(), order, self.engine.context.cancel.child())
+        })
     }
 
     fn conclude(&self, class: &mut Class, units: &[Unit], unit_of: &[Option<usize>]) -> Result<(), Error> {
         let grades = class.students.iter_mut().flat_map(|student| {
             let name = &student.name;
-            student.grades.iter_mut().zip(self.assignments).map(move |(grade, assignment)| (name, grade, assignment))
+            student.grades.iter_mut().zip(self.assignments).map(move |(grade, assignment)| (name, grade, &**assignment))
         });
         for ((student, grade, Assignment { problem, suite }), unit) in grades.zip(unit_of) {
             let Some(submission) = &grade.submission else { continue };
             let unit = unit.map(|at| &units[at]);
             let tested = match (&submission.source, unit) {
-                (Err((Verdict::JE, why)), _) => Tested::Fault(why.clone()),
+                (Err((Verdict::JE, why)), _) => Tested::Fault(why.clone().into()),
                 (Err((_, why)), _) => Tested::Rejected(CompileError::certain(why.clone())),
                 (_, Some(Unit { untested: Some(untested), .. })) => untested.clone(),
                 (_, unit) => {
@@ -204,14 +203,14 @@ impl Grading<'_> {
                     // Tests after a `JE` are not run.
                     match results.len() == all.len() || results.iter().any(|result| result.verdict == Verdict::JE) {
                         true => Tested::Ran(results),
-                        false => Tested::Fault("some tests came back without a result. Grade again".into()),
+                        false => Tested::Fault("some tests came back without a result. Grade again".to_owned().into()),
                     }
                 }
             };
             let provenance = unit.and_then(|unit| unit.provenance.as_ref());
-            let sandbox = provenance.map_or(self.crew.sites()[0].sandbox, |provenance| provenance.sandbox);
-            let subject = Subject { file: &submission.file, source: submission.source.as_ref().ok(), sandbox };
-            let mut judged = self.engine.conclude(problem, suite, &subject, tested)?;
+            let sandbox = provenance.map_or(self.service.machines()[0].sandbox, |provenance| provenance.sandbox);
+            let subject = Subject { file: &submission.file, source: unit.map(|unit| &unit.source), sandbox };
+            let mut judged = conclude(self.engine, problem, suite, &subject, tested)?;
             judged.student = Some(student.clone());
             judged.worker = provenance
                 .filter(|own| self.name_workers && !own.worker.is_empty())
@@ -226,8 +225,8 @@ impl Grading<'_> {
 }
 
 /// Stores an outcome, and adds it to what is known of its unit.
-fn absorb(store: &Store, unit: &mut Unit, setting: &Setting, order: &Order, outcome: Outcome) -> Result<(), Error> {
-    let Outcome { provenance, tested, searched } = outcome;
+fn absorb(store: &Store, unit: &mut Unit, setting: &Setting, order: &Order, outcome: JobResult) -> Result<(), Error> {
+    let JobResult { provenance, tested, searched, .. } = outcome;
     let mut items: Vec<(String, Item)> = Vec::new();
     match tested {
         Tested::Ran(results) => {

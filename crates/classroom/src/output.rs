@@ -5,35 +5,41 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use judge_engine::{Engine, Error};
-use judge_files::{FileError, Located, write_whole};
+use judge_engine::Engine;
+use judge_files::write_whole;
+use judge_model::{Error, FileError, Located};
 
 use crate::{Overrides, Store};
 
-pub struct Output {
-    pub folder: PathBuf,
+/// The files and folders that the judge may write at the top. A later run passes over them if they lie among a class's files.
+const WRITTEN: &str = "feedback gradescope tests-to-add grades.csv grades.xlsx grades.json junit.xml report.html canvas.csv \
+    moodle.csv results.json results.sqlite results.sqlite-wal overrides.csv";
+
+fn is_written(path: &Path) -> bool {
+    WRITTEN.split(' ').any(|name| path.ends_with(name))
+}
+
+pub(crate) struct Output {
+    pub(crate) folder: PathBuf,
     written: BTreeSet<String>,
     _lock: File,
 }
 
 /// The user chose the folder, so what goes wrong with it is theirs to mend.
 fn usage(error: FileError) -> Error {
-    judge_problem::Error::from(error).into()
+    judge_model::UsageError::from(error).into()
 }
 
 impl Output {
-    pub const OVERRIDES: &str = "overrides.csv";
+    pub(crate) const OVERRIDES: &str = "overrides.csv";
 
     /// Whether a path is one of the things that the judge writes, in a folder that it has graded into.
     pub(crate) fn is_own(path: &Path) -> bool {
-        const WRITTEN: &str = "feedback gradescope tests-to-add grades.csv grades.xlsx grades.json junit.xml report.html canvas.csv \
-            moodle.csv results.json results.sqlite results.sqlite-wal overrides.csv";
-        WRITTEN.split(' ').any(|name| path.ends_with(name))
-            && [".lock", Store::FILE].iter().all(|mark| path.with_file_name(mark).is_file())
+        is_written(path) && [".lock", Store::FILE].iter().all(|mark| path.with_file_name(mark).is_file())
     }
 
     /// Waits for any other judge that is using the folder.
-    pub fn open(folder: &Path, engine: &Engine) -> Result<Self, Error> {
+    pub(crate) fn open(folder: &Path, engine: &Engine) -> Result<Self, Error> {
         let path = folder.join(".lock");
         fs::create_dir_all(folder).at("create", folder).map_err(usage)?;
         let lock = File::options().append(true).create(true).open(&path).at("write in", folder).map_err(usage)?;
@@ -42,10 +48,10 @@ impl Output {
                 Ok(()) => break,
                 Err(TryLockError::Error(cause)) => return Err(cause).at("lock", &path).map_err(usage),
                 Err(TryLockError::WouldBlock) => {
-                    engine.warn(format!("another judge is grading into {}. Waiting for it", folder.display()))
+                    engine.context.warn(format!("another judge is grading into {}. Waiting for it", folder.display()))
                 }
             }
-            judge_engine::keep_going()?;
+            engine.context.cancel.check()?;
             std::thread::sleep(Duration::from_millis(50));
         }
         // A judge that was killed while writing leaves one of these.
@@ -60,7 +66,8 @@ impl Output {
     }
 
     /// Replaces a file whole, unless it is already so.
-    pub fn write(&mut self, name: &str, content: &[u8]) -> Result<(), Error> {
+    pub(crate) fn write(&mut self, name: &str, content: &[u8]) -> Result<(), Error> {
+        debug_assert!(Path::new(name).ancestors().any(is_written), "add {name} to WRITTEN");
         let path = self.folder.join(name);
         let same = path.metadata().is_ok_and(|old| old.len() == content.len() as u64)
             && fs::read(&path).is_ok_and(|old| old == content);
@@ -72,7 +79,7 @@ impl Output {
     }
 
     /// Removes what an earlier run wrote and this one did not, and returns what this one did.
-    pub fn finish(self, store: &Store) -> Result<BTreeSet<String>, Error> {
+    pub(crate) fn finish(self, store: &Store) -> Result<BTreeSet<String>, Error> {
         for stale in store.replace_written(&self.written)?.iter().filter_map(|name| judge_files::inner_path(name)) {
             let _ = fs::remove_file(self.folder.join(&stale));
             let folders = Path::new(&stale).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use judge_engine::rounded;
-use judge_files::{did_you_mean, plain};
-use judge_problem::{Error, Listing};
+use judge_model::{Class, UsageError, did_you_mean, plain, rounded};
+use judge_problem::Listing;
 
+use crate::Roster;
 use crate::table::{Row, Table, as_thousands, number};
-use crate::{Class, Roster};
 
 const STUDENT: &[&str] = &["student", "name", "id", "학생", "이름", "학번"];
 const PROBLEM: &[&str] = &["problem", "문제"];
@@ -19,13 +18,13 @@ const FILE: &[&str] = &["file"];
 const NOTE: &[&str] = &["note", "comment", "reason", "비고"];
 
 #[derive(Default)]
-pub struct Overrides(Option<Table>);
+pub(crate) struct Overrides(Option<Table>);
 
 impl Overrides {
     /// What a new output folder starts with.
-    pub const BLANK: &str = "\u{feff}student,problem,points,late,file,note\r\n";
+    pub(crate) const BLANK: &str = "\u{feff}student,problem,points,late,file,note\r\n";
 
-    pub fn read(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn read(path: &Path) -> Result<Self, UsageError> {
         let known = |heading: &str| {
             [STUDENT, PROBLEM, POINTS, SCORE, LATE, FILE, NOTE].iter().any(|list| list.contains(&heading))
         };
@@ -61,7 +60,7 @@ impl Overrides {
         &self,
         files: impl Iterator<Item = &'a str> + Clone,
         known: &[Listing],
-    ) -> Result<BTreeMap<String, Option<String>>, Error> {
+    ) -> Result<BTreeMap<String, Option<String>>, UsageError> {
         let mut picks = BTreeMap::new();
         for (table, row) in self.rows() {
             let (file, problem) = (row.cell(table.column(FILE)).replace('\\', "/"), row.cell(table.column(PROBLEM)));
@@ -69,7 +68,7 @@ impl Overrides {
                 continue;
             }
             if files.clone().all(|path| path != file) {
-                let near = judge_files::nearest(&file, files.clone())
+                let near = judge_model::nearest(&file, files.clone())
                     .first()
                     .map_or(String::new(), |near| format!(", such as {near}"));
                 return Err(table.mistake(
@@ -86,7 +85,12 @@ impl Overrides {
     }
 
     /// A row that fits nobody is an error, since it would cost someone their mark.
-    pub fn apply(&self, class: &mut Class, roster: Option<&Roster>, known: &[Listing]) -> Result<(), Error> {
+    pub(crate) fn apply(
+        &self,
+        class: &mut Class,
+        roster: Option<&Roster>,
+        known: &[Listing],
+    ) -> Result<(), UsageError> {
         let mut seen: BTreeMap<(usize, usize), usize> = BTreeMap::new();
         for (table, row) in self.rows() {
             let cell = |headings: &[&str]| row.cell(table.column(headings));
@@ -130,7 +134,7 @@ impl Overrides {
 
 fn find_student(class: &Class, roster: Option<&Roster>, text: &str) -> Result<usize, String> {
     let rows = roster.map(|roster| roster.called(text)).unwrap_or_default();
-    let those = |test: &dyn Fn(&crate::Student) -> bool| -> Vec<usize> {
+    let those = |test: &dyn Fn(&judge_model::Student) -> bool| -> Vec<usize> {
         (0..class.students.len()).filter(|at| test(&class.students[*at])).collect()
     };
     let mut found = those(&|student| student.name == text);
@@ -147,7 +151,7 @@ fn find_student(class: &Class, roster: Option<&Roster>, text: &str) -> Result<us
         [one] => Ok(one),
         [] => Err(format!(
             "the class has no student `{text}`. Give the same --roster as before, if any, and write the name as grades.csv has it{}",
-            judge_files::nearest(text, names).first().map_or(String::new(), |near| format!(", such as `{near}`"))
+            judge_model::nearest(text, names).first().map_or(String::new(), |near| format!(", such as `{near}`"))
         )),
         _ => Err(format!("several students are called `{text}`. Write the name as grades.csv has it")),
     }
@@ -155,7 +159,7 @@ fn find_student(class: &Class, roster: Option<&Roster>, text: &str) -> Result<us
 
 fn find_problem(class: &Class, known: &[Listing], text: &str) -> Result<usize, String> {
     let named = known.iter().find(|listing| listing.goes_by(text)).map_or(text, |listing| &listing.name);
-    let names = || class.problems.iter().map(|topic| topic.name.as_str());
+    let names = || class.problems.iter().map(|problem| problem.name.as_str());
     let found = names()
         .position(|name| plain(name) == plain(named))
         .or((text.is_empty() && class.problems.len() == 1).then_some(0));

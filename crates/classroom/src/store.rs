@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use judge_engine::{Error, TestResult, lock};
-use judge_jobs::{Counterexample, Provenance};
+use judge_model::{Counterexample, Error, Provenance, TestResult, lock};
 use rusqlite::{Connection, ErrorCode, params};
 use serde::{Deserialize, Serialize};
 
@@ -30,16 +29,16 @@ pub(crate) enum Item {
     Search(Option<Counterexample>),
 }
 
-pub struct Store {
+pub(crate) struct Store {
     path: PathBuf,
     connection: Mutex<Connection>,
 }
 
 impl Store {
-    pub const FILE: &str = "results.sqlite";
+    pub(crate) const FILE: &str = "results.sqlite";
 
     /// With `afresh`, its results are forgotten, and a damaged file is replaced.
-    pub fn open(folder: &Path, afresh: bool) -> Result<Self, Error> {
+    pub(crate) fn open(folder: &Path, afresh: bool) -> Result<Self, Error> {
         let path = folder.join(Self::FILE);
         // Damage deep in the file would otherwise show only once something is read from there.
         let sound =
@@ -162,7 +161,7 @@ fn is_damage(error: &rusqlite::Error) -> bool {
 fn failure(path: &Path, error: &rusqlite::Error) -> Error {
     match is_damage(error) {
         true => Error::usage("file", format!("{} is damaged ({error}). Delete it, or give --rejudge", path.display())),
-        false => Error::Judge(format!(
+        false => Error::machine(format!(
             "cannot use {}: {error}. Close whatever has it open, and check the disk and the shell's `ulimit -f`",
             path.display()
         )),

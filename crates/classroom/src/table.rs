@@ -4,8 +4,8 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use calamine::{Data, Reader, Xlsx};
-use judge_files::{Room, decode, path_text, plain, read_limited};
-use judge_problem::Error;
+use judge_files::{Room, decode, path_text, read_limited};
+use judge_model::{UsageError, plain};
 
 const LARGEST: u64 = 16 << 20;
 /// What a workbook may hold once unpacked.
@@ -49,8 +49,8 @@ pub(crate) struct Table {
 type Known<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Table {
-    pub(crate) fn read(path: &Path, known: Known<'_>) -> Result<Self, Error> {
-        let refuse = |why: String| Error::new("file", format!("{}: {why}", path.display()));
+    pub(crate) fn read(path: &Path, known: Known<'_>) -> Result<Self, UsageError> {
+        let refuse = |why: String| UsageError::new("file", format!("{}: {why}", path.display()));
         let bytes = read_limited(path, LARGEST)?;
         let readings = match &bytes[..] {
             [b'P', b'K', 3, 4, ..] => sheets(path, &bytes).map_err(refuse)?,
@@ -72,7 +72,7 @@ impl Table {
         if let Some(row) = rows.iter().find(|row| row.has_open_quote) {
             let message =
                 format!("{}:{}: this line opens a quote that is not closed. Close it", path.display(), row.line);
-            return Err(Error::new("file", message));
+            return Err(UsageError::new("file", message));
         }
         let above = header(&rows, known).map_or(0, |(at, _)| at + 1);
         let header = rows.drain(..above).next_back().map(|row| row.cells).unwrap_or_default();
@@ -86,8 +86,8 @@ impl Table {
         headings.iter().find_map(|wanted| self.header.iter().position(|heading| plain(heading) == *wanted))
     }
 
-    pub(crate) fn mistake(&self, row: &Row, message: &str) -> Error {
-        Error::new("config", format!("{}:{}: {message}", self.path.display(), row.line))
+    pub(crate) fn mistake(&self, row: &Row, message: &str) -> UsageError {
+        UsageError::new("config", format!("{}:{}: {message}", self.path.display(), row.line))
     }
 }
 
@@ -123,7 +123,7 @@ fn tidy(line: usize, cells: impl Iterator<Item = String>) -> Option<Row> {
 fn too_many_cells() -> String {
     format!(
         "it has more than the limit of {} cells. Keep only the rows and columns of the class",
-        judge_files::grouped(MOST_CELLS as u64)
+        judge_model::grouped(MOST_CELLS as u64)
     )
 }
 

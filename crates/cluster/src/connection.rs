@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr, jetstream};
-use judge_engine::Error;
+use judge_model::Error;
 use tokio::runtime::Runtime;
 
 /// How long the server may take to answer.
@@ -82,9 +82,9 @@ impl Connection {
         let (address, options) =
             (format!("{}://{}:{}", servers[0].scheme(), servers[0].host(), servers[0].port()), options(&servers[0])?);
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
-        let runtime = runtime.map_err(|error| Error::Judge(format!("cannot start a thread: {error}")))?;
+        let runtime = runtime.map_err(|error| Error::machine(format!("cannot start a thread: {error}")))?;
         let unreachable = |why: &dyn Display| {
-            Error::Judge(format!(
+            Error::machine(format!(
                 "cannot reach the NATS server at {address}: {why}. Check the address, and that `nats-server -js` runs there"
             ))
         };

@@ -1,5 +1,6 @@
 //! What one run of `grade` keeps on the server.
 
+use std::fs::File;
 use std::io::Write;
 use std::time::{Duration, SystemTime};
 
@@ -7,8 +8,8 @@ use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::object_store::{self, ObjectStore};
 use async_nats::jetstream::stream::{self, RetentionPolicy};
 use futures_util::{StreamExt, TryStreamExt};
-use judge_engine::{Engine, Error};
-use judge_files::Blob;
+use judge_engine::Engine;
+use judge_model::{Blob, Error, JobId, Key};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::AsyncReadExt;
@@ -132,17 +133,22 @@ impl Depot<'_> {
 
     /// Content from this machine's cache, or else from the server. Also says whether it had to be fetched.
     pub(crate) fn fetch(&self, engine: &Engine, hash: &str) -> Result<(Blob, bool), Missing> {
-        let (mut hiccup, mut fetched) = (None, false);
-        let kept = engine.content(hash, |file| {
+        let mut fetched = false;
+        let kept = engine.cache.file("content", &Key::default().with(hash), |path| {
             fetched = true;
-            match self.connection.runtime.block_on(self.download(hash, file)) {
-                Ok(written) => {
-                    written.map_err(|error| Error::Judge(format!("cannot keep content from the server: {error}")))
-                }
-                Err(trouble) => Err(Error::Judge(hiccup.insert(trouble).0.clone())),
+            let cannot_keep = |error| Error::machine(format!("cannot keep content from the server: {error}"));
+            match self.connection.runtime.block_on(self.download(hash, &mut File::create(path).map_err(cannot_keep)?)) {
+                Ok(written) => written.map_err(cannot_keep)?,
+                Err(hiccup) => return Ok(Err(hiccup)),
             }
-        });
-        kept.map(|content| (content, fetched)).map_err(|error| hiccup.map_or(Missing::ForGood(error), Missing::ForNow))
+            match Blob::from_file(path)?.hash()? == hash {
+                true => Ok(Ok(())),
+                false => Err(Error::machine(format!(
+                    "content from the server does not match its hash {hash}, so it is not judged. Grade again"
+                ))),
+            }
+        })?;
+        Ok((kept.map_err(Missing::ForNow)?, fetched))
     }
 
     /// The inner error is the disk's, or the content's own.
@@ -164,7 +170,7 @@ impl Depot<'_> {
     }
 
     /// Returns once the server has it on disk.
-    pub(crate) async fn send(&self, queue: &str, job: usize, value: &impl Serialize) -> Result<(), Hiccup> {
+    pub(crate) async fn send(&self, queue: &str, job: JobId, value: &impl Serialize) -> Result<(), Hiccup> {
         let text = Blob::from_bytes(serde_json::to_vec(value)?);
         let content = if text.len() as usize <= LARGEST_INLINE {
             Content::Inline(serde_json::to_value(value)?)
@@ -185,6 +191,6 @@ impl Depot<'_> {
             Content::Inline(value) => T::deserialize(value),
             Content::Stored(hash) => serde_json::from_slice(&self.fetch(engine, hash)?.0.bytes().map_err(Error::from)?),
         };
-        Ok(value.map_err(|error| Error::Judge(format!("a message of the cluster cannot be read: {error}")))?)
+        Ok(value.map_err(|error| Error::machine(format!("a message of the cluster cannot be read: {error}")))?)
     }
 }

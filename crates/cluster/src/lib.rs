@@ -2,8 +2,8 @@
 //!
 //! # Theory of operation
 //!
-//! Each run of `grade` has a *depot* on the server: a work queue for its jobs and their outcomes, and
-//! an object store for content, named by hash. It makes the depot, and deletes it when it is done.
+//! A grader is a [`Cluster`], which is a grading service like any other. While it has jobs, it has a *depot* on the
+//! server: a work queue for the jobs and their results, and an object store for content, named by hash.
 //!
 //! While it runs, it *calls* once a second, naming its queues and the languages that each needs. Every
 //! worker answers with what it has. So a grader knows who is there, and a worker knows which depots
@@ -11,10 +11,11 @@
 //!
 //! A worker tells the server that it is still at a job. If it falls silent, the server hands the job to
 //! another. A job may thus be done twice: the grader counts the first outcome. Everything else is
-//! [`judge_jobs`], exactly as on one machine.
+//! [`judge_grading`], exactly as on one machine.
 //!
 //! The threads that judge are plain ones. They wait on a small tokio runtime, which stays in this crate.
 
+mod batch;
 mod connection;
 mod depot;
 mod grader;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use judge_engine::Language;
-use judge_files::Key;
-use judge_jobs::{Order, Site};
+use judge_grading::{Machine, Order};
+use judge_model::JobId;
 use serde::{Deserialize, Serialize};
 
 use crate::shipping::ShippedCode;
@@ -67,7 +67,7 @@ pub(crate) fn write(build_id: &str, name: &str, body: &impl Serialize) -> Vec<u8
 pub(crate) type Abilities = BTreeMap<String, String>;
 
 pub(crate) fn ability(language: &Language) -> (String, String) {
-    (language.name.clone(), Key::default().with(format!("{:?}", language.settings)).name())
+    (language.name.clone(), language.key().name())
 }
 
 pub(crate) fn covers(has: &Abilities, needs: &Abilities) -> bool {
@@ -86,7 +86,7 @@ pub(crate) struct Call {
 /// A worker's answer to a call.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Presence {
-    pub(crate) site: Site,
+    pub(crate) site: Machine,
     pub(crate) abilities: Abilities,
 }
 
@@ -101,7 +101,7 @@ pub(crate) struct Ticket {
 /// A ticket or an outcome in a queue, with its job's number.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Parcel {
-    pub(crate) job: usize,
+    pub(crate) job: JobId,
     pub(crate) content: Content,
 }
 
@@ -111,4 +111,31 @@ pub(crate) enum Content {
     Inline(serde_json::Value),
     /// The hash of JSON that is too large for a message.
     Stored(String),
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_message_of_the_same_build_is_read() {
+        let message = write("0.2.0+a", "lab", &7);
+        assert_eq!(read::<u8>("0.2.0+a", &message), Some(Ok(7)));
+        assert!(read::<u8>("0.2.0+b", &message).unwrap().unwrap_err().starts_with("lab runs judge 0.2.0+a"));
+        assert_eq!(read::<u8>("0.2.0+a", b"{}"), None);
+    }
+
+    #[test]
+    fn orders_and_results_of_format_1_are_read_and_written_as_ever() {
+        let order: Order =
+            serde_json::from_str(r#"{"tests":[2],"failed":[],"search_failing":null,"search_accepted":null}"#).unwrap();
+        assert_eq!((order.tests, order.fail_fast), (vec![2], false));
+        let result = r#"{"provenance":{"worker":"w","machine":"m","toolchain":"t","sandbox":"none"},"tested":{"Fault":"why"},"searched":null}"#;
+        let parcel = format!(r#"{{"job":3,"content":{{"inline":{result}}}}}"#);
+        assert_eq!(
+            serde_json::to_string(&serde_json::from_str::<judge_model::JobResult>(result).unwrap()).unwrap(),
+            result
+        );
+        assert_eq!(serde_json::to_string(&serde_json::from_str::<Parcel>(&parcel).unwrap()).unwrap(), parcel);
+    }
 }

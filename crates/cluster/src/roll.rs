@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use futures_util::StreamExt;
-use judge_engine::{Engine, Tier, lock};
+use judge_engine::Engine;
+use judge_model::{Tier, lock};
 use tokio::sync::watch;
 
 use crate::connection::{Connection, Hiccup, PATIENCE};
@@ -75,9 +76,11 @@ impl Roll {
     }
 
     pub(crate) fn warn_of_oddities(&self, engine: &Engine) {
-        self.mismatches().iter().for_each(|why| engine.warn(format!("a worker takes no part: {why}")));
+        self.mismatches().iter().for_each(|why| engine.context.warn(format!("a worker takes no part: {why}")));
         for worker in self.present().iter().filter(|worker| worker.site.sandbox == Tier::None) {
-            engine.warn(format!("worker {} has no sandbox: programs run there with limits only", worker.site.name));
+            engine
+                .context
+                .warn(format!("worker {} has no sandbox: programs run there with limits only", worker.site.name));
         }
     }
 

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::StreamExt;
-use judge_engine::{Engine, Error, Language, Tested, interrupted, lock};
-use judge_files::{Blob, count};
-use judge_jobs::{Outcome, Site, Station, in_slots};
-use judge_problem::{Bytes, Limits, Problem};
+use judge_engine::{Engine, Language, Suite};
+use judge_grading::{Assignment, Job, LocalService, Machine, run_all};
+use judge_model::{Blame, Blob, Bytes, Cancel, Error, Fault, JobResult, Limits, Tested, count, lock};
 use serde::Serialize;
 
 use crate::connection::{Connection, Hiccup, PATIENCE};
@@ -43,7 +43,7 @@ struct Client {
     heard: Mutex<Instant>,
     queues: Mutex<BTreeMap<String, PullConsumer>>,
     /// By hash.
-    problems: Mutex<BTreeMap<String, Arc<Problem>>>,
+    assignments: Mutex<BTreeMap<String, Arc<Assignment>>>,
 }
 
 #[derive(Default)]
@@ -57,13 +57,20 @@ struct Clients {
 impl Clients {
     fn note(&self, call: Call) {
         let mut calling = lock(&self.calling);
+        // A grader that is given more jobs may call with more queues.
+        calling.retain(|known| known.call.depot != call.depot || known.call.queues == call.queues);
         match calling.iter().find(|known| known.call.depot == call.depot) {
             Some(known) => *lock(&known.heard) = Instant::now(),
             None if call.queues.is_empty() => {}
             None => {
                 calling.push(
-                    Client { call, heard: Instant::now().into(), queues: Mutex::default(), problems: Mutex::default() }
-                        .into(),
+                    Client {
+                        call,
+                        heard: Instant::now().into(),
+                        queues: Mutex::default(),
+                        assignments: Mutex::default(),
+                    }
+                    .into(),
                 );
                 self.changed.notify_all();
             }
@@ -79,8 +86,9 @@ impl Clients {
 
 pub struct Worker<'a> {
     engine: &'a Engine,
+    service: LocalService,
     /// It gains each toolchain's version as that is found, which for some takes a minute on a busy machine.
-    site: Arc<Mutex<Site>>,
+    site: Arc<Mutex<Machine>>,
     languages: Vec<Arc<Language>>,
     /// A language leaves it when its toolchain turns out to be broken.
     abilities: Arc<Mutex<Abilities>>,
@@ -101,14 +109,16 @@ impl<'a> Worker<'a> {
         languages: &[Arc<Language>],
         log: &'a (dyn Fn(&str) + Sync),
     ) -> Result<Self, Error> {
-        let (connection, site) = (Connection::open(urls)?, Site::here(engine, &[])?);
-        let site = Site { name: name.unwrap_or_else(|| format!("{}-{}", site.name, std::process::id())), ..site };
+        let (connection, site) = (Connection::open(urls)?, Machine::here(engine, &[])?);
+        let site = Machine { name: name.unwrap_or_else(|| format!("{}-{}", site.name, std::process::id())), ..site };
         let languages: Vec<Arc<Language>> =
-            languages.iter().filter(|language| engine.seems_installed(language)).cloned().collect();
+            languages.iter().filter(|language| engine.toolchains.seems_installed(language)).cloned().collect();
         let abilities = languages.iter().map(|language| ability(language)).collect();
         let served = Served { worker: site.name.clone(), ..Served::default() };
         Ok(Self {
             engine,
+            // Each slot submits one job at a time.
+            service: LocalService::with_threads(engine, site.clone(), rayon::current_num_threads(), 1),
             site: Arc::new(site.into()),
             languages,
             abilities: Arc::new(Mutex::new(abilities)),
@@ -123,7 +133,7 @@ impl<'a> Worker<'a> {
     /// Serves until the judge is interrupted. Jobs in hand then go back to their queues.
     pub fn serve(self) -> Result<Served, Error> {
         let (site, address, slots) = (self.site(), &self.connection.address, rayon::current_num_threads());
-        self.answer_calls().map_err(|hiccup| Error::Judge(self.connection.trouble(hiccup)))?;
+        self.answer_calls().map_err(|hiccup| Error::machine(self.connection.trouble(hiccup)))?;
         let languages = Vec::from_iter(lock(&self.abilities).keys().map(String::as_str)).join(", ");
         (self.log)(&format!(
             "{} is ready at {address}, with {} and the {} sandbox, for {languages}",
@@ -132,8 +142,8 @@ impl<'a> Worker<'a> {
             site.sandbox
         ));
         let take_jobs = || {
-            while !interrupted() {
-                lock(&self.clients.mismatches).drain(..).for_each(|why| self.engine.warn(why));
+            while !self.engine.context.cancel.is_cancelled() {
+                lock(&self.clients.mismatches).drain(..).for_each(|why| self.engine.context.warn(why));
                 if !self.take_a_job()? {
                     drop(self.clients.changed.wait_timeout(lock(&self.clients.calling), IDLE));
                 }
@@ -142,22 +152,25 @@ impl<'a> Worker<'a> {
         };
         std::thread::scope(|scope| {
             self.languages.iter().for_each(|language| drop(scope.spawn(|| self.probe(language))));
-            in_slots(slots, take_jobs)
+            let running: Vec<_> = (0..slots).map(|_| scope.spawn(take_jobs)).collect();
+            running.into_iter().try_for_each(|slot| -> Result<(), Error> {
+                slot.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
         })?;
         Ok(self.served)
     }
 
-    fn site(&self) -> Site {
+    fn site(&self) -> Machine {
         lock(&self.site).clone()
     }
 
     /// Notes a toolchain's version, or stops offering its language.
     fn probe(&self, language: &Language) {
-        match self.engine.toolchain(language) {
+        match self.engine.toolchains.of(language) {
             Ok(tools) => drop(lock(&self.site).toolchains.insert(language.name.clone(), tools.version.clone())),
             Err(Error::Interrupted) => {}
             Err(why) => {
-                self.engine.warn(format!("no {} jobs are taken: {why}", language.name));
+                self.engine.context.warn(format!("no {} jobs are taken: {why}", language.name));
                 lock(&self.abilities).remove(&language.name);
             }
         }
@@ -226,24 +239,24 @@ impl<'a> Worker<'a> {
             lease.finish();
             return Ok(());
         };
-        let fault = |why: String| Outcome {
-            provenance: self.site().provenance(""),
-            tested: Tested::Fault(why),
-            searched: None,
-        };
+        let fault = |fault: Fault| JobResult::of_fault(self.site().provenance(""), fault);
         let attempt = || {
             let done = std::panic::catch_unwind(AssertUnwindSafe(|| self.perform(client, depot, &parcel)));
             done.unwrap_or_else(|_| {
-                Err(Error::Judge("the judge has a bug, described in the worker's log. Please report it".into()).into())
+                Err(Error::machine("the judge has a bug, described in the worker's log. Please report it".into())
+                    .into())
             })
         };
         let outcome = match lease.lost_by() {
-            losses @ MOST_LOSSES.. => fault(format!(
-                "workers died or fell silent at this job {losses} times, so it is not tried again. See their logs"
-            )),
-            _ => match persist(attempt) {
+            losses @ MOST_LOSSES.. => fault(
+                format!(
+                    "workers died or fell silent at this job {losses} times, so it is not tried again. See their logs"
+                )
+                .into(),
+            ),
+            _ => match persist(&self.engine.context.cancel, attempt) {
                 Ok(outcome) => outcome,
-                Err(Missing::ForGood(why)) => fault(format!("on worker {}, {why}", self.served.worker)),
+                Err(Missing::ForGood(why)) => fault(format!("on worker {}, {why}", self.served.worker).into()),
                 Err(Missing::ForNow(Hiccup(why))) => {
                     (self.log)(&format!("left job {} to another worker: {why}", parcel.job));
                     return Ok(());
@@ -251,14 +264,16 @@ impl<'a> Worker<'a> {
             },
         };
         // A sick worker fails fast, and would turn a whole queue into `JE` before the others got to it.
-        let is_fit = if matches!(outcome.tested, Tested::Fault(_)) && !interrupted() {
+        let is_fit = if matches!(outcome.tested, Tested::Fault(Fault { blame: Blame::Machine, .. }))
+            && !self.engine.context.cancel.is_cancelled()
+        {
             self.check_fitness(needs)
         } else {
             Ok(true)
         };
-        if interrupted() || !matches!(is_fit, Ok(true)) {
+        if self.engine.context.cancel.is_cancelled() || !matches!(is_fit, Ok(true)) {
             lease.hand_back();
-        } else if persist(|| {
+        } else if persist(&self.engine.context.cancel, || {
             self.connection.runtime.block_on(depot.send(OUTCOMES, parcel.job, &outcome)).map_err(Missing::ForNow)
         })
         .is_ok()
@@ -271,12 +286,12 @@ impl<'a> Worker<'a> {
 
     /// Whether each of these languages works here. One that does not is no longer offered.
     fn check_fitness(&self, needs: &Abilities) -> Result<bool, Error> {
-        self.engine.check_health()?;
+        self.engine.boxes.check_health()?;
         for name in needs.keys() {
-            if let Err(Error::Judge(why)) =
+            if let Err(Error::Fault(why)) =
                 self.engine.hello(&self.engine.languages.named(name)?, "standard", &Limits::default().patient())
             {
-                self.engine.warn(format!("no more {name} jobs are taken: {why}"));
+                self.engine.context.warn(format!("no more {name} jobs are taken: {why}"));
                 lock(&self.abilities).remove(name);
                 return Ok(false);
             }
@@ -284,7 +299,7 @@ impl<'a> Worker<'a> {
         Ok(true)
     }
 
-    fn perform(&self, client: &Client, depot: Depot<'_>, parcel: &Parcel) -> Result<Outcome, Missing> {
+    fn perform(&self, client: &Client, depot: Depot<'_>, parcel: &Parcel) -> Result<JobResult, Missing> {
         let fetch = |hash: &str| -> Result<Blob, Missing> {
             let (content, is_new) = depot.fetch(self.engine, hash)?;
             self.served.fetched_bytes.fetch_add(if is_new { content.len() } else { 0 }, Relaxed);
@@ -295,20 +310,29 @@ impl<'a> Worker<'a> {
         };
         let (ticket, unpacker): (Ticket, _) =
             (depot.open(self.engine, &parcel.content)?, Unpacker { engine: self.engine, fetch: &fetch });
-        let known = lock(&client.problems).get(&ticket.problem).cloned();
-        let problem = known.map_or_else(|| unpacker.problem(&ticket.problem).map(Arc::new), Ok)?;
-        lock(&client.problems).insert(ticket.problem, Arc::clone(&problem));
-        let (source, station) = (unpacker.source(&ticket.source)?, Station::new(self.engine, &problem, &problem.tests));
-        (self.log)(&format!("judging {} on {}", source.name, problem.name));
-        Ok(station.perform(&self.site(), &source, &ticket.order)?)
+        let (engine, known) = (self.engine, lock(&client.assignments).get(&ticket.problem).cloned());
+        let unpack = || -> Result<Arc<Assignment>, Missing> {
+            let problem = unpacker.problem(&ticket.problem)?;
+            Ok(Assignment { suite: Ok(Suite::of_tests(engine, &problem, problem.tests.clone())?), problem }.into())
+        };
+        let assignment = known.map_or_else(unpack, Ok)?;
+        lock(&client.assignments).insert(ticket.problem, Arc::clone(&assignment));
+        let job = Job::new(&assignment, unpacker.source(&ticket.source)?, ticket.order, engine.context.cancel.child());
+        (self.log)(&format!("judging {} on {}", job.source.name, assignment.problem.name));
+        let mut ended = None;
+        run_all(&self.service, vec![job], &engine.context, |_, result| {
+            ended = Some(result);
+            Ok(())
+        })?;
+        Ok(ended.ok_or(Error::Interrupted)?)
     }
 }
 
 /// Tries again what may work the next time, a few times, and not after an interrupt.
-fn persist<T>(attempt: impl Fn() -> Result<T, Missing>) -> Result<T, Missing> {
+fn persist<T>(cancel: &Cancel, attempt: impl Fn() -> Result<T, Missing>) -> Result<T, Missing> {
     for _ in 1..TRIES {
         match attempt() {
-            Err(Missing::ForNow(_)) if !interrupted() => std::thread::sleep(IDLE),
+            Err(Missing::ForNow(_)) if !cancel.is_cancelled() => std::thread::sleep(IDLE),
             other => return other,
         }
     }

@@ -1,10 +1,9 @@
 //! One run of a program on one input, checked.
 
-use judge_files::Blob;
+use judge_model::{Blob, Difference, Error, Excerpt, TestResult, Verdict, milliseconds};
 use judge_problem::{Origin, Test};
 
-use crate::results::milliseconds;
-use crate::{Difference, Error, Excerpt, Mismatch, Ruling, Run, TestResult, Verdict};
+use crate::{Ruling, Run};
 
 const KEPT_STDERR: usize = 2000;
 
@@ -13,6 +12,7 @@ const KEPT_STDERR: usize = 2000;
 pub struct Attempt {
     pub name: String,
     pub origin: Origin,
+    pub shape: Option<String>,
     pub input: Blob,
     /// `None` where the reference could not say.
     pub answer: Option<Blob>,
@@ -37,8 +37,8 @@ impl Attempt {
         if verdict == Verdict::WA && run.thread_died {
             (verdict, run.failure, ruling, difference) = (Verdict::RE, Some(Verdict::RE), None, None);
         }
-        let Test { name, origin, input, answer, .. } = test.clone();
-        Self { name, origin, input, answer, run, verdict, difference, ruling, transcript: None }
+        let Test { name, origin, shape, input, answer, .. } = test.clone();
+        Self { name, origin, shape, input, answer, run, verdict, difference, ruling, transcript: None }
     }
 
     /// A run whose output is taken to be right.
@@ -83,7 +83,7 @@ impl Attempt {
             transcript: self.transcript.clone().filter(|_| in_full),
             input: in_full.then(|| Excerpt::around(&self.input, 1, 1)).transpose()?,
             mismatch: answer
-                .map(|answer| Mismatch::new(self.difference.clone(), answer, &run.output).map(Box::new))
+                .map(|answer| crate::check::mismatch(self.difference.clone(), answer, &run.output).map(Box::new))
                 .transpose()?,
             hints: Vec::new(),
             stderr: if head < tail { format!("{}\n…\n{}", &stderr[..head], &stderr[tail..]) } else { stderr.into() },

@@ -1,17 +1,17 @@
 //! Generates a problem's tests from its spec or its generator, and has the reference answer them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Mutex;
 
-use judge_files::Blob;
+use judge_model::{Blob, Error, EventKind, Verdict, lock};
 use judge_problem::Problem;
-use judge_testgen::Recipe;
+use judge_testgen::{Recipe, SuiteTest};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::write_public;
-use crate::{Answer, Engine, Error, Event, Inputs, Solver, Undefined, Verdict, lock};
+use crate::{Answer, Engine, Inputs, ReferenceRunner, TestRunner, Undefined};
 
 /// How many tests a generator program gives a suite.
 const FROM_GENERATOR: usize = 30;
@@ -24,11 +24,14 @@ const FEWEST_TO_TELL: usize = 10;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Generated {
     pub names: Vec<String>,
+    /// For those that have one, by their names.
+    pub shapes: BTreeMap<String, String>,
     pub warnings: Vec<String>,
 }
 
 struct Made {
     label: String,
+    shape: Option<&'static str>,
     file: std::path::PathBuf,
     hash: String,
     weight: (u64, u128),
@@ -47,180 +50,176 @@ fn commonest_answer(folder: &Path, names: &[String]) -> Option<String> {
     })
 }
 
-impl Engine {
-    /// Writes a problem's generated tests into an empty folder.
-    pub fn generate(
-        &self,
-        problem: &Problem,
-        inputs: &Inputs<'_>,
-        solver: Option<&Solver<'_>>,
-        folder: &Path,
-    ) -> Result<Generated, Error> {
-        inputs.check_satisfiable()?;
-        let usual = inputs
-            .spec
-            .as_ref()
-            .filter(|_| inputs.generator.is_none())
-            .map_or(FROM_GENERATOR, |file| file.spec.suite_size());
-        let wanted = problem.generated_tests.unwrap_or(usual);
-        self.stage(
-            format!("generating tests for {}", problem.name),
-            Some(wanted * (1 + usize::from(solver.is_some()))),
-        );
-        let (mut made, mut seen, mut tried): (Vec<Made>, HashSet<String>, usize) = (Vec::new(), HashSet::new(), 0);
-        while made.len() < wanted && tried < (wanted * TRIES_EACH).max(100) {
-            let numbers = tried..tried + wanted - made.len();
-            tried = numbers.end;
-            let batch: Vec<Option<Made>> = numbers
-                .into_par_iter()
-                .with_max_len(1)
-                .map(|number| self.make(problem, inputs, number, usual, folder))
-                .collect::<Result<_, _>>()?;
-            for new in batch.into_iter().flatten() {
-                if seen.insert(new.hash.clone()) { made.push(new) } else { drop(std::fs::remove_file(new.file)) }
-            }
+/// Writes a problem's generated tests into an empty folder.
+pub fn generate(
+    engine: &Engine,
+    problem: &Problem,
+    inputs: &Inputs,
+    solver: Option<&ReferenceRunner>,
+    folder: &Path,
+) -> Result<Generated, Error> {
+    inputs.check_satisfiable()?;
+    let usual = inputs
+        .spec
+        .as_ref()
+        .filter(|_| inputs.generator.is_none())
+        .map_or(FROM_GENERATOR, |file| file.spec.suite_size());
+    let wanted = problem.generated_tests.unwrap_or(usual);
+    engine
+        .context
+        .stage(format!("generating tests for {}", problem.name), Some(wanted * (1 + usize::from(solver.is_some()))));
+    let (mut made, mut seen, mut tried): (Vec<Made>, HashSet<String>, usize) = (Vec::new(), HashSet::new(), 0);
+    while made.len() < wanted && tried < (wanted * TRIES_EACH).max(100) {
+        let numbers = tried..tried + wanted - made.len();
+        tried = numbers.end;
+        let batch: Vec<Option<Made>> = numbers
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|number| make(engine, problem, inputs, number, usual, folder))
+            .collect::<Result<_, _>>()?;
+        for new in batch.into_iter().flatten() {
+            if seen.insert(new.hash.clone()) { made.push(new) } else { drop(std::fs::remove_file(new.file)) }
         }
-        let mut generated = Generated::default();
-        generated.warnings.extend(inputs.filtering().map(|filtering| filtering.to_string()));
-        if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
-            generated.warnings.push(crate::IGNORED_SEED.into());
-        } else if made.len() < wanted && problem.generated_tests.is_some() {
-            generated
-                .warnings
-                .push(format!("only {} distinct inputs were found, of the {wanted} asked for", made.len()));
-        }
-        let answered = match solver {
-            Some(solver) => self.answer_all(problem, solver, &made, &mut generated.warnings)?,
-            None => vec![true; made.len()],
-        };
-        for (new, _) in made.iter().zip(answered).filter(|(_, answered)| *answered) {
-            let name =
-                format!("{:0width$}-{}", generated.names.len() + 1, new.label, width = wanted.to_string().len().max(2));
-            for extension in ["in", "ans"].into_iter().take(1 + usize::from(solver.is_some())) {
-                let renamed =
-                    std::fs::rename(new.file.with_extension(extension), folder.join(format!("{name}.{extension}")));
-                judge_files::Located::at(renamed, "write in", folder)?;
-            }
-            generated.names.push(name);
-        }
-        made.iter().for_each(|new| drop(std::fs::remove_file(&new.file)));
-        generated.warnings.extend(commonest_answer(folder, &generated.names).filter(|_| problem.interactor.is_none()));
-        if let Some(solver) = solver {
-            let doubts = self.doubts(problem, solver, folder, &generated.names)?;
-            generated.warnings.extend(doubts);
-        }
-        Ok(generated)
     }
-
-    /// Reasons to think that the reference's answers to these tests are wrong. It is an error if they are all empty.
-    fn doubts(
-        &self,
-        problem: &Problem,
-        solver: &Solver<'_>,
-        folder: &Path,
-        names: &[String],
-    ) -> Result<Vec<String>, Error> {
-        let (referee, file) = (self.referee(problem)?, |name: &String, ending: &str| {
-            Blob::from_file(&folder.join(format!("{name}.{ending}")))
-        });
-        let is_blank = |name: &String| file(name, "ans").is_ok_and(|answer| answer.is_blank());
-        if !referee.is_custom() && names.len() >= FEWEST_TO_TELL && names.iter().all(is_blank) {
-            return Err(solver.silence());
+    let mut generated = Generated::default();
+    generated.warnings.extend(inputs.filtering().map(|filtering| filtering.to_string()));
+    if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
+        generated.warnings.push(crate::IGNORED_SEED.into());
+    } else if made.len() < wanted && problem.generated_tests.is_some() {
+        generated.warnings.push(format!("only {} distinct inputs were found, of the {wanted} asked for", made.len()));
+    }
+    let answered = match solver {
+        Some(solver) => answer_all(engine, problem, solver, &made, &mut generated.warnings)?,
+        None => vec![true; made.len()],
+    };
+    for (new, _) in made.iter().zip(answered).filter(|(_, answered)| *answered) {
+        let name =
+            format!("{:0width$}-{}", generated.names.len() + 1, new.label, width = wanted.to_string().len().max(2));
+        for extension in ["in", "ans"].into_iter().take(1 + usize::from(solver.is_some())) {
+            let renamed =
+                std::fs::rename(new.file.with_extension(extension), folder.join(format!("{name}.{extension}")));
+            judge_model::Located::at(renamed, "write in", folder)?;
         }
-        let mut doubts = Vec::from_iter(solver.cross_check(problem.tests.iter(), &problem.limits, &referee)?);
-        if let Some(checked) = solver.program().map(crate::Program::sanitized).transpose()?.flatten() {
-            let spoils = |name: &String| {
-                let report = checked
-                    .report_on(&file(name, "in")?, &problem.limits)?
-                    .filter(|report| report.kind != Undefined::Other);
-                Ok::<_, Error>(report.map(|report| format!(
+        generated.shapes.extend(new.shape.map(|shape| (name.clone(), shape.into())));
+        generated.names.push(name);
+    }
+    made.iter().for_each(|new| drop(std::fs::remove_file(&new.file)));
+    generated.warnings.extend(commonest_answer(folder, &generated.names).filter(|_| problem.interactor.is_none()));
+    if let Some(solver) = solver {
+        let doubts = doubts(engine, problem, solver, folder, &generated.names)?;
+        generated.warnings.extend(doubts);
+    }
+    Ok(generated)
+}
+
+/// Reasons to think that the reference's answers to these tests are wrong. It is an error if they are all empty.
+fn doubts(
+    engine: &Engine,
+    problem: &Problem,
+    solver: &ReferenceRunner,
+    folder: &Path,
+    names: &[String],
+) -> Result<Vec<String>, Error> {
+    let (test_runner, file) = (TestRunner::new(engine, problem)?, |name: &String, ending: &str| {
+        Blob::from_file(&folder.join(format!("{name}.{ending}")))
+    });
+    let is_blank = |name: &String| file(name, "ans").is_ok_and(|answer| answer.is_blank());
+    if !test_runner.is_custom() && names.len() >= FEWEST_TO_TELL && names.iter().all(is_blank) {
+        return Err(solver.silence());
+    }
+    let mut doubts = Vec::from_iter(solver.cross_check(problem.tests.iter(), &problem.limits, &test_runner)?);
+    if let Some(checked) = solver.program().map(crate::Program::sanitized).transpose()?.flatten() {
+        let spoils = |name: &String| {
+            let report = checked
+                .report_on(&file(name, "in")?, &problem.limits)?
+                .filter(|report| report.kind != Undefined::Other);
+            Ok::<_, Error>(report.map(|report| format!(
                     "the answers of the reference {} may be wrong: on the generated test {name}, sanitizers report {report}. Fix it, or narrow the spec",
                     solver.name
                 )))
-            };
-            doubts.extend(names.par_iter().find_map_first(|name| spoils(name).transpose()).transpose()?);
-        }
-        Ok(doubts)
-    }
-
-    fn make(
-        &self,
-        problem: &Problem,
-        inputs: &Inputs<'_>,
-        number: usize,
-        usual: usize,
-        folder: &Path,
-    ) -> Result<Option<Made>, Error> {
-        crate::keep_going()?;
-        let (label, text, weight) = match (&inputs.generator, &inputs.spec) {
-            (Some(generator), _) => {
-                let seed = problem.seed.wrapping_add(number as u64);
-                let (text, _) = inputs.generate(generator, seed)?;
-                (format!("seed-{seed}"), text.clone(), (text.len(), 0))
-            }
-            (None, Some(file)) => {
-                // Small inputs stand the best chance with a filter.
-                let small = || {
-                    file.spec.generate(&Recipe::random(
-                        problem.seed,
-                        number as u64,
-                        file.spec.least_size() + (2 << (number % 5)),
-                    ))
-                };
-                let made = match inputs.filtering().is_some() && number >= usual {
-                    true => small().map(|input| ("random".into(), input)),
-                    false => file.spec.suite_test(problem.seed, number),
-                };
-                let Ok((label, input)) = made else { return Ok(None) };
-                let text = Blob::from_bytes(file.spec.write(&input));
-                if !inputs.accepts(&text)? {
-                    return Ok(None);
-                }
-                (label, text, input.weight())
-            }
-            (None, None) => return Ok(None),
         };
-        let file = folder.join(format!("new-{number}.in"));
-        write_public(&file, &text.bytes()?)?;
-        self.emit(Event::Step);
-        Ok(Some(Made { label, file, hash: text.hash()?.into(), weight }))
+        doubts.extend(names.par_iter().find_map_first(|name| spoils(name).transpose()).transpose()?);
     }
+    Ok(doubts)
+}
 
-    /// Answers from the smallest input up, and says which were answered. A reference that is too slow
-    /// or too hungry for some input is not given larger ones.
-    fn answer_all(
-        &self,
-        problem: &Problem,
-        solver: &Solver<'_>,
-        made: &[Made],
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<bool>, Error> {
-        let mut order: Vec<&Made> = made.iter().collect();
-        order.sort_by_key(|new| new.weight);
-        let ceiling: Mutex<Option<&Made>> = Mutex::new(None);
-        order.iter().enumerate().par_bridge().try_for_each(|(rank, new)| {
-            crate::keep_going()?;
-            if lock(&ceiling).is_some_and(|ceiling| new.weight >= ceiling.weight) {
-                return Ok(());
-            }
-            let input = Blob::from_file(&new.file)?;
-            match solver.answer(&input, &problem.limits, None)? {
-                Answer::Given(answer) => write_public(&new.file.with_extension("ans"), &answer.bytes()?)?,
-                Answer::Failed(Verdict::TLE | Verdict::MLE, _) if rank > 0 => {
-                    let mut ceiling = lock(&ceiling);
-                    *ceiling = ceiling.filter(|lower| lower.weight < new.weight).or(Some(new));
-                }
-                Answer::Failed(_, why) => return Err(solver.failure("a generated input", &input, &why)),
-            }
-            self.emit(Event::Step);
-            Ok(())
-        })?;
-        let ceiling = lock(&ceiling).map(|ceiling| ceiling.weight);
-        let answered: Vec<bool> = made.iter().map(|new| ceiling.is_none_or(|ceiling| new.weight < ceiling)).collect();
-        if ceiling.is_some() {
-            let left_out = answered.iter().filter(|answered| !**answered).count();
-            warnings.push(format!("the {left_out} largest generated tests are left out: the reference {} needs too much time or memory for them", solver.name));
+fn make(
+    engine: &Engine,
+    problem: &Problem,
+    inputs: &Inputs,
+    number: usize,
+    usual: usize,
+    folder: &Path,
+) -> Result<Option<Made>, Error> {
+    engine.context.cancel.check()?;
+    let (label, shape, text, weight) = match (&inputs.generator, &inputs.spec) {
+        (Some(generator), _) => {
+            let seed = problem.seed.wrapping_add(number as u64);
+            let (text, _) = inputs.generate(generator, seed)?;
+            (format!("seed-{seed}"), None, text.clone(), (text.len(), 0))
         }
-        Ok(answered)
+        (None, Some(file)) => {
+            // Small inputs stand the best chance with a filter.
+            let small = || {
+                file.spec.generate(&Recipe::random(
+                    problem.seed,
+                    number as u64,
+                    file.spec.least_size() + (2 << (number % 5)),
+                ))
+            };
+            let made = match inputs.filtering().is_some() && number >= usual {
+                true => small().map(|input| SuiteTest::labelled("random", input)),
+                false => file.spec.suite_test(problem.seed, number),
+            };
+            let Ok(SuiteTest { label, shape, input }) = made else { return Ok(None) };
+            let text = Blob::from_bytes(file.spec.write(&input));
+            if !inputs.accepts(&text)? {
+                return Ok(None);
+            }
+            (label, shape, text, input.weight())
+        }
+        (None, None) => return Ok(None),
+    };
+    let file = folder.join(format!("new-{number}.in"));
+    write_public(&file, &text.bytes()?)?;
+    engine.context.emit(EventKind::TestPrepared { name: label.clone() });
+    Ok(Some(Made { label, shape, file, hash: text.hash()?.into(), weight }))
+}
+
+/// Answers from the smallest input up, and says which were answered. A reference that is too slow
+/// or too hungry for some input is not given larger ones.
+fn answer_all(
+    engine: &Engine,
+    problem: &Problem,
+    solver: &ReferenceRunner,
+    made: &[Made],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<bool>, Error> {
+    let mut order: Vec<&Made> = made.iter().collect();
+    order.sort_by_key(|new| new.weight);
+    let ceiling: Mutex<Option<&Made>> = Mutex::new(None);
+    order.iter().enumerate().par_bridge().try_for_each(|(rank, new)| {
+        engine.context.cancel.check()?;
+        if lock(&ceiling).is_some_and(|ceiling| new.weight >= ceiling.weight) {
+            return Ok(());
+        }
+        let input = Blob::from_file(&new.file)?;
+        match solver.answer(&input, &problem.limits, None)? {
+            Answer::Given(answer) => write_public(&new.file.with_extension("ans"), &answer.bytes()?)?,
+            Answer::Failed(Verdict::TLE | Verdict::MLE, _) if rank > 0 => {
+                let mut ceiling = lock(&ceiling);
+                *ceiling = ceiling.filter(|lower| lower.weight < new.weight).or(Some(new));
+            }
+            Answer::Failed(_, why) => return Err(solver.failure("a generated input", &input, &why)),
+        }
+        engine.context.emit(EventKind::TestPrepared { name: new.label.clone() });
+        Ok(())
+    })?;
+    let ceiling = lock(&ceiling).map(|ceiling| ceiling.weight);
+    let answered: Vec<bool> = made.iter().map(|new| ceiling.is_none_or(|ceiling| new.weight < ceiling)).collect();
+    if ceiling.is_some() {
+        let left_out = answered.iter().filter(|answered| !**answered).count();
+        warnings.push(format!("the {left_out} largest generated tests are left out: the reference {} needs too much time or memory for them", solver.name));
     }
+    Ok(answered)
 }

@@ -1,14 +1,16 @@
 //! Where a problem's inputs come from: its spec, its validators, and a generator.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use judge_files::{Blob, Key, folder_of};
-use judge_problem::{Arguments, Convention, Limits, Problem, SpecFile, Tool};
+use judge_files::folder_of;
+use judge_model::{Blob, Error, Filtering, Invocation, Key, Limits, Verdict};
+use judge_problem::{Arguments, Convention, Problem, SpecFile, Tool};
 use judge_sandbox::Ending;
 use judge_testgen::Input;
 
-use crate::{Engine, Error, Program, Verdict};
+use crate::{Engine, Mode, Program};
 
 /// With fewer than one in this many inputs accepted, a filter starves.
 const STARVING: u64 = 50;
@@ -17,11 +19,11 @@ const STARVING: u64 = 50;
 pub const IGNORED_SEED: &str =
     "the generator ignores its seed: it prints the same input every time. Read the seed from its first argument";
 
-pub struct Inputs<'e> {
+pub struct Inputs {
     pub spec: Option<Arc<SpecFile>>,
-    pub generator: Option<Program<'e>>,
+    pub generator: Option<Program>,
     /// Those that the spec names, then the problem's own.
-    filters: Vec<(Program<'e>, Option<Convention>)>,
+    filters: Vec<(Program, Option<Convention>)>,
     /// The validators' flags for each group of tests. An input is legal if any group admits it.
     arguments: Vec<Arc<Arguments>>,
     limits: Limits,
@@ -37,54 +39,29 @@ pub struct Objection {
     pub said: String,
 }
 
-/// What the external filters have said so far.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct Filtering {
-    pub offered: u64,
-    pub accepted: u64,
-    pub starved: bool,
+/// The programs that a problem's spec names, by those names.
+pub fn externals(problem: &Problem) -> Result<Vec<(String, Tool)>, Error> {
+    let Some(file) = &problem.spec else { return Ok(Vec::new()) };
+    let find = |external: &judge_testgen::External| {
+        let path = folder_of(&file.path).join(&external.file);
+        let message = format!("there is no {}. The path starts from the spec's folder", path.display());
+        let tool = problem.externals.get(&external.file).cloned().or_else(|| path.exists().then_some(Tool::Path(path)));
+        let tool =
+            tool.ok_or_else(|| file.mistake(&judge_testgen::SpecError { span: external.span.clone(), message }))?;
+        Ok((external.file.clone(), tool))
+    };
+    file.spec.externals().iter().map(find).collect()
 }
 
-impl std::fmt::Display for Filtering {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "the external filter accepted {} of {} inputs", self.accepted, self.offered)?;
-        f.write_str(if self.starved {
-            ", so it starves. Move its rules into the spec, or give a --generator"
-        } else {
-            ""
-        })
-    }
-}
-
-impl Engine {
-    /// The programs that a problem's spec names, by those names.
-    pub fn externals(&self, problem: &Problem) -> Result<Vec<(String, Tool)>, Error> {
-        let Some(file) = &problem.spec else { return Ok(Vec::new()) };
-        let find = |external: &judge_testgen::External| {
-            let path = folder_of(&file.path).join(&external.file);
-            let message = format!("there is no {}. The path starts from the spec's folder", path.display());
-            let tool =
-                problem.externals.get(&external.file).cloned().or_else(|| path.exists().then_some(Tool::Path(path)));
-            let tool =
-                tool.ok_or_else(|| file.mistake(&judge_testgen::SpecError { span: external.span.clone(), message }))?;
-            Ok((external.file.clone(), tool))
-        };
-        file.spec.externals().iter().map(find).collect()
-    }
-
-    /// Builds only what tells a legal input from another.
-    pub fn validators(&self, problem: &Problem) -> Result<Inputs<'_>, Error> {
-        self.inputs(&Problem { generator: None, ..problem.clone() })
-    }
-
+impl Inputs {
     /// Builds a problem's generator and validators.
-    pub fn inputs(&self, problem: &Problem) -> Result<Inputs<'_>, Error> {
+    pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
         let generator =
-            problem.generator.as_ref().map(|tool| self.build_tool("generator", tool, &problem.rules)).transpose()?;
+            problem.generator.as_ref().map(|tool| engine.build_tool("generator", tool, &problem.rules)).transpose()?;
         let own = problem.validators.iter().map(|validator| (validator.tool.clone(), validator.convention));
-        let all = self.externals(problem)?.into_iter().map(|(_, tool)| (tool, None)).chain(own);
+        let all = externals(problem)?.into_iter().map(|(_, tool)| (tool, None)).chain(own);
         let filters = all
-            .map(|(tool, convention)| Ok((self.build_tool("validator", &tool, &problem.rules)?, convention)))
+            .map(|(tool, convention)| Ok((engine.build_tool("validator", &tool, &problem.rules)?, convention)))
             .collect::<Result<_, Error>>()?;
         let (limits, mut arguments) = (problem.limits.patient(), Vec::<Arc<Arguments>>::new());
         // The last group admits the most, so it is asked first.
@@ -93,7 +70,7 @@ impl Engine {
             arguments.extend(arguments.iter().all(|known| known.validators != own.validators).then(|| Arc::clone(own)));
         }
         arguments.extend(arguments.is_empty().then(|| Arc::clone(&problem.arguments)));
-        Ok(Inputs {
+        Ok(Self {
             spec: problem.spec.clone(),
             generator,
             filters,
@@ -103,14 +80,14 @@ impl Engine {
             accepted: 0.into(),
         })
     }
-}
 
-impl Inputs<'_> {
+    /// Builds only what tells a legal input from another.
+    pub fn without_generator(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        Self::new(engine, &Problem { generator: None, ..problem.clone() })
+    }
+
     pub(crate) fn key(&self) -> Key {
-        let spec = self
-            .spec
-            .iter()
-            .map(|file| format!("{} {:?} {}", judge_testgen::GENERATOR_VERSION, file.maxima, file.text));
+        let spec = self.spec.iter().map(|file| file.key().with_value(&judge_testgen::GENERATOR_VERSION).name());
         Key::default()
             .with_all(spec)
             .with_all(self.generator.iter().map(Program::key))
@@ -150,13 +127,13 @@ impl Inputs<'_> {
                 .into_iter()
                 .flatten()
                 .chain(&arguments.program);
-            let run = filter.run_with(
-                input,
+            let run = filter.run(
+                &Invocation::reading(input).with_arguments(own.filter(|_| convention.is_some())),
                 &self.limits,
-                &own.filter(|_| convention.is_some()).cloned().collect::<Vec<String>>(),
+                Mode::Once,
             )?;
             if run.failure.is_some_and(|verdict| verdict != Verdict::RE) {
-                return Err(Error::Judge(format!(
+                return Err(Error::problem(format!(
                     "the validator {} failed: {}. Make it faster, or narrow the spec",
                     filter.source.name,
                     run.detail()
@@ -229,13 +206,17 @@ impl Inputs<'_> {
     }
 
     /// What the generator prints for a seed, and its value if there is a spec. With a spec it must be legal.
-    pub fn generate(&self, generator: &Program<'_>, seed: u64) -> Result<(Blob, Option<Input>), Error> {
-        let run = generator.run_with(&Blob::empty(), &self.limits, &[seed.to_string()])?;
+    pub fn generate(&self, generator: &Program, seed: u64) -> Result<(Blob, Option<Input>), Error> {
+        let run = generator.run(
+            &Invocation::reading(&Blob::empty()).with_arguments(&[seed.to_string()]),
+            &self.limits,
+            Mode::Once,
+        )?;
         let name = &generator.source.name;
         let text = match crate::Answer::of(run) {
             crate::Answer::Given(text) => judge_problem::read_data(&text)?.0,
             crate::Answer::Failed(_, why) => {
-                return Err(Error::Judge(format!("the generator {name} fails with seed {seed}: {why}")));
+                return Err(Error::problem(format!("the generator {name} fails with seed {seed}: {why}")));
             }
         };
         match self.read(&format!("seed {seed}"), &text)? {
@@ -247,7 +228,7 @@ impl Inputs<'_> {
                 input,
             )),
             Err(why) => {
-                Err(Error::Judge(format!("the generator {name} made an illegal input. Fix it, or the spec:\n{why}")))
+                Err(Error::problem(format!("the generator {name} made an illegal input. Fix it, or the spec:\n{why}")))
             }
         }
     }

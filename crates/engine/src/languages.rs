@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_problem::{Config, LanguageSettings, Limits, Problem, RuleSettings};
-
-use crate::Error;
+use judge_model::{Error, Key, Limits};
+use judge_problem::{Config, LanguageSettings, Problem, RuleSettings, Runtime};
+use judge_syntax::{Grammar, Syntax};
 
 pub struct Language {
     pub name: String,
@@ -21,6 +21,21 @@ impl Language {
 
     pub(crate) fn extensions(&self) -> &[String] {
         self.settings.extensions.as_deref().unwrap_or_default()
+    }
+
+    /// Changes with anything in its table.
+    pub fn key(&self) -> Key {
+        Key::default().with_value(&self.settings)
+    }
+
+    /// The syntax of one of its files. `None` for a language without a grammar.
+    pub fn parse<'a>(&self, text: &'a [u8]) -> Option<Syntax<'a>> {
+        let by_family = match (self.settings.family, self.settings.includes) {
+            (Some(Runtime::Python), _) => Some(Grammar::Python),
+            (_, Some(true)) => Some(Grammar::Cpp),
+            _ => self.extensions().iter().find_map(|extension| Grammar::of(extension.trim_start_matches('.'))),
+        };
+        Syntax::parse(Grammar::of(&self.name).or(by_family)?, text)
     }
 
     /// Whether every source file is handed to the compiler, rather than found by it.
@@ -38,10 +53,10 @@ impl Language {
 pub(crate) fn first_match<'a>(pattern: Option<&str>, text: &'a str) -> Option<&'a str> {
     static COMPILED: Mutex<BTreeMap<String, Arc<regex::Regex>>> = Mutex::new(BTreeMap::new());
     let pattern = pattern.filter(|_| !text.is_empty())?;
-    let known = crate::lock(&COMPILED).get(pattern).cloned();
+    let known = judge_model::lock(&COMPILED).get(pattern).cloned();
     let regex = known.or_else(|| {
         let regex = Arc::new(regex::Regex::new(pattern).ok()?);
-        crate::lock(&COMPILED).insert(pattern.into(), Arc::clone(&regex));
+        judge_model::lock(&COMPILED).insert(pattern.into(), Arc::clone(&regex));
         Some(regex)
     })?;
     let groups = regex.captures(text)?;
@@ -58,7 +73,7 @@ pub struct Languages {
 }
 
 impl Languages {
-    pub(crate) fn new(configs: &[Config]) -> Result<Self, Error> {
+    pub fn new(configs: &[Config]) -> Result<Self, Error> {
         let builtin = Config::parse(include_str!("languages.toml"), Path::new("languages.toml"))?;
         let mut settings: BTreeMap<String, LanguageSettings> = BTreeMap::new();
         let mut rules: BTreeMap<String, BTreeMap<String, RuleSettings>> = BTreeMap::new();
@@ -70,7 +85,7 @@ impl Languages {
                 merged.overlay(later);
                 order.extend(later.extensions.as_ref().map(|_| name.clone()));
                 if merged.run.as_ref().is_none_or(Vec::is_empty) {
-                    let advice = judge_files::did_you_mean(name, builtin.languages.keys().map(String::as_str));
+                    let advice = judge_model::did_you_mean(name, builtin.languages.keys().map(String::as_str));
                     return Err(mistake(format!(
                         "[languages.{name}] is a new language, so it needs `run`. If it should change a known one: {advice}"
                     )));
@@ -89,7 +104,7 @@ impl Languages {
                 let merged = rules.entry(set.clone()).or_default();
                 for (name, later) in tables {
                     if !settings.contains_key(name) {
-                        let advice = judge_files::did_you_mean(name, settings.keys().map(String::as_str));
+                        let advice = judge_model::did_you_mean(name, settings.keys().map(String::as_str));
                         return Err(mistake(format!("[rules.{set}.{name}] names no language. {advice}")));
                     }
                     merged.entry(name.clone()).or_default().overlay(later);
@@ -111,7 +126,7 @@ impl Languages {
         let found = self
             .all()
             .find(|language| language.name.eq_ignore_ascii_case(name) || language.title().eq_ignore_ascii_case(name));
-        let advice = || judge_files::did_you_mean(name, self.all.keys().map(String::as_str));
+        let advice = || judge_model::did_you_mean(name, self.all.keys().map(String::as_str));
         found.cloned().ok_or_else(|| Error::usage("usage", format!("unknown language `{name}`. {}", advice())))
     }
 
@@ -140,15 +155,15 @@ impl Languages {
     }
 
     pub fn adopt_rules(&self, set: &str, tables: BTreeMap<String, RuleSettings>) {
-        crate::lock(&self.adopted).insert(set.into(), tables);
+        judge_model::lock(&self.adopted).insert(set.into(), tables);
     }
 
     /// What a rule set says of a language, over what `standard` says.
     pub fn rules(&self, set: &str, language: &str) -> Result<RuleSettings, Error> {
-        if let Some(tables) = crate::lock(&self.adopted).get(set) {
+        if let Some(tables) = judge_model::lock(&self.adopted).get(set) {
             return Ok(tables.get(language).cloned().unwrap_or_default());
         }
-        let advice = || judge_files::did_you_mean(set, self.rules.keys().map(String::as_str));
+        let advice = || judge_model::did_you_mean(set, self.rules.keys().map(String::as_str));
         let chosen = self
             .rules
             .get(set)

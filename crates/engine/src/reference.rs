@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use judge_files::{Blob, Key};
-use judge_problem::{Limits, Origin, Problem, Reference, Test};
+use judge_model::{Blob, Error, Invocation, Key, Limits, Verdict};
+use judge_problem::{Origin, Problem, Reference, Test};
 
-use crate::{Engine, Error, Program, Referee, Run, Verdict};
+use crate::{Engine, Mode, Program, Run, TestRunner};
 
 /// A reference that is called in process.
 pub type SolverFn = fn(&str) -> Result<String, String>;
@@ -17,20 +17,20 @@ const WORTH_KEEPING: Duration = Duration::from_millis(15);
 /// How long a reference is tried on stored tests other than the samples. It may be a brute force, and they large.
 const CROSS_CHECK_TIME: Duration = Duration::from_secs(2);
 
-pub struct Solver<'e> {
+pub struct ReferenceRunner {
     pub name: String,
-    engine: &'e Engine,
-    kind: Kind<'e>,
+    engine: Engine,
+    kind: Kind,
     key: String,
     /// Whether it is slow enough for the cache to be worth a look.
     slow: AtomicBool,
 }
 
-enum Kind<'e> {
+enum Kind {
     Builtin(SolverFn),
-    Program(Box<Program<'e>>),
+    Program(Box<Program>),
     /// An interactive problem's answer is what its interactor reports of the reference. Without one it is empty.
-    Interactive(Box<(Referee<'e>, Option<Program<'e>>)>),
+    Interactive(Box<(TestRunner, Option<Program>)>),
 }
 
 pub enum Answer {
@@ -54,30 +54,30 @@ impl Answer {
     }
 }
 
-impl Engine {
+impl ReferenceRunner {
     /// Builds a problem's reference, and checks it on the samples.
-    pub fn solver(&self, problem: &Problem) -> Result<Option<Solver<'_>>, Error> {
+    pub fn new(engine: &Engine, problem: &Problem) -> Result<Option<Self>, Error> {
         let build = |tool| {
-            self.must_build(
+            engine.must_build(
                 "reference",
-                &self.tool_source("reference", tool)?.submitted_to(problem, &self.languages)?,
+                &engine.tool_source("reference", tool)?.submitted_to(problem, &engine.languages)?,
                 &problem.rules,
             )
         };
-        let referee = self.referee(problem)?;
-        if referee.is_interactive() {
+        let test_runner = TestRunner::new(engine, problem)?;
+        if test_runner.is_interactive() {
             let program = match (&problem.reference, &problem.checker) {
                 (Some(Reference::Program(tool)), judge_problem::Checker::Custom(_)) => Some(build(tool)?),
                 _ => None,
             };
             let (name, key) = (
                 program.iter().map(|own| own.source.name.clone()).collect(),
-                referee.key().with_all(program.iter().map(Program::key)).name(),
+                test_runner.key().with_all(program.iter().map(Program::key)).name(),
             );
-            return Ok(Some(Solver {
+            return Ok(Some(Self {
                 name,
-                engine: self,
-                kind: Kind::Interactive((referee, program).into()),
+                engine: engine.clone(),
+                kind: Kind::Interactive((test_runner, program).into()),
                 key,
                 slow: AtomicBool::new(false),
             }));
@@ -85,23 +85,23 @@ impl Engine {
         let (name, key, kind) = match &problem.reference {
             None => return Ok(None),
             Some(Reference::Builtin(name)) => {
-                let advice = || judge_files::did_you_mean(name, self.builtins.iter().map(|(name, _)| *name));
-                let found = self.builtins.iter().find(|(known, _)| known == name);
+                let advice = || judge_model::did_you_mean(name, engine.builtins.iter().map(|(name, _)| *name));
+                let found = engine.builtins.iter().find(|(known, _)| known == name);
                 let (_, solve) = found.ok_or_else(|| {
                     Error::usage("config", format!("there is no built-in reference `{name}`. {}", advice()))
                 })?;
-                (format!("builtin:{name}"), format!("{name} {}", self.build_id), Kind::Builtin(*solve))
+                (format!("builtin:{name}"), format!("{name} {}", engine.build_id), Kind::Builtin(*solve))
             }
             Some(Reference::Program(tool)) => {
                 let program = build(tool)?;
                 (tool.name(), program.key(), Kind::Program(program.into()))
             }
         };
-        let solver = Solver { name, engine: self, kind, key, slow: AtomicBool::new(false) };
+        let solver = Self { name, engine: engine.clone(), kind, key, slow: AtomicBool::new(false) };
         for test in problem.tests.iter().filter(|test| test.origin == Origin::Sample) {
             let Some(answer) = &test.answer else { continue };
-            if let Some(difference) = referee.objection(test, answer, &solver.require(test, &problem.limits)?)? {
-                return Err(Error::Judge(format!(
+            if let Some(difference) = test_runner.objection(test, answer, &solver.require(test, &problem.limits)?)? {
+                return Err(Error::problem(format!(
                     "the reference {} is wrong on {}: {difference}. Fix it, or the sample",
                     solver.name, test.name
                 )));
@@ -109,14 +109,12 @@ impl Engine {
         }
         Ok(Some(solver))
     }
-}
 
-impl<'e> Solver<'e> {
     pub fn key(&self) -> &str {
         &self.key
     }
 
-    pub fn program(&self) -> Option<&Program<'e>> {
+    pub fn program(&self) -> Option<&Program> {
         if let Kind::Program(program) = &self.kind { Some(program) } else { None }
     }
 
@@ -125,8 +123,8 @@ impl<'e> Solver<'e> {
         let program = match &self.kind {
             Kind::Program(program) => program,
             Kind::Interactive(both) => {
-                let (referee, Some(program)) = &**both else { return Ok(Answer::Given(Blob::empty())) };
-                let attempt = referee.try_fairly(
+                let (test_runner, Some(program)) = &**both else { return Ok(Answer::Given(Blob::empty())) };
+                let attempt = test_runner.try_fairly(
                     program,
                     &Test::new("", Origin::Generated, input.clone(), None),
                     &limits.patient(),
@@ -151,8 +149,8 @@ impl<'e> Solver<'e> {
         }
         let limits = limits.patient();
         let run = match time {
-            Some(time) => program.run_briefly(input, &limits, time)?,
-            None => program.run_fairly(input, &limits)?,
+            Some(time) => program.run(&Invocation::reading(input), &limits, Mode::Briefly(time))?,
+            None => program.run(&Invocation::reading(input), &limits, Mode::Fairly)?,
         };
         if run.failure.is_none() && run.cpu > WORTH_KEEPING + Duration::from_micros(run.output.len()) {
             self.slow.store(true, Ordering::Relaxed);
@@ -162,9 +160,14 @@ impl<'e> Solver<'e> {
     }
 
     /// Says so if its output is wrong by a stored test's own answer. A test that it cannot answer in time shows nothing.
-    pub fn disagreement(&self, test: &Test, limits: &Limits, referee: &Referee<'_>) -> Result<Option<String>, Error> {
+    pub fn disagreement(
+        &self,
+        test: &Test,
+        limits: &Limits,
+        test_runner: &TestRunner,
+    ) -> Result<Option<String>, Error> {
         let Some(answer) =
-            test.answer.as_ref().filter(|_| test.arguments.program.is_empty() && !referee.is_interactive())
+            test.answer.as_ref().filter(|_| test.arguments.program.is_empty() && !test_runner.is_interactive())
         else {
             return Ok(None);
         };
@@ -173,7 +176,7 @@ impl<'e> Solver<'e> {
         let word = |difference| {
             format!("the reference {} disagrees with {file}: {difference}. Fix whichever is wrong", self.name)
         };
-        Ok(referee.objection(test, answer, &output)?.map(word))
+        Ok(test_runner.objection(test, answer, &output)?.map(word))
     }
 
     /// The first such disagreement among some tests, from the smallest up for as long as that is quick.
@@ -181,18 +184,18 @@ impl<'e> Solver<'e> {
         &self,
         tests: impl Iterator<Item = &'t Test>,
         limits: &Limits,
-        referee: &Referee<'_>,
+        test_runner: &TestRunner,
     ) -> Result<Option<String>, Error> {
         let mut tests: Vec<&Test> = tests.filter(|test| test.origin == Origin::Stored).collect();
         tests.sort_by_key(|test| test.input.len());
         let started = Instant::now();
         let in_time = tests.into_iter().take_while(|_| started.elapsed() < CROSS_CHECK_TIME);
-        in_time.map(|test| self.disagreement(test, limits, referee)).find_map(Result::transpose).transpose()
+        in_time.map(|test| self.disagreement(test, limits, test_runner)).find_map(Result::transpose).transpose()
     }
 
     /// The error for a reference whose every answer is empty.
     pub fn silence(&self) -> Error {
-        Error::Judge(format!(
+        Error::problem(format!(
             "the reference {} prints nothing, whatever the input, so there is nothing to compare with. It must read standard input and print the answer: if it only defines a function, add the lines that call it",
             self.name
         ))
@@ -201,7 +204,7 @@ impl<'e> Solver<'e> {
     /// The answer to a test that the reference must be able to answer.
     pub fn require(&self, test: &Test, limits: &Limits) -> Result<Blob, Error> {
         let answer = match self.program().filter(|_| !test.arguments.program.is_empty()) {
-            Some(program) => Answer::of(program.run_with(&test.input, &limits.patient(), &test.arguments.program)?),
+            Some(program) => Answer::of(program.run(&test.invocation(), &limits.patient(), Mode::Once)?),
             None => self.answer(&test.input, limits, None)?,
         };
         match answer {
@@ -213,7 +216,7 @@ impl<'e> Solver<'e> {
     /// The `JE` for an input that it could not answer. The input is shown, or saved if it is long.
     pub fn failure(&self, name: &str, input: &Blob, why: &str) -> Error {
         let text = input.bytes().unwrap_or_default();
-        let place = self.engine.cache_folder().join("inputs").join(format!("{}.in", Key::default().with(&text).name()));
+        let place = self.engine.cache.root().join("inputs").join(format!("{}.in", Key::default().with(&text).name()));
         let shown = match text.len() {
             ..400 => format!("The input:\n{}", String::from_utf8_lossy(&text).trim_end()),
             _ => judge_files::write_whole(&place, &text)
@@ -221,6 +224,6 @@ impl<'e> Solver<'e> {
         };
         let remedy =
             "Fix the reference or, if it should not get such inputs, narrow the spec (for one command, with --max)";
-        Error::Judge(format!("the reference {} fails on {name}: {why}\n{remedy}. {shown}", self.name))
+        Error::problem(format!("the reference {} fails on {name}: {why}\n{remedy}. {shown}", self.name))
     }
 }

@@ -2,25 +2,12 @@
 
 use std::time::Duration;
 
-use judge_files::Blob;
-use judge_problem::{Bytes, Limits, Time};
-use judge_sandbox::{Ending, Limit, Outcome, Usage};
+use judge_model::{Blob, Bytes, Files, Limits, Time, Verdict};
+use judge_sandbox::{Ending, Limit, RunReport, Usage};
 
+use crate::Program;
 use crate::languages::first_match;
 use crate::program::MOST_TASKS;
-use crate::{Program, Verdict};
-
-const SIGNALS: [(i32, &str, &str); 9] = [
-    (4, "SIGILL", "an illegal instruction, often from a function that ends without `return`"),
-    (5, "SIGTRAP", "a trap"),
-    (6, "SIGABRT", "an abort, from a failed assertion, an uncaught exception or a damaged heap"),
-    (7, "SIGBUS", "a bad memory access"),
-    (8, "SIGFPE", "a division by zero"),
-    (9, "SIGKILL", "a kill"),
-    (11, "SIGSEGV", "an access to memory that is not the program's"),
-    (25, "SIGXFSZ", "a file that grew too large"),
-    (31, "SIGSYS", "a system call of another architecture"),
-];
 
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -30,6 +17,11 @@ pub struct Run {
     pub memory: u64,
     pub usage: Usage,
     pub output: Blob,
+    /// Those of the files that its invocation asked for which it wrote.
+    pub collected: Files,
+    /// Whether a file that it was given was gone at its end. The run is then made again: someone may have been deleting
+    /// the cache. If that happens twice, it is the program's own doing.
+    pub lost_files: bool,
     /// In the author's file names.
     pub stderr: String,
     /// The verdict, unless it depends on the output.
@@ -47,8 +39,8 @@ pub struct Run {
 impl Run {
     /// Why the program was killed comes first, and the figures second.
     pub(crate) fn new(
-        program: &Program<'_>,
-        Outcome { ending, usage, stderr }: Outcome,
+        program: &Program,
+        RunReport { ending, usage, stderr }: RunReport,
         output: Blob,
         limits: Limits,
     ) -> Self {
@@ -81,6 +73,8 @@ impl Run {
             memory: usage.memory,
             usage,
             output,
+            collected: Files::new(),
+            lost_files: false,
             stderr,
             failure,
             exception,
@@ -104,10 +98,7 @@ impl Run {
 
     /// The name of the signal that ended it, and its usual meaning.
     pub fn signal(&self) -> Option<(&'static str, &'static str)> {
-        SIGNALS
-            .into_iter()
-            .find(|(number, ..)| self.ending == Ending::Signalled(*number))
-            .map(|(_, name, meaning)| (name, meaning))
+        if let Ending::Signalled(signal) = self.ending { judge_sandbox::signals::describe(signal) } else { None }
     }
 
     /// Whether it spent a good part of its time waiting for a core, as on a machine that is busy with other work.
@@ -147,7 +138,7 @@ impl Run {
     }
 }
 
-impl Program<'_> {
+impl Program {
     /// The line of the main file at which a trace says that the program failed.
     pub fn failing_line(&self, stderr: &str) -> Option<usize> {
         let file = regex::escape(&self.source.renamed.first()?.1);

@@ -1,10 +1,9 @@
 //! Runs a program with its language's run-time checks, to learn what it does that is undefined.
 
-use judge_files::Blob;
-use judge_problem::Limits;
+use judge_model::{Blob, Error, Invocation, Limits};
 
 use crate::languages::first_match;
-use crate::{Built, Error, Program, Variant};
+use crate::{Built, Mode, Program, Variant};
 
 /// How UBSan, the C++ library, ASan and Rust's overflow checks say what they caught.
 const REPORTS: [&str; 4] = [
@@ -37,9 +36,9 @@ impl std::fmt::Display for SanitizerReport {
     }
 }
 
-impl<'e> Program<'e> {
+impl Program {
     /// The same source with run-time checks. `None` for a language without any, or a compiler that lacks them.
-    pub fn sanitized(&self) -> Result<Option<Program<'e>>, Error> {
+    pub fn sanitized(&self) -> Result<Option<Program>, Error> {
         if self.source.language.settings.sanitize.is_none() {
             return Ok(None);
         }
@@ -53,8 +52,8 @@ impl<'e> Program<'e> {
     /// What a [`Self::sanitized`] program's checks say of an input.
     pub fn report_on(&self, input: &Blob, limits: &Limits) -> Result<Option<SanitizerReport>, Error> {
         let roomy = Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..*limits };
-        let run = match self.run(input, &roomy) {
-            Err(Error::Judge(_)) => return Ok(None),
+        let run = match self.run(&Invocation::reading(input), &roomy, Mode::Once) {
+            Err(Error::Fault(_)) => return Ok(None),
             other => other?,
         };
         let Some(what) = REPORTS.into_iter().find_map(|pattern| first_match(Some(pattern), &run.stderr)) else {

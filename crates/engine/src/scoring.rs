@@ -1,9 +1,7 @@
 //! Turns the results of tests into a score.
 
+use judge_model::{Error, GroupScore, TestResult, Verdict, rounded};
 use judge_problem::{Group, Method, Origin, Patterns, Problem, Tally, Test};
-use serde::{Deserialize, Serialize};
-
-use crate::{Error, TestResult, Verdict};
 
 /// A problem's scoring, applied to its suite.
 pub struct Scheme {
@@ -25,24 +23,6 @@ pub struct Part {
     weights: Vec<f64>,
     adds_scores: bool,
     pub requires: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct GroupScore {
-    pub name: String,
-    pub points: f64,
-    pub max_points: f64,
-    pub passed: usize,
-    pub tests: usize,
-    /// A group that this one requires, and that was not passed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub blocked_by: Option<String>,
-}
-
-/// To the two decimal places that a gradebook shows.
-pub fn rounded(points: f64) -> f64 {
-    // Adding zero turns the negative zero of an empty sum into a plain one.
-    (points * 100.0).round() / 100.0 + 0.0
 }
 
 /// The tests that a group's patterns match or, without patterns, those in a folder of its name.
@@ -118,7 +98,7 @@ impl Scheme {
             format!(
                 "`{}` has {} in no group, earning nothing, such as {}",
                 problem.name,
-                judge_files::count(rest.len(), "test"),
+                judge_model::count(rest.len(), "test"),
                 tests[*first].name
             )
         });

@@ -1,15 +1,11 @@
 //! Tells a failure that the machine may have caused from one that is the program's own.
 
+use judge_model::{Error, Verdict};
+use judge_sandbox::signals::{SIGABRT, SIGBUS, SIGKILL, SIGSEGV, SIGXCPU, SIGXFSZ};
 use judge_sandbox::{Ending, Limits, Scarce, ShellLimit, shell_limits};
 
-use crate::{Error, Run, Verdict};
+use crate::Run;
 
-const SIGABRT: i32 = 6;
-const SIGBUS: i32 = 7;
-pub(crate) const SIGKILL: i32 = 9;
-const SIGSEGV: i32 = 11;
-const SIGXCPU: i32 = 24;
-const SIGXFSZ: i32 = 25;
 /// How the C library, Python, the JVM and Go say that they were refused a thread, a process or memory.
 const REFUSALS: [&str; 6] = [
     "Resource temporarily unavailable",
@@ -55,7 +51,7 @@ pub(crate) fn check_shell_limits(run: &Run, limits: &Limits) -> Result<(), Error
 }
 
 pub(crate) fn blame(limit: ShellLimit, what: &str) -> Error {
-    Error::Judge(format!(
+    Error::machine(format!(
         "{what}, but the shell's `{limit}` left it less than it should have. Start the judge from a shell without that limit"
     ))
 }

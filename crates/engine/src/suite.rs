@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
-use judge_files::{Blob, Key, natural_order};
+use judge_model::{Blob, Error, EventKind, Invocation, Key, natural_order};
 use judge_problem::{Group, Origin, Problem, Scripted, Test};
 use rayon::prelude::*;
 
 use crate::cache::write_public;
-use crate::{Answer, Engine, Error, Event, Program, Scheme, Solver};
+use crate::{Answer, Engine, Inputs, Mode, Program, ReferenceRunner, Scheme};
 
 /// The tests on which submissions are judged, and what each is worth.
 pub struct Suite {
@@ -29,15 +29,78 @@ pub fn narrowed_to(problem: &Problem, group: &Group) -> Result<Option<Problem>, 
     }))
 }
 
-impl Engine {
+/// The tests from a spec or a generator, which are made once and kept in the cache.
+fn generated(engine: &Engine, problem: &Problem, solver: &ReferenceRunner, prefix: &str) -> Result<Vec<Test>, Error> {
+    let inputs = Inputs::new(engine, problem)?;
+    let key = inputs.key().with(engine.build_id).with(solver.key()).with_value(&(
+        problem.generated_tests,
+        problem.seed,
+        problem.limits,
+    ));
+    let make = |folder: &Path| crate::generate(engine, problem, &inputs, Some(solver), folder);
+    // The reference is checked against the stored answers when the tests are made.
+    let stored = problem.tests.iter().flat_map(|test| [&test.input].into_iter().chain(&test.answer));
+    let key = key.with_all(stored.map(Blob::hash).collect::<Result<Vec<&str>, _>>()?);
+    let crate::cache::Entry { folder, facts: generated, .. } = engine.cache.entry("suites", &key.name(), make)?;
+    generated.warnings.iter().for_each(|warning| engine.context.warn(warning));
+    let test = |name: &String| {
+        let [input, answer] =
+            ["in", "ans"].map(|extension| engine.cache.hold(&folder.join(format!("{name}.{extension}"))));
+        Ok(Test {
+            shape: generated.shapes.get(name).cloned(),
+            ..problem.test_of(&format!("{prefix}{name}"), input?, Some(answer?))
+        })
+    };
+    generated.names.iter().map(test).collect()
+}
+
+/// The tests that generator commands print, which are kept in the cache too.
+fn scripted(engine: &Engine, problem: &Problem) -> Result<Vec<Test>, Error> {
+    let mut generators: HashMap<String, Program> = HashMap::new();
+    for Scripted { generator, .. } in &problem.scripted {
+        if let Entry::Vacant(place) = generators.entry(generator.name()) {
+            engine.context.stage(format!("generating tests for {}", problem.name), Some(problem.scripted.len()));
+            place.insert(engine.build_tool("generator", generator, &problem.rules)?);
+        }
+    }
+    let make = |Scripted { test, generator, arguments }: &Scripted| {
+        let (name, limits) = (generator.name(), problem.limits.patient());
+        let key = Key::default().with(generators[&name].key()).with_all(arguments).name();
+        let print = |folder: &Path| match Answer::of(generators[&name].run(
+            &Invocation::reading(&Blob::empty()).with_arguments(arguments),
+            &limits,
+            Mode::Once,
+        )?) {
+            Answer::Given(text) => write_public(&folder.join("input"), &judge_problem::read_data(&text)?.0.bytes()?),
+            Answer::Failed(_, why) => Err(Error::problem(format!(
+                "the generator fails on {}. Fix it: `{name} {}` {why}",
+                test.name,
+                arguments.join(" ")
+            ))),
+        };
+        let folder = engine.cache.entry("scripted", &key, print)?.folder;
+        engine.context.emit(EventKind::TestPrepared { name: test.name.clone() });
+        Ok(Test { input: engine.cache.hold(&folder.join("input"))?, ..test.clone() })
+    };
+    problem.scripted.par_iter().with_max_len(1).map(make).collect()
+}
+
+impl Suite {
+    /// These tests, scored as the problem says.
+    pub fn of_tests(engine: &Engine, problem: &Problem, tests: Vec<Test>) -> Result<Self, Error> {
+        let (scheme, warning) = Scheme::new(problem, &tests)?;
+        warning.into_iter().for_each(|warning| engine.context.warn(warning));
+        Ok(Self { tests, scheme })
+    }
+
     /// Every test with its answer.
-    pub fn suite(&self, problem: &Problem) -> Result<Suite, Error> {
+    pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
         let mut makers: Vec<(String, Problem)> = vec![("generated/".into(), problem.clone())];
         for group in problem.scoring.groups.iter().filter(|group| group.generate.is_empty()) {
             makers.extend(narrowed_to(problem, group)?.map(|narrowed| (group.prefix(), narrowed)));
         }
         makers.retain(|(_, maker)| maker.generated_tests != Some(0) && maker.makes_inputs());
-        let mut tests = [problem.tests.clone(), self.scripted(problem)?].concat();
+        let mut tests = [problem.tests.clone(), scripted(engine, problem)?].concat();
         if !problem.scripted.is_empty() {
             // Those of a package fall in among its stored tests. Those of groups stay in the order of the groups.
             let by_name = |a: &Test, b: &Test| {
@@ -46,14 +109,15 @@ impl Engine {
             tests.sort_by(|a, b| a.origin.cmp(&b.origin).then_with(|| by_name(a, b)));
         }
         let unanswered = tests.iter().find(|test| test.answer.is_none()).map(|test| test.name.clone());
-        let solver = if unanswered.is_some() || !makers.is_empty() { self.solver(problem)? } else { None };
+        let solver =
+            if unanswered.is_some() || !makers.is_empty() { ReferenceRunner::new(engine, problem)? } else { None };
         match (&solver, unanswered) {
             (Some(solver), _) => {
                 let answer =
                     |test: &mut Test| solver.require(test, &problem.limits).map(|answer| test.answer = Some(answer));
                 tests.par_iter_mut().filter(|test| test.answer.is_none()).try_for_each(answer)?;
                 for (prefix, maker) in &makers {
-                    tests.extend(self.generated(maker, solver, prefix)?);
+                    tests.extend(generated(engine, maker, solver, prefix)?);
                 }
             }
             (None, Some(name)) => {
@@ -63,9 +127,9 @@ impl Engine {
                 ));
             }
             (None, None) if makers.is_empty() => {}
-            (None, None) => {
-                self.warn(format!("problem `{}` has no reference, so no tests are generated for it", problem.name))
-            }
+            (None, None) => engine
+                .context
+                .warn(format!("problem `{}` has no reference, so no tests are generated for it", problem.name)),
         }
         if tests.is_empty() {
             let place = problem
@@ -77,64 +141,6 @@ impl Engine {
                 format!("{place} has no tests. Add NAME.in with NAME.ans or NAME.out, or a spec and a reference"),
             ));
         }
-        self.suite_of(problem, tests)
-    }
-
-    /// These tests, scored as the problem says.
-    pub fn suite_of(&self, problem: &Problem, tests: Vec<Test>) -> Result<Suite, Error> {
-        let (scheme, warning) = Scheme::new(problem, &tests)?;
-        warning.into_iter().for_each(|warning| self.warn(warning));
-        Ok(Suite { tests, scheme })
-    }
-
-    /// The tests from a spec or a generator, which are made once and kept in the cache.
-    fn generated(&self, problem: &Problem, solver: &Solver<'_>, prefix: &str) -> Result<Vec<Test>, Error> {
-        let inputs = self.inputs(problem)?;
-        let key = inputs
-            .key()
-            .with(self.build_id)
-            .with(solver.key())
-            .with(format!("{:?} {} {:?}", problem.generated_tests, problem.seed, problem.limits));
-        let make = |folder: &Path| self.generate(problem, &inputs, Some(solver), folder);
-        // The reference is checked against the stored answers when the tests are made.
-        let stored = problem.tests.iter().flat_map(|test| [&test.input].into_iter().chain(&test.answer));
-        let key = key.with_all(stored.map(Blob::hash).collect::<Result<Vec<&str>, _>>()?);
-        let crate::cache::Entry { folder, facts: generated, .. } = self.cache.entry("suites", &key.name(), make)?;
-        generated.warnings.iter().for_each(|warning| self.warn(warning));
-        let test = |name: &String| {
-            let [input, answer] = ["in", "ans"].map(|extension| self.hold(&folder.join(format!("{name}.{extension}"))));
-            Ok(problem.test_of(&format!("{prefix}{name}"), input?, Some(answer?)))
-        };
-        generated.names.iter().map(test).collect()
-    }
-
-    /// The tests that generator commands print, which are kept in the cache too.
-    fn scripted(&self, problem: &Problem) -> Result<Vec<Test>, Error> {
-        let mut generators: HashMap<String, Program<'_>> = HashMap::new();
-        for Scripted { generator, .. } in &problem.scripted {
-            if let Entry::Vacant(place) = generators.entry(generator.name()) {
-                self.stage(format!("generating tests for {}", problem.name), Some(problem.scripted.len()));
-                place.insert(self.build_tool("generator", generator, &problem.rules)?);
-            }
-        }
-        let make = |Scripted { test, generator, arguments }: &Scripted| {
-            let (name, limits) = (generator.name(), problem.limits.patient());
-            let key = Key::default().with(generators[&name].key()).with_all(arguments).name();
-            let print =
-                |folder: &Path| match Answer::of(generators[&name].run_with(&Blob::empty(), &limits, arguments)?) {
-                    Answer::Given(text) => {
-                        write_public(&folder.join("input"), &judge_problem::read_data(&text)?.0.bytes()?)
-                    }
-                    Answer::Failed(_, why) => Err(Error::Judge(format!(
-                        "the generator fails on {}. Fix it: `{name} {}` {why}",
-                        test.name,
-                        arguments.join(" ")
-                    ))),
-                };
-            let folder = self.cache.entry("scripted", &key, print)?.folder;
-            self.emit(Event::Step);
-            Ok(Test { input: self.hold(&folder.join("input"))?, ..test.clone() })
-        };
-        problem.scripted.par_iter().with_max_len(1).map(make).collect()
+        Self::of_tests(engine, problem, tests)
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
-
 use std::path::{Path, PathBuf};
 
+use judge_model::{FileError, Located};
 use zip::result::ZipError;
 use zip::{DateTime, ZipArchive};
 
-use crate::{Encoding, FileError, Located, folder_of, name_text};
+use crate::{Encoding, folder_of, name_text};
 
 /// How much may be unpacked.
 #[derive(Clone, Copy)]
@@ -72,12 +72,11 @@ pub fn inner_path(name: &str) -> Option<String> {
     (!rooted && !parts.contains(&"..") && !name.contains('\0')).then(|| parts.join("/"))
 }
 
-fn seconds(time: DateTime) -> i64 {
-    // Years that start in March put the leap day last.
-    let (year, month) = (i64::from(time.year()) - i64::from(time.month() < 3), (i64::from(time.month()) + 9) % 12);
-    let days =
-        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + i64::from(time.day()) - 719_469;
-    ((days * 24 + i64::from(time.hour())) * 60 + i64::from(time.minute())) * 60 + i64::from(time.second())
+fn seconds(time: DateTime) -> Option<i64> {
+    let [month, day, hour, minute, second] =
+        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
+    let civil = jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
+    Some(jiff::tz::Offset::UTC.to_timestamp(civil).ok()?.as_second())
 }
 
 /// The checksums of the entries of each name. The zip crate keeps only the last entry of a name, and does not say so.
@@ -143,7 +142,7 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
             index,
             Member {
                 path,
-                modified: entry.last_modified().map(seconds),
+                modified: entry.last_modified().and_then(seconds),
                 size: entry.size(),
                 unpacked,
                 copies,
@@ -187,6 +186,6 @@ mod tests {
 
     #[test]
     fn a_time_counts_from_1970() {
-        assert_eq!(seconds(DateTime::from_date_and_time(2024, 2, 29, 1, 2, 4).unwrap()), 1_709_168_524);
+        assert_eq!(seconds(DateTime::from_date_and_time(2024, 2, 29, 1, 2, 4).unwrap()), Some(1_709_168_524));
     }
 }

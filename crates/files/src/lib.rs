@@ -1,61 +1,19 @@
 //! Reads files as people save them, and writes them whole. Part of the `judge` binary, not an offered API.
 
 mod archive;
-mod blob;
 mod encoding;
 mod names;
-mod place;
 mod text;
-mod words;
 
-use std::fs::Permissions;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use judge_model::{FileError, Located};
 
 pub use archive::{Contents, Member, Refusal, Room, inner_path, unpack};
-pub use blob::{Blob, Key, Spool};
 pub use encoding::{ChosenEncodings, Encoding};
-pub use names::{did_you_mean, file_name, find_words, name_text, natural_order, nearest, path_text, plain};
-pub use place::point_at;
-pub use text::{decode, is_binary, printable, read_text, tidy, visible};
-pub use words::{count, grouped, some_of};
-
-/// A failure to use a file, with its path.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot {action} {}: {}", printable(&path.to_string_lossy()), explain(cause))]
-pub struct FileError {
-    pub action: &'static str,
-    pub path: PathBuf,
-    pub cause: io::Error,
-}
-
-/// A failure to use a file in words, with the remedy.
-pub fn explain(cause: &io::Error) -> String {
-    match cause.kind() {
-        io::ErrorKind::NotFound => "no such file or folder. Check the path".into(),
-        io::ErrorKind::PermissionDenied => "permission denied. Check who may use it, or choose another place".into(),
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "the disk is full. Free some space".into(),
-        io::ErrorKind::FileTooLarge => {
-            "the file is larger than the shell allows. Lift the limit that `ulimit -f` shows".into()
-        }
-        io::ErrorKind::IsADirectory => {
-            "it is a folder. Name files in it or, for a folder of tests, give it with -p".into()
-        }
-        _ => cause.to_string(),
-    }
-}
-
-/// Adds the action and the path to an I/O error.
-pub trait Located<T> {
-    fn at(self, action: &'static str, path: impl AsRef<Path>) -> Result<T, FileError>;
-}
-
-impl<T, E: Into<io::Error>> Located<T> for Result<T, E> {
-    fn at(self, action: &'static str, path: impl AsRef<Path>) -> Result<T, FileError> {
-        self.map_err(|cause| FileError { action, path: path.as_ref().into(), cause: cause.into() })
-    }
-}
+pub use names::{file_name, name_text, path_text};
+pub use text::{decode, is_binary, read_text, tidy};
 
 /// Reads a whole file, refusing one of more than `limit` bytes without reading the rest.
 pub fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
@@ -79,9 +37,9 @@ pub const UNFINISHED: &str = ".unfinished-";
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let folder = folder_of(path);
     std::fs::create_dir_all(folder).at("create", folder)?;
-    let mut builder = tempfile::Builder::new();
-    let mut file =
-        builder.prefix(UNFINISHED).permissions(Permissions::from_mode(0o666)).tempfile_in(folder).at("write", path)?;
+    // Made as any new file is, since a temporary one would be private.
+    let made = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, |path| std::fs::File::create_new(path));
+    let mut file = made.at("write", path)?;
     file.as_file_mut().write_all(bytes).at("write", path)?;
     file.persist(path).map(drop).at("write", path)
 }

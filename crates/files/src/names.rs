@@ -1,7 +1,5 @@
-//! Names as people write and read them.
+//! The names of files, as text.
 
-use std::cmp::Ordering;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
@@ -10,7 +8,7 @@ use crate::Encoding;
 
 /// A path as text in composed Unicode, even when it is in a legacy encoding.
 pub fn path_text(path: &Path) -> String {
-    let raw = path.as_os_str().as_bytes();
+    let raw = path.as_os_str().as_encoded_bytes();
     name_text(raw, Encoding::of_names(raw.split(|byte| *byte == b'/')))
 }
 
@@ -25,88 +23,13 @@ pub fn file_name(path: &Path) -> String {
     path_text(path.file_name().map_or(path, Path::new))
 }
 
-/// A name with its case, spacing and punctuation taken away.
-pub fn plain(name: &str) -> String {
-    name.nfkc().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
-}
-
-/// Where a name stands in a text as whole words, whatever its case, spacing and punctuation.
-pub fn find_words(text: &str, name: &str) -> Option<std::ops::Range<usize>> {
-    let name = plain(name);
-    if name.is_empty() || !plain(text).contains(&name) {
-        return None;
-    }
-    let characters: Vec<(usize, char)> = text.char_indices().collect();
-    let same_word = |(_, a): &(usize, char), (_, b): &(usize, char)| {
-        a.is_alphanumeric()
-            && b.is_alphanumeric()
-            && a.is_numeric() == b.is_numeric()
-            && !(a.is_lowercase() && b.is_uppercase())
-    };
-    let words: Vec<std::ops::Range<usize>> = characters
-        .chunk_by(same_word)
-        .filter(|word| word[0].1.is_alphanumeric())
-        .map(|word| word[0].0..word[0].0 + word.iter().map(|(_, c)| c.len_utf8()).sum::<usize>())
-        .collect();
-    let mut spans = (0..words.len()).flat_map(|from| (from..words.len()).map(move |to| (from, to)));
-    spans
-        .find_map(|(from, to)| Some(words[from].start..words[to].end).filter(|span| plain(&text[span.clone()]) == name))
-}
-
-/// Orders names with their numbers taken as numbers: `2` before `10`.
-pub fn natural_order(a: &str, b: &str) -> Ordering {
-    fn runs(name: &str) -> impl Iterator<Item = (usize, &[u8])> {
-        name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| {
-            let digits = &run[run.iter().take_while(|byte| **byte == b'0').count()..];
-            if run[0].is_ascii_digit() { (digits.len(), digits) } else { (usize::MAX, run) }
-        })
-    }
-    runs(a).cmp(runs(b)).then_with(|| a.cmp(b))
-}
-
-/// Up to three of `known` that `given` may have been meant as, best first.
-pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let given = given.to_lowercase();
-    let score = |name: &str| strsim::normalized_damerau_levenshtein(&given, &name.to_lowercase());
-    let mut scored: Vec<(f64, &str)> = known.into_iter().map(|name| (score(name), name)).collect();
-    scored.retain(|(score, name)| *score >= 0.5 || given.len() > 2 && name.contains(&given));
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let best = scored.first().map_or(0.0, |(score, _)| *score);
-    scored.into_iter().filter(|(score, _)| *score > best - 0.15).take(3).map(|(_, name)| name).collect()
-}
-
-/// A sentence that offers the nearest names, or lists them all when none is near.
-pub fn did_you_mean<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    match &nearest(given, known.iter().copied())[..] {
-        [] if known.is_empty() => "There are none to choose from.".into(),
-        [] => format!("Choose from: {}.", known.join(", ")),
-        near => format!("Did you mean `{}`?", near.join("` or `")),
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use std::ffi::OsStr;
-
     use super::*;
-
-    #[test]
-    fn numbers_sort_as_numbers() {
-        let mut names = ["b", "a10", "10", "a2", "02", "1"];
-        names.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(names, ["1", "02", "10", "a2", "a10", "b"]);
-    }
 
     #[test]
     fn decomposed_and_legacy_names_read_alike() {
         assert_eq!(path_text(Path::new("\u{1100}\u{1175}\u{11b7}/a.c")), "김/a.c");
-        assert_eq!(path_text(Path::new(OsStr::from_bytes(b"\xb1\xe8/a.c"))), "김/a.c");
-    }
-
-    #[test]
-    fn a_near_name_is_offered() {
-        assert_eq!(did_you_mean("Wals", ["pool", "walls"]), "Did you mean `walls`?");
-        assert_eq!(did_you_mean("xyz", ["pool", "walls"]), "Choose from: pool, walls.");
+        assert_eq!(name_text(b"\xb1\xe8/a.c", Encoding::of_names([&b"\xb1\xe8"[..]])), "김/a.c");
     }
 }

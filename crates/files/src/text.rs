@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use judge_model::FileError;
 
-use crate::{Encoding, FileError, read_limited};
+use crate::{Encoding, read_limited};
 
 /// The encoding that a byte order mark, or the zero bytes of UTF-16, give away.
 fn marked_encoding(bytes: &[u8]) -> Option<(&'static encoding_rs::Encoding, usize)> {
@@ -67,32 +68,6 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     Ok(decode(&read_limited(path, 1 << 20)?))
 }
 
-/// Text that is safe on a terminal: control characters but for line ends and tabs are spelled out.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let harmful = |c: char| {
-        c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    if !text.contains(harmful) {
-        return Cow::Borrowed(text);
-    }
-    let spell = |c: char| match c {
-        _ if !harmful(c) => c.to_string(),
-        '\0'..='\u{ff}' => format!("\\x{:02x}", u32::from(c)),
-        _ => c.escape_unicode().to_string(),
-    };
-    Cow::Owned(text.chars().map(spell).collect())
-}
-
-/// Text in which every character that cannot be seen, such as a no-break or zero-width space, is spelled out.
-pub fn visible(text: &str) -> String {
-    // Hangul's fillers count as letters.
-    let is_hidden = |c: char| {
-        !c.is_ascii()
-            && (c.escape_debug().len() > 1 && !c.is_alphabetic() || "\u{115f}\u{1160}\u{3164}\u{ffa0}".contains(c))
-    };
-    text.chars().map(|c| if is_hidden(c) { c.escape_unicode().to_string() } else { c.to_string() }).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -123,10 +98,5 @@ mod tests {
     #[test]
     fn clean_data_is_left_alone() {
         assert_eq!(tidy(b"1 \xff\r2\n"), (Cow::Borrowed(&b"1 \xff\r2\n"[..]), vec![]));
-    }
-
-    #[test]
-    fn control_characters_are_spelled_out() {
-        assert_eq!(printable("a\x1b[2J\u{9b}\r\u{202e}\n"), "a\\x1b[2J\\x9b\\x0d\\u{202e}\n");
     }
 }

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
-use judge_engine::{Error, Event, lock};
-use judge_files::printable;
+use judge_model::{Error, Event, EventKind, lock, printable};
 use serde::Serialize;
 use serde_json::json;
 
@@ -35,13 +34,13 @@ impl Console {
 
     pub(crate) fn handle(&self, event: Event) {
         let mut state = lock(&self.state);
-        match (event, state.bar.clone()) {
-            (Event::Warning(warning), _) if state.warnings.contains(&warning) => {}
-            (Event::Warning(warning), bar) => {
+        match (event.kind, state.bar.clone()) {
+            (EventKind::Warning(warning), _) if state.warnings.contains(&warning) => {}
+            (EventKind::Warning(warning), bar) => {
                 bar.unwrap_or_else(ProgressBar::hidden).suspend(|| complain(AnsiColor::Yellow, "warning", &warning));
                 state.warnings.push(warning);
             }
-            (Event::Stage { label, steps }, old) if std::io::stderr().is_terminal() => {
+            (EventKind::Stage { label, steps }, old) if std::io::stderr().is_terminal() => {
                 old.inspect(ProgressBar::finish_and_clear);
                 let template = if steps.is_some() {
                     "{prefix} {bar:30} {pos}/{len} {wide_msg}"
@@ -55,14 +54,17 @@ impl Console {
                 bar.enable_steady_tick(Duration::from_millis(120));
                 state.bar = Some(bar);
             }
-            (Event::Step, Some(bar)) => bar.inc(1),
-            (Event::Status(status), Some(bar)) => bar.set_message(printable(&status).into_owned()),
+            (
+                EventKind::TestPrepared { .. } | EventKind::TestFinished(_) | EventKind::TestSkipped { .. },
+                Some(bar),
+            ) => bar.inc(1),
+            (EventKind::Status(status), Some(bar)) => bar.set_message(printable(&status).into_owned()),
             _ => {}
         }
     }
 
     pub(crate) fn warn(&self, warning: impl Into<String>) {
-        self.handle(Event::Warning(warning.into()));
+        self.handle(Event { job: None, kind: EventKind::Warning(warning.into()) });
     }
 
     /// A line of progress from a command that runs for days.
@@ -80,7 +82,7 @@ impl Console {
         let mut stdout = anstream::stdout().lock();
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                Err(Error::Judge(format!("cannot write to standard output: {error}")))
+                Err(Error::machine(format!("cannot write to standard output: {error}")))
             }
             _ => Ok(()),
         }
@@ -88,13 +90,12 @@ impl Console {
 
     /// Prints a command's result in the form that was asked for.
     pub(crate) fn result(&self, body: impl Serialize, text: impl FnOnce() -> String) -> Result<(), Error> {
-        self.write(&if self.json { self.json_line(&body)? } else { text() })
+        self.write(&if self.json { judge_report::envelope(&body, &self.warnings())? } else { text() })
     }
 
-    /// What `--json` would print for a result.
-    pub(crate) fn json_line(&self, body: &impl Serialize) -> Result<String, Error> {
-        judge_report::envelope(body, &lock(&self.state).warnings)
-            .map_err(|error| Error::Judge(format!("cannot write JSON: {error}")))
+    /// Those shown so far.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        lock(&self.state).warnings.clone()
     }
 
     pub(crate) fn fail(&self, code: &str, message: &str) {

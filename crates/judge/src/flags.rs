@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use judge_engine::Tier;
-use judge_problem::{Arbiter, Bytes, Checker, Time};
+use judge_model::{Bytes, Tier, Time};
+use judge_problem::{Checker, JuryProgram};
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
@@ -78,7 +78,7 @@ pub(crate) struct ProblemFlags {
     pub(crate) checker: Option<Checker>,
     /// A program that talks with the submission, by either convention
     #[arg(long, value_name = "FILE")]
-    pub(crate) interactor: Option<Arbiter>,
+    pub(crate) interactor: Option<JuryProgram>,
     /// Narrow a bound of the spec, as in n=8 (may be repeated)
     #[arg(long, value_name = "NAME=N", value_parser = maximum, value_delimiter = ',')]
     pub(crate) max: Vec<(String, i128)>,

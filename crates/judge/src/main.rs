@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use clap::error::ErrorKind;
-use judge_engine::Error;
+use judge_model::Error;
 
 use self::console::Console;
 use self::flags::Shared;
@@ -61,24 +61,14 @@ fn main() -> ExitCode {
 
 fn run(command: commands::Command, shared: Shared) -> Status {
     let console = Console::new(shared.json);
-    // The first signal lets the judge tidy up and report. A second one does not wait.
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM, signal_hook::consts::SIGHUP] {
-        let _ = signal_hook::flag::register_conditional_shutdown(
-            signal,
-            Status::Interrupted as i32,
-            judge_engine::interrupt_flag(),
-        );
-        let _ = signal_hook::flag::register(signal, judge_engine::interrupt_flag());
-    }
-    // With a handler, a write past `ulimit -f` is an error that can be explained, where otherwise it kills.
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    let attempt = std::panic::AssertUnwindSafe(|| command.run(&Session::open(shared, &console)?));
+    let cancel = judge_sandbox::host::cancel_on_signal(Status::Interrupted as i32);
+    let attempt = std::panic::AssertUnwindSafe(|| command.run(&Session::open(shared, &console, cancel)?));
     let result = std::panic::catch_unwind(attempt)
-        .unwrap_or_else(|_| Err(Error::Judge("the judge has a bug, described above. Please report it".into())));
+        .unwrap_or_else(|_| Err(Error::machine("the judge has a bug, described above. Please report it".into())));
     result.unwrap_or_else(|error| {
         let (status, code) = match &error {
             Error::Usage(error) => (Status::Usage, error.code),
-            Error::Judge(_) => (Status::JudgeFault, "judge-error"),
+            Error::Fault(_) => (Status::JudgeFault, "judge-error"),
             Error::Interrupted => (Status::Interrupted, "interrupted"),
         };
         console.fail(code, &error.to_string());

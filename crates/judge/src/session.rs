@@ -1,10 +1,11 @@
 //! Turns flags into the things that commands work with.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use judge_engine::{Engine, Error, Setup, Source};
-use judge_files::{Blob, Located, file_name};
+use judge_engine::{Engine, Setup, Source};
+use judge_files::file_name;
+use judge_model::{Blob, Cancel, Context, Error, Located};
 use judge_problem::{Catalog, Checker, Problem, Reference, SpecFile, Tool};
 
 use crate::builtin;
@@ -17,21 +18,23 @@ pub(crate) struct Session {
     pub(crate) shared: Shared,
     pub(crate) console: Console,
     pub(crate) catalog: Catalog,
+    /// Cancelled by Ctrl-C.
+    pub(crate) cancel: Cancel,
 }
 
 impl Session {
-    pub(crate) fn open(shared: Shared, console: &Console) -> Result<Self, Error> {
+    pub(crate) fn open(shared: Shared, console: &Console, cancel: Cancel) -> Result<Self, Error> {
         shared.encoding.unwrap_or_default().apply();
         let jobs = shared.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build_global();
-        pool.map_err(|error| Error::Judge(format!("cannot start {jobs} threads: {error}. Lower -j")))?;
+        pool.map_err(|error| Error::machine(format!("cannot start {jobs} threads: {error}. Lower -j")))?;
         if let Some(missing) = shared.include.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::usage(
                 "file",
                 format!("--include {} is not a folder. Check the path", missing.display()),
             ));
         }
-        Ok(Self { shared, console: console.clone(), catalog: Catalog::open(builtin::BUNDLE)? })
+        Ok(Self { shared, cancel, console: console.clone(), catalog: Catalog::open(builtin::BUNDLE)? })
     }
 
     pub(crate) fn engine(&self) -> Result<Engine, Error> {
@@ -39,12 +42,11 @@ impl Session {
         Engine::new(Setup {
             build_id: crate::BUILD_ID,
             configs: self.catalog.configs(),
-            // This name keeps working even if the binary is replaced while it runs.
-            runner: PathBuf::from("/proc/self/exe"),
+            cache: None,
             tier: self.shared.sandbox.tier(),
             builtins: builtin::SOLVERS,
             include: self.shared.include.clone(),
-            events: Box::new(move |event| console.handle(event)),
+            context: Context::new(None, self.cancel.clone(), move |event| console.handle(event)),
         })
     }
 
@@ -127,6 +129,6 @@ impl Session {
             std::io::stdin().take(LARGEST_INPUT).read_to_end(&mut bytes).at("read", "standard input")?;
             judge_problem::read_data(&Blob::from_bytes(bytes))
         };
-        Ok(read().map_err(judge_problem::Error::from)?)
+        Ok(read().map_err(judge_model::UsageError::from)?)
     }
 }

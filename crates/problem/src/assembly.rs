@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_files::{Blob, Located, Room, path_text};
+use judge_files::{Room, path_text};
+use judge_model::{Blob, Files, Located, UsageError};
 
 use crate::config::{Config, ProblemSettings};
 use crate::folder::find_tests;
 use crate::submissions::find_submissions;
 use crate::tool::is_no_program;
 use crate::{
-    Arbiter, Checker, Error, Files, Group, Method, Origin, Problem, Reference, Scripted, SpecFile, Test, Tool,
-    packages, read_folder,
+    Checker, Group, JuryProgram, Method, Origin, Problem, Reference, Scripted, SpecFile, Test, Tool, packages,
+    read_folder,
 };
 
 const ZIPPED: Room = Room { files: 100_000, bytes: 4 << 30 };
@@ -41,12 +42,12 @@ fn root_of(unpacked: &Path) -> PathBuf {
 }
 
 impl Assembly<'_> {
-    pub(crate) fn read(&self, path: &Path) -> Result<Problem, Error> {
+    pub(crate) fn read(&self, path: &Path) -> Result<Problem, UsageError> {
         if path.is_dir() {
             return Ok(Problem { folder: Some(path.into()), ..self.of_files(path, &read_folder(path)?)? });
         }
         let unpacked = tempfile::Builder::new().prefix("judge-").tempdir().at("write in", std::env::temp_dir())?;
-        let refuse = |why: String| Error::new("archive", format!("{} {why}", path.display()));
+        let refuse = |why: String| UsageError::new("archive", format!("{} {why}", path.display()));
         let contents = judge_files::unpack(path, ZIPPED, &mut |member| Some(unpacked.path().join(member)))
             .map_err(|refusal| refuse(refusal.to_string()))?;
         if let Some(member) = contents.members.iter().find(|member| member.is_ambiguous) {
@@ -55,13 +56,13 @@ impl Assembly<'_> {
         let root = root_of(unpacked.path());
         let shown = |text: &str| text.replace(&path_text(&root), &path_text(path));
         let made = read_folder(&root).and_then(|files| self.of_files(&root, &files));
-        let mut problem = made.map_err(|error| Error::new(error.code, shown(&error.message)))?;
+        let mut problem = made.map_err(|error| UsageError::new(error.code, shown(&error.message)))?;
         problem.warnings = problem.warnings.iter().map(|warning| shown(warning)).collect();
         problem.submissions.iter_mut().for_each(|submission| submission.code.name = shown(&submission.code.name));
         Ok(Problem { folder: Some(path.into()), unpacked: Some(unpacked.into()), ..problem })
     }
 
-    pub(crate) fn of_files(&self, folder: &Path, files: &Files) -> Result<Problem, Error> {
+    pub(crate) fn of_files(&self, folder: &Path, files: &Files) -> Result<Problem, UsageError> {
         let beside = |stem: &str| {
             let is_file = |path: &&String| {
                 !is_no_program(path) && path.rsplit_once('.').is_some_and(|(start, _)| start.eq_ignore_ascii_case(stem))
@@ -73,14 +74,14 @@ impl Assembly<'_> {
         let mut problem = match packages::read(self.name, folder, files)? {
             Some(package) => package,
             None => {
-                let arbiter = |stem: &str| beside(stem).map(|tool| Arbiter { tool, convention: None });
+                let jury_program = |stem: &str| beside(stem).map(|tool| JuryProgram { tool, convention: None });
                 let mut problem = Problem::named(self.name);
-                problem.checker = arbiter("checker")
-                    .or_else(|| arbiter("check").filter(|_| files.contains_key("check.cpp")))
+                problem.checker = jury_program("checker")
+                    .or_else(|| jury_program("check").filter(|_| files.contains_key("check.cpp")))
                     .map(Checker::Custom)
                     .unwrap_or_default();
-                problem.interactor = arbiter("interactor");
-                problem.validators.extend(arbiter("validator"));
+                problem.interactor = jury_program("interactor");
+                problem.validators.extend(jury_program("validator"));
                 let answered = self.answered
                     || self.settings.reference.is_some()
                     || beside("reference").is_some()
@@ -101,7 +102,7 @@ impl Assembly<'_> {
         }
         self.apply_settings(&mut problem);
         self.apply_scoring(&mut problem, folder).map_err(|why| {
-            Error::new("config", format!("{}: [problems.{}]: {why}", self.config.file.display(), self.name))
+            UsageError::new("config", format!("{}: [problems.{}]: {why}", self.config.file.display(), self.name))
         })?;
         Ok(problem)
     }
@@ -113,12 +114,15 @@ impl Assembly<'_> {
         limits.output = settings.output_limit.map_or(limits.output, |output| output.0);
         problem.timing.inferred &= settings.time_limit.is_none();
         match &settings.checker {
-            Some(Checker::Custom(arbiter)) => problem.checker = Checker::Custom(arbiter.resolved(resolve)),
+            Some(Checker::Custom(jury_program)) => problem.checker = Checker::Custom(jury_program.resolved(resolve)),
             Some(builtin) => problem.checker = builtin.clone(),
             None => {}
         }
-        problem.interactor =
-            settings.interactor.as_ref().map(|arbiter| arbiter.resolved(resolve)).or(problem.interactor.take());
+        problem.interactor = settings
+            .interactor
+            .as_ref()
+            .map(|jury_program| jury_program.resolved(resolve))
+            .or(problem.interactor.take());
         problem.reference =
             settings.reference.as_ref().map(|text| Reference::parse(text, resolve)).or(problem.reference.take());
         problem.generator = settings.generator.as_deref().map(resolve).map(Tool::Path).or(problem.generator.take());

@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use judge_files::{file_name, find_words, path_text, plain};
+use etcetera::BaseStrategy;
+use judge_files::{file_name, path_text};
+use judge_model::{Files, UsageError, find_words, plain};
 
+use crate::Problem;
 use crate::assembly::{Assembly, is_zip};
 use crate::config::{Config, ProblemSettings};
-use crate::{Error, Files, Problem};
 
 const CONFIG: &str = "judge.toml";
 
@@ -84,10 +86,8 @@ fn folder_of(config: &Config, name: &str, settings: &ProblemSettings) -> PathBuf
 }
 
 impl Catalog {
-    pub fn open(bundle: Bundle) -> Result<Self, Error> {
-        let home = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        let own =
-            home.or_else(|| Some(std::env::home_dir()?.join(".config"))).map(|home| home.join("judge").join(CONFIG));
+    pub fn open(bundle: Bundle) -> Result<Self, UsageError> {
+        let own = etcetera::choose_base_strategy().ok().map(|user| user.config_dir().join("judge").join(CONFIG));
         let project = nearest_config(Path::new("."));
         let configs = own
             .filter(|file| file.is_file())
@@ -146,7 +146,7 @@ impl Catalog {
     }
 
     /// A problem by name, alias or path. `answered` says that a reference will be supplied.
-    pub fn find(&self, wanted: &str, answered: bool) -> Result<Problem, Error> {
+    pub fn find(&self, wanted: &str, answered: bool) -> Result<Problem, UsageError> {
         let entries = self.entries();
 
         let named = entries.iter().find(|(listing, ..)| listing.name == wanted);
@@ -154,14 +154,17 @@ impl Catalog {
         match named.or_else(|| entries.iter().find(|(listing, ..)| !wanted.contains('/') && listing.goes_by(wanted))) {
             Some((listing, config, settings)) => self.load(listing, config, settings, answered),
             None if path.is_dir() || is_zip(path) => self.load_path(path, answered),
-            None if path.exists() => Err(Error::new(
+            None if path.exists() => Err(UsageError::new(
                 "problem",
                 format!("{wanted} is a file. A problem is a name, or a folder or zip of tests"),
             )),
             None => {
                 let names = entries.iter().flat_map(|(listing, ..)| listing.names()).map(String::as_str);
-                let advice = judge_files::did_you_mean(wanted, names);
-                Err(Error::new("unknown-problem", format!("there is no problem or folder called `{wanted}`. {advice}")))
+                let advice = judge_model::did_you_mean(wanted, names);
+                Err(UsageError::new(
+                    "unknown-problem",
+                    format!("there is no problem or folder called `{wanted}`. {advice}"),
+                ))
             }
         }
     }
@@ -172,13 +175,13 @@ impl Catalog {
         config: &Config,
         settings: &ProblemSettings,
         answered: bool,
-    ) -> Result<Problem, Error> {
+    ) -> Result<Problem, UsageError> {
         let name = &listing.name;
         let Some(folder) = listing.folder.as_ref().filter(|folder| folder.is_dir() || is_zip(folder)) else {
             // A project may change the settings of a built-in problem without a copy of its files.
             let builtin = self.builtin.problems.get(name).filter(|_| settings.dir.is_none()).ok_or_else(|| {
                 let folder = folder_of(config, name, settings);
-                Error::new(
+                UsageError::new(
                     "problem",
                     format!(
                         "{}: problem `{name}` has no folder {}. Create it, or set `dir`",
@@ -195,7 +198,7 @@ impl Catalog {
     }
 
     /// A folder has the settings that a `judge.toml` above it gives it, or else the defaults.
-    fn load_path(&self, folder: &Path, answered: bool) -> Result<Problem, Error> {
+    fn load_path(&self, folder: &Path, answered: bool) -> Result<Problem, UsageError> {
         let config = nearest_config(folder).map(|file| Config::read(&file)).transpose()?.unwrap_or_default();
         let own =
             config.problems.iter().find(|(name, settings)| same_place(&folder_of(&config, name, settings), folder));

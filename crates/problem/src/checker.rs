@@ -10,7 +10,7 @@ use crate::{Comparison, Tool};
 #[derive(Clone, Debug)]
 pub enum Checker {
     Builtin(Comparison),
-    Custom(Arbiter),
+    Custom(JuryProgram),
 }
 
 /// How a program is called, and what its exit status means.
@@ -22,7 +22,7 @@ pub enum Convention {
 
 /// A program that rules on something: a checker, an interactor or a validator.
 #[derive(Clone, Debug)]
-pub struct Arbiter {
+pub struct JuryProgram {
     pub tool: Tool,
     /// `None` leaves it to be told from the program.
     pub convention: Option<Convention>,
@@ -30,7 +30,7 @@ pub struct Arbiter {
 
 const PREFIXES: [(&str, Convention); 2] = [("testlib:", Convention::Testlib), ("kattis:", Convention::Kattis)];
 
-impl Arbiter {
+impl JuryProgram {
     /// With its path, if it has one, made usable by `resolve`.
     pub(crate) fn resolved(&self, resolve: impl FnOnce(&Path) -> PathBuf) -> Self {
         match &self.tool {
@@ -46,7 +46,7 @@ impl Default for Checker {
     }
 }
 
-impl FromStr for Arbiter {
+impl FromStr for JuryProgram {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -72,7 +72,7 @@ impl FromStr for Checker {
     }
 }
 
-impl std::fmt::Display for Arbiter {
+impl std::fmt::Display for JuryProgram {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let prefix = PREFIXES.iter().find(|(_, convention)| Some(*convention) == self.convention);
         write!(f, "{}{}", prefix.map_or("", |(prefix, _)| prefix), self.tool.name())
@@ -83,19 +83,19 @@ impl std::fmt::Display for Checker {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Builtin(comparison) => comparison.fmt(f),
-            Self::Custom(arbiter) => arbiter.fmt(f),
+            Self::Custom(jury_program) => jury_program.fmt(f),
         }
     }
 }
 
 impl<'de> Deserialize<'de> for Checker {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        crate::units::from_text(deserializer)
+        judge_model::from_text(deserializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Arbiter {
+impl<'de> Deserialize<'de> for JuryProgram {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        crate::units::from_text(deserializer)
+        judge_model::from_text(deserializer)
     }
 }

@@ -55,7 +55,7 @@ impl KattisFlags {
                     ];
                     return Err(format!(
                         "the default validator has no flag `{flag}`. {}",
-                        judge_files::did_you_mean(flag, known)
+                        judge_model::did_you_mean(flag, known)
                     ));
                 }
             }
@@ -95,7 +95,7 @@ impl FromStr for Comparison {
         if name != "float" && name != "floats" {
             let found = PLAIN.into_iter().find(|(known, _)| *known == lower).map(|(_, checker)| checker);
             let advice = || {
-                judge_files::did_you_mean(name, PLAIN.map(|(known, _)| known).into_iter().chain(["float", "kattis"]))
+                judge_model::did_you_mean(name, PLAIN.map(|(known, _)| known).into_iter().chain(["float", "kattis"]))
             };
             return found.ok_or_else(|| format!("unknown checker `{text}`. {}", advice()));
         }

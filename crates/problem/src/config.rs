@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use judge_model::{Bytes, Time, UsageError};
 use serde::Deserialize;
 
-use crate::{Arbiter, Bytes, Checker, Error, Group, LanguageSettings, Method, RuleSettings, Time};
+use crate::{Checker, Group, JuryProgram, LanguageSettings, Method, RuleSettings};
 
 /// The version of `judge.toml`, of the spec language and of the layout of a problem's folder.
 const FORMAT: u32 = 1;
@@ -48,7 +49,7 @@ pub(crate) struct ProblemSettings {
     pub(crate) output_limit: Option<Bytes>,
     pub(crate) rules: Option<String>,
     pub(crate) checker: Option<Checker>,
-    pub(crate) interactor: Option<Arbiter>,
+    pub(crate) interactor: Option<JuryProgram>,
     pub(crate) reference: Option<String>,
     pub(crate) generator: Option<PathBuf>,
     pub(crate) generated_tests: Option<u16>,
@@ -93,22 +94,22 @@ impl std::str::FromStr for Alias {
 
 impl<'de> Deserialize<'de> for Alias {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        crate::units::from_text(deserializer)
+        judge_model::from_text(deserializer)
     }
 }
 
 impl Config {
-    pub fn read(file: &Path) -> Result<Self, Error> {
+    pub fn read(file: &Path) -> Result<Self, UsageError> {
         Self::parse(&judge_files::read_text(file)?, file)
     }
 
-    pub fn parse(text: &str, file: &Path) -> Result<Self, Error> {
+    pub fn parse(text: &str, file: &Path) -> Result<Self, UsageError> {
         #[derive(Deserialize)]
         struct Version {
             format: Option<toml::Spanned<u32>>,
         }
         let at = |span: std::ops::Range<usize>, message: &str| {
-            Error::new("config", judge_files::point_at(&file.to_string_lossy(), text, span, message))
+            UsageError::new("config", judge_model::point_at(&file.to_string_lossy(), text, span, message))
         };
         let mistake = |error: toml::de::Error| {
             let span = error.span().unwrap_or(0..0);
@@ -144,7 +145,7 @@ fn explain(message: &str) -> String {
     let Some(rest) = message.strip_prefix("unknown field ") else { return message.trim_end().into() };
     let mut quoted = rest.split('`').skip(1).step_by(2);
     let key = quoted.next().unwrap_or_default();
-    format!("unknown key `{key}`. {}", judge_files::did_you_mean(key, quoted))
+    format!("unknown key `{key}`. {}", judge_model::did_you_mean(key, quoted))
 }
 
 #[cfg(test)]

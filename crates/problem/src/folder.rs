@@ -4,18 +4,16 @@ use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
 
-use judge_files::{Blob, FileError, Located, natural_order, path_text};
+use judge_files::path_text;
+use judge_model::{Blob, FileError, Files, Located, UsageError, natural_order};
 use walkdir::WalkDir;
 
-use crate::{Error, Origin, Test};
+use crate::{Origin, Test};
 
 const DEEPEST: usize = 8;
 const MOST_FILES: usize = 100_000;
 /// The most that is read into memory in order to be tidied.
 const LARGEST_UNTIDY: u64 = 1 << 30;
-
-/// The files of a problem, by their paths within it.
-pub type Files = BTreeMap<String, Blob>;
 
 /// Whether verdicts might differ without a file, going by its path alone. Statements and notes change none.
 fn is_needed(path: &Path) -> bool {
@@ -32,7 +30,7 @@ fn is_needed(path: &Path) -> bool {
 }
 
 /// Every file under a folder, but for hidden ones and build output.
-pub fn read_folder(folder: &Path) -> Result<Files, Error> {
+pub fn read_folder(folder: &Path) -> Result<Files, UsageError> {
     let mut files = Files::new();
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
@@ -46,13 +44,13 @@ pub fn read_folder(folder: &Path) -> Result<Files, Error> {
                 match place.read_link() {
                     Ok(target) if is_needed(place.strip_prefix(folder).unwrap_or(&place)) => {
                         let (place, target) = (place.display(), target.display());
-                        return Err(Error::new(
+                        return Err(UsageError::new(
                             "problem",
                             format!("{place} is a link to {target}, which leads nowhere. Mend or remove it"),
                         ));
                     }
                     Ok(_) => continue,
-                    Err(_) => return Err(error).at("read", place).map_err(Error::from),
+                    Err(_) => return Err(error).at("read", place).map_err(UsageError::from),
                 }
             }
         };
@@ -63,7 +61,7 @@ pub fn read_folder(folder: &Path) -> Result<Files, Error> {
             );
         }
         if files.len() > MOST_FILES {
-            return Err(Error::new(
+            return Err(UsageError::new(
                 "problem",
                 format!("{} holds over {MOST_FILES} files. Name the problem's own folder", folder.display()),
             ));
@@ -106,7 +104,7 @@ impl<'a> TestReader<'a> {
         origin: Origin,
         (path, input): (&str, &Blob),
         answer: Option<&Blob>,
-    ) -> Result<Test, Error> {
+    ) -> Result<Test, UsageError> {
         let (input, found) = read_data(input)?;
         if !found.is_empty() {
             self.tidied.push(format!("{} has {}", self.folder.join(path).display(), found.join(" and ")));
@@ -114,6 +112,7 @@ impl<'a> TestReader<'a> {
         let (answer, changes) = answer.map(read_data).transpose()?.unzip();
         Ok(Test {
             answer_was_tidied: changes.is_some_and(|changes| !changes.is_empty()),
+            shape: None,
             ..Test::new(name, origin, input, answer)
         })
     }
@@ -213,7 +212,7 @@ pub(crate) fn find_tests(
     files: &Files,
     has_reference: bool,
     warnings: &mut Vec<String>,
-) -> Result<Vec<Test>, Error> {
+) -> Result<Vec<Test>, UsageError> {
     let (mut tests, mut reader): (Vec<Test>, TestReader<'_>) = (Vec::new(), TestReader::new(folder));
     for roles in sets(files) {
         let answer = roles.iter().find(|role| role.part > 0).map(|role| (role.path, &files[role.path]));
@@ -231,7 +230,7 @@ pub(crate) fn find_tests(
                 "{} has no answer. Add {name}.ans or {name}.out, or give a reference",
                 folder.join(path).display()
             );
-            return Err(Error::new("problem", message));
+            return Err(UsageError::new("problem", message));
         }
         let origin = if is_sample(name) { Origin::Sample } else { Origin::Stored };
         tests.push(reader.read(name, origin, (path, &files[*path]), answer.map(|(_, answer)| answer))?);
@@ -256,7 +255,7 @@ pub(crate) fn find_tests(
 mod tests {
     use super::*;
 
-    fn found(files: &[(&str, &'static [u8])]) -> Result<(Vec<Test>, Vec<String>), Error> {
+    fn found(files: &[(&str, &'static [u8])]) -> Result<(Vec<Test>, Vec<String>), UsageError> {
         let files = files.iter().map(|(name, bytes)| (name.to_string(), Blob::from_bytes(*bytes))).collect();
         let mut warnings = Vec::new();
         Ok((find_tests(Path::new("p"), &files, false, &mut warnings)?, warnings))

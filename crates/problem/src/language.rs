@@ -3,15 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
-use crate::{Bytes, Time};
+use judge_model::{Bytes, Time};
+use serde::{Deserialize, Serialize};
 
 /// Defines a table of optional keys, and the laying of one such table over another.
 macro_rules! settings {
     ($(#[$about:meta])* $name:ident { $($(#[$doc:meta])* $key:ident: $kind:ty,)* }) => {
         $(#[$about])*
-        #[derive(Clone, Debug, Default, Deserialize)]
+        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub struct $name {
             $($(#[$doc])* pub $key: Option<$kind>,)*
@@ -28,7 +27,7 @@ macro_rules! settings {
 }
 
 /// A runtime that the judge knows more about than a command line can say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Runtime {
     /// The entry point is found in the compiled classes, and the search may keep a JVM warm.
@@ -87,7 +86,7 @@ settings! {
 }
 
 /// A limit is multiplied by `times`, and then `plus` is added.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Allowance<T> {
     #[serde(default = "once", deserialize_with = "factor")]

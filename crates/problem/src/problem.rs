@@ -5,40 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_files::{Blob, FileError};
+use judge_model::{Blob, FileError, Files, Invocation, Limits};
 use serde::{Deserialize, Serialize};
 
-use crate::{Arbiter, Checker, Files, Scoring, SpecFile, Submission, Tool};
-
-/// Sizes are in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Limits {
-    /// CPU time.
-    pub time: Duration,
-    pub memory: u64,
-    pub output: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: 256 << 20, output: 128 << 20 }
-    }
-}
-
-impl Limits {
-    pub fn wall(&self) -> Duration {
-        self.time * 3 + Duration::from_secs(1)
-    }
-
-    /// The problem's own programs are not being judged, so they get more than a submission does.
-    pub fn patient(&self) -> Self {
-        Self {
-            time: (self.time * 5).max(Duration::from_secs(10)),
-            memory: self.memory.max(1 << 30),
-            output: self.output.max(Self::default().output),
-        }
-    }
-}
+use crate::{Checker, JuryProgram, Scoring, SpecFile, Submission, Tool};
 
 /// How the time limit relates to the problem's own submissions.
 #[derive(Clone, Copy, Debug)]
@@ -90,12 +60,27 @@ pub struct Test {
     pub answer: Option<Blob>,
     /// Whether the answer's file had other line ends or another encoding. An output may then have them too.
     pub answer_was_tidied: bool,
+    /// For a generated test, the shape that it was made in, such as `checkerboard`.
+    pub shape: Option<String>,
     pub arguments: Arc<Arguments>,
 }
 
 impl Test {
     pub fn new(name: &str, origin: Origin, input: Blob, answer: Option<Blob>) -> Self {
-        Self { name: name.into(), origin, input, answer, answer_was_tidied: false, arguments: Arc::default() }
+        Self {
+            name: name.into(),
+            origin,
+            input,
+            answer,
+            answer_was_tidied: false,
+            shape: None,
+            arguments: Arc::default(),
+        }
+    }
+
+    /// How a submission or a reference is run on it.
+    pub fn invocation(&self) -> Invocation {
+        Invocation::reading(&self.input).with_arguments(&self.arguments.program)
     }
 
     /// Writes `STEM.in` and, if it has an answer, `STEM.ans`.
@@ -157,12 +142,12 @@ pub struct Problem {
     pub timing: Timing,
     pub rules: String,
     pub checker: Checker,
-    pub interactor: Option<Arbiter>,
+    pub interactor: Option<JuryProgram>,
     pub reference: Option<Reference>,
     pub spec: Option<Arc<SpecFile>>,
     /// Programs that stand for the files which the spec's `require external` lines name.
     pub externals: BTreeMap<String, Tool>,
-    pub validators: Vec<Arbiter>,
+    pub validators: Vec<JuryProgram>,
     pub generator: Option<Tool>,
     /// Files that are built with every submission, by the package's name for the language.
     pub included: BTreeMap<String, Files>,

@@ -1,8 +1,9 @@
 //! What a problem's tests are worth, as `judge.toml` or a package says it.
 
+use judge_model::UsageError;
 use serde::Deserialize;
 
-use crate::{Error, Test};
+use crate::Test;
 
 /// How the tests of a group, or of a problem without groups, make a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize)]
@@ -144,7 +145,7 @@ impl Scoring {
                 return Err(format!("two groups are called `{}`. Rename one", group.name));
             }
             if let Some(unknown) = group.requires.iter().find(|required| earlier().all(|name| name != *required)) {
-                let advice = judge_files::did_you_mean(unknown, earlier());
+                let advice = judge_model::did_you_mean(unknown, earlier());
                 return Err(format!(
                     "group `{}` requires `{unknown}`, which is no group before it. {advice}",
                     group.name
@@ -161,8 +162,8 @@ impl Scoring {
 pub struct Patterns(globset::GlobSet);
 
 impl Patterns {
-    pub fn new(patterns: &[String]) -> Result<Self, Error> {
-        let broken = |error: globset::Error| Error::new("config", format!("{error}. Correct the pattern"));
+    pub fn new(patterns: &[String]) -> Result<Self, UsageError> {
+        let broken = |error: globset::Error| UsageError::new("config", format!("{error}. Correct the pattern"));
         let mut set = globset::GlobSetBuilder::new();
         for pattern in patterns {
             let bare = pattern.trim_end_matches('/').trim_end_matches(".in");

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_files::point_at;
+use judge_model::{Key, UsageError, point_at};
 use judge_testgen::{Illegal, Spec, SpecError};
-
-use crate::Error;
 
 pub struct SpecFile {
     pub path: PathBuf,
@@ -15,21 +13,26 @@ pub struct SpecFile {
 }
 
 impl SpecFile {
-    pub fn read(path: &Path) -> Result<Self, Error> {
+    pub fn read(path: &Path) -> Result<Self, UsageError> {
         Self::parse(path, judge_files::read_text(path)?, &[])
     }
 
-    pub fn parse(path: &Path, text: String, maxima: &[(String, i128)]) -> Result<Self, Error> {
+    pub fn parse(path: &Path, text: String, maxima: &[(String, i128)]) -> Result<Self, UsageError> {
         let spec = Spec::parse(&text, maxima).map_err(|error| locate(path, &text, &error))?;
         Ok(Self { path: path.into(), text, maxima: maxima.into(), spec })
     }
 
     /// The same spec with lower bounds on some of its names.
-    pub fn narrowed(&self, maxima: &[(String, i128)]) -> Result<Self, Error> {
+    pub fn narrowed(&self, maxima: &[(String, i128)]) -> Result<Self, UsageError> {
         Self::parse(&self.path, self.text.clone(), maxima)
     }
 
-    pub fn mistake(&self, error: &SpecError) -> Error {
+    /// A name for the inputs that it allows.
+    pub fn key(&self) -> Key {
+        Key::default().with(&self.text).with_value(&self.maxima)
+    }
+
+    pub fn mistake(&self, error: &SpecError) -> UsageError {
         locate(&self.path, &self.text, error)
     }
 
@@ -43,10 +46,10 @@ impl SpecFile {
     }
 }
 
-fn locate(path: &Path, text: &str, error: &SpecError) -> Error {
+fn locate(path: &Path, text: &str, error: &SpecError) -> UsageError {
     let name = path.to_string_lossy();
     let whole_file = error.span == (0..0);
-    Error::new(
+    UsageError::new(
         "spec",
         if whole_file {
             format!("{name}: {}", error.message)

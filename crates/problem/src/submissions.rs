@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use crate::Verdict::{AC, CE, MLE, OLE, RE, TLE, WA};
+use judge_model::{Files, Verdict};
+
+use crate::Code;
 use crate::tool::{children, is_no_program};
-use crate::{Code, Files, Verdict};
+use judge_model::Verdict::{AC, CE, MLE, OLE, RE, TLE, WA};
 
 /// What Kattis calls a run-time error.
 pub(crate) const CRASHES: &[Verdict] = &[RE, MLE, OLE];
@@ -47,7 +49,7 @@ impl Expectation {
     /// What the name of a folder under `submissions/` promises.
     pub(crate) fn of_folder(name: &str) -> Option<Self> {
         let fails = |required: &[Verdict]| Self::new(&[], required);
-        Some(match &*judge_files::plain(name) {
+        Some(match &*judge_model::plain(name) {
             "ac" | "ok" | "accepted" | "correct" => Self::new(&[AC], &[]),
             "wa" | "wrong" | "wronganswer" => fails(&[WA]),
             "tle" | "slow" | "timelimitexceeded" => fails(&[TLE]),

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_files::path_text;
-
-use crate::Files;
+use judge_model::Files;
 
 /// A reference, a generator, a validator, a checker or an interactor.
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Shows an input beside the expected and the actual output.
 
-use judge_engine::{Difference, Excerpt, Mismatch, TestResult};
+use judge_model::{Difference, Excerpt, Mismatch, TestResult};
 use similar::{ChangeTag, TextDiff};
 
 use crate::layout::{DIM, GREEN, RED, block, inline, paragraph, styled, table, width};

@@ -1,10 +1,9 @@
 //! Columns, colours and wrapping, for text in which Korean is two columns wide.
 
 use anstyle::{AnsiColor, Style};
-use judge_engine::{Hint, Verdict};
-pub(crate) use judge_files::count;
-use judge_files::printable;
-use unicode_width::UnicodeWidthStr;
+use comfy_table::{CellAlignment, Table, presets};
+use judge_model::{Hint, Verdict, printable};
+use textwrap::{Options, WordSeparator, WordSplitter};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -36,27 +35,18 @@ pub(crate) fn inline(text: &str) -> String {
 
 /// The columns that text takes, not counting its colour codes.
 pub(crate) fn width(text: &str) -> usize {
-    let mut parts = text.split('\x1b');
-    parts.next().map_or(0, UnicodeWidthStr::width)
-        + parts.map(|part| part.split_once('m').map_or(0, |(_, shown)| shown.width())).sum::<usize>()
+    textwrap::core::display_width(text)
 }
 
 /// Rows in aligned columns. Those named in `right` are aligned to the right.
 pub fn table(rows: &[Vec<String>], indent: usize, right: &[usize]) -> String {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| width(cell)).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..columns).map(widest).collect();
-    let mut text = String::new();
-    for row in rows {
-        let padded = |(column, cell): (usize, &String)| {
-            let gap = " ".repeat(widths[column] - width(cell));
-            if right.contains(&column) { gap + cell } else { format!("{cell}{gap}") }
-        };
-        let line = " ".repeat(indent) + &row.iter().enumerate().map(padded).collect::<Vec<String>>().join("  ");
-        text.extend([line.trim_end(), "\n"]);
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).force_no_tty().add_rows(rows);
+    for (at, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((if at == 0 { indent as u16 } else { 0 }, 2));
+        column.set_cell_alignment(if right.contains(&at) { CellAlignment::Right } else { CellAlignment::Left });
     }
-    text
+    table.lines().take(rows.len()).map(|line| line.trim_end().to_owned() + "\n").collect()
 }
 
 /// Foreign text of several lines, indented.
@@ -66,15 +56,14 @@ pub(crate) fn block(text: &str, indent: usize) -> String {
 
 /// A paragraph, wrapped and indented, that starts with `lead`.
 pub(crate) fn paragraph(lead: &str, text: &str, indent: usize) -> String {
-    let mut lines = vec![format!("{:indent$}{lead}", "")];
-    for word in printable(text).split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.trim().is_empty() => *line += word,
-            Some(line) if width(line) + word.width() < WRAP_AT => *line += &format!(" {word}"),
-            _ => lines.push(format!("{:indent$}{word}", "")),
-        }
-    }
-    lines.join("\n") + "\n"
+    let (margin, text) = (" ".repeat(indent), printable(text));
+    let words: Vec<&str> = [lead].into_iter().filter(|lead| !lead.is_empty()).chain(text.split_whitespace()).collect();
+    // Paths, flags and quoted code must stay whole.
+    let whole_words = Options::new(WRAP_AT)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(&words.join(" "), whole_words.initial_indent(&margin).subsequent_indent(&margin)) + "\n"
 }
 
 pub(crate) fn hints(hints: &[Hint], indent: usize) -> String {

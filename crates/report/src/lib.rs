@@ -11,10 +11,10 @@ mod submission;
 mod verification;
 
 pub use class::{
-    Breakage, ClassReport, breakages, class_table, feedback, file_stems, gradescope, html, junit, matches_table,
+    Breakage, ClassReport, breakages, class_table, closing, feedback, file_stems, gradescope, html, junit,
+    matches_table,
 };
-pub use findings::{FindingReport, SearchReport, WorstReport};
-pub use judge_files::count;
+pub use findings::{findings, inconclusive, search, search_limits};
 pub use layout::{painted, table};
 pub use submission::{one_input, submission};
 pub use verification::verification;
@@ -23,7 +23,7 @@ pub use verification::verification;
 const FORMAT: u32 = 1;
 
 /// The object that `--json` prints: the format's version, the fields of `body`, and the warnings.
-pub fn envelope(body: &impl serde::Serialize, warnings: &[String]) -> serde_json::Result<String> {
+pub fn envelope(body: &impl serde::Serialize, warnings: &[String]) -> Result<String, judge_model::Error> {
     #[derive(serde::Serialize)]
     struct Envelope<'a, T> {
         format: u32,
@@ -31,7 +31,8 @@ pub fn envelope(body: &impl serde::Serialize, warnings: &[String]) -> serde_json
         body: T,
         warnings: &'a [String],
     }
-    let line = serde_json::to_string(&Envelope { format: FORMAT, body, warnings })?;
+    let line = serde_json::to_string(&Envelope { format: FORMAT, body, warnings })
+        .map_err(|error| judge_model::Error::machine(format!("cannot write JSON: {error}")))?;
     // JSON escapes most control characters, but lets these through to a terminal.
     let escape = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     Ok(if line.contains(char::is_control) { line.chars().map(escape).collect() } else { line } + "\n")

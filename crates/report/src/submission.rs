@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use judge_engine::{Excerpt, Judged, TestResult, Verdict};
-use judge_problem::{Bytes, Time};
+use judge_model::{Bytes, Excerpt, GroupScore, Judged, TestResult, Time, Verdict, count};
 
 use crate::comparison;
-use crate::layout::{BOLD, DIM, block, count, hints, inline, painted, styled, table};
+use crate::layout::{BOLD, DIM, block, hints, inline, painted, styled, table};
 
 const STDERR_LINES: usize = 10;
 
@@ -42,8 +41,8 @@ pub(crate) fn stderr(text: &str, indent: usize) -> String {
 }
 
 /// What each group earned, if the problem has groups.
-pub(crate) fn groups(judged: &Judged) -> String {
-    let row = |group: &judge_engine::GroupScore| {
+pub(crate) fn groups(groups: &[GroupScore]) -> String {
+    let row = |group: &judge_model::GroupScore| {
         let blocked =
             group.blocked_by.as_ref().map_or(String::new(), |other| format!("needs all of {}", inline(other)));
         let passed = format!("{}/{} tests", group.passed, group.tests);
@@ -54,10 +53,10 @@ pub(crate) fn groups(judged: &Judged) -> String {
             blocked,
         ]
     };
-    if judged.groups.is_empty() {
+    if groups.is_empty() {
         String::new()
     } else {
-        format!("\n{}", table(&judged.groups.iter().map(row).collect::<Vec<_>>(), 2, &[1, 2]))
+        format!("\n{}", table(&groups.iter().map(row).collect::<Vec<_>>(), 2, &[1, 2]))
     }
 }
 
@@ -97,7 +96,7 @@ pub fn submission(judged: &Judged) -> String {
     };
     let mut text =
         format!("{}\n{}", heading(judged), table(&judged.tests.iter().map(row).collect::<Vec<_>>(), 2, &[2, 3]));
-    text += &groups(judged);
+    text += &groups(&judged.groups);
     text.extend(judged.tests.iter().map(|test| failure(test, true)));
     text += &(block(&judged.message, 4) + &hints(&judged.hints, 4));
 

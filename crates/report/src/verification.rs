@@ -1,10 +1,8 @@
 //! The result of `verify` on a terminal.
 
-use judge_engine::Verdict;
-use judge_files::some_of;
-use judge_setter::{Standing, Tried, Verification};
+use judge_model::{Standing, TriedSubmission, Verdict, Verification, count, some_of};
 
-use crate::layout::{BOLD, DIM, block, count, inline, painted, styled, table};
+use crate::layout::{BOLD, DIM, block, inline, painted, styled, table};
 use crate::submission::time;
 
 /// How many details of a check are shown. The JSON has them all.
@@ -19,7 +17,7 @@ fn label(status: Standing) -> String {
 }
 
 fn submissions(verification: &Verification) -> String {
-    let row = |tried: &Tried| {
+    let row = |tried: &TriedSubmission| {
         let stopped = (1..verification.tests).contains(&tried.tests_run) && tried.verdict != Some(Verdict::JE);
         let caught = some_of(&tried.caught_by, 2)
             + &if stopped { format!(" (stopped after {})", count(tried.tests_run, "test")) } else { String::new() };

@@ -12,11 +12,11 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::fs::OFlags;
 use rustix::io::Errno;
 
-use crate::cell::Report;
+use crate::run_box::Report;
 use crate::streams::{Ends, PATIENCE, Pipe, wait};
 use crate::waiting::OwnWaiting;
 use crate::wire::Request;
-use crate::{Cell, Command, Ending, Error, Limit, Outcome, Usage};
+use crate::{Command, Ending, Error, Limit, RunBox, RunReport, Usage};
 
 /// How much may wait for a side that is not reading, before the other side has to wait too.
 const BACKLOG: usize = 1 << 20;
@@ -25,8 +25,8 @@ const MARKS: [&[u8]; 2] = [b"> ", b"< "];
 
 /// What came of a dialogue.
 pub struct Dialogue {
-    pub program: Outcome,
-    pub partner: Outcome,
+    pub program: RunReport,
+    pub partner: RunReport,
     /// Whether the partner stopped printing before the program did.
     pub partner_left_first: bool,
     /// Whether the program was stopped because neither side had said anything for its wall limit.
@@ -38,7 +38,7 @@ pub struct Dialogue {
 }
 
 struct Side<'a> {
-    cell: &'a mut Cell,
+    run_box: &'a mut RunBox,
     command: &'a Command,
     /// Each is `None` once it is closed.
     stdout: Option<OwnedFd>,
@@ -54,16 +54,16 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn start(cell: &'a mut Cell, command: &'a Command) -> Result<Self, Error> {
+    fn start(run_box: &'a mut RunBox, command: &'a Command) -> Result<Self, Error> {
         let (input, output) = (Pipe::new()?, Pipe::new()?);
-        cell.start(&Request::Converse(command.clone()), input.reader.as_fd(), Some(output.writer.as_fd()), &[])?;
+        run_box.start(&Request::Converse(command.clone()), input.reader.as_fd(), Some(output.writer.as_fd()), &[])?;
         [&input.writer, &output.reader]
             .into_iter()
             .try_for_each(|ours| rustix::fs::fcntl_setfl(ours, OFlags::NONBLOCK))?;
         let (stdout, stdin, backlog, stderr) =
             (Some(output.reader), Some(input.writer), VecDeque::new(), Ends::default());
         Ok(Self {
-            cell,
+            run_box,
             command,
             stdout,
             stdin,
@@ -79,7 +79,7 @@ impl<'a> Side<'a> {
     fn stop(&mut self, limit: Limit) -> io::Result<()> {
         if self.ended.is_none() && self.stopped_for.is_none() {
             self.stopped_for = Some(limit);
-            self.cell.channel.send(&Request::Stop, &[])?;
+            self.run_box.channel.send(&Request::Stop, &[])?;
         }
         Ok(())
     }
@@ -117,15 +117,15 @@ impl<'a> Side<'a> {
         }
     }
 
-    fn into_outcome(mut self) -> Result<Outcome, Error> {
-        while self.cell.streams.read_stderr(&mut self.stderr)? {}
+    fn into_outcome(mut self) -> Result<RunReport, Error> {
+        while self.run_box.streams.read_stderr(&mut self.stderr)? {}
         let (ending, usage) = self.ended.ok_or(Error::Died)?;
         let ending = match (self.stopped_for, ending) {
             _ if self.printed > self.command.limits.output => Ending::Killed(Limit::Output),
             (Some(limit), Ending::Killed(Limit::Output)) => Ending::Killed(limit),
             _ => ending,
         };
-        Ok(Outcome { ending, usage, stderr: self.stderr.into_bytes() })
+        Ok(RunReport { ending, usage, stderr: self.stderr.into_bytes() })
     }
 }
 
@@ -156,8 +156,8 @@ impl Transcript {
 /// falls silent is stopped after three times the program's limit, plus the partner's CPU time. Time that either
 /// side, or the judge between them, spends waiting for the machine counts towards none of these.
 pub fn converse(
-    program: (&mut Cell, &Command),
-    partner: (&mut Cell, &Command),
+    program: (&mut RunBox, &Command),
+    partner: (&mut RunBox, &Command),
     settles: &dyn Fn(Ending) -> bool,
 ) -> Result<Dialogue, Error> {
     let silence = [program.1.limits.wall, program.1.limits.wall.max(partner.1.limits.wall)];
@@ -171,17 +171,17 @@ pub fn converse(
     let (mut now, mut heard) = (Duration::ZERO, Duration::ZERO);
     let (mut first_to_leave, mut fell_silent, mut partner_dismissed) = (None, false, false);
     while sides.iter().any(|side| side.ended.is_none() || side.stdout.is_some()) {
-        if crate::interrupted() {
+        if sides.iter().any(|side| side.run_box.streams.cancel.is_cancelled()) {
             return Err(Error::Interrupted);
         }
         let ready = ready(&sides)?;
         now = now.max(started.elapsed().saturating_sub(own.look() + sides[0].waited + sides[1].waited));
         for (who, [has_reported, has_printed, has_complained]) in ready.into_iter().enumerate() {
             if has_complained {
-                sides[who].cell.streams.read_stderr(&mut sides[who].stderr)?;
+                sides[who].run_box.streams.read_stderr(&mut sides[who].stderr)?;
             }
             if has_reported {
-                match sides[who].cell.report(sides[who].command)? {
+                match sides[who].run_box.report(sides[who].command)? {
                     Report::Waited(waited) => sides[who].waited = waited,
                     Report::Finished(ending, usage) => (sides[who].ended, heard) = (Some((ending, usage)), now),
                 }
@@ -233,9 +233,9 @@ fn ready(sides: &[Side<'_>; 2]) -> io::Result<[[bool; 3]; 2]> {
     let (mut watched, mut places) = (Vec::with_capacity(8), Vec::with_capacity(8));
     for (who, side) in sides.iter().enumerate() {
         let descriptors = [
-            side.ended.is_none().then(|| side.cell.channel.as_fd()),
+            side.ended.is_none().then(|| side.run_box.channel.as_fd()),
             side.stdout.as_ref().filter(|_| sides[1 - who].backlog.len() < BACKLOG).map(AsFd::as_fd),
-            Some(side.cell.streams.stderr()),
+            Some(side.run_box.streams.stderr()),
             side.stdin.as_ref().filter(|_| !side.backlog.is_empty()).map(AsFd::as_fd),
         ];
         for (what, fd) in descriptors.into_iter().enumerate().filter_map(|(what, fd)| Some((what, fd?))) {

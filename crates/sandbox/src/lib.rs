@@ -2,35 +2,37 @@
 //!
 //! # Theory of operation
 //!
-//! A *box* ([`Cell`]) serves one program for many runs. In it lives a small single-threaded
+//! A *box* ([`RunBox`]) serves one program for many runs. In it lives a small single-threaded
 //! *runner*: the judge's own executable, started again with [`RUNNER_ARGUMENT`]. The runner
 //! confines itself once. Then, for each run, it receives a command and descriptors over a socket,
 //! does vfork, limits and exec, polls memory and CPU time until the program ends, and reports the
 //! figures. When the socket closes, it kills whatever is running and exits, so nothing outlives
 //! the judge.
 //!
-//! A program that fails gives an [`Outcome`]. A box that fails gives an [`Error`].
+//! A program that fails gives a [`RunReport`]. A box that fails gives an [`Error`].
+//!
+//! Whatever else is Linux's alone is in [`host`], so that no other crate names a system call or a path under `/proc`.
 
 #![allow(unsafe_code)]
 
-mod cell;
 mod dialogue;
+pub mod host;
 mod plan;
 mod resident;
+mod run_box;
 mod runner;
 mod shell_limits;
+pub mod signals;
 mod streams;
 mod waiting;
 mod wire;
 
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 
-pub use cell::{Cell, Sandbox};
 pub use dialogue::{Dialogue, converse};
-pub use plan::{Command, Ending, Layout, Limit, Limits, Outcome, Processes, SYSTEM_PATHS, Tier, Usage};
+pub use plan::{Command, Ending, Layout, Limit, Limits, Processes, RunReport, SYSTEM_PATHS, Usage};
 pub use resident::{Reply, Resident};
+pub use run_box::{RunBox, Sandbox};
 pub use runner::{RUNNER_ARGUMENT, no_processes_filter, serve};
 pub use shell_limits::{Scarce, ShellLimit, lift_soft_limits, shell_limits};
 
@@ -57,24 +59,34 @@ impl From<rustix::io::Errno> for Error {
     }
 }
 
-static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-
-/// The flag that, once set, ends every run with [`Error::Interrupted`].
-pub fn interrupt_flag() -> Arc<AtomicBool> {
-    Arc::clone(&INTERRUPT)
+impl From<Error> for judge_model::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Interrupted => Self::Interrupted,
+            Error::Io(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
+                Self::machine(format!("cannot hand a program its input: {}", judge_model::explain(&cause)))
+            }
+            other => Self::machine(format!("the sandbox failed: {other}. `judge doctor` may say more")),
+        }
+    }
 }
 
-/// Whether [`interrupt_flag`] has been set.
-pub fn interrupted() -> bool {
-    INTERRUPT.load(Ordering::Relaxed)
-}
-
-/// The bytes of memory that programs could use now without swapping.
-pub fn available_memory() -> Option<u64> {
-    let text = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let machine = runner::status_field(&text, "MemAvailable:")? * 1024;
-    // In a container, /proc/meminfo describes the host and the real ceiling is in one of these.
-    let ceilings = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    let ceilings = ceilings.iter().filter_map(|path| std::fs::read_to_string(path).ok()?.trim().parse().ok());
-    Some(ceilings.fold(machine, u64::min))
+/// Lets a crate's unit tests build boxes. A box starts the running executable again as its runner, and a test binary's
+/// `main` belongs to the test harness, so this takes over before that is reached.
+#[macro_export]
+macro_rules! serve_before_tests {
+    () => {
+        #[used]
+        #[allow(unsafe_code)]
+        // SAFETY: the C library calls each entry of this section once, before `main`, as a C function.
+        #[unsafe(link_section = ".init_array")]
+        static SERVE: extern "C" fn() = {
+            extern "C" fn serve() {
+                if std::env::args_os().nth(1).is_some_and(|argument| argument == $crate::RUNNER_ARGUMENT) {
+                    std::process::exit($crate::serve().is_err().into());
+                }
+            }
+            serve
+        };
+    };
 }

@@ -1,6 +1,5 @@
 //! The plain values that describe a box, a run and its outcome.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,26 +23,6 @@ pub const SYSTEM_PATHS: &[&str] = &[
     "/etc/alternatives",
     "/etc/ld.so.cache",
 ];
-
-/// How a box is built.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tier {
-    Namespaces,
-    Landlock,
-    /// Limits only.
-    None,
-}
-
-impl fmt::Display for Tier {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Namespaces => "namespaces",
-            Self::Landlock => "landlock",
-            Self::None => "none",
-        })
-    }
-}
 
 /// Whether a program may start processes. Threads are always allowed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,7 +112,7 @@ pub struct Usage {
 
 /// A finished run. Standard output went to the caller's writer.
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct RunReport {
     pub ending: Ending,
     pub usage: Usage,
     /// The start and the end of standard error.

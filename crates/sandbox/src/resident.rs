@@ -13,7 +13,7 @@ use rustix::fs::MemfdFlags;
 
 use crate::streams::{Capture, Pipe, Woken};
 use crate::wire::Request;
-use crate::{Cell, Command, Ending, Error};
+use crate::{Command, Ending, Error, RunBox};
 
 /// What came of one turn.
 pub struct Reply {
@@ -24,7 +24,7 @@ pub struct Reply {
 
 /// A running program that takes turns.
 pub struct Resident {
-    cell: Cell,
+    run_box: RunBox,
     input: File,
     requests: File,
     replies: File,
@@ -33,17 +33,17 @@ pub struct Resident {
 
 impl Resident {
     /// Starts the program and waits for its first line, which says that it is ready.
-    pub fn start(mut cell: Cell, command: &Command, patience: Duration) -> Result<Option<Self>, Error> {
+    pub fn start(mut run_box: RunBox, command: &Command, patience: Duration) -> Result<Option<Self>, Error> {
         let input = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
         let (requests, replies) = (Pipe::new()?, Pipe::new()?);
-        cell.start(
+        run_box.start(
             &Request::Run(command.clone()),
             input.as_fd(),
             None,
             &[requests.reader.as_fd(), replies.writer.as_fd()],
         )?;
         let (requests, replies) = (requests.writer.into(), replies.reader.into());
-        let mut resident = Self { cell, input, requests, replies, output_limit: command.limits.output };
+        let mut resident = Self { run_box, input, requests, replies, output_limit: command.limits.output };
         Ok(resident.reply(&mut std::io::sink(), patience)?.map(|_| resident))
     }
 
@@ -61,13 +61,13 @@ impl Resident {
     fn reply(&mut self, output: &mut dyn Write, patience: Duration) -> Result<Option<Reply>, Error> {
         let start = Instant::now();
         let mut capture = Capture::new(output, self.output_limit);
-        let signals = [self.replies.as_fd(), self.cell.channel.as_fd()];
-        if self.cell.streams.pump(&mut capture, &signals, Some(start + patience))? != Woken::By(0) {
+        let signals = [self.replies.as_fd(), self.run_box.channel.as_fd()];
+        if self.run_box.streams.pump(&mut capture, &signals, Some(start + patience))? != Woken::By(0) {
             return Ok(None);
         }
         let mut line = [0; 16];
         let length = self.replies.read(&mut line)?;
-        self.cell.streams.drain(&mut capture)?;
+        self.run_box.streams.drain(&mut capture)?;
         let status = str::from_utf8(&line[..length]).ok().and_then(|line| line.trim().parse::<i16>().ok());
         Ok(status.filter(|_| !capture.flooded()).map(i32::from).map(|status| Reply {
             ending: if status < 0 { Ending::Signalled(-status) } else { Ending::Exited(status) },

@@ -6,6 +6,7 @@ use std::io::{self, BufRead, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant, SystemTime};
 
+use judge_model::Cancel;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 use rustix::io::Errno;
@@ -115,17 +116,18 @@ pub(crate) enum Woken {
 pub(crate) struct Streams {
     pipes: [Pipe; 2],
     buffer: Vec<u8>,
+    pub(crate) cancel: Cancel,
 }
 
 impl Streams {
-    pub(crate) fn new() -> io::Result<Self> {
+    pub(crate) fn new(cancel: Cancel) -> io::Result<Self> {
         let pipes = [Pipe::new()?, Pipe::new()?];
         for pipe in &pipes {
             rustix::fs::fcntl_setfl(&pipe.reader, OFlags::NONBLOCK)?;
         }
         // Only a matter of speed, and refused once a user has many large pipes.
         let _ = rustix::pipe::fcntl_setpipe_size(&pipes[0].reader, 256 << 10);
-        Ok(Self { pipes, buffer: vec![0; 64 << 10] })
+        Ok(Self { cancel, pipes, buffer: vec![0; 64 << 10] })
     }
 
     /// The ends for a program, without any flag that the last run left on them.
@@ -159,7 +161,7 @@ impl Streams {
     ) -> Result<Woken, Error> {
         let mut quiet = true;
         loop {
-            if crate::interrupted() {
+            if self.cancel.is_cancelled() {
                 return Err(Error::Interrupted);
             }
             let pipes = self.pipes.iter().filter(|_| !quiet).map(|pipe| pipe.reader.as_fd());

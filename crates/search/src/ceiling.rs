@@ -1,25 +1,9 @@
 //! A reference is often a brute force. This learns the sizes above which it cannot answer.
 
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 
-use judge_engine::{Answer, Error, Solver, Undefined, Verdict, lock};
-use judge_files::Blob;
-use judge_testgen::{Input, Oracle, Recipe, Spec, Tried};
-
-use crate::grouped;
-
-use crate::trials::{Case, Trials};
-
-/// A crash on an input with no more values than this, and no larger numbers, may be a plain bug.
-const FEW_VALUES: u128 = 40;
-const SMALL_NUMBER: u128 = 1000;
-/// A brute force's arrays are seldom shorter than this.
-const FIXED_SIZE: usize = 10;
-/// A reference that prints nothing for this many more inputs never does.
-const SILENT_PROBES: u64 = 40;
-const SHRINK_TIME: Duration = Duration::from_secs(2);
+use judge_model::{grouped, lock};
+use judge_testgen::Spec;
 
 /// Measures are those of [`Spec::measures`](judge_testgen::Spec::measures).
 #[derive(Default)]
@@ -49,7 +33,7 @@ impl State {
     }
 }
 
-fn dominates(a: &[u128], b: &[u128]) -> bool {
+pub(crate) fn dominates(a: &[u128], b: &[u128]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a >= b)
 }
 
@@ -81,7 +65,7 @@ impl Ceiling {
 
     /// Blames the numbers that are higher than ever before or, if none is, the sizes. Unless the
     /// input is `minimal`, the limit is put part of the way down, so that a few failures find the true one.
-    fn lower(&self, spec: Option<&Spec>, measures: &[u128], minimal: bool, size: String, why: &str) {
+    pub(crate) fn lower(&self, spec: Option<&Spec>, measures: &[u128], minimal: bool, size: String, why: &str) {
         let mut state = lock(&self.0);
         let handled = |at: usize| state.handled.get(at).copied().unwrap_or(0);
         let is_size = |at: usize| spec.is_some_and(|spec| spec.is_size_measure(at));
@@ -110,6 +94,14 @@ impl Ceiling {
         }
     }
 
+    pub(crate) fn handled(&self) -> Vec<u128> {
+        lock(&self.0).handled.clone()
+    }
+
+    pub(crate) fn note_dispute(&self, words: String) {
+        lock(&self.0).disputes.push(words);
+    }
+
     pub(crate) fn disputes(&self) -> Vec<String> {
         lock(&self.0).disputes.clone()
     }
@@ -125,168 +117,19 @@ impl Ceiling {
     }
 }
 
-/// Shrinks an input on which the reference crashes.
-struct Crashes<'a> {
-    trials: &'a Trials<'a>,
-    solver: &'a Solver<'a>,
-    deadline: Instant,
-    why: String,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Crashes<'_> {
-    fn crashes(&mut self, text: &Blob) -> Result<bool, Error> {
-        if self.trials.bench.inputs.objection(text)?.is_some() {
-            return Ok(false);
-        }
-        let Answer::Failed(Verdict::RE, why) = self.trials.ask_reference(self.solver, text, true)? else {
-            return Ok(false);
-        };
-        self.why = why;
-        Ok(true)
-    }
-}
-
-impl Oracle for Crashes<'_> {
-    fn batch(&self) -> usize {
-        1
-    }
-
-    fn first_failing(&mut self, candidates: &[(Input, Vec<u8>)]) -> Tried {
-        match candidates.first().map(|(_, text)| self.crashes(&Blob::from_bytes(text.clone()))) {
-            Some(Ok(true)) => Tried::Fails(0),
-            None | Some(Ok(false)) if Instant::now() < self.deadline => Tried::NoneFails,
-            _ => Tried::Stop,
-        }
-    }
-}
-
-impl Trials<'_> {
-    /// Decides between a ceiling and a broken reference, which is `JE`.
-    pub(crate) fn reference_failed(
-        &self,
-        solver: &Solver<'_>,
-        case: &Case,
-        verdict: Verdict,
-        why: &str,
-    ) -> Result<Option<Blob>, Error> {
-        let (mut case, mut why) = (case.clone(), why.to_owned());
-        if let (Verdict::RE, Some(spec), Some(input)) = (verdict, self.spec(), &case.input) {
-            let mut oracle = Crashes { trials: self, solver, deadline: Instant::now() + SHRINK_TIME, why };
-            case = Case::of(spec, spec.shrink(input.clone(), &mut oracle).input, "");
-            why = oracle.why;
-        }
-        let measures = self.measures(&case);
-        let broken = match verdict {
-            Verdict::RE => self.handles_as_much(solver, &case, &measures)?,
-            _ => false,
-        };
-        if broken || !self.handles_less(solver, &measures)? {
-            // It may only be slow to start.
-            return match solver.answer(&case.text, &self.bench.problem.limits, None)? {
-                Answer::Given(answer) if verdict != Verdict::RE => Ok(Some(answer)),
-                _ => Err(solver.failure(&self.size(&case), &case.text, &why)),
-            };
-        }
-        self.ceiling.lower(self.spec(), &measures, verdict == Verdict::RE, self.size(&case), &why);
-        Ok(None)
-    }
-
-    /// Whether a wrong answer may be the reference's own: it has failed on less, or a build of it
-    /// with sanitizers overflows or overruns an array here. That then becomes its ceiling.
-    pub(crate) fn doubts_reference(&self, case: &Case) -> Result<bool, Error> {
-        let measures = self.measures(case);
-        if case.answer.is_some() || self.ceiling.casts_doubt(&measures) {
-            return Ok(case.answer.is_none());
-        }
-        let Some(reference) = self.bench.solver.as_ref().and_then(Solver::program) else { return Ok(false) };
-        let report = reference.sanitizer_report(&case.text, &self.bench.problem.limits)?;
-        let Some(report) = report.filter(|report| report.kind != Undefined::Other) else { return Ok(false) };
-        self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {report}"));
-        // A brute force with short arrays is right below their size. Anything else is a bug of unknown reach.
-        let large =
-            self.spec().zip(case.input.as_ref()).is_some_and(|(spec, input)| spec.largest_size(input) >= FIXED_SIZE);
-        if report.kind == Undefined::Overflow || !large {
-            let does = if report.kind == Undefined::Overflow { "overflows" } else { "overruns an array or a shift" };
-            let (name, input) =
-                (&reference.source.name, String::from_utf8_lossy(&case.text.head(300)?).trim_end().to_owned());
-            lock(&self.ceiling.0).disputes.push(format!(
-                "The two programs differ on an input where the reference {name} {does}: {report}. There is no telling which is right. Fix the reference, or keep the search below that with --max. The input:\n{input}"
-            ));
-        }
-        Ok(true)
-    }
-
-    /// Fails if a stored answer that the program missed is not the reference's either.
-    pub(crate) fn check_stored_answer(&self, case: &Case) -> Result<(), Error> {
-        let (Some(solver), Some(_)) = (&self.bench.solver, &case.answer) else { return Ok(()) };
-        let test = self.bench.problem.test_of(&case.label, case.text.clone(), case.answer.clone());
-        solver
-            .disagreement(&test, &self.bench.problem.limits, &self.bench.referee)?
-            .map_or(Ok(()), |why| Err(Error::Judge(why)))
-    }
-
-    /// Fails if the reference has printed nothing so far, and prints nothing for some more inputs either.
-    pub(crate) fn check_reference_speaks(&self) -> Result<(), Error> {
-        let Some(solver) = self.bench.solver.as_ref().filter(|_| !self.bench.referee.is_custom()) else {
-            return Ok(());
-        };
-        let has_stored_answer =
-            self.bench.problem.tests.iter().any(|test| test.answer.as_ref().is_some_and(|answer| !answer.is_blank()));
-        for number in (0..SILENT_PROBES).take_while(|_| !self.reference_spoke.load(Relaxed) && !has_stored_answer) {
-            let text = match (&self.bench.inputs.generator, self.spec()) {
-                (Some(generator), _) => Some(self.bench.inputs.generate(generator, number)?.0),
-                (None, Some(spec)) => spec
-                    .generate(&Recipe::random(0, number, spec.least_size() + number))
-                    .ok()
-                    .map(|input| Case::of(spec, input, "").text),
-                (None, None) => None,
-            };
-            let answer = text.map(|text| self.ask_reference(solver, &text, true)).transpose()?;
-            self.reference_spoke.fetch_or(matches!(answer, Some(Answer::Given(answer)) if !answer.is_blank()), Relaxed);
-        }
-        if self.reference_spoke.load(Relaxed) || has_stored_answer { Ok(()) } else { Err(solver.silence()) }
-    }
-
-    /// Whether the reference answers some smaller input: one so far, or else the smallest of all.
-    fn handles_less(&self, solver: &Solver<'_>, measures: &[u128]) -> Result<bool, Error> {
-        let Some((spec, smallest)) = self.spec().and_then(|spec| Some((spec, spec.enumerate().next()?))) else {
-            return Ok(lock(&self.ceiling.0).handled.first().is_some_and(|most| *most < measures[0]));
-        };
-        let smallest = Case::of(spec, smallest, "");
-        if dominates(&self.measures(&smallest), measures) {
-            return Ok(false);
-        }
-        if lock(&self.ceiling.0).handled.is_empty()
-            && matches!(self.ask_reference(solver, &smallest.text, false)?, Answer::Given(_))
-        {
-            self.ceiling.note_handled(&self.measures(&smallest));
-        }
-        Ok(!lock(&self.ceiling.0).handled.is_empty())
-    }
-
-    /// Whether a small input's crash cannot be put down to its size, because as large a one is answered.
-    fn handles_as_much(&self, solver: &Solver<'_>, case: &Case, measures: &[u128]) -> Result<bool, Error> {
-        let (Some(spec), Some(input)) = (self.spec(), &case.input) else {
-            return Ok(dominates(&lock(&self.ceiling.0).handled, measures));
-        };
-        if measures[0] > FEW_VALUES || measures.iter().any(|measure| *measure > SMALL_NUMBER) {
-            return Ok(false);
-        }
-        let siblings = (0..20).filter_map(|seed| spec.mutate(input, seed, false));
-        let larger = (0..20).filter_map(|number| {
-            spec.generate(&Recipe::random(0, number, 0).filling(input.values() + 1 + number / 4)).ok()
-        });
-        for other in siblings
-            .chain(larger)
-            .map(|input| Case::of(spec, input, ""))
-            .filter(|other| dominates(&self.measures(other), measures))
-        {
-            if self.bench.inputs.objection(&other.text)?.is_none()
-                && matches!(self.ask_reference(solver, &other.text, true)?, Answer::Given(_))
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+    #[test]
+    fn a_failure_rules_out_larger_inputs_and_ends_the_proof_below_them() {
+        let ceiling = Ceiling::default();
+        ceiling.note_handled(&[10]);
+        assert_eq!(ceiling.answered_below(), u64::MAX);
+        ceiling.lower(None, &[1000], false, "n = 1000".into(), "too slow");
+        // The limit is put between what was answered and what was not, but only the failure itself casts doubt.
+        assert_eq!([10, 99, 100, 2000].map(|size| ceiling.excludes(&[size])), [false, false, true, true]);
+        assert_eq!([999, 1000].map(|size| ceiling.casts_doubt(&[size])), [false, true]);
+        assert_eq!(ceiling.answered_below(), 100);
     }
 }

@@ -1,14 +1,11 @@
 //! The search for slow and hungry inputs: keep the costliest, change them a little, and scale them up.
 
+use judge_model::Resource;
 use judge_testgen::{Recipe, Spec};
 
-use crate::Resource;
-use crate::plan::from_recipe;
-use crate::trials::{Case, Trial};
+use crate::case::{Case, TELLING_SIZE, Trial, from_recipe};
 
 const KEPT: usize = 3;
-/// Smaller inputs than this cost little more than starting the program does.
-pub(crate) const TELLING_SIZE: u64 = 500;
 
 #[derive(Default)]
 pub(crate) struct Costliest {
@@ -79,6 +76,7 @@ impl Lead {
             }
             Self::Vary(case) => Some(Case {
                 recipe: case.recipe,
+                shape: case.shape,
                 ..Case::of(spec, spec.mutate(&case.input?, seed, false)?, &case.label)
             }),
         }

@@ -2,13 +2,15 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use judge_engine::{Attempt, Error, Event, Hint, Verdict};
+use judge_engine::Attempt;
+use judge_model::{Cancel, Error, Hint, Minimal, Verdict};
 use rayon::prelude::*;
 
+use crate::case::{Case, Kind, Trial};
 use crate::hints::Evidence;
 use crate::shrinking::{Smallest, shrink};
-use crate::trials::{Case, Kind, Trial, Trials};
-use crate::{Finding, Minimal};
+use crate::trials::Trials;
+use crate::{Finding, SearchSetup};
 
 /// How often a kind of failure is shrunk again from a smaller start.
 const RESTARTS: usize = 4;
@@ -87,23 +89,29 @@ impl<'a> Findings<'a> {
             true => shrink(trials, &kind, &trial)?,
             false => Smallest::unshrunk(&trial),
         };
-        if kind.0 == Verdict::WA && !judge_engine::interrupted() && trials.doubts_reference(&case)? {
+        if kind.0 == Verdict::WA && !trials.context().cancel.is_cancelled() && trials.doubts_reference(&case)? {
             trials.memo.clear();
             return Ok(());
         }
         let stable = stable && is_stable(&case, if case.values() <= LARGE { 10 } else { 2 });
-        // What has been found is still worth a cold run after Ctrl-C. A second Ctrl-C stops that too.
-        let interrupted = judge_engine::interrupt_flag().swap(false, Relaxed);
-        trials.bench.engine.emit(Event::Status(format!("confirming {} on {}", kind.0, trials.size(&case))));
-        let confirmed = self.confirm(&kind, trial, case, minimal, stable);
-        judge_engine::interrupt_flag().fetch_or(interrupted, Relaxed);
+        trials.context().status(format!("confirming {} on {}", kind.0, trials.size(&case)));
+        let confirmed = if trials.options.salvage && trials.context().cancel.is_cancelled() {
+            // What has been found is still worth a cold run, which needs programs that are not cancelled.
+            let program = trials.program.in_context(trials.context().with_cancel(Cancel::default()))?;
+            let setup = SearchSetup::unchecked(&program.engine, &trials.setup.problem)?;
+            let afterwards = Trials::new(&setup, &program, trials.options);
+            afterwards.distrust_warm_runs();
+            Findings::new(&afterwards).confirm(&kind, trial, case, minimal, stable)
+        } else {
+            self.confirm(&kind, trial, case, minimal, stable)
+        };
         if let Some((trial, minimal, unstable)) = confirmed? {
             if trial.attempt.verdict == Verdict::TLE && trial.case.values() < LARGE {
                 trials.be_less_patient();
             }
             self.keep(trial, minimal, simplest && minimal == Minimal::Proven, unstable, found_after);
         }
-        judge_engine::keep_going()
+        self.trials.context().cancel.check()
     }
 
     /// A quick look, since an input that fails only now and then cannot be shrunk.
@@ -245,15 +253,12 @@ impl<'a> Findings<'a> {
             if finding.unstable {
                 let text = "Runs on this same input gave different results. Look for a variable that is read before it is set, or for randomness, addresses or the clock.";
                 finding.hints.push(Hint { code: "unstable".into(), text: text.into(), public_text: String::new() });
-            } else if trials.options.hints && !judge_engine::interrupted() {
-                trials
-                    .bench
-                    .engine
-                    .emit(Event::Status(format!("looking for the cause of the {}", finding.attempt.verdict)));
+            } else if trials.options.hints && !trials.context().cancel.is_cancelled() {
+                trials.context().status(format!("looking for the cause of the {}", finding.attempt.verdict));
                 let evidence = Evidence {
                     program: trials.program,
-                    problem: trials.bench.problem,
-                    inputs: Some(&trials.bench.inputs),
+                    problem: &trials.setup.problem,
+                    inputs: Some(&trials.setup.inputs),
                     failure: &finding.attempt,
                     others: witnesses,
                 };

@@ -2,11 +2,12 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use judge_engine::lock;
+use judge_model::lock;
 
-use crate::trials::Kind;
+use crate::case::Kind;
 
 const SLOTS: usize = 1 << 17;
 /// A slot holds the upper bits of a hash, and in these bits a position in `kinds`.
@@ -45,5 +46,19 @@ impl Memo {
 
     pub(crate) fn clear(&self) {
         self.slots.iter().for_each(|slot| slot.store(KIND, Relaxed));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_is_recalled_for_its_own_text_until_the_memo_is_cleared() {
+        let (memo, kind) = (Memo::new(), Kind(judge_model::Verdict::RE, "SIGSEGV".into()));
+        memo.note(b"1", kind.clone());
+        assert_eq!([memo.recall(b"1"), memo.recall(b"2")], [Some(kind), None]);
+        memo.clear();
+        assert_eq!(memo.recall(b"1"), None);
     }
 }

@@ -5,11 +5,11 @@
 
 use std::time::Duration;
 
-use judge_engine::Error;
+use judge_model::Error;
 use judge_testgen::{Enumerator, Input, Recipe, Spec};
 
-use crate::costly::TELLING_SIZE;
-use crate::trials::{Case, Trials};
+use crate::case::{Case, TELLING_SIZE, from_recipe};
+use crate::trials::Trials;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lane {
@@ -24,9 +24,25 @@ pub(crate) enum Lane {
 
 const LANES: [Lane; 7] =
     [Lane::Enumerated, Lane::Small, Lane::Stored, Lane::Middle, Lane::Full, Lane::Costly, Lane::Generator];
-/// Each lane's share of the time, in the usual search and in one for the costliest input.
-const SHARES: [f64; 7] = [0.2, 0.25, 0.1, 0.17, 0.28, 0.1, 0.0];
-const MAXIMIZING: [f64; 7] = [0.0, 0.0, 0.02, 0.1, 0.4, 0.5, 0.0];
+impl Lane {
+    /// Its share of the time: in the usual search, and in one for the costliest input.
+    fn shares(self) -> (f64, f64) {
+        match self {
+            // Most wrong answers show on tiny inputs, and only enumeration proves that none is smaller.
+            Self::Enumerated => (0.2, 0.0),
+            Self::Small => (0.25, 0.0),
+            // They soon run out, and their time then goes to the others.
+            Self::Stored => (0.1, 0.02),
+            // Large enough for overflows and short arrays, and still quick to run.
+            Self::Middle => (0.17, 0.1),
+            // Each run is slow, so covering every shape once takes the largest share.
+            Self::Full => (0.28, 0.4),
+            Self::Costly => (0.1, 0.5),
+            // A generator takes the place of all the lanes that need a spec.
+            Self::Generator => (0.0, 0.0),
+        }
+    }
+}
 /// Most bugs show on tiny inputs, so those have the start to themselves.
 const HEAD_START: (u64, Duration) = (320, Duration::from_secs(1));
 const SMALL_BUDGETS: [u64; 12] = [4, 8, 12, 6, 20, 10, 32, 16, 50, 24, 100, 8];
@@ -57,9 +73,11 @@ pub(crate) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(trials: &Trials<'a>) -> Self {
-        let (options, bench) = (trials.options, trials.bench);
-        let mut shares = if options.maximize.is_some() { MAXIMIZING } else { SHARES };
-        if bench.inputs.generator.is_some() {
+        let (options, setup) = (trials.options, trials.setup);
+        let mut shares = LANES
+            .map(Lane::shares)
+            .map(|(usual, maximizing)| if options.maximize.is_some() { maximizing } else { usual });
+        if setup.inputs.generator.is_some() {
             shares = LANES.map(|lane| match lane {
                 Lane::Generator => 1.0,
                 Lane::Stored => 0.1,
@@ -70,7 +88,7 @@ impl<'a> Plan<'a> {
             shares[Lane::Costly as usize] /= 4.0;
         }
         let by_pattern = options.trials.is_some() && options.maximize.is_none();
-        let stored = if options.stored_tests && !by_pattern { bench.problem.tests.len() as u64 } else { 0 };
+        let stored = if options.stored_tests && !by_pattern { setup.problem.tests.len() as u64 } else { 0 };
         let enumerator = trials.spec().filter(|_| shares[Lane::Enumerated as usize] > 0.0).map(Spec::enumerate);
         Self { enumerator, shares, by_pattern, stored, taken: [0; 7], spent: [0.0; 7], last: [0.001; 7], issued: 0 }
     }
@@ -139,11 +157,11 @@ impl<'a> Plan<'a> {
 impl Ticket {
     /// `None` where this place in the lane holds no legal input.
     pub(crate) fn case(&mut self, trials: &Trials<'_>) -> Result<Option<Case>, Error> {
-        let (inputs, seed) = (&trials.bench.inputs, trials.options.seed);
+        let (inputs, seed) = (&trials.setup.inputs, trials.options.seed);
         if self.lane == Lane::Stored {
-            let test = &trials.bench.problem.tests[self.number as usize];
+            let test = &trials.setup.problem.tests[self.number as usize];
             // One with arguments of its own, or that `--max` or the spec rules out, is left to `judge run`.
-            if !test.arguments.program.is_empty() || test.arguments.checker != trials.bench.problem.arguments.checker {
+            if !test.arguments.program.is_empty() || test.arguments.checker != trials.setup.problem.arguments.checker {
                 return Ok(None);
             }
             let Ok(input) = inputs.read(&test.name, &test.input)? else { return Ok(None) };
@@ -169,13 +187,8 @@ impl Ticket {
 impl Trials<'_> {
     pub(crate) fn if_legal(&self, case: Option<Case>) -> Result<Option<Case>, Error> {
         let Some(case) = case else { return Ok(None) };
-        Ok(self.bench.inputs.accepts(&case.text)?.then_some(case))
+        Ok(self.setup.inputs.accepts(&case.text)?.then_some(case))
     }
-}
-
-pub(crate) fn from_recipe(spec: &Spec, recipe: Recipe) -> Option<Case> {
-    let (input, shape) = spec.generate_named(&recipe).ok()?;
-    Some(Case { recipe: Some(recipe), ..Case::of(spec, input, shape) })
 }
 
 fn recipe(spec: &Spec, lane: Lane, seed: u64, number: u64) -> Recipe {

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use judge_engine::{Error, Event};
-use judge_files::Blob;
+use judge_engine::Mode;
+use judge_model::{Blob, Error, Invocation, Minimal};
 use judge_testgen::{Input, Oracle, Recipe, Spec, Tried};
 use rayon::prelude::*;
 
-use crate::Minimal;
-use crate::trials::{Case, Kind, Trial, Trials};
+use crate::case::{Case, Kind, Trial};
+use crate::trials::Trials;
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// Each try at a time or memory limit is slow, and what is gained is little.
@@ -68,9 +68,11 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
         }
     };
     match oracle.error {
-        None | Some(Error::Interrupted) => {
-            Ok(Smallest { case: Case::of(spec, best, &start.case.label), minimal, simplest: oracle.simplest })
-        }
+        None | Some(Error::Interrupted) => Ok(Smallest {
+            case: Case { shape: start.case.shape, ..Case::of(spec, best, &start.case.label) },
+            minimal,
+            simplest: oracle.simplest,
+        }),
         Some(error) => Err(error),
     }
 }
@@ -81,18 +83,18 @@ impl Against<'_> {
         if let Some(kind) = self.trials.recall(&case).filter(|_| !self.trials.is_withheld(&case)) {
             return Ok(kind == *self.kind);
         }
-        if self.trials.is_withheld(&case) || self.trials.bench.inputs.objection(&case.text)?.is_some() {
+        if self.trials.is_withheld(&case) || self.trials.setup.inputs.objection(&case.text)?.is_some() {
             return Ok(false);
         }
-        let limits = &self.trials.bench.problem.limits;
-        if self.kind.is_measured() && text.len() > 2000 && !self.trials.bench.referee.is_interactive() {
+        let limits = &self.trials.setup.problem.limits;
+        if self.kind.is_measured() && text.len() > 2000 && !self.trials.setup.test_runner.is_interactive() {
             // Only a clear excess counts, or the result would pass as often as it failed.
-            let run = self.trials.program.run_fairly(&case.text, limits)?;
+            let run = self.trials.program.run(&Invocation::reading(&case.text), limits, Mode::Fairly)?;
             return Ok(run.failure == Some(self.kind.0)
                 && !run.borderline
                 && matches!(run.ending, judge_engine::Ending::Killed(_) | judge_engine::Ending::Exited(1..)));
         }
-        Ok(Kind::of(&self.trials.quick(case, self.kind.0 != judge_engine::Verdict::MLE)?.attempt) == *self.kind)
+        Ok(Kind::of(&self.trials.quick(case, self.kind.0 != judge_model::Verdict::MLE)?.attempt) == *self.kind)
     }
 
     /// The first of some inputs that fails. The error is for a spent budget.
@@ -155,15 +157,17 @@ impl Oracle for Against<'_> {
     }
 
     fn first_failing(&mut self, candidates: &[(Input, Vec<u8>)]) -> Tried {
-        if self.deadline.is_some_and(|deadline| Instant::now() > deadline) || judge_engine::interrupted() {
+        if self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+            || self.trials.context().cancel.is_cancelled()
+        {
             return Tried::Stop;
         }
         if let Some((input, _)) = candidates.first() {
-            self.trials.bench.engine.emit(Event::Status(format!(
+            self.trials.context().status(format!(
                 "shrinking a {}: {} values",
                 self.kind.0,
-                crate::grouped(input.values())
-            )));
+                judge_model::grouped(input.values())
+            ));
         }
         let tried = |(at, candidate): (usize, &(Input, Vec<u8>))| {
             self.fails(candidate).map(|fails| fails.then_some(at)).transpose()

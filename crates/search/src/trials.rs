@@ -1,15 +1,17 @@
 //! One trial: the program on one input, compared with the reference's answer.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use judge_engine::{Answer, Attempt, Ending, Error, Program, Run, Solver, Verdict, Warm};
-use judge_files::Blob;
-use judge_testgen::{Input, Recipe, Spec};
+use judge_engine::{Answer, Attempt, Mode, Program, ReferenceRunner, Run, Warm};
+use judge_model::{Blob, Context, Error, Invocation, Verdict};
+use judge_testgen::Spec;
 
+use crate::case::{Case, Kind, Trial};
 use crate::ceiling::Ceiling;
 use crate::memo::Memo;
-use crate::{Bench, Options};
+use crate::{Options, SearchSetup};
 
 /// Inputs of up to this many bytes are given only a brief time at first.
 const SMALL: u64 = 2000;
@@ -21,77 +23,9 @@ const ANSWERS_CHECKED: u64 = 8;
 /// The most that a warm run is waited for, and the least that a reference gets.
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
 
-/// An input to try.
-#[derive(Clone)]
-pub(crate) struct Case {
-    pub(crate) label: String,
-    pub(crate) text: Blob,
-    /// `None` without a spec.
-    pub(crate) input: Option<Input>,
-    pub(crate) recipe: Option<Recipe>,
-    /// A stored test has its own.
-    pub(crate) answer: Option<Blob>,
-}
-
-impl Case {
-    pub(crate) fn of(spec: &Spec, input: Input, label: &str) -> Self {
-        Self::written(Blob::from_bytes(spec.write(&input)), Some(input), label)
-    }
-
-    pub(crate) fn written(text: Blob, input: Option<Input>, label: &str) -> Self {
-        Self { label: label.into(), text, input, recipe: None, answer: None }
-    }
-
-    pub(crate) fn values(&self) -> u64 {
-        self.input.as_ref().map_or(self.text.len(), Input::values)
-    }
-}
-
-/// What tells one kind of failure from another: the verdict and, for a crash, its cause.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Kind(pub(crate) Verdict, String);
-
-impl Kind {
-    pub(crate) fn of(attempt: &Attempt) -> Self {
-        let by_status = attempt.run.exception.is_none() && matches!(attempt.run.ending, Ending::Exited(_));
-        Self(
-            attempt.verdict,
-            if attempt.verdict == Verdict::RE && !by_status { attempt.run.cause() } else { String::new() },
-        )
-    }
-
-    /// Whether it rests on a measurement, which may come out otherwise the next time.
-    pub(crate) fn is_measured(&self) -> bool {
-        matches!(self.0, Verdict::TLE | Verdict::MLE)
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Trial {
-    pub(crate) case: Case,
-    pub(crate) attempt: Attempt,
-    /// Whether it was warm, or cut short, and so only suggests.
-    pub(crate) tentative: bool,
-}
-
-impl Trial {
-    /// A checker that cannot rule ends the search.
-    fn new(case: Case, attempt: Attempt, tentative: bool) -> Result<Self, Error> {
-        if attempt.verdict == Verdict::JE {
-            let input = case.text.head(400)?;
-            return Err(Error::Judge(format!(
-                "{}\nThe input:\n{}",
-                attempt.detail(),
-                String::from_utf8_lossy(&input).trim_end()
-            )));
-        }
-        Ok(Self { case, attempt, tentative })
-    }
-}
-
 pub(crate) struct Trials<'a> {
-    pub(crate) bench: &'a Bench<'a>,
-    pub(crate) program: &'a Program<'a>,
+    pub(crate) setup: &'a SearchSetup,
+    pub(crate) program: &'a Program,
     pub(crate) options: &'a Options,
     pub(crate) started: Instant,
     pub(crate) ceiling: Ceiling,
@@ -108,16 +42,16 @@ pub(crate) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(crate) fn new(bench: &'a Bench<'a>, program: &'a Program<'a>, options: &'a Options) -> Self {
-        let limits = &bench.problem.limits;
-        let warm = (!bench.referee.is_interactive()).then(|| Warm::new(program, limits)).flatten();
-        let warm_reference = bench
+    pub(crate) fn new(setup: &'a SearchSetup, program: &'a Program, options: &'a Options) -> Self {
+        let limits = &setup.problem.limits;
+        let warm = (!setup.test_runner.is_interactive()).then(|| Warm::new(program, limits)).flatten();
+        let warm_reference = setup
             .solver
             .as_ref()
-            .and_then(Solver::program)
+            .and_then(ReferenceRunner::program)
             .and_then(|reference| Warm::new(reference, &limits.patient()));
         Self {
-            bench,
+            setup,
             program,
             options,
             ceiling: Ceiling::default(),
@@ -133,8 +67,13 @@ impl<'a> Trials<'a> {
         }
     }
 
+    /// That of the program under test.
+    pub(crate) fn context(&self) -> &'a Context {
+        &self.program.engine.context
+    }
+
     pub(crate) fn spec(&self) -> Option<&'a Spec> {
-        self.bench.inputs.spec.as_ref().map(|file| &file.spec)
+        self.setup.inputs.spec.as_ref().map(|file| &file.spec)
     }
 
     pub(crate) fn size(&self, case: &Case) -> String {
@@ -145,7 +84,7 @@ impl<'a> Trials<'a> {
 
     pub(crate) fn warn(&self, warning: impl Into<String>) {
         if !self.options.quiet {
-            self.bench.engine.warn(warning);
+            self.context().warn(warning);
         }
     }
 
@@ -180,10 +119,10 @@ impl<'a> Trials<'a> {
 
     /// The quickest trial that can suggest a failure.
     pub(crate) fn quick(&self, case: Case, may_be_warm: bool) -> Result<Trial, Error> {
-        if self.bench.referee.is_interactive() {
+        if self.setup.test_runner.is_interactive() {
             return self.cold(case);
         }
-        let limits = &self.bench.problem.limits;
+        let limits = &self.setup.problem.limits;
         let full = self.program.allowed(limits).time;
         let time =
             if case.text.len() <= SMALL { Duration::from_micros(self.brief.load(Relaxed)).min(full) } else { full };
@@ -193,8 +132,8 @@ impl<'a> Trials<'a> {
         self.warm_runs.fetch_add(was_warm.into(), Relaxed);
         let run = match warm_run {
             Some(run) => run,
-            None if time < full => self.program.run_briefly(&case.text, limits, time)?,
-            None => self.program.run(&case.text, limits)?,
+            None if time < full => self.program.run(&Invocation::reading(&case.text), limits, Mode::Briefly(time))?,
+            None => self.program.run(&Invocation::reading(&case.text), limits, Mode::Once)?,
         };
         if run.failure.is_none() {
             self.quickest.fetch_min(run.wall.as_micros() as u64, Relaxed);
@@ -212,32 +151,32 @@ impl<'a> Trials<'a> {
 
     /// A trial on which a finding may rest.
     pub(crate) fn cold(&self, case: Case) -> Result<Trial, Error> {
-        let Bench { problem, referee, .. } = self.bench;
-        if referee.is_interactive() {
+        let SearchSetup { problem, test_runner, .. } = self.setup;
+        if test_runner.is_interactive() {
             let test = problem.test_of(&case.label, case.text.clone(), self.answer(&case, false)?);
-            return Trial::new(case, referee.try_fairly(self.program, &test, &problem.limits)?, false);
+            return Trial::new(case, test_runner.try_fairly(self.program, &test, &problem.limits)?, false);
         }
-        let run = self.program.run(&case.text, &problem.limits)?;
+        let run = self.program.run(&Invocation::reading(&case.text), &problem.limits, Mode::Once)?;
         let answer = self.answer(&case, false)?;
         self.checked(case, run, answer, false)
     }
 
     fn checked(&self, case: Case, run: Run, answer: Option<Blob>, tentative: bool) -> Result<Trial, Error> {
-        let Bench { problem, referee, solver, .. } = self.bench;
+        let SearchSetup { problem, test_runner, solver, .. } = self.setup;
         // A custom checker may need no answer.
-        let answer = answer.or_else(|| (solver.is_none() && referee.is_custom()).then(Blob::empty));
+        let answer = answer.or_else(|| (solver.is_none() && test_runner.is_custom()).then(Blob::empty));
         let is_the_answer = solver.is_some()
-            && referee.is_custom()
+            && test_runner.is_custom()
             && answer.as_ref().is_some_and(|answer| answer.hash().ok() == run.output.hash().ok());
         let test = problem.test_of(&case.label, case.text.clone(), answer);
         let is_plain = is_the_answer && self.answers_checked.fetch_add(1, Relaxed) >= ANSWERS_CHECKED;
-        let attempt = if is_plain { Attempt::unchecked(&test, run) } else { referee.attempt(&test, run)? };
+        let attempt = if is_plain { Attempt::unchecked(&test, run) } else { test_runner.attempt(&test, run)? };
         Trial::new(case, attempt, tentative)
     }
 
     /// `None` above the reference's ceiling.
     fn answer(&self, case: &Case, may_be_warm: bool) -> Result<Option<Blob>, Error> {
-        let Some(solver) = self.bench.solver.as_ref().filter(|_| case.answer.is_none()) else {
+        let Some(solver) = self.setup.solver.as_ref().filter(|_| case.answer.is_none()) else {
             return Ok(case.answer.clone());
         };
         let measures = self.measures(case);
@@ -260,14 +199,19 @@ impl<'a> Trials<'a> {
             .map_or_else(|| vec![case.text.len().into()], |(spec, input)| spec.measures(input))
     }
 
-    pub(crate) fn ask_reference(&self, solver: &Solver<'_>, text: &Blob, may_be_warm: bool) -> Result<Answer, Error> {
+    pub(crate) fn ask_reference(
+        &self,
+        solver: &ReferenceRunner,
+        text: &Blob,
+        may_be_warm: bool,
+    ) -> Result<Answer, Error> {
         let warm = self.warm_reference.as_ref().filter(|_| may_be_warm && text.len() <= SMALL);
         match warm.map(|warm| warm.run(text, BRIEF / 2)).transpose()?.flatten() {
             Some(run) if run.failure.is_none() => Ok(Answer::Given(run.output)),
             _ => {
                 let time =
-                    solver.program().map_or(REFERENCE_TIME, |program| program.allowed(&self.bench.problem.limits).time);
-                solver.answer(text, &self.bench.problem.limits, Some(time.max(REFERENCE_TIME)))
+                    solver.program().map_or(REFERENCE_TIME, |program| program.allowed(&self.setup.problem.limits).time);
+                solver.answer(text, &self.setup.problem.limits, Some(time.max(REFERENCE_TIME)))
             }
         }
     }

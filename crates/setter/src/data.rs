@@ -2,20 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::{Engine, Error, Judging, Suite, narrowed_to};
-use judge_files::count;
+use judge_engine::{Engine, Inputs, Judging, ReferenceRunner, Suite, narrowed_to};
+use judge_model::{Check, Error, count};
 use judge_problem::{Problem, Test};
 use rayon::prelude::*;
 
-use crate::Check;
 use crate::Standing::{Failed, Passed, Warning};
 
 /// What is amiss with each test of which something is.
 fn faults<'t>(
+    engine: &Engine,
     tests: impl IntoParallelIterator<Item = &'t Test>,
     fault: impl Fn(&Test) -> Result<Option<String>, Error> + Sync,
 ) -> Result<Vec<String>, Error> {
-    tests.into_par_iter().filter_map(|test| judge_engine::keep_going().and_then(|()| fault(test)).transpose()).collect()
+    tests
+        .into_par_iter()
+        .filter_map(|test| engine.context.cancel.check().and_then(|()| fault(test)).transpose())
+        .collect()
 }
 
 pub(crate) fn inputs(
@@ -24,18 +27,18 @@ pub(crate) fn inputs(
     tests: &[Test],
     suite: Option<&Suite>,
 ) -> Result<Check, Error> {
-    let inputs = engine.validators(problem)?;
+    let inputs = Inputs::without_generator(engine, problem)?;
     if !inputs.can_validate() {
         return Ok(Check::new("inputs", Warning, "nothing says what is legal. Add input.spec or a validator"));
     }
     let mut illegal =
-        faults(tests, |test| Ok(inputs.read_with(&test.name, &test.input, Some(&test.arguments))?.err()))?;
+        faults(engine, tests, |test| Ok(inputs.read_with(&test.name, &test.input, Some(&test.arguments))?.err()))?;
     for (group, part) in problem.scoring.groups.iter().zip(suite.map_or(&[][..], |suite| suite.scheme.groups())) {
         let Some(file) = narrowed_to(problem, group)?.and_then(|narrowed| narrowed.spec).filter(|_| illegal.is_empty())
         else {
             continue;
         };
-        illegal = faults(part.tests.par_iter().map(|at| &tests[*at]), |test| {
+        illegal = faults(engine, part.tests.par_iter().map(|at| &tests[*at]), |test| {
             let too_large = file.spec.read(&test.input.bytes()?).err();
             Ok(too_large
                 .map(|why| format!("{} is past the `max` of group `{}`: {}", test.name, group.name, why.message)))
@@ -45,13 +48,13 @@ pub(crate) fn inputs(
     Ok(Check::of("inputs", illegal, Failed, [format!("{} legal", tests.len()), bad]))
 }
 
-pub(crate) fn answers(engine: &Engine, problem: &Problem, judging: &Judging<'_>) -> Result<Check, Error> {
-    let referee = judging.referee()?;
-    if referee.is_interactive() {
+pub(crate) fn answers(engine: &Engine, problem: &Problem, judging: &Judging) -> Result<Check, Error> {
+    let test_runner = judging.test_runner()?;
+    if test_runner.is_interactive() {
         return Ok(Check::new("answers", Passed, "none to compare, since the interactor rules"));
     }
     // Without the samples, on which it would refuse a reference that disagrees.
-    let Some(solver) = engine.solver(&Problem { tests: Vec::new(), ..problem.clone() })? else {
+    let Some(solver) = ReferenceRunner::new(engine, &Problem { tests: Vec::new(), ..problem.clone() })? else {
         return Ok(Check::new("answers", Warning, "there is no reference to compare them with"));
     };
     let stored: Vec<&Test> = problem.tests.iter().filter(|test| test.answer.is_some()).collect();
@@ -62,10 +65,10 @@ pub(crate) fn answers(engine: &Engine, problem: &Problem, judging: &Judging<'_>)
             format!("all come from {}, so nothing confirms it. Add a sample", solver.name),
         ));
     }
-    let wrong = faults(stored.clone(), |test| {
+    let wrong = faults(engine, stored.clone(), |test| {
         let output = solver.require(test, &problem.limits)?;
         let objection =
-            test.answer.as_ref().map(|answer| referee.objection(test, answer, &output)).transpose()?.flatten();
+            test.answer.as_ref().map(|answer| test_runner.objection(test, answer, &output)).transpose()?.flatten();
         Ok(objection.map(|objection| format!("{}: {objection}", test.name)))
     })?;
     let name = judge_files::file_name(solver.name.as_ref());

@@ -1,6 +1,6 @@
 //! Holds a judged submission to what is expected of it.
 
-use judge_engine::{Judged, TestResult, Verdict};
+use judge_model::{Judged, TestResult, Verdict};
 use judge_problem::{Expectation, Patterns};
 
 /// "WA" or "RE, MLE or OLE".
@@ -52,5 +52,33 @@ pub(crate) fn shortfall(expectation: &Expectation, judged: &Judged) -> Option<St
     } else {
         let unsaid = message.as_ref().filter(|message| tests.iter().all(|test| !test.detail.contains(*message)));
         unsaid.map(|message| format!("never makes the checker say `{message}`"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_submission_falls_short_unless_every_part_of_its_expectation_holds() {
+        let test = |name: &str, verdict: &str| serde_json::json!({ "name": name, "verdict": verdict, "cpu_ms": 0, "wall_ms": 0, "memory_kib": 0 });
+        let judged: Judged = serde_json::from_value(serde_json::json!({
+        "file": "a.c", "problem": "p", "verdict": "WA", "points": 50, "max_points": 100, "sandbox": "none", "rules": "", "hints": [],
+        "limits": judge_model::LimitsInForce::from(judge_model::Limits::default()), "tests": [test("1", "AC"), test("2", "WA")],
+    }))
+    .unwrap();
+        let nothing = Expectation::default;
+        for (expectation, wanted) in [
+            (Expectation { required: vec![Verdict::WA], partial: true, ..nothing() }, None),
+            (Expectation { tests: Some("1".into()), permitted: vec![Verdict::AC], ..nothing() }, None),
+            (Expectation { permitted: vec![Verdict::AC], ..nothing() }, Some("gets WA on 2: ")),
+            (Expectation { required: vec![Verdict::TLE], ..nothing() }, Some("gets WA on 2, and TLE on no test")),
+            (
+                Expectation { points: Some([60.0, 70.0]), ..nothing() },
+                Some("earns 50 points, and should earn from 60 to 70"),
+            ),
+        ] {
+            assert_eq!(shortfall(&expectation, &judged).as_deref(), wanted);
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use judge_engine::{Built, Engine, Error, Judging, TestResult, Verdict};
-use judge_problem::{Limits, PackageFormat, Problem, Test, Time};
+use judge_engine::{Built, Engine, Judging};
+use judge_model::{Check, Error, Limits, Standing, TestResult, Time, Verdict};
+use judge_problem::{PackageFormat, Problem, Test};
 
-use crate::{Check, Standing, Tried};
+use crate::trying::Trial;
 
 /// How many of a submission's slowest tests are run again before a margin is called narrow.
 const RETRIED: usize = 3;
@@ -14,14 +15,14 @@ struct Meter<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
     tests: &'a [Test],
-    judging: &'a Judging<'a>,
+    judging: &'a Judging,
 }
 
 impl Meter<'_> {
     /// The most time that a submission takes, as a multiple of its limit. It is infinite for one that
     /// only waits. A figure that `is_doubtful` is measured again, with time to pass the margin.
-    fn share(&self, tried: &Tried, is_doubtful: impl Fn(f64) -> bool) -> Result<Option<f64>, Error> {
-        let Some((source, judged)) = tried.judged.as_ref().filter(|_| tried.status == Standing::Passed) else {
+    fn share(&self, Trial { tried, judged }: &Trial, is_doubtful: impl Fn(f64) -> bool) -> Result<Option<f64>, Error> {
+        let Some((source, judged)) = judged.as_ref().filter(|_| tried.status == Standing::Passed) else {
             return Ok(None);
         };
         let limit = Duration::from_millis(judged.limits.cpu_ms);
@@ -43,8 +44,8 @@ impl Meter<'_> {
         let limits = Limits { time: limit.mul_f64(self.problem.timing.slow_margin), ..self.problem.limits };
         let mut most: f64 = 0.0;
         for (_, test) in slowest.into_iter().take(RETRIED) {
-            most =
-                most.max(self.judging.referee()?.try_fairly(&program, test, &limits)?.run.cpu.div_duration_f64(limit));
+            most = most
+                .max(self.judging.test_runner()?.try_fairly(&program, test, &limits)?.run.cpu.div_duration_f64(limit));
             if most >= self.problem.timing.slow_margin {
                 break;
             }
@@ -57,18 +58,18 @@ pub(crate) fn check<'a>(
     engine: &'a Engine,
     problem: &'a Problem,
     tests: &'a [Test],
-    judging: &'a Judging<'a>,
-    all: &[Tried],
+    judging: &'a Judging,
+    all: &[Trial],
 ) -> Result<Check, Error> {
-    engine.stage(format!("checking the time limit of {}", problem.name), None);
+    engine.context.stage(format!("checking the time limit of {}", problem.name), None);
     let (meter, timing, limit) = (Meter { engine, problem, tests, judging }, problem.timing, Time(problem.limits.time));
     // A limit that was inferred has its margin above the accepted by construction.
     let is_tight = |share: f64| share * timing.fast_margin > 1.0 && !timing.inferred;
     let is_near = |share: f64| share < timing.slow_margin;
     let (mut fast, mut slow, mut details) = (None::<f64>, None::<f64>, Vec::new());
-    for (submission, tried) in problem.submissions.iter().zip(all) {
+    for (submission, trial @ Trial { tried, .. }) in problem.submissions.iter().zip(all) {
         if submission.must_be_fast()
-            && let Some(share) = meter.share(tried, is_tight)?
+            && let Some(share) = meter.share(trial, is_tight)?
         {
             fast = Some(fast.map_or(share, |known| known.max(share)));
             let most = 100.0 / timing.fast_margin;
@@ -80,7 +81,7 @@ pub(crate) fn check<'a>(
                 )
             }));
         } else if submission.must_be_slow()
-            && let Some(share) = meter.share(tried, is_near)?
+            && let Some(share) = meter.share(trial, is_near)?
         {
             slow = Some(slow.map_or(share, |known| known.min(share)));
             let least = timing.slow_margin;

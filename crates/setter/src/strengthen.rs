@@ -3,27 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use judge_engine::{Built, Engine, Error, Judging, Program, Verdict};
+use judge_engine::{Built, Engine, Judging, Program, ReferenceRunner, Suite};
 use judge_files::path_text;
-use judge_problem::{Group, Limits, PackageFormat, Problem, Submission, Test};
-use judge_search::{Bench, Finding, Options, Resource};
-use serde::Serialize;
+use judge_model::{Added, Error, Limits, Resource, Verdict};
+use judge_problem::{Group, PackageFormat, Problem, Submission, Test};
+use judge_search::{Finding, Options, SearchSetup};
 
 use crate::expectations::any_of;
 use crate::trying::try_one;
 
 /// A slow input is sought that passes the margin by this much more, so that it passes it every time.
 const SPARE: f64 = 1.2;
-
-#[derive(Serialize)]
-pub struct Added {
-    pub input: String,
-    /// The submission that it was found for.
-    pub against: String,
-    pub verdict: Verdict,
-    /// "a 2×3 map", or the like.
-    pub size: String,
-}
 
 /// The folder for new tests. With groups they go into the last, which is the one with the fewest restrictions.
 fn destination(problem: &Problem) -> Result<PathBuf, Error> {
@@ -73,7 +63,7 @@ pub fn strengthen(
     let mut problem = problem.clone();
     problem.promote_accepted();
     let (problem, mut added) = (&problem, Vec::new());
-    let (mut suite, judging) = (Ok(engine.suite(problem)?), Judging::new(engine, problem, None));
+    let (mut suite, judging) = (Ok(Suite::new(engine, problem)?), Judging::new(engine, problem, None));
     for submission in &problem.submissions {
         let wanted: Vec<Verdict> = submission
             .expectations
@@ -90,7 +80,7 @@ pub fn strengthen(
         if wanted.is_empty() {
             continue;
         }
-        engine.stage(format!("{}:", submission.name), None);
+        engine.context.stage(format!("{}:", submission.name), None);
         let Some((source, judged)) = try_one(engine, problem, &suite, &judging, submission, false)?.judged else {
             continue;
         };
@@ -98,9 +88,9 @@ pub fn strengthen(
         if judged.verdict == Verdict::JE || judged.tests.iter().any(|test| wanted.contains(&test.verdict)) {
             continue;
         }
-        let (folder, solver) = (destination(problem)?, engine.solver(problem)?);
+        let (folder, solver) = (destination(problem)?, ReferenceRunner::new(engine, problem)?);
         let Some(solver) = solver.filter(|_| problem.makes_inputs()) else {
-            engine.warn(format!(
+            engine.context.warn(format!(
                 "--strengthen needs a reference, and a spec or a generator. Give `{}` them",
                 problem.name
             ));
@@ -118,7 +108,7 @@ pub fn strengthen(
             .cloned()
             .collect();
         let Some(finding) = search(&Problem { spec, tests, ..problem.clone() }, &program, &wanted, options)? else {
-            engine.warn(format!(
+            engine.context.warn(format!(
                 "no input was found on which {} gets {}. Try a longer --time, or narrow the search with --max",
                 submission.name,
                 any_of(&wanted)
@@ -128,7 +118,7 @@ pub fn strengthen(
         let stem = free_stem(&folder, submission);
         let test = problem.test_of(&path_text(&stem), finding.attempt.input.clone(), None);
         let test = Test { answer: Some(solver.require(&test, &problem.limits)?), ..test };
-        let (input, _) = test.save(&stem).map_err(judge_problem::Error::from)?;
+        let (input, _) = test.save(&stem).map_err(judge_model::UsageError::from)?;
         added.push(Added {
             input: path_text(&input),
             against: submission.name.clone(),
@@ -143,7 +133,7 @@ pub fn strengthen(
 /// A finding with one of the wanted verdicts. The searches go from the likeliest to end soon to the widest.
 fn search(
     problem: &Problem,
-    program: &Program<'_>,
+    program: &Program,
     wanted: &[Verdict],
     options: Options,
 ) -> Result<Option<Finding>, Error> {
@@ -159,10 +149,10 @@ fn search(
             limits: Limits { time: problem.limits.time.mul_f64(stretch), ..problem.limits },
             ..problem.clone()
         };
-        let findings = Bench::new(program.engine(), &problem)?
+        let findings = SearchSetup::new(&program.engine, &problem)?
             .stress(program, &Options { maximize, first, ..options.clone() })?
             .findings;
-        judge_engine::keep_going()?;
+        program.engine.context.cancel.check()?;
         let is_in_vain = first && findings.is_empty();
         let found = findings.into_iter().find(|finding| wanted.contains(&finding.attempt.verdict));
         if found.is_some() || is_in_vain {

@@ -1,41 +1,24 @@
 //! Judges a problem's own submissions.
 
-use judge_engine::{Engine, Error, Judged, Judging, Source, Stop, Subject, Suite, Verdict};
-use judge_files::count;
+use judge_engine::{Engine, Judging, Source, Stop, Subject, Suite, conclude};
+use judge_model::{Check, Error, Fault, Judged, Standing, TriedSubmission, Verdict, count};
 use judge_problem::{Expectation, Problem, Submission};
 use rayon::prelude::*;
-use serde::Serialize;
 
 use crate::expectations::shortfall;
-use crate::{Check, Standing};
 
 /// After this many timeouts, more of them would only take time.
 const ENOUGH_TIMEOUTS: usize = 3;
 
-/// One of a problem's own submissions, and what came of it.
-#[derive(Serialize)]
-pub struct Tried {
-    pub file: String,
-    /// Its folder or tag.
-    pub expected: String,
-    /// `None` if it was not judged.
-    pub verdict: Option<Verdict>,
-    pub status: Standing,
-    /// Why it was not judged, or how it falls short.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub message: String,
-    pub points: Option<f64>,
-    /// On its slowest test.
-    pub cpu_ms: f64,
-    pub caught_by: Vec<String>,
-    pub tests_run: usize,
-    #[serde(skip)]
+/// What came of a submission, with its source and whole result if it was judged.
+pub(crate) struct Trial {
+    pub(crate) tried: TriedSubmission,
     pub(crate) judged: Option<(Source, Judged)>,
 }
 
-impl Tried {
+impl Trial {
     fn unjudged(submission: &Submission, why: &str) -> Self {
-        Self {
+        let tried = TriedSubmission {
             file: submission.name.clone(),
             expected: submission.label.clone(),
             verdict: None,
@@ -45,8 +28,8 @@ impl Tried {
             cpu_ms: 0.0,
             caught_by: Vec::new(),
             tests_run: 0,
-            judged: None,
-        }
+        };
+        Self { tried, judged: None }
     }
 }
 
@@ -65,15 +48,15 @@ fn source_of(engine: &Engine, problem: &Problem, submission: &Submission) -> Res
 pub(crate) fn try_one(
     engine: &Engine,
     problem: &Problem,
-    suite: &Result<Suite, String>,
-    judging: &Judging<'_>,
+    suite: &Result<Suite, Fault>,
+    judging: &Judging,
     submission: &Submission,
     thorough: bool,
-) -> Result<Tried, Error> {
+) -> Result<Trial, Error> {
     let (source, tests) = match (source_of(engine, problem, submission)?, suite) {
         (Ok(source), Ok(suite)) => (source, &suite.tests),
-        (Err(why), _) => return Ok(Tried::unjudged(submission, &why)),
-        (_, Err(why)) => return Ok(Tried::unjudged(submission, why)),
+        (Err(why), _) => return Ok(Trial::unjudged(submission, &why)),
+        (_, Err(why)) => return Ok(Trial::unjudged(submission, &why.message)),
     };
     let needs_all = |own: &Expectation| {
         own.tests.is_some()
@@ -86,12 +69,12 @@ pub(crate) fn try_one(
     } else {
         Stop::AfterTimeouts(ENOUGH_TIMEOUTS)
     };
-    let tested = judging.test(&source, tests, stop, |_, _| Ok(()))?;
-    let subject = Subject { file: &submission.name, source: Some(&source), sandbox: engine.tier()? };
-    let judged = engine.conclude(problem, suite, &subject, tested)?;
+    let tested = judging.test(&engine.context, &source, tests, stop, |_, _| Ok(()))?;
+    let subject = Subject { file: &submission.name, source: Some(&source), sandbox: engine.boxes.tier()? };
+    let judged = conclude(engine, problem, suite, &subject, tested)?;
     let message = submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged));
     let is_caught = |verdict: Verdict| !matches!(verdict, Verdict::AC | Verdict::JE);
-    Ok(Tried {
+    let tried = TriedSubmission {
         verdict: Some(judged.verdict),
         status: if message.is_some() { Standing::Failed } else { Standing::Passed },
         message: message.unwrap_or_default(),
@@ -99,21 +82,24 @@ pub(crate) fn try_one(
         cpu_ms: judged.peaks().0,
         caught_by: judged.tests.iter().filter(|test| is_caught(test.verdict)).map(|test| test.name.clone()).collect(),
         tests_run: judged.tests.len(),
-        judged: Some((source, judged)),
-        ..Tried::unjudged(submission, "")
-    })
+        file: submission.name.clone(),
+        expected: submission.label.clone(),
+    };
+    Ok(Trial { tried, judged: Some((source, judged)) })
 }
 
 /// One for each submission, in their order.
 pub(crate) fn try_all(
     engine: &Engine,
     problem: &Problem,
-    suite: &Result<Suite, String>,
-    judging: &Judging<'_>,
+    suite: &Result<Suite, Fault>,
+    judging: &Judging,
     thorough: bool,
-) -> Result<Vec<Tried>, Error> {
+) -> Result<Vec<Trial>, Error> {
     let tests = suite.as_ref().map_or(0, |suite| suite.tests.len());
-    engine.stage(format!("judging the submissions of {}", problem.name), Some(tests * problem.submissions.len()));
+    engine
+        .context
+        .stage(format!("judging the submissions of {}", problem.name), Some(tests * problem.submissions.len()));
     problem
         .submissions
         .par_iter()
@@ -122,7 +108,7 @@ pub(crate) fn try_all(
         .collect()
 }
 
-pub(crate) fn check(all: &[Tried]) -> Check {
+pub(crate) fn check(all: &[TriedSubmission]) -> Check {
     let with = |status: Standing| all.iter().filter(move |tried| tried.status == status);
     let (met, unjudged) = (with(Standing::Passed).count(), with(Standing::Warning).count());
     let more = if unjudged > 0 { format!(", and {unjudged} cannot be judged here") } else { String::new() };

@@ -3,6 +3,10 @@
 //! A [`Syntax`] is one file's syntax tree. tree-sitter recovers from errors, so every question has an
 //! answer even for a file that does not compile.
 
+mod names;
+
+pub use names::Import;
+
 use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Node, ParseOptions, Parser, Tree};
@@ -24,7 +28,7 @@ pub enum Grammar {
 }
 
 impl Grammar {
-    /// The grammar of a built-in language, by the judge's name for it.
+    /// The grammar of a built-in language, by the judge's name for it. For Java, C and Go that is their files' extension too.
     pub fn of(language: &str) -> Option<Self> {
         Some(match language {
             "c" => Self::C,
@@ -54,13 +58,23 @@ impl Grammar {
     }
 }
 
-pub struct Syntax {
+pub struct Syntax<'a> {
     tree: Tree,
+    text: &'a [u8],
 }
 
-impl Syntax {
+/// A word, a sign or a whole string of the code.
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    text: &'a str,
+    /// From 1.
+    line: usize,
+    is_string: bool,
+}
+
+impl<'a> Syntax<'a> {
     /// The text need not be valid UTF-8. `None` for one that is too tangled to parse.
-    pub fn parse(grammar: Grammar, text: &[u8]) -> Option<Self> {
+    pub fn parse(grammar: Grammar, text: &'a [u8]) -> Option<Self> {
         let (mut parser, mut reports) = (Parser::new(), 0);
         parser.set_language(&grammar.language()).ok()?;
         let mut progress = |_: &tree_sitter::ParseState| {
@@ -69,7 +83,7 @@ impl Syntax {
         };
         let options = ParseOptions::new().progress_callback(&mut progress);
         let tree = parser.parse_with_options(&mut |at, _| &text[at.min(text.len())..], None, Some(options))?;
-        Some(Self { tree })
+        Some(Self { tree, text })
     }
 
     /// Every node in the order of the text, without those inside a node that `enters` turns down.
@@ -86,6 +100,28 @@ impl Syntax {
         })
     }
 
+    /// The code, without its comments. The tokens of a file are right even where an error has spoilt its tree.
+    fn tokens(&self) -> Vec<Token<'a>> {
+        let leaves = self.nodes(|node| !is_comment(node) && !is_string(node)).filter(|node| {
+            !is_comment(*node) && !node.byte_range().is_empty() && (node.child_count() == 0 || is_string(*node))
+        });
+        let token = |node: Node<'_>| {
+            let text = str::from_utf8(&self.text[node.byte_range()]).ok()?.trim();
+            Some(Token { text, line: node.start_position().row + 1, is_string: is_string(node) })
+        };
+        leaves.filter_map(token).filter(|token| !token.text.is_empty()).collect()
+    }
+
+    /// The text with its comments, and whatever a preprocessor's `#if` may leave out, turned into spaces.
+    pub fn unconditional_code(&self) -> String {
+        let mut code = self.text.to_vec();
+        let is_left_out = |node: Node<'_>| is_comment(node) || node.kind().starts_with("preproc_");
+        for node in self.nodes(|node| !is_left_out(node)).filter(|node| is_left_out(*node)) {
+            code[node.byte_range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+        String::from_utf8_lossy(&code).into_owned()
+    }
+
     /// Where the comments are, in order.
     pub fn comments(&self) -> Vec<Range<usize>> {
         self.nodes(|node| !is_comment(node)).filter(|node| is_comment(*node)).map(|node| node.byte_range()).collect()
@@ -94,4 +130,9 @@ impl Syntax {
 
 fn is_comment(node: Node<'_>) -> bool {
     node.kind().ends_with("comment")
+}
+
+fn is_string(node: Node<'_>) -> bool {
+    let kind = node.kind();
+    node.is_named() && (["string", "system_lib_string"].contains(&kind) || kind.ends_with("string_literal"))
 }

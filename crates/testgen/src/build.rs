@@ -2,9 +2,11 @@
 
 use crate::expr::{Fault, Slot, Type};
 use crate::interval::Interval;
-use crate::kinds::Frame;
-use crate::model::{Block, Choice, Field, Node, Repeat, Size, Spec};
-use crate::outlook::{Cost, METERS, Outlook, amount, greatest};
+use crate::kind::Frame;
+use crate::lookahead::{Lookahead, amount, greatest};
+use crate::model::{Block, Choice, Cost, Field, METERS, Node, Repeat, Spec};
+use crate::shapes::Place;
+use crate::size::Size;
 use crate::state::State;
 use crate::syntax::Until;
 use crate::value::{Entry, Input, Value};
@@ -22,18 +24,6 @@ pub(crate) struct Room {
     pub(crate) fair: i128,
     /// Whether the budget is what ends the range.
     pub(crate) cut_short: bool,
-}
-
-/// Where the walk is, for a decider that cares.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Place {
-    /// The number of repetitions done, and wanted, in the innermost `repeat`.
-    pub(crate) done: usize,
-    pub(crate) count: usize,
-    /// How often the current block has failed.
-    pub(crate) failures: usize,
-    /// The values in the input so far.
-    pub(crate) values: u64,
 }
 
 pub(crate) trait Decider {
@@ -160,8 +150,8 @@ impl<D: Decider> Builder<'_, D> {
         left
     }
 
-    fn outlook(&mut self, suppose: Option<i128>) -> Outlook<'_> {
-        Outlook { spec: self.state.spec, bounds: &mut self.state.bounds, suppose }
+    fn lookahead(&mut self, suppose: Option<i128>) -> Lookahead<'_> {
+        Lookahead { spec: self.state.spec, bounds: &mut self.state.bounds, suppose }
     }
 
     /// Narrows the range of the number about to go in `slot`. `own` gives the cost of its own node.
@@ -170,13 +160,13 @@ impl<D: Decider> Builder<'_, D> {
         slot: Slot,
         range: Interval,
         spot: Spot<'_>,
-        own: impl Fn(&mut Outlook<'_>) -> Option<Cost>,
+        own: impl Fn(&mut Lookahead<'_>) -> Option<Cost>,
     ) -> Room {
         let left = self.left();
         let mut cost = |within: Interval, suppose: Option<i128>| -> Option<Cost> {
-            let mut outlook = self.outlook(suppose);
-            outlook.bounds[slot] = within;
-            let (own, rest) = (own(&mut outlook)?, outlook.rest(spot.block, spot.at + 1)?);
+            let mut lookahead = self.lookahead(suppose);
+            lookahead.bounds[slot] = within;
+            let (own, rest) = (own(&mut lookahead)?, lookahead.rest(spot.block, spot.at + 1)?);
             Some(std::array::from_fn(|meter| own[meter].saturating_add(rest[meter])))
         };
         let fits =
@@ -200,7 +190,7 @@ impl<D: Decider> Builder<'_, D> {
         part: usize,
         size: &Size,
         spot: Spot<'_>,
-        own: impl Fn(&mut Outlook<'_>) -> Option<Cost>,
+        own: impl Fn(&mut Lookahead<'_>) -> Option<Cost>,
     ) -> Result<usize, Fault> {
         let range = size.range(&self.state.slots)?;
         let none = || starved(&size.exact.span, "the values before this leave it no legal size");
@@ -224,7 +214,8 @@ impl<D: Decider> Builder<'_, D> {
         let mut room = None;
         if !field.sizes.is_empty() {
             for (axis, size) in field.sizes.iter().enumerate() {
-                frame.sizes[axis] = self.size(part, size, spot, |outlook| outlook.sized_field(field).map(values))?;
+                frame.sizes[axis] =
+                    self.size(part, size, spot, |lookahead| lookahead.sized_field(field).map(values))?;
             }
             field.needs.iter().try_for_each(|need| need.check(&self.state.slots))?;
             if field.kind.values(frame.sizes.map(|size| size as u64)).saturating_add(self.state.values) > MOST_VALUES {
@@ -253,21 +244,21 @@ impl<D: Decider> Builder<'_, D> {
     }
 
     fn repeat(&mut self, repeat: &Repeat, spot: Spot<'_>) -> Result<(), Fault> {
-        let each = |outlook: &mut Outlook<'_>, count: Interval| {
-            outlook.bounds[repeat.index] = Interval::new(1, count.high.max(1));
-            repeat.previous.iter().for_each(|(_, keeper)| outlook.bounds[*keeper] = Interval::ANY);
-            outlook.rest(&repeat.body, 0)
+        let each = |lookahead: &mut Lookahead<'_>, count: Interval| {
+            lookahead.bounds[repeat.index] = Interval::new(1, count.high.max(1));
+            repeat.previous.iter().for_each(|(_, keeper)| lookahead.bounds[*keeper] = Interval::ANY);
+            lookahead.rest(&repeat.body, 0)
         };
-        let count = self.size(repeat.part, &repeat.count, spot, |outlook| {
-            let count = repeat.count.exact.bounds(outlook.bounds);
-            let each = if count.low > 0 { each(outlook, count)? } else { Cost::default() };
+        let count = self.size(repeat.part, &repeat.count, spot, |lookahead| {
+            let count = repeat.count.exact.bounds(lookahead.bounds);
+            let each = if count.low > 0 { each(lookahead, count)? } else { Cost::default() };
             Some(each.map(|cost| cost.saturating_mul(amount(count.low))))
         })?;
-        let each = each(&mut self.outlook(None), Interval::point(count as i128)).unwrap_or_default();
+        let each = each(&mut self.lookahead(None), Interval::point(count as i128)).unwrap_or_default();
         if each[0].saturating_mul(count as u64).saturating_add(self.state.values) > MOST_VALUES {
             return Err(starved(&repeat.span, TOO_LARGE));
         }
-        let after = self.outlook(None).rest(spot.block, spot.at + 1).unwrap_or_default();
+        let after = self.lookahead(None).rest(spot.block, spot.at + 1).unwrap_or_default();
         let (caps, place) = (self.caps, self.place);
         let elastic = self.state.spec.is_elastic(repeat);
         self.state.start_repeating(repeat);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::expr::{Slot, Type};
-use crate::kinds::Cut;
+use crate::kind::Cut;
 use crate::model::{Field, Role, Spec};
 use crate::value::{Entry, Value};
 

@@ -3,11 +3,12 @@
 //! An odometer replays the decisions of the last input and advances the last one that can move.
 //! Where a size has too many inputs, only the values nearest zero are tried.
 
-use crate::build::{Decider, Place, Room, build};
+use crate::build::{Decider, Room, build};
 use crate::dice::Dice;
-use crate::interval::Interval;
-use crate::kinds::Frame;
+use crate::kind::Frame;
 use crate::model::{Choice, Field, Node, Spec};
+use crate::picker::Picker;
+use crate::shapes::Place;
 use crate::value::{Input, Value};
 
 /// A size with more inputs than this is not tried in full.
@@ -18,80 +19,6 @@ const WIDTHS: [u128; 8] = [1000, 60, 15, 8, 5, 4, 3, 2];
 const LARGEST_SIZE: u64 = 400;
 /// How many decisions may be made in vain between two inputs.
 const PATIENCE: u64 = 300_000;
-/// Choosing a size means looking ahead, which costs as much as this many decisions.
-const SIZING_COST: u64 = 12;
-
-/// Makes the decisions of one input.
-pub(crate) struct Picker {
-    /// For each decision, the option taken and the number of options.
-    path: Vec<(u128, u128)>,
-    depth: usize,
-    /// The most options of a value that are tried.
-    width: u128,
-    narrowed: bool,
-    /// When present, decisions are random, to estimate how many inputs there are.
-    probe: Option<Dice>,
-    size: u64,
-    last_part: Option<usize>,
-    /// Whether some input was passed over for being too large.
-    larger_exist: bool,
-    /// The decisions made since the last input was given.
-    wasted: u64,
-}
-
-impl Picker {
-    /// One of `count` options, all of which are tried.
-    pub(crate) fn any_of(&mut self, count: u128) -> u128 {
-        if self.depth == self.path.len() {
-            let last = i128::try_from(count.saturating_sub(1)).unwrap_or(i128::MAX);
-            self.path.push((self.probe.as_mut().map_or(0, |dice| dice.within(Interval::new(0, last)) as u128), count));
-        }
-        self.depth += 1;
-        self.path[self.depth - 1].0
-    }
-
-    /// One of `count` options, of which the first are the simplest.
-    pub(crate) fn first_of(&mut self, count: u128) -> u128 {
-        self.narrowed |= count > self.width;
-        self.any_of(count.min(self.width))
-    }
-
-    /// A member of a range that is not empty.
-    pub(crate) fn within(&mut self, range: Interval) -> i128 {
-        nth_simplest(range, self.first_of(range.width().saturating_add(1)))
-    }
-
-    pub(crate) fn tries_all(&self) -> bool {
-        self.width == u128::MAX
-    }
-
-    fn advance(&mut self) -> bool {
-        while self.path.pop_if(|(taken, count)| *taken + 1 >= *count).is_some() {}
-        self.path.last_mut().map(|(taken, _)| *taken += 1).is_some()
-    }
-
-    fn sized(&mut self, room: Room) -> i128 {
-        self.larger_exist |= room.cut_short;
-        self.wasted += SIZING_COST;
-        let count = room.range.width().saturating_add(1);
-        // A size that costs no values is a number like any other, but needs enough room for the rest.
-        let tried = count.min(self.width.saturating_add(self.size.into()));
-        self.narrowed |= tried < count;
-        room.range.low.saturating_add_unsigned(self.any_of(tried))
-    }
-}
-
-/// The members of a range in the order 0, 1, -1, 2, -2, and so on.
-pub(crate) fn nth_simplest(range: Interval, n: u128) -> i128 {
-    let centre = range.hold(0);
-    let both_sides = centre.abs_diff(range.low).min(centre.abs_diff(range.high));
-    match n.checked_sub(2 * both_sides) {
-        None | Some(0) if n % 2 == 1 => centre.saturating_add_unsigned(n / 2 + 1),
-        None | Some(0) => centre.saturating_sub_unsigned(n / 2),
-        Some(beyond) if centre.abs_diff(range.high) > both_sides => centre.saturating_add_unsigned(both_sides + beyond),
-        Some(beyond) => centre.saturating_sub_unsigned(both_sides + beyond),
-    }
-}
 
 impl Decider for Picker {
     fn size(&mut self, _: usize, room: Room, _: Place) -> Option<i128> {

@@ -220,7 +220,7 @@ fn call(function: Function, values: &[Value]) -> Result<Value, &'static str> {
             Value::Int(a.try_into().map_err(|_| OVERFLOW)?)
         }
         (Function::IsPrime, _) if first.number(0) > u64::MAX.into() => return Err("primes are tested below 2^64 only"),
-        (Function::IsPrime, _) => truth(crate::kinds::is_prime(first.number(0))),
+        (Function::IsPrime, _) => truth(crate::primes::is_prime(first.number(0))),
         (Function::IsSquare, _) => {
             truth(first.number(0).checked_isqrt().is_some_and(|root| root * root == first.number(0)))
         }

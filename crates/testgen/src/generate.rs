@@ -1,14 +1,14 @@
 //! Random inputs. Size, shape and range of values vary independently of each other.
 
-use crate::SpecError;
-use crate::build::{Decider, Place, Room, build};
+use crate::build::{Decider, Room, build};
 use crate::dice::{Dice, mix};
 use crate::expr::Fault;
 use crate::interval::Interval;
-use crate::kinds::Frame;
+use crate::kind::Frame;
 use crate::model::{Choice, Field, Spec};
-use crate::shapes::{Style, quotas};
+use crate::shapes::{Place, Style};
 use crate::value::{Input, Value};
+use crate::{SpecError, quotas};
 
 /// Values that may be thrown away in retries, besides a multiple of the budget.
 const FUEL: u64 = 20_000;

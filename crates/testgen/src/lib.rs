@@ -8,25 +8,33 @@
 //!
 //! The crate runs nothing: callers apply the filters that [`Spec::externals`] names.
 
+mod alphabet;
 mod bounds;
 mod build;
 mod compile;
 mod cursor;
 mod dice;
+mod digits;
 mod draft;
 mod edit;
 mod enumerate;
 mod expr;
 mod generate;
 mod interval;
+mod kind;
 mod kinds;
+mod lookahead;
 mod model;
 mod mutate;
-mod outlook;
+mod parse;
+mod picker;
+mod primes;
+mod quotas;
 mod read;
 mod refit;
 mod shapes;
 mod shrink;
+mod size;
 mod state;
 mod suite;
 mod survey;
@@ -43,6 +51,7 @@ pub use generate::Recipe;
 pub use model::{External, Spec};
 pub use read::{Illegal, Reading};
 pub use shrink::{Oracle, Shrunk, Tried};
+pub use suite::SuiteTest;
 pub use value::Input;
 
 /// Changes whenever a seed starts to give other inputs.

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::Span;
 use crate::expr::{Expr, Fault, Slot, decimal, rescale};
 use crate::interval::Interval;
-use crate::kinds::Kind;
+use crate::kind::Kind;
+use crate::size::{Requirement, Size};
 use crate::syntax::{Operator, Until};
 use crate::value::Value;
-use crate::{Span, SpecError};
 
 /// What legal inputs look like.
 pub struct Spec {
@@ -84,37 +85,6 @@ impl Field {
     }
 }
 
-#[derive(Clone)]
-pub(crate) struct Size {
-    pub(crate) exact: Expr,
-    /// For a size that the input does not state: its range, and the slot that `exact` reads.
-    pub(crate) free: Option<(Slot, [Expr; 2])>,
-}
-
-impl Size {
-    pub(crate) fn range(&self, slots: &[Value]) -> Result<Interval, Fault> {
-        match &self.free {
-            Some((_, [low, high])) => Ok(Interval::new(low.whole(slots)?.max(0), high.whole(slots)?)),
-            None => self.exact.whole(slots).map(|size| Interval::new(size.max(0), size)),
-        }
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Requirement {
-    pub(crate) condition: Expr,
-    pub(crate) message: &'static str,
-}
-
-impl Requirement {
-    pub(crate) fn check(&self, slots: &[Value]) -> Result<(), Fault> {
-        match self.condition.whole(slots)? {
-            0 => Err(Fault { span: self.condition.span.clone(), message: self.message }),
-            _ => Ok(()),
-        }
-    }
-}
-
 /// A `require` on the count of one cell value, or on the sum of all, to be met by construction.
 pub(crate) struct Quota {
     pub(crate) counted: Option<Expr>,
@@ -138,7 +108,7 @@ pub(crate) struct Gather {
     /// `Add` for a sum; `Less` or `Greater` for the least or the greatest.
     pub(crate) by: Operator,
     pub(crate) term: Expr,
-    /// Its place in a [`Cost`](crate::outlook::Cost), if the sum has a limit.
+    /// Its place in a [`Cost`](Cost), if the sum has a limit.
     pub(crate) meter: Option<usize>,
 }
 
@@ -198,11 +168,6 @@ pub(crate) struct Distinct {
 }
 
 impl Spec {
-    /// Compiles a spec, with some of its names given a lower maximum.
-    pub fn parse(text: &str, maxima: &[(String, i128)]) -> Result<Self, SpecError> {
-        crate::compile::compile(&crate::syntax::parse(text)?, maxima)
-    }
-
     pub fn externals(&self) -> &[External] {
         &self.externals
     }
@@ -236,3 +201,8 @@ impl Node {
         }
     }
 }
+
+/// The number of values, then each sum that a `require` limits.
+pub(crate) const METERS: usize = 6;
+
+pub(crate) type Cost = [u64; METERS];

@@ -2,7 +2,7 @@
 
 use crate::cursor::{Cursor, Misread};
 use crate::expr::Fault;
-use crate::kinds::Frame;
+use crate::kind::Frame;
 use crate::model::{Block, Choice, Field, Joint, Node, Repeat, Spec};
 use crate::state::State;
 use crate::syntax::Until;

@@ -1,10 +1,11 @@
 //! Makes an edited tape legal again, keeping as much of it as it can.
 
-use crate::build::{Decider, Place, Room, build};
+use crate::build::{Decider, Room, build};
 use crate::dice::Dice;
-use crate::kinds::Frame;
+use crate::kind::Frame;
 use crate::model::{Choice, Field, Spec};
-use crate::shapes::quotas;
+use crate::quotas;
+use crate::shapes::Place;
 use crate::value::{Entry, Input, Value};
 
 impl Spec {

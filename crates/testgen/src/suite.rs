@@ -11,6 +11,21 @@ const RANDOM: usize = 16;
 /// How many of the sizes, from the first, are each taken to their ends.
 const SIZES_VARIED: usize = 4;
 
+/// One test of a suite.
+pub struct SuiteTest {
+    /// For its file's name: `smallest`, `largest-checkerboard` and so on.
+    pub label: String,
+    /// The shape that it has at full size, if it is one of those tests.
+    pub shape: Option<&'static str>,
+    pub input: Input,
+}
+
+impl SuiteTest {
+    pub fn labelled(label: &str, input: Input) -> Self {
+        Self { label: label.into(), shape: None, input }
+    }
+}
+
 impl Spec {
     fn shape_count(&self) -> usize {
         self.fields().filter(|(_, field)| !field.is_size).map(|(_, field)| field.kind.shapes().len()).max().unwrap_or(1)
@@ -71,8 +86,8 @@ impl Spec {
         SMALLEST + self.edge_recipes(0).len() + self.shape_count() + RANDOM
     }
 
-    /// Test `number` of a seed, and a label for it. The kinds of test take turns, so any first few are varied.
-    pub fn suite_test(&self, seed: u64, number: usize) -> Result<(String, Input), SpecError> {
+    /// Test `number` of a seed. The kinds of test take turns, so any first few are varied.
+    pub fn suite_test(&self, seed: u64, number: usize) -> Result<SuiteTest, SpecError> {
         let edges = self.edge_recipes(seed);
         let counts = [SMALLEST, self.shape_count(), usize::MAX, edges.len()];
         let turns = (0..).flat_map(|round| {
@@ -86,17 +101,17 @@ impl Spec {
         if kind == 0
             && let Some(input) = self.enumerate().nth(round)
         {
-            return Ok(("smallest".into(), input));
+            return Ok(SuiteTest::labelled("smallest", input));
         }
         if kind == 1 {
             let (input, shape) = self.generate_named(&self.shape_recipe(seed, round))?;
-            return Ok((format!("largest-{shape}"), input));
+            return Ok(SuiteTest { label: format!("largest-{shape}"), shape: Some(shape), input });
         }
         if let Some((label, recipe)) = edges.get(round).filter(|_| kind == 3) {
-            return Ok((label.clone(), self.generate(recipe)?));
+            return Ok(SuiteTest::labelled(label, self.generate(recipe)?));
         }
         let budget = self.least_size() + [12, 40, 150, 25, 600, 80, 4000, 30_000][round % 8];
         let recipe = Recipe::random(seed, number as u64, budget);
-        Ok(("random".into(), self.generate(&if round % 4 == 3 { recipe } else { recipe.filling(budget) })?))
+        Ok(SuiteTest::labelled("random", self.generate(&if round % 4 == 3 { recipe } else { recipe.filling(budget) })?))
     }
 }

@@ -1,17 +1,16 @@
 //! `canvas.csv`, for the gradebook's Import.
 
-use judge_engine::Error;
-use judge_files::{did_you_mean, find_words, plain};
+use judge_model::{Class, Error, Platform, Student, did_you_mean, find_words, plain};
 
 use super::csv;
+use crate::Roster;
 use crate::table::number;
-use crate::{Class, Platform, Roster, Student};
 
 /// Canvas wants these first, in this order.
 const STUDENT_COLUMNS: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
 
 /// The assignment that the totals are for.
-pub struct Canvas {
+pub(crate) struct Canvas {
     /// `Title (id)` for one that exists. Canvas offers to create any other.
     heading: String,
     points: f64,
@@ -27,14 +26,14 @@ fn title(heading: &str) -> Option<&str> {
 
 impl Canvas {
     /// `None` if nothing points to Canvas. A gradebook given as the roster supplies the assignment's id and points.
-    pub fn new(class: &mut Class, roster: Option<&Roster>, given: Option<&str>) -> Result<Option<Self>, Error> {
+    pub(crate) fn new(class: &mut Class, roster: Option<&Roster>, given: Option<&str>) -> Result<Option<Self>, Error> {
         if given.is_none()
             && !class.students.iter().any(|student| matches!(student.platform, Some(Platform::Canvas(_))))
         {
             return Ok(None);
         }
         let names: Vec<&str> =
-            class.problems.iter().map(|topic| topic.title.as_deref().unwrap_or(&topic.name)).collect();
+            class.problems.iter().map(|problem| problem.title.as_deref().unwrap_or(&problem.name)).collect();
         let own = Self {
             heading: given.map_or_else(|| names.join(" + "), String::from),
             points: class.max_points(),
@@ -52,7 +51,7 @@ impl Canvas {
                     || class
                         .problems
                         .iter()
-                        .flat_map(|topic| topic.title.iter().chain([&topic.name]))
+                        .flat_map(|problem| problem.title.iter().chain([&problem.name]))
                         .any(|name| find_words(title, name).is_some())
             }
         };
@@ -99,7 +98,7 @@ impl Canvas {
         roster.zip(student.row).map_or("", |(roster, row)| roster.people[row].row.cell(self.column))
     }
 
-    pub fn csv(&self, class: &Class, roster: Option<&Roster>) -> Result<Vec<u8>, Error> {
+    pub(crate) fn csv(&self, class: &Class, roster: Option<&Roster>) -> Result<Vec<u8>, Error> {
         let line = |first: [&str; 5], last: String| first.map(String::from).into_iter().chain([last]).collect();
         // A roster's ids are Canvas's own if they are for everyone who handed something in.
         let known = class.students.iter().filter_map(|student| match (&student.platform, &student.id, student.row) {

@@ -1,9 +1,8 @@
 //! `grades.csv`: one row for each student and problem.
 
-use judge_engine::Error;
+use judge_model::{Class, Error};
 
 use super::{amount, csv};
-use crate::Class;
 
 pub(super) const HEADER: [&str; 14] = [
     "student",
@@ -25,22 +24,22 @@ pub(super) const HEADER: [&str; 14] = [
 pub(super) const NUMBERS: [usize; 5] = [3, 4, 5, 8, 9];
 
 pub(super) fn rows(class: &Class) -> impl Iterator<Item = Vec<String>> {
-    class.grades().map(|(student, topic, grade)| {
-        let of = |text: fn(&judge_engine::Judged) -> String| grade.judged.as_ref().map(text).unwrap_or_default();
+    class.grades().map(|(student, problem, grade)| {
+        let of = |text: fn(&judge_model::Judged) -> String| grade.judged.as_ref().map(text).unwrap_or_default();
         let stranger = if student.stranger { "not on the roster" } else { "" };
         let notes: Vec<String> =
             [stranger.into(), grade.remarks()].into_iter().filter(|note: &String| !note.is_empty()).collect();
         vec![
             student.name.clone(),
-            topic.name.clone(),
+            problem.name.clone(),
             of(|judged| judged.verdict.to_string()),
-            amount(grade.score(topic)),
+            amount(grade.score(problem)),
             of(|judged| judged.passed().to_string()),
             of(|judged| judged.tests.len().to_string()),
             of(|judged| judged.language.clone().unwrap_or_default()),
             of(|judged| judged.file.clone()),
             amount(grade.points()),
-            topic.max_points.to_string(),
+            problem.max_points.to_string(),
             if grade.late { "late".into() } else { String::new() },
             grade.status().word().into(),
             student.id.clone().unwrap_or_default(),
@@ -49,6 +48,6 @@ pub(super) fn rows(class: &Class) -> impl Iterator<Item = Vec<String>> {
     })
 }
 
-pub fn grades_csv(class: &Class) -> Result<Vec<u8>, Error> {
+pub(crate) fn grades_csv(class: &Class) -> Result<Vec<u8>, Error> {
     csv([HEADER.map(String::from).into()].into_iter().chain(rows(class)))
 }

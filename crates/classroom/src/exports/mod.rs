@@ -1,35 +1,63 @@
-//! Grades as spreadsheets and platforms take them. One file for each format.
+//! Every file that grading writes. To add one, write a function that makes its content, call it in [`write_all`], and
+//! add its name to `WRITTEN` in `output.rs`.
+//!
+//! A format for a gradebook goes in a file here, since it may need the roster. A view that needs only the class goes in
+//! the `report` crate. Whatever a student will read must be made from a [`StudentView`].
 
 mod canvas;
+mod cells;
 mod grades;
 mod moodle;
 mod workbook;
 
-use judge_engine::Error;
+pub(crate) use self::canvas::Canvas;
+use judge_model::{Class, Effort, Error, StudentView};
+use judge_report::ClassReport;
 
-pub use canvas::Canvas;
-pub use grades::grades_csv;
-pub use moodle::moodle_csv;
-pub use workbook::workbook;
+use self::cells::{amount, csv};
+use crate::output::Output;
+use crate::roster::Roster;
 
-/// Keeps a spreadsheet from taking text for a formula.
-fn as_text(cell: &str) -> String {
-    let cell = judge_files::printable(cell);
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && cell != "-" || cell.starts_with('\t');
-    if is_formula { format!("'{cell}") } else { cell.into() }
+/// All that a file may be made from.
+pub(crate) struct Export<'a> {
+    pub(crate) class: &'a Class,
+    pub(crate) effort: &'a Effort,
+    /// What the class's folder or zip is called.
+    pub(crate) title: &'a str,
+    pub(crate) roster: Option<&'a Roster>,
+    pub(crate) canvas: Option<&'a Canvas>,
+    /// Whether this is an autograder's run for one student.
+    pub(crate) is_one_student: bool,
+    pub(crate) warnings: &'a [String],
 }
 
-fn amount(number: Option<f64>) -> String {
-    number.map_or(String::new(), |number| number.to_string())
-}
-
-/// The byte order mark is what makes Excel read it as UTF-8. Canvas and Moodle pass over it.
-fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>, Error> {
-    let failed = |error: csv::Error| Error::Judge(format!("cannot write a table: {error}"));
-    let mut writer = csv::WriterBuilder::new()
-        .flexible(true)
-        .terminator(csv::Terminator::CRLF)
-        .from_writer("\u{feff}".as_bytes().to_vec());
-    rows.into_iter().try_for_each(|row| writer.write_record(row.iter().map(|cell| as_text(cell)))).map_err(failed)?;
-    writer.into_inner().map_err(|error| failed(error.into_error().into()))
+pub(crate) fn write_all(export: &Export<'_>, output: &mut Output) -> Result<(), Error> {
+    let Export { class, roster, .. } = *export;
+    let report = ClassReport::new(class, Some(export.effort), judge_engine::GENERATOR_VERSION);
+    output.write("grades.json", judge_report::envelope(&report, export.warnings)?.as_bytes())?;
+    output.write("grades.csv", &grades::grades_csv(class)?)?;
+    output.write("grades.xlsx", &workbook::workbook(class)?)?;
+    output.write("junit.xml", judge_report::junit(class)?.as_bytes())?;
+    output.write("report.html", judge_report::html(class, export.title).as_bytes())?;
+    if let Some(canvas) = export.canvas {
+        output.write("canvas.csv", &canvas.csv(class, roster)?)?;
+    }
+    if let Some(worksheet) = roster.map(|roster| moodle::moodle_csv(class, roster)).transpose()?.flatten() {
+        output.write("moodle.csv", &worksheet)?;
+    }
+    for (student, stem) in class.students.iter().zip(judge_report::file_stems(class)) {
+        let view = StudentView::of(class, student);
+        output.write(&format!("feedback/{stem}.txt"), judge_report::feedback(&view).as_bytes())?;
+        let results =
+            if export.is_one_student { "results.json".into() } else { format!("gradescope/{stem}/results.json") };
+        output.write(&results, judge_report::gradescope(&view).as_bytes())?;
+    }
+    for breakage in judge_report::breakages(class, true) {
+        let texts = [("ans", &breakage.found.expected), ("in", &breakage.found.input)];
+        for (name, (extension, text)) in breakage.saved_as(class).iter().flat_map(|name| texts.map(|text| (name, text)))
+        {
+            text.iter().try_for_each(|text| output.write(&format!("{name}.{extension}"), text.as_bytes()))?;
+        }
+    }
+    Ok(())
 }

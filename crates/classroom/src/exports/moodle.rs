@@ -1,13 +1,13 @@
 //! `moodle.csv`: the teacher's own grading worksheet, with the grades filled in.
 
-use judge_engine::Error;
+use judge_model::{Class, Error, Student};
 
 use super::csv;
+use crate::Roster;
 use crate::table::number;
-use crate::{Class, Roster, Student};
 
 /// `None` unless the roster is a worksheet. A grade that the judge has not got is left as it was.
-pub fn moodle_csv(class: &Class, roster: &Roster) -> Result<Option<Vec<u8>>, Error> {
+pub(crate) fn moodle_csv(class: &Class, roster: &Roster) -> Result<Option<Vec<u8>>, Error> {
     let Some(worksheet) = &roster.worksheet else { return Ok(None) };
     let mut enrolled: Vec<(usize, &Student)> =
         class.students.iter().filter_map(|student| Some((student.row?, student))).collect();
@@ -32,14 +32,14 @@ pub fn moodle_csv(class: &Class, roster: &Roster) -> Result<Option<Vec<u8>>, Err
 
 /// Moodle shows a comment as HTML, so this holds nothing that a student wrote.
 fn summary(class: &Class, student: &Student) -> String {
-    let part = |(topic, grade): (&crate::Topic, &crate::Grade)| {
+    let part = |(problem, grade): (&judge_model::ClassProblem, &judge_model::Grade)| {
         let verdict = grade.verdict().map_or("not handed in", |verdict| verdict.meaning());
         format!(
             "{}: {verdict}{}, {} of {}",
-            topic.name,
+            problem.name,
             if grade.late { ", late" } else { "" },
             super::amount(grade.points()),
-            topic.max_points
+            problem.max_points
         )
     };
     class.problems.iter().zip(&student.grades).map(part).collect::<Vec<String>>().join(". ")

@@ -1,17 +1,16 @@
 //! `grades.xlsx`: a sheet of students by problem, and a sheet with the rows of `grades.csv`.
 
-use judge_engine::Error;
+use judge_model::{Class, Error};
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
 use super::{amount, grades};
-use crate::Class;
 
 /// Excel refuses a cell of over 32,767 characters, and one that is spelled out takes up to six.
 const LONGEST_CELL: usize = 5000;
 
-pub fn workbook(class: &Class) -> Result<Vec<u8>, Error> {
+pub(crate) fn workbook(class: &Class) -> Result<Vec<u8>, Error> {
     let heading = |name: &str, most: f64| format!("{name} (of {most})");
-    let problems = class.problems.iter().map(|topic| heading(&topic.name, topic.max_points));
+    let problems = class.problems.iter().map(|problem| heading(&problem.name, problem.max_points));
     let header: Vec<String> = ["student".into(), "id".into()]
         .into_iter()
         .chain(problems)
@@ -42,7 +41,7 @@ pub fn workbook(class: &Class) -> Result<Vec<u8>, Error> {
         )?;
         workbook.save_to_buffer()
     };
-    build().map_err(|error: XlsxError| Error::Judge(format!("cannot make grades.xlsx: {error}")))
+    build().map_err(|error: XlsxError| Error::machine(format!("cannot make grades.xlsx: {error}")))
 }
 
 /// Every cell is written as a number or as text, and so is never a formula.
@@ -61,7 +60,7 @@ fn fill(
                 _ => sheet.write_string(
                     row,
                     column,
-                    judge_files::printable(&cell[..cell.floor_char_boundary(LONGEST_CELL)]),
+                    judge_model::printable(&cell[..cell.floor_char_boundary(LONGEST_CELL)]),
                 )?,
             };
         }

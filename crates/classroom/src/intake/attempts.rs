@@ -2,18 +2,13 @@
 
 use std::sync::LazyLock;
 
-use judge_files::plain;
+use judge_model::plain;
 use regex::Regex;
 
-use super::layouts::{Named, Placed};
+use super::placed::{Named, Placed};
 use super::program::uses;
+use crate::intake::marks::{MARK, pattern, without_mark};
 
-/// What sets one attempt's name apart from another's, in anyone's file.
-static MARK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)\s*\(\d{1,2}\)|(?:^|[\s._-]+)(?:v|ver|version|rev|attempt|try|submission|시도|제출)[\s._-]?\d+\b|[\s._-]*\d+차|[\s._-]*20\d\d-[01]\d-[0-3]\d(?:[T_ ][\d.:-]+)?\b",
-    )
-});
 /// Among one student's files, a bare number does too.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[\s_-])\d{1,3}$"));
 static DIGITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+"));
@@ -24,15 +19,6 @@ const SIDE_PROGRAMS: [&str; 9] = ["test", "tests", "gen", "generator", "brute", 
 const MAIN_NAMES: [&str; 2] = ["main", "solution"];
 /// Files whose times are closer than this, in seconds, may have been copied together.
 const APART: i64 = 60;
-
-pub(super) fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a pattern in the source")
-}
-
-/// A name without `(2)`, `_v2` and the like.
-pub(super) fn without_mark(name: &str) -> String {
-    MARK.replace_all(name, "").trim().into()
-}
 
 /// A path without its extension and its marks, and the numbers in those marks.
 fn version(path: &str) -> (Vec<String>, Vec<u64>) {
@@ -69,13 +55,11 @@ pub(super) fn contenders(mut programs: Vec<&Placed>) -> Vec<&Placed> {
         program.entry.language().is_some_and(|language| language.settings.extensions.is_some())
     });
     if programs.len() > 1 {
-        let texts: Vec<(&Placed, String)> = programs.iter().map(|program| (*program, program.entry.text())).collect();
-        prefer(&mut programs, |program| {
-            !texts.iter().any(|(user, text)| user.inner != program.inner && uses(user, text, program))
-        });
+        let all = programs.clone();
+        prefer(&mut programs, |program| !all.iter().any(|user| user.inner != program.inner && uses(user, program)));
     }
     prefer(&mut programs, |program| program.entry.starts());
-    let is_side = |part: &str| SIDE_PROGRAMS.iter().any(|word| judge_files::find_words(part, word).is_some());
+    let is_side = |part: &str| SIDE_PROGRAMS.iter().any(|word| judge_model::find_words(part, word).is_some());
     prefer(&mut programs, |program| !program.inner.split('/').skip(program.inner.contains('/').into()).any(is_side));
     programs
 }

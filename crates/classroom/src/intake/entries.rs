@@ -1,14 +1,17 @@
 //! Every file of a class, out of its folders and zips.
 
-use std::os::unix::fs::MetadataExt;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::SystemTime;
 
-use judge_engine::{Error, Language, Languages, Source, Verdict};
-use judge_files::{Blob, Encoding, FileError, Located, Refusal, Room, decode, name_text, path_text, unpack};
+use judge_engine::{Language, Languages, Source};
+use judge_files::{Encoding, Refusal, Room, decode, name_text, path_text, unpack};
+use judge_model::{Blob, Error, FileError, Located, Skipped, Verdict};
+use judge_syntax::{Import, Syntax};
 use walkdir::WalkDir;
 
-use crate::{Output, Skipped};
+use crate::Output;
 
 const CLASS: Room = Room { files: 200_000, bytes: 4 << 30 };
 /// For a zip within the class, together with any zips within it.
@@ -23,7 +26,7 @@ const LITTER: [&str; 9] = [
     "target",
     "CMakeFiles",
     "venv",
-    "site-packages",
+    "machine-packages",
     "Thumbs.db",
     "desktop.ini",
 ];
@@ -37,6 +40,8 @@ pub(super) struct Entry {
     /// From the top of the class. A zip stands in it as a folder.
     pub(super) path: String,
     pub(super) modified: Option<i64>,
+    /// Found when first needed, since most students hand in one file. Copies of the entry share it.
+    names: Arc<OnceLock<Names>>,
     pub(super) kind: Kind,
 }
 
@@ -48,6 +53,14 @@ pub(super) enum Kind {
     Other(Blob, String),
     /// Something that may hold a program, with the verdict for one who handed in nothing else.
     Unusable(Verdict, String),
+}
+
+/// What a source declares, mentions and imports.
+#[derive(Default)]
+pub(super) struct Names {
+    pub(super) declared: HashSet<String>,
+    pub(super) words: HashSet<String>,
+    pub(super) imports: Vec<Import>,
 }
 
 impl Entry {
@@ -66,14 +79,32 @@ impl Entry {
         }
     }
 
-    pub(super) fn text(&self) -> String {
-        self.blob().and_then(|blob| blob.head(LONGEST_READ).ok()).map(|bytes| decode(&bytes)).unwrap_or_default()
+    pub(super) fn names(&self) -> &Names {
+        self.names.get_or_init(|| {
+            let text = self
+                .blob()
+                .and_then(|blob| blob.head(LONGEST_READ).ok())
+                .map(|bytes| decode(&bytes))
+                .unwrap_or_default();
+            let owned = |words: Vec<&str>| words.into_iter().map(String::from).collect();
+            let names = |syntax: Syntax<'_>| Names {
+                declared: owned(syntax.declared()),
+                words: owned(syntax.words()),
+                imports: syntax.imports(),
+            };
+            self.language().and_then(|language| language.parse(text.as_bytes())).map(names).unwrap_or_default()
+        })
     }
 }
 
 pub(super) fn extension(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
+
+/// When a file was last changed, in seconds since 1970.
+fn seconds(file: &std::fs::Metadata) -> Option<i64> {
+    Some(file.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_secs().cast_signed())
 }
 
 fn is_litter(name: &str) -> bool {
@@ -104,7 +135,7 @@ pub(super) struct Reader<'a> {
 impl Reader<'_> {
     /// `out` is where grades go, which may be within the folder.
     pub(super) fn read(&mut self, class: &Path, out: &Path) -> Result<(), Error> {
-        let usage = |error: FileError| Error::from(judge_problem::Error::from(error));
+        let usage = |error: FileError| Error::from(judge_model::UsageError::from(error));
         if class.metadata().at("read", class).map_err(usage)?.is_dir() {
             return self.folder(class, out).map_err(usage);
         }
@@ -152,7 +183,7 @@ impl Reader<'_> {
                     self.pass_over(&path);
                 }
                 Ok((facts, _)) if facts.is_dir() => {}
-                Ok((facts, entry)) if facts.is_file() => self.file(path, entry.path(), Some(facts.mtime()), None, 0),
+                Ok((facts, entry)) if facts.is_file() => self.file(path, entry.path(), seconds(&facts), None, 0),
                 // A link could lead to a reference, or to another student's work.
                 Ok(_) => self.skipped.push(Skipped {
                     file: path,
@@ -222,7 +253,7 @@ impl Reader<'_> {
         }
         let kind = self.classify(&path, &extension, place);
         let kind = kind.unwrap_or_else(|error| Kind::Unusable(Verdict::JE, format!("cannot be read: {}", error.cause)));
-        self.entries.push(Entry { path, modified, kind });
+        self.entries.push(Entry { path, modified, kind, names: Arc::default() });
     }
 
     fn classify(&self, path: &str, extension: &str, place: &Path) -> Result<Kind, FileError> {
@@ -250,7 +281,7 @@ impl Reader<'_> {
     }
 
     fn unusable(&mut self, path: String, verdict: Verdict, why: String) {
-        self.entries.push(Entry { path, modified: None, kind: Kind::Unusable(verdict, why) });
+        self.entries.push(Entry { path, modified: None, names: Arc::default(), kind: Kind::Unusable(verdict, why) });
     }
 
     fn pass_over(&mut self, path: &str) {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::Error;
+use judge_model::{Error, Platform};
 use serde::Deserialize;
 
 use super::entries::Entry;
-use crate::{Owner, Platform};
+use crate::Owner;
 
 const METADATA: &str = "submission_metadata.yml";
 /// It holds the autograder's whole output for every attempt.

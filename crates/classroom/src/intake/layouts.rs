@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use judge_files::plain;
+use judge_model::{Platform, plain};
 use judge_problem::Listing;
 use regex::Regex;
 
-use super::attempts::{pattern, without_mark};
 use super::entries::{Entry, Kind, extension};
 use super::gradescope::Exports;
-use crate::{Owner, Platform};
+use super::marks::{pattern, without_mark};
+use crate::Owner;
+use crate::intake::placed::{Named, Placed};
 
 /// `name[_LATE]_<user>_<file>_<original name>`. Under anonymous grading there is no name.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
@@ -25,38 +26,13 @@ static MOODLE: LazyLock<Regex> =
 static AGAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^.]+)-\d+(\.|$)"));
 static HUB_PROBLEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d+)\.\s*(.*)$"));
 const HUB_SITES: [&str; 4] = ["백준", "프로그래머스", "SWEA", "goormlevel"];
-/// BaekjoonHub can keep a folder for each language above the site's.
+/// BaekjoonHub can keep a folder for each language above the machine's.
 const HUB_LANGUAGES: [&str; 12] =
     ["c", "cpp", "go", "java", "javascript", "kotlin", "nodejs", "pypy", "python", "ruby", "rust", "swift"];
 
 /// What a student might hand in in place of a program.
 const DOCUMENTS: [&str; 13] =
     ["pdf", "doc", "docx", "odt", "rtf", "pages", "hwp", "hwpx", "png", "jpg", "jpeg", "exe", "class"];
-
-/// Which problem a path names.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Named {
-    Nothing,
-    One(String),
-    Several(Vec<String>),
-    /// One of a site's problems that the judge does not know.
-    Foreign,
-}
-
-#[derive(Clone)]
-pub(super) struct Placed {
-    pub(super) entry: Entry,
-    pub(super) owner: Owner,
-    /// The folders above the student's own.
-    pub(super) above: String,
-    /// Its path as its author had it.
-    pub(super) inner: String,
-    pub(super) named: Named,
-    pub(super) late: bool,
-    /// A number that grows with each upload.
-    pub(super) serial: Option<u64>,
-    pub(super) layout: Option<&'static str>,
-}
 
 pub(super) struct Layouts<'a> {
     /// Every problem that a path may name.
@@ -88,22 +64,22 @@ fn stem(name: &str) -> &str {
 
 fn starts_hub(parts: &[&str]) -> bool {
     let is_language = |part: &str| HUB_LANGUAGES.contains(&plain(part).trim_end_matches(char::is_numeric));
-    matches!(parts, [site, _, _, ..] if HUB_SITES.contains(site))
-        || matches!(parts, [language, site, _, _, ..] if is_language(language) && HUB_SITES.contains(site))
+    matches!(parts, [machine, _, _, ..] if HUB_SITES.contains(machine))
+        || matches!(parts, [language, machine, _, _, ..] if is_language(language) && HUB_SITES.contains(machine))
 }
 
 impl Layouts<'_> {
     fn named(&self, path: &str) -> Named {
         let parts: Vec<&str> = path.split('/').collect();
-        let site = parts.iter().position(|part| HUB_SITES.contains(part));
-        if let Some(site) = site
-            && let Some(found) = parts[site..parts.len() - 1].iter().find_map(|part| HUB_PROBLEM.captures(part))
+        let machine = parts.iter().position(|part| HUB_SITES.contains(part));
+        if let Some(machine) = machine
+            && let Some(found) = parts[machine..parts.len() - 1].iter().find_map(|part| HUB_PROBLEM.captures(part))
         {
             // Two problems may share a title, so a problem that has a number goes by that alone.
             let is_it = |listing: &&Listing| match listing.aliases.iter().any(|alias| alias.parse::<u64>().is_ok()) {
                 true => {
                     listing.goes_by(&found[1])
-                        && site == parts.iter().position(|part| *part == HUB_SITES[0]).unwrap_or(site)
+                        && machine == parts.iter().position(|part| *part == HUB_SITES[0]).unwrap_or(machine)
                 }
                 false => listing.goes_by(&found[1]) || listing.goes_by(&found[2]),
             };
@@ -139,8 +115,7 @@ impl Layouts<'_> {
             let programs =
                 within.iter().filter(|(entry, _)| entry.language().is_some() && (entry.starts() || !any_starts));
             let programs: Vec<&[&str]> = programs.map(|(_, parts)| &parts[depth + 1..]).collect();
-            let problems: BTreeSet<String> =
-                programs.iter().map(|parts| format!("{:?}", self.named(&parts.join("/")))).collect();
+            let problems: BTreeSet<Named> = programs.iter().map(|parts| self.named(&parts.join("/"))).collect();
             let has_names = programs.iter().all(|parts| !without_mark(stem(parts[0])).is_empty() && !starts_hub(parts));
             // One student has one program for each problem.
             has_names && (programs.len() > problems.len() || plain(unzipped(top)) == plain(self.class))

@@ -4,46 +4,52 @@ mod attempts;
 mod entries;
 mod gradescope;
 mod layouts;
+mod marks;
+mod placed;
 mod program;
+mod sorting;
 mod students;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use judge_engine::{Error, Languages, Verdict};
-use judge_files::{file_name, natural_order};
+use judge_engine::{Languages, Source};
+use judge_files::file_name;
+use judge_model::{Class, ClassProblem, Error, Skipped, Student, natural_order};
 use judge_problem::Listing;
 use rayon::prelude::*;
 
-use self::attempts::{choose, contenders};
-use self::entries::{Kind, Reader};
+use self::entries::Reader;
+use self::layouts::Layouts;
+use self::placed::{Named, Placed};
+use crate::intake::sorting::{Sorter, excuse};
+use crate::{Overrides, Roster};
 
-use self::layouts::{Layouts, Named, Placed};
-use self::students::Desk;
-use crate::{Class, Grade, Overrides, Roster, Skipped, Student, Submission, Topic};
-
-pub struct Intake<'a> {
+pub(crate) struct Intake<'a> {
     /// A folder or a zip.
-    pub path: &'a Path,
+    pub(crate) path: &'a Path,
     /// Where grades go.
-    pub out: &'a Path,
+    pub(crate) out: &'a Path,
     /// Where zips are unpacked. The class needs it for as long as it lives.
-    pub scratch: &'a Path,
-    pub languages: &'a Languages,
-    pub include: &'a [PathBuf],
+    pub(crate) scratch: &'a Path,
+    pub(crate) languages: &'a Languages,
+    pub(crate) include: &'a [PathBuf],
     /// The problems that paths may name.
-    pub known: &'a [Listing],
+    pub(crate) known: &'a [Listing],
     /// Those that the teacher named. Without any, the class's problems are those that its files name.
-    pub given: &'a [Listing],
+    pub(crate) given: &'a [Listing],
     /// The problem for files that name none.
-    pub usual: Option<&'a str>,
+    pub(crate) usual: Option<&'a str>,
     /// Whose every file is, if they are one person's.
-    pub student: Option<&'a str>,
-    pub roster: Option<&'a Roster>,
-    pub overrides: &'a Overrides,
+    pub(crate) student: Option<&'a str>,
+    pub(crate) roster: Option<&'a Roster>,
+    pub(crate) overrides: &'a Overrides,
 }
 
-pub fn collect(intake: &Intake<'_>) -> Result<Class, Error> {
+/// For each student and problem, the program to be judged, if there is one.
+pub(crate) type Sources = Vec<Vec<Option<Source>>>;
+
+pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Sources), Error> {
     let mut reader = Reader {
         languages: intake.languages,
         scratch: intake.scratch,
@@ -89,9 +95,9 @@ pub fn collect(intake: &Intake<'_>) -> Result<Class, Error> {
     let layouts = files.iter().filter_map(|file| file.layout).collect::<BTreeSet<_>>().into_iter().collect();
     let mut warnings = intake.roster.map(|roster| roster.warnings.clone()).unwrap_or_default();
     let sorter = Sorter { problems: &problems, usual: usual.as_deref(), picked: &picked, include: intake.include };
-    let (desks, doubts) = students::seat(files, intake.roster, encoding, &mut warnings);
-    let (mut students, left): (Vec<Student>, Vec<Vec<Skipped>>) =
-        desks.into_par_iter().map(|desk| sorter.sort(desk)).unzip();
+    let (by_student, doubts) = students::seat(files, intake.roster, encoding, &mut warnings);
+    let (mut students, (sources, left)): (Vec<Student>, (Sources, Vec<Vec<Skipped>>)) =
+        by_student.into_par_iter().map(|own_files| sorter.sort(own_files)).unzip();
     students::withhold_zeros(&mut students, &doubts);
     for student in &mut students {
         let late = student.row.zip(intake.roster).is_some_and(|(row, roster)| roster.people[row].late);
@@ -107,16 +113,8 @@ pub fn collect(intake: &Intake<'_>) -> Result<Class, Error> {
         }
     }
     let problems =
-        problems.into_iter().map(|name| Topic { name, title: None, max_points: 100.0, samples: 0 }).collect();
-    Ok(Class { problems, students, skipped, layouts, roster: intake.roster.map(Roster::columns), warnings })
-}
-
-/// The first sentence of why a file is no program.
-fn excuse(kind: &Kind) -> &str {
-    match kind {
-        Kind::Other(_, why) | Kind::Unusable(_, why) => why.split(". ").next().unwrap_or(why),
-        Kind::Program { .. } => "is a program",
-    }
+        problems.into_iter().map(|name| ClassProblem { name, title: None, max_points: 100.0, samples: 0 }).collect();
+    Ok((Class { problems, students, skipped, layouts, roster: intake.roster.map(Roster::columns), warnings }, sources))
 }
 
 impl Intake<'_> {
@@ -151,152 +149,4 @@ impl Intake<'_> {
         };
         Ok((problems, usual))
     }
-}
-
-/// Sorts one student's files among the problems.
-struct Sorter<'a> {
-    problems: &'a [String],
-    usual: Option<&'a str>,
-    /// The files that the teacher chose.
-    picked: &'a BTreeMap<String, Option<String>>,
-    include: &'a [PathBuf],
-}
-
-impl Sorter<'_> {
-    fn problem_of<'p>(&'p self, file: &'p Placed) -> Option<&'p str> {
-        match &file.named {
-            Named::One(name) => Some(name),
-            Named::Nothing => self.usual,
-            Named::Several(names) => {
-                let mut set = names.iter().filter(|name| self.problems.contains(name));
-                set.next().filter(|_| set.next().is_none()).map(String::as_str)
-            }
-            Named::Foreign => None,
-        }
-    }
-
-    fn sort(&self, Desk { mut student, files, team }: Desk) -> (Student, Vec<Skipped>) {
-        let programs = |problem: Option<&str>| {
-            let own = files.iter().filter(|file| {
-                file.entry.language().is_some() && file.named != Named::Foreign && self.problem_of(file) == problem
-            });
-            let (picked, others): (Vec<&Placed>, Vec<&Placed>) =
-                own.partition(|file| self.picked.contains_key(&file.entry.path));
-            if picked.is_empty() { contenders(others) } else { picked }
-        };
-        let fields: Vec<Vec<&Placed>> = self.problems.iter().map(|problem| programs(Some(problem))).collect();
-        // `None` for a file that is graded.
-        let mut fates: BTreeMap<&str, Option<String>> = BTreeMap::new();
-        for (problem, field) in self.problems.iter().zip(&fields) {
-            let mut grade = Grade::default();
-            grade.submission = match choose(field) {
-                Ok(choice) => {
-                    let is_rival = |file: &&Placed| {
-                        !std::ptr::eq(*file, choice.main)
-                            && (fields.iter().flatten().any(|other| std::ptr::eq(*other, *file))
-                                || file.entry.starts()
-                                    && self.problem_of(file) != Some(problem)
-                                    && file.named != Named::Nothing)
-                    };
-                    let rivals: Vec<&Placed> = files.iter().filter(is_rival).collect();
-                    let why = format!("is an earlier attempt than {}", choice.main.entry.path);
-                    fates.extend(choice.earlier.iter().map(|file| (file.entry.path.as_str(), Some(why.clone()))));
-                    (grade.late, grade.notes) = (choice.main.late, choice.note.into_iter().collect());
-                    self.submission(choice.main, &files, &rivals, &mut fates)
-                }
-                Err(tied) if tied.is_empty() => self.stand_in(problem, &files, &programs(None), &fates),
-                Err(tied) => {
-                    fates.extend(tied.iter().map(|file| {
-                        (file.entry.path.as_str(), Some("is one of several files that could be the program".into()))
-                    }));
-                    Some(undecided(&tied, "several files could be the program"))
-                }
-            };
-            grade.notes.extend(
-                team.as_ref().filter(|_| grade.submission.is_some()).map(|team| format!("handed in by {team}")),
-            );
-            student.grades.push(grade);
-        }
-        let has_gap = student.grades.iter().any(|grade| grade.submission.is_none());
-        let skip = |file: &Placed| {
-            let (reason, routine) = match (fates.get(file.entry.path.as_str()), &file.entry.kind) {
-                (Some(fate), _) => (fate.clone()?, true),
-                (_, Kind::Unusable(_, why)) => (why.clone(), false),
-                (_, kind @ Kind::Other(..)) => (excuse(kind).into(), true),
-                _ => match self.problem_of(file) {
-                    Some(problem) if self.problems.iter().any(|name| name == problem) => {
-                        (format!("is not part of the program for `{problem}`"), true)
-                    }
-                    None if file.named != Named::Foreign => {
-                        ("names no one problem. Put the problem's name in its path".into(), false)
-                    }
-                    _ => ("is for a problem that is not being graded".into(), !has_gap || file.named == Named::Foreign),
-                },
-            };
-            Some(Skipped { file: file.entry.path.clone(), reason, routine })
-        };
-        let skipped = files.iter().filter_map(skip).collect();
-        (student, skipped)
-    }
-
-    fn submission<'f>(
-        &self,
-        main: &'f Placed,
-        files: &'f [Placed],
-        rivals: &[&Placed],
-        fates: &mut BTreeMap<&'f str, Option<String>>,
-    ) -> Option<Submission> {
-        let (source, helpers) = program::assemble(main, files, rivals, self.include)?;
-        fates.extend(helpers.iter().chain([&main]).map(|file| (file.entry.path.as_str(), None)));
-        let verdict = |error: &Error| if matches!(error, Error::Usage(_)) { Verdict::CE } else { Verdict::JE };
-        Some(Submission {
-            file: main.entry.path.clone(),
-            helpers: helpers.iter().map(|file| file.entry.path.clone()).collect(),
-            source: source.map_err(|error| (verdict(&error), error.to_string())),
-        })
-    }
-
-    /// What stands for a submission where there is no program for a problem, if anything that might be one was handed in.
-    fn stand_in(
-        &self,
-        problem: &str,
-        files: &[Placed],
-        unnamed: &[&Placed],
-        fates: &BTreeMap<&str, Option<String>>,
-    ) -> Option<Submission> {
-        let unnamed: Vec<&Placed> =
-            unnamed.iter().copied().filter(|file| !fates.contains_key(file.entry.path.as_str())).collect();
-        let has_other_work = files.iter().any(|file| file.entry.language().is_some());
-        if unnamed.iter().any(|file| file.entry.starts())
-            || !unnamed.is_empty()
-                && unnamed.len() == files.iter().filter(|file| file.entry.language().is_some()).count()
-        {
-            return Some(undecided(&unnamed, "there is no telling which problem this is for"));
-        }
-        let may_be_it = |file: &&Placed| match (&file.entry.kind, &file.named) {
-            (Kind::Program { .. }, _) | (_, Named::Foreign) => false,
-            (Kind::Other(..), Named::Nothing) => !has_other_work,
-            _ => self.problem_of(file).is_none_or(|own| own == problem),
-        };
-        let verdict =
-            |file: &&Placed| if let Kind::Unusable(verdict, _) = file.entry.kind { verdict } else { Verdict::CE };
-        let handed_in: Vec<&Placed> = files.iter().filter(may_be_it).collect();
-        let worst = handed_in.iter().rev().max_by_key(|file| verdict(file))?;
-        let why = |file: &&Placed| match &file.entry.kind {
-            Kind::Other(_, why) | Kind::Unusable(_, why) => format!("{} {why}", file.entry.path),
-            Kind::Program { .. } => String::new(),
-        };
-        let reasons: Vec<String> = handed_in.iter().take(10).map(why).collect();
-        Some(Submission {
-            file: worst.entry.path.clone(),
-            helpers: Vec::new(),
-            source: Err((verdict(worst), reasons.join("\n"))),
-        })
-    }
-}
-
-fn undecided(files: &[&Placed], why: &str) -> Submission {
-    let paths: Vec<&str> = files.iter().map(|file| file.entry.path.as_str()).collect();
-    let message = format!("{why}: {}. Name the one that counts in overrides.csv, under `file`", paths.join(", "));
-    Submission { file: paths[0].into(), helpers: Vec::new(), source: Err((Verdict::JE, message)) }
 }

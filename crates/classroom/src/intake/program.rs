@@ -3,49 +3,35 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use judge_engine::{Error, Source, is_header};
+use judge_engine::{Source, is_header};
+use judge_model::Error;
 use judge_problem::Runtime;
+use judge_syntax::Import;
 
-use super::layouts::Placed;
+use super::placed::Placed;
 
 fn name(file: &Placed) -> &str {
     file.inner.rsplit('/').next().unwrap_or(&file.inner)
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
-/// The names that follow a keyword that declares something in Java or Kotlin.
-fn declared(text: &str) -> Vec<&str> {
-    const KEYWORDS: [&str; 7] = ["class", "interface", "enum", "record", "object", "fun", "typealias"];
-    words(text)
-        .zip(words(text).skip(1))
-        .filter(|(keyword, name)| KEYWORDS.contains(keyword) && *name != "main")
-        .map(|(_, name)| name)
-        .collect()
 }
 
 fn is_jvm(file: &Placed) -> bool {
     file.entry.language().is_some_and(|language| language.settings.family == Some(Runtime::Jvm))
 }
 
-/// Whether one file, whose text is given, imports, includes or calls into another.
-pub(super) fn uses(user: &Placed, text: &str, other: &Placed) -> bool {
+/// Whether one file imports, includes or calls into another.
+pub(super) fn uses(user: &Placed, other: &Placed) -> bool {
     if user.entry.language().map(|language| &language.name) != other.entry.language().map(|language| &language.name) {
         return false;
     }
+    let own = user.entry.names();
     if is_jvm(other) {
-        let (own, theirs) = (declared(text), other.entry.text());
-        let offered: Vec<&str> = declared(&theirs).into_iter().filter(|name| !own.contains(name)).collect();
-        let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
-        return code.flat_map(words).any(|word| offered.contains(&word));
+        let mut offered = other.entry.names().declared.difference(&own.declared);
+        return offered.any(|name| name != "main" && own.words.contains(name));
     }
     let stem = name(other).rsplit_once('.').map_or(name(other), |(stem, _)| stem);
-    text.lines().map(str::trim).any(|line| match line.split([' ', '"', '<']).next() {
-        Some("#include") => line.contains(&format!("{}\"", name(other))),
-        Some("import" | "from" | "mod") => words(line).any(|word| word == stem),
-        _ => line.contains("require(") && line.contains(&format!("/{stem}")),
+    own.imports.iter().any(|import| match import {
+        Import::Header { name: path, quoted } => *quoted && path.rsplit(['/', '\\']).next() == Some(name(other)),
+        Import::Module(path) => path.split('/').any(|part| part == stem || part == name(other)),
     })
 }
 
@@ -92,8 +78,8 @@ pub(super) fn assemble<'a>(
     let mut used: Vec<&Placed> = vec![main];
     for at in 0.. {
         let Some(&user) = used.get(at) else { break };
-        let text = user.entry.text();
-        used.extend(spare.extract_if(.., |file| file.entry.language().is_some() && uses(user, &text, file)));
+
+        used.extend(spare.extract_if(.., |file| file.entry.language().is_some() && uses(user, file)));
     }
     // On the JVM, what is not used is left out, as it may be a unit test that needs a library. Elsewhere a
     // file that is named by another is found through it, and the rest are linked in.

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use judge_files::{Encoding, natural_order, nearest, plain, some_of};
+use judge_files::Encoding;
+use judge_model::{Platform, Student, natural_order, nearest, plain, some_of};
 
-use super::layouts::Placed;
+use super::placed::Placed;
 use crate::roster::Match;
-use crate::{Owner, Platform, Roster, Student};
+use crate::{Owner, Roster};
 
 /// A student with their files.
-pub(super) struct Desk {
+pub(super) struct StudentFiles {
     pub(super) student: Student,
     pub(super) files: Vec<Placed>,
     /// The team whose files they are.
@@ -32,7 +33,7 @@ enum Identity {
     Named(String),
 }
 
-impl Desk {
+impl StudentFiles {
     fn new(name: &str, row: Option<usize>, stranger: bool) -> Self {
         let student = Student { name: name.into(), id: None, platform: None, row, stranger, grades: Vec::new() };
         Self { student, files: Vec::new(), team: None }
@@ -55,16 +56,16 @@ pub(super) fn seat(
     roster: Option<&Roster>,
     encoding: Option<Encoding>,
     warnings: &mut Vec<String>,
-) -> (Vec<Desk>, Vec<Doubt>) {
+) -> (Vec<StudentFiles>, Vec<Doubt>) {
     let namesakes = namesakes(&files);
     let mut by_owner: BTreeMap<Owner, Vec<Placed>> = BTreeMap::new();
     files.into_iter().for_each(|file| by_owner.entry(file.owner.clone()).or_default().push(file));
 
-    let mut desks: BTreeMap<Identity, Desk> = BTreeMap::new();
+    let mut by_student: BTreeMap<Identity, StudentFiles> = BTreeMap::new();
     for (row, person) in roster.iter().flat_map(|roster| roster.people.iter().enumerate()) {
-        let mut desk = Desk::new(&person.name, Some(row), false);
-        (desk.student.id, desk.student.platform) = (person.id.clone(), person.platform.clone());
-        desks.insert(Identity::Enrolled(row), desk);
+        let mut own_files = StudentFiles::new(&person.name, Some(row), false);
+        (own_files.student.id, own_files.student.platform) = (person.id.clone(), person.platform.clone());
+        by_student.insert(Identity::Enrolled(row), own_files);
     }
     let (mut unmatched, mut for_others, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
     for (owner, files) in by_owner {
@@ -88,9 +89,9 @@ pub(super) fn seat(
             }
             (Some(Match::Team(members)), _) => {
                 for row in members {
-                    desks.entry(Identity::Enrolled(row)).and_modify(|desk| {
-                        desk.files.extend(files.clone());
-                        desk.team = Some(owner.label.clone());
+                    by_student.entry(Identity::Enrolled(row)).and_modify(|own_files| {
+                        own_files.files.extend(files.clone());
+                        own_files.team = Some(owner.label.clone());
                     });
                 }
                 continue;
@@ -107,14 +108,17 @@ pub(super) fn seat(
                 }
             }
         };
-        let desk = desks.entry(identity).or_insert_with(|| Desk::new(&owner.label, None, roster.is_some()));
-        desk.student.platform = desk.student.platform.take().or(owner.platform);
-        desk.files.extend(files);
+        let own_files =
+            by_student.entry(identity).or_insert_with(|| StudentFiles::new(&owner.label, None, roster.is_some()));
+        own_files.student.platform = own_files.student.platform.take().or(owner.platform);
+        own_files.files.extend(files);
     }
-    let mut desks: Vec<Desk> = desks.into_values().collect();
-    let is_anyone_absent = desks.iter().any(|desk| desk.files.is_empty());
+    let mut by_student: Vec<StudentFiles> = by_student.into_values().collect();
+    let is_anyone_absent = by_student.iter().any(|own_files| own_files.files.is_empty());
     warnings.extend(
-        unmatched.iter().map(|(owner, has_namesake, rows)| not_on_roster(&desks, owner, *has_namesake, rows.clone())),
+        unmatched
+            .iter()
+            .map(|(owner, has_namesake, rows)| not_on_roster(&by_student, owner, *has_namesake, rows.clone())),
     );
     if !for_others.is_empty() && is_anyone_absent {
         warnings.push(format!(
@@ -127,18 +131,18 @@ pub(super) fn seat(
     {
         warnings.push(format!("the files' names are not UTF-8, and were read as {encoding}. If they look garbled, give their encoding, as in --encoding names=gbk"));
     }
-    name_apart(&mut desks);
-    desks.sort_by(|a, b| natural_order(&a.student.name.to_lowercase(), &b.student.name.to_lowercase()));
-    (desks, doubts)
+    name_apart(&mut by_student);
+    by_student.sort_by(|a, b| natural_order(&a.student.name.to_lowercase(), &b.student.name.to_lowercase()));
+    (by_student, doubts)
 }
 
-/// The warning for a stranger, with those whom they are likeliest to be. A roster's rows are the first desks.
-fn not_on_roster(desks: &[Desk], owner: &Owner, has_namesake: bool, mut rows: Vec<usize>) -> String {
+/// The warning for a stranger, with those whom they are likeliest to be. A roster's rows are the first by_student.
+fn not_on_roster(by_student: &[StudentFiles], owner: &Owner, has_namesake: bool, mut rows: Vec<usize>) -> String {
     if rows.is_empty() {
-        let absent = desks.iter().enumerate().filter(|(_, desk)| desk.files.is_empty());
+        let absent = by_student.iter().enumerate().filter(|(_, own_files)| own_files.files.is_empty());
         let names: Vec<(usize, String)> = absent
-            .flat_map(|(row, desk)| {
-                [&desk.student.name].into_iter().chain(&desk.student.id).map(move |name| (row, plain(name)))
+            .flat_map(|(row, own_files)| {
+                [&own_files.student.name].into_iter().chain(&own_files.student.id).map(move |name| (row, plain(name)))
             })
             .collect();
         let near = nearest(&plain(&owner.label), names.iter().map(|(_, name)| name.as_str()));
@@ -146,7 +150,7 @@ fn not_on_roster(desks: &[Desk], owner: &Owner, has_namesake: bool, mut rows: Ve
         rows.dedup();
     }
     let describe = |row: &usize| {
-        let Student { name, id, .. } = &desks[*row].student;
+        let Student { name, id, .. } = &by_student[*row].student;
         id.as_ref().map_or_else(|| name.clone(), |id| format!("{name} ({id})"))
     };
     let label = if has_namesake { owner.full_label() } else { owner.label.clone() };
@@ -183,12 +187,12 @@ pub(super) fn withhold_zeros(students: &mut [Student], doubts: &[Doubt]) {
 }
 
 /// Gives namesakes their numbers, so that no two rows look alike.
-fn name_apart(desks: &mut [Desk]) {
+fn name_apart(by_student: &mut [StudentFiles]) {
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    desks.iter().for_each(|desk| *counts.entry(desk.student.name.to_lowercase()).or_default() += 1);
+    by_student.iter().for_each(|own_files| *counts.entry(own_files.student.name.to_lowercase()).or_default() += 1);
     let mut taken: BTreeSet<String> =
         counts.iter().filter(|(_, count)| **count == 1).map(|(name, _)| name.clone()).collect();
-    for (at, Desk { student, .. }) in desks.iter_mut().enumerate() {
+    for (at, StudentFiles { student, .. }) in by_student.iter_mut().enumerate() {
         student.id = student.id.take().or_else(|| Some(student.platform.as_ref()?.number().into()));
         if counts[&student.name.to_lowercase()] > 1 {
             let own = match (&student.id, student.stranger) {

@@ -2,8 +2,7 @@
 
 use std::str::FromStr;
 
-use judge_files::{did_you_mean, plain};
-use judge_problem::Error;
+use judge_model::{UsageError, did_you_mean, plain};
 
 use crate::table::Table;
 
@@ -48,14 +47,17 @@ impl ChosenColumns {
             || self.0.iter().any(|(_, own)| own.parse::<usize>().is_err() && plain(own) == heading)
     }
 
-    fn find(&self, table: &Table, role: &str) -> Result<Vec<usize>, Error> {
+    fn find(&self, table: &Table, role: &str) -> Result<Vec<usize>, UsageError> {
         let width = table.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let column = |(_, heading): &(String, String)| {
             let numbered =
                 heading.parse::<usize>().ok().filter(|number| (1..=width).contains(number)).map(|number| number - 1);
             table.column(&[&plain(heading)]).or(numbered).ok_or_else(|| {
                 let advice = did_you_mean(heading, table.header.iter().map(String::as_str));
-                Error::new("usage", format!("--columns: {} has no column `{heading}`. {advice}", table.path.display()))
+                UsageError::new(
+                    "usage",
+                    format!("--columns: {} has no column `{heading}`. {advice}", table.path.display()),
+                )
             })
         };
         self.0.iter().filter(|(own, _)| own == role).map(column).collect()
@@ -74,7 +76,7 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub(super) fn of(table: &Table, chosen: &ChosenColumns) -> Result<Self, Error> {
+    pub(super) fn of(table: &Table, chosen: &ChosenColumns) -> Result<Self, UsageError> {
         let usual = |headings: &str| table.column(&headings.split(' ').collect::<Vec<&str>>());
         let [own_name, own_given, own_family, own_ids, own_teams] = ROLES.map(|role| chosen.find(table, role));
         let (own_name, own_given, own_family) = (own_name?, own_given?.first().copied(), own_family?.first().copied());

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use judge_files::{find_words, plain};
+use judge_model::{Platform, find_words, plain};
 
 use super::{Roster, id_key, name_keys};
-use crate::{Owner, Platform};
+use crate::Owner;
 
 /// Numbers are places in the roster.
 pub(crate) enum Match {

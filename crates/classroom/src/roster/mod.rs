@@ -7,15 +7,14 @@ mod worksheet;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use judge_files::plain;
-use judge_problem::Error;
+use judge_model::{Platform, RosterColumns, UsageError, plain};
 
-pub use self::columns::ChosenColumns;
 use self::columns::Columns;
-pub(crate) use self::matching::Match;
 use self::worksheet::Worksheet;
 use crate::table::{Row, Table};
-use crate::{Platform, RosterColumns};
+
+pub use self::columns::ChosenColumns;
+pub(crate) use self::matching::Match;
 
 /// Rows of a Canvas gradebook, and of lists, that are no students.
 const NOBODY: [&str; 7] = ["pointspossible", "studenttest", "teststudent", "total", "average", "합계", "평균"];
@@ -28,7 +27,7 @@ pub(crate) struct Person {
     pub(crate) row: Row,
 }
 
-pub struct Roster {
+pub(crate) struct Roster {
     pub(crate) table: Table,
     pub(crate) people: Vec<Person>,
     pub(crate) worksheet: Option<Worksheet>,
@@ -56,7 +55,7 @@ fn name_keys(name: &str) -> Vec<String> {
 }
 
 impl Roster {
-    pub fn read(path: &Path, chosen: &ChosenColumns) -> Result<Self, Error> {
+    pub(crate) fn read(path: &Path, chosen: &ChosenColumns) -> Result<Self, UsageError> {
         let mut table = Table::read(path, &|heading| chosen.knows(heading) || worksheet::HEADINGS.contains(&heading))?;
         let has_digit = |row: &Row| row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
         // A header in another language is the one row without a number.
@@ -87,7 +86,7 @@ impl Roster {
             roster.enrol(row)?;
         }
         if roster.people.is_empty() {
-            return Err(Error::new(
+            return Err(UsageError::new(
                 "config",
                 format!("{} lists no students. Give it a column called name or id", path.display()),
             ));
@@ -103,10 +102,10 @@ impl Roster {
     }
 
     /// Takes teams from a second table, which has a row for each member.
-    pub fn add_teams(&mut self, path: &Path) -> Result<(), Error> {
+    pub(crate) fn add_teams(&mut self, path: &Path) -> Result<(), UsageError> {
         let groups = Self::read(path, &ChosenColumns::default())?;
         if groups.columns.teams.is_empty() {
-            return Err(Error::new(
+            return Err(UsageError::new(
                 "config",
                 format!("{} names no teams. Give it a column called group", path.display()),
             ));
@@ -137,7 +136,7 @@ impl Roster {
     }
 
     /// The columns that were used.
-    pub fn columns(&self) -> RosterColumns {
+    pub(crate) fn columns(&self) -> RosterColumns {
         let [name, id, group] = self.columns.headings(&self.table);
         RosterColumns { file: judge_files::path_text(&self.table.path), name, id, group }
     }
@@ -153,7 +152,7 @@ impl Roster {
             && self.table.column(&["sisloginid", "sisuserid"]).is_some()
     }
 
-    fn enrol(&mut self, row: Row) -> Result<(), Error> {
+    fn enrol(&mut self, row: Row) -> Result<(), UsageError> {
         let table = &self.table;
         let filled = |columns: &[usize]| -> Vec<&str> {
             columns.iter().map(|column| row.cell(*column)).filter(|cell| !cell.is_empty()).collect()

@@ -1,7 +1,6 @@
 //! Finds the columns of a Moodle grading worksheet, whose headings are in the teacher's language.
 
-use judge_files::find_words;
-use judge_problem::Error;
+use judge_model::{UsageError, find_words};
 
 use super::columns::Columns;
 use crate::table::{Row, Table, number};
@@ -28,7 +27,7 @@ fn split_identifier(cell: &str) -> Option<(&str, &str)> {
 
 impl Worksheet {
     /// `None` for any other table.
-    pub(crate) fn of(table: &Table) -> Result<Option<Self>, Error> {
+    pub(crate) fn of(table: &Table) -> Result<Option<Self>, UsageError> {
         // People add a row of units or remarks under the header.
         let has_identifier = |row: &Row| row.cells.iter().take(2).any(|cell| split_identifier(cell).is_some());
         let skipped = table.rows.iter().take(3).position(has_identifier).unwrap_or(0);

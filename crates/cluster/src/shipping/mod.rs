@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_problem::{Arguments, Comparison, Convention, Limits, Origin};
+use judge_model::Limits;
+use judge_problem::{Arguments, Comparison, Convention, Origin};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::packing::{Packed, Packer};
@@ -28,7 +29,7 @@ pub(crate) struct ShippedCode {
     flags: Vec<String>,
 }
 
-type ShippedArbiter = (ShippedCode, Option<Convention>);
+type ShippedJuryProgram = (ShippedCode, Option<Convention>);
 
 #[derive(Serialize, Deserialize)]
 struct ShippedTest {
@@ -38,6 +39,8 @@ struct ShippedTest {
     answer: Option<String>,
     #[serde(default)]
     answer_was_tidied: bool,
+    #[serde(default)]
+    shape: Option<String>,
     arguments: Arc<Arguments>,
 }
 
@@ -61,7 +64,7 @@ struct ShippedSpec {
 struct ShippedSearch {
     spec: Option<ShippedSpec>,
     externals: BTreeMap<String, ShippedCode>,
-    validators: Vec<ShippedArbiter>,
+    validators: Vec<ShippedJuryProgram>,
     generator: Option<ShippedCode>,
     reference: Option<ShippedCode>,
     builtin_reference: Option<String>,
@@ -74,8 +77,8 @@ pub(crate) struct ShippedProblem {
     checker_limits: Option<Limits>,
     rules: BTreeMap<String, ShippedRules>,
     comparison: Comparison,
-    checker: Option<ShippedArbiter>,
-    interactor: Option<ShippedArbiter>,
+    checker: Option<ShippedJuryProgram>,
+    interactor: Option<ShippedJuryProgram>,
     included: BTreeMap<String, Hashes>,
     tests: Vec<ShippedTest>,
     arguments: Arc<Arguments>,

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use judge_engine::{Engine, Error, Source};
-use judge_files::{Blob, path_text};
-use judge_problem::{Arbiter, Checker, Code, Comparison, Files, Problem, Reference, RuleSettings, Test, Tool};
+use judge_engine::{Engine, Source, externals};
+use judge_files::path_text;
+use judge_model::{Blob, Error, Files};
+use judge_problem::{Checker, Code, Comparison, JuryProgram, Problem, Reference, RuleSettings, Test, Tool};
 
 use super::{
-    Hashes, ShippedArbiter, ShippedCode, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,
+    Hashes, ShippedCode, ShippedJuryProgram, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,
 };
 use crate::messages::{Abilities, ability};
 
@@ -46,8 +47,8 @@ impl Packer<'_> {
         self.source(&self.engine.tool_source("program", tool)?)
     }
 
-    fn arbiter(&mut self, arbiter: &Arbiter) -> Result<ShippedArbiter, Error> {
-        Ok((self.tool(&arbiter.tool)?, arbiter.convention))
+    fn jury_program(&mut self, jury_program: &JuryProgram) -> Result<ShippedJuryProgram, Error> {
+        Ok((self.tool(&jury_program.tool)?, jury_program.convention))
     }
 
     fn search(&mut self, problem: &Problem) -> Result<ShippedSearch, Error> {
@@ -62,13 +63,15 @@ impl Packer<'_> {
                 text: file.text.clone(),
                 maxima: file.maxima.clone(),
             }),
-            externals: self
-                .engine
-                .externals(problem)?
+            externals: externals(problem)?
                 .into_iter()
                 .map(|(name, tool)| Ok((name, self.tool(&tool)?)))
                 .collect::<Result<_, Error>>()?,
-            validators: problem.validators.iter().map(|validator| self.arbiter(validator)).collect::<Result<_, _>>()?,
+            validators: problem
+                .validators
+                .iter()
+                .map(|validator| self.jury_program(validator))
+                .collect::<Result<_, _>>()?,
             generator: problem.generator.as_ref().map(|tool| self.tool(tool)).transpose()?,
             reference,
             builtin_reference,
@@ -85,17 +88,17 @@ impl Packer<'_> {
         };
         let (comparison, checker) = match &problem.checker {
             Checker::Builtin(comparison) => (comparison.clone(), None),
-            Checker::Custom(arbiter) => (Comparison::default(), Some(self.arbiter(arbiter)?)),
+            Checker::Custom(jury_program) => (Comparison::default(), Some(self.jury_program(jury_program)?)),
         };
         let mut test =
-            |Test { name, origin, input, answer, answer_was_tidied, arguments }: &Test| -> Result<ShippedTest, Error> {
+            |Test { name, origin, input, answer, answer_was_tidied, shape, arguments }: &Test| -> Result<ShippedTest, Error> {
                 let (input, answer) = (self.blob(input)?, answer.as_ref().map(|answer| self.blob(answer)).transpose()?);
                 Ok(ShippedTest {
                     name: name.clone(),
                     origin: *origin,
                     input,
                     answer,
-                    answer_was_tidied: *answer_was_tidied,
+                    answer_was_tidied: *answer_was_tidied, shape: shape.clone(),
                     arguments: Arc::clone(arguments),
                 })
             };
@@ -107,7 +110,7 @@ impl Packer<'_> {
             rules: languages.all().map(|language| rules(&language.name)).collect::<Result<_, _>>()?,
             comparison,
             checker,
-            interactor: problem.interactor.as_ref().map(|arbiter| self.arbiter(arbiter)).transpose()?,
+            interactor: problem.interactor.as_ref().map(|jury_program| self.jury_program(jury_program)).transpose()?,
             included: problem
                 .included
                 .iter()
@@ -119,7 +122,9 @@ impl Packer<'_> {
                 Ok(search) => search.unwrap_or_default(),
                 // A search never changes a grade, not even by failing.
                 Err(error) => {
-                    self.engine.warn(format!("`{}` cannot be searched for counterexamples: {error}", problem.name));
+                    self.engine
+                        .context
+                        .warn(format!("`{}` cannot be searched for counterexamples: {error}", problem.name));
                     ShippedSearch::default()
                 }
             },

@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use judge_engine::{Engine, Error, Source};
-use judge_files::{Blob, Key, inner_path};
-use judge_problem::{
-    Allowance, Arbiter, Bytes, Checker, Code, Files, Limits, Problem, Reference, RuleSettings, SpecFile, Test, Time,
-    Tool,
-};
+use judge_engine::{Engine, Source};
+use judge_files::inner_path;
+use judge_model::{Blob, Bytes, Error, Files, Key, Limits, Time};
+use judge_problem::{Allowance, Checker, Code, JuryProgram, Problem, Reference, RuleSettings, SpecFile, Test, Tool};
 
 use super::{
-    Hashes, ShippedArbiter, ShippedCode, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,
+    Hashes, ShippedCode, ShippedJuryProgram, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,
 };
 use crate::depot::Missing;
 
@@ -25,7 +23,7 @@ pub(crate) struct Unpacker<'a> {
 }
 
 fn refuse<T>(why: String) -> Result<T, Missing> {
-    Err(Error::Judge(format!("the job is refused: {why}")).into())
+    Err(Error::problem(format!("the job is refused: {why}")).into())
 }
 
 impl Unpacker<'_> {
@@ -52,8 +50,8 @@ impl Unpacker<'_> {
         Ok(Source::of_code(&self.code(code)?, &self.engine.languages, &[])?)
     }
 
-    fn arbiter(&self, (code, convention): &ShippedArbiter) -> Result<Arbiter, Missing> {
-        Ok(Arbiter { tool: Tool::Code(self.code(code)?), convention: *convention })
+    fn jury_program(&self, (code, convention): &ShippedJuryProgram) -> Result<JuryProgram, Missing> {
+        Ok(JuryProgram { tool: Tool::Code(self.code(code)?), convention: *convention })
     }
 
     /// Returns the name under which the engine now knows the rules.
@@ -104,7 +102,7 @@ impl Unpacker<'_> {
             .map(|(name, code)| Ok((name.clone(), tool(code)?)))
             .collect::<Result<_, Missing>>()?;
         problem.validators =
-            search.validators.iter().map(|validator| self.arbiter(validator)).collect::<Result<_, _>>()?;
+            search.validators.iter().map(|validator| self.jury_program(validator)).collect::<Result<_, _>>()?;
         problem.generator = search.generator.as_ref().map(tool).transpose()?;
         problem.reference = search
             .reference
@@ -120,9 +118,10 @@ impl Unpacker<'_> {
     pub(crate) fn problem(&self, hash: &str) -> Result<Problem, Missing> {
         let read = serde_json::from_slice((self.fetch)(hash)?.bytes().map_err(Error::from)?.as_ref());
         let shipped: ShippedProblem = read.or_else(|error| refuse(format!("its problem cannot be read: {error}")))?;
-        let test = |ShippedTest { name, origin, input, answer, answer_was_tidied, arguments }| {
+        let test = |ShippedTest { name, origin, input, answer, answer_was_tidied, shape, arguments }| {
             Ok(Test {
                 answer_was_tidied,
+                shape,
                 name,
                 origin,
                 input: (self.fetch)(&input)?,
@@ -139,10 +138,10 @@ impl Unpacker<'_> {
             checker: shipped
                 .checker
                 .as_ref()
-                .map(|checker| self.arbiter(checker))
+                .map(|checker| self.jury_program(checker))
                 .transpose()?
                 .map_or(Checker::Builtin(shipped.comparison), Checker::Custom),
-            interactor: shipped.interactor.as_ref().map(|interactor| self.arbiter(interactor)).transpose()?,
+            interactor: shipped.interactor.as_ref().map(|interactor| self.jury_program(interactor)).transpose()?,
             included: shipped
                 .included
                 .iter()

@@ -4,14 +4,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_files::Blob;
+use judge_model::{Blob, Error};
+use judge_sandbox::host;
 use serde::Deserialize;
 
 use super::compiler::Compiled;
-
+use crate::build::installing::LARGEST_OUTPUT;
 use crate::cache::write_public;
 use crate::toolchain::{ask, find_program};
-use crate::{Engine, Error, Source};
+use crate::{Engine, Source};
 
 #[derive(Deserialize)]
 struct Metadata {
@@ -34,100 +35,95 @@ struct Target {
     kind: Vec<String>,
 }
 
-impl Engine {
-    /// The executable, or the compiler's message.
-    pub(super) fn build_cargo(&self, folder: &Path) -> Result<Result<Source, String>, Error> {
-        let rust = self.languages.named("rust")?;
-        let tools = self.toolchain(&rust)?;
-        let cargo = find_program("cargo", tools.compiler.as_deref().and_then(Path::parent));
-        let cargo = cargo.ok_or_else(|| Error::Judge("`cargo` is not on the PATH. Install it with rustup".into()))?;
-        let manifest = folder.join("Cargo.toml").canonicalize().unwrap_or_default();
-        let locate = ["--manifest-path".to_owned(), manifest.to_string_lossy().into_owned()];
-        // This downloads any dependencies, and runs none of their code.
-        let host = format!("--filter-platform={}-unknown-linux-gnu", std::env::consts::ARCH);
-        let described =
-            ask(&cargo, &[&["metadata".into(), "--format-version=1".into(), host], &locate[..]].concat(), Vec::new());
-        let metadata: Metadata =
-            match described.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())) {
-                Ok(metadata) => metadata,
-                Err(message) => return Ok(Err(message)),
-            };
-        let Some(binary) =
-            metadata.packages.iter().find(|package| package.manifest_path == manifest).and_then(only_binary)
-        else {
-            return Ok(Err("its package must have one binary, or name one as `default-run`".into()));
+/// The executable, or the compiler's message.
+pub(super) fn build_cargo(engine: &Engine, folder: &Path) -> Result<Result<Source, String>, Error> {
+    let rust = engine.languages.named("rust")?;
+    let tools = engine.toolchains.of(&rust)?;
+    let cargo = find_program("cargo", tools.compiler.as_deref().and_then(Path::parent));
+    let cargo = cargo.ok_or_else(|| Error::machine("`cargo` is not on the PATH. Install it with rustup".into()))?;
+    let manifest = folder.join("Cargo.toml").canonicalize().unwrap_or_default();
+    let locate = ["--manifest-path".to_owned(), manifest.to_string_lossy().into_owned()];
+    // This downloads any dependencies, and runs none of their code.
+    let target = format!("--filter-platform={}", host::rust_target());
+    let described = ask(
+        &cargo,
+        &[&["metadata".into(), "--format-version=1".into(), target], &locate[..]].concat(),
+        Vec::new(),
+        &engine.context.cancel,
+    );
+    engine.context.cancel.check()?;
+    let metadata: Metadata =
+        match described.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())) {
+            Ok(metadata) => metadata,
+            Err(message) => return Ok(Err(message)),
         };
-        let home = std::env::var_os("CARGO_HOME")
-            .map(PathBuf::from)
-            .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
-            .unwrap_or_default();
-        let local: Vec<&Path> = metadata
-            .packages
-            .iter()
-            .filter(|package| package.source.is_none())
-            .filter_map(|package| package.manifest_path.parent())
-            .collect();
-        let mut key = tools.key().with(self.build_id).with(&locate[1]);
-        let roots = ["Cargo.toml", "Cargo.lock"].map(|name| metadata.workspace_root.join(name));
-        for file in roots.iter().filter(|file| file.is_file()) {
-            key = key.with(Blob::from_file(file)?.hash()?);
-        }
-        for (name, blob) in local
-            .iter()
-            .map(|folder| judge_problem::read_folder(folder))
-            .collect::<Result<Vec<_>, _>>()?
-            .iter()
-            .flatten()
-        {
-            key = key.with(name).with(blob.hash()?);
-        }
-        let mut failure = None;
-        let built = self.cache.entry("builds", &key.name(), |made| {
-            let shared =
-                ["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists());
-            let readable = tools
-                .readable
-                .iter()
-                .cloned()
-                .chain(shared)
-                .chain(local.iter().map(PathBuf::from))
-                .chain(roots.iter().filter(|file| file.is_file()).cloned())
-                .chain([cargo.clone()]);
-            let options = ["build", "--release", "--offline", "--quiet", "--target-dir=target", "--bin", binary]
-                .map(String::from);
-            let command = [&[cargo.to_string_lossy().into_owned()], &options[..], &locate[..]].concat();
-            let workspace = self.cache.temporary()?;
-            match self.compile(
-                command,
-                &rust,
-                &tools,
-                readable.collect(),
-                workspace.path(),
-                &[format!("CARGO_HOME={}", home.display())],
-            )? {
-                Compiled::Done => {
-                    let program = judge_files::read_limited(
-                        &workspace.path().join("target/release").join(binary),
-                        super::LARGEST_OUTPUT,
-                    )?;
-                    write_public(&made.join("main"), &program)
-                }
-                Compiled::Failed(error) if error.at_limit => Err(Error::Judge(format!(
-                    "{}: {}. Build it yourself, and name the executable",
-                    folder.display(),
-                    error.message
-                ))),
-                Compiled::Failed(error) => Err(Error::Judge(failure.insert(error.message).clone())),
-            }
-        });
-        let built = match (built, failure) {
-            (Err(_), Some(message)) => return Ok(Err(message)),
-            (built, _) => built?.folder,
-        };
-        let files = BTreeMap::from([("main".to_owned(), self.hold(&built.join("main"))?)]);
-        Source::of_files(&folder.to_string_lossy(), self.languages.named("executable")?, files, vec!["main".into()])
-            .map(Ok)
+    let Some(binary) = metadata.packages.iter().find(|package| package.manifest_path == manifest).and_then(only_binary)
+    else {
+        return Ok(Err("its package must have one binary, or name one as `default-run`".into()));
+    };
+    let home = std::env::var_os("CARGO_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
+        .unwrap_or_default();
+    let local: Vec<&Path> = metadata
+        .packages
+        .iter()
+        .filter(|package| package.source.is_none())
+        .filter_map(|package| package.manifest_path.parent())
+        .collect();
+    let mut key = tools.key().with(engine.build_id).with(&locate[1]);
+    let roots = ["Cargo.toml", "Cargo.lock"].map(|name| metadata.workspace_root.join(name));
+    for file in roots.iter().filter(|file| file.is_file()) {
+        key = key.with(Blob::from_file(file)?.hash()?);
     }
+    for (name, blob) in
+        local.iter().map(|folder| judge_problem::read_folder(folder)).collect::<Result<Vec<_>, _>>()?.iter().flatten()
+    {
+        key = key.with(name).with(blob.hash()?);
+    }
+    let built = engine.cache.try_entry("builds", &key.name(), |made| {
+        let shared =
+            ["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists());
+        let readable = tools
+            .readable
+            .iter()
+            .cloned()
+            .chain(shared)
+            .chain(local.iter().map(PathBuf::from))
+            .chain(roots.iter().filter(|file| file.is_file()).cloned())
+            .chain([cargo.clone()]);
+        let options =
+            ["build", "--release", "--offline", "--quiet", "--target-dir=target", "--bin", binary].map(String::from);
+        let command = [&[cargo.to_string_lossy().into_owned()], &options[..], &locate[..]].concat();
+        let workspace = engine.cache.temporary()?;
+        match engine.compiler.compile(
+            command,
+            &rust,
+            &tools,
+            readable.collect(),
+            workspace.path(),
+            &[format!("CARGO_HOME={}", home.display())],
+        )? {
+            Compiled::Done => {
+                let program =
+                    judge_files::read_limited(&workspace.path().join("target/release").join(binary), LARGEST_OUTPUT)?;
+                write_public(&made.join("main"), &program).map(Ok)
+            }
+            Compiled::Failed(error) if error.at_limit => Err(Error::problem(format!(
+                "{}: {}. Build it yourself, and name the executable",
+                folder.display(),
+                error.message
+            ))),
+            Compiled::Failed(error) => Ok(Err(error.message)),
+        }
+    })?;
+    let built = match built {
+        Ok(entry) => entry.folder,
+        Err(message) => return Ok(Err(message)),
+    };
+    let files = BTreeMap::from([("main".to_owned(), engine.cache.hold(&built.join("main"))?)]);
+    Source::of_files(&folder.to_string_lossy(), engine.languages.named("executable")?, files, vec!["main".into()])
+        .map(Ok)
 }
 
 fn only_binary(package: &Package) -> Option<&str> {

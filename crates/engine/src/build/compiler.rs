@@ -1,18 +1,17 @@
 //! One run of a compiler, in a box that can write only to its workspace.
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use judge_files::Located;
-use judge_problem::{Bytes, Time};
-use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Outcome, Processes};
+use judge_model::{Bytes, CompileError, Context, Error, Located, Time};
+use judge_sandbox::host::{self, Access};
+use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Processes, RunReport};
 
-use super::CompileError;
+use crate::build::rejection::RecentBuilds;
 use crate::cache::{REMEDY, unusable};
 use crate::program::environment;
-use crate::{Engine, Error, Language, Toolchain};
+use crate::{Boxes, Cache, Language, Toolchain};
 
 /// The compiler's home and its place for temporary files, within the workspace.
 pub(super) const TEMPORARY: &str = "tmp";
@@ -36,12 +35,28 @@ pub(super) enum Compiled {
 
 /// Makes a folder in a workspace that the box's user can write to, whoever that is.
 pub(super) fn make_open_folder(folder: &Path) -> Result<(), Error> {
-    let made =
-        std::fs::create_dir_all(folder).and_then(|()| std::fs::set_permissions(folder, Permissions::from_mode(0o777)));
+    let made = std::fs::create_dir_all(folder).and_then(|()| host::grant(folder, Access::Write));
     made.at("create", folder).map_err(unusable)
 }
 
-impl Engine {
+/// Runs compilers, and keeps what they make in the cache.
+#[derive(Clone)]
+pub struct Compiler {
+    pub(super) build_id: &'static str,
+    pub(super) cache: Arc<Cache>,
+    pub(super) boxes: Arc<Boxes>,
+    pub(super) recent: Arc<RecentBuilds>,
+    pub(super) context: Context,
+}
+
+impl Compiler {
+    pub fn new(build_id: &'static str, cache: Arc<Cache>, boxes: Arc<Boxes>, context: Context) -> Self {
+        Self { build_id, cache, boxes, recent: Arc::default(), context }
+    }
+
+    pub(crate) fn in_context(&self, context: Context) -> Self {
+        Self { context, ..self.clone() }
+    }
     pub(super) fn compile(
         &self,
         arguments: Vec<String>,
@@ -65,14 +80,15 @@ impl Engine {
             processes: Processes::Allowed,
             reads_proc: true,
         };
-        let sandbox = self.sandbox()?;
-        let attempt = |alone: bool| -> Result<(Outcome, Vec<u8>, bool), judge_sandbox::Error> {
-            let (pass, mut said) = (self.gate.enter(memory, alone), Vec::new());
-            let outcome = sandbox.open(&layout)?.run(&command, &mut std::io::empty(), &mut said)?;
-            Ok((outcome, said, pass.had_company()))
+        let sandbox = self.boxes.sandbox()?;
+        let attempt = |alone: bool| -> Result<(RunReport, Vec<u8>, bool), judge_sandbox::Error> {
+            let (permit, mut said) = (self.boxes.admission.enter(memory, alone), Vec::new());
+            let outcome =
+                sandbox.open(&layout, &self.context.cancel)?.run(&command, &mut std::io::empty(), &mut said)?;
+            Ok((outcome, said, permit.had_company()))
         };
         let (outcome, mut said, _) = match attempt(false) {
-            Ok((Outcome { ending: Ending::Killed(Limit::Wall) | Ending::Signalled(_), .. }, _, true))
+            Ok((RunReport { ending: Ending::Killed(Limit::Wall) | Ending::Signalled(_), .. }, _, true))
             | Err(judge_sandbox::Error::Died) => attempt(true)?,
             other => other?,
         };
@@ -83,7 +99,7 @@ impl Engine {
         if outcome.ending != Ending::Exited(0)
             && (self.cache.is_nearly_full(1 << 20) || says_full && self.cache.is_nearly_full(LIMITS.file_size))
         {
-            return Err(Error::Judge(format!(
+            return Err(Error::machine(format!(
                 "the disk that holds {} filled up during a build. {REMEDY}",
                 self.cache.root.display()
             )));
@@ -96,8 +112,8 @@ impl Engine {
         Ok(match outcome.ending {
             Ending::Exited(0) => Compiled::Done,
             Ending::Exited(_) => Compiled::Failed(CompileError::said(message)),
-            Ending::Signalled(crate::shortage::SIGKILL) => {
-                return Err(Error::Judge(
+            Ending::Signalled(judge_sandbox::signals::SIGKILL) => {
+                return Err(Error::machine(
                     "the compiler was killed from outside, as by a machine that is out of memory. Try again".into(),
                 ));
             }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use cafebabe::{MethodAccessFlags, ParseOptions};
+use judge_model::Error;
 
+use crate::Source;
 use crate::cache::{regular_files, unusable};
-use crate::{Error, Source};
 
 /// From this version of the class format, Java 25's, `main` need not be static or public, nor take arguments.
 const ANY_MAIN: u16 = 69;

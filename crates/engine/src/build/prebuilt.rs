@@ -5,12 +5,13 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_files::Located;
+use judge_model::{Error, Located};
+use judge_sandbox::host;
 
 use super::compiler::{Compiled, TEMPORARY, make_open_folder};
 use super::{BuildPlan, Variant};
 use crate::cache::{regular_files, unusable, write_public};
-use crate::{Engine, Error, Event, Source};
+use crate::{Compiler, Source};
 
 /// What a build needs in order to use them.
 #[derive(Default)]
@@ -25,7 +26,7 @@ fn cache_in(workspace: &Path) -> PathBuf {
     workspace.join(TEMPORARY).join("build-cache")
 }
 
-impl Engine {
+impl Compiler {
     pub(super) fn prebuilt(&self, plan: &BuildPlan, workspace: &Path) -> Result<Extras, Error> {
         let mut extras = Extras::default();
         if let Some(headers) = self.precompiled_header(plan)? {
@@ -40,9 +41,7 @@ impl Engine {
             [workspace.join(TEMPORARY), own.clone()].iter().try_for_each(|folder| make_open_folder(folder))?;
             for name in files {
                 make_open_folder(judge_files::folder_of(&own.join(&name)))?;
-                std::os::unix::fs::symlink(shared.join(&name), own.join(&name))
-                    .at("write in", &own)
-                    .map_err(unusable)?;
+                host::link(&shared.join(&name), &own.join(&name)).at("write in", &own).map_err(unusable)?;
             }
             extras.environment.push(format!("{variable}={}", own.display()));
             extras.readable.push(shared);
@@ -59,12 +58,11 @@ impl Engine {
             return Ok(None);
         };
         let key = self.compiler_key(plan)?.with(header).name();
-        let mut is_refused = self.recent.rejection(&key).is_some();
-        if is_refused {
+        if self.recent.rejection(&key).is_some() {
             return Ok(None);
         }
-        let made = self.cache.entry("headers", &key, |folder| {
-            self.emit(Event::Status(format!("compiling {header}, once")));
+        let made = self.cache.try_entry("headers", &key, |folder| {
+            self.context.status(format!("compiling {header}, once"));
             let workspace = self.cache.temporary()?;
             write_public(&workspace.path().join("all.h"), format!("#include <{header}>\n").as_bytes())?;
             let template = ["{compiler}", "{flags}", "-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from);
@@ -73,20 +71,19 @@ impl Engine {
                 self.compile(command, &source.language, tools, tools.readable.clone(), workspace.path(), &[])?
             {
                 self.recent.note_rejection(&key, &error);
-                is_refused = true;
-                return Err(Error::Judge(error.message));
+                return Ok(Err(error));
             }
             let compiled = std::fs::read(workspace.path().join("all.gch")).at("read", &workspace).map_err(unusable)?;
-            write_public(&folder.join(format!("{header}.gch")), &compiled)
-        });
-        if is_refused { Ok(None) } else { made.map(|entry| Some(entry.folder)) }
+            write_public(&folder.join(format!("{header}.gch")), &compiled).map(Ok)
+        })?;
+        Ok(made.ok().map(|entry| entry.folder))
     }
 
     /// The compiler's cache as building the language's `warm_up` program leaves it, and the files in it.
     fn warmed_cache(&self, plan: &BuildPlan, variable: &str, text: &str) -> Result<(PathBuf, Vec<PathBuf>), Error> {
         let (language, tools) = (&plan.source.language, &plan.tools);
         let entry = self.cache.entry("libraries", &self.compiler_key(plan)?.with(text).name(), |folder| {
-            self.emit(Event::Status(format!("compiling the standard library of {}, once", language.title())));
+            self.context.status(format!("compiling the standard library of {}, once", language.title()));
             let (workspace, source) = (self.cache.temporary()?, Source::of_text("warm-up", language.clone(), text)?);
             let (workspace, own) = (workspace.path(), cache_in(workspace.path()));
             write_public(&workspace.join(source.main()), text.as_bytes())?;

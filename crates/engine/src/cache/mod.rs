@@ -4,32 +4,36 @@
 //! Anyone may delete any of it at any moment. So an entry comes with a [`Seal`], and work whose seal broke is done again.
 
 mod seal;
+mod upkeep;
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use judge_files::{Blob, FileError, Located};
+use etcetera::BaseStrategy;
+use judge_model::{Blob, Error, FileError, Key, Located, lock};
+use judge_sandbox::host::{self, Access};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use self::upkeep::{hashes, sweep};
+
 pub(crate) use self::seal::Seal;
-use crate::{Error, lock};
 
 pub(crate) const REMEDY: &str = "Free some space, or set JUDGE_CACHE_DIR to a folder that can be written";
 const RECORD: &str = "record.json";
-const DAY: Duration = Duration::from_secs(86_400);
-const KEPT_DAYS: u32 = 30;
-const LARGEST_HASHED: u64 = 32 << 20;
 
 /// How often work is done before a cache that keeps changing under it is given up on.
 pub(crate) const TRIES: usize = 5;
 
-pub(crate) struct Cache {
+pub struct Cache {
+    /// How many more files may be held open.
+    spare_files: AtomicU64,
     pub(crate) root: PathBuf,
     pub(crate) empty: PathBuf,
     scratch: TempDir,
@@ -58,7 +62,7 @@ struct Record<T> {
 
 /// A failure to use the cache, with the remedy.
 pub(crate) fn unusable(error: FileError) -> Error {
-    Error::Judge(format!(
+    Error::machine(format!(
         "the cache cannot be used: cannot {} {}: {}",
         error.action,
         error.path.display(),
@@ -69,35 +73,36 @@ pub(crate) fn unusable(error: FileError) -> Error {
 /// Why something could not be written in the cache, and what to do.
 pub(crate) fn remedy(cause: &std::io::Error) -> String {
     match cause.kind() {
-        std::io::ErrorKind::FileTooLarge => judge_files::explain(cause),
+        std::io::ErrorKind::FileTooLarge => judge_model::explain(cause),
         _ => format!("{cause}. {REMEDY}"),
     }
 }
 
 /// The error after [`TRIES`] tries.
 pub(crate) fn keeps_changing() -> Error {
-    Error::Judge(
+    Error::machine(
         "files in the cache keep being deleted or changed while they are in use. Stop whatever does that".into(),
     )
 }
 
 fn location() -> Option<PathBuf> {
-    let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let shared = || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
-    variable("JUDGE_CACHE_DIR").or_else(|| Some(shared()?.join("judge")))
+    let chosen = std::env::var_os("JUDGE_CACHE_DIR").filter(|value| !value.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("judge")))
 }
 
 impl Cache {
-    pub(crate) fn open() -> Result<Self, Error> {
-        let folder = location()
-            .ok_or_else(|| Error::Judge("there is no home folder for the cache. Set JUDGE_CACHE_DIR".into()))?;
+    /// Without a folder, it is the user's usual one.
+    pub fn open(folder: Option<PathBuf>) -> Result<Self, Error> {
+        let folder = folder
+            .or_else(location)
+            .ok_or_else(|| Error::machine("there is no home folder for the cache. Set JUDGE_CACHE_DIR".into()))?;
         Self::open_at(&folder).map_err(unusable)
     }
 
     fn open_at(folder: &Path) -> Result<Self, FileError> {
         // Private, because it holds answers.
         let root = folder.join("v1");
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(root.join("scratch")).at("create", &root)?;
+        host::create_private_folder(&root.join("scratch")).at("create", &root)?;
         let root = root.canonicalize().at("read", &root)?;
         // Nobody sweeps between the making of a scratch folder and its locking.
         let sweeping = File::open(root.join("scratch")).at("read", &root)?;
@@ -108,14 +113,41 @@ impl Cache {
         alive.lock().at("lock", &scratch)?;
         let empty = scratch.path().join("empty");
         make_public_folder(&empty)?;
-        Ok(Self { root, empty, scratch, alive: alive.into(), checked: Mutex::default() })
+        // Each box holds five descriptors too, and a wide -j passes the usual soft limit.
+        let spare_files = (judge_sandbox::lift_soft_limits() / 4).into();
+        Ok(Self { root, empty, scratch, spare_files, alive: alive.into(), checked: Mutex::default() })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// One of its files, held open so that deleting the cache does not take it away. Past a number of them, by its path.
+    pub(crate) fn hold(&self, path: &Path) -> Result<Blob, FileError> {
+        match self.spare_files.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(1)) {
+            Ok(_) => Blob::from_open_file(path),
+            Err(_) => Blob::from_file(path),
+        }
+    }
+
+    /// A file that `write` makes, unless it is there from before. Nothing is kept if `write` declines with an `E`.
+    pub fn file<E>(
+        &self,
+        shelf: &str,
+        key: &Key,
+        mut write: impl FnMut(&Path) -> Result<Result<(), E>, Error>,
+    ) -> Result<Result<Blob, E>, Error> {
+        Ok(match self.try_entry(shelf, &key.name(), |folder| write(&folder.join("content")))? {
+            Ok(entry) => Ok(Blob::from_file(&entry.folder.join("content"))?),
+            Err(declined) => Err(declined),
+        })
     }
 
     /// Makes the scratch folder again if it has been deleted.
     fn mend(&self) -> Result<(), FileError> {
         let mut alive = lock(&self.alive);
         if !self.empty.exists() {
-            fs::DirBuilder::new().recursive(true).mode(0o700).create(self.scratch()).at("create", self.scratch())?;
+            host::create_private_folder(self.scratch()).at("create", self.scratch())?;
             *alive = File::open(self.scratch()).at("read", self.scratch())?;
             alive.lock().at("lock", self.scratch())?;
             make_public_folder(&self.empty)?;
@@ -144,7 +176,7 @@ impl Cache {
     }
 
     /// A new folder that a box may read, and that is removed when dropped.
-    pub(crate) fn temporary(&self) -> Result<TempDir, Error> {
+    pub fn temporary(&self) -> Result<TempDir, Error> {
         let make = || {
             self.mend()?;
             let folder =
@@ -161,17 +193,33 @@ impl Cache {
         key: &str,
         mut make: impl FnMut(&Path) -> Result<T, Error>,
     ) -> Result<Entry<T>, Error> {
+        let Ok(entry) = self.try_entry::<T, std::convert::Infallible>(shelf, key, |folder| make(folder).map(Ok))?;
+        Ok(entry)
+    }
+
+    /// The same where `make` may decline with an `E`, as a compiler does. Nothing is kept then.
+    pub(crate) fn try_entry<T: Serialize + DeserializeOwned, E>(
+        &self,
+        shelf: &str,
+        key: &str,
+        mut make: impl FnMut(&Path) -> Result<Result<T, E>, Error>,
+    ) -> Result<Result<Entry<T>, E>, Error> {
         let place = self.root.join(shelf).join(key);
         let turn = Arc::clone(lock(&self.checked).entry(place.clone()).or_default());
         let mut checked = lock(&turn);
         for _ in 0..=TRIES {
             if let Some(entry) = self.intact(&place, checked.take()) {
                 *checked = Some(Arc::clone(&entry.seal));
-                return Ok(entry);
+                return Ok(Ok(entry));
             }
-            let (folder, record) = self.in_temporary(|folder| {
-                Ok(Record { facts: make(folder)?, hashes: hashes(folder).map_err(unusable)? })
+            let (folder, record) = self.in_temporary(|folder| match make(folder)? {
+                Ok(facts) => Ok(Ok(Record { facts, hashes: hashes(folder).map_err(unusable)? })),
+                Err(declined) => Ok(Err(declined)),
             })?;
+            let record = match record {
+                Ok(record) => record,
+                Err(declined) => return Ok(Err(declined)),
+            };
             match self.install(folder.path(), &record, &place) {
                 Err(error) if error.cause.kind() != std::io::ErrorKind::NotFound => return Err(unusable(error)),
                 _ => {}
@@ -228,8 +276,7 @@ impl Cache {
 
     /// Whether the disk is all but full, in which case a compiler's failure may not be the source's fault.
     pub(crate) fn is_nearly_full(&self, margin: u64) -> bool {
-        rustix::fs::statvfs(self.scratch())
-            .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < margin)
+        host::free_space(self.scratch()).is_some_and(|free| free < margin)
     }
 }
 
@@ -238,7 +285,7 @@ pub(crate) fn make_public_folder(folder: &Path) -> Result<(), FileError> {
     if !folder.exists() {
         make_missing(folder)?;
     }
-    fs::set_permissions(folder, Permissions::from_mode(0o755)).at("create", folder)
+    host::grant(folder, Access::ReadAndRun).at("create", folder)
 }
 
 fn make_missing(folder: &Path) -> Result<(), FileError> {
@@ -252,7 +299,7 @@ fn make_missing(folder: &Path) -> Result<(), FileError> {
 pub(crate) fn write_public(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || -> Result<(), FileError> {
         make_public_folder(judge_files::folder_of(path))?;
-        fs::write(path, bytes).and_then(|()| fs::set_permissions(path, Permissions::from_mode(0o755))).at("write", path)
+        fs::write(path, bytes).and_then(|()| host::grant(path, Access::ReadAndRun)).at("write", path)
     };
     write().map_err(unusable)
 }
@@ -267,48 +314,6 @@ pub(crate) fn regular_files(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
         }
     }
     Ok(files)
-}
-
-fn hashes(folder: &Path) -> Result<BTreeMap<String, String>, FileError> {
-    let hash = |name: PathBuf| Ok((name.to_string_lossy().into_owned(), fingerprint(&folder.join(name))?));
-    regular_files(folder)?.into_iter().filter(|name| name != Path::new(RECORD)).map(hash).collect()
-}
-
-/// A file's permissions with its hash or, for a file that would take longer to hash than it saves, with its size and
-/// time once it is safely on disk.
-fn fingerprint(path: &Path) -> Result<String, FileError> {
-    let file = File::open(path).at("read", path)?;
-    let facts = file.metadata().at("read", path)?;
-    let content = if facts.len() <= LARGEST_HASHED {
-        Blob::from_file(path)?.hash()?.to_owned()
-    } else {
-        file.sync_data().at("read", path)?;
-        format!("{} bytes at {}.{}", facts.len(), facts.mtime(), facts.mtime_nsec())
-    };
-    Ok(format!("{:o} {content}", facts.mode()))
-}
-
-/// Removes the scratch folders of judges that have died and, once a day, whatever has long gone unused.
-fn sweep(root: &Path) {
-    let within = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let older = |path: &Path, age: Duration| {
-        fs::metadata(path)
-            .and_then(|file| file.modified())
-            .is_ok_and(|time| time.elapsed().is_ok_and(|elapsed| elapsed > age))
-    };
-    for folder in
-        within(root.join("scratch")).filter(|folder| File::open(folder).is_ok_and(|folder| folder.try_lock().is_ok()))
-    {
-        let _ = fs::remove_dir_all(folder);
-    }
-    let stamp = root.join("swept");
-    if !stamp.exists() || older(&stamp, DAY) {
-        let _ = fs::write(stamp, "\n");
-        let shelves = within(root.into()).filter(|shelf| !shelf.ends_with("scratch"));
-        for old in shelves.flat_map(within).filter(|entry| older(entry, DAY * KEPT_DAYS)) {
-            let _ = fs::remove_dir_all(&old).or_else(|_| fs::remove_file(&old));
-        }
-    }
 }
 
 #[cfg(test)]
@@ -327,7 +332,7 @@ mod tests {
         assert_eq!((entry(1).facts, entry(2).facts), (1, 1));
         fs::write(entry(3).folder.join("a/b"), "half").unwrap();
         assert_eq!(entry(4).facts, 4);
-        fs::set_permissions(entry(5).folder.join("a/b"), Permissions::from_mode(0o644)).unwrap();
+        host::grant(entry(5).folder.join("a/b"), Access::Read).unwrap();
         assert_eq!(entry(6).facts, 6);
     }
 

@@ -5,61 +5,13 @@ mod pieces;
 use std::collections::HashMap;
 use std::io::{self, BufRead};
 
-use judge_files::{Blob, Located};
+use judge_model::{Blob, Difference, Error, Excerpt, Located, Mismatch};
 use judge_problem::Comparison;
-use serde::{Deserialize, Serialize};
 
 use self::pieces::{Pieces, Unit};
-use crate::Error;
 
 /// How much of a token or a line a message quotes, in characters.
 const QUOTED: usize = 40;
-
-/// The first place at which an output is wrong.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Difference {
-    /// In the output, from 1. The column counts characters.
-    pub line: u64,
-    pub column: u64,
-    /// The line of the answer that was being read.
-    pub answer_line: u64,
-    /// `None` where the answer, or the output, has ended.
-    pub expected: Option<String>,
-    pub actual: Option<String>,
-}
-
-impl std::fmt::Display for Difference {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let plain = |text: &str| {
-            if !text.is_empty() && !text.contains(char::is_whitespace) {
-                judge_files::visible(text)
-            } else {
-                format!("{text:?}")
-            }
-        };
-        let Self { line, column, .. } = self;
-        match (self.expected.as_deref().map(plain), self.actual.as_deref().map(plain)) {
-            (Some(expected), Some(actual)) => {
-                write!(f, "line {line}, column {column}: expected {expected}, got {actual}")?;
-                // A letter of another alphabet may look just like the one that was wanted.
-                match expected.chars().zip(actual.chars()).find(|(a, b)| a != b) {
-                    Some((a, b)) if a.is_ascii() != b.is_ascii() && a.is_alphanumeric() && b.is_alphanumeric() => {
-                        write!(f, " (U+{:04X} where U+{:04X} should be)", u32::from(b), u32::from(a))
-                    }
-                    _ => Ok(()),
-                }
-            }
-            (Some(expected), None) => {
-                write!(f, "line {}: expected {expected}, but the output has no more", self.answer_line)
-            }
-            (None, actual) => write!(
-                f,
-                "line {line}, column {column}: got {}, where no more was expected",
-                actual.unwrap_or_default()
-            ),
-        }
-    }
-}
 
 /// `None` if the output is right.
 pub fn check(checker: &Comparison, answer: &Blob, output: &Blob) -> Result<Option<Difference>, Error> {
@@ -216,6 +168,18 @@ fn unordered(answer: impl BufRead, output: impl BufRead) -> io::Result<Option<Di
         expected,
         actual,
     }))
+}
+
+/// A wrong answer, with excerpts of both texts around the difference.
+pub(crate) fn mismatch(difference: Option<Difference>, answer: &Blob, output: &Blob) -> Result<Mismatch, Error> {
+    let (answer_line, line, column) = difference.as_ref().map_or((1, 1, 1), |at| (at.answer_line, at.line, at.column));
+    let lenient = difference.as_ref().map(|difference| lenient_checker(answer, output, difference)).transpose()?;
+    Ok(Mismatch {
+        expected: Excerpt::around(answer, answer_line, column)?,
+        actual: Excerpt::around(output, line, column)?,
+        accepted_by: lenient.flatten().as_ref().map(Comparison::to_string),
+        difference,
+    })
 }
 
 #[cfg(test)]

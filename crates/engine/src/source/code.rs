@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_files::{decode, is_binary};
-use judge_problem::{Code, Files, Problem, Runtime};
+use judge_model::{Error, Files};
+use judge_problem::{Code, Problem, Runtime};
 
 use super::{Source, is_header, refuse};
-use crate::{Error, Language, Languages};
+use crate::{Language, Languages};
 
 /// What packages call a language, where that is not the judge's name for it.
 const PACKAGE_NAMES: [(&str, &str); 3] = [("python", "python3"), ("pypy", "python3"), ("cpp", "cppgmp")];
@@ -71,7 +72,7 @@ impl Source {
             }
         };
         // What a compiler left beside the sources is of no use, and may be large.
-        let is_text = |blob: &judge_files::Blob| blob.head(TELLING).is_ok_and(|head| !is_binary(&head));
+        let is_text = |blob: &judge_model::Blob| blob.head(TELLING).is_ok_and(|head| !is_binary(&head));
         files.retain(|path, blob| Some(path) == main.as_ref() || is_text(blob));
         let compiled = match main {
             Some(_) if !code.compiled.is_empty() => code.compiled.clone(),
@@ -137,10 +138,10 @@ impl Source {
         };
         let mut code = self.in_encoding_of(problem)?.code();
         let folder = code.compiled[0].rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
-        let convert = |(path, blob): (&String, &judge_files::Blob)| {
+        let convert = |(path, blob): (&String, &judge_model::Blob)| {
             Ok((
                 format!("{folder}{path}"),
-                judge_files::Blob::from_bytes(super::encoding::convert(&self.language, &blob.bytes()?).bytes),
+                judge_model::Blob::from_bytes(super::encoding::convert(&self.language, &blob.bytes()?).bytes),
             ))
         };
         let added: Files = included.iter().map(convert).collect::<Result<_, Error>>()?;

@@ -4,8 +4,10 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use judge_files::{Blob, decode, folder_of, path_text};
+use judge_files::{decode, folder_of, path_text};
+use judge_model::Blob;
 use judge_problem::Runtime;
+use judge_syntax::Import;
 
 use crate::Language;
 
@@ -39,51 +41,30 @@ fn normal(path: &Path) -> Option<PathBuf> {
 
 /// What a text asks for, and whether to look beside it (or only in the include folders).
 fn requests(text: &str, language: &Language) -> Vec<(String, bool)> {
-    let mut found = Vec::new();
-    for line in text.lines().map(str::trim) {
-        if language.settings.includes == Some(true) {
-            let target =
-                line.strip_prefix('#').and_then(|rest| rest.trim_start().strip_prefix("include")).map(str::trim_start);
-            let Some((target, name)) =
-                target.and_then(|target| Some((target, target.get(1..)?.split(['"', '>']).next()?)))
-            else {
-                continue;
-            };
-            let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            if is_header(name) || SOURCES.contains(&extension.as_str()) && !name.contains("..") {
-                found.push((name.replace('\\', "/"), target.starts_with('"')));
-            }
-        } else if language.settings.family == Some(Runtime::Python)
-            && (line.starts_with("import ") || line.starts_with("from "))
-        {
-            let words: Vec<&str> = line
-                .split([' ', ',', ';', '(', ')'])
-                .filter(|word| !word.is_empty() && !["import", "from", "as"].contains(word))
-                .collect();
-            let members = words
-                .iter()
-                .skip(1)
-                .filter(|_| line.starts_with("from "))
-                .map(|member| format!("{}.{member}", words[0]));
-            for module in words
-                .iter()
-                .take(if line.starts_with("from ") { 1 } else { usize::MAX })
-                .map(|word| word.to_string())
-                .chain(members)
-            {
-                let path = module.trim_matches('.').replace('.', "/");
-                found.extend([(format!("{path}.py"), true), (format!("{path}/__init__.py"), true)]);
-            }
-        } else if let Some(module) = line
-            .trim_start_matches("pub ")
-            .strip_prefix("mod ")
-            .and_then(|rest| rest.strip_suffix(';'))
-            .filter(|_| language.name == "rust")
-        {
-            found.extend([(format!("{module}.rs"), true), (format!("{module}/mod.rs"), true)]);
+    let is_python = language.settings.family == Some(Runtime::Python);
+    let keyword = if is_python {
+        "import"
+    } else if language.name == "rust" {
+        "mod"
+    } else {
+        "include"
+    };
+    // Parsing takes far longer than looking for a word, and a class has thousands of files.
+    let imports =
+        text.contains(keyword).then(|| language.parse(text.as_bytes())).flatten().map(|syntax| syntax.imports());
+    let files = |import: Import| match import {
+        Import::Header { name, quoted } => {
+            let extension = Path::new(&name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            let is_code = is_header(&name) || SOURCES.contains(&extension.as_str()) && !name.contains("..");
+            Vec::from_iter(is_code.then(|| (name.replace('\\', "/"), quoted)))
         }
-    }
-    found
+        Import::Module(path) if is_python => vec![(format!("{path}.py"), true), (format!("{path}/__init__.py"), true)],
+        Import::Module(path) if language.name == "rust" => {
+            vec![(format!("{path}.rs"), true), (format!("{path}/mod.rs"), true)]
+        }
+        Import::Module(_) => Vec::new(),
+    };
+    imports.into_iter().flatten().flat_map(files).collect()
 }
 
 /// The main file's path in the build folder, and the files that go with it.
@@ -135,7 +116,7 @@ pub(super) fn complete(
     main: &str,
     language: &Language,
     include: &[PathBuf],
-) -> Result<(), judge_files::FileError> {
+) -> Result<(), judge_model::FileError> {
     let has_headers = language.settings.includes == Some(true);
     let library = if has_headers { Path::new(INCLUDED) } else { Path::new(main).parent().unwrap_or(Path::new("")) };
     let mut queue: Vec<String> = files.keys().filter(|_| language.name != "executable").cloned().collect();

@@ -2,7 +2,6 @@
 
 use judge_files::{Encoding, tidy};
 use judge_problem::Runtime;
-use judge_syntax::{Grammar, Syntax};
 
 use crate::Language;
 use crate::languages::first_match;
@@ -18,8 +17,7 @@ pub(super) struct Converted {
 
 /// The lines of a file, cut again where comments start and end. Each says whether it is code.
 fn pieces<'a>(language: &Language, bytes: &'a [u8]) -> Vec<(&'a [u8], bool)> {
-    let comments =
-        Grammar::of(&language.name).and_then(|grammar| Syntax::parse(grammar, bytes)).map(|syntax| syntax.comments());
+    let comments = language.parse(bytes).map(|syntax| syntax.comments());
     let (mut stretches, mut start) = (Vec::new(), 0);
     for comment in comments.unwrap_or_default() {
         stretches.extend([(&bytes[start..comment.start], true), (&bytes[comment.clone()], false)]);

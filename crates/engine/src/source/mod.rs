@@ -3,18 +3,20 @@
 mod code;
 mod companions;
 mod encoding;
-mod java;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_files::{Blob, Key, decode, file_name, path_text};
+use judge_files::{decode, file_name, path_text};
+use judge_model::{Blob, Error, Key};
+use judge_syntax::{Grammar, Syntax};
+
+use crate::languages::first_match;
+use crate::{Language, Languages};
 
 pub(crate) use self::companions::INCLUDED;
 pub use self::companions::is_header;
-use crate::languages::first_match;
-use crate::{Error, Language, Languages};
 
 const LARGEST_SOURCE: u64 = 4 << 20;
 const LARGEST_EXECUTABLE: u64 = 256 << 20;
@@ -60,7 +62,7 @@ impl Source {
         languages: &Languages,
         include: &[PathBuf],
     ) -> Result<Self, Error> {
-        let bytes = judge_files::read_limited(path, LARGEST_EXECUTABLE).map_err(judge_problem::Error::from)?;
+        let bytes = judge_files::read_limited(path, LARGEST_EXECUTABLE).map_err(judge_model::UsageError::from)?;
         let language = match language {
             Some(name) => languages.named(name)?,
             None => Self::language_of(&path_text(path), &bytes, languages)?,
@@ -274,8 +276,9 @@ fn staged_name(language: &Language, number: usize, own: &str, text: &str) -> Str
         .first()
         .map_or(String::new(), |extension| format!(".{}", extension.trim_start_matches('.')));
     if extension == ".java" {
-        // Two files without a public class may be alike in name, so each has a folder.
-        return format!("source{number}/{}.java", java::public_class(text).unwrap_or_else(|| "Main".into()));
+        let public = Syntax::parse(Grammar::Java, text.as_bytes()).and_then(|syntax| syntax.public_type());
+        // `javac` insists that a file be named after its public class. Two files without a public class may be alike in name, so each has a folder.
+        return format!("source{number}/{}.java", public.unwrap_or("Main"));
     }
     if extension == ".js" && (own.ends_with(".mjs") || first_match(Some(r"(?m)^\s*import\s.*\bfrom\b"), text).is_some())
     {

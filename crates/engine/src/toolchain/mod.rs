@@ -4,18 +4,18 @@ mod asking;
 mod shims;
 
 use std::collections::HashMap;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-
 use std::sync::{Arc, Mutex, OnceLock};
 
-use judge_files::{Blob, Key, file_name, folder_of};
+use judge_files::{file_name, folder_of};
+use judge_model::{Blob, Cancel, Error, Key, lock};
 use judge_sandbox::SYSTEM_PATHS;
 
-pub(crate) use self::asking::ask;
 use self::shims::behind_shim;
 use crate::languages::Placeholders;
-use crate::{Engine, Error, Language, lock};
+use crate::{Cache, Language};
+
+pub(crate) use self::asking::ask;
 
 /// The parts of an installation prefix that tools read. A prefix may also be a home or a project
 /// folder, whose other contents no box may see.
@@ -51,8 +51,13 @@ pub struct Toolchain {
 
 type Found = Result<Arc<Toolchain>, Error>;
 
-#[derive(Default)]
-pub(crate) struct Toolchains(Mutex<HashMap<String, Arc<OnceLock<Found>>>>);
+/// The toolchains of this machine. Each is looked for once, when it is first needed.
+pub struct Toolchains {
+    found: Mutex<HashMap<String, Arc<OnceLock<Found>>>>,
+    cache: Arc<Cache>,
+    /// That of the whole judge, since what is found serves every job.
+    cancel: Cancel,
+}
 
 fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
@@ -135,17 +140,9 @@ impl Toolchain {
 
 /// Looks for a program in `first`, then along `PATH`, passing over compiler caches.
 pub(crate) fn find_program(name: &str, first: Option<&Path>) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let runnable = |file: &PathBuf| {
-        file.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-            && file.canonicalize().is_ok_and(|real| !real.ends_with("ccache"))
-    };
-    let found = first
-        .map(Path::to_path_buf)
-        .into_iter()
-        .chain(std::env::split_paths(&path))
-        .map(|folder| folder.join(name))
-        .find(runnable)?;
+    let (near, along_path) = (which::which_in_global(name, first), which::which_all(name));
+    let mut all = near.into_iter().flatten().chain(along_path.into_iter().flatten());
+    let found = all.find(|file| file.canonicalize().is_ok_and(|real| !real.ends_with("ccache")))?;
     std::path::absolute(found).ok()
 }
 
@@ -175,24 +172,27 @@ fn expand(pattern: &str) -> Vec<PathBuf> {
     entries.filter(|path| file_name(path).starts_with(&file_name(start))).collect()
 }
 
-impl Engine {
-    /// Whether a language's programs are on the `PATH`. Unlike [`Self::toolchain`], this runs none of them.
+impl Toolchains {
+    pub fn new(cache: Arc<Cache>, cancel: Cancel) -> Self {
+        Self { found: Mutex::default(), cache, cancel }
+    }
+    /// Whether a language's programs are on the `PATH`. Unlike [`Self::of`], this runs none of them.
     pub fn seems_installed(&self, language: &Language) -> bool {
         let is_there = |names: &Vec<String>| names.iter().any(|name| find_program(name, None).is_some());
         language.settings.compiler.as_ref().or(language.settings.runtime.as_ref()).is_none_or(is_there)
     }
 
-    pub fn toolchain(&self, language: &Language) -> Found {
-        let cell = Arc::clone(lock(&self.toolchains.0).entry(language.name.clone()).or_default());
+    pub fn of(&self, language: &Language) -> Found {
+        let cell = Arc::clone(lock(&self.found).entry(language.name.clone()).or_default());
         cell.get_or_init(|| self.find_toolchain(language).map(Arc::new)).clone()
     }
 
     fn find_toolchain(&self, language: &Language) -> Result<Toolchain, Error> {
         let settings = &language.settings;
         let remedy = settings.install.as_ref().map_or("Install it".into(), |how| format!("Install it ({how})"));
-        let broken = |why: String| match crate::interrupted() {
+        let broken = |why: String| match self.cancel.is_cancelled() {
             true => Error::Interrupted,
-            false => Error::Judge(format!("{} cannot be judged here: {why}. {remedy}", language.title())),
+            false => Error::machine(format!("{} cannot be judged here: {why}. {remedy}", language.title())),
         };
         let seek = |names: &Option<Vec<String>>, first: Option<&Path>| {
             let find = |names: &Vec<String>| {
@@ -203,15 +203,20 @@ impl Engine {
         };
         let mut tools = Toolchain { compiler: seek(&settings.compiler, None)?, ..Toolchain::default() };
         if settings.locate.is_none() {
-            tools.compiler = tools.compiler.map(behind_shim).map(follow_links);
+            tools.compiler = tools.compiler.map(|shim| behind_shim(shim, &self.cancel)).map(follow_links);
         }
         let runtime = seek(&settings.runtime, tools.compiler.as_deref().map(folder_of))?;
-        tools.runtime = if settings.locate.is_some() { runtime } else { runtime.map(behind_shim).map(follow_links) };
+        tools.runtime = if settings.locate.is_some() {
+            runtime
+        } else {
+            runtime.map(|shim| behind_shim(shim, &self.cancel)).map(follow_links)
+        };
         let mut prefixes: Vec<PathBuf> = Vec::new();
         if let Some(main) = tools.compiler.as_mut().or(tools.runtime.as_mut()) {
             let fails = |why: String| broken(format!("{} fails: {why}", main.display()));
             if let Some(arguments) = &settings.locate {
-                prefixes = ask(main, arguments, Vec::new()).map_err(fails)?.lines().map(PathBuf::from).collect();
+                prefixes =
+                    ask(main, arguments, Vec::new(), &self.cancel).map_err(fails)?.lines().map(PathBuf::from).collect();
                 let real = prefixes
                     .first()
                     .map(|real| if real.is_dir() { real.join("bin").join(file_name(main)) } else { real.clone() });
@@ -263,18 +268,14 @@ impl Engine {
         arguments: &[String],
         environment: Vec<(String, String)>,
     ) -> Result<String, String> {
-        let file = program.metadata().map_err(|error| error.to_string())?;
-        let key = Key::default()
-            .with(text(program))
-            .with(format!("{} {} {} {}", file.ino(), file.len(), file.mtime(), file.ctime()))
-            .with_all(arguments)
-            .name();
+        let file = judge_sandbox::host::FileStamp::of(program).map_err(|error| error.to_string())?;
+        let key = Key::default().with(text(program)).with_value(&file).with_all(arguments).name();
         if let Some(known) =
             self.cache.recall("versions", &key).and_then(|known| String::from_utf8(known.bytes().ok()?.into()).ok())
         {
             return Ok(known);
         }
-        let said = ask(program, arguments, environment)?;
+        let said = ask(program, arguments, environment, &self.cancel)?;
         let version = said
             .lines()
             .find(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with("Picked up"))
@@ -286,7 +287,7 @@ impl Engine {
     /// Refuses a problem that every box could read.
     pub fn check_hidden(&self, folder: &Path) -> Result<(), Error> {
         let tools: Vec<Arc<Toolchain>> =
-            lock(&self.toolchains.0).values().filter_map(|cell| cell.get()?.clone().ok()).collect();
+            lock(&self.found).values().filter_map(|cell| cell.get()?.clone().ok()).collect();
         let real = folder.canonicalize().unwrap_or_else(|_| folder.into());
         if is_system(&real) || tools.iter().flat_map(|tools| &tools.readable).any(|granted| real.starts_with(granted)) {
             let message = format!(

@@ -4,7 +4,8 @@
 
 use std::path::{Path, PathBuf};
 
-use judge_files::{Blob, file_name, folder_of};
+use judge_files::{file_name, folder_of};
+use judge_model::{Blob, Cancel};
 
 use super::asking::everything_said;
 use crate::languages::first_match;
@@ -25,13 +26,13 @@ fn question(tool: &str) -> Option<(&'static [&'static str], &'static str)> {
 
 /// Any other program comes back as it is. A script called `gcc` may add flags on purpose, so it counts as a shim only
 /// in a folder of them. A real `java` or `javac` is never a script.
-pub(super) fn behind_shim(program: PathBuf) -> PathBuf {
+pub(super) fn behind_shim(program: PathBuf, cancel: &Cancel) -> PathBuf {
     let name = file_name(&program);
     let is_script = || Blob::from_file(&program).is_ok_and(|file| file.head(2).is_ok_and(|head| *head == *b"#!"));
     let is_shim = folder_of(&program).ends_with("shims") || name.starts_with("java") && is_script();
     let real = || {
         let (arguments, pattern) = question(&name).filter(|_| is_shim)?;
-        let said = everything_said(&program, arguments).ok()?;
+        let said = everything_said(&program, arguments, cancel).ok()?;
         let place = Path::new(first_match(Some(pattern), &said)?.trim());
         // Java 8's home is the `jre` folder of its JDK.
         let places =

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use judge_files::Blob;
-use judge_problem::{Limits, Runtime};
-use judge_sandbox::{Command, Layout, Outcome, Processes, Resident, Tier, Usage};
+use judge_model::{Blob, Error, Limits, Tier, lock};
+use judge_problem::Runtime;
+use judge_sandbox::{Command, Layout, Processes, Resident, RunReport, Usage};
 
-use crate::{Built, Error, Program, Run, Source, Variant, lock};
+use crate::{Built, Engine, Program, Run, Source, Variant};
 
 const START_UP: Duration = Duration::from_secs(10);
 /// A runtime that has been lost this often, and in more than one turn of [`RARELY`], is given up.
@@ -18,7 +19,7 @@ const RARELY: u64 = 40;
 const MOST_OUTPUT: u64 = 8 << 20;
 
 pub struct Warm<'p> {
-    program: &'p Program<'p>,
+    program: &'p Program,
     limits: Limits,
     layout: Layout,
     command: Command,
@@ -27,26 +28,24 @@ pub struct Warm<'p> {
     losses: AtomicU64,
 }
 
-impl crate::Engine {
-    /// Builds the JVM's server, which needs `javac`.
-    pub fn warm_jvm_server(&self) -> Option<PathBuf> {
-        let source =
-            Source::of_text("WarmJvm.java", self.languages.named("java").ok()?, include_str!("WarmJvm.java")).ok()?;
-        let Ok(Built::Program(server)) = self.build(&source, "standard", Variant::Plain) else { return None };
-        Some(server.folder.clone())
-    }
+/// Builds the JVM's server, which needs `javac`.
+pub fn warm_jvm_server(engine: &Engine) -> Option<PathBuf> {
+    let source =
+        Source::of_text("WarmJvm.java", engine.languages.named("java").ok()?, include_str!("WarmJvm.java")).ok()?;
+    let Ok(Built::Program(server)) = engine.build(&source, "standard", Variant::Plain) else { return None };
+    Some(server.folder.clone())
 }
 
 impl<'p> Warm<'p> {
     /// `None` for a language that starts quickly, or has no server.
-    pub fn new(program: &'p Program<'p>, limits: &Limits) -> Option<Self> {
-        let (engine, language) = (program.engine, &program.source.language);
+    pub fn new(program: &'p Program, limits: &Limits) -> Option<Self> {
+        let (engine, language) = (&program.engine, &program.source.language);
         let (mut layout, template) = (program.layout.clone(), language.settings.run.as_ref()?);
         let (last, launch) = template.split_last()?;
         let mut flags = program.rules.run_flags.clone().unwrap_or_default();
         let template: Vec<String> = match language.settings.family? {
             Runtime::Jvm => {
-                let server = engine.warm_jvm_server()?;
+                let server = warm_jvm_server(engine)?;
                 let (classes, launch) = launch.split_last()?;
                 // A heap that is never collected would fill up over many trials.
                 flags.extend(
@@ -57,7 +56,7 @@ impl<'p> Warm<'p> {
                 [launch, &[classes, "WarmJvm".into(), "{dir}/classes".into(), last.clone()]].concat()
             }
             Runtime::Python => {
-                let confined = engine.tier().ok()? != Tier::None && layout.processes == Processes::Denied;
+                let confined = engine.boxes.tier().ok()? != Tier::None && layout.processes == Processes::Denied;
                 let filter = if confined { judge_sandbox::no_processes_filter().ok()? } else { Vec::new() };
                 layout.processes = Processes::Allowed;
                 let filter: String = filter.iter().map(|byte| format!("{byte:02x}")).collect();
@@ -95,26 +94,27 @@ impl<'p> Warm<'p> {
         if !self.is_usable() {
             return Ok(None);
         }
-        let (engine, bytes, mut output) = (self.program.engine, input.bytes()?, Vec::new());
-        let (sandbox, _pass) = (engine.sandbox()?, engine.gate.enter(self.command.limits.memory, false));
-        let mut turn = || -> Result<Option<Outcome>, judge_sandbox::Error> {
+        let (engine, bytes, mut output) = (&self.program.engine, input.bytes()?, Vec::new());
+        let (sandbox, _permit) =
+            (engine.boxes.sandbox()?, engine.boxes.admission.enter(self.command.limits.memory, false));
+        let mut turn = || -> Result<Option<RunReport>, judge_sandbox::Error> {
             let idle = lock(&self.idle).pop();
             let started = if idle.is_some() {
                 idle
             } else {
-                Resident::start(sandbox.open(&self.layout)?, &self.command, START_UP)?
+                Resident::start(sandbox.open(&self.layout, &engine.context.cancel)?, &self.command, START_UP)?
             };
             let Some(mut resident) = started else { return Ok(None) };
             let Some(reply) = resident.turn(&bytes, &mut output, patience)? else { return Ok(None) };
             lock(&self.idle).push(resident);
-            Ok(Some(Outcome {
+            Ok(Some(RunReport {
                 ending: reply.ending,
                 usage: Usage { cpu: reply.wall, wall: reply.wall, ..Usage::default() },
                 stderr: reply.stderr,
             }))
         };
         let outcome = turn().ok().flatten();
-        crate::keep_going()?;
+        engine.context.cancel.check()?;
         if outcome.is_some() { &self.turns } else { &self.losses }.fetch_add(1, Relaxed);
         Ok(outcome.map(|outcome| Run::new(self.program, outcome, Blob::from_bytes(output), self.limits)))
     }

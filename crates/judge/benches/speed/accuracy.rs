@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::bench::{Bench, TIERS, medians, number, report};
+use crate::bench::{TIERS, Workbench, medians, number, report};
 
 /// Touches some megabytes, spins until its own clock shows some milliseconds, and does some fixed work.
 const KNOWN: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>
@@ -12,7 +12,7 @@ while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000)) for (volatile int i = 0
 unsigned long x = 1; while (steps--) x = x * x + 12345; return x == 42; }";
 const LIMIT_MS: f64 = 300.0;
 
-fn tests(bench: &Bench, inputs: &[String], flags: &str) -> Vec<Value> {
+fn tests(bench: &Workbench, inputs: &[String], flags: &str) -> Vec<Value> {
     bench.write("known.c", KNOWN).shell("rm -rf known");
     for (number, input) in inputs.iter().enumerate() {
         bench.write(&format!("known/{number}.in"), input).write(&format!("known/{number}.ans"), "");
@@ -32,7 +32,7 @@ fn errors(known: &[f64], reported: impl Iterator<Item = f64>, absolute: f64, rel
     known.iter().zip(reported).fold((0.0, true), error)
 }
 
-pub(crate) fn figures(bench: &Bench) {
+pub(crate) fn figures(bench: &Workbench) {
     for tier in TIERS {
         let (flags, sizes, times) = (
             format!("--sandbox {tier} --memory-limit 1GB"),
@@ -58,7 +58,7 @@ pub(crate) fn figures(bench: &Bench) {
     }
 }
 
-pub(crate) fn fairness(bench: &Bench) {
+pub(crate) fn fairness(bench: &Workbench) {
     const STEPS: f64 = 2e8;
     let [alone] = medians(5, || [number(&tests(bench, &[format!("0 0 {STEPS}")], "-j 1")[0]["cpu_ms"])]);
     for (share, wanted) in [(0.7, 100), (1.5, 0)] {

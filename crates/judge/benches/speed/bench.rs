@@ -9,9 +9,9 @@ use serde_json::Value;
 pub(crate) const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub(crate) const TIERS: [&str; 2] = ["namespaces", "landlock"];
 
-pub(crate) struct Bench(tempfile::TempDir);
+pub(crate) struct Workbench(tempfile::TempDir);
 
-impl Bench {
+impl Workbench {
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().expect("a temporary folder"))
     }
@@ -64,7 +64,8 @@ impl Bench {
 }
 
 pub(crate) fn bundled(path: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("testcases").join(path)).expect("a bundled file")
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testcases").join(path))
+        .expect("a bundled file")
 }
 
 pub(crate) fn number(value: &Value) -> f64 {

@@ -1,9 +1,9 @@
 //! Grading a class: against the shell loop that teachers write, and as the class grows.
 
-use crate::bench::{Bench, bundled, number, report};
+use crate::bench::{Workbench, bundled, number, report};
 
 /// Writes `count` different C++ solutions of `walls` under `folder`, and its suite under `walls/`.
-pub(crate) fn cpp_class(bench: &Bench, folder: &str, count: usize) {
+pub(crate) fn cpp_class(bench: &Workbench, folder: &str, count: usize) {
     let source = bundled("walls/submissions/AC/regions.cpp");
     assert!(source.contains("bits/stdc++.h"));
     for student in 0..count {
@@ -12,7 +12,7 @@ pub(crate) fn cpp_class(bench: &Bench, folder: &str, count: usize) {
     bench.shell("judge gen -p walls --max n=300,m=300 --count 20 --out walls");
 }
 
-pub(crate) fn against_a_loop(bench: &Bench) {
+pub(crate) fn against_a_loop(bench: &Workbench) {
     cpp_class(bench, "class", 100);
     let looped = bench.shell(
         "for s in class/*.cpp; do g++ -std=gnu++20 -O2 -o sol $s || exit 1; for t in walls/*.in; do ./sol < $t > got; diff -q got ${t%.in}.ans || exit 1; done; done",
@@ -34,7 +34,7 @@ const TIMER: &str = "<script>document.body.offsetHeight; const opened = performa
 document.querySelectorAll('#students th button')[1].click(); document.body.offsetHeight;
 document.title = `${Math.round(opened)} ${Math.round(performance.now() - opened)}`;</script>";
 
-pub(crate) fn growth(bench: &Bench) {
+pub(crate) fn growth(bench: &Workbench) {
     for test in 0..40 {
         bench
             .write(&format!("echo/{test}.in"), format!("{test}\n"))

@@ -2,7 +2,7 @@
 
 use std::process::{Child, Stdio};
 
-use crate::bench::{Bench, medians, report};
+use crate::bench::{Workbench, medians, report};
 use crate::classes::cpp_class;
 
 /// A server on loopback and two workers of one slot each, until dropped.
@@ -13,7 +13,7 @@ struct Cluster {
 
 impl Cluster {
     /// The workers share a cache, as the two slots of a local run do.
-    fn start(bench: &Bench) -> Self {
+    fn start(bench: &Workbench) -> Self {
         let start = |name: &str, line: &str| {
             let child =
                 bench.command(&format!("exec {line} 2> {name}.log")).stdout(Stdio::null()).spawn().expect("bash");
@@ -48,7 +48,7 @@ impl Drop for Cluster {
     }
 }
 
-pub(crate) fn against_local(bench: &Bench) {
+pub(crate) fn against_local(bench: &Workbench) {
     cpp_class(bench, "forty", 40);
     let cluster = Cluster::start(bench);
     let grade = |flags: &str| {
@@ -60,7 +60,7 @@ pub(crate) fn against_local(bench: &Bench) {
     report("two workers of one slot against -j 2, on 40 C++ submissions", figure, "under +10%", remote < 1.1 * local);
 }
 
-pub(crate) fn cost_of_a_job(bench: &Bench) {
+pub(crate) fn cost_of_a_job(bench: &Workbench) {
     const JOBS: usize = 1000;
     for test in 0..20 {
         bench

@@ -1,11 +1,11 @@
 //! Comparing a large output with its answer, against `wc -w` on it.
 
-use judge_files::Blob;
+use judge_model::Blob;
 use judge_problem::Comparison;
 
-use crate::bench::{Bench, medians, report, seconds};
+use crate::bench::{Workbench, medians, report, seconds};
 
-pub(crate) fn by_tokens(bench: &Bench) {
+pub(crate) fn by_tokens(bench: &Workbench) {
     bench.shell("seq 100000000 110485759 > answer; cp answer same; paste -d' ' - - - < answer > respaced");
     let file = |name: &str| Blob::from_file(&bench.path(name)).expect("a file");
     for (name, what) in [("same", "the same bytes"), ("respaced", "other white space")] {

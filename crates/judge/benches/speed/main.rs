@@ -10,9 +10,9 @@ mod sandbox;
 mod search;
 mod specs;
 
-use bench::Bench;
+use bench::Workbench;
 
-type Section = (&'static str, fn(&Bench));
+type Section = (&'static str, fn(&Workbench));
 
 const SECTIONS: &[Section] = &[
     ("references", references::growth),
@@ -33,7 +33,7 @@ const SECTIONS: &[Section] = &[
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let bench = Bench::new();
+    let bench = Workbench::new();
     for (name, section) in
         SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
     {

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use judge_testgen::Spec;
 
-use crate::bench::{Bench, bundled, medians, report, seconds};
+use crate::bench::{Workbench, bundled, medians, report, seconds};
 
 const SHAPES: usize = 18;
 
@@ -16,7 +16,7 @@ fn inputs(problem: &str, side: i128) -> Vec<String> {
     (0..SHAPES).map(|shape| String::from_utf8_lossy(&text(shape)).into_owned()).collect()
 }
 
-pub(crate) fn growth(bench: &Bench) {
+pub(crate) fn growth(bench: &Workbench) {
     let solvers: [(&str, judge_engine::SolverFn, i128); 3] =
         [("walls", judge_walls::solve, 1000), ("cheese", judge_cheese::solve, 100), ("pool", judge_pool::solve, 50)];
     for (problem, solve, side) in solvers {

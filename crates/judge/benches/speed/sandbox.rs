@@ -3,9 +3,10 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use judge_sandbox::{Cell, Ending, Layout, Limits, Sandbox, Tier};
+use judge_model::Tier;
+use judge_sandbox::{Ending, Layout, Limits, RunBox, Sandbox};
 
-use crate::bench::{Bench, JUDGE, TIERS, medians, report, seconds};
+use crate::bench::{JUDGE, TIERS, Workbench, medians, report, seconds};
 
 const SMALL_PROGRAM: &str = "#include <iostream>\nint main() { long n = 0; std::cin >> n; std::cout << n << '\\n'; }";
 /// The least that running it can cost: input from a file, and output thrown away.
@@ -13,7 +14,7 @@ const BARE: &str = "#include <fcntl.h>\n#include <stdlib.h>\n#include <sys/wait.
 int main(int c, char **v) { for (int n = atoi(v[1]); n--;) { lseek(0, 0, SEEK_SET); if (!vfork()) execve(v[2], v + 2, v + c), _exit(1); wait(0); } }";
 const RUNS: usize = 500;
 
-pub(crate) fn run_cost(bench: &Bench) {
+pub(crate) fn run_cost(bench: &Workbench) {
     bench
         .write("box/small.cpp", SMALL_PROGRAM)
         .write("bare.c", BARE)
@@ -41,7 +42,7 @@ pub(crate) fn run_cost(bench: &Bench) {
             .status()
             .expect("the bare loop");
     };
-    let boxed = |cell: &mut Cell| {
+    let boxed = |cell: &mut RunBox| {
         for _ in 0..RUNS {
             let mut output = Vec::new();
             let outcome = cell.run(&command, &mut &b"5\n"[..], &mut output).expect("a run");
@@ -49,7 +50,9 @@ pub(crate) fn run_cost(bench: &Bench) {
         }
     };
     for tier in [Tier::Namespaces, Tier::Landlock] {
-        let mut cell = Sandbox { tier, runner: JUDGE.into(), landlock_abi: None }.open(&layout).expect("a box");
+        let mut cell = Sandbox { tier, runner: JUDGE.into(), landlock_abi: None }
+            .open(&layout, &judge_model::Cancel::default())
+            .expect("a box");
         let [ratio, bare, boxed] = medians(11, || {
             let [bare, boxed] = [seconds(bare), seconds(|| boxed(&mut cell))].map(|time| time * 1e6 / RUNS as f64);
             [boxed / bare, bare, boxed]
@@ -78,7 +81,7 @@ fn holdings(pid: u32) -> [u64; 3] {
 }
 
 /// The program counts its inputs, 1 to 100,000, by their values, and sleeps on two of them while it is looked at.
-pub(crate) fn leaks(bench: &Bench) {
+pub(crate) fn leaks(bench: &Workbench) {
     let source = "#include <stdio.h>\n#include <sys/prctl.h>\n#include <unistd.h>
 int main(void) { int n; scanf(\"%d\", &n); if (n == 1000 || n == 100000) prctl(PR_SET_NAME, \"look-at-me\"), usleep(300000); }";
     bench.write("leak.c", source).write("seeds.c", "#include <stdio.h>\nint main(int c, char **v) { puts(v[1]); }");

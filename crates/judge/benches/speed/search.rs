@@ -1,6 +1,6 @@
 //! How soon a search finds things, against the shell loop that people write.
 
-use crate::bench::{Bench, bundled, medians, number, report};
+use crate::bench::{Workbench, bundled, medians, number, report};
 
 const GENERATOR: &str = "#include <cstdio>\n#include <cstdlib>
 int main(int, char **v) { srand(atoi(v[1])); int n = 1 + rand() % 10, m = 1 + rand() % 10; printf(\"%d %d\\n\", n, m);
@@ -9,7 +9,7 @@ for (; n--; puts(\"\")) for (int x = 0; x < m; x++) putchar('0' + rand() % 2); }
 /// The system's interpreter starts sooner than one behind a version manager, which favours the loop.
 const SYSTEM_FIRST: &str = "PATH=/usr/bin:$PATH";
 
-pub(crate) fn trials_a_second(bench: &Bench) {
+pub(crate) fn trials_a_second(bench: &Workbench) {
     let small = |source: String| source.replace("1002", "12").replace("1003", "13");
     bench.write("gen.cpp", GENERATOR).write("ref.cpp", small(bundled("walls/submissions/AC/regions.cpp")));
     bench.write("sol.cpp", small(bundled("walls/submissions/AC/regions.cpp")) + "// the candidate\n");
@@ -47,7 +47,7 @@ pub(crate) fn trials_a_second(bench: &Bench) {
     }
 }
 
-pub(crate) fn first_finding(bench: &Bench) {
+pub(crate) fn first_finding(bench: &Workbench) {
     bench
         .write("LastGroupDedup.java", bundled("walls/submissions/RE/LastGroupDedup.java"))
         .write("tiny.in", "2 3\n010\n001\n")
@@ -64,7 +64,7 @@ pub(crate) fn first_finding(bench: &Bench) {
     report("the Java dedup bug, found, shrunk and confirmed", figure, "under 10", found < cold);
 }
 
-pub(crate) fn precompiled_header(bench: &Bench) {
+pub(crate) fn precompiled_header(bench: &Workbench) {
     let mut count = 0;
     let mut ours = || {
         count += 1;

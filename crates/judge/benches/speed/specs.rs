@@ -1,8 +1,8 @@
 //! Generating and validating, against `wc -w` on the same file.
 
-use crate::bench::{Bench, medians, report, seconds};
+use crate::bench::{Workbench, medians, report, seconds};
 
-pub(crate) fn throughput(bench: &Bench) {
+pub(crate) fn throughput(bench: &Workbench) {
     let layouts = [
         ("on one line", "n: int(COUNT)\nints(n, 1..10^9)"),
         ("two to a line", "n: int(COUNT / 2)\nrepeat n {\nint(1..10^9), int(1..10^9)\n}"),

@@ -2,7 +2,7 @@
 
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
-use judge_engine::Error;
+use judge_model::Error;
 use serde_json::json;
 
 use crate::session::Session;

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use clap::Args;
-use judge_engine::{Built, Engine, Error, Language, Source, Tier, Variant, Verdict};
-use judge_files::{Blob, printable};
-use judge_problem::{Limits, Time};
+use judge_engine::{Built, Engine, Language, Mode, Source, Variant};
+use judge_model::{Blob, Error, Invocation, Limits, Tier, Time, Verdict, printable};
 use judge_report::{painted, table};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -37,16 +36,16 @@ fn remedy(tier: Tier) -> &'static str {
 
 fn check_language(engine: &Engine, language: &Arc<Language>, rules: &str) -> Result<Value, Error> {
     let (name, title) = (&language.name, language.title());
-    let tools = match engine.toolchain(language) {
-        Err(Error::Judge(message)) => {
-            return Ok(json!({ "name": name, "title": title, "status": "missing", "message": message }));
+    let tools = match engine.toolchains.of(language) {
+        Err(Error::Fault(message)) => {
+            return Ok(json!({ "name": name, "title": title, "status": "missing", "message": message.message }));
         }
         other => other?,
     };
     let mut report = json!({ "name": name, "title": title, "status": "ok", "version": tools.version, "path": tools.compiler.as_ref().or(tools.runtime.as_ref()) });
     match engine.hello(language, rules, &Limits::default()) {
         Ok(run) => report["hello_ms"] = json!(run.map(|run| run.wall.as_millis())),
-        Err(Error::Judge(message)) => (report["status"], report["message"]) = ("broken".into(), message.into()),
+        Err(Error::Fault(message)) => (report["status"], report["message"]) = ("broken".into(), message.message.into()),
         Err(other) => return Err(other),
     }
     Ok(report)
@@ -56,7 +55,7 @@ fn check_language(engine: &Engine, language: &Arc<Language>, rules: &str) -> Res
 fn timing_noise(engine: &Engine) -> Result<Option<(Time, f64)>, Error> {
     let source = Source::of_text("work", engine.languages.named("script")?, FIXED_WORK)?;
     let Built::Program(program) = engine.build(&source, "standard", Variant::Plain)? else { return Ok(None) };
-    let time = |_| program.run(&Blob::empty(), &Limits::default()).map(|run| run.cpu);
+    let time = |_| program.run(&Invocation::reading(&Blob::empty()), &Limits::default(), Mode::Once).map(|run| run.cpu);
     let mut times: Vec<std::time::Duration> = (0..TIMINGS).map(time).collect::<Result<_, _>>()?;
     times.sort();
     let median = times[TIMINGS / 2];
@@ -73,9 +72,9 @@ fn mark(good: bool, word: &str) -> String {
 impl Doctor {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let engine = session.engine()?;
-        engine.stage("checking", None);
-        let (chosen, rules) = (engine.tier().ok(), session.shared.rules.as_deref().unwrap_or("standard"));
-        let tiers = [Tier::Namespaces, Tier::Landlock].map(|tier| (tier, engine.try_tier(tier).err()));
+        engine.context.stage("checking", None);
+        let (chosen, rules) = (engine.boxes.tier().ok(), session.shared.rules.as_deref().unwrap_or("standard"));
+        let tiers = [Tier::Namespaces, Tier::Landlock].map(|tier| (tier, engine.boxes.try_tier(tier).err()));
         let testable: Vec<&Arc<Language>> =
             engine.languages.all().filter(|language| language.settings.extensions.is_some()).collect();
         let languages: Vec<Value> = testable
@@ -87,7 +86,7 @@ impl Doctor {
         let tier_reports = tiers.each_ref().map(|(tier, why)| json!({ "name": tier, "available": why.is_none(), "message": why, "remedy": why.as_ref().map(|_| remedy(*tier)) }));
         let timing =
             noise.map(|(median, spread)| json!({ "median_ms": median.0.as_millis(), "spread_percent": spread }));
-        let body = json!({ "sandbox": chosen, "tiers": tier_reports, "languages": languages, "timing": timing, "cache": engine.cache_folder() });
+        let body = json!({ "sandbox": chosen, "tiers": tier_reports, "languages": languages, "timing": timing, "cache": engine.cache.root() });
         session.console.result(body, || {
             let tier_row = |(tier, why): &(Tier, Option<String>)| match why {
                 None => vec![
@@ -122,7 +121,7 @@ impl Doctor {
                     .map(|rows| table(&rows, 2, &[]));
             format!(
                 "Sandbox\n{tiers}\nLanguages\n{languages}\nTiming\n  {timing}\n\nCache\n  {}\n",
-                engine.cache_folder().display()
+                engine.cache.root().display()
             )
         })?;
         Ok(if chosen.is_none() || languages.iter().any(|report| report["status"] == "broken") {

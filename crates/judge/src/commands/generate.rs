@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use judge_engine::{Engine, Error, Filtering};
-use judge_files::{Blob, count, path_text, printable};
+use judge_engine::{Engine, Inputs, ReferenceRunner, Suite, generate};
+use judge_files::path_text;
+use judge_model::{Blob, Error, Filtering, count, printable};
 use judge_problem::{Problem, Test};
 use serde_json::{Value, json};
 
@@ -52,7 +53,7 @@ impl Gen {
         problem.generated_tests = self.count.map(|count| count as usize).or(problem.generated_tests);
         problem.seed = self.seed.unwrap_or(problem.seed);
         let engine = session.engine()?;
-        engine.stage("building", None);
+        engine.context.stage("building", None);
         if self.format == Format::Kattis {
             let exported = judge_setter::export_kattis(&engine, &problem, &self.out)?;
             let text = || {
@@ -65,7 +66,7 @@ impl Gen {
             };
             return session.console.result(&exported, text).map(|()| Status::Success);
         }
-        let staging = engine.temporary_folder()?;
+        let staging = engine.cache.temporary()?;
         let (tests, filter) = self.make(&engine, &mut problem, staging.path())?;
         let written: Vec<Value> = tests.iter().map(|test| self.write(test)).collect::<Result<_, _>>()?;
         let body = json!({ "seed": problem.seed, "generator_version": judge_testgen::GENERATOR_VERSION, "tests": written, "filter": filter });
@@ -94,7 +95,7 @@ impl Gen {
     ) -> Result<(Vec<Test>, Option<Filtering>), Error> {
         if !problem.scripted.is_empty() || problem.scoring.groups.iter().any(|group| !group.max.is_empty()) {
             let is_made = |test: &Test| problem.tests.iter().all(|stored| stored.name != test.name);
-            let made: Vec<Test> = engine.suite(problem)?.tests.into_iter().filter(is_made).collect();
+            let made: Vec<Test> = Suite::new(engine, problem)?.tests.into_iter().filter(is_made).collect();
             return if made.is_empty() {
                 Err(Error::usage("problem", "the groups' tests need answers. Give --reference"))
             } else {
@@ -108,13 +109,13 @@ impl Gen {
             ));
         }
         problem.generated_tests = problem.generated_tests.filter(|count| *count > 0);
-        let (solver, inputs) = rayon::join(|| engine.solver(problem), || engine.inputs(problem));
+        let (solver, inputs) = rayon::join(|| ReferenceRunner::new(engine, problem), || Inputs::new(engine, problem));
         let (solver, inputs) = (solver?, inputs?);
-        let generated = engine.generate(problem, &inputs, solver.as_ref(), staging)?;
+        let generated = generate(engine, problem, &inputs, solver.as_ref(), staging)?;
         if generated.names.is_empty() {
             return Err(Error::usage("spec", format!("no test could be made: {}", generated.warnings.join("; "))));
         }
-        generated.warnings.iter().for_each(|warning| engine.warn(warning));
+        generated.warnings.iter().for_each(|warning| engine.context.warn(warning));
         let test = |name: &String| {
             let file = |extension: &str| Blob::from_file(&staging.join(format!("{name}.{extension}")));
             Ok(problem.test_of(name, file("in")?, solver.as_ref().map(|_| file("ans")).transpose()?))
@@ -122,10 +123,10 @@ impl Gen {
         Ok((generated.names.iter().map(test).collect::<Result<_, Error>>()?, inputs.filtering()))
     }
 
-    fn write(&self, test: &Test) -> Result<Value, judge_problem::Error> {
+    fn write(&self, test: &Test) -> Result<Value, judge_model::UsageError> {
         let name = test.name.trim_start_matches("generated/");
         let stem = judge_files::inner_path(name).ok_or_else(|| {
-            judge_problem::Error::new("config", format!("`{name}` cannot be a file's name. Rename its group"))
+            judge_model::UsageError::new("config", format!("`{name}` cannot be a file's name. Rename its group"))
         })?;
         let (input, answer) = test.save(&self.out.join(stem))?;
         Ok(json!({ "name": name, "input": path_text(&input), "answer": answer.as_deref().map(path_text) }))

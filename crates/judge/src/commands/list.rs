@@ -1,9 +1,8 @@
 //! `judge list`.
 
 use clap::Args;
-use judge_engine::{Error, LimitsInForce};
-use judge_files::{path_text, printable};
-use judge_problem::{Bytes, Time};
+use judge_files::path_text;
+use judge_model::{Bytes, Error, LimitsInForce, Time, printable};
 use serde_json::{Value, json};
 
 use crate::Status;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::{Args, CommandFactory};
 use clap_mangen::Man as Page;
-use judge_engine::Error;
+use judge_model::Error;
 use serde_json::json;
 
 use crate::session::Session;
@@ -51,7 +51,7 @@ fn page() -> io::Result<String> {
 
 impl Man {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        let text = page().map_err(|error| Error::Judge(format!("cannot write the manual page: {error}")))?;
+        let text = page().map_err(|error| Error::machine(format!("cannot write the manual page: {error}")))?;
         session.console.result(json!({ "text": text }), || text.clone()).map(|()| Status::Success)
     }
 }

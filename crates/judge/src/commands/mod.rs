@@ -15,7 +15,7 @@ mod verify;
 mod worker;
 
 use clap::Subcommand;
-use judge_engine::Error;
+use judge_model::Error;
 
 use crate::Status;
 use crate::session::Session;
@@ -54,13 +54,5 @@ impl Command {
             Self::List(command) => command.run(session),
             Self::Doctor(command) => command.run(session),
         }
-    }
-}
-
-/// A failure of the reference makes submissions `JE`, where any other error stops the command.
-fn or_judge_error<T>(result: Result<T, Error>) -> Result<Result<T, String>, Error> {
-    match result {
-        Err(Error::Judge(message)) => Ok(Err(message)),
-        other => other.map(Ok),
     }
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use judge_engine::Error;
-use judge_files::{FileError, Located, path_text, printable, write_whole};
+use judge_files::{path_text, write_whole};
+use judge_model::{Error, FileError, Located, printable};
 use judge_problem::{Config, Test};
 use serde_json::json;
 
@@ -54,19 +54,15 @@ impl New {
         }
         let samples =
             self.samples.as_ref().map(|path| self.read_samples(session, path)).transpose()?.unwrap_or_default();
-        let (mut files, settings) = self.files(session, &name, &samples).map_err(judge_problem::Error::from)?;
+        let (mut files, reference) = self.files(session, &name, &samples).map_err(judge_model::UsageError::from)?;
         let old = if config.exists() { judge_files::read_text(&config)? } else { "format = 1\n".into() };
-        let new = format!(
-            "{}\n\n[problems.{}]\ntitle = {}\ntime_limit = \"2s\"\nmemory_limit = \"256MB\"\n{settings}",
-            old.trim_end(),
-            key(&name),
-            json!(name)
-        );
+        let new = with_problem(&old, &name, reference)
+            .map_err(|error| Error::usage("config", format!("{}: {error}", config.display())))?;
         Config::parse(&new, &config)?;
         files.iter_mut().for_each(|(path, _)| *path = folder.join(&path));
         files.push((config, new.into_bytes()));
         let written = files.iter().try_for_each(|(path, bytes)| write_whole(path, bytes));
-        written.inspect_err(|_| drop(std::fs::remove_dir_all(&folder))).map_err(judge_problem::Error::from)?;
+        written.inspect_err(|_| drop(std::fs::remove_dir_all(&folder))).map_err(judge_model::UsageError::from)?;
         let paths: Vec<String> = files.iter().map(|(path, _)| path_text(path)).collect();
         session.console.result(json!({ "problem": name, "dir": path_text(&folder), "files": paths }), || {
             let reference = if self.reference.is_none() {
@@ -84,7 +80,7 @@ impl New {
     }
 
     fn read_samples(&self, session: &Session, path: &Path) -> Result<Vec<Test>, Error> {
-        std::fs::read_dir(path).at("read", path).map_err(judge_problem::Error::from)?;
+        std::fs::read_dir(path).at("read", path).map_err(judge_model::UsageError::from)?;
         let tests = session.catalog.find(&format!("{}/", path.display()), self.reference.is_some())?.tests;
         if tests.is_empty() {
             return Err(Error::usage(
@@ -95,8 +91,13 @@ impl New {
         Ok(tests)
     }
 
-    /// The files of the new folder, and any further lines for `judge.toml`.
-    fn files(&self, session: &Session, name: &str, samples: &[Test]) -> Result<(Vec<NewFile>, String), FileError> {
+    /// The files of the new folder, and the reference's path if it is not copied in.
+    fn files(
+        &self,
+        session: &Session,
+        name: &str,
+        samples: &[Test],
+    ) -> Result<(Vec<NewFile>, Option<String>), FileError> {
         let texts: Vec<String> = samples
             .iter()
             .map(|test| Ok(judge_files::decode(&test.input.bytes()?)))
@@ -118,7 +119,7 @@ impl New {
                 );
             }
         }
-        let Some(path) = &self.reference else { return Ok((files, String::new())) };
+        let Some(path) = &self.reference else { return Ok((files, None)) };
         if path.is_dir() || path.extension().is_none() {
             let real = path.canonicalize().at("read", path)?;
             let project = session
@@ -127,20 +128,25 @@ impl New {
                 .map_or(Path::new("."), |project| judge_files::folder_of(&project.file))
                 .canonicalize()
                 .unwrap_or_default();
-            return Ok((
-                files,
-                format!("reference = {}\n", json!(path_text(real.strip_prefix(project).unwrap_or(&real)))),
-            ));
+            return Ok((files, Some(path_text(real.strip_prefix(project).unwrap_or(&real)))));
         }
         files.push((
             Path::new("reference").with_extension(path.extension().unwrap_or_default()),
             judge_files::read_limited(path, 64 << 20)?,
         ));
-        Ok((files, String::new()))
+        Ok((files, None))
     }
 }
 
-/// A name as a TOML key.
-fn key(name: &str) -> String {
-    if name.is_ascii() { name.into() } else { json!(name).to_string() }
+/// A `judge.toml` with one more problem, and all else as its author wrote it.
+fn with_problem(config: &str, name: &str, reference: Option<String>) -> Result<String, toml_edit::TomlError> {
+    let mut document: toml_edit::DocumentMut = config.parse()?;
+    let settings = [("title", name), ("time_limit", "2s"), ("memory_limit", "256MB")].into_iter();
+    let problem: toml_edit::Table = settings.chain(reference.as_deref().map(|path| ("reference", path))).collect();
+    let mut headless = toml_edit::Table::new();
+    headless.set_implicit(true);
+    if let Some(problems) = document.entry("problems").or_insert(headless.into()).as_table_like_mut() {
+        problems.insert(name, problem.into());
+    }
+    Ok(document.to_string())
 }

@@ -1,15 +1,18 @@
 //! `judge run`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
-use judge_engine::{Engine, Error, Excerpt, Judged, Judging, Source, Stop, Subject, Suite, Tested, Verdict};
-use judge_files::{Blob, path_text};
+use judge_engine::{Engine, ReferenceRunner, Source, Subject, Suite, conclude, infer_time_limit};
+use judge_files::path_text;
+use judge_grading::{Assignment, Job, LocalService, Order, run_all};
+use judge_model::{Blob, Error, Excerpt, Judged, Verdict, catch_fault};
 use judge_problem::{Checker, Problem, Test};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::or_judge_error;
 use crate::Status;
 use crate::flags::ProblemFlags;
 use crate::session::Session;
@@ -55,35 +58,40 @@ impl Run {
             other => other?,
         };
         engine.languages.rules(&problem.rules, "")?;
-        let sandbox = engine.tier()?;
-        engine.infer_time_limit(&mut problem)?;
-        engine.stage("building", None);
+        let sandbox = engine.boxes.tier()?;
+        infer_time_limit(&engine, &mut problem)?;
+        engine.context.stage("building", None);
         let tests = || {
             self.input
                 .as_ref()
-                .map_or_else(|| engine.suite(&problem), |path| one_test(session, &engine, &problem, path))
+                .map_or_else(|| Suite::new(&engine, &problem), |path| one_test(session, &engine, &problem, path))
         };
         // Building is what judging would do first, and its result waits in the cache.
         let (suite, ()) =
             rayon::join(tests, || sources.par_iter().for_each(|source| drop(engine.build_for(&problem, source))));
-        let suite = or_judge_error(suite)?;
-        let tests = suite.as_ref().map_or(&[][..], |suite| &suite.tests);
-        engine.stage("judging", Some(sources.len() * tests.len()));
-        let judging = Judging::new(&engine, &problem, Some(judge_search::hints));
-        let stop = if self.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
-        let judge = |source: &Source| {
-            let mut output = Excerpt::default();
-            let tested: Tested = judging.test(source, tests, stop, |_, attempts| {
-                attempts
-                    .iter()
-                    .take(1)
-                    .try_for_each(|first| Excerpt::around(&first.run.output, 1, 1).map(|shown| output = shown))
-            })?;
-            let subject = Subject { file: &source.name, source: Some(source), sandbox };
-            Ok((engine.conclude(&problem, &suite, &subject, tested)?, output))
+        let assignment = Arc::new(Assignment { suite: catch_fault(suite)?, problem });
+        let (Assignment { problem, suite }, tests) = (&*assignment, assignment.tests());
+        engine.context.stage("judging", Some(sources.len() * tests.len()));
+        let order = Order {
+            tests: (0..tests.len()).collect(),
+            fail_fast: self.fail_fast,
+            keep_output: self.input.is_some(),
+            ..Order::default()
         };
-        let (all, outputs): (Vec<Judged>, Vec<Excerpt>) =
-            sources.par_iter().with_max_len(1).map(judge).collect::<Result<_, Error>>()?;
+        let job = |source: &Source| Job::new(&assignment, source.clone(), order.clone(), engine.context.cancel.child());
+        let mut results: BTreeMap<usize, (Judged, Excerpt)> = BTreeMap::new();
+        run_all(
+            &LocalService::new(&engine, &[])?,
+            sources.iter().map(job).collect(),
+            &engine.context,
+            |at, result| {
+                let subject = Subject { file: &sources[at].name, source: Some(&sources[at]), sandbox };
+                let judged = conclude(&engine, problem, suite, &subject, result.tested)?;
+                results.insert(at, (judged, result.output.unwrap_or_default()));
+                Ok(())
+            },
+        )?;
+        let (all, outputs): (Vec<Judged>, Vec<Excerpt>) = results.into_values().unzip();
         let compared = tests.iter().all(|test| test.answer.is_some());
         session.console.result(
             json!({ "generator_version": judge_testgen::GENERATOR_VERSION, "submissions": all }),
@@ -117,7 +125,7 @@ fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) 
             }
             Err(illegal) => {
                 legal = false;
-                engine.warn(format!(
+                engine.context.warn(format!(
                     "this input is not legal, so a right program may fail on it:\n{}",
                     file.explain(&name, &bytes, &illegal)
                 ));
@@ -125,18 +133,19 @@ fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) 
         }
     }
     if !tidied.is_empty() {
-        engine.warn(format!("{name} has {}. Programs get a tidied copy", tidied.join(" and ")));
+        engine.context.warn(format!("{name} has {}. Programs get a tidied copy", tidied.join(" and ")));
     }
     let test = problem.test_of(&name, input, None);
-    let answer = match engine.solver(problem)?.map(|solver| solver.require(&test, &problem.limits)).transpose() {
-        Err(Error::Judge(_)) if !legal => {
-            return Err(Error::usage(
-                "illegal-input",
-                format!("the reference cannot answer {name}, which is not legal. Correct the input"),
-            ));
-        }
-        other => other?,
-    };
+    let answer =
+        match ReferenceRunner::new(engine, problem)?.map(|solver| solver.require(&test, &problem.limits)).transpose() {
+            Err(Error::Fault(_)) if !legal => {
+                return Err(Error::usage(
+                    "illegal-input",
+                    format!("the reference cannot answer {name}, which is not legal. Correct the input"),
+                ));
+            }
+            other => other?,
+        };
     let beside = || {
         [path.with_extension("ans"), path.with_extension("out")].into_iter().find(|file| file.is_file() && file != path)
     };
@@ -146,7 +155,7 @@ fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) 
     };
     let answer = answer.or_else(|| matches!(problem.checker, Checker::Custom(_)).then(Blob::empty));
     if answer.is_none() {
-        engine.warn("there is no reference or answer file, so the output is not checked. Give --reference");
+        engine.context.warn("there is no reference or answer file, so the output is not checked. Give --reference");
     }
-    engine.suite_of(&Problem::named(&problem.name), vec![Test { answer, ..test }])
+    Suite::of_tests(engine, &Problem::named(&problem.name), vec![Test { answer, ..test }])
 }

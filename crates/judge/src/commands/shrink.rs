@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_engine::Error;
 use judge_files::path_text;
+use judge_model::Error;
 
 use super::stress::Target;
 use crate::Status;
@@ -32,14 +32,15 @@ impl Shrink {
         self.target.search(
             session,
             &options,
-            |bench, program| bench.shrink(program, &name, &input, &options),
+            |setup, program| setup.shrink(program, &name, &input, &options),
             |report| {
                 let nothing = format!(
                     "The program does not fail on {}, so there is nothing to shrink.\n",
-                    judge_files::printable(&name)
+                    judge_model::printable(&name)
                 );
-                let nothing = if report.inconclusive.is_some() { report.render_inconclusive() } else { nothing };
-                (if report.findings.is_empty() { nothing } else { report.render_findings() }) + &report.render_limits()
+                let nothing = if report.inconclusive.is_some() { judge_report::inconclusive(report) } else { nothing };
+                (if report.findings.is_empty() { nothing } else { judge_report::findings(report) })
+                    + &judge_report::search_limits(report)
             },
         )
     }

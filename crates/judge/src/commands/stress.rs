@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use judge_engine::{Attempt, Built, Error, Program};
-use judge_files::{FileError, path_text};
-use judge_problem::{Checker, Origin, Problem, Runtime, Test, Time};
-use judge_report::{FindingReport, SearchReport, WorstReport};
-use judge_search::{Bench, Options, Outcome, Resource};
+use judge_engine::{Attempt, Built, Program, infer_time_limit, warm_jvm_server};
+use judge_files::path_text;
+use judge_model::{Error, FileError, Resource, SearchReport, Time};
+use judge_problem::{Checker, Origin, Problem, Runtime, Test};
+use judge_search::{Options, SearchResult, SearchSetup};
 
 use crate::Status;
 use crate::flags::ProblemFlags;
@@ -81,41 +81,46 @@ impl Stress {
             maximize,
             ..self.target.options()
         };
-        self.target.search(session, &options, |bench, program| bench.stress(program, &options), SearchReport::render)
+        self.target.search(session, &options, |setup, program| setup.stress(program, &options), judge_report::search)
     }
 }
 
 impl Target {
     pub(super) fn options(&self) -> Options {
-        Options { seed: self.seed, shrink_time: self.shrink_time.map(|time| time.0), ..Options::default() }
+        Options {
+            seed: self.seed,
+            shrink_time: self.shrink_time.map(|time| time.0),
+            salvage: true,
+            ..Options::default()
+        }
     }
 
     pub(super) fn search(
         &self,
         session: &Session,
         options: &Options,
-        search: impl FnOnce(&Bench<'_>, &Program<'_>) -> Result<Outcome, Error>,
+        search: impl FnOnce(&SearchSetup, &Program) -> Result<SearchResult, Error>,
         render: impl FnOnce(&SearchReport) -> String,
     ) -> Result<Status, Error> {
         let engine = session.engine()?;
         let source = session.source(&engine, &self.file, self.language.as_deref())?;
         let mut problem = session.problem(&self.problem, Some(&self.file), false)?;
         problem.promote_accepted();
-        engine.infer_time_limit(&mut problem)?;
+        infer_time_limit(&engine, &mut problem)?;
         let is_ruled = problem.interactor.is_some() || matches!(problem.checker, Checker::Custom(_));
         if problem.makes_inputs() && problem.reference.is_none() && !is_ruled && options.maximize.is_none() {
             session.console.warn(
                 "there is no reference, so only crashes and limits can be found. Give --reference for wrong answers",
             );
         }
-        engine.stage("building", None);
+        engine.context.stage("building", None);
         let tools = || {
-            let _ = (source.language.settings.family == Some(Runtime::Jvm)).then(|| engine.warm_jvm_server());
-            Bench::new(&engine, &problem)
+            let _ = (source.language.settings.family == Some(Runtime::Jvm)).then(|| warm_jvm_server(&engine));
+            SearchSetup::new(&engine, &problem)
         };
-        let (built, bench) = rayon::join(|| engine.build_for(&problem, &source), tools);
-        let (bench, program) = match (bench?, built?) {
-            (bench, Built::Program(program)) => (bench, program),
+        let (built, setup) = rayon::join(|| engine.build_for(&problem, &source), tools);
+        let (setup, program) = match (setup?, built?) {
+            (setup, Built::Program(program)) => (setup, program),
             (_, Built::Rejected(error)) => {
                 session
                     .console
@@ -123,9 +128,9 @@ impl Target {
                 return Ok(Status::Failure);
             }
         };
-        problem.folder.iter().try_for_each(|folder| engine.check_hidden(folder))?;
-        engine.stage("searching:", None);
-        let outcome = search(&bench, &program)?;
+        problem.folder.iter().try_for_each(|folder| engine.toolchains.check_hidden(folder))?;
+        engine.context.stage("searching:", None);
+        let outcome = search(&setup, &program)?;
         if outcome.trials == 0 && !outcome.interrupted {
             let why = outcome
                 .filter
@@ -162,9 +167,9 @@ impl Target {
         &self,
         session: &Session,
         problem: &Problem,
-        program: &Program<'_>,
+        program: &Program,
         options: &Options,
-        outcome: &Outcome,
+        outcome: &SearchResult,
     ) -> Result<SearchReport, Error> {
         let keep = |stem: &str, attempt: &Attempt| match save(&self.out.join(&problem.name), stem, attempt) {
             Ok(path) => (Some(path_text(&path)), Some(self.replay(session, problem, &path))),
@@ -175,14 +180,14 @@ impl Target {
         };
         let mut findings = Vec::new();
         for finding in &outcome.findings {
-            let mut report = FindingReport::new(finding)?;
+            let mut report = finding.report()?;
             (report.saved_as, report.replay) =
                 keep(&finding.attempt.verdict.to_string().to_lowercase(), &finding.attempt);
             findings.push(report);
         }
         let mut worst = None;
         if let Some((resource, found)) = options.maximize.zip(outcome.worst.as_ref()) {
-            let report = worst.insert(WorstReport::new(resource, found)?);
+            let report = worst.insert(found.report(resource)?);
             (report.saved_as, report.replay) =
                 keep(if resource == Resource::Time { "slowest" } else { "hungriest" }, &found.attempt);
         }
@@ -195,7 +200,7 @@ impl Target {
             findings,
             coverage: outcome.coverage.clone(),
             warm_runs: outcome.warm_trials,
-            sandbox: program.engine().tier()?,
+            sandbox: program.engine.boxes.tier()?,
             limits: program.allowed(&problem.limits).into(),
             generator_version: judge_testgen::GENERATOR_VERSION,
             interrupted: outcome.interrupted,

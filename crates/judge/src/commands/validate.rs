@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_engine::{Error, Inputs, Objection, Verdict};
-use judge_files::{Blob, path_text, printable};
+use judge_engine::{Inputs, Objection};
+use judge_files::path_text;
+use judge_model::{Blob, Error, Verdict, printable};
 use judge_problem::SpecFile;
 use judge_report::painted;
 use serde_json::{Value, json};
@@ -58,10 +59,10 @@ impl Validate {
         let runs_programs =
             !problem.validators.is_empty() || file.is_some_and(|file| !file.spec.externals().is_empty());
         let engine = runs_programs.then(|| session.engine()).transpose()?;
-        let filters = engine.as_ref().map(|engine| engine.validators(&problem)).transpose()?;
+        let filters = engine.as_ref().map(|engine| Inputs::without_generator(engine, &problem)).transpose()?;
         let (mut reports, mut text): (Vec<Value>, String) = (Vec::new(), String::new());
         for path in &self.inputs {
-            judge_engine::keep_going()?;
+            session.cancel.check()?;
             let (name, (input, tidied)) = (path_text(path), session.input(path)?);
             let (report, said) = self.check(file, filters.as_ref(), &name, &input, tidied)?;
             let label =
@@ -76,7 +77,7 @@ impl Validate {
     fn check(
         &self,
         file: Option<&SpecFile>,
-        filters: Option<&Inputs<'_>>,
+        filters: Option<&Inputs>,
         name: &str,
         input: &Blob,
         mut tidied: Vec<&str>,

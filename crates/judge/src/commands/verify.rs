@@ -1,12 +1,11 @@
 //! `judge verify`.
 
 use clap::Args;
-use judge_engine::{Engine, Error};
-use judge_problem::{Problem, Time};
-use judge_setter::Verification;
+use judge_engine::{Engine, infer_time_limit};
+use judge_model::{Error, Time, Verification, catch_fault};
+use judge_problem::Problem;
 use serde_json::json;
 
-use super::or_judge_error;
 use crate::Status;
 use crate::flags::ProblemFlags;
 use crate::session::Session;
@@ -45,7 +44,7 @@ impl Verify {
             None => catalog.class_problems().into_iter().map(|listing| listing.name).collect(),
         };
         let engine = session.engine()?;
-        engine.tier()?;
+        engine.boxes.tier()?;
         let all: Vec<Verification> =
             names.iter().map(|name| self.verify(session, &engine, name)).collect::<Result<_, _>>()?;
         let text = || all.iter().map(judge_report::verification).collect::<Vec<String>>().join("\n");
@@ -59,14 +58,13 @@ impl Verify {
         let load = || -> Result<Problem, Error> {
             let mut problem = session.load(name, &flags, true)?;
             engine.languages.rules(&problem.rules, "")?;
-            engine.infer_time_limit(&mut problem).map(|()| problem)
+            infer_time_limit(engine, &mut problem).map(|()| problem)
         };
         let (mut problem, mut added) = (load()?, Vec::new());
         if self.strengthen {
-            match or_judge_error(judge_setter::strengthen(engine, &problem, &self.problem.max, self.time.0, self.seed))?
-            {
+            match catch_fault(judge_setter::strengthen(engine, &problem, &self.problem.max, self.time.0, self.seed))? {
                 Ok(tests) => added = tests,
-                Err(why) => engine.warn(format!("--strengthen had to stop: {why}")),
+                Err(why) => engine.context.warn(format!("--strengthen had to stop: {why}")),
             }
             problem = load()?;
         }

@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use clap::Args;
 use judge_cluster::Worker as ClusterWorker;
-use judge_engine::Error;
-use judge_files::{count, printable};
+use judge_model::{Error, count, printable};
 
 use crate::Status;
 use crate::session::Session;
@@ -40,8 +39,8 @@ impl Worker {
         // Asking for a toolchain that is not there fails at once, with the remedy.
         languages
             .iter()
-            .filter(|language| !engine.seems_installed(language))
-            .try_for_each(|language| engine.toolchain(language).map(drop))?;
+            .filter(|language| !engine.toolchains.seems_installed(language))
+            .try_for_each(|language| engine.toolchains.of(language).map(drop))?;
         if languages.is_empty() {
             languages.extend(engine.languages.all().cloned());
         }

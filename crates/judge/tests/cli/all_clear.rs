@@ -1,74 +1,74 @@
 //! "No failure" says what it rests on, and a doubtful reference blames nobody.
 
-use crate::desk::{Desk, needs};
+use crate::test_dir::{TestDir, needs};
 
 const ECHO: &str = "#!/bin/sh\nread n; echo $n\n";
 
-fn stress(desk: &Desk, arguments: &str) -> crate::desk::Said {
-    desk.run(&format!("stress {arguments} --spec in.spec"))
+fn stress(dir: &TestDir, arguments: &str) -> crate::test_dir::Said {
+    dir.run(&format!("stress {arguments} --spec in.spec"))
 }
 
 #[test]
 fn the_reference_gets_the_problems_time_limit() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.write("in.spec", "n: int(1..2)").write("a.sh", "#!/bin/sh\necho 1");
-    desk.write("ref.c", "#include <stdio.h>\n#include <time.h>\nint main(void) { int n = getchar(); while (n == '2' && clock() < 1300000); putchar(n); }");
-    stress(&desk, "a.sh --reference ref.c --time-limit 3s --first").expect(1, &["expected 2, got 1"]);
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(1..2)").write("a.sh", "#!/bin/sh\necho 1");
+    dir.write("ref.c", "#include <stdio.h>\n#include <time.h>\nint main(void) { int n = getchar(); while (n == '2' && clock() < 1300000); putchar(n); }");
+    stress(&dir, "a.sh --reference ref.c --time-limit 3s --first").expect(1, &["expected 2, got 1"]);
 }
 
 #[test]
 fn a_reference_that_answers_little_is_no_ground_for_an_all_clear() {
-    let desk = Desk::new();
-    desk.write("in.spec", "n: int(1..10^9)")
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(1..10^9)")
         .write("a.sh", ECHO)
         .write("ref.sh", "#!/bin/sh\nread n; [ $n -gt 3 ] && while :; do :; done; echo $n");
-    let said = stress(&desk, "a.sh --reference ref.sh --time-limit 100ms --trials 100");
+    let said = stress(&dir, "a.sh --reference ref.sh --time-limit 100ms --trials 100");
     assert!(!said.expect(0, &["The reference answered only", "a longer --time-limit"]).out.contains("No failure"));
-    let result = stress(&desk, "a.sh --reference a.sh --trials 50 --json").json();
+    let result = stress(&dir, "a.sh --reference a.sh --trials 50 --json").json();
     assert_eq!([&result["compared"], &result["trials"]], [50, 50]);
-    stress(&desk, "a.sh --trials 50").expect(0, &["no output was checked"]);
+    stress(&dir, "a.sh --trials 50").expect(0, &["no output was checked"]);
 }
 
 #[test]
 fn a_reference_that_prints_nothing_is_an_error() {
-    let desk = Desk::new();
-    desk.write("in.spec", "n: int(1..100)").write("a.sh", ECHO).write("quiet.sh", "#!/bin/sh\nsolve() { echo; }");
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(1..100)").write("a.sh", ECHO).write("quiet.sh", "#!/bin/sh\nsolve() { echo; }");
     for program in ["a.sh", "quiet.sh"] {
-        stress(&desk, &format!("{program} --reference quiet.sh --trials 30"))
+        stress(&dir, &format!("{program} --reference quiet.sh --trials 30"))
             .expect(3, &["the reference quiet.sh prints nothing"]);
     }
-    desk.run("run quiet.sh --reference quiet.sh --spec in.spec").expect(3, &["prints nothing"]);
-    desk.write("rare.sh", "#!/bin/sh\nread n; [ $n -lt 9 ] || echo large");
-    stress(&desk, "rare.sh --reference rare.sh --trials 5").expect(0, &["No failure"]);
+    dir.run("run quiet.sh --reference quiet.sh --spec in.spec").expect(3, &["prints nothing"]);
+    dir.write("rare.sh", "#!/bin/sh\nread n; [ $n -lt 9 ] || echo large");
+    stress(&dir, "rare.sh --reference rare.sh --trials 5").expect(0, &["No failure"]);
 }
 
 #[test]
 fn a_reference_that_overflows_is_named_and_a_real_bug_beside_it_is_still_found() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.write("in.spec", "n: int(1..10^9)").write("right.sh", "#!/bin/sh\nread n; echo $((n * n))");
-    desk.write("ref.c", "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n);\nprintf(\"%d\", n * n); }");
-    let said = stress(&desk, "right.sh --reference ref.c --trials 200");
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(1..10^9)").write("right.sh", "#!/bin/sh\nread n; echo $((n * n))");
+    dir.write("ref.c", "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n);\nprintf(\"%d\", n * n); }");
+    let said = stress(&dir, "right.sh --reference ref.c --trials 200");
     assert!(
         !said.expect(3, &["the reference ref.c overflows", "on line 3", "46341", "--max"]).out.contains("No failure")
     );
-    stress(&desk, "right.sh --reference ref.c --trials 200 --max n=46340").expect(0, &["No failure"]);
-    desk.write("wrong.sh", "#!/bin/sh\nread n; echo $((n * n - n / 7))");
-    stress(&desk, "wrong.sh --reference ref.c --trials 200").expect(1, &["expected 49, got 48"]);
-    desk.run("gen --reference ref.c --spec in.spec").expect(0, &["the answers of the reference ref.c may be wrong"]);
+    stress(&dir, "right.sh --reference ref.c --trials 200 --max n=46340").expect(0, &["No failure"]);
+    dir.write("wrong.sh", "#!/bin/sh\nread n; echo $((n * n - n / 7))");
+    stress(&dir, "wrong.sh --reference ref.c --trials 200").expect(1, &["expected 49, got 48"]);
+    dir.run("gen --reference ref.c --spec in.spec").expect(0, &["the answers of the reference ref.c may be wrong"]);
 }
 
 #[test]
 fn a_reference_that_disagrees_with_a_stored_answer_is_named() {
-    let desk = Desk::new();
-    desk.one_test("1\n", "2\n")
+    let dir = TestDir::new();
+    dir.one_test("1\n", "2\n")
         .write("in.spec", "n: int(1..10^9)")
         .write("ref.sh", ECHO)
         .write("plus.sh", "#!/bin/sh\nread n; echo $((n + 1))");
     for program in ["ref.sh", "plus.sh"] {
-        stress(&desk, &format!("{program} --reference ref.sh -p t"))
+        stress(&dir, &format!("{program} --reference ref.sh -p t"))
             .expect(3, &["the reference ref.sh disagrees with t/1.ans"]);
     }
-    desk.run("run ref.sh --reference ref.sh -p t --spec in.spec").expect(1, &["disagrees with t/1.ans"]);
+    dir.run("run ref.sh --reference ref.sh -p t --spec in.spec").expect(1, &["disagrees with t/1.ans"]);
 }

@@ -1,6 +1,6 @@
 //! The three built-in problems and their submissions.
 
-use crate::desk::{Desk, bundled, has, hint_codes, needs, repository};
+use crate::test_dir::{TestDir, bundled, has, hint_codes, needs, repository};
 
 fn tool_for(path: &std::path::Path) -> &'static str {
     match path.extension().unwrap().to_str().unwrap() {
@@ -29,25 +29,26 @@ fn submissions(problem: &str) -> Vec<(String, std::path::PathBuf)> {
         .sort_by_file_name()
         .into_iter()
         .flatten();
-    let files = entries.map(|entry| entry.into_path()).filter(|path| path.is_file() && has(tool_for(path)));
+    let all: Vec<_> = entries.map(|entry| entry.into_path()).filter(|path| path.is_file()).collect();
+    assert!(all.len() >= 3, "{problem} has lost its submissions");
+    let files = all.into_iter().filter(|path| has(tool_for(path)));
     files.map(|path| (judge_files::file_name(path.parent().unwrap()), path)).collect()
 }
 
 fn each_gets_the_verdict_of_its_folder(problem: &str) {
-    for desk in Desk::for_each_user() {
+    for dir in TestDir::for_each_user() {
         for (verdict, path) in submissions(problem) {
             let name = judge_files::file_name(&path);
             // Only a wrong answer needs all its tests, to show that generated ones catch it.
             let fail_fast = if verdict == "WA" { "" } else { "--fail-fast" };
             let judged =
-                desk.write(&name, std::fs::read(&path).unwrap()).judged(&format!("{name} -p {problem} {fail_fast}"));
-            if desk.user.is_some()
-                && judged["message"].as_str().is_some_and(|message| message.contains("is not on the PATH"))
-            {
-                // Root's own toolchain, which this user cannot read.
+                dir.write(&name, std::fs::read(&path).unwrap()).judged(&format!("{name} -p {problem} {fail_fast}"));
+            // Only Rust may be installed for root alone, under a home that this user cannot read. Root's turn has judged it.
+            let is_missing = judged["message"].as_str().is_some_and(|message| message.contains("is not on the PATH"));
+            if dir.user.is_some() && tool_for(&path) == "rustc" && is_missing {
                 continue;
             }
-            assert_eq!(judged["verdict"], verdict, "{name} as {:?}: {judged}", desk.user);
+            assert_eq!(judged["verdict"], verdict, "{name} as {:?}: {judged}", dir.user);
             let caught = |test: &serde_json::Value| {
                 test["verdict"] == "WA" && test["name"].as_str().unwrap().starts_with("generated/")
             };
@@ -77,7 +78,7 @@ fn pool() {
 
 #[test]
 fn stored_tests_are_legal_and_agree_with_the_references() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (problem, solve) in
         [("walls", judge_walls::solve as fn(&str) -> _), ("cheese", judge_cheese::solve), ("pool", judge_pool::solve)]
     {
@@ -88,7 +89,7 @@ fn stored_tests_are_legal_and_agree_with_the_references() {
             .collect();
         assert!(inputs.len() >= 4);
         for input in inputs {
-            desk.run(&format!("validate --strict {} -p {problem}", input.display())).expect(0, &["legal"]);
+            dir.run(&format!("validate --strict {} -p {problem}", input.display())).expect(0, &["legal"]);
             assert_eq!(
                 solve(&std::fs::read_to_string(&input).unwrap()).unwrap(),
                 std::fs::read_to_string(input.with_extension("ans")).unwrap()
@@ -100,26 +101,26 @@ fn stored_tests_are_legal_and_agree_with_the_references() {
 #[test]
 fn standard_rules_do_not_count_garbage_and_allow_deep_recursion() {
     needs!("javac");
-    Desk::new().assert_verdict(&format!("{} -p pool --rules standard", bundled("pool/MLE/Garbage.java")), "AC");
-    Desk::new().assert_verdict(&format!("{} -p walls --rules standard", bundled("walls/AC/Recursive.java")), "AC");
+    TestDir::new().assert_verdict(&format!("{} -p pool --rules standard", bundled("pool/MLE/Garbage.java")), "AC");
+    TestDir::new().assert_verdict(&format!("{} -p walls --rules standard", bundled("walls/AC/Recursive.java")), "AC");
 }
 
 #[test]
 fn both_faults_of_the_dedup_program_are_found() {
     needs!("javac");
-    let desk = Desk::new();
-    let findings = desk.findings(&format!("stress {} -p walls --trials 400", bundled("walls/RE/LastGroupDedup.java")));
+    let dir = TestDir::new();
+    let findings = dir.findings(&format!("stress {} -p walls --trials 400", bundled("walls/RE/LastGroupDedup.java")));
     let facts = |at: usize| ["verdict", "input", "minimal"].map(|key| findings[at][key].as_str().unwrap());
     assert_eq!([facts(0), facts(1)], [["WA", "2 3\n010\n001\n", "proven"], ["RE", "1 1\n0\n", "proven"]]);
     assert_eq!([&findings[0]["expected"], &findings[0]["actual"]], ["050\n005\n", "050\n002\n"]);
-    assert_eq!(desk.read("counterexamples/walls/wa-1.in"), "2 3\n010\n001\n");
+    assert_eq!(dir.read("counterexamples/walls/wa-1.in"), "2 3\n010\n001\n");
     let replay = findings[0]["replay"].as_str().unwrap().strip_prefix("judge ").unwrap();
-    desk.run(replay).expect(1, &["line 2, column 3: expected 5, got 2"]);
+    dir.run(replay).expect(1, &["line 2, column 3: expected 5, got 2"]);
 }
 
 #[test]
 fn the_readme_shows_what_the_demo_prints() {
-    let said = Desk::new().run(&format!("stress {} -p walls --first", bundled("walls/WA/last_group_dedup.rs")));
+    let said = TestDir::new().run(&format!("stress {} -p walls --first", bundled("walls/WA/last_group_dedup.rs")));
     let picture =
         said.expect(1, &["No smaller input gives a wrong answer"]).out.split("    replay:").next().unwrap().to_owned();
     assert!(std::fs::read_to_string(repository("README.md")).unwrap().contains(&picture), "{picture}");

@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, bundled, hint_codes, needs};
+use crate::test_dir::{TestDir, bundled, hint_codes, needs};
 
 /// Judges a program on doubling a number.
 fn judged(name: &str, text: &str) -> Value {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for n in 1..=5 {
-        desk.write(&format!("t/{n}.in"), format!("{n}\n")).write(&format!("t/{n}.ans"), format!("{}\n", 2 * n));
+        dir.write(&format!("t/{n}.in"), format!("{n}\n")).write(&format!("t/{n}.ans"), format!("{}\n", 2 * n));
     }
-    desk.write(name, text).judged(&format!("{name} -p t --time-limit 500ms --memory-limit 64MB"))
+    dir.write(name, text).judged(&format!("{name} -p t --time-limit 500ms --memory-limit 64MB"))
 }
 
 #[track_caller]
@@ -73,7 +73,7 @@ fn opens_file() {
 fn never_reads_input() {
     needs!("python3");
     assert_hint(
-        &Desk::new().judged(&format!("{} -p pool", bundled("pool/WA/sample_in_source.py"))),
+        &TestDir::new().judged(&format!("{} -p pool", bundled("pool/WA/sample_in_source.py"))),
         "WA",
         "never-reads-input",
         &["151 for every input"],
@@ -92,7 +92,7 @@ fn extra_output() {
 #[test]
 fn stack_overflow() {
     needs!("gcc", "python3");
-    let python = Desk::new().judged(&format!("{} -p cheese", bundled("cheese/RE/recursion_limit.py")));
+    let python = TestDir::new().judged(&format!("{} -p cheese", bundled("cheese/RE/recursion_limit.py")));
     assert_hint(&python, "RE", "stack-overflow", &["RecursionError", "board works and", "does not"]);
     assert_hint(&c("return deep(0);"), "MLE", "stack-overflow", &["its stack grew"]);
     assert_no_hint(
@@ -147,29 +147,33 @@ fn crash() {
 #[test]
 fn garbage() {
     needs!("javac");
-    let desk = Desk::new();
+    let dir = TestDir::new();
     assert_hint(
-        &desk.judged(&format!("{} -p pool --fail-fast", bundled("pool/MLE/Garbage.java"))),
+        &dir.judged(&format!("{} -p pool --fail-fast", bundled("pool/MLE/Garbage.java"))),
         "MLE",
         "garbage",
         &["peaks at", "yet passes in"],
     );
     let hoarder = "class A { public static void main(String[] a) { long[] all = new long[40 << 20]; java.util.Arrays.fill(all, 1); System.out.print(15); } }";
-    assert_no_hint(&desk.write("A.java", hoarder).judged("A.java -p pool --fail-fast"), "MLE", "garbage");
+    assert_no_hint(&dir.write("A.java", hoarder).judged("A.java -p pool --fail-fast"), "MLE", "garbage");
 }
 
 #[test]
 fn slow_shape() {
-    needs!("g++");
-    let flags = "-p walls --fail-fast";
+    needs!("gcc");
+    let (flags, dir) = ("-p walls --fail-fast", TestDir::new());
+    // It goes by its own CPU clock, so its time is the square of the input's size on any machine.
+    dir.write("square.c", "#include <stdio.h>\n#include <time.h>\nint main(void) { long n; scanf(\"%ld\", &n); while (clock() < 4 * n * n) {} }");
+    dir.one_test(&format!("1000\n{}\n", ["1"; 1000].join(" ")), "")
+        .write("t/input.spec", "n: int(1..1000)\nints(n, 1..9)\n");
     assert_hint(
-        &Desk::new().judged(&format!("{} {flags}", bundled("walls/TLE/table_per_wall.cpp"))),
+        &dir.judged("square.c -p t --time-limit 1s"),
         "TLE",
         "slow-shape",
         &["Time grows faster than the input"],
     );
     assert_no_hint(
-        &Desk::new().write("a.c", "int main(void) { for (;;) {} }").judged(&format!("a.c {flags}")),
+        &TestDir::new().write("a.c", "int main(void) { for (;;) {} }").judged(&format!("a.c {flags}")),
         "TLE",
         "slow-shape",
     );
@@ -178,10 +182,10 @@ fn slow_shape() {
 #[test]
 fn slow_output() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.one_test("", &"y\n".repeat(5_000_000));
+    let dir = TestDir::new();
+    dir.one_test("", &"y\n".repeat(5_000_000));
     let printing = |each: &str| {
-        desk.write(
+        dir.write(
             "a.c",
             format!(
                 "#include <stdio.h>\nint main(void) {{ for (int i = 0; i < 5000000; i++) {{ puts(\"y\"); {each}; }} }}"

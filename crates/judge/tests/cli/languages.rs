@@ -1,16 +1,16 @@
 //! Every language, and sources as people really save them.
 
-use crate::desk::{Desk, has, needs, repository};
+use crate::test_dir::{TestDir, has, needs, repository};
 
 const JAVA_BODY: &str = "static public void main(String[] a) { java.util.Scanner s = new java.util.Scanner(System.in); System.out.println(s.nextInt() + s.nextInt()); }";
 const C_SUM: &str =
     "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
 const PYTHON_SUM: &str = "print(sum(map(int, input().split())))\n";
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.one_test("2 3\n", "5\n");
-    desk
+fn dir() -> TestDir {
+    let dir = TestDir::new();
+    dir.one_test("2 3\n", "5\n");
+    dir
 }
 
 #[test]
@@ -62,11 +62,11 @@ fn every_language_runs_in_both_tiers() {
             "#!/usr/bin/env python3\nimport subprocess\nsubprocess.run(['expr', *input().replace(' ', ' + ').split()])\n",
         ),
     ];
-    for tier in desk().tiers() {
+    for tier in dir().tiers() {
         // A cache of its own, so that the compilers run in this tier too.
-        let desk = Desk::with_own_cache();
+        let dir = TestDir::with_own_cache();
         for (_, name, text) in programs.iter().filter(|(tool, ..)| has(tool)) {
-            let judged = desk
+            let judged = dir
                 .one_test("2 3\n", "5\n")
                 .write(name, text)
                 .assert_verdict(&format!("'{name}' -p t --sandbox {tier}"), "AC");
@@ -78,28 +78,28 @@ fn every_language_runs_in_both_tiers() {
 #[test]
 fn a_java_entry_point_is_found_whatever_things_are_called() {
     needs!("javac");
-    let desk = desk();
+    let dir = dir();
     for (name, text) in [
         ("백준 16946 (2).java", format!("package 문제.boj;\npublic class 벽부수기 {{ {JAVA_BODY} }}")),
         ("Main.java", format!("public class Helper {{ }}\nclass Solution {{ {JAVA_BODY} }}")),
         ("-x.JAVA", format!("class Outer {{ static class Inner {{ {JAVA_BODY} }} }}")),
     ] {
-        desk.write(name, text).assert_verdict(&format!("'./{name}' -p t"), "AC");
+        dir.write(name, text).assert_verdict(&format!("'./{name}' -p t"), "AC");
     }
-    let judged = desk.write("None.java", "class None { void main() {} }").assert_verdict("None.java -p t", "CE");
+    let judged = dir.write("None.java", "class None { void main() {} }").assert_verdict("None.java -p t", "CE");
     assert!(judged["message"].as_str().unwrap().contains("no entry point"));
 }
 
 #[test]
 fn kotlin_without_main_has_no_entry_point() {
     needs!("kotlinc");
-    desk().write("a.kt", "fun solve() = 5").run("run a.kt -p t").expect(1, &["CE", "no entry point"]);
+    dir().write("a.kt", "fun solve() = 5").run("run a.kt -p t").expect(1, &["CE", "no entry point"]);
 }
 
 #[test]
 fn sources_compile_in_any_encoding() {
     needs!("javac", "python3", "gcc");
-    let desk = desk();
+    let dir = dir();
     for (name, text) in [
         ("a.java", format!("// @\nclass A {{ {JAVA_BODY} }}")),
         ("a.py", format!("# -*- coding: cp949 -*-\n# @\nassert len('@') == 2\n{PYTHON_SUM}")),
@@ -109,7 +109,7 @@ fn sources_compile_in_any_encoding() {
         let cp949 = windows.split('@').map(str::as_bytes).collect::<Vec<_>>().join(&b"\xc7\xd1\xb1\xdb"[..]);
         let marked = format!("\u{feff}{}", windows.replace('@', "한글"));
         for bytes in [cp949, marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into_bytes()] {
-            desk.write(name, bytes).assert_verdict(&format!("{name} -p t"), "AC");
+            dir.write(name, bytes).assert_verdict(&format!("{name} -p t"), "AC");
         }
     }
 }
@@ -117,82 +117,77 @@ fn sources_compile_in_any_encoding() {
 #[test]
 fn a_ready_executable_is_judged_as_it_is() {
     needs!("gcc");
-    let desk = desk();
-    desk.write("a.c", C_SUM).compile("a.c", "ready");
-    assert_eq!(desk.assert_verdict("ready -p t", "AC")["language"], "executable");
+    let dir = dir();
+    dir.write("a.c", C_SUM).compile("a.c", "ready");
+    assert_eq!(dir.assert_verdict("ready -p t", "AC")["language"], "executable");
 }
 
 #[test]
 fn a_compile_error_speaks_of_the_authors_file() {
     needs!("gcc", "python3");
-    desk().write("풀이.c", "int main(void) {\n  return x;\n}").run("run 풀이.c -p t").expect(1, &["CE", "풀이.c:2:"]);
-    desk().write("sol.py", "print(\n").run("run sol.py -p t").expect(1, &["CE", "sol.py", "SyntaxError"]);
+    dir().write("풀이.c", "int main(void) {\n  return x;\n}").run("run 풀이.c -p t").expect(1, &["CE", "풀이.c:2:"]);
+    dir().write("sol.py", "print(\n").run("run sol.py -p t").expect(1, &["CE", "sol.py", "SyntaxError"]);
 }
 
 #[test]
 fn a_template_builds_with_its_headers_and_its_owners_flags() {
     needs!("g++");
-    let desk = desk();
-    desk.write("src/a.cpp", "#include \"near.h\"\n#include \"../up.hpp\"\n#include <lib/far>\n#include <cstdio>\nint main() { printf(\"%d\", NEAR + UP + FAR + OWN); }");
-    desk.write("src/near.h", "#define NEAR 1")
+    let dir = dir();
+    dir.write("src/a.cpp", "#include \"near.h\"\n#include \"../up.hpp\"\n#include <lib/far>\n#include <cstdio>\nint main() { printf(\"%d\", NEAR + UP + FAR + OWN); }");
+    dir.write("src/near.h", "#define NEAR 1")
         .write("up.hpp", "#define UP 1")
         .write("inc/lib/far", "#include \"deep.h\"")
         .write("inc/lib/deep.h", "#define FAR 1");
-    desk.write(".config/judge/judge.toml", "[languages.cpp]\nextra_flags = [\"-DOWN=2\"]");
-    desk.assert_verdict("src/a.cpp -p t --include inc", "AC");
+    dir.write(".config/judge/judge.toml", "[languages.cpp]\nextra_flags = [\"-DOWN=2\"]");
+    dir.assert_verdict("src/a.cpp -p t --include inc", "AC");
     // The cache must notice a change in a header, and in the flags.
-    desk.write("inc/lib/deep.h", "#define FAR 2").assert_verdict("src/a.cpp -p t --include inc", "WA");
-    desk.write("judge.toml", "include = [\"inc\"]\n[languages.cpp]\nextra_flags = [\"-DOWN=1\"]")
+    dir.write("inc/lib/deep.h", "#define FAR 2").assert_verdict("src/a.cpp -p t --include inc", "WA");
+    dir.write("judge.toml", "include = [\"inc\"]\n[languages.cpp]\nextra_flags = [\"-DOWN=1\"]")
         .assert_verdict("src/a.cpp -p t", "AC");
 }
 
 #[test]
 fn the_active_python_environment_and_modules_beside_the_source_are_used() {
     needs!("python3");
-    let mut desk = desk();
+    let mut dir = dir();
     let mut make = std::process::Command::new("python3");
     make.args(["-m", "venv", "--without-pip", "env"]);
-    assert!(desk.prepare(make).status().unwrap().success());
+    assert!(dir.prepare(make).status().unwrap().success());
     let packages =
-        std::fs::read_dir(desk.path("env/lib")).unwrap().next().unwrap().unwrap().path().join("site-packages");
+        std::fs::read_dir(dir.path("env/lib")).unwrap().next().unwrap().unwrap().path().join("site-packages");
     std::fs::write(packages.join("installed.py"), "TWO = 2").unwrap();
-    desk.write("beside.py", "THREE = 3")
+    dir.write("beside.py", "THREE = 3")
         .write("a.py", "import installed\nfrom beside import THREE\nprint(installed.TWO + THREE)")
         .assert_verdict("a.py -p t", "RE");
-    desk.environment
-        .push(("PATH".into(), format!("{}:{}", desk.path("env/bin").display(), std::env::var("PATH").unwrap())));
-    desk.assert_verdict("a.py -p t", "AC");
+    dir.environment
+        .push(("PATH".into(), format!("{}:{}", dir.path("env/bin").display(), std::env::var("PATH").unwrap())));
+    dir.assert_verdict("a.py -p t", "AC");
 }
 
 #[test]
 fn a_language_can_be_added_in_judge_toml() {
     needs!("perl");
-    let desk = desk();
-    desk.write("judge.toml", "[languages.perl]\nextensions = [\"pl\"]\nruntime = [\"perl\"]\nrun = [\"{runtime}\", \"{dir}/{main}\"]\n[rules.standard.perl]\ntime = { times = 2 }");
+    let dir = dir();
+    dir.write("judge.toml", "[languages.perl]\nextensions = [\"pl\"]\nruntime = [\"perl\"]\nrun = [\"{runtime}\", \"{dir}/{main}\"]\n[rules.standard.perl]\ntime = { times = 2 }");
     assert_eq!(
-        desk.write("a.pl", "<> =~ /(.) (.)/; print $1 + $2").assert_verdict("a.pl -p t", "AC")["limits"]["cpu_ms"],
+        dir.write("a.pl", "<> =~ /(.) (.)/; print $1 + $2").assert_verdict("a.pl -p t", "AC")["limits"]["cpu_ms"],
         4000
     );
 }
 
 #[test]
 fn a_cargo_folder_can_be_the_reference() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "ref/Cargo.toml",
         "[package]\nname = \"sum\"\nedition = \"2021\"\n[dependencies]\nfive = { path = \"../five\" }",
     )
     .write("ref/src/main.rs", "fn main() { print!(\"{}\", five::FIVE) }");
-    desk.write("five/Cargo.toml", "[package]\nname = \"five\"\nedition = \"2021\"")
+    dir.write("five/Cargo.toml", "[package]\nname = \"five\"\nedition = \"2021\"")
         .write("five/src/lib.rs", "pub const FIVE: u8 = 5;");
-    desk.write("a", "#!/bin/sh\necho 5").assert_verdict("a --reference ref --input /dev/null", "AC");
-    desk.write("five/src/lib.rs", "pub const FIVE: u8 = 6;")
-        .assert_verdict("a --reference ref --input /dev/null", "WA");
+    dir.write("a", "#!/bin/sh\necho 5").assert_verdict("a --reference ref --input /dev/null", "AC");
+    dir.write("five/src/lib.rs", "pub const FIVE: u8 = 6;").assert_verdict("a --reference ref --input /dev/null", "WA");
     let sample = repository("testcases/pool/samples/1.in");
-    desk.run(&format!(
-        "run a --reference {} --input {}",
-        repository("crates/solvers/pool").display(),
-        sample.display()
-    ))
-    .expect(1, &["expected 15, got 5"]);
+    dir.run(&format!("run a --reference {} --input {}", repository("crates/solvers/pool").display(), sample.display()))
+        .expect(1, &["expected 15, got 5"]);
 }

@@ -5,7 +5,7 @@ use std::process::Child;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::containment::in_every_box;
-use crate::desk::{Desk, Said, bundled, eventually, needs};
+use crate::test_dir::{Said, TestDir, bundled, eventually, needs};
 
 /// A live process's parent and name.
 fn about(pid: i32) -> Option<(i32, String)> {
@@ -41,36 +41,36 @@ const SLEEPER: &str = "#!/bin/sh\nsleep 150 | cat\n";
 
 #[test]
 fn nothing_outlives_a_killed_judge_and_the_next_one_tidies_up() {
-    in_every_box(|desk, sandbox| {
-        desk.one_test("", "").write("a", SLEEPER);
-        let mut judge = desk
+    in_every_box(|dir, sandbox| {
+        dir.one_test("", "").write("a", SLEEPER);
+        let mut judge = dir
             .command(&format!("run a -p t --time-limit 60s {sandbox}"))
-            .env("JUDGE_CACHE_DIR", desk.path("own"))
+            .env("JUDGE_CACHE_DIR", dir.path("own"))
             .spawn()
             .unwrap();
         started(&judge, "sleep", 0);
         let family = descendants(judge.id() as i32);
         judge.kill().and(judge.wait()).unwrap();
         assert_all_end(&family);
-        let left = || std::fs::read_dir(desk.path("own/v1/scratch")).unwrap().count();
+        let left = || std::fs::read_dir(dir.path("own/v1/scratch")).unwrap().count();
         assert_eq!(left(), 1);
-        desk.write("a", "#!/bin/sh\n").command("run a -p t").env("JUDGE_CACHE_DIR", desk.path("own")).output().unwrap();
+        dir.write("a", "#!/bin/sh\n").command("run a -p t").env("JUDGE_CACHE_DIR", dir.path("own")).output().unwrap();
         assert_eq!(left(), 0);
     });
 }
 
 #[test]
 fn ctrl_c_leaves_no_process_and_only_what_resuming_needs() {
-    let desk = Desk::with_own_cache();
-    desk.one_test("", "").write("class/kim", SLEEPER);
-    let judge = desk.command("grade class -p t --time-limit 60s --json").spawn().unwrap();
+    let dir = TestDir::with_own_cache();
+    dir.one_test("", "").write("class/kim", SLEEPER);
+    let judge = dir.command("grade class -p t --time-limit 60s --json").spawn().unwrap();
     started(&judge, "sleep", 0);
     let family = descendants(judge.id() as i32);
     signal(judge.id() as i32, Signal::INT);
     assert_eq!(Said::from(judge.wait_with_output().unwrap()).expect(130, &[]).json()["error"]["code"], "interrupted");
     assert!(family.iter().all(|pid| about(*pid).is_none()));
     let left = |folder: &str| {
-        let entries = std::fs::read_dir(desk.path(folder)).unwrap().flatten();
+        let entries = std::fs::read_dir(dir.path(folder)).unwrap().flatten();
         std::collections::BTreeSet::from_iter(entries.map(|entry| entry.file_name().into_string().unwrap()))
     };
     assert!(left(".cache/v1/scratch").is_empty());
@@ -79,12 +79,12 @@ fn ctrl_c_leaves_no_process_and_only_what_resuming_needs() {
 
 #[test]
 fn ctrl_c_prints_the_best_finding_so_far() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // Wrong on 2, and then it sleeps on 3, which tells the test that the finding has been made.
-    desk.write("in.spec", "int(1..10^9)")
+    dir.write("in.spec", "int(1..10^9)")
         .write("ref", "#!/bin/sh\ncat")
         .write("a", "#!/bin/sh\nread n\n[ $n = 1 ] && echo 1\n[ $n -le 2 ] || sleep 9");
-    let judge = desk.command("stress a --reference ref --spec in.spec --time 1h -j 1 --json").spawn().unwrap();
+    let judge = dir.command("stress a --reference ref --spec in.spec --time 1h -j 1 --json").spawn().unwrap();
     started(&judge, "sleep", 0);
     signal(judge.id() as i32, Signal::INT);
     let result = Said::from(judge.wait_with_output().unwrap()).expect(1, &[]).json();
@@ -93,11 +93,11 @@ fn ctrl_c_prints_the_best_finding_so_far() {
 
 #[test]
 fn a_box_that_dies_is_rebuilt_once() {
-    in_every_box(|desk, sandbox| {
+    in_every_box(|dir, sandbox| {
         // The sleep is cut short once the test has seen what it needs to.
-        desk.one_test("", "").write("a", "#!/bin/sh\nsleep 150\ntrue");
+        dir.one_test("", "").write("a", "#!/bin/sh\nsleep 150\ntrue");
         for (deaths, verdict) in [(1, "AC"), (2, "JE")] {
-            let judge = desk.command(&format!("run a -p t --time-limit 60s --json {sandbox}")).spawn().unwrap();
+            let judge = dir.command(&format!("run a -p t --time-limit 60s --json {sandbox}")).spawn().unwrap();
             let mut sleeper = 0;
             for death in 0..2 {
                 sleeper = started(&judge, "sleep", sleeper);
@@ -116,6 +116,6 @@ fn a_closed_pipe_ends_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let output =
-        Desk::new().command(&format!("run {} -p pool", bundled("pool/AC/drain.c"))).stdout(writer).output().unwrap();
+        TestDir::new().command(&format!("run {} -p pool", bundled("pool/AC/drain.c"))).stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }

@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::class::{RIGHT, echo_project, right_up_to, rows, verdicts};
-use crate::desk::{Desk, JUDGE, Said, needs};
+use crate::test_dir::{JUDGE, Said, TestDir, needs};
 
 /// Busy processes on one core. They end by themselves should the test be killed.
 struct Load(Vec<Child>, String);
@@ -27,10 +27,10 @@ impl Load {
         Self((0..8).map(|_| spin()).collect(), core)
     }
 
-    fn run(&self, desk: &Desk, arguments: &str) -> Said {
+    fn run(&self, dir: &TestDir, arguments: &str) -> Said {
         let mut command = Command::new("taskset");
         command.args(["-c", &self.1, JUDGE]).args(arguments.split(' '));
-        desk.prepare(command).output().unwrap().into()
+        dir.prepare(command).output().unwrap().into()
     }
 }
 
@@ -52,14 +52,14 @@ fn working(milliseconds: u32, call: &str) -> String {
 #[test]
 fn waiting_for_a_core_is_not_held_against_a_program() {
     needs!("gcc", "taskset");
-    let desk = Desk::new();
-    desk.one_test("1\n", "1\n").write("plain.c", working(600, "work(0)")).write("near.c", working(880, "work(0)"));
-    desk.write("threaded.c", working(600, "pthread_create(&t, 0, work, 0); pthread_join(t, 0)"))
+    let dir = TestDir::new();
+    dir.one_test("1\n", "1\n").write("plain.c", working(600, "work(0)")).write("near.c", working(880, "work(0)"));
+    dir.write("threaded.c", working(600, "pthread_create(&t, 0, work, 0); pthread_join(t, 0)"))
         .write("sleeps.sh", "#!/bin/sh\nsleep 99");
-    desk.write("i.sh", "#!/bin/sh\nread n; [ $n = 1 ]").run("run plain.c threaded.c near.c -p t").expect(0, &[]);
+    dir.write("i.sh", "#!/bin/sh\nread n; [ $n = 1 ]").run("run plain.c threaded.c near.c -p t").expect(0, &[]);
     let load = Load::new();
     let judged = |arguments: &str| {
-        let result = load.run(&desk, &format!("run -p t -j 1 --json {arguments}")).json();
+        let result = load.run(&dir, &format!("run -p t -j 1 --json {arguments}")).json();
         rows(&result["submissions"][0]["tests"], &["verdict", "borderline"]).concat()
     };
     for program in ["plain.c", "threaded.c", "plain.c --interactor i.sh"] {
@@ -77,13 +77,13 @@ fn suspend(judge: &Child, time: Duration) {
 
 #[test]
 fn a_suspended_judge_does_not_make_a_program_idle() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // Each prints more than a pipe holds, or waits for an answer, while the judge stands still.
-    desk.one_test("1\n", "1\n")
+    dir.one_test("1\n", "1\n")
         .write("prints.sh", "#!/bin/sh\nsleep 0.5; head -c 900000 /dev/zero | tr '\\0' ' '; echo 1");
-    desk.write("asks.sh", "#!/bin/sh\nsleep 0.5; echo 1; read answer").write("i.sh", "#!/bin/sh\nread n; echo ok");
+    dir.write("asks.sh", "#!/bin/sh\nsleep 0.5; echo 1; read answer").write("i.sh", "#!/bin/sh\nread n; echo ok");
     for program in ["prints.sh", "asks.sh --interactor i.sh"] {
-        let mut judge = desk.command(&format!("run {program} -p t --time-limit 200ms --json")).spawn().unwrap();
+        let mut judge = dir.command(&format!("run {program} -p t --time-limit 200ms --json")).spawn().unwrap();
         while judge.try_wait().unwrap().is_none() {
             suspend(&judge, Duration::from_millis(1800));
             std::thread::sleep(Duration::from_millis(300));
@@ -103,13 +103,13 @@ enum Trouble {
 }
 
 impl Trouble {
-    fn cause(&self, desk: &Desk, judge: &Child) {
+    fn cause(&self, dir: &TestDir, judge: &Child) {
         let all: Vec<_> =
-            walkdir::WalkDir::new(&desk.cache).into_iter().flatten().map(|entry| entry.into_path()).collect();
+            walkdir::WalkDir::new(&dir.cache).into_iter().flatten().map(|entry| entry.into_path()).collect();
         let programs: Vec<_> = all.iter().filter(|path| path.ends_with("main")).collect();
         // The judge writes there meanwhile, so these may fail.
         let _ = match self {
-            Self::DeleteCache => std::fs::remove_dir_all(&desk.cache),
+            Self::DeleteCache => std::fs::remove_dir_all(&dir.cache),
             Self::Delete(at) if !all.is_empty() => {
                 std::fs::remove_dir_all(at.get(&all)).or_else(|_| std::fs::remove_file(at.get(&all)))
             }
@@ -122,22 +122,22 @@ impl Trouble {
     }
 }
 
-fn mixed_class() -> Desk {
-    let desk = Desk::with_own_cache();
-    echo_project(&desk, "time_limit = \"150ms\"\ngenerated_tests = 6\nchecker = \"check.sh\"");
-    desk.write("check.sh", "#!/bin/sh\n[ \"$(cat $2)\" = \"$(cat $3)\" ]")
+fn mixed_class() -> TestDir {
+    let dir = TestDir::with_own_cache();
+    echo_project(&dir, "time_limit = \"150ms\"\ngenerated_tests = 6\nchecker = \"check.sh\"");
+    dir.write("check.sh", "#!/bin/sh\n[ \"$(cat $2)\" = \"$(cat $3)\" ]")
         .write("testcases/echo/input.spec", "n: int(0..9)");
-    desk.write("testcases/echo/reference.sh", RIGHT).write("class/wrong.c", "int main(void) { return }");
+    dir.write("testcases/echo/reference.sh", RIGHT).write("class/wrong.c", "int main(void) { return }");
     for student in 0..4 {
-        desk.write(&format!("class/s{student}.sh"), right_up_to(student * 3) + "sleep 0.01");
-        desk.write(
+        dir.write(&format!("class/s{student}.sh"), right_up_to(student * 3) + "sleep 0.01");
+        dir.write(
             &format!("class/c{student}.c"),
             format!(
                 "#include <stdio.h>\nint main(void) {{ int n = {student}; scanf(\"%d\", &n); printf(\"%d\", n); }}"
             ),
         );
     }
-    desk
+    dir
 }
 
 #[test]
@@ -161,16 +161,16 @@ fn whatever_befalls_the_cache_or_the_judge_a_grade_is_right_or_empty() {
     };
     let graded = std::cell::Cell::new(0);
     let property = |troubles: Vec<(u64, Trouble)>| {
-        let desk = mixed_class();
-        let judge = desk.command("grade class --no-search -j 2").spawn().unwrap();
+        let dir = mixed_class();
+        let judge = dir.command("grade class --no-search -j 2").spawn().unwrap();
         for (pause, trouble) in troubles {
             std::thread::sleep(Duration::from_millis(pause));
-            trouble.cause(&desk, &judge);
+            trouble.cause(&dir, &judge);
         }
         let said = Said::from(judge.wait_with_output().unwrap());
         prop_assert!([0, 3].contains(&said.code), "{}", said.err);
         let written =
-            std::fs::read(desk.path("graded/grades.json")).map(|json| grades(&serde_json::from_slice(&json).unwrap()));
+            std::fs::read(dir.path("graded/grades.json")).map(|json| grades(&serde_json::from_slice(&json).unwrap()));
         for (grade, right) in written.unwrap_or_default().iter().zip(&undisturbed) {
             prop_assert!(
                 grade == right || grade.ends_with("JE null"),
@@ -180,7 +180,7 @@ fn whatever_befalls_the_cache_or_the_judge_a_grade_is_right_or_empty() {
             graded.set(graded.get() + usize::from(grade == right));
         }
         // Nothing wrong was stored or cached either.
-        prop_assert_eq!(&grades(&desk.json("grade class --no-search")), &undisturbed);
+        prop_assert_eq!(&grades(&dir.json("grade class --no-search")), &undisturbed);
         Ok(())
     };
     TestRunner::new(config).run(&prop::collection::vec((0..250_u64, trouble), 4..10), property).unwrap();
@@ -190,55 +190,55 @@ fn whatever_befalls_the_cache_or_the_judge_a_grade_is_right_or_empty() {
 #[test]
 fn a_cached_program_that_lost_its_execute_bit_is_built_again() {
     needs!("gcc");
-    let desk = Desk::with_own_cache();
-    desk.one_test("", "").write("a.c", "int main(void) { return 0; }").assert_verdict("a.c -p t", "AC");
+    let dir = TestDir::with_own_cache();
+    dir.one_test("", "").write("a.c", "int main(void) { return 0; }").assert_verdict("a.c -p t", "AC");
     let program =
-        walkdir::WalkDir::new(&desk.cache).into_iter().flatten().find(|entry| entry.file_name() == "main").unwrap();
+        walkdir::WalkDir::new(&dir.cache).into_iter().flatten().find(|entry| entry.file_name() == "main").unwrap();
     std::fs::set_permissions(program.path(), PermissionsExt::from_mode(0o644)).unwrap();
-    desk.assert_verdict("a.c -p t", "AC");
+    dir.assert_verdict("a.c -p t", "AC");
 }
 
 #[test]
 fn a_limit_of_the_shell_is_named_and_leaves_no_result_behind() {
     needs!("gcc", "javac");
-    let desk = Desk::with_own_cache();
-    desk.one_test("1\n", "1\n").write("class/deep.c", "#include <stdio.h>\nint f(int n) { volatile char a[999]; a[0] = 0; return n ? f(n - 1) + a[0] : 1; }\nint main(void) { printf(\"%d\", f(50000)); }");
-    desk.write("class/wrong.c", "int main(void) { return 1; }");
-    let result = desk.run_after("ulimit -s 8192", "grade class -p t --json").expect(3, &["ulimit -s 8192"]).json();
+    let dir = TestDir::with_own_cache();
+    dir.one_test("1\n", "1\n").write("class/deep.c", "#include <stdio.h>\nint f(int n) { volatile char a[999]; a[0] = 0; return n ? f(n - 1) + a[0] : 1; }\nint main(void) { printf(\"%d\", f(50000)); }");
+    dir.write("class/wrong.c", "int main(void) { return 1; }");
+    let result = dir.run_after("ulimit -s 8192", "grade class -p t --json").expect(3, &["ulimit -s 8192"]).json();
     assert_eq!(verdicts(&result), ["deep JE", "wrong RE"]);
-    assert_eq!(verdicts(&desk.json("grade class -p t")), ["deep AC", "wrong RE"]);
-    desk.write("Bad.java", "class Bad {").assert_verdict("Bad.java -p t", "CE");
-    desk.write("Good.java", "class Good { public static void main(String[] a) { System.out.println(1); } }");
-    desk.run_after("ulimit -v 2000000", "run Good.java -p t").expect(3, &["ulimit -v 2000000"]);
-    desk.assert_verdict("Good.java -p t", "AC");
-    desk.run_after("ulimit -f 8", "grade class -p t --out small").expect(3, &["ulimit -f"]);
+    assert_eq!(verdicts(&dir.json("grade class -p t")), ["deep AC", "wrong RE"]);
+    dir.write("Bad.java", "class Bad {").assert_verdict("Bad.java -p t", "CE");
+    dir.write("Good.java", "class Good { public static void main(String[] a) { System.out.println(1); } }");
+    dir.run_after("ulimit -v 2000000", "run Good.java -p t").expect(3, &["ulimit -v 2000000"]);
+    dir.assert_verdict("Good.java -p t", "AC");
+    dir.run_after("ulimit -f 8", "grade class -p t --out small").expect(3, &["ulimit -f"]);
     // A soft limit is only a default.
-    desk.run_after("ulimit -S -s 8192 -v 2000000", "run class/deep.c Good.java -p t").expect(0, &[]);
+    dir.run_after("ulimit -S -s 8192 -v 2000000", "run class/deep.c Good.java -p t").expect(0, &[]);
 }
 
 #[test]
 fn a_failed_build_is_not_replayed_once_its_cause_is_gone() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.one_test("", "")
+    let dir = TestDir::new();
+    dir.one_test("", "")
         .write("lib/zero.h", "#define ZERO 0")
         .write("a.c", "#include <zero.h>\nint main(void) { return ZERO; }");
-    let settings = format!("[languages.c]\nextra_flags = [\"-I{}\"]\n", desk.path("lib").display());
-    for tier in desk.tiers() {
-        desk.write("judge.toml", &settings).assert_verdict(&format!("a.c -p t --sandbox {tier}"), "CE");
-        desk.write("judge.toml", format!("{settings}readable = [{:?}]", desk.path("lib")));
-        desk.assert_verdict(&format!("a.c -p t --sandbox {tier}"), "AC");
+    let settings = format!("[languages.c]\nextra_flags = [\"-I{}\"]\n", dir.path("lib").display());
+    for tier in dir.tiers() {
+        dir.write("judge.toml", &settings).assert_verdict(&format!("a.c -p t --sandbox {tier}"), "CE");
+        dir.write("judge.toml", format!("{settings}readable = [{:?}]", dir.path("lib")));
+        dir.assert_verdict(&format!("a.c -p t --sandbox {tier}"), "AC");
     }
 }
 
 #[test]
 fn a_store_that_is_damaged_in_the_middle_is_replaced_by_rejudge() {
-    let desk = Desk::new();
-    echo_project(&desk, "");
-    (0..20).for_each(|student| _ = desk.write(&format!("class/s{student}.sh"), format!("{RIGHT}# {student}")));
-    desk.run("grade class").expect(0, &[]);
-    let mut store = std::fs::read(desk.path("graded/results.sqlite")).unwrap();
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    (0..20).for_each(|student| _ = dir.write(&format!("class/s{student}.sh"), format!("{RIGHT}# {student}")));
+    dir.run("grade class").expect(0, &[]);
+    let mut store = std::fs::read(dir.path("graded/results.sqlite")).unwrap();
     store[4096..5 * 4096].fill(0xa5);
-    desk.write("graded/results.sqlite", store).run("grade class").expect(2, &["is damaged", "--rejudge"]);
-    desk.run("grade class --rejudge").expect(0, &["20 accepted"]);
+    dir.write("graded/results.sqlite", store).run("grade class").expect(2, &["is damaged", "--rejudge"]);
+    dir.run("grade class --rejudge").expect(0, &["20 accepted"]);
 }

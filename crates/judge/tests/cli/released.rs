@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, needs, repository};
+use crate::test_dir::{TestDir, needs, repository};
 
 /// Fields whose values a script may rely on, and not only their types.
 const STABLE: [&str; 22] = [
@@ -37,9 +37,9 @@ const STABLE: [&str; 22] = [
     "line",
 ];
 
-fn copy(from: &Path, desk: &Desk) {
+fn copy(from: &Path, dir: &TestDir) {
     for file in walkdir::WalkDir::new(from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        desk.write(file.path().strip_prefix(from).unwrap().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        dir.write(file.path().strip_prefix(from).unwrap().to_str().unwrap(), std::fs::read(file.path()).unwrap());
     }
 }
 
@@ -64,8 +64,8 @@ fn fields(path: &str, value: &Value, with_values: bool, found: &mut BTreeSet<Str
 }
 
 /// Each flag and argument of each command, with its default and its choices.
-fn flags(desk: &Desk) -> BTreeSet<String> {
-    let top = desk.run("--help").out;
+fn flags(dir: &TestDir) -> BTreeSet<String> {
+    let top = dir.run("--help").out;
     let listed = top.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
     let names: Vec<&str> = listed
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
@@ -73,7 +73,7 @@ fn flags(desk: &Desk) -> BTreeSet<String> {
         .collect();
     let mut all = BTreeSet::new();
     for command in names {
-        let (help, mut flag) = (desk.run(&format!("{command} -h")).out, "");
+        let (help, mut flag) = (dir.run(&format!("{command} -h")).out, "");
         let words: Vec<&str> = help.split("Examples:").next().unwrap().split_whitespace().collect();
         for (word, next) in words.iter().zip(&words[1..]) {
             let bare = word.trim_matches([',', ']']);
@@ -91,11 +91,11 @@ fn flags(desk: &Desk) -> BTreeSet<String> {
     all
 }
 
-/// All that the build behind `desk` does with a release's project.
-fn observe(release: &Path, desk: &Desk) -> BTreeMap<String, BTreeSet<String>> {
-    let mut seen = BTreeMap::from([("flags".to_owned(), flags(desk))]);
+/// All that the build behind `dir` does with a release's project.
+fn observe(release: &Path, dir: &TestDir) -> BTreeMap<String, BTreeSet<String>> {
+    let mut seen = BTreeMap::from([("flags".to_owned(), flags(dir))]);
     for call in std::fs::read_to_string(release.join("calls.txt")).unwrap().lines() {
-        let (said, mut found) = (desk.run(&format!("{call} --json")), BTreeSet::new());
+        let (said, mut found) = (dir.run(&format!("{call} --json")), BTreeSet::new());
         // What `doctor` finds is the machine's.
         fields("", &said.json(), call != "doctor", &mut found);
         found.retain(|field| call != "doctor" || !field.contains("message") && !field.contains("remedy"));
@@ -103,26 +103,26 @@ fn observe(release: &Path, desk: &Desk) -> BTreeMap<String, BTreeSet<String>> {
         seen.insert(call.into(), found);
     }
     for file in ["graded/grades.csv", "graded/canvas.csv"] {
-        seen.insert(file.into(), desk.read(file).lines().map(String::from).collect());
+        seen.insert(file.into(), dir.read(file).lines().map(String::from).collect());
     }
     let specs = std::fs::read_dir(release.join("project/specs"))
         .unwrap()
         .flatten()
         .map(|entry| entry.file_name().into_string().unwrap());
     for spec in specs.filter(|name| name.ends_with(".spec")) {
-        let made = desk.json(&format!("gen --spec specs/{spec} --count 6 --out made/{spec}"));
-        let inputs = made["tests"].as_array().unwrap().iter().map(|test| desk.read(test["input"].as_str().unwrap()));
-        let hash = judge_files::Key::default().with_all(inputs).name();
+        let made = dir.json(&format!("gen --spec specs/{spec} --count 6 --out made/{spec}"));
+        let inputs = made["tests"].as_array().unwrap().iter().map(|test| dir.read(test["input"].as_str().unwrap()));
+        let hash = judge_model::Key::default().with_all(inputs).name();
         seen.insert(format!("specs/{spec}, generator version {}", made["generator_version"]), [hash].into());
     }
     seen
 }
 
 fn record(release: &Path, binary: &str) {
-    let desk = Desk::with_binary(binary.into());
-    copy(&release.join("project"), &desk);
-    std::fs::write(release.join("recorded.json"), format!("{:#}\n", json!(observe(release, &desk)))).unwrap();
-    std::fs::copy(desk.path("graded/results.sqlite"), release.join("project/graded/results.sqlite")).unwrap();
+    let dir = TestDir::with_binary(binary.into());
+    copy(&release.join("project"), &dir);
+    std::fs::write(release.join("recorded.json"), format!("{:#}\n", json!(observe(release, &dir)))).unwrap();
+    std::fs::copy(dir.path("graded/results.sqlite"), release.join("project/graded/results.sqlite")).unwrap();
 }
 
 #[test]
@@ -133,11 +133,11 @@ fn every_release_is_still_honoured() {
         record(&all.join(name), binary);
     }
     for release in std::fs::read_dir(all).unwrap().map(|entry| entry.unwrap().path()) {
-        let desk = Desk::new();
-        copy(&release.join("project"), &desk);
+        let dir = TestDir::new();
+        copy(&release.join("project"), &dir);
         let recorded: BTreeMap<String, BTreeSet<String>> =
             serde_json::from_slice(&std::fs::read(release.join("recorded.json")).unwrap()).unwrap();
-        let (overrides, seen) = (desk.read("graded/overrides.csv"), observe(&release, &desk));
+        let (overrides, seen) = (dir.read("graded/overrides.csv"), observe(&release, &dir));
         assert!(recorded["flags"].len() > 200);
         for (what, promised) in &recorded {
             // A new generator version may make other inputs from the same seed.
@@ -151,26 +151,26 @@ fn every_release_is_still_honoured() {
                 release.display()
             );
         }
-        assert_eq!(desk.read("graded/overrides.csv"), overrides);
+        assert_eq!(dir.read("graded/overrides.csv"), overrides);
     }
 }
 
 #[test]
 fn results_of_another_build_stay_in_the_store_but_are_judged_again() {
     needs!("gcc", "python3");
-    let desk = Desk::new();
-    copy(&repository("crates/judge/tests/released/c5a0168/project"), &desk);
+    let dir = TestDir::new();
+    copy(&repository("crates/judge/tests/released/c5a0168/project"), &dir);
     let sql = |statement: &str| {
-        rusqlite::Connection::open(desk.path("graded/results.sqlite")).unwrap().execute(statement, []).unwrap()
+        rusqlite::Connection::open(dir.path("graded/results.sqlite")).unwrap().execute(statement, []).unwrap()
     };
     // As if that build had measured each accepted test on a busy machine, with this machine's toolchains.
     let spoilt = sql("UPDATE results SET value = json_set(value, '$.test.verdict', 'RE') WHERE value LIKE '%\"AC\"%'");
-    desk.write("graded/feedback/Gone, Gil.txt", "").write("graded/mine.txt", "");
+    dir.write("graded/feedback/Gone, Gil.txt", "").write("graded/mine.txt", "");
     sql("INSERT INTO written VALUES ('feedback/Gone, Gil.txt')");
-    let result = desk.json("grade class -p sum --roster gradebook.csv --no-search");
+    let result = dir.json("grade class -p sum --roster gradebook.csv --no-search");
     assert_eq!((&result["effort"]["tests_reused"], &result["submissions"][0]["verdict"]), (&json!(0), &json!("AC")));
     assert!(spoilt > 0 && sql("DELETE FROM results WHERE value LIKE '%\"RE\"%'") >= spoilt);
-    assert!(!desk.path("graded/feedback/Gone, Gil.txt").exists() && desk.path("graded/mine.txt").exists());
-    let version = desk.run("--version").out;
+    assert!(!dir.path("graded/feedback/Gone, Gil.txt").exists() && dir.path("graded/mine.txt").exists());
+    let version = dir.run("--version").out;
     assert_eq!(version.trim().split_once('+').map(|(_, hash)| hash.len()), Some(12), "{version}");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, bundled, hint_codes, needs};
+use crate::test_dir::{TestDir, bundled, hint_codes, needs};
 
 const ARRAY: &str = "n: int(1..1000)\na: ints(n, 1..1000)";
 
@@ -13,10 +13,10 @@ fn summing(ending: &str) -> String {
     )
 }
 
-fn desk(candidate: &str, reference: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("in.spec", ARRAY).write("a.c", summing(candidate)).write("ref.c", summing(reference));
-    desk
+fn dir(candidate: &str, reference: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("in.spec", ARRAY).write("a.c", summing(candidate)).write("ref.c", summing(reference));
+    dir
 }
 
 const STRESS: &str = "stress a.c --reference ref.c --spec in.spec";
@@ -37,8 +37,8 @@ fn summary(findings: &[Value]) -> Vec<String> {
 #[test]
 fn each_kind_of_failure_is_reported_once_and_alike_at_any_width() {
     needs!("gcc");
-    let desk = desk("if (n == 5) abort(); if (n == 7) *(volatile int *)0 = 1; if (sum > 2500) sum++", "");
-    let [one, many] = [1, 5].map(|jobs| summary(&desk.findings(&format!("{STRESS} --trials 600 --seed 9 -j {jobs}"))));
+    let dir = dir("if (n == 5) abort(); if (n == 7) *(volatile int *)0 = 1; if (sum > 2500) sum++", "");
+    let [one, many] = [1, 5].map(|jobs| summary(&dir.findings(&format!("{STRESS} --trials 600 --seed 9 -j {jobs}"))));
     assert_eq!(one, many);
     assert!(
         one.len() == 3
@@ -48,7 +48,7 @@ fn each_kind_of_failure_is_reported_once_and_alike_at_any_width() {
         "{one:?}"
     );
     assert_eq!(
-        std::fs::read_dir(desk.path("counterexamples/a")).unwrap().count(),
+        std::fs::read_dir(dir.path("counterexamples/a")).unwrap().count(),
         6,
         "an equal finding is not saved twice"
     );
@@ -57,21 +57,21 @@ fn each_kind_of_failure_is_reported_once_and_alike_at_any_width() {
 #[test]
 fn a_right_program_gets_what_was_covered() {
     needs!("gcc");
-    let said = Desk::new().run(&format!("stress {} -p pool --trials 400", bundled("pool/AC/drain.c")));
+    let said = TestDir::new().run(&format!("stress {} -p pool --trials 400", bundled("pool/AC/drain.c")));
     said.expect(0, &["No failure in every input up to 2 cells, and", "larger ones", "400 trials"]);
-    let desk = desk("", "");
-    desk.run(&format!("{STRESS} --max n=3,a=2")).expect(0, &["every legal input"]);
+    let dir = dir("", "");
+    dir.run(&format!("{STRESS} --max n=3,a=2")).expect(0, &["every legal input"]);
 }
 
 #[test]
 fn bugs_that_need_a_full_row_or_many_regions_are_found() {
     needs!("g++");
-    let (desk, right) = (Desk::new(), std::fs::read_to_string(bundled("walls/AC/regions.cpp")).unwrap());
-    let narrow = desk
+    let (dir, right) = (TestDir::new(), std::fs::read_to_string(bundled("walls/AC/regions.cpp")).unwrap());
+    let narrow = dir
         .write("narrow.cpp", right.replace("out += '\\n';", "out += m < 1000 ? \"\\n\" : \"0\\n\";"))
         .findings("stress narrow.cpp -p walls --trials 500 --first");
     assert!(narrow[0]["input"].as_str().unwrap().starts_with("1 1000\n"));
-    let few = desk
+    let few = dir
         .write("few.cpp", right.replace("size[id]++;", "size[id] += id < 300;"))
         .findings("stress few.cpp -p walls --trials 500 --first --shrink-time 1s");
     assert!(few[0]["verdict"] == "WA" && few[0]["advice"].as_str().unwrap().contains("--max"));
@@ -81,7 +81,7 @@ fn bugs_that_need_a_full_row_or_many_regions_are_found() {
 fn a_brute_force_has_a_ceiling_above_which_crashes_are_still_found() {
     needs!("gcc");
     for limit in ["if (n > 50) abort()", "while (n > 50) {}"] {
-        let result = desk("if (n > 400) abort()", limit).json(&format!("{STRESS} --trials 700"));
+        let result = dir("if (n > 400) abort()", limit).json(&format!("{STRESS} --trials 700"));
         assert!(result["reference_ceiling"].as_str().unwrap().contains("only crashes and limits"), "{result}");
         let finding = &result["findings"][0];
         assert!(finding["verdict"] == "RE" && finding["input"].as_str().unwrap().starts_with("401\n"), "{result}");
@@ -96,62 +96,60 @@ fn a_right_program_is_not_blamed_where_the_reference_cannot_be_trusted() {
         "while (n >= 20 && n < 32) {} sum += n >= 32",
         "static volatile int a[16], spare[999]; a[n - 1] = 1; sum += n > 16",
     ] {
-        let result = desk("", brute).json(&format!("{STRESS} --first --trials 600"));
+        let result = dir("", brute).json(&format!("{STRESS} --first --trials 600"));
         assert!(result["findings"] == serde_json::json!([]) && result["reference_ceiling"].is_string(), "{result}");
     }
 }
 
 #[test]
 fn no_more_is_claimed_of_a_large_number_than_was_tried() {
-    let desk = Desk::new();
-    desk.write("in.spec", "n: int(1..10^18)").write("a", "#!/bin/sh\nread n\n[ $n -lt 99999 ]");
-    desk.run("stress a --spec in.spec --first").expect(1, &["on an input with n = 99999. No input with fewer values"]);
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(1..10^18)").write("a", "#!/bin/sh\nread n\n[ $n -lt 99999 ]");
+    dir.run("stress a --spec in.spec --first").expect(1, &["on an input with n = 99999. No input with fewer values"]);
 }
 
 #[test]
 fn a_reference_that_crashes_on_small_inputs_is_a_judge_error() {
     needs!("gcc");
-    desk("", "abort()").run(STRESS).expect(3, &["the reference ref.c fails", "The input:\n1\n1"]);
-    desk("", "if (n == 2 && sum == 5) abort()")
-        .run(STRESS)
-        .expect(3, &["the reference ref.c fails", "The input:\n2\n"]);
+    dir("", "abort()").run(STRESS).expect(3, &["the reference ref.c fails", "The input:\n1\n1"]);
+    dir("", "if (n == 2 && sum == 5) abort()").run(STRESS).expect(3, &["the reference ref.c fails", "The input:\n2\n"]);
 }
 
 #[test]
 fn a_generator_is_shrunk_only_with_a_spec() {
     needs!("gcc");
-    let desk = desk("sum += n > 2", "");
-    desk.write("gen", "#!/bin/sh\nn=$(($1 % 7 + 5)); echo $n; seq -s ' ' $n");
-    let alone = desk.findings("stress a.c --reference ref.c --generator gen --trials 20");
+    let dir = dir("sum += n > 2", "");
+    dir.write("gen", "#!/bin/sh\nn=$(($1 % 7 + 5)); echo $n; seq -s ' ' $n");
+    let alone = dir.findings("stress a.c --reference ref.c --generator gen --trials 20");
     assert!(
         summary(&alone) == ["WA 5/1 2 3 4 5"]
             && alone[0]["minimal"] == "no"
             && alone[0]["advice"].as_str().unwrap().contains("spec"),
         "{alone:?}"
     );
-    assert_eq!(summary(&desk.findings(&format!("{STRESS} --generator gen --first"))), ["WA 3/1 1 1"]);
-    desk.write("gen", "#!/bin/sh\necho 1; echo 0")
+    assert_eq!(summary(&dir.findings(&format!("{STRESS} --generator gen --first"))), ["WA 3/1 1 1"]);
+    dir.write("gen", "#!/bin/sh\necho 1; echo 0")
         .run(&format!("{STRESS} --generator gen"))
         .expect(3, &["made an illegal input", "0 is outside 1..1000"]);
-    desk.run("stress a.c --reference ref.c --generator gen").expect(0, &["ignores its seed"]);
+    dir.run("stress a.c --reference ref.c --generator gen").expect(0, &["ignores its seed"]);
 }
 
 #[test]
 fn shrink_makes_a_known_failure_small() {
     needs!("gcc");
-    let desk = desk("sum += n > 1 && x == 77", "");
-    desk.write("big.in", format!("\u{feff}200\r\n{}77\r\n", "345 ".repeat(199)))
+    let dir = dir("sum += n > 1 && x == 77", "");
+    dir.write("big.in", format!("\u{feff}200\r\n{}77\r\n", "345 ".repeat(199)))
         .write("fine.in", "1\n5\n")
         .write("illegal.in", "2\n5\n");
-    assert_eq!(summary(&desk.findings("shrink a.c big.in --reference ref.c --spec in.spec")), ["WA 2/1 77"]);
-    desk.run("shrink a.c fine.in --reference ref.c --spec in.spec").expect(0, &["does not fail on fine.in"]);
-    desk.run("shrink a.c illegal.in --reference ref.c --spec in.spec").expect(2, &["illegal.in:2:2"]);
+    assert_eq!(summary(&dir.findings("shrink a.c big.in --reference ref.c --spec in.spec")), ["WA 2/1 77"]);
+    dir.run("shrink a.c fine.in --reference ref.c --spec in.spec").expect(0, &["does not fail on fine.in"]);
+    dir.run("shrink a.c illegal.in --reference ref.c --spec in.spec").expect(2, &["illegal.in:2:2"]);
 }
 
 #[test]
 fn output_that_changes_from_run_to_run_is_reported_as_that() {
     needs!("gcc");
-    let findings = desk("getrandom(&sum, sizeof sum, 0)", "").findings(&format!("{STRESS} --trials 50"));
+    let findings = dir("getrandom(&sum, sizeof sum, 0)", "").findings(&format!("{STRESS} --trials 50"));
     assert_eq!(
         (findings.len(), hint_codes(&findings[0]), &findings[0]["minimal"]),
         (1, vec!["unstable"], &"no".into())
@@ -161,15 +159,15 @@ fn output_that_changes_from_run_to_run_is_reported_as_that() {
 #[test]
 fn a_slow_references_answers_are_kept_for_the_next_search() {
     needs!("gcc");
-    let desk = Desk::with_own_cache();
+    let dir = TestDir::with_own_cache();
     // With no sandbox, the reference can leave a mark for each time that it is run.
-    let marks = desk.write("marks", "").path("marks");
+    let marks = dir.write("marks", "").path("marks");
     let slow =
         format!("for (volatile int i = 0; i < 99999999; i++) {{}} fputc('x', fopen(\"{}\", \"a\"))", marks.display());
-    desk.write("in.spec", ARRAY).write("a.c", summing("")).write("ref.c", summing(&slow));
+    dir.write("in.spec", ARRAY).write("a.c", summing("")).write("ref.c", summing(&slow));
     let runs = [(); 2].map(|()| {
-        desk.write("marks", "").run(&format!("{STRESS} --trials 6 -j 1 --sandbox none")).expect(0, &[]);
-        desk.read("marks").len()
+        dir.write("marks", "").run(&format!("{STRESS} --trials 6 -j 1 --sandbox none")).expect(0, &[]);
+        dir.read("marks").len()
     });
     assert_eq!(runs, [6, 1], "the first run shows that it is slow");
 }
@@ -177,7 +175,7 @@ fn a_slow_references_answers_are_kept_for_the_next_search() {
 #[test]
 fn a_program_that_always_hangs_is_reported_after_a_few_tries() {
     needs!("gcc");
-    let result = desk("for (;;) {}", "").json(&format!("{STRESS} --time-limit 500ms"));
+    let result = dir("for (;;) {}", "").json(&format!("{STRESS} --time-limit 500ms"));
     assert!(
         summary(result["findings"].as_array().unwrap()) == ["TLE 1/1"] && result["trials"].as_u64().unwrap() < 10,
         "{result}"
@@ -187,21 +185,21 @@ fn a_program_that_always_hangs_is_reported_after_a_few_tries() {
 #[test]
 fn the_search_alone_finds_slow_and_hungry_inputs() {
     needs!("javac", "g++");
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (problem, program, verdict, hint, limit) in [
         ("pool", "MLE/Garbage.java", "MLE", "garbage", "128MB"),
         ("walls", "TLE/table_per_region.cpp", "TLE", "slow-shape", "512MB"),
     ] {
         let (program, spec) = (
             bundled(&format!("{problem}/{program}")),
-            crate::desk::repository(&format!("testcases/{problem}/input.spec")),
+            crate::test_dir::repository(&format!("testcases/{problem}/input.spec")),
         );
         // The long time only bounds a failure: the search stops at its first finding.
         let flags = format!(
             "--reference builtin:{problem} --spec {} --rules baekjoon --memory-limit {limit} --first --time 2m",
             spec.display()
         );
-        let finding = desk.findings(&format!("stress {program} {flags}")).remove(0);
+        let finding = dir.findings(&format!("stress {program} {flags}")).remove(0);
         assert_eq!((&finding["verdict"], hint_codes(&finding)), (&verdict.into(), vec![hint]), "{}", finding["hints"]);
     }
 }
@@ -209,7 +207,7 @@ fn the_search_alone_finds_slow_and_hungry_inputs() {
 #[test]
 fn maximize_reports_the_worst_input() {
     needs!("gcc");
-    let result = desk("volatile char *m = malloc(sum * 40L); for (long i = 0; i < sum * 40L; i += 999) m[i] = 1", "")
+    let result = dir("volatile char *m = malloc(sum * 40L); for (long i = 0; i < sum * 40L; i += 999) m[i] = 1", "")
         .json(&format!("{STRESS} --maximize memory --trials 150"));
     let total: u32 = result["worst"]["input"]
         .as_str()

@@ -1,6 +1,6 @@
 //! Twelve problems that are not grids, each with a typical bug, under `examples/bugs`.
 
-use crate::desk::{Desk, needs, repository};
+use crate::test_dir::{TestDir, needs, repository};
 
 /// Each spec states, in a comment, the fewest tokens or characters that any failing input has.
 #[test]
@@ -15,8 +15,11 @@ fn each_bug_is_found_and_its_input_is_as_small_as_can_be() {
     for folder in folders {
         let wrong =
             ["wrong.cpp", "wrong.py"].map(|name| folder.join(name)).into_iter().find(|path| path.exists()).unwrap();
-        let findings =
-            Desk::new().findings(&format!("stress {} -p {} --first --trials 5000", wrong.display(), folder.display()));
+        let findings = TestDir::new().findings(&format!(
+            "stress {} -p {} --first --trials 5000",
+            wrong.display(),
+            folder.display()
+        ));
         let source = std::fs::read_to_string(folder.join("input.spec")).unwrap();
         let fewest: u64 =
             source.split_once("# Fewest values that fail: ").unwrap().1.split('.').next().unwrap().parse().unwrap();

@@ -1,14 +1,14 @@
 //! Warm runtimes must give what cold ones give, or step aside.
 
-use crate::desk::{Desk, has, needs};
+use crate::test_dir::{TestDir, has, needs};
 
 const TRIALS: u64 = 40;
 
 /// Searches with a program that should echo its input, and returns the result.
 fn search(name: &str, text: &str, flags: &str) -> serde_json::Value {
-    let desk = Desk::new();
-    desk.write("in.spec", "int(1..10^9)").write("ref", "#!/bin/sh\ncat").write(name, text);
-    desk.json(&format!("stress {name} --reference ref --spec in.spec --trials {TRIALS} {flags}"))
+    let dir = TestDir::new();
+    dir.write("in.spec", "int(1..10^9)").write("ref", "#!/bin/sh\ncat").write(name, text);
+    dir.json(&format!("stress {name} --reference ref --spec in.spec --trials {TRIALS} {flags}"))
 }
 
 fn assert_right_and_warm(name: &str, text: &str, flags: &str) {
@@ -59,7 +59,7 @@ fn a_warm_python_copes() {
 #[test]
 fn warm_runtimes_work_in_each_tier() {
     needs!("javac", "python3", "kotlinc");
-    for tier in Desk::new().tiers() {
+    for tier in TestDir::new().tiers() {
         assert_right_and_warm(
             "Main.java",
             &java("System.out.println(new Scanner(System.in).next());"),

@@ -2,15 +2,12 @@
 
 use std::time::Duration;
 
-use judge_files::Blob;
+use judge_model::{Blob, Files, Limits, Time, UsageError};
 
 use super::yaml::{Yaml, scalar};
 use super::{Package, kattis_data, kattis_scoring, kattis_submissions};
 use crate::tool::{children, is_no_program, under};
-use crate::{
-    Arbiter, Checker, Code, Comparison, Convention, Error, Files, KattisFlags, Limits, PackageFormat, Problem, Time,
-    Timing, Tool,
-};
+use crate::{Checker, Code, Comparison, Convention, JuryProgram, KattisFlags, PackageFormat, Problem, Timing, Tool};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
 const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory output code compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
@@ -24,7 +21,7 @@ const UNUSED: [(&str, &str); 6] = [
     ("answer_validators", "answer validators are not run"),
 ];
 
-pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Result<Problem, Error> {
+pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Result<Problem, UsageError> {
     let settings = Yaml::read(package, path)?;
     problem.format = match settings.text("problem_format_version").map(|version| version.to_lowercase()).as_deref() {
         None | Some("legacy" | "legacy-icpc") => PackageFormat::KattisLegacy,
@@ -82,7 +79,7 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
 }
 
 /// The words of `type` and `validation` together.
-fn kinds(settings: &Yaml) -> Result<Vec<String>, Error> {
+fn kinds(settings: &Yaml) -> Result<Vec<String>, UsageError> {
     let mut kinds = Vec::new();
     for (key, known) in [
         ("type", &["pass-fail", "scoring", "interactive"][..]),
@@ -94,7 +91,7 @@ fn kinds(settings: &Yaml) -> Result<Vec<String>, Error> {
             } else if !known.contains(&word.as_str()) {
                 return Err(settings.mistake(
                     key,
-                    &format!("cannot be `{word}`. {}", judge_files::did_you_mean(&word, known.iter().copied())),
+                    &format!("cannot be `{word}`. {}", judge_model::did_you_mean(&word, known.iter().copied())),
                 ));
             }
             kinds.push(word);
@@ -104,7 +101,7 @@ fn kinds(settings: &Yaml) -> Result<Vec<String>, Error> {
 }
 
 /// The files with each `{{name}}` replaced, but for test data and statements.
-fn with_constants(files: &Files, constants: &Yaml) -> Result<Files, Error> {
+fn with_constants(files: &Files, constants: &Yaml) -> Result<Files, UsageError> {
     let mut files = files.clone();
     let takes_them = |path: &str| !constants.map.is_empty() && (!path.starts_with("data/") || path.ends_with(".yaml"));
     for blob in files.iter_mut().filter(|(path, blob)| takes_them(path) && blob.len() < 4 << 20).map(|(_, blob)| blob) {
@@ -125,17 +122,17 @@ fn with_constants(files: &Files, constants: &Yaml) -> Result<Files, Error> {
     Ok(files)
 }
 
-fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Result<(), Error> {
+fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Result<(), UsageError> {
     problem.warnings.extend(limits.unknown_keys(LIMIT_KEYS));
     let megabytes = |key: &str, usual: f64| {
-        Ok::<_, Error>((limits.number(key, 1.0)?.unwrap_or(usual).min(1e6) * 1_048_576.0) as u64)
+        Ok::<_, UsageError>((limits.number(key, 1.0)?.unwrap_or(usual).min(1e6) * 1_048_576.0) as u64)
     };
     (problem.limits.memory, problem.limits.output) = (megabytes("memory", 2048.0)?, megabytes("output", 8.0)?);
     let (multipliers, usual) = (limits.section("time_multipliers")?, Timing::default());
     let (fast, slow) =
         if problem.format == PackageFormat::KattisLegacy { (5.0, 2.0) } else { (usual.fast_margin, usual.slow_margin) };
     let seconds = |key: &str| {
-        Ok::<_, Error>(limits.number(key, 0.001)?.map(|seconds| Duration::from_secs_f64(seconds.min(86_400.0))))
+        Ok::<_, UsageError>(limits.number(key, 0.001)?.map(|seconds| Duration::from_secs_f64(seconds.min(86_400.0))))
     };
     problem.checker_limits = Some(Limits {
         time: seconds("validation_time")?.unwrap_or_default(),
@@ -175,7 +172,7 @@ fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Re
 }
 
 /// The time limit as DOMjudge and BAPCtools keep it.
-fn limits_beside(package: Package<'_>) -> Result<Vec<(&'static str, Duration)>, Error> {
+fn limits_beside(package: Package<'_>) -> Result<Vec<(&'static str, Duration)>, UsageError> {
     let setting =
         |line: &str| Some(line.trim().strip_prefix("timelimit")?.trim_matches([' ', '=', '\'', '"']).to_owned());
     let in_ini = package.text("domjudge-problem.ini")?.and_then(|text| text.lines().find_map(setting));
@@ -189,10 +186,17 @@ fn limits_beside(package: Package<'_>) -> Result<Vec<(&'static str, Duration)>, 
     found.map(parse).collect()
 }
 
-fn read_programs(package: Package<'_>, problem: &mut Problem, custom: bool, interactive: bool) -> Result<(), Error> {
+fn read_programs(
+    package: Package<'_>,
+    problem: &mut Problem,
+    custom: bool,
+    interactive: bool,
+) -> Result<(), UsageError> {
     let Package { folder, files } = package;
-    let arbiter =
-        |path: &str| Arbiter { tool: Tool::Code(Code::at(folder, files, path)), convention: Some(Convention::Kattis) };
+    let jury_program = |path: &str| JuryProgram {
+        tool: Tool::Code(Code::at(folder, files, path)),
+        convention: Some(Convention::Kattis),
+    };
     let programs = |folder: &str| -> Vec<String> {
         children(files, folder)
             .iter()
@@ -206,7 +210,7 @@ fn read_programs(package: Package<'_>, problem: &mut Problem, custom: bool, inte
                 .warnings
                 .push(package.about(&path, " is not supported: Checktestdata and VIVA validators are not run"));
         } else {
-            problem.validators.push(arbiter(&path));
+            problem.validators.push(jury_program(&path));
         }
     }
     problem.included = children(files, "include")
@@ -238,8 +242,8 @@ fn read_programs(package: Package<'_>, problem: &mut Problem, custom: bool, inte
         [first, ..] if !wanted => {
             problem.warnings.push(package.about(first, " is not used. Add `validation: custom` to problem.yaml"))
         }
-        [only] if interactive => problem.interactor = Some(arbiter(only)),
-        [only] => problem.checker = Checker::Custom(arbiter(only)),
+        [only] if interactive => problem.interactor = Some(jury_program(only)),
+        [only] => problem.checker = Checker::Custom(jury_program(only)),
         _ => {
             return Err(
                 package.mistake("output_validators", " holds several programs, which is not supported. Keep one")

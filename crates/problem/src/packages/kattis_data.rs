@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use judge_model::UsageError;
+
 use super::Package;
 use super::yaml::Yaml;
 use crate::folder::TestReader;
 use crate::tool::under;
-use crate::{Arguments, Checker, Error, KattisFlags, Origin, Problem};
+use crate::{Arguments, Checker, KattisFlags, Origin, Problem};
 
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range scoring max_score score_aggregation require_pass args input_validator_args output_validator_args input_visualizer_args output_visualizer_args static_validator_args static_validation_score full_feedback hint description";
 
@@ -26,7 +28,7 @@ impl Data {
         all.find_map(|settings| Some((settings, *keys.iter().find(|key| settings.get(key).is_some())?)))
     }
 
-    pub(super) fn words(&self, name: &str, keys: &[&str]) -> Result<Vec<String>, Error> {
+    pub(super) fn words(&self, name: &str, keys: &[&str]) -> Result<Vec<String>, UsageError> {
         Ok(self
             .inherited(name, keys)
             .map(|(settings, key)| settings.words(key))
@@ -35,7 +37,7 @@ impl Data {
             .unwrap_or_default())
     }
 
-    fn arguments(&self, name: &str, flags: &[String], problem: &Problem) -> Result<Arc<Arguments>, Error> {
+    fn arguments(&self, name: &str, flags: &[String], problem: &Problem) -> Result<Arc<Arguments>, UsageError> {
         const CHECKER: [&str; 2] = ["output_validator_args", "output_validator_flags"];
         let checker = [flags, &self.words(name, &CHECKER)?].concat();
         if let (Checker::Builtin(_), None, Some((settings, key))) =
@@ -68,7 +70,7 @@ impl Data {
     }
 }
 
-pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem) -> Result<Data, Error> {
+pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem) -> Result<Data, UsageError> {
     let (files, mut data) = (under(package.files, "data"), Data(BTreeMap::new()));
     let is_judged = |path: &str| path.starts_with("sample/") || path.starts_with("secret/");
     for path in files.keys().filter(|path| is_judged(path) || !path.contains('/')) {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use judge_model::UsageError;
+
 use super::kattis_data::Data;
-use crate::{Error, Group, Method, Origin, PackageFormat, Problem, Tally};
+use crate::{Group, Method, Origin, PackageFormat, Problem, Tally};
 
 /// How a folder's score follows from those of its tests and folders.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +39,7 @@ fn short(name: &str) -> String {
 }
 
 /// The highest score that a legacy folder may have. Like every setting, it is inherited.
-fn top_of_range(data: &Data, folder: &str) -> Result<Option<f64>, Error> {
+fn top_of_range(data: &Data, folder: &str) -> Result<Option<f64>, UsageError> {
     Ok(data.words(folder, &["range"])?.last().and_then(|top| top.parse().ok()).filter(|top| (0.0..=1e9).contains(top)))
 }
 
@@ -47,14 +49,14 @@ impl Reader<'_> {
             || self.data.inherited(folder, &["accept_score", "grader_flags"]).is_some()
     }
 
-    fn legacy_rule(&mut self, folder: &str, tests: usize) -> Result<Rule, Error> {
+    fn legacy_rule(&mut self, folder: &str, tests: usize) -> Result<Rule, UsageError> {
         let (data, flags) = (self.data, self.data.words(folder, &["grader_flags"])?);
         let aggregate =
             match flags.iter().rev().map(String::as_str).find(|flag| ["sum", "avg", "min", "max"].contains(flag)) {
                 Some("avg") => Aggregate::Average,
                 Some("min") => Aggregate::Least,
                 Some("max") => {
-                    return Err(Error::new(
+                    return Err(UsageError::new(
                         "problem",
                         self.about(folder, "has the grader flag `max`, which is not supported. Use min, sum or avg"),
                     ));
@@ -80,7 +82,7 @@ impl Reader<'_> {
         })
     }
 
-    fn rule(&self, folder: &str) -> Result<Rule, Error> {
+    fn rule(&self, folder: &str) -> Result<Rule, UsageError> {
         let own = self.data.0.get(folder).cloned().unwrap_or_default();
         let draft = own.section("scoring")?;
         let aggregate = match own.text("score_aggregation").or_else(|| draft.text("aggregation")).as_deref() {
@@ -117,7 +119,7 @@ impl Reader<'_> {
     }
 
     /// Adds the groups of a folder, with their points multiplied by `scale`. They require the groups in `after`.
-    fn add_folder(&mut self, folder: &str, scale: f64, after: &[String]) -> Result<(), Error> {
+    fn add_folder(&mut self, folder: &str, scale: f64, after: &[String]) -> Result<(), UsageError> {
         let start = format!("{folder}/");
         let inner = |at: &usize| self.problem.tests[*at].name.strip_prefix(&start);
         let tests: Vec<usize> = (0..self.problem.tests.len()).filter(|at| inner(at).is_some()).collect();
@@ -178,7 +180,7 @@ impl Reader<'_> {
     }
 }
 
-pub(super) fn read(data: &Data, given: bool, problem: &mut Problem) -> Result<(), Error> {
+pub(super) fn read(data: &Data, given: bool, problem: &mut Problem) -> Result<(), UsageError> {
     let mut reader = Reader { data, given, problem, groups: Vec::new() };
     let is_legacy = reader.problem.format == PackageFormat::KattisLegacy;
     // The samples are the root's first group, and by default a group that fails ends the judging.
@@ -200,5 +202,8 @@ pub(super) fn read(data: &Data, given: bool, problem: &mut Problem) -> Result<()
     if !groups.is_empty() {
         (problem.scoring.method, problem.scoring.groups) = (Method::Groups, groups);
     }
-    problem.scoring.check().map_err(|why| Error::new("problem", format!("data/secret of `{}`: {why}", problem.name)))
+    problem
+        .scoring
+        .check()
+        .map_err(|why| UsageError::new("problem", format!("data/secret of `{}`: {why}", problem.name)))
 }

@@ -1,15 +1,17 @@
 //! What a Kattis package expects of its submissions.
 
+use judge_model::{UsageError, Verdict};
+
 use super::Package;
 use super::yaml::Yaml;
-use crate::Verdict::{AC, TLE, WA};
 use crate::submissions::{CRASHES, find_submissions};
-use crate::{Error, Expectation, PackageFormat, Patterns, Problem, Submission, Verdict};
+use crate::{Expectation, PackageFormat, Patterns, Problem, Submission};
+use judge_model::Verdict::{AC, TLE, WA};
 
 const PROGRAM_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
 const EXPECTATION_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 
-pub(super) fn read(package: Package<'_>, problem: &mut Problem) -> Result<(), Error> {
+pub(super) fn read(package: Package<'_>, problem: &mut Problem) -> Result<(), UsageError> {
     problem.submissions = find_submissions(package.folder, package.files, &mut problem.warnings);
     if problem.format == PackageFormat::KattisLegacy {
         return Ok(());
@@ -39,7 +41,12 @@ pub(super) fn read(package: Package<'_>, problem: &mut Problem) -> Result<(), Er
 }
 
 /// A section named after the folder itself changes the folder's expectation, where any other adds one.
-fn apply(section: &Yaml, replaces: bool, submission: &mut Submission, warnings: &mut Vec<String>) -> Result<(), Error> {
+fn apply(
+    section: &Yaml,
+    replaces: bool,
+    submission: &mut Submission,
+    warnings: &mut Vec<String>,
+) -> Result<(), UsageError> {
     let code = &mut submission.code;
     // A package's names for variants of a language start with the language: `python3numpy`, `cppgmp`.
     let plain = |name: String| match name.as_str() {
@@ -72,8 +79,8 @@ fn apply(section: &Yaml, replaces: bool, submission: &mut Submission, warnings: 
     Ok(())
 }
 
-fn expectation(section: &Yaml, base: Expectation) -> Result<Expectation, Error> {
-    let verdicts = |key: &str| -> Result<Option<Vec<Verdict>>, Error> {
+fn expectation(section: &Yaml, base: Expectation) -> Result<Expectation, UsageError> {
+    let verdicts = |key: &str| -> Result<Option<Vec<Verdict>>, UsageError> {
         let meaning = |word: &String| match word.as_str() {
             "AC" => Ok(&[AC][..]),
             "WA" => Ok(&[WA][..]),
@@ -83,7 +90,7 @@ fn expectation(section: &Yaml, base: Expectation) -> Result<Expectation, Error> 
         };
         section
             .words(key)?
-            .map(|words| Ok(words.iter().map(meaning).collect::<Result<Vec<_>, Error>>()?.concat()))
+            .map(|words| Ok(words.iter().map(meaning).collect::<Result<Vec<_>, UsageError>>()?.concat()))
             .transpose()
     };
     let range = |words: Vec<String>| {

@@ -11,9 +11,9 @@ mod yaml;
 
 use std::path::Path;
 
-use judge_files::Blob;
+use judge_model::{Blob, Files, UsageError};
 
-use crate::{Error, Files, Problem};
+use crate::Problem;
 
 /// The largest `problem.xml` or YAML file.
 const LARGEST_SETTINGS: u64 = 16 << 20;
@@ -31,11 +31,11 @@ impl Package<'_> {
         format!("{}{message}", self.folder.join(path).display())
     }
 
-    fn mistake(&self, path: &str, message: &str) -> Error {
-        Error::new("problem", self.about(path, message))
+    fn mistake(&self, path: &str, message: &str) -> UsageError {
+        UsageError::new("problem", self.about(path, message))
     }
 
-    fn text(&self, path: &str) -> Result<Option<String>, Error> {
+    fn text(&self, path: &str) -> Result<Option<String>, UsageError> {
         let read = |blob: &Blob| match blob.len() {
             ..=LARGEST_SETTINGS => Ok(judge_files::decode(&blob.bytes()?)),
             _ => Err(self.mistake(path, &format!(" is larger than the limit of {} MB", LARGEST_SETTINGS >> 20))),
@@ -45,7 +45,7 @@ impl Package<'_> {
 }
 
 /// `None` for a folder that is no package.
-pub(crate) fn read(name: &str, folder: &Path, files: &Files) -> Result<Option<Problem>, Error> {
+pub(crate) fn read(name: &str, folder: &Path, files: &Files) -> Result<Option<Problem>, UsageError> {
     let package = Package { folder, files };
     let named = |name: &str| files.keys().find(|path| path.eq_ignore_ascii_case(name));
     // A package's tests are the ones that it has, whatever else a spec beside them could make.

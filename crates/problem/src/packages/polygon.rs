@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use judge_files::Blob;
+use judge_model::{Blob, UsageError};
 use roxmltree::{Document, Node};
 
 use super::Package;
-use crate::Verdict::{AC, MLE, TLE, WA};
 use crate::folder::TestReader;
 use crate::submissions::FAILURES;
 use crate::{
-    Arbiter, Arguments, Checker, Code, Convention, Error, Expectation, Group, Method, Origin, PackageFormat, Problem,
+    Arguments, Checker, Code, Convention, Expectation, Group, JuryProgram, Method, Origin, PackageFormat, Problem,
     Reference, Scripted, Submission, Tally, Test, Tool, read_data,
 };
+use judge_model::Verdict::{AC, MLE, TLE, WA};
 
 /// The elements at a path such as `assets/solutions/solution`.
 fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
@@ -50,7 +50,7 @@ struct Polygon<'a> {
     root: Node<'a, 'a>,
 }
 
-pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Result<Problem, Error> {
+pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Result<Problem, UsageError> {
     let text = package.text(path)?.unwrap_or_default();
     let document = Document::parse(text.trim_start()).map_err(|error| {
         package.mistake(path, &format!(" is not valid XML: {error}. Correct it, or download the package again"))
@@ -81,11 +81,11 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
 type Member<'a> = (String, &'a str, f64);
 
 impl<'a> Polygon<'a> {
-    fn mistake(&self, node: Node<'_, '_>, message: &str) -> Error {
+    fn mistake(&self, node: Node<'_, '_>, message: &str) -> UsageError {
         self.package.mistake(self.path, &format!(":{}: {message}", node.document().text_pos_at(node.range().start).row))
     }
 
-    fn read_limits(&self, testset: Node<'a, 'a>, problem: &mut Problem) -> Result<(), Error> {
+    fn read_limits(&self, testset: Node<'a, 'a>, problem: &mut Problem) -> Result<(), UsageError> {
         let judging = testset.parent().unwrap_or(testset);
         let mut files = ["input-file", "output-file"].into_iter().filter_map(|key| judging.attribute(key));
         if let Some(file) = files.find(|file| !["", "stdin", "stdout"].contains(file)) {
@@ -111,7 +111,7 @@ impl<'a> Polygon<'a> {
     }
 
     /// The program of an element with a `<source>`, together with the package's headers and modules.
-    fn code(&self, node: Node<'a, 'a>) -> Result<Code, Error> {
+    fn code(&self, node: Node<'a, 'a>) -> Result<Code, UsageError> {
         let Package { folder, files } = self.package;
         let source = first(node, "source").unwrap_or(node);
         let paths = [Some(source), first(node, "copy")].into_iter().flatten().filter_map(|node| node.attribute("path"));
@@ -135,15 +135,18 @@ impl<'a> Polygon<'a> {
         Ok(code)
     }
 
-    fn read_programs(&self, problem: &mut Problem) -> Result<(), Error> {
-        let arbiter = |node| {
-            Ok::<_, Error>(Arbiter { tool: Tool::Code(self.code(node)?), convention: Some(Convention::Testlib) })
+    fn read_programs(&self, problem: &mut Problem) -> Result<(), UsageError> {
+        let jury_program = |node| {
+            Ok::<_, UsageError>(JuryProgram {
+                tool: Tool::Code(self.code(node)?),
+                convention: Some(Convention::Testlib),
+            })
         };
         problem.checker =
-            first(self.root, "assets/checker").map(arbiter).transpose()?.map(Checker::Custom).unwrap_or_default();
-        problem.interactor = first(self.root, "assets/interactor").map(arbiter).transpose()?;
+            first(self.root, "assets/checker").map(jury_program).transpose()?.map(Checker::Custom).unwrap_or_default();
+        problem.interactor = first(self.root, "assets/interactor").map(jury_program).transpose()?;
         problem.validators =
-            all(self.root, "assets/validators/validator").into_iter().map(arbiter).collect::<Result<_, _>>()?;
+            all(self.root, "assets/validators/validator").into_iter().map(jury_program).collect::<Result<_, _>>()?;
         for resource in all(self.root, "files/resources/file") {
             if all(resource, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution")) {
                 let code = self.code(resource)?;
@@ -179,7 +182,7 @@ impl<'a> Polygon<'a> {
         Ok(())
     }
 
-    fn read_tests(&self, testset: Node<'a, 'a>, problem: &mut Problem) -> Result<Vec<Member<'a>>, Error> {
+    fn read_tests(&self, testset: Node<'a, 'a>, problem: &mut Problem) -> Result<Vec<Member<'a>>, UsageError> {
         let Package { folder, files } = self.package;
         let setting = |name: &str| first(testset, name).and_then(|node| node.text()).map(str::trim);
         let percent =
@@ -233,7 +236,7 @@ impl<'a> Polygon<'a> {
         if members.is_empty() { Err(self.mistake(testset, "the testset has no tests. Add some")) } else { Ok(members) }
     }
 
-    fn scripted(&self, node: Node<'a, 'a>, command: &str, test: Test) -> Result<Scripted, Error> {
+    fn scripted(&self, node: Node<'a, 'a>, command: &str, test: Test) -> Result<Scripted, UsageError> {
         let mut words = shlex::split(command).unwrap_or_default().into_iter();
         let program = words.next().unwrap_or_default();
         let stem = |path: &str| std::path::Path::new(path).file_stem().map(std::ffi::OsStr::to_owned);
@@ -247,7 +250,12 @@ impl<'a> Polygon<'a> {
         Ok(Scripted { test, generator: Tool::Code(self.code(executable)?), arguments: words.collect() })
     }
 
-    fn read_groups(&self, testset: Node<'a, 'a>, members: &[Member<'_>], problem: &mut Problem) -> Result<(), Error> {
+    fn read_groups(
+        &self,
+        testset: Node<'a, 'a>,
+        members: &[Member<'_>],
+        problem: &mut Problem,
+    ) -> Result<(), UsageError> {
         let declared = all(testset, "groups/group");
         let mut waiting: Vec<Group> = Vec::new();
         let mut names: Vec<&str> = Vec::new();

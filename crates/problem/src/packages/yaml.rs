@@ -1,9 +1,9 @@
 //! A YAML map whose mistakes name the file and the key.
 
+use judge_model::UsageError;
 use serde_json::{Map, Value};
 
 use super::Package;
-use crate::Error;
 
 #[derive(Clone, Default)]
 pub(super) struct Yaml {
@@ -22,7 +22,7 @@ pub(super) fn scalar(value: &Value) -> Option<String> {
 
 impl Yaml {
     /// A file that is missing or empty is an empty map.
-    pub(super) fn read(package: Package<'_>, path: &str) -> Result<Self, Error> {
+    pub(super) fn read(package: Package<'_>, path: &str) -> Result<Self, UsageError> {
         let (text, place) = (package.text(path)?.unwrap_or_default(), package.about(path, ""));
         let blank = text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
         match if blank { Ok(Value::Null) } else { serde_saphyr::from_str(&text) } {
@@ -40,8 +40,8 @@ impl Yaml {
         format!("{}: `{key}` {message}", self.place)
     }
 
-    pub(super) fn mistake(&self, key: &str, message: &str) -> Error {
-        Error::new("problem", self.about(key, message))
+    pub(super) fn mistake(&self, key: &str, message: &str) -> UsageError {
+        UsageError::new("problem", self.about(key, message))
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&Value> {
@@ -53,7 +53,7 @@ impl Yaml {
     }
 
     /// A number from `least` up.
-    pub(super) fn number(&self, key: &str, least: f64) -> Result<Option<f64>, Error> {
+    pub(super) fn number(&self, key: &str, least: f64) -> Result<Option<f64>, UsageError> {
         let read = |value: &Value| {
             let number =
                 scalar(value).and_then(|text| text.parse().ok()).filter(|number| (least..=1e9).contains(number));
@@ -63,7 +63,7 @@ impl Yaml {
     }
 
     /// A list, or a text with spaces between its words.
-    pub(super) fn words(&self, key: &str) -> Result<Option<Vec<String>>, Error> {
+    pub(super) fn words(&self, key: &str) -> Result<Option<Vec<String>>, UsageError> {
         let read = |value: &Value| {
             let words = match value {
                 Value::Array(items) => items.iter().map(scalar).collect(),
@@ -74,7 +74,7 @@ impl Yaml {
         self.get(key).map(read).transpose()
     }
 
-    pub(super) fn section(&self, key: &str) -> Result<Self, Error> {
+    pub(super) fn section(&self, key: &str) -> Result<Self, UsageError> {
         let place = format!("{}: {key}", self.place);
         match self.get(key) {
             None => Ok(Self { place, map: Map::new() }),
@@ -86,7 +86,7 @@ impl Yaml {
     /// A warning for each key that is none of the known ones, which have spaces between them.
     pub(super) fn unknown_keys(&self, known: &str) -> Vec<String> {
         let advice = |key: &str| {
-            judge_files::nearest(key, known.split(' '))
+            judge_model::nearest(key, known.split(' '))
                 .first()
                 .map_or(String::new(), |near| format!(". Did you mean `{near}`?"))
         };

@@ -1,63 +1,51 @@
-//! What one student is told.
-//!
-//! Of a hidden test they learn the verdict and the kind of failure. Its name, its texts, and all that the program
-//! can choose stay out: a program can print its input, or spell it in the time and memory that it takes.
+//! What one student is told, as plain text.
 
-use judge_classroom::{Class, Grade, Student, Topic};
-use judge_engine::{Hint, Judged, TestResult, Verdict};
-use judge_problem::Bytes;
+use judge_model::{Bytes, ProblemView, StudentView, SubmissionView, Verdict};
 
 use crate::layout::{block, hints, inline, paragraph, table};
 use crate::submission::{failure, groups, time};
-
-/// A test's name as a student sees it.
-fn public_name(topic: &Topic, at: usize, test: &TestResult) -> String {
-    if at < topic.samples { inline(&test.name) } else { format!("hidden test {}", at + 1 - topic.samples) }
-}
 
 fn out_of(points: Option<f64>, most: f64) -> String {
     points.map_or("not graded yet".into(), |points| format!("{points} of {most} points"))
 }
 
-/// Plain text, for all of a student's problems.
-pub fn feedback(class: &Class, student: &Student) -> String {
-    let mut text = format!("{}: {}\n", inline(&student.name), out_of(student.total(), class.max_points()));
-    for (topic, grade) in class.problems.iter().zip(&student.grades) {
-        text += &format!("\n{}", account(topic, grade));
-    }
-    text
+/// For all of a student's problems.
+pub fn feedback(view: &StudentView) -> String {
+    let heading = format!("{}: {}\n", inline(&view.name), out_of(view.points, view.max_points));
+    view.problems.iter().fold(heading, |text, problem| format!("{text}\n{}", account(problem)))
 }
 
 /// The same for one problem.
-pub(super) fn account(topic: &Topic, grade: &Grade) -> String {
-    let title = topic
-        .title
-        .as_ref()
-        .filter(|title| **title != topic.name)
-        .map_or_else(|| topic.name.clone(), |title| format!("{title} ({})", topic.name));
-    let late = if grade.late { ", late" } else { "" };
-    let mut text = format!("== {}: {}{late}\n\n", inline(&title), out_of(grade.points(), topic.max_points));
-    if grade.overridden.is_some() {
+pub(super) fn account(problem: &ProblemView) -> String {
+    let title = problem.title.as_ref().filter(|title| **title != problem.name);
+    let title = title.map_or_else(|| problem.name.clone(), |title| format!("{title} ({})", problem.name));
+    let late = if problem.late { ", late" } else { "" };
+    let mut text = format!("== {}: {}{late}\n\n", inline(&title), out_of(problem.points, problem.max_points));
+    if problem.set_by_teacher {
         text += "Your teacher set these points.\n";
     }
-    text += &block(&grade.comment, 0);
-    text += if grade.overridden.is_some() || !grade.comment.is_empty() { "\n" } else { "" };
-    let Some(judged) = &grade.judged else { return text + "No program was found for this problem.\n" };
-    text += &format!("{}  {}: {}\n", judged.verdict, judged.verdict.meaning(), inline(&judged.file));
-    if judged.verdict == Verdict::JE {
-        // The reason may quote a hidden test.
+    text += &block(&problem.comment, 0);
+    text += if problem.set_by_teacher || !problem.comment.is_empty() { "\n" } else { "" };
+    let rest = problem.submission.as_ref().map_or("No program was found for this problem.\n".into(), submission);
+    anstream::adapter::strip_str(&(text + &rest)).to_string()
+}
+
+fn submission(view: &SubmissionView) -> String {
+    let mut text = format!("{}  {}: {}\n", view.verdict, view.verdict.meaning(), inline(&view.file));
+    if view.verdict == Verdict::JE {
         return text
             + "\nThe judge could not grade this. That is not held against you: your teacher will look at it.\n";
     }
-    text.extend(grade.notes.iter().map(|note| paragraph("Note:", &format!("{note}."), 0)));
-    if judged.tests.is_empty() {
-        return format!("{text}\n{}", block(&judged.message, 4));
+    text.extend(view.notes.iter().map(|note| paragraph("Note:", &format!("{note}."), 0)));
+    let verdicts: Vec<Verdict> =
+        view.samples.iter().map(|test| test.verdict).chain(view.hidden.iter().copied()).collect();
+    if verdicts.is_empty() {
+        return format!("{text}\n{}", block(&view.compiler_message, 4));
     }
-    text += &format!("{} of {} tests passed. Limits: {}.\n", judged.passed(), judged.tests.len(), judged.limits);
-    text += &groups(judged);
-    text.extend(judged.tests.iter().take(topic.samples).map(|sample| failure(sample, false)));
-    let found = grade.counterexample.as_deref().filter(|_| grade.broken_by().is_none());
-    if let Some(found) = found {
+    let passed = verdicts.iter().filter(|verdict| **verdict == Verdict::AC).count();
+    text += &format!("{passed} of {} tests passed. Limits: {}.\n{}", verdicts.len(), view.limits, groups(&view.groups));
+    text.extend(view.samples.iter().map(|sample| failure(sample, false)));
+    if let Some(found) = &view.counterexample {
         text +=
             &format!("\nA search found an input that is none of the hidden tests:\n{}", failure(&found.shown, false));
         if let Some(input) =
@@ -66,27 +54,10 @@ pub(super) fn account(topic: &Topic, grade: &Grade) -> String {
             text += &format!("\nThe whole input:\n\n{}", block(input, 4));
         }
     }
-    text += &hints(&public_hints(topic, judged, found.map_or(&[], |found| &found.hints)), 0);
-    let row = |(at, test): (usize, &TestResult)| {
-        let figures =
-            [time(test.cpu_ms), Bytes(test.memory_kib << 10).to_string()].into_iter().filter(|_| at < topic.samples);
-        [test.verdict.to_string(), public_name(topic, at, test)].into_iter().chain(figures).collect()
-    };
-    let tests = table(&judged.tests.iter().enumerate().map(row).collect::<Vec<_>>(), 2, &[2, 3]);
-    anstream::adapter::strip_str(&format!("{text}\n{tests}")).to_string()
-}
-
-/// One hint of each kind, from an input that the student may see where there is one.
-fn public_hints(topic: &Topic, judged: &Judged, searched: &[Hint]) -> Vec<Hint> {
-    let (samples, hidden) = judged.tests.split_at(topic.samples.min(judged.tests.len()));
-    let open = samples.iter().flat_map(|test| &test.hints).chain(searched).cloned();
-    let mut all: Vec<Hint> = Vec::new();
-    let public =
-        hidden.iter().flat_map(|test| &test.hints).map(|hint| Hint { text: hint.public_text.clone(), ..hint.clone() });
-    for hint in open.chain(public) {
-        if !hint.text.is_empty() && all.iter().all(|known| known.code != hint.code) {
-            all.push(hint);
-        }
-    }
-    all
+    let samples = view.samples.iter().map(|test| {
+        vec![test.verdict.to_string(), inline(&test.name), time(test.cpu_ms), Bytes(test.memory_kib << 10).to_string()]
+    });
+    let hidden =
+        (1..).zip(&view.hidden).map(|(number, verdict)| vec![verdict.to_string(), format!("hidden test {number}")]);
+    format!("{text}{}\n{}", hints(&view.hints, 0), table(&samples.chain(hidden).collect::<Vec<_>>(), 2, &[2, 3]))
 }

@@ -1,30 +1,30 @@
 //! Gradescope's `results.json` for one student.
 
-use judge_classroom::{Class, Student};
-use judge_engine::Verdict;
+use judge_model::{ProblemView, StudentView, Verdict};
 use serde_json::{Value, json};
 
 use super::feedback::account;
 
 /// Each problem is one test. Without points there is no score and no test: Gradescope then reports
 /// that the autograder failed, rather than a zero.
-pub fn gradescope(class: &Class, student: &Student) -> String {
-    let test = |(topic, grade): (&judge_classroom::Topic, &judge_classroom::Grade)| {
+pub fn gradescope(view: &StudentView) -> String {
+    let test = |problem: &ProblemView| {
+        let is_accepted = problem.submission.as_ref().is_some_and(|submission| submission.verdict == Verdict::AC);
         json!({
-            "name": topic.title.as_ref().unwrap_or(&topic.name),
-            "score": grade.points(),
-            "max_score": topic.max_points,
-            "status": if grade.verdict() == Some(Verdict::AC) { "passed" } else { "failed" },
-            "output": account(topic, grade),
+            "name": problem.title.as_ref().unwrap_or(&problem.name),
+            "score": problem.points,
+            "max_score": problem.max_points,
+            "status": if is_accepted { "passed" } else { "failed" },
+            "output": account(problem),
             "visibility": "visible",
         })
     };
-    let results = match student.total() {
+    let results = match view.points {
         Some(score) => {
-            let tests: Vec<Value> = class.problems.iter().zip(&student.grades).map(test).collect();
-            json!({ "score": score, "output": format!("{score} of {} points", class.max_points()), "stdout_visibility": "hidden", "tests": tests })
+            let tests: Vec<Value> = view.problems.iter().map(test).collect();
+            json!({ "score": score, "output": format!("{score} of {} points", view.max_points), "stdout_visibility": "hidden", "tests": tests })
         }
-        None => json!({ "output": super::feedback(class, student), "stdout_visibility": "hidden" }),
+        None => json!({ "output": super::feedback(view), "stdout_visibility": "hidden" }),
     };
     format!("{results:#}\n")
 }

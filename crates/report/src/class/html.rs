@@ -3,8 +3,7 @@
 //! The page is fixed. The class goes into it as JSON, and its script puts that on show as text, never
 //! as markup. Each submission's details are a block of their own, parsed when they are opened.
 
-use judge_classroom::{Class, Grade};
-use judge_engine::Verdict;
+use judge_model::{Class, Grade, Verdict};
 use serde_json::{Value, json};
 
 use super::{Breakage, breakages};
@@ -30,13 +29,13 @@ fn problem(class: &Class, at: usize) -> Value {
     let failing = |test: usize| {
         ran().filter(|judged| judged.tests.get(test).is_some_and(|test| test.verdict != Verdict::AC)).count()
     };
-    let topic = &class.problems[at];
-    json!({ "name": topic.name, "title": topic.title, "most": topic.max_points, "tests": names, "failing": (0..names.len()).map(failing).collect::<Vec<usize>>(), "ran": ran().count() })
+    let problem = &class.problems[at];
+    json!({ "name": problem.name, "title": problem.title, "most": problem.max_points, "tests": names, "failing": (0..names.len()).map(failing).collect::<Vec<usize>>(), "ran": ran().count() })
 }
 
 fn details(grade: &Grade) -> Option<Value> {
     let (judged, submission) = (grade.judged.as_ref()?, grade.submission.as_ref()?);
-    let file = |(name, blob): (&str, &judge_files::Blob)| {
+    let file = |(name, blob): &(String, judge_model::Blob)| {
         let text = String::from_utf8_lossy(&blob.head(LONGEST_SOURCE).unwrap_or_default()).into_owned();
         json!([name, text + if blob.len() > LONGEST_SOURCE as u64 { "\n…" } else { "" }])
     };
@@ -52,7 +51,7 @@ fn details(grade: &Grade) -> Option<Value> {
         "tests": tests.collect::<Vec<Value>>(),
         "failures": judged.tests.iter().filter(|test| test.input.is_some()).collect::<Vec<_>>(),
         "found": grade.counterexample.as_ref().map(|found| &found.shown),
-        "sources": submission.source.iter().flat_map(|source| source.listing()).map(file).collect::<Vec<Value>>(),
+        "sources": submission.source.iter().flat_map(|source| &source.files).map(file).collect::<Vec<Value>>(),
     }))
 }
 

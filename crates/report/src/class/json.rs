@@ -1,7 +1,6 @@
 //! A class as `--json` prints it, and as `grades.json` holds it.
 
-use judge_classroom::{Class, Effort, Grade, Skipped, Status, Student, Topic};
-use judge_engine::{Judged, Verdict};
+use judge_model::{Class, ClassProblem, Effort, Grade, Judged, Skipped, Status, Student, Verdict};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -13,11 +12,11 @@ pub struct ClassReport<'a> {
     submissions: Submissions<'a>,
     missing: Vec<Value>,
     students: Vec<Value>,
-    problems: &'a [Topic],
+    problems: &'a [ClassProblem],
     skipped: &'a [Skipped],
     layouts: &'a [&'a str],
     #[serde(skip_serializing_if = "Option::is_none")]
-    roster: Option<&'a judge_classroom::RosterColumns>,
+    roster: Option<&'a judge_model::RosterColumns>,
     tests_to_add: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     effort: Option<&'a Effort>,
@@ -42,15 +41,15 @@ struct Entry<'a> {
     counterexample: Option<Value>,
 }
 
-fn entry<'a>((student, topic, grade): (&'a Student, &'a Topic, &'a Grade)) -> Option<Entry<'a>> {
+fn entry<'a>((student, problem, grade): (&'a Student, &'a ClassProblem, &'a Grade)) -> Option<Entry<'a>> {
     let submission = grade.submission.as_ref()?;
     let with_override = |judged: &Judged| Judged {
-        score: grade.score(topic).filter(|_| judged.verdict != Verdict::JE),
+        score: grade.score(problem).filter(|_| judged.verdict != Verdict::JE),
         points: grade.points(),
         ..judged.clone()
     };
     let (language, message) = (
-        submission.source.as_ref().ok().map(|source| &source.language.name),
+        submission.source.as_ref().ok().map(|source| &source.language),
         submission.source.as_ref().err().map(|(_, why)| why),
     );
     let counterexample = grade.counterexample.as_deref().map(|found| {
@@ -59,7 +58,7 @@ fn entry<'a>((student, topic, grade): (&'a Student, &'a Topic, &'a Grade)) -> Op
     });
     Some(Entry {
         judged: grade.judged.as_ref().map(with_override),
-        matched: grade.judged.is_none().then(|| json!({ "student": student.name, "file": submission.file, "problem": topic.name, "language": language, "message": message })),
+        matched: grade.judged.is_none().then(|| json!({ "student": student.name, "file": submission.file, "problem": problem.name, "language": language, "message": message })),
         helpers: &submission.helpers,
         late: grade.late,
         status: grade.judged.as_ref().map(|_| grade.status()),
@@ -76,9 +75,9 @@ impl Serialize for Submissions<'_> {
 
 impl<'a> ClassReport<'a> {
     /// There is no effort for a dry run.
-    pub fn new(class: &'a Class, effort: Option<&'a Effort>) -> Self {
-        let missing = class.grades().filter(|(.., grade)| grade.submission.is_none()).map(|(student, topic, grade)| {
-            json!({ "student": student.name, "problem": topic.name, "points": grade.points(), "status": grade.status(), "note": grade.remarks() })
+    pub fn new(class: &'a Class, effort: Option<&'a Effort>, generator_version: u32) -> Self {
+        let missing = class.grades().filter(|(.., grade)| grade.submission.is_none()).map(|(student, problem, grade)| {
+            json!({ "student": student.name, "problem": problem.name, "points": grade.points(), "status": grade.status(), "note": grade.remarks() })
         });
         let students = class.students.iter().map(|student| {
             json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "late": student.is_late(), "points": effort.and(student.total()), "max_points": class.max_points() })
@@ -89,7 +88,7 @@ impl<'a> ClassReport<'a> {
             json!({ "problem": class.problems[breakage.problem].name, "verdict": breakage.found.verdict, "students": names, "input": input })
         });
         Self {
-            generator_version: judge_testgen::GENERATOR_VERSION,
+            generator_version,
             submissions: Submissions(class),
             missing: missing.collect(),
             students: students.collect(),

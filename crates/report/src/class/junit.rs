@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use judge_classroom::{Class, Grade};
-use judge_engine::{Error, Verdict};
-use judge_files::printable;
+use judge_model::{Class, Error, Grade, Verdict, printable};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 /// XML has no place for control characters, or for these two.
@@ -38,22 +36,22 @@ fn status(grade: &Grade) -> TestCaseStatus {
 
 pub fn junit(class: &Class) -> Result<String, Error> {
     let mut report = Report::new("judge");
-    for (at, topic) in class.problems.iter().enumerate() {
-        let mut suite = TestSuite::new(xml(&topic.name));
+    for (at, problem) in class.problems.iter().enumerate() {
+        let mut suite = TestSuite::new(xml(&problem.name));
         for student in &class.students {
             let grade = &student.grades[at];
             let mut case = TestCase::new(xml(&student.name), status(grade));
             let milliseconds: f64 = grade.judged.iter().flat_map(|judged| &judged.tests).map(|test| test.cpu_ms).sum();
-            case.set_classname(xml(&topic.name)).set_time(Duration::from_millis(milliseconds as u64));
+            case.set_classname(xml(&problem.name)).set_time(Duration::from_millis(milliseconds as u64));
             let points = grade.points().map_or(String::new(), |points| points.to_string());
             case.add_properties([
                 ("points", points.as_str()),
-                ("max_points", &topic.max_points.to_string()),
+                ("max_points", &problem.max_points.to_string()),
                 ("late", &grade.late.to_string()),
             ]);
             suite.add_test_case(case);
         }
         report.add_test_suite(suite);
     }
-    report.to_string().map_err(|error| Error::Judge(format!("cannot make junit.xml: {error}")))
+    report.to_string().map_err(|error| Error::machine(format!("cannot make junit.xml: {error}")))
 }

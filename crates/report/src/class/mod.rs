@@ -9,15 +9,14 @@ mod terminal;
 
 use std::collections::{BTreeMap, HashSet};
 
-use judge_classroom::{Class, Student};
-use judge_jobs::Counterexample;
+use judge_model::{Class, Counterexample, Student};
 
 pub use feedback::feedback;
 pub use gradescope::gradescope;
 pub use html::html;
 pub use json::ClassReport;
 pub use junit::junit;
-pub use terminal::{class_table, matches_table};
+pub use terminal::{class_table, closing, matches_table};
 
 /// Well within what any file system allows, in bytes.
 const LONGEST_NAME: usize = 120;

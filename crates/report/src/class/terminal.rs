@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use judge_classroom::{Class, Grade, Status, Student};
-use judge_engine::Verdict;
-use judge_problem::Bytes;
+use judge_model::{Bytes, Class, Effort, Grade, Status, Student, Verdict, count, printable};
 
 use super::breakages;
-use crate::layout::{DIM, block, count, inline, painted, paragraph, styled, table};
+use crate::layout::{DIM, block, inline, painted, paragraph, styled, table};
 use crate::submission::time;
 
 const LONGEST_NOTE: usize = 70;
@@ -56,11 +54,11 @@ fn roster_columns(class: &Class) -> String {
 fn notes(class: &Class) -> String {
     let noted = class
         .grades()
-        .flat_map(|(student, topic, grade)| grade.notes.iter().map(move |note| (student, topic, grade, note)));
+        .flat_map(|(student, problem, grade)| grade.notes.iter().map(move |note| (student, problem, grade, note)));
     noted
-        .map(|(student, topic, grade, note)| {
+        .map(|(student, problem, grade, note)| {
             let file = grade.submission.as_ref().map_or(String::new(), |submission| format!("{}: ", submission.file));
-            inline(&format!("{}, {}: {file}{note}", student.name, topic.name)) + "\n"
+            inline(&format!("{}, {}: {file}{note}", student.name, problem.name)) + "\n"
         })
         .collect()
 }
@@ -69,9 +67,9 @@ fn notes(class: &Class) -> String {
 pub fn class_table(class: &Class) -> String {
     let mut rows = header(&["student", "problem", "language", "verdict", "points", "tests", "time", "memory", "notes"]);
     let (mut limits, mut faults, mut tiers) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    for (student, topic, grade) in class.grades() {
+    for (student, problem, grade) in class.grades() {
         let points = grade.points().map_or("-".into(), |points| format!("{points:.2}"));
-        let mut row = vec![inline(&student.name), inline(&topic.name), "-".into(), styled(DIM, "missing"), points];
+        let mut row = vec![inline(&student.name), inline(&problem.name), "-".into(), styled(DIM, "missing"), points];
         let mut measured = ["-"; 3].map(String::from);
         if let Some(judged) = &grade.judged {
             let (language, (cpu, memory)) = (judged.language.as_deref().unwrap_or("-"), judged.peaks());
@@ -123,7 +121,7 @@ pub fn class_table(class: &Class) -> String {
 pub fn matches_table(class: &Class) -> String {
     let mut rows = header(&["student", "problem", "language", "file"]);
     let mut faults = String::new();
-    for (student, topic, grade) in class.grades() {
+    for (student, problem, grade) in class.grades() {
         let (language, file) = match &grade.submission {
             None => ("-", styled(DIM, "missing")),
             Some(submission) => {
@@ -137,19 +135,19 @@ pub fn matches_table(class: &Class) -> String {
                         "\n{}  {}, {}:\n{}",
                         painted(*verdict, &verdict.to_string()),
                         inline(&student.name),
-                        inline(&topic.name),
+                        inline(&problem.name),
                         block(why, 4)
                     );
                 }
                 (
-                    submission.source.as_ref().map_or("-", |source| &source.language.name),
+                    submission.source.as_ref().map_or("-", |source| &source.language),
                     inline(&(submission.file.clone() + &helpers)),
                 )
             }
         };
         rows.push(vec![
             inline(&student.name),
-            inline(&topic.name),
+            inline(&problem.name),
             language.into(),
             format!("{file} {}", flags(student, grade)),
         ]);
@@ -165,4 +163,15 @@ pub fn matches_table(class: &Class) -> String {
         count(class.students.len(), "student"),
         count(class.problems.len(), "problem")
     )
+}
+
+/// How much was run, and what was written in the output folder.
+pub fn closing(out: &str, effort: &Effort, written: &BTreeSet<String>) -> String {
+    let mut names: Vec<&str> = written.iter().map(|path| path.split_inclusive('/').next().unwrap_or(path)).collect();
+    names.dedup();
+    let reused = match effort.tests_reused {
+        0 => String::new(),
+        reused => format!("ran {}, and kept {reused} results from before\n", count(effort.tests_run, "test")),
+    };
+    format!("\n{reused}wrote in {}: {}\n", printable(out), names.join(", "))
 }

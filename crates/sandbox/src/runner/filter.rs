@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use judge_model::Tier;
 use libc::c_long;
 use seccompiler::{
     BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter, SeccompRule,
@@ -14,7 +15,7 @@ use seccompiler::{
 };
 
 use super::checked;
-use crate::{Layout, Processes, Tier};
+use crate::{Layout, Processes};
 
 macro_rules! calls {
     ($($name:ident)*) => { &[$(libc::$name),*] };

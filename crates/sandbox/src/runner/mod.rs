@@ -11,9 +11,7 @@ mod watch;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 
-pub use filter::no_processes_filter;
-pub(crate) use meter::{processes, session_of, status_field};
-pub(crate) use spawn::OPEN_FILES;
+use judge_model::Tier;
 
 use self::filter::Pass;
 use self::landlock::Fence;
@@ -21,7 +19,11 @@ use self::namespaces::Scratch;
 use self::spawn::{Spawner, Started};
 use self::watch::Listener;
 use crate::wire::{Channel, Request, Response, Setup};
-use crate::{Command, Processes, Tier};
+use crate::{Command, Processes};
+
+pub use filter::no_processes_filter;
+pub(crate) use meter::{processes, session_of, status_field};
+pub(crate) use spawn::OPEN_FILES;
 
 /// The argument on which the judge's executable must call [`serve`].
 pub const RUNNER_ARGUMENT: &str = "--box-runner";

@@ -1,6 +1,7 @@
 //! Hints about crashes.
 
-use judge_engine::{Ending, Error, Run};
+use judge_engine::{Ending, Run};
+use judge_model::Error;
 
 use super::{Evidence, Found};
 

@@ -5,8 +5,8 @@ mod public;
 mod resources;
 mod streams;
 
-use judge_engine::{Attempt, Error, Hint, Inputs, Program, Run, Verdict};
-use judge_files::Blob;
+use judge_engine::{Attempt, Inputs, Mode, Program, Run};
+use judge_model::{Blob, Error, Hint, Invocation, Verdict};
 use judge_problem::{Origin, Problem};
 use judge_testgen::{Input, Spec};
 
@@ -52,21 +52,16 @@ const RULES: [Rule; 8] = {
 
 /// One failure, and what else is known of the program.
 pub(crate) struct Evidence<'a> {
-    pub(crate) program: &'a Program<'a>,
+    pub(crate) program: &'a Program,
     pub(crate) problem: &'a Problem,
     /// Needed to tell whether a made input is legal, for a spec with filters.
-    pub(crate) inputs: Option<&'a Inputs<'a>>,
+    pub(crate) inputs: Option<&'a Inputs>,
     pub(crate) failure: &'a Attempt,
     pub(crate) others: &'a [Attempt],
 }
 
 /// The hints for one failure of a program, given all the attempts made with it.
-pub fn hints(
-    program: &Program<'_>,
-    problem: &Problem,
-    failure: &Attempt,
-    others: &[Attempt],
-) -> Result<Vec<Hint>, Error> {
+pub fn hints(program: &Program, problem: &Problem, failure: &Attempt, others: &[Attempt]) -> Result<Vec<Hint>, Error> {
     Evidence { program, problem, inputs: None, failure, others }.hints(failure.origin != Origin::Sample)
 }
 
@@ -96,7 +91,7 @@ impl Evidence<'_> {
     }
 
     fn rerun(&self, input: &Blob) -> Result<Run, Error> {
-        self.program.run(input, &self.problem.limits)
+        self.program.run(&Invocation::reading(input), &self.problem.limits, Mode::Once)
     }
 
     /// The failing input as a value of the spec.

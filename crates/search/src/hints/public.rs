@@ -3,8 +3,8 @@
 //! A program can print its input, throw it, exit with it, or take as long as it says. So these texts take nothing from
 //! the run but the kind of failure: one of a fixed list.
 
-use judge_engine::{Ending, Error};
-use judge_files::Blob;
+use judge_engine::Ending;
+use judge_model::{Blob, Error};
 
 use super::Evidence;
 use super::streams::opened_file;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use judge_engine::{Attempt, Ending, Error, Limit, Verdict};
-use judge_problem::{Bytes, Limits, Time};
+use judge_engine::{Attempt, Ending, Limit, Mode, TestRunner};
+use judge_model::{Bytes, Error, Invocation, Limits, Time, Verdict};
 
 use super::{Evidence, Found};
 
@@ -14,15 +14,20 @@ const TELLING: Duration = Duration::from_millis(15);
 
 pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
     let (Evidence { program, problem, failure, .. }, allowed) = (evidence, evidence.failure.run.limits.memory);
+    if program.source.language.settings.small_heap.is_none() {
+        return Ok(None);
+    }
     for heap in [16 << 20, allowed / 3] {
-        let Some(run) = program.run_with_heap(&failure.input, &problem.limits, heap)? else { return Ok(None) };
-        let small = program
-            .engine()
-            .referee(problem)?
+        let run = program.run(&Invocation::reading(&failure.input), &problem.limits, Mode::SmallHeap(heap))?;
+        let small = TestRunner::new(&program.engine, problem)?
             .attempt(&problem.test_of("", failure.input.clone(), failure.answer.clone()), run)?;
         if small.verdict == Verdict::AC && small.run.memory < allowed / 4 * 3 {
             // The failing run was stopped at the limit, so it does not show the peak.
-            let free = program.run(&failure.input, &Limits { memory: problem.limits.memory * 4, ..problem.limits })?;
+            let free = program.run(
+                &Invocation::reading(&failure.input),
+                &Limits { memory: problem.limits.memory * 4, ..problem.limits },
+                Mode::Once,
+            )?;
             let (peak, needed) = (Bytes(free.memory.max(failure.run.memory)), Bytes(small.run.memory));
             return Ok(Some(format!(
                 "It peaks at {peak}, yet passes in {needed} when run again with a heap of {}. The rest is garbage that was never collected. Make fewer short-lived objects: reuse arrays, and keep numbers rather than nodes in queues.",
@@ -42,7 +47,7 @@ pub(super) fn slow_output(evidence: &Evidence<'_>) -> Found {
     Ok((many && fits && writes > 10_000 && each <= 32 && run.usage.system * 4 > run.cpu).then(|| {
         format!(
             "It made {} separate writes of about {each} byte{} each, and spent {} of its {} in the kernel. Collect the output and print it once, and do not flush after each line.",
-            crate::grouped(writes),
+            judge_model::grouped(writes),
             if each == 1 { "" } else { "s" },
             Time(run.usage.system),
             Time(run.cpu)
@@ -50,13 +55,9 @@ pub(super) fn slow_output(evidence: &Evidence<'_>) -> Found {
     }))
 }
 
-/// The shape in a test's name: `checkerboard` in `generated/07-largest-checkerboard`.
+/// What to call an input: by its shape if it has one.
 fn shape(attempt: &Attempt) -> String {
-    match attempt.name.rsplit_once("largest-") {
-        Some((_, shape)) => format!("the `{shape}` shape"),
-        None if attempt.name.contains(['/', ' ']) => attempt.name.clone(),
-        None => format!("the `{}` shape", attempt.name),
-    }
+    attempt.shape.as_ref().map_or_else(|| attempt.name.clone(), |shape| format!("the `{shape}` shape"))
 }
 
 pub(super) fn slow_shape(evidence: &Evidence<'_>) -> Found {
@@ -92,7 +93,8 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
     {
         let Some(smaller) = spec.capped(&input, most) else { continue };
         let Some(text) = evidence.legal(spec, &smaller)? else { continue };
-        let run = evidence.program.run_briefly(&text, &evidence.problem.limits, limit / 2)?;
+        let run =
+            evidence.program.run(&Invocation::reading(&text), &evidence.problem.limits, Mode::Briefly(limit / 2))?;
         if run.failure.is_some() {
             let stopped = format!("{} (where it was stopped)", spec.describe(&smaller));
             points.extend((run.ending == Ending::Killed(Limit::Cpu)).then_some((smaller.values(), run.cpu, stopped)));

@@ -2,29 +2,14 @@
 
 use std::collections::HashSet;
 
-use judge_engine::{Attempt, Verdict};
-use judge_files::Blob;
+use judge_engine::Attempt;
+use judge_model::{Blob, Verdict};
 
 use super::{Evidence, Found, capture};
 
 /// A call that opens a file, with a literal that looks like a file's name somewhere after it.
 const OPENS: &str = r#"(?i)(?:open|stream|File|Reader|Writer|Path|read_to_string|readFile)\w*(?:\s+\w+|::\w+|\.\w+)?\s*[({][^"'\n]*["']([^"'\n]*(?:\.\w{1,4}|[/\\]\w+)|input|output)["']"#;
 const MISSING_FILE: [&str; 5] = ["No such file", "FileNotFound", "NoSuchFile", "ENOENT", "no such file"];
-
-/// The lines of a source that are outside comments and conditional blocks, with their numbers.
-fn live_lines(text: &str) -> Vec<(usize, &str)> {
-    let (mut depth, mut in_comment) = (0_usize, false);
-    let mut live = Vec::new();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
-        depth = (depth + usize::from(line.starts_with("#if"))).saturating_sub(line.starts_with("#endif").into());
-        in_comment |= line.starts_with("/*");
-        if depth == 0 && !in_comment && !line.starts_with("//") && !line.starts_with('#') {
-            live.push((number, line));
-        }
-        in_comment &= !line.contains("*/");
-    }
-    live
-}
 
 /// The one output of every attempt, if they had different answers to give.
 fn only_output<'a>(evidence: &'a Evidence<'_>) -> Option<&'a Blob> {
@@ -37,17 +22,24 @@ fn only_output<'a>(evidence: &'a Evidence<'_>) -> Option<&'a Blob> {
 
 /// The first line of the source that opens a file by name, and that name.
 pub(super) fn opened_file(evidence: &Evidence<'_>) -> Option<(usize, String)> {
-    let text = evidence.program.source.text();
-    let opened = live_lines(&text).into_iter().filter(|(_, line)| line.contains(['"', '\''])).filter(|(_, line)| {
-        ["open", "stream", "file", "read", "path", "writer"].iter().any(|word| line.to_lowercase().contains(word))
-    });
+    let (source, text) = (&evidence.program.source, evidence.program.source.text());
+    let code =
+        source.language.parse(text.as_bytes()).map_or_else(|| text.clone(), |syntax| syntax.unconditional_code());
+    // In a script, which has no grammar, `#` starts a comment.
+    let opened = (1..)
+        .zip(code.lines())
+        .filter(|(_, line)| !line.trim_start().starts_with('#'))
+        .filter(|(_, line)| line.contains(['"', '\'']))
+        .filter(|(_, line)| {
+            ["open", "stream", "file", "read", "path", "writer"].iter().any(|word| line.to_lowercase().contains(word))
+        });
     opened.take(50).find_map(|(number, line)| {
         Some((number, capture(OPENS, line).filter(|file| !file.starts_with("/dev/"))?.into()))
     })
 }
 
 /// Whether it leaves its input untouched. A warm run does not show that, so this makes a cold one.
-fn ignores_input(evidence: &Evidence<'_>) -> Result<bool, judge_engine::Error> {
+fn ignores_input(evidence: &Evidence<'_>) -> Result<bool, judge_model::Error> {
     let input = &evidence.failure.input;
     Ok(!input.is_empty()
         && !evidence.all().any(|attempt| attempt.run.usage.read_input)
@@ -141,4 +133,16 @@ fn extras<'a>(answer: &str, output: &'a str) -> Option<Vec<&'a str>> {
     }
     extras.extend(lines);
     Some(extras.into_iter().rev().filter(|extra| !extra.is_empty()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn extra_output_is_whatever_surrounds_the_whole_answer() {
+        assert_eq!(extras("5\n", "Enter n:\nSum: 5\n"), Some(vec!["Enter n:", "Sum:"]));
+        assert_eq!(extras("5\n", "Sum: 15\n"), None);
+        assert_eq!(extras("1\n2\n", "2\n1\n"), None);
+    }
 }

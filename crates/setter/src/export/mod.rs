@@ -5,9 +5,10 @@ mod programs;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use judge_engine::{Engine, Error, Source, Suite, Verdict};
-use judge_files::{Blob, Located, folder_of, path_text};
-use judge_problem::{Files, Limits, Method, Origin, Problem, Submission, Tally, Test};
+use judge_engine::{Engine, Source, Suite};
+use judge_files::{folder_of, path_text};
+use judge_model::{Blob, Error, Files, Limits, Located, Verdict};
+use judge_problem::{Method, Origin, Problem, Submission, Tally, Test};
 use serde::Serialize;
 use serde_json::json;
 
@@ -45,7 +46,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
             format!("{} already holds files. Remove it, or give another --out", out.display()),
         ));
     }
-    let suite = engine.suite(problem)?;
+    let suite = Suite::new(engine, problem)?;
     if let Some(test) = suite.tests.iter().find(|test| !test.arguments.program.is_empty()) {
         return Err(Error::usage(
             "problem",
@@ -64,7 +65,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
         .map(|test| test.name.as_str())
         .collect();
     if problem.scoring.method == Method::Groups && !loose.is_empty() {
-        engine.warn(format!("tests in no group are left out: {}", judge_files::some_of(&loose, 3)));
+        engine.context.warn(format!("tests in no group are left out: {}", judge_model::some_of(&loose, 3)));
     }
     let submissions = add_submissions(engine, problem, &mut files);
     let title = problem.title.as_ref().unwrap_or(&problem.name);
@@ -100,8 +101,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
     Ok(Exported { dir: path_text(out), tests, submissions })
 }
 
-fn write(files: &Files, out: &Path) -> Result<(), judge_problem::Error> {
-    use std::os::unix::fs::PermissionsExt;
+fn write(files: &Files, out: &Path) -> Result<(), judge_model::UsageError> {
     std::fs::create_dir_all(folder_of(out)).at("create", out)?;
     let staging =
         tempfile::Builder::new().prefix(judge_files::UNFINISHED).tempdir_in(folder_of(out)).at("write beside", out)?;
@@ -109,7 +109,7 @@ fn write(files: &Files, out: &Path) -> Result<(), judge_problem::Error> {
     for (path, blob) in files {
         judge_files::write_whole(&whole.join(path), &blob.bytes()?)?;
         if path.ends_with("/build") || path.ends_with("/run") {
-            std::fs::set_permissions(whole.join(path), std::fs::Permissions::from_mode(0o755)).at("write", out)?;
+            judge_sandbox::host::grant(whole.join(path), judge_sandbox::host::Access::ReadAndRun).at("write", out)?;
         }
     }
     Ok(std::fs::rename(whole, out).at("write", out)?)
@@ -196,7 +196,7 @@ fn add_submissions(engine: &Engine, problem: &Problem, files: &mut Files) -> Vec
     let mut paths = Vec::new();
     for submission in &problem.submissions {
         let Some(folder) = folder_for(submission) else {
-            engine.warn(format!(
+            engine.context.warn(format!(
                 "{} is left out: a legacy package has no folder for `{}`",
                 submission.name, submission.label
             ));
@@ -214,7 +214,9 @@ fn add_submissions(engine: &Engine, problem: &Problem, files: &mut Files) -> Vec
         );
     }
     if paths.iter().all(|path| !path.starts_with("submissions/accepted/")) {
-        engine.warn("the package has no accepted submission, which it needs. Add one under submissions/accepted");
+        engine
+            .context
+            .warn("the package has no accepted submission, which it needs. Add one under submissions/accepted");
     }
     paths
 }

@@ -1,8 +1,9 @@
 //! A package's checker and validators.
 
-use judge_engine::{Engine, Error, convention_of};
+use judge_engine::{Engine, Inputs, convention_of};
 use judge_files::{file_name, path_text};
-use judge_problem::{Arbiter, Checker, Code, Comparison, Convention, Files, KattisFlags, Problem, Test};
+use judge_model::{Error, Files};
+use judge_problem::{Checker, Code, Comparison, Convention, JuryProgram, KattisFlags, Problem, Test};
 use sha2::{Digest, Sha256};
 
 use super::{safe, text};
@@ -46,16 +47,22 @@ pub(super) fn add(folder: &str, code: &Code, files: &mut Files) -> String {
 }
 
 /// Adds a program as it is if it follows Kattis, and otherwise with scripts that call it as `call` says.
-fn add_arbiter(engine: &Engine, folder: &str, arbiter: &Arbiter, call: &str, files: &mut Files) -> Result<(), Error> {
-    let source = engine.tool_source("program", &arbiter.tool)?;
+fn add_jury_program(
+    engine: &Engine,
+    folder: &str,
+    jury_program: &JuryProgram,
+    call: &str,
+    files: &mut Files,
+) -> Result<(), Error> {
+    let source = engine.tool_source("program", &jury_program.tool)?;
     let mut code = source.code();
     if ["quitp", "_pc(", "points ", "score.txt", "score_multiplier"].iter().any(|sign| source.text().contains(sign)) {
-        engine.warn(format!(
+        engine.context.warn(format!(
             "{} seems to give partial credit, which is not exported: in the package, a test is passed or failed",
             source.name
         ));
     }
-    if arbiter.convention.unwrap_or_else(|| convention_of(&source)) == Convention::Testlib {
+    if jury_program.convention.unwrap_or_else(|| convention_of(&source)) == Convention::Testlib {
         let main = safe(&code.compiled[0]);
         let renamed = code.files.remove(&code.compiled[0]).map(|blob| (main.clone(), blob));
         let (build, program) = match source.language.name.as_str() {
@@ -94,23 +101,27 @@ pub(super) fn add_checker(engine: &Engine, problem: &Problem, files: &mut Files)
         }
     };
     if problem.tests.iter().any(|test| test.arguments.checker != problem.arguments.checker) {
-        engine.warn("some tests have checker flags of their own. The package gives every test those of the last group");
+        engine
+            .context
+            .warn("some tests have checker flags of their own. The package gives every test those of the last group");
     }
     let strict = KattisFlags { case_sensitive: true, ..KattisFlags::default() };
     let builtin = match (&problem.interactor, &problem.checker) {
         (Some(interactor), checker) => {
             if let Checker::Custom(checker) = checker {
-                engine.warn(format!("{} is left out: in a package, the interactor alone decides", checker.tool.name()));
+                engine
+                    .context
+                    .warn(format!("{} is left out: in a package, the interactor alone decides", checker.tool.name()));
             }
             let call = format!("{{program}} \"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"\n{RULING}");
-            add_arbiter(engine, "output_validators", interactor, &call, files)?;
+            add_jury_program(engine, "output_validators", interactor, &call, files)?;
             return Ok(format!("validation: custom interactive\n{}", flags(&problem.arguments.checker)));
         }
         (None, Checker::Custom(checker)) => {
             let call = format!(
                 "cat >\"$3/output\"\n{{program}} \"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"\n{RULING}"
             );
-            add_arbiter(engine, "output_validators", checker, &call, files)?;
+            add_jury_program(engine, "output_validators", checker, &call, files)?;
             return Ok(format!("validation: custom\n{}", flags(&problem.arguments.checker)));
         }
         (None, Checker::Builtin(comparison)) => match *comparison {
@@ -139,7 +150,7 @@ pub(super) fn add_validators(
     tests: &[Test],
     files: &mut Files,
 ) -> Result<(), Error> {
-    let inputs = engine.validators(problem)?;
+    let inputs = Inputs::without_generator(engine, problem)?;
     let mut hashes = std::collections::BTreeSet::new();
     for test in tests {
         inputs
@@ -149,7 +160,7 @@ pub(super) fn add_validators(
     }
     let takes_arguments = tests.iter().any(|test| test.arguments.validators.values().any(|words| !words.is_empty()));
     for validator in problem.validators.iter().filter(|_| !takes_arguments) {
-        add_arbiter(
+        add_jury_program(
             engine,
             "input_validators",
             validator,
@@ -158,7 +169,9 @@ pub(super) fn add_validators(
         )?;
     }
     if takes_arguments && !problem.validators.is_empty() {
-        engine.warn("the validators take arguments, so the package lists the inputs that they accepted instead");
+        engine
+            .context
+            .warn("the validators take arguments, so the package lists the inputs that they accepted instead");
     }
     if problem.spec.is_some() || takes_arguments {
         files.insert(
@@ -167,7 +180,7 @@ pub(super) fn add_validators(
         );
     } else if !inputs.can_validate() {
         let place = problem.folder.as_deref().map_or_else(|| problem.name.clone(), path_text);
-        engine.warn(format!("the package has no input validator, which it needs. Add input.spec to {place}"));
+        engine.context.warn(format!("the package has no input validator, which it needs. Add input.spec to {place}"));
     }
     Ok(())
 }

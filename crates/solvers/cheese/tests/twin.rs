@@ -1,6 +1,7 @@
 //! The solver against flooding the outside again every hour.
 
-use rand_pcg::rand_core::Rng;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 fn flood(board: &[Vec<u8>], reached: &mut [Vec<bool>], y: usize, x: usize) {
     if y < board.len() && x < board[0].len() && !std::mem::replace(&mut reached[y][x], true) && board[y][x] == 0 {
@@ -34,16 +35,17 @@ fn every_board_up_to_16_inner_cells() {
 }
 
 #[test]
-fn seeded_random_boards() {
-    let mut rng = rand_pcg::Pcg64Mcg::new(2);
-    for round in 0..500 {
-        agree(1 + round % 29, 1 + round % 23, |_| rng.next_u32() % 500 < round as u32);
-    }
-}
-
-#[test]
 fn a_broken_input_is_an_error() {
     for input in ["", "2 2\n0 0\n0 0\n", "3 3\n0 0 0\n", "3 3\n0 0 0\n1 1 0\n0 0 0\n"] {
         assert!(judge_cheese::solve(input).is_err(), "{input:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn seeded_random_boards(n in 1..=29_usize, m in 1..=23_usize, density in 0..100, rolls in prop::collection::vec(0..100, 31 * 25)) {
+        agree(n, m, |at| rolls[at] < density);
     }
 }

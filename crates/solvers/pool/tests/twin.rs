@@ -1,6 +1,7 @@
 //! The solver against raising the water one height at a time.
 
-use rand_pcg::rand_core::Rng;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 fn drain(wet: &mut [Vec<bool>], y: usize, x: usize) {
     if y < wet.len() && x < wet[0].len() && std::mem::take(&mut wet[y][x]) {
@@ -36,17 +37,17 @@ fn every_small_field() {
 }
 
 #[test]
-fn seeded_random_fields() {
-    let mut rng = rand_pcg::Pcg64Mcg::new(3);
-    for round in 0..600 {
-        let (n, m, top) = (1 + round % 31, 1 + round % 19, 2 + round as u32 % 8);
-        agree(m, &(0..n * m).map(|_| 1 + rng.next_u32() % top).collect::<Vec<_>>());
-    }
-}
-
-#[test]
 fn a_broken_input_is_an_error() {
     for input in ["", "0 0\n", "2 2\n11\n", "1 2\n10\n"] {
         assert!(judge_pool::solve(input).is_err(), "{input:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn seeded_random_fields(n in 1..=31_usize, m in 1..=19_usize, top in 2..=9_u32, rolls in prop::collection::vec(any::<u32>(), 31 * 19)) {
+        agree(m, &rolls[..n * m].iter().map(|roll| 1 + roll % top).collect::<Vec<_>>());
     }
 }

@@ -1,6 +1,7 @@
 //! The solver against a flood fill per wall.
 
-use rand_pcg::rand_core::Rng;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 fn reach(map: &[Vec<bool>], seen: &mut [Vec<bool>], y: usize, x: usize) -> usize {
     seen[y][x] = true;
@@ -38,18 +39,17 @@ fn every_map_up_to_14_cells() {
 }
 
 #[test]
-fn seeded_random_maps() {
-    let mut rng = rand_pcg::Pcg64Mcg::new(1);
-    let mut below = |bound: u32| (rng.next_u32() % bound) as usize;
-    for _ in 0..500 {
-        let (n, m, density) = (1 + below(25), 1 + below(25), below(100));
-        agree(n, m, |_| below(100) < density);
-    }
-}
-
-#[test]
 fn a_broken_input_is_an_error() {
     for input in ["", "0 0\n", "2 2\n01\n", "1 2\n012\n", "1 1\n2\n"] {
         assert!(judge_walls::solve(input).is_err(), "{input:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn seeded_random_maps(n in 1..=25_usize, m in 1..=25_usize, density in 0..100, rolls in prop::collection::vec(0..100, 625)) {
+        agree(n, m, |at| rolls[at] < density);
     }
 }

@@ -1,9 +1,9 @@
 //! The arguments of a kind, handed out one at a time with a clear error for each misuse.
 
 use super::Compiler;
+use crate::alphabet::Alphabet;
 use crate::expr::{Expr, Type};
-use crate::kinds::Alphabet;
-use crate::model::Size;
+use crate::size::Size;
 use crate::syntax::{Form, Named, Term};
 use crate::{Span, SpecError};
 
@@ -154,7 +154,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
         if self.known.is_empty() || self.known.contains(&word.as_str()) {
             return Err(self.error(span, &format!("`{word}` cannot be used like this")));
         }
-        let advice = judge_files::did_you_mean(word, self.known.iter().copied());
+        let advice = judge_model::did_you_mean(word, self.known.iter().copied());
         Err(SpecError::new(span, format!("unknown argument `{word}`. {advice}")))
     }
 }

@@ -123,7 +123,7 @@ impl Compiler<'_> {
 
     fn function(&mut self, name: &str, arguments: &[Named], span: &Span) -> Result<(Op, Type), SpecError> {
         let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
-            let advice = judge_files::did_you_mean(name, FUNCTIONS.map(|(known, _)| known));
+            let advice = judge_model::did_you_mean(name, FUNCTIONS.map(|(known, _)| known));
             return Err(SpecError::new(span, format!("unknown function `{name}`. {advice}")));
         };
         let misused = || SpecError::new(span, format!("wrong arguments. Write it as {usage}"));

@@ -2,10 +2,12 @@
 
 use super::names::Name;
 use super::{Arguments, Compiler};
+use crate::compile::declaration::Declared;
 use crate::expr::{Expr, Function, Op, Type};
 use crate::interval::Interval;
-use crate::kinds::{self, Declared, Reach};
-use crate::model::{Field, Joint, Node, Requirement, Role, Size};
+use crate::kind::Reach;
+use crate::model::{Field, Joint, Node, Role};
+use crate::size::{Requirement, Size};
 use crate::syntax::{Form, Named, Operator, Term};
 use crate::{Span, SpecError};
 
@@ -49,7 +51,7 @@ impl Compiler<'_> {
             Form::Text(_) => ("word", vec![Named { name: None, term: term.clone() }]),
             Form::Number(..) => ("int", vec![Named { name: None, term: term.clone() }]),
             Form::Range(..) => return Err(SpecError::new(span, "a range needs a kind around it, as in int(1..10)")),
-            Form::Name(name) if !kinds::ALL.iter().any(|entry| entry.name == name) => {
+            Form::Name(name) if !self.kinds.iter().any(|entry| entry.name == name) => {
                 return Err(SpecError::new(
                     span,
                     format!("each item needs a kind of its own, as in `{name}: int(1..10)`"),
@@ -58,8 +60,8 @@ impl Compiler<'_> {
             Form::Name(name) => (name.as_str(), Vec::new()),
             _ => return Err(SpecError::new(span, "expected a kind, such as int(1..10), or text in quotes")),
         };
-        let Some(entry) = kinds::ALL.iter().find(|entry| entry.name == name) else {
-            let advice = judge_files::did_you_mean(name, kinds::ALL.iter().map(|entry| entry.name).chain(["list"]));
+        let Some(entry) = self.kinds.iter().find(|entry| entry.name == name) else {
+            let advice = judge_model::did_you_mean(name, self.kinds.iter().map(|entry| entry.name).chain(["list"]));
             let problem = if name == "list" {
                 "a list cannot stand here".into()
             } else {

@@ -1,6 +1,7 @@
 //! Turns statements into a [`Spec`].
 
 mod arguments;
+pub(crate) mod declaration;
 mod expressions;
 mod lines;
 mod names;
@@ -8,9 +9,11 @@ mod steering;
 
 pub(crate) use self::arguments::Arguments;
 use self::names::Scope;
+use crate::compile::declaration::KindEntry;
 use crate::expr::{Expr, Slot, Type};
 use crate::interval::Interval;
-use crate::model::{Block, Choice, Distinct, External, Field, Node, Part, Repeat, Requirement, Role, Size, Spec};
+use crate::model::{Block, Choice, Distinct, External, Field, Node, Part, Repeat, Role, Spec};
+use crate::size::{Requirement, Size};
 use crate::syntax::{Form, Statement, Term, Until};
 use crate::{Span, SpecError};
 
@@ -24,9 +27,14 @@ pub(crate) struct Compiler<'a> {
     scopes: Vec<Scope>,
     current: usize,
     maxima: &'a [(String, i128)],
+    kinds: &'static [KindEntry],
 }
 
-pub(crate) fn compile(statements: &[Statement], maxima: &[(String, i128)]) -> Result<Spec, SpecError> {
+pub(crate) fn compile(
+    statements: &[Statement],
+    maxima: &[(String, i128)],
+    kinds: &'static [KindEntry],
+) -> Result<Spec, SpecError> {
     let spec = Spec {
         root: Block::default(),
         parts: Vec::new(),
@@ -36,7 +44,7 @@ pub(crate) fn compile(statements: &[Statement], maxima: &[(String, i128)]) -> Re
         distinct_sets: 0,
         externals: Vec::new(),
     };
-    let mut compiler = Compiler { spec, scopes: vec![Scope::default()], current: 0, maxima };
+    let mut compiler = Compiler { spec, scopes: vec![Scope::default()], current: 0, maxima, kinds };
     compiler.statements(statements)?;
     compiler.close_scope();
     if compiler.spec.fields().next().is_none() {
@@ -235,7 +243,7 @@ impl Compiler<'_> {
         match self.maxima.iter().find(|(name, _)| !names.contains(&name.as_str())) {
             None => Ok(()),
             Some((name, _)) => {
-                let advice = judge_files::did_you_mean(name, names);
+                let advice = judge_model::did_you_mean(name, names);
                 Err(SpecError::new(
                     &(0..0),
                     format!("a maximum is given for `{name}`, which this spec does not name. {advice}"),

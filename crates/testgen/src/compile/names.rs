@@ -140,7 +140,7 @@ impl Compiler<'_> {
             format!("`{text}` is not read yet at this point. A bound can use only earlier values")
         } else {
             let known = seen().filter(|name| name.kind.is_some()).map(|name| name.text.as_str());
-            format!("unknown name `{text}`. {}", judge_files::did_you_mean(text, known))
+            format!("unknown name `{text}`. {}", judge_model::did_you_mean(text, known))
         };
         SpecError::new(span, message)
     }

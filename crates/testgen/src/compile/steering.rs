@@ -4,8 +4,8 @@
 use super::Compiler;
 use crate::expr::{Expr, Function, Op, Slot, Type};
 use crate::interval::Interval;
-use crate::model::{Field, Node, Quota, Repeat, Requirement, SumLimit};
-use crate::outlook::METERS;
+use crate::model::{Field, METERS, Node, Quota, Repeat, SumLimit};
+use crate::size::Requirement;
 use crate::syntax::Operator;
 
 fn looks_back(expr: &Expr) -> bool {

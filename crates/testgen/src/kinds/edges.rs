@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Cut, Frame};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::Picker;
 use crate::interval::Interval;
+use crate::kind::{Cut, Frame};
+use crate::picker::Picker;
 use crate::value::{Table, Value};
 
 /// The ends count from 0.
@@ -146,7 +146,7 @@ impl Rules {
 
     pub(super) fn write(&self, value: &Value, text: &mut Vec<u8>) {
         for row in value.cells().chunks_exact(self.columns()) {
-            crate::write::numbers(row, text);
+            crate::digits::numbers(row, text);
             text.push(b'\n');
         }
     }

@@ -1,17 +1,18 @@
 //! `float(0..1, places = 0..6)`: a plain decimal, held exactly.
 
-use super::{Declared, Entry, Frame, Kind};
+use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::Picker;
 use crate::expr::{Op, Type, decimal, rescale};
 use crate::interval::Interval;
+use crate::kind::{Frame, Kind};
+use crate::picker::Picker;
 use crate::shapes::{Style, numbers};
 use crate::syntax::Form;
 use crate::value::Value;
 
 const MOST_PLACES: i128 = 20;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: KindEntry = KindEntry {
     name: "float",
     usage: "float(0..1, places = 0..6)",
     declare: |arguments| {

@@ -1,19 +1,20 @@
 //! `graph(n, m, connected, simple, directed, acyclic, no_loops, weight = 1..9, base = 0)`: an edge a line.
 
 use super::edges::{Edge, Rules, Wiring};
-use super::{Cut, Declared, Entry, Frame, Kind, Reach};
 use crate::SpecError;
 use crate::compile::Arguments;
+use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::Picker;
 use crate::expr::{Expr, Function, Type};
-use crate::model::Size;
+use crate::kind::{Cut, Frame, Kind, Reach};
+use crate::picker::Picker;
 use crate::shapes::{Style, numbers, trees};
+use crate::size::Size;
 use crate::syntax::Operator;
 use crate::value::Value;
 
-pub(super) const ENTRY: Entry =
-    Entry { name: "graph", usage: "graph(n, m, connected, simple, weight = 1..9)", declare };
+pub(super) const ENTRY: KindEntry =
+    KindEntry { name: "graph", usage: "graph(n, m, connected, simple, weight = 1..9)", declare };
 
 const SHAPES: &[&str] = &["random", "chain", "hub", "clique", "local", "bipartite", "tree-like", "repeats"];
 

@@ -1,16 +1,17 @@
 //! `grid(n, m, "01")` for unspaced characters and `grid(n, m, 0..9)` for spaced numbers, perhaps with a `border`.
 
-use super::alphabet::wrong_length;
-use super::{Alphabet, Cut, Declared, Entry, Frame, Kind, Reach};
+use crate::alphabet::{Alphabet, wrong_length};
+use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::Picker;
 use crate::expr::{Expr, Type};
-use crate::model::Size;
+use crate::kind::{Cut, Frame, Kind, Reach};
+use crate::picker::Picker;
 use crate::shapes::{Style, grids};
+use crate::size::Size;
 use crate::syntax::Form;
 use crate::value::{Table, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: KindEntry = KindEntry {
     name: "grid",
     usage: "grid(n, m, \".#\") or grid(n, m, 0..9)",
     declare: |arguments| {
@@ -126,7 +127,7 @@ impl Kind for Grid {
         for row in (0..table.rows).map(|row| table.line(row)) {
             match &self.alphabet {
                 Some(alphabet) => alphabet.write(row, text),
-                None => crate::write::numbers(row, text),
+                None => crate::digits::numbers(row, text),
             }
             text.push(b'\n');
         }

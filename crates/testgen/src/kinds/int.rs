@@ -1,15 +1,17 @@
 //! `int(1..100)`, perhaps only every `step`th, or the primes, squares or powers of two.
 
-use super::{Declared, Entry, Frame, Kind};
+use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::Picker;
 use crate::expr::Type;
 use crate::interval::Interval;
+use crate::kind::{Frame, Kind};
+use crate::picker::Picker;
+use crate::primes::is_prime;
 use crate::shapes::{Style, numbers};
 use crate::syntax::Form;
 use crate::value::Value;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: KindEntry = KindEntry {
     name: "int",
     usage: "int(1..100)",
     declare: |arguments| {
@@ -90,7 +92,7 @@ impl Kind for Int {
     }
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
-        crate::write::number(value.number(0), text);
+        crate::digits::number(value.number(0), text);
     }
 
     fn shapes(&self) -> &'static [&'static str] {
@@ -127,23 +129,4 @@ impl Kind for Int {
     fn fit(&self, frame: &Frame, old: &Value) -> Option<Value> {
         self.nearest(frame, old.number(0)).map(Value::Int)
     }
-}
-
-/// Miller-Rabin with bases that leave no doubt below 2^64.
-pub(crate) fn is_prime(number: i128) -> bool {
-    const BASES: [u128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    let Ok(n @ 2..) = u64::try_from(number).map(u128::from) else { return false };
-    if let Some(base) = BASES.into_iter().find(|base| n.is_multiple_of(*base)) {
-        return n == base;
-    }
-    let twos = (n - 1).trailing_zeros();
-    let power = |base: u128, exponent: u128| {
-        (0..=exponent.ilog2())
-            .rev()
-            .fold(1, |x: u128, bit| if exponent >> bit & 1 == 1 { x * x % n * base % n } else { x * x % n })
-    };
-    BASES.into_iter().all(|base| {
-        let first = power(base, (n - 1) >> twos);
-        first == 1 || std::iter::successors(Some(first), |x| Some(x * x % n)).take(twos as usize).any(|x| x == n - 1)
-    })
 }

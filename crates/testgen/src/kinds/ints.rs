@@ -1,16 +1,17 @@
 //! `ints(n, 1..9, distinct, sorted)` and `permutation(n)`: numbers on one line.
 
-use super::{Declared, Entry, Frame, Kind, Reach, rearranged};
+use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::{Picker, nth_simplest};
 use crate::expr::{Expr, Function, Type};
 use crate::interval::Interval;
-use crate::model::Size;
+use crate::kind::{Frame, Kind, Reach, rearranged};
+use crate::picker::{Picker, nth_simplest};
 use crate::shapes::{Style, numbers};
+use crate::size::Size;
 use crate::syntax::Operator;
 use crate::value::{Table, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: KindEntry = KindEntry {
     name: "ints",
     usage: "ints(n, 1..10^9)",
     declare: |arguments| {
@@ -29,7 +30,7 @@ pub(super) const ENTRY: Entry = Entry {
     },
 };
 
-pub(super) const PERMUTATION: Entry = Entry {
+pub(super) const PERMUTATION: KindEntry = KindEntry {
     name: "permutation",
     usage: "permutation(n)",
     declare: |arguments| {
@@ -111,7 +112,7 @@ impl Kind for Ints {
     }
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
-        crate::write::numbers(value.cells(), text);
+        crate::digits::numbers(value.cells(), text);
     }
 
     fn shapes(&self) -> &'static [&'static str] {

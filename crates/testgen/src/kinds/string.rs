@@ -1,21 +1,22 @@
 //! `string(1..100, [a-z])` and `line(1..80, [a-z ])`, either with a `pattern` in place of the characters.
 
-use super::alphabet::wrong_length;
 use super::pattern::Pattern;
-use super::{Alphabet, Declared, Entry, Frame, Kind, Reach, rearranged};
 use crate::SpecError;
+use crate::alphabet::{Alphabet, wrong_length};
 use crate::compile::Arguments;
+use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::Picker;
 use crate::expr::Type;
-use crate::model::Size;
+use crate::kind::{Frame, Kind, Reach, rearranged};
+use crate::picker::Picker;
 use crate::shapes::{Style, strings};
+use crate::size::Size;
 use crate::value::{Table, Value};
 
-pub(super) const ENTRY: Entry =
-    Entry { name: "string", usage: "string(1..100, [a-z])", declare: |arguments| declare(arguments, false) };
-pub(super) const LINE: Entry =
-    Entry { name: "line", usage: "line(1..80, [a-z ])", declare: |arguments| declare(arguments, true) };
+pub(super) const ENTRY: KindEntry =
+    KindEntry { name: "string", usage: "string(1..100, [a-z])", declare: |arguments| declare(arguments, false) };
+pub(super) const LINE: KindEntry =
+    KindEntry { name: "line", usage: "line(1..80, [a-z ])", declare: |arguments| declare(arguments, true) };
 
 fn declare(arguments: &mut Arguments<'_, '_>, spaced: bool) -> Result<Declared, SpecError> {
     let pattern = arguments.option("pattern");

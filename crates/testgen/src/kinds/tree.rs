@@ -2,16 +2,17 @@
 
 use super::edges::{Components, Edge, Rules};
 use super::graph::edge_options;
-use super::{Cut, Declared, Entry, Frame, Kind, Reach};
+use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::Picker;
 use crate::expr::{Expr, Type};
 use crate::interval::Interval;
-use crate::model::Size;
+use crate::kind::{Cut, Frame, Kind, Reach};
+use crate::picker::Picker;
 use crate::shapes::{Style, numbers, trees};
+use crate::size::Size;
 use crate::value::{Table, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: KindEntry = KindEntry {
     name: "tree",
     usage: "tree(n, weight = 1..100), tree(n, parents) or tree(n, children)",
     declare: |arguments| {
@@ -239,7 +240,7 @@ impl Kind for Rooted {
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
         match self.form {
-            Form::Parents { .. } => crate::write::numbers(value.cells(), text),
+            Form::Parents { .. } => crate::digits::numbers(value.cells(), text),
             Form::Children { .. } => Rules::default().write(value, text),
         }
     }

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Declared, Entry, Frame, Kind};
+use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::enumerate::Picker;
 use crate::expr::Type;
+use crate::kind::{Frame, Kind};
+use crate::picker::Picker;
 use crate::shapes::{Style, numbers};
 use crate::value::Value;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: KindEntry = KindEntry {
     name: "word",
     usage: "word(\"YES\", \"NO\")",
     declare: |arguments| {

@@ -2,11 +2,9 @@
 
 pub(crate) mod grids;
 pub(crate) mod numbers;
-pub(crate) mod quotas;
 pub(crate) mod strings;
 pub(crate) mod trees;
 
-use crate::build::Place;
 use crate::dice::Dice;
 
 /// How one field of one input is to be generated.
@@ -26,4 +24,16 @@ impl Style<'_> {
     pub(crate) fn named(&self, shapes: &[&'static str]) -> &'static str {
         shapes[self.shape % shapes.len()]
     }
+}
+
+/// Where the walk is, for a decider that cares.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    /// The number of repetitions done, and wanted, in the innermost `repeat`.
+    pub(crate) done: usize,
+    pub(crate) count: usize,
+    /// How often the current block has failed.
+    pub(crate) failures: usize,
+    /// The values in the input so far.
+    pub(crate) values: u64,
 }

@@ -56,7 +56,7 @@ impl Parser {
             (Statement::Require(_), _) if self.sees(0, "=") => self.expected("`==`, which compares"),
             (Statement::Line(_), _) if self.sees(0, "=") => self.expected("`:` after a name, as in `n: int(1..10)`"),
             (Statement::Line(items), Token::Name(word)) if items[0].name.is_none() && items[0].term.span == start => {
-                SpecError::new(&start, format!("unknown word `{word}`. {}", judge_files::did_you_mean(&word, KEYWORDS)))
+                SpecError::new(&start, format!("unknown word `{word}`. {}", judge_model::did_you_mean(&word, KEYWORDS)))
             }
             (Statement::Line(_), _) => self.expected("`,` or the end of the line"),
             _ => self.expected("the end of the line"),

@@ -2,8 +2,9 @@
 //! `FUZZ_ROUNDS` makes it run longer.
 
 use judge_testgen::{Input, Recipe, Spec};
-use rand_pcg::Pcg64Mcg;
-use rand_pcg::rand_core::Rng;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::properties::OTHER_FORMS;
 use crate::{Fails, gallery, spec};
@@ -43,8 +44,24 @@ const PIECES: [&str; 32] = [
     "0..",
 ];
 
-fn rounds() -> usize {
-    std::env::var("FUZZ_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap())
+/// What to do, at which word, with which other word, and with which of the pieces.
+type Edit = (u8, Index, Index, usize);
+
+/// Tries a property on `share` times the number of rounds of edits. A failure is shrunk to the fewest and simplest.
+fn for_edits(share: u32, seed: usize, property: impl Fn(u64, &[Edit])) {
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap());
+    let config = Config {
+        cases: share * rounds,
+        rng_seed: RngSeed::Fixed(seed as u64),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let edits = prop::collection::vec((0..6_u8, any::<Index>(), any::<Index>(), 0..PIECES.len()), 1..=2);
+    let run = TestRunner::new(config).run(&(any::<u64>(), edits), |(number, edits)| {
+        property(number, &edits);
+        Ok(())
+    });
+    run.unwrap();
 }
 
 fn sources() -> Vec<String> {
@@ -54,15 +71,15 @@ fn sources() -> Vec<String> {
     gallery().into_iter().map(bare).chain(OTHER_FORMS.map(String::from)).collect()
 }
 
-fn mutated(text: &str, rng: &mut Pcg64Mcg) -> String {
+fn mutated(text: &str, edits: &[Edit]) -> String {
     let characters: Vec<char> = text.chars().collect();
     let mut words: Vec<String> =
         characters.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric()).map(String::from_iter).collect();
     words.push(String::new());
-    for _ in 0..=rng.next_u32() % 2 {
-        let [at, other, piece] = [words.len(), words.len(), PIECES.len()].map(|count| rng.next_u32() as usize % count);
+    for &(action, at, other, piece) in edits {
+        let [at, other] = [at, other].map(|index| index.index(words.len()));
         let number = (at..words.len()).find(|at| words[*at].parse::<u64>().is_ok()).unwrap_or(at);
-        match rng.next_u32() % 6 {
+        match action {
             0 => words[at].clear(),
             1 => words[at] = words[other].clone(),
             2 => words[at] += PIECES[piece],
@@ -84,7 +101,7 @@ fn exercise(source: &str) {
         let spec = match Spec::parse(source, &[]) {
             Ok(spec) => spec,
             Err(error) => {
-                return assert!(judge_files::point_at("spec", source, error.span, &error.message).starts_with("spec:"));
+                return assert!(judge_model::point_at("spec", source, error.span, &error.message).starts_with("spec:"));
             }
         };
         if spec.least_size() > 2000 {
@@ -108,26 +125,24 @@ fn exercise(source: &str) {
 
 #[test]
 fn mutated_specs() {
-    let mut rng = Pcg64Mcg::new(11);
-    for source in sources() {
-        (0..rounds()).for_each(|_| exercise(&mutated(&source, &mut rng)));
+    for (seed, source) in sources().iter().enumerate() {
+        for_edits(1, seed, |_, edits| exercise(&mutated(source, edits)));
     }
 }
 
 #[test]
 fn mutated_inputs() {
-    let mut rng = Pcg64Mcg::new(12);
-    for source in sources() {
-        let spec = spec(&source);
-        for number in 0..5 * rounds() as u64 {
+    for (seed, source) in sources().iter().enumerate() {
+        let spec = spec(source);
+        for_edits(5, seed, |number, edits| {
             let legal = crate::text(&spec, &spec.generate(&Recipe::random(2, number, 15)).unwrap());
-            let text = mutated(&legal, &mut rng);
+            let text = mutated(&legal, edits);
             match spec.read(text.as_bytes()) {
                 Ok(reading) => assert_legal(&spec, &reading.input),
                 Err(illegal) => {
                     assert!(illegal.span.end <= text.len() && illegal.rule.end <= source.len(), "{text:?}: {illegal:?}")
                 }
             }
-        }
+        });
     }
 }

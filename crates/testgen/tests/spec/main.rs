@@ -11,7 +11,7 @@ use judge_testgen::{Input, Oracle, Spec, Tried};
 
 fn spec(text: &str) -> Spec {
     Spec::parse(text, &[])
-        .unwrap_or_else(|error| panic!("{}", judge_files::point_at("spec", text, error.span, &error.message)))
+        .unwrap_or_else(|error| panic!("{}", judge_model::point_at("spec", text, error.span, &error.message)))
 }
 
 fn text(spec: &Spec, input: &Input) -> String {
@@ -22,8 +22,9 @@ fn text(spec: &Spec, input: &Input) -> String {
 fn gallery() -> Vec<(String, String)> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/specs");
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
-    let mut specs: Vec<_> =
-        paths.map(|path| (judge_files::file_name(&path), std::fs::read_to_string(path).unwrap())).collect();
+    let mut specs: Vec<_> = paths
+        .map(|path| (path.file_name().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(path).unwrap()))
+        .collect();
     specs.sort();
     specs
 }

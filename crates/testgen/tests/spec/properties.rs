@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use judge_files::Key;
+use judge_model::Key;
 use judge_testgen::{GENERATOR_VERSION, Input, Recipe, Spec};
 
 use crate::{Fails, example, gallery, spec, text};
@@ -147,7 +147,7 @@ fn the_largest_inputs_reach_their_bounds() {
 #[test]
 fn a_suite_has_every_shape() {
     let spec = spec("n: int(1..20), m: int(1..20)\ngrid(n, m, \"01\")");
-    let labels: Vec<String> = (0..spec.suite_size()).map(|number| spec.suite_test(1, number).unwrap().0).collect();
+    let labels: Vec<String> = (0..spec.suite_size()).map(|number| spec.suite_test(1, number).unwrap().label).collect();
     for wanted in [
         "smallest",
         "least-n",

@@ -1,7 +1,7 @@
 //! Archives that are broken, or that ask too much.
 
 use super::{RIGHT, echo_project, replace_bytes, verdicts, zip};
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 /// Each with what the refusal says, and the verdict for a student who hands it in.
 fn bad_archives() -> Vec<(&'static str, Vec<u8>, &'static str, &'static str)> {
@@ -46,12 +46,12 @@ fn bad_archives() -> Vec<(&'static str, Vec<u8>, &'static str, &'static str)> {
 
 #[test]
 fn a_bad_archive_is_refused_by_name_and_the_class_goes_on() {
-    let desk = Desk::new();
-    echo_project(&desk, "");
-    desk.write("class/sound.sh", RIGHT).write("class/whole.7z", b"7z\xbc\xaf\0").write("canary", "untouched");
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    dir.write("class/sound.sh", RIGHT).write("class/whole.7z", b"7z\xbc\xaf\0").write("canary", "untouched");
     let bad = bad_archives();
-    bad.iter().for_each(|(name, bytes, ..)| _ = desk.write(&format!("class/{name}.zip"), bytes));
-    let result = desk.run("grade class --json").expect(3, &["only zips are read"]).json();
+    bad.iter().for_each(|(name, bytes, ..)| _ = dir.write(&format!("class/{name}.zip"), bytes));
+    let result = dir.run("grade class --json").expect(3, &["only zips are read"]).json();
     let wanted =
         bad.iter().map(|(name, .., verdict)| format!("{name} {verdict}")).chain(["sound AC".into(), "whole JE".into()]);
     assert_eq!(verdicts(&result), wanted.collect::<Vec<_>>());
@@ -59,19 +59,19 @@ fn a_bad_archive_is_refused_by_name_and_the_class_goes_on() {
         let message = judged["message"].as_str().unwrap();
         assert!(message.starts_with(&format!("{name}.zip")) && message.contains(words), "{message}");
     }
-    assert_eq!(desk.read("canary"), "untouched");
+    assert_eq!(dir.read("canary"), "untouched");
 }
 
 #[test]
 fn a_bad_download_stops_before_anything_is_written() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, bytes, words, _) in
         bad_archives().into_iter().filter(|(name, ..)| ["climbing", "cut", "linked"].contains(name))
     {
-        desk.write(&format!("{name}.zip"), bytes)
+        dir.write(&format!("{name}.zip"), bytes)
             .run(&format!("grade {name}.zip -p walls"))
             .expect(2, &[&format!("{name}.zip"), words]);
     }
-    desk.write("one.c", "int main;").run("grade one.c -p walls").expect(2, &["neither a folder nor a zip"]);
-    assert!(!desk.path("graded").exists());
+    dir.write("one.c", "int main;").run("grade one.c -p walls").expect(2, &["neither a folder nor a zip"]);
+    assert!(!dir.path("graded").exists());
 }

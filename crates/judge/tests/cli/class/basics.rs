@@ -3,17 +3,14 @@
 use serde_json::Value;
 
 use super::verdicts;
-use crate::desk::{Desk, needs, repository};
+use crate::test_dir::{TestDir, needs, repository};
 
 #[test]
 fn the_example_class_gets_the_same_verdicts_at_any_width() {
     needs!("gcc", "g++", "python3", "javac", "node");
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let [one, eight] = [1, 8].map(|jobs| {
-        desk.json(&format!(
-            "grade {} -p cheese -j {jobs} --rejudge --no-search",
-            repository("examples/class").display()
-        ))
+        dir.json(&format!("grade {} -p cheese -j {jobs} --rejudge --no-search", repository("examples/class").display()))
     });
     let each_test = |result: &Value| -> Vec<Value> {
         result["submissions"]
@@ -30,7 +27,7 @@ fn the_example_class_gets_the_same_verdicts_at_any_width() {
     );
     assert_eq!((verdicts(&one), each_test(&one)), (verdicts(&eight), each_test(&eight)));
     assert!(
-        desk.read("graded/grades.csv")
+        dir.read("graded/grades.csv")
             .starts_with("\u{feff}student,problem,verdict,score,passed,tests,language,file,points,max_points,late,status,id,note\r\nstudent1,cheese,AC,100,")
     );
 }
@@ -38,36 +35,36 @@ fn the_example_class_gets_the_same_verdicts_at_any_width() {
 #[test]
 fn a_subfolder_is_one_program_and_no_broken_submission_stops_the_class() {
     needs!("gcc", "python3");
-    let desk = Desk::new();
-    desk.one_test("", "5").write(
+    let dir = TestDir::new();
+    dir.one_test("", "5").write(
         "class/several/src/a.c",
         "#include \"five.h\"\n#include <stdio.h>\nint main(void) { printf(\"%d\", five()); }",
     );
-    desk.write("class/several/src/five.h", "int five(void);")
+    dir.write("class/several/src/five.h", "int five(void);")
         .write("class/several/src/five.c", "int five(void) { return 5; }")
         .write("class/several/notes.txt", "notes");
-    desk.write("class/\u{1100}\u{1175}\u{11b7}/main.py", "import lib\nprint(lib.FIVE)")
+    dir.write("class/\u{1100}\u{1175}\u{11b7}/main.py", "import lib\nprint(lib.FIVE)")
         .write("class/\u{1100}\u{1175}\u{11b7}/lib.py", "FIVE = 5");
-    desk.write("class/=1+1.py", "print(4)")
+    dir.write("class/=1+1.py", "print(4)")
         .write("class/blank.py", "")
         .write("class/pdf/report.pdf", "%PDF-1.4")
         .write("class/.DS_Store", "\0");
-    std::os::unix::fs::symlink(desk.path("class/=1+1.py"), desk.path("class/link.py")).unwrap();
-    let said = desk.run("grade class -p t --json");
+    std::os::unix::fs::symlink(dir.path("class/=1+1.py"), dir.path("class/link.py")).unwrap();
+    let said = dir.run("grade class -p t --json");
     assert_eq!(
         verdicts(&said.expect(0, &["notes.txt", "link.py"]).json()),
         ["=1+1 WA", "blank CE", "pdf CE", "several AC", "김 AC"]
     );
-    assert!(desk.read("graded/grades.csv").contains("\n'=1+1,"));
+    assert!(dir.read("graded/grades.csv").contains("\n'=1+1,"));
 }
 
 #[test]
 fn a_judge_error_leaves_the_score_empty_and_exits_3() {
-    let desk = Desk::new();
-    desk.one_test("", "")
+    let dir = TestDir::new();
+    dir.one_test("", "")
         .write("class/a.c", "int main(void) {}")
         .write("class/b", "#!/bin/sh\n")
         .write("judge.toml", "[languages.c]\ncompiler = [\"no-such-cc\"]");
-    desk.run("grade class -p t").expect(3, &["not on the PATH", "2 submissions, 1 accepted"]);
-    assert!(desk.read("graded/grades.csv").contains("a,t,JE,,"));
+    dir.run("grade class -p t").expect(3, &["not on the PATH", "2 submissions, 1 accepted"]);
+    assert!(dir.read("graded/grades.csv").contains("a,t,JE,,"));
 }

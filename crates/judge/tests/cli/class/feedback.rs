@@ -1,86 +1,86 @@
 //! What students are told, and what `--stress` tells the teacher.
 
 use super::{RIGHT, echo_project, right_up_to, rows};
-use crate::desk::{Desk, needs};
+use crate::test_dir::{TestDir, needs};
 
-fn searchable(desk: &Desk) {
-    echo_project(desk, "generated_tests = 0");
-    desk.write("testcases/echo/input.spec", "n: int(0..10^9)").write("testcases/echo/reference.sh", RIGHT);
+fn searchable(dir: &TestDir) {
+    echo_project(dir, "generated_tests = 0");
+    dir.write("testcases/echo/input.spec", "n: int(0..10^9)").write("testcases/echo/reference.sh", RIGHT);
 }
 
 #[test]
 fn feedback_has_a_shrunk_counterexample_and_nothing_hidden() {
     needs!("python3");
-    let desk = Desk::new();
-    searchable(&desk);
-    desk.write("testcases/echo/tests/secretname.in", "987654321\n");
-    desk.write("class/ann.py", "n = int(input())\nprint(n if n < 3 else 0)").write("class/bo.py", "print(");
+    let dir = TestDir::new();
+    searchable(&dir);
+    dir.write("testcases/echo/tests/secretname.in", "987654321\n");
+    dir.write("class/ann.py", "n = int(input())\nprint(n if n < 3 else 0)").write("class/bo.py", "print(");
     // It tries every way out for its input.
-    desk.write("class/spy.py", "import sys\nn = input()\nif len(n) > 8 and n[:3] == '987':\n    print(n, flush=True)\n    raise type('E' + n + 'Error', (Exception,), {})(n)\nprint(n)");
-    desk.run("grade class --search-time 20s --no-search").expect(0, &[]);
-    assert!(desk.read("graded/report.html").contains("987654321"));
-    let spy = desk.read("graded/feedback/spy.txt");
+    dir.write("class/spy.py", "import sys\nn = input()\nif len(n) > 8 and n[:3] == '987':\n    print(n, flush=True)\n    raise type('E' + n + 'Error', (Exception,), {})(n)\nprint(n)");
+    dir.run("grade class --search-time 20s --no-search").expect(0, &[]);
+    assert!(dir.read("graded/report.html").contains("987654321"));
+    let spy = dir.read("graded/feedback/spy.txt");
     assert!(spy.contains("It crashes on a hidden test") && spy.contains("hidden test 5"), "{spy}");
     for file in ["feedback/spy.txt", "gradescope/spy/results.json"] {
         assert!(
             ["987654321", "secretname", "ann"]
                 .iter()
-                .all(|secret| !desk.read(&format!("graded/{file}")).contains(secret)),
+                .all(|secret| !dir.read(&format!("graded/{file}")).contains(secret)),
             "{spy}"
         );
     }
-    std::fs::remove_file(desk.path("class/spy.py")).unwrap();
-    let result = desk.json("grade class --search-time 60s");
+    std::fs::remove_file(dir.path("class/spy.py")).unwrap();
+    let result = dir.json("grade class --search-time 60s");
     // 3 and 4 fail too, but are hidden tests.
     assert_eq!(result["submissions"][0]["counterexample"]["input"], "5\n");
     assert!(
-        desk.read("graded/feedback/ann.txt").contains("expected 5, got 0")
-            && desk.read("graded/feedback/bo.txt").contains("SyntaxError")
+        dir.read("graded/feedback/ann.txt").contains("expected 5, got 0")
+            && dir.read("graded/feedback/bo.txt").contains("SyntaxError")
     );
-    assert!(!desk.path("graded/feedback/spy.txt").exists() && !desk.path("graded/gradescope/spy").exists());
+    assert!(!dir.path("graded/feedback/spy.txt").exists() && !dir.path("graded/gradescope/spy").exists());
 }
 
 #[test]
 fn nothing_that_a_run_on_a_hidden_test_chooses_reaches_the_student() {
     needs!("python3", "gcc");
-    let desk = Desk::new();
-    desk.one_test("173\n", "1\n")
+    let dir = TestDir::new();
+    dir.one_test("173\n", "1\n")
         .write("class/status.sh", "#!/bin/sh\nread n; exit ${n:-2}")
         .write("class/plain.py", "[][0]");
-    desk.write(
+    dir.write(
         "class/line.py",
         "import sys\nn = input()\nsys.exit(f'File \"line.py\", line {n}\\nRecursionError: {n}')",
     );
-    desk.write("class/named.py", "raise type('E' + input() + 'Error', (Exception,), {})");
-    desk.write("class/hungry.py", "x = b'x' * (int(input()) << 20)")
+    dir.write("class/named.py", "raise type('E' + input() + 'Error', (Exception,), {})");
+    dir.write("class/hungry.py", "x = b'x' * (int(input()) << 20)")
         .write("t/sampled_2.in", "173\n")
         .write("t/sampled_2.ans", "1\n");
-    desk.run("grade class -p t").expect(0, &[]);
+    dir.run("grade class -p t").expect(0, &[]);
     for student in ["status", "line", "named", "hungry"] {
-        let feedback = desk.read(&format!("graded/feedback/{student}.txt"));
+        let feedback = dir.read(&format!("graded/feedback/{student}.txt"));
         let tests = feedback.lines().filter(|line| line.contains("  hidden test"));
         assert_eq!(tests.map(|line| line.split_whitespace().count()).collect::<Vec<_>>(), [4, 4], "{feedback}");
         assert!(
-            !(feedback + &desk.read(&format!("graded/gradescope/{student}/results.json"))).contains("173"),
+            !(feedback + &dir.read(&format!("graded/gradescope/{student}/results.json"))).contains("173"),
             "{student}"
         );
     }
-    let flowed = |student: &str| desk.read(&format!("graded/feedback/{student}.txt")).replace('\n', " ");
+    let flowed = |student: &str| dir.read(&format!("graded/feedback/{student}.txt")).replace('\n', " ");
     assert!(flowed("status").contains("its exit status is not zero. It exits with status 2 when given no input"));
     assert!(flowed("plain").contains("with IndexError"));
 }
 
 #[test]
 fn stress_lists_the_accepted_that_it_breaks_with_the_tests_to_add() {
-    let desk = Desk::new();
-    searchable(&desk);
-    desk.write("class/ann.sh", right_up_to(20)).write("class/bo.sh", right_up_to(20) + "# mine\n");
-    let result = desk.json("grade class --stress --search-time 60s");
+    let dir = TestDir::new();
+    searchable(&dir);
+    dir.write("class/ann.sh", right_up_to(20)).write("class/bo.sh", right_up_to(20) + "# mine\n");
+    let result = dir.json("grade class --stress --search-time 60s");
     assert_eq!(rows(&result["submissions"], &["verdict", "points"]), ["AC 100", "AC 100"]);
     assert_eq!(rows(&result["tests_to_add"], &["verdict", "students"]), [r#"WA ["ann","bo"]"#]);
     let test = result["tests_to_add"][0]["input"].as_str().unwrap();
-    assert_eq!(desk.read(&format!("graded/{test}")), "21\n");
-    assert!(!desk.read("graded/feedback/ann.txt").contains("search"));
-    std::fs::rename(desk.path("graded/tests-to-add/echo"), desk.path("testcases/echo/added")).unwrap();
-    assert_eq!(rows(&desk.json("grade class --no-search")["submissions"], &["verdict", "points"]), ["WA 80", "WA 80"]);
+    assert_eq!(dir.read(&format!("graded/{test}")), "21\n");
+    assert!(!dir.read("graded/feedback/ann.txt").contains("search"));
+    std::fs::rename(dir.path("graded/tests-to-add/echo"), dir.path("testcases/echo/added")).unwrap();
+    assert_eq!(rows(&dir.json("grade class --no-search")["submissions"], &["verdict", "points"]), ["WA 80", "WA 80"]);
 }

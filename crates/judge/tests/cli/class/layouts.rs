@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime};
 
 use super::{RIGHT, WRONG, echo_project, replace_bytes, rows, verdicts, zip};
-use crate::desk::{Desk, needs};
+use crate::test_dir::{TestDir, needs};
 
 fn java(head: &str, class: &str, main: &str) -> String {
     format!(
@@ -19,8 +19,8 @@ fn cp949(text: &str) -> Vec<u8> {
 #[test]
 fn a_class_with_every_oddity_and_layout_is_all_accepted_and_every_file_is_accounted_for() {
     needs!("gcc", "g++", "javac", "kotlinc", "node", "python3");
-    let desk = Desk::new();
-    echo_project(&desk, "aliases = [1000, \"따라 하기\"]");
+    let dir = TestDir::new();
+    echo_project(&dir, "aliases = [1000, \"따라 하기\"]");
     let main = "public static void main";
     let python = "# 주석\r\nprint(input())\r\n";
     let utf16: Vec<u8> = "\u{feff}print(input())\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -74,8 +74,8 @@ fn a_class_with_every_oddity_and_layout_is_all_accepted_and_every_file_is_accoun
         ("__MACOSX/week1/._bom.c", b"\0\x05".into()),
     ];
     let listed: Vec<(&str, &[u8])> = files.iter().map(|(name, content)| (*name, &content[..])).collect();
-    desk.write("class.zip", replace_bytes(zip(&listed), b"XXXXXX", &cp949("김철수")));
-    let result = desk.run("grade class.zip --json").expect(0, &[]).json();
+    dir.write("class.zip", replace_bytes(zip(&listed), b"XXXXXX", &cp949("김철수")));
+    let result = dir.run("grade class.zip --json").expect(0, &[]).json();
     let students = [
         "bare",
         "bom",
@@ -108,7 +108,7 @@ fn a_class_with_every_oddity_and_layout_is_all_accepted_and_every_file_is_accoun
 
 #[test]
 fn several_problems_are_told_apart_by_name_or_alias_in_any_part_of_a_path() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in [
         "ann/walls.sh",
         "ann/BOJ2636/main.sh",
@@ -119,9 +119,9 @@ fn several_problems_are_told_apart_by_name_or_alias_in_any_part_of_a_path() {
         "di_walls/main.sh",
         "ed/sol.sh",
     ] {
-        desk.write(&format!("class/{name}"), RIGHT);
+        dir.write(&format!("class/{name}"), RIGHT);
     }
-    let result = desk.json("grade class --dry-run");
+    let result = dir.json("grade class --dry-run");
     assert_eq!(
         rows(&result["submissions"], &["student", "problem", "file"]),
         [
@@ -137,31 +137,30 @@ fn several_problems_are_told_apart_by_name_or_alias_in_any_part_of_a_path() {
         ]
     );
     assert_eq!(rows(&result["missing"], &["student", "problem"]), ["di cheese"]);
-    desk.run("grade class --dry-run")
-        .expect(0, &["no telling which problem this is for: ed/sol.sh", "Nothing was run"]);
-    desk.run("grade class --dry-run -p walls")
+    dir.run("grade class --dry-run").expect(0, &["no telling which problem this is for: ed/sol.sh", "Nothing was run"]);
+    dir.run("grade class --dry-run -p walls")
         .expect(0, &["bo-치즈.sh is for a problem that is not being graded", "5 students, 1 problem"]);
-    assert!(!desk.path("graded").exists());
+    assert!(!dir.path("graded").exists());
 }
 
 #[test]
 fn the_latest_attempt_counts_and_the_report_says_so() {
-    let desk = Desk::new();
-    echo_project(&desk, "");
+    let dir = TestDir::new();
+    echo_project(&dir, "");
     for (earlier, later) in [
         ("ann_1_99_sol.sh", "ann_1_100_sol-1.sh"),
         ("bo (2).sh", "bo (10).sh"),
         ("cy/v1/main.sh", "cy/v2/main.sh"),
         ("di/first.sh", "di/again.sh"),
     ] {
-        desk.write(&format!("class/{later}"), RIGHT).write(&format!("class/{earlier}"), WRONG);
+        dir.write(&format!("class/{later}"), RIGHT).write(&format!("class/{earlier}"), WRONG);
     }
-    let first = std::fs::File::open(desk.path("class/di/first.sh")).unwrap();
+    let first = std::fs::File::open(dir.path("class/di/first.sh")).unwrap();
     first.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
-    assert_eq!(verdicts(&desk.json("grade class")), ["ann AC", "bo AC", "cy AC", "di AC"]);
+    assert_eq!(verdicts(&dir.json("grade class")), ["ann AC", "bo AC", "cy AC", "di AC"]);
     for file in ["grades.csv", "report.html", "feedback/di.txt"] {
         assert!(
-            desk.read(&format!("graded/{file}")).contains("the latest of 2 attempts counts, going by its time"),
+            dir.read(&format!("graded/{file}")).contains("the latest of 2 attempts counts, going by its time"),
             "{file}"
         );
     }
@@ -169,17 +168,17 @@ fn the_latest_attempt_counts_and_the_report_says_so() {
 
 #[test]
 fn what_is_ambiguous_is_left_to_the_teacher() {
-    let desk = Desk::new();
-    echo_project(&desk, "");
-    desk.write("class/ann.sh", RIGHT).write("class/bo/one.sh", WRONG).write("class/bo/two.sh", RIGHT);
-    desk.run("grade class").expect(3, &["several files could be the program: bo/one.sh, bo/two.sh"]);
-    desk.write("graded/overrides.csv", "student,file\nbo,bo/two.sh\n");
-    assert_eq!(verdicts(&desk.run("grade class --json").expect(0, &[]).json()), ["ann AC", "bo AC"]);
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    dir.write("class/ann.sh", RIGHT).write("class/bo/one.sh", WRONG).write("class/bo/two.sh", RIGHT);
+    dir.run("grade class").expect(3, &["several files could be the program: bo/one.sh, bo/two.sh"]);
+    dir.write("graded/overrides.csv", "student,file\nbo,bo/two.sh\n");
+    assert_eq!(verdicts(&dir.run("grade class --json").expect(0, &[]).json()), ["ann AC", "bo AC"]);
 }
 
 #[test]
 fn numbered_students_and_namesakes_stay_apart() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in [
         "kim(2024001).sh",
         "kim(2024002).sh",
@@ -190,9 +189,9 @@ fn numbered_students_and_namesakes_stay_apart() {
         "Jo Kim_7_assignsubmission_file/a.sh",
         "Jo Kim_8_assignsubmission_file/a.sh",
     ] {
-        desk.write(&format!("class/{name}"), RIGHT);
+        dir.write(&format!("class/{name}"), RIGHT);
     }
-    let names = rows(&desk.json("grade class -p walls --dry-run")["students"], &["name"]);
+    let names = rows(&dir.json("grade class -p walls --dry-run")["students"], &["name"]);
     assert_eq!(
         names,
         [
@@ -211,8 +210,8 @@ fn numbered_students_and_namesakes_stay_apart() {
 #[test]
 fn a_teachers_header_reaches_every_submission() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.one_test("", "5").write("given/five.h", "#define FIVE 5\n");
-    desk.write("class/ann.c", "#include <stdio.h>\n#include \"five.h\"\nint main(void) { printf(\"%d\", FIVE); }");
-    assert_eq!(verdicts(&desk.json("grade class -p t --include given")), ["ann AC"]);
+    let dir = TestDir::new();
+    dir.one_test("", "5").write("given/five.h", "#define FIVE 5\n");
+    dir.write("class/ann.c", "#include <stdio.h>\n#include \"five.h\"\nint main(void) { printf(\"%d\", FIVE); }");
+    assert_eq!(verdicts(&dir.json("grade class -p t --include given")), ["ann AC"]);
 }

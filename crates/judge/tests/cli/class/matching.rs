@@ -1,18 +1,18 @@
 //! No grade is invented, overwritten or given to the wrong student.
 
 use super::{RIGHT, WRONG, echo_project, replace_bytes, rows, verdicts, zip};
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    echo_project(&desk, "");
-    desk
+fn dir() -> TestDir {
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    dir
 }
 
 #[test]
 fn an_export_keeps_a_cell_that_the_judge_has_no_grade_for() {
-    let desk = desk();
-    desk.write("class/ann_1_90_a.sh", RIGHT)
+    let dir = dir();
+    dir.write("class/ann_1_90_a.sh", RIGHT)
         .write("class/eve_2_91_a.sh", RIGHT)
         .write("class/jo_5_92_a.rb", "puts gets");
     let head = "Student,ID,SIS User ID,SIS Login ID,Section,HW (5)\r\n    Points Possible,,,,,";
@@ -23,44 +23,44 @@ fn an_export_keeps_a_cell_that_the_judge_has_no_grade_for() {
             (1..).zip(["Ann", "Eve", "Ex", "Gone", "Jo", "Pat"].into_iter().zip(cells)).map(row).collect::<String>()
         )
     };
-    desk.write("book.csv", book("\"1,000.00\"", ["3", "EX", "EX", "", "9", "17"]))
+    dir.write("book.csv", book("\"1,000.00\"", ["3", "EX", "EX", "", "9", "17"]))
         .run("grade class --roster book.csv")
         .expect(3, &["Canvas has 17"]);
     assert_eq!(
-        desk.read("graded/canvas.csv"),
+        dir.read("graded/canvas.csv"),
         format!("\u{feff}{}", book("1000", ["1000", "EX", "EX", "0", "9", "17"]))
     );
-    desk.write("graded/overrides.csv", "student,points\nPat,50\n").run("grade class --roster book.csv");
-    assert!(desk.read("graded/canvas.csv").ends_with("Pat,6,,,A,500\r\n"));
+    dir.write("graded/overrides.csv", "student,points\nPat,50\n").run("grade class --roster book.csv");
+    assert!(dir.read("graded/canvas.csv").ends_with("Pat,6,,,A,500\r\n"));
     let sheet = "Identifier,Full name,Status,Grade,Maximum Grade\nParticipant 1,Ann,x,,20.00\nParticipant 2,Pat,x,17.00,20.00\n";
-    desk.write("w.csv", sheet)
+    dir.write("w.csv", sheet)
         .write("moodle/Ann_1_assignsubmission_file/a.sh", RIGHT)
         .run("grade moodle --worksheet w.csv --out m")
         .expect(0, &[]);
-    assert!(desk.read("m/moodle.csv").ends_with("Ann,x,20.00,20.00\r\nParticipant 2,Pat,x,17.00,20.00\r\n"));
+    assert!(dir.read("m/moodle.csv").ends_with("Ann,x,20.00,20.00\r\nParticipant 2,Pat,x,17.00,20.00\r\n"));
 }
 
 #[test]
 fn the_columns_that_were_used_are_printed_and_can_be_named() {
-    let desk = desk();
-    desk.write("class/Jörg Müller/a.sh", RIGHT)
+    let dir = dir();
+    dir.write("class/Jörg Müller/a.sh", RIGHT)
         .write("r.csv", "Platz;Familienname;Vorname;Matrikelnummer\nfix;Müller;Jörg;0371\n");
-    desk.run("grade class --roster r.csv")
+    dir.run("grade class --roster r.csv")
         .expect(0, &["names from `Vorname`, `Familienname`; ids from `Matrikelnummer`", "1 accepted"]);
-    desk.write("r.csv", "Sukunimi;Vorname;Numero\nMüller;Jörg;0371\nMeier;Jörg;0372\n");
-    desk.run("grade class --roster r.csv").expect(3, &["names are taken from `Vorname` alone", "--columns"]);
-    let result = desk.run("grade class --roster r.csv --columns family=sukunimi,id=3 --json").expect(0, &[]).json();
+    dir.write("r.csv", "Sukunimi;Vorname;Numero\nMüller;Jörg;0371\nMeier;Jörg;0372\n");
+    dir.run("grade class --roster r.csv").expect(3, &["names are taken from `Vorname` alone", "--columns"]);
+    let result = dir.run("grade class --roster r.csv --columns family=sukunimi,id=3 --json").expect(0, &[]).json();
     assert_eq!(rows(&result["students"], &["name", "id", "points"]), ["Jörg Meier 0372 0", "Jörg Müller 0371 100"]);
     assert_eq!(result["roster"]["id"][0], "Numero");
-    desk.run("grade class --roster r.csv --columns id=Numer").expect(2, &["no column `Numer`", "Numero"]);
+    dir.run("grade class --roster r.csv --columns id=Numer").expect(2, &["no column `Numer`", "Numero"]);
 }
 
 #[test]
 fn namesakes_get_rows_that_differ_and_advice_that_works() {
-    let desk = desk();
-    desk.write("class/Kim Doe_101_assignsubmission_file/a.sh", RIGHT)
+    let dir = dir();
+    dir.write("class/Kim Doe_101_assignsubmission_file/a.sh", RIGHT)
         .write("class/Kim Doe_102_assignsubmission_file/a.sh", WRONG);
-    let result = desk
+    let result = dir
         .write("r.csv", "name,id\nKim Doe,101\nKim Doe,102\n")
         .run("grade class --roster r.csv --json")
         .expect(3, &["`Kim Doe_101` is not on"])
@@ -69,14 +69,14 @@ fn namesakes_get_rows_that_differ_and_advice_that_works() {
         rows(&result["students"], &["name"]),
         ["Kim Doe (101)", "Kim Doe (102)", "Kim Doe (unplaced 101)", "Kim Doe (unplaced 102)"]
     );
-    let result = desk
+    let result = dir
         .write("r.csv", "name,id,alias\nKim Doe,7,Kim Doe_102\nKim Doe,8,Kim Doe_101\n")
         .json("grade class --roster r.csv");
     assert_eq!(rows(&result["students"], &["name", "points"]), ["Kim Doe (7) 0", "Kim Doe (8) 100"]);
-    desk.write("canvas/doekim_1_90_a.sh", RIGHT)
+    dir.write("canvas/doekim_1_90_a.sh", RIGHT)
         .write("book.csv", "Student,ID,SIS User ID,SIS Login ID,Section\n\"Doe, Kim\",1,,,A\n\"Doe, Kim\",2,,,A\n");
-    desk.run("grade canvas --roster book.csv").expect(0, &[]);
-    assert!(desk.read("graded/canvas.csv").ends_with("\"Doe, Kim\",1,,,A,100\r\n\"Doe, Kim\",2,,,A,0\r\n"));
+    dir.run("grade canvas --roster book.csv").expect(0, &[]);
+    assert!(dir.read("graded/canvas.csv").ends_with("\"Doe, Kim\",1,,,A,100\r\n\"Doe, Kim\",2,,,A,0\r\n"));
 }
 
 /// A zip of one right program for each of these names, as they are.
@@ -92,7 +92,7 @@ fn zip_of(names: &[Vec<u8>]) -> Vec<u8> {
 
 #[test]
 fn names_in_a_legacy_encoding_are_matched_or_leave_grades_empty() {
-    let desk = desk();
+    let dir = dir();
     let encoded = |encoding: &'static encoding_rs::Encoding, names: &str| {
         names.split(',').map(|name| encoding.encode(name).0.into_owned()).collect::<Vec<_>>()
     };
@@ -103,48 +103,48 @@ fn names_in_a_legacy_encoding_are_matched_or_leave_grades_empty() {
         ("김철수", encoded(encoding_rs::EUC_KR, "김철수")),
         ("Müller,João", vec![b"M\x81ller".into(), b"Jo\xc6o".into()]),
     ] {
-        desk.write("c.zip", zip_of(&raw)).write("r.csv", format!("name\n{}\n", names.replace(',', "\n")));
-        let result = desk.json("grade c.zip --roster r.csv");
+        dir.write("c.zip", zip_of(&raw)).write("r.csv", format!("name\n{}\n", names.replace(',', "\n")));
+        let result = dir.json("grade c.zip --roster r.csv");
         assert_eq!(rows(&result["students"], &["points"]), vec!["100"; raw.len()], "{result}");
     }
-    desk.write("c.zip", zip_of(&[b"\x9dukasz Kr\xa2l".into()])).write("r.csv", "name\nŁukasz Król\n");
-    desk.run("grade c.zip --roster r.csv").expect(3, &["--encoding"]);
-    desk.run("grade c.zip --roster r.csv --encoding cp852").expect(0, &["1 accepted"]);
+    dir.write("c.zip", zip_of(&[b"\x9dukasz Kr\xa2l".into()])).write("r.csv", "name\nŁukasz Król\n");
+    dir.run("grade c.zip --roster r.csv").expect(3, &["--encoding"]);
+    dir.run("grade c.zip --roster r.csv --encoding cp852").expect(0, &["1 accepted"]);
 }
 
 #[test]
 fn a_table_that_could_be_read_in_two_ways_is_refused_at_its_line() {
-    let desk = desk();
-    desk.write("class/ann.sh", RIGHT);
+    let dir = dir();
+    dir.write("class/ann.sh", RIGHT);
     for rest in ["Cy,3\nDi,4\n", "\"Roe, Cy\",3\nDi,4\n"] {
-        desk.write("r.csv", format!("name,id\nann,1\n\"Park, Bo,2\n{rest}"))
+        dir.write("r.csv", format!("name,id\nann,1\n\"Park, Bo,2\n{rest}"))
             .run("grade class --roster r.csv")
             .expect(2, &["r.csv:3", "quote"]);
     }
-    desk.write("r.csv", format!("name,note\nann,\"{}\"\n", "a line\n".repeat(30)))
+    dir.write("r.csv", format!("name,note\nann,\"{}\"\n", "a line\n".repeat(30)))
         .run("grade class --roster r.csv")
         .expect(0, &[]);
-    desk.write("o.csv", "student,points\nann,\"1,000\"\n")
+    dir.write("o.csv", "student,points\nann,\"1,000\"\n")
         .run("grade class --overrides o.csv")
         .expect(2, &["o.csv:2", "could be 1000 or 1"]);
     assert_eq!(
-        desk.write("o.csv", "student,points\nann,\"7,5\"\n").json("grade class --overrides o.csv")["students"][0]["points"],
+        dir.write("o.csv", "student,points\nann,\"7,5\"\n").json("grade class --overrides o.csv")["students"][0]["points"],
         7.5
     );
     let mut book = rust_xlsxwriter::Workbook::new();
     let sheet = book.add_worksheet();
     (0..4000).for_each(|row| _ = sheet.write(row, 999, 1).unwrap());
-    desk.write("wide.xlsx", book.save_to_buffer().unwrap())
+    dir.write("wide.xlsx", book.save_to_buffer().unwrap())
         .run("grade class --roster wide.xlsx")
         .expect(2, &["3,000,000 cells"]);
 }
 
 #[test]
 fn nothing_is_counted_twice_or_dropped_unlisted() {
-    let desk = desk();
-    desk.write("class/ann.sh", RIGHT).write("class/bo.pdf", "%PDF-1.4").write("class/README.md", "About");
+    let dir = dir();
+    dir.write("class/ann.sh", RIGHT).write("class/bo.pdf", "%PDF-1.4").write("class/README.md", "About");
     for flags in ["-p echo,echo --out class", "--out class", "--out class/again", "--out class/once-more"] {
-        let result = desk.json(&format!("grade class {flags}"));
+        let result = dir.json(&format!("grade class {flags}"));
         assert_eq!(
             rows(&result["students"], &["name", "points", "max_points"]),
             ["ann 100 100", "bo 0 100"],
@@ -157,7 +157,7 @@ fn nothing_is_counted_twice_or_dropped_unlisted() {
         ("bo.sh", RIGHT.as_bytes()),
         ("bQ.sh", RIGHT.as_bytes()),
     ]);
-    let result = desk
+    let result = dir
         .write("c.zip", replace_bytes(replace_bytes(twice, b"anQ.sh", b"ann.sh"), b"bQ.sh", b"bo.sh"))
         .json("grade c.zip");
     assert_eq!(verdicts(&result), ["ann JE", "bo AC"]);

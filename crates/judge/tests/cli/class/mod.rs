@@ -16,7 +16,7 @@ use std::io::Write;
 
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 /// Programs for a problem whose answer is its input.
 pub(crate) const RIGHT: &str = "#!/bin/sh\nread n; echo $n\n";
@@ -28,11 +28,11 @@ pub(crate) fn right_up_to(most: u32) -> String {
 }
 
 /// A project with the problem `echo`: one sample, 0, and the hidden tests 1 to 4.
-pub(crate) fn echo_project(desk: &Desk, settings: &str) {
-    desk.write("judge.toml", format!("[problems.echo]\n{settings}"));
+pub(crate) fn echo_project(dir: &TestDir, settings: &str) {
+    dir.write("judge.toml", format!("[problems.echo]\n{settings}"));
     for number in 0..=4 {
         let name = format!("testcases/echo/{}/{number}", if number == 0 { "samples" } else { "tests" });
-        desk.write(&format!("{name}.in"), format!("{number}\n")).write(&format!("{name}.ans"), format!("{number}\n"));
+        dir.write(&format!("{name}.in"), format!("{number}\n")).write(&format!("{name}.ans"), format!("{number}\n"));
     }
 }
 

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Said, is_root, needs};
+use crate::test_dir::{Said, TestDir, is_root, needs};
 
 /// Uses the page as a teacher would, and leaves what it saw in the title.
 const VISIT: &str = r##"<script>
@@ -25,24 +25,22 @@ document.title = "seen " + encodeURIComponent(JSON.stringify(seen));
 #[test]
 fn the_report_sorts_searches_draws_grids_and_keeps_text_as_text() {
     needs!("chromium");
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let (right, wrong) = ("#!/bin/sh\nread size; cat\n", "#!/bin/sh\nread size; tr 1 0 # </script><img src=x><!--\n");
-    desk.one_test("2 2\n01\n11\n", "01\n11\n")
+    dir.one_test("2 2\n01\n11\n", "01\n11\n")
         .write("t/input.spec", "n: int(2..3), m: int(2..3)\ngrid(n, m, \"01\")")
         .write("t/reference.sh", right);
-    desk.write("judge.toml", "[problems.t]\ndir = \"t\"\ngenerated_tests = 0");
-    desk.write("class/<img src=x onerror=stop()>.sh", wrong)
-        .write("class/bo.sh", wrong)
-        .write("class/김철수.sh", right);
-    desk.run("grade class --search-time 60s").expect(0, &[]);
-    desk.write("visit.html", desk.read("graded/report.html") + VISIT);
+    dir.write("judge.toml", "[problems.t]\ndir = \"t\"\ngenerated_tests = 0");
+    dir.write("class/<img src=x onerror=stop()>.sh", wrong).write("class/bo.sh", wrong).write("class/김철수.sh", right);
+    dir.run("grade class --search-time 60s").expect(0, &[]);
+    dir.write("visit.html", dir.read("graded/report.html") + VISIT);
     let mut chromium = Command::new("chromium");
     chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom".split(' '));
     chromium
         .args(is_root().then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()))
-        .arg(desk.path("visit.html"));
-    let said = Said::from(desk.prepare(chromium).output().unwrap());
+        .arg(format!("--user-data-dir={}", dir.path("profile").display()))
+        .arg(dir.path("visit.html"));
+    let said = Said::from(dir.prepare(chromium).output().unwrap());
     let title = said
         .out
         .split("<title>seen ")

@@ -1,15 +1,15 @@
 //! Rosters, as people save them.
 
 use super::{RIGHT, echo_project, rows};
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
-fn class() -> Desk {
-    let desk = Desk::new();
-    echo_project(&desk, "");
+fn class() -> TestDir {
+    let dir = TestDir::new();
+    echo_project(&dir, "");
     for name in ["20240001_김철수.sh", "leeann_5_100_a.sh", "zed.sh"] {
-        desk.write(&format!("class/{name}"), RIGHT);
+        dir.write(&format!("class/{name}"), RIGHT);
     }
-    desk
+    dir
 }
 
 fn workbook() -> Vec<u8> {
@@ -26,7 +26,7 @@ fn workbook() -> Vec<u8> {
 
 #[test]
 fn a_roster_reads_the_same_however_it_was_saved() {
-    let desk = class();
+    let dir = class();
     let clean = "id,name\n20240001,김철수\n20240002,Ann Lee\n20240003,박영희\n";
     let utf16: Vec<u8> =
         format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -42,7 +42,7 @@ fn a_roster_reads_the_same_however_it_was_saved() {
         utf16,
         workbook(),
     ] {
-        let result = desk.write("roster", &saved).json("grade class --roster roster --dry-run");
+        let result = dir.write("roster", &saved).json("grade class --roster roster --dry-run");
         let students = rows(&result["students"], &["name", "id", "stranger"]);
         assert_eq!(
             students,
@@ -56,27 +56,25 @@ fn a_roster_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn the_missing_get_nothing_unless_a_strangers_work_may_be_theirs() {
-    let desk = class();
-    desk.write("roster.csv", "name,id\nZedd,1\nJo Park,2\nAnn Lee,3\nAnn Lee,4\n");
-    desk.run("grade class --roster roster.csv").expect(
+    let dir = class();
+    dir.write("roster.csv", "name,id\nZedd,1\nJo Park,2\nAnn Lee,3\nAnn Lee,4\n");
+    dir.run("grade class --roster roster.csv").expect(
         3,
         &["`zed` is not on the roster under that name, and may be Zedd", "may be Ann Lee (3) or Ann Lee (4)"],
     );
-    let grades = desk.read("graded/grades.csv");
+    let grades = dir.read("graded/grades.csv");
     assert!(
         // Any of the strangers could be anyone, in another script or under a nickname.
         grades.contains("\nJo Park,echo,,,,,,,,100,,ungraded,2,")
             && grades.contains("\nZedd,echo,,,,,,,,100,,ungraded,1,"),
         "{grades}"
     );
-    desk.write("roster.csv", "name,id,alias\nZedd,1,zed\nAnn Lee,3,\nAnn Lee,4,leeann\n");
-    let result = desk
-        .run("grade class --roster roster.csv --json")
-        .expect(3, &["`20240001_김철수` is not on the roster"])
-        .json();
+    dir.write("roster.csv", "name,id,alias\nZedd,1,zed\nAnn Lee,3,\nAnn Lee,4,leeann\n");
+    let result =
+        dir.run("grade class --roster roster.csv --json").expect(3, &["`20240001_김철수` is not on the roster"]).json();
     assert_eq!(rows(&result["missing"], &["student", "points"]), ["Ann Lee (3) null"]);
-    let result = desk
-        .write("roster.csv", desk.read("roster.csv") + "20240001_김철수,5,\n")
+    let result = dir
+        .write("roster.csv", dir.read("roster.csv") + "20240001_김철수,5,\n")
         .run("grade class --roster roster.csv --json")
         .expect(0, &[])
         .json();
@@ -88,12 +86,12 @@ fn the_missing_get_nothing_unless_a_strangers_work_may_be_theirs() {
 
 #[test]
 fn a_roster_that_cannot_be_trusted_is_refused_with_its_line() {
-    let desk = class();
-    desk.write("r.csv", "name,id\n\nAnn,2.02E+07\n")
+    let dir = class();
+    dir.write("r.csv", "name,id\n\nAnn,2.02E+07\n")
         .run("grade class --roster r.csv")
         .expect(2, &["r.csv:3", "rounded the id"]);
-    desk.write("r.csv", "name,id\n").run("grade class --roster r.csv").expect(2, &["lists no students"]);
-    desk.write("r.xls", b"\xd0\xcf\x11\xe0\0\0")
+    dir.write("r.csv", "name,id\n").run("grade class --roster r.csv").expect(2, &["lists no students"]);
+    dir.write("r.xls", b"\xd0\xcf\x11\xe0\0\0")
         .run("grade class --roster r.xls")
         .expect(2, &["r.xls", "neither CSV nor xlsx"]);
 }

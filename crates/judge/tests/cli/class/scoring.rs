@@ -1,7 +1,7 @@
 //! Points, groups and the teacher's overrides.
 
 use super::{RIGHT, echo_project, right_up_to, rows};
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 const GROUPS: &str = r#"
 [[problems.echo.groups]]
@@ -15,17 +15,17 @@ scoring = "per-test"
 requires = ["small"]
 "#;
 
-fn class(settings: &str) -> Desk {
-    let desk = Desk::new();
-    echo_project(&desk, settings);
-    desk.write("class/all.sh", RIGHT).write("class/sample.sh", right_up_to(0)).write("class/three.sh", right_up_to(3));
-    desk.write("class/top.sh", "#!/bin/sh\nread n; [ $n = 1 ] || echo $n\n");
-    desk
+fn class(settings: &str) -> TestDir {
+    let dir = TestDir::new();
+    echo_project(&dir, settings);
+    dir.write("class/all.sh", RIGHT).write("class/sample.sh", right_up_to(0)).write("class/three.sh", right_up_to(3));
+    dir.write("class/top.sh", "#!/bin/sh\nread n; [ $n = 1 ] || echo $n\n");
+    dir
 }
 
 #[test]
 fn each_way_of_scoring_is_applied_to_the_same_stored_results() {
-    let desk = class("");
+    let dir = class("");
     for (round, (settings, wanted)) in [
         ("", ["100 100", "0 0", "75 75", "75 75"]),
         ("points = 10\nscore_samples = true", ["100 10", "20 2", "80 8", "80 8"]),
@@ -36,12 +36,12 @@ fn each_way_of_scoring_is_applied_to_the_same_stored_results() {
     .into_iter()
     .enumerate()
     {
-        echo_project(&desk, settings);
-        let result = desk.json("grade class");
+        echo_project(&dir, settings);
+        let result = dir.json("grade class");
         assert_eq!(rows(&result["submissions"], &["score", "points"]), wanted, "{settings}");
         assert_eq!(result["effort"]["tests_run"], if round == 0 { 20 } else { 0 });
     }
-    assert!(desk.read("graded/feedback/top.txt").contains("needs all of small"));
+    assert!(dir.read("graded/feedback/top.txt").contains("needs all of small"));
 }
 
 #[test]
@@ -58,26 +58,26 @@ fn scoring_that_cannot_work_is_refused() {
 
 #[test]
 fn overrides_have_the_last_word_and_survive_regrading() {
-    let desk = class("points = 10");
-    desk.run("grade class").expect(0, &[]);
+    let dir = class("points = 10");
+    dir.run("grade class").expect(0, &[]);
     let overrides =
         "\u{feff}Student;Problem;Points;Late;Note\r\nSAMPLE;echo;2,5;;shown in class\r\nthree;;90%;yes;\r\n";
-    desk.write("graded/overrides.csv", overrides);
-    let result = desk.json("grade class --rejudge");
+    dir.write("graded/overrides.csv", overrides);
+    let result = dir.json("grade class --rejudge");
     assert_eq!(
         rows(&result["submissions"], &["points", "status", "late"]),
         ["10 graded false", "2.5 overridden false", "9 overridden true", "7.5 graded false"]
     );
-    assert_eq!(desk.read("graded/overrides.csv"), overrides);
-    assert!(desk.read("graded/feedback/sample.txt").contains("shown in class"));
-    let grades = desk.read("graded/grades.csv");
+    assert_eq!(dir.read("graded/overrides.csv"), overrides);
+    assert!(dir.read("graded/feedback/sample.txt").contains("shown in class"));
+    let grades = dir.read("graded/grades.csv");
     for (rows, words) in [
         ("tree,5", "overrides.csv:2: the class has no student `tree`"),
         ("three,five", "`five` is not a number"),
         ("three,7,5", "more cells than the header"),
         ("three,1\nthree,2", "overrides.csv:3: line 2 is for the same student"),
     ] {
-        desk.write("graded/overrides.csv", format!("student,points\n{rows}\n")).run("grade class").expect(2, &[words]);
+        dir.write("graded/overrides.csv", format!("student,points\n{rows}\n")).run("grade class").expect(2, &[words]);
     }
-    assert_eq!(desk.read("graded/grades.csv"), grades);
+    assert_eq!(dir.read("graded/grades.csv"), grades);
 }

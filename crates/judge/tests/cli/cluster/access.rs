@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Server, class};
 use crate::class::rows;
-use crate::desk::{Desk, Said, eventually, needs};
+use crate::test_dir::{Said, TestDir, eventually, needs};
 
 /// Enough of the NATS protocol to stand in for a judge of another kind, on the test's own server.
 struct Peer(BufReader<TcpStream>);
@@ -70,25 +70,25 @@ impl Peer {
 
 #[test]
 fn a_server_that_is_not_there_or_not_fit_is_named() {
-    let desk = class(1, 0.0);
+    let dir = class(1, 0.0);
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     for command in ["worker", "grade class"] {
-        desk.run(&format!("{command} --cluster nats://127.0.0.1:{port}"))
+        dir.run(&format!("{command} --cluster nats://127.0.0.1:{port}"))
             .expect(3, &["cannot reach the NATS server", &port.to_string()]);
-        desk.run(&format!("{command} --cluster http://127.0.0.1:{port}")).expect(2, &["nats://HOST:PORT"]);
+        dir.run(&format!("{command} --cluster http://127.0.0.1:{port}")).expect(2, &["nats://HOST:PORT"]);
     }
-    let Some(server) = Server::with(&desk, "-p -1") else { return };
+    let Some(server) = Server::with(&dir, "-p -1") else { return };
     server.grade("out", "").finish().expect(2, &["no JetStream", "-js"]);
 }
 
 #[test]
 fn credentials_come_from_the_address_or_the_environment_and_are_never_printed() {
-    let mut desk = class(1, 0.0);
-    desk.environment = vec![("NATS_USER".into(), "ta".into()), ("NATS_PASSWORD".into(), "p@ss".into())];
-    let Some(server) = Server::with(&desk, "-js -p -1 --user ta --pass p@ss") else { return };
+    let mut dir = class(1, 0.0);
+    dir.environment = vec![("NATS_USER".into(), "ta".into()), ("NATS_PASSWORD".into(), "p@ss".into())];
+    let Some(server) = Server::with(&dir, "-js -p -1 --user ta --pass p@ss") else { return };
     let _worker = server.worker("one");
     let grade =
-        |password: &str| desk.run(&format!("grade class --cluster nats://ta:{password}@127.0.0.1:{}", server.port));
+        |password: &str| dir.run(&format!("grade class --cluster nats://ta:{password}@127.0.0.1:{}", server.port));
     grade("p%40ss").expect(0, &[]);
     assert!(!grade("guess").expect(2, &["refused the credentials"]).err.contains("guess"));
 }
@@ -96,50 +96,50 @@ fn credentials_come_from_the_address_or_the_environment_and_are_never_printed() 
 #[test]
 fn tls_checks_both_sides() {
     needs!("openssl");
-    let mut desk = class(1, 0.0);
+    let mut dir = class(1, 0.0);
     for arguments in [
         "-subj /CN=ca -keyout ca.key -out ca.pem",
         "-subj /CN=own -keyout own.key -out own.pem -CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE",
     ] {
         let mut openssl = Command::new("openssl");
         openssl.args("req -x509 -newkey rsa:2048 -nodes".split(' ')).args(arguments.split(' '));
-        Said::from(desk.prepare(openssl).output().unwrap()).expect(0, &[]);
+        Said::from(dir.prepare(openssl).output().unwrap()).expect(0, &[]);
     }
-    desk.environment = [("NATS_CA", "ca.pem"), ("NATS_CERT", "own.pem"), ("NATS_KEY", "own.key")]
+    dir.environment = [("NATS_CA", "ca.pem"), ("NATS_CERT", "own.pem"), ("NATS_KEY", "own.key")]
         .map(|(name, file)| (name.into(), file.into()))
         .into();
     let Some(server) =
-        Server::with(&desk, "-js -p -1 --tlsverify --tlscert own.pem --tlskey own.key --tlscacert ca.pem")
+        Server::with(&dir, "-js -p -1 --tlsverify --tlscert own.pem --tlskey own.key --tlscacert ca.pem")
     else {
         return;
     };
     let _worker = server.worker("one");
     server.grade("out", "").finish().expect(0, &[]);
-    let mut stranger = desk.command(&format!("grade class --cluster {}", server.url()));
+    let mut stranger = dir.command(&format!("grade class --cluster {}", server.url()));
     Said::from(stranger.env_remove("NATS_CA").output().unwrap()).expect(2, &["TLS", "NATS_CA"]);
 }
 
 #[test]
 fn missing_workers_languages_and_settings_are_named() {
     needs!("gcc");
-    let desk = class(1, 0.0);
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = class(1, 0.0);
+    let Some(server) = Server::start(&dir) else { return };
     server.grade("out", "").finish().expect(3, &["no worker", "judge worker --cluster"]);
     let _worker = server.worker("one");
     let said =
-        desk.write("class/z.c", "int main(void) {}").run(&format!("grade class --cluster {} --json", server.url()));
+        dir.write("class/z.c", "int main(void) {}").run(&format!("grade class --cluster {} --json", server.url()));
     assert_eq!(
         rows(&said.expect(3, &["no worker has c"]).json()["submissions"], &["verdict", "worker"]),
         ["WA one", "JE null"]
     );
-    desk.write("judge.toml", desk.read("judge.toml") + "\n[languages.script]\nenv = { A = 'b' }\n");
+    dir.write("judge.toml", dir.read("judge.toml") + "\n[languages.script]\nenv = { A = 'b' }\n");
     server.grade("out", "").finish().expect(3, &["worker one has other settings for script"]);
 }
 
 #[test]
 fn a_worker_of_another_format_is_named() {
-    let desk = class(1, 0.0);
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = class(1, 0.0);
+    let Some(server) = Server::start(&dir) else { return };
     let (mut peer, grader) = (Peer::connect(&server, "judge.call"), server.grade("out", ""));
     let (_, reply, _) = peer.next();
     peer.publish(
@@ -150,8 +150,8 @@ fn a_worker_of_another_format_is_named() {
 }
 
 /// Grades with a job that the test has changed. It answers in the name of a worker that is not there until then.
-fn meddled(desk: &Desk, meddle: impl FnOnce(&mut Peer, &str, &mut Value)) -> Option<Said> {
-    let server = Server::start(desk)?;
+fn meddled(dir: &TestDir, meddle: impl FnOnce(&mut Peer, &str, &mut Value)) -> Option<Said> {
+    let server = Server::start(dir)?;
     let (worker, mut peer) = (server.worker("one"), Peer::connect(&server, "judge.>"));
     let presence = peer.call();
     drop(worker);
@@ -172,9 +172,9 @@ fn meddled(desk: &Desk, meddle: impl FnOnce(&mut Peer, &str, &mut Value)) -> Opt
 
 #[test]
 fn a_job_cannot_name_a_path_outside_its_program() {
-    let desk = class(1, 0.0);
-    let canary = desk.path("canary");
-    let Some(said) = meddled(&desk, |_, _, files| files[canary.to_str().unwrap()] = files["s0.sh"].clone()) else {
+    let dir = class(1, 0.0);
+    let canary = dir.path("canary");
+    let Some(said) = meddled(&dir, |_, _, files| files[canary.to_str().unwrap()] = files["s0.sh"].clone()) else {
         return;
     };
     assert!(
@@ -184,7 +184,7 @@ fn a_job_cannot_name_a_path_outside_its_program() {
 
 #[test]
 fn content_that_does_not_match_its_hash_is_never_judged() {
-    let desk = class(1, 0.0);
+    let dir = class(1, 0.0);
     let forge = |peer: &mut Peer, depot: &str, files: &mut Value| {
         let link = json!({ "bucket": depot, "name": files["s0.sh"] });
         let object = json!({ "name": "forged", "bucket": depot, "nuid": "n", "size": 0, "chunks": 0, "options": { "link": link } });
@@ -192,6 +192,6 @@ fn content_that_does_not_match_its_hash_is_never_judged() {
         peer.request(&format!("$O.{depot}.M.Zm9yZ2Vk"), &object.to_string());
         files["s0.sh"] = "forged".into();
     };
-    let Some(said) = meddled(&desk, forge) else { return };
+    let Some(said) = meddled(&dir, forge) else { return };
     assert_eq!(said.expect(3, &["does not match its hash"]).json()["submissions"][0]["verdict"], "JE");
 }

@@ -4,14 +4,14 @@ use rustix::process::Signal;
 
 use super::{Server, assert_same_as_locally, class};
 use crate::class::rows;
-use crate::desk::eventually;
+use crate::test_dir::eventually;
 
 const SHORT: &str = "--worker-deadline 2s";
 
 #[test]
 fn a_worker_killed_in_the_middle_of_a_job() {
-    let desk = class(6, 0.1);
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = class(6, 0.1);
+    let Some(server) = Server::start(&dir) else { return };
     let (doomed, _other) = (server.worker("doomed"), server.worker("other"));
     let grader = server.grade("out", SHORT);
     doomed.wait_for("judging", 1);
@@ -21,8 +21,8 @@ fn a_worker_killed_in_the_middle_of_a_job() {
 
 #[test]
 fn a_worker_paused_past_its_deadline_and_resumed() {
-    let desk = class(2, 1.0);
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = class(2, 1.0);
+    let Some(server) = Server::start(&dir) else { return };
     let paused = server.worker("paused");
     let grader = server.grade("out", SHORT);
     paused.wait_for("judging", 1);
@@ -35,10 +35,10 @@ fn a_worker_paused_past_its_deadline_and_resumed() {
 
 #[test]
 fn a_pause_never_costs_a_program_its_verdict() {
-    let desk = crate::desk::Desk::new();
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = crate::test_dir::TestDir::new();
+    let Some(server) = Server::start(&dir) else { return };
     // It cannot finish while nobody reads its output.
-    desk.one_test("", &"y\n".repeat(500_000)).write("class/kim.sh", "#!/bin/sh\nsleep 1.5; yes | head -500000\n");
+    dir.one_test("", &"y\n".repeat(500_000)).write("class/kim.sh", "#!/bin/sh\nsleep 1.5; yes | head -500000\n");
     let worker = server.worker("paused");
     let grader = server.grade("out", "-p t --time-limit 1s --worker-deadline 60s");
     worker.wait_for("judging", 1);
@@ -52,24 +52,24 @@ fn a_pause_never_costs_a_program_its_verdict() {
 #[test]
 fn the_server_restarted_with_its_store_and_without() {
     for keeps_its_store in [true, false] {
-        let desk = class(6, 0.1);
-        let Some(server) = Server::start(&desk) else { return };
+        let dir = class(6, 0.1);
+        let Some(server) = Server::start(&dir) else { return };
         let (worker, grader, port) = (server.worker("one"), server.grade("out", SHORT), server.port.clone());
         worker.wait_for("judging", 2);
         drop(server);
         grader.wait_for("cannot use the NATS server", 1);
         if !keeps_its_store {
-            std::fs::remove_dir_all(desk.path("store")).unwrap();
+            std::fs::remove_dir_all(dir.path("store")).unwrap();
         }
-        let _server = Server::with(&desk, &format!("-js -p {port}"));
+        let _server = Server::with(&dir, &format!("-js -p {port}"));
         assert_same_as_locally(grader, "");
     }
 }
 
 #[test]
 fn the_grader_killed_and_resumed() {
-    let desk = class(8, 0.1);
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = class(8, 0.1);
+    let Some(server) = Server::start(&dir) else { return };
     let (worker, killed) = (server.worker("one"), server.grade("out", ""));
     worker.wait_for("judging", 4);
     drop(killed);
@@ -80,8 +80,8 @@ fn the_grader_killed_and_resumed() {
 #[test]
 fn a_job_that_keeps_killing_workers_is_a_judge_error_but_one_that_is_handed_back_is_not() {
     for (signal, verdict, code) in [(Signal::KILL, "JE", 3), (Signal::TERM, "WA", 0)] {
-        let desk = class(1, 1.0);
-        let Some(server) = Server::start(&desk) else { return };
+        let dir = class(1, 1.0);
+        let Some(server) = Server::start(&dir) else { return };
         let (mut worker, grader) = (server.worker("w0"), server.grade("out", SHORT));
         for number in 1..=3 {
             worker.wait_for("judging", 1);
@@ -98,13 +98,11 @@ fn a_job_that_keeps_killing_workers_is_a_judge_error_but_one_that_is_handed_back
 
 #[test]
 fn a_worker_whose_cache_cannot_be_mended_hands_its_job_back_and_stops() {
-    let desk = class(3, 0.0);
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = class(3, 0.0);
+    let Some(server) = Server::start(&dir) else { return };
     let sick = server.worker("sick");
-    crate::desk::eventually("the removal of the cache", || {
-        std::fs::remove_dir_all(desk.path(".cache-sick"))
-            .and_then(|()| std::fs::write(desk.path(".cache-sick"), ""))
-            .ok()
+    crate::test_dir::eventually("the removal of the cache", || {
+        std::fs::remove_dir_all(dir.path(".cache-sick")).and_then(|()| std::fs::write(dir.path(".cache-sick"), "")).ok()
     });
     let grader = server.grade("out", "");
     sick.finish().expect(3, &["the cache cannot be used"]);

@@ -10,20 +10,20 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use serde_json::Value;
 
 use crate::class::{echo_project, right_up_to, rows};
-use crate::desk::{Desk, Said, eventually};
+use crate::test_dir::{Said, TestDir, eventually};
 
 /// A process that ends with the test, and whose standard error is in a file.
 struct Process<'a> {
-    desk: &'a Desk,
+    dir: &'a TestDir,
     child: Child,
     log: String,
 }
 
 impl<'a> Process<'a> {
-    fn start(desk: &'a Desk, name: &str, mut command: Command) -> Self {
-        let (log, file) = (format!("{name}.log"), |path: String| std::fs::File::create(desk.path(&path)).unwrap());
+    fn start(dir: &'a TestDir, name: &str, mut command: Command) -> Self {
+        let (log, file) = (format!("{name}.log"), |path: String| std::fs::File::create(dir.path(&path)).unwrap());
         let child = command.stdout(file(format!("{log}.out"))).stderr(file(log.clone())).spawn().unwrap();
-        Self { desk, child, log }
+        Self { dir, child, log }
     }
 
     fn signal(&self, signal: Signal) {
@@ -31,7 +31,7 @@ impl<'a> Process<'a> {
     }
 
     fn times_said(&self, phrase: &str) -> usize {
-        self.desk.read(&self.log).matches(phrase).count()
+        self.dir.read(&self.log).matches(phrase).count()
     }
 
     #[track_caller]
@@ -45,15 +45,15 @@ impl<'a> Process<'a> {
             .is_some()
         };
         eventually(phrase, || (has_ended() || self.times_said(phrase) >= times).then_some(()));
-        assert!(self.times_said(phrase) >= times, "no {phrase:?} in:\n{}", self.desk.read(&self.log));
+        assert!(self.times_said(phrase) >= times, "no {phrase:?} in:\n{}", self.dir.read(&self.log));
     }
 
     fn finish(mut self) -> Said {
         let status = eventually(&format!("the end of {}", self.log), || self.child.try_wait().unwrap());
         Said {
             code: status.code().unwrap_or(-1),
-            out: self.desk.read(&format!("{}.out", self.log)),
-            err: self.desk.read(&self.log),
+            out: self.dir.read(&format!("{}.out", self.log)),
+            err: self.dir.read(&self.log),
         }
     }
 }
@@ -71,18 +71,19 @@ struct Server<'a> {
 }
 
 impl<'a> Server<'a> {
-    fn start(desk: &'a Desk) -> Option<Self> {
-        Self::with(desk, "-js -p -1")
+    fn start(dir: &'a TestDir) -> Option<Self> {
+        Self::with(dir, "-js -p -1")
     }
 
-    fn with(desk: &'a Desk, flags: &str) -> Option<Self> {
+    fn with(dir: &'a TestDir, flags: &str) -> Option<Self> {
         // Debian puts it where an ordinary user's PATH does not lead.
         let program = Some("/usr/sbin/nats-server").filter(|path| std::fs::exists(path).unwrap());
-        let mut command = Command::new(program.or_else(|| crate::desk::has("nats-server").then_some("nats-server"))?);
+        let mut command =
+            Command::new(program.or_else(|| crate::test_dir::has("nats-server").then_some("nats-server"))?);
         command.args(["-a", "127.0.0.1", "-sd", "store"]).args(flags.split(' '));
-        let process = Process::start(desk, "server", desk.prepare(command));
+        let process = Process::start(dir, "server", dir.prepare(command));
         process.wait_for("Server is ready", 1);
-        let port = desk.read("server.log").split("client connections on 127.0.0.1:").nth(1)?.lines().next()?.into();
+        let port = dir.read("server.log").split("client connections on 127.0.0.1:").nth(1)?.lines().next()?.into();
         Some(Self { process, port })
     }
 
@@ -92,10 +93,10 @@ impl<'a> Server<'a> {
 
     /// With one slot and a cache of its own.
     fn worker_with(&self, name: &str, flags: &str) -> Process<'a> {
-        let desk = self.process.desk;
-        let mut command = desk.command(&format!("worker --name {name} -j 1 {flags}"));
-        command.env("JUDGE_CACHE_DIR", desk.path(&format!(".cache-{name}")));
-        let worker = Process::start(desk, name, command);
+        let dir = self.process.dir;
+        let mut command = dir.command(&format!("worker --name {name} -j 1 {flags}"));
+        command.env("JUDGE_CACHE_DIR", dir.path(&format!(".cache-{name}")));
+        let worker = Process::start(dir, name, command);
         worker.wait_for("is ready", 1);
         worker
     }
@@ -105,28 +106,28 @@ impl<'a> Server<'a> {
     }
 
     fn grade(&self, out: &str, flags: &str) -> Process<'a> {
-        let desk = self.process.desk;
+        let dir = self.process.dir;
         Process::start(
-            desk,
+            dir,
             out,
-            desk.command(&format!("grade class --cluster {} --out {out} --json {flags}", self.url())),
+            dir.command(&format!("grade class --cluster {} --out {out} --json {flags}", self.url())),
         )
     }
 
     /// Streams and object stores alike.
     fn streams(&self) -> usize {
-        std::fs::read_dir(self.process.desk.path("store/jetstream/$G/streams")).map_or(0, Iterator::count)
+        std::fs::read_dir(self.process.dir.path("store/jetstream/$G/streams")).map_or(0, Iterator::count)
     }
 }
 
 /// A class of different programs, each of which takes `pause` seconds on each of its five tests.
-fn class(students: u32, pause: f64) -> Desk {
-    let desk = Desk::new();
-    echo_project(&desk, "time_limit = '10s'");
+fn class(students: u32, pause: f64) -> TestDir {
+    let dir = TestDir::new();
+    echo_project(&dir, "time_limit = '10s'");
     for student in 0..students {
-        desk.write(&format!("class/s{student}.sh"), format!("{}sleep {pause} # {student}\n", right_up_to(student % 5)));
+        dir.write(&format!("class/s{student}.sh"), format!("{}sleep {pause} # {student}\n", right_up_to(student % 5)));
     }
-    desk
+    dir
 }
 
 /// What a class's grades are, without the measurements.
@@ -146,7 +147,7 @@ fn grades(result: &Value) -> Vec<String> {
 /// Waits for a grader, and holds its grades to those of a local run.
 #[track_caller]
 fn assert_same_as_locally(grader: Process<'_>, flags: &str) -> Value {
-    let local = grader.desk.json(&format!("grade class --out local -j 16 {flags}"));
+    let local = grader.dir.json(&format!("grade class --out local -j 16 {flags}"));
     let result = grader.finish().expect(0, &[]).json();
     assert_eq!(grades(&result), grades(&local));
     let effort = |result: &Value| {

@@ -2,12 +2,12 @@
 
 use super::{Server, assert_same_as_locally, class};
 use crate::class::{RIGHT, rows};
-use crate::desk::{Desk, eventually, needs};
+use crate::test_dir::{TestDir, eventually, needs};
 
 #[test]
 fn two_classes_share_the_workers_and_leave_nothing_on_the_server() {
-    let desk = class(8, 0.05);
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = class(8, 0.05);
+    let Some(server) = Server::start(&dir) else { return };
     let _workers = [server.worker("one"), server.worker("two")];
     let (first, second) = (server.grade("first", ""), server.grade("second", "--checker exact"));
     let mut workers = rows(&assert_same_as_locally(first, "")["submissions"], &["worker"]);
@@ -15,7 +15,7 @@ fn two_classes_share_the_workers_and_leave_nothing_on_the_server() {
     assert_eq!(std::collections::BTreeSet::from_iter(workers), ["one".into(), "two".into()].into());
     let files = |out: &str| {
         Vec::from_iter(
-            walkdir::WalkDir::new(desk.path(out))
+            walkdir::WalkDir::new(dir.path(out))
                 .min_depth(1)
                 .sort_by_file_name()
                 .into_iter()
@@ -30,26 +30,26 @@ fn two_classes_share_the_workers_and_leave_nothing_on_the_server() {
 #[test]
 fn a_problems_checker_rules_and_search_reach_a_worker_that_has_none_of_them() {
     needs!("gcc");
-    let (desk, elsewhere) = (Desk::new(), Desk::new());
+    let (dir, elsewhere) = (TestDir::new(), TestDir::new());
     let Some(server) = Server::start(&elsewhere) else { return };
     let _worker = server.worker_with("far", &format!("--cluster {} --languages script,c", server.url()));
-    desk.write(
+    dir.write(
         "judge.toml",
         "[problems.p]\ndir = 'p'\nrules = 'own'\ngenerated_tests = 0\n[rules.own.c]\nbuild_flags = ['-DMOST=6']\n",
     );
-    desk.write("p/1.in", "90\n")
+    dir.write("p/1.in", "90\n")
         .write("p/1.ans", "90\n")
         .write("p/input.spec", "n: int(1..99)\nrequire external \"even.sh\"\n");
-    desk.write("p/even.sh", "#!/bin/sh\nread n; exit $((n % 2))")
+    dir.write("p/even.sh", "#!/bin/sh\nread n; exit $((n % 2))")
         .write("p/reference.sh", RIGHT)
         .write("p/checker.sh", "#!/bin/sh\ncmp -s $2 $3");
-    desk.write(
+    dir.write(
         "class/kim/main.c",
         "#include <stdio.h>\nint f(int);\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", f(n)); }",
     );
-    desk.write("class/kim/f.c", "int f(int n) { return n > MOST ? 0 : n; }")
+    dir.write("class/kim/f.c", "int f(int n) { return n > MOST ? 0 : n; }")
         .write("class/lee.c", "int main(void) { oops }");
-    let result = desk
+    let result = dir
         .run(&format!("grade class --cluster {} --search-time 60s --json", server.url()))
         .expect(0, &["lee.c:1"])
         .json();
@@ -59,11 +59,11 @@ fn a_problems_checker_rules_and_search_reach_a_worker_that_has_none_of_them() {
 
 #[test]
 fn a_large_test_is_fetched_once_by_each_worker() {
-    let desk = Desk::new();
-    let Some(server) = Server::start(&desk) else { return };
-    desk.one_test(&"123456789\n".repeat(5 << 20), "5242880\n");
+    let dir = TestDir::new();
+    let Some(server) = Server::start(&dir) else { return };
+    dir.one_test(&"123456789\n".repeat(5 << 20), "5242880\n");
     for student in 0..6 {
-        desk.write(&format!("class/s{student}.sh"), format!("#!/bin/sh\nwc -l; sleep 1 # {student}\n"));
+        dir.write(&format!("class/s{student}.sh"), format!("#!/bin/sh\nwc -l; sleep 1 # {student}\n"));
     }
     let workers = [server.worker("one"), server.worker("two")];
     for out in ["first", "second"] {
@@ -77,12 +77,12 @@ fn a_large_test_is_fetched_once_by_each_worker() {
 
 #[test]
 fn a_long_job_stays_with_its_worker_and_a_large_outcome_arrives() {
-    let desk = Desk::new();
-    let Some(server) = Server::start(&desk) else { return };
+    let dir = TestDir::new();
+    let Some(server) = Server::start(&dir) else { return };
     for test in 0..1500 {
-        desk.write(&format!("t/{test}.in"), format!("{test}\n")).write(&format!("t/{test}.ans"), format!("{test}\n"));
+        dir.write(&format!("t/{test}.in"), format!("{test}\n")).write(&format!("t/{test}.ans"), format!("{test}\n"));
     }
-    desk.write("class/kim.sh", "#!/bin/sh\nread n; [ $n = 0 ] && sleep 8; echo $n\n");
+    dir.write("class/kim.sh", "#!/bin/sh\nread n; [ $n = 0 ] && sleep 8; echo $n\n");
     let workers = [server.worker("one"), server.worker("two")];
     let result = server.grade("out", "-p t --time-limit 10s --worker-deadline 3s").finish().json();
     assert!(result["submissions"][0]["verdict"] == "AC" && result["effort"]["tests_run"] == 1500);
@@ -91,15 +91,15 @@ fn a_long_job_stays_with_its_worker_and_a_large_outcome_arrives() {
 
 #[test]
 fn a_worker_with_a_slow_toolchain_serves_at_once_and_stops_when_told() {
-    let mut desk = Desk::new();
+    let mut dir = TestDir::new();
     // It outlasts the test's patience unless the worker's end releases it.
     let stuck = "#!/bin/sh\ni=0; while kill -0 $PPID 2>/dev/null && [ $((i += 1)) -lt 3000 ]; do sleep 0.1; done\n";
-    let tools = desk.write_script("tools/gcc", stuck).path("tools");
-    desk.prefer(&tools);
-    crate::class::echo_project(&desk, "");
-    let Some(server) = Server::start(&desk) else { return };
+    let tools = dir.write_script("tools/gcc", stuck).path("tools");
+    dir.prefer(&tools);
+    crate::class::echo_project(&dir, "");
+    let Some(server) = Server::start(&dir) else { return };
     let worker = server.worker_with("slow", &format!("--cluster {} --languages c,script", server.url()));
-    desk.write("class/ann.sh", crate::class::RIGHT)
+    dir.write("class/ann.sh", crate::class::RIGHT)
         .run(&format!("grade class --cluster {}", server.url()))
         .expect(0, &["1 accepted"]);
     worker.signal(rustix::process::Signal::TERM);

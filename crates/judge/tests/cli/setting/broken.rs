@@ -1,13 +1,13 @@
 //! The fixture problems under `tests/broken`.
 
 use crate::class::RIGHT;
-use crate::desk::{Desk, needs, repository};
+use crate::test_dir::{TestDir, needs, repository};
 
 fn try_fixture(folder: &std::path::Path) {
-    let (desk, expected) = (Desk::new(), std::fs::read_to_string(folder.join("expected.txt")).unwrap());
+    let (dir, expected) = (TestDir::new(), std::fs::read_to_string(folder.join("expected.txt")).unwrap());
     let lines: Vec<&str> = expected.lines().collect();
     let said =
-        desk.write("right.sh", RIGHT).run(&format!("run right.sh -p {} --time-limit 1s --json", folder.display()));
+        dir.write("right.sh", RIGHT).run(&format!("run right.sh -p {} --time-limit 1s --json", folder.display()));
     let result = said.expect(lines[0].parse().unwrap(), &[]).json();
     let (judged, error) = (&result["submissions"][0], &result["error"]);
     assert!(
@@ -37,15 +37,15 @@ fn each_broken_problem_is_named_and_never_blames_the_program() {
 
 #[test]
 fn a_broken_checker_leaves_grades_empty_and_ends_a_search() {
-    let (desk, checker) = (Desk::new(), repository("crates/judge/tests/broken/checker-exits-oddly/checker.sh"));
-    super::echo_tests(&desk, &[("t/1", 1), ("t/2", 2), ("t/3", 3)]);
-    desk.write("class/kim.sh", RIGHT).write("n.spec", "n: int(1..9)\n");
-    let graded = desk
+    let (dir, checker) = (TestDir::new(), repository("crates/judge/tests/broken/checker-exits-oddly/checker.sh"));
+    super::echo_tests(&dir, &[("t/1", 1), ("t/2", 2), ("t/3", 3)]);
+    dir.write("class/kim.sh", RIGHT).write("n.spec", "n: int(1..9)\n");
+    let graded = dir
         .run(&format!("grade class -p t --checker {} -j 1 --json", checker.display()))
         .expect(3, &["status 9"])
         .json();
     assert!(graded["submissions"][0]["verdict"] == "JE" && graded["submissions"][0]["tests"][0]["verdict"] == "JE");
-    desk.run(&format!("run class/kim.sh -p t --input t/1.in --checker {}", checker.display())).expect(3, &["status 9"]);
-    desk.run(&format!("stress class/kim.sh --spec n.spec --checker {}", checker.display()))
+    dir.run(&format!("run class/kim.sh -p t --input t/1.in --checker {}", checker.display())).expect(3, &["status 9"]);
+    dir.run(&format!("stress class/kim.sh --spec n.spec --checker {}", checker.display()))
         .expect(3, &["status 9", "The input:"]);
 }

@@ -2,7 +2,7 @@
 
 use super::{check, echo_tests, sh, verified};
 use crate::class::{RIGHT, right_up_to, rows};
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 const GROUPS: &str = r#"[problems.echo]
 [[problems.echo.groups]]
@@ -19,63 +19,63 @@ generate = ["gen.sh 1000 {seed}", "gen.sh 5000 0"]
 generated_tests = 2
 "#;
 
-fn project() -> Desk {
-    let desk = Desk::new();
-    desk.write("judge.toml", GROUPS).write("testcases/echo/input.spec", "n: int(1..10000)\n");
-    desk.write("testcases/echo/reference.sh", RIGHT).write("testcases/echo/gen.sh", sh("echo $(($1 + $2))"));
-    desk
+fn project() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("judge.toml", GROUPS).write("testcases/echo/input.spec", "n: int(1..10000)\n");
+    dir.write("testcases/echo/reference.sh", RIGHT).write("testcases/echo/gen.sh", sh("echo $(($1 + $2))"));
+    dir
 }
 
 #[test]
 fn a_group_narrows_the_spec_or_runs_commands() {
-    let desk = project();
-    let judged = desk.write("a.sh", right_up_to(100)).assert_verdict("a.sh", "WA");
+    let dir = project();
+    let judged = dir.write("a.sh", right_up_to(100)).assert_verdict("a.sh", "WA");
     assert_eq!(rows(&judged["groups"], &["name", "passed", "tests", "points"]), ["small 6 6 30", "large 0 3 0"]);
-    let blocked = desk.write("b.sh", sh("read n; echo $((n == 100 ? 0 : n))")).judged("b.sh");
+    let blocked = dir.write("b.sh", sh("read n; echo $((n == 100 ? 0 : n))")).judged("b.sh");
     assert_eq!(rows(&blocked["groups"], &["points", "blocked_by"]), ["0 null", "0 small"]);
-    desk.run("gen").expect(0, &["9 tests"]);
+    dir.run("gen").expect(0, &["9 tests"]);
     assert_eq!(
-        ["01", "02", "03"].map(|number| desk.read(&format!("generated/large/{number}-gen.ans"))),
+        ["01", "02", "03"].map(|number| dir.read(&format!("generated/large/{number}-gen.ans"))),
         ["1001\n", "1002\n", "5000\n"]
     );
 }
 
 #[test]
 fn a_test_past_its_groups_maximum_or_a_failing_command_is_named() {
-    let desk = project();
-    echo_tests(&desk, &[("testcases/echo/small/big", 101)]);
-    assert!(check(&verified(&desk, "", 1), "inputs").contains("small/big is past the `max` of group `small`"));
-    desk.write("a.sh", RIGHT)
+    let dir = project();
+    echo_tests(&dir, &[("testcases/echo/small/big", 101)]);
+    assert!(check(&verified(&dir, "", 1), "inputs").contains("small/big is past the `max` of group `small`"));
+    dir.write("a.sh", RIGHT)
         .write("testcases/echo/gen.sh", sh("exit 4"))
         .run("run a.sh")
         .expect(3, &["the generator fails on generated/large/"]);
-    desk.write("judge.toml", GROUPS.replace("n = 100", "m = 100"))
+    dir.write("judge.toml", GROUPS.replace("n = 100", "m = 100"))
         .run("run a.sh")
         .expect(2, &["judge.toml", "group `small`", "`m`"]);
 }
 
 #[test]
 fn groups_and_a_testlib_checker_survive_an_export() {
-    crate::desk::needs!("gcc", "python3");
-    let desk = project();
-    desk.write("testcases/echo/checker.c", "#include <stdio.h>\nint main(int c, char **v) { int a = 0, b; fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }");
-    desk.write("testcases/echo/submissions/partial/가.sh", right_up_to(100))
+    crate::test_dir::needs!("gcc", "python3");
+    let dir = project();
+    dir.write("testcases/echo/checker.c", "#include <stdio.h>\nint main(int c, char **v) { int a = 0, b; fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }");
+    dir.write("testcases/echo/submissions/partial/가.sh", right_up_to(100))
         .write("testcases/echo/submissions/partial/나.sh", right_up_to(101))
         .run("gen --format kattis --out package")
         .expect(0, &["3 submissions"]);
-    let problem = verified(&desk, "-p package", 0);
+    let problem = verified(&dir, "-p package", 0);
     assert_eq!(
         rows(&problem["submissions"], &["expected", "points"]),
         ["accepted 100", "partially_accepted 30", "partially_accepted 30"]
     );
-    desk.write("other.in", "77777\n").run("validate other.in -p package").expect(1, &["not checked against the spec"]);
-    desk.run("gen --format kattis --out package").expect(2, &["already holds files"]);
+    dir.write("other.in", "77777\n").run("validate other.in -p package").expect(1, &["not checked against the spec"]);
+    dir.run("gen --format kattis --out package").expect(2, &["already holds files"]);
 }
 
 #[test]
 fn a_test_that_strengthens_goes_into_the_last_group() {
-    let desk = project();
-    desk.write("testcases/echo/submissions/partial/nearly.sh", right_up_to(6000));
-    assert_eq!(verified(&desk, "--strengthen --time 5m", 0)["submissions"][0]["points"], 30.0);
-    assert_eq!(desk.read("testcases/echo/tests/large/against-nearly.in"), "6001\n");
+    let dir = project();
+    dir.write("testcases/echo/submissions/partial/nearly.sh", right_up_to(6000));
+    assert_eq!(verified(&dir, "--strengthen --time 5m", 0)["submissions"][0]["points"], 30.0);
+    assert_eq!(dir.read("testcases/echo/tests/large/against-nearly.in"), "6001\n");
 }

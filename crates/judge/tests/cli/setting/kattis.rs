@@ -2,13 +2,13 @@
 
 use super::{check, echo_tests, sh, verified};
 use crate::class::{RIGHT, right_up_to, rows, zip};
-use crate::desk::{Desk, needs};
+use crate::test_dir::{TestDir, needs};
 
 #[test]
 fn a_legacy_package_is_scored_by_its_groups_and_validated_with_their_flags() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     echo_tests(
-        &desk,
+        &dir,
         &[
             ("p/data/sample/1", 50),
             ("p/data/secret/g1/1", 1),
@@ -17,55 +17,55 @@ fn a_legacy_package_is_scored_by_its_groups_and_validated_with_their_flags() {
             ("p/data/secret/g2/2", 90),
         ],
     );
-    desk.write("p/problem.yaml", "name: Echo\ntype: scoring\nlimts: 3\nlimits:\n  memory: 64\n");
-    desk.write("p/data/secret/g1/testdata.yaml", "accept_score: 40\ngrader_flags: min\ninput_validator_flags: 5\n");
-    desk.write("p/data/secret/g2/testdata.yaml", "accept_score: 30\non_reject: continue\n")
+    dir.write("p/problem.yaml", "name: Echo\ntype: scoring\nlimts: 3\nlimits:\n  memory: 64\n");
+    dir.write("p/data/secret/g1/testdata.yaml", "accept_score: 40\ngrader_flags: min\ninput_validator_flags: 5\n");
+    dir.write("p/data/secret/g2/testdata.yaml", "accept_score: 30\non_reject: continue\n")
         .write("p/data/testdata.yaml", "on_reject: continue\n")
         .write("p/data/secret/testdata.yaml", "on_reject: continue\n")
         .write("p/input_validators/v.ctd", "EOF");
-    desk.write("p/input_validators/v.sh", sh("read n; [ $n -le ${1:-100} ] && exit 42; echo too large; exit 43"));
-    desk.write("p/submissions/accepted/a.sh", RIGHT).write("p/submissions/partially_accepted/b.sh", right_up_to(10));
-    desk.run("run p/submissions/accepted/a.sh")
+    dir.write("p/input_validators/v.sh", sh("read n; [ $n -le ${1:-100} ] && exit 42; echo too large; exit 43"));
+    dir.write("p/submissions/accepted/a.sh", RIGHT).write("p/submissions/partially_accepted/b.sh", right_up_to(10));
+    dir.run("run p/submissions/accepted/a.sh")
         .expect(0, &["64 MB", "states no time limit, so it is 1 s", "v.ctd is not supported", "Did you mean `limits`"]);
-    assert_eq!(rows(&verified(&desk, "-p p", 0)["submissions"], &["points"]), ["100", "70"]);
-    echo_tests(&desk, &[("p/data/secret/g1/2", 6)]);
+    assert_eq!(rows(&verified(&dir, "-p p", 0)["submissions"], &["points"]), ["100", "70"]);
+    echo_tests(&dir, &[("p/data/secret/g1/2", 6)]);
     assert!(
-        check(&verified(&desk, "-p p", 1), "inputs")
+        check(&verified(&dir, "-p p", 1), "inputs")
             .contains("secret/g1/2: p/input_validators/v.sh rejects it: too large")
     );
     // A search keeps to what the package's validators allow, and has the accepted submission as its reference.
-    desk.write("n.spec", "n: int(1..1000)\n").write("c.sh", right_up_to(100));
-    assert!(desk.findings("stress c.sh -p p --spec n.spec --trials 200").is_empty());
+    dir.write("n.spec", "n: int(1..1000)\n").write("c.sh", right_up_to(100));
+    assert!(dir.findings("stress c.sh -p p --spec n.spec --trials 200").is_empty());
     assert_eq!(
-        desk.findings("stress p/submissions/partially_accepted/b.sh -p p --spec n.spec --first")[0]["input"],
+        dir.findings("stress p/submissions/partially_accepted/b.sh -p p --spec n.spec --first")[0]["input"],
         "11\n"
     );
 }
 
 #[test]
 fn a_legacy_package_stops_and_averages_where_it_says_to() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     echo_tests(
-        &desk,
+        &dir,
         &[("p/data/secret/a/1", 1), ("p/data/secret/a/2", 9), ("p/data/secret/a/3", 2), ("p/data/secret/b/1", 3)],
     );
-    desk.write("p/problem.yaml", "type: scoring").write("p/.timelimit", "2").write("a.sh", right_up_to(5));
+    dir.write("p/problem.yaml", "type: scoring").write("p/.timelimit", "2").write("a.sh", right_up_to(5));
     for (top, points) in
         [("", "10 40"), ("on_reject: continue", "30 40"), ("on_reject: continue\ngrader_flags: avg", "15 20")]
     {
-        desk.write("p/data/secret/testdata.yaml", top);
+        dir.write("p/data/secret/testdata.yaml", top);
         for group in ["a", "b"] {
-            desk.write(&format!("p/data/secret/{group}/testdata.yaml"), "accept_score: 10\ngrader_flags: sum");
+            dir.write(&format!("p/data/secret/{group}/testdata.yaml"), "accept_score: 10\ngrader_flags: sum");
         }
-        assert_eq!(rows(&desk.json("run a.sh -p p")["submissions"], &["points", "max_points"]), [points], "{top}");
+        assert_eq!(rows(&dir.json("run a.sh -p p")["submissions"], &["points", "max_points"]), [points], "{top}");
     }
 }
 
 #[test]
 fn a_2025_package_has_arguments_constants_dependencies_and_expectations() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     echo_tests(
-        &desk,
+        &dir,
         &[
             ("p/data/sample/1", 1),
             ("p/data/secret/easy/1", 2),
@@ -73,40 +73,38 @@ fn a_2025_package_has_arguments_constants_dependencies_and_expectations() {
             ("p/data/secret/hard/2", 4),
         ],
     );
-    desk.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nname: {en: Echo}\nlimits: {time_limit: 1.5}\nconstants: {most: 3}\n");
-    desk.write("p/data/secret/easy/test_group.yaml", "max_score: 20\nrequire_pass: sample\n");
-    desk.write(
+    dir.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: scoring\nname: {en: Echo}\nlimits: {time_limit: 1.5}\nconstants: {most: 3}\n");
+    dir.write("p/data/secret/easy/test_group.yaml", "max_score: 20\nrequire_pass: sample\n");
+    dir.write(
         "p/data/secret/hard/test_group.yaml",
         "max_score: 80\nscore_aggregation: sum\nrequire_pass: [secret/easy]\noutput_validator_args: [strict]\n",
     );
-    desk.write("p/data/secret/hard/2.yaml", "args: [last]\n");
-    desk.write(
+    dir.write("p/data/secret/hard/2.yaml", "args: [last]\n");
+    dir.write(
         "p/output_validator/check.sh",
         sh("read got; [ $got = $(cat $2) ] && exit 42; echo \"off, and $4\" > $3/judgemessage.txt; exit 43"),
     );
-    desk.write("p/submissions/accepted/a.sh", sh("read n; [ $n -le {{most}} -o \"$1\" = last ] && echo $n"));
-    desk.write("p/submissions/rejected/b.sh", right_up_to(3));
+    dir.write("p/submissions/accepted/a.sh", sh("read n; [ $n -le {{most}} -o \"$1\" = last ] && echo $n"));
+    dir.write("p/submissions/rejected/b.sh", right_up_to(3));
     let rules = "rejected/b.sh:\n  score: 60\n  message: off, and strict\n  secret/easy: {permitted: [AC]}\n  secret/hard: {required: [WA], score: [30, 50]}\n";
-    desk.write("p/submissions/submissions.yaml", rules);
-    assert_eq!(verified(&desk, "-p p", 0)["limits"]["cpu_ms"], 1500);
+    dir.write("p/submissions/submissions.yaml", rules);
+    assert_eq!(verified(&dir, "-p p", 0)["limits"]["cpu_ms"], 1500);
     for (old, new, complaint) in [
         ("score: 60", "score: 61", "earns 60 points"),
         ("and strict", "and lax", "never makes the checker say"),
         ("[WA]", "[RTE]", "on no test of secret/hard"),
     ] {
-        desk.write("p/submissions/submissions.yaml", rules.replace(old, new))
-            .run("verify -p p")
-            .expect(1, &[complaint]);
+        dir.write("p/submissions/submissions.yaml", rules.replace(old, new)).run("verify -p p").expect(1, &[complaint]);
     }
     // Its last test is right only with its own argument, which a search does not give.
-    desk.write("n.spec", "n: int(1..4)\n").write("silent.sh", sh("read n; [ $n = 4 ] || echo $n; exit 0"));
-    assert!(desk.findings("stress silent.sh -p p --spec n.spec --reference silent.sh --checker tokens").is_empty());
-    assert_eq!(desk.write("c.sh", sh("read n; echo $((n == 1 ? 0 : n))")).judged("c.sh -p p")["score"], 0.0);
+    dir.write("n.spec", "n: int(1..4)\n").write("silent.sh", sh("read n; [ $n = 4 ] || echo $n; exit 0"));
+    assert!(dir.findings("stress silent.sh -p p --spec n.spec --reference silent.sh --checker tokens").is_empty());
+    assert_eq!(dir.write("c.sh", sh("read n; echo $((n == 1 ? 0 : n))")).judged("c.sh -p p")["score"], 0.0);
 }
 
 #[test]
 fn a_zip_saved_on_windows_gives_the_verdicts_of_a_clean_folder() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let utf16: Vec<u8> = "\u{feff}Yes 0.5\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files: [(&str, &[u8]); 4] = [
         (
@@ -117,13 +115,13 @@ fn a_zip_saved_on_windows_gives_the_verdicts_of_a_clean_folder() {
         ("echo\\data\\secret\\1.in", b"\xef\xbb\xbf0.5001\r\n"),
         ("echo\\data\\secret\\1.ans", &utf16),
     ];
-    let judged = desk
+    let judged = dir
         .write("echo.zip", zip(&files))
         .write("a.sh", sh("read x; echo YES $x"))
         .assert_verdict("a.sh -p echo.zip", "AC");
     assert!(judged["problem"] == "echo" && judged["limits"]["cpu_ms"] == 3000);
-    desk.write("a.sh", sh("read x; echo 'YES ' $x")).assert_verdict("a.sh -p echo.zip", "WA");
-    desk.write("echo.zip", zip(&files[..3]))
+    dir.write("a.sh", sh("read x; echo 'YES ' $x")).assert_verdict("a.sh -p echo.zip", "WA");
+    dir.write("echo.zip", zip(&files[..3]))
         .run("run a.sh -p echo.zip")
         .expect(2, &["echo.zip/data/secret/1.in has no answer"]);
 }
@@ -131,32 +129,32 @@ fn a_zip_saved_on_windows_gives_the_verdicts_of_a_clean_folder() {
 #[test]
 fn included_files_are_built_with_a_submission_and_may_be_where_it_starts() {
     needs!("gcc", "python3");
-    let desk = Desk::new();
-    echo_tests(&desk, &[("p/data/secret/1", 5)]);
-    desk.write("p/problem.yaml", "").write("p/.timelimit", "2").write("p/include/c/echo.h", "int echo(int);");
-    desk.write("p/include/c/driver.c", "#include <stdio.h>\n#include <unistd.h>\n#include <sys/wait.h>\n#include \"echo.h\"\nint main(void) { int n; if (fork()) return wait(0) < 0; scanf(\"%d\", &n); printf(\"%d\", echo(n)); }");
-    desk.write("a.c", "#include \"echo.h\"\nint echo(int n) { return n; }").assert_verdict("a.c -p p", "AC");
-    desk.write("p/include/python3/known.py", "five = 5")
+    let dir = TestDir::new();
+    echo_tests(&dir, &[("p/data/secret/1", 5)]);
+    dir.write("p/problem.yaml", "").write("p/.timelimit", "2").write("p/include/c/echo.h", "int echo(int);");
+    dir.write("p/include/c/driver.c", "#include <stdio.h>\n#include <unistd.h>\n#include <sys/wait.h>\n#include \"echo.h\"\nint main(void) { int n; if (fork()) return wait(0) < 0; scanf(\"%d\", &n); printf(\"%d\", echo(n)); }");
+    dir.write("a.c", "#include \"echo.h\"\nint echo(int n) { return n; }").assert_verdict("a.c -p p", "AC");
+    dir.write("p/include/python3/known.py", "five = 5")
         .write("a.py", "import known\nprint(known.five)")
         .assert_verdict("a.py -p p", "AC");
-    desk.write("p/include/python3/main.py", "import echo\nprint(echo.echo(input()))")
+    dir.write("p/include/python3/main.py", "import echo\nprint(echo.echo(input()))")
         .write("echo.py", "echo = str")
         .assert_verdict("echo.py -p p", "AC");
-    desk.write("judge.toml", "[languages.dialect]\nruntime = ['python3']\nlocate = ['-c', 'import sys; print(sys.executable, sys.prefix, sep=chr(10))']\nrun = ['{runtime}', '{dir}/{main}']");
-    desk.write("p/include/dialect/main.py", "import echo\nprint(echo.echo(input()))")
+    dir.write("judge.toml", "[languages.dialect]\nruntime = ['python3']\nlocate = ['-c', 'import sys; print(sys.executable, sys.prefix, sep=chr(10))']\nrun = ['{runtime}', '{dir}/{main}']");
+    dir.write("p/include/dialect/main.py", "import echo\nprint(echo.echo(input()))")
         .assert_verdict("echo.py -p p --language dialect", "AC");
 }
 
 #[test]
 fn an_exported_problem_keeps_its_tests_and_its_strictness() {
-    let desk = Desk::new();
-    desk.run("gen -p cheese --format kattis --out cheese --count 5").expect(0, &["9 tests"]);
-    assert!(desk.read("cheese/problem.yaml").contains("validator_flags: \"case_sensitive\""));
+    let dir = TestDir::new();
+    dir.run("gen -p cheese --format kattis --out cheese --count 5").expect(0, &["9 tests"]);
+    assert!(dir.read("cheese/problem.yaml").contains("validator_flags: \"case_sensitive\""));
     assert!(
-        desk.path("cheese/submissions/wrong_answer/melts_in_place.c").exists()
-            && desk.read("cheese/problem_statement/problem.en.tex").contains("Melting")
+        dir.path("cheese/submissions/wrong_answer/melts_in_place.c").exists()
+            && dir.read("cheese/problem_statement/problem.en.tex").contains("Melting")
     );
     needs!("g++");
-    let judged = desk.assert_verdict("cheese/submissions/accepted/layers.cpp --time-limit 1s", "AC");
+    let judged = dir.assert_verdict("cheese/submissions/accepted/layers.cpp --time-limit 1s", "AC");
     assert_eq!(rows(&judged["tests"], &["name"])[..2], ["sample/1", "sample/2"]);
 }

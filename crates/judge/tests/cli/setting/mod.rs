@@ -11,22 +11,22 @@ mod verifying;
 
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 fn sh(body: &str) -> String {
     format!("#!/bin/sh\n{body}\n")
 }
 
 /// Tests whose answer is their input.
-fn echo_tests(desk: &Desk, tests: &[(&str, u32)]) {
+fn echo_tests(dir: &TestDir, tests: &[(&str, u32)]) {
     for (name, number) in tests {
-        desk.write(&format!("{name}.in"), format!("{number}\n")).write(&format!("{name}.ans"), format!("{number}\n"));
+        dir.write(&format!("{name}.in"), format!("{number}\n")).write(&format!("{name}.ans"), format!("{number}\n"));
     }
 }
 
 /// The one problem of a `judge verify`.
-fn verified(desk: &Desk, arguments: &str, code: i32) -> Value {
-    desk.run(&format!("verify {arguments} --json")).expect(code, &[]).json()["problems"][0].clone()
+fn verified(dir: &TestDir, arguments: &str, code: i32) -> Value {
+    dir.run(&format!("verify {arguments} --json")).expect(code, &[]).json()["problems"][0].clone()
 }
 
 /// A check's status, message and details, as one text.

@@ -2,7 +2,7 @@
 
 use super::{check, sh, verified};
 use crate::class::{RIGHT, right_up_to, rows};
-use crate::desk::{Desk, needs};
+use crate::test_dir::{TestDir, needs};
 
 const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="echo">
@@ -43,18 +43,18 @@ const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 #[test]
 fn a_package_makes_its_missing_tests_and_answers_and_scores_by_its_policies() {
     needs!("gcc");
-    let desk = Desk::new();
-    desk.write("p/problem.xml", XML.replace('\n', "\r\n"))
+    let dir = TestDir::new();
+    dir.write("p/problem.xml", XML.replace('\n', "\r\n"))
         .write("p/tests/01", "1\r\n")
         .write("p/tests/01.a", "1\r\n")
         .write("p/tests/03", "3\r\n");
-    desk.write("p/files/next.h", "#define NEXT(n) ((n) + 1)").write("p/files/gen.exe", b"MZ\0\0");
-    desk.write("p/files/gen.c", "#include <stdio.h>\n#include <stdlib.h>\n#include \"next.h\"\nint main(int c, char **v) { printf(\"%d\\n\", NEXT(atoi(v[1]))); }");
-    desk.write("p/files/check.sh", sh("cmp -s $2 $3"))
+    dir.write("p/files/next.h", "#define NEXT(n) ((n) + 1)").write("p/files/gen.exe", b"MZ\0\0");
+    dir.write("p/files/gen.c", "#include <stdio.h>\n#include <stdlib.h>\n#include \"next.h\"\nint main(int c, char **v) { printf(\"%d\\n\", NEXT(atoi(v[1]))); }");
+    dir.write("p/files/check.sh", sh("cmp -s $2 $3"))
         .write("p/files/valid.sh", sh("read n; [ \"$4\" != 1 -o $n -le 5 ]"));
-    desk.write("p/solutions/main.sh", RIGHT).write("p/solutions/small.sh", right_up_to(21));
+    dir.write("p/solutions/main.sh", RIGHT).write("p/solutions/small.sh", right_up_to(21));
     let judged =
-        desk.run("run p/solutions/small.sh --json").expect(1, &["`pretests` is not judged"]).json()["submissions"][0]
+        dir.run("run p/solutions/small.sh --json").expect(1, &["`pretests` is not judged"]).json()["submissions"][0]
             .clone();
     assert_eq!(
         rows(&judged["tests"], &["name", "verdict"]),
@@ -62,8 +62,8 @@ fn a_package_makes_its_missing_tests_and_answers_and_scores_by_its_policies() {
     );
     assert!(judged["points"] == 50.0 && judged["limits"]["cpu_ms"] == 1500 && judged["limits"]["memory_kib"] == 65536);
     assert_eq!(
-        rows(&verified(&desk, "-p p", 0)["submissions"], &["expected", "verdict"]),
+        rows(&verified(&dir, "-p p", 0)["submissions"], &["expected", "verdict"]),
         ["main AC", "wrong-answer WA"]
     );
-    assert!(check(&verified(desk.write("p/tests/03", "6\n"), "-p p", 1), "inputs").contains("tests/03"));
+    assert!(check(&verified(dir.write("p/tests/03", "6\n"), "-p p", 1), "inputs").contains("tests/03"));
 }

@@ -2,18 +2,18 @@
 
 use super::{check, echo_tests, sh, verified};
 use crate::class::{RIGHT, right_up_to, rows};
-use crate::desk::{Desk, needs, repository};
+use crate::test_dir::{TestDir, needs, repository};
 
-fn problem() -> Desk {
-    let desk = Desk::new();
-    echo_tests(&desk, &[("p/samples/1", 1), ("p/tests/a", 5), ("p/tests/b", 9)]);
-    desk.write("judge.toml", "[problems.p]\ndir = 'p'\ngenerated_tests = 0\ntime_limit = '300ms'\n")
+fn problem() -> TestDir {
+    let dir = TestDir::new();
+    echo_tests(&dir, &[("p/samples/1", 1), ("p/tests/a", 5), ("p/tests/b", 9)]);
+    dir.write("judge.toml", "[problems.p]\ndir = 'p'\ngenerated_tests = 0\ntime_limit = '300ms'\n")
         .write("p/input.spec", "n: int(1..9)\n");
-    desk.write("p/reference.sh", RIGHT)
+    dir.write("p/reference.sh", RIGHT)
         .write("p/submissions/AC/a.sh", RIGHT)
         .write("p/submissions/WA/small.sh", right_up_to(5));
-    desk.write("p/submissions/TLE/spin.sh", sh("read n; while [ $n = 9 ]; do :; done; echo $n"));
-    desk
+    dir.write("p/submissions/TLE/spin.sh", sh("read n; while [ $n = 9 ]; do :; done; echo $n"));
+    dir
 }
 
 #[test]
@@ -50,9 +50,9 @@ fn a_time_limit_needs_a_margin_on_both_sides() {
             "#include <stdio.h>\n#include <time.h>\nint main(void) {{ int n; scanf(\"%d\", &n); while (n == 9 && clock() < {ms}000); printf(\"%d\", n); }}"
         )
     };
-    let desk = problem();
-    desk.write("p/submissions/AC/tight.c", spin(700)).write("p/submissions/TLE/near.c", spin(1200));
-    let said = check(&verified(&desk, "--time-limit 1s", 1), "time-limit");
+    let dir = problem();
+    dir.write("p/submissions/AC/tight.c", spin(700)).write("p/submissions/TLE/near.c", spin(1200));
+    let said = check(&verified(&dir, "--time-limit 1s", 1), "time-limit");
     assert!(
         said.contains("tight.c takes 7") && said.contains("near.c takes only 1.2") && !said.contains("spin.sh"),
         "{said}"
@@ -61,15 +61,15 @@ fn a_time_limit_needs_a_margin_on_both_sides() {
 
 #[test]
 fn weak_spots_and_checks_with_nothing_to_run_on_only_warn() {
-    let desk = problem();
-    echo_tests(&desk, &[("p/tests/c", 5), ("p/samples/1", 2)]);
-    let problem = verified(desk.write("p/submissions/AC/b.cobol", "DISPLAY 1."), "", 0);
+    let dir = problem();
+    echo_tests(&dir, &[("p/tests/c", 5), ("p/samples/1", 2)]);
+    let problem = verified(dir.write("p/submissions/AC/b.cobol", "DISPLAY 1."), "", 0);
     assert!(
         check(&problem, "duplicates").contains("tests/a = tests/c")
             && check(&problem, "bounds").contains("input.spec:1: no test has n = 1")
     );
     assert!(check(&problem, "submissions").contains("b.cobol is not judged"));
-    let bare = verified(desk.one_test("1", "1"), "-p t", 0);
+    let bare = verified(dir.one_test("1", "1"), "-p t", 0);
     assert!(
         ["inputs", "answers", "submissions", "time-limit", "bounds"]
             .iter()
@@ -81,33 +81,33 @@ fn weak_spots_and_checks_with_nothing_to_run_on_only_warn() {
 #[test]
 fn a_problem_cut_down_to_its_samples_is_strengthened_until_every_wrong_submission_fails() {
     needs!("g++", "python3");
-    let (desk, root) = (Desk::new(), repository("testcases/cheese"));
+    let (dir, root) = (TestDir::new(), repository("testcases/cheese"));
     for file in walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let name = file.path().strip_prefix(&root).unwrap().to_str().unwrap();
         if !name.starts_with("tests/") && (!name.starts_with("submissions/AC") || name.ends_with(".cpp")) {
-            desk.write(&format!("p/{name}"), std::fs::read(file.path()).unwrap());
+            dir.write(&format!("p/{name}"), std::fs::read(file.path()).unwrap());
         }
     }
-    desk.write("judge.toml", "[problems.p]\ndir = 'p'\ngenerated_tests = 0\n")
+    dir.write("judge.toml", "[problems.p]\ndir = 'p'\ngenerated_tests = 0\n")
         .run("verify")
         .expect(1, &["passes every test"]);
-    assert!(!verified(&desk, "--strengthen --time 5m", 0)["added"].as_array().unwrap().is_empty());
-    assert!(verified(&desk, "--strengthen", 0)["added"].as_array().unwrap().is_empty());
+    assert!(!verified(&dir, "--strengthen --time 5m", 0)["added"].as_array().unwrap().is_empty());
+    assert!(verified(&dir, "--strengthen", 0)["added"].as_array().unwrap().is_empty());
 }
 
 #[test]
 fn strengthening_finds_a_coincidence_among_wide_ranges_and_max_narrows_only_the_search() {
-    let desk = problem();
-    desk.write("p/input.spec", "int(1..10^9), int(1..10^9), int(1..10^9), int(1..10^9)\n")
+    let dir = problem();
+    dir.write("p/input.spec", "int(1..10^9), int(1..10^9), int(1..10^9), int(1..10^9)\n")
         .write("p/reference.sh", sh("echo 0"));
     ["submissions", "tests", "samples"]
         .iter()
-        .for_each(|folder| std::fs::remove_dir_all(desk.path(&format!("p/{folder}"))).unwrap());
-    desk.write("p/1.in", "900 9 9 9\n")
+        .for_each(|folder| std::fs::remove_dir_all(dir.path(&format!("p/{folder}"))).unwrap());
+    dir.write("p/1.in", "900 9 9 9\n")
         .write("p/1.ans", "0\n")
         .write("p/submissions/WA/a.sh", sh("read a b c d; echo $((a > 8 && a < 22 && b + c + d == a))"));
-    assert_eq!(desk.findings("stress p/submissions/WA/a.sh --trials 3000 --first").len(), 1);
-    desk.write("p/input.spec", desk.read("p/input.spec").replacen("int", "a: int", 1));
-    assert_eq!(verified(&desk, "--strengthen --max a=30 --time 5m", 0)["added"].as_array().unwrap().len(), 1);
-    desk.run("gen --count 20").expect(0, &["20 of 20 generated tests have the answer `0`"]);
+    assert_eq!(dir.findings("stress p/submissions/WA/a.sh --trials 3000 --first").len(), 1);
+    dir.write("p/input.spec", dir.read("p/input.spec").replacen("int", "a: int", 1));
+    assert_eq!(verified(&dir, "--strengthen --max a=30 --time 5m", 0)["added"].as_array().unwrap().len(), 1);
+    dir.run("gen --count 20").expect(0, &["20 of 20 generated tests have the answer `0`"]);
 }

@@ -1,0 +1,29 @@
+//! A file, with whose it is and which problem it names.
+
+use crate::intake::entries::Entry;
+use crate::owner::Owner;
+
+/// Which problem a path names.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Named {
+    Nothing,
+    One(String),
+    Several(Vec<String>),
+    /// One of a machine's problems that the judge does not know.
+    Foreign,
+}
+
+#[derive(Clone)]
+pub(super) struct Placed {
+    pub(super) entry: Entry,
+    pub(super) owner: Owner,
+    /// The folders above the student's own.
+    pub(super) above: String,
+    /// Its path as its author had it.
+    pub(super) inner: String,
+    pub(super) named: Named,
+    pub(super) late: bool,
+    /// A number that grows with each upload.
+    pub(super) serial: Option<u64>,
+    pub(super) layout: Option<&'static str>,
+}

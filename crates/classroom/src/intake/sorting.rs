@@ -1,0 +1,181 @@
+//! Sorts one student's files among the problems.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use judge_engine::Source;
+use judge_model::{Error, Grade, Skipped, SourceFiles, Student, Submission, Verdict};
+
+use super::entries::Kind;
+use super::program;
+use crate::intake::attempts::{choose, contenders};
+use crate::intake::placed::{Named, Placed};
+use crate::intake::students::StudentFiles;
+
+pub(super) struct Sorter<'a> {
+    pub(super) problems: &'a [String],
+    pub(super) usual: Option<&'a str>,
+    /// The files that the teacher chose.
+    pub(super) picked: &'a BTreeMap<String, Option<String>>,
+    pub(super) include: &'a [PathBuf],
+}
+
+impl Sorter<'_> {
+    fn problem_of<'p>(&'p self, file: &'p Placed) -> Option<&'p str> {
+        match &file.named {
+            Named::One(name) => Some(name),
+            Named::Nothing => self.usual,
+            Named::Several(names) => {
+                let mut set = names.iter().filter(|name| self.problems.contains(name));
+                set.next().filter(|_| set.next().is_none()).map(String::as_str)
+            }
+            Named::Foreign => None,
+        }
+    }
+
+    /// The student with their grades, their program for each problem, and the files that are not graded.
+    pub(super) fn sort(
+        &self,
+        StudentFiles { mut student, files, team }: StudentFiles,
+    ) -> (Student, (Vec<Option<Source>>, Vec<Skipped>)) {
+        let mut sources = Vec::new();
+        let programs = |problem: Option<&str>| {
+            let own = files.iter().filter(|file| {
+                file.entry.language().is_some() && file.named != Named::Foreign && self.problem_of(file) == problem
+            });
+            let (picked, others): (Vec<&Placed>, Vec<&Placed>) =
+                own.partition(|file| self.picked.contains_key(&file.entry.path));
+            if picked.is_empty() { contenders(others) } else { picked }
+        };
+        let fields: Vec<Vec<&Placed>> = self.problems.iter().map(|problem| programs(Some(problem))).collect();
+        // `None` for a file that is graded.
+        let mut fates: BTreeMap<&str, Option<String>> = BTreeMap::new();
+        for (problem, field) in self.problems.iter().zip(&fields) {
+            let (mut grade, mut source) = (Grade::default(), None);
+            grade.submission = match choose(field) {
+                Ok(choice) => {
+                    let is_rival = |file: &&Placed| {
+                        !std::ptr::eq(*file, choice.main)
+                            && (fields.iter().flatten().any(|other| std::ptr::eq(*other, *file))
+                                || file.entry.starts()
+                                    && self.problem_of(file) != Some(problem)
+                                    && file.named != Named::Nothing)
+                    };
+                    let rivals: Vec<&Placed> = files.iter().filter(is_rival).collect();
+                    let why = format!("is an earlier attempt than {}", choice.main.entry.path);
+                    fates.extend(choice.earlier.iter().map(|file| (file.entry.path.as_str(), Some(why.clone()))));
+                    (grade.late, grade.notes) = (choice.main.late, choice.note.into_iter().collect());
+                    let (submission, own) = self.submission(choice.main, &files, &rivals, &mut fates).unzip();
+                    source = own.flatten();
+                    submission
+                }
+                Err(tied) if tied.is_empty() => self.stand_in(problem, &files, &programs(None), &fates),
+                Err(tied) => {
+                    fates.extend(tied.iter().map(|file| {
+                        (file.entry.path.as_str(), Some("is one of several files that could be the program".into()))
+                    }));
+                    Some(undecided(&tied, "several files could be the program"))
+                }
+            };
+            grade.notes.extend(
+                team.as_ref().filter(|_| grade.submission.is_some()).map(|team| format!("handed in by {team}")),
+            );
+            student.grades.push(grade);
+            sources.push(source);
+        }
+        let has_gap = student.grades.iter().any(|grade| grade.submission.is_none());
+        let skip = |file: &Placed| {
+            let (reason, routine) = match (fates.get(file.entry.path.as_str()), &file.entry.kind) {
+                (Some(fate), _) => (fate.clone()?, true),
+                (_, Kind::Unusable(_, why)) => (why.clone(), false),
+                (_, kind @ Kind::Other(..)) => (excuse(kind).into(), true),
+                _ => match self.problem_of(file) {
+                    Some(problem) if self.problems.iter().any(|name| name == problem) => {
+                        (format!("is not part of the program for `{problem}`"), true)
+                    }
+                    None if file.named != Named::Foreign => {
+                        ("names no one problem. Put the problem's name in its path".into(), false)
+                    }
+                    _ => ("is for a problem that is not being graded".into(), !has_gap || file.named == Named::Foreign),
+                },
+            };
+            Some(Skipped { file: file.entry.path.clone(), reason, routine })
+        };
+        let skipped = files.iter().filter_map(skip).collect();
+        (student, (sources, skipped))
+    }
+
+    fn submission<'f>(
+        &self,
+        main: &'f Placed,
+        files: &'f [Placed],
+        rivals: &[&Placed],
+        fates: &mut BTreeMap<&'f str, Option<String>>,
+    ) -> Option<(Submission, Option<Source>)> {
+        let (source, helpers) = program::assemble(main, files, rivals, self.include)?;
+        fates.extend(helpers.iter().chain([&main]).map(|file| (file.entry.path.as_str(), None)));
+        let verdict = |error: &Error| if matches!(error, Error::Usage(_)) { Verdict::CE } else { Verdict::JE };
+        let listed = |source: &Source| SourceFiles {
+            language: source.language.name.clone(),
+            files: source.listing().into_iter().map(|(name, blob)| (name.into(), blob.clone())).collect(),
+        };
+        let submission = Submission {
+            file: main.entry.path.clone(),
+            helpers: helpers.iter().map(|file| file.entry.path.clone()).collect(),
+            source: source.as_ref().map(listed).map_err(|error| (verdict(error), error.to_string())),
+        };
+        Some((submission, source.ok()))
+    }
+
+    /// What stands for a submission where there is no program for a problem, if anything that might be one was handed in.
+    fn stand_in(
+        &self,
+        problem: &str,
+        files: &[Placed],
+        unnamed: &[&Placed],
+        fates: &BTreeMap<&str, Option<String>>,
+    ) -> Option<Submission> {
+        let unnamed: Vec<&Placed> =
+            unnamed.iter().copied().filter(|file| !fates.contains_key(file.entry.path.as_str())).collect();
+        let has_other_work = files.iter().any(|file| file.entry.language().is_some());
+        if unnamed.iter().any(|file| file.entry.starts())
+            || !unnamed.is_empty()
+                && unnamed.len() == files.iter().filter(|file| file.entry.language().is_some()).count()
+        {
+            return Some(undecided(&unnamed, "there is no telling which problem this is for"));
+        }
+        let may_be_it = |file: &&Placed| match (&file.entry.kind, &file.named) {
+            (Kind::Program { .. }, _) | (_, Named::Foreign) => false,
+            (Kind::Other(..), Named::Nothing) => !has_other_work,
+            _ => self.problem_of(file).is_none_or(|own| own == problem),
+        };
+        let verdict =
+            |file: &&Placed| if let Kind::Unusable(verdict, _) = file.entry.kind { verdict } else { Verdict::CE };
+        let handed_in: Vec<&Placed> = files.iter().filter(may_be_it).collect();
+        let worst = handed_in.iter().rev().max_by_key(|file| verdict(file))?;
+        let why = |file: &&Placed| match &file.entry.kind {
+            Kind::Other(_, why) | Kind::Unusable(_, why) => format!("{} {why}", file.entry.path),
+            Kind::Program { .. } => String::new(),
+        };
+        let reasons: Vec<String> = handed_in.iter().take(10).map(why).collect();
+        Some(Submission {
+            file: worst.entry.path.clone(),
+            helpers: Vec::new(),
+            source: Err((verdict(worst), reasons.join("\n"))),
+        })
+    }
+}
+
+fn undecided(files: &[&Placed], why: &str) -> Submission {
+    let paths: Vec<&str> = files.iter().map(|file| file.entry.path.as_str()).collect();
+    let message = format!("{why}: {}. Name the one that counts in overrides.csv, under `file`", paths.join(", "));
+    Submission { file: paths[0].into(), helpers: Vec::new(), source: Err((Verdict::JE, message)) }
+}
+
+/// The first sentence of why a file is no program.
+pub(super) fn excuse(kind: &Kind) -> &str {
+    match kind {
+        Kind::Other(_, why) | Kind::Unusable(_, why) => why.split(". ").next().unwrap_or(why),
+        Kind::Program { .. } => "is a program",
+    }
+}

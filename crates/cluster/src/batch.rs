@@ -1,0 +1,254 @@
+//! Posts jobs to a depot, and collects the result of each once.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant, SystemTime};
+
+use async_nats::jetstream::consumer::PullConsumer;
+use futures_util::{StreamExt, TryStreamExt};
+use judge_engine::Engine;
+use judge_grading::{Assignment, Job};
+use judge_model::{Blob, Error, Event, EventKind, Fault, JobId, JobResult, Key, Provenance, Tested};
+
+use crate::connection::{Connection, Hiccup, PATIENCE};
+use crate::depot::{Depot, IN_FLIGHT, Missing, OUTCOMES};
+use crate::messages::{Abilities, Call, Parcel, Ticket, ability};
+use crate::roll::Roll;
+use crate::shipping::{Packed, Packer};
+
+/// After this long without the server, or without a worker for some jobs, the wait is given up.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+/// How long one request for outcomes stays open.
+const LISTENING: Duration = Duration::from_millis(500);
+
+/// Jobs, and where their events go.
+pub(crate) type Submitted = (Vec<Job>, Sender<Event>);
+
+/// A grader's tie to the server and the workers.
+pub(crate) struct Link {
+    pub(crate) engine: Engine,
+    pub(crate) roll: Roll,
+    /// For results that no worker gave.
+    pub(crate) nobody: Provenance,
+    /// How the names of this output folder's depots start.
+    pub(crate) owner: String,
+    pub(crate) deadline: Duration,
+    pub(crate) connection: Connection,
+}
+
+/// A job without a result.
+struct Open {
+    job: Job,
+    events: Sender<Event>,
+    /// Its queue and its ticket, once it has been packed.
+    packed: Option<(String, Ticket)>,
+    is_posted: bool,
+}
+
+/// The jobs that share a depot: all that are submitted from the first until none is open.
+struct Batch<'a> {
+    cluster: &'a Link,
+    depot: Depot<'a>,
+    open: BTreeMap<JobId, Open>,
+    queues: BTreeMap<String, Abilities>,
+    contents: BTreeMap<String, Blob>,
+    /// Since when each queue has been without a worker.
+    unserved: BTreeMap<String, Instant>,
+}
+
+impl Link {
+    /// Sees jobs through, and with them any that arrive meanwhile.
+    pub(crate) fn serve(&self, first: Submitted, more: &std::sync::mpsc::Receiver<Submitted>) {
+        // A worker may still be at a job of the last batch, whose outcome must not land in this one.
+        let name = format!("{}{:x}", self.owner, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros());
+        let depot = Depot { connection: &self.connection, name: &name };
+        let (open, queues, contents, unserved) = Default::default();
+        let mut batch = Batch { cluster: self, depot, open, queues, contents, unserved };
+        let _ = self.connection.within(4 * PATIENCE, Depot::sweep(&self.connection, &self.owner));
+        batch.accept(first);
+        if let Err(error) = batch.see_through(more) {
+            batch.those(|_| true).into_iter().for_each(|id| batch.end(id, Err(error.clone())));
+        }
+        self.roll.announce(Call::default());
+        let _ = self.connection.within(PATIENCE, async {
+            depot.delete().await;
+            Ok(())
+        });
+    }
+}
+
+impl Batch<'_> {
+    fn accept(&mut self, (jobs, events): Submitted) {
+        let Link { engine, roll, .. } = self.cluster;
+        let mut packer = Packer { engine, contents: BTreeMap::new() };
+        let mut problems: Vec<(Arc<Assignment>, Result<Packed, Error>)> = Vec::new();
+        let searched = jobs.iter().any(|job| job.order.search_failing.or(job.order.search_accepted).is_some());
+        for job in jobs {
+            let own = &job.assignment;
+            let at = problems.iter().position(|(known, _)| Arc::ptr_eq(known, own)).unwrap_or(problems.len());
+            if at == problems.len() {
+                problems.push((Arc::clone(own), packer.problem(&own.problem, own.tests(), searched)));
+            }
+            let packed = problems[at].1.clone().and_then(|Packed { hash: problem, mut needs, mut search_needs }| {
+                needs.extend([ability(&job.source.language)]);
+                search_needs.extend(needs.clone());
+                match (roll.lack(&search_needs), roll.lack(&needs)) {
+                    (None, _) => needs = search_needs,
+                    (Some(why), None) => engine
+                        .context
+                        .warn(format!("some feedback on `{}` will have no counterexample: {why}", own.problem.name)),
+                    _ => {}
+                }
+                let (queue, source) = (
+                    Key::default().with_all(needs.keys()).name(),
+                    packer.source(&job.source.in_encoding_of(&own.problem)?)?,
+                );
+                self.queues.insert(queue.clone(), needs);
+                Ok((queue, Ticket { problem, source, order: job.order.clone() }))
+            });
+            let (id, failure) = (job.id, packed.as_ref().err().cloned());
+            self.open.insert(id, Open { job, events: events.clone(), packed: packed.ok(), is_posted: false });
+            match failure {
+                Some(Error::Fault(fault)) => self.fail(id, fault),
+                Some(error) => self.end(id, Err(error)),
+                None => {}
+            }
+        }
+        self.contents.extend(packer.contents);
+        self.give_up_unserved(Duration::ZERO);
+    }
+
+    fn those(&self, test: impl Fn(&Open) -> bool) -> Vec<JobId> {
+        self.open.iter().filter(|(_, open)| test(open)).map(|(id, _)| *id).collect()
+    }
+
+    fn fail(&mut self, id: JobId, fault: Fault) {
+        self.end(id, Ok(JobResult::of_fault(self.cluster.nobody.clone(), fault)));
+    }
+
+    /// A worker reports only when it has finished, so the events of a job's tests all come now.
+    fn end(&mut self, id: JobId, result: Result<JobResult, Error>) {
+        let Some(Open { job, events, .. }) = self.open.remove(&id) else { return };
+        let tests: Vec<EventKind> = match result.as_ref().map(|result| &result.tested) {
+            Ok(Tested::Ran(results)) => {
+                results.iter().map(|result| EventKind::TestFinished(result.clone().into())).collect()
+            }
+            Ok(Tested::Rejected(_)) => {
+                let tests = job.order.tests.iter().filter_map(|at| job.assignment.tests().get(*at));
+                tests.map(|test| EventKind::TestSkipped { name: test.name.clone() }).collect()
+            }
+            _ => Vec::new(),
+        };
+        for kind in tests.into_iter().chain([EventKind::JobEnded(result.map(Box::new))]) {
+            let _ = events.send(Event { job: Some(id), kind });
+        }
+    }
+
+    /// Jobs that have had no worker for `patience` end as `JE`, as they would on a machine without the compiler.
+    fn give_up_unserved(&mut self, patience: Duration) {
+        for (queue, needs) in self.queues.clone() {
+            let own = self.those(|open| open.packed.as_ref().is_some_and(|(its, _)| *its == queue));
+            let Some(why) = self.cluster.roll.lack(&needs).filter(|_| !own.is_empty()) else {
+                self.unserved.remove(&queue);
+                continue;
+            };
+            let wait = if patience.is_zero() {
+                String::new()
+            } else {
+                format!(". Its jobs wait for {} s", patience.as_secs())
+            };
+            self.cluster.engine.context.warn(format!("{why}{wait}"));
+            if self.unserved.entry(queue.clone()).or_insert_with(Instant::now).elapsed() >= patience {
+                own.into_iter().for_each(|id| self.fail(id, why.clone().into()));
+                self.queues.remove(&queue);
+            }
+        }
+    }
+
+    /// Makes sure that the server has every open job. It has not at the start, nor if it came back without its store.
+    fn post(&mut self) -> Result<PullConsumer, Hiccup> {
+        let (depot, deadline) = (self.depot, self.cluster.deadline);
+        depot.connection.runtime.block_on(async {
+            let was_there = depot.load().await.is_ok_and(|load| load > 0);
+            depot.create(self.queues.keys().map(String::as_str), deadline).await?;
+            let unposted = || self.open.iter().filter(|(_, open)| !(open.is_posted && was_there));
+            if unposted().next().is_some() {
+                depot.upload(self.contents.values()).await?;
+                let tickets = unposted().filter_map(|(id, open)| Some((*id, open.packed.as_ref()?)));
+                let sent =
+                    futures_util::stream::iter(tickets).map(|(id, (queue, ticket))| depot.send(queue, id, ticket));
+                sent.buffered(IN_FLIGHT).try_collect::<()>().await?;
+            }
+            self.open.values_mut().for_each(|open| open.is_posted = true);
+            self.cluster.roll.announce(Call { depot: depot.name.into(), queues: self.queues.clone(), deadline });
+            depot.queue(OUTCOMES).await
+        })
+    }
+
+    fn see_through(&mut self, more: &std::sync::mpsc::Receiver<Submitted>) -> Result<(), Error> {
+        let Link { engine, connection, roll, .. } = self.cluster;
+        let (mut outcomes, mut in_touch): (Option<PullConsumer>, Instant) = (None, Instant::now());
+        loop {
+            engine.context.cancel.check()?;
+            for submitted in more.try_iter() {
+                self.accept(submitted);
+                outcomes = None;
+            }
+            // A worker that has a cancelled job finishes it, and its result is passed over.
+            self.those(|open| open.job.cancel.is_cancelled())
+                .into_iter()
+                .for_each(|id| self.end(id, Err(Error::Interrupted)));
+            if self.open.is_empty() {
+                return Ok(());
+            }
+            let queue = match outcomes.take() {
+                _ if !connection.is_up() => Err(Hiccup("the connection is lost".into())),
+                Some(queue) => Ok(queue),
+                None => self.post(),
+            };
+            match queue.map(|queue| (self.collect(&queue), queue)) {
+                Ok((Err(Missing::ForGood(error)), _)) => return Err(error),
+                Ok((Ok(is_sound), queue)) => {
+                    (outcomes, in_touch) = (is_sound.then_some(queue), Instant::now());
+                    roll.warn_of_oddities(engine);
+                    self.give_up_unserved(LONGEST_WAIT);
+                }
+                Err(hiccup) | Ok((Err(Missing::ForNow(hiccup)), _)) => {
+                    let trouble = connection.trouble(hiccup);
+                    if in_touch.elapsed() > LONGEST_WAIT {
+                        return Err(Error::machine(format!(
+                            "{trouble}. The results so far are kept: grade again when it works"
+                        )));
+                    }
+                    engine.context.warn(format!("{trouble}. Trying again for {} s", LONGEST_WAIT.as_secs()));
+                    std::thread::sleep(LISTENING);
+                }
+            }
+        }
+    }
+
+    /// Takes outcomes for a moment, and says whether the depot still holds anything.
+    fn collect(&mut self, queue: &PullConsumer) -> Result<bool, Missing> {
+        let (connection, mut taken) = (self.depot.connection, 0);
+        let request = queue.batch().max_messages(256).expires(LISTENING).messages();
+        let mut messages = connection.within(PATIENCE, async { Ok(request.await?) }).map_err(Missing::ForNow)?;
+        while !self.open.is_empty() {
+            let next = connection.within(PATIENCE, async { Ok(messages.next().await.transpose()?) });
+            let Some(message) = next.map_err(Missing::ForNow)? else { break };
+            // A job that was delivered twice has two outcomes. The first counts.
+            if let Ok(Parcel { job, content }) = serde_json::from_slice(&message.payload)
+                && self.open.contains_key(&job)
+            {
+                match self.depot.open(&self.cluster.engine, &content) {
+                    Err(Missing::ForGood(why)) => self.fail(job, why.to_string().into()),
+                    outcome => self.end(job, Ok(outcome?)),
+                }
+            }
+            taken += 1;
+            let _ = connection.within(PATIENCE, async { Ok(message.ack().await?) });
+        }
+        Ok(taken > 0 || connection.within(PATIENCE, self.depot.load()).map_err(Missing::ForNow)? > 0)
+    }
+}

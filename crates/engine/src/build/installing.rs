@@ -1,0 +1,113 @@
+//! From a plan to a finished program in the cache.
+
+use std::path::Path;
+
+use judge_model::{CompileError, Error, Key, Located};
+use judge_problem::Runtime;
+
+use super::compiler::Compiled;
+use super::{compiler, entry_point};
+use crate::Compiler;
+use crate::build::BuildPlan;
+use crate::cache::Seal;
+use crate::cache::{Entry, TRIES, keeps_changing, regular_files, unusable, write_public};
+use crate::source::INCLUDED;
+
+/// What a build may leave behind.
+pub(super) const LARGEST_OUTPUT: u64 = 512 << 20;
+
+/// The class that a JVM starts in, which is empty for other languages. Or else why there is no program.
+pub(super) type Made = Result<String, CompileError>;
+
+impl Compiler {
+    /// A name for the compiler and how it is called, without the source.
+    pub(super) fn compiler_key(&self, plan: &BuildPlan) -> Result<Key, Error> {
+        let settings = &plan.source.language.settings;
+        let environment = settings.build_env.iter().flatten().flat_map(|(name, value)| [name, value]);
+        // A compiler outside a box may have read an answer, so what it made is kept apart.
+        let is_boxed = u8::from(self.boxes.tier()? != judge_model::Tier::None);
+        let key = Key::default().with(self.build_id).with(plan.tools.key().name()).with([is_boxed]);
+        Ok(key.with_all(environment).with_all(settings.build.iter().flatten()).with_all(&plan.flags))
+    }
+
+    /// The program's entry in the cache, which is made if need be.
+    pub(crate) fn install(&self, plan: &BuildPlan) -> Result<Result<Entry<String>, CompileError>, Error> {
+        let mut key = self.compiler_key(plan)?.with_all(&plan.source.compiled);
+        for (path, blob) in &plan.source.files {
+            key = key.with(path).with(blob.hash()?);
+        }
+        let key = key.name();
+        self.cache.try_entry("builds", &key, |folder| match self.recent.rejection(&key) {
+            Some(known) => Ok(Err(known)),
+            None => Ok(self.compile_surely(plan, folder)?.inspect_err(|error| self.recent.note_rejection(&key, error))),
+        })
+    }
+
+    /// Fills `folder` with the files of a program.
+    pub(super) fn compile_source(&self, plan: &BuildPlan, folder: &Path) -> Result<Made, Error> {
+        let (source, settings) = (&plan.source, &plan.source.language.settings);
+        let stage = |folder: &Path| {
+            source.files.iter().try_for_each(|(path, blob)| write_public(&folder.join(path), &blob.bytes()?))?;
+            Ok::<_, Error>(Seal::of(source.files.keys().map(|path| folder.join(path))))
+        };
+        let Some(template) = &settings.build else { return stage(folder).map(|_| Ok(String::new())) };
+        for _ in 0..TRIES {
+            let (workspace, made) = self.cache.in_temporary(|workspace| {
+                // A build script may change its own files, so the copies in `folder` stand for them too.
+                let seal = stage(workspace).and_then(|_| stage(folder))?;
+                let made = self.compile_in(plan, template, workspace, folder);
+                Ok((seal.holds() && workspace.join(source.main()).exists()).then_some(made))
+            })?;
+            drop(workspace);
+            if let Some(made) = made {
+                return made;
+            }
+        }
+        Err(keeps_changing())
+    }
+
+    fn compile_in(
+        &self,
+        plan: &BuildPlan,
+        template: &[String],
+        workspace: &Path,
+        folder: &Path,
+    ) -> Result<Made, Error> {
+        let BuildPlan { source, tools, .. } = plan;
+        let settings = &source.language.settings;
+        let extras = self.prebuilt(plan, workspace)?;
+        let included = (settings.includes == Some(true)).then(|| format!("-I{INCLUDED}"));
+        let flags = plan.flags.iter().cloned().chain(extras.flags).chain(included).collect();
+        let command = tools.command(template, &source.compiled, flags);
+        let readable = [tools.readable.clone(), extras.readable].concat();
+        match self.compile(command, &source.language, tools, readable, workspace, &extras.environment)? {
+            Compiled::Done => self.recent.note_success(&self.compiler_key(plan)?.name()),
+            Compiled::Failed(error) => return Ok(Err(error)),
+        }
+        if !collect(workspace, folder)? {
+            return Ok(Err(CompileError::at_limit(format!(
+                "the compiled program is larger than {} MB",
+                LARGEST_OUTPUT >> 20
+            ))));
+        }
+        Ok(match settings.family {
+            Some(Runtime::Jvm) => entry_point::find(&folder.join("classes"), source)?.map_err(CompileError::certain),
+            _ => Ok(String::new()),
+        })
+    }
+}
+
+/// Copies what a compiler made, and says whether it was within the limit.
+fn collect(workspace: &Path, folder: &Path) -> Result<bool, Error> {
+    let _ = std::fs::remove_dir_all(workspace.join(compiler::TEMPORARY));
+    let mut left = LARGEST_OUTPUT;
+    for name in regular_files(workspace).map_err(unusable)?.into_iter().filter(|name| !folder.join(name).exists()) {
+        let path = workspace.join(&name);
+        let Some(rest) = left.checked_sub(path.metadata().at("read", &path).map_err(unusable)?.len()) else {
+            return Ok(false);
+        };
+        left = rest;
+        write_public(&folder.join(name), &std::fs::read(&path).at("read", &path).map_err(unusable)?)?;
+    }
+    Ok(true)
+}

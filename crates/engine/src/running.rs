@@ -1,0 +1,221 @@
+//! Runs a program on an [`Invocation`]. Every cold run of a built program takes its box from here.
+
+use std::fs;
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use judge_model::{Argument, Blob, Error, FileError, Files, Invocation, Limits, Located, Spool, lock};
+use judge_sandbox::host::{self, Access};
+use judge_sandbox::{Command, Ending, Layout, Limit, RunBox};
+use tempfile::TempDir;
+
+use crate::cache::{Seal, TRIES, keeps_changing, remedy, unusable};
+use crate::languages::Placeholders;
+use crate::{Program, Run, Variant, shortage};
+
+/// A run is let go on to this multiple of its time limit, to tell a near miss from a clear one.
+const TIME_OVERRUN: f64 = 1.5;
+
+const MEMORY_OVERRUN: f64 = 1.1;
+
+/// From this part of a limit on, company may have decided the verdict.
+const NEAR: f64 = 0.95;
+
+/// The same for the time limit on a machine that is busy with other work, which shares the caches and the cores' time.
+const NEAR_WHEN_BUSY: f64 = 0.8;
+
+/// How strictly a run is held to its limits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Killed at the limits.
+    Once,
+    /// The verdict does not depend on what else was running: a run that ends near a limit is made again, alone.
+    Fairly,
+    /// Stopped after this time, whatever the limits. If that happens, it counts as `TLE`.
+    Briefly(Duration),
+    /// With the language's flags for a heap of this many bytes.
+    SmallHeap(u64),
+    /// For a checker or an interactor, which gets as much wall time as CPU time, and may exit with any status.
+    Jury,
+}
+
+/// Makes a run, alone if asked, and says whether it had company.
+type Execute<'a> = &'a dyn Fn(&Command, bool) -> Result<(Run, bool), Error>;
+
+/// A box that serves one program.
+pub(crate) struct ProgramBox {
+    pub(crate) run_box: RunBox,
+    /// Its working folder, for invocations that use one.
+    folder: Option<TempDir>,
+    /// The seal of the program's files when it was built. Under a later one, it shows files that are gone.
+    seal: Arc<Seal>,
+}
+
+/// Empties a folder, and puts these files in it.
+fn lay_out(folder: &Path, files: &Files) -> Result<(), FileError> {
+    for entry in fs::read_dir(folder).at("read", folder)?.flatten() {
+        fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path())).at("remove", entry.path())?;
+    }
+    for (name, content) in files {
+        let path = folder.join(name);
+        let mut file = File::create_new(&path).at("write", &path)?;
+        std::io::copy(&mut content.open()?, &mut file)
+            .and_then(|_| host::grant(&path, Access::Read))
+            .at("write", &path)?;
+    }
+    Ok(())
+}
+
+impl Program {
+    pub fn run(&self, invocation: &Invocation, limits: &Limits, mode: Mode) -> Result<Run, Error> {
+        let execute = |command: &Command, alone: bool| self.execute(command, invocation, limits, mode, alone);
+        match mode {
+            Mode::Fairly => self.fairly(limits, &execute),
+            _ => Ok(execute(&self.command_in(mode, limits), false)?.0),
+        }
+    }
+
+    pub(crate) fn command_in(&self, mode: Mode, limits: &Limits) -> Command {
+        let (settings, mut flags) = (&self.source.language.settings, self.rules.run_flags.clone().unwrap_or_default());
+        if let (Mode::SmallHeap(heap), Some(small)) = (mode, &settings.small_heap) {
+            flags.extend(Placeholders::default().with("heap", heap >> 20).command(small));
+        }
+        let mut command = self.command(settings.run.as_deref().unwrap_or_default(), &flags, limits);
+        let own = &mut command.limits;
+        match mode {
+            Mode::Briefly(time) => (own.cpu, own.wall) = (own.cpu.min(time), own.wall.min(time * 3)),
+            Mode::Jury => own.wall = own.cpu,
+            Mode::Once | Mode::Fairly | Mode::SmallHeap(_) => {}
+        }
+        if self.plan.variant == Variant::Sanitized {
+            // A sanitizer maps terabytes that it never touches.
+            own.data = u64::MAX;
+        }
+        command
+    }
+
+    /// [`Mode::Fairly`], for any way of making a run.
+    pub(crate) fn fairly(&self, limits: &Limits, execute: Execute<'_>) -> Result<Run, Error> {
+        let mut command = self.command_in(Mode::Fairly, limits);
+        let judge_sandbox::Limits { cpu, memory, .. } = command.limits;
+        (command.limits.cpu, command.limits.memory) =
+            (cpu.mul_f64(TIME_OVERRUN), (memory as f64 * MEMORY_OVERRUN) as u64);
+        let (run, had_company) = execute(&command, false)?;
+        let is_near = |part: f64| !matches!(run.ending, Ending::Killed(_)) && run.cpu >= cpu.mul_f64(part);
+        let is_near_memory = !matches!(run.ending, Ending::Killed(_))
+            && (memory as f64 * NEAR..memory as f64 * MEMORY_OVERRUN).contains(&(run.memory as f64));
+        let hit_the_wall = run.ending == Ending::Killed(Limit::Wall);
+        let is_doubtful = shortage::may_be_passing(&run)
+            || had_company && (hit_the_wall || is_near(NEAR) || is_near_memory)
+            || run.was_kept_waiting() && (hit_the_wall || is_near(NEAR_WHEN_BUSY));
+        if !is_doubtful {
+            return Ok(run);
+        }
+        command.limits.cpu = cpu;
+        Ok(Run { borderline: true, ..execute(&command, true)?.0 })
+    }
+
+    /// Does some work with the program's files, and again if they were deleted or changed meanwhile.
+    pub(crate) fn undisturbed<T>(&self, work: impl Fn(&Arc<Seal>) -> Result<T, Error>) -> Result<T, Error> {
+        for _ in 0..TRIES {
+            self.engine.context.cancel.check()?;
+            let seal = Arc::clone(&lock(&self.seal));
+            let result = work(&seal);
+            if seal.holds() {
+                return result;
+            }
+            *lock(&self.seal) = self.engine.compiler.install(&self.plan)?.map_err(|_| keeps_changing())?.seal;
+        }
+        Err(keeps_changing())
+    }
+
+    /// A box with an invocation's files in it, and the command with its arguments. The box is new if `afresh`.
+    pub(crate) fn take_box(
+        &self,
+        command: &Command,
+        invocation: &Invocation,
+        seal: &Arc<Seal>,
+        afresh: bool,
+    ) -> Result<(ProgramBox, Command), Error> {
+        let (engine, uses_folder) = (&self.engine, invocation.uses_folder());
+        let suits = |idle: &ProgramBox| {
+            Arc::ptr_eq(&idle.seal, seal)
+                && idle.folder.as_ref().map_or(!uses_folder, |folder| uses_folder && folder.path().exists())
+        };
+        let open = || -> Result<ProgramBox, Error> {
+            let folder = uses_folder.then(|| engine.cache.temporary()).transpose()?;
+            let layout =
+                Layout { workspace: folder.as_ref().map(|folder| folder.path().into()), ..self.layout.clone() };
+            Ok(ProgramBox {
+                run_box: engine.boxes.sandbox()?.open(&layout, &engine.context.cancel)?,
+                folder,
+                seal: Arc::clone(seal),
+            })
+        };
+        let idle = if afresh { None } else { std::iter::from_fn(|| lock(&self.idle).pop()).find(suits) };
+        let (taken, mut command) = (idle.map_or_else(open, Ok)?, command.clone());
+        let folder = taken.folder.as_ref().map(TempDir::path);
+        folder.iter().try_for_each(|folder| lay_out(folder, &invocation.files)).map_err(unusable)?;
+        command.arguments.extend(invocation.arguments.iter().map(|argument| match argument {
+            Argument::Text(text) => text.clone(),
+            Argument::Path(name) => folder.unwrap_or(Path::new("")).join(name).to_string_lossy().into_owned(),
+        }));
+        Ok((taken, command))
+    }
+
+    /// Adds to a run what it left in its working folder, and keeps its box for another. A link is not followed.
+    pub(crate) fn return_box(&self, used: ProgramBox, invocation: &Invocation, mut run: Run) -> Result<Run, Error> {
+        if let Some(folder) = used.folder.as_ref().map(TempDir::path) {
+            for name in invocation.collect.iter().filter(|name| folder.join(name).symlink_metadata().is_ok()) {
+                if let Some(file) = Blob::from_file_if_regular(&folder.join(name))? {
+                    run.collected.insert(name.clone(), Blob::from_bytes(file.bytes()?.into_owned()));
+                }
+            }
+            run.lost_files = !invocation.files.keys().all(|name| folder.join(name).exists());
+            if !folder.exists() {
+                return Err(keeps_changing());
+            }
+        }
+        lock(&self.idle).push(used);
+        Ok(run)
+    }
+
+    /// Also says whether the run had company. A box that dies is built again, once.
+    fn execute(
+        &self,
+        command: &Command,
+        invocation: &Invocation,
+        limits: &Limits,
+        mode: Mode,
+        alone: bool,
+    ) -> Result<(Run, bool), Error> {
+        // A checker's limits are generous, and reserving them would hold up the programs that are being measured.
+        let reserved = if mode == Mode::Jury { 0 } else { command.limits.memory };
+        self.undisturbed(|seal| {
+            let permit = self.engine.boxes.admission.enter(reserved, alone);
+            let attempt = |afresh: bool| -> Result<Result<Run, judge_sandbox::Error>, Error> {
+                let (mut taken, command) = self.take_box(command, invocation, seal, afresh)?;
+                let mut output = Spool::new(self.engine.cache.scratch());
+                let report = match taken.run_box.run(&command, &mut invocation.input.open()?, &mut output) {
+                    Ok(report) => report,
+                    Err(judge_sandbox::Error::Output(cause)) => {
+                        return Err(Error::machine(format!("cannot keep a program's output: {}", remedy(&cause))));
+                    }
+                    Err(error) => return Ok(Err(error)),
+                };
+                self.return_box(taken, invocation, Run::new(self, report, output.finish(), self.allowed(limits)))
+                    .map(Ok)
+            };
+            let run = match attempt(false)? {
+                Err(judge_sandbox::Error::Died) | Ok(Run { lost_files: true, .. }) => attempt(true)?,
+                other => other,
+            }?;
+            if mode != Mode::Jury {
+                shortage::check_shell_limits(&run, &command.limits)?;
+            }
+            Ok((run, permit.had_company()))
+        })
+    }
+}

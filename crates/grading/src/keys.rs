@@ -1,0 +1,71 @@
+//! Names for everything that a result depends on, but for the machine and its toolchain.
+
+use std::time::Duration;
+
+use judge_engine::{Engine, Source, externals};
+use judge_model::{Error, Key};
+use judge_problem::{Arguments, Checker, JuryProgram, Problem, Reference, Test, Tool};
+
+/// The keys of one assignment.
+pub struct Keys {
+    /// One for each test of the suite.
+    pub tests: Vec<String>,
+    /// `None` where there is nothing to make inputs from.
+    search: Option<Key>,
+}
+
+impl Keys {
+    pub fn new(engine: &Engine, problem: &Problem, tests: &[Test]) -> Result<Self, Error> {
+        // A program that cannot be read gives `JE`, or spoils the search, and neither is kept.
+        let tool = |tool: &Tool| {
+            engine.tool_source("program", tool).and_then(|source| source.key()).map_or(String::new(), |key| key.name())
+        };
+        let jury_program = |jury_program: &JuryProgram| {
+            Key::default().with_value(&jury_program.convention).with(tool(&jury_program.tool)).name()
+        };
+        let checker = match &problem.checker {
+            Checker::Builtin(comparison) => comparison.to_string(),
+            Checker::Custom(custom) => jury_program(custom),
+        };
+        let checker = Key::default().with(checker).with_all(problem.interactor.iter().map(jury_program));
+        let test_key = |test: &Test| -> Result<String, Error> {
+            let (answer, Arguments { program, checker: flags, testlib, full_points, .. }) =
+                (test.answer.as_ref().map(|answer| answer.hash()).transpose()?, &*test.arguments);
+            Ok(checker
+                .clone()
+                .with(test.input.hash()?)
+                .with_all(answer)
+                .with([u8::from(test.answer_was_tidied)])
+                .with_all(testlib)
+                .with_value(&(program, flags, full_points))
+                .name())
+        };
+        let tests = tests.iter().map(test_key).collect::<Result<_, _>>()?;
+        let externals = externals(problem).unwrap_or_default();
+        let validators =
+            externals.iter().map(|(_, external)| tool(external)).chain(problem.validators.iter().map(jury_program));
+        let reference = problem.reference.iter().map(|reference| match reference {
+            Reference::Builtin(name) => name.clone(),
+            Reference::Program(program) => tool(program),
+        });
+        let spec = problem.spec.iter().map(|file| file.key().name());
+        let search = checker
+            .with_all(reference)
+            .with_all(spec)
+            .with_all(problem.generator.as_ref().map(tool))
+            .with_all(validators);
+        Ok(Self { tests, search: problem.makes_inputs().then_some(search) })
+    }
+
+    /// For a source as it is built and run for a problem.
+    pub fn program(engine: &Engine, problem: &Problem, source: &Source) -> Result<String, Error> {
+        let rules = engine.languages.rules(&problem.rules, &source.language.name)?;
+        let conditions = source.language.key().with_value(&(rules, problem.limits)).name();
+        Ok(source.submitted_to(problem, &engine.languages)?.key()?.with(conditions).with(engine.build_id).name())
+    }
+
+    /// `None` if the problem cannot be searched.
+    pub fn search(&self, accepted: bool, time: Duration) -> Option<String> {
+        Some(self.search.clone()?.with_value(&(accepted, time)).name())
+    }
+}

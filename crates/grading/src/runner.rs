@@ -1,0 +1,113 @@
+//! Does the jobs of one assignment.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use judge_engine::{Engine, Judging, Prepared, Program, Stop};
+use judge_model::{Blob, Context, Counterexample, Error, Excerpt, JobResult, Searched, Verdict};
+use judge_problem::{Problem, Test};
+use judge_search::{Options, SearchSetup};
+
+use crate::withheld::hides;
+use crate::{Assignment, Job, Machine};
+
+/// The longest input that is kept whole: for a student to read, and for a teacher to add as a test.
+const LONGEST_FOR_STUDENT: u64 = 16 << 10;
+const LONGEST_FOR_TEACHER: u64 = 8 << 20;
+
+pub(crate) struct JobRunner {
+    /// What it builds for the problem serves every job, so this is not any one job's.
+    engine: Engine,
+    judging: Judging,
+    searcher: Prepared<Searcher>,
+}
+
+struct Searcher {
+    setup: SearchSetup,
+    withheld: Arc<HashSet<String>>,
+}
+
+impl JobRunner {
+    pub(crate) fn new(engine: &Engine, problem: &Problem) -> Self {
+        let judging = Judging::new(engine, problem, Some(judge_search::hints));
+        Self { engine: engine.clone(), judging, searcher: Prepared::default() }
+    }
+
+    pub(crate) fn perform(&self, machine: &Machine, job: &Job, context: &Context) -> Result<JobResult, Error> {
+        let Job { assignment, source, order, .. } = job;
+        let tests: Vec<Test> = order.tests.iter().filter_map(|at| assignment.tests().get(*at)).cloned().collect();
+        let stop = if order.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
+        let (mut searched, mut output) = (None, None);
+        let tested = self.judging.test(context, source, &tests, stop, |program, attempts| {
+            let first = attempts.first().filter(|_| order.keep_output);
+            output = first.map(|first| Excerpt::around(&first.run.output, 1, 1)).transpose()?;
+            let newly = attempts.iter().filter(|attempt| attempt.verdict != Verdict::AC).map(|attempt| &attempt.input);
+            let known = order.failed.iter().filter_map(|at| assignment.tests().get(*at)).map(|test| &test.input);
+            let failing = newly.chain(known).min_by_key(|input| input.len());
+            let time = if failing.is_some() { order.search_failing } else { order.search_accepted };
+            let Some(time) = time.filter(|_| attempts.iter().all(|attempt| attempt.verdict != Verdict::JE)) else {
+                return Ok(());
+            };
+            match self.search(assignment, program, failing, time) {
+                Ok(found) => searched = Some(Searched { accepted: failing.is_none(), found }),
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                // A search never changes a grade, not even by failing.
+                Err(error) => context
+                    .warn(format!("a search for a counterexample to `{}` failed: {error}", assignment.problem.name)),
+            }
+            Ok(())
+        })?;
+        // A worker may take a job before it has asked every toolchain for its version.
+        let toolchain =
+            self.engine.toolchains.of(&source.language).map_or(String::new(), |tools| tools.version.clone());
+        Ok(JobResult {
+            provenance: judge_model::Provenance { toolchain, ..machine.provenance("") },
+            tested,
+            searched,
+            output,
+        })
+    }
+
+    /// Half the time is for finding an input, and the rest for shrinking it.
+    fn search(
+        &self,
+        assignment: &Assignment,
+        program: &Program,
+        failing: Option<&Blob>,
+        time: Duration,
+    ) -> Result<Option<Counterexample>, Error> {
+        let problem = &assignment.problem;
+        let searcher = self.searcher.get(|| {
+            let withheld = crate::withheld(problem, assignment.tests())?.into();
+            Ok(Searcher { setup: SearchSetup::new(&self.engine, problem)?, withheld })
+        })?;
+        let Searcher { setup, withheld } = &*searcher;
+        let (started, half) = (Instant::now(), Some(time / 2));
+        let options = Options {
+            // Not the suite's seed, whose inputs are the hidden tests.
+            seed: !problem.seed,
+            time: half,
+            first: true,
+            shrink_time: half,
+            stored_tests: false,
+            withheld: Arc::clone(withheld),
+            quiet: true,
+            ..Options::default()
+        };
+        let mut found = setup.stress(program, &options)?.findings.into_iter().next();
+        if let Some(input) = failing.filter(|_| found.is_none() && problem.spec.is_some()) {
+            let options = Options { shrink_time: Some(time.saturating_sub(started.elapsed())), ..options };
+            let findings = match setup.shrink(program, "a test", input, &options) {
+                // A stored test need not fit the spec.
+                Err(Error::Usage(_)) => Vec::new(),
+                other => other?.findings,
+            };
+            found = findings.into_iter().find(|finding| hides(finding, input));
+        }
+        program.engine.context.cancel.check()?;
+        let longest = if failing.is_some() { LONGEST_FOR_STUDENT } else { LONGEST_FOR_TEACHER };
+        let found = found.map(|finding| finding.counterexample(longest)).transpose()?;
+        Ok(found.filter(|found| !withheld.contains(&found.hash)))
+    }
+}

@@ -1,0 +1,57 @@
+//! Asking work to stop.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::Error;
+
+/// A request to stop, which work looks at between its steps. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel {
+    own: Arc<AtomicBool>,
+    parent: Option<Arc<Cancel>>,
+}
+
+/// Cancelled once the flag is set, as a signal handler does.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(own: Arc<AtomicBool>) -> Self {
+        Self { own, parent: None }
+    }
+}
+
+impl Cancel {
+    /// For a part of the work. It is cancelled along with this one, and can also be cancelled alone.
+    #[must_use]
+    pub fn child(&self) -> Self {
+        Self { own: Arc::default(), parent: Some(Arc::new(self.clone())) }
+    }
+
+    pub fn cancel(&self) {
+        self.own.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.own.load(Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+    }
+
+    /// Fails with [`Error::Interrupted`] once it is cancelled.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.is_cancelled() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cancelling_reaches_down_and_never_up_or_sideways() {
+        let all = Cancel::default();
+        let (one, other) = (all.child(), all.child());
+        one.cancel();
+        assert_eq!([&all, &one, &other].map(Cancel::is_cancelled), [false, true, false]);
+        all.cancel();
+        assert!(other.child().is_cancelled());
+    }
+}

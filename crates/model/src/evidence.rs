@@ -1,0 +1,108 @@
+//! What is shown of a failure: parts of its texts, and where they differ.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Blob, Error, Located, visible};
+
+/// How much of a text an [`Excerpt`] keeps.
+const LINES: usize = 24;
+
+const LINES_BEFORE: u64 = 4;
+
+const COLUMNS: usize = 100;
+
+/// A window on a text that may be huge.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub first_line: u64,
+    pub first_column: u64,
+    pub lines: Vec<String>,
+    /// Whether this is all of the text.
+    pub whole: bool,
+}
+
+impl Excerpt {
+    /// The lines around a place. The window starts at the top left unless that would leave the place out.
+    pub fn around(text: &Blob, line: u64, column: u64) -> Result<Self, Error> {
+        use std::io::{BufRead, Read};
+        let first_line = if line <= LINES as u64 { 1 } else { line - LINES_BEFORE };
+        let first_column = if column < COLUMNS as u64 { 1 } else { column - 20 };
+        let mut excerpt =
+            Self { first_line, first_column, lines: Vec::new(), whole: first_line == 1 && first_column == 1 };
+        let mut reader = text.open()?;
+        let mut read = || -> std::io::Result<()> {
+            (1..first_line).try_for_each(|_| reader.skip_until(b'\n').map(drop))?;
+            while excerpt.lines.len() < LINES && !reader.fill_buf()?.is_empty() {
+                let mut bytes = Vec::new();
+                reader.by_ref().take(4 * (first_column + COLUMNS as u64 + 1)).read_until(b'\n', &mut bytes)?;
+                if bytes.pop_if(|last| *last == b'\n').is_none() {
+                    reader.skip_until(b'\n')?;
+                }
+                let text = String::from_utf8_lossy(&bytes);
+                let mut characters = text.trim_end_matches('\r').chars().skip(first_column as usize - 1);
+                let shown: String = characters.by_ref().take(COLUMNS).collect();
+                let more = characters.next().is_some();
+                excerpt.whole &= !more;
+                excerpt.lines.push(shown + if more { "…" } else { "" });
+            }
+            excerpt.whole &= reader.fill_buf()?.is_empty();
+            Ok(())
+        };
+        Located::at(read(), "read", text.place())?;
+        Ok(excerpt)
+    }
+}
+
+/// A wrong answer, with enough of each text to show it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mismatch {
+    /// `None` where a custom checker ruled.
+    pub difference: Option<Difference>,
+    pub expected: Excerpt,
+    pub actual: Excerpt,
+    /// A `--checker` that would accept the output.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted_by: Option<String>,
+}
+
+/// The first place at which an output is wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// In the output, from 1. The column counts characters.
+    pub line: u64,
+    pub column: u64,
+    /// The line of the answer that was being read.
+    pub answer_line: u64,
+    /// `None` where the answer, or the output, has ended.
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let plain = |text: &str| {
+            if !text.is_empty() && !text.contains(char::is_whitespace) { visible(text) } else { format!("{text:?}") }
+        };
+        let Self { line, column, .. } = self;
+        match (self.expected.as_deref().map(plain), self.actual.as_deref().map(plain)) {
+            (Some(expected), Some(actual)) => {
+                write!(f, "line {line}, column {column}: expected {expected}, got {actual}")?;
+                // A letter of another alphabet may look just like the one that was wanted.
+                match expected.chars().zip(actual.chars()).find(|(a, b)| a != b) {
+                    Some((a, b)) if a.is_ascii() != b.is_ascii() && a.is_alphanumeric() && b.is_alphanumeric() => {
+                        write!(f, " (U+{:04X} where U+{:04X} should be)", u32::from(b), u32::from(a))
+                    }
+                    _ => Ok(()),
+                }
+            }
+            (Some(expected), None) => {
+                write!(f, "line {}: expected {expected}, but the output has no more", self.answer_line)
+            }
+            (None, actual) => write!(
+                f,
+                "line {line}, column {column}: got {}, where no more was expected",
+                actual.unwrap_or_default()
+            ),
+        }
+    }
+}

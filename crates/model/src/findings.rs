@@ -1,0 +1,135 @@
+//! What a search for counterexamples gives. The serialised form is what `--json` prints.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Hint, LimitsInForce, TestResult, Tier, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Resource {
+    Time,
+    Memory,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Minimal {
+    /// Every legal input with fewer values was tried.
+    Proven,
+    /// No shrink pass helps.
+    Local,
+    No,
+}
+
+/// What the external filters have said so far.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Filtering {
+    pub offered: u64,
+    pub accepted: u64,
+    pub starved: bool,
+}
+
+impl std::fmt::Display for Filtering {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the external filter accepted {} of {} inputs", self.accepted, self.offered)?;
+        f.write_str(if self.starved {
+            ", so it starves. Move its rules into the spec, or give a --generator"
+        } else {
+            ""
+        })
+    }
+}
+
+#[derive(Serialize)]
+pub struct FindingReport {
+    pub verdict: Verdict,
+    pub input: String,
+    /// `None` where the reference could not answer.
+    pub expected: Option<String>,
+    pub actual: String,
+    pub minimal: Minimal,
+    pub found_after_ms: u64,
+    pub confirmed_after_ms: u64,
+    pub hints: Vec<Hint>,
+    /// For `RE`: the exception, signal or exit status.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    pub detail: String,
+    pub size: String,
+    pub unstable: bool,
+    #[serde(skip)]
+    pub simplest: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accepted_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+    pub saved_as: Option<String>,
+    pub replay: Option<String>,
+    #[serde(skip)]
+    pub shown: TestResult,
+}
+
+#[derive(Serialize)]
+pub struct WorstReport {
+    pub resource: Resource,
+    pub input: String,
+    pub size: String,
+    pub cpu_ms: f64,
+    pub memory_kib: u64,
+    pub saved_as: Option<String>,
+    pub replay: Option<String>,
+    #[serde(skip)]
+    pub shown: TestResult,
+}
+
+#[derive(Serialize)]
+pub struct SearchReport {
+    pub seed: u64,
+    pub trials: u64,
+    /// How many of the trials had their output checked. `None` without a reference or a checker.
+    pub compared: Option<u64>,
+    pub search_ms: u64,
+    pub findings: Vec<FindingReport>,
+    pub coverage: String,
+    /// How many runs, those for shrinking included, were in a warm runtime.
+    pub warm_runs: u64,
+    pub sandbox: Tier,
+    pub limits: LimitsInForce,
+    pub generator_version: u32,
+    pub interrupted: bool,
+    /// Why the search proves nothing, though it found nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inconclusive: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference_ceiling: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Filtering>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst: Option<WorstReport>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub verdict: Verdict,
+    /// "a 2×3 map", or the like.
+    pub size: String,
+    /// The input's BLAKE3 hash, which is the same for everyone whom the same input breaks.
+    pub hash: String,
+    /// `None` for a text too long to keep.
+    pub input: Option<String>,
+    pub expected: Option<String>,
+    pub hints: Vec<Hint>,
+    /// The run, with excerpts of the texts.
+    pub shown: TestResult,
+}
+
+impl SearchReport {
+    /// Whether a wrong answer rests on a comparison, rather than on a checker's ruling.
+    pub fn has_difference(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.shown.mismatch.as_ref().is_some_and(|mismatch| mismatch.difference.is_some()))
+    }
+}

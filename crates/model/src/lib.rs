@@ -1,0 +1,54 @@
+//! The plain values that every other crate shares. Part of the `judge` binary, not an offered API.
+//!
+//! Nothing here builds or runs a program. A run is described by an [`Invocation`] and gives a [`TestResult`]. The results
+//! of one submission make a [`Judged`], and those of many a [`Class`], of which a student may see a [`StudentView`].
+//! While work goes on, its [`Context`] carries [`Event`]s out and a [`Cancel`] in. What goes wrong is an [`Error`], which
+//! says whose fault it is.
+
+mod blob;
+mod cancel;
+mod class;
+mod compile_error;
+mod error;
+mod events;
+mod evidence;
+mod file_error;
+mod findings;
+mod invocation;
+mod job;
+mod key;
+mod limits;
+mod lock;
+mod names;
+mod place;
+mod results;
+mod student_view;
+mod units;
+mod verdict;
+mod verification;
+mod wording;
+
+pub use blob::{Blob, Spool};
+pub use cancel::Cancel;
+pub use class::{
+    Class, ClassProblem, Effort, Grade, Platform, RosterColumns, Skipped, SourceFiles, Status, Student, Submission,
+};
+pub use compile_error::CompileError;
+pub use error::{Blame, Error, Fault, UsageError, catch_fault};
+pub use events::{Context, Event, EventKind, JobId};
+pub use evidence::{Difference, Excerpt, Mismatch};
+pub use file_error::{FileError, Located, explain};
+pub use findings::{Counterexample, Filtering, FindingReport, Minimal, Resource, SearchReport, WorstReport};
+pub use invocation::{Argument, Files, Invocation};
+pub use job::{JobResult, Provenance, Searched};
+pub use key::Key;
+pub use limits::{Limits, LimitsInForce, Tier};
+pub use lock::lock;
+pub use names::{did_you_mean, find_words, natural_order, nearest, plain};
+pub use place::point_at;
+pub use results::{GroupScore, Hint, Judged, TestResult, Tested, milliseconds, rounded};
+pub use student_view::{ProblemView, StudentView, SubmissionView};
+pub use units::{Bytes, Time, from_text};
+pub use verdict::Verdict;
+pub use verification::{Added, Check, Standing, TriedSubmission, Verification};
+pub use wording::{count, grouped, printable, some_of, visible};

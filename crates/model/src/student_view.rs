@@ -1,0 +1,122 @@
+//! All that a student may see of their grades. Whatever is shown to students is made from this, and from nothing richer.
+//!
+//! It is an allow-list: a new field of a result stays hidden until it is copied here. Of a hidden test, a student learns the
+//! verdict and the kind of failure. Its name, its texts and all that the program can choose stay out, because a program can
+//! print its input, or spell it in the time and memory that it takes.
+
+use crate::{
+    Class, ClassProblem, Counterexample, Grade, GroupScore, Hint, Judged, LimitsInForce, Student, TestResult, Verdict,
+};
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct StudentView {
+    pub name: String,
+    /// `None` while any of their grades is empty.
+    pub points: Option<f64>,
+    pub max_points: f64,
+    pub problems: Vec<ProblemView>,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ProblemView {
+    pub name: String,
+    pub title: Option<String>,
+    pub points: Option<f64>,
+    pub max_points: f64,
+    pub late: bool,
+    pub set_by_teacher: bool,
+    /// The teacher's own words.
+    pub comment: String,
+    /// `None` if they handed in no program for it.
+    pub submission: Option<SubmissionView>,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SubmissionView {
+    pub file: String,
+    pub verdict: Verdict,
+    /// Which attempt counted, and the like.
+    pub notes: Vec<String>,
+    /// Empty unless the verdict is `CE`. The reason for a `JE` may quote a hidden test.
+    pub compiler_message: String,
+    pub limits: LimitsInForce,
+    pub groups: Vec<GroupScore>,
+    pub samples: Vec<TestResult>,
+    pub hidden: Vec<Verdict>,
+    /// An input that it fails and that is none of the hidden tests. An accepted submission never shows one.
+    pub counterexample: Option<Counterexample>,
+    /// One of each kind, from an input that they may see where there is one.
+    pub hints: Vec<Hint>,
+}
+
+impl StudentView {
+    pub fn of(class: &Class, student: &Student) -> Self {
+        let problem = |(problem, grade): (&ClassProblem, &Grade)| ProblemView {
+            name: problem.name.clone(),
+            title: problem.title.clone(),
+            points: grade.points(),
+            max_points: problem.max_points,
+            late: grade.late,
+            set_by_teacher: grade.overridden.is_some(),
+            comment: grade.comment.clone(),
+            submission: grade.judged.as_ref().map(|judged| submission(problem, grade, judged)),
+        };
+        let problems = class.problems.iter().zip(&student.grades).map(problem).collect();
+        Self { name: student.name.clone(), points: student.total(), max_points: class.max_points(), problems }
+    }
+}
+
+fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> SubmissionView {
+    let tests = if judged.verdict == Verdict::JE { &[] } else { &judged.tests[..] };
+    let (samples, hidden) = tests.split_at(problem.samples.min(tests.len()));
+    let counterexample = grade.counterexample.as_deref().filter(|_| judged.verdict != Verdict::AC).cloned();
+    let open = samples.iter().flat_map(|test| &test.hints).chain(counterexample.iter().flat_map(|found| &found.hints));
+    let public = |hint: &Hint| Hint { text: hint.public_text.clone(), ..hint.clone() };
+    let mut hints: Vec<Hint> = Vec::new();
+    for hint in open.cloned().chain(hidden.iter().flat_map(|test| &test.hints).map(public)) {
+        if !hint.text.is_empty() && hints.iter().all(|known| known.code != hint.code) {
+            hints.push(hint);
+        }
+    }
+    SubmissionView {
+        file: judged.file.clone(),
+        verdict: judged.verdict,
+        notes: grade.notes.clone(),
+        compiler_message: if judged.verdict == Verdict::CE { judged.message.clone() } else { String::new() },
+        limits: judged.limits,
+        groups: judged.groups.clone(),
+        samples: samples.to_vec(),
+        hidden: hidden.iter().map(|test| test.verdict).collect(),
+        counterexample,
+        hints,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn nothing_of_a_hidden_test_but_its_verdict_and_public_hint_is_in_the_view() {
+        let test = |text: &str| {
+            let hints = json!([{ "code": text.len().to_string(), "text": text, "public_text": "public" }]);
+            json!({ "name": text, "verdict": "RE", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1, "detail": text, "stderr": text, "hints": hints })
+        };
+        for (verdict, shows_tests) in [("RE", true), ("JE", false)] {
+            let judged = json!({
+                "file": "a.c", "problem": "p", "verdict": verdict, "max_points": 1, "sandbox": "none", "rules": "", "message": "SECRET",
+                "limits": LimitsInForce::from(crate::Limits::default()), "hints": [], "tests": [test("open"), test("SECRET")],
+            });
+            let problem = ClassProblem { name: "p".into(), title: None, max_points: 1.0, samples: 1 };
+            let view =
+                format!("{:?}", submission(&problem, &Grade::default(), &serde_json::from_value(judged).unwrap()));
+            assert!(!view.contains("SECRET"), "{view}");
+            assert_eq!([view.contains("\"open\""), view.contains("hidden: [RE]")], [shows_tests; 2], "{view}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What `verify` finds. The serialised form is what `--json` prints.
+
+use serde::Serialize;
+
+use crate::{Error, LimitsInForce, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Passed,
+    Warning,
+    Failed,
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    pub check: &'static str,
+    pub status: Standing,
+    pub message: String,
+    /// One for each thing that is amiss.
+    pub details: Vec<String>,
+}
+
+impl Check {
+    pub fn new(check: &'static str, status: Standing, message: impl Into<String>) -> Self {
+        Self { check, status, message: message.into(), details: Vec::new() }
+    }
+
+    /// Passed with the first message if there are no details, and otherwise `amiss` with the second.
+    pub fn of(check: &'static str, details: Vec<String>, amiss: Standing, [good, bad]: [String; 2]) -> Self {
+        if details.is_empty() {
+            Self::new(check, Standing::Passed, good)
+        } else {
+            Self { details, ..Self::new(check, amiss, bad) }
+        }
+    }
+
+    /// A program of the problem's that breaks fails the check, rather than the command.
+    pub fn unless_broken(check: &'static str, result: Result<Self, Error>) -> Result<Self, Error> {
+        match result {
+            Err(Error::Fault(why)) => {
+                Ok(Self { details: vec![why.message], ..Self::new(check, Standing::Failed, "cannot be checked") })
+            }
+            other => other,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Verification {
+    pub problem: String,
+    pub passed: bool,
+    pub tests: usize,
+    pub limits: LimitsInForce,
+    pub checks: Vec<Check>,
+    pub submissions: Vec<TriedSubmission>,
+    /// The tests that `--strengthen` added.
+    pub added: Vec<Added>,
+}
+
+/// One of a problem's own submissions, and what came of it.
+#[derive(Serialize)]
+pub struct TriedSubmission {
+    pub file: String,
+    /// Its folder or tag.
+    pub expected: String,
+    /// `None` if it was not judged.
+    pub verdict: Option<Verdict>,
+    pub status: Standing,
+    /// Why it was not judged, or how it falls short.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    pub points: Option<f64>,
+    /// On its slowest test.
+    pub cpu_ms: f64,
+    pub caught_by: Vec<String>,
+    pub tests_run: usize,
+}
+
+#[derive(Serialize)]
+pub struct Added {
+    pub input: String,
+    /// The submission that it was found for.
+    pub against: String,
+    pub verdict: Verdict,
+    /// "a 2×3 map", or the like.
+    pub size: String,
+}

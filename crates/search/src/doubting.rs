@@ -1,0 +1,191 @@
+//! Decides whether a reference that fails, or differs from the program, is broken or has only reached its ceiling.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use judge_engine::{Answer, ReferenceRunner, Undefined};
+use judge_model::{Blob, Error, Verdict};
+use judge_testgen::{Input, Oracle, Recipe, Tried};
+
+use crate::case::Case;
+use crate::ceiling::dominates;
+use crate::trials::Trials;
+
+/// A crash on an input with no more values than this, and no larger numbers, may be a plain bug.
+const FEW_VALUES: u128 = 40;
+
+const SMALL_NUMBER: u128 = 1000;
+
+/// A brute force's arrays are seldom shorter than this.
+const FIXED_SIZE: usize = 10;
+
+/// A reference that prints nothing for this many more inputs never does.
+const SILENT_PROBES: u64 = 40;
+
+const SHRINK_TIME: Duration = Duration::from_secs(2);
+
+/// Shrinks an input on which the reference crashes.
+struct Crashes<'a> {
+    trials: &'a Trials<'a>,
+    solver: &'a ReferenceRunner,
+    deadline: Instant,
+    why: String,
+}
+
+impl Crashes<'_> {
+    fn crashes(&mut self, text: &Blob) -> Result<bool, Error> {
+        if self.trials.setup.inputs.objection(text)?.is_some() {
+            return Ok(false);
+        }
+        let Answer::Failed(Verdict::RE, why) = self.trials.ask_reference(self.solver, text, true)? else {
+            return Ok(false);
+        };
+        self.why = why;
+        Ok(true)
+    }
+}
+
+impl Oracle for Crashes<'_> {
+    fn batch(&self) -> usize {
+        1
+    }
+
+    fn first_failing(&mut self, candidates: &[(Input, Vec<u8>)]) -> Tried {
+        match candidates.first().map(|(_, text)| self.crashes(&Blob::from_bytes(text.clone()))) {
+            Some(Ok(true)) => Tried::Fails(0),
+            None | Some(Ok(false)) if Instant::now() < self.deadline => Tried::NoneFails,
+            _ => Tried::Stop,
+        }
+    }
+}
+
+impl Trials<'_> {
+    /// Decides between a ceiling and a broken reference, which is `JE`.
+    pub(crate) fn reference_failed(
+        &self,
+        solver: &ReferenceRunner,
+        case: &Case,
+        verdict: Verdict,
+        why: &str,
+    ) -> Result<Option<Blob>, Error> {
+        let (mut case, mut why) = (case.clone(), why.to_owned());
+        if let (Verdict::RE, Some(spec), Some(input)) = (verdict, self.spec(), &case.input) {
+            let mut oracle = Crashes { trials: self, solver, deadline: Instant::now() + SHRINK_TIME, why };
+            case = Case::of(spec, spec.shrink(input.clone(), &mut oracle).input, "");
+            why = oracle.why;
+        }
+        let measures = self.measures(&case);
+        let broken = match verdict {
+            Verdict::RE => self.handles_as_much(solver, &case, &measures)?,
+            _ => false,
+        };
+        if broken || !self.handles_less(solver, &measures)? {
+            // It may only be slow to start.
+            return match solver.answer(&case.text, &self.setup.problem.limits, None)? {
+                Answer::Given(answer) if verdict != Verdict::RE => Ok(Some(answer)),
+                _ => Err(solver.failure(&self.size(&case), &case.text, &why)),
+            };
+        }
+        self.ceiling.lower(self.spec(), &measures, verdict == Verdict::RE, self.size(&case), &why);
+        Ok(None)
+    }
+
+    /// Whether a wrong answer may be the reference's own: it has failed on less, or a build of it
+    /// with sanitizers overflows or overruns an array here. That then becomes its ceiling.
+    pub(crate) fn doubts_reference(&self, case: &Case) -> Result<bool, Error> {
+        let measures = self.measures(case);
+        if case.answer.is_some() || self.ceiling.casts_doubt(&measures) {
+            return Ok(case.answer.is_none());
+        }
+        let Some(reference) = self.setup.solver.as_ref().and_then(ReferenceRunner::program) else { return Ok(false) };
+        let report = reference.sanitizer_report(&case.text, &self.setup.problem.limits)?;
+        let Some(report) = report.filter(|report| report.kind != Undefined::Other) else { return Ok(false) };
+        self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {report}"));
+        // A brute force with short arrays is right below their size. Anything else is a bug of unknown reach.
+        let large =
+            self.spec().zip(case.input.as_ref()).is_some_and(|(spec, input)| spec.largest_size(input) >= FIXED_SIZE);
+        if report.kind == Undefined::Overflow || !large {
+            let does = if report.kind == Undefined::Overflow { "overflows" } else { "overruns an array or a shift" };
+            let (name, input) =
+                (&reference.source.name, String::from_utf8_lossy(&case.text.head(300)?).trim_end().to_owned());
+            self.ceiling.note_dispute(format!(
+                "The two programs differ on an input where the reference {name} {does}: {report}. There is no telling which is right. Fix the reference, or keep the search below that with --max. The input:\n{input}"
+            ));
+        }
+        Ok(true)
+    }
+
+    /// Fails if a stored answer that the program missed is not the reference's either.
+    pub(crate) fn check_stored_answer(&self, case: &Case) -> Result<(), Error> {
+        let (Some(solver), Some(_)) = (&self.setup.solver, &case.answer) else { return Ok(()) };
+        let test = self.setup.problem.test_of(&case.label, case.text.clone(), case.answer.clone());
+        solver
+            .disagreement(&test, &self.setup.problem.limits, &self.setup.test_runner)?
+            .map_or(Ok(()), |why| Err(Error::problem(why)))
+    }
+
+    /// Fails if the reference has printed nothing so far, and prints nothing for some more inputs either.
+    pub(crate) fn check_reference_speaks(&self) -> Result<(), Error> {
+        let Some(solver) = self.setup.solver.as_ref().filter(|_| !self.setup.test_runner.is_custom()) else {
+            return Ok(());
+        };
+        let has_stored_answer =
+            self.setup.problem.tests.iter().any(|test| test.answer.as_ref().is_some_and(|answer| !answer.is_blank()));
+        for number in (0..SILENT_PROBES).take_while(|_| !self.reference_spoke.load(Relaxed) && !has_stored_answer) {
+            let text = match (&self.setup.inputs.generator, self.spec()) {
+                (Some(generator), _) => Some(self.setup.inputs.generate(generator, number)?.0),
+                (None, Some(spec)) => spec
+                    .generate(&Recipe::random(0, number, spec.least_size() + number))
+                    .ok()
+                    .map(|input| Case::of(spec, input, "").text),
+                (None, None) => None,
+            };
+            let answer = text.map(|text| self.ask_reference(solver, &text, true)).transpose()?;
+            self.reference_spoke.fetch_or(matches!(answer, Some(Answer::Given(answer)) if !answer.is_blank()), Relaxed);
+        }
+        if self.reference_spoke.load(Relaxed) || has_stored_answer { Ok(()) } else { Err(solver.silence()) }
+    }
+
+    /// Whether the reference answers some smaller input: one so far, or else the smallest of all.
+    fn handles_less(&self, solver: &ReferenceRunner, measures: &[u128]) -> Result<bool, Error> {
+        let Some((spec, smallest)) = self.spec().and_then(|spec| Some((spec, spec.enumerate().next()?))) else {
+            return Ok(self.ceiling.handled().first().is_some_and(|most| *most < measures[0]));
+        };
+        let smallest = Case::of(spec, smallest, "");
+        if dominates(&self.measures(&smallest), measures) {
+            return Ok(false);
+        }
+        if self.ceiling.handled().is_empty()
+            && matches!(self.ask_reference(solver, &smallest.text, false)?, Answer::Given(_))
+        {
+            self.ceiling.note_handled(&self.measures(&smallest));
+        }
+        Ok(!self.ceiling.handled().is_empty())
+    }
+
+    /// Whether a small input's crash cannot be put down to its size, because as large a one is answered.
+    fn handles_as_much(&self, solver: &ReferenceRunner, case: &Case, measures: &[u128]) -> Result<bool, Error> {
+        let (Some(spec), Some(input)) = (self.spec(), &case.input) else {
+            return Ok(dominates(&self.ceiling.handled(), measures));
+        };
+        if measures[0] > FEW_VALUES || measures.iter().any(|measure| *measure > SMALL_NUMBER) {
+            return Ok(false);
+        }
+        let siblings = (0..20).filter_map(|seed| spec.mutate(input, seed, false));
+        let larger = (0..20).filter_map(|number| {
+            spec.generate(&Recipe::random(0, number, 0).filling(input.values() + 1 + number / 4)).ok()
+        });
+        for other in siblings
+            .chain(larger)
+            .map(|input| Case::of(spec, input, ""))
+            .filter(|other| dominates(&self.measures(other), measures))
+        {
+            if self.setup.inputs.objection(&other.text)?.is_none()
+                && matches!(self.ask_reference(solver, &other.text, true)?, Answer::Given(_))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,48 @@
+//! How long a search goes on, and what it looks for.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use judge_model::Resource;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub seed: u64,
+    /// With neither limit, the search takes ten seconds or 500 trials, whichever ends later.
+    pub time: Option<Duration>,
+    pub trials: Option<u64>,
+    pub first: bool,
+    pub maximize: Option<Resource>,
+    /// For each finding. Without it, a search bounded by trials shrinks by a count of tries.
+    pub shrink_time: Option<Duration>,
+    pub workers: usize,
+    pub hints: bool,
+    /// Whether the problem's own tests may be tried, and so shown.
+    pub stored_tests: bool,
+    /// The hashes of inputs that must not be found. They are passed over.
+    pub withheld: Arc<HashSet<String>>,
+    /// Leave out the warnings about one program, which mean nothing amid many.
+    pub quiet: bool,
+    /// Whether a failure that was being shrunk when the search was cancelled is still confirmed and reported.
+    pub salvage: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            time: None,
+            trials: None,
+            first: false,
+            maximize: None,
+            shrink_time: None,
+            workers: rayon::current_num_threads(),
+            hints: true,
+            stored_tests: true,
+            withheld: Arc::default(),
+            quiet: false,
+            salvage: false,
+        }
+    }
+}

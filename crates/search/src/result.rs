@@ -1,0 +1,118 @@
+//! What a search returns, and the plain values that are made from it.
+
+use std::time::Duration;
+
+use judge_engine::Attempt;
+use judge_model::{
+    Blob, Counterexample, Error, Filtering, FindingReport, Hint, Minimal, Resource, TestResult, Verdict, WorstReport,
+};
+
+/// How much of a program's own output goes into JSON.
+const LONGEST_OUTPUT: usize = 4 << 20;
+
+/// One kind of failure, with its smallest known input. The attempt is a cold run.
+pub struct Finding {
+    pub attempt: Attempt,
+    pub minimal: Minimal,
+    /// Whether every input with as many values, but nearer zero, was tried too.
+    pub simplest: bool,
+    /// Whether runs on this input disagree with each other.
+    pub unstable: bool,
+    /// "a 2×3 map", or the like.
+    pub size: String,
+    /// Advice on making it smaller still.
+    pub advice: Option<String>,
+    pub found_after: Duration,
+    /// When it had been shrunk and confirmed.
+    pub confirmed_after: Duration,
+    pub hints: Vec<Hint>,
+}
+
+/// The input on which a program used the most of what `--maximize` named.
+pub struct Worst {
+    pub attempt: Attempt,
+    pub size: String,
+}
+
+#[derive(Default)]
+pub struct SearchResult {
+    pub trials: u64,
+    pub warm_trials: u64,
+    /// How many of the trials had their output checked. `None` if nothing was given to check them with.
+    pub compared: Option<u64>,
+    /// Why finding nothing would prove nothing, with the remedy.
+    pub inconclusive: Option<String>,
+    pub elapsed: Duration,
+    pub findings: Vec<Finding>,
+    /// "every input up to 14 cells, and 31,000 larger ones", or the like.
+    pub coverage: String,
+    /// What the reference could not answer, in a sentence.
+    pub ceiling: Option<String>,
+    pub filter: Option<Filtering>,
+    pub worst: Option<Worst>,
+    pub interrupted: bool,
+}
+
+fn text(blob: &Blob, limit: usize) -> Result<String, Error> {
+    Ok(String::from_utf8_lossy(&blob.head(limit)?).into_owned())
+}
+
+impl Finding {
+    pub fn report(&self) -> Result<FindingReport, Error> {
+        let Attempt { input, answer, run, verdict, .. } = &self.attempt;
+        let shown = self.attempt.result(true)?;
+        Ok(FindingReport {
+            verdict: *verdict,
+            input: text(input, usize::MAX)?,
+            expected: answer.as_ref().map(|answer| text(answer, usize::MAX)).transpose()?,
+            actual: text(&run.output, LONGEST_OUTPUT)?,
+            minimal: self.minimal,
+            found_after_ms: self.found_after.as_millis() as u64,
+            confirmed_after_ms: self.confirmed_after.as_millis() as u64,
+            hints: self.hints.clone(),
+            cause: (*verdict == Verdict::RE).then(|| run.cause()),
+            detail: shown.detail.clone(),
+            size: self.size.clone(),
+            unstable: self.unstable,
+            simplest: self.simplest,
+            advice: self.advice.clone(),
+            transcript: shown.transcript.clone(),
+            accepted_by: shown.mismatch.as_ref().and_then(|mismatch| mismatch.accepted_by.clone()),
+            saved_as: None,
+            replay: None,
+            shown,
+        })
+    }
+
+    /// Texts of more than `longest` bytes are kept only as excerpts.
+    pub fn counterexample(&self, longest: u64) -> Result<Counterexample, Error> {
+        let whole = |blob: &Blob| (blob.len() <= longest).then(|| String::from_utf8(blob.bytes().ok()?.into()).ok())?;
+        let attempt = &self.attempt;
+        Ok(Counterexample {
+            verdict: attempt.verdict,
+            size: self.size.clone(),
+            hash: attempt.input.hash()?.into(),
+            input: whole(&attempt.input),
+            expected: attempt.answer.as_ref().and_then(whole),
+            hints: self.hints.clone(),
+            shown: TestResult { name: self.size.clone(), ..attempt.result(true)? },
+        })
+    }
+}
+
+impl Worst {
+    pub fn report(&self, resource: Resource) -> Result<WorstReport, Error> {
+        let Worst { attempt, size } = self;
+        let (shown, input) = (attempt.result(true)?, text(&attempt.input, usize::MAX)?);
+        Ok(WorstReport {
+            resource,
+            input,
+            size: size.clone(),
+            cpu_ms: shown.cpu_ms,
+            memory_kib: shown.memory_kib,
+            saved_as: None,
+            replay: None,
+            shown,
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! What every search of one problem shares.
+
+use judge_engine::{Engine, Inputs, ReferenceRunner, TestRunner};
+use judge_model::Error;
+use judge_problem::Problem;
+
+/// A problem's reference and sources of input, built once for any number of searches.
+pub struct SearchSetup {
+    pub(crate) problem: Problem,
+    pub(crate) solver: Option<ReferenceRunner>,
+    pub(crate) inputs: Inputs,
+    pub(crate) test_runner: TestRunner,
+}
+
+impl SearchSetup {
+    pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        if !problem.makes_inputs() {
+            return Err(Error::usage(
+                "usage",
+                "there is nothing to make inputs from. Give --spec or --generator, or add input.spec to the problem",
+            ));
+        }
+        let setup = Self::unchecked(engine, problem)?;
+        setup.inputs.check_satisfiable()?;
+        // A brute force need not be right beyond what `--max` leaves of the spec.
+        let fits = |test: &&judge_problem::Test| {
+            problem.spec.as_ref().is_none_or(|file| {
+                file.maxima.is_empty() || test.input.bytes().is_ok_and(|text| file.spec.read(&text).is_ok())
+            })
+        };
+        let check = |solver: &ReferenceRunner| {
+            solver.cross_check(problem.tests.iter().filter(fits), &problem.limits, &setup.test_runner)
+        };
+        if let Some(why) = setup.solver.as_ref().map(check).transpose()?.flatten() {
+            return Err(Error::problem(why));
+        }
+        Ok(setup)
+    }
+
+    /// Only builds the problem's programs.
+    pub(crate) fn unchecked(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        let (solver, inputs) = rayon::join(|| ReferenceRunner::new(engine, problem), || Inputs::new(engine, problem));
+        Ok(Self {
+            problem: problem.clone(),
+            solver: solver?,
+            inputs: inputs?,
+            test_runner: TestRunner::new(engine, problem)?,
+        })
+    }
+
+    pub fn has_reference(&self) -> bool {
+        self.solver.is_some()
+    }
+}

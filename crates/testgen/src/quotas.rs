@@ -1,0 +1,88 @@
+//! Changes as few cells of a table as it takes to meet `count(g, "S") == 1` or `sum(a) <= 100`.
+
+use crate::dice::Dice;
+use crate::expr::cell_for;
+use crate::interval::Interval;
+use crate::kind::Frame;
+use crate::model::Field;
+use crate::syntax::Operator;
+use crate::value::{Table, Value};
+
+pub(crate) fn meet(field: &Field, frame: &Frame, value: Value, slots: &[Value], dice: &mut Dice) -> Option<Value> {
+    // What is counted, or `None` for the sum, with the range that it must fall in.
+    let mut targets: Vec<(Option<i128>, Interval)> = Vec::new();
+    for quota in &field.quotas {
+        let counted = match &quota.counted {
+            Some(counted) => Some(cell_for(&value, &counted.value(slots).ok()?).unwrap_or(i128::MIN)),
+            None => None,
+        };
+        let amount = quota.amount.whole(slots).ok()?;
+        let (low, high) = match quota.comparison {
+            Operator::Equal => (amount, amount),
+            Operator::AtMost => (i128::MIN, amount),
+            Operator::Less => (i128::MIN, amount.saturating_sub(1)),
+            Operator::AtLeast => (amount, i128::MAX),
+            Operator::Greater => (amount.saturating_add(1), i128::MAX),
+            _ => continue,
+        };
+        match targets.iter_mut().find(|(other, _)| *other == counted) {
+            Some((_, range)) => *range = Interval::new(range.low.max(low), range.high.min(high)),
+            None => targets.push((counted, Interval::new(low, high))),
+        }
+    }
+    let measure = |cells: &[i128], counted: Option<i128>| match counted {
+        Some(counted) => cells.iter().filter(|cell| **cell == counted).count() as i128,
+        None => cells.iter().copied().fold(0, i128::saturating_add),
+    };
+    if targets.iter().all(|(counted, range)| range.contains(measure(value.cells(), *counted))) {
+        return Some(value);
+    }
+    let mut table: Table = value.table()?.clone();
+    let mut free: Vec<usize> = (0..table.cells.len()).filter(|at| !field.kind.is_fixed(frame, *at)).collect();
+    dice.shuffle(&mut free);
+    let mut counts: Vec<(i128, i128, Interval)> = targets
+        .iter()
+        .filter_map(|(counted, range)| Some(((*counted)?, measure(&table.cells, *counted), *range)))
+        .collect();
+    recount(&mut table.cells, &free, &mut counts, frame.range);
+    if let Some((_, range)) = targets.iter().find(|(counted, _)| counted.is_none()) {
+        let sum = measure(&table.cells, None);
+        shift_sum(&mut table.cells, &free, range.hold(sum).saturating_sub(sum), frame.range);
+    }
+    field.kind.fit(frame, &table.into())
+}
+
+/// `counts` holds each counted value, how many there are, and how many there should be.
+fn recount(cells: &mut [i128], free: &[usize], counts: &mut [(i128, i128, Interval)], range: Interval) {
+    for at in free {
+        let own = counts.iter().position(|(counted, ..)| *counted == cells[*at]);
+        let spare = own.is_none_or(|own| counts[own].1 > counts[own].2.low);
+        let short = counts.iter().find(|(counted, have, want)| *have < want.low && range.contains(*counted));
+        let has_room = |cell: &i128| counts.iter().all(|(counted, have, want)| counted != cell || *have < want.high);
+        let new = match short {
+            Some((counted, ..)) if spare => Some(*counted),
+            _ if own.is_some_and(|own| counts[own].1 > counts[own].2.high) => (range.low..=range.high).find(has_room),
+            _ => None,
+        };
+        if let Some(new) = new {
+            let old = std::mem::replace(&mut cells[*at], new);
+            counts
+                .iter_mut()
+                .for_each(|(counted, have, _)| *have += i128::from(*counted == new) - i128::from(*counted == old));
+        }
+    }
+}
+
+/// Moves the cells toward one end of their range, each in proportion to its room.
+fn shift_sum(cells: &mut [i128], free: &[usize], mut by: i128, range: Interval) {
+    let end = if by < 0 { range.low } else { range.high };
+    let room = free.iter().map(|at| end.saturating_sub(cells[*at])).fold(0, i128::saturating_add);
+    for part in [(by as f64 / room as f64).min(1.0), 1.0] {
+        for at in free {
+            let own = end.saturating_sub(cells[*at]);
+            let step = (if part < 1.0 { (own as f64 * part) as i128 } else { own }).clamp(by.min(0), by.max(0));
+            cells[*at] += step;
+            by -= step;
+        }
+    }
+}
