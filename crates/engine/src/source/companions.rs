@@ -117,6 +117,9 @@ pub(super) fn complete(
     language: &Language,
     include: &[PathBuf],
 ) -> Result<(), judge_model::FileError> {
+    if files.len() == 1 && include.is_empty() {
+        return Ok(());
+    }
     let has_headers = language.settings.includes == Some(true);
     let library = if has_headers { Path::new(INCLUDED) } else { Path::new(main).parent().unwrap_or(Path::new("")) };
     let mut queue: Vec<String> = files.keys().filter(|_| language.name != "executable").cloned().collect();
