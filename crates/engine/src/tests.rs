@@ -40,6 +40,9 @@ fn a_compiler_builds_a_source_once_and_keeps_no_rejection() {
     };
     assert_eq!(install("date +%N > made").unwrap(), install("date +%N > made").unwrap());
     assert_eq!(install("echo no; false").unwrap_err().message, "no");
+    let source = Source::of_text("a", Arc::clone(&language), "rm -r tmp; false").unwrap();
+    let plan = crate::build::BuildPlan { source, tools: Arc::default(), variant: Variant::Plain, flags: Vec::new() };
+    assert!(matches!(compiler.install(&plan), Err(Error::Fault(_))), "a build that lost its temporary folder is no CE");
     assert_eq!(std::fs::read_dir(cache.root().join("builds")).unwrap().count(), 1);
 }
 

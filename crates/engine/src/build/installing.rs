@@ -56,7 +56,10 @@ impl Compiler {
                 // A build script may change its own files, so the copies in `folder` stand for them too.
                 let seal = stage(workspace).and_then(|_| stage(folder))?;
                 let made = self.compile_in(plan, template, workspace, folder);
-                Ok((seal.holds() && workspace.join(source.main()).exists()).then_some(made))
+                // Only a build that succeeded has had its temporary folder cleared away.
+                let lost_temporary = matches!(made, Ok(Err(ref error)) if !error.is_certain)
+                    && !workspace.join(compiler::TEMPORARY).exists();
+                Ok((seal.holds() && workspace.join(source.main()).exists() && !lost_temporary).then_some(made))
             })?;
             drop(workspace);
             if let Some(made) = made {

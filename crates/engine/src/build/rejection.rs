@@ -70,6 +70,12 @@ impl Compiler {
         if is_doubtful(&made) {
             made = self.compile_source(plan, folder)?;
         }
+        // The compiler's own temporary files may have been deleted under it, and more than once.
+        for _ in 2..crate::cache::TRIES {
+            if is_doubtful(&made) && made.as_ref().is_err_and(|error| error.message.contains("No such file")) {
+                made = self.compile_source(plan, folder)?;
+            }
+        }
         let mut limits = shell_limits(&compiler::LIMITS).into_iter().filter(|limit| limit.scarce != Scarce::Stack);
         match (&made, limits.next()) {
             (Err(error), Some(limit)) if error.at_limit || is_doubtful(&made) => {
