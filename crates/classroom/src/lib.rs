@@ -15,6 +15,7 @@ mod roster;
 mod store;
 mod table;
 
+pub use intake::read_submission;
 use output::Output;
 use overrides::Overrides;
 use owner::Owner;

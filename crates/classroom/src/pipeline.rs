@@ -99,7 +99,7 @@ impl Problems<'_> {
         let listing = |problem: &Problem| {
             let aliases =
                 listed.iter().find(|listing| listing.name == problem.name).map(|listing| listing.aliases.clone());
-            Listing { name: problem.name.clone(), title: None, aliases: aliases.unwrap_or_default(), folder: None }
+            Listing { aliases: aliases.unwrap_or_default(), ..Listing::of(problem) }
         };
         let given: Vec<Listing> = self.given.iter().map(listing).collect();
         known.retain(|listing| given.iter().all(|own| own.name != listing.name));

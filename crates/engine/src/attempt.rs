@@ -1,8 +1,9 @@
 //! One run of a program on one input, checked.
 
-use judge_model::{Blob, Difference, Error, Excerpt, TestResult, Verdict, milliseconds};
+use judge_model::{Blob, Difference, Error, Excerpt, Mismatch, TestResult, Verdict, milliseconds};
 use judge_problem::{Origin, Test};
 
+use crate::cases::Complaint;
 use crate::{Ruling, Run};
 
 const KEPT_STDERR: usize = 2000;
@@ -22,6 +23,10 @@ pub struct Attempt {
     pub difference: Option<Difference>,
     pub ruling: Option<Ruling>,
     pub transcript: Option<String>,
+    /// What a case or a function got wrong.
+    pub(crate) complaint: Option<Complaint>,
+    /// The test, without its answer.
+    pub test: Test,
 }
 
 impl Attempt {
@@ -35,10 +40,29 @@ impl Attempt {
         let mut verdict = run.failure.or(ruled).unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
         // Programs do their work in a thread to get a large stack. Its death explains the wrong output.
         if verdict == Verdict::WA && run.thread_died {
-            (verdict, run.failure, ruling, difference) = (Verdict::RE, Some(Verdict::RE), None, None);
+            (verdict, run.failure, run.flaw, ruling, difference) = (Verdict::RE, Some(Verdict::RE), None, None, None);
         }
         let Test { name, origin, shape, input, answer, .. } = test.clone();
-        Self { name, origin, shape, input, answer, run, verdict, difference, ruling, transcript: None }
+        let test = Test { answer: None, ..test.clone() };
+        Self {
+            name,
+            origin,
+            shape,
+            input,
+            answer,
+            run,
+            verdict,
+            difference,
+            ruling,
+            transcript: None,
+            complaint: None,
+            test,
+        }
+    }
+
+    pub(crate) fn complained_of(test: &Test, run: Run, complaint: Complaint) -> Self {
+        let attempt = Self::unchecked(test, run.failing(Verdict::WA, complaint.words.clone()));
+        Self { complaint: Some(complaint).filter(|_| attempt.verdict == Verdict::WA), ..attempt }
     }
 
     /// A run whose output is taken to be right.
@@ -49,6 +73,11 @@ impl Attempt {
     /// The failure in words, or what the checker said of an output that it accepted.
     pub fn detail(&self) -> String {
         match (&self.difference, &self.ruling) {
+            _ if let Some(message) =
+                self.test.arguments.expected.message.as_ref().filter(|_| self.verdict != Verdict::AC) =>
+            {
+                format!("{message}: {}", self.run.detail())
+            }
             (Some(difference), _) => difference.to_string(),
             (_, Some(ruling)) if ruling.message.is_empty() && self.verdict == Verdict::WA => {
                 "rejected, with no reason given".into()
@@ -64,8 +93,14 @@ impl Attempt {
     /// With excerpts of the texts if `in_full`.
     pub fn result(&self, in_full: bool) -> Result<TestResult, Error> {
         let run = &self.run;
-        let answer =
-            self.answer.as_ref().filter(|_| in_full && self.verdict == Verdict::WA && self.transcript.is_none());
+        let texts = match (&self.complaint, &self.answer) {
+            _ if !in_full || self.verdict != Verdict::WA || self.transcript.is_some() => None,
+            (Some(complaint), _) => complaint.texts.as_ref().map(|[expected, actual]| (expected, actual)),
+            (None, answer) => answer.as_ref().filter(|_| run.flaw.is_none()).map(|answer| (answer, &run.output)),
+        };
+        let mismatch = texts
+            .map(|(expected, actual)| crate::check::mismatch(self.difference.clone(), expected, actual))
+            .transpose()?;
         let stderr = if in_full { run.stderr.trim_end() } else { "" };
         let (head, tail) = (
             stderr.floor_char_boundary(KEPT_STDERR / 2),
@@ -81,10 +116,8 @@ impl Attempt {
             share: self.ruling.as_ref().and_then(|ruling| ruling.share),
             detail: self.detail(),
             transcript: self.transcript.clone().filter(|_| in_full),
-            input: in_full.then(|| Excerpt::around(&self.input, 1, 1)).transpose()?,
-            mismatch: answer
-                .map(|answer| crate::check::mismatch(self.difference.clone(), answer, &run.output).map(Box::new))
-                .transpose()?,
+            input: in_full.then(|| Excerpt::around(&crate::cases::shown_input(&self.test)?, 1, 1)).transpose()?,
+            mismatch: mismatch.map(|mismatch| Mismatch { in_words: self.complaint.is_some(), ..mismatch }.into()),
             hints: Vec::new(),
             stderr: if head < tail { format!("{}\n…\n{}", &stderr[..head], &stderr[tail..]) } else { stderr.into() },
         })

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Mutex;
 
-use judge_model::{Blob, Error, EventKind, Verdict, lock};
+use judge_model::{Blob, Error, EventKind, Invocation, Verdict, lock};
 use judge_problem::Problem;
 use judge_testgen::{Recipe, SuiteTest};
 use rayon::prelude::*;
@@ -83,6 +83,11 @@ pub fn generate(
     }
     let mut generated = Generated::default();
     generated.warnings.extend(inputs.filtering().map(|filtering| filtering.to_string()));
+    if problem.has_implied_spec() {
+        let advice =
+            "from the signature alone, so some may be ones that the statement rules out. Narrow them with input.spec";
+        generated.warnings.push(format!("the tests of `{}` are generated {advice}", problem.name));
+    }
     if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
         generated.warnings.push(crate::IGNORED_SEED.into());
     } else if made.len() < wanted && problem.generated_tests.is_some() {
@@ -131,7 +136,7 @@ fn doubts(
     if let Some(checked) = solver.program().map(crate::Program::sanitized).transpose()?.flatten() {
         let spoils = |name: &String| {
             let report = checked
-                .report_on(&file(name, "in")?, &problem.limits)?
+                .report_on(&Invocation::reading(&file(name, "in")?), &problem.limits)?
                 .filter(|report| report.kind != Undefined::Other);
             Ok::<_, Error>(report.map(|report| format!(
                     "the answers of the reference {} may be wrong: on the generated test {name}, sanitizers report {report}. Fix it, or narrow the spec",
@@ -198,13 +203,18 @@ fn answer_all(
     let mut order: Vec<&Made> = made.iter().collect();
     order.sort_by_key(|new| new.weight);
     let ceiling: Mutex<Option<&Made>> = Mutex::new(None);
+    let passed_over: Mutex<HashSet<&String>> = Mutex::default();
     order.iter().enumerate().par_bridge().try_for_each(|(rank, new)| {
         engine.context.cancel.check()?;
         if lock(&ceiling).is_some_and(|ceiling| new.weight >= ceiling.weight) {
             return Ok(());
         }
         let input = Blob::from_file(&new.file)?;
-        match solver.answer(&input, &problem.limits, None)? {
+        let time = problem.has_implied_spec().then_some(problem.limits.time);
+        match solver.answer(&input, &problem.limits, time)? {
+            Answer::Failed(verdict, _) if problem.is_refusal(verdict) => {
+                lock(&passed_over).insert(&new.hash);
+            }
             Answer::Given(answer) => write_public(&new.file.with_extension("ans"), &answer.bytes()?)?,
             Answer::Failed(Verdict::TLE | Verdict::MLE, _) if rank > 0 => {
                 let mut ceiling = lock(&ceiling);
@@ -221,5 +231,10 @@ fn answer_all(
         let left_out = answered.iter().filter(|answered| !**answered).count();
         warnings.push(format!("the {left_out} largest generated tests are left out: the reference {} needs too much time or memory for them", solver.name));
     }
-    Ok(answered)
+    let passed_over = lock(&passed_over);
+    if !passed_over.is_empty() {
+        let number = judge_model::count(passed_over.len(), "generated input");
+        warnings.push(format!("the reference {} gives no result for {number}, which are left out", solver.name));
+    }
+    Ok(made.iter().zip(answered).map(|(new, answered)| answered && !passed_over.contains(&new.hash)).collect())
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use judge_files::folder_of;
-use judge_model::{Blob, Error, Filtering, Invocation, Key, Limits, Verdict};
-use judge_problem::{Arguments, Convention, Problem, SpecFile, Tool};
+use judge_model::{Blob, Error, Files, Filtering, Invocation, Key, Limits, Verdict};
+use judge_problem::{Arguments, Convention, Problem, SpecFile, Test, Tool};
 use judge_sandbox::Ending;
 use judge_testgen::Input;
 
@@ -110,14 +110,14 @@ impl Inputs {
     pub fn objection(&self, input: &Blob) -> Result<Option<Objection>, Error> {
         let mut first = None;
         for arguments in &self.arguments {
-            let Some(objection) = self.objection_with(input, arguments)? else { return Ok(None) };
+            let Some(objection) = self.objection_with(input, arguments, &Files::new())? else { return Ok(None) };
             first.get_or_insert(objection);
         }
         Ok(first)
     }
 
-    /// The same with a test's own arguments.
-    fn objection_with(&self, input: &Blob, arguments: &Arguments) -> Result<Option<Objection>, Error> {
+    /// The same with a test's own arguments and files.
+    fn objection_with(&self, input: &Blob, arguments: &Arguments, files: &Files) -> Result<Option<Objection>, Error> {
         for (at, (filter, convention)) in self.filters.iter().enumerate() {
             let name = judge_files::file_name(filter.source.name.as_ref());
             let names = [name.as_str(), name.split('.').next().unwrap_or_default(), ""];
@@ -128,7 +128,8 @@ impl Inputs {
                 .flatten()
                 .chain(&arguments.program);
             let run = filter.run(
-                &Invocation::reading(input).with_arguments(own.filter(|_| convention.is_some())),
+                &Invocation { files: files.clone(), ..Invocation::reading(input) }
+                    .with_arguments(own.filter(|_| convention.is_some())),
                 &self.limits,
                 Mode::Once,
             )?;
@@ -176,12 +177,12 @@ impl Inputs {
         self.read_with(name, text, None)
     }
 
-    /// The same with a test's own arguments.
+    /// The same with a test's own arguments and files.
     pub fn read_with(
         &self,
         name: &str,
         text: &Blob,
-        arguments: Option<&Arguments>,
+        test: Option<&Test>,
     ) -> Result<Result<Option<Input>, String>, Error> {
         let (tidy, input) = match &self.spec {
             None => (text.clone(), None),
@@ -194,7 +195,8 @@ impl Inputs {
                 }
             }
         };
-        let objection = arguments.map_or_else(|| self.objection(&tidy), |own| self.objection_with(&tidy, own))?;
+        let objection =
+            test.map_or_else(|| self.objection(&tidy), |own| self.objection_with(&tidy, &own.arguments, &own.files))?;
         Ok(objection.map_or(Ok(input), |Objection { validator, said, .. }| {
             Err(format!("{name}: {validator} rejects it: {said}"))
         }))

@@ -30,12 +30,16 @@ impl Language {
 
     /// The syntax of one of its files. `None` for a language without a grammar.
     pub fn parse<'a>(&self, text: &'a [u8]) -> Option<Syntax<'a>> {
+        Syntax::parse(self.grammar()?, text)
+    }
+
+    pub fn grammar(&self) -> Option<Grammar> {
         let by_family = match (self.settings.family, self.settings.includes) {
             (Some(Runtime::Python), _) => Some(Grammar::Python),
             (_, Some(true)) => Some(Grammar::Cpp),
             _ => self.extensions().iter().find_map(|extension| Grammar::of(extension.trim_start_matches('.'))),
         };
-        Syntax::parse(Grammar::of(&self.name).or(by_family)?, text)
+        Grammar::of(&self.name).or(by_family)
     }
 
     /// Whether every source file is handed to the compiler, rather than found by it.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use judge_files::file_name;
 use judge_model::{Context, Error, Limits};
-use judge_problem::RuleSettings;
+use judge_problem::{Project, RuleSettings};
 use judge_sandbox::{Command, Layout, Processes};
 
 use crate::build::BuildPlan;
@@ -18,6 +18,8 @@ use crate::{Engine, Source, Toolchain, Variant};
 
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 pub(crate) const MOST_TASKS: u32 = 256;
+/// A program's home and its place for temporary files, unless its run has a working folder of its own.
+pub(crate) const SCRATCH: &str = "/scratch";
 
 pub struct Program {
     pub source: Source,
@@ -27,6 +29,13 @@ pub struct Program {
     pub(crate) folder: PathBuf,
     pub(crate) layout: Layout,
     pub(crate) names: Placeholders,
+    /// The command that starts it, with its placeholders.
+    pub(crate) template: Vec<String>,
+    /// The class that it starts in or that has its function, or the executable that its Makefile made.
+    pub(crate) entry: String,
+    calling_key: String,
+    /// The one run of a command that has all the unit tests.
+    pub(crate) whole_run: Mutex<Option<crate::Run>>,
     environment: Vec<String>,
     pub(crate) rule_set: String,
     /// For building it again, should its files be taken from the cache.
@@ -51,6 +60,28 @@ pub(crate) fn environment(tools: &Toolchain, own: &Option<BTreeMap<String, Strin
     let (mut all, names) = (BTreeMap::from(fixed), tools.placeholders());
     all.extend(own.iter().flatten().map(|(name, value)| (name.clone(), names.fill(value))));
     all.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name}={value}")).collect()
+}
+
+fn template(source: &Source) -> Vec<String> {
+    let mut template = match source.project {
+        Some(Project::Make) => vec!["{dir}/{entry}".into()],
+        _ => source.language.settings.run.clone().unwrap_or_default(),
+    };
+    let jars = source
+        .driver
+        .iter()
+        .flat_map(|driver| &driver.jars)
+        .map(|jar| format!("{}:", Path::new("{dir}").join(jar).display()));
+    if let Some(at) = template.iter().position(|word| word == "-cp").filter(|at| at + 1 < template.len()) {
+        // The framework's classes come first, so that none of the submission's can stand in for them.
+        template[at + 1].insert_str(0, &jars.collect::<String>());
+        template.splice(at..at, source.interface.unit_tests.as_ref().map(|_| "-Djava.io.tmpdir=.".into()));
+    }
+    source
+        .interface
+        .unit_tests
+        .as_ref()
+        .map_or(template.clone(), |framework| crate::unit_tests::command(framework, template))
 }
 
 impl Program {
@@ -82,26 +113,32 @@ impl Program {
                 .collect();
         }
         // A sanitizer starts a helper to name the lines of a trace.
-        let forks =
-            source.language.settings.processes == Some(true) || source.is_driven || variant == Variant::Sanitized;
+        let forks = source.language.settings.processes == Some(true)
+            || source.is_driven
+            || source.interface.unit_tests.is_some()
+            || variant == Variant::Sanitized;
         let layout = Layout {
             readable: tools.readable.iter().cloned().chain([folder.clone()]).collect(),
             workspace: None,
+            builds: false,
             empty: engine.cache.empty.clone(),
             processes: if forks { Processes::Allowed } else { Processes::Denied },
-            reads_proc: variant == Variant::Sanitized || tools.runtime.is_some(),
+            reads_proc: variant == Variant::Sanitized
+                || tools.runtime.is_some()
+                || source.interface.unit_tests.is_some(),
         };
-        let mut environment = environment(&tools, &language.settings.env, "/scratch");
+        let mut environment = environment(&tools, &language.settings.env, SCRATCH);
         if variant == Variant::Sanitized {
             environment.extend(
                 ["ASAN_OPTIONS=detect_leaks=0:handle_abort=1", "UBSAN_OPTIONS=print_stacktrace=1"].map(String::from),
             );
         }
+        let driver = source.driver.as_ref();
         let names = tools
             .placeholders()
             .with("dir", folder.display())
-            .with("main", source.main())
-            .with("entry", entry)
+            .with("main", driver.and_then(|driver| driver.start.as_deref()).unwrap_or(source.main()))
+            .with("entry", driver.and_then(|driver| driver.class).unwrap_or(&entry))
             .with_all("interpreter", interpreter);
         Ok(Self {
             source: source.clone(),
@@ -110,6 +147,10 @@ impl Program {
             folder,
             layout,
             names,
+            template: template(source),
+            entry,
+            calling_key: source.calling_key()?,
+            whole_run: Mutex::default(),
             environment,
             rule_set: rule_set.into(),
             plan,
@@ -120,8 +161,13 @@ impl Program {
 
     /// A name for exactly this build and way of running it.
     pub fn key(&self) -> String {
-        let run = self.source.language.settings.run.iter().chain(&self.rules.run_flags).flatten();
-        judge_model::Key::default().with(file_name(&self.folder)).with_all(run).with_all(&self.environment).name()
+        let run = self.template.iter().chain(self.rules.run_flags.iter().flatten());
+        judge_model::Key::default()
+            .with(file_name(&self.folder))
+            .with(&self.calling_key)
+            .with_all(run)
+            .with_all(&self.environment)
+            .name()
     }
 
     /// A problem's limits with this language's allowances.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use judge_model::{Blob, Error, Invocation, Key, Limits, Verdict};
 use judge_problem::{Origin, Problem, Reference, Test};
 
-use crate::{Engine, Mode, Program, Run, TestRunner};
+use crate::{Built, Engine, Mode, Program, Run, Source, TestRunner};
 
 /// A reference that is called in process.
 pub type SolverFn = fn(&str) -> Result<String, String>;
@@ -44,8 +44,9 @@ impl Answer {
         let run = Run { failure: run.failure.or(run.thread_died.then_some(Verdict::RE)), ..run };
         match run.failure {
             None => Self::Given(run.output),
+            // A result of the wrong type, as when it is too large for it, is as good as an exception.
             Some(verdict) => Self::Failed(
-                verdict,
+                if verdict == Verdict::WA { Verdict::RE } else { verdict },
                 format!("{}\n{}", run.detail(), run.stderr.lines().take(12).collect::<Vec<_>>().join("\n"))
                     .trim()
                     .into(),
@@ -58,11 +59,21 @@ impl ReferenceRunner {
     /// Builds a problem's reference, and checks it on the samples.
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Option<Self>, Error> {
         let build = |tool| {
-            engine.must_build(
-                "reference",
-                &engine.tool_source("reference", tool)?.submitted_to(problem, &engine.languages)?,
-                &problem.rules,
-            )
+            let source = Source {
+                is_reference: true,
+                ..engine.tool_source("reference", tool)?.submitted_to(problem, &engine.languages)?
+            };
+            let is_called = problem.interface.function.is_some() || problem.interface.unit_tests.is_some();
+            if is_called && source.language.name == "executable" {
+                return Err(Error::usage(
+                    "config",
+                    format!("the reference {} must be source code, for the judge to call it", source.name),
+                ));
+            }
+            match engine.build_submitted(problem, &source)? {
+                Built::Program(program) => Ok(*program),
+                Built::Rejected(error) => Err(Engine::uncompilable("reference", &source.name, &error.message)),
+            }
         };
         let test_runner = TestRunner::new(engine, problem)?;
         if test_runner.is_interactive() {
@@ -98,9 +109,10 @@ impl ReferenceRunner {
             }
         };
         let solver = Self { name, engine: engine.clone(), kind, key, slow: AtomicBool::new(false) };
-        for test in problem.tests.iter().filter(|test| test.origin == Origin::Sample) {
-            let Some(answer) = &test.answer else { continue };
-            if let Some(difference) = test_runner.objection(test, answer, &solver.require(test, &problem.limits)?)? {
+        let is_checked =
+            |test: &&Test| test.origin == Origin::Sample && test.answer.is_some() && test.arguments.unit_test.is_none();
+        for test in problem.tests.iter().filter(is_checked) {
+            if let Some(difference) = solver.objection_to(test, &problem.limits, &test_runner)? {
                 return Err(Error::problem(format!(
                     "the reference {} is wrong on {}: {difference}. Fix it, or the sample",
                     solver.name, test.name
@@ -166,9 +178,7 @@ impl ReferenceRunner {
         limits: &Limits,
         test_runner: &TestRunner,
     ) -> Result<Option<String>, Error> {
-        let Some(answer) =
-            test.answer.as_ref().filter(|_| test.arguments.program.is_empty() && !test_runner.is_interactive())
-        else {
+        let Some(answer) = test.answer.as_ref().filter(|_| test.is_plain() && !test_runner.is_interactive()) else {
             return Ok(None);
         };
         let Answer::Given(output) = self.answer(&test.input, limits, Some(limits.time))? else { return Ok(None) };
@@ -176,7 +186,21 @@ impl ReferenceRunner {
         let word = |difference| {
             format!("the reference {} disagrees with {file}: {difference}. Fix whichever is wrong", self.name)
         };
-        Ok(test_runner.objection(test, answer, &output)?.map(word))
+        Ok(test_runner.objection(test, Run::of_output(output))?.map(word))
+    }
+
+    /// What is wrong with its run of a test that it must be able to run, if anything.
+    pub fn objection_to(
+        &self,
+        test: &Test,
+        limits: &Limits,
+        test_runner: &TestRunner,
+    ) -> Result<Option<String>, Error> {
+        let run = match self.program().filter(|_| !test.is_plain()) {
+            Some(program) => program.run(&test.invocation(), &limits.patient(), Mode::Once)?,
+            None => Run::of_output(self.require(test, limits)?),
+        };
+        test_runner.objection(test, run)
     }
 
     /// The first such disagreement among some tests, from the smallest up for as long as that is quick.
@@ -203,7 +227,7 @@ impl ReferenceRunner {
 
     /// The answer to a test that the reference must be able to answer.
     pub fn require(&self, test: &Test, limits: &Limits) -> Result<Blob, Error> {
-        let answer = match self.program().filter(|_| !test.arguments.program.is_empty()) {
+        let answer = match self.program().filter(|_| !test.is_plain()) {
             Some(program) => Answer::of(program.run(&test.invocation(), &limits.patient(), Mode::Once)?),
             None => self.answer(&test.input, limits, None)?,
         };

@@ -26,6 +26,8 @@ pub struct Run {
     pub stderr: String,
     /// The verdict, unless it depends on the output.
     pub failure: Option<Verdict>,
+    /// That failure in words, if it is not one of a limit or a crash: a file that was not written, say.
+    pub flaw: Option<String>,
     /// The name of the exception that ended it.
     pub exception: Option<String>,
     /// Whether a thread died of an exception while the program went on to exit with status 0.
@@ -37,6 +39,31 @@ pub struct Run {
 }
 
 impl Run {
+    /// Stands for a run of which only the output is known, such as that of a built-in reference.
+    pub fn of_output(output: Blob) -> Self {
+        Self::ended(Ending::Exited(0), Usage::default(), output, Limits::default())
+    }
+
+    fn ended(ending: Ending, usage: Usage, output: Blob, limits: Limits) -> Self {
+        Self {
+            ending,
+            cpu: usage.cpu,
+            wall: usage.wall,
+            memory: usage.memory,
+            usage,
+            output,
+            collected: Files::new(),
+            lost_files: false,
+            stderr: String::new(),
+            failure: None,
+            flaw: None,
+            exception: None,
+            thread_died: false,
+            borderline: false,
+            limits,
+        }
+    }
+
     /// Why the program was killed comes first, and the figures second.
     pub(crate) fn new(
         program: &Program,
@@ -54,7 +81,7 @@ impl Run {
         let failure = match ending {
             Ending::Killed(Limit::Cpu | Limit::Wall) => Some(Verdict::TLE),
             Ending::Killed(Limit::Memory) => Some(Verdict::MLE),
-            Ending::Killed(Limit::Output) => Some(Verdict::OLE),
+            Ending::Killed(Limit::Output | Limit::Folder) => Some(Verdict::OLE),
             Ending::Killed(Limit::Tasks) => Some(Verdict::RE),
             _ if usage.memory > limits.memory => Some(Verdict::MLE),
             _ if usage.cpu > limits.time => Some(Verdict::TLE),
@@ -66,22 +93,12 @@ impl Run {
         let exception =
             first_match(settings.exception.as_deref().filter(|_| ending != Ending::Exited(0) || thread_died), &stderr)
                 .map(str::to_owned);
-        Self {
-            ending,
-            cpu: usage.cpu,
-            wall: usage.wall,
-            memory: usage.memory,
-            usage,
-            output,
-            collected: Files::new(),
-            lost_files: false,
-            stderr,
-            failure,
-            exception,
-            thread_died,
-            borderline: false,
-            limits,
-        }
+        Self { stderr, failure, exception, thread_died, ..Self::ended(ending, usage, output, limits) }
+    }
+
+    #[must_use]
+    pub(crate) fn failing(self, verdict: Verdict, flaw: String) -> Self {
+        Self { failure: Some(verdict), flaw: Some(flaw), ..self }
     }
 
     /// What tells one crash from another: the exception, the signal or the exit status.
@@ -116,6 +133,10 @@ impl Run {
         let (cpu, wall, limit) = (Time(self.cpu), Time(self.wall), Time(self.limits.time));
         match (self.failure, self.ending) {
             (None, _) => String::new(),
+            _ if let Some(flaw) = &self.flaw => flaw.clone(),
+            (_, Ending::Killed(Limit::Folder)) => {
+                "stopped for writing too much, or too many files, in its working folder".into()
+            }
             _ if self.was_idle() => format!(
                 "it was idle: stopped after {wall} of wall time with {cpu} of CPU. It sleeps, or waits for something"
             ),

@@ -13,6 +13,7 @@ use tempfile::TempDir;
 
 use crate::cache::{Seal, TRIES, keeps_changing, remedy, unusable};
 use crate::languages::Placeholders;
+use crate::program::SCRATCH;
 use crate::{Program, Run, Variant, shortage};
 
 /// A run is let go on to this multiple of its time limit, to tell a near miss from a clear one.
@@ -53,23 +54,26 @@ pub(crate) struct ProgramBox {
     seal: Arc<Seal>,
 }
 
-/// Empties a folder, and puts these files in it.
+/// Empties a folder, and puts these files in it. The box's user, whoever that is, may change them.
 fn lay_out(folder: &Path, files: &Files) -> Result<(), FileError> {
     for entry in fs::read_dir(folder).at("read", folder)?.flatten() {
         fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path())).at("remove", entry.path())?;
     }
     for (name, content) in files {
         let path = folder.join(name);
-        let mut file = File::create_new(&path).at("write", &path)?;
-        std::io::copy(&mut content.open()?, &mut file)
-            .and_then(|_| host::grant(&path, Access::Read))
+        fs::create_dir_all(judge_files::folder_of(&path)).at("create", &path)?;
+        std::io::copy(&mut content.open()?, &mut File::create_new(&path).at("write", &path)?).at("write", &path)?;
+        path.ancestors()
+            .take_while(|own| *own != folder)
+            .try_for_each(|own| host::grant(own, Access::Write))
             .at("write", &path)?;
     }
     Ok(())
 }
 
 impl Program {
-    pub fn run(&self, invocation: &Invocation, limits: &Limits, mode: Mode) -> Result<Run, Error> {
+    /// Runs it with no regard to its problem's interface.
+    pub(crate) fn run_as_given(&self, invocation: &Invocation, limits: &Limits, mode: Mode) -> Result<Run, Error> {
         let execute = |command: &Command, alone: bool| self.execute(command, invocation, limits, mode, alone);
         match mode {
             Mode::Fairly => self.fairly(limits, &execute),
@@ -82,7 +86,7 @@ impl Program {
         if let (Mode::SmallHeap(heap), Some(small)) = (mode, &settings.small_heap) {
             flags.extend(Placeholders::default().with("heap", heap >> 20).command(small));
         }
-        let mut command = self.command(settings.run.as_deref().unwrap_or_default(), &flags, limits);
+        let mut command = self.command(&self.template, &flags, limits);
         let own = &mut command.limits;
         match mode {
             Mode::Briefly(time) => (own.cpu, own.wall) = (own.cpu.min(time), own.wall.min(time * 3)),
@@ -139,7 +143,7 @@ impl Program {
         seal: &Arc<Seal>,
         afresh: bool,
     ) -> Result<(ProgramBox, Command), Error> {
-        let (engine, uses_folder) = (&self.engine, invocation.uses_folder());
+        let (engine, uses_folder) = (&self.engine, invocation.uses_folder() || self.source.interface.may_write);
         let suits = |idle: &ProgramBox| {
             Arc::ptr_eq(&idle.seal, seal)
                 && idle.folder.as_ref().map_or(!uses_folder, |folder| uses_folder && folder.path().exists())
@@ -158,27 +162,52 @@ impl Program {
         let (taken, mut command) = (idle.map_or_else(open, Ok)?, command.clone());
         let folder = taken.folder.as_ref().map(TempDir::path);
         folder.iter().try_for_each(|folder| lay_out(folder, &invocation.files)).map_err(unusable)?;
-        command.arguments.extend(invocation.arguments.iter().map(|argument| match argument {
+        let place = folder.unwrap_or(Path::new("")).to_string_lossy();
+        for setting in command
+            .environment
+            .iter_mut()
+            .filter(|setting| folder.is_some() && setting.ends_with(&format!("={SCRATCH}")))
+        {
+            *setting = setting.replace(SCRATCH, &place);
+        }
+        let mut given = invocation.arguments.iter().map(|argument| match argument {
             Argument::Text(text) => text.clone(),
-            Argument::Path(name) => folder.unwrap_or(Path::new("")).join(name).to_string_lossy().into_owned(),
-        }));
+            Argument::Path(name) => Path::new(&*place).join(name).to_string_lossy().into_owned(),
+        });
+        if self.source.interface.unit_tests.is_some() {
+            // Without a test's name, the arguments that would hold it are left out.
+            let test = given.next();
+            command.arguments.retain(|word| test.is_some() || !word.contains("{test}"));
+            command
+                .arguments
+                .iter_mut()
+                .for_each(|word| *word = word.replace("{test}", test.as_deref().unwrap_or_default()));
+        }
+        command.arguments.extend(given);
         Ok((taken, command))
     }
 
     /// Adds to a run what it left in its working folder, and keeps its box for another. A link is not followed.
     pub(crate) fn return_box(&self, used: ProgramBox, invocation: &Invocation, mut run: Run) -> Result<Run, Error> {
         if let Some(folder) = used.folder.as_ref().map(TempDir::path) {
+            host::reclaim(folder);
             for name in invocation.collect.iter().filter(|name| folder.join(name).symlink_metadata().is_ok()) {
                 if let Some(file) = Blob::from_file_if_regular(&folder.join(name))? {
-                    run.collected.insert(name.clone(), Blob::from_bytes(file.bytes()?.into_owned()));
+                    let mut copy = Spool::new(self.engine.cache.scratch());
+                    std::io::copy(&mut file.open()?, &mut copy).at("keep", name).map_err(unusable)?;
+                    run.collected.insert(name.clone(), copy.finish());
                 }
             }
+            run.stderr = run.stderr.replace(&format!("{}/", folder.display()), "");
             run.lost_files = !invocation.files.keys().all(|name| folder.join(name).exists());
             if !folder.exists() {
                 return Err(keeps_changing());
             }
         }
-        lock(&self.idle).push(used);
+        // A folder that was filled past its bounds may not be possible to empty.
+        if run.ending != Ending::Killed(Limit::Folder) {
+            lock(&self.idle).push(used);
+        }
         Ok(run)
     }
 

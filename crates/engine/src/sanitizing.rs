@@ -1,6 +1,6 @@
 //! Runs a program with its language's run-time checks, to learn what it does that is undefined.
 
-use judge_model::{Blob, Error, Invocation, Limits};
+use judge_model::{Error, Invocation, Limits};
 
 use crate::languages::first_match;
 use crate::{Built, Mode, Program, Variant};
@@ -39,7 +39,8 @@ impl std::fmt::Display for SanitizerReport {
 impl Program {
     /// The same source with run-time checks. `None` for a language without any, or a compiler that lacks them.
     pub fn sanitized(&self) -> Result<Option<Program>, Error> {
-        if self.source.language.settings.sanitize.is_none() {
+        if self.source.language.settings.sanitize.is_none() || self.source.project == Some(judge_problem::Project::Make)
+        {
             return Ok(None);
         }
         match self.engine.build(&self.source, &self.rule_set, Variant::Sanitized) {
@@ -50,9 +51,9 @@ impl Program {
     }
 
     /// What a [`Self::sanitized`] program's checks say of an input.
-    pub fn report_on(&self, input: &Blob, limits: &Limits) -> Result<Option<SanitizerReport>, Error> {
+    pub fn report_on(&self, invocation: &Invocation, limits: &Limits) -> Result<Option<SanitizerReport>, Error> {
         let roomy = Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..*limits };
-        let run = match self.run(&Invocation::reading(input), &roomy, Mode::Once) {
+        let run = match self.run(invocation, &roomy, Mode::Once) {
             Err(Error::Fault(_)) => return Ok(None),
             other => other?,
         };
@@ -71,7 +72,7 @@ impl Program {
     }
 
     /// Both steps, for one input.
-    pub fn sanitizer_report(&self, input: &Blob, limits: &Limits) -> Result<Option<SanitizerReport>, Error> {
-        self.sanitized()?.map_or(Ok(None), |checked| checked.report_on(input, limits))
+    pub fn sanitizer_report(&self, invocation: &Invocation, limits: &Limits) -> Result<Option<SanitizerReport>, Error> {
+        self.sanitized()?.map_or(Ok(None), |checked| checked.report_on(invocation, limits))
     }
 }

@@ -22,6 +22,8 @@ pub struct Part {
     /// One for each of them.
     weights: Vec<f64>,
     adds_scores: bool,
+    /// Whether each failed test takes its weight off the whole.
+    deducts: bool,
     pub requires: Vec<String>,
 }
 
@@ -43,7 +45,11 @@ impl Scheme {
         let (scoring, points) = (&problem.scoring, problem.scoring.full_points());
         let samples_count = scoring.samples || tests.iter().all(|test| test.origin == Origin::Sample);
         let counted = (0..tests.len()).filter(|at| samples_count || tests[*at].origin != Origin::Sample);
+        let deducts = scoring.deducts && scoring.method == Method::PerTest;
         let weights = |own: &[usize]| {
+            if deducts {
+                return own.iter().map(|at| tests[*at].arguments.weight.unwrap_or(1.0 / own.len() as f64)).collect();
+            }
             let given: Vec<f64> = own.iter().map(|at| tests[*at].arguments.weight.unwrap_or(0.0)).collect();
             if given.iter().any(|weight| *weight > 0.0) { given } else { vec![1.0; own.len()] }
         };
@@ -56,6 +62,7 @@ impl Scheme {
                 tests,
                 requires: Vec::new(),
                 adds_scores: false,
+                deducts,
             };
             Ok((Self { parts: vec![part], by_groups: false, most: 1.0, points }, None))
         };
@@ -92,6 +99,7 @@ impl Scheme {
                 tests: own,
                 requires,
                 adds_scores,
+                deducts,
             });
         }
         let warning = rest.first().map(|first| {
@@ -124,6 +132,9 @@ impl Scheme {
             };
             let share = match part.tally {
                 Tally::AllOrNothing => credits.fold(1.0, f64::min),
+                _ if part.deducts => (1.0
+                    - credits.zip(&part.weights).map(|(credit, weight)| (1.0 - credit) * weight).sum::<f64>())
+                .max(0.0),
                 _ if part.adds_scores => {
                     let unscored = |at: &usize| f64::from(u8::from(passes(at))) / part.tests.len() as f64;
                     part.tests[..counted]

@@ -9,7 +9,7 @@ use judge_problem::{Group, Origin, Problem, Scripted, Test};
 use rayon::prelude::*;
 
 use crate::cache::write_public;
-use crate::{Answer, Engine, Inputs, Mode, Program, ReferenceRunner, Scheme};
+use crate::{Answer, Engine, Inputs, Mode, Program, ReferenceRunner, Scheme, unit_tests};
 
 /// The tests on which submissions are judged, and what each is worth.
 pub struct Suite {
@@ -95,6 +95,14 @@ impl Suite {
 
     /// Every test with its answer.
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        if problem.interface.unit_tests.is_some() {
+            let solver = ReferenceRunner::new(engine, problem)?;
+            return Self::of_tests(
+                engine,
+                problem,
+                unit_tests::tests(problem, solver.as_ref().and_then(ReferenceRunner::program))?,
+            );
+        }
         let mut makers: Vec<(String, Problem)> = vec![("generated/".into(), problem.clone())];
         for group in problem.scoring.groups.iter().filter(|group| group.generate.is_empty()) {
             makers.extend(narrowed_to(problem, group)?.map(|narrowed| (group.prefix(), narrowed)));

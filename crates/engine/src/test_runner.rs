@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_model::{Blob, Error, Key, Limits, Verdict};
-use judge_problem::{Checker, Comparison, Convention, Problem, Test};
+use judge_problem::{Checker, Comparison, Convention, Interface, Output, Problem, Test};
 use judge_sandbox::Command;
 
 use crate::cache::Seal;
+use crate::check::{check_for, wrong_result};
 use crate::checker_runner::CheckerRunner;
-use crate::{Attempt, Engine, Mode, Program, Ruling, Run, check, shortage};
+use crate::{Attempt, Engine, Mode, Program, Ruling, Run, cases, shortage, unit_tests};
 
 /// How much of each end of a transcript is kept, in lines, and how much of each line, in characters.
 const TRANSCRIPT: (usize, usize) = (15, 100);
@@ -18,6 +19,7 @@ const PROMPTLY: Duration = Duration::from_millis(150);
 
 /// A problem's checker and interactor, built.
 pub struct TestRunner {
+    interface: Interface,
     comparison: Comparison,
     checker: Option<CheckerRunner>,
     interactor: Option<CheckerRunner>,
@@ -48,7 +50,7 @@ impl TestRunner {
             .as_ref()
             .map(|jury_program| CheckerRunner::new(engine, "interactor", jury_program, problem))
             .transpose()?;
-        Ok(Self { comparison, checker, interactor })
+        Ok(Self { interface: problem.interface.clone(), comparison, checker, interactor })
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -95,24 +97,44 @@ impl TestRunner {
 
     /// Rules on a run of a problem that is not interactive. Without an answer, a comparison finds nothing wrong.
     pub fn attempt(&self, test: &Test, run: Run) -> Result<Attempt, Error> {
-        let Some(answer) = test.answer.as_ref().filter(|_| run.failure.is_none()) else {
+        if let Some((framework, name)) = self.interface.unit_tests.as_ref().zip(test.arguments.unit_test.as_ref()) {
+            return Ok(Attempt::unchecked(test, unit_tests::ruled(framework, name, run)));
+        }
+        let (run, is_settled) = cases::with_exit_judged(test, run);
+        // A result of the wrong type is worded like any other wrong result.
+        let has_output = run.failure.is_none()
+            || run.failure == Some(Verdict::WA) && self.interface.function.is_some() && self.checker.is_none();
+        let Some(answer) = test.answer.as_ref().filter(|_| has_output && !is_settled) else {
             return Ok(Attempt::unchecked(test, run));
         };
-        let ruling = self.checker.as_ref().map(|checker| checker.check(test, &run.output)).transpose()?;
-        let difference = if ruling.is_none() { self.compare(test, answer, &run.output)? } else { None };
-        Ok(Attempt::new(test, run, ruling, difference))
+        let (mut ruling, mut difference, mut complaint) = (None, None, None);
+        match (&test.arguments.expected.output, &self.checker, &self.interface.function) {
+            (Output::Unchecked, ..) => {}
+            (Output::AnyOf(patterns), ..) => complaint = cases::unmatched(patterns, answer, &run)?,
+            (_, Some(checker), _) => ruling = Some(checker.check(test, &run.output)?),
+            (.., Some(signature)) => complaint = wrong_result(signature, &self.comparison, &test.input, answer, &run)?,
+            _ => difference = self.compare(test, answer, &run.output)?,
+        }
+        if complaint.is_none()
+            && difference.is_none()
+            && ruling.as_ref().is_none_or(|ruling| ruling.verdict == Verdict::AC)
+        {
+            complaint = cases::unwritten(test, &self.comparison, &run)?;
+        }
+        Ok(match complaint {
+            Some(complaint) => Attempt::complained_of(test, run, complaint),
+            None => Attempt::new(test, run, ruling, difference),
+        })
     }
 
-    /// What is wrong with an output, if anything. A checker that fails is an error.
-    pub fn objection(&self, test: &Test, answer: &Blob, output: &Blob) -> Result<Option<String>, Error> {
-        match self.checker.as_ref().map(|checker| checker.check(test, output)).transpose()? {
-            None => Ok(self.compare(test, answer, output)?.map(|difference| difference.to_string())),
-            Some(Ruling { verdict: Verdict::JE, message, .. }) => {
-                Err(Error::problem(format!("on {}, {message}", test.name)))
-            }
-            Some(Ruling { verdict, message, .. }) => {
-                Ok((verdict != Verdict::AC).then(|| format!("the checker rejects it ({message})")))
-            }
+    /// What is wrong with a reference's run of a test, if anything. A checker that fails is an error.
+    pub fn objection(&self, test: &Test, run: Run) -> Result<Option<String>, Error> {
+        let attempt = self.attempt(test, run)?;
+        match (attempt.verdict, &attempt.ruling) {
+            (Verdict::AC, _) => Ok(None),
+            (Verdict::JE, _) => Err(Error::problem(format!("on {}, {}", test.name, attempt.detail()))),
+            (_, Some(ruling)) => Ok(Some(format!("the checker rejects it ({})", ruling.message))),
+            (_, None) => Ok(Some(attempt.detail())),
         }
     }
 
@@ -121,6 +143,8 @@ impl TestRunner {
             Comparison::Kattis(flags) => Comparison::Kattis(flags.with(&test.arguments.checker).unwrap_or(flags)),
             ref other => other.clone(),
         };
+        let check =
+            |comparison: &Comparison, answer: &Blob, output: &Blob| check_for(&test.input, comparison, answer, output);
         match check(&comparison, answer, output)? {
             // An output with the very bytes of the answer's file is right, whatever was tidied out of that.
             Some(_) if test.answer_was_tidied => check(&comparison, answer, &judge_problem::read_data(output)?.0),
@@ -156,7 +180,7 @@ fn interact_once(
     limits: &Limits,
     alone: bool,
 ) -> Result<(Run, Interaction, bool), Error> {
-    let (own, theirs) = (test.invocation(), interactor.invocation(test, None));
+    let (own, theirs) = (program.adapted(&test.invocation())?, interactor.invocation(test, None));
     let their_command = interactor.program.command_in(Mode::Jury, &interactor.limits);
     let (mut their_box, their_command) = interactor.program.take_box(&their_command, &theirs, their_seal, false)?;
     let (mut own_box, command) = program.take_box(command, &own, seal, false)?;

@@ -57,6 +57,9 @@ fn slowest(engine: &Engine, problem: &Problem, sources: &[Source]) -> Result<(Du
         .tests
         .iter()
         .try_fold(key, |key, test| test.input.hash().map(|hash| key.with(hash).with_all(&test.arguments.program)))?;
+    for (name, file) in problem.tests.iter().flat_map(|test| &test.files) {
+        key = key.with(name).with(file.hash()?);
+    }
     let measure = |_: &Path| {
         measure(engine, problem, &test_runner, sources)?.ok_or_else(|| Error::problem("nothing could be timed".into()))
     };

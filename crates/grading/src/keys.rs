@@ -31,8 +31,15 @@ impl Keys {
         let test_key = |test: &Test| -> Result<String, Error> {
             let (answer, Arguments { program, checker: flags, testlib, full_points, .. }) =
                 (test.answer.as_ref().map(|answer| answer.hash()).transpose()?, &*test.arguments);
-            Ok(checker
-                .clone()
+            let mut key = checker.clone();
+            if !test.is_plain() {
+                let Arguments { expected, unit_test, .. } = &*test.arguments;
+                key = key.with_value(&(expected, unit_test, test.files.len()));
+                for (name, file) in test.files.iter().chain(&test.writes) {
+                    key = key.with(name).with(file.hash()?);
+                }
+            }
+            Ok(key
                 .with(test.input.hash()?)
                 .with_all(answer)
                 .with([u8::from(test.answer_was_tidied)])

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use judge_model::{Bytes, Tier, Time};
-use judge_problem::{Checker, JuryProgram};
+use judge_problem::{Checker, FileName, JuryProgram, Signature};
 
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
@@ -73,12 +73,21 @@ pub(crate) struct ProblemFlags {
     /// A program that prints an input, given a seed as its argument
     #[arg(long, value_name = "FILE")]
     pub(crate) generator: Option<PathBuf>,
-    /// tokens, exact, lines, unordered-lines, ignore-case, float:1e-6, kattis, or a program by the testlib or the Kattis convention
+    /// tokens, exact, lines, unordered-lines, ignore-case, prompts, float:1e-6, kattis, or a program by the testlib or the Kattis convention
     #[arg(long, value_name = "NAME|FILE")]
     pub(crate) checker: Option<Checker>,
     /// A program that talks with the submission, by either convention
     #[arg(long, value_name = "FILE")]
     pub(crate) interactor: Option<JuryProgram>,
+    /// Call this function, as in "search(x: int, seq: list[int]) -> int"
+    #[arg(long, value_name = "SIGNATURE")]
+    pub(crate) function: Option<Signature>,
+    /// The file that programs read, in place of standard input
+    #[arg(long, value_name = "NAME")]
+    pub(crate) input_file: Option<FileName>,
+    /// The file that programs write, in place of standard output
+    #[arg(long, value_name = "NAME")]
+    pub(crate) output_file: Option<FileName>,
     /// Narrow a bound of the spec, as in n=8 (may be repeated)
     #[arg(long, value_name = "NAME=N", value_parser = maximum, value_delimiter = ',')]
     pub(crate) max: Vec<(String, i128)>,

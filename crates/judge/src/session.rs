@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use judge_engine::{Engine, Setup, Source};
+use judge_engine::{Engine, Setup, Source, is_header};
 use judge_files::file_name;
 use judge_model::{Blob, Cancel, Context, Error, Located};
 use judge_problem::{Catalog, Checker, Problem, Reference, SpecFile, Tool};
@@ -57,14 +57,20 @@ impl Session {
         path: Option<&Path>,
         needs_answers: bool,
     ) -> Result<Problem, Error> {
-        let makes_inputs = flags.spec.is_some() || flags.generator.is_some();
+        let makes_inputs = flags.spec.is_some() || flags.generator.is_some() || flags.function.is_some();
         let rules_alone = flags.interactor.is_some()
             || matches!(flags.checker, Some(Checker::Custom(_))) && self.catalog.infer(path).is_none();
         let stands_alone = makes_inputs && (flags.reference.is_some() || rules_alone || path.is_none());
         let name = flags.problem.clone().or_else(|| self.catalog.infer(path).filter(|_| !stands_alone));
-        let problem = match (name, path.or(flags.spec.as_deref()).or(flags.generator.as_deref())) {
+        let problem = match (
+            name,
+            path.or(flags.spec.as_deref())
+                .or(flags.generator.as_deref())
+                .or(flags.function.as_ref().map(|own| Path::new(&own.name))),
+        ) {
             (Some(name), _) => return self.load(&name, flags, needs_answers),
             (None, Some(path)) if makes_inputs || flags.reference.is_some() => {
+                let path = if path.is_dir() { path.canonicalize().unwrap_or_default() } else { path.into() };
                 Problem::named(&file_name(Path::new(path.file_stem().unwrap_or_default())))
             }
             (None, _) => {
@@ -101,6 +107,11 @@ impl Session {
             (problem.spec, problem.generator) = (Some(SpecFile::read(path)?.into()), None);
         }
         problem.generator = flags.generator.clone().map(Tool::Path).or(problem.generator);
+        let interface = &mut problem.interface;
+        interface.function = flags.function.clone().or(interface.function.take());
+        interface.input_file = flags.input_file.clone().or(interface.input_file.take());
+        interface.output_file = flags.output_file.clone().or(interface.output_file.take());
+        problem.settle_interface(None)?;
         if !flags.max.is_empty() {
             let file = problem.spec.as_ref().filter(|_| problem.generator.is_none());
             let file = file.ok_or_else(|| {
@@ -115,8 +126,21 @@ impl Session {
         Ok(problem)
     }
 
-    pub(crate) fn source(&self, engine: &Engine, path: &Path, language: Option<&str>) -> Result<Source, Error> {
-        Source::read(path, language, &engine.languages, &engine.include)
+    /// A file, or the program in a folder or a zip. `problem` says what to look for there.
+    pub(crate) fn source(
+        &self,
+        engine: &Engine,
+        path: &Path,
+        language: Option<&str>,
+        problem: Option<&Problem>,
+    ) -> Result<Source, Error> {
+        if path.is_dir() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
+            let mut source = judge_classroom::read_submission(engine, path, problem.unwrap_or(&Problem::named("")))?;
+            source.language = language.map_or(Ok(source.language), |name| engine.languages.named(name))?;
+            return Ok(source);
+        }
+        let is_included = is_header(&file_name(path)) && problem.is_some_and(|problem| !problem.included.is_empty());
+        Source::read(path, language.or(is_included.then_some("cpp")), &engine.languages, &engine.include)
     }
 
     /// An input from a file, or from standard input for `-`, and what was tidied in its encoding and line ends.

@@ -63,6 +63,9 @@ pub struct Mismatch {
     /// A `--checker` that would accept the output.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepted_by: Option<String>,
+    /// Whether the test's detail says what is wrong, as it does for a file, a pattern or a function's result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_words: bool,
 }
 
 /// The first place at which an output is wrong.

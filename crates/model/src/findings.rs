@@ -90,6 +90,12 @@ pub struct SearchReport {
     pub trials: u64,
     /// How many of the trials had their output checked. `None` without a reference or a checker.
     pub compared: Option<u64>,
+    /// How many inputs were no trials, because a function's reference gave no result for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passed_over: Option<u64>,
+    /// The spec that a function's signature implies, if the inputs came from that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub implied_spec: Option<String>,
     pub search_ms: u64,
     pub findings: Vec<FindingReport>,
     pub coverage: String,

@@ -11,7 +11,7 @@ use crate::folder::find_tests;
 use crate::submissions::find_submissions;
 use crate::tool::is_no_program;
 use crate::{
-    Checker, Group, JuryProgram, Method, Origin, Problem, Reference, Scripted, SpecFile, Test, Tool, packages,
+    Checker, Group, JuryProgram, Method, Origin, Problem, Reference, Scripted, SpecFile, Test, Tool, cases, packages,
     read_folder,
 };
 
@@ -63,6 +63,12 @@ impl Assembly<'_> {
     }
 
     pub(crate) fn of_files(&self, folder: &Path, files: &Files) -> Result<Problem, UsageError> {
+        let mistake = |why: String| {
+            UsageError::new("config", format!("{}: [problems.{}]: {why}", self.config.file.display(), self.name))
+        };
+        let mut own = files.clone();
+        let provided = self.provided(folder, &mut own).map_err(mistake)?;
+        let files = &own;
         let beside = |stem: &str| {
             let is_file = |path: &&String| {
                 !is_no_program(path) && path.rsplit_once('.').is_some_and(|(start, _)| start.eq_ignore_ascii_case(stem))
@@ -71,7 +77,7 @@ impl Assembly<'_> {
                 files.keys().find(is_file).or_else(|| files.keys().find(|path| **path == format!("{stem}/Cargo.toml")));
             found.map(|path| Tool::Path(folder.join(path.trim_end_matches("/Cargo.toml"))))
         };
-        let mut problem = match packages::read(self.name, folder, files)? {
+        let mut problem = match packages::read(self.name, folder, files, self.settings)? {
             Some(package) => package,
             None => {
                 let jury_program = |stem: &str| beside(stem).map(|tool| JuryProgram { tool, convention: None });
@@ -87,7 +93,10 @@ impl Assembly<'_> {
                     || beside("reference").is_some()
                     || self.settings.interactor.is_some()
                     || problem.interactor.is_some();
-                problem.tests = find_tests(folder, files, answered, &mut problem.warnings)?;
+                let mut rest = files.clone();
+                problem.tests = cases::read(folder, &mut rest, answered, self.settings.args_in_input)?;
+                problem.tests.extend(find_tests(folder, &rest, answered, &mut problem.warnings)?);
+                problem.tests.sort_by_key(|test| test.origin);
                 problem.submissions = find_submissions(folder, files, &mut problem.warnings);
                 problem
             }
@@ -101,9 +110,9 @@ impl Assembly<'_> {
                 Some(SpecFile::parse(&folder.join(path), judge_files::decode(&blob.head(1 << 20)?), &[])?.into());
         }
         self.apply_settings(&mut problem);
-        self.apply_scoring(&mut problem, folder).map_err(|why| {
-            UsageError::new("config", format!("{}: [problems.{}]: {why}", self.config.file.display(), self.name))
-        })?;
+        self.apply_provided(provided, &mut problem)
+            .and_then(|()| self.apply_scoring(&mut problem, folder))
+            .map_err(mistake)?;
         Ok(problem)
     }
 
@@ -126,6 +135,10 @@ impl Assembly<'_> {
         problem.reference =
             settings.reference.as_ref().map(|text| Reference::parse(text, resolve)).or(problem.reference.take());
         problem.generator = settings.generator.as_deref().map(resolve).map(Tool::Path).or(problem.generator.take());
+        let interface = &mut problem.interface;
+        (interface.function, interface.args_in_input) = (settings.function.clone(), settings.args_in_input);
+        interface.input_file = settings.input_file.clone().or(interface.input_file.take());
+        interface.output_file = settings.output_file.clone().or(interface.output_file.take());
         problem.title = settings.title.clone().or(problem.title.take());
         problem.rules = settings.rules.as_ref().unwrap_or(&problem.rules).clone();
         problem.generated_tests = settings.generated_tests.map(usize::from).or(problem.generated_tests);

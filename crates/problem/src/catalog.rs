@@ -7,9 +7,10 @@ use etcetera::BaseStrategy;
 use judge_files::{file_name, path_text};
 use judge_model::{Files, UsageError, find_words, plain};
 
-use crate::Problem;
 use crate::assembly::{Assembly, is_zip};
 use crate::config::{Config, ProblemSettings};
+use crate::packages::{autograding, vpl};
+use crate::{Interface, Problem, Signature, cases};
 
 const CONFIG: &str = "judge.toml";
 
@@ -28,9 +29,54 @@ pub struct Listing {
     pub aliases: Vec<String>,
     /// `None` for a built-in problem.
     pub folder: Option<PathBuf>,
+    pub handed_in: HandedIn,
+}
+
+/// What students hand in for a problem, as far as finding it among their files goes.
+#[derive(Clone, Debug, Default)]
+pub enum HandedIn {
+    /// It has an entry point.
+    #[default]
+    Program,
+    Function(Signature),
+    /// Either a program, or files that the teacher's own driver calls.
+    Provided,
+    /// Files that unit tests call.
+    Library,
+}
+
+impl HandedIn {
+    fn new(function: Option<&Signature>, has_unit_tests: bool, provides: bool) -> Self {
+        match function {
+            Some(signature) => Self::Function(signature.clone()),
+            None if has_unit_tests => Self::Library,
+            None if provides => Self::Provided,
+            None => Self::Program,
+        }
+    }
+
+    fn of(problem: &Problem) -> Self {
+        let Interface { function, unit_tests, .. } = &problem.interface;
+        Self::new(function.as_ref(), unit_tests.is_some(), !problem.included.is_empty())
+    }
+
+    /// Whether the teacher's code may call into any of the files.
+    pub fn is_called(&self) -> bool {
+        matches!(self, Self::Provided | Self::Library)
+    }
 }
 
 impl Listing {
+    /// A problem that is already loaded, by its name alone.
+    pub fn of(problem: &Problem) -> Self {
+        Self {
+            name: problem.name.clone(),
+            title: None,
+            aliases: Vec::new(),
+            folder: None,
+            handed_in: HandedIn::of(problem),
+        }
+    }
     fn names(&self) -> impl Iterator<Item = &String> {
         [&self.name].into_iter().chain(&self.aliases)
     }
@@ -71,6 +117,17 @@ pub struct Catalog {
 
 fn same_place(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// The problem's folder, if a path is that of a file of cases in it.
+fn folder_of_cases(path: &Path) -> Option<&Path> {
+    let place = autograding::PLACES
+        .into_iter()
+        .chain([vpl::FILE, cases::FILE])
+        .find(|place| path.ends_with(place) && path.is_file())?;
+    path.ancestors()
+        .nth(place.split('/').count())
+        .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder })
 }
 
 /// The nearest `judge.toml` at or above a folder, by a short path where there is one.
@@ -123,9 +180,14 @@ impl Catalog {
                 let aliases = builtin.map_or_else(|| settings.clone(), |builtin| settings.over(builtin)).aliases;
                 let aliases = aliases.into_iter().map(|alias| alias.0).collect();
                 let folder = on_disk.then(|| folder_of(config, name, settings));
+                let handed_in = HandedIn::new(
+                    settings.function.as_ref(),
+                    settings.unit_tests.is_some(),
+                    !settings.provide.0.is_empty(),
+                );
                 if entries.iter().all(|(known, ..)| known.name != *name) {
                     entries.push((
-                        Listing { name: name.clone(), title: settings.title.clone(), aliases, folder },
+                        Listing { name: name.clone(), title: settings.title.clone(), aliases, folder, handed_in },
                         config,
                         settings,
                     ));
@@ -154,6 +216,7 @@ impl Catalog {
         match named.or_else(|| entries.iter().find(|(listing, ..)| !wanted.contains('/') && listing.goes_by(wanted))) {
             Some((listing, config, settings)) => self.load(listing, config, settings, answered),
             None if path.is_dir() || is_zip(path) => self.load_path(path, answered),
+            None if let Some(folder) = folder_of_cases(path) => self.load_path(folder, answered),
             None if path.exists() => Err(UsageError::new(
                 "problem",
                 format!("{wanted} is a file. A problem is a name, or a folder or zip of tests"),
@@ -178,6 +241,11 @@ impl Catalog {
     ) -> Result<Problem, UsageError> {
         let name = &listing.name;
         let Some(folder) = listing.folder.as_ref().filter(|folder| folder.is_dir() || is_zip(folder)) else {
+            // A function and a reference, or unit tests, need no folder.
+            if (settings.function.is_some() || settings.unit_tests.is_some()) && settings.dir.is_none() {
+                return Assembly { name, config, settings, answered }
+                    .of_files(&folder_of(config, name, settings), &Files::new());
+            }
             // A project may change the settings of a built-in problem without a copy of its files.
             let builtin = self.builtin.problems.get(name).filter(|_| settings.dir.is_none()).ok_or_else(|| {
                 let folder = folder_of(config, name, settings);
@@ -206,7 +274,13 @@ impl Catalog {
         let unlisted =
             (file_name(&if full.is_dir() { full } else { full.with_extension("") }), ProblemSettings::default());
         let (name, settings) = own.unwrap_or((&unlisted.0, &unlisted.1));
-        let listing = Listing { name: name.clone(), title: None, aliases: Vec::new(), folder: Some(folder.into()) };
+        let listing = Listing {
+            name: name.clone(),
+            title: None,
+            aliases: Vec::new(),
+            folder: Some(folder.into()),
+            handed_in: HandedIn::Program,
+        };
         self.load(&listing, &config, settings, answered)
     }
 
@@ -231,8 +305,9 @@ impl Catalog {
                 |stem: &str| ["ans", "out"].iter().any(|extension| names.contains(&format!("{stem}.{extension}")));
             names.iter().any(|name| {
                 name.strip_suffix(".in").is_some_and(answered)
-                    || ["input.spec", "samples", "problem.yaml", "problem.xml"].contains(&name.as_str())
-            })
+                    || ["input.spec", "samples", "problem.yaml", "problem.xml", cases::FILE, vpl::FILE]
+                        .contains(&name.as_str())
+            }) || autograding::PLACES.iter().any(|place| folder.join(place).is_file())
         };
         let is_package =
             |folder: &&Path| ["problem.yaml", "problem.xml"].iter().any(|name| folder.join(name).is_file());

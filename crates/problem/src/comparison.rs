@@ -13,6 +13,8 @@ pub enum Comparison {
     Lines,
     UnorderedLines,
     IgnoreCase,
+    /// Finds the answer amid prompts and labels.
+    Prompts,
     /// A number passes if it is within either tolerance.
     Floats {
         absolute: f64,
@@ -75,12 +77,13 @@ impl KattisFlags {
     }
 }
 
-const PLAIN: [(&str, Comparison); 5] = [
+const PLAIN: [(&str, Comparison); 6] = [
     ("tokens", Comparison::Tokens),
     ("exact", Comparison::Exact),
     ("lines", Comparison::Lines),
     ("unordered-lines", Comparison::UnorderedLines),
     ("ignore-case", Comparison::IgnoreCase),
+    ("prompts", Comparison::Prompts),
 ];
 
 impl FromStr for Comparison {

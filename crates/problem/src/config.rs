@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use judge_model::{Bytes, Time, UsageError};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
-use crate::{Checker, Group, JuryProgram, LanguageSettings, Method, RuleSettings};
+use crate::{Checker, FileName, Group, JuryProgram, LanguageSettings, Method, RuleSettings, Signature, UnitTests};
 
 /// The version of `judge.toml`, of the spec language and of the layout of a problem's folder.
 const FORMAT: u32 = 1;
@@ -50,6 +51,15 @@ pub(crate) struct ProblemSettings {
     pub(crate) rules: Option<String>,
     pub(crate) checker: Option<Checker>,
     pub(crate) interactor: Option<JuryProgram>,
+    pub(crate) function: Option<Signature>,
+    pub(crate) input_file: Option<FileName>,
+    pub(crate) output_file: Option<FileName>,
+    #[serde(default)]
+    pub(crate) args_in_input: bool,
+    #[serde(default)]
+    pub(crate) provide: OneOrMore<PathBuf>,
+    #[serde(default, deserialize_with = "crate::unit_tests::files_or_table")]
+    pub(crate) unit_tests: Option<UnitTests>,
     pub(crate) reference: Option<String>,
     pub(crate) generator: Option<PathBuf>,
     pub(crate) generated_tests: Option<u16>,
@@ -98,19 +108,37 @@ impl<'de> Deserialize<'de> for Alias {
     }
 }
 
-impl Config {
-    pub fn read(file: &Path) -> Result<Self, UsageError> {
-        Self::parse(&judge_files::read_text(file)?, file)
+/// A list, whose brackets may be left out around a single item.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OneOrMore<T>(pub(crate) Vec<T>);
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for OneOrMore<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let list = match toml::Value::deserialize(deserializer)? {
+            list @ toml::Value::Array(_) => list,
+            only => vec![only].into(),
+        };
+        list.try_into().map(Self).map_err(|error: toml::de::Error| serde::de::Error::custom(error.message()))
+    }
+}
+
+/// The text of `judge.toml` or `cases.toml`, for reading it and for pointing at its mistakes.
+pub(crate) struct TomlFile<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) text: &'a str,
+}
+
+impl TomlFile<'_> {
+    pub(crate) fn error(&self, span: std::ops::Range<usize>, message: &str) -> UsageError {
+        UsageError::new("config", judge_model::point_at(&self.path.to_string_lossy(), self.text, span, message))
     }
 
-    pub fn parse(text: &str, file: &Path) -> Result<Self, UsageError> {
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T, UsageError> {
         #[derive(Deserialize)]
         struct Version {
             format: Option<toml::Spanned<u32>>,
         }
-        let at = |span: std::ops::Range<usize>, message: &str| {
-            UsageError::new("config", judge_model::point_at(&file.to_string_lossy(), text, span, message))
-        };
+        let text = self.text;
         let mistake = |error: toml::de::Error| {
             let span = error.span().unwrap_or(0..0);
             let line = text
@@ -118,14 +146,25 @@ impl Config {
                 .nth(text[..text.floor_char_boundary(span.start)].matches('\n').count())
                 .unwrap_or_default();
             let pasted = PASTED.iter().find(|(mark, _)| line.contains(mark)).map_or("", |(_, advice)| advice);
-            at(span, &(explain(error.message()) + pasted))
+            self.error(span, &(explain(error.message()) + pasted))
         };
-        if let Some(format) =
-            toml::from_str::<Version>(text).map_err(mistake)?.format.filter(|format| *format.get_ref() > FORMAT)
-        {
-            return Err(at(format.span(), &format!("this judge reads formats up to {FORMAT}. Install a newer judge")));
+        match toml::from_str::<Version>(text).map_err(mistake)?.format.filter(|format| *format.get_ref() > FORMAT) {
+            Some(format) => {
+                Err(self
+                    .error(format.span(), &format!("this judge reads formats up to {FORMAT}. Install a newer judge")))
+            }
+            None => toml::from_str(text).map_err(mistake),
         }
-        let mut config = Self { file: file.into(), ..toml::from_str(text).map_err(mistake)? };
+    }
+}
+
+impl Config {
+    pub fn read(file: &Path) -> Result<Self, UsageError> {
+        Self::parse(&judge_files::read_text(file)?, file)
+    }
+
+    pub fn parse(text: &str, file: &Path) -> Result<Self, UsageError> {
+        let mut config = Self { file: file.into(), ..TomlFile { path: file, text }.parse()? };
         config.include = config.include.iter().map(|folder| config.resolve(folder)).collect();
         Ok(config)
     }

@@ -191,6 +191,11 @@ fn sets(files: &Files) -> Vec<Vec<Role<'_>>> {
     sets
 }
 
+/// Whether there is an input with an answer among some files.
+pub(crate) fn has_tests(files: &Files) -> bool {
+    sets(files).iter().any(|roles| roles.len() > 1 && roles[0].part == 0)
+}
+
 /// Whether a test's name marks it as one that students may see: `samples/1` or `example-2`, but not `sampled_large`.
 fn is_sample(name: &str) -> bool {
     const WORDS: [&str; 9] = ["", "in", "input", "inputs", "test", "tests", "case", "cases", "data"];

@@ -62,6 +62,7 @@ settings! {
         build_memory: Bytes,
         includes: bool,
         header: String,
+        crates: BTreeMap<String, Crate>,
         build_cache: String,
         warm_up: String,
         entry: String,
@@ -84,6 +85,9 @@ settings! {
         memory: Allowance<Bytes>,
     }
 }
+
+/// A crate that Rust submissions may use: a version, or a table as under `[dependencies]` in `Cargo.toml`.
+pub type Crate = toml::Value;
 
 /// A limit is multiplied by `times`, and then `plus` is added.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

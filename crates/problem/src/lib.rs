@@ -1,27 +1,37 @@
 //! `judge.toml`, folders of tests and packages, read into one [`Problem`] type. Part of the `judge` binary, not an offered API.
 
 mod assembly;
+mod cases;
 mod catalog;
 mod checker;
 mod comparison;
 mod config;
+mod expected;
 mod folder;
+mod function;
+mod interface;
 mod language;
 mod packages;
 mod problem;
+mod provided;
 mod scoring;
 mod spec_file;
 mod submissions;
 mod tool;
+mod unit_tests;
 
-pub use catalog::{Bundle, Catalog, Listing};
+pub use catalog::{Bundle, Catalog, HandedIn, Listing};
 pub use checker::{Checker, Convention, JuryProgram};
 pub use comparison::{Comparison, KattisFlags};
 pub use config::Config;
+pub use expected::{Exit, Expected, Output, Pattern};
 pub use folder::{read_data, read_folder};
-pub use language::{Allowance, LanguageSettings, RuleSettings, Runtime};
+pub use function::{Signature, Type, spaced};
+pub use interface::{FileName, Interface};
+pub use language::{Allowance, Crate, LanguageSettings, RuleSettings, Runtime};
 pub use problem::{Arguments, Origin, PackageFormat, Problem, Reference, Scripted, Test, Timing};
 pub use scoring::{Group, Method, Patterns, Scoring, Tally};
 pub use spec_file::SpecFile;
 pub use submissions::{Expectation, Submission};
-pub use tool::{Code, Tool};
+pub use tool::{Code, Project, Tool};
+pub use unit_tests::{Framework, UnitTests};

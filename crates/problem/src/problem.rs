@@ -8,7 +8,7 @@ use std::time::Duration;
 use judge_model::{Blob, FileError, Files, Invocation, Limits};
 use serde::{Deserialize, Serialize};
 
-use crate::{Checker, JuryProgram, Scoring, SpecFile, Submission, Tool};
+use crate::{Checker, Expected, Interface, JuryProgram, Scoring, SpecFile, Submission, Tool, UnitTests};
 
 /// How the time limit relates to the problem's own submissions.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +35,7 @@ pub enum Origin {
     Generated,
 }
 
-/// What a package says of a test besides its files.
+/// What a package or a case says of a test besides its files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Arguments {
     pub program: Vec<String>,
@@ -47,8 +47,13 @@ pub struct Arguments {
     pub validators: BTreeMap<String, Vec<String>>,
     /// The points that stand for a full score when a checker gives points. With 0, its points do not count.
     pub full_points: Option<f64>,
-    /// Its weight in a group that is scored per test.
+    /// Its weight in a group that is scored per test or, where failures are deducted, the part of the score that it costs.
     pub weight: Option<f64>,
+    #[serde(default)]
+    pub expected: Expected,
+    /// What the problem's test framework calls it.
+    #[serde(default)]
+    pub unit_test: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +68,9 @@ pub struct Test {
     /// For a generated test, the shape that it was made in, such as `checkerboard`.
     pub shape: Option<String>,
     pub arguments: Arc<Arguments>,
+    /// What the working folder holds at the start, and what it must hold at the end.
+    pub files: Files,
+    pub writes: Files,
 }
 
 impl Test {
@@ -75,12 +83,22 @@ impl Test {
             answer_was_tidied: false,
             shape: None,
             arguments: Arc::default(),
+            files: Files::new(),
+            writes: Files::new(),
         }
     }
 
     /// How a submission or a reference is run on it.
     pub fn invocation(&self) -> Invocation {
-        Invocation::reading(&self.input).with_arguments(&self.arguments.program)
+        let Self { input, files, writes, arguments, .. } = self;
+        Invocation { files: files.clone(), collect: writes.keys().cloned().collect(), ..Invocation::reading(input) }
+            .with_arguments(arguments.program.iter().chain(&arguments.unit_test))
+    }
+
+    /// Whether it is an input and an answer, and no more. Only such a test can be searched from, or saved as two files.
+    pub fn is_plain(&self) -> bool {
+        let Arguments { program, expected, .. } = &*self.arguments;
+        program.is_empty() && self.files.is_empty() && self.writes.is_empty() && *expected == Expected::default()
     }
 
     /// Writes `STEM.in` and, if it has an answer, `STEM.ans`.
@@ -141,6 +159,9 @@ pub struct Problem {
     pub checker_limits: Option<Limits>,
     pub timing: Timing,
     pub rules: String,
+    pub interface: Interface,
+    /// The settings of its unit tests, for naming those that only the reference can list.
+    pub unit_tests: Option<UnitTests>,
     pub checker: Checker,
     pub interactor: Option<JuryProgram>,
     pub reference: Option<Reference>,
@@ -149,7 +170,7 @@ pub struct Problem {
     pub externals: BTreeMap<String, Tool>,
     pub validators: Vec<JuryProgram>,
     pub generator: Option<Tool>,
-    /// Files that are built with every submission, by the package's name for the language.
+    /// Files that are laid over every submission, by the package's name for the language, or under `default` for any.
     pub included: BTreeMap<String, Files>,
     /// Samples first.
     pub tests: Vec<Test>,
@@ -178,6 +199,8 @@ impl Problem {
             checker_limits: None,
             timing: Timing::default(),
             rules: "standard".into(),
+            interface: Interface::default(),
+            unit_tests: None,
             checker: Checker::default(),
             interactor: None,
             reference: None,

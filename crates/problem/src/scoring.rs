@@ -116,11 +116,13 @@ pub struct Scoring {
     pub groups: Vec<Group>,
     /// The most that the groups can earn together, where a package makes that less than their sum.
     pub cap: Option<f64>,
+    /// Whether each failed test takes its weight off a full score, as in VPL.
+    pub deducts: bool,
 }
 
 impl Default for Scoring {
     fn default() -> Self {
-        Self { points: None, method: Method::PerTest, samples: false, groups: Vec::new(), cap: None }
+        Self { points: None, method: Method::PerTest, samples: false, groups: Vec::new(), cap: None, deducts: false }
     }
 }
 

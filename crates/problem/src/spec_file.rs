@@ -10,6 +10,8 @@ pub struct SpecFile {
     pub text: String,
     pub maxima: Vec<(String, i128)>,
     pub spec: Spec,
+    /// Whether the judge made it from a function's signature.
+    pub is_implied: bool,
 }
 
 impl SpecFile {
@@ -19,17 +21,17 @@ impl SpecFile {
 
     pub fn parse(path: &Path, text: String, maxima: &[(String, i128)]) -> Result<Self, UsageError> {
         let spec = Spec::parse(&text, maxima).map_err(|error| locate(path, &text, &error))?;
-        Ok(Self { path: path.into(), text, maxima: maxima.into(), spec })
+        Ok(Self { path: path.into(), text, maxima: maxima.into(), spec, is_implied: false })
     }
 
     /// The same spec with lower bounds on some of its names.
     pub fn narrowed(&self, maxima: &[(String, i128)]) -> Result<Self, UsageError> {
-        Self::parse(&self.path, self.text.clone(), maxima)
+        Ok(Self { is_implied: self.is_implied, ..Self::parse(&self.path, self.text.clone(), maxima)? })
     }
 
     /// A name for the inputs that it allows.
     pub fn key(&self) -> Key {
-        Key::default().with(&self.text).with_value(&self.maxima)
+        Key::default().with(&self.text).with_value(&(&self.maxima, self.is_implied))
     }
 
     pub fn mistake(&self, error: &SpecError) -> UsageError {

@@ -100,7 +100,8 @@ pub(crate) fn find_submissions(folder: &Path, files: &Files, warnings: &mut Vec<
             programs.iter().filter(|name| !is_no_program(name)).map(|name| format!("submissions/{label}/{name}"))
         {
             let expectations = Expectation::of_folder(&label).into_iter().collect();
-            found.push(Submission { code: Code::at(folder, files, &name), name, label: label.clone(), expectations });
+            let code = Code { may_be_project: true, ..Code::at(folder, files, &name) };
+            found.push(Submission { code, name, label: label.clone(), expectations });
         }
     }
     found

@@ -36,6 +36,28 @@ pub struct Code {
     pub flags: Vec<String>,
     /// Whether its files are ready for the compiler, whatever their encoding.
     pub verbatim: bool,
+    /// For verbatim files.
+    pub project: Option<Project>,
+    /// For others: whether a Makefile or a `Cargo.toml` among them says how they are built, as it does for a student's.
+    pub may_be_project: bool,
+}
+
+/// A submission that says itself how it is built. Its files keep their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Project {
+    Make,
+    Cargo,
+}
+
+impl Project {
+    /// The kind of project that a file of this name starts, for sources in a language.
+    pub fn marked_by(name: &str, language: &str) -> Option<Self> {
+        match (name, language) {
+            ("GNUmakefile" | "makefile" | "Makefile", "c" | "cpp") => Some(Self::Make),
+            ("Cargo.toml", "rust") => Some(Self::Cargo),
+            _ => None,
+        }
+    }
 }
 
 impl Code {

@@ -43,9 +43,15 @@ fn glimpse(title: &str, excerpt: &Excerpt) -> Vec<String> {
 /// What there is to show of a failure besides its words: the input, with the outputs or the transcript.
 pub(crate) fn evidence(test: &TestResult, as_diff: bool, indent: usize) -> String {
     let given = test.input.as_ref();
+    let nonempty = given.filter(|given| !given.lines.is_empty());
     match (test.mismatch.as_deref(), &test.transcript) {
         (Some(mismatch @ Mismatch { difference: Some(difference), .. }), _) => {
             wrong_answer(given, mismatch, difference, as_diff, indent)
+        }
+        (Some(Mismatch { expected, actual, in_words: true, .. }), _) => {
+            let texts =
+                nonempty.map(|given| ("input", given)).into_iter().chain([("expected", expected), ("yours", actual)]);
+            abreast(&Vec::from_iter(texts), indent)
         }
         (Some(Mismatch { expected, actual, .. }), _) => {
             let answer = Some(("a right answer", expected)).filter(|_| !expected.lines.is_empty());
@@ -60,7 +66,7 @@ pub(crate) fn evidence(test: &TestResult, as_diff: bool, indent: usize) -> Strin
             styled(DIM, "transcript: < to the program, > from it"),
             block(if transcript.is_empty() { "(nothing was said)" } else { transcript }, indent)
         ),
-        (None, None) => given.map_or(String::new(), |given| input(given, indent)),
+        (None, None) => nonempty.map_or(String::new(), |given| input(given, indent)),
     }
 }
 

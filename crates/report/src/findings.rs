@@ -28,7 +28,7 @@ fn finding(found: &FindingReport) -> String {
         inline(&found.size)
     );
     text += &comparison::evidence(&found.shown, false, 4);
-    if found.shown.mismatch.is_none() && found.cause.is_none() {
+    if found.shown.mismatch.as_ref().is_none_or(|mismatch| mismatch.in_words) && found.cause.is_none() {
         text += &format!("\n{}", block(&found.detail, 4));
     }
     if found.hints.is_empty() {
@@ -100,7 +100,7 @@ pub fn search(report: &SearchReport) -> String {
     );
     let stopped = if report.interrupted { ", until interrupted" } else { "" };
     text += &match report.findings.len() {
-        0 if report.trials == 0 => format!("Nothing was tried{stopped}.\n"),
+        0 if report.trials == 0 && report.inconclusive.is_none() => format!("Nothing was tried{stopped}.\n"),
         0 if report.inconclusive.is_some() => format!("{}{tried}{stopped}.\n", inconclusive(report)),
         0 => format!("{}\n{tried}{stopped}.\n", all_clear(report)),
         found => format!("{} from {tried}{stopped}.\n", judge_model::count(found, "finding")),
@@ -112,6 +112,14 @@ pub fn search(report: &SearchReport) -> String {
             .filter(|_| report.inconclusive.is_none())
             .map(|ceiling| paragraph("", ceiling, 0)),
     );
+    if let Some(number @ 1..) = report.passed_over {
+        let inputs = judge_model::count(number as usize, "input");
+        text += &paragraph("", &format!("Passed over: {inputs} on which the reference raises, or gives no result."), 0);
+    }
+    if let Some(spec) = &report.implied_spec {
+        let words = "the inputs come from the signature alone. If the statement rules some out, narrow this spec and give it with --spec:";
+        text += &(paragraph("Note:", words, 0) + &block(spec, 4));
+    }
     text.extend(report.filter.iter().map(|filter| paragraph("Note:", &format!("{filter}."), 0)));
     text + &search_limits(report)
 }

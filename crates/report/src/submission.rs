@@ -69,10 +69,13 @@ pub(crate) fn failure(test: &TestResult, as_diff: bool) -> String {
     );
     let words = match (&test.mismatch, &test.input) {
         (_, None) => return String::new(),
-        (None, _) if test.verdict != Verdict::JE => format!(": {}", inline(&test.detail)),
+        (mismatch, _) if test.verdict != Verdict::JE && mismatch.as_ref().is_none_or(|own| own.in_words) => {
+            format!(": {}", inline(&test.detail))
+        }
         _ => String::new(),
     };
-    format!("\n{title}{words}\n\n{}{}", comparison::evidence(test, as_diff, 4), stderr(&test.stderr, 4))
+    let evidence = comparison::evidence(test, as_diff, 4);
+    format!("\n{title}{words}\n{}{evidence}{}", if evidence.is_empty() { "" } else { "\n" }, stderr(&test.stderr, 4))
 }
 
 /// Every test, the first failure of each kind in full, the hints and the verdict.

@@ -26,6 +26,20 @@ pub fn grant(path: impl AsRef<Path>, access: Access) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(access as u32))
 }
 
+/// Gives this user back the right to read and delete everything under a folder, whatever modes a program made it with.
+pub fn reclaim(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        match entry.metadata() {
+            Ok(facts) if facts.is_dir() => {
+                let _ = grant(entry.path(), Access::Write);
+                reclaim(&entry.path());
+            }
+            Ok(facts) if facts.is_file() && facts.mode() & 0o400 == 0 => drop(grant(entry.path(), Access::Read)),
+            _ => {}
+        }
+    }
+}
+
 /// A file's permissions, as a number that changes when they do.
 pub fn permissions(file: &Metadata) -> u32 {
     file.mode()

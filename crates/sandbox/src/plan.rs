@@ -40,6 +40,8 @@ pub struct Layout {
     pub readable: Vec<PathBuf>,
     /// A folder that is writable, is the working folder, and keeps what is written to it.
     pub workspace: Option<PathBuf>,
+    /// Whether the workspace is a compiler's. Any other is bounded, and its files cannot be linked, locked or given new modes.
+    pub builds: bool,
     /// An empty folder: the working folder in tiers that cannot mount a scratch folder.
     pub empty: PathBuf,
     pub processes: Processes,
@@ -59,6 +61,7 @@ pub struct Limits {
     pub stack: u64,
     /// Writable address space: the backstop behind `memory`.
     pub data: u64,
+    /// For each file and, unless the box builds, for all that the run adds to its workspace.
     pub file_size: u64,
     /// Threads and processes together.
     pub tasks: u32,
@@ -81,6 +84,8 @@ pub enum Limit {
     Memory,
     Output,
     Tasks,
+    /// It put too much in its working folder.
+    Folder,
 }
 
 /// How a run ended.

@@ -57,11 +57,13 @@ pub(crate) struct Trial {
     pub(crate) attempt: Attempt,
     /// Whether it was warm, or cut short, and so only suggests.
     pub(crate) tentative: bool,
+    /// Whether the reference refused the input, so that the program was not run. It then counts as accepted.
+    pub(crate) passed_over: bool,
 }
 
 impl Trial {
     /// A checker that cannot rule ends the search.
-    pub(crate) fn new(case: Case, attempt: Attempt, tentative: bool) -> Result<Self, Error> {
+    pub(crate) fn new(case: Case, mut attempt: Attempt, tentative: bool) -> Result<Self, Error> {
         if attempt.verdict == Verdict::JE {
             let input = case.text.head(400)?;
             return Err(Error::problem(format!(
@@ -70,7 +72,8 @@ impl Trial {
                 String::from_utf8_lossy(&input).trim_end()
             )));
         }
-        Ok(Self { attempt: Attempt { shape: case.shape.map(String::from), ..attempt }, case, tentative })
+        attempt.shape = case.shape.map(String::from);
+        Ok(Self { attempt, case, tentative, passed_over: false })
     }
 }
 

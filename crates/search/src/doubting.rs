@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use judge_engine::{Answer, ReferenceRunner, Undefined};
-use judge_model::{Blob, Error, Verdict};
+use judge_model::{Blob, Error, Invocation, Verdict};
 use judge_testgen::{Input, Oracle, Recipe, Tried};
 
 use crate::case::Case;
@@ -98,7 +98,7 @@ impl Trials<'_> {
             return Ok(case.answer.is_none());
         }
         let Some(reference) = self.setup.solver.as_ref().and_then(ReferenceRunner::program) else { return Ok(false) };
-        let report = reference.sanitizer_report(&case.text, &self.setup.problem.limits)?;
+        let report = reference.sanitizer_report(&Invocation::reading(&case.text), &self.setup.problem.limits)?;
         let Some(report) = report.filter(|report| report.kind != Undefined::Other) else { return Ok(false) };
         self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {report}"));
         // A brute force with short arrays is right below their size. Anything else is a bug of unknown reach.
@@ -126,7 +126,12 @@ impl Trials<'_> {
 
     /// Fails if the reference has printed nothing so far, and prints nothing for some more inputs either.
     pub(crate) fn check_reference_speaks(&self) -> Result<(), Error> {
-        let Some(solver) = self.setup.solver.as_ref().filter(|_| !self.setup.test_runner.is_custom()) else {
+        let Some(solver) = self
+            .setup
+            .solver
+            .as_ref()
+            .filter(|_| !self.setup.test_runner.is_custom() && self.setup.problem.interface.function.is_none())
+        else {
             return Ok(());
         };
         let has_stored_answer =

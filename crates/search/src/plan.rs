@@ -160,8 +160,8 @@ impl Ticket {
         let (inputs, seed) = (&trials.setup.inputs, trials.options.seed);
         if self.lane == Lane::Stored {
             let test = &trials.setup.problem.tests[self.number as usize];
-            // One with arguments of its own, or that `--max` or the spec rules out, is left to `judge run`.
-            if !test.arguments.program.is_empty() || test.arguments.checker != trials.setup.problem.arguments.checker {
+            // One with more than an input, or that `--max` or the spec rules out, is left to `judge run`.
+            if !test.is_plain() || test.arguments.checker != trials.setup.problem.arguments.checker {
                 return Ok(None);
             }
             let Ok(input) = inputs.read(&test.name, &test.input)? else { return Ok(None) };

@@ -40,6 +40,8 @@ pub struct SearchResult {
     pub warm_trials: u64,
     /// How many of the trials had their output checked. `None` if nothing was given to check them with.
     pub compared: Option<u64>,
+    /// How many inputs a function's reference refused. They are no trials.
+    pub passed_over: u64,
     /// Why finding nothing would prove nothing, with the remedy.
     pub inconclusive: Option<String>,
     pub elapsed: Duration,
@@ -70,7 +72,7 @@ impl Finding {
             found_after_ms: self.found_after.as_millis() as u64,
             confirmed_after_ms: self.confirmed_after.as_millis() as u64,
             hints: self.hints.clone(),
-            cause: (*verdict == Verdict::RE).then(|| run.cause()),
+            cause: (*verdict == Verdict::RE && run.flaw.is_none()).then(|| run.cause()),
             detail: shown.detail.clone(),
             size: self.size.clone(),
             unstable: self.unstable,

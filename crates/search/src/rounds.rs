@@ -30,6 +30,9 @@ const COUNTED_SIZES: u64 = 1000;
 const DISPUTES: usize = 3;
 /// After this many trials, a reference that has printed nothing yet is looked into.
 const SILENT_TRIALS: u64 = 500;
+/// A search proves nothing if the reference answered fewer inputs than this, and refused this many for each.
+const FEWEST_ANSWERED: u64 = 50;
+const REFUSALS_EACH: u64 = 10;
 const WITNESSES: usize = 12;
 const STATUS_EVERY: Duration = Duration::from_millis(100);
 
@@ -48,6 +51,7 @@ struct Shared<'a> {
     over: bool,
     done: u64,
     compared: u64,
+    passed_over: u64,
     hangs: u64,
     dry: u64,
     /// How many trials had each number of values, up to [`COUNTED_SIZES`].
@@ -95,6 +99,7 @@ impl<'a> Search<'a> {
             over: false,
             done: 0,
             compared: 0,
+            passed_over: 0,
             hangs: 0,
             dry: 0,
             sizes: BTreeMap::new(),
@@ -115,6 +120,13 @@ impl<'a> Search<'a> {
 
     pub(crate) fn shrink_only(mut self, case: Case) -> Result<SearchResult, Error> {
         let trial = self.trials.cold(case)?;
+        if trial.passed_over {
+            let message = format!(
+                "the reference gives no result for {}. Give an input that it accepts",
+                self.trials.size(&trial.case)
+            );
+            return Err(Error::usage("illegal-input", message));
+        }
         let mut shared = lock(&self.shared);
         (shared.done, shared.compared) = (1, trial.attempt.answer.is_some().into());
         drop(shared);
@@ -173,6 +185,7 @@ impl<'a> Search<'a> {
             let mut shared = lock(&self.shared);
             shared.plan.charge(&ticket, started.elapsed());
             match tried {
+                Ok(Some(trial)) if trial.passed_over => shared.passed_over += 1,
                 Ok(Some(trial)) => self.record(&mut shared, lane, place, trial),
                 Ok(None) => shared.dry += 1,
                 Err(error) => shared.error = shared.error.take().or(Some(error)),
@@ -300,9 +313,15 @@ impl<'a> Search<'a> {
         let compared_nothing = (compared == Some(0) && trials.options.maximize.is_none()).then(|| {
             "The reference answered none of the inputs, so no output was checked. Give a faster reference or a longer --time-limit, or narrow the search with --max.".to_owned()
         });
+        let mostly_refused = (shared.done < FEWEST_ANSWERED && shared.passed_over > REFUSALS_EACH * shared.done && complete_below != u64::MAX
+            || shared.done == 0 && shared.passed_over > 0).then(|| {
+            let (answered, all) = (shared.done, grouped(shared.done + shared.passed_over));
+            format!("The reference gave a result for only {answered} of {all} inputs. Say which are legal with --spec, or check it with `judge run --input`.")
+        });
         Ok(SearchResult {
             compared,
-            inconclusive: trials.ceiling.disputes().into_iter().next().or(compared_nothing),
+            passed_over: shared.passed_over,
+            inconclusive: trials.ceiling.disputes().into_iter().next().or(mostly_refused).or(compared_nothing),
             trials: shared.done,
             warm_trials: trials.warm_runs.load(Relaxed),
             elapsed,

@@ -14,6 +14,15 @@ pub struct SearchSetup {
 
 impl SearchSetup {
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        if problem.interface.unit_tests.is_some() {
+            return Err(Error::usage(
+                "usage",
+                format!(
+                    "problem `{}` has unit tests, which take no input to search for. Use `judge run`",
+                    problem.name
+                ),
+            ));
+        }
         if !problem.makes_inputs() {
             return Err(Error::usage(
                 "usage",

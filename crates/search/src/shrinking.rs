@@ -92,7 +92,8 @@ impl Against<'_> {
             let run = self.trials.program.run(&Invocation::reading(&case.text), limits, Mode::Fairly)?;
             return Ok(run.failure == Some(self.kind.0)
                 && !run.borderline
-                && matches!(run.ending, judge_engine::Ending::Killed(_) | judge_engine::Ending::Exited(1..)));
+                && matches!(run.ending, judge_engine::Ending::Killed(_) | judge_engine::Ending::Exited(1..))
+                && !self.trials.is_refused(&case)?);
         }
         Ok(Kind::of(&self.trials.quick(case, self.kind.0 != judge_model::Verdict::MLE)?.attempt) == *self.kind)
     }

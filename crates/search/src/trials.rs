@@ -23,6 +23,20 @@ const ANSWERS_CHECKED: u64 = 8;
 /// The most that a warm run is waited for, and the least that a reference gets.
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
 
+/// What the reference says of an input.
+enum Reply {
+    /// `None` above its ceiling.
+    Answer(Option<Blob>),
+    /// A function's reference says by raising that an input is none of the problem's.
+    Refusal,
+}
+
+impl Reply {
+    fn answer(self) -> Option<Blob> {
+        if let Self::Answer(answer) = self { answer } else { None }
+    }
+}
+
 pub(crate) struct Trials<'a> {
     pub(crate) setup: &'a SearchSetup,
     pub(crate) program: &'a Program,
@@ -77,6 +91,9 @@ impl<'a> Trials<'a> {
     }
 
     pub(crate) fn size(&self, case: &Case) -> String {
+        if let Some(signature) = &self.setup.problem.interface.function {
+            return signature.call(&case.text.bytes().unwrap_or_default());
+        }
         self.spec()
             .zip(case.input.as_ref())
             .map_or_else(|| format!("an input of {} bytes", case.text.len()), |(spec, input)| spec.describe(input))
@@ -122,6 +139,10 @@ impl<'a> Trials<'a> {
         if self.setup.test_runner.is_interactive() {
             return self.cold(case);
         }
+        let early = match self.early_reply(&case, true)? {
+            Some(Reply::Refusal) => return self.passed_over(case),
+            other => other,
+        };
         let limits = &self.setup.problem.limits;
         let full = self.program.allowed(limits).time;
         let time =
@@ -141,24 +162,45 @@ impl<'a> Trials<'a> {
         let tentative = was_warm
             || time < full && run.failure == Some(Verdict::TLE)
             || run.failure.is_none() && self.warm_reference.is_some();
-        let answer = if run.failure.is_none() { self.answer(&case, true)? } else { None };
-        let trial = self.checked(case, run, answer, tentative)?;
-        if trial.case.text.len() <= SMALL {
-            self.memo.note(&trial.case.text.bytes()?, Kind::of(&trial.attempt));
-        }
-        Ok(trial)
+        let answer = match early {
+            None if run.failure.is_none() || run.failure == Some(Verdict::WA) => self.reply(&case, true)?.answer(),
+            early => early.and_then(Reply::answer),
+        };
+        self.remember(self.checked(case, run, answer, tentative)?)
     }
 
     /// A trial on which a finding may rest.
     pub(crate) fn cold(&self, case: Case) -> Result<Trial, Error> {
         let SearchSetup { problem, test_runner, .. } = self.setup;
         if test_runner.is_interactive() {
-            let test = problem.test_of(&case.label, case.text.clone(), self.answer(&case, false)?);
+            let test = problem.test_of(&case.label, case.text.clone(), self.reply(&case, false)?.answer());
             return Trial::new(case, test_runner.try_fairly(self.program, &test, &problem.limits)?, false);
         }
+        let Reply::Answer(answer) = self.reply(&case, false)? else { return self.passed_over(case) };
         let run = self.program.run(&Invocation::reading(&case.text), &problem.limits, Mode::Once)?;
-        let answer = self.answer(&case, false)?;
         self.checked(case, run, answer, false)
+    }
+
+    /// A reference that may refuse an input is asked before the program is run on it.
+    fn early_reply(&self, case: &Case, may_be_warm: bool) -> Result<Option<Reply>, Error> {
+        self.setup.problem.interface.function.as_ref().map(|_| self.reply(case, may_be_warm)).transpose()
+    }
+
+    pub(crate) fn is_refused(&self, case: &Case) -> Result<bool, Error> {
+        Ok(matches!(self.early_reply(case, true)?, Some(Reply::Refusal)))
+    }
+
+    fn passed_over(&self, case: Case) -> Result<Trial, Error> {
+        let test = self.setup.problem.test_of(&case.label, case.text.clone(), None);
+        let trial = Trial::new(case, Attempt::unchecked(&test, Run::of_output(Blob::empty())), false)?;
+        self.remember(Trial { passed_over: true, ..trial })
+    }
+
+    fn remember(&self, trial: Trial) -> Result<Trial, Error> {
+        if trial.case.text.len() <= SMALL {
+            self.memo.note(&trial.case.text.bytes()?, Kind::of(&trial.attempt));
+        }
+        Ok(trial)
     }
 
     fn checked(&self, case: Case, run: Run, answer: Option<Blob>, tentative: bool) -> Result<Trial, Error> {
@@ -166,6 +208,7 @@ impl<'a> Trials<'a> {
         // A custom checker may need no answer.
         let answer = answer.or_else(|| (solver.is_none() && test_runner.is_custom()).then(Blob::empty));
         let is_the_answer = solver.is_some()
+            && run.failure.is_none()
             && test_runner.is_custom()
             && answer.as_ref().is_some_and(|answer| answer.hash().ok() == run.output.hash().ok());
         let test = problem.test_of(&case.label, case.text.clone(), answer);
@@ -174,22 +217,22 @@ impl<'a> Trials<'a> {
         Trial::new(case, attempt, tentative)
     }
 
-    /// `None` above the reference's ceiling.
-    fn answer(&self, case: &Case, may_be_warm: bool) -> Result<Option<Blob>, Error> {
+    fn reply(&self, case: &Case, may_be_warm: bool) -> Result<Reply, Error> {
         let Some(solver) = self.setup.solver.as_ref().filter(|_| case.answer.is_none()) else {
-            return Ok(case.answer.clone());
+            return Ok(Reply::Answer(case.answer.clone()));
         };
         let measures = self.measures(case);
         if may_be_warm && self.ceiling.excludes(&measures) {
-            return Ok(None);
+            return Ok(Reply::Answer(None));
         }
         match self.ask_reference(solver, &case.text, may_be_warm)? {
             Answer::Given(answer) => {
                 self.ceiling.note_handled(&measures);
                 self.reference_spoke.fetch_or(!answer.is_blank(), Relaxed);
-                Ok(Some(answer))
+                Ok(Reply::Answer(Some(answer)))
             }
-            Answer::Failed(verdict, why) => self.reference_failed(solver, case, verdict, &why),
+            Answer::Failed(verdict, _) if self.setup.problem.is_refusal(verdict) => Ok(Reply::Refusal),
+            Answer::Failed(verdict, why) => self.reference_failed(solver, case, verdict, &why).map(Reply::Answer),
         }
     }
 
@@ -208,6 +251,13 @@ impl<'a> Trials<'a> {
         let warm = self.warm_reference.as_ref().filter(|_| may_be_warm && text.len() <= SMALL);
         match warm.map(|warm| warm.run(text, BRIEF / 2)).transpose()?.flatten() {
             Some(run) if run.failure.is_none() => Ok(Answer::Given(run.output)),
+            Some(run) if run.failure.is_some_and(|verdict| self.setup.problem.is_refusal(verdict)) => {
+                Ok(Answer::of(run))
+            }
+            // Many inputs of a bare signature may make it hang.
+            _ if may_be_warm && text.len() <= SMALL && self.setup.problem.has_implied_spec() => {
+                solver.answer(text, &self.setup.problem.limits, Some(BRIEF))
+            }
             _ => {
                 let time =
                     solver.program().map_or(REFERENCE_TIME, |program| program.allowed(&self.setup.problem.limits).time);

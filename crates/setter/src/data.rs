@@ -28,11 +28,18 @@ pub(crate) fn inputs(
     suite: Option<&Suite>,
 ) -> Result<Check, Error> {
     let inputs = Inputs::without_generator(engine, problem)?;
-    if !inputs.can_validate() {
+    if problem.interface.unit_tests.is_some() {
+        return Ok(Check::new("inputs", Passed, "none, since these are unit tests"));
+    } else if problem.has_implied_spec() {
+        return Ok(Check::new(
+            "inputs",
+            Warning,
+            "they fit the signature, and nothing else says what is legal. Add input.spec",
+        ));
+    } else if !inputs.can_validate() {
         return Ok(Check::new("inputs", Warning, "nothing says what is legal. Add input.spec or a validator"));
     }
-    let mut illegal =
-        faults(engine, tests, |test| Ok(inputs.read_with(&test.name, &test.input, Some(&test.arguments))?.err()))?;
+    let mut illegal = faults(engine, tests, |test| Ok(inputs.read_with(&test.name, &test.input, Some(test))?.err()))?;
     for (group, part) in problem.scoring.groups.iter().zip(suite.map_or(&[][..], |suite| suite.scheme.groups())) {
         let Some(file) = narrowed_to(problem, group)?.and_then(|narrowed| narrowed.spec).filter(|_| illegal.is_empty())
         else {
@@ -66,9 +73,7 @@ pub(crate) fn answers(engine: &Engine, problem: &Problem, judging: &Judging) -> 
         ));
     }
     let wrong = faults(engine, stored.clone(), |test| {
-        let output = solver.require(test, &problem.limits)?;
-        let objection =
-            test.answer.as_ref().map(|answer| test_runner.objection(test, answer, &output)).transpose()?.flatten();
+        let objection = solver.objection_to(test, &problem.limits, &test_runner)?;
         Ok(objection.map(|objection| format!("{}: {objection}", test.name)))
     })?;
     let name = judge_files::file_name(solver.name.as_ref());
@@ -85,7 +90,9 @@ pub(crate) fn answers(engine: &Engine, problem: &Problem, judging: &Judging) -> 
 pub(crate) fn duplicates(tests: &[Test]) -> Result<Check, Error> {
     let mut alike: BTreeMap<(&str, &[String], &str), Vec<&str>> = BTreeMap::new();
     let is_grouped = tests.iter().any(|test| test.name.matches('/').count() > 1);
-    for test in tests.iter().filter(|test| test.origin != judge_problem::Origin::Generated) {
+    let is_input_alone =
+        |test: &&Test| test.files.is_empty() && test.arguments.expected == judge_problem::Expected::default();
+    for test in tests.iter().filter(|test| test.origin != judge_problem::Origin::Generated).filter(is_input_alone) {
         let folder = test.name.rsplit_once('/').filter(|_| is_grouped).map_or("", |(folder, _)| folder);
         alike.entry((test.input.hash()?, &test.arguments.program, folder)).or_default().push(&test.name);
     }
@@ -96,7 +103,7 @@ pub(crate) fn duplicates(tests: &[Test]) -> Result<Check, Error> {
 }
 
 pub(crate) fn bounds(problem: &Problem, tests: &[Test]) -> Result<Check, Error> {
-    let Some(file) = &problem.spec else {
+    let Some(file) = problem.spec.as_ref().filter(|file| !file.is_implied) else {
         return Ok(Check::new("bounds", Warning, "there is no input.spec to take them from"));
     };
     let mut unreached = file.spec.bounds();

@@ -3,9 +3,13 @@
 //! A [`Syntax`] is one file's syntax tree. tree-sitter recovers from errors, so every question has an
 //! answer even for a file that does not compile.
 
+mod functions;
 mod names;
+mod unit_tests;
 
+pub use functions::{Declaration, Function, Statement};
 pub use names::Import;
+pub use unit_tests::TestPath;
 
 use std::ops::{ControlFlow, Range};
 
@@ -120,6 +124,12 @@ impl<'a> Syntax<'a> {
             code[node.byte_range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
         }
         String::from_utf8_lossy(&code).into_owned()
+    }
+
+    /// The first line that does not parse, from 1.
+    pub fn first_error(&self) -> Option<usize> {
+        let error = self.nodes(|node| node.has_error()).find(|node| node.is_error() || node.is_missing())?;
+        Some(error.start_position().row + 1)
     }
 
     /// Where the comments are, in order.

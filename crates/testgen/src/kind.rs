@@ -77,6 +77,11 @@ pub(crate) trait Kind: Send + Sync {
         Reach::Item
     }
 
+    /// Whether it has quotes or brackets of its own, and so can be seen even when it is empty.
+    fn is_enclosed(&self) -> bool {
+        false
+    }
+
     /// For fractions, the decimal places to which the range is scaled.
     fn places(&self) -> Option<u8> {
         None

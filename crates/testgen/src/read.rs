@@ -55,7 +55,9 @@ impl Reader<'_> {
 
     fn block(&mut self, block: &Block) -> Read {
         self.state.enter(block);
-        for node in &block.nodes {
+        let was_punctuated = self.cursor.punctuated;
+        for (at, node) in block.nodes.iter().enumerate() {
+            self.cursor.punctuated = was_punctuated || matches!(block.nodes.get(at + 1), Some(Node::Mark(..)));
             match node {
                 Node::Field(part) => self.state.spec.field(*part).map_or(Ok(()), |field| self.field(*part, field))?,
                 Node::Gap => self.cursor.gap(),
@@ -69,6 +71,7 @@ impl Reader<'_> {
                 Node::Distinct(distinct) => self.state.check_distinct(distinct).map_err(|fault| self.broken(fault))?,
             }
         }
+        self.cursor.punctuated = was_punctuated;
         self.state.leave(block).map_err(|fault| self.broken(fault))
     }
 
@@ -142,6 +145,9 @@ impl Reader<'_> {
             done += 1;
         }
         self.cursor.punctuated = was_punctuated;
+        if let Some((slot, _)) = &repeat.count.free {
+            self.state.set(*slot, Value::Int(done as i128));
+        }
         if !range.contains(done as i128) {
             let message = format!("there are {done} repetitions, and the spec allows {}..{}", range.low, range.high);
             return Err(here(self.cursor.reject(message)));

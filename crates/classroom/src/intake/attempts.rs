@@ -2,11 +2,15 @@
 
 use std::sync::LazyLock;
 
+use judge_engine::definitions;
 use judge_model::plain;
+use judge_problem::HandedIn;
 use regex::Regex;
 
+use super::entries::extension;
 use super::placed::{Named, Placed};
 use super::program::uses;
+use super::project::is_named_by_makefile;
 use crate::intake::marks::{MARK, pattern, without_mark};
 
 /// Among one student's files, a bare number does too.
@@ -48,19 +52,46 @@ fn prefer(programs: &mut Vec<&Placed>, test: impl Fn(&Placed) -> bool) {
     }
 }
 
-/// Those of some programs that could be the one that was meant to be run.
-pub(super) fn contenders(mut programs: Vec<&Placed>) -> Vec<&Placed> {
+fn is_side_program(program: &Placed) -> bool {
+    let is_side = |part: &str| {
+        part == "build.rs" || SIDE_PROGRAMS.iter().any(|word| judge_model::find_words(part, word).is_some())
+    };
+    program.inner.split('/').skip(program.inner.contains('/').into()).any(is_side)
+}
+
+/// Those of some programs that could be the one that was meant to be run. `files` are all of the student's.
+pub(super) fn contenders<'a>(mut programs: Vec<&'a Placed>, handed_in: &HandedIn, files: &[Placed]) -> Vec<&'a Placed> {
     // An executable or a script beside real sources is a by-product.
     prefer(&mut programs, |program| {
         program.entry.language().is_some_and(|language| language.settings.extensions.is_some())
     });
     if programs.len() > 1 {
+        match handed_in {
+            HandedIn::Function(signature) => {
+                prefer(&mut programs, |program| {
+                    !definitions(signature, program.entry.names().functions.clone()).is_empty()
+                });
+            }
+            HandedIn::Library | HandedIn::Provided => prefer(&mut programs, |program| !is_side_program(program)),
+            HandedIn::Program => {}
+        }
         let all = programs.clone();
         prefer(&mut programs, |program| !all.iter().any(|user| user.inner != program.inner && uses(user, program)));
     }
-    prefer(&mut programs, |program| program.entry.starts());
-    let is_side = |part: &str| SIDE_PROGRAMS.iter().any(|word| judge_model::find_words(part, word).is_some());
-    prefer(&mut programs, |program| !program.inner.split('/').skip(program.inner.contains('/').into()).any(is_side));
+    if !matches!(handed_in, HandedIn::Function(_) | HandedIn::Library) {
+        prefer(&mut programs, |program| program.entry.starts());
+    }
+    prefer(&mut programs, |program| !is_side_program(program));
+    if programs.len() > 1 {
+        prefer(&mut programs, |program| is_named_by_makefile(program, files));
+    }
+    // Files that the teacher's code calls are the parts of one whole, and any of them may stand for it.
+    let are_parts = matches!(handed_in, HandedIn::Library)
+        || handed_in.is_called() && !programs.iter().any(|program| program.entry.starts());
+    if let Some(&first) = programs.first().filter(|_| are_parts) {
+        let kind = |program: &Placed| (extension(&program.inner), version(&program.inner).0.pop());
+        programs.retain(|program| kind(program).0 != kind(first).0 || kind(program) == kind(first));
+    }
     programs
 }
 

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use judge_engine::{Language, Languages, Source};
 use judge_files::{Encoding, Refusal, Room, decode, name_text, path_text, unpack};
 use judge_model::{Blob, Error, FileError, Located, Skipped, Verdict};
-use judge_syntax::{Import, Syntax};
+use judge_syntax::{Function, Import, Syntax};
 use walkdir::WalkDir;
 
 use crate::Output;
@@ -32,8 +32,8 @@ const LITTER: [&str; 9] = [
 ];
 const OTHER_ARCHIVES: [&str; 9] = ["7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "egg", "alz"];
 /// Sources that a `judge.toml` could teach the judge to run.
-const OTHER_LANGUAGES: [&str; 16] =
-    ["cs", "d", "dart", "hs", "ipynb", "jl", "lua", "ml", "pas", "php", "pl", "r", "rb", "scala", "swift", "ts"];
+const OTHER_LANGUAGES: [&str; 14] =
+    ["d", "dart", "hs", "ipynb", "jl", "lua", "ml", "pas", "php", "pl", "r", "scala", "swift", "ts"];
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -61,6 +61,7 @@ pub(super) struct Names {
     pub(super) declared: HashSet<String>,
     pub(super) words: HashSet<String>,
     pub(super) imports: Vec<Import>,
+    pub(super) functions: Vec<Function>,
 }
 
 impl Entry {
@@ -79,18 +80,19 @@ impl Entry {
         }
     }
 
+    pub(super) fn text(&self) -> String {
+        self.blob().and_then(|blob| blob.head(LONGEST_READ).ok()).map(|bytes| decode(&bytes)).unwrap_or_default()
+    }
+
     pub(super) fn names(&self) -> &Names {
         self.names.get_or_init(|| {
-            let text = self
-                .blob()
-                .and_then(|blob| blob.head(LONGEST_READ).ok())
-                .map(|bytes| decode(&bytes))
-                .unwrap_or_default();
+            let text = self.text();
             let owned = |words: Vec<&str>| words.into_iter().map(String::from).collect();
             let names = |syntax: Syntax<'_>| Names {
                 declared: owned(syntax.declared()),
                 words: owned(syntax.words()),
                 imports: syntax.imports(),
+                functions: syntax.functions(),
             };
             self.language().and_then(|language| language.parse(text.as_bytes())).map(names).unwrap_or_default()
         })

@@ -7,6 +7,8 @@ mod layouts;
 mod marks;
 mod placed;
 mod program;
+mod project;
+mod single;
 mod sorting;
 mod students;
 
@@ -24,6 +26,8 @@ use self::layouts::Layouts;
 use self::placed::{Named, Placed};
 use crate::intake::sorting::{Sorter, excuse};
 use crate::{Overrides, Roster};
+
+pub use self::single::read_submission;
 
 pub(crate) struct Intake<'a> {
     /// A folder or a zip.
@@ -94,7 +98,14 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Sources), Error> {
     let (problems, usual) = intake.problems(&mut files)?;
     let layouts = files.iter().filter_map(|file| file.layout).collect::<BTreeSet<_>>().into_iter().collect();
     let mut warnings = intake.roster.map(|roster| roster.warnings.clone()).unwrap_or_default();
-    let sorter = Sorter { problems: &problems, usual: usual.as_deref(), picked: &picked, include: intake.include };
+    let sorter = Sorter {
+        problems: &problems,
+        known: intake.known,
+        languages: intake.languages,
+        usual: usual.as_deref(),
+        picked: &picked,
+        include: intake.include,
+    };
     let (by_student, doubts) = students::seat(files, intake.roster, encoding, &mut warnings);
     let (mut students, (sources, left)): (Vec<Student>, (Sources, Vec<Vec<Skipped>>)) =
         by_student.into_par_iter().map(|own_files| sorter.sort(own_files)).unzip();

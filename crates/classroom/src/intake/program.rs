@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use judge_engine::{Source, is_header};
 use judge_model::Error;
-use judge_problem::Runtime;
+use judge_problem::{HandedIn, Runtime};
 use judge_syntax::Import;
 
 use super::placed::Placed;
@@ -52,8 +52,12 @@ pub(super) fn assemble<'a>(
     main: &'a Placed,
     files: &'a [Placed],
     rivals: &[&Placed],
+    handed_in: &HandedIn,
     include: &[PathBuf],
 ) -> Option<(Result<Source, Error>, Vec<&'a Placed>)> {
+    if let Some(project) = super::project::assemble(main, files) {
+        return Some(project);
+    }
     let language = main.entry.language()?;
     let fits = |file: &&Placed| match file.entry.language() {
         Some(own) => own.name == language.name && language.settings.extensions.is_some(),
@@ -81,6 +85,14 @@ pub(super) fn assemble<'a>(
 
         used.extend(spare.extract_if(.., |file| file.entry.language().is_some() && uses(user, file)));
     }
+    if handed_in.is_called() && is_jvm(main) {
+        let is_test = |file: &Placed| file.entry.names().words.contains("junit");
+        used.extend(
+            spare.extract_if(.., |file| {
+                !is_test(file) && (matches!(handed_in, HandedIn::Library) || !file.entry.starts())
+            }),
+        );
+    }
     // On the JVM, what is not used is left out, as it may be a unit test that needs a library. Elsewhere a
     // file that is named by another is found through it, and the rest are linked in.
     let linked: Vec<&Placed> = match (is_jvm(main), language.compiles_all()) {
@@ -91,8 +103,18 @@ pub(super) fn assemble<'a>(
             .collect(),
         (false, false) => vec![main],
     };
-    used.extend(spare.into_iter().filter(|file| !is_jvm(main) && !file.entry.starts()));
-    let shared = used.iter().map(|file| nearness(file, main)).min().unwrap_or(0);
+    let may_be_imported = handed_in.is_called() && !language.compiles_all();
+    used.extend(spare.into_iter().filter(|file| !is_jvm(main) && (may_be_imported || !file.entry.starts())));
+    let mut shared = used.iter().map(|file| nearness(file, main)).min().unwrap_or(0);
+    // The teacher's code names a file by its package, or as being in `src`.
+    let folders: Vec<&str> = main.folders().collect();
+    let is_package = |depth: usize| {
+        let marker = folders[..depth].join("/") + "/__init__.py";
+        folders[depth - 1] == "src" || used.iter().any(|file| file.inner == marker)
+    };
+    while may_be_imported && shared > 0 && is_package(shared) {
+        shared -= 1;
+    }
     let staged = |file: &&Placed| file.inner.split('/').skip(shared).collect::<Vec<&str>>().join("/");
     let blobs = used.iter().filter_map(|file| Some((staged(file), file.entry.blob()?.clone()))).collect();
     let source =

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use judge_engine::Source;
+use judge_engine::{Languages, Source, is_header};
 use judge_model::{Error, Grade, Skipped, SourceFiles, Student, Submission, Verdict};
+use judge_problem::{HandedIn, Listing};
 
 use super::entries::Kind;
 use super::program;
@@ -14,13 +15,42 @@ use crate::intake::students::StudentFiles;
 
 pub(super) struct Sorter<'a> {
     pub(super) problems: &'a [String],
+    pub(super) known: &'a [Listing],
     pub(super) usual: Option<&'a str>,
+    pub(super) languages: &'a Languages,
     /// The files that the teacher chose.
     pub(super) picked: &'a BTreeMap<String, Option<String>>,
     pub(super) include: &'a [PathBuf],
 }
 
+/// How a teacher settles which file counts.
+pub(super) const PICK_ONE: &str = "Name the one that counts in overrides.csv, under `file`";
+
 impl Sorter<'_> {
+    fn handed_in(&self, problem: Option<&str>) -> &HandedIn {
+        self.known
+            .iter()
+            .find(|listing| Some(listing.name.as_str()) == problem)
+            .map_or(&HandedIn::Program, |listing| &listing.handed_in)
+    }
+
+    /// Where the teacher's code includes the submission, headers may be all of it.
+    fn promote_headers(&self, files: &mut [Placed]) {
+        let has_program: Vec<Option<String>> = files
+            .iter()
+            .filter(|file| file.entry.language().is_some())
+            .map(|file| self.problem_of(file).map(String::from))
+            .collect();
+        for file in files.iter_mut().filter(|file| is_header(&file.inner)) {
+            let problem = self.problem_of(file);
+            if self.handed_in(problem).is_called()
+                && !has_program.contains(&problem.map(String::from))
+                && let (Some(blob), Ok(language)) = (file.entry.blob().cloned(), self.languages.named("cpp"))
+            {
+                file.entry.kind = Kind::Program { blob, language, starts: false };
+            }
+        }
+    }
     fn problem_of<'p>(&'p self, file: &'p Placed) -> Option<&'p str> {
         match &file.named {
             Named::One(name) => Some(name),
@@ -36,8 +66,9 @@ impl Sorter<'_> {
     /// The student with their grades, their program for each problem, and the files that are not graded.
     pub(super) fn sort(
         &self,
-        StudentFiles { mut student, files, team }: StudentFiles,
+        StudentFiles { mut student, mut files, team }: StudentFiles,
     ) -> (Student, (Vec<Option<Source>>, Vec<Skipped>)) {
+        self.promote_headers(&mut files);
         let mut sources = Vec::new();
         let programs = |problem: Option<&str>| {
             let own = files.iter().filter(|file| {
@@ -45,7 +76,7 @@ impl Sorter<'_> {
             });
             let (picked, others): (Vec<&Placed>, Vec<&Placed>) =
                 own.partition(|file| self.picked.contains_key(&file.entry.path));
-            if picked.is_empty() { contenders(others) } else { picked }
+            if picked.is_empty() { contenders(others, self.handed_in(problem), &files) } else { picked }
         };
         let fields: Vec<Vec<&Placed>> = self.problems.iter().map(|problem| programs(Some(problem))).collect();
         // `None` for a file that is graded.
@@ -112,7 +143,8 @@ impl Sorter<'_> {
         rivals: &[&Placed],
         fates: &mut BTreeMap<&'f str, Option<String>>,
     ) -> Option<(Submission, Option<Source>)> {
-        let (source, helpers) = program::assemble(main, files, rivals, self.include)?;
+        let (source, helpers) =
+            program::assemble(main, files, rivals, self.handed_in(self.problem_of(main)), self.include)?;
         fates.extend(helpers.iter().chain([&main]).map(|file| (file.entry.path.as_str(), None)));
         let verdict = |error: &Error| if matches!(error, Error::Usage(_)) { Verdict::CE } else { Verdict::JE };
         let listed = |source: &Source| SourceFiles {
@@ -168,7 +200,7 @@ impl Sorter<'_> {
 
 fn undecided(files: &[&Placed], why: &str) -> Submission {
     let paths: Vec<&str> = files.iter().map(|file| file.entry.path.as_str()).collect();
-    let message = format!("{why}: {}. Name the one that counts in overrides.csv, under `file`", paths.join(", "));
+    let message = format!("{why}: {}. {PICK_ONE}", paths.join(", "));
     Submission { file: paths[0].into(), helpers: Vec::new(), source: Err((Verdict::JE, message)) }
 }
 

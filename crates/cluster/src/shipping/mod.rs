@@ -1,6 +1,6 @@
 //! Problems and programs with their content replaced by hashes, and back again.
 //!
-//! Nothing here can name a file, a command or a sandbox of the worker's. Unpacking checks what is left:
+//! Nothing here can name a file or a sandbox of the worker's, or a command to run outside a box. Unpacking checks what is left:
 //! paths within a program, and numbers.
 
 mod packing;
@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_model::Limits;
-use judge_problem::{Arguments, Comparison, Convention, Origin};
+use judge_problem::{Arguments, Comparison, Convention, Interface, Origin, Project};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::packing::{Packed, Packer};
@@ -27,6 +27,8 @@ pub(crate) struct ShippedCode {
     compiled: Vec<String>,
     #[serde(default)]
     flags: Vec<String>,
+    #[serde(default)]
+    project: Option<Project>,
 }
 
 type ShippedJuryProgram = (ShippedCode, Option<Convention>);
@@ -41,6 +43,10 @@ struct ShippedTest {
     answer_was_tidied: bool,
     #[serde(default)]
     shape: Option<String>,
+    #[serde(default)]
+    files: Hashes,
+    #[serde(default)]
+    writes: Hashes,
     arguments: Arc<Arguments>,
 }
 
@@ -57,6 +63,8 @@ struct ShippedSpec {
     name: String,
     text: String,
     maxima: Vec<(String, i128)>,
+    #[serde(default)]
+    is_implied: bool,
 }
 
 /// What only the search for a counterexample needs.
@@ -76,6 +84,8 @@ pub(crate) struct ShippedProblem {
     limits: Limits,
     checker_limits: Option<Limits>,
     rules: BTreeMap<String, ShippedRules>,
+    #[serde(default)]
+    interface: Interface,
     comparison: Comparison,
     checker: Option<ShippedJuryProgram>,
     interactor: Option<ShippedJuryProgram>,

@@ -39,8 +39,15 @@ impl Packer<'_> {
     }
 
     pub(crate) fn source(&mut self, source: &Source) -> Result<ShippedCode, Error> {
-        let Code { name, files, compiled, flags, .. } = source.code();
-        Ok(ShippedCode { name, language: source.language.name.clone(), files: self.files(&files)?, compiled, flags })
+        let Code { name, files, compiled, flags, project, .. } = source.code();
+        Ok(ShippedCode {
+            name,
+            language: source.language.name.clone(),
+            files: self.files(&files)?,
+            compiled,
+            flags,
+            project,
+        })
     }
 
     fn tool(&mut self, tool: &Tool) -> Result<ShippedCode, Error> {
@@ -62,6 +69,7 @@ impl Packer<'_> {
                 name: path_text(&file.path),
                 text: file.text.clone(),
                 maxima: file.maxima.clone(),
+                is_implied: file.is_implied,
             }),
             externals: externals(problem)?
                 .into_iter()
@@ -91,14 +99,14 @@ impl Packer<'_> {
             Checker::Custom(jury_program) => (Comparison::default(), Some(self.jury_program(jury_program)?)),
         };
         let mut test =
-            |Test { name, origin, input, answer, answer_was_tidied, shape, arguments }: &Test| -> Result<ShippedTest, Error> {
+            |Test { name, origin, input, answer, answer_was_tidied, shape, arguments, files, writes }: &Test| -> Result<ShippedTest, Error> {
                 let (input, answer) = (self.blob(input)?, answer.as_ref().map(|answer| self.blob(answer)).transpose()?);
                 Ok(ShippedTest {
                     name: name.clone(),
                     origin: *origin,
                     input,
                     answer,
-                    answer_was_tidied: *answer_was_tidied, shape: shape.clone(),
+                    answer_was_tidied: *answer_was_tidied, shape: shape.clone(), files: self.files(files)?, writes: self.files(writes)?,
                     arguments: Arc::clone(arguments),
                 })
             };
@@ -108,6 +116,7 @@ impl Packer<'_> {
             limits: problem.limits,
             checker_limits: problem.checker_limits,
             rules: languages.all().map(|language| rules(&language.name)).collect::<Result<_, _>>()?,
+            interface: problem.interface.clone(),
             comparison,
             checker,
             interactor: problem.interactor.as_ref().map(|jury_program| self.jury_program(jury_program)).transpose()?,

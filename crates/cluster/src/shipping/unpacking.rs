@@ -43,6 +43,8 @@ impl Unpacker<'_> {
             language: Some(code.language.clone()),
             flags: code.flags.clone(),
             verbatim: true,
+            project: code.project,
+            may_be_project: false,
         })
     }
 
@@ -87,14 +89,14 @@ impl Unpacker<'_> {
 
     fn add_search(&self, search: ShippedSearch, problem: &mut Problem) -> Result<(), Missing> {
         let tool = |code: &ShippedCode| self.code(code).map(Tool::Code);
-        if let Some(ShippedSpec { name, text, maxima }) = search.spec {
+        if let Some(ShippedSpec { name, text, maxima, is_implied }) = search.spec {
             let file = SpecFile::parse(name.as_ref(), text, &maxima).map_err(Error::from)?;
             if let Some(external) =
                 file.spec.externals().iter().find(|external| !search.externals.contains_key(&external.file))
             {
                 return refuse(format!("its spec names {}, which it does not bring", external.file));
             }
-            problem.spec = Some(file.into());
+            problem.spec = Some(SpecFile { is_implied, ..file }.into());
         }
         problem.externals = search
             .externals
@@ -118,8 +120,10 @@ impl Unpacker<'_> {
     pub(crate) fn problem(&self, hash: &str) -> Result<Problem, Missing> {
         let read = serde_json::from_slice((self.fetch)(hash)?.bytes().map_err(Error::from)?.as_ref());
         let shipped: ShippedProblem = read.or_else(|error| refuse(format!("its problem cannot be read: {error}")))?;
-        let test = |ShippedTest { name, origin, input, answer, answer_was_tidied, shape, arguments }| {
+        let test = |ShippedTest { name, origin, input, answer, answer_was_tidied, shape, arguments, files, writes }| {
             Ok(Test {
+                files: self.files(&files)?,
+                writes: self.files(&writes)?,
                 answer_was_tidied,
                 shape,
                 name,
@@ -150,6 +154,7 @@ impl Unpacker<'_> {
             tests: shipped.tests.into_iter().map(test).collect::<Result<_, Missing>>()?,
             arguments: shipped.arguments,
             seed: shipped.seed,
+            interface: shipped.interface,
             ..Problem::named(&shipped.name)
         };
         self.add_search(shipped.search, &mut problem).map(|()| problem)

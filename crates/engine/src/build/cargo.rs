@@ -1,5 +1,6 @@
-//! Builds a Cargo folder. Its box can read the workspace's packages, so this is only for programs
-//! that may know the answers.
+//! Runs Cargo on a manifest that is trusted: that of one of a problem's own programs, or that of the allowed crates.
+//!
+//! Dependencies are fetched outside any box, and the build's box can read the workspace's packages.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,16 +13,36 @@ use super::compiler::Compiled;
 use crate::build::installing::LARGEST_OUTPUT;
 use crate::cache::write_public;
 use crate::toolchain::{ask, find_program};
-use crate::{Engine, Source};
+use crate::{Compiler, Engine, Language, Source, Toolchain};
 
 #[derive(Deserialize)]
-struct Metadata {
+pub(super) struct Metadata {
     packages: Vec<Package>,
     workspace_root: PathBuf,
+    resolve: Resolve,
+}
+
+#[derive(Deserialize)]
+struct Resolve {
+    root: Option<String>,
+    nodes: Vec<Resolved>,
+}
+
+#[derive(Deserialize)]
+struct Resolved {
+    id: String,
+    deps: Vec<Dependency>,
+}
+
+#[derive(Deserialize)]
+struct Dependency {
+    name: String,
+    pkg: String,
 }
 
 #[derive(Deserialize)]
 struct Package {
+    id: String,
     manifest_path: PathBuf,
     /// `None` for a package in a local folder.
     source: Option<String>,
@@ -35,75 +56,124 @@ struct Target {
     kind: Vec<String>,
 }
 
-/// The executable, or the compiler's message.
+impl Metadata {
+    fn local_folders(&self) -> impl Iterator<Item = &Path> {
+        self.packages
+            .iter()
+            .filter(|package| package.source.is_none())
+            .filter_map(|package| package.manifest_path.parent())
+    }
+
+    fn root_files(&self) -> impl Iterator<Item = PathBuf> {
+        ["Cargo.toml", "Cargo.lock"]
+            .map(|name| self.workspace_root.join(name))
+            .into_iter()
+            .filter(|file| file.is_file())
+    }
+
+    /// For each: what code calls it, its package's id, and its library's own name.
+    pub(super) fn direct_dependencies(&self) -> Vec<(String, String, String)> {
+        let root = self.resolve.nodes.iter().filter(|node| Some(&node.id) == self.resolve.root.as_ref());
+        let describe = |Dependency { name, pkg }: &Dependency| {
+            let targets = &self.packages.iter().find(|package| package.id == *pkg)?.targets;
+            let library = targets
+                .iter()
+                .find(|target| target.kind.iter().any(|kind| kind.ends_with("lib") || kind == "proc-macro"))?;
+            Some((name.clone(), pkg.clone(), library.name.replace('-', "_")))
+        };
+        root.flat_map(|node| &node.deps).filter_map(describe).collect()
+    }
+}
+
+pub(super) struct Cargo<'a> {
+    program: PathBuf,
+    compiler: &'a Compiler,
+    rust: &'a Language,
+    tools: &'a Toolchain,
+}
+
+impl<'a> Cargo<'a> {
+    pub(super) fn new(compiler: &'a Compiler, rust: &'a Language, tools: &'a Toolchain) -> Result<Self, Error> {
+        let program = find_program("cargo", tools.compiler.as_deref().and_then(Path::parent));
+        let program =
+            program.ok_or_else(|| Error::machine("`cargo` is not on the PATH. Install it with rustup".into()))?;
+        Ok(Self { program, compiler, rust, tools })
+    }
+
+    /// This downloads any dependencies, and runs none of their code. The inner error is Cargo's message.
+    pub(super) fn metadata(&self, manifest: &Path) -> Result<Result<Metadata, String>, Error> {
+        let (target, locate) =
+            (format!("--filter-platform={}", host::rust_target()), format!("--manifest-path={}", manifest.display()));
+        let cancel = &self.compiler.context.cancel;
+        let described =
+            ask(&self.program, &["metadata".into(), "--format-version=1".into(), target, locate], Vec::new(), cancel);
+        cancel
+            .check()
+            .map(|()| described.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())))
+    }
+
+    /// Builds into `target/release` in the workspace.
+    pub(super) fn build(
+        &self,
+        manifest: &Path,
+        metadata: &Metadata,
+        arguments: &[String],
+        workspace: &Path,
+    ) -> Result<Compiled, Error> {
+        let home = std::env::var_os("CARGO_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
+            .unwrap_or_default();
+        let shared =
+            ["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists());
+        let own = metadata
+            .local_folders()
+            .map(PathBuf::from)
+            .chain(metadata.root_files())
+            .filter(|path| !path.starts_with(workspace));
+        let readable =
+            self.tools.readable.iter().cloned().chain(shared).chain(own).chain([self.program.clone()]).collect();
+        let options = ["build", "--release", "--offline", "--quiet", "--target-dir=target"].map(String::from);
+        let (program, locate) =
+            (self.program.to_string_lossy().into_owned(), format!("--manifest-path={}", manifest.display()));
+        let command = [&[program], &options[..], arguments, &[locate]].concat();
+        self.compiler.compile(
+            command,
+            self.rust,
+            self.tools,
+            readable,
+            workspace,
+            &[format!("CARGO_HOME={}", home.display())],
+        )
+    }
+}
+
+/// The executable of a Cargo folder, or the compiler's message.
 pub(super) fn build_cargo(engine: &Engine, folder: &Path) -> Result<Result<Source, String>, Error> {
     let rust = engine.languages.named("rust")?;
     let tools = engine.toolchains.of(&rust)?;
-    let cargo = find_program("cargo", tools.compiler.as_deref().and_then(Path::parent));
-    let cargo = cargo.ok_or_else(|| Error::machine("`cargo` is not on the PATH. Install it with rustup".into()))?;
-    let manifest = folder.join("Cargo.toml").canonicalize().unwrap_or_default();
-    let locate = ["--manifest-path".to_owned(), manifest.to_string_lossy().into_owned()];
-    // This downloads any dependencies, and runs none of their code.
-    let target = format!("--filter-platform={}", host::rust_target());
-    let described = ask(
-        &cargo,
-        &[&["metadata".into(), "--format-version=1".into(), target], &locate[..]].concat(),
-        Vec::new(),
-        &engine.context.cancel,
-    );
-    engine.context.cancel.check()?;
-    let metadata: Metadata =
-        match described.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())) {
-            Ok(metadata) => metadata,
-            Err(message) => return Ok(Err(message)),
-        };
+    let (cargo, manifest) =
+        (Cargo::new(&engine.compiler, &rust, &tools)?, folder.join("Cargo.toml").canonicalize().unwrap_or_default());
+    let metadata = match cargo.metadata(&manifest)? {
+        Ok(metadata) => metadata,
+        Err(message) => return Ok(Err(message)),
+    };
     let Some(binary) = metadata.packages.iter().find(|package| package.manifest_path == manifest).and_then(only_binary)
     else {
         return Ok(Err("its package must have one binary, or name one as `default-run`".into()));
     };
-    let home = std::env::var_os("CARGO_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
-        .unwrap_or_default();
-    let local: Vec<&Path> = metadata
-        .packages
-        .iter()
-        .filter(|package| package.source.is_none())
-        .filter_map(|package| package.manifest_path.parent())
-        .collect();
-    let mut key = tools.key().with(engine.build_id).with(&locate[1]);
-    let roots = ["Cargo.toml", "Cargo.lock"].map(|name| metadata.workspace_root.join(name));
-    for file in roots.iter().filter(|file| file.is_file()) {
-        key = key.with(Blob::from_file(file)?.hash()?);
+    let mut key = tools.key().with(engine.build_id).with(manifest.as_os_str().as_encoded_bytes());
+    for file in metadata.root_files() {
+        key = key.with(Blob::from_file(&file)?.hash()?);
     }
     for (name, blob) in
-        local.iter().map(|folder| judge_problem::read_folder(folder)).collect::<Result<Vec<_>, _>>()?.iter().flatten()
+        metadata.local_folders().map(judge_problem::read_folder).collect::<Result<Vec<_>, _>>()?.iter().flatten()
     {
         key = key.with(name).with(blob.hash()?);
     }
     let built = engine.cache.try_entry("builds", &key.name(), |made| {
-        let shared =
-            ["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists());
-        let readable = tools
-            .readable
-            .iter()
-            .cloned()
-            .chain(shared)
-            .chain(local.iter().map(PathBuf::from))
-            .chain(roots.iter().filter(|file| file.is_file()).cloned())
-            .chain([cargo.clone()]);
-        let options =
-            ["build", "--release", "--offline", "--quiet", "--target-dir=target", "--bin", binary].map(String::from);
-        let command = [&[cargo.to_string_lossy().into_owned()], &options[..], &locate[..]].concat();
         let workspace = engine.cache.temporary()?;
-        match engine.compiler.compile(
-            command,
-            &rust,
-            &tools,
-            readable.collect(),
-            workspace.path(),
-            &[format!("CARGO_HOME={}", home.display())],
-        )? {
+        match cargo.build(&manifest, &metadata, &[format!("--bin={binary}")], workspace.path())? {
             Compiled::Done => {
                 let program =
                     judge_files::read_limited(&workspace.path().join("target/release").join(binary), LARGEST_OUTPUT)?;

@@ -76,6 +76,7 @@ impl Compiler {
         let layout = Layout {
             readable,
             workspace: Some(workspace.into()),
+            builds: true,
             empty: self.cache.empty.clone(),
             processes: Processes::Allowed,
             reads_proc: true,
@@ -120,7 +121,9 @@ impl Compiler {
             Ending::Signalled(signal) => overstepped(format!("died of signal {signal}")),
             Ending::Killed(Limit::Memory) => overstepped(format!("needed more than {}", Bytes(memory))),
             Ending::Killed(Limit::Cpu | Limit::Wall) => overstepped(format!("took more than {}", Time(cpu))),
-            Ending::Killed(Limit::Output | Limit::Tasks) => overstepped("printed or started too much".into()),
+            Ending::Killed(Limit::Output | Limit::Tasks | Limit::Folder) => {
+                overstepped("printed or started too much".into())
+            }
         })
     }
 }

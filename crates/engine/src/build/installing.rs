@@ -3,20 +3,20 @@
 use std::path::Path;
 
 use judge_model::{CompileError, Error, Key, Located};
-use judge_problem::Runtime;
+use judge_problem::{Project, Runtime};
 
 use super::compiler::Compiled;
-use super::{compiler, entry_point};
+use super::{compiler, entry_point, make};
 use crate::Compiler;
 use crate::build::BuildPlan;
-use crate::cache::Seal;
-use crate::cache::{Entry, TRIES, keeps_changing, regular_files, unusable, write_public};
+use crate::cache::{Entry, Seal, TRIES, keeps_changing, regular_files, unusable, write_public};
 use crate::source::INCLUDED;
 
 /// What a build may leave behind.
 pub(super) const LARGEST_OUTPUT: u64 = 512 << 20;
 
-/// The class that a JVM starts in, which is empty for other languages. Or else why there is no program.
+/// The class that a JVM starts in, or the executable that a Makefile made. It is empty for any other build.
+/// Or else why there is no program.
 pub(super) type Made = Result<String, CompileError>;
 
 impl Compiler {
@@ -32,7 +32,14 @@ impl Compiler {
 
     /// The program's entry in the cache, which is made if need be.
     pub(crate) fn install(&self, plan: &BuildPlan) -> Result<Result<Entry<String>, CompileError>, Error> {
-        let mut key = self.compiler_key(plan)?.with_all(&plan.source.compiled);
+        let mut key = self.compiler_key(plan)?.with_all(plan.source.to_compile());
+        let (source, driver) = (&plan.source, plan.source.driver.as_ref());
+        key = key.with_value(&(
+            source.project,
+            &source.interface.function,
+            driver.map(|driver| &driver.flags),
+            &source.language.settings.crates,
+        ));
         for (path, blob) in &plan.source.files {
             key = key.with(path).with(blob.hash()?);
         }
@@ -50,7 +57,9 @@ impl Compiler {
             source.files.iter().try_for_each(|(path, blob)| write_public(&folder.join(path), &blob.bytes()?))?;
             Ok::<_, Error>(Seal::of(source.files.keys().map(|path| folder.join(path))))
         };
-        let Some(template) = &settings.build else { return stage(folder).map(|_| Ok(String::new())) };
+        let Some(template) = settings.build.as_ref().filter(|_| !source.to_compile().is_empty()) else {
+            return stage(folder).map(|_| Ok(String::new()));
+        };
         for _ in 0..TRIES {
             let (workspace, made) = self.cache.in_temporary(|workspace| {
                 // A build script may change its own files, so the copies in `folder` stand for them too.
@@ -78,12 +87,27 @@ impl Compiler {
     ) -> Result<Made, Error> {
         let BuildPlan { source, tools, .. } = plan;
         let settings = &source.language.settings;
-        let extras = self.prebuilt(plan, workspace)?;
-        let included = (settings.includes == Some(true)).then(|| format!("-I{INCLUDED}"));
-        let flags = plan.flags.iter().cloned().chain(extras.flags).chain(included).collect();
-        let command = tools.command(template, &source.compiled, flags);
-        let readable = [tools.readable.clone(), extras.readable].concat();
-        match self.compile(command, &source.language, tools, readable, workspace, &extras.environment)? {
+        let compiled = match source.project {
+            Some(Project::Make) => self.make(plan, workspace)?,
+            _ => {
+                let extras = self.prebuilt(plan, workspace)?;
+                let included = (settings.includes == Some(true)).then(|| format!("-I{INCLUDED}"));
+                let of_driver = source.driver.iter().flat_map(|driver| driver.flags.iter().cloned());
+                let mut flags =
+                    plan.flags.iter().cloned().chain(extras.flags).chain(included).chain(of_driver).collect();
+                let readable = [tools.readable.clone(), extras.readable].concat();
+                match self.cargo_package(plan, &mut flags, &readable, workspace)? {
+                    Compiled::Done => {
+                        let command = tools.command(template, source.to_compile(), flags);
+                        self.compile(command, &source.language, tools, readable, workspace, &extras.environment)?
+                    }
+                    failed => failed,
+                }
+            }
+        };
+        match compiled {
+            // A Makefile need not have used the compiler as the judge does.
+            Compiled::Done if source.project == Some(Project::Make) => {}
             Compiled::Done => self.recent.note_success(&self.compiler_key(plan)?.name()),
             Compiled::Failed(error) => return Ok(Err(error)),
         }
@@ -93,8 +117,18 @@ impl Compiler {
                 LARGEST_OUTPUT >> 20
             ))));
         }
+        let (driver, classes) = (source.driver.as_ref(), folder.join("classes"));
+        let holder =
+            source.interface.function.as_ref().map(|signature| entry_point::holder(&classes, signature)).transpose()?;
+        for (path, class) in driver.iter().flat_map(|driver| &driver.classes) {
+            write_public(&folder.join(path), &class.bytes()?)?;
+        }
         Ok(match settings.family {
-            Some(Runtime::Jvm) => entry_point::find(&folder.join("classes"), source)?.map_err(CompileError::certain),
+            _ if source.project == Some(Project::Make) => {
+                make::executable(source, folder)?.map_err(CompileError::certain)
+            }
+            Some(Runtime::Jvm) if driver.is_some() => Ok(holder.unwrap_or_default()),
+            Some(Runtime::Jvm) => entry_point::find(&classes, source)?.map_err(CompileError::certain),
             _ => Ok(String::new()),
         })
     }

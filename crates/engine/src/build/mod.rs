@@ -5,18 +5,20 @@
 
 mod cargo;
 mod compiler;
+mod crates;
 mod entry_point;
 mod installing;
+mod make;
 mod prebuilt;
 mod rejection;
 
 use std::sync::Arc;
 
 use judge_model::{CompileError, Error, Invocation, Limits};
-use judge_problem::{Code, Problem, Tool};
+use judge_problem::{Code, Framework, Problem, Tool};
 
 use self::rejection::broken;
-use crate::{Engine, Language, Mode, Program, Source, Toolchain};
+use crate::{Engine, Language, Mode, Program, Source, Toolchain, function, unit_tests};
 
 pub use self::compiler::Compiler;
 
@@ -44,13 +46,12 @@ pub(crate) struct BuildPlan {
 impl Engine {
     /// Builds a submission. A rejection is the source's fault: the compiler has been seen to work.
     pub fn build(&self, source: &Source, rules: &str, variant: Variant) -> Result<Built, Error> {
-        let plan = self.plan(source, rules, variant)?;
-        let built = self.program(plan.clone(), rules)?;
+        let built = self.driven_program(source, rules, variant)?;
         if matches!(built, Built::Rejected(_)) && variant == Variant::Plain {
             self.hello_plan(&source.language, rules)?.map_or(Ok(()), |hello| self.compiler.check(hello))?;
             // A stray file beside a program must not cost its author the marks.
             if let Some(source) = source.without_helpers()
-                && let program @ Built::Program(_) = self.program(BuildPlan { source, ..plan }, rules)?
+                && let program @ Built::Program(_) = self.driven_program(&source, rules, variant)?
             {
                 return Ok(program);
             }
@@ -58,9 +59,43 @@ impl Engine {
         Ok(built)
     }
 
+    /// Builds a source together with whatever of the judge's must start it.
+    fn driven_program(&self, source: &Source, rules: &str, variant: Variant) -> Result<Built, Error> {
+        let driven = match (&source.interface.function, &source.interface.unit_tests) {
+            (Some(signature), _) if source.driver.is_none() => function::with_driver(self, source, signature)?,
+            (_, Some(framework)) => unit_tests::with_framework(source, framework)?.map_err(CompileError::certain),
+            _ => Ok(source.clone()),
+        };
+        match driven {
+            Ok(driven) => Ok(match self.program(self.plan(&driven, rules, variant)?, rules)? {
+                Built::Rejected(error) => Built::Rejected(function::explained(error, source)),
+                program => program,
+            }),
+            Err(error) => Ok(Built::Rejected(error)),
+        }
+    }
+
     /// Builds a submission as a problem has it built.
     pub fn build_for(&self, problem: &Problem, source: &Source) -> Result<Built, Error> {
-        self.build(&source.submitted_to(problem, &self.languages)?, &problem.rules, Variant::Plain)
+        self.build_submitted(problem, &source.submitted_to(problem, &self.languages)?)
+    }
+
+    /// The same for a source that has the problem's files already. It is rejected too if its function cannot be called.
+    pub(crate) fn build_submitted(&self, problem: &Problem, source: &Source) -> Result<Built, Error> {
+        let built = self.build(source, &problem.rules, Variant::Plain)?;
+        let (Built::Program(program), interface) = (&built, &problem.interface) else { return Ok(built) };
+        let needs_probe = interface.function.is_some() || interface.unit_tests == Some(Framework::Pytest);
+        if needs_probe && self.cache.recall("probes", &program.key()).is_none() {
+            match &interface.function {
+                Some(signature) if let Some(error) = program.misfit(signature, &problem.limits)? => {
+                    return Ok(Built::Rejected(error));
+                }
+                Some(_) => {}
+                None => program.check_framework(&problem.limits)?,
+            }
+            self.cache.remember("probes", &program.key(), &judge_model::Blob::empty());
+        }
+        Ok(built)
     }
 
     /// Builds a program that the judge itself relies on.
@@ -84,13 +119,18 @@ impl Engine {
             }
             Tool::Path(path) if path.is_dir() => self.tool_source(
                 role,
-                &Tool::Code(Code { name: tool.name(), files: judge_problem::read_folder(path)?, ..Code::default() }),
+                &Tool::Code(Code {
+                    name: tool.name(),
+                    files: judge_problem::read_folder(path)?,
+                    may_be_project: role == "reference",
+                    ..Code::default()
+                }),
             ),
             Tool::Path(path) => Source::read(path, None, &self.languages, &self.include),
         }
     }
 
-    fn uncompilable(role: &str, name: &str, message: &str) -> Error {
+    pub(crate) fn uncompilable(role: &str, name: &str, message: &str) -> Error {
         Error::problem(format!("the {role} {name} does not compile. Fix it first:\n{message}"))
     }
 
@@ -124,7 +164,7 @@ impl Engine {
         language.settings.hello.as_ref().map(plan).transpose()
     }
 
-    fn plan(&self, source: &Source, rules: &str, variant: Variant) -> Result<BuildPlan, Error> {
+    pub(crate) fn plan(&self, source: &Source, rules: &str, variant: Variant) -> Result<BuildPlan, Error> {
         let settings = &source.language.settings;
         let (tools, rules) =
             (self.toolchains.of(&source.language)?, self.languages.rules(rules, &source.language.name)?);
@@ -143,7 +183,7 @@ impl Engine {
         Ok(BuildPlan { source: source.clone(), tools, variant, flags })
     }
 
-    fn program(&self, plan: BuildPlan, rules: &str) -> Result<Built, Error> {
+    pub(crate) fn program(&self, plan: BuildPlan, rules: &str) -> Result<Built, Error> {
         Ok(match self.compiler.install(&plan)? {
             Ok(entry) => Built::Program(Program::new(self, plan, rules, entry)?.into()),
             Err(error) => Built::Rejected(rejection::explained(error, &plan.source)),

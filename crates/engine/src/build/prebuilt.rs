@@ -1,6 +1,6 @@
-//! What is compiled once for all the builds of a language: C++'s large header, and Go's standard library.
+//! What is compiled once for all the builds of a language: C++'s large header, Go's standard library, and Rust's crates.
 //!
-//! Both are made from text of the judge's own, and a build's box can only read them. So no submission can change
+//! None is made from anything of a submission's, and a build's box can only read them. So no submission can change
 //! what another is built from.
 
 use std::path::{Path, PathBuf};
@@ -33,6 +33,7 @@ impl Compiler {
             extras.flags.push(format!("-I{}", headers.display()));
             extras.readable.push(headers);
         }
+        self.add_crates(plan, &mut extras)?;
         let settings = &plan.source.language.settings;
         if let (Some(variable), Some(text)) = (&settings.build_cache, &settings.warm_up) {
             let (shared, files) = self.warmed_cache(plan, variable, text)?;
@@ -54,7 +55,9 @@ impl Compiler {
     fn precompiled_header(&self, plan: &BuildPlan) -> Result<Option<PathBuf>, Error> {
         let BuildPlan { source, tools, flags, variant } = plan;
         let wanted = source.language.settings.header.as_ref();
-        let Some(header) = wanted.filter(|header| *variant == Variant::Plain && source.text().contains(*header)) else {
+        let first = source.files[&source.to_compile()[0]].bytes()?;
+        let is_included = |header: &&String| memchr::memmem::find(&first, header.as_bytes()).is_some();
+        let Some(header) = wanted.filter(|_| *variant == Variant::Plain).filter(is_included) else {
             return Ok(None);
         };
         let key = self.compiler_key(plan)?.with(header).name();

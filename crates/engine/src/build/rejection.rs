@@ -31,7 +31,10 @@ pub(super) fn explained(error: CompileError, source: &Source) -> CompileError {
         Some(words) => format!(
             "error: its global arrays take more than 2 GB, which no program can be linked with. Make them smaller. (The linker said: {words}.)"
         ),
-        None => source.in_own_terms(&error.message),
+        None => {
+            source.in_own_terms(&error.message)
+                + &super::crates::advice(&error.message, &source.language).unwrap_or_default()
+        }
     };
     CompileError { message, ..error }
 }

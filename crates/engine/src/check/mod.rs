@@ -1,6 +1,8 @@
 //! Compares an output with its answer, as streams.
 
 mod pieces;
+mod prompts;
+mod results;
 
 use std::collections::HashMap;
 use std::io::{self, BufRead};
@@ -10,17 +12,38 @@ use judge_problem::Comparison;
 
 use self::pieces::{Pieces, Unit};
 
+pub(crate) use self::results::wrong_result;
+
+/// How much of each text the `prompts` checker reads. It holds them in memory, so a longer output is compared by tokens.
+const LONGEST_WITH_PROMPTS: usize = 1 << 20;
 /// How much of a token or a line a message quotes, in characters.
 const QUOTED: usize = 40;
 
 /// `None` if the output is right.
 pub fn check(checker: &Comparison, answer: &Blob, output: &Blob) -> Result<Option<Difference>, Error> {
+    check_for(&Blob::empty(), checker, answer, output)
+}
+
+/// The same where the input is known, which an output may repeat in its prompts.
+pub(crate) fn check_for(
+    input: &Blob,
+    checker: &Comparison,
+    answer: &Blob,
+    output: &Blob,
+) -> Result<Option<Difference>, Error> {
     let (expected, actual) = (answer.open()?, output.open()?);
     let found = match checker {
         Comparison::UnorderedLines => unordered(expected, actual),
         Comparison::Exact => in_order(Unit::Byte, expected, actual, false, |_, _| false),
         Comparison::Lines => in_order(Unit::Line, expected, actual, false, |_, _| false),
-        Comparison::Tokens => in_order(Unit::Token, expected, actual, is_grid(&answer.head(4096)?), |_, _| false),
+        Comparison::Prompts if answer.len().max(output.len()) <= LONGEST_WITH_PROMPTS as u64 => {
+            let text =
+                |blob: &Blob| blob.head(LONGEST_WITH_PROMPTS).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+            Ok(prompts::amid_prompts(&text(input)?, &text(answer)?, &text(output)?))
+        }
+        Comparison::Tokens | Comparison::Prompts => {
+            in_order(Unit::Token, expected, actual, is_grid(&answer.head(4096)?), |_, _| false)
+        }
         Comparison::IgnoreCase => {
             let lower = |token: &[u8]| {
                 str::from_utf8(token).map_or_else(|_| token.to_ascii_lowercase(), |text| text.to_lowercase().into())
@@ -66,10 +89,12 @@ pub fn lenient_checker(answer: &Blob, output: &Blob, difference: &Difference) ->
 }
 
 fn is_near(expected: &[u8], actual: &[u8], absolute: f64, relative: f64) -> bool {
+    number(expected).zip(number(actual)).is_some_and(|(a, b)| within(a, b, absolute, relative))
+}
+
+fn within(expected: f64, actual: f64, absolute: f64, relative: f64) -> bool {
     // The slack is for the rounding of the tolerance and of the difference themselves.
-    number(expected)
-        .zip(number(actual))
-        .is_some_and(|(a, b)| (a - b).abs() <= absolute.max(relative * a.abs()) * (1.0 + 1e-9))
+    (expected - actual).abs() <= absolute.max(relative * expected.abs()) * (1.0 + 1e-9)
 }
 
 fn number(token: &[u8]) -> Option<f64> {
@@ -178,6 +203,7 @@ pub(crate) fn mismatch(difference: Option<Difference>, answer: &Blob, output: &B
         expected: Excerpt::around(answer, answer_line, column)?,
         actual: Excerpt::around(output, line, column)?,
         accepted_by: lenient.flatten().as_ref().map(Comparison::to_string),
+        in_words: false,
         difference,
     })
 }

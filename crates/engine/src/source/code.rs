@@ -1,29 +1,27 @@
-//! Sources to and from a problem's [`Code`], and the files that a package adds to every submission.
+//! Sources to and from a problem's [`Code`].
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_files::{decode, is_binary};
 use judge_model::{Error, Files};
-use judge_problem::{Code, Problem, Runtime};
+use judge_problem::{Code, Problem, Project, Runtime};
 
 use super::{Source, is_header, refuse};
 use crate::{Language, Languages};
 
-/// What packages call a language, where that is not the judge's name for it.
-const PACKAGE_NAMES: [(&str, &str); 3] = [("python", "python3"), ("pypy", "python3"), ("cpp", "cppgmp")];
 /// How much of a file is enough to tell its language.
 const TELLING: usize = 64 << 10;
 
 /// A source file, as far as choosing where a program starts goes.
-struct Part<'a> {
-    path: &'a String,
-    is_called_main: bool,
-    has_entry_point: bool,
+pub(super) struct Part<'a> {
+    pub(super) path: &'a String,
+    pub(super) is_called_main: bool,
+    pub(super) has_entry_point: bool,
 }
 
 /// The sources of a language among some files, those likeliest to start the program first.
-fn parts<'a>(files: &'a Files, language: &Language, languages: &Languages) -> Result<Vec<Part<'a>>, Error> {
+pub(super) fn parts<'a>(files: &'a Files, language: &Language, languages: &Languages) -> Result<Vec<Part<'a>>, Error> {
     // PyPy's files have Python's names.
     let is_own = |its: Arc<Language>| {
         its.name == language.name
@@ -85,7 +83,12 @@ impl Source {
         if compiled.is_empty() || !compiled.iter().all(|path| files.contains_key(path)) {
             return Err(refuse(name, &format!("holds no {} source. Add one", language.title())));
         }
-        let source = if code.verbatim {
+        let is_marked = |path: &String| Project::marked_by(path, &language.name);
+        let project =
+            if code.verbatim { code.project } else { files.keys().find_map(is_marked).filter(|_| code.may_be_project) };
+        let source = if let Some(project) = project {
+            Self::of_project(name, language, project, files, &compiled[0])
+        } else if code.verbatim {
             Self::staged(name, language, files, compiled)
         } else {
             Self::assemble(name, language, files, compiled, include)
@@ -124,40 +127,8 @@ impl Source {
             language: Some(self.language.name.clone()),
             flags: self.flags.clone(),
             verbatim: true,
+            project: self.project,
+            may_be_project: false,
         }
-    }
-
-    /// As a submission to a problem: with the problem's included files, one of which may be where it starts.
-    pub fn submitted_to(&self, problem: &Problem, languages: &Languages) -> Result<Self, Error> {
-        let own = self.language.name.as_str();
-        let names = PACKAGE_NAMES.iter().filter(|(ours, _)| *ours == own).map(|(_, theirs)| *theirs);
-        let Some(included) =
-            [own].into_iter().chain(names).chain(["default"]).find_map(|name| problem.included.get(name))
-        else {
-            return self.in_encoding_of(problem);
-        };
-        let mut code = self.in_encoding_of(problem)?.code();
-        let folder = code.compiled[0].rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
-        let convert = |(path, blob): (&String, &judge_model::Blob)| {
-            Ok((
-                format!("{folder}{path}"),
-                judge_model::Blob::from_bytes(super::encoding::convert(&self.language, &blob.bytes()?).bytes),
-            ))
-        };
-        let added: Files = included.iter().map(convert).collect::<Result<_, Error>>()?;
-        code.files.extend(added.clone());
-        // A `#!` line may have chosen a language whose files are named like another's.
-        let language = &languages.of_file(&code.compiled[0]).unwrap_or_else(|| Arc::clone(&self.language));
-        let theirs = parts(&added, language, languages)?;
-        let driver = theirs.iter().find(|part| part.is_called_main || part.has_entry_point && language.compiles_all());
-        let mut all = parts(&code.files, language, languages)?;
-        all.retain(|part| added.contains_key(part.path) || code.compiled.contains(part.path));
-        code.compiled = to_compile(driver.map_or(&code.compiled[0], |driver| driver.path), &all, language);
-        let is_driven = driver.is_some();
-        Ok(Self {
-            is_driven,
-            flags: code.flags,
-            ..Self::staged(&self.name, Arc::clone(&self.language), code.files, code.compiled)?
-        })
     }
 }

@@ -3,13 +3,15 @@
 mod code;
 mod companions;
 mod encoding;
+mod submitting;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_files::{decode, file_name, path_text};
-use judge_model::{Blob, Error, Key};
+use judge_model::{Blob, Error, Files, Key};
+use judge_problem::{Interface, Project};
 use judge_syntax::{Grammar, Syntax};
 
 use crate::languages::first_match;
@@ -31,7 +33,7 @@ pub struct Source {
     /// The files handed to the compiler. The program starts in the first.
     pub(crate) compiled: Vec<String>,
     /// The paths that they came with.
-    originals: Vec<String>,
+    pub(crate) originals: Vec<String>,
     /// For each file that had to be renamed, its name in the build folder and its own.
     pub(crate) renamed: Vec<(String, String)>,
     /// Whether it starts in a package's driver, which may run the submission in a process of its own.
@@ -39,7 +41,31 @@ pub struct Source {
     /// What its package tells the compiler.
     pub(crate) flags: Vec<String>,
     /// Its files as they were saved, if their strings are bytes in another encoding than UTF-8. See [`Self::in_encoding_of`].
-    as_saved: Option<(judge_files::Encoding, BTreeMap<String, Blob>)>,
+    pub(crate) as_saved: Option<(judge_files::Encoding, BTreeMap<String, Blob>)>,
+    pub(crate) project: Option<Project>,
+    /// How the problem that it is submitted to calls it.
+    pub interface: Arc<Interface>,
+    /// What its working folder holds in every run.
+    pub data: Files,
+    /// A reference may use standard input and output where submissions must use files.
+    pub(crate) is_reference: bool,
+    pub(crate) driver: Option<Driver>,
+}
+
+/// What changes in a build and a run when the judge's own code starts first. That code is among the source's files.
+#[derive(Clone, Default)]
+pub(crate) struct Driver {
+    /// The files for the compiler, in place of the source's own. Without any, nothing is compiled.
+    pub(crate) compiled: Vec<String>,
+    pub(crate) flags: Vec<String>,
+    /// The script to run, in place of the main file.
+    pub(crate) start: Option<String>,
+    /// The class that a JVM starts in, the files to add to those that the compiler makes, and the archives to use.
+    pub(crate) class: Option<&'static str>,
+    pub(crate) classes: Files,
+    pub(crate) jars: Vec<String>,
+    /// For JavaScript, the bytes of the top-level statements to run.
+    pub(crate) statements: Vec<[usize; 2]>,
 }
 
 fn refuse(name: &str, why: &str) -> Error {
@@ -83,6 +109,50 @@ impl Source {
     ) -> Result<Self, Error> {
         companions::complete(&mut files, &compiled[0], &language, include)?;
         Self::of_files(name, language, files, compiled)
+    }
+
+    /// A folder that a Makefile or a `Cargo.toml` at its top describes. `main` is the file that the program starts in.
+    pub fn of_project(
+        name: &str,
+        language: Arc<Language>,
+        project: Project,
+        mut files: Files,
+        main: &str,
+    ) -> Result<Self, Error> {
+        // Whatever an earlier build left would pass for up to date.
+        files.retain(|_, file| {
+            file.len() <= LARGEST_SOURCE && file.head(8192).is_ok_and(|head| !judge_files::is_binary(&head))
+        });
+        for file in files.values_mut() {
+            *file = Blob::from_bytes(encoding::convert(&language, &file.bytes()?).bytes);
+        }
+        if !files.contains_key(main) {
+            return Err(refuse(
+                name,
+                &format!("is larger than the {} MB that a source file may be", LARGEST_SOURCE >> 20),
+            ));
+        }
+        Ok(Self { project: Some(project), ..Self::unrenamed(name, language, files, vec![main.into()]) })
+    }
+
+    /// For files that are ready for the compiler, and must keep their names.
+    pub(crate) fn unrenamed(name: &str, language: Arc<Language>, files: Files, compiled: Vec<String>) -> Self {
+        Self {
+            name: name.into(),
+            language,
+            files,
+            originals: compiled.clone(),
+            renamed: compiled.iter().map(|path| [file_name(path.as_ref()), file_name(path.as_ref())].into()).collect(),
+            compiled,
+            is_driven: false,
+            flags: Vec::new(),
+            as_saved: None,
+            project: None,
+            interface: Arc::default(),
+            data: Files::new(),
+            is_reference: false,
+            driver: None,
+        }
     }
 
     /// A program of one file, from text.
@@ -176,7 +246,7 @@ impl Source {
     }
 
     /// The same for files that are ready for the compiler.
-    fn staged(
+    pub(crate) fn staged(
         name: &str,
         language: Arc<Language>,
         mut files: BTreeMap<String, Blob>,
@@ -197,17 +267,7 @@ impl Source {
             *path = format!("{folder}{staged}");
             files.insert(path.clone(), blob);
         }
-        Ok(Self {
-            name: name.into(),
-            language,
-            files,
-            compiled,
-            originals,
-            renamed,
-            is_driven: false,
-            flags: Vec::new(),
-            as_saved: None,
-        })
+        Ok(Self { originals, renamed, ..Self::unrenamed(name, language, files, compiled) })
     }
 
     /// A name for its content and for what messages call its files.
@@ -215,7 +275,29 @@ impl Source {
         let own_names = self.renamed.iter().map(|(_, own)| own);
         let key =
             Key::default().with(&self.language.name).with_all(&self.compiled).with_all(own_names).with_all(&self.flags);
-        self.files.iter().try_fold(key, |key, (path, blob)| Ok(key.with(path).with(blob.hash()?)))
+        self.files
+            .iter()
+            .try_fold(key.with(self.calling_key()?), |key, (path, blob)| Ok(key.with(path).with(blob.hash()?)))
+    }
+
+    /// A name for how it is built and called, beyond what its files say.
+    pub(crate) fn calling_key(&self) -> Result<String, Error> {
+        let key = Key::default().with_value(&(self.project, &self.interface, self.is_reference));
+        Ok(self
+            .data
+            .iter()
+            .try_fold(key, |key, (path, blob)| blob.hash().map(|hash| key.with(path).with(hash)))?
+            .name())
+    }
+
+    /// The files that the compiler is given.
+    pub(crate) fn to_compile(&self) -> &[String] {
+        self.driver.as_ref().map_or(&self.compiled, |driver| &driver.compiled)
+    }
+
+    /// What its author calls the main file.
+    pub(crate) fn own_name(&self) -> &str {
+        &self.renamed[0].1
     }
 
     /// Each text file with its author's name for it, the main one first.
@@ -234,7 +316,8 @@ impl Source {
 
     /// The same with only the main file compiled, if there are others.
     pub(crate) fn without_helpers(&self) -> Option<Self> {
-        (self.compiled.len() > 1).then(|| Self { compiled: self.compiled[..1].into(), ..self.clone() })
+        (self.compiled.len() > 1 && self.interface.unit_tests.is_none())
+            .then(|| Self { compiled: self.compiled[..1].into(), ..self.clone() })
     }
 
     pub(crate) fn main(&self) -> &str {

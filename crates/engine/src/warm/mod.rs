@@ -6,8 +6,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use judge_model::{Blob, Error, Limits, Tier, lock};
-use judge_problem::Runtime;
+use judge_model::{Blob, Error, Invocation, Limits, Tier, lock};
+use judge_problem::{Interface, Runtime};
 use judge_sandbox::{Command, Layout, Processes, Resident, RunReport, Usage};
 
 use crate::{Built, Engine, Program, Run, Source, Variant};
@@ -40,8 +40,14 @@ impl<'p> Warm<'p> {
     /// `None` for a language that starts quickly, or has no server.
     pub fn new(program: &'p Program, limits: &Limits) -> Option<Self> {
         let (engine, language) = (&program.engine, &program.source.language);
-        let (mut layout, template) = (program.layout.clone(), language.settings.run.as_ref()?);
-        let (last, launch) = template.split_last()?;
+        let (source, mut layout) = (&program.source, program.layout.clone());
+        // A server has no working folder, and no way to take arguments.
+        if *source.interface != (Interface { function: source.interface.function.clone(), ..Interface::default() })
+            || !source.data.is_empty()
+        {
+            return None;
+        }
+        let (last, launch) = program.template.split_last()?;
         let mut flags = program.rules.run_flags.clone().unwrap_or_default();
         let template: Vec<String> = match language.settings.family? {
             Runtime::Jvm => {
@@ -94,6 +100,7 @@ impl<'p> Warm<'p> {
         if !self.is_usable() {
             return Ok(None);
         }
+        let input = self.program.adapted(&Invocation::reading(input))?.input;
         let (engine, bytes, mut output) = (&self.program.engine, input.bytes()?, Vec::new());
         let (sandbox, _permit) =
             (engine.boxes.sandbox()?, engine.boxes.admission.enter(self.command.limits.memory, false));
@@ -116,6 +123,10 @@ impl<'p> Warm<'p> {
         let outcome = turn().ok().flatten();
         engine.context.cancel.check()?;
         if outcome.is_some() { &self.turns } else { &self.losses }.fetch_add(1, Relaxed);
-        Ok(outcome.map(|outcome| Run::new(self.program, outcome, Blob::from_bytes(output), self.limits)))
+        outcome
+            .map(|outcome| {
+                self.program.interpreted(Run::new(self.program, outcome, Blob::from_bytes(output), self.limits))
+            })
+            .transpose()
     }
 }

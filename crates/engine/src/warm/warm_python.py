@@ -16,7 +16,7 @@ def serve(path: str, seccomp: bytes) -> "tuple[object, object]":
         source = file.read()
     code = compile(source, path, "exec")
     # Only modules that keep no state which a fork would share, and only from outside the program's folder.
-    common = "array bisect collections copy dataclasses decimal fractions functools heapq itertools math operator queue string typing"
+    common = "array ast bisect collections copy dataclasses decimal fractions functools heapq itertools json math operator queue string typing"
     for name in common.split():
         if re.search(rb"\b" + name.encode() + rb"\b", source) and not os.path.exists(os.path.join(os.path.dirname(path), name + ".py")):
             __import__(name)

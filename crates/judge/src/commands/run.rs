@@ -27,7 +27,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Run {
-    /// Source files or executables
+    /// Source files, executables, or folders or zips that each hold one program
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Try this one input against the reference; - for standard input
@@ -46,17 +46,16 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let engine = session.engine()?;
-        let sources: Vec<Source> = self
-            .files
-            .iter()
-            .map(|file| session.source(&engine, file, self.language.as_deref()))
-            .collect::<Result<_, _>>()?;
-        let mut problem = match session.problem(&self.problem, Some(&self.files[0]), self.input.is_none()) {
+        let problem = match session.problem(&self.problem, Some(&self.files[0]), self.input.is_none()) {
             Err(Error::Usage(error)) if error.code == "usage" && self.input.is_some() => {
-                session.adjusted(Problem::named("input"), &self.problem)?
+                session.adjusted(Problem::named("input"), &self.problem)
             }
-            other => other?,
+            other => other,
         };
+        // A mistake in a file's name comes first, since the problem may have been inferred from it.
+        let source = |file: &PathBuf| session.source(&engine, file, self.language.as_deref(), problem.as_ref().ok());
+        let sources: Vec<Source> = self.files.iter().map(source).collect::<Result<_, _>>()?;
+        let mut problem = problem?;
         engine.languages.rules(&problem.rules, "")?;
         let sandbox = engine.boxes.tier()?;
         infer_time_limit(&engine, &mut problem)?;
@@ -115,8 +114,9 @@ impl Run {
 fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) -> Result<Suite, Error> {
     let name = if path == Path::new("-") { "standard input".into() } else { path_text(path) };
     let (mut input, mut tidied) = session.input(path)?;
+    problem.clone().admit(&name, &input)?;
     let mut legal = true;
-    if let Some(file) = &problem.spec {
+    if let Some(file) = problem.spec.as_ref().filter(|file| !file.is_implied) {
         let bytes = input.bytes()?.into_owned();
         match file.spec.read(&bytes) {
             Ok(reading) => {

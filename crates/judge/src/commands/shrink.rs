@@ -32,6 +32,7 @@ impl Shrink {
         self.target.search(
             session,
             &options,
+            Some((&name, &input)),
             |setup, program| setup.shrink(program, &name, &input, &options),
             |report| {
                 let nothing = format!(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use judge_engine::{Attempt, Built, Program, infer_time_limit, warm_jvm_server};
 use judge_files::path_text;
-use judge_model::{Error, FileError, Resource, SearchReport, Time};
+use judge_model::{Blob, Error, FileError, Resource, SearchReport, Time};
 use judge_problem::{Checker, Origin, Problem, Runtime, Test};
 use judge_search::{Options, SearchResult, SearchSetup};
 
@@ -19,6 +19,7 @@ Examples:
   judge stress sol.py --reference brute.cpp --spec in.spec --max n=8
   judge stress sol.cpp --reference brute.py --generator gen.py --first
   judge stress sol.cpp --reference brute.py --spec in.spec --checker check.py
+  judge stress sol.py --reference ref.py --function 'search(x: int, seq: list[int]) -> int'
   judge stress sol.cpp -p walls --maximize time";
 
 /// Search for inputs on which a program fails, and shrink them
@@ -50,7 +51,7 @@ enum ResourceFlag {
 /// The program under test, and where its findings go.
 #[derive(Args)]
 pub(super) struct Target {
-    /// The program to test
+    /// The program to test: a file, a folder or a zip
     file: PathBuf,
     /// Decides the random inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -81,7 +82,13 @@ impl Stress {
             maximize,
             ..self.target.options()
         };
-        self.target.search(session, &options, |setup, program| setup.stress(program, &options), judge_report::search)
+        self.target.search(
+            session,
+            &options,
+            None,
+            |setup, program| setup.stress(program, &options),
+            judge_report::search,
+        )
     }
 }
 
@@ -99,12 +106,15 @@ impl Target {
         &self,
         session: &Session,
         options: &Options,
+        known_input: Option<(&str, &Blob)>,
         search: impl FnOnce(&SearchSetup, &Program) -> Result<SearchResult, Error>,
         render: impl FnOnce(&SearchReport) -> String,
     ) -> Result<Status, Error> {
         let engine = session.engine()?;
-        let source = session.source(&engine, &self.file, self.language.as_deref())?;
-        let mut problem = session.problem(&self.problem, Some(&self.file), false)?;
+        let problem = session.problem(&self.problem, Some(&self.file), false);
+        let source = session.source(&engine, &self.file, self.language.as_deref(), problem.as_ref().ok())?;
+        let mut problem = problem?;
+        known_input.iter().try_for_each(|(name, input)| problem.admit(name, input))?;
         problem.promote_accepted();
         infer_time_limit(&engine, &mut problem)?;
         let is_ruled = problem.interactor.is_some() || matches!(problem.checker, Checker::Custom(_));
@@ -131,7 +141,7 @@ impl Target {
         problem.folder.iter().try_for_each(|folder| engine.toolchains.check_hidden(folder))?;
         engine.context.stage("searching:", None);
         let outcome = search(&setup, &program)?;
-        if outcome.trials == 0 && !outcome.interrupted {
+        if outcome.trials + outcome.passed_over == 0 && !outcome.interrupted {
             let why = outcome
                 .filter
                 .map_or("the time was too short. Give a longer --time".into(), |filter| filter.to_string());
@@ -195,6 +205,8 @@ impl Target {
             seed: self.seed,
             trials: outcome.trials,
             compared: outcome.compared,
+            passed_over: problem.interface.function.as_ref().map(|_| outcome.passed_over),
+            implied_spec: problem.spec.as_ref().filter(|file| file.is_implied).map(|file| file.text.clone()),
             inconclusive: outcome.inconclusive.clone().filter(|_| outcome.findings.is_empty()),
             search_ms: outcome.elapsed.as_millis() as u64,
             findings,
@@ -219,6 +231,9 @@ impl Target {
             ("--reference", flags.reference.clone()),
             ("--checker", flags.checker.as_ref().map(ToString::to_string)),
             ("--interactor", flags.interactor.as_ref().map(ToString::to_string)),
+            ("--function", flags.function.as_ref().map(ToString::to_string)),
+            ("--input-file", flags.input_file.as_ref().map(|name| name.as_str().into())),
+            ("--output-file", flags.output_file.as_ref().map(|name| name.as_str().into())),
             ("--language", self.language.clone()),
             ("--time-limit", shared.time_limit.map(|_| format!("{}ms", problem.limits.time.as_millis()))),
             ("--memory-limit", shared.memory_limit.map(|memory| memory.to_string().replace(' ', ""))),

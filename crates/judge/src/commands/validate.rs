@@ -49,8 +49,9 @@ impl Validate {
         let problem =
             session.problem(&flags, self.inputs.first().filter(|_| self.spec.is_none()).map(AsRef::as_ref), false)?;
 
-        let file = problem.spec.as_deref();
-        if file.is_none() && problem.validators.is_empty() {
+        let (file, function) =
+            (problem.spec.as_deref().filter(|file| !file.is_implied), problem.interface.function.as_ref());
+        if file.is_none() && function.is_none() && problem.validators.is_empty() {
             return Err(Error::usage(
                 "usage",
                 format!("problem `{}` has no input.spec or validator. Add one, or give --spec", problem.name),
@@ -64,7 +65,12 @@ impl Validate {
         for path in &self.inputs {
             session.cancel.check()?;
             let (name, (input, tidied)) = (path_text(path), session.input(path)?);
-            let (report, said) = self.check(file, filters.as_ref(), &name, &input, tidied)?;
+            let bytes = input.bytes()?;
+            let (report, said) =
+                match function.filter(|_| file.is_none()).and_then(|signature| signature.arguments(&bytes).err()) {
+                    Some(why) => (json!({ "file": name, "legal": false, "message": why }), format!("{name}: {why}")),
+                    None => self.check(file, filters.as_ref(), &name, &input, tidied)?,
+                };
             let label =
                 if report["legal"] == true { painted(Verdict::AC, "legal  ") } else { painted(Verdict::WA, "illegal") };
             text += &format!("{label}  {}\n", printable(&said));

@@ -41,6 +41,7 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     problem.title = settings.text("name").or_else(|| names.text("en")).or_else(|| names.map.values().find_map(scalar));
     read_limits(package, &settings.section("limits")?, &mut problem)?;
     read_programs(package, &mut problem, is("custom"), is("interactive"))?;
+    problem.interface.may_write = settings.text("allow_file_writing").as_deref() == Some("true");
     let flags = settings.words("validator_flags")?.unwrap_or_default();
     if matches!(problem.checker, Checker::Builtin(_)) && problem.interactor.is_none() {
         KattisFlags::default()
@@ -217,13 +218,6 @@ fn read_programs(
         .into_iter()
         .map(|code| (code.clone(), under(files, &format!("include/{code}"))))
         .collect();
-    let is_data = |path: &&String| [".txt", ".in", ".dat", ".csv", ".json"].iter().any(|ending| path.ends_with(ending));
-    for path in under(files, "include").keys().filter(is_data) {
-        problem.warnings.push(package.about(
-            &format!("include/{path}"),
-            " is not supported: programs start in an empty folder, and cannot open it",
-        ));
-    }
     let mut checkers = programs("output_validators");
     match &programs("output_validator")[..] {
         [] => {}

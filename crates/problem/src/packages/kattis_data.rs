@@ -71,14 +71,10 @@ impl Data {
 }
 
 pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem) -> Result<Data, UsageError> {
-    let (files, mut data) = (under(package.files, "data"), Data(BTreeMap::new()));
+    let (mut files, mut data) = (under(package.files, "data"), Data(BTreeMap::new()));
+    files.retain(|path, _| !path.contains(".files/"));
     let is_judged = |path: &str| path.starts_with("sample/") || path.starts_with("secret/");
     for path in files.keys().filter(|path| is_judged(path) || !path.contains('/')) {
-        if let Some((name, _)) = path.split_once(".files/") {
-            return Err(
-                package.mistake(&format!("data/{name}.files"), " gives programs files to read, which is not supported")
-            );
-        }
         let Some(name) = path.strip_suffix(".yaml") else { continue };
         let (folder, own) = name.rsplit_once('/').unwrap_or(("", name));
         let settings = Yaml::read(package, &format!("data/{path}"))?;
@@ -110,6 +106,7 @@ pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem
         let origin = if name.starts_with("sample/") { Origin::Sample } else { Origin::Stored };
         let mut test = reader.read(name, origin, (&whole, input), answer)?;
         test.arguments = data.arguments(name, flags, problem)?;
+        test.files = under(package.files, &format!("data/{name}.files"));
         problem.tests.push(test);
     }
     problem.warnings.extend(reader.warning());

@@ -2,11 +2,13 @@
 //!
 //! What cannot be honoured is named: with an error if verdicts would be wrong without it, and otherwise with a warning.
 
+pub(crate) mod autograding;
 mod kattis;
 mod kattis_data;
 mod kattis_scoring;
 mod kattis_submissions;
 mod polygon;
+pub(crate) mod vpl;
 mod yaml;
 
 use std::path::Path;
@@ -14,6 +16,7 @@ use std::path::Path;
 use judge_model::{Blob, Files, UsageError};
 
 use crate::Problem;
+use crate::config::ProblemSettings;
 
 /// The largest `problem.xml` or YAML file.
 const LARGEST_SETTINGS: u64 = 16 << 20;
@@ -45,7 +48,12 @@ impl Package<'_> {
 }
 
 /// `None` for a folder that is no package.
-pub(crate) fn read(name: &str, folder: &Path, files: &Files) -> Result<Option<Problem>, UsageError> {
+pub(crate) fn read(
+    name: &str,
+    folder: &Path,
+    files: &Files,
+    settings: &ProblemSettings,
+) -> Result<Option<Problem>, UsageError> {
     let package = Package { folder, files };
     let named = |name: &str| files.keys().find(|path| path.eq_ignore_ascii_case(name));
     // A package's tests are the ones that it has, whatever else a spec beside them could make.
@@ -53,6 +61,17 @@ pub(crate) fn read(name: &str, folder: &Path, files: &Files) -> Result<Option<Pr
     match (named("problem.yaml").or_else(|| named("problem.yml")), named("problem.xml")) {
         (Some(path), _) => kattis::read(package, path, problem).map(Some),
         (_, Some(path)) => polygon::read(package, path, problem).map(Some),
-        _ => Ok(None),
+        // A course that has moved on to the judge's own kinds of test may still have the files below lying about.
+        _ if settings.unit_tests.is_some()
+            || named(crate::cases::FILE).is_some()
+            || crate::folder::has_tests(files) =>
+        {
+            Ok(None)
+        }
+        _ if let Some(path) = named(vpl::FILE) => vpl::read(package, path, settings.points, problem).map(Some),
+        _ => {
+            let path = autograding::PLACES.into_iter().map(|place| folder.join(place)).find(|path| path.is_file());
+            path.map(|path| autograding::read(&path, problem)).transpose()
+        }
     }
 }

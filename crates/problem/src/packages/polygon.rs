@@ -87,13 +87,11 @@ impl<'a> Polygon<'a> {
 
     fn read_limits(&self, testset: Node<'a, 'a>, problem: &mut Problem) -> Result<(), UsageError> {
         let judging = testset.parent().unwrap_or(testset);
-        let mut files = ["input-file", "output-file"].into_iter().filter_map(|key| judging.attribute(key));
-        if let Some(file) = files.find(|file| !["", "stdin", "stdout"].contains(file)) {
-            return Err(self.mistake(
-                judging,
-                &format!("programs use the file {file}, which is not supported. Set the problem to stdin and stdout"),
-            ));
-        }
+        let named = |key: &str| {
+            let name = judging.attribute(key).filter(|name| !["", "stdin", "stdout"].contains(name));
+            name.map(str::parse).transpose().map_err(|why: String| self.mistake(judging, &why))
+        };
+        (problem.interface.input_file, problem.interface.output_file) = (named("input-file")?, named("output-file")?);
         if judging.attribute("run-count").is_some_and(|count| count != "1") {
             return Err(self.mistake(judging, "programs are run more than once on a test, which is not supported"));
         }

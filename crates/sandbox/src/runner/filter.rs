@@ -175,8 +175,10 @@ fn allowed(tier: Tier, layout: &Layout, pass: Pass) -> Cases {
         cases.always(FORKS);
         cases.when(libc::SYS_clone, [bits(0, NEW_NAMESPACES | libc::CLONE_PARENT, 0)]);
     }
-    if layout.workspace.is_some() {
+    if layout.builds {
         cases.always(BUILDING);
+    }
+    if layout.workspace.is_some() {
         cases.always(METADATA);
     }
     cases
@@ -184,8 +186,8 @@ fn allowed(tier: Tier, layout: &Layout, pass: Pass) -> Cases {
 
 pub(super) fn install(tier: Tier, layout: &Layout, pass: Pass) -> io::Result<()> {
     rustix::thread::set_no_new_privs(true)?;
-    if tier == Tier::Landlock && layout.workspace.is_some() {
-        // Compilers stop when these fail, so they succeed and do nothing.
+    if layout.workspace.is_some() && (tier == Tier::Landlock || !layout.builds) {
+        // Compilers and routines that copy a file stop when these fail, so they succeed and do nothing.
         let mut ignored = Cases::default();
         ignored.always(METADATA);
         apply(&ignored.compile(refuse(0), SeccompAction::Allow)?)?;

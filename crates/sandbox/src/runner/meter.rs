@@ -48,9 +48,7 @@ impl Meter {
             reading.cpu = own_cpu(self.leader).unwrap_or_default();
             return reading;
         }
-        // SAFETY: `getpgid` takes no pointer. Kernel threads are in group 0, which `Pid` cannot hold.
-        let members = processes().filter(|pid| unsafe { libc::getpgid(pid.as_raw_pid()) } == self.leader.as_raw_pid());
-        for pid in members {
+        for pid in self.members() {
             add_status(pid, &mut reading);
             if let Some(cpu) = own_cpu(pid) {
                 self.seen.insert(pid.as_raw_pid(), cpu);
@@ -59,6 +57,21 @@ impl Meter {
         }
         reading.cpu = reading.cpu.max(self.seen.values().sum());
         reading
+    }
+
+    /// The bytes that its processes have written, by a call or through a map of a file.
+    pub(super) fn written(&self) -> u64 {
+        let own = |pid: Pid| {
+            let text = proc_file(pid, "io")?;
+            status_field(&text, "wchar:").max(status_field(&text, "write_bytes:"))
+        };
+        if self.whole_tree { self.members().filter_map(own).sum() } else { own(self.leader).unwrap_or(0) }
+    }
+
+    fn members(&self) -> impl Iterator<Item = Pid> + use<> {
+        let group = self.leader.as_raw_pid();
+        // SAFETY: `getpgid` takes no pointer. Kernel threads are in group 0, which `Pid` cannot hold.
+        processes().filter(move |pid| unsafe { libc::getpgid(pid.as_raw_pid()) } == group)
     }
 
     /// The program's `write` calls so far, and their bytes.

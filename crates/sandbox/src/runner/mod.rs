@@ -1,6 +1,7 @@
 //! The process inside a box: it confines itself, then starts and watches one run after another.
 
 mod filter;
+mod folder;
 mod identity;
 mod landlock;
 mod meter;
@@ -14,6 +15,7 @@ use std::os::fd::{AsFd, OwnedFd};
 use judge_model::Tier;
 
 use self::filter::Pass;
+use self::folder::FolderBound;
 use self::landlock::Fence;
 use self::namespaces::Scratch;
 use self::spawn::{Spawner, Started};
@@ -66,6 +68,7 @@ struct Runner {
     spawner: Spawner,
     scratch: Option<Scratch>,
     whole_tree: bool,
+    bounds_folder: bool,
 }
 
 impl Runner {
@@ -96,7 +99,8 @@ impl Runner {
             rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
             doing("install the system call filter", filter::install(*tier, layout, pass))?;
         }
-        Ok(Self { spawner, scratch, whole_tree: layout.processes == Processes::Allowed || *tier == Tier::None })
+        let whole_tree = layout.processes == Processes::Allowed || *tier == Tier::None;
+        Ok(Self { spawner, scratch, whole_tree, bounds_folder: layout.workspace.is_some() && !layout.builds })
     }
 
     fn serve(mut self, channel: &mut Channel) -> io::Result<()> {
@@ -122,6 +126,7 @@ impl Runner {
         in_dialogue: bool,
         channel: &Channel,
     ) -> io::Result<Response> {
+        let folder = self.bounds_folder.then(|| FolderBound::new(command.limits.file_size)).transpose()?;
         Ok(match self.spawner.spawn(command, &descriptors)? {
             Started::Running(child) => {
                 // Any other pipe must close when the program closes it.
@@ -131,7 +136,7 @@ impl Runner {
                 } else {
                     Listener::Judge(descriptors.get(1..).unwrap_or_default())
                 };
-                let (ending, usage) = watch::watch(&child, &command.limits, self.whole_tree, channel, listener);
+                let (ending, usage) = watch::watch(&child, &command.limits, self.whole_tree, folder, channel, listener);
                 Response::Finished(ending, usage)
             }
             Started::Failed { errno } => Response::NotStarted { errno },

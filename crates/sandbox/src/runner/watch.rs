@@ -6,6 +6,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::Signal;
 
+use super::folder::FolderBound;
 use super::meter::{Meter, Reading};
 use super::spawn::Child;
 use crate::waiting::{Activity, Waiting};
@@ -48,6 +49,7 @@ pub(super) fn watch(
     child: &Child,
     limits: &Limits,
     whole_tree: bool,
+    folder: Option<FolderBound>,
     judge: &Channel,
     listener: Listener<'_>,
 ) -> (Ending, Usage) {
@@ -84,6 +86,7 @@ pub(super) fn watch(
             (usage.memory > limits.memory, Limit::Memory),
             (usage.cpu > limits.cpu, Limit::Cpu),
             (reading.tasks > limits.tasks.into(), Limit::Tasks),
+            (folder.is_some_and(|folder| folder.is_passed(meter.written())), Limit::Folder),
             (keeps_time && usage.wall > limits.wall + usage.waited, Limit::Wall),
         ];
         if let Some((_, limit)) = checks.into_iter().find(|(passed, _)| *passed) {
@@ -96,6 +99,8 @@ pub(super) fn watch(
         let _ = rustix::process::kill_process(child.pid, Signal::KILL);
     }
     let ending = reap(child, whole_tree, &mut usage);
+    // The verdict must not depend on when the last look fell.
+    let passed = passed.or_else(|| folder.filter(|folder| folder.is_passed(0)).map(|_| Limit::Folder));
     (passed.map_or(ending, Ending::Killed), usage)
 }
 

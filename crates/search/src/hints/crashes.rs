@@ -81,13 +81,16 @@ fn boundary(evidence: &Evidence<'_>) -> Result<Option<(String, String)>, Error> 
 
 pub(super) fn crash(evidence: &Evidence<'_>) -> Found {
     let (run, program) = (&evidence.failure.run, evidence.program);
-    if matches!(run.ending, Ending::Killed(_)) {
+    if matches!(run.ending, Ending::Killed(_)) || run.flaw.is_some() {
         return Ok(None);
     }
     let at = |line: Option<usize>| line.map_or(String::new(), |line| format!(" at {}", evidence.quote(line)));
     let signalled = matches!(run.ending, Ending::Signalled(_));
-    let report =
-        if signalled { program.sanitizer_report(&evidence.failure.input, &evidence.problem.limits)? } else { None };
+    let report = if signalled {
+        program.sanitizer_report(&evidence.failure.test.invocation(), &evidence.problem.limits)?
+    } else {
+        None
+    };
     let sanitized = report.map_or(String::new(), |report| {
         format!(" Rebuilt with sanitizers, it reports `{}`{}.", report.what, at(report.line))
     });

@@ -68,8 +68,8 @@ pub fn hints(program: &Program, problem: &Problem, failure: &Attempt, others: &[
 impl Evidence<'_> {
     /// With a public text too if the failure is on a hidden test.
     pub(crate) fn hints(&self, is_hidden: bool) -> Result<Vec<Hint>, Error> {
-        // Hints run the program again on its input, which an interactive one does not read.
-        if self.problem.interactor.is_some() {
+        // Hints run the program again on its input, which an interactive one does not read. A unit test has its own words.
+        if self.problem.interactor.is_some() || self.problem.interface.unit_tests.is_some() {
             return Ok(Vec::new());
         }
         for rule in RULES.iter().filter(|rule| rule.verdicts.contains(&self.failure.verdict)) {
@@ -90,8 +90,20 @@ impl Evidence<'_> {
         self.others.iter().filter(|other| self.failure.origin != Origin::Sample || other.origin == Origin::Sample)
     }
 
+    /// Whether the program is meant to read standard input, print its answer, and use no file.
+    fn uses_streams(&self) -> bool {
+        self.problem.interface.is_plain()
+            && self.program.source.data.is_empty()
+            && self.all().all(|attempt| attempt.test.is_plain())
+    }
+
+    /// The failing run with another input.
+    fn invocation(&self, input: &Blob) -> Invocation {
+        Invocation { input: input.clone(), ..self.failure.test.invocation() }
+    }
+
     fn rerun(&self, input: &Blob) -> Result<Run, Error> {
-        self.program.run(&Invocation::reading(input), &self.problem.limits, Mode::Once)
+        self.program.run(&self.invocation(input), &self.problem.limits, Mode::Once)
     }
 
     /// The failing input as a value of the spec.

@@ -35,6 +35,9 @@ pub(super) fn crash(evidence: &Evidence<'_>) -> Text {
             format!("It crashes on a hidden test, with {name}.")
         }
         (None, Some((name, meaning)), _) => format!("It crashes on a hidden test, with {name}: {meaning}."),
+        (None, None, Ending::Exited(1..)) if !evidence.uses_streams() => {
+            "On a hidden test, its exit status is not zero.".into()
+        }
         (None, None, Ending::Exited(1..)) => {
             // The number is safe to give only from a run that had no secret to put in it.
             let unfed = evidence.rerun(&Blob::empty())?;

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use judge_engine::{Attempt, Ending, Limit, Mode, TestRunner};
-use judge_model::{Bytes, Error, Invocation, Limits, Time, Verdict};
+use judge_model::{Bytes, Error, Limits, Time, Verdict};
+use judge_problem::Test;
 
 use super::{Evidence, Found};
 
@@ -18,13 +19,13 @@ pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
         return Ok(None);
     }
     for heap in [16 << 20, allowed / 3] {
-        let run = program.run(&Invocation::reading(&failure.input), &problem.limits, Mode::SmallHeap(heap))?;
+        let run = program.run(&failure.test.invocation(), &problem.limits, Mode::SmallHeap(heap))?;
         let small = TestRunner::new(&program.engine, problem)?
-            .attempt(&problem.test_of("", failure.input.clone(), failure.answer.clone()), run)?;
+            .attempt(&Test { answer: failure.answer.clone(), ..failure.test.clone() }, run)?;
         if small.verdict == Verdict::AC && small.run.memory < allowed / 4 * 3 {
             // The failing run was stopped at the limit, so it does not show the peak.
             let free = program.run(
-                &Invocation::reading(&failure.input),
+                &failure.test.invocation(),
                 &Limits { memory: problem.limits.memory * 4, ..problem.limits },
                 Mode::Once,
             )?;
@@ -94,7 +95,7 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
         let Some(smaller) = spec.capped(&input, most) else { continue };
         let Some(text) = evidence.legal(spec, &smaller)? else { continue };
         let run =
-            evidence.program.run(&Invocation::reading(&text), &evidence.problem.limits, Mode::Briefly(limit / 2))?;
+            evidence.program.run(&evidence.invocation(&text), &evidence.problem.limits, Mode::Briefly(limit / 2))?;
         if run.failure.is_some() {
             let stopped = format!("{} (where it was stopped)", spec.describe(&smaller));
             points.extend((run.ending == Ending::Killed(Limit::Cpu)).then_some((smaller.values(), run.cpu, stopped)));

@@ -48,7 +48,7 @@ fn ignores_input(evidence: &Evidence<'_>) -> Result<bool, judge_model::Error> {
 
 pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
     let run = &evidence.failure.run;
-    let Some((line, file)) = opened_file(evidence) else { return Ok(None) };
+    let Some((line, file)) = opened_file(evidence).filter(|_| evidence.uses_streams()) else { return Ok(None) };
     let symptom = if MISSING_FILE.iter().any(|words| run.stderr.contains(words)) {
         "it reports that the file is missing"
     } else if evidence.all().all(|attempt| attempt.verdict != Verdict::AC && attempt.run.output.is_empty())
@@ -67,7 +67,9 @@ pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
 }
 
 pub(super) fn never_reads_input(evidence: &Evidence<'_>) -> Found {
-    let Some(output) = only_output(evidence).filter(|output| !output.is_empty()) else { return Ok(None) };
+    let Some(output) = only_output(evidence).filter(|output| !output.is_empty() && evidence.uses_streams()) else {
+        return Ok(None);
+    };
     if !ignores_input(evidence)? {
         return Ok(None);
     }
@@ -91,7 +93,7 @@ pub(super) fn extra_output(evidence: &Evidence<'_>) -> Found {
     let small = |attempt: &&Attempt| {
         attempt.verdict == Verdict::WA && attempt.run.output.len() < 100_000 && !attempt.run.output.is_forgotten()
     };
-    if !small(&evidence.failure) {
+    if !small(&evidence.failure) || !evidence.uses_streams() {
         return Ok(None);
     }
     for (attempt, answer) in [evidence.failure]

@@ -47,11 +47,10 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
         ));
     }
     let suite = Suite::new(engine, problem)?;
-    if let Some(test) = suite.tests.iter().find(|test| !test.arguments.program.is_empty()) {
-        return Err(Error::usage(
-            "problem",
-            format!("test {} gives programs arguments, which a legacy package cannot. Remove them", test.name),
-        ));
+    let is_plain = problem.interface.is_plain() && suite.tests.iter().all(Test::is_plain);
+    if !is_plain {
+        let message = "has arguments, files, patterns or calls, and a legacy package has only standard input and output. Export a problem without them";
+        return Err(Error::usage("problem", format!("`{}` {message}", problem.name)));
     }
     let mut files = Files::new();
     let validation = programs::add_checker(engine, problem, &mut files)?;

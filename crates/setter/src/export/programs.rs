@@ -132,7 +132,7 @@ pub(super) fn add_checker(engine: &Engine, problem: &Problem, files: &mut Files)
                 KattisFlags { absolute: Some(absolute), relative: Some(relative), ..strict }
             }
             Comparison::Kattis(own) => own.with(&problem.arguments.checker).unwrap_or(own),
-            Comparison::Lines | Comparison::UnorderedLines => {
+            Comparison::Lines | Comparison::UnorderedLines | Comparison::Prompts => {
                 return Err(Error::usage(
                     "problem",
                     format!("a Kattis package has no checker like `{comparison}`. Give --checker tokens, or a program"),
@@ -153,9 +153,7 @@ pub(super) fn add_validators(
     let inputs = Inputs::without_generator(engine, problem)?;
     let mut hashes = std::collections::BTreeSet::new();
     for test in tests {
-        inputs
-            .read_with(&test.name, &test.input, Some(&test.arguments))?
-            .map_err(|why| Error::usage("illegal-input", why))?;
+        inputs.read_with(&test.name, &test.input, Some(test))?.map_err(|why| Error::usage("illegal-input", why))?;
         hashes.insert(format!("    \"{:x}\",\n", Sha256::digest(test.input.bytes()?)));
     }
     let takes_arguments = tests.iter().any(|test| test.arguments.validators.values().any(|words| !words.is_empty()));

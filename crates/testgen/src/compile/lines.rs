@@ -1,7 +1,7 @@
 //! Compiles the items of a line: fields of some kind, and lists of them.
 
 use super::names::Name;
-use super::{Arguments, Compiler};
+use super::{Arguments, Compiler, json};
 use crate::compile::declaration::Declared;
 use crate::expr::{Expr, Function, Op, Type};
 use crate::interval::Interval;
@@ -13,7 +13,7 @@ use crate::{Span, SpecError};
 
 const LIST_USAGE: &str = "list(n, int(1..9), sep = \",\")";
 
-type Label<'a> = Option<&'a (String, Span)>;
+pub(super) type Label<'a> = Option<&'a (String, Span)>;
 
 impl Compiler<'_> {
     pub(super) fn line(&mut self, items: &[Named]) -> Result<(), SpecError> {
@@ -24,6 +24,9 @@ impl Compiler<'_> {
             let span = &item.term.span;
             let reach = match &item.term.form {
                 Form::Call(kind, arguments) if kind == "list" => self.list(item.name.as_ref(), arguments, span)?,
+                Form::Call(kind, _) if json::KINDS.contains(&kind.as_str()) => {
+                    self.json_item(item.name.as_ref(), &item.term, json::Within::Line).map(|_| Reach::Item)?
+                }
                 _ => self.field(item.name.as_ref(), &item.term)?.0,
             };
             match reach {
@@ -61,11 +64,10 @@ impl Compiler<'_> {
             _ => return Err(SpecError::new(span, "expected a kind, such as int(1..10), or text in quotes")),
         };
         let Some(entry) = self.kinds.iter().find(|entry| entry.name == name) else {
-            let advice = judge_model::did_you_mean(name, self.kinds.iter().map(|entry| entry.name).chain(["list"]));
-            let problem = if name == "list" {
-                "a list cannot stand here".into()
-            } else {
-                format!("unknown kind `{name}`. {advice}")
+            let known = self.kinds.iter().map(|entry| entry.name).chain(["list"]).chain(json::KINDS);
+            let problem = match name == "list" || json::KINDS.contains(&name) {
+                true => format!("a {name} cannot stand here. Lists within lists are written with `array`"),
+                false => format!("unknown kind `{name}`. {}", judge_model::did_you_mean(name, known)),
             };
             return Err(SpecError::new(span, problem));
         };
@@ -75,11 +77,20 @@ impl Compiler<'_> {
         Ok(declared)
     }
 
-    fn field(&mut self, label: Label<'_>, term: &Term) -> Result<(Reach, Expr), SpecError> {
-        let mut declared = self.declare(term)?;
-        let span = label.map_or(term.span.start, |(_, span)| span.start)..term.span.end;
-        if let Some((text, _)) = label {
-            self.apply_maximum(text, &mut declared, &span)?;
+    pub(super) fn field(&mut self, label: Label<'_>, term: &Term) -> Result<(Reach, Expr), SpecError> {
+        let declared = self.declare(term)?;
+        self.declared_field(label, declared, &term.span)
+    }
+
+    pub(super) fn declared_field(
+        &mut self,
+        label: Label<'_>,
+        mut declared: Declared,
+        span: &Span,
+    ) -> Result<(Reach, Expr), SpecError> {
+        let span = label.map_or(span.start, |(_, span)| span.start)..span.end;
+        if let Some((text, _)) = label.filter(|(text, _)| !self.collections.contains(text)) {
+            self.apply_maximum(text, declared.sizes.first_mut(), &mut declared.range, &span)?;
         }
         let Declared { kind, sizes, range, needs } = declared;
         let slot = match label {
@@ -97,7 +108,8 @@ impl Compiler<'_> {
             self.define(Name { text: text.clone(), slot, kind: Some(yields), length }, span)?;
         }
         let may_vanish = |size: &Size| size.free.is_some() && size.exact.bounds(&self.spec.bounds).low < 1;
-        let reach = if sizes.iter().any(may_vanish) { Reach::RestOfLine } else { kind.reach(&sizes) };
+        let reach =
+            if sizes.iter().any(may_vanish) && !kind.is_enclosed() { Reach::RestOfLine } else { kind.reach(&sizes) };
         let mut field = Field {
             name: label.map(|(text, _)| text.clone()),
             span: span.clone(),
@@ -121,14 +133,21 @@ impl Compiler<'_> {
     }
 
     /// A maximum narrows the length of a field that chooses its own, and otherwise its values.
-    fn apply_maximum(&mut self, name: &str, declared: &mut Declared, span: &Span) -> Result<(), SpecError> {
+    pub(super) fn apply_maximum(
+        &mut self,
+        name: &str,
+        size: Option<&mut Size>,
+        values: &mut [Expr; 2],
+        span: &Span,
+    ) -> Result<(), SpecError> {
+        let mut free = size.and_then(|size| size.free.as_mut());
         for (_, most) in self.maxima.iter().filter(|(given, _)| given == name) {
-            let [low, high] = match declared.sizes.first_mut().and_then(|size| size.free.as_mut()) {
+            let [low, high] = match free.as_deref_mut() {
                 Some((slot, range)) => {
                     self.spec.bounds[*slot].high = self.spec.bounds[*slot].high.min(*most);
                     range
                 }
-                None => &mut declared.range,
+                None => &mut *values,
             };
             let least = low.bounds(&self.spec.bounds).low;
             if *most < least {
@@ -176,8 +195,10 @@ impl Compiler<'_> {
         let reach = if count.free.is_some() && close.is_empty() { Reach::RestOfLine } else { Reach::Item };
         let mut repeat = self.repetition(count, span, |compiler| {
             let (reach, value) = compiler.field(label, &item)?;
-            let may_be_empty =
-                |field: &Field| field.sizes.iter().any(|size| size.exact.bounds(&compiler.spec.bounds).low < 1);
+            let may_be_empty = |field: &Field| {
+                !field.kind.is_enclosed()
+                    && field.sizes.iter().any(|size| size.exact.bounds(&compiler.spec.bounds).low < 1)
+            };
             if reach != Reach::Item || compiler.spec.fields().last().is_some_and(|(_, field)| may_be_empty(field)) {
                 return Err(SpecError::new(&item.span, "an item of a list cannot be empty or take a whole line"));
             }
@@ -202,7 +223,7 @@ impl Compiler<'_> {
         Ok(reach)
     }
 
-    fn require_sorted(&mut self, value: &Expr) {
+    pub(super) fn require_sorted(&mut self, value: &Expr) {
         let Op::Slot(slot) = value.form else { return };
         let keeper = self.new_slot(Interval::ANY);
         self.scopes[self.current].previous.push((slot, keeper));

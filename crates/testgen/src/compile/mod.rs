@@ -3,6 +3,7 @@
 mod arguments;
 pub(crate) mod declaration;
 mod expressions;
+mod json;
 mod lines;
 mod names;
 mod steering;
@@ -28,6 +29,8 @@ pub(crate) struct Compiler<'a> {
     current: usize,
     maxima: &'a [(String, i128)],
     kinds: &'static [KindEntry],
+    /// The names of arrays and maps. A maximum narrows their lengths, and not their items.
+    collections: Vec<String>,
 }
 
 pub(crate) fn compile(
@@ -44,7 +47,8 @@ pub(crate) fn compile(
         distinct_sets: 0,
         externals: Vec::new(),
     };
-    let mut compiler = Compiler { spec, scopes: vec![Scope::default()], current: 0, maxima, kinds };
+    let mut compiler =
+        Compiler { spec, scopes: vec![Scope::default()], current: 0, maxima, kinds, collections: Vec::new() };
     compiler.statements(statements)?;
     compiler.close_scope();
     if compiler.spec.fields().next().is_none() {
@@ -220,11 +224,21 @@ impl Compiler<'_> {
     }
 
     fn choice(&mut self, condition: Option<Expr>, arms: &[Vec<Statement>], span: &Span) -> Result<(), SpecError> {
+        self.choice_of(condition, arms, span, |compiler, arm| compiler.statements(arm))
+    }
+
+    fn choice_of<A>(
+        &mut self,
+        condition: Option<Expr>,
+        arms: &[A],
+        span: &Span,
+        compile: impl Fn(&mut Self, &A) -> Result<(), SpecError>,
+    ) -> Result<(), SpecError> {
         let part = self.new_part(Role::Choice, span)?;
         let mut blocks = Vec::new();
         for arm in arms {
             self.open_scope(None);
-            self.statements(arm)?;
+            compile(self, arm)?;
             blocks.push(self.close_block());
         }
         self.spec.parts[part].last = self.spec.parts.len() - 1;
@@ -239,7 +253,8 @@ impl Compiler<'_> {
     }
 
     fn check_maxima(&self) -> Result<(), SpecError> {
-        let names: Vec<&str> = self.spec.fields().filter_map(|(_, field)| field.name.as_deref()).collect();
+        let fields = self.spec.fields().filter_map(|(_, field)| field.name.as_deref());
+        let names: Vec<&str> = fields.chain(self.collections.iter().map(String::as_str)).collect();
         match self.maxima.iter().find(|(name, _)| !names.contains(&name.as_str())) {
             None => Ok(()),
             Some((name, _)) => {

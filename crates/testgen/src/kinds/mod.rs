@@ -10,9 +10,13 @@ mod graph;
 mod grid;
 mod int;
 mod ints;
+mod level_order;
+mod placeholder;
 mod string;
 mod tree;
 mod word;
+
+pub(crate) use self::placeholder::placeholder;
 
 pub(crate) const ALL: &[KindEntry] = &[
     int::ENTRY,
@@ -22,6 +26,9 @@ pub(crate) const ALL: &[KindEntry] = &[
     word::ENTRY,
     string::ENTRY,
     string::LINE,
+    string::QUOTED,
+    word::BOOL,
+    level_order::ENTRY,
     grid::ENTRY,
     tree::ENTRY,
     graph::ENTRY,

@@ -1,4 +1,4 @@
-//! `string(1..100, [a-z])` and `line(1..80, [a-z ])`, either with a `pattern` in place of the characters.
+//! `string(1..100, [a-z])`, `line(1..80, [a-z ])` and `quoted(0..9, [a-z ])`, each perhaps with a `pattern` in place of the characters.
 
 use super::pattern::Pattern;
 use crate::SpecError;
@@ -13,12 +13,31 @@ use crate::shapes::{Style, strings};
 use crate::size::Size;
 use crate::value::{Table, Value};
 
-pub(super) const ENTRY: KindEntry =
-    KindEntry { name: "string", usage: "string(1..100, [a-z])", declare: |arguments| declare(arguments, false) };
+pub(super) const ENTRY: KindEntry = KindEntry {
+    name: "string",
+    usage: "string(1..100, [a-z])",
+    declare: |arguments| declare(arguments, Ending::Space),
+};
 pub(super) const LINE: KindEntry =
-    KindEntry { name: "line", usage: "line(1..80, [a-z ])", declare: |arguments| declare(arguments, true) };
+    KindEntry { name: "line", usage: "line(1..80, [a-z ])", declare: |arguments| declare(arguments, Ending::Line) };
 
-fn declare(arguments: &mut Arguments<'_, '_>, spaced: bool) -> Result<Declared, SpecError> {
+pub(super) const QUOTED: KindEntry = KindEntry {
+    name: "quoted",
+    usage: "quoted(0..100, [a-z])",
+    declare: |arguments| declare(arguments, Ending::Quote),
+};
+
+/// What shows where the text ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Space,
+    Line,
+    /// It is a string of JSON.
+    Quote,
+}
+
+fn declare(arguments: &mut Arguments<'_, '_>, ending: Ending) -> Result<Declared, SpecError> {
+    let spaced = ending != Ending::Space;
     let pattern = arguments.option("pattern");
     let size = if pattern.is_none() || arguments.has_more() { Some(arguments.size()?) } else { None };
     let mut alphabet = match arguments.optional() {
@@ -43,19 +62,34 @@ fn declare(arguments: &mut Arguments<'_, '_>, spaced: bool) -> Result<Declared, 
         arguments.error(&arguments.span, "this pattern has no longest match, so the length is needed")
     })?;
     let range = arguments.positions(alphabet.symbols.len());
-    Ok(Declared::new(Text { alphabet, pattern: machine, spaced }, vec![size], range))
+    Ok(Declared::new(Text { alphabet, pattern: machine, ending }, vec![size], range))
 }
 
 struct Text {
     alphabet: Alphabet,
     pattern: Option<Pattern>,
-    /// Whether it may hold spaces, and so takes the rest of its line.
-    spaced: bool,
+    ending: Ending,
 }
 
 impl Text {
     fn value(&self, cells: Vec<i128>) -> Value {
         Table { alphabet: Some(self.alphabet.symbols.clone()), ..Table::row(cells) }.into()
+    }
+
+    fn read_quoted(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Vec<i128>, Misread> {
+        cursor.start_item("a string in quotes")?;
+        let mut strings = serde_json::Deserializer::from_slice(cursor.rest()).into_iter::<String>();
+        let text = strings.next().and_then(Result::ok).ok_or_else(|| cursor.expected("a string in quotes"))?;
+        cursor.at += strings.byte_offset();
+        let position = |symbol: char| {
+            let refusal = || cursor.reject(format!("`{}` is not an allowed character", symbol.escape_debug()));
+            self.alphabet.position(symbol).ok_or_else(refusal)
+        };
+        let cells: Vec<i128> = text.chars().map(position).collect::<Result<_, _>>()?;
+        if !(frame.shortest..=frame.sizes[0]).contains(&cells.len()) {
+            return Err(cursor.reject(wrong_length(cells.len(), frame.shortest, frame.sizes[0])));
+        }
+        Ok(cells)
     }
 
     /// The match that departs from `wanted` only where it must.
@@ -82,17 +116,23 @@ impl Kind for Text {
     }
 
     fn may_hold(&self, symbol: char) -> bool {
-        self.alphabet.position(symbol).is_some()
+        !self.is_enclosed() && self.alphabet.position(symbol).is_some()
+    }
+
+    fn is_enclosed(&self) -> bool {
+        self.ending == Ending::Quote
     }
 
     fn reach(&self, _: &[Size]) -> Reach {
-        if self.spaced { Reach::RestOfLine } else { Reach::Item }
+        if self.ending == Ending::Line { Reach::RestOfLine } else { Reach::Item }
     }
 
     fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
-        let mut cells = Vec::new();
-        if frame.sizes[0] > 0 && (self.spaced || frame.shortest > 0 || !cursor.at_line_end()) {
-            if self.spaced {
+        let (mut cells, spaced) = (Vec::new(), self.ending == Ending::Line);
+        if self.is_enclosed() {
+            cells = self.read_quoted(frame, cursor)?;
+        } else if frame.sizes[0] > 0 && (spaced || frame.shortest > 0 || !cursor.at_line_end()) {
+            if spaced {
                 cursor.start_verbatim()
             } else {
                 cursor.start_item("a string")?
@@ -109,7 +149,11 @@ impl Kind for Text {
     }
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
-        self.alphabet.write(value.cells(), text);
+        if self.is_enclosed() {
+            text.extend(serde_json::Value::from(value.text()).to_string().as_bytes());
+        } else {
+            self.alphabet.write(value.cells(), text);
+        }
     }
 
     fn shapes(&self) -> &'static [&'static str] {

@@ -35,6 +35,14 @@ pub(super) const ENTRY: KindEntry = KindEntry {
     },
 };
 
+pub(super) const BOOL: KindEntry = KindEntry {
+    name: "bool",
+    usage: "bool",
+    declare: |arguments| {
+        Ok(Declared::new(Word(vec!["false".into(), "true".into()]), Vec::new(), arguments.positions(2)))
+    },
+};
+
 struct Word(Vec<Arc<str>>);
 
 impl Word {

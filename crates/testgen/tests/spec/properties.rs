@@ -7,7 +7,7 @@ use judge_testgen::{GENERATOR_VERSION, Input, Recipe, Spec};
 
 use crate::{Fails, example, gallery, spec, text};
 
-pub(crate) const OTHER_FORMS: [&str; 17] = [
+pub(crate) const OTHER_FORMS: [&str; 22] = [
     "n: int(3..100), m: int(3..100)\nboard: grid(n, m, 0..1, border = 0)\nrequire count(board, 1) >= 1",
     "n: int(2..30)\ngrid(n, n, \".#\", border = \"#\")",
     "t: int(1..10^4)\nrepeat t {\nn: int(1..2*10^5), q: int(1..10^5)\na: ints(n, 1..10^9, distinct, sorted)\nedges: tree(n, weight = 1..100)
@@ -26,6 +26,11 @@ pub(crate) const OTHER_FORMS: [&str; 17] = [
     "n: int(1..40)\nrepeat n {\nop: word(\"push\", \"pop\")\nif op == \"push\" {\nint(0..9)\n}\n}\nrequire count(op, \"push\") >= 1",
     "k: int(0..20), list(k, int(-5..5), sorted)\nlist(0..9, word(\"a\", \"b\"), sep = \", \", open = \"{\", close = \"}\")\nints(0..9, 1..3)",
     "a: int(0..100), b: int(0..100), c: int(0..100)\nrequire a + b + c == 100 and 1 <= a < b",
+    "x: int(-9..9)\nseq: array(0..50, int(-9..9), sorted)\narray(0..9, int(0..20), distinct)",
+    "array(0..9, array(0..9, bool), rectangular)\narray(1..5, array(0..5, quoted(0..4, [a-c\"\\\\ ,])))",
+    "array(0..9, tuple(a = int(0..9), b = int(a..9)))\noptional(float(0..1))",
+    "map(0..9, quoted(1..2, [a-z]), array(0..3, optional(int(0..5))))\nmap(0..3, int(-2..2), bool)",
+    "level_order(0..40, -5..5)\narray(0..3, level_order(0..4, 0..1))",
 ];
 
 fn all_specs() -> Vec<(String, Spec)> {

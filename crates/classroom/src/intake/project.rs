@@ -1,0 +1,53 @@
+//! Finds the Makefile or the `Cargo.toml` that says how a student's program is built.
+
+use std::collections::BTreeMap;
+
+use judge_engine::Source;
+use judge_model::{Error, find_words};
+use judge_problem::Project;
+
+use super::placed::Placed;
+
+/// A path's folder with its final slash, and its name.
+fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// The nearest such file at or above a source.
+fn marker<'a>(source: &Placed, files: &'a [Placed]) -> Option<(&'a Placed, Project)> {
+    let language = &source.entry.language()?.name;
+    let marks = |file: &'a Placed| {
+        let (folder, name) = split(&file.inner);
+        let project = Project::marked_by(name, language)?;
+        // One that CMake wrote works only on its author's machine.
+        let is_theirs = file.above == source.above
+            && source.inner.starts_with(folder)
+            && !file.entry.text().starts_with("# CMAKE generated");
+        is_theirs.then_some((file, project))
+    };
+    files.iter().filter_map(marks).max_by_key(|(file, _)| (split(&file.inner).0.len(), file.serial))
+}
+
+pub(super) fn is_named_by_makefile(source: &Placed, files: &[Placed]) -> bool {
+    let name = split(&source.inner).1;
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let is_in =
+        |text: String| text.lines().filter(|line| !line.starts_with('#')).any(|line| find_words(line, stem).is_some());
+    matches!(marker(source, files), Some((makefile, Project::Make)) if is_in(makefile.entry.text()))
+}
+
+/// The project that `main` is part of, if any, and its other files.
+pub(super) fn assemble<'a>(main: &'a Placed, files: &'a [Placed]) -> Option<(Result<Source, Error>, Vec<&'a Placed>)> {
+    let (marker, project) = marker(main, files)?;
+    let root = split(&marker.inner).0;
+    let mut uploads: Vec<&Placed> = files.iter().filter(|file| file.above == main.above).collect();
+    // Of two uploads of one name, the later is kept.
+    uploads.sort_by_key(|file| (std::ptr::eq(*file, main), file.serial));
+    let parts: BTreeMap<&str, &Placed> =
+        uploads.into_iter().filter_map(|file| Some((file.inner.strip_prefix(root)?, file))).collect();
+    let blobs =
+        parts.iter().filter_map(|(path, file)| Some(((*path).to_owned(), file.entry.blob()?.clone()))).collect();
+    let source =
+        Source::of_project(&main.entry.path, main.entry.language()?.clone(), project, blobs, &main.inner[root.len()..]);
+    Some((source, parts.into_values().filter(|file| !std::ptr::eq(*file, main)).collect()))
+}

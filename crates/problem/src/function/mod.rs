@@ -1,0 +1,113 @@
+//! Problems in which the judge calls a function: its signature, the JSON of its values, and the spec that it implies.
+
+mod implied_spec;
+mod parsing;
+mod values;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::values::spaced;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    /// 32 bits.
+    Int,
+    /// 64 bits.
+    Long,
+    Float,
+    Bool,
+    /// A string of one character.
+    Char,
+    Text,
+    List(Box<Type>),
+    Tuple(Vec<Type>),
+    Map(Box<Type>, Box<Type>),
+    Optional(Box<Type>),
+    /// LeetCode's `ListNode`, written as the list of its values.
+    Linked,
+    /// LeetCode's `TreeNode`, written level by level.
+    Tree,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Signature {
+    pub name: String,
+    pub parameters: Vec<(String, Type)>,
+    pub result: Type,
+    /// The parameter whose value after the call is the result, if the function returns nothing.
+    pub changes: Option<usize>,
+}
+
+impl Type {
+    /// Whether this, or any type within it, passes a test.
+    pub fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::List(inner) | Self::Optional(inner) => inner.has(test),
+                Self::Tuple(items) => items.iter().any(|item| item.has(test)),
+                Self::Map(key, value) => key.has(test) || value.has(test),
+                _ => false,
+            }
+    }
+}
+
+impl Signature {
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        self.parameters.iter().map(|(_, kind)| kind).chain([&self.result])
+    }
+
+    /// Its name as written, and then in snake case, camel case and with a capital, since each language has its own custom.
+    pub fn spellings(&self) -> [String; 4] {
+        let (mut snake, mut pascal, mut before) = (String::new(), String::new(), '_');
+        for letter in self.name.chars() {
+            snake.extend((letter.is_uppercase() && before != '_' && !before.is_uppercase()).then_some('_'));
+            snake.push(letter.to_ascii_lowercase());
+            pascal.extend((letter != '_').then(|| if before == '_' { letter.to_ascii_uppercase() } else { letter }));
+            before = letter;
+        }
+        let camel =
+            pascal.char_indices().map(|(at, letter)| if at == 0 { letter.to_ascii_lowercase() } else { letter });
+        [self.name.clone(), snake, camel.collect(), pascal]
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int => f.write_str("int"),
+            Self::Long => f.write_str("long"),
+            Self::Float => f.write_str("float"),
+            Self::Bool => f.write_str("bool"),
+            Self::Char => f.write_str("char"),
+            Self::Text => f.write_str("str"),
+            Self::List(item) => write!(f, "list[{item}]"),
+            Self::Tuple(items) => write!(f, "tuple[{}]", Vec::from_iter(items.iter().map(Self::to_string)).join(", ")),
+            Self::Map(key, value) => write!(f, "dict[{key}, {value}]"),
+            Self::Optional(inner) => write!(f, "Optional[{inner}]"),
+            Self::Linked => f.write_str("ListNode"),
+            Self::Tree => f.write_str("TreeNode"),
+        }
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters: Vec<String> = self.parameters.iter().map(|(name, kind)| format!("{name}: {kind}")).collect();
+        let result = self.changes.map_or_else(|| self.result.to_string(), |at| self.parameters[at].0.clone());
+        write!(f, "{}({}) -> {result}", self.name, parameters.join(", "))
+    }
+}
+
+impl Serialize for Signature {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Signature {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        judge_model::from_text(deserializer)
+    }
+}

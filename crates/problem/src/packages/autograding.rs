@@ -1,0 +1,148 @@
+//! GitHub Classroom's `autograding.json`: the tests in it that give a program input and compare what it prints.
+
+use std::path::Path;
+
+use judge_model::UsageError;
+use serde::Deserialize;
+
+use crate::{Arguments, Expected, Origin, Output, Pattern, Problem, Test};
+
+/// Where it may lie in a problem's folder.
+pub(crate) const PLACES: [&str; 2] = [".github/classroom/autograding.json", "autograding.json"];
+/// These take the program as their first argument that is no option.
+const LAUNCHERS: [&str; 9] = ["python", "pypy", "node", "java", "kotlin", "ruby", "mono", "bash", "sh"];
+/// What comes before the last `&&` is passed over if it only builds, since the judge does that itself.
+const BUILDERS: [&str; 11] =
+    ["gcc", "g++", "cc", "clang", "clang++", "javac", "kotlinc", "rustc", "make", "mcs", "chmod"];
+
+#[derive(Deserialize)]
+struct Autograding {
+    tests: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    name: String,
+    setup: Option<String>,
+    run: String,
+    input: Option<String>,
+    output: Option<String>,
+    comparison: Option<String>,
+    points: Option<f64>,
+}
+
+fn only_builds(line: &str) -> bool {
+    line.split(['&', ';', '\n'])
+        .filter_map(|step| step.split_whitespace().next())
+        .all(|program| BUILDERS.contains(&program))
+}
+
+/// The program that a command starts, and its arguments. `None` for a command that does more.
+fn started(command: &str) -> Option<(String, Vec<String>)> {
+    let (before, last) = command.trim().trim_end_matches(';').rsplit_once(['&', ';', '\n']).unwrap_or(("", command));
+    let words = shlex::split(last).filter(|_| only_builds(before) && !last.contains(['|', '<', '>', '$', '`', '*']))?;
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let (program, arguments) = match &words[..] {
+        [tool @ ("cargo" | "dotnet"), "run", rest @ ..] => {
+            (tool, rest.splitn(2, |word| *word == "--").nth(1).unwrap_or_default())
+        }
+        ["go", "run", program, arguments @ ..] => (program, arguments),
+        [launcher, rest @ ..]
+            if LAUNCHERS.contains(&launcher.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')) =>
+        {
+            let mut rest = rest;
+            while let [option, after @ ..] = rest
+                && option.starts_with('-')
+            {
+                (!["-m", "-c", "-e"].contains(option)).then_some(())?;
+                rest = after.get(usize::from(["-cp", "-classpath"].contains(option))..)?;
+            }
+            rest.split_first()?
+        }
+        [program, arguments @ ..] if program.starts_with("./") && !program.ends_with("gradlew") => (program, arguments),
+        _ => return None,
+    };
+    Some((program.trim_start_matches("./").into(), arguments.iter().map(|word| (*word).into()).collect()))
+}
+
+pub(super) fn read(path: &Path, mut problem: Problem) -> Result<Problem, UsageError> {
+    let about = |message: String| format!("{}: {message}", path.display());
+    let mistake = |message: String| UsageError::new("problem", about(message));
+    let file: Autograding = serde_json::from_str(&judge_files::read_text(path)?)
+        .map_err(|error| mistake(format!("{error}. Correct it, or save the tests again in GitHub Classroom")))?;
+    let (mut first_program, mut total) = (None, 0.0);
+    for Entry { name, setup, run, input, output, comparison, points } in file.tests {
+        let [input, output] = [input, output].map(|text| text.unwrap_or_default().replace("\r\n", "\n"));
+        let Some((program, arguments)) = started(&run).filter(|_| !output.trim().is_empty() || !input.is_empty())
+        else {
+            let message = format!(
+                "`{name}` is left out, with its points: `{run}` does not just run the program and compare its output. For unit tests, set `unit_tests` in judge.toml"
+            );
+            problem.warnings.push(about(message));
+            continue;
+        };
+        if let Some(other) = first_program.replace(program.clone()).filter(|other| *other != program) {
+            return Err(mistake(format!(
+                "its tests run both {other} and {program}. Make a problem of each, with its own tests"
+            )));
+        }
+        let unheeded = setup.filter(|setup| !only_builds(setup));
+        problem.warnings.extend(
+            unheeded.map(|setup| {
+                about(format!("the set-up `{setup}` is not run. The judge builds each submission itself"))
+            }),
+        );
+        let pattern = match comparison.as_deref() {
+            Some("exact") => Pattern::Trimmed(output.trim().into()),
+            Some("regex") => {
+                Pattern::TrimmedRegex(output).checked().map_err(|why| mistake(format!("in `{name}`, {why}")))?
+            }
+            _ => Pattern::Contains(output.trim().into()),
+        };
+        let (expected, weight) = (
+            Expected { output: Output::AnyOf(vec![pattern]), ..Expected::default() },
+            points.filter(|points| (0.0..1e9).contains(points)),
+        );
+        total += weight.unwrap_or(0.0);
+        let is_taken = problem.tests.iter().any(|test| test.name == name);
+        let name = if is_taken { format!("{name} ({})", problem.tests.len() + 1) } else { name };
+        // The file is in every student's repository, so nothing in it is hidden.
+        problem.tests.push(Test::case(
+            &name,
+            Origin::Sample,
+            &input,
+            Arguments { program: arguments, expected, weight, ..Arguments::default() },
+        ));
+    }
+    if problem.tests.is_empty() {
+        return Err(mistake("none of its tests gives a program input and compares its output. For unit tests, set `unit_tests` in judge.toml".into()));
+    }
+    (problem.scoring.samples, problem.scoring.points) = (true, Some(total).filter(|total| *total > 0.0));
+    Ok(problem)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_command_that_just_starts_the_program_is_taken() {
+        let words =
+            |command: &str| started(command).map(|(program, arguments)| [vec![program], arguments].concat().join("|"));
+        assert_eq!(words("python3.11 -u hello.py 'a b' -n").unwrap(), "hello.py|a b|-n");
+        assert_eq!(words("javac *.java && java -cp . Main 3").unwrap(), "Main|3");
+        assert_eq!(words("make; ./a.out").unwrap(), "a.out");
+        assert_eq!(words("cargo run -q -- x").unwrap(), "cargo|x");
+        for other in [
+            "pytest",
+            "python -m unittest",
+            "make test",
+            "./a.out < in.txt",
+            "./a.out | sort",
+            "cd x && ./a.out",
+            "./gradlew test",
+        ] {
+            assert_eq!(words(other), None, "{other}");
+        }
+    }
+}

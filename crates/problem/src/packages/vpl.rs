@@ -1,0 +1,182 @@
+//! Moodle VPL's `vpl_evaluate.cases`, read as VPL's `vpl_evaluate.cpp` reads it.
+
+use judge_model::UsageError;
+
+use super::Package;
+use crate::expected::numbers;
+use crate::{Arguments, Exit, Expected, Origin, Output, Pattern, Problem, Test};
+
+pub(crate) const FILE: &str = "vpl_evaluate.cases";
+/// The maximum grade that VPL's evaluator assumes.
+const USUAL_POINTS: f64 = 10.0;
+
+/// One setting: its line, its name in lower case and without spaces, and its value.
+type Setting = (usize, String, String);
+
+fn tag(line: &str) -> Option<(String, &str)> {
+    let (name, value) = line.split_once('=')?;
+    Some((name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase(), value))
+}
+
+/// An input or an output goes on to its end mark if one is set, and otherwise to one of a few other settings.
+fn settings(text: &str) -> Vec<Setting> {
+    let (mut lines, mut found, mut marks) =
+        ((1..).zip(text.lines()).peekable(), Vec::new(), [String::new(), String::new()]);
+    while let Some((number, line)) = lines.next() {
+        let Some((name, value)) = tag(line) else { continue };
+        let mut value = value.to_owned();
+        match &*name {
+            "inputend" | "outputend" => marks[usize::from(name == "outputend")] = value.trim().into(),
+            "input" | "output" => {
+                let mark = Some(&marks[usize::from(name == "output")]).filter(|mark| !mark.is_empty());
+                let ends = |line: &str| {
+                    tag(line).is_some_and(|(next, _)| {
+                        ["output", "gradereduction", "case"].contains(&&*next) || next == "input" && name == "output"
+                    })
+                };
+                let mut end = mark.and_then(|mark| value.find(mark));
+                while end.is_none()
+                    && let Some((_, line)) = lines.next_if(|(_, line)| mark.is_some() || !ends(line))
+                {
+                    end = mark.and_then(|mark| line.find(mark)).map(|at| value.len() + 1 + at);
+                    value.extend(["\n", line]);
+                }
+                value.push_str(if name == "input" { "\n" } else { "" });
+                value.truncate(end.unwrap_or(value.len()));
+                found.push((number, name, value));
+            }
+            _ => found.push((number, name, value.trim().into())),
+        }
+    }
+    found
+}
+
+/// How an output is compared goes by what it looks like.
+fn pattern(output: &str) -> Result<Pattern, String> {
+    let (text, at_end) = output.trim().strip_prefix('*').map_or((output.trim(), false), |rest| (rest, true));
+    if let Some(exact) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        return Ok(Pattern::Exact { text: exact.into(), at_end });
+    }
+    if let Some((regex, flags)) = text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')).filter(|_| !at_end) {
+        if let Some(flag) = flags.chars().find(|flag| !"im ".contains(*flag)) {
+            return Err(format!("`{flag}` is no flag of a regular expression. Use i or m"));
+        }
+        // In POSIX a dot matches a line end, unless `m` is given.
+        let flags =
+            format!("{}{}", if flags.contains('m') { 'm' } else { 's' }, if flags.contains('i') { "i" } else { "" });
+        return Pattern::Regex(format!("(?{flags}){regex}")).checked();
+    }
+    let is_numbers =
+        text.split(|c: char| c.is_whitespace() || c == '*').all(|word| word.is_empty() || numbers(word) == [word]);
+    Ok(if is_numbers { Pattern::Numbers { text: text.trim().into(), at_end } } else { Pattern::LastWords(text.into()) })
+}
+
+/// `points` is the assignment's maximum grade, if `judge.toml` gives it.
+pub(super) fn read(
+    package: Package<'_>,
+    path: &str,
+    points: Option<f64>,
+    mut problem: Problem,
+) -> Result<Problem, UsageError> {
+    let settings = settings(&package.text(path)?.unwrap_or_default());
+    let mut assumed_points = false;
+    for case in settings.chunk_by(|_, (_, name, _)| name != "case") {
+        let (mut name, mut input, mut outputs, mut left_out) = (String::new(), String::new(), Vec::new(), None);
+        let mut arguments =
+            Arguments { expected: Expected { exit: Exit::Any, ..Expected::default() }, ..Arguments::default() };
+        for (line, key, value) in case {
+            let mistake = |why: &str| package.mistake(path, &format!(":{line}: {why}"));
+            match key.as_str() {
+                "case" => name.clone_from(value),
+                "input" => input += value,
+                "output" => outputs.push(pattern(value).map_err(|why| mistake(&why))?),
+                "failmessage" => arguments.expected.message = Some(value.clone()),
+                "programarguments" => {
+                    arguments.program =
+                        shlex::split(value).ok_or_else(|| mistake("a quote is never closed. Close it"))?;
+                }
+                "expectedexitcode" => {
+                    let status = value.parse::<u8>().map_err(|_| mistake("an exit code is a number from 0 to 255"))?;
+                    arguments.expected.exit = Exit::Suffices(status.into());
+                }
+                "gradereduction" => {
+                    let (number, whole) =
+                        value.strip_suffix('%').map_or((&**value, points), |percent| (percent, Some(100.0)));
+                    let number = number.trim().parse::<f64>().ok().filter(|number| (0.0..1e9).contains(number));
+                    assumed_points |= whole.is_none();
+                    let number = number
+                        .ok_or_else(|| mistake("a reduction is a number or a percentage. Write it as 1.5 or 25%"))?;
+                    arguments.weight = Some(number / whole.unwrap_or(USUAL_POINTS).max(f64::MIN_POSITIVE));
+                }
+                "programtorun" => left_out = Some((line, "it runs a program other than the submission")),
+                "variation" => left_out = Some((line, "it is for one variation of the assignment")),
+                _ => {
+                    return Err(mistake(&format!(
+                        "`{key}` is no setting that the judge knows of VPL's. Remove the line"
+                    )));
+                }
+            }
+        }
+        let name = format!("{} {name}", problem.tests.len() + 1).trim_end().to_owned();
+        if outputs.is_empty() && arguments.expected.exit == Exit::Any {
+            left_out.get_or_insert((&case[0].0, "it has neither an output nor an exit code"));
+        }
+        if let Some((line, why)) = left_out {
+            problem
+                .warnings
+                .push(package.about(path, &format!(":{line}: this case is left out, and earns nothing: {why}")));
+            continue;
+        }
+        // VPL shows students the cases that they fail, unless a case has a message to show instead.
+        let origin = if arguments.expected.message.is_some() { Origin::Stored } else { Origin::Sample };
+        arguments.expected.output = Output::AnyOf(outputs);
+        problem.tests.push(Test::case(&name, origin, &input, arguments));
+    }
+    if problem.tests.is_empty() {
+        return Err(
+            package.mistake(path, " has no case that can be run. Start each with `case =`, and give it an `output =`")
+        );
+    }
+    if assumed_points {
+        let message = format!(
+            " takes off points from a maximum that it does not state, so that is {USUAL_POINTS}. Set `points` in judge.toml"
+        );
+        problem.warnings.push(package.about(path, &message));
+        problem.scoring.points = Some(USUAL_POINTS);
+    }
+    problem.tests.sort_by_key(|test| test.origin);
+    (problem.scoring.samples, problem.scoring.deducts) = (true, true);
+    Ok(problem)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_output_accepts_what_vpl_does() {
+        for (expected, right, wrong) in [
+            ("3 2.5", "a=3, b is 2.50001\n", "1: 3 2.5"),
+            ("* 3", "Enter 2 numbers: 3", "3.0"),
+            ("Is Prime", "Number? 7 is... PRIME!", "is prime, not"),
+            ("\"Hi, you\"", "Hi, you\n", "hi, you\n"),
+            ("*\"= 4\"", "2 + 2 = 4\n", "= 4 \n"),
+            ("/a.b$/i", "xA\nB", "a b c"),
+            ("/^b$/m", "a\nb\nc", "ab"),
+        ] {
+            let pattern = pattern(expected).unwrap();
+            assert!(pattern.accepts(right) && !pattern.accepts(wrong), "{pattern:?}");
+        }
+    }
+
+    #[test]
+    fn a_value_runs_to_the_next_setting_or_to_its_end_mark() {
+        let values =
+            |text: &str| Vec::from_iter(settings(text).into_iter().map(|(_, name, value)| format!("{name}:{value}")));
+        assert_eq!(
+            values("Case = a\nInput=1\nx = 2\nOUTPUT=3\n\nGrade Reduction = 5%"),
+            ["case:a", "input:1\nx = 2\n", "output:3\n", "gradereduction:5%"]
+        );
+        assert_eq!(values("Input end = END\ninput=1\ncase=2END\noutput=3"), ["input:1\ncase=2", "output:3"]);
+    }
+}

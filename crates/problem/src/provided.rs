@@ -1,0 +1,92 @@
+//! The teacher's files that are laid over every submission: those of `provide`, and the unit tests.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use judge_files::{file_name, path_text};
+use judge_model::{Blob, Files};
+
+use crate::assembly::Assembly;
+use crate::{Problem, read_folder};
+
+/// Unless the problem says otherwise. A test framework takes a good part of a second to start.
+const UNIT_TEST_TIME: Duration = Duration::from_secs(5);
+
+pub(crate) struct Provided {
+    files: Files,
+    unit_tests: Files,
+}
+
+impl Assembly<'_> {
+    /// Reads them, and takes them out of the problem's `files`, among which they could pass for tests.
+    pub(crate) fn provided(&self, folder: &Path, files: &mut Files) -> Result<Provided, String> {
+        let mut gather = |key: &str, paths: &[PathBuf]| -> Result<Files, String> {
+            let mut found = Files::new();
+            for path in paths {
+                let inner = judge_files::inner_path(&path_text(path).replace('\\', "/"))
+                    .filter(|inner| folder.join(inner).exists());
+                if inner.as_deref() == Some("") {
+                    return Err(format!(
+                        "`{key}` names the problem's own folder, which holds its answers. Name what is in it"
+                    ));
+                }
+                let real = inner.as_ref().map(|inner| folder.join(inner));
+                let real = real
+                    .or_else(|| [folder.join(path), self.config.resolve(path)].into_iter().find(|path| path.exists()));
+                let real = real.ok_or_else(|| {
+                    format!("`{key}` names {}, which is not there. Check the path", folder.join(path).display())
+                })?;
+                files.retain(|own, _| inner.as_ref().is_none_or(|inner| !Path::new(own).starts_with(inner)));
+                let name = inner.unwrap_or_else(|| file_name(&real));
+                if real.is_file() {
+                    found.insert(name, Blob::from_file(&real).map_err(|error| error.to_string())?);
+                } else if real
+                    .canonicalize()
+                    .is_ok_and(|real| folder.canonicalize().is_ok_and(|own| own.starts_with(real)))
+                {
+                    return Err(format!(
+                        "`{key}` names a folder that holds the problem, and so its answers. Name what is in it"
+                    ));
+                } else {
+                    // A folder of tests keeps its name, as it has in a student's own project.
+                    let prefix = if key == "provide" { String::new() } else { name + "/" };
+                    let inside = read_folder(&real).map_err(|error| error.message)?.into_iter();
+                    found.extend(
+                        inside
+                            .filter(|(path, _)| !path.contains("__pycache__"))
+                            .map(|(path, file)| (prefix.clone() + &path, file)),
+                    );
+                }
+            }
+            Ok(found)
+        };
+        let unit_tests = gather("unit_tests", self.settings.unit_tests.as_ref().map_or(&[], |own| &own.files.0))?;
+        Ok(Provided { files: gather("provide", &self.settings.provide.0)?, unit_tests })
+    }
+
+    pub(crate) fn apply_provided(&self, provided: Provided, problem: &mut Problem) -> Result<(), String> {
+        if let Some(settings) = &self.settings.unit_tests {
+            if let Some(test) = problem.tests.first() {
+                return Err(format!(
+                    "it has both `unit_tests` and tests such as {}. Make a problem of each",
+                    test.name
+                ));
+            }
+            let has_reference = self.answered || problem.reference.is_some();
+            let (framework, tests) =
+                settings.read(&provided.unit_tests, has_reference).map_err(|why| format!("in `unit_tests`, {why}"))?;
+            (problem.scoring.samples, problem.scoring.points) =
+                (true, settings.total(&tests).filter(|_| self.settings.groups.is_empty()));
+            problem.limits.time = self.settings.time_limit.map_or(UNIT_TEST_TIME, |time| time.0);
+            (problem.interface.unit_tests, problem.unit_tests, problem.tests) =
+                (Some(framework), Some(settings.clone()), tests);
+            (problem.spec, problem.generator) = (None, None);
+        }
+        let all: Files = provided.files.into_iter().chain(provided.unit_tests).collect();
+        if !all.is_empty() {
+            problem.included.entry("default".into()).or_default();
+            problem.included.values_mut().for_each(|own| own.extend(all.clone()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! Compiles the items that JSON nests: arrays, tuples, maps and optional values.
+
+use super::lines::Label;
+use super::{Arguments, Compiler};
+use crate::expr::{Expr, Function, Op};
+use crate::interval::Interval;
+use crate::kind::Reach;
+use crate::kinds;
+use crate::model::{Joint, Node};
+use crate::size::Size;
+use crate::syntax::{Form, Named, Term};
+use crate::{Span, SpecError};
+
+pub(super) const KINDS: [&str; 4] = ["array", "tuple", "map", "optional"];
+
+/// What an item stands in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Within {
+    Line,
+    Collection,
+    /// An array whose rows are all as long as its first.
+    Rectangle,
+}
+
+/// The values by which one item is told from another. An array or a map has none.
+type Values = Result<Vec<Expr>, SpecError>;
+
+impl Compiler<'_> {
+    pub(super) fn json_item(&mut self, label: Label<'_>, term: &Term, within: Within) -> Values {
+        let span = &term.span;
+        let (kind, given) =
+            if let Form::Call(kind, given) = &term.form { (kind.as_str(), &given[..]) } else { ("", &[][..]) };
+        if within == Within::Rectangle && kind != "array" {
+            return Err(SpecError::new(span, "`rectangular` is for an array of arrays"));
+        }
+        if within != Within::Line && ["array", "map", "quoted", "level_order"].contains(&kind) {
+            self.declared_field(None, kinds::placeholder(span), span)?;
+        }
+        match kind {
+            "array" => self.array(label, given, span, within).map(|()| Vec::new()),
+            "map" => self.map(label, given, span).map(|()| Vec::new()),
+            "tuple" => self.tuple(label, given, span),
+            "optional" => self.optional(label, given, span).map(|()| Vec::new()),
+            _ => match self.field(label, term)? {
+                (Reach::Item, value) if kind != "ints" && kind != "permutation" => Ok(vec![value]),
+                _ => Err(SpecError::new(
+                    span,
+                    "this is no JSON value. Use `quoted` for text, and `array` for several numbers",
+                )),
+            },
+        }
+    }
+
+    fn mark(&mut self, text: &str, span: &Span) {
+        self.push(Node::Mark(text.into(), span.clone()));
+    }
+
+    /// Items with commas between them, in brackets.
+    fn collection(
+        &mut self,
+        count: Size,
+        [open, close]: [&str; 2],
+        span: &Span,
+        item: impl FnOnce(&mut Self) -> Result<(), SpecError>,
+    ) -> Result<(), SpecError> {
+        self.mark(open, span);
+        let mut repeat = self.repetition(count, span, item)?;
+        repeat.joint = Some(Joint { separator: ",".into(), per_line: None, close: close.into() });
+        self.push(Node::Repeat(repeat.into()));
+        self.mark(close, span);
+        Ok(())
+    }
+
+    fn narrow(&mut self, label: Label<'_>, count: &mut Size, span: &Span) -> Result<(), SpecError> {
+        let Some((name, _)) = label.filter(|_| count.free.is_some()) else { return Ok(()) };
+        self.collections.push(name.clone());
+        let mut unused = [count.exact.clone(), count.exact.clone()];
+        self.apply_maximum(name, Some(count), &mut unused, span)
+    }
+
+    fn array(&mut self, label: Label<'_>, given: &[Named], span: &Span, within: Within) -> Result<(), SpecError> {
+        let mut arguments = Arguments::new(self, given, "array(0..100, int(1..9))", span);
+        let [distinct, sorted, rectangular] = ["distinct", "sorted", "rectangular"].map(|flag| arguments.flag(flag));
+        let (mut count, item) = (arguments.size()?, arguments.next("the kind of item")?.clone());
+        arguments.finish()?;
+        self.narrow(label, &mut count, span)?;
+        if within == Within::Rectangle {
+            self.tie_to_previous(&mut count);
+        }
+        self.collection(count, ["[", "]"], span, |compiler| {
+            let values =
+                compiler.json_item(label, &item, if rectangular { Within::Rectangle } else { Within::Collection })?;
+            match values.first() {
+                None if sorted || distinct => {
+                    return Err(SpecError::new(
+                        span,
+                        "`sorted` and `distinct` are for numbers, strings and tuples of them",
+                    ));
+                }
+                Some(first) if sorted => compiler.require_sorted(first),
+                _ => {}
+            }
+            if distinct { compiler.distinct(values, span) } else { Ok(()) }
+        })
+    }
+
+    /// Makes a length that is free in the first repetition the same in all the others.
+    fn tie_to_previous(&mut self, count: &mut Size) {
+        let Some((slot, range)) = &mut count.free else { return };
+        let keeper = self.new_slot(Interval::ANY);
+        self.scopes[self.current].previous.push((*slot, keeper));
+        for (end, function) in range.iter_mut().zip([Function::Max, Function::Min]) {
+            let before = Expr { form: Op::Previous(keeper, end.clone().into()), span: end.span.clone() };
+            *end = Expr::call(function, vec![before, end.clone()], &end.span);
+        }
+    }
+
+    fn map(&mut self, label: Label<'_>, given: &[Named], span: &Span) -> Result<(), SpecError> {
+        let mut arguments = Arguments::new(self, given, "map(0..10, quoted(1..3, [a-z]), int(1..9))", span);
+        let mut count = arguments.size()?;
+        let (key, value) = (arguments.next("the kind of key")?.clone(), arguments.next("the kind of value")?.clone());
+        arguments.finish()?;
+        self.narrow(label, &mut count, span)?;
+        self.collection(count, ["{", "}"], span, |compiler| {
+            // JSON writes every key as a string.
+            let quotes = match &key.form {
+                Form::Call(kind, _) if kind == "int" => Some("\""),
+                Form::Call(kind, _) if kind == "quoted" => None,
+                _ => return Err(SpecError::new(&key.span, "a key is an `int` or `quoted`")),
+            };
+            quotes.inspect(|quote| compiler.mark(quote, span));
+            let (_, name) = compiler.field(None, &key)?;
+            quotes.inspect(|quote| compiler.mark(quote, span));
+            compiler.mark(":", span);
+            compiler.distinct(vec![name], span)?;
+            compiler.json_item(label, &value, Within::Collection).map(drop)
+        })
+    }
+
+    /// Its items may have names, as in `tuple(l = int(1..9), r = int(l..9))`. Its own name goes to the first that has none.
+    fn tuple(&mut self, mut label: Label<'_>, items: &[Named], span: &Span) -> Values {
+        if items.is_empty() {
+            return Err(SpecError::new(
+                span,
+                "a tuple needs items. For example: tuple(int(1..9), quoted(1..5, [a-z]))",
+            ));
+        }
+        let mut values = Vec::new();
+        for (at, item) in items.iter().enumerate() {
+            self.mark(if at == 0 { "[" } else { "," }, span);
+            values.push(self.json_item(item.name.as_ref().or_else(|| label.take()), &item.term, Within::Collection)?);
+        }
+        self.mark("]", span);
+        Ok(if values.iter().any(Vec::is_empty) { Vec::new() } else { values.concat() })
+    }
+
+    fn optional(&mut self, label: Label<'_>, given: &[Named], span: &Span) -> Result<(), SpecError> {
+        let mut arguments = Arguments::new(self, given, "optional(int(1..9))", span);
+        let item = arguments.next("the kind of value")?.clone();
+        arguments.finish()?;
+        let null = Term { form: Form::Text("null".into()), span: span.clone() };
+        self.choice_of(None, &[(None, null), (label, item)], span, |compiler, (label, term)| {
+            compiler.json_item(*label, term, Within::Collection).map(drop)
+        })
+    }
+}

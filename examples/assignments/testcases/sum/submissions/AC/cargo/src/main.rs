@@ -1,0 +1,3 @@
+fn main() {
+    println!("{}", adder::total(&std::io::read_to_string(std::io::stdin()).unwrap()));
+}

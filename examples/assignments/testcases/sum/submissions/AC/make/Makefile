@@ -1,0 +1,2 @@
+sum: src/main.c src/add.c
+	$(CC) -Iinclude -o $@ $^
