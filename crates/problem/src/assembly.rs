@@ -95,6 +95,7 @@ impl Assembly<'_> {
                     || problem.interactor.is_some();
                 let mut rest = files.clone();
                 problem.tests = cases::read(folder, &mut rest, answered, self.settings.args_in_input)?;
+                problem.interface.may_write = !problem.tests.iter().all(Test::is_plain);
                 problem.tests.extend(find_tests(folder, &rest, answered, &mut problem.warnings)?);
                 problem.tests.sort_by_key(|test| test.origin);
                 problem.submissions = find_submissions(folder, files, &mut problem.warnings);

@@ -3,7 +3,8 @@
 use judge_model::{Blob, UsageError, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::{Framework, Problem, Signature, SpecFile};
+use crate::function::named_characters;
+use crate::{Framework, Problem, Reference, Signature, SpecFile, Tool};
 
 /// The default is standard input to standard output.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,7 +97,14 @@ impl Problem {
         {
             seen.extend(other.and_then(|input| signature.arguments(&input.bytes().ok()?).ok()));
             let maxima = self.spec.take().map(|file| file.maxima.clone()).unwrap_or_default();
-            let file = SpecFile::parse("the signature's spec".as_ref(), signature.implied_spec(&seen), &maxima)?;
+            let named = match &self.reference {
+                Some(Reference::Program(Tool::Path(path))) => {
+                    named_characters(&judge_files::read_text(path).unwrap_or_default())
+                }
+                _ => String::new(),
+            };
+            let file =
+                SpecFile::parse("the signature's spec".as_ref(), signature.implied_spec(&seen, &named), &maxima)?;
             self.spec = Some(SpecFile { is_implied: true, ..file }.into());
             // Its inputs may be ones that the statement rules out, so they earn points only where there are no others.
             self.generated_tests = self.generated_tests.or((!self.tests.is_empty()).then_some(0));

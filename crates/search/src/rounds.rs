@@ -185,9 +185,10 @@ impl<'a> Search<'a> {
             let mut shared = lock(&self.shared);
             shared.plan.charge(&ticket, started.elapsed());
             match tried {
-                Ok(Some(trial)) if trial.passed_over => shared.passed_over += 1,
+                Ok(Some(trial)) if trial.passed_over => (shared.passed_over, shared.dry) = (shared.passed_over + 1, 0),
                 Ok(Some(trial)) => self.record(&mut shared, lane, place, trial),
-                Ok(None) => shared.dry += 1,
+                // That lane is empty until a large input has been run, which says nothing of the others.
+                Ok(None) => shared.dry += u64::from(lane != Lane::Costly),
                 Err(error) => shared.error = shared.error.take().or(Some(error)),
             }
         }

@@ -103,6 +103,9 @@ pub(crate) fn duplicates(tests: &[Test]) -> Result<Check, Error> {
 }
 
 pub(crate) fn bounds(problem: &Problem, tests: &[Test]) -> Result<Check, Error> {
+    if problem.interface.unit_tests.is_some() {
+        return Ok(Check::new("bounds", Passed, "none, since these are unit tests"));
+    }
     let Some(file) = problem.spec.as_ref().filter(|file| !file.is_implied) else {
         return Ok(Check::new("bounds", Warning, "there is no input.spec to take them from"));
     };

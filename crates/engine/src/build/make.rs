@@ -13,7 +13,7 @@ use crate::toolchain::find_program;
 use crate::{Compiler, Source};
 
 /// How make and the shell say that a program is missing or cannot be started.
-const NO_SUCH_TOOL: &str = r"(?m)^(?:make(?:\[\d+\])?|/bin/sh: \d+): ([\w+-][\w.+-]*): (?:No such file or directory|(?:[Cc]ommand )?not found)$";
+const NO_SUCH_TOOL: &str = r"(?m)^(?:make(?:\[\d+\])?|/bin/sh: \d+): ([\w+-][\w.+-]*): (?:No such file or directory|Function not implemented|(?:[Cc]ommand )?not found)$";
 
 impl Compiler {
     pub(super) fn make(&self, plan: &BuildPlan, workspace: &Path) -> Result<Compiled, Error> {
@@ -42,7 +42,7 @@ impl Compiler {
             }
             Compiled::Failed(ref error) if let Some(tool) = first_match(Some(NO_SUCH_TOOL), &error.message) => {
                 Err(Error::machine(format!(
-                    "the Makefile of {} uses `{tool}`, which is not installed here. Install it, or grade this by hand",
+                    "the Makefile of {} uses `{tool}`, which cannot be started here. Install it, or grade this by hand",
                     source.name
                 )))
             }

@@ -1,7 +1,6 @@
 """Calls a submission's function. Standard input has two lines of JSON: what to call, and the arguments."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast

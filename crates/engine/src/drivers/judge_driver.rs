@@ -128,30 +128,30 @@ macro_rules! tuples {
 
 numbers!("i", i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 numbers!("if", f32 f64);
-wire!([] (), |_input| None, |_value, text| text.push_str("null"));
+wire!([](), |_input| None, |_value, text| text.push_str("null"));
 wire!([] bool, |input| input.take::<u8>("b").map(|bit| bit == 1), |value, text| text.push_str(&value.to_string()));
 wire!([] char, |input| <&str>::read(input)?.parse().ok(), |value, text| value.to_string().write(text));
 wire!([] String, |input| <&str>::read(input).map(String::from), |value, text| value.as_str().write(text));
 wire!(['a] &'a str,
-    |input| {
-        let length = input.take("s")?;
-        let (text, rest) = input.rest.split_at(length);
-        input.rest = rest;
-        Some(text)
-    },
-    |value, text| {
-        text.push('"');
-        for c in value.chars() {
-            if c < ' ' || c == '"' || c == '\\' { text.push_str(&format!("\\u{:04x}", c as u32)) } else { text.push(c) }
-        }
-        text.push('"')
-    });
+|input| {
+    let length = input.take("s")?;
+    let (text, rest) = input.rest.split_at(length);
+    input.rest = rest;
+    Some(text)
+},
+|value, text| {
+    text.push('"');
+    for c in value.chars() {
+        if c < ' ' || c == '"' || c == '\\' { text.push_str(&format!("\\u{:04x}", c as u32)) } else { text.push(c) }
+    }
+    text.push('"')
+});
 wire!([T: Wire] Option<T>,
-    |input| if input.take::<u8>("n").is_some() { Some(None) } else { T::read(input).map(Some) },
-    |value, text| match value {
-        Some(inner) => inner.write(text),
-        None => text.push_str("null"),
-    });
+|input| if input.take::<u8>("n").is_some() { Some(None) } else { T::read(input).map(Some) },
+|value, text| match value {
+    Some(inner) => inner.write(text),
+    None => text.push_str("null"),
+});
 wire!([T: Wire] Vec<T>, |input| input.items::<T, _>("l"), |list, text| write_items(list, text));
 wire!([T: Wire] VecDeque<T>, |input| input.items::<T, _>("l"), |list, text| write_items(list, text));
 wire!([T: Wire + Ord] BTreeSet<T>, |input| input.items::<T, _>("l"), |list, text| write_items(list, text));
@@ -176,24 +176,24 @@ wire!([] Box<super::ListNode>,
 
 #[cfg(judge_tree)]
 wire!([] std::rc::Rc<std::cell::RefCell<super::TreeNode>>,
-    |input| {
-        let node = |val| Self::new(super::TreeNode { val, left: None, right: None }.into());
-        let nodes: Vec<Option<Self>> = input.items::<Option<i32>, Vec<_>>("r")?.into_iter().map(|val| val.map(node)).collect();
-        let mut rest = nodes.iter().skip(1).cloned();
-        for parent in nodes.iter().flatten() {
-            parent.borrow_mut().left = rest.next().flatten();
-            parent.borrow_mut().right = rest.next().flatten();
+|input| {
+    let node = |val| Self::new(super::TreeNode { val, left: None, right: None }.into());
+    let nodes: Vec<Option<Self>> = input.items::<Option<i32>, Vec<_>>("r")?.into_iter().map(|val| val.map(node)).collect();
+    let mut rest = nodes.iter().skip(1).cloned();
+    for parent in nodes.iter().flatten() {
+        parent.borrow_mut().left = rest.next().flatten();
+        parent.borrow_mut().right = rest.next().flatten();
+    }
+    nodes.into_iter().next()?
+},
+|root, text| {
+    let (mut queue, mut values) = (VecDeque::from(vec![Some(root.clone())]), Vec::new());
+    while let Some(node) = queue.pop_front() {
+        if values.len() > MOST_NODES {
+            reply("nodes that form a cycle")
         }
-        nodes.into_iter().next()?
-    },
-    |root, text| {
-        let (mut queue, mut values) = (VecDeque::from(vec![Some(root.clone())]), Vec::new());
-        while let Some(node) = queue.pop_front() {
-            if values.len() > MOST_NODES {
-                reply("nodes that form a cycle")
-            }
-            values.push(node.as_ref().map(|node| node.borrow().val));
-            queue.extend(node.iter().flat_map(|node| vec![node.borrow().left.clone(), node.borrow().right.clone()]));
-        }
-        values.write(text)
-    });
+        values.push(node.as_ref().map(|node| node.borrow().val));
+        queue.extend(node.iter().flat_map(|node| vec![node.borrow().left.clone(), node.borrow().right.clone()]));
+    }
+    values.write(text)
+});

@@ -66,10 +66,10 @@ fn every_command_has_examples_in_its_help_a_part_of_the_man_page_and_completions
 fn the_example_languages_can_be_copied_into_a_configuration() {
     let dir = TestDir::new();
     dir.write("judge.toml", std::fs::read(crate::test_dir::repository("examples/languages.toml")).unwrap());
-    let judged = dir.one_test("", "hello\n").write("a.rb", "puts 'hello'").judged("a.rb -p t");
+    let judged = dir.one_test("", "hello\n").write("a.php", "hello").judged("a.php -p t");
     assert!(
-        judged["language"] == "ruby"
-            && (judged["verdict"] == "AC" || judged["message"].as_str().unwrap().contains("apt install ruby")),
+        judged["language"] == "php"
+            && (judged["verdict"] == "AC" || judged["message"].as_str().unwrap().contains("apt install php")),
         "{judged}"
     );
 }

@@ -55,6 +55,12 @@ fn every_language_runs_in_both_tiers() {
             "module.js",
             "import fs from 'fs'\nconsole.log(fs.readFileSync(0, 'utf8').split(' ').reduce((s, w) => s + +w, 0))",
         ),
+        (
+            "mcs",
+            "a.cs",
+            "using System.Linq;\nclass A { static void Main() { System.Console.Write(System.Console.ReadLine().Split().Sum(int.Parse)); } }",
+        ),
+        ("ruby", "a.rb", "require 'set'\nputs gets.split.sum(&:to_i)"),
         ("awk", "script", "#!/bin/sh\ncat | awk '{ print $1 + $2 }'\n"),
         (
             "python3",

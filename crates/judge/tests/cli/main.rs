@@ -2,6 +2,7 @@
 
 mod all_clear;
 mod as_written;
+mod assignments;
 mod bundled;
 mod class;
 mod cluster;

@@ -22,7 +22,16 @@ fn range(usual: i128, seen: &[&Value]) -> String {
     format!("-{ends}..{most}")
 }
 
-fn class(texts: &[&str]) -> String {
+/// The characters that a source names one by one, as in `c == '('`.
+pub(crate) fn named_characters(source: &str) -> String {
+    let letters: Vec<char> = source.chars().collect();
+    let is_literal = |own: &&[char]| own[0] == own[2] && "'\"".contains(own[0]) && !"'\"\\".contains(own[1]);
+    letters.windows(3).filter(is_literal).map(|own| own[1]).collect()
+}
+
+/// The characters of the tests' texts or, without any, the lower-case letters and the `named` ones.
+fn class(texts: &[&str], named: &str) -> String {
+    let texts = if texts.is_empty() { &["a", named] } else { texts };
     let others: BTreeSet<char> =
         texts.iter().flat_map(|text| text.chars()).filter(|c| !c.is_control() && !c.is_ascii_lowercase()).collect();
     let has_letters = others.is_empty() || texts.iter().any(|text| text.contains(|c: char| c.is_ascii_lowercase()));
@@ -32,7 +41,8 @@ fn class(texts: &[&str]) -> String {
 }
 
 /// The item for a type. `seen` are its values in the tests.
-fn item(kind: &Type, seen: &[&Value], is_inner: bool) -> String {
+fn item(kind: &Type, seen: &[&Value], is_inner: bool, named: &str) -> String {
+    let inner_item = |kind: &Type, seen: &[&Value]| item(kind, seen, true, named);
     let lists: Vec<&Vec<Value>> = seen.iter().filter_map(|value| value.as_array()).collect();
     let texts: Vec<&str> = seen.iter().filter_map(|value| value.as_str()).collect();
     let items: Vec<&Value> = lists.iter().flat_map(|list| list.iter()).collect();
@@ -45,11 +55,11 @@ fn item(kind: &Type, seen: &[&Value], is_inner: bool) -> String {
         Type::Long => format!("int({})", range(LARGEST_LONG, seen)),
         Type::Float => format!("float({})", range(LARGEST_INT, seen)),
         Type::Bool => "bool".into(),
-        Type::Char => format!("quoted(1, {})", class(&texts)),
-        Type::Text => format!("quoted({length}, {})", class(&texts)),
-        Type::Linked => format!("array({length}, {})", item(&Type::Int, &items, true)),
+        Type::Char => format!("quoted(1, {})", class(&texts, named)),
+        Type::Text => format!("quoted({length}, {})", class(&texts, named)),
+        Type::Linked => format!("array({length}, {})", inner_item(&Type::Int, &items)),
         Type::Tree => format!("level_order({length}, {})", range(LARGEST_INT, &items)),
-        Type::Optional(inner) => format!("optional({})", item(inner, seen, is_inner)),
+        Type::Optional(inner) => format!("optional({})", item(inner, seen, is_inner, named)),
         Type::List(inner) => {
             let is_even = |rows: &&Vec<Value>| {
                 rows.windows(2).all(|pair| pair[0].as_array().map(Vec::len) == pair[1].as_array().map(Vec::len))
@@ -57,11 +67,11 @@ fn item(kind: &Type, seen: &[&Value], is_inner: bool) -> String {
             let is_grid = matches!(**inner, Type::List(_))
                 && lists.iter().any(|rows| rows.len() > 1)
                 && lists.iter().all(is_even);
-            format!("array({length}, {}{})", item(inner, &items, true), if is_grid { ", rectangular" } else { "" })
+            format!("array({length}, {}{})", inner_item(inner, &items), if is_grid { ", rectangular" } else { "" })
         }
         Type::Tuple(kinds) => {
             let nth = |(at, kind): (usize, &Type)| {
-                item(kind, &Vec::from_iter(lists.iter().filter_map(|list| list.get(at))), true)
+                inner_item(kind, &Vec::from_iter(lists.iter().filter_map(|list| list.get(at))))
             };
             format!("tuple({})", Vec::from_iter(kinds.iter().enumerate().map(nth)).join(", "))
         }
@@ -70,16 +80,19 @@ fn item(kind: &Type, seen: &[&Value], is_inner: bool) -> String {
             let keys: Vec<Value> = maps().flat_map(|map| map.keys()).map(|text| key.key(text)).collect();
             let values: Vec<&Value> = maps().flat_map(|map| map.values()).collect();
             let length = maps().map(|map| map.len()).fold(LONGEST[1], usize::max);
-            format!("map(0..{length}, {}, {})", item(key, &Vec::from_iter(&keys), true), item(value, &values, true))
+            format!("map(0..{length}, {}, {})", inner_item(key, &Vec::from_iter(&keys)), inner_item(value, &values))
         }
     }
 }
 
 impl Signature {
-    /// `tests` are the arguments of each test.
-    pub(crate) fn implied_spec(&self, tests: &[Vec<Value>]) -> String {
+    /// `tests` are the arguments of each test, and `named` the reference's [`named_characters`].
+    pub(crate) fn implied_spec(&self, tests: &[Vec<Value>], named: &str) -> String {
         let line = |(at, (name, kind)): (usize, &(String, Type))| {
-            format!("{name}: {}\n", item(kind, &Vec::from_iter(tests.iter().map(|arguments| &arguments[at])), false))
+            format!(
+                "{name}: {}\n",
+                item(kind, &Vec::from_iter(tests.iter().map(|arguments| &arguments[at])), false, named)
+            )
         };
         self.parameters.iter().enumerate().map(line).collect()
     }
@@ -99,7 +112,7 @@ mod tests {
                 .parse()
                 .unwrap();
         let test = "[[-2147483648, 2], [3, 4]]\n{\"A\\\"]\": null, \"\": 1001.5}\n[\"é\", 5, true]\n[1, null, 2]\n[]\n{\"-1\": [\"x y\"]}\n";
-        let text = signature.implied_spec(&[signature.arguments(test.as_bytes()).unwrap()]);
+        let text = signature.implied_spec(&[signature.arguments(test.as_bytes()).unwrap()], "");
         let spec = Spec::parse(&text, &[]).unwrap_or_else(|error| panic!("{error:?} in {text}"));
         spec.read(test.as_bytes()).unwrap_or_else(|error| panic!("{error:?} in {text}"));
         let random = (0..200).map(|number| spec.generate(&Recipe::random(1, number, 5 + number)).unwrap());

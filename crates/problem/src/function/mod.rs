@@ -8,6 +8,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::implied_spec::named_characters;
 pub use self::values::spaced;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -17,6 +17,7 @@ use judge_model::{Blob, Files, UsageError};
 
 use crate::Problem;
 use crate::config::ProblemSettings;
+use crate::submissions::find_submissions;
 
 /// The largest `problem.xml` or YAML file.
 const LARGEST_SETTINGS: u64 = 16 << 20;
@@ -58,6 +59,10 @@ pub(crate) fn read(
     let named = |name: &str| files.keys().find(|path| path.eq_ignore_ascii_case(name));
     // A package's tests are the ones that it has, whatever else a spec beside them could make.
     let problem = Problem { generated_tests: Some(0), ..Problem::named(name) };
+    let with_submissions = |mut problem: Problem| {
+        problem.submissions = find_submissions(folder, files, &mut problem.warnings);
+        problem
+    };
     match (named("problem.yaml").or_else(|| named("problem.yml")), named("problem.xml")) {
         (Some(path), _) => kattis::read(package, path, problem).map(Some),
         (_, Some(path)) => polygon::read(package, path, problem).map(Some),
@@ -68,10 +73,12 @@ pub(crate) fn read(
         {
             Ok(None)
         }
-        _ if let Some(path) = named(vpl::FILE) => vpl::read(package, path, settings.points, problem).map(Some),
+        _ if let Some(path) = named(vpl::FILE) => {
+            vpl::read(package, path, settings.points, with_submissions(problem)).map(Some)
+        }
         _ => {
             let path = autograding::PLACES.into_iter().map(|place| folder.join(place)).find(|path| path.is_file());
-            path.map(|path| autograding::read(&path, problem)).transpose()
+            path.map(|path| autograding::read(&path, with_submissions(problem))).transpose()
         }
     }
 }

@@ -62,6 +62,9 @@ const FORKS: &[c_long] = calls![SYS_fork SYS_vfork];
 #[cfg(target_arch = "aarch64")]
 const FORKS: &[c_long] = &[];
 
+/// `posix_spawn` makes these for `make`, to set the user and the group that it has already.
+const IDENTITY: &[c_long] = calls![SYS_setresuid SYS_setresgid];
+
 const RUNNER_ONLY: &[c_long] =
     calls![SYS_setpgid SYS_prctl SYS_mount SYS_umount2 SYS_landlock_add_rule SYS_landlock_restrict_self];
 
@@ -172,6 +175,7 @@ fn allowed(tier: Tier, layout: &Layout, pass: Pass) -> Cases {
         cases.always(calls![SYS_landlock_create_ruleset SYS_landlock_add_rule]);
     }
     if layout.processes == Processes::Allowed {
+        cases.always(IDENTITY);
         cases.always(FORKS);
         cases.when(libc::SYS_clone, [bits(0, NEW_NAMESPACES | libc::CLONE_PARENT, 0)]);
     }
@@ -186,10 +190,15 @@ fn allowed(tier: Tier, layout: &Layout, pass: Pass) -> Cases {
 
 pub(super) fn install(tier: Tier, layout: &Layout, pass: Pass) -> io::Result<()> {
     rustix::thread::set_no_new_privs(true)?;
+    // Compilers, `make` and routines that copy a file stop when these fail, so they succeed and do nothing.
+    let mut ignored = Cases::default();
     if layout.workspace.is_some() && (tier == Tier::Landlock || !layout.builds) {
-        // Compilers and routines that copy a file stop when these fail, so they succeed and do nothing.
-        let mut ignored = Cases::default();
         ignored.always(METADATA);
+    }
+    if layout.processes == Processes::Allowed {
+        ignored.always(IDENTITY);
+    }
+    if !ignored.0.is_empty() {
         apply(&ignored.compile(refuse(0), SeccompAction::Allow)?)?;
     }
     apply(&allowed(tier, layout, pass).compile(SeccompAction::Allow, refuse(libc::ENOSYS))?)

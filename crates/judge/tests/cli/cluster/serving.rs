@@ -1,8 +1,8 @@
 //! A cluster on a good day.
 
-use super::{Server, assert_same_as_locally, class};
+use super::{Server, assert_same_as_locally, class, grades};
 use crate::class::{RIGHT, rows};
-use crate::test_dir::{TestDir, eventually, needs};
+use crate::test_dir::{TestDir, eventually, needs, repository};
 
 #[test]
 fn two_classes_share_the_workers_and_leave_nothing_on_the_server() {
@@ -104,4 +104,25 @@ fn a_worker_with_a_slow_toolchain_serves_at_once_and_stops_when_told() {
         .expect(0, &["1 accepted"]);
     worker.signal(rustix::process::Signal::TERM);
     worker.finish().expect(0, &["stopped after 1 job"]);
+}
+
+#[test]
+fn every_kind_of_assignment_is_graded_as_it_is_locally() {
+    needs!("gcc", "g++", "make", "javac", "python3", "pytest", "node", "ruby", "mcs");
+    let (dir, elsewhere) = (TestDir::new(), TestDir::new());
+    let Some(server) = Server::start(&elsewhere) else { return };
+    let _worker = server.worker_with("far", &format!("--cluster {}", server.url()));
+    for problem in std::fs::read_dir(repository("examples/assignments/testcases")).unwrap() {
+        let problem = problem.unwrap().path();
+        let is_sum = problem.ends_with("sum");
+        let command = format!(
+            "grade {0}/submissions{1} -p {0} --no-search --rejudge",
+            problem.display(),
+            if is_sum { "/AC" } else { "" }
+        );
+        let [far, local] = [format!("--cluster {}", server.url()), String::new()]
+            .map(|flag| grades(&dir.json(&format!("{command} {flag}"))));
+        assert!(far.len() == 2 && far[0].contains(" \"AC\" 100"), "{far:?}");
+        assert_eq!(far, local);
+    }
 }

@@ -1,3 +1,0 @@
-<problem>
-  <judging input-file="in.txt"><testset/></judging>
-</problem>

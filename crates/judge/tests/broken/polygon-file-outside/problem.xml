@@ -1,0 +1,3 @@
+<problem>
+  <judging input-file="../in.txt"><testset/></judging>
+</problem>
