@@ -94,8 +94,14 @@ impl CheckerRunner {
         .with_arguments(flags)
     }
 
-    pub(crate) fn check(&self, test: &Test, output: &Blob) -> Result<Ruling, Error> {
-        Ok(self.ruling(&self.program.run(&self.invocation(test, Some(output)), &self.limits, Mode::Jury)?, test))
+    pub(crate) fn check(&self, test: &Test, output: &Blob, may_be_warm: bool) -> Result<Ruling, Error> {
+        let run =
+            self.program.run_for_jury(&self.invocation(test, Some(output)), &self.limits, Mode::Jury, may_be_warm)?;
+        match self.ruling(&run, test) {
+            // Only a cold run may end a search.
+            ruling if may_be_warm && ruling.verdict == Verdict::JE => self.check(test, output, false),
+            ruling => Ok(ruling),
+        }
     }
 
     /// Whether an exit leaves the program a chance of points.

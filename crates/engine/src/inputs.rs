@@ -106,18 +106,41 @@ impl Inputs {
         file.spec.check_satisfiable().map_err(|error| file.mistake(&error).into())
     }
 
+    /// The validators, each with its limits.
+    pub fn validators(&self) -> impl Iterator<Item = (&Program, Limits)> {
+        self.filters.iter().map(|(filter, _)| (filter, self.limits))
+    }
+
     /// `None` if, with the flags of some group, every validator accepts the input.
+    /// Those that a search has warmed up are asked warm.
     pub fn objection(&self, input: &Blob) -> Result<Option<Objection>, Error> {
+        self.objection_of_all(input, true)
+    }
+
+    /// Whether cold runs of the validators accept the input.
+    pub fn is_surely_legal(&self, input: &Blob) -> Result<bool, Error> {
+        Ok(self.objection_of_all(input, false)?.is_none())
+    }
+
+    fn objection_of_all(&self, input: &Blob, may_be_warm: bool) -> Result<Option<Objection>, Error> {
         let mut first = None;
         for arguments in &self.arguments {
-            let Some(objection) = self.objection_with(input, arguments, &Files::new())? else { return Ok(None) };
+            let Some(objection) = self.objection_with(input, arguments, &Files::new(), may_be_warm)? else {
+                return Ok(None);
+            };
             first.get_or_insert(objection);
         }
         Ok(first)
     }
 
     /// The same with a test's own arguments and files.
-    fn objection_with(&self, input: &Blob, arguments: &Arguments, files: &Files) -> Result<Option<Objection>, Error> {
+    fn objection_with(
+        &self,
+        input: &Blob,
+        arguments: &Arguments,
+        files: &Files,
+        may_be_warm: bool,
+    ) -> Result<Option<Objection>, Error> {
         for (at, (filter, convention)) in self.filters.iter().enumerate() {
             let name = judge_files::file_name(filter.source.name.as_ref());
             let names = [name.as_str(), name.split('.').next().unwrap_or_default(), ""];
@@ -127,11 +150,12 @@ impl Inputs {
                 .into_iter()
                 .flatten()
                 .chain(&arguments.program);
-            let run = filter.run(
+            let run = filter.run_for_jury(
                 &Invocation { files: files.clone(), ..Invocation::reading(input) }
                     .with_arguments(own.filter(|_| convention.is_some())),
                 &self.limits,
                 Mode::Once,
+                may_be_warm,
             )?;
             if run.failure.is_some_and(|verdict| verdict != Verdict::RE) {
                 return Err(Error::problem(format!(
@@ -195,8 +219,10 @@ impl Inputs {
                 }
             }
         };
-        let objection =
-            test.map_or_else(|| self.objection(&tidy), |own| self.objection_with(&tidy, &own.arguments, &own.files))?;
+        let objection = test.map_or_else(
+            || self.objection(&tidy),
+            |own| self.objection_with(&tidy, &own.arguments, &own.files, false),
+        )?;
         Ok(objection.map_or(Ok(input), |Objection { validator, said, .. }| {
             Err(format!("{name}: {validator} rejects it: {said}"))
         }))

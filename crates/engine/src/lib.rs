@@ -72,7 +72,7 @@ pub use suite::{Suite, narrowed_to};
 pub use test_runner::TestRunner;
 pub use timing::infer_time_limit;
 pub use toolchain::{Toolchain, Toolchains};
-pub use warm::{Warm, warm_jvm_server};
+pub use warm::{Site, Trace, WARM_UP_TO, Warmth, warm_jvm_server};
 
 /// What the binary hands the engine.
 #[derive(Default)]

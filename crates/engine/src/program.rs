@@ -43,6 +43,7 @@ pub struct Program {
     pub(crate) seal: Mutex<Arc<Seal>>,
     /// Boxes that are not in use. They serve this program and never another.
     pub(crate) idle: Mutex<Vec<ProgramBox>>,
+    pub(crate) warm: crate::warm::Warm,
 }
 
 /// The whole environment of a program or a compiler. Nothing comes from the judge's own.
@@ -156,6 +157,7 @@ impl Program {
             plan,
             seal: seal.into(),
             idle: Mutex::default(),
+            warm: Default::default(),
         })
     }
 

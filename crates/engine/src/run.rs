@@ -36,6 +36,8 @@ pub struct Run {
     pub borderline: bool,
     /// With the language's allowances.
     pub limits: Limits,
+    /// Only of a warm run, and only if it was asked for.
+    pub trace: Option<std::sync::Arc<crate::Trace>>,
 }
 
 impl Run {
@@ -60,6 +62,7 @@ impl Run {
             exception: None,
             thread_died: false,
             borderline: false,
+            trace: None,
             limits,
         }
     }

@@ -55,7 +55,7 @@ pub(crate) struct ProgramBox {
 }
 
 /// Empties a folder, and puts these files in it. The box's user, whoever that is, may change them.
-fn lay_out(folder: &Path, files: &Files) -> Result<(), FileError> {
+pub(crate) fn lay_out(folder: &Path, files: &Files) -> Result<(), FileError> {
     for entry in fs::read_dir(folder).at("read", folder)?.flatten() {
         fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path())).at("remove", entry.path())?;
     }
@@ -143,7 +143,7 @@ impl Program {
         seal: &Arc<Seal>,
         afresh: bool,
     ) -> Result<(ProgramBox, Command), Error> {
-        let (engine, uses_folder) = (&self.engine, invocation.uses_folder() || self.source.interface.may_write);
+        let (engine, uses_folder) = (&self.engine, self.uses_folder(invocation));
         let suits = |idle: &ProgramBox| {
             Arc::ptr_eq(&idle.seal, seal)
                 && idle.folder.as_ref().map_or(!uses_folder, |folder| uses_folder && folder.path().exists())
@@ -159,10 +159,20 @@ impl Program {
             })
         };
         let idle = if afresh { None } else { std::iter::from_fn(|| lock(&self.idle).pop()).find(suits) };
-        let (taken, mut command) = (idle.map_or_else(open, Ok)?, command.clone());
+        let taken = idle.map_or_else(open, Ok)?;
         let folder = taken.folder.as_ref().map(TempDir::path);
         folder.iter().try_for_each(|folder| lay_out(folder, &invocation.files)).map_err(unusable)?;
-        let place = folder.unwrap_or(Path::new("")).to_string_lossy();
+        let command = self.addressed(command, invocation, folder);
+        Ok((taken, command))
+    }
+
+    pub(crate) fn uses_folder(&self, invocation: &Invocation) -> bool {
+        invocation.uses_folder() || self.source.interface.may_write
+    }
+
+    /// A command with an invocation's arguments, for a run in a working folder or without one.
+    pub(crate) fn addressed(&self, command: &Command, invocation: &Invocation, folder: Option<&Path>) -> Command {
+        let (mut command, place) = (command.clone(), folder.unwrap_or(Path::new("")).to_string_lossy());
         for setting in command
             .environment
             .iter_mut()
@@ -184,26 +194,27 @@ impl Program {
                 .for_each(|word| *word = word.replace("{test}", test.as_deref().unwrap_or_default()));
         }
         command.arguments.extend(given);
-        Ok((taken, command))
+        command
     }
 
-    /// Adds to a run what it left in its working folder, and keeps its box for another. A link is not followed.
-    pub(crate) fn return_box(&self, used: ProgramBox, invocation: &Invocation, mut run: Run) -> Result<Run, Error> {
-        if let Some(folder) = used.folder.as_ref().map(TempDir::path) {
-            host::reclaim(folder);
-            for name in invocation.collect.iter().filter(|name| folder.join(name).symlink_metadata().is_ok()) {
-                if let Some(file) = Blob::from_file_if_regular(&folder.join(name))? {
-                    let mut copy = Spool::new(self.engine.cache.scratch());
-                    std::io::copy(&mut file.open()?, &mut copy).at("keep", name).map_err(unusable)?;
-                    run.collected.insert(name.clone(), copy.finish());
-                }
-            }
-            run.stderr = run.stderr.replace(&format!("{}/", folder.display()), "");
-            run.lost_files = !invocation.files.keys().all(|name| folder.join(name).exists());
-            if !folder.exists() {
-                return Err(keeps_changing());
+    /// Adds to a run what it left in its working folder. A link is not followed.
+    pub(crate) fn collect(&self, folder: &Path, invocation: &Invocation, run: &mut Run) -> Result<(), Error> {
+        host::reclaim(folder);
+        for name in invocation.collect.iter().filter(|name| folder.join(name).symlink_metadata().is_ok()) {
+            if let Some(file) = Blob::from_file_if_regular(&folder.join(name))? {
+                let mut copy = Spool::new(self.engine.cache.scratch());
+                std::io::copy(&mut file.open()?, &mut copy).at("keep", name).map_err(unusable)?;
+                run.collected.insert(name.clone(), copy.finish());
             }
         }
+        run.stderr = run.stderr.replace(&format!("{}/", folder.display()), "");
+        run.lost_files = !invocation.files.keys().all(|name| folder.join(name).exists());
+        if folder.exists() { Ok(()) } else { Err(keeps_changing()) }
+    }
+
+    /// Completes a run with its files, and keeps its box for another.
+    pub(crate) fn return_box(&self, used: ProgramBox, invocation: &Invocation, mut run: Run) -> Result<Run, Error> {
+        used.folder.iter().try_for_each(|folder| self.collect(folder.path(), invocation, &mut run))?;
         // A folder that was filled past its bounds may not be possible to empty.
         if run.ending != Ending::Killed(Limit::Folder) {
             lock(&self.idle).push(used);

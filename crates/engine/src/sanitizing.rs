@@ -1,9 +1,11 @@
 //! Runs a program with its language's run-time checks, to learn what it does that is undefined.
 
-use judge_model::{Error, Invocation, Limits};
+use std::time::Duration;
+
+use judge_model::{Blob, Error, Invocation, Limits};
 
 use crate::languages::first_match;
-use crate::{Built, Mode, Program, Variant};
+use crate::{Built, Mode, Program, Run, Variant, WARM_UP_TO, Warmth};
 
 /// How UBSan, the C++ library, ASan and Rust's overflow checks say what they caught.
 const REPORTS: [&str; 4] = [
@@ -36,6 +38,10 @@ impl std::fmt::Display for SanitizerReport {
     }
 }
 
+fn roomy(limits: &Limits) -> Limits {
+    Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..*limits }
+}
+
 impl Program {
     /// The same source with run-time checks. `None` for a language without any, or a compiler that lacks them.
     pub fn sanitized(&self) -> Result<Option<Program>, Error> {
@@ -43,23 +49,45 @@ impl Program {
         {
             return Ok(None);
         }
-        match self.engine.build(&self.source, &self.rule_set, Variant::Sanitized) {
-            Ok(Built::Program(checked)) => Ok(Some(*checked)),
-            Err(Error::Interrupted) => Err(Error::Interrupted),
-            _ => Ok(None),
+        for source in self.with_fork_server().iter().chain([&self.source]) {
+            let plan = self.engine.plan(source, &self.rule_set, Variant::Sanitized);
+            match plan.and_then(|plan| self.engine.program(plan, &self.rule_set)) {
+                Ok(Built::Program(checked)) => return Ok(Some(*checked)),
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                _ => {}
+            }
         }
+        Ok(None)
     }
 
     /// What a [`Self::sanitized`] program's checks say of an input.
     pub fn report_on(&self, invocation: &Invocation, limits: &Limits) -> Result<Option<SanitizerReport>, Error> {
-        let roomy = Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..*limits };
-        let run = match self.run(invocation, &roomy, Mode::Once) {
-            Err(Error::Fault(_)) => return Ok(None),
-            other => other?,
-        };
-        let Some(what) = REPORTS.into_iter().find_map(|pattern| first_match(Some(pattern), &run.stderr)) else {
-            return Ok(None);
-        };
+        match self.run(invocation, &roomy(limits), Mode::Once) {
+            Err(Error::Fault(_)) => Ok(None),
+            other => Ok(self.report_in(&other?)),
+        }
+    }
+
+    /// The same within `time`, and warm if the input is small. The line may then be missing.
+    pub fn quick_report_on(
+        &self,
+        input: &Blob,
+        limits: &Limits,
+        time: Duration,
+    ) -> Result<Option<SanitizerReport>, Error> {
+        let invocation = Invocation::reading(input);
+        self.warm_up(&roomy(limits), Warmth::AsBuilt);
+        let warm = if input.len() <= WARM_UP_TO { self.run_warm(&invocation, time, false)? } else { None };
+        match warm.map_or_else(|| self.run(&invocation, &roomy(limits), Mode::Briefly(time)), Ok) {
+            Err(Error::Fault(_)) => Ok(None),
+            other => Ok(self.report_in(&other?)),
+        }
+    }
+
+    fn report_in(&self, run: &Run) -> Option<SanitizerReport> {
+        // Every check ends the program. One that goes on may print such words for reasons of its own.
+        let stderr = run.failure.map(|_| &run.stderr).or(run.thread_died.then_some(&run.stderr))?;
+        let what = REPORTS.into_iter().find_map(|pattern| first_match(Some(pattern), stderr))?;
         let says = |phrases: &[&str]| phrases.iter().any(|words| what.contains(words));
         let kind = if says(&["out of bounds", "buffer-overflow", "shift exponent", "to shift"]) {
             Undefined::Overrun
@@ -68,7 +96,7 @@ impl Program {
         } else {
             Undefined::Other
         };
-        Ok(Some(SanitizerReport { kind, what: what.into(), line: self.failing_line(&run.stderr) }))
+        Some(SanitizerReport { kind, what: what.into(), line: self.failing_line(stderr) })
     }
 
     /// Both steps, for one input.

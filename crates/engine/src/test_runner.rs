@@ -89,7 +89,7 @@ impl TestRunner {
         let checker =
             self.checker.as_ref().filter(|_| interactor.convention == Convention::Testlib && test.answer.is_some());
         if let (Some(checker), None, Verdict::AC, None) = (checker, run.failure, ruling.verdict, ruling.share) {
-            ruling = checker.check(test, &run.output)?;
+            ruling = checker.check(test, &run.output, false)?;
         }
         let ruling = Some(ruling).filter(|_| run.failure.is_none());
         Ok(Attempt { transcript: Some(transcript), ..Attempt::new(test, run, ruling, None) })
@@ -97,6 +97,16 @@ impl TestRunner {
 
     /// Rules on a run of a problem that is not interactive. Without an answer, a comparison finds nothing wrong.
     pub fn attempt(&self, test: &Test, run: Run) -> Result<Attempt, Error> {
+        self.attempt_with(test, run, false)
+    }
+
+    /// The checker, if it is a program, with its limits.
+    pub fn checker(&self) -> Option<(&Program, Limits)> {
+        self.checker.as_ref().map(|checker| (&checker.program, checker.limits))
+    }
+
+    /// The same by a checker that `may_be_warm`, whose ruling then only suggests.
+    pub fn attempt_with(&self, test: &Test, run: Run, may_be_warm: bool) -> Result<Attempt, Error> {
         if let Some((framework, name)) = self.interface.unit_tests.as_ref().zip(test.arguments.unit_test.as_ref()) {
             return Ok(Attempt::unchecked(test, unit_tests::ruled(framework, name, run)));
         }
@@ -111,7 +121,7 @@ impl TestRunner {
         match (&test.arguments.expected.output, &self.checker, &self.interface.function) {
             (Output::Unchecked, ..) => {}
             (Output::AnyOf(patterns), ..) => complaint = cases::unmatched(patterns, answer, &run)?,
-            (_, Some(checker), _) => ruling = Some(checker.check(test, &run.output)?),
+            (_, Some(checker), _) => ruling = Some(checker.check(test, &run.output, may_be_warm)?),
             (.., Some(signature)) => complaint = wrong_result(signature, &self.comparison, &test.input, answer, &run)?,
             _ => difference = self.compare(test, answer, &run.output)?,
         }

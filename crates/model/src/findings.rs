@@ -71,6 +71,18 @@ pub struct FindingReport {
     pub shown: TestResult,
 }
 
+/// An input that the program passes, though a sanitizer objects to how.
+#[derive(Serialize)]
+pub struct UndefinedReport {
+    pub input: String,
+    pub line: Option<usize>,
+    pub what: String,
+    pub size: String,
+    pub saved_as: Option<String>,
+    #[serde(skip)]
+    pub shown: TestResult,
+}
+
 #[derive(Serialize)]
 pub struct WorstReport {
     pub resource: Resource,
@@ -98,6 +110,7 @@ pub struct SearchReport {
     pub implied_spec: Option<String>,
     pub search_ms: u64,
     pub findings: Vec<FindingReport>,
+    pub undefined: Vec<UndefinedReport>,
     pub coverage: String,
     /// How many runs, those for shrinking included, were in a warm runtime.
     pub warm_runs: u64,

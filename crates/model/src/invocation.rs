@@ -7,7 +7,7 @@ use crate::Blob;
 /// Files by their paths, which have `/` between their parts.
 pub type Files = BTreeMap<String, Blob>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Argument {
     Text(String),
     /// A name in the working folder, which the program gets as an absolute path. The empty name is the folder itself.

@@ -38,7 +38,9 @@ pub use error::{Blame, Error, Fault, UsageError, catch_fault};
 pub use events::{Context, Event, EventKind, JobId};
 pub use evidence::{Difference, Excerpt, Mismatch};
 pub use file_error::{FileError, Located, explain};
-pub use findings::{Counterexample, Filtering, FindingReport, Minimal, Resource, SearchReport, WorstReport};
+pub use findings::{
+    Counterexample, Filtering, FindingReport, Minimal, Resource, SearchReport, UndefinedReport, WorstReport,
+};
 pub use invocation::{Argument, Files, Invocation};
 pub use job::{JobResult, Provenance, Searched};
 pub use key::Key;

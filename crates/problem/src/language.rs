@@ -71,6 +71,8 @@ settings! {
         thread_exception: String,
         place: String,
         sanitize: Vec<String>,
+/// Flags that link in the fork server, `judge_server.o`, and report coverage to it.
+trace: Vec<String>,
         small_heap: Vec<String>,
         hello: String,
     }

@@ -2,11 +2,16 @@
 
 use std::time::Duration;
 
-use judge_model::{Bytes, FindingReport, Minimal, Resource, SearchReport, Time, Verdict, WorstReport, grouped};
+use judge_model::{
+    Bytes, FindingReport, Minimal, Resource, SearchReport, Time, UndefinedReport, Verdict, WorstReport, grouped,
+};
 
 use crate::comparison;
 use crate::layout::{DIM, block, hints, inline, painted, paragraph, styled};
 use crate::submission::{stderr, time};
+
+/// An input of more bytes than this is too long to work through by hand.
+const LARGE: usize = 300;
 
 fn finding(found: &FindingReport) -> String {
     let (what, does) = match (found.verdict, &found.cause) {
@@ -18,8 +23,9 @@ fn finding(found: &FindingReport) -> String {
         _ if found.unstable => "The result changes from run to run, so it was not shrunk.".into(),
         Minimal::Proven if found.simplest => format!("No smaller input {does}."),
         Minimal::Proven => format!("No input with fewer values {does}."),
+        Minimal::Local if found.input.len() > LARGE => "It is still large, and shrinks no further.".into(),
         Minimal::Local => "It shrinks no further.".into(),
-        Minimal::No => format!("A smaller input may fail too ({}).", "minimal: no"),
+        Minimal::No => "It was not shrunk in full, so a smaller input may fail too.".into(),
     };
     let mut text = format!(
         "{}  {} on {}. {claim}\n\n",
@@ -37,6 +43,18 @@ fn finding(found: &FindingReport) -> String {
     text += &hints(&found.hints, 4);
     text.extend(found.advice.iter().map(|advice| format!("\n{}", paragraph("", advice, 4))));
     text + &saved(&found.saved_as, &found.replay)
+}
+
+fn undefined(found: &UndefinedReport) -> String {
+    let place = found.line.map_or(String::new(), |line| format!(" on line {line}"));
+    let words =
+        format!("the program passes {}, but only by luck. A sanitizer reports `{}`{place}.", found.size, found.what);
+    let input = found.shown.input.as_ref().map_or(String::new(), |input| comparison::input(input, 4));
+    format!(
+        "{}\n{input}{}",
+        paragraph(&painted(Verdict::TLE, "Undefined behaviour:"), &words, 0),
+        saved(&found.saved_as, &None)
+    )
 }
 
 fn saved(path: &Option<String>, replay: &Option<String>) -> String {
@@ -57,7 +75,14 @@ fn costliest(worst: &WorstReport) -> String {
 
 /// The findings alone, as `shrink` shows them.
 pub fn findings(report: &SearchReport) -> String {
-    report.findings.iter().map(finding).chain(report.worst.iter().map(costliest)).map(|text| text + "\n").collect()
+    report
+        .findings
+        .iter()
+        .map(finding)
+        .chain(report.undefined.iter().map(undefined))
+        .chain(report.worst.iter().map(costliest))
+        .map(|text| text + "\n")
+        .collect()
 }
 
 pub fn search_limits(report: &SearchReport) -> String {
@@ -74,7 +99,8 @@ pub fn inconclusive(report: &SearchReport) -> String {
 
 /// That nothing was found, and what that rests on.
 fn all_clear(report: &SearchReport) -> String {
-    let (clear, coverage) = (painted(Verdict::AC, "No failure"), &report.coverage);
+    let words = if report.undefined.is_empty() { "No failure" } else { "No other fault" };
+    let (clear, coverage) = (painted(Verdict::AC, words), &report.coverage);
     match report.compared {
         None => format!("{clear} in {coverage}. That rules out only crashes and limits: no output was checked."),
         Some(compared) if compared == report.trials => format!("{clear} in {coverage}."),

@@ -2,6 +2,7 @@
 //!
 //! Its standard input is a file that is rewritten for each turn. A byte on descriptor 3 starts a
 //! turn, and it answers on descriptor 4 with one line: an exit status, or minus a signal's number.
+//! The byte is `t` if the program is to leave notes on the turn in the file that is descriptor 5.
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -15,17 +16,23 @@ use crate::streams::{Capture, Pipe, Woken};
 use crate::wire::Request;
 use crate::{Command, Ending, Error, RunBox};
 
+/// The size of the file of notes.
+const NOTES: usize = 64 << 10;
+
 /// What came of one turn.
 pub struct Reply {
     pub ending: Ending,
     pub wall: Duration,
     pub stderr: Vec<u8>,
+    /// Empty unless they were asked for.
+    pub notes: Vec<u8>,
 }
 
 /// A running program that takes turns.
 pub struct Resident {
     run_box: RunBox,
     input: File,
+    notes: File,
     requests: File,
     replies: File,
     output_limit: u64,
@@ -35,27 +42,40 @@ impl Resident {
     /// Starts the program and waits for its first line, which says that it is ready.
     pub fn start(mut run_box: RunBox, command: &Command, patience: Duration) -> Result<Option<Self>, Error> {
         let input = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
+        let notes = File::from(rustix::fs::memfd_create("notes", MemfdFlags::CLOEXEC)?);
+        notes.set_len(NOTES as u64)?;
         let (requests, replies) = (Pipe::new()?, Pipe::new()?);
         run_box.start(
             &Request::Run(command.clone()),
             input.as_fd(),
             None,
-            &[requests.reader.as_fd(), replies.writer.as_fd()],
+            &[requests.reader.as_fd(), replies.writer.as_fd(), notes.as_fd()],
         )?;
         let (requests, replies) = (requests.writer.into(), replies.reader.into());
-        let mut resident = Self { run_box, input, requests, replies, output_limit: command.limits.output };
+        let mut resident = Self { run_box, input, notes, requests, replies, output_limit: command.limits.output };
         Ok(resident.reply(&mut std::io::sink(), patience)?.map(|_| resident))
     }
 
     /// Takes one turn. `None` means that the program hung, flooded or died, and must be dropped.
-    pub fn turn(&mut self, input: &[u8], output: &mut dyn Write, patience: Duration) -> Result<Option<Reply>, Error> {
+    pub fn turn(
+        &mut self,
+        input: &[u8],
+        takes_notes: bool,
+        output: &mut dyn Write,
+        patience: Duration,
+    ) -> Result<Option<Reply>, Error> {
         self.input.write_all_at(input, 0)?;
         self.input.set_len(input.len() as u64)?;
         self.input.rewind()?;
-        if self.requests.write_all(b"\n").is_err() {
+        let mut notes = vec![0; if takes_notes { NOTES } else { 0 }];
+        // Notes start with their own length, so this clears those of the last turn.
+        self.notes.write_all_at(&notes[..notes.len().min(8)], 0)?;
+        if self.requests.write_all(if takes_notes { b"t" } else { b"\n" }).is_err() {
             return Ok(None);
         }
-        self.reply(output, patience)
+        let reply = self.reply(output, patience)?;
+        self.notes.read_exact_at(&mut notes, 0)?;
+        Ok(reply.map(|reply| Reply { notes, ..reply }))
     }
 
     fn reply(&mut self, output: &mut dyn Write, patience: Duration) -> Result<Option<Reply>, Error> {
@@ -73,6 +93,7 @@ impl Resident {
             ending: if status < 0 { Ending::Signalled(-status) } else { Ending::Exited(status) },
             wall: start.elapsed(),
             stderr: capture.into_stderr(),
+            notes: Vec::new(),
         }))
     }
 }

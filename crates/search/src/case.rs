@@ -59,6 +59,7 @@ pub(crate) struct Trial {
     pub(crate) tentative: bool,
     /// Whether the reference refused the input, so that the program was not run. It then counts as accepted.
     pub(crate) passed_over: bool,
+    pub(crate) reference_trace: Option<std::sync::Arc<judge_engine::Trace>>,
 }
 
 impl Trial {
@@ -73,7 +74,7 @@ impl Trial {
             )));
         }
         attempt.shape = case.shape.map(String::from);
-        Ok(Self { attempt, case, tentative, passed_over: false })
+        Ok(Self { attempt, case, tentative, passed_over: false, reference_trace: None })
     }
 }
 

@@ -1,7 +1,9 @@
 //! The search for slow and hungry inputs: keep the costliest, change them a little, and scale them up.
 
+use std::sync::Arc;
+
 use judge_model::Resource;
-use judge_testgen::{Recipe, Spec};
+use judge_testgen::{Input, Recipe, Spec};
 
 use crate::case::{Case, TELLING_SIZE, Trial, from_recipe};
 
@@ -27,6 +29,8 @@ fn cost(trial: &Trial, resource: Resource) -> u128 {
 pub(crate) enum Lead {
     ScaleUp(Recipe),
     Vary(Case),
+    /// One of its queries, over and over.
+    Repeat(Arc<Input>),
 }
 
 impl Costliest {
@@ -55,7 +59,11 @@ impl Costliest {
         self.best[resource as usize].first()
     }
 
-    pub(crate) fn lead(&mut self, number: u64, wanted: Option<Resource>) -> Option<Lead> {
+    /// `hardest` is the small input that takes the most steps for its size.
+    pub(crate) fn lead(&mut self, number: u64, wanted: Option<Resource>, hardest: Option<Arc<Input>>) -> Option<Lead> {
+        if let Some(input) = hardest.filter(|_| number % 4 == 1) {
+            return Some(Lead::Repeat(input));
+        }
         if number.is_multiple_of(3)
             && let Some((_, recipe)) = self.promising.pop()
         {
@@ -71,6 +79,15 @@ impl Lead {
     pub(crate) fn case(self, spec: &Spec, seed: u64) -> Option<Case> {
         match self {
             Self::ScaleUp(recipe) => from_recipe(spec, recipe.filling(spec.full_size())),
+            Self::Repeat(input) => {
+                Some(Case::of(spec, spec.repeating(&input, seed, spec.full_size())?, "one query, repeated"))
+            }
+            Self::Vary(Case { input: Some(input), .. })
+                if seed % 4 == 3
+                    && let Some(case) = Self::Repeat(input.clone().into()).case(spec, seed) =>
+            {
+                Some(case)
+            }
             Self::Vary(Case { recipe: Some(recipe), .. }) if seed % 4 == 1 => {
                 from_recipe(spec, recipe.varied(seed, None).filling(spec.full_size()))
             }

@@ -98,7 +98,8 @@ impl Trials<'_> {
             return Ok(case.answer.is_none());
         }
         let Some(reference) = self.setup.solver.as_ref().and_then(ReferenceRunner::program) else { return Ok(false) };
-        let report = reference.sanitizer_report(&Invocation::reading(&case.text), &self.setup.problem.limits)?;
+        let Some(checked) = self.clock.building(|| reference.sanitized())? else { return Ok(false) };
+        let report = checked.report_on(&Invocation::reading(&case.text), &self.setup.problem.limits)?;
         let Some(report) = report.filter(|report| report.kind != Undefined::Other) else { return Ok(false) };
         self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {report}"));
         // A brute force with short arrays is right below their size. Anything else is a bug of unknown reach.

@@ -9,13 +9,17 @@ use rayon::prelude::*;
 use crate::case::{Case, Kind, Trial};
 use crate::hints::Evidence;
 use crate::shrinking::{Smallest, shrink};
-use crate::trials::Trials;
+use crate::trials::{Manner, Trials};
 use crate::{Finding, SearchSetup};
 
 /// How often a kind of failure is shrunk again from a smaller start.
 const RESTARTS: usize = 4;
+/// How many of the steps to an input that is only slow are given the full time limit.
+const STEPS_TRIED: usize = 3;
 /// A finding with more values than this comes with advice.
 const LARGE: u64 = 60;
+
+const GRACE: std::time::Duration = std::time::Duration::from_millis(500);
 
 struct Known {
     kind: Kind,
@@ -76,21 +80,27 @@ impl<'a> Findings<'a> {
         if !self.is_news(&trial) {
             return Ok(());
         }
-        let (trials, kind, found_after) = (self.trials, Kind::of(&trial.attempt), self.trials.started.elapsed());
+        let (trials, kind, found_after) = (self.trials, Kind::of(&trial.attempt), self.trials.clock.elapsed());
         if kind.0 == Verdict::WA {
             trials.check_stored_answer(&trial.case)?;
             trials.check_reference_speaks()?;
         }
-        let is_stable =
-            |case: &Case, runs: usize| kind.is_measured() || self.seems_stable(&kind, case, runs).unwrap_or(true);
+        let is_stable = |case: &Case, runs: usize| {
+            let is_late = case.values() > LARGE && trials.clock.left_after(3).is_zero();
+            kind.is_measured() || is_late || self.seems_stable(&kind, case, runs).unwrap_or(true)
+        };
         let stable = is_stable(&trial.case, 2);
         let maximizing = kind.is_measured() && trials.options.maximize.is_some();
-        let Smallest { case, minimal, simplest } = match stable && !maximizing {
+        let Smallest { case, minimal, simplest, steps } = match stable && !maximizing {
             true => shrink(trials, &kind, &trial)?,
             false => Smallest::unshrunk(&trial),
         };
         if kind.0 == Verdict::WA && !trials.context().cancel.is_cancelled() && trials.doubts_reference(&case)? {
             trials.memo.clear();
+            return Ok(());
+        }
+        if !trials.context().cancel.is_cancelled() && !trials.setup.inputs.is_surely_legal(&case.text)? {
+            trials.distrust_warm_runs();
             return Ok(());
         }
         let stable = stable && is_stable(&case, if case.values() <= LARGE { 10 } else { 2 });
@@ -99,11 +109,11 @@ impl<'a> Findings<'a> {
             // What has been found is still worth a cold run, which needs programs that are not cancelled.
             let program = trials.program.in_context(trials.context().with_cancel(Cancel::default()))?;
             let setup = SearchSetup::unchecked(&program.engine, &trials.setup.problem)?;
-            let afterwards = Trials::new(&setup, &program, trials.options);
+            let afterwards = Trials::new(&setup, &program, trials.options, false);
             afterwards.distrust_warm_runs();
-            Findings::new(&afterwards).confirm(&kind, trial, case, minimal, stable)
+            Findings::new(&afterwards).confirm(&kind, trial, case, &steps, minimal, stable)
         } else {
-            self.confirm(&kind, trial, case, minimal, stable)
+            self.confirm(&kind, trial, case, &steps, minimal, stable)
         };
         if let Some((trial, minimal, unstable)) = confirmed? {
             if trial.attempt.verdict == Verdict::TLE && trial.case.values() < LARGE {
@@ -116,8 +126,10 @@ impl<'a> Findings<'a> {
 
     /// A quick look, since an input that fails only now and then cannot be shrunk.
     fn seems_stable(&self, kind: &Kind, case: &Case, runs: usize) -> Result<bool, Error> {
-        let again: Vec<Trial> =
-            (0..runs).into_par_iter().map(|_| self.trials.quick(case.clone(), true)).collect::<Result<_, _>>()?;
+        let again: Vec<Trial> = (0..runs)
+            .into_par_iter()
+            .map(|_| self.trials.quick(case.clone(), Manner::Warm))
+            .collect::<Result<_, _>>()?;
         Ok(again
             .iter()
             .all(|other| Kind::of(&other.attempt) == *kind && (kind.0 != Verdict::WA || same_output(other, &again[0]))))
@@ -142,12 +154,31 @@ impl<'a> Findings<'a> {
         })
     }
 
+    /// About the last of the shrinker's steps that fails when it has the full limit.
+    fn last_failing(&self, kind: &Kind, mut steps: &[Case]) -> Result<Option<Trial>, Error> {
+        let (mut found, mut slow_runs) = (None, 0);
+        while !steps.is_empty()
+            && slow_runs < STEPS_TRIED
+            && (found.is_none() || !self.trials.clock.left_after(1).is_zero())
+        {
+            let middle = steps.len() / 2;
+            let trial = self.trials.cold(steps[middle].clone())?;
+            if Kind::of(&trial.attempt) == *kind {
+                (found, steps, slow_runs) = (Some(trial), &steps[middle + 1..], slow_runs + 1);
+            } else {
+                steps = &steps[..middle];
+            }
+        }
+        Ok(found)
+    }
+
     /// A cold trial that fails, how small it is, and whether runs on it disagree.
     fn confirm(
         &self,
         kind: &Kind,
         first: Trial,
         shrunk: Case,
+        steps: &[Case],
         minimal: Minimal,
         stable: bool,
     ) -> Result<Option<(Trial, Minimal, bool)>, Error> {
@@ -156,6 +187,9 @@ impl<'a> Findings<'a> {
         let mut minimal = minimal;
         if matches!(repeated, Repeated::Passes) {
             if kind.is_measured() {
+                if let Some(trial) = self.last_failing(kind, &steps[..steps.len().saturating_sub(1)])? {
+                    return Ok(Some((trial, Minimal::No, false)));
+                }
                 self.trials.be_more_patient();
             } else if self.trials.distrust_warm_runs() {
                 self.trials.warn("a warm run disagreed with a cold one, so the search goes on with cold runs only");
@@ -166,7 +200,7 @@ impl<'a> Findings<'a> {
                 let kind = Kind::of(&cold.attempt);
                 let stable = self.seems_stable(&kind, &cold.case, 4)?;
                 let smallest = if stable { shrink(self.trials, &kind, &cold)? } else { Smallest::unshrunk(&cold) };
-                return self.confirm(&kind, cold, smallest.case, smallest.minimal, stable);
+                return self.confirm(&kind, cold, smallest.case, &smallest.steps, smallest.minimal, stable);
             }
             if changed {
                 (repeated, minimal) = (self.repeat(kind, &first.case, 6)?, Minimal::No);
@@ -200,7 +234,7 @@ impl<'a> Findings<'a> {
             size,
             advice,
             found_after,
-            confirmed_after: self.trials.started.elapsed(),
+            confirmed_after: self.trials.clock.elapsed(),
             hints: Vec::new(),
         };
         let mut new = Known { kind, case: trial.case, finding, restarts: 0, beaten: false.into() };
@@ -238,6 +272,11 @@ impl<'a> Findings<'a> {
     /// The findings, wrong answers first, with what the whole search has proved of them.
     pub(crate) fn finish(self, complete_below: u64, witnesses: &[Attempt]) -> Vec<Finding> {
         let trials = self.trials;
+        // Hints run the program again. One that keeps its limits must not make the search late.
+        let has_time = |finding: &Finding| {
+            matches!(finding.attempt.verdict, Verdict::TLE | Verdict::MLE)
+                || finding.attempt.run.wall * 5 < trials.clock.left_after(0) + GRACE
+        };
         let mut findings = Vec::new();
         for Known { case, mut finding, beaten, .. } in self.known {
             // The ceiling may have come down since.
@@ -247,13 +286,13 @@ impl<'a> Findings<'a> {
             {
                 continue;
             }
-            if case.input.is_some() && case.values() <= complete_below && !finding.unstable && !beaten.into_inner() {
+            if finding.minimal == Minimal::Local && case.values() <= complete_below && !beaten.into_inner() {
                 finding.minimal = Minimal::Proven;
             }
             if finding.unstable {
                 let text = "Runs on this same input gave different results. Look for a variable that is read before it is set, or for randomness, addresses or the clock.";
                 finding.hints.push(Hint { code: "unstable".into(), text: text.into(), public_text: String::new() });
-            } else if trials.options.hints && !trials.context().cancel.is_cancelled() {
+            } else if trials.options.hints && !trials.context().cancel.is_cancelled() && has_time(&finding) {
                 trials.context().status(format!("looking for the cause of the {}", finding.attempt.verdict));
                 let evidence = Evidence {
                     program: trials.program,

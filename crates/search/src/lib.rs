@@ -2,9 +2,15 @@
 //!
 //! A search goes in rounds. Workers take cases from the [`plan`] until one fails in a new way.
 //! Then all of them shrink it, a cold run confirms it, and the next round begins.
+//!
+//! It starts blind, on the programs as they were built. After a few trials it builds their traced twins, and from then on
+//! the [`corpus`] steers some of the inputs, and sanitizers see some of those that pass ([`undefined`]).
 
 mod case;
 mod ceiling;
+mod clock;
+mod constants;
+mod corpus;
 mod costly;
 mod doubting;
 mod findings;
@@ -17,9 +23,10 @@ mod rounds;
 mod setup;
 mod shrinking;
 mod trials;
+mod undefined;
 
-pub use options::Options;
-pub use result::{Finding, SearchResult, Worst};
+pub use options::{Options, Sanitize};
+pub use result::{Finding, SearchResult, Undefined, Worst};
 pub use setup::SearchSetup;
 
 use judge_engine::Program;
@@ -33,7 +40,11 @@ pub use hints::hints;
 
 impl SearchSetup {
     pub fn stress(&self, program: &Program, options: &Options) -> Result<SearchResult, Error> {
-        Search::new(&Trials::new(self, program, options)).run()
+        let has_end = options.time.is_none()
+            && options.trials.is_none()
+            && options.maximize.is_none()
+            && options.shrink_time.is_none();
+        Search::new(&Trials::new(self, program, options, has_end)).run()
     }
 
     /// Shrinks one input. There is no finding if the program does not fail on it.
@@ -45,6 +56,6 @@ impl SearchSetup {
             .as_ref()
             .zip(input)
             .ok_or_else(|| Error::usage("usage", "shrinking needs a spec. Give --spec"))?;
-        Search::new(&Trials::new(self, program, options)).shrink_only(Case::of(&file.spec, input, name))
+        Search::new(&Trials::new(self, program, options, false)).shrink_only(Case::of(&file.spec, input, name))
     }
 }

@@ -6,10 +6,19 @@ use std::time::Duration;
 
 use judge_model::Resource;
 
+/// What becomes of undefined behaviour on an input that the program passes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sanitize {
+    Off,
+    Listed,
+    /// It counts as a failure, and so ends a search for the first.
+    Failing,
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     pub seed: u64,
-    /// With neither limit, the search takes ten seconds or 500 trials, whichever ends later.
+    /// With neither limit, the search takes about ten seconds, and fifteen at most.
     pub time: Option<Duration>,
     pub trials: Option<u64>,
     pub first: bool,
@@ -18,6 +27,7 @@ pub struct Options {
     pub shrink_time: Option<Duration>,
     pub workers: usize,
     pub hints: bool,
+    pub sanitize: Sanitize,
     /// Whether the problem's own tests may be tried, and so shown.
     pub stored_tests: bool,
     /// The hashes of inputs that must not be found. They are passed over.
@@ -39,6 +49,7 @@ impl Default for Options {
             shrink_time: None,
             workers: rayon::current_num_threads(),
             hints: true,
+            sanitize: Sanitize::Off,
             stored_tests: true,
             withheld: Arc::default(),
             quiet: false,

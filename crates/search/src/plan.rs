@@ -1,4 +1,5 @@
-//! Which input to try next. Inputs come in lanes, and the nth of a lane depends only on the spec and the seed.
+//! Which input to try next. Inputs come in lanes. The nth of a lane depends only on the spec and the seed or, in the
+//! guided and the costly lane, also on earlier trials.
 //!
 //! A timed search shares its time between the lanes. A search bounded by trials takes them in a
 //! fixed pattern, so that trial k is the same at any speed.
@@ -6,15 +7,18 @@
 use std::time::Duration;
 
 use judge_model::Error;
-use judge_testgen::{Enumerator, Input, Recipe, Spec};
+use judge_testgen::{Dictionary, Enumerator, Input, Recipe, Spec};
 
 use crate::case::{Case, TELLING_SIZE, from_recipe};
+use crate::clock::USUAL_TIME;
+use crate::corpus::Lead;
 use crate::trials::Trials;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Lane {
     Enumerated,
     Small,
+    Guided,
     Stored,
     Middle,
     Full,
@@ -22,29 +26,44 @@ pub(crate) enum Lane {
     Generator,
 }
 
-const LANES: [Lane; 7] =
-    [Lane::Enumerated, Lane::Small, Lane::Stored, Lane::Middle, Lane::Full, Lane::Costly, Lane::Generator];
+pub(crate) const LANES: [Lane; 8] = [
+    Lane::Enumerated,
+    Lane::Small,
+    Lane::Guided,
+    Lane::Stored,
+    Lane::Middle,
+    Lane::Full,
+    Lane::Costly,
+    Lane::Generator,
+];
 impl Lane {
     /// Its share of the time: in the usual search, and in one for the costliest input.
     fn shares(self) -> (f64, f64) {
         match self {
             // Most wrong answers show on tiny inputs, and only enumeration proves that none is smaller.
-            Self::Enumerated => (0.2, 0.0),
-            Self::Small => (0.25, 0.0),
+            Self::Enumerated => (0.14, 0.0),
+            Self::Small => (0.14, 0.0),
+            // Coincidences and rare branches are found nowhere else.
+            Self::Guided => (0.24, 0.0),
             // They soon run out, and their time then goes to the others.
             Self::Stored => (0.1, 0.02),
             // Large enough for overflows and short arrays, and still quick to run.
-            Self::Middle => (0.17, 0.1),
+            Self::Middle => (0.14, 0.1),
             // Each run is slow, so covering every shape once takes the largest share.
-            Self::Full => (0.28, 0.4),
+            Self::Full => (0.24, 0.4),
             Self::Costly => (0.1, 0.5),
             // A generator takes the place of all the lanes that need a spec.
             Self::Generator => (0.0, 0.0),
         }
     }
 }
-/// Most bugs show on tiny inputs, so those have the start to themselves.
-const HEAD_START: (u64, Duration) = (320, Duration::from_secs(1));
+/// Most bugs show on small inputs, so those have the start to themselves: this many trials or, with a program or a
+/// machine that is very slow, this part of the time.
+const HEAD_START: (u64, f64) = (320, 0.4);
+/// This many trials come before anything has been learnt from them.
+pub(crate) const BLIND: u64 = 32;
+/// How many variations are made in looking for one that has not been tried.
+const VARIATIONS: u64 = 6;
 const SMALL_BUDGETS: [u64; 12] = [4, 8, 12, 6, 20, 10, 32, 16, 50, 24, 100, 8];
 const MIDDLE_BUDGETS: [u64; 8] = [300, 2500, 700, 150, 10_000, 1200, 400, 50_000];
 
@@ -57,17 +76,26 @@ pub(crate) struct Ticket {
     /// The seconds that its lane was charged in advance.
     estimate: f64,
     enumerated: Option<Input>,
+    /// For the guided lane.
+    pub(crate) lead: Option<Lead>,
+}
+
+/// What the guided lane draws on, besides its lead.
+pub(crate) struct Guide<'a> {
+    pub(crate) dictionary: &'a Dictionary,
+    pub(crate) is_new: &'a dyn Fn(&Case) -> bool,
 }
 
 pub(crate) struct Plan<'a> {
     enumerator: Option<Enumerator<'a>>,
-    shares: [f64; 7],
+    shares: [f64; LANES.len()],
     by_pattern: bool,
+    head_start: Duration,
     stored: u64,
-    taken: [u64; 7],
+    taken: [u64; LANES.len()],
     /// In seconds. A trial under way counts as long as the last one of its lane took.
-    spent: [f64; 7],
-    last: [f64; 7],
+    spent: [f64; LANES.len()],
+    last: [f64; LANES.len()],
     pub(crate) issued: u64,
 }
 
@@ -90,7 +118,18 @@ impl<'a> Plan<'a> {
         let by_pattern = options.trials.is_some() && options.maximize.is_none();
         let stored = if options.stored_tests && !by_pattern { setup.problem.tests.len() as u64 } else { 0 };
         let enumerator = trials.spec().filter(|_| shares[Lane::Enumerated as usize] > 0.0).map(Spec::enumerate);
-        Self { enumerator, shares, by_pattern, stored, taken: [0; 7], spent: [0.0; 7], last: [0.001; 7], issued: 0 }
+        let head_start = options.time.unwrap_or(USUAL_TIME).mul_f64(HEAD_START.1);
+        Self {
+            enumerator,
+            shares,
+            by_pattern,
+            head_start,
+            stored,
+            taken: [0; LANES.len()],
+            spent: [0.0; LANES.len()],
+            last: [0.001; LANES.len()],
+            issued: 0,
+        }
     }
 
     /// Every input with fewer values than this has been handed out.
@@ -98,9 +137,11 @@ impl<'a> Plan<'a> {
         self.enumerator.as_ref().map_or(0, Enumerator::complete_below)
     }
 
-    /// With `cheap`, only small inputs are wanted. `None` once every legal input has been handed out.
-    pub(crate) fn next(&mut self, elapsed: Duration, cheap: bool) -> Option<Ticket> {
-        let mut lane = self.choose(elapsed, cheap);
+    /// With `cheap`, only small inputs are wanted. `is_dry` says that the last many were no new ones. `None` once every
+    /// legal input has been handed out.
+    pub(crate) fn next(&mut self, elapsed: Duration, cheap: bool, is_dry: bool) -> Option<Ticket> {
+        let can_enumerate = self.shares[Lane::Enumerated as usize] > 0.0 && !self.by_pattern;
+        let mut lane = if is_dry && can_enumerate { Lane::Enumerated } else { self.choose(elapsed, cheap) };
         let enumerated = self.enumerator.as_mut().filter(|_| lane == Lane::Enumerated).and_then(Iterator::next);
         if self.complete_below() == u64::MAX && enumerated.is_none() {
             return None;
@@ -113,6 +154,7 @@ impl<'a> Plan<'a> {
             trial: self.issued,
             number: self.taken[lane as usize],
             estimate: self.last[lane as usize],
+            lead: None,
             enumerated,
         };
         self.taken[lane as usize] += 1;
@@ -126,14 +168,15 @@ impl<'a> Plan<'a> {
             self.shares[*lane as usize] > 0.0
                 && (*lane != Lane::Stored || self.taken[Lane::Stored as usize] < self.stored)
         };
-        let starting = self.issued < HEAD_START.0 && (self.by_pattern || elapsed < HEAD_START.1);
+        let starting = self.issued < HEAD_START.0 && (self.by_pattern || elapsed < self.head_start);
         if open(&Lane::Small) && (starting || cheap || self.by_pattern) {
-            self.spent = [0.0; 7];
+            self.spent = [0.0; LANES.len()];
             return match self.issued {
-                k if self.by_pattern && k % 128 == 63 => Lane::Full,
-                k if self.by_pattern && k % 16 == 15 => Lane::Middle,
-                k if k % 8 == 6 || !starting && k % 2 == 0 => Lane::Small,
-                _ => Lane::Enumerated,
+                k if self.by_pattern && (k % 128 == 63 || starting && k % 64 == 63) => Lane::Full,
+                k if k % 16 == 15 && !cheap => Lane::Middle,
+                k if k % 4 == 0 || k < BLIND && k % 2 == 0 => Lane::Enumerated,
+                k if k % 4 == 1 || k < BLIND => Lane::Small,
+                _ => Lane::Guided,
             };
         }
         // There is nothing costly to climb from until some large inputs have been tried.
@@ -156,7 +199,7 @@ impl<'a> Plan<'a> {
 
 impl Ticket {
     /// `None` where this place in the lane holds no legal input.
-    pub(crate) fn case(&mut self, trials: &Trials<'_>) -> Result<Option<Case>, Error> {
+    pub(crate) fn case(&mut self, trials: &Trials<'_>, guide: &Guide<'_>) -> Result<Option<Case>, Error> {
         let (inputs, seed) = (&trials.setup.inputs, trials.options.seed);
         if self.lane == Lane::Stored {
             let test = &trials.setup.problem.tests[self.number as usize];
@@ -178,9 +221,22 @@ impl Ticket {
         let Some(spec) = trials.spec() else { return Ok(None) };
         let case = match self.enumerated.take() {
             Some(input) => Some(Case::of(spec, input, "smallest")),
+            None if self.lane == Lane::Guided => self.guided(spec, seed, guide),
             None => from_recipe(spec, recipe(spec, self.lane, seed, self.number)),
         };
         trials.if_legal(case)
+    }
+
+    fn guided(&self, spec: &Spec, seed: u64, guide: &Guide<'_>) -> Option<Case> {
+        let fresh = || from_recipe(spec, recipe(spec, Lane::Small, !seed, self.number));
+        // What is kept is mostly tiny, and some coincidences matter only among large numbers.
+        let lead = self.lead.clone().filter(|_| self.number % 5 != 4);
+        let Lead { input, operands } = lead.or_else(|| Some(Lead { input: fresh()?.input?.into(), operands: None }))?;
+        let varied = (0..VARIATIONS).filter_map(|nth| {
+            let seed = seed.rotate_left(40) ^ (self.number * VARIATIONS + nth);
+            spec.vary(&input, seed, guide.dictionary, operands.filter(|_| nth < VARIATIONS / 2))
+        });
+        varied.map(|input| Case::of(spec, input, "guided")).find(|case| (guide.is_new)(case)).or_else(fresh)
     }
 }
 

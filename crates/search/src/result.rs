@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use judge_engine::Attempt;
+use judge_engine::{Attempt, SanitizerReport};
 use judge_model::{
-    Blob, Counterexample, Error, Filtering, FindingReport, Hint, Minimal, Resource, TestResult, Verdict, WorstReport,
+    Blob, Counterexample, Error, Filtering, FindingReport, Hint, Minimal, Resource, TestResult, UndefinedReport,
+    Verdict, WorstReport,
 };
 
 /// How much of a program's own output goes into JSON.
@@ -28,6 +29,13 @@ pub struct Finding {
     pub hints: Vec<Hint>,
 }
 
+/// An input that the program passes in a cold run, and on which a sanitizer objects.
+pub struct Undefined {
+    pub attempt: Attempt,
+    pub size: String,
+    pub report: SanitizerReport,
+}
+
 /// The input on which a program used the most of what `--maximize` named.
 pub struct Worst {
     pub attempt: Attempt,
@@ -46,6 +54,7 @@ pub struct SearchResult {
     pub inconclusive: Option<String>,
     pub elapsed: Duration,
     pub findings: Vec<Finding>,
+    pub undefined: Vec<Undefined>,
     /// "every input up to 14 cells, and 31,000 larger ones", or the like.
     pub coverage: String,
     /// What the reference could not answer, in a sentence.
@@ -98,6 +107,20 @@ impl Finding {
             expected: attempt.answer.as_ref().and_then(whole),
             hints: self.hints.clone(),
             shown: TestResult { name: self.size.clone(), ..attempt.result(true)? },
+        })
+    }
+}
+
+impl Undefined {
+    pub fn report(&self) -> Result<UndefinedReport, Error> {
+        let (Self { attempt, size, report }, shown) = (self, self.attempt.result(true)?);
+        Ok(UndefinedReport {
+            input: text(&attempt.input, usize::MAX)?,
+            line: report.line,
+            what: report.what.clone(),
+            size: size.clone(),
+            saved_as: None,
+            shown,
         })
     }
 }

@@ -2,17 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use judge_engine::Mode;
-use judge_model::{Blob, Error, Invocation, Minimal};
+use judge_engine::{Ending, Mode};
+use judge_model::{Blob, Error, Invocation, Minimal, Verdict};
 use judge_testgen::{Input, Oracle, Recipe, Spec, Tried};
 use rayon::prelude::*;
 
 use crate::case::{Case, Kind, Trial};
-use crate::trials::Trials;
+use crate::trials::{Manner, SMALL, Trials};
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// Each try at a time or memory limit is slow, and what is gained is little.
 const MEASURED_TIME: Duration = Duration::from_secs(3);
+/// Once no pass helps, the rest is mostly proof, which is not worth a longer wait.
+const PROOF_TIME: Duration = Duration::from_secs(2);
+/// A small input that takes this much longer than the program's start is taken to run out of time, until that is confirmed.
+const SLOW: Duration = Duration::from_millis(100);
 /// Without a clock, as in a search bounded by trials, values tried are the budget. A try costs at least `TRY`.
 const MOST_WORK: u64 = 30_000_000;
 const TRY: u64 = 1500;
@@ -29,73 +33,135 @@ pub(crate) struct Smallest {
     pub(crate) case: Case,
     pub(crate) minimal: Minimal,
     pub(crate) simplest: bool,
+    /// For `TLE`, the inputs on the way to it. The later ones may only be slow.
+    pub(crate) steps: Vec<Case>,
 }
-
 impl Smallest {
     pub(crate) fn unshrunk(trial: &Trial) -> Self {
-        Self { case: trial.case.clone(), minimal: Minimal::No, simplest: false }
+        Self { case: trial.case.clone(), minimal: Minimal::No, simplest: false, steps: Vec::new() }
     }
 }
+
+/// Whether a legal input still fails in the way that is being shrunk.
+type Test<'a> = &'a (dyn Fn(Case) -> Result<bool, Error> + Sync);
 
 struct Against<'a> {
     trials: &'a Trials<'a>,
     spec: &'a Spec,
-    kind: &'a Kind,
+    test: Test<'a>,
+    is_measured: bool,
     deadline: Option<Instant>,
     work: u64,
+    steps: Vec<Case>,
     /// Whether everything of less weight than the result has been tried.
     simplest: bool,
     error: Option<Error>,
 }
 
 pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<Smallest, Error> {
-    let (Some(spec), Some(mut best)) = (trials.spec(), start.case.input.clone()) else {
-        return Ok(Smallest::unshrunk(start));
-    };
+    let Some((spec, input)) = trials.spec().zip(start.case.input.clone()) else { return Ok(Smallest::unshrunk(start)) };
+    let (limits, is_interactive) = (&trials.setup.problem.limits, trials.setup.test_runner.is_interactive());
+    let run = |case: &Case, mode: Mode| trials.program.run(&Invocation::reading(&case.text), limits, mode);
+    let smallest = spec.enumerate().next().filter(|_| kind.0 == Verdict::TLE && !is_interactive);
+    let start_up = smallest.map(|input| run(&Case::of(spec, input, ""), Mode::Briefly(3 * SLOW))).transpose()?;
+    let test =
+        |case: Case| {
+            if kind.is_measured() && case.text.len() > SMALL && !is_interactive {
+                // Only a clear excess counts, or the result would pass as often as it failed.
+                let run = run(&case, Mode::Fairly)?;
+                let is_clear = !run.borderline && matches!(run.ending, Ending::Killed(_) | Ending::Exited(1..));
+                return Ok(run.failure == Some(kind.0) && is_clear && !trials.is_refused(&case)?);
+            }
+            match (&start_up, trials.recall(&case)) {
+                (Some(start_up), _) => Ok(!trials.is_refused(&case)?
+                    && run(&case, Mode::Briefly(SLOW + start_up.cpu))?.failure == Some(kind.0)),
+                (_, Some(known)) => Ok(known == *kind),
+                _ => Ok(Kind::of(
+                    &trials.quick(case, if kind.is_measured() { Manner::Cold } else { Manner::Warm })?.attempt,
+                ) == *kind),
+            }
+        };
     let usual =
         if kind.is_measured() { Some(MEASURED_TIME) } else { trials.options.trials.is_none().then_some(USUAL_TIME) };
-    let deadline = trials.options.shrink_time.or(usual).map(|time| Instant::now() + time);
-    let mut oracle = Against { trials, spec, kind, deadline, work: 0, simplest: false, error: None };
+    let mut oracle = Against::new(trials, spec, &test, trials.options.shrink_time.or(usual), kind.is_measured());
+    let mut best = oracle.small_start(&start.case).unwrap_or(input);
     let minimal = loop {
         let shrunk = spec.shrink(best, &mut oracle);
         best = shrunk.input;
         if !shrunk.settled {
             break Minimal::No;
         }
-        match oracle.search_below(&best) {
+        let time = trials.options.shrink_time.map_or(PROOF_TIME, |_| Duration::MAX);
+        match oracle.within(time, |oracle| oracle.search_below(&best)) {
             Ok(smaller) => best = smaller,
             Err(minimal) => break minimal,
         }
     };
-    match oracle.error {
-        None | Some(Error::Interrupted) => Ok(Smallest {
-            case: Case { shape: start.case.shape, ..Case::of(spec, best, &start.case.label) },
-            minimal,
-            simplest: oracle.simplest,
-        }),
-        Some(error) => Err(error),
-    }
+    let (simplest, steps) = (oracle.simplest, std::mem::take(&mut oracle.steps));
+    Ok(Smallest { case: oracle.finish(best, &start.case)?, minimal, simplest, steps })
 }
 
-impl Against<'_> {
+/// Shrinks a case for as long as it passes some test, and proves nothing of the result.
+pub(crate) fn shrink_while(trials: &Trials<'_>, start: &Case, time: Duration, test: Test<'_>) -> Result<Case, Error> {
+    let Some((spec, input)) = trials.spec().zip(start.input.clone()) else { return Ok(start.clone()) };
+    let mut oracle = Against::new(trials, spec, test, Some(time), false);
+    let best = spec.shrink(input, &mut oracle).input;
+    oracle.finish(best, start)
+}
+
+impl<'a> Against<'a> {
+    fn new(trials: &'a Trials<'a>, spec: &'a Spec, test: Test<'a>, time: Option<Duration>, is_measured: bool) -> Self {
+        // Even a finding that comes last is worth a moment, which shrinks most.
+        let deadline = time.map(|time| Instant::now() + time.min(trials.clock.left_after(1).max(3 * SLOW)));
+        Self { trials, spec, test, is_measured, deadline, work: 0, steps: Vec::new(), simplest: false, error: None }
+    }
+
+    fn finish(self, best: Input, start: &Case) -> Result<Case, Error> {
+        match self.error {
+            None | Some(Error::Interrupted) => {
+                Ok(Case { shape: start.shape, ..Case::of(self.spec, best, &start.label) })
+            }
+            Some(error) => Err(error),
+        }
+    }
+
+    /// Gives some work no more than `time`, if there is a deadline at all.
+    fn within<T>(&mut self, time: Duration, work: impl FnOnce(&mut Self) -> T) -> T {
+        let deadline = self.deadline;
+        self.deadline = deadline.map(|end| Instant::now().checked_add(time).map_or(end, |own| own.min(end)));
+        let done = work(self);
+        self.deadline = deadline;
+        done
+    }
+
+    /// A small input that fails like a large one. Looking for that is far quicker than cutting the large one down.
+    fn small_start(&mut self, start: &Case) -> Option<Input> {
+        let (spec, seed) = (self.spec, self.trials.options.seed);
+        let made = |number: u64| {
+            let budget = spec.least_size() + 4 + number / 4;
+            let alike = start
+                .recipe
+                .as_ref()
+                .filter(|_| number.is_multiple_of(2))
+                .map(|own| own.varied(number, None).scaled_to(budget));
+            spec.generate(&alike.unwrap_or_else(|| Recipe::random(seed.rotate_left(9), number, budget))).ok()
+        };
+        let inputs = spec
+            .enumerate()
+            .take(SAMPLE / 4)
+            .chain((0..RANDOM).filter_map(made))
+            .filter(|input| input.values() < start.values());
+        let time = self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()) / 4);
+        (start.values() > WORTH_SEARCHING && !self.is_measured)
+            .then(|| self.within(time, |oracle| oracle.first_of(inputs)))?
+            .ok()?
+    }
+
     fn fails(&self, (input, text): &(Input, Vec<u8>)) -> Result<bool, Error> {
         let case = Case::written(Blob::from_bytes(text.clone()), Some(input.clone()), "");
-        if let Some(kind) = self.trials.recall(&case).filter(|_| !self.trials.is_withheld(&case)) {
-            return Ok(kind == *self.kind);
-        }
-        if self.trials.is_withheld(&case) || self.trials.setup.inputs.objection(&case.text)?.is_some() {
-            return Ok(false);
-        }
-        let limits = &self.trials.setup.problem.limits;
-        if self.kind.is_measured() && text.len() > 2000 && !self.trials.setup.test_runner.is_interactive() {
-            // Only a clear excess counts, or the result would pass as often as it failed.
-            let run = self.trials.program.run(&Invocation::reading(&case.text), limits, Mode::Fairly)?;
-            return Ok(run.failure == Some(self.kind.0)
-                && !run.borderline
-                && matches!(run.ending, judge_engine::Ending::Killed(_) | judge_engine::Ending::Exited(1..))
-                && !self.trials.is_refused(&case)?);
-        }
-        Ok(Kind::of(&self.trials.quick(case, self.kind.0 != judge_model::Verdict::MLE)?.attempt) == *self.kind)
+        // An input that has been tried is legal.
+        let is_legal = self.trials.recall(&case).is_some() || self.trials.setup.inputs.objection(&case.text)?.is_none();
+        Ok(is_legal && !self.trials.is_withheld(&case) && (self.test)(case)?)
     }
 
     /// The first of some inputs that fails. The error is for a spent budget.
@@ -154,7 +220,11 @@ impl Against<'_> {
 
 impl Oracle for Against<'_> {
     fn batch(&self) -> usize {
-        self.trials.options.workers * if self.kind.is_measured() { 1 } else { 2 }
+        self.trials.options.workers * if self.is_measured { 1 } else { 2 }
+    }
+
+    fn is_slow_to_fail(&self) -> bool {
+        self.is_measured
     }
 
     fn first_failing(&mut self, candidates: &[(Input, Vec<u8>)]) -> Tried {
@@ -164,11 +234,7 @@ impl Oracle for Against<'_> {
             return Tried::Stop;
         }
         if let Some((input, _)) = candidates.first() {
-            self.trials.context().status(format!(
-                "shrinking a {}: {} values",
-                self.kind.0,
-                judge_model::grouped(input.values())
-            ));
+            self.trials.context().status(format!("shrinking: {} values", judge_model::grouped(input.values())));
         }
         let tried = |(at, candidate): (usize, &(Input, Vec<u8>))| {
             self.fails(candidate).map(|fails| fails.then_some(at)).transpose()
@@ -191,7 +257,15 @@ impl Oracle for Against<'_> {
             .sum::<u64>();
         match found {
             _ if self.deadline.is_none() && self.work > MOST_WORK => Tried::Stop,
-            Some(at) => Tried::Fails(at),
+            Some(at) => {
+                let (input, text) = &candidates[at];
+                if self.is_measured {
+                    // A large input has had its full time, so nothing before it is needed.
+                    self.steps.retain(|_| text.len() as u64 <= SMALL);
+                    self.steps.push(Case::of(self.spec, input.clone(), ""));
+                }
+                Tried::Fails(at)
+            }
             None => Tried::NoneFails,
         }
     }

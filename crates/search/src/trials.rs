@@ -1,39 +1,50 @@
 //! One trial: the program on one input, compared with the reference's answer.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use judge_engine::{Answer, Attempt, Mode, Program, ReferenceRunner, Run, Warm};
-use judge_model::{Blob, Context, Error, Invocation, Verdict};
+use judge_engine::{Answer, Attempt, Mode, Program, ReferenceRunner, Run, Trace, WARM_UP_TO, Warmth};
+use judge_model::{Blob, Context, Error, Invocation, Limits, Verdict};
 use judge_testgen::Spec;
+use rayon::prelude::*;
 
 use crate::case::{Case, Kind, Trial};
 use crate::ceiling::Ceiling;
+use crate::clock::Clock;
 use crate::memo::Memo;
 use crate::{Options, SearchSetup};
 
 /// Inputs of up to this many bytes are given only a brief time at first.
-const SMALL: u64 = 2000;
-/// Larger inputs than this always get a cold run, which also measures time and memory.
-const WARM_UP_TO: u64 = 60_000;
+pub(crate) const SMALL: u64 = 2000;
+
 const BRIEF: Duration = Duration::from_millis(400);
 /// Once a custom checker has accepted the reference's very output this often, it is asked only about other outputs.
 const ANSWERS_CHECKED: u64 = 8;
 /// The most that a warm run is waited for, and the least that a reference gets.
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
 
+/// How the programs of a quick trial are run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// The program under test is run cold, though the others need not be.
+    Cold,
+    Warm,
+    Traced,
+}
+
 /// What the reference says of an input.
 enum Reply {
     /// `None` above its ceiling.
-    Answer(Option<Blob>),
+    Answer(Option<Blob>, Option<Arc<Trace>>),
     /// A function's reference says by raising that an input is none of the problem's.
     Refusal,
 }
 
 impl Reply {
-    fn answer(self) -> Option<Blob> {
-        if let Self::Answer(answer) = self { answer } else { None }
+    fn parts(self) -> (Option<Blob>, Option<Arc<Trace>>) {
+        if let Self::Answer(answer, trace) = self { (answer, trace) } else { (None, None) }
     }
 }
 
@@ -41,10 +52,9 @@ pub(crate) struct Trials<'a> {
     pub(crate) setup: &'a SearchSetup,
     pub(crate) program: &'a Program,
     pub(crate) options: &'a Options,
-    pub(crate) started: Instant,
+    pub(crate) clock: Clock,
     pub(crate) ceiling: Ceiling,
-    warm: Option<Warm<'a>>,
-    warm_reference: Option<Warm<'a>>,
+
     /// The time that a small input gets, and the least that one has taken, in microseconds.
     brief: AtomicU64,
     quickest: AtomicU64,
@@ -56,29 +66,42 @@ pub(crate) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(crate) fn new(setup: &'a SearchSetup, program: &'a Program, options: &'a Options) -> Self {
-        let limits = &setup.problem.limits;
-        let warm = (!setup.test_runner.is_interactive()).then(|| Warm::new(program, limits)).flatten();
-        let warm_reference = setup
-            .solver
-            .as_ref()
-            .and_then(ReferenceRunner::program)
-            .and_then(|reference| Warm::new(reference, &limits.patient()));
-        Self {
+    pub(crate) fn new(setup: &'a SearchSetup, program: &'a Program, options: &'a Options, has_end: bool) -> Self {
+        let trials = Self {
             setup,
             program,
             options,
             ceiling: Ceiling::default(),
-            warm,
-            warm_reference,
             brief: (BRIEF.as_micros() as u64).into(),
             quickest: u64::MAX.into(),
             answers_checked: 0.into(),
             warm_runs: 0.into(),
             memo: Memo::new(),
             reference_spoke: false.into(),
-            started: Instant::now(),
-        }
+            clock: Clock::start(has_end),
+        };
+        trials.clock.building(|| trials.warm_up(Warmth::AsBuilt));
+        trials
+    }
+
+    pub(crate) fn reference(&self) -> Option<&'a Program> {
+        self.setup.solver.as_ref().and_then(ReferenceRunner::program)
+    }
+
+    /// Every program that a trial runs, with its limits.
+    fn programs(&self) -> Vec<(&'a Program, Limits)> {
+        let (SearchSetup { problem, test_runner, inputs, .. }, limits) = (self.setup, self.setup.problem.limits);
+        let compared =
+            [(self.program, limits)].into_iter().chain(self.reference().map(|own| (own, problem.limits.patient())));
+        compared
+            .chain(test_runner.checker())
+            .filter(|_| !test_runner.is_interactive())
+            .chain(inputs.validators())
+            .collect()
+    }
+
+    pub(crate) fn warm_up(&self, warmth: Warmth) {
+        self.programs().par_iter().with_max_len(1).for_each(|(program, limits)| program.warm_up(limits, warmth));
     }
 
     /// That of the program under test.
@@ -116,11 +139,9 @@ impl<'a> Trials<'a> {
 
     /// Stops using warm runtimes, and forgets what they said. Says whether any was in use.
     pub(crate) fn distrust_warm_runs(&self) -> bool {
-        let used: Vec<&Warm<'_>> =
-            self.warm.iter().chain(&self.warm_reference).filter(|warm| warm.is_usable()).collect();
-        used.iter().for_each(|warm| warm.give_up());
+        let used = self.programs().iter().filter(|(program, _)| program.distrust_warm_runs()).count();
         self.memo.clear();
-        !used.is_empty()
+        used > 0
     }
 
     /// A small input that was cut short has turned out to finish after all.
@@ -135,11 +156,11 @@ impl<'a> Trials<'a> {
     }
 
     /// The quickest trial that can suggest a failure.
-    pub(crate) fn quick(&self, case: Case, may_be_warm: bool) -> Result<Trial, Error> {
+    pub(crate) fn quick(&self, case: Case, manner: Manner) -> Result<Trial, Error> {
         if self.setup.test_runner.is_interactive() {
             return self.cold(case);
         }
-        let early = match self.early_reply(&case, true)? {
+        let early = match self.early_reply(&case, manner)? {
             Some(Reply::Refusal) => return self.passed_over(case),
             other => other,
         };
@@ -147,47 +168,57 @@ impl<'a> Trials<'a> {
         let full = self.program.allowed(limits).time;
         let time =
             if case.text.len() <= SMALL { Duration::from_micros(self.brief.load(Relaxed)).min(full) } else { full };
-        let warm = self.warm.as_ref().filter(|_| may_be_warm && case.text.len() <= WARM_UP_TO);
-        let warm_run = warm.map(|warm| warm.run(&case.text, time.min(REFERENCE_TIME))).transpose()?.flatten();
+        let invocation = Invocation::reading(&case.text);
+        let warm_run = match manner != Manner::Cold && case.text.len() <= WARM_UP_TO {
+            true => self.program.run_warm(&invocation, time.min(REFERENCE_TIME), manner == Manner::Traced)?,
+            false => None,
+        };
         let was_warm = warm_run.is_some();
         self.warm_runs.fetch_add(was_warm.into(), Relaxed);
         let run = match warm_run {
             Some(run) => run,
-            None if time < full => self.program.run(&Invocation::reading(&case.text), limits, Mode::Briefly(time))?,
-            None => self.program.run(&Invocation::reading(&case.text), limits, Mode::Once)?,
+            None if time < full => self.program.run(&invocation, limits, Mode::Briefly(time))?,
+            None => self.program.run(&invocation, limits, Mode::Once)?,
         };
         if run.failure.is_none() {
             self.quickest.fetch_min(run.wall.as_micros() as u64, Relaxed);
         }
-        let tentative = was_warm
-            || time < full && run.failure == Some(Verdict::TLE)
-            || run.failure.is_none() && self.warm_reference.is_some();
-        let answer = match early {
-            None if run.failure.is_none() || run.failure == Some(Verdict::WA) => self.reply(&case, true)?.answer(),
-            early => early.and_then(Reply::answer),
+        let has_warm_jury = || {
+            self.reference()
+                .into_iter()
+                .chain(self.setup.test_runner.checker().map(|(own, _)| own))
+                .any(Program::is_warm)
         };
-        self.remember(self.checked(case, run, answer, tentative)?)
+        let tentative =
+            was_warm || time < full && run.failure == Some(Verdict::TLE) || run.failure.is_none() && has_warm_jury();
+        let (answer, reference_trace) = match early {
+            None if run.failure.is_none() || run.failure == Some(Verdict::WA) => {
+                self.reply(&case, Some(manner))?.parts()
+            }
+            early => early.map(Reply::parts).unwrap_or_default(),
+        };
+        self.remember(Trial { reference_trace, ..self.checked(case, run, answer, tentative)? })
     }
 
     /// A trial on which a finding may rest.
     pub(crate) fn cold(&self, case: Case) -> Result<Trial, Error> {
         let SearchSetup { problem, test_runner, .. } = self.setup;
         if test_runner.is_interactive() {
-            let test = problem.test_of(&case.label, case.text.clone(), self.reply(&case, false)?.answer());
+            let test = problem.test_of(&case.label, case.text.clone(), self.reply(&case, None)?.parts().0);
             return Trial::new(case, test_runner.try_fairly(self.program, &test, &problem.limits)?, false);
         }
-        let Reply::Answer(answer) = self.reply(&case, false)? else { return self.passed_over(case) };
+        let Reply::Answer(answer, _) = self.reply(&case, None)? else { return self.passed_over(case) };
         let run = self.program.run(&Invocation::reading(&case.text), &problem.limits, Mode::Once)?;
         self.checked(case, run, answer, false)
     }
 
     /// A reference that may refuse an input is asked before the program is run on it.
-    fn early_reply(&self, case: &Case, may_be_warm: bool) -> Result<Option<Reply>, Error> {
-        self.setup.problem.interface.function.as_ref().map(|_| self.reply(case, may_be_warm)).transpose()
+    fn early_reply(&self, case: &Case, manner: Manner) -> Result<Option<Reply>, Error> {
+        self.setup.problem.interface.function.as_ref().map(|_| self.reply(case, Some(manner))).transpose()
     }
 
     pub(crate) fn is_refused(&self, case: &Case) -> Result<bool, Error> {
-        Ok(matches!(self.early_reply(case, true)?, Some(Reply::Refusal)))
+        Ok(matches!(self.early_reply(case, Manner::Warm)?, Some(Reply::Refusal)))
     }
 
     fn passed_over(&self, case: Case) -> Result<Trial, Error> {
@@ -213,26 +244,31 @@ impl<'a> Trials<'a> {
             && answer.as_ref().is_some_and(|answer| answer.hash().ok() == run.output.hash().ok());
         let test = problem.test_of(&case.label, case.text.clone(), answer);
         let is_plain = is_the_answer && self.answers_checked.fetch_add(1, Relaxed) >= ANSWERS_CHECKED;
-        let attempt = if is_plain { Attempt::unchecked(&test, run) } else { test_runner.attempt(&test, run)? };
+        let attempt =
+            if is_plain { Attempt::unchecked(&test, run) } else { test_runner.attempt_with(&test, run, tentative)? };
         Trial::new(case, attempt, tentative)
     }
 
-    fn reply(&self, case: &Case, may_be_warm: bool) -> Result<Reply, Error> {
+    /// Without a `manner`, it is for a cold trial.
+    fn reply(&self, case: &Case, manner: Option<Manner>) -> Result<Reply, Error> {
         let Some(solver) = self.setup.solver.as_ref().filter(|_| case.answer.is_none()) else {
-            return Ok(Reply::Answer(case.answer.clone()));
+            return Ok(Reply::Answer(case.answer.clone(), None));
         };
         let measures = self.measures(case);
-        if may_be_warm && self.ceiling.excludes(&measures) {
-            return Ok(Reply::Answer(None));
+        if manner.is_some() && self.ceiling.excludes(&measures) {
+            return Ok(Reply::Answer(None, None));
         }
-        match self.ask_reference(solver, &case.text, may_be_warm)? {
+        let (answer, trace) = self.ask_and_trace(solver, &case.text, manner)?;
+        match answer {
             Answer::Given(answer) => {
                 self.ceiling.note_handled(&measures);
                 self.reference_spoke.fetch_or(!answer.is_blank(), Relaxed);
-                Ok(Reply::Answer(Some(answer)))
+                Ok(Reply::Answer(Some(answer), trace))
             }
             Answer::Failed(verdict, _) if self.setup.problem.is_refusal(verdict) => Ok(Reply::Refusal),
-            Answer::Failed(verdict, why) => self.reference_failed(solver, case, verdict, &why).map(Reply::Answer),
+            Answer::Failed(verdict, why) => {
+                self.reference_failed(solver, case, verdict, &why).map(|answer| Reply::Answer(answer, None))
+            }
         }
     }
 
@@ -248,21 +284,26 @@ impl<'a> Trials<'a> {
         text: &Blob,
         may_be_warm: bool,
     ) -> Result<Answer, Error> {
-        let warm = self.warm_reference.as_ref().filter(|_| may_be_warm && text.len() <= SMALL);
-        match warm.map(|warm| warm.run(text, BRIEF / 2)).transpose()?.flatten() {
-            Some(run) if run.failure.is_none() => Ok(Answer::Given(run.output)),
-            Some(run) if run.failure.is_some_and(|verdict| self.setup.problem.is_refusal(verdict)) => {
-                Ok(Answer::of(run))
-            }
-            // Many inputs of a bare signature may make it hang.
-            _ if may_be_warm && text.len() <= SMALL && self.setup.problem.has_implied_spec() => {
-                solver.answer(text, &self.setup.problem.limits, Some(BRIEF))
-            }
-            _ => {
-                let time =
-                    solver.program().map_or(REFERENCE_TIME, |program| program.allowed(&self.setup.problem.limits).time);
-                solver.answer(text, &self.setup.problem.limits, Some(time.max(REFERENCE_TIME)))
-            }
+        Ok(self.ask_and_trace(solver, text, may_be_warm.then_some(Manner::Warm))?.0)
+    }
+
+    fn ask_and_trace(
+        &self,
+        solver: &ReferenceRunner,
+        text: &Blob,
+        manner: Option<Manner>,
+    ) -> Result<(Answer, Option<Arc<Trace>>), Error> {
+        let (problem, is_quick) = (&self.setup.problem, manner.is_some() && text.len() <= SMALL);
+        let run_warm =
+            |own: &Program| own.run_warm(&Invocation::reading(text), BRIEF / 2, manner == Some(Manner::Traced));
+        let warm = solver.program().filter(|_| is_quick).map(run_warm).transpose()?.flatten();
+        if let Some(mut run) = warm.filter(|run| run.failure.is_none_or(|verdict| problem.is_refusal(verdict))) {
+            let trace = run.trace.take();
+            return Ok((Answer::of(run), trace));
         }
+        let time = solver.program().map_or(REFERENCE_TIME, |program| program.allowed(&problem.limits).time);
+        // Many inputs of a bare signature may make it hang.
+        let time = if is_quick && problem.has_implied_spec() { BRIEF } else { time.max(REFERENCE_TIME) };
+        Ok((solver.answer(text, &problem.limits, Some(time))?, None))
     }
 }

@@ -5,6 +5,7 @@
 
 mod functions;
 mod names;
+mod probes;
 mod unit_tests;
 
 pub use functions::{Declaration, Function, Statement};

@@ -50,12 +50,12 @@ impl Spec {
         (size > 0).then_some(Dimension { at, size })
     }
 
-    fn starts_repeating(&self, tape: &[Entry], at: usize) -> bool {
+    pub(crate) fn starts_repeating(&self, tape: &[Entry], at: usize) -> bool {
         at == 0 || self.extent(&tape[at - 1..at], tape[at].part, true) == 0
     }
 
     /// Where each repetition starts, given the first, and then where the last ends.
-    fn repetitions(&self, tape: &[Entry], first: usize) -> Vec<usize> {
+    pub(crate) fn repetitions(&self, tape: &[Entry], first: usize) -> Vec<usize> {
         let (part, end) = (tape[first].part, first + self.extent(&tape[first..], tape[first].part, true));
         (first..end).filter(|at| tape[*at].part == part).chain([end]).collect()
     }

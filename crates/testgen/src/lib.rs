@@ -40,6 +40,7 @@ mod suite;
 mod survey;
 mod syntax;
 mod value;
+mod vary;
 mod write;
 
 use std::ops::Range;
@@ -53,6 +54,7 @@ pub use read::{Illegal, Reading};
 pub use shrink::{Oracle, Shrunk, Tried};
 pub use suite::SuiteTest;
 pub use value::Input;
+pub use vary::Dictionary;
 
 /// Changes whenever a seed starts to give other inputs.
 pub const GENERATOR_VERSION: u32 = 1;

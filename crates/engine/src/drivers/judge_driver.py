@@ -73,6 +73,8 @@ def load(path: str, names: list[str]) -> dict[str, Any]:
     """Runs the file statement by statement, so that one which fails costs nothing else."""
     with open(path, "rb") as file:
         tree = ast.parse(file.read(), path)
+    # In a search, the server offers to add its probes.
+    tree = getattr(sys.modules["builtins"], "_judge_traced", lambda plain: plain)(tree)
     module = sys.modules["solution"] = type(sys)("solution")
     scope = vars(module)
     scope.update(__file__=path, ListNode=ListNode, TreeNode=TreeNode, input=no_input)

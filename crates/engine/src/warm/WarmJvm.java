@@ -10,17 +10,20 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.io.RandomAccessFile;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Runs a program once for each trial, in a fresh class loader. Arguments: the folder of its classes, and its main class.
+ * Runs a program once for each trial, in a fresh class loader. Arguments: the folders of its classes, plain and traced, its
+ * main class, and its own arguments.
  *
  * The program's classes are rewritten so that System.exit, IO.readln and FileDescriptor.in, out and err mean the members of this class.
  * A trial that leaves a thread running ends the JVM without a reply, and the judge falls back to a cold run.
@@ -81,15 +84,16 @@ public final class WarmJvm {
                 if (known != null) {
                     return known;
                 }
-                if (!CLASSES.containsKey(name)) {
+                String path = folder + '/' + name;
+                if (!CLASSES.containsKey(path)) {
                     File file = new File(folder, name.replace('.', '/') + ".class");
                     try {
-                        CLASSES.put(name, file.isFile() ? rewrite(Files.readAllBytes(file.toPath())) : null);
+                        CLASSES.put(path, file.isFile() && !name.startsWith("judgetrace.") ? rewrite(Files.readAllBytes(file.toPath())) : null);
                     } catch (IOException failure) {
                         Runtime.getRuntime().halt(1);
                     }
                 }
-                byte[] bytes = CLASSES.get(name);
+                byte[] bytes = CLASSES.get(path);
                 if (bytes != null) {
                     return defineClass(name, bytes, 0, bytes.length);
                 }
@@ -139,7 +143,7 @@ public final class WarmJvm {
     }
 
     /** Starts a class as the launcher does, which prefers a main with arguments, and makes an instance for one that is not static. */
-    private static void launch(Class<?> start) throws ReflectiveOperationException {
+    private static void launch(Class<?> start, String[] arguments) throws ReflectiveOperationException {
         Method main = null;
         for (Method method : start.getDeclaredMethods()) {
             Class<?>[] parameters = method.getParameterTypes();
@@ -155,11 +159,12 @@ public final class WarmJvm {
             instance = constructor.newInstance();
         }
         main.setAccessible(true);
-        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {new String[0]});
+        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
     }
 
     private static final class Trial extends ThreadGroup implements Runnable {
         private final String[] arguments;
+        boolean isTraced;
 
         Trial(String[] arguments) {
             super("trial");
@@ -169,7 +174,7 @@ public final class WarmJvm {
         @Override
         public void run() {
             try {
-                launch(Class.forName(arguments[1], true, new Loader(arguments[0])));
+                launch(Class.forName(arguments[2], true, new Loader(arguments[isTraced ? 1 : 0])), Arrays.copyOfRange(arguments, 3, arguments.length));
             } catch (Throwable thrown) {
                 status = exited ? status : 1;
                 uncaughtException(Thread.currentThread(), thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
@@ -207,11 +212,13 @@ public final class WarmJvm {
     public static void main(String[] arguments) throws Exception {
         FileInputStream requests = new FileInputStream("/dev/fd/3");
         FileOutputStream replies = new FileOutputStream("/dev/fd/4");
+        RandomAccessFile notes = new RandomAccessFile("/dev/fd/5", "rw");
         java.util.Properties properties = System.getProperties();
         java.util.Locale locale = java.util.Locale.getDefault();
         Trial trial = new Trial(arguments);
         replies.write("0\n".getBytes());
-        while (requests.read() >= 0) {
+        for (int request; (request = requests.read()) >= 0; ) {
+            trial.isTraced = request == 't';
             try (FileInputStream input = new FileInputStream("/dev/stdin");
                     FileOutputStream stdout = new FileOutputStream("/dev/stdout");
                     FileOutputStream stderr = new FileOutputStream("/dev/stderr")) {
@@ -231,6 +238,10 @@ public final class WarmJvm {
                 if (!trial.finish()) {
                     Runtime.getRuntime().halt(1);
                 }
+            }
+            if (trial.isTraced) {
+                notes.seek(0);
+                notes.write(judgetrace.Probe.takeNotes());
             }
             replies.write((status + "\n").getBytes());
         }

@@ -1,82 +1,159 @@
-"""Forks once for each trial. Arguments: the program, and a seccomp filter in hexadecimal."""
+"""Runs a Python program once for each trial, in a fork.
+
+Arguments: the program, the text of judge_tracing.py, a seccomp filter in hexadecimal, and the program's own arguments.
+A fork costs more than most trials do. So one fork takes many trials in a row, if the program can leave nothing behind.
+"""
+
+from __future__ import annotations
+
 import sys
 
+# The current folder is not the program's, and must not shadow a module.
+sys.path[:] = [folder for folder in sys.path if folder]
 
-def serve(path: str, seccomp: bytes) -> "tuple[object, object]":
-    """Returns, in a confined child, the program's code and its module."""
+import ast
+import gc
+import os
+import signal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType, ModuleType
+    from typing import NoReturn
+
+REQUESTS, REPLIES = 3, 4
+# Modules with nothing to set, but for what `renew` sets anew.
+STATELESS = {"__future__", "array", "bisect", "collections", "copy", "fractions", "functools", "heapq", "itertools", "math"}
+STATELESS |= {"operator", "pprint", "queue", "re", "string", "sys", "time", "typing"}
+# Modules that keep no state which forks would share.
+PRELOADED = STATELESS | {"dataclasses", "decimal", "json"}
+# A program that has one of these words may start a process, or reach past its own module.
+FORKING = (b"fork", b"system", b"popen", b"spawn", b"subprocess", b"multiprocessing", b"concurrent")
+MEDDLING = (b"builtins", b"__import__", b"setattr", b"modules", b"settrace", b"setprofile", b"hook", b"sys.path", b"sys.argv")
+TRIALS_IN_A_FORK = 500
+IS_CPYTHON = sys.implementation.name == "cpython"
+real_exit = os._exit
+
+
+def imports(tree: ast.Module) -> dict[str, str]:
+    """The module that each imported name comes from."""
+    found = {}
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            for alias in node.names:
+                module = (getattr(node, "module", None) or alias.name).split(".")[0]
+                found[module] = found[alias.asname or alias.name] = module
+    return found
+
+
+def changes_a_module(tree: ast.Module, imported: dict[str, str]) -> bool:
+    stores = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load))
+    return any(getattr(part, "id", None) in imported for node in stores for part in ast.walk(node))
+
+
+def confiner(seccomp: bytes) -> Callable[[], object]:
+    """A function that takes away the right to start processes, which only the server needs."""
     import ctypes
-    import gc
-    import os
-    import re
 
     class Filter(ctypes.Structure):
         _fields_ = [("length", ctypes.c_ushort), ("steps", ctypes.c_char_p)]
 
-    with open(path, "rb") as file:
-        source = file.read()
-    code = compile(source, path, "exec")
-    # Only modules that keep no state which a fork would share, and only from outside the program's folder.
-    common = "array ast bisect collections copy dataclasses decimal fractions functools heapq itertools json math operator queue string typing"
-    for name in common.split():
-        if re.search(rb"\b" + name.encode() + rb"\b", source) and not os.path.exists(os.path.join(os.path.dirname(path), name + ".py")):
-            __import__(name)
-    confine, program = ctypes.CDLL(None).prctl, Filter(len(seccomp) // 8, seccomp)
-    set_seccomp, filter_mode, pointer = 22, ctypes.c_ulong(2), ctypes.byref(program)
-    module = type(sys)("__main__")
-    module.__file__ = path
-    sys.path.insert(0, os.path.dirname(path))
-    sys.argv = [path]
-    if hasattr(gc, "freeze"):
-        gc.freeze()
-    os.write(4, b"0\n")
-    while os.read(3, 1):
-        child = os.fork()
-        if child == 0:
-            os.closerange(3, 5)
-            if seccomp and confine(set_seccomp, filter_mode, pointer) != 0:
-                os._exit(125)
-            return code, module
-        status = os.waitpid(child, 0)[1]
-        os.write(4, b"%d\n" % (os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)))
-    os._exit(0)
+    prctl, program, set_seccomp, filter_mode = ctypes.CDLL(None).prctl, Filter(len(seccomp) // 8, seccomp), 22, ctypes.c_ulong(2)
+    return lambda: prctl(set_seccomp, filter_mode, ctypes.byref(program)) == 0 or real_exit(125)
 
 
-def finish(module: object, status: int) -> None:
-    """Ends as the interpreter would, but for the slow teardown of every module."""
-    import os
-
-    if sys.implementation.name != "cpython":
+def run(code: CodeType) -> int:
+    """Runs the program, and ends as the interpreter would, but for the slow teardown of every module."""
+    module: ModuleType = type(sys)("__main__")
+    module.__file__, sys.modules["__main__"], status = code.co_filename, module, 0
+    try:
+        exec(code, vars(module))  # noqa: S102
+    except SystemExit as request:
+        status = request.code if isinstance(request.code, int) else int(request.code is not None)
+    except BaseException as error:  # noqa: BLE001
+        sys.excepthook(type(error), error, error.__traceback__)
+        status = 1
+    if not IS_CPYTHON:
         # Without reference counts, only a real exit flushes the program's own files.
-        sys.exit(status)
+        sys.exit(status & 255)
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
     for stream in (sys.stdout, sys.stderr, sys.__stdout__):
         try:
-            stream.flush()
+            stream.flush()  # type: ignore[union-attr]
         except (AttributeError, OSError, ValueError):
             pass
     # Files that the program opened on descriptor 1 flush when they are dropped.
     vars(module).clear()
-    os._exit(status)
+    return status & 255
 
 
-def main() -> None:
-    # The current folder is not the program's, and must not shadow a module.
-    sys.path[:] = [folder for folder in sys.path if folder]
-    code, module = serve(sys.argv[1], bytes.fromhex(sys.argv[2]))
-    keep_alive, sys.modules["__main__"] = sys.modules["__main__"], module
-    status = 0
-    try:
-        exec(code, vars(module))
-    except SystemExit as request:
-        status = request.code if isinstance(request.code, int) else int(request.code is not None)
-    except BaseException:
-        sys.excepthook(*sys.exc_info())
-        status = 1
-    finish(module, status & 255)
-    del keep_alive
+class Server:
+    def __init__(self, path: str, tracing: str, seccomp: str) -> None:
+        with open(path, "rb") as file:
+            source = file.read()
+        scope: dict[str, type] = {}
+        exec(tracing, scope)  # noqa: S102
+        tree, self.tracer, folder = ast.parse(source, path), scope["Tracer"](), os.path.dirname(path)
+        imported = imports(tree)
+        modules = {name for name in imported.values() if not os.path.exists(os.path.join(folder, name + ".py"))}
+        for name in modules & PRELOADED:
+            __import__(name)
+        is_tidy = set(imported.values()) <= modules & STATELESS and not any(word in source for word in MEDDLING)
+        self.is_reusable = IS_CPYTHON and is_tidy and not changes_a_module(tree, imported)
+        self.confine = confiner(bytes.fromhex(seccomp)) if seccomp and any(word in source for word in FORKING) else None
+        self.plain = self.traced = compile(source, path, "exec", dont_inherit=True)
+        if IS_CPYTHON and not os.path.basename(path).startswith("judge_"):
+            self.tracer.is_on = True
+            self.traced = compile(self.tracer.traced(tree), path, "exec", dont_inherit=True)
+            self.tracer.is_on = False
+        self.streams, self.recursion_limit = [os.dup(number) for number in range(3)], sys.getrecursionlimit()
+        sys.path.insert(0, folder)
+
+    def leave(self, status: int, is_cut: bool = False) -> NoReturn:
+        self.tracer.stop(is_cut)
+        real_exit(status)
+
+    def renew(self) -> None:
+        sys.stdin = sys.__stdin__ = sys.stdout = sys.__stdout__ = None  # type: ignore[misc]
+        for number, copy in enumerate(self.streams):
+            os.dup2(copy, number)
+        streams = [open(number, mode, encoding="utf-8", newline="\n", closefd=False) for number, mode in enumerate("rw")]  # noqa: SIM115
+        sys.stdin, sys.stdout = sys.__stdin__, sys.__stdout__ = streams  # type: ignore[misc]
+        sys.setrecursionlimit(self.recursion_limit)
+
+    def take_trials(self) -> NoReturn:
+        """The last trial of a fork is reported by its exit status."""
+        if self.confine:
+            self.confine()
+        for left in reversed(range(TRIALS_IN_A_FORK if self.is_reusable else 1)):
+            request = os.read(REQUESTS, 1) or real_exit(0)
+            if request == b"t" and IS_CPYTHON:
+                self.tracer.start()
+            status = run(self.traced if request == b"t" else self.plain)
+            if status or not left:
+                break
+            self.tracer.stop()
+            self.renew()
+            os.write(REPLIES, b"0\n")
+        self.leave(status)
+
+    def serve(self) -> NoReturn:
+        os._exit = self.leave
+        signal.signal(signal.SIGVTALRM, lambda *_: self.leave(0, is_cut=True))
+        if IS_CPYTHON:
+            gc.freeze()
+        status = 0
+        while True:
+            os.write(REPLIES, b"%d\n" % (os.WEXITSTATUS(status) if os.WIFEXITED(status) else -os.WTERMSIG(status)))
+            status = os.waitpid(os.fork() or self.take_trials(), 0)[1]
 
 
-main()
+# Each trial has a `__main__` of its own.
+keep_alive = sys.modules["__main__"]
+server = Server(*sys.argv[1:4])
+sys.argv = [sys.argv[1], *sys.argv[4:]]
+server.serve()

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use judge_engine::{Attempt, Built, Program, infer_time_limit, warm_jvm_server};
 use judge_files::path_text;
-use judge_model::{Blob, Error, FileError, Resource, SearchReport, Time};
+use judge_model::{Blob, Error, FileError, Resource, SearchReport, Time, UndefinedReport};
 use judge_problem::{Checker, Origin, Problem, Runtime, Test};
-use judge_search::{Options, SearchResult, SearchSetup};
+use judge_search::{Options, Sanitize, SearchResult, SearchSetup};
 
 use crate::Status;
 use crate::flags::ProblemFlags;
@@ -26,7 +26,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Stress {
-    /// How long to search [default: 10s or 500 trials, whichever ends later]
+    /// How long to search [default: about 10s, and 15s with shrinking]
     #[arg(long, value_name = "TIME")]
     time: Option<Time>,
     /// Try exactly this many inputs, the same ones at any -j
@@ -35,6 +35,9 @@ pub(crate) struct Stress {
     /// Stop at the first finding, shrunk in full
     #[arg(long)]
     first: bool,
+    /// Exit with 1 for undefined behaviour too, even where the output is right
+    #[arg(long, conflicts_with = "maximize")]
+    sanitize: bool,
     /// Spend the whole search on the slowest or the hungriest input
     #[arg(long, value_name = "WHAT")]
     maximize: Option<ResourceFlag>,
@@ -79,6 +82,11 @@ impl Stress {
             time: self.time.map(|time| time.0),
             trials: self.trials,
             first: self.first,
+            sanitize: match (self.sanitize, maximize) {
+                (true, _) => Sanitize::Failing,
+                (_, None) => Sanitize::Listed,
+                _ => Sanitize::Off,
+            },
             maximize,
             ..self.target.options()
         };
@@ -165,7 +173,8 @@ impl Target {
             ""
         };
         session.console.result(&report, || render(&report) + advice)?;
-        Ok(match (outcome.findings.is_empty(), outcome.interrupted) {
+        let is_undefined = options.sanitize == Sanitize::Failing && !outcome.undefined.is_empty();
+        Ok(match (outcome.findings.is_empty() && !is_undefined, outcome.interrupted) {
             (false, _) => Status::Failure,
             (true, true) => Status::Interrupted,
             (true, false) if outcome.inconclusive.is_some() => Status::JudgeFault,
@@ -195,6 +204,10 @@ impl Target {
                 keep(&finding.attempt.verdict.to_string().to_lowercase(), &finding.attempt);
             findings.push(report);
         }
+        let mut undefined = Vec::new();
+        for found in &outcome.undefined {
+            undefined.push(UndefinedReport { saved_as: keep("undefined", &found.attempt).0, ..found.report()? });
+        }
         let mut worst = None;
         if let Some((resource, found)) = options.maximize.zip(outcome.worst.as_ref()) {
             let report = worst.insert(found.report(resource)?);
@@ -210,6 +223,7 @@ impl Target {
             inconclusive: outcome.inconclusive.clone().filter(|_| outcome.findings.is_empty()),
             search_ms: outcome.elapsed.as_millis() as u64,
             findings,
+            undefined,
             coverage: outcome.coverage.clone(),
             warm_runs: outcome.warm_trials,
             sandbox: program.engine.boxes.tier()?,

@@ -44,6 +44,36 @@ impl Shrinker<'_> {
         Ok(())
     }
 
+    /// Cuts every size at once. A filter may want each index used, and the failure may need the other numbers large.
+    pub(super) fn cap_all_sizes(&mut self) -> Pass {
+        let largest = self.spec.largest_size(&self.best);
+        for most in [1, 2, 3, 4, 6, 10, 24].into_iter().take_while(|most| 4 * most < largest) {
+            let Some(capped) = self.spec.capped(&self.best, most) else { continue };
+            let found = self.attempt(
+                [(false, false), (true, false), (false, true), (true, true)],
+                |spec, _, (numbered, raised)| {
+                    spec.cells_by_field(&capped.tape).iter().fold(capped.tape.clone(), |tape, cells| {
+                        let (field, mut next) = (spec.field(tape[cells[0].0].part), 0..);
+                        match field
+                            .filter(|field| !field.indexes.is_empty())
+                            .map(|field| field.range[0].bounds(&spec.bounds).low)
+                        {
+                            Some(base) if *numbered => {
+                                with_numbers(&tape, cells, |_| base.saturating_add(next.next().unwrap_or(0)))
+                            }
+                            None if *raised => with_numbers(&tape, cells, |_| i128::MAX),
+                            _ => tape,
+                        }
+                    })
+                },
+            )?;
+            if found.is_some() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Keeps one case, row or element and drops all the others.
     pub(super) fn isolate_one(&mut self) -> Pass {
         self.each_dimension(|shrinker, dimension| {

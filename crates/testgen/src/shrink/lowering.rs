@@ -41,6 +41,13 @@ impl Shrinker<'_> {
         cells.iter().all(|(at, cell)| self.tape().get(*at).is_some_and(|entry| *cell < entry.value.count()))
     }
 
+    /// Sets whole fields to the simplest value, which gains much in few tries.
+    pub(super) fn flatten_fields(&mut self) -> Pass {
+        self.each_group(|shrinker, cells| {
+            shrinker.attempt([()], |_, tape, ()| with_numbers(tape, cells, |_| 0)).map(drop)
+        })
+    }
+
     /// Sets long runs of cells to the simplest value.
     pub(super) fn flatten_chunks(&mut self) -> Pass {
         self.each_group(|shrinker, cells| {

@@ -22,6 +22,11 @@ pub enum Tried {
 pub trait Oracle {
     /// How many candidates it likes at a time. The result does not depend on this.
     fn batch(&self) -> usize;
+    /// Whether a candidate that fails costs far more than one that does not, as one that runs out of time does.
+    fn is_slow_to_fail(&self) -> bool {
+        false
+    }
+
     /// Tries candidates, each given with its text. Only the first that fails counts.
     fn first_failing(&mut self, candidates: &[(Input, Vec<u8>)]) -> Tried;
 }
@@ -64,7 +69,7 @@ impl<'a> Shrinker<'a> {
     /// Each stage is cheaper or gains more than the next, which is reached only when it is stuck.
     fn run(&mut self) -> Pass {
         let stages: [&[NamedPass<'a>]; 5] = [
-            &[Self::isolate_one, Self::delete_large_chunks],
+            &[Self::cap_all_sizes, Self::isolate_one, Self::delete_large_chunks],
             &[Self::delete_chunks, Self::flatten_chunks],
             &[Self::delete_and_raise_others, Self::delete_from_two],
             &[
@@ -76,6 +81,9 @@ impl<'a> Shrinker<'a> {
             ],
             &[Self::trade_between_pairs],
         ];
+        if self.oracle.is_slow_to_fail() {
+            self.flatten_fields()?;
+        }
         let mut stage = 0;
         while let Some(passes) = stages.get(stage) {
             let before = self.improvements;

@@ -1,0 +1,77 @@
+package judgetrace;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** What a traced Java program calls at each statement, and on each side of a comparison. It takes the notes that trace.rs reads. */
+public final class Probe {
+    private static final int MOST_SITES = 2000, MOST_PROBES = 5_000_000;
+    /** Where each site's figures are among its {@code WIDTH}. */
+    private static final int ID = 0, RELATIONS = 1, HITS = 2, LEFT = 3, RIGHT = 4, PENDING = 5, WIDTH = 6;
+    private static final long[] SITES = new long[MOST_SITES * WIDTH];
+    private static final Error CUT = new Error("too many steps");
+    private static int probes;
+
+    private Probe() {}
+
+    private static int start(int site) {
+        return (site & 4095) * WIDTH;
+    }
+
+    public static void at(int site) {
+        SITES[start(site) + ID] = site;
+        SITES[start(site) + HITS]++;
+        if (++probes > MOST_PROBES) {
+            throw CUT;
+        }
+    }
+
+    public static long left(int site, long value) {
+        return SITES[start(site) + PENDING] = value;
+    }
+
+    public static long right(int site, long value) {
+        int at = start(site);
+        long left = SITES[at + PENDING];
+        at(site);
+        SITES[at + RELATIONS] |= left < value ? 1 : left == value ? 2 : 4;
+        double nearest = Math.abs((double) (SITES[at + LEFT] - SITES[at + RIGHT]));
+        if (left != value && (nearest == 0 || Math.abs((double) (left - value)) < nearest)) {
+            SITES[at + LEFT] = left;
+            SITES[at + RIGHT] = value;
+        }
+        return value;
+    }
+
+    private static long number(Object value) {
+        return value instanceof Number ? ((Number) value).longValue() : value instanceof Character ? (Character) value : 0;
+    }
+
+    // Each overload gives its operand back with its own type, so that the comparison means what it did.
+    public static int left(int site, int value) { return (int) left(site, (long) value); }
+    public static int right(int site, int value) { return (int) right(site, (long) value); }
+    public static float left(int site, float value) { left(site, (long) value); return value; }
+    public static float right(int site, float value) { right(site, (long) value); return value; }
+    public static double left(int site, double value) { left(site, (long) value); return value; }
+    public static double right(int site, double value) { right(site, (long) value); return value; }
+    public static boolean left(int site, boolean value) { return value; }
+    public static boolean right(int site, boolean value) { return value; }
+    public static <T> T left(int site, T value) { left(site, number(value)); return value; }
+    public static <T> T right(int site, T value) { right(site, number(value)); return value; }
+
+    /** The notes on the trial that has just ended. */
+    public static byte[] takeNotes() {
+        ByteBuffer notes = ByteBuffer.allocate(8 + 32 * MOST_SITES).order(ByteOrder.nativeOrder());
+        notes.putInt(0).putInt(probes > MOST_PROBES ? 1 : 0);
+        for (int at = 0; at < SITES.length; at += WIDTH) {
+            if (SITES[at + HITS] > 0) {
+                notes.putInt((int) SITES[at + ID]).putInt((int) SITES[at + RELATIONS]);
+                notes.putLong(SITES[at + HITS]).putLong(SITES[at + LEFT]).putLong(SITES[at + RIGHT]);
+            }
+        }
+        Arrays.fill(SITES, 0);
+        probes = 0;
+        return Arrays.copyOf(notes.putInt(0, notes.position() / 32).array(), notes.position());
+    }
+}

@@ -1,0 +1,106 @@
+"""Rewrites a Python program to take the notes that trace.rs reads."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import os
+import signal
+import struct
+
+# Importing `typing` would make every fork slower.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MOST_SITES = 2000
+# A comparison's operands are looked at only this often in a run.
+MOST_LOOKS = 300
+# Seconds of CPU time after which a traced run is cut short.
+LONGEST_TRACE = 0.1
+
+
+class Tracer(ast.NodeTransformer):
+    """Counts each statement, and passes the operands of each comparison through `left` and `right`."""
+
+    def __init__(self) -> None:
+        self.lines: list[int] = []
+        self.hits = [0] * MOST_SITES
+        self.pending: dict[int, Any] = {}
+        # For each comparison: its relations, and its nearest operands.
+        self.compared: dict[int, list[Any]] = {}
+        self.is_on = False
+        vars(builtins).update(_judge_hits=self.hits, _judge_left=self.left, _judge_right=self.right, _judge_traced=self.traced)
+
+    def traced(self, tree: ast.Module) -> ast.Module:
+        """The driver of a function calls this too."""
+        if self.is_on:
+            self.lines.clear()
+            ast.fix_missing_locations(self.visit(tree))
+        return tree
+
+    def site(self, node: ast.stmt | ast.expr) -> ast.Constant:
+        self.lines.append(node.lineno)
+        return ast.Constant(min(len(self.lines), MOST_SITES) - 1)
+
+    def counted(self, statement: ast.stmt) -> list[ast.stmt]:
+        is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+        if is_text or isinstance(statement, ast.ImportFrom):
+            return [statement]
+        counter = ast.Subscript(ast.Name("_judge_hits", ast.Load()), self.site(statement), ast.Store())
+        return [ast.copy_location(ast.AugAssign(counter, ast.Add(), ast.Constant(1)), statement), statement]
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        super().generic_visit(node)
+        for name in ("body", "orelse", "finalbody"):
+            if isinstance(getattr(node, name, None), list):
+                setattr(node, name, [new for statement in getattr(node, name) for new in self.counted(statement)])
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        operands = [node.left, *node.comparators]
+        for at, operator in enumerate(node.ops):
+            if not isinstance(operator, (ast.Is, ast.IsNot, ast.In, ast.NotIn)):
+                site = self.site(node)
+                for side, name in enumerate(["_judge_left", "_judge_right"], at):
+                    operands[side] = ast.copy_location(ast.Call(ast.Name(name, ast.Load()), [site, operands[side]], []), node)
+        node.left, *node.comparators = operands
+        return node
+
+    def left(self, site: int, value: Any) -> Any:
+        self.pending[site] = value
+        return value
+
+    def right(self, site: int, value: Any) -> Any:
+        self.hits[site] += 1
+        if self.hits[site] <= MOST_LOOKS:
+            a, b = self.pending.get(site), value
+            if type(a) is type(b) is str or type(a) is type(b) is list:
+                # Sequences are compared at the first place where they differ.
+                a, b = next(((x, y) for x, y in zip(a[:50], b) if x != y), (len(a), len(b)))
+                a, b = (ord(x) if type(x) is str and len(x) == 1 else x for x in (a, b))
+            if isinstance(a, (int, float)) and isinstance(b, (int, float)) and -9e18 < a < 9e18 and -9e18 < b < 9e18:
+                seen = self.compared.setdefault(site, [0, 0, 0])
+                seen[0] |= 1 if a < b else 2 if a == b else 4
+                if a != b and (seen[1] == seen[2] or abs(a - b) < abs(seen[1] - seen[2])):
+                    seen[1:] = int(a), int(b)
+        return value
+
+    def start(self) -> None:
+        self.is_on = True
+        signal.setitimer(signal.ITIMER_VIRTUAL, LONGEST_TRACE)
+
+    def stop(self, is_cut: bool = False) -> None:
+        if self.is_on:
+            self.is_on = False
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            notes = []
+            for site, (line, hits) in enumerate(zip(self.lines, self.hits)):
+                if hits:
+                    relations, left, right = self.compared.get(site, (0, 0, 0))
+                    notes.append(struct.pack("=IIQqq", line << 12 | site, relations, hits, left, right))
+                    self.hits[site] = 0
+            self.compared.clear()
+            self.pending.clear()
+            os.pwrite(5, struct.pack("=II", len(notes), is_cut) + b"".join(notes), 0)

@@ -1,0 +1,158 @@
+//! The running servers of one program: one for each thread that asks at a time.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use judge_model::{Argument, Blob, Error, Invocation, Limits, Tier, lock};
+use judge_problem::Runtime;
+use judge_sandbox::{Command, Layout, Processes, Resident, RunReport, Usage};
+use tempfile::TempDir;
+
+use super::{Trace, Warmth, warm_jvm_server};
+use crate::running::lay_out;
+use crate::{Mode, Program, Run};
+
+const START_UP: Duration = Duration::from_secs(10);
+/// Servers that have been lost this often, and in more than one turn of [`RARELY`], are given up.
+const LOSSES: u64 = 4;
+const RARELY: u64 = 40;
+const MOST_OUTPUT: u64 = 8 << 20;
+
+pub(super) struct Servers {
+    limits: Limits,
+    layout: Layout,
+    command: Command,
+    can_trace: bool,
+    idle: Mutex<Vec<Server>>,
+    turns: AtomicU64,
+    losses: AtomicU64,
+}
+
+struct Server {
+    resident: Resident,
+    /// It serves only invocations with these, and with a working folder if it has one.
+    arguments: Vec<Argument>,
+    folder: Option<TempDir>,
+}
+
+/// `traced` has the classes with probes.
+fn jvm(program: &Program, traced: Option<&Program>, limits: &Limits) -> Option<(Layout, Command)> {
+    let (server, mut layout) = (warm_jvm_server(&program.engine)?, program.layout.clone());
+    let [launch @ .., classes, entry] = &program.template[..] else { return None };
+    // A heap that is never collected would fill up over many trials.
+    let own = ["-Xms32m", "-Xmn24m", "-Xmx{heap}m", "-XX:TieredStopAtLevel=1", "-Xverify:none"].map(String::from);
+    let flags: Vec<String> = program.rules.run_flags.iter().flatten().cloned().chain(own).collect();
+    let (classes, traced) = (classes.replace("{dir}", &server.to_string_lossy()), &traced.unwrap_or(program).folder);
+    let arguments =
+        [classes, "WarmJvm".into(), "{dir}/classes".into(), format!("{}/classes", traced.display()), entry.clone()];
+    layout.readable.extend([server, traced.clone()]);
+    Some((layout, program.command(&[launch, &arguments].concat(), &flags, limits)))
+}
+
+fn python(program: &Program, limits: &Limits) -> Option<(Layout, Command)> {
+    let is_confined = program.engine.boxes.tier().ok()? != Tier::None && program.layout.processes == Processes::Denied;
+    let filter = if is_confined { judge_sandbox::no_processes_filter().ok()? } else { Vec::new() };
+    let mut command = program.command_in(Mode::Once, limits);
+    let main = command.arguments.pop()?;
+    command
+        .arguments
+        .extend(["-c", include_str!("warm_python.py"), &main, include_str!("judge_tracing.py")].map(String::from));
+    command.arguments.push(filter.iter().map(|byte| format!("{byte:02x}")).collect());
+    Some((Layout { processes: Processes::Allowed, ..program.layout.clone() }, command))
+}
+
+fn native(served: &Program, limits: &Limits) -> (Layout, Command) {
+    let mut command = served.command_in(Mode::Once, limits);
+    // Naming the lines of a report takes far longer than a run.
+    command.environment.iter_mut().filter(|own| own.contains("SAN_OPTIONS=")).for_each(|own| *own += ":symbolize=0");
+    command.environment.push("JUDGE_SERVE=1".into());
+    (Layout { processes: Processes::Allowed, ..served.layout.clone() }, command)
+}
+
+impl Servers {
+    /// `None` if this warmth gives the program no server, or no better one.
+    pub(super) fn new(program: &Program, limits: &Limits, warmth: Warmth) -> Option<Self> {
+        let family = program.source.language.settings.family;
+        let (layout, mut command) = match (family, warmth) {
+            (Some(Runtime::Python), Warmth::AsBuilt) => python(program, limits)?,
+            (Some(Runtime::Jvm), Warmth::AsBuilt) => jvm(program, None, limits)?,
+            (Some(Runtime::Jvm), Warmth::Rebuilt) => jvm(program, Some(&program.traced_twin()?), limits)?,
+            (None, Warmth::AsBuilt) if program.has_fork_server() => native(program, limits),
+            (None, Warmth::Rebuilt) => native(&program.traced_twin()?, limits),
+            _ => return None,
+        };
+        let day = Duration::from_secs(86_400);
+        (command.limits.cpu, command.limits.wall, command.limits.output) = (day, day, limits.output.min(MOST_OUTPUT));
+        command.limits.memory += 128 << 20;
+        let can_trace = family != Some(Runtime::Jvm) || warmth == Warmth::Rebuilt;
+        Some(Self {
+            limits: program.allowed(limits),
+            layout,
+            command,
+            can_trace,
+            idle: Mutex::default(),
+            turns: 0.into(),
+            losses: 0.into(),
+        })
+    }
+
+    pub(super) fn are_usable(&self) -> bool {
+        let losses = self.losses.load(Relaxed);
+        losses < LOSSES || losses * RARELY < self.turns.load(Relaxed)
+    }
+
+    pub(super) fn stop(&self) {
+        lock(&self.idle).clear();
+    }
+
+    fn take(&self, program: &Program, invocation: &Invocation) -> Option<Server> {
+        let (engine, uses_folder) = (&program.engine, program.uses_folder(invocation));
+        let mut idle = lock(&self.idle);
+        let suits =
+            |server: &Server| server.arguments == invocation.arguments && server.folder.is_some() == uses_folder;
+        if let Some(at) = idle.iter().rposition(suits) {
+            return Some(idle.remove(at));
+        }
+        // One that does not suit makes way, so that their number stays that of the threads.
+        let unsuited = idle.pop();
+        drop((idle, unsuited));
+        let folder = uses_folder.then(|| engine.cache.temporary()).transpose().ok()?;
+        let place = folder.as_ref().map(TempDir::path);
+        let layout = Layout { workspace: place.map(Into::into), ..self.layout.clone() };
+        let run_box = engine.boxes.sandbox().ok()?.open(&layout, &engine.context.cancel).ok()?;
+        let resident =
+            Resident::start(run_box, &program.addressed(&self.command, invocation, place), START_UP).ok()??;
+        Some(Server { resident, arguments: invocation.arguments.clone(), folder })
+    }
+
+    /// One run, with no regard to the problem's interface.
+    pub(super) fn turn(
+        &self,
+        program: &Program,
+        invocation: &Invocation,
+        patience: Duration,
+        traced: bool,
+    ) -> Result<Option<Run>, Error> {
+        let (input, _permit) =
+            (invocation.input.bytes()?, program.engine.boxes.admission.enter(self.command.limits.memory, false));
+        let turn = || {
+            let (mut server, mut output) = (self.take(program, invocation)?, Vec::new());
+            let folder = server.folder.as_ref().map(TempDir::path);
+            folder.iter().try_for_each(|folder| lay_out(folder, &invocation.files)).ok()?;
+            let reply = server.resident.turn(&input, traced && self.can_trace, &mut output, patience).ok()??;
+            let usage = Usage { cpu: reply.wall, wall: reply.wall, ..Usage::default() };
+            let report = RunReport { ending: reply.ending, usage, stderr: reply.stderr };
+            let mut run = Run::new(program, report, Blob::from_bytes(output), self.limits);
+            run.trace = Trace::read(&reply.notes).map(Into::into);
+            folder.iter().try_for_each(|folder| program.collect(folder, invocation, &mut run)).ok()?;
+            lock(&self.idle).push(server);
+            Some(run)
+        };
+        let run = turn();
+        program.engine.context.cancel.check()?;
+        if run.is_some() { &self.turns } else { &self.losses }.fetch_add(1, Relaxed);
+        Ok(run)
+    }
+}

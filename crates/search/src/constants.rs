@@ -1,0 +1,40 @@
+//! The numbers and strings in the programs' sources, which inputs are then given.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use judge_testgen::Dictionary;
+use regex::Regex;
+
+/// A short string, or a number that may be written as `1e9`, `10**9` or `1 << 30`. This suits any language well enough.
+static CONSTANT: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r#"["'](?<text>[^"'\\\n]{1,24})["']|(?-u:\b)(?<number>[0-9][0-9_]*)(?:L{0,2} ?(?<sign>e|\*\*|<<) ?(?<power>[0-9]{1,2}))?"#).ok()
+});
+
+pub(crate) fn dictionary(sources: impl Iterator<Item = String>) -> Dictionary {
+    let (mut numbers, mut texts) = (BTreeSet::new(), BTreeSet::new());
+    for source in sources {
+        for found in CONSTANT.iter().flat_map(|pattern| pattern.captures_iter(&source)) {
+            let part = |name: &str| found.name(name).map_or("", |own| own.as_str());
+            let power = part("power").parse().unwrap_or(0);
+            numbers.extend(part("number").replace('_', "").parse().ok().and_then(|number: i128| match part("sign") {
+                "e" => number.checked_mul(10_i128.checked_pow(power)?),
+                "**" => number.checked_pow(power),
+                _ => number.checked_mul(1 << power),
+            }));
+            numbers.extend(part("text").parse::<i128>());
+            texts.extend(found.name("text").map(|text| text.as_str().to_owned()));
+        }
+    }
+    Dictionary { numbers: Vec::from_iter(numbers), texts: Vec::from_iter(texts) }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn numbers_are_read_as_programs_write_them() {
+        let found =
+            super::dictionary(["x2 = 1e3 + 10**4 - (1LL << 5) * 1_000_007; s == \"YES\"".to_owned()].into_iter());
+        assert_eq!((found.numbers, found.texts), (vec![32, 1000, 10_000, 1_000_007], vec!["YES".to_owned()]));
+    }
+}

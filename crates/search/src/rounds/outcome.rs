@@ -1,0 +1,68 @@
+//! Sums a search up: what it found, and what finding nothing would rest on.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use judge_model::{Error, grouped, lock};
+
+use super::Search;
+use crate::{SearchResult, Worst};
+
+/// A search proves nothing if the reference answered fewer inputs than this, and refused this many for each.
+const FEWEST_ANSWERED: u64 = 50;
+const REFUSALS_EACH: u64 = 10;
+
+impl Search<'_> {
+    pub(super) fn outcome(self, ended: Result<(), Error>) -> Result<SearchResult, Error> {
+        let interrupted = matches!(ended, Err(Error::Interrupted));
+        if !interrupted {
+            ended?;
+            if self.findings.is_empty() && lock(&self.shared).compared > 0 {
+                self.trials.check_reference_speaks()?;
+            }
+        }
+        let (trials, elapsed) = (self.trials, self.trials.clock.elapsed());
+        let shared = self.shared.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
+        // After an interrupt, the last inputs handed out may not have been tried.
+        let last =
+            shared.enumerated.map(|(_, most)| most).filter(|_| interrupted || trials.options.first).unwrap_or(u64::MAX);
+        let complete_below = shared.plan.complete_below().min(trials.ceiling.answered_below()).min(last);
+        let covered = shared.enumerated.is_some_and(|(fewest, _)| fewest < complete_below);
+        let larger = grouped(shared.sizes.range(complete_below..).map(|(_, count)| count).sum());
+        let coverage = match trials.spec() {
+            Some(_) if complete_below == u64::MAX => "every legal input".into(),
+            Some(spec) if covered => {
+                format!("every input up to {}, and {larger} larger ones", spec.describe_count(complete_below - 1))
+            }
+            _ if trials.setup.inputs.generator.is_some() => {
+                format!("{} inputs from the generator", grouped(shared.done))
+            }
+            _ => format!("{} inputs", grouped(shared.done)),
+        };
+        let worst = trials.options.maximize.and_then(|resource| shared.costliest.worst(resource));
+        let compared =
+            (trials.setup.has_reference() || trials.setup.test_runner.is_custom()).then_some(shared.compared);
+        let compared_nothing = (compared == Some(0) && trials.options.maximize.is_none()).then(|| {
+            "The reference answered none of the inputs, so no output was checked. Give a faster reference or a longer --time-limit, or narrow the search with --max.".to_owned()
+        });
+        let mostly_refused = (shared.done < FEWEST_ANSWERED && shared.passed_over > REFUSALS_EACH * shared.done && complete_below != u64::MAX
+            || shared.done == 0 && shared.passed_over > 0).then(|| {
+            let (answered, all) = (shared.done, grouped(shared.done + shared.passed_over));
+            format!("The reference gave a result for only {answered} of {all} inputs. Say which are legal with --spec, or check it with `judge run --input`.")
+        });
+        Ok(SearchResult {
+            compared,
+            passed_over: shared.passed_over,
+            inconclusive: trials.ceiling.disputes().into_iter().next().or(mostly_refused).or(compared_nothing),
+            trials: shared.done,
+            warm_trials: trials.warm_runs.load(Relaxed),
+            elapsed,
+            findings: self.findings.finish(complete_below, &shared.witnesses),
+            undefined: self.sanitizer.finish(),
+            coverage,
+            ceiling: trials.ceiling.describe(),
+            filter: trials.setup.inputs.filtering(),
+            worst: worst.map(|trial| Worst { attempt: trial.attempt.clone(), size: trials.size(&trial.case) }),
+            interrupted,
+        })
+    }
+}

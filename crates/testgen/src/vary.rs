@@ -1,0 +1,307 @@
+//! Changes to a small input that aim at what a program does with it, for the guided search.
+
+use crate::dice::Dice;
+use crate::edit::{Cell, with_numbers};
+use crate::interval::Interval;
+use crate::model::{Role, Spec};
+use crate::value::{Entry, Input, Table, Value};
+
+/// How many values a changed input may gain.
+const GROWTH: u64 = 120;
+
+/// The constants of some programs.
+#[derive(Default)]
+pub struct Dictionary {
+    pub numbers: Vec<i128>,
+    pub texts: Vec<String>,
+}
+
+struct Varier<'a> {
+    spec: &'a Spec,
+    dictionary: &'a Dictionary,
+    dice: Dice,
+    tape: Vec<Entry>,
+}
+
+impl Spec {
+    /// A legal input like this one. With `operands`, it tries to make a comparison that had those come out otherwise.
+    pub fn vary(
+        &self,
+        input: &Input,
+        seed: u64,
+        dictionary: &Dictionary,
+        operands: Option<[i128; 2]>,
+    ) -> Option<Input> {
+        let mut varier = Varier { spec: self, dictionary, dice: Dice::new(seed), tape: input.tape.clone() };
+        let changes = match operands {
+            Some(operands) => varier.close_gap(operands).map_or(1, |()| usize::from(varier.dice.one_in(4))),
+            None => varier.dice.pick(&[1, 1, 1, 2, 2, 3, 5]),
+        };
+        for _ in 0..changes {
+            varier.change();
+        }
+        self.refit(&varier.tape, input.values + GROWTH).filter(|new| new != input)
+    }
+
+    /// The input with one repetition, such as a query, in the place of all, as often as `budget` allows.
+    pub fn repeating(&self, input: &Input, seed: u64, budget: u64) -> Option<Input> {
+        let (mut dice, tape) = (Dice::new(seed), &input.tape);
+        let repeats: Vec<usize> =
+            (0..self.parts.len()).filter(|part| matches!(self.parts[*part].role, Role::Repeat(_))).collect();
+        let part = *repeats.get(dice.below(repeats.len()))?;
+        let first = tape.iter().position(|entry| entry.part == part)?;
+        let starts = self.repetitions(tape, first);
+        let chosen = dice.below(starts.len() - 1);
+        let mut one = tape[starts[chosen]..starts[chosen + 1]].to_vec();
+        // The worst query is often one at the ends of its ranges, and seldom among those drawn.
+        for cell in self.cells_by_field(&one).concat().into_iter().take(if dice.one_in(2) { 8 } else { 0 }) {
+            one = with_numbers(&one, &[cell], |old| dice.pick(&[old, i128::MIN, i128::MAX]));
+        }
+        let Role::Repeat(count) = &self.parts[part].role else { return None };
+        let each = one.iter().map(|entry| entry.value.count() as u64).sum::<u64>().max(1);
+        let times = count.exact.bounds(&self.bounds).high.clamp(1, (budget / each).max(1).into());
+        let mut new = tape[..first].to_vec();
+        if let Some(stated) =
+            new.iter_mut().rfind(|entry| self.field(entry.part).is_some_and(|field| count.exact.mentions(field.slot)))
+        {
+            stated.value = Value::Int(times);
+        }
+        (0..times).for_each(|_| new.extend_from_slice(&one));
+        new.extend_from_slice(&tape[starts[starts.len() - 1]..]);
+        self.refit(&new, budget.max(input.values)).filter(|new| new != input)
+    }
+}
+
+impl Varier<'_> {
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> Option<T> {
+        choices.get(self.dice.below(choices.len())).cloned()
+    }
+
+    /// Every number, sizes too, in the order of the text.
+    fn cells(&self) -> Vec<Cell> {
+        let is_free =
+            |entry: &Entry| self.spec.field(entry.part).is_some_and(|field| field.kind.fixed_text().is_none());
+        let entries = self.tape.iter().enumerate().filter(|(_, entry)| is_free(entry));
+        entries.flat_map(|(at, entry)| (0..entry.value.count()).map(move |cell| (at, cell))).collect()
+    }
+
+    /// Each field is as likely as another, however many cells it has. Sizes are left to [`Self::resize`], mostly.
+    fn field_cells(&mut self) -> Option<Vec<Cell>> {
+        let fields = self.spec.cells_by_field(&self.tape);
+        if fields.is_empty() || self.dice.one_in(8) {
+            self.pick(&self.cells()).map(|cell| vec![cell])
+        } else {
+            self.pick(&fields)
+        }
+    }
+
+    fn cell(&mut self) -> Option<Cell> {
+        let cells = self.field_cells()?;
+        self.pick(&cells)
+    }
+
+    fn alphabet(&self, at: usize) -> Option<&[char]> {
+        self.tape[at].value.table()?.alphabet.as_deref()
+    }
+
+    /// A cell as a program sees it: a character is its code.
+    fn get(&self, (at, cell): Cell) -> i128 {
+        let number = self.tape[at].value.number(cell);
+        self.alphabet(at)
+            .and_then(|symbols| symbols.get(usize::try_from(number).ok()?))
+            .map_or(number, |symbol| u32::from(*symbol).into())
+    }
+
+    fn set(&mut self, (at, cell): Cell, to: i128) {
+        let nearest =
+            |symbols: &[char]| (0..symbols.len()).min_by_key(|own| to.abs_diff(u32::from(symbols[*own]).into()));
+        let number = self.alphabet(at).and_then(nearest).map_or(to, |own| own as i128);
+        self.tape[at].value.set_number(cell, number);
+    }
+
+    fn range(&self, (at, _): Cell) -> Interval {
+        if let Some(symbols) = self.alphabet(at) {
+            let codes = || symbols.iter().map(|symbol| i128::from(u32::from(*symbol)));
+            return Interval::new(codes().min().unwrap_or(0), codes().max().unwrap_or(0));
+        }
+        let ends = self
+            .spec
+            .field(self.tape[at].part)
+            .map(|field| field.range.each_ref().map(|end| end.bounds(&self.spec.bounds)));
+        ends.map_or(Interval::point(0), |[low, high]| Interval::new(low.low, high.high.max(low.low)))
+    }
+
+    fn off_by_one(&mut self) -> i128 {
+        self.dice.pick(&[0, 0, 0, 1, -1])
+    }
+
+    /// A cell that is one operand becomes the other. Failing that, some cell moves by their difference, or a part of it.
+    fn close_gap(&mut self, operands: [i128; 2]) -> Option<()> {
+        let [from, to] = if self.dice.one_in(2) { operands } else { [operands[1], operands[0]] };
+        let equal: Vec<Cell> = self.cells().into_iter().filter(|cell| self.get(*cell) == from).collect();
+        let (cell, step) = match self.pick(&equal).filter(|_| !self.dice.one_in(4)) {
+            Some(cell) => (cell, to - from),
+            None => {
+                let other = self.cell()?;
+                let divisor = self.dice.pick(&[1, 1, 1, 1, 2, self.get(other).max(1)]);
+                (self.cell()?, (to - from) / divisor)
+            }
+        };
+        let to = self.get(cell).saturating_add(step).saturating_add(self.off_by_one());
+        self.set(cell, to);
+        Some(())
+    }
+
+    fn change(&mut self) -> Option<()> {
+        match self.dice.below(16) {
+            0..=7 => self.change_one(),
+            8 | 9 => self.copy_run(),
+            10 | 11 => self.change_together(),
+            12 => self.write_text().or_else(|| self.take_another_arm()).or_else(|| self.copy_run()),
+            _ => self.resize().or_else(|| self.change_one()),
+        }
+    }
+
+    fn change_one(&mut self) -> Option<()> {
+        let (cell, others) = (self.cell()?, [self.cell()?, self.cell()?]);
+        let (old, [a, b], range) = (self.get(cell), others.map(|other| self.get(other)), self.range(cell));
+        let to = match self.dice.below(12) {
+            0 | 1 => old.saturating_add(self.dice.pick(&[1, -1, 1, -1, 2, -2])),
+            2 => self.dice.around(old, range),
+            3 => self.dice.within(range),
+            4 => self.dice.around(0, range),
+            5 => self
+                .dice
+                .pick(&[range.low, range.high, range.high, old.saturating_neg()])
+                .saturating_add(self.dice.pick(&[0, 0, 1, -1, 2, -2])),
+            6 | 7 => self.pick(&self.dictionary.numbers).unwrap_or(a).saturating_add(self.off_by_one()),
+            8 | 9 => a.saturating_add(self.off_by_one()),
+            _ => {
+                let total = self
+                    .field_cells()?
+                    .into_iter()
+                    .filter(|own| *own != cell)
+                    .map(|own| self.get(own))
+                    .fold(0, i128::saturating_add);
+                let made =
+                    [a.saturating_add(b), a.saturating_sub(b), a.saturating_mul(b), a.saturating_mul(2), a / 2, total];
+                self.dice.pick(&made).saturating_add(self.off_by_one())
+            }
+        };
+        self.set(cell, to);
+        Some(())
+    }
+
+    /// Makes one stretch of the input like another, as a repeated point is, or its mirror.
+    fn copy_run(&mut self) -> Option<()> {
+        let mut cells = self.spec.cells_by_field(&self.tape).concat();
+        cells.sort_unstable();
+        let length = self.dice.pick(&[2, 2, 3, 3, 4, cells.len() / 2, cells.len() / 2]).min(cells.len() / 2).max(1);
+        // Counted from the end, rows of one length line up whatever comes before them.
+        let rows: Vec<&[Cell]> = cells.rchunks_exact(length).collect();
+        let at = self.dice.below(rows.len());
+        let (to, from) = (*rows.get(at)?, rows[(at + 1 + self.dice.below(rows.len() - 1)) % rows.len()]);
+        let mut numbers: Vec<i128> = from.iter().map(|cell| self.get(*cell)).collect();
+        match self.dice.below(8) {
+            0 => numbers.reverse(),
+            1 => numbers.swap(0, length - 1),
+            _ => {}
+        }
+        to.iter().zip(numbers).for_each(|(cell, number)| self.set(*cell, number));
+        Some(())
+    }
+
+    /// Moves many numbers and keeps how they relate, so that a coincidence among small ones reaches large ones.
+    fn change_together(&mut self) -> Option<()> {
+        let mut cells =
+            if self.dice.one_in(2) { self.field_cells()? } else { self.spec.cells_by_field(&self.tape).concat() };
+        let sample = self.pick(&cells)?;
+        let (old, range) = (self.get(sample), self.range(sample));
+        let largest = cells.iter().map(|cell| self.get(*cell)).max()?;
+        let target = if self.dice.one_in(2) { range.high } else { self.dice.around(0, range) };
+        let (factor, shift) = match self.dice.below(5) {
+            0 => (target / largest.max(1), 0),
+            1 => (1, target.saturating_sub(largest)),
+            2 => (1, self.dice.pick(&[1, -1])),
+            3 => (0, old),
+            _ => {
+                cells.retain(|cell| self.get(*cell) == old);
+                (0, target)
+            }
+        };
+        cells.into_iter().for_each(|cell| self.set(cell, self.get(cell).saturating_mul(factor).saturating_add(shift)));
+        Some(())
+    }
+
+    /// Writes one of the programs' strings into one of the input's.
+    fn write_text(&mut self) -> Option<()> {
+        let strings: Vec<usize> = (0..self.tape.len()).filter(|at| self.alphabet(*at).is_some()).collect();
+        let (at, text) = (self.pick(&strings)?, self.pick(&self.dictionary.texts)?);
+        let (symbols, table) = (self.alphabet(at)?, self.tape[at].value.table()?);
+        let position = |letter: char| symbols.iter().position(|own| *own == letter).map(|own| own as i128);
+        let (written, mut cells) = (text.chars().map(position).collect::<Option<Vec<i128>>>()?, table.cells.clone());
+        let (rows, alphabet, last) = (table.rows, table.alphabet.clone(), cells.len().saturating_sub(written.len()));
+        let anywhere = self.dice.below(last + 1);
+        let start = self.dice.pick(&[0, last, anywhere]);
+        if rows != 1 {
+            written
+                .into_iter()
+                .zip(start..cells.len())
+                .for_each(|(number, cell)| self.tape[at].value.set_number(cell, number));
+            return Some(());
+        }
+        cells.splice(start..(start + written.len()).min(cells.len()), written);
+        self.tape[at].value = Table { alphabet, ..Table::row(cells) }.into();
+        Some(())
+    }
+
+    fn take_another_arm(&mut self) -> Option<()> {
+        let choices: Vec<usize> = (0..self.tape.len())
+            .filter(|at| matches!(self.spec.parts[self.tape[*at].part].role, Role::Choice))
+            .collect();
+        let at = self.pick(&choices)?;
+        self.tape[at].value = Value::Int(self.dice.below(4) as i128);
+        Some(())
+    }
+
+    /// Drops one position of a size, or doubles it.
+    fn resize(&mut self) -> Option<()> {
+        let all: Vec<_> = (0..self.tape.len()).filter_map(|at| self.spec.dimension_at(&self.tape, at)).collect();
+        let dimension = self.pick(&all)?;
+        let position = self.dice.below(dimension.size);
+        if self.dice.one_in(3) {
+            self.tape = self.spec.without(&self.tape, dimension, position..position + 1, true);
+            return Some(());
+        }
+        let (sizer, own) = (self.spec.field(self.tape[dimension.at].part).filter(|field| field.is_size), dimension.at);
+        if sizer.is_some() {
+            self.tape[own].value = Value::Int(dimension.size as i128 + 1);
+        }
+        let follows =
+            |at: usize, size: &crate::size::Size| sizer.map_or(at == own, |sizer| size.exact.mentions(sizer.slot));
+        let end = own + 1 + sizer.map_or(0, |_| self.spec.extent(&self.tape[own + 1..], self.tape[own].part, false));
+        // From the end, so that what is added moves nothing that is still to come.
+        for at in (own..end).rev() {
+            match (&self.spec.parts[self.tape[at].part].role, self.tape[at].value.table()) {
+                (Role::Repeat(count), _) if follows(at, count) && self.spec.starts_repeating(&self.tape, at) => {
+                    let starts = self.spec.repetitions(&self.tape, at);
+                    let nth = position.min(starts.len() - 2);
+                    let copy = self.tape[starts[nth]..starts[nth + 1]].to_vec();
+                    self.tape.splice(starts[nth]..starts[nth], copy);
+                }
+                (Role::Field(field), Some(table))
+                    if table.rows == 1
+                        && matches!(&field.sizes[..], [size] if follows(at, size))
+                        && position < table.columns =>
+                {
+                    let mut table = table.clone();
+                    table.cells.insert(position, table.cells[position]);
+                    table.columns += 1;
+                    self.tape[at].value = table.into();
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+}
