@@ -48,7 +48,9 @@ pub(crate) fn unmatched(patterns: &[Pattern], answer: &Blob, run: &Run) -> Resul
         return Ok(Some(format!("it ended with {}", run.cause()).into()));
     };
     let quoted: String = text.chars().take(QUOTED).chain(text.chars().nth(QUOTED).map(|_| '…')).collect();
-    let words = format!("the output should {verb} `{}`", quoted.replace('\n', "\\n"));
+    let is_misplaced = !run.stderr.is_empty() && patterns.iter().any(|pattern| pattern.accepts(&run.stderr));
+    let note = if is_misplaced { ". That went to standard error, which does not count" } else { "" };
+    let words = format!("the output should {verb} `{}`{note}", quoted.replace('\n', "\\n"));
     Ok(Some(Complaint { words, texts: Some([answer.clone(), run.output.clone()]) }))
 }
 

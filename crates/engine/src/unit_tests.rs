@@ -2,6 +2,7 @@
 //!
 //! A test passes only if a report says that it ran and passed. So a submission gains nothing by what it prints, or by exiting.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use judge_files::{decode, file_name};
@@ -118,8 +119,37 @@ fn cases<'a>(report: &'a Document<'a>) -> impl Iterator<Item = Node<'a, 'a>> {
     report.descendants().filter(|node| node.has_tag_name("testcase"))
 }
 
+/// A Python trace without the lines of the test's file, if it failed in loading. They may be those of other, hidden tests.
+fn without_loading_lines(trace: &str, test: &str) -> String {
+    let file = test.split_once("::").map_or("\0".into(), |(path, _)| file_name(path.as_ref()));
+    let is_loading = trace.lines().any(|line| line.contains(&file) && line.ends_with("in <module>"));
+    let mut is_quoting = false;
+    let keeps = |line: &&str| {
+        is_quoting = is_loading && if line.starts_with("    ") { is_quoting } else { line.contains(&file) };
+        !(is_quoting && line.starts_with("    "))
+    };
+    trace.lines().filter(keeps).collect::<Vec<&str>>().join("\n")
+}
+
+/// A compiler's message without the lines that it quotes from the teacher's files, which hold the hidden tests.
+pub(crate) fn without_teachers_lines(message: &str, problem: &Problem) -> String {
+    let texts: Vec<String> =
+        problem.included.values().flatten().filter_map(|(_, file)| Some(decode(&file.bytes().ok()?))).collect();
+    let theirs: HashSet<&str> =
+        texts.iter().flat_map(|text| text.lines()).map(str::trim).filter(|line| line.len() > 1).collect();
+    let mut was_quoted = false;
+    let keeps = |line: &&str| {
+        // GCC, Clang and rustc put the line's number and a bar in front.
+        let code = crate::languages::first_match(Some(r"^[\s\d]*\|(.*)"), line).unwrap_or(line).trim();
+        was_quoted = theirs.contains(code) || was_quoted && code.starts_with(['^', '~']);
+        !was_quoted
+    };
+    message.lines().filter(keeps).collect::<Vec<&str>>().join("\n")
+}
+
 /// Gives a run the outcome that its report has for a test.
 pub(crate) fn ruled(framework: &Framework, test: &str, mut run: Run) -> Run {
+    run.stderr = without_loading_lines(&run.stderr, test);
     let text = report_of(&run).unwrap_or_default();
     // A framework may exit with any status once it has written its report.
     let has_ended =
@@ -140,8 +170,17 @@ pub(crate) fn ruled(framework: &Framework, test: &str, mut run: Run) -> Run {
     (run.failure, run.exception, run.thread_died) = (None, None, false);
     let is_fault = |node: &Node<'_, '_>| ["failure", "error", "skipped"].contains(&node.tag_name().name());
     let Some(fault) = own.iter().flat_map(Node::children).find(is_fault) else { return run };
-    let trace = fault.text().unwrap_or_default().trim();
-    let message = fault.attribute("message").unwrap_or(trace).lines().next().unwrap_or_default();
+    let trace = &without_loading_lines(fault.text().unwrap_or_default().trim(), test);
+    // pytest has one message for whatever keeps a file from loading, and marks the cause with an E.
+    let cause = trace.lines().rev().find_map(|line| line.strip_prefix("E   "));
+    let message = fault
+        .attribute("message")
+        .filter(|own| *own != "collection failure")
+        .or(cause)
+        .unwrap_or(trace)
+        .lines()
+        .next()
+        .unwrap_or_default();
     let message: String = message.chars().take(LONGEST_MESSAGE).collect();
     // pytest calls any exception a failure.
     let thrown = crate::languages::first_match(Some(r"^[\w.]*(?:Error|Exception)\b"), &message)

@@ -38,6 +38,8 @@ pub enum HandedIn {
     /// It has an entry point.
     #[default]
     Program,
+    /// A program, which is the file of this name if there is one. The extension may be left out.
+    Named(String),
     Function(Signature),
     /// Either a program, or files that the teacher's own driver calls.
     Provided,
@@ -57,7 +59,10 @@ impl HandedIn {
 
     fn of(problem: &Problem) -> Self {
         let Interface { function, unit_tests, .. } = &problem.interface;
-        Self::new(function.as_ref(), unit_tests.is_some(), !problem.included.is_empty())
+        problem.program_name.clone().map_or_else(
+            || Self::new(function.as_ref(), unit_tests.is_some(), !problem.included.is_empty()),
+            Self::Named,
+        )
     }
 
     /// Whether the teacher's code may call into any of the files.

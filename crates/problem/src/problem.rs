@@ -160,6 +160,8 @@ pub struct Problem {
     pub timing: Timing,
     pub rules: String,
     pub interface: Interface,
+    /// What the file to run is called, where a student may hand in several programs.
+    pub program_name: Option<String>,
     /// The settings of its unit tests, for naming those that only the reference can list.
     pub unit_tests: Option<UnitTests>,
     pub checker: Checker,
@@ -200,6 +202,7 @@ impl Problem {
             timing: Timing::default(),
             rules: "standard".into(),
             interface: Interface::default(),
+            program_name: None,
             unit_tests: None,
             checker: Checker::default(),
             interactor: None,

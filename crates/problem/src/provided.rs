@@ -60,7 +60,13 @@ impl Assembly<'_> {
             }
             Ok(found)
         };
-        let unit_tests = gather("unit_tests", self.settings.unit_tests.as_ref().map_or(&[], |own| &own.files.0))?;
+        let mut named = self.settings.unit_tests.as_ref().map_or(Vec::new(), |own| own.files.0.clone());
+        // pytest takes its fixtures from these without being told.
+        let beside = named.iter().filter(|path| path.is_relative()).flat_map(|path| path.ancestors().skip(1));
+        let fixtures: Vec<PathBuf> =
+            beside.map(|own| own.join("conftest.py")).filter(|path| folder.join(path).is_file()).collect();
+        named.extend(fixtures);
+        let unit_tests = gather("unit_tests", &named)?;
         Ok(Provided { files: gather("provide", &self.settings.provide.0)?, unit_tests })
     }
 

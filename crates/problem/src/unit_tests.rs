@@ -55,6 +55,11 @@ fn discover(files: &Files) -> Result<(Framework, Vec<Found>), String> {
         if let Some(line) = syntax.first_error().filter(|_| extension == "py") {
             return Err(format!("{path}:{line} has a syntax error. Correct it"));
         }
+        if syntax.words().windows(5).any(|words| matches!(words, ["org", ".", "junit", ".", "Test" | "Assert" | "*"])) {
+            return Err(format!(
+                "{path} is for JUnit 4. Move it to JUnit 5 (org.junit.jupiter.api), or give a `command`"
+            ));
+        }
         let (tests, imports) = (syntax.unit_tests(), syntax.imports());
         let uses = |module: &str| imports.contains(&Import::Module(module.into()));
         needs_pytest |= uses("pytest") || tests.iter().any(|test| test.len() != 2 || !uses("unittest"));

@@ -86,6 +86,7 @@ impl Spec {
     pub fn describe_count(&self, values: u64) -> String {
         match self.only_grid() {
             Some(_) => format!("{} cells", values.saturating_sub(self.parts.len() as u64 - 1)),
+            None if values == 1 => "1 value".into(),
             None => format!("{values} values"),
         }
     }

@@ -73,6 +73,10 @@ pub(super) fn contenders<'a>(mut programs: Vec<&'a Placed>, handed_in: &HandedIn
                 });
             }
             HandedIn::Library | HandedIn::Provided => prefer(&mut programs, |program| !is_side_program(program)),
+            HandedIn::Named(name) => prefer(&mut programs, |program| {
+                let path = std::path::Path::new(&program.inner);
+                path.ends_with(name) || path.with_extension("").ends_with(name)
+            }),
             HandedIn::Program => {}
         }
         let all = programs.clone();

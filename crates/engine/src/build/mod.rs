@@ -83,7 +83,14 @@ impl Engine {
     /// The same for a source that has the problem's files already. It is rejected too if its function cannot be called.
     pub(crate) fn build_submitted(&self, problem: &Problem, source: &Source) -> Result<Built, Error> {
         let built = self.build(source, &problem.rules, Variant::Plain)?;
-        let (Built::Program(program), interface) = (&built, &problem.interface) else { return Ok(built) };
+        let (program, interface) = match (&built, &problem.interface) {
+            (Built::Program(program), interface) => (program, interface),
+            (Built::Rejected(error), interface) if interface.unit_tests.is_some() && !source.is_reference => {
+                let message = unit_tests::without_teachers_lines(&error.message, problem);
+                return Ok(Built::Rejected(CompileError { message, ..error.clone() }));
+            }
+            _ => return Ok(built),
+        };
         let needs_probe = interface.function.is_some() || interface.unit_tests == Some(Framework::Pytest);
         if needs_probe && self.cache.recall("probes", &program.key()).is_none() {
             match &interface.function {

@@ -16,6 +16,17 @@ const LABEL_ENDS: [char; 5] = [':', '?', '>', '=', '：'];
 const PUNCTUATION: &str = ".,:;!?'\"：";
 const NEGATIONS: [&str; 5] = ["not", "no", "non", "never", "neither"];
 
+/// What a word that is the answer may go with, as in "a prime number".
+const NOUNS: [&str; 10] =
+    ["number", "integer", "value", "year", "grade", "triangle", "word", "string", "letter", "character"];
+/// What a program prints where it has no value.
+const NOTHINGS: [&str; 5] = ["none", "null", "undefined", "nan", "nil"];
+
+/// Talk that has numbers or last words in it: an item of a menu, a farewell, the power of a unit, and the loser of a comparison.
+static ASIDE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r"(?im)^[ \t]*(?:[0-9][.)] +\pL|thank|good ?bye|bye\b|press\b|have a\b).*$|\b[ck]?m\^[23]\b|\bthan +-?[0-9]+(?:\.[0-9]+)?").ok()
+});
+static THOUSANDS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\b[0-9]{1,3}(?:,[0-9]{3})+\b").ok());
 static PIECE: LazyLock<Option<Regex>> =
     LazyLock::new(|| Regex::new(r"(?<number>(?:\B-)?[0-9]+(?:\.[0-9]+)?)|(?<word>[^\W0-9]\w*(?:'\w+)?)|[^\w\s]").ok());
 
@@ -57,7 +68,8 @@ fn tokens(text: &str) -> Vec<Token> {
                 Kind::Symbols
             };
             // The colon of 12:30 ends no label.
-            let is_in_number = is_joined
+            let is_in_number = text == ":"
+                && is_joined
                 && own[end..].starts_with(|c: char| c.is_ascii_digit())
                 && all.last().is_some_and(|last| last.kind == Kind::Number);
             if text.starts_with(LABEL_ENDS) && !is_in_number {
@@ -116,6 +128,16 @@ impl Matcher<'_> {
         };
         match token.kind {
             _ if token.in_label => true,
+            // The grade A- is not A.
+            Kind::Symbols
+                if token.text.starts_with(['+', '-'])
+                    && self.has_words
+                    && !token.is_followed
+                    && word_before(at).is_some()
+                    && !leads_to_answer =>
+            {
+                false
+            }
             Kind::Symbols => {
                 !self
                     .answer
@@ -131,13 +153,16 @@ impl Matcher<'_> {
             // A heading such as "Enter 2 numbers" may come first, unless it reads like the line of the answer.
             Kind::Number => {
                 self.wanted.is_empty()
+                    && token.is_followed
                     && token.words_on_line > 1
                     && self.matched.is_some_and(|first| word_before(first) != word_before(at))
             }
-            Kind::Word if !self.has_words => true,
+            Kind::Word if !self.has_words => !NOTHINGS.contains(&token.text.as_str()) || next.is_some(),
             Kind::Word => {
                 let is_negation = NEGATIONS.contains(&token.text.as_str()) || token.text.ends_with("n't");
-                let follows_answer = next.is_none() && self.wanted.last().is_some_and(|last| last.kind == Kind::Word);
+                let follows_answer = next.is_none()
+                    && !NOUNS.contains(&token.text.as_str())
+                    && self.wanted.last().is_some_and(|last| last.kind == Kind::Word);
                 let is_rival = token.words_on_line == 1 && !leads_to_answer
                     || self.answer.contains(token.text.as_str()) && !self.wanted.is_empty();
                 !(is_negation && leads_to_answer || follows_answer || is_rival)
@@ -153,6 +178,13 @@ impl Matcher<'_> {
 
 /// `None` if the output has the answer.
 pub(crate) fn amid_prompts(input: &str, answer: &str, output: &str) -> Option<Difference> {
+    let (Some(aside), Some(thousands)) = (&*ASIDE, &*THOUSANDS) else { return matched(input, answer, output) };
+    let without_commas = |found: &regex::Captures<'_>| found[0].replace(',', "");
+    let output = if thousands.is_match(answer) { output.into() } else { thousands.replace_all(output, without_commas) };
+    matched(input, answer, &if aside.is_match(answer) { output.clone() } else { aside.replace_all(&output, "") })
+}
+
+fn matched(input: &str, answer: &str, output: &str) -> Option<Difference> {
     let (all, output) = (tokens(answer), tokens(output));
     let mut matcher = Matcher {
         output: &output,
@@ -198,6 +230,12 @@ mod tests {
             ("9", "not prime", "Number: 9 is not prime"),
             ("2", "*\n**", "How many rows?\n*\n**\n"),
             ("750", "12:30", "Minutes: 12:30"),
+            ("7", "prime", "7 is a prime number\nThank you for using my program!"),
+            ("3 8", "8", "8 is larger than 3"),
+            ("12", "12000", "Total: $12,000.00"),
+            ("8 3", "5", "Enter: 8-3=5"),
+            ("1 5 6", "11", "1. Add\n2. Subtract\n3. Quit\nResult: 11\nPress 0 to exit"),
+            ("5", "78.54", "Area = 78.54 cm^2"),
             ("3 4", "7", "두 수를 입력하세요: 합은 7입니다"),
         ] {
             assert_eq!(amid_prompts(input, answer, output), None, "{output}");
@@ -221,6 +259,10 @@ mod tests {
             ("5 3", "Min: 3\nMax: 5", "Max: 3\nMin: 5"),
             ("7", "prime", "7 is not prime"),
             ("7", "odd", "even\nodd"),
+            ("3 8", "8", "3 is larger than 8"),
+            ("95", "A", "Grade: A-"),
+            ("3", "1\n2\n3", "Enter n: 1\n1\n2\n3"),
+            ("2", "2", "The factorial of 2 is None"),
             ("7", "yes", "Number: yes no"),
             ("1 2", "yes\nno", "yes\nno\nyes\nno"),
             ("2", "*\n**", "*\n*\n**"),

@@ -11,6 +11,7 @@ import sys
 # Importing `typing` would add to the time of every test.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
 # What LeetCode imports for a `class Solution`.
@@ -32,16 +33,16 @@ class NotJson(Exception):
     """Its text stands for a result that JSON cannot hold."""
 
 
-class NoInput(BaseException):
-    """Ends a loop at the top level that asks for input until it gets some."""
-
-
-def reply(text: str) -> NoReturn:
+def flush() -> None:
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except (AttributeError, OSError, ValueError):
             pass
+
+
+def reply(text: str) -> NoReturn:
+    flush()
     left = memoryview(f"\n\x1e{text}\x1e\n".encode(errors="replace"))
     while left:
         left = left[os.write(1, left) :]
@@ -54,11 +55,8 @@ def fail(error: BaseException) -> NoReturn:
     while trace and trace.tb_frame.f_globals is globals():
         trace = trace.tb_next
     sys.__excepthook__(type(error), error.with_traceback(trace), trace)
-    raise SystemExit(1)
-
-
-def no_input(*_: object) -> NoReturn:
-    raise NoInput
+    flush()
+    os._exit(1)
 
 
 def import_as_leetcode(used: set[str], scope: dict[str, Any]) -> None:
@@ -69,7 +67,18 @@ def import_as_leetcode(used: set[str], scope: dict[str, Any]) -> None:
         scope.update({name: getattr(module, name) for name in missing - set(scope) if hasattr(module, name)})
 
 
-def load(path: str, names: list[str]) -> dict[str, Any]:
+def is_trial(statement: ast.stmt, names: list[str]) -> bool:
+    """Whether it is the author's own trial of the function, which could hang, or take the function's name for its result."""
+
+    def is_named(node: ast.AST) -> bool:
+        return (getattr(node, "id", None) or getattr(node, "attr", None)) in names
+
+    if isinstance(statement, ast.Assign):
+        return is_named(statement.targets[0]) and isinstance(statement.value, ast.Call) and is_named(statement.value.func)
+    return isinstance(statement, (ast.Expr, ast.Assert)) and any(map(is_named, ast.walk(statement)))
+
+
+def load(path: str, names: list[str], then: Callable[[dict[str, Any]], NoReturn]) -> NoReturn:
     """Runs the file statement by statement, so that one which fails costs nothing else."""
     with open(path, "rb") as file:
         tree = ast.parse(file.read(), path)
@@ -77,24 +86,25 @@ def load(path: str, names: list[str]) -> dict[str, Any]:
     tree = getattr(sys.modules["builtins"], "_judge_traced", lambda plain: plain)(tree)
     module = sys.modules["solution"] = type(sys)("solution")
     scope = vars(module)
-    scope.update(__file__=path, ListNode=ListNode, TreeNode=TreeNode, input=no_input)
+    scope.update(__file__=path, ListNode=ListNode, TreeNode=TreeNode)
     if any(isinstance(node, ast.ClassDef) and node.name == "Solution" for node in tree.body):
         found = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
         import_as_leetcode({node.id for node in found} - {node.id for node in found if isinstance(node.ctx, ast.Store)}, scope)
-    for statement in tree.body:
-        # The author's own trials of the function could hang, or leave something behind.
-        words = (getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(statement))
-        if isinstance(statement, (ast.Expr, ast.Assert)) and any(word in names for word in words):
-            continue
-        try:
-            exec(compile(ast.Module([statement], []), path, "exec", __future__.annotations.compiler_flag), scope)  # noqa: S102
-        except NoInput:
-            pass
-        except BaseException as error:  # noqa: BLE001
-            os.write(2, f"(line {statement.lineno} was passed over after {type(error).__name__}: {error})\n".encode(errors="replace"))
-    if scope.get("input") is no_input:
-        del scope["input"]
-    return scope
+    statements = (statement for statement in tree.body if not is_trial(statement, names))
+
+    def go_on(*_: object) -> NoReturn:
+        for statement in statements:
+            try:
+                exec(compile(ast.Module([statement], []), path, "exec", __future__.annotations.compiler_flag), scope)  # noqa: S102
+            except BaseException as error:  # noqa: BLE001
+                os.write(2, f"(line {statement.lineno} was passed over after {type(error).__name__}: {error})\n".encode(errors="replace"))
+        if scope.get("input") is go_on:
+            del scope["input"]
+        then(scope)
+
+    # A statement that asks for input is left for good. It could catch any exception, and ask again without end.
+    scope["input"] = go_on
+    go_on()
 
 
 def find(scope: dict[str, Any], names: list[str]) -> Any:
@@ -145,16 +155,17 @@ def plain(value: Any) -> Any:
     return [getattr(node, "val", None) for node in (nodes if len(links) == 2 else nodes[:-1])]
 
 
-def main() -> None:
-    request, arguments = map(json.loads, sys.stdin.buffer.read().splitlines())
-    scope = load(os.path.join(os.path.dirname(__file__), request["file"]), request["names"])
+def call(request: dict[str, Any], arguments: list[Any], scope: dict[str, Any]) -> NoReturn:
     try:
         function = find(scope, request["names"])
         if request["probe"]:
             probe(function, len(arguments))
         arguments = [build(value, kind, scope) for value, kind in zip(arguments, request["types"])]
         result = function(*arguments)
-    except Exception as error:  # noqa: BLE001
+    except SystemExit:
+        flush()
+        os._exit(0)
+    except BaseException as error:  # noqa: BLE001
         fail(error)
     try:
         text = json.dumps(result if request["changes"] < 0 else arguments[request["changes"]], default=plain, separators=(",", ":"))
@@ -173,6 +184,11 @@ def probe(function: Any, count: int) -> NoReturn:
     except TypeError:
         reply("count")
     reply("fits")
+
+
+def main() -> None:
+    request, arguments = map(json.loads, sys.stdin.buffer.read().splitlines())
+    load(os.path.join(os.path.dirname(__file__), request["file"]), request["names"], lambda scope: call(request, arguments, scope))
 
 
 main()

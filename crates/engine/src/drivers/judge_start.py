@@ -32,6 +32,8 @@ def run_unittest(test: str, report: str) -> None:
 
     path, owner, method = test.split("::")
     sys.path.insert(0, os.path.abspath(os.path.dirname(path)))
+    # A test file may call this unguarded, which would end the run on import.
+    vars(unittest)["main"] = lambda *_, **__: None
     result = unittest.TestResult()
     unittest.TestLoader().loadTestsFromName(f"{os.path.basename(path)[:-3]}.{owner}.{method}").run(result)
     case = ElementTree.Element("testcase")

@@ -104,6 +104,7 @@ pub(crate) fn with_driver(
         }
         Grammar::JavaScript => work.javascript(),
         Grammar::Java | Grammar::Kotlin => work.jvm(jvm_driver(engine)?),
+        Grammar::Cpp if work.takes_sizes() && work.c().is_ok() => {}
         Grammar::Cpp => work.cpp(),
         Grammar::Rust => work.rust(),
         Grammar::Go => work.go(),
@@ -238,6 +239,12 @@ impl Work<'_> {
         self.syntax.imports().is_empty()
     }
 
+    /// Whether a C++ function takes its lists as C does, each with its size.
+    fn takes_sizes(&self) -> bool {
+        let has_more = |own: &Function| own.owner.is_none() && own.parameters.len() > self.signature.parameters.len();
+        self.function.as_ref().is_some_and(has_more) && self.signature.types().all(c::can_pass)
+    }
+
     fn c(&mut self) -> Result<(), Misfit> {
         let main = c::main(self.signature, self.function.as_ref().ok_or(Misfit::Missing)?)?;
         let usual =
@@ -248,7 +255,13 @@ impl Work<'_> {
         let before = if self.includes_nothing() { usual + "#include \"judge_wire.h\"" } else { String::new() };
         let wire = if before.is_empty() { "#include \"judge_wire.h\"\n" } else { "" };
         let after = format!("{wire}{nodes}#include \"judge_nodes.h\"\n#include \"judge_main.h\"\n");
-        self.include_in("judge_driver.c", &before, &after);
+        if self.grammar == Grammar::Cpp {
+            self.include_in("judge_driver.cpp", &before, &format!("extern \"C\" int __wrap_main(void);\n{after}"));
+            // The driver converts from `void *` as C allows.
+            self.driver.flags.push("-fpermissive".into());
+        } else {
+            self.include_in("judge_driver.c", &before, &after);
+        }
         self.add("judge_nodes.h", include_str!("../drivers/judge_nodes.h"));
         self.add("judge_main.h", &format!("#pragma GCC system_header\n{main}"));
         Ok(())

@@ -363,7 +363,8 @@ fn staged_name(language: &Language, number: usize, own: &str, text: &str) -> Str
         // `javac` insists that a file be named after its public class. Two files without a public class may be alike in name, so each has a folder.
         return format!("source{number}/{}.java", public.unwrap_or("Main"));
     }
-    if extension == ".js" && (own.ends_with(".mjs") || first_match(Some(r"(?m)^\s*import\s.*\bfrom\b"), text).is_some())
+    if extension == ".js"
+        && (own.ends_with(".mjs") || first_match(Some(r"(?m)^\s*import\s.*\bfrom\b|^export\s"), text).is_some())
     {
         extension = ".mjs".into();
     }

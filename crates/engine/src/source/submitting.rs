@@ -99,6 +99,17 @@ impl Source {
             data.extend((!is_code(path) && !path.ends_with(".jar")).then(|| (path.clone(), file.clone())));
             added.insert(format!("{folder}{path}"), file);
         }
+        // A lone file is the student's own work, even if it is called what the teacher's driver is.
+        if code.files.len() == 1
+            && project.is_none()
+            && added.contains_key(&code.compiled[0])
+            && !is_header(&code.compiled[0])
+            && problem.interface.unit_tests.is_none()
+        {
+            let name = format!("{folder}own_{}", last_part(&code.compiled[0]));
+            code.files = code.files.into_values().map(|file| (name.clone(), file)).collect();
+            code.compiled = vec![name];
+        }
         // A student's copy of one of them gives way, wherever it lies.
         let replaced: Vec<String> =
             included.keys().map(|path| last_part(path)).filter(|name| name != "__init__.py").collect();

@@ -122,7 +122,7 @@ class Server:
         for number, copy in enumerate(self.streams):
             os.dup2(copy, number)
         streams = [open(number, mode, encoding="utf-8", newline="\n", closefd=False) for number, mode in enumerate("rw")]  # noqa: SIM115
-        sys.stdin, sys.stdout = sys.__stdin__, sys.__stdout__ = streams  # type: ignore[misc]
+        sys.stdin, sys.stdout = sys.__stdin__, sys.__stdout__ = streams  # type: ignore[misc, assignment]
         sys.setrecursionlimit(self.recursion_limit)
 
     def take_trials(self) -> NoReturn:

@@ -117,6 +117,7 @@ pub(super) fn read(path: &Path, mut problem: Problem) -> Result<Problem, UsageEr
     if problem.tests.is_empty() {
         return Err(mistake("none of its tests gives a program input and compares its output. For unit tests, set `unit_tests` in judge.toml".into()));
     }
+    problem.program_name = first_program;
     (problem.scoring.samples, problem.scoring.points) = (true, Some(total).filter(|total| *total > 0.0));
     Ok(problem)
 }

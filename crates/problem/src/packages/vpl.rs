@@ -89,7 +89,15 @@ pub(super) fn read(
             match key.as_str() {
                 "case" => name.clone_from(value),
                 "input" => input += value,
-                "output" => outputs.push(pattern(value).map_err(|why| mistake(&why))?),
+                "output" => {
+                    let is_setting =
+                        |name: &str| ["failmessage", "expectedexitcode", "programarguments"].contains(&name);
+                    if value.lines().skip(1).filter_map(tag).any(|(name, _)| is_setting(&name)) {
+                        let why = "the setting after this output is read as part of it, as VPL reads it. Move it above the input";
+                        problem.warnings.push(mistake(why).message);
+                    }
+                    outputs.push(pattern(value).map_err(|why| mistake(&why))?);
+                }
                 "failmessage" => arguments.expected.message = Some(value.clone()),
                 "programarguments" => {
                     arguments.program =

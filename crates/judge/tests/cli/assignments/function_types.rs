@@ -241,3 +241,25 @@ fn lists_and_linked_lists_come_back() {
         ],
     );
 }
+
+#[test]
+fn what_beginners_leave_around_a_function_does_no_harm() {
+    all_accepted(
+        "total(numbers: list[int]) -> int",
+        &[("[1, 2]", "3")],
+        &[
+            (
+                "python3",
+                "a.py",
+                "def ask():\n    while True:\n        try: return int(input())\n        except: print('again')\nask()\ndef total(a): return sum(a)",
+            ),
+            ("python3", "a.py", "def total(a): return sum(a)\ntotal = total([4])"),
+            ("node", "a.js", "export default function total(a) { return a[0] + a[1]; }"),
+            (
+                "g++",
+                "a.cpp",
+                "#include <iostream>\nint total(int a[], int n) { return a[0] + a[n - 1]; }\nint main() { std::cout << 1; }",
+            ),
+        ],
+    );
+}

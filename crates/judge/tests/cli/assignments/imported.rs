@@ -16,6 +16,9 @@ fn vpl_compares_by_what_an_output_looks_like_and_takes_off_what_a_case_says() {
     let judged = &said.expect(1, &["vpl_evaluate.cases:17", "left out"]).json()["submissions"][0];
     assert_eq!(outcomes(judged), ["1 numbers AC", "2 words AC", "3 exact WA", "4 regex AC"]);
     assert_eq!(judged["score"], 90.0);
+    dir.write("v/vpl_evaluate.cases", "case = a\noutput = 1\nfail message = no")
+        .run("run a -p v")
+        .expect(1, &["read as part of it"]);
 }
 
 #[test]
@@ -31,6 +34,15 @@ fn autograding_gives_its_points_and_names_what_is_left_out() {
     let said = dir.write("a", "#!/bin/sh\necho got $1 $(cat)").run("run a -p repo --json");
     let judged = &said.expect(1, &["`units` is left out", "gradle test"]).json()["submissions"][0];
     assert_eq!([&judged["points"], &judged["max_points"]], [3.0, 5.0]);
+    dir.write(
+        "repo/.github/classroom/autograding.json",
+        r#"{"tests": [{"name": "t", "run": "python3 hi.py", "output": "hi"}]}"#,
+    );
+    for student in ["kim", "lee"] {
+        dir.write(&format!("class/{student}/hi.py"), "print('hi')")
+            .write(&format!("class/{student}/main.py"), "input()");
+    }
+    assert_eq!(crate::class::verdicts(&dir.json("grade class -p repo")), ["kim AC", "lee AC"]);
     dir.write("repo/.github/classroom/autograding.json", "{\"tests\": [{]")
         .run("run a -p repo")
         .expect(2, &["autograding.json", "line 1"]);

@@ -67,7 +67,10 @@ fn junit_gives_a_result_for_each_test() {
     let judged = dir.judged("kim");
     assert_eq!(only_verdicts(&judged), "TLE RE RE WA AC", "{judged}");
     assert_eq!(judged["tests"][3]["detail"], "expected: <8> but was: <9>");
-    dir.write("Calc.java", "package lab;\nclass Calc { }").run("run Calc.java").expect(1, &["CE", "twice"]);
+    let said = dir.write("Calc.java", "package lab;\nclass Calc { }").run("run Calc.java");
+    assert!(!said.expect(1, &["CE", "twice"]).out.contains("assertEquals"));
+    dir.write("t/CalcTest.java", "import org.junit.Test;\nclass CalcTest { @Test public void t() {} }");
+    dir.run("run Calc.java").expect(2, &["JUnit 4"]);
 }
 
 #[test]
@@ -91,5 +94,24 @@ fn a_driver_a_header_and_data_are_laid_over_each_submission() {
         .write("class/bob/main.c", "int puts(const char *); int main(void) { puts(\"9\"); }");
     dir.write("class/cy.py", "def twice(n): return 2 * n");
     assert_eq!(verdicts(&dir.json("grade class")), ["ann AC", "bob WA", "cy AC"]);
+    dir.write("driver.py", dir.read("class/cy.py")).assert_verdict("driver.py", "AC");
     project("provide = '.'").write("a.c", "int x;").run("run a.c").expect(2, &["holds its answers"]);
+}
+
+#[test]
+fn test_files_work_as_teachers_write_them_and_one_that_cannot_load_shows_no_line() {
+    needs!("python3", "pytest");
+    let dir = project("unit_tests = 'tests/test_calc.py'");
+    dir.write("t/tests/conftest.py", "import pytest\n@pytest.fixture\ndef two(): return 2");
+    for tests in [
+        "from calc import *\nSECRET = double(31337)\ndef test_two(two): assert double(1) == two",
+        "import unittest\nfrom calc import *\nSECRET = double(31337)\nclass T(unittest.TestCase):\n    def test_two(self): self.assertEqual(double(1), 2)\nunittest.main()",
+    ] {
+        dir.write("t/tests/test_calc.py", tests)
+            .write("calc.py", "def double(n): return 2 * n")
+            .assert_verdict("calc.py", "AC");
+        let judged = dir.write("calc.py", "pass").assert_verdict("calc.py", "RE").to_string();
+        assert!(judged.contains("NameError") && !judged.contains("31337"), "{judged}");
+        let _ = std::fs::remove_file(dir.path("t/tests/conftest.py"));
+    }
 }
