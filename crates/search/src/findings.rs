@@ -275,7 +275,7 @@ impl<'a> Findings<'a> {
         // Hints run the program again. One that keeps its limits must not make the search late.
         let has_time = |finding: &Finding| {
             matches!(finding.attempt.verdict, Verdict::TLE | Verdict::MLE)
-                || finding.attempt.run.wall * 5 < trials.clock.left_after(0) + GRACE
+                || finding.attempt.run.wall * 5 < trials.clock.left_after(0).max(GRACE)
         };
         let mut findings = Vec::new();
         for Known { case, mut finding, beaten, .. } in self.known {

@@ -14,6 +14,8 @@ const PROBE: &str = "judgetrace/Probe.java";
 /// The name by which a language's `trace` flags link the fork server in.
 const FORK_SERVER: &str = "judge_server.o";
 
+const SERVER_FILES: [(&str, &str); 3] = [("server.c", include_str!("judge_server.c")), ("judge_probes.h", include_str!("judge_probes.h")), ("judge_snapshot.h", include_str!("judge_snapshot.h"))];
+
 fn text(content: &'static str) -> Blob {
     Blob::from_bytes(content.as_bytes())
 }
@@ -27,7 +29,7 @@ fn built(engine: &Engine, plan: BuildPlan, rules: &str) -> Option<Program> {
 fn own_build(engine: &Engine, language: &str, files: &[(&str, &'static str)], flags: &[&str]) -> Option<Program> {
     let all = Files::from_iter(files.iter().map(|(name, content)| ((*name).into(), text(content))));
     let source =
-        Source::unrenamed("server", engine.languages.named(language).ok()?, all.clone(), all.into_keys().collect());
+        Source::unrenamed("server", engine.languages.named(language).ok()?, all.clone(), all.into_keys().filter(|name| !crate::is_header(name)).collect());
     let flags = flags.iter().map(|flag| (*flag).into()).collect();
     built(engine, BuildPlan { flags, ..engine.plan(&source, "standard", Variant::Plain).ok()? }, "standard")
 }
@@ -54,7 +56,7 @@ impl Program {
             .as_ref()
             .filter(|flags| !flags.is_empty() && self.source.project != Some(Project::Make))?;
         let object =
-            own_build(&self.engine, "c", &[("server.c", include_str!("judge_server.c"))], &["-O2", "-fPIC", "-c"])?;
+            own_build(&self.engine, "c", &SERVER_FILES, &["-O2", "-fPIC", "-U_FORTIFY_SOURCE", "-c"])?;
         let mut source = self.source.clone();
         source.files.insert(FORK_SERVER.into(), Blob::from_bytes(std::fs::read(object.folder.join("main")).ok()?));
         // As a driver's flags, these leave the precompiled header in use.

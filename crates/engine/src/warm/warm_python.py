@@ -134,11 +134,11 @@ class Server:
             if request == b"t" and IS_CPYTHON:
                 self.tracer.start()
             status = run(self.traced if request == b"t" else self.plain)
-            if status or not left:
+            if not left:
                 break
             self.tracer.stop()
             self.renew()
-            os.write(REPLIES, b"0\n")
+            os.write(REPLIES, b"%d\n" % status)
         self.leave(status)
 
     def serve(self) -> NoReturn:

@@ -16,6 +16,9 @@ use crate::{Ending, Limit, Limits, Usage, streams};
 const POLL: Duration = Duration::from_millis(4);
 /// A look at a whole tree costs more.
 const TREE_POLL: Duration = Duration::from_millis(8);
+/// A program with this much time is a server, whose figures decide no verdict.
+const SERVER_TIME: Duration = Duration::from_secs(20 * 3600);
+const SERVER_POLL: Duration = Duration::from_millis(40);
 /// The number of writes is only evidence for a hint, so it is read less often.
 const POLLS_PER_WRITE_COUNT: u32 = 8;
 
@@ -56,10 +59,11 @@ pub(super) fn watch(
     let (mut meter, mut waiting) = (Meter::new(child.pid, whole_tree), Waiting::default());
     let (mut usage, mut mentioned) = (Usage::default(), Duration::ZERO);
     let (mut polls, keeps_time) = (0_u32, matches!(listener, Listener::Judge(_)));
-    let passed = loop {
+    let poll = if limits.cpu > SERVER_TIME { SERVER_POLL } else if whole_tree { TREE_POLL } else { POLL };
+let passed = loop {
         let before = usage;
         let mut watched = [PollFd::new(&child.pidfd, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
-        let _ = streams::wait(&mut watched, if whole_tree { TREE_POLL } else { POLL });
+        let _ = streams::wait(&mut watched, poll);
         usage.wall = child.started.elapsed();
         if !watched[0].revents().is_empty() {
             break None;

@@ -47,7 +47,7 @@ impl Shrinker<'_> {
     /// Cuts every size at once. A filter may want each index used, and the failure may need the other numbers large.
     pub(super) fn cap_all_sizes(&mut self) -> Pass {
         let largest = self.spec.largest_size(&self.best);
-        for most in [1, 2, 3, 4, 6, 10, 24].into_iter().take_while(|most| 4 * most < largest) {
+        for most in [1, 2, 3, 4, 6, 10, 24].into_iter().take_while(|most| *most < largest) {
             let Some(capped) = self.spec.capped(&self.best, most) else { continue };
             let found = self.attempt(
                 [(false, false), (true, false), (false, true), (true, true)],
