@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use judge_engine::{Engine, Source, Subject, conclude};
-use judge_grading::{Assignment, Job, Keys, Order, Service, run_all};
+use judge_grading::{Assignment, Explaining, Job, Keys, Order, Service, run_all};
 use judge_model::{
-    Class, CompileError, Counterexample, Effort, Error, JobResult, Provenance, TestResult, Tested, Verdict,
+    Class, CompileError, Counterexample, Effort, Error, Feedback, JobResult, Provenance, TestResult, Tested, Verdict,
 };
 
 use crate::Store;
@@ -26,6 +26,7 @@ pub(crate) struct Grading<'a> {
     /// How long to search for a counterexample to a submission that fails a test, and to one that fails none.
     pub(crate) search_failing: Option<Duration>,
     pub(crate) search_accepted: Option<Duration>,
+    pub(crate) fix_time: Duration,
     /// Whether results say which worker gave them.
     pub(crate) name_workers: bool,
 }
@@ -49,6 +50,7 @@ struct Setting {
     /// The keys of the two searches, in the order of [`Unit::searches`]. `None` for one that is not wanted.
     searches: [Option<String>; 2],
     withheld: HashSet<String>,
+    explaining: Explaining,
 }
 
 impl Unit {
@@ -99,13 +101,18 @@ impl Grading<'_> {
 
     fn setting(&self, assignment: &Assignment) -> Result<Setting, Error> {
         let keys = Keys::new(self.engine, &assignment.problem, assignment.tests())?;
+        let feedback = assignment.problem.feedback;
+        let explaining = Explaining {
+            suspects: feedback >= Feedback::Line,
+            fix_time: (feedback == Feedback::Fix).then_some(self.fix_time),
+        };
         let searches = [(false, self.search_failing), (true, self.search_accepted)]
-            .map(|(accepted, time)| keys.search(accepted, time?));
+            .map(|(accepted, time)| keys.search(accepted, time?, explaining));
         let withheld = match searches {
             [None, None] => HashSet::new(),
             _ => judge_grading::withheld(&assignment.problem, assignment.tests())?,
         };
-        Ok(Setting { keys, searches, withheld })
+        Ok(Setting { keys, searches, withheld, explaining })
     }
 
     /// A unit with those stored results that would come out the same again.
@@ -176,6 +183,7 @@ impl Grading<'_> {
             failed: unit.failed(),
             search_failing: wanted(0, self.search_failing),
             search_accepted: wanted(1, self.search_accepted),
+            explaining: setting.explaining,
             ..Order::default()
         };
         let search = if order.failed.is_empty() { order.search_accepted } else { order.search_failing };

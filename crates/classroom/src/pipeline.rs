@@ -41,6 +41,8 @@ pub struct Request<'a> {
     /// How long to search for a counterexample to a submission that fails a test, and to one that fails none.
     pub search_failing: Option<Duration>,
     pub search_accepted: Option<Duration>,
+    /// How long to look for a fix, where a problem's feedback has one.
+    pub fix_time: Duration,
     pub rejudge: bool,
     /// Whether results say which worker gave them.
     pub name_workers: bool,
@@ -133,6 +135,7 @@ impl<'a> Download<'a> {
         for (column, problem) in class.problems.iter_mut().zip(&problems) {
             engine.languages.rules(&problem.rules, "")?;
             (column.title, column.max_points) = (problem.title.clone(), problem.scoring.full_points());
+            column.feedback = problem.feedback;
         }
         overrides.apply(&mut class, roster.as_ref(), &known)?;
         let canvas = Canvas::new(&mut class, roster.as_ref(), request.assignment)?;
@@ -177,6 +180,7 @@ impl<'a> Download<'a> {
             assignments: &assignments,
             search_failing,
             search_accepted,
+            fix_time: request.fix_time,
             name_workers,
         };
         let effort = grading.grade(&mut class, &sources)?;

@@ -17,6 +17,7 @@ mod cases;
 mod check;
 mod checker_runner;
 mod conclusion;
+mod debugging;
 mod function;
 mod generating;
 mod inputs;
@@ -53,6 +54,7 @@ pub use cache::Cache;
 pub use check::{check, lenient_checker};
 pub use checker_runner::{Ruling, convention_of};
 pub use conclusion::{Subject, conclude};
+pub use debugging::Debugger;
 pub use function::definitions;
 pub use generating::{Generated, generate};
 pub use inputs::{IGNORED_SEED, Inputs, Objection, externals};
@@ -72,7 +74,7 @@ pub use suite::{Suite, narrowed_to};
 pub use test_runner::TestRunner;
 pub use timing::infer_time_limit;
 pub use toolchain::{Toolchain, Toolchains};
-pub use warm::{Site, Trace, WARM_UP_TO, Warmth, warm_jvm_server};
+pub use warm::{Mutant, Notes, Site, Trace, Variants, WARM_UP_TO, Warmth, warm_jvm_server};
 
 /// What the binary hands the engine.
 #[derive(Default)]

@@ -172,6 +172,11 @@ impl Program {
             .name()
     }
 
+    /// Whether its main file is the submission's, and not a driver of the teacher's.
+    pub fn starts_in_own_code(&self) -> bool {
+        !self.source.is_driven
+    }
+
     /// A problem's limits with this language's allowances.
     pub fn allowed(&self, limits: &Limits) -> Limits {
         allowed(limits, &self.rules)

@@ -36,6 +36,8 @@ pub enum Mode {
     Fairly,
     /// Stopped after this time, whatever the limits. If that happens, it counts as `TLE`.
     Briefly(Duration),
+    /// The same for a build with many edits in it, of which the one with this number is chosen.
+    Edited(u32, Duration),
     /// With the language's flags for a heap of this many bytes.
     SmallHeap(u64),
     /// For a checker or an interactor, which gets as much wall time as CPU time, and may exit with any status.
@@ -87,9 +89,14 @@ impl Program {
             flags.extend(Placeholders::default().with("heap", heap >> 20).command(small));
         }
         let mut command = self.command(&self.template, &flags, limits);
+        if let Mode::Edited(number, _) = mode {
+            command.environment.push(format!("JUDGE_EDIT={number}"));
+        }
         let own = &mut command.limits;
         match mode {
-            Mode::Briefly(time) => (own.cpu, own.wall) = (own.cpu.min(time), own.wall.min(time * 3)),
+            Mode::Briefly(time) | Mode::Edited(_, time) => {
+                (own.cpu, own.wall) = (own.cpu.min(time), own.wall.min(time * 3))
+            }
             Mode::Jury => own.wall = own.cpu,
             Mode::Once | Mode::Fairly | Mode::SmallHeap(_) => {}
         }

@@ -49,7 +49,7 @@ impl Program {
         {
             return Ok(None);
         }
-        for source in self.with_fork_server().iter().chain([&self.source]) {
+        for source in crate::warm::with_fork_server(&self.engine, &self.source, false).iter().chain([&self.source]) {
             let plan = self.engine.plan(source, &self.rule_set, Variant::Sanitized);
             match plan.and_then(|plan| self.engine.program(plan, &self.rule_set)) {
                 Ok(Built::Program(checked)) => return Ok(Some(*checked)),

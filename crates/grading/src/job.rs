@@ -49,7 +49,17 @@ pub struct Order {
     /// Whether to skip the tests after the first that fails.
     #[serde(default)]
     pub fail_fast: bool,
-    /// Whether the result is to have the start of what it printed on its first test.
+    /// Whether the result is to have the start of what it printed on its first test, on both streams.
     #[serde(default)]
     pub keep_output: bool,
+    #[serde(default)]
+    pub explaining: Explaining,
+}
+
+/// What is added to the counterexample of a source that fails a test.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Explaining {
+    pub suspects: bool,
+    /// How long to look for a fix.
+    pub fix_time: Option<Duration>,
 }

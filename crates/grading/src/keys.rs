@@ -72,7 +72,10 @@ impl Keys {
     }
 
     /// `None` if the problem cannot be searched.
-    pub fn search(&self, accepted: bool, time: Duration) -> Option<String> {
-        Some(self.search.clone()?.with_value(&(accepted, time)).name())
+    pub fn search(&self, accepted: bool, time: Duration, explaining: crate::Explaining) -> Option<String> {
+        let key = self.search.clone()?.with_value(&(accepted, time));
+        // A fix has to pass the tests.
+        let tests = self.tests.iter().filter(|_| explaining.fix_time.is_some());
+        Some(if explaining.suspects && !accepted { key.with_value(&explaining).with_all(tests) } else { key }.name())
     }
 }

@@ -15,7 +15,7 @@ mod service;
 mod tests;
 mod withheld;
 
-pub use job::{Assignment, Job, Order};
+pub use job::{Assignment, Explaining, Job, Order};
 pub use keys::Keys;
 pub use local::LocalService;
 pub use machine::Machine;

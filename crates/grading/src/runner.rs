@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use judge_engine::{Engine, Judging, Prepared, Program, Stop};
-use judge_model::{Blob, Context, Counterexample, Error, Excerpt, JobResult, Searched, Verdict};
+use judge_explain::Explainer;
+use judge_model::{Blob, Context, Counterexample, Error, Excerpt, JobResult, Searched, Tested, Verdict};
 use judge_problem::{Problem, Test};
 use judge_search::{Options, SearchSetup};
 
 use crate::withheld::hides;
-use crate::{Assignment, Job, Machine};
+use crate::{Job, Machine};
 
 /// The longest input that is kept whole: for a student to read, and for a teacher to add as a test.
 const LONGEST_FOR_STUDENT: u64 = 16 << 10;
@@ -38,10 +39,11 @@ impl JobRunner {
         let Job { assignment, source, order, .. } = job;
         let tests: Vec<Test> = order.tests.iter().filter_map(|at| assignment.tests().get(*at)).cloned().collect();
         let stop = if order.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
-        let (mut searched, mut output) = (None, None);
-        let tested = self.judging.test(context, source, &tests, stop, |program, attempts| {
+        let (mut searched, mut output, mut stderr) = (None, None, None);
+        let mut tested = self.judging.test(context, source, &tests, stop, |program, attempts| {
             let first = attempts.first().filter(|_| order.keep_output);
             output = first.map(|first| Excerpt::around(&first.run.output, 1, 1)).transpose()?;
+            stderr = first.map(|first| first.run.stderr.trim_end().to_owned());
             let newly = attempts.iter().filter(|attempt| attempt.verdict != Verdict::AC).map(|attempt| &attempt.input);
             let known = order.failed.iter().filter_map(|at| assignment.tests().get(*at)).map(|test| &test.input);
             let failing = newly.chain(known).min_by_key(|input| input.len());
@@ -49,7 +51,7 @@ impl JobRunner {
             let Some(time) = time.filter(|_| attempts.iter().all(|attempt| attempt.verdict != Verdict::JE)) else {
                 return Ok(());
             };
-            match self.search(assignment, program, failing, time) {
+            match self.search(job, program, failing, time) {
                 Ok(found) => searched = Some(Searched { accepted: failing.is_none(), found }),
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 // A search never changes a grade, not even by failing.
@@ -58,6 +60,9 @@ impl JobRunner {
             }
             Ok(())
         })?;
+        if let (Tested::Ran(results), Some(stderr)) = (&mut tested, stderr) {
+            results[0].stderr = stderr;
+        }
         // A worker may take a job before it has asked every toolchain for its version.
         let toolchain =
             self.engine.toolchains.of(&source.language).map_or(String::new(), |tools| tools.version.clone());
@@ -72,7 +77,7 @@ impl JobRunner {
     /// Half the time is for finding an input, and the rest for shrinking it.
     fn search(
         &self,
-        assignment: &Assignment,
+        Job { assignment, source, order, .. }: &Job,
         program: &Program,
         failing: Option<&Blob>,
         time: Duration,
@@ -97,7 +102,7 @@ impl JobRunner {
         };
         let mut found = setup.stress(program, &options)?.findings.into_iter().next();
         if let Some(input) = failing.filter(|_| found.is_none() && problem.spec.is_some()) {
-            let options = Options { shrink_time: Some(time.saturating_sub(started.elapsed())), ..options };
+            let options = Options { shrink_time: Some(time.saturating_sub(started.elapsed())), ..options.clone() };
             let findings = match setup.shrink(program, "a test", input, &options) {
                 // A stored test need not fit the spec.
                 Err(Error::Usage(_)) => Vec::new(),
@@ -107,7 +112,18 @@ impl JobRunner {
         }
         program.engine.context.cancel.check()?;
         let longest = if failing.is_some() { LONGEST_FOR_STUDENT } else { LONGEST_FOR_TEACHER };
-        let found = found.map(|finding| finding.counterexample(longest)).transpose()?;
-        Ok(found.filter(|found| !withheld.contains(&found.hash)))
+        let Some(finding) = found else { return Ok(None) };
+        let mut found = finding.counterexample(longest)?;
+        if withheld.contains(&found.hash) {
+            return Ok(None);
+        }
+        if order.explaining.suspects && failing.is_some() && !finding.unstable {
+            let explainer = Explainer { setup, source, program, options: &options };
+            let wish = order.explaining.fix_time.map(|time| (time, assignment.tests()));
+            let mut explained = explainer.explain(&[&finding.attempt], wish)?;
+            found.suspects = explained.suspects.pop().unwrap_or_default();
+            found.fix = explained.mended.and_then(Result::ok).map(|mended| mended.fix);
+        }
+        Ok(Some(found))
     }
 }

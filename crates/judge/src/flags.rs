@@ -33,6 +33,9 @@ pub(crate) struct Shared {
     /// A folder of headers or Python modules (may be repeated)
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) include: Vec<PathBuf>,
+    /// Have the compiler define this name, as in DEBUG or N=5, in a program that you name (may be repeated)
+    #[arg(short = 'D', long, global = true, value_name = "NAME", value_parser = definition)]
+    pub(crate) define: Vec<String>,
     /// The encoding of whatever is not UTF-8, as in gbk or names=cp850,text=windows-1252 [default: a guess]
     #[arg(long, global = true, value_name = "NAME")]
     pub(crate) encoding: Option<judge_files::ChosenEncodings>,
@@ -91,6 +94,13 @@ pub(crate) struct ProblemFlags {
     /// Narrow a bound of the spec, as in n=8 (may be repeated)
     #[arg(long, value_name = "NAME=N", value_parser = maximum, value_delimiter = ',')]
     pub(crate) max: Vec<(String, i128)>,
+}
+
+fn definition(text: &str) -> Result<String, String> {
+    let name = text.split('=').next().unwrap_or_default();
+    let is_name =
+        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_name { Ok(text.into()) } else { Err("write a name, or a name and a value, as in DEBUG or N=5".into()) }
 }
 
 fn maximum(text: &str) -> Result<(String, i128), String> {

@@ -134,6 +134,20 @@ impl Session {
         language: Option<&str>,
         problem: Option<&Problem>,
     ) -> Result<Source, Error> {
+        let mut source = Self::read_source(engine, path, language, problem)?;
+        if !self.shared.define.iter().all(|name| source.define(name)) {
+            self.console
+                .warn(format!("-D does nothing in {}, whose compiler has no such flag", source.language.title()));
+        }
+        Ok(source)
+    }
+
+    fn read_source(
+        engine: &Engine,
+        path: &Path,
+        language: Option<&str>,
+        problem: Option<&Problem>,
+    ) -> Result<Source, Error> {
         if path.is_dir() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
             let mut source = judge_classroom::read_submission(engine, path, problem.unwrap_or(&Problem::named("")))?;
             source.language = language.map_or(Ok(source.language), |name| engine.languages.named(name))?;

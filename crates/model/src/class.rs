@@ -33,6 +33,7 @@ pub struct ClassProblem {
     pub max_points: f64,
     /// The samples come first among its tests.
     pub samples: usize,
+    pub feedback: crate::Feedback,
 }
 
 /// A student's number on the platform that the files came from.

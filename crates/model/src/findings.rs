@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Hint, LimitsInForce, TestResult, Tier, Verdict};
+use crate::{Fix, Hint, LimitsInForce, Suspect, TestResult, Tier, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -51,6 +51,10 @@ pub struct FindingReport {
     pub found_after_ms: u64,
     pub confirmed_after_ms: u64,
     pub hints: Vec<Hint>,
+    /// At most three, the best first.
+    pub suspects: Vec<Suspect>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
     /// For `RE`: the exception, signal or exit status.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
@@ -111,6 +115,9 @@ pub struct SearchReport {
     pub search_ms: u64,
     pub findings: Vec<FindingReport>,
     pub undefined: Vec<UndefinedReport>,
+    /// Why `--fix` has nothing to show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub no_fix: Option<String>,
     pub coverage: String,
     /// How many runs, those for shrinking included, were in a warm runtime.
     pub warm_runs: u64,
@@ -140,6 +147,10 @@ pub struct Counterexample {
     pub input: Option<String>,
     pub expected: Option<String>,
     pub hints: Vec<Hint>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<Suspect>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
     /// The run, with excerpts of the texts.
     pub shown: TestResult,
 }

@@ -12,6 +12,7 @@ mod compile_error;
 mod error;
 mod events;
 mod evidence;
+mod explanation;
 mod file_error;
 mod findings;
 mod invocation;
@@ -37,6 +38,7 @@ pub use compile_error::CompileError;
 pub use error::{Blame, Error, Fault, UsageError, catch_fault};
 pub use events::{Context, Event, EventKind, JobId};
 pub use evidence::{Difference, Excerpt, Mismatch};
+pub use explanation::{Feedback, Fix, Suspect};
 pub use file_error::{FileError, Located, explain};
 pub use findings::{
     Counterexample, Filtering, FindingReport, Minimal, Resource, SearchReport, UndefinedReport, WorstReport,
@@ -52,5 +54,5 @@ pub use results::{GroupScore, Hint, Judged, TestResult, Tested, milliseconds, ro
 pub use student_view::{ProblemView, StudentView, SubmissionView};
 pub use units::{Bytes, Time, from_text};
 pub use verdict::Verdict;
-pub use verification::{Added, Check, Standing, TriedSubmission, Verification};
+pub use verification::{Added, Check, Mutation, Standing, Survivor, TriedSubmission, Verification};
 pub use wording::{count, grouped, printable, some_of, visible};

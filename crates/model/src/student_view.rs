@@ -5,7 +5,8 @@
 //! print its input, or spell it in the time and memory that it takes.
 
 use crate::{
-    Class, ClassProblem, Counterexample, Grade, GroupScore, Hint, Judged, LimitsInForce, Student, TestResult, Verdict,
+    Class, ClassProblem, Counterexample, Feedback, Grade, GroupScore, Hint, Judged, LimitsInForce, Student, TestResult,
+    Verdict,
 };
 
 #[derive(Debug)]
@@ -72,12 +73,31 @@ impl StudentView {
 fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> SubmissionView {
     let tests = if judged.verdict == Verdict::JE { &[] } else { &judged.tests[..] };
     let (samples, hidden) = tests.split_at(problem.samples.min(tests.len()));
-    let counterexample = grade.counterexample.as_deref().filter(|_| judged.verdict != Verdict::AC).cloned();
+    let allows = |level: Feedback| problem.feedback >= level;
+    let counterexample =
+        grade.counterexample.as_deref().filter(|_| judged.verdict != Verdict::AC && allows(Feedback::Counterexample));
+    let counterexample = counterexample.map(|found| Counterexample {
+        suspects: if allows(Feedback::Line) { found.suspects.clone() } else { Vec::new() },
+        fix: found.fix.clone().filter(|_| allows(Feedback::Fix)),
+        ..found.clone()
+    });
+    let bare = |test: &TestResult| TestResult {
+        detail: String::new(),
+        transcript: None,
+        input: None,
+        mismatch: None,
+        stderr: String::new(),
+        hints: Vec::new(),
+        ..test.clone()
+    };
     let open = samples.iter().flat_map(|test| &test.hints).chain(counterexample.iter().flat_map(|found| &found.hints));
     let public = |hint: &Hint| Hint { text: hint.public_text.clone(), ..hint.clone() };
     let mut hints: Vec<Hint> = Vec::new();
     for hint in open.cloned().chain(hidden.iter().flat_map(|test| &test.hints).map(public)) {
-        if !hint.text.is_empty() && hints.iter().all(|known| known.code != hint.code) {
+        if allows(Feedback::Counterexample)
+            && !hint.text.is_empty()
+            && hints.iter().all(|known| known.code != hint.code)
+        {
             hints.push(hint);
         }
     }
@@ -88,7 +108,7 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
         compiler_message: if judged.verdict == Verdict::CE { judged.message.clone() } else { String::new() },
         limits: judged.limits,
         groups: judged.groups.clone(),
-        samples: samples.to_vec(),
+        samples: if allows(Feedback::Counterexample) { samples.to_vec() } else { samples.iter().map(bare).collect() },
         hidden: hidden.iter().map(|test| test.verdict).collect(),
         counterexample,
         hints,
@@ -112,7 +132,8 @@ mod tests {
                 "file": "a.c", "problem": "p", "verdict": verdict, "max_points": 1, "sandbox": "none", "rules": "", "message": "SECRET",
                 "limits": LimitsInForce::from(crate::Limits::default()), "hints": [], "tests": [test("open"), test("SECRET")],
             });
-            let problem = ClassProblem { name: "p".into(), title: None, max_points: 1.0, samples: 1 };
+            let problem =
+                ClassProblem { name: "p".into(), title: None, max_points: 1.0, samples: 1, feedback: Feedback::Fix };
             let view =
                 format!("{:?}", submission(&problem, &Grade::default(), &serde_json::from_value(judged).unwrap()));
             assert!(!view.contains("SECRET"), "{view}");

@@ -56,6 +56,32 @@ pub struct Verification {
     pub submissions: Vec<TriedSubmission>,
     /// The tests that `--strengthen` added.
     pub added: Vec<Added>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutants: Option<Mutation>,
+}
+
+/// How many small edits of a right program the tests stop.
+#[derive(Serialize)]
+pub struct Mutation {
+    /// The program that was edited.
+    pub file: String,
+    pub stopped: usize,
+    /// Those that pass every test, though a search shows them to be wrong.
+    pub survivors: Vec<Survivor>,
+    /// Those that the search could not tell from the program. They do not count.
+    pub alike: usize,
+    /// From 0 to 1. `None` without any mutant that counts.
+    pub share: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Survivor {
+    pub line: usize,
+    /// The line as it was edited.
+    pub code: String,
+    /// What it gets on the input that was found, and that input in words.
+    pub verdict: Verdict,
+    pub size: String,
 }
 
 /// One of a problem's own submissions, and what came of it.

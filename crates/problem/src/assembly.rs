@@ -144,6 +144,7 @@ impl Assembly<'_> {
         problem.rules = settings.rules.as_ref().unwrap_or(&problem.rules).clone();
         problem.generated_tests = settings.generated_tests.map(usize::from).or(problem.generated_tests);
         problem.seed = settings.seed.unwrap_or(problem.seed);
+        problem.feedback = settings.feedback.or(self.config.feedback).unwrap_or_default();
     }
 
     fn apply_scoring(&self, problem: &mut Problem, folder: &Path) -> Result<(), String> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use judge_model::{Bytes, Time, UsageError};
+use judge_model::{Bytes, Feedback, Time, UsageError};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -27,6 +27,8 @@ pub struct Config {
     /// Folders in which to look for headers.
     #[serde(default)]
     pub include: Vec<PathBuf>,
+    /// For the problems that do not say.
+    pub(crate) feedback: Option<Feedback>,
     #[serde(default)]
     pub(crate) problems: BTreeMap<String, ProblemSettings>,
     #[serde(default)]
@@ -64,6 +66,7 @@ pub(crate) struct ProblemSettings {
     pub(crate) generator: Option<PathBuf>,
     pub(crate) generated_tests: Option<u16>,
     pub(crate) seed: Option<u64>,
+    pub(crate) feedback: Option<Feedback>,
     #[serde(default, deserialize_with = "crate::scoring::some_points")]
     pub(crate) points: Option<f64>,
     #[serde(default, deserialize_with = "crate::scoring::some_points")]

@@ -71,8 +71,11 @@ settings! {
         thread_exception: String,
         place: String,
         sanitize: Vec<String>,
-/// Flags that link in the fork server, `judge_server.o`, and report coverage to it.
 trace: Vec<String>,
+        many_edits: Vec<String>,
+        warnings: Vec<String>,
+        debug: Vec<String>,
+        define: String,
         small_heap: Vec<String>,
         hello: String,
     }

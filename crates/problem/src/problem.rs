@@ -183,6 +183,7 @@ pub struct Problem {
     pub generated_tests: Option<usize>,
     pub seed: u64,
     pub scoring: Scoring,
+    pub feedback: judge_model::Feedback,
     pub submissions: Vec<Submission>,
     pub warnings: Vec<String>,
 }
@@ -218,6 +219,7 @@ impl Problem {
             generated_tests: None,
             seed: 1,
             scoring: Scoring::default(),
+            feedback: Default::default(),
             submissions: Vec::new(),
             warnings: Vec::new(),
         }

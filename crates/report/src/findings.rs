@@ -6,9 +6,9 @@ use judge_model::{
     Bytes, FindingReport, Minimal, Resource, SearchReport, Time, UndefinedReport, Verdict, WorstReport, grouped,
 };
 
-use crate::comparison;
 use crate::layout::{DIM, block, hints, inline, painted, paragraph, styled};
 use crate::submission::{stderr, time};
+use crate::{comparison, explanation};
 
 /// An input of more bytes than this is too long to work through by hand.
 const LARGE: usize = 300;
@@ -41,6 +41,7 @@ fn finding(found: &FindingReport) -> String {
         text += &stderr(&found.shown.stderr, 4);
     }
     text += &hints(&found.hints, 4);
+    text += &explanation::suspects(&found.suspects, 4);
     text.extend(found.advice.iter().map(|advice| format!("\n{}", paragraph("", advice, 4))));
     text + &saved(&found.saved_as, &found.replay)
 }
@@ -79,6 +80,8 @@ pub fn findings(report: &SearchReport) -> String {
         .findings
         .iter()
         .map(finding)
+        .chain(report.findings.iter().find_map(|found| found.fix.as_ref()).map(explanation::fix))
+        .chain(report.no_fix.iter().map(|why| paragraph("No fix:", &format!("{why}."), 0)))
         .chain(report.undefined.iter().map(undefined))
         .chain(report.worst.iter().map(costliest))
         .map(|text| text + "\n")

@@ -5,6 +5,7 @@
 
 mod class;
 mod comparison;
+mod explanation;
 mod findings;
 mod layout;
 mod submission;

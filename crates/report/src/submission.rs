@@ -123,9 +123,14 @@ pub fn submission(judged: &Judged) -> String {
 pub fn one_input(judged: &Judged, output: &Excerpt, compared: bool) -> String {
     let Some(test) = judged.tests.first() else { return submission(judged) };
     let used = format!("{}, {}", time(test.cpu_ms), Bytes(test.memory_kib << 10));
+    let printed = match test.stderr.as_str() {
+        "" => String::new(),
+        text => format!("\n    {}\n{}", styled(DIM, "standard error"), block(text, 4)),
+    };
     if test.verdict != Verdict::AC {
         let fault = if judged.message.is_empty() { String::new() } else { format!("\n{}", block(&judged.message, 4)) };
-        return format!("{}{}{fault}{}", heading(judged), failure(test, false), hints(&judged.hints, 4));
+        let bare = TestResult { stderr: String::new(), ..test.clone() };
+        return format!("{}{}{printed}{fault}{}", heading(judged), failure(&bare, false), hints(&judged.hints, 4));
     }
     let shown = block(&(output.lines.join("\n") + if output.whole { "" } else { "\n…" }), 4);
     let result = if compared {
@@ -133,5 +138,5 @@ pub fn one_input(judged: &Judged, output: &Excerpt, compared: bool) -> String {
     } else {
         "It ran. There is no reference to compare with".into()
     };
-    format!("{}\n{shown}\n{result}; {used}\n", heading(judged))
+    format!("{}\n{shown}{printed}\n{result}; {used}\n", heading(judged))
 }

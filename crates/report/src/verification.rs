@@ -1,8 +1,8 @@
 //! The result of `verify` on a terminal.
 
-use judge_model::{Standing, TriedSubmission, Verdict, Verification, count, some_of};
+use judge_model::{Mutation, Standing, Survivor, TriedSubmission, Verdict, Verification, count, some_of};
 
-use crate::layout::{BOLD, DIM, block, inline, painted, styled, table};
+use crate::layout::{BOLD, DIM, block, inline, painted, paragraph, styled, table};
 use crate::submission::time;
 
 /// How many details of a check are shown. The JSON has them all.
@@ -35,6 +35,22 @@ fn submissions(verification: &Verification) -> String {
     if rows.len() > 1 { table(&rows, 2, &[3, 4]) + "\n" } else { String::new() }
 }
 
+fn mutants(Mutation { file, stopped, survivors, alike, share }: &Mutation) -> String {
+    let percent = share.map_or(String::new(), |share| format!(" ({}%)", (share * 100.0).floor()));
+    let all = count(stopped + survivors.len(), "mutant");
+    let words =
+        format!("The tests stop {stopped} of {all} of {file}{percent}. The search cannot tell {alike} more from it.");
+    let row = |own: &Survivor| {
+        block(&format!("line {}: `{}` passes, but gets {} on {}", own.line, own.code, own.verdict, own.size), 4)
+    };
+    let advice = if survivors.is_empty() { "" } else { "  With --strengthen, such inputs become tests.\n" };
+    format!(
+        "\n{}{}{advice}",
+        paragraph("", &words, 2),
+        survivors.iter().take(MOST_DETAILS).map(row).collect::<String>()
+    )
+}
+
 pub fn verification(verification: &Verification) -> String {
     let facts = format!("{}; limits: {}", count(verification.tests, "test"), verification.limits);
     let mut text = format!("{}  {}\n\n", styled(BOLD, &inline(&verification.problem)), styled(DIM, &facts));
@@ -56,6 +72,7 @@ pub fn verification(verification: &Verification) -> String {
             text += &block(&format!("and {} more", check.details.len() - MOST_DETAILS), 13);
         }
     }
+    text.extend(verification.mutants.iter().map(mutants));
     let verdict = if verification.passed { painted(Verdict::AC, "passes") } else { painted(Verdict::WA, "fails") };
     format!("{text}\n{} {verdict}\n", inline(&verification.problem))
 }

@@ -105,6 +105,14 @@ pub fn cancel_on_signal(exit_code: i32) -> Cancel {
     flag.into()
 }
 
+/// Runs a command that takes over the terminal. From then on, Ctrl-C is for it alone.
+pub fn hand_over(command: &mut std::process::Command) -> io::Result<()> {
+    let mut child = command.spawn()?;
+    // SAFETY: ignoring a signal runs no code of ours.
+    unsafe { libc::signal(SIGINT, libc::SIG_IGN) };
+    child.wait().map(drop)
+}
+
 /// The bytes of memory that programs could use now without swapping.
 pub fn available_memory() -> Option<u64> {
     let text = std::fs::read_to_string("/proc/meminfo").ok()?;

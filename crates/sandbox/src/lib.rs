@@ -31,7 +31,7 @@ use std::io;
 
 pub use dialogue::{Dialogue, converse};
 pub use plan::{Command, Ending, Layout, Limit, Limits, Processes, RunReport, SYSTEM_PATHS, Usage};
-pub use resident::{Reply, Resident};
+pub use resident::{LONGEST_REQUEST, Reply, Resident};
 pub use run_box::{RunBox, Sandbox};
 pub use runner::{RUNNER_ARGUMENT, no_processes_filter, serve};
 pub use shell_limits::{Scarce, ShellLimit, lift_soft_limits, shell_limits};

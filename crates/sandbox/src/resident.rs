@@ -1,8 +1,8 @@
 //! A program that stays up in its box and handles one input after another.
 //!
-//! Its standard input is a file that is rewritten for each turn. A byte on descriptor 3 starts a
+//! Its standard input is a file that is rewritten for each turn. A request on descriptor 3 starts a
 //! turn, and it answers on descriptor 4 with one line: an exit status, or minus a signal's number.
-//! The byte is `t` if the program is to leave notes on the turn in the file that is descriptor 5.
+//! It may leave notes on the turn in the file that is descriptor 5.
 
 use std::fs::File;
 use std::io::{Read, Seek, Write};
@@ -18,6 +18,9 @@ use crate::{Command, Ending, Error, RunBox};
 
 /// The size of the file of notes.
 const NOTES: usize = 64 << 10;
+
+/// A pipe holds this much.
+pub const LONGEST_REQUEST: usize = 60 << 10;
 
 /// What came of one turn.
 pub struct Reply {
@@ -51,6 +54,7 @@ impl Resident {
             None,
             &[requests.reader.as_fd(), replies.writer.as_fd(), notes.as_fd()],
         )?;
+        rustix::fs::fcntl_setfl(&requests.writer, rustix::fs::OFlags::NONBLOCK)?;
         let (requests, replies) = (requests.writer.into(), replies.reader.into());
         let mut resident = Self { run_box, input, notes, requests, replies, output_limit: command.limits.output };
         Ok(resident.reply(&mut std::io::sink(), patience)?.map(|_| resident))
@@ -59,6 +63,7 @@ impl Resident {
     /// Takes one turn. `None` means that the program hung, flooded or died, and must be dropped.
     pub fn turn(
         &mut self,
+        request: &[u8],
         input: &[u8],
         takes_notes: bool,
         output: &mut dyn Write,
@@ -70,7 +75,8 @@ impl Resident {
         let mut notes = vec![0; if takes_notes { NOTES } else { 0 }];
         // Notes start with their own length, so this clears those of the last turn.
         self.notes.write_all_at(&notes[..notes.len().min(8)], 0)?;
-        if self.requests.write_all(if takes_notes { b"t" } else { b"\n" }).is_err() {
+        // A program that does not read must not be able to keep the judge waiting here.
+        if request.len() > LONGEST_REQUEST || self.requests.write_all(request).is_err() {
             return Ok(None);
         }
         let reply = self.reply(output, patience)?;

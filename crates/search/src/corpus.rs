@@ -176,6 +176,14 @@ impl Corpus {
         Some(pool[at].lead.clone())
     }
 
+    /// The best input for each piece of code, and for each sort of answer.
+    pub(crate) fn kept(&self) -> impl Iterator<Item = &Input> {
+        [Pool::Code, Pool::Answer]
+            .into_iter()
+            .flat_map(|pool| &self.pools[pool as usize])
+            .map(|feature| &*feature.lead.input)
+    }
+
     /// The input on which the program works hardest for its size.
     pub(crate) fn hardest(&self) -> Option<Arc<Input>> {
         self.hardest.as_ref().map(|(_, input)| Arc::clone(input))

@@ -16,6 +16,7 @@ mod doubting;
 mod findings;
 mod hints;
 mod memo;
+mod neighbours;
 mod options;
 mod plan;
 mod result;

@@ -55,6 +55,8 @@ pub struct SearchResult {
     pub elapsed: Duration,
     pub findings: Vec<Finding>,
     pub undefined: Vec<Undefined>,
+    /// The smallest inputs that passed and reached each piece of code, or gave each sort of answer.
+    pub kept: Vec<Blob>,
     /// "every input up to 14 cells, and 31,000 larger ones", or the like.
     pub coverage: String,
     /// What the reference could not answer, in a sentence.
@@ -81,6 +83,8 @@ impl Finding {
             found_after_ms: self.found_after.as_millis() as u64,
             confirmed_after_ms: self.confirmed_after.as_millis() as u64,
             hints: self.hints.clone(),
+            suspects: Vec::new(),
+            fix: None,
             cause: (*verdict == Verdict::RE && run.flaw.is_none()).then(|| run.cause()),
             detail: shown.detail.clone(),
             size: self.size.clone(),
@@ -106,6 +110,8 @@ impl Finding {
             input: whole(&attempt.input),
             expected: attempt.answer.as_ref().and_then(whole),
             hints: self.hints.clone(),
+            suspects: Vec::new(),
+            fix: None,
             shown: TestResult { name: self.size.clone(), ..attempt.result(true)? },
         })
     }

@@ -1,8 +1,8 @@
 //! What every search of one problem shares.
 
-use judge_engine::{Engine, Inputs, ReferenceRunner, TestRunner};
-use judge_model::Error;
-use judge_problem::Problem;
+use judge_engine::{Answer, Engine, Inputs, ReferenceRunner, TestRunner};
+use judge_model::{Blob, Error};
+use judge_problem::{Problem, Test};
 
 /// A problem's reference and sources of input, built once for any number of searches.
 pub struct SearchSetup {
@@ -54,6 +54,29 @@ impl SearchSetup {
             solver: solver?,
             inputs: inputs?,
             test_runner: TestRunner::new(engine, problem)?,
+        })
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    pub fn test_runner(&self) -> &TestRunner {
+        &self.test_runner
+    }
+
+    /// An input with the reference's answer. `None` for one that is not legal, or that has no answer.
+    pub fn test_of(&self, name: &str, input: &Blob) -> Result<Option<Test>, Error> {
+        let limits = &self.problem.limits;
+        let answer = match &self.solver {
+            _ if self.inputs.read(name, input)?.is_err() || self.inputs.objection(input)?.is_some() => return Ok(None),
+            Some(solver) => solver.answer(input, limits, Some(limits.time))?,
+            None => Answer::Given(Blob::empty()),
+        };
+        Ok(if let Answer::Given(answer) = answer {
+            Some(self.problem.test_of(name, input.clone(), Some(answer)))
+        } else {
+            None
         })
     }
 

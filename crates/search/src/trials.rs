@@ -155,6 +155,10 @@ impl<'a> Trials<'a> {
         self.brief.fetch_min(self.quickest.load(Relaxed).saturating_mul(10).max(40_000), Relaxed);
     }
 
+    pub(crate) fn be_less_patient_than(&self, time: Duration) {
+        self.brief.fetch_min(time.as_micros() as u64, Relaxed);
+    }
+
     /// The quickest trial that can suggest a failure.
     pub(crate) fn quick(&self, case: Case, manner: Manner) -> Result<Trial, Error> {
         if self.setup.test_runner.is_interactive() {

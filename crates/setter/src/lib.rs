@@ -7,6 +7,7 @@ mod data;
 mod expectations;
 mod export;
 mod margins;
+mod mutants;
 mod strengthen;
 mod trying;
 
@@ -15,6 +16,7 @@ use judge_model::{Check, Error, Standing, Verification};
 use judge_problem::Problem;
 
 pub use export::{Exported, export_kattis};
+pub use mutants::{Mutating, mutate};
 pub use strengthen::strengthen;
 
 /// `thorough` runs a slow submission on every test, where otherwise a few timeouts are enough.
@@ -51,5 +53,6 @@ pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Veri
         checks,
         submissions,
         added: Vec::new(),
+        mutants: None,
     })
 }

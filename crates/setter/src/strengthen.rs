@@ -6,7 +6,7 @@ use std::time::Duration;
 use judge_engine::{Built, Engine, Judging, Program, ReferenceRunner, Suite};
 use judge_files::path_text;
 use judge_model::{Added, Error, Limits, Resource, Verdict};
-use judge_problem::{Group, PackageFormat, Problem, Submission, Test};
+use judge_problem::{Group, PackageFormat, Problem, Test};
 use judge_search::{Finding, Options, SearchSetup};
 
 use crate::expectations::any_of;
@@ -40,8 +40,8 @@ fn destination(problem: &Problem) -> Result<PathBuf, Error> {
 }
 
 /// A path without its extension that no test has.
-fn free_stem(folder: &Path, submission: &Submission) -> PathBuf {
-    let own = path_text(Path::new(Path::new(&submission.name).file_stem().unwrap_or_default()));
+fn free_stem(folder: &Path, name: &str) -> PathBuf {
+    let own = path_text(Path::new(Path::new(name).file_stem().unwrap_or_default()));
     let own: String = own.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     let stems = (1..).map(|number| {
         folder.join(if number == 1 { format!("against-{own}") } else { format!("against-{own}-{number}") })
@@ -50,6 +50,29 @@ fn free_stem(folder: &Path, submission: &Submission) -> PathBuf {
         .into_iter()
         .find(|stem| ["in", "ans", "out"].iter().all(|ending| !stem.with_added_extension(ending).exists()))
         .unwrap_or_default()
+}
+
+/// The problem to search for new tests. They must be legal in the group that they join, and keep to `maxima`.
+pub(crate) fn for_new_tests(problem: &Problem, maxima: &[(String, i128)]) -> Result<Problem, Error> {
+    let maxima = [maxima, &problem.scoring.groups.last().map(Group::maxima).unwrap_or_default()].concat();
+    let spec = problem.spec.as_ref().map(|file| file.narrowed(&maxima).map(Into::into)).transpose()?;
+    let tests = problem.tests.iter().filter(|test| test.arguments.validators == problem.arguments.validators);
+    Ok(Problem { spec, tests: tests.cloned().collect(), ..problem.clone() })
+}
+
+/// Saves a finding as a test that is called after `name`. `against` says what it stops.
+pub(crate) fn add_test(
+    problem: &Problem,
+    solver: &ReferenceRunner,
+    name: &str,
+    against: String,
+    finding: Finding,
+) -> Result<(Test, Added), Error> {
+    let stem = free_stem(&destination(problem)?, name);
+    let test = problem.test_of(&path_text(&stem), finding.attempt.input.clone(), None);
+    let test = Test { answer: Some(solver.require(&test, &problem.limits)?), ..test };
+    let (input, _) = test.save(&stem).map_err(judge_model::UsageError::from)?;
+    Ok((test, Added { input: path_text(&input), against, verdict: finding.attempt.verdict, size: finding.size }))
 }
 
 /// Each search keeps to `maxima`, and takes at most `time`. Submissions are judged on the tests added so far, so one test may serve several.
@@ -88,7 +111,7 @@ pub fn strengthen(
         if judged.verdict == Verdict::JE || judged.tests.iter().any(|test| wanted.contains(&test.verdict)) {
             continue;
         }
-        let (folder, solver) = (destination(problem)?, ReferenceRunner::new(engine, problem)?);
+        let solver = destination(problem).and_then(|_| ReferenceRunner::new(engine, problem))?;
         let Some(solver) = solver.filter(|_| problem.makes_inputs()) else {
             engine.context.warn(format!(
                 "--strengthen needs a reference, and a spec or a generator. Give `{}` them",
@@ -98,16 +121,7 @@ pub fn strengthen(
         };
         let options =
             Options { seed, time: Some(time), hints: false, stored_tests: false, quiet: true, ..Options::default() };
-        let maxima = [maxima, &problem.scoring.groups.last().map(Group::maxima).unwrap_or_default()].concat();
-        let spec = problem.spec.as_ref().map(|file| file.narrowed(&maxima).map(Into::into)).transpose()?;
-        // A new test must be legal in the group that it joins.
-        let tests = problem
-            .tests
-            .iter()
-            .filter(|test| test.arguments.validators == problem.arguments.validators)
-            .cloned()
-            .collect();
-        let Some(finding) = search(&Problem { spec, tests, ..problem.clone() }, &program, &wanted, options)? else {
+        let Some(finding) = search(&for_new_tests(problem, maxima)?, &program, &wanted, options)? else {
             engine.context.warn(format!(
                 "no input was found on which {} gets {}. Try a longer --time, or narrow the search with --max",
                 submission.name,
@@ -115,16 +129,8 @@ pub fn strengthen(
             ));
             continue;
         };
-        let stem = free_stem(&folder, submission);
-        let test = problem.test_of(&path_text(&stem), finding.attempt.input.clone(), None);
-        let test = Test { answer: Some(solver.require(&test, &problem.limits)?), ..test };
-        let (input, _) = test.save(&stem).map_err(judge_model::UsageError::from)?;
-        added.push(Added {
-            input: path_text(&input),
-            against: submission.name.clone(),
-            verdict: finding.attempt.verdict,
-            size: finding.size,
-        });
+        let (test, new) = add_test(problem, &solver, &submission.name, submission.name.clone(), finding)?;
+        added.push(new);
         suite.iter_mut().for_each(|suite| suite.tests.push(test.clone()));
     }
     Ok(added)

@@ -3,13 +3,19 @@
 //! A [`Syntax`] is one file's syntax tree. tree-sitter recovers from errors, so every question has an
 //! answer even for a file that does not compile.
 
+mod edits;
 mod functions;
+mod kinds;
 mod names;
 mod probes;
+mod schemata;
 mod unit_tests;
 
+pub use edits::{Edit, Rank};
 pub use functions::{Declaration, Function, Statement};
 pub use names::Import;
+pub use probes::Probes;
+pub use schemata::Schemata;
 pub use unit_tests::TestPath;
 
 use std::ops::{ControlFlow, Range};
@@ -64,6 +70,7 @@ impl Grammar {
 }
 
 pub struct Syntax<'a> {
+    grammar: Grammar,
     tree: Tree,
     text: &'a [u8],
 }
@@ -88,7 +95,7 @@ impl<'a> Syntax<'a> {
         };
         let options = ParseOptions::new().progress_callback(&mut progress);
         let tree = parser.parse_with_options(&mut |at, _| &text[at.min(text.len())..], None, Some(options))?;
-        Some(Self { tree, text })
+        Some(Self { grammar, tree, text })
     }
 
     /// Every node in the order of the text, without those inside a node that `enters` turns down.

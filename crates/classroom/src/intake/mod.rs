@@ -123,8 +123,10 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Sources), Error> {
             warnings.push(format!("only {takers} of {} students have a program for `{problem}`. If it was not set, name those that were, as in -p a,b", students.len()));
         }
     }
-    let problems =
-        problems.into_iter().map(|name| ClassProblem { name, title: None, max_points: 100.0, samples: 0 }).collect();
+    let problems = problems
+        .into_iter()
+        .map(|name| ClassProblem { name, title: None, max_points: 100.0, samples: 0, feedback: Default::default() })
+        .collect();
     Ok((Class { problems, students, skipped, layouts, roster: intake.roster.map(Roster::columns), warnings }, sources))
 }
 

@@ -47,11 +47,13 @@ pub struct Compiler {
     pub(super) boxes: Arc<Boxes>,
     pub(super) recent: Arc<RecentBuilds>,
     pub(super) context: Context,
+    /// In bytes. The first errors are the ones that matter to a person.
+    pub(super) longest_message: usize,
 }
 
 impl Compiler {
     pub fn new(build_id: &'static str, cache: Arc<Cache>, boxes: Arc<Boxes>, context: Context) -> Self {
-        Self { build_id, cache, boxes, recent: Arc::default(), context }
+        Self { build_id, cache, boxes, recent: Arc::default(), context, longest_message: LONGEST_MESSAGE }
     }
 
     pub(crate) fn in_context(&self, context: Context) -> Self {
@@ -94,7 +96,10 @@ impl Compiler {
             other => other?,
         };
         said.extend(outcome.stderr);
-        let message = shorten(String::from_utf8_lossy(&said).replace(&format!("{}/", workspace.display()), "").trim());
+        let message = shorten(
+            String::from_utf8_lossy(&said).replace(&format!("{}/", workspace.display()), "").trim(),
+            self.longest_message,
+        );
         // A source can make its compiler say anything, so the disk is asked too.
         let says_full = message.contains("No space left") || message.contains("quota exceeded");
         if outcome.ending != Ending::Exited(0)
@@ -128,9 +133,8 @@ impl Compiler {
     }
 }
 
-/// The first errors are the ones that matter.
-fn shorten(message: &str) -> String {
-    match message.floor_char_boundary(LONGEST_MESSAGE) {
+fn shorten(message: &str, longest: usize) -> String {
+    match message.floor_char_boundary(longest) {
         end if end < message.len() => {
             format!("{}\n…", message[..end].rsplit_once('\n').map_or(&message[..end], |(whole, _)| whole))
         }

@@ -44,9 +44,13 @@ impl Compiler {
             key = key.with(path).with(blob.hash()?);
         }
         let key = key.name();
+        let longest_message = if plan.variant == crate::Variant::Twin { usize::MAX } else { self.longest_message };
+        let compiler = Self { longest_message, ..self.clone() };
         self.cache.try_entry("builds", &key, |folder| match self.recent.rejection(&key) {
             Some(known) => Ok(Err(known)),
-            None => Ok(self.compile_surely(plan, folder)?.inspect_err(|error| self.recent.note_rejection(&key, error))),
+            None => {
+                Ok(compiler.compile_surely(plan, folder)?.inspect_err(|error| self.recent.note_rejection(&key, error)))
+            }
         })
     }
 
@@ -127,7 +131,7 @@ impl Compiler {
             _ if source.project == Some(Project::Make) => {
                 make::executable(source, folder)?.map_err(CompileError::certain)
             }
-            Some(Runtime::Jvm) if driver.is_some() => Ok(holder.unwrap_or_default()),
+            Some(Runtime::Jvm) if driver.is_some_and(|own| own.class.is_some()) => Ok(holder.unwrap_or_default()),
             Some(Runtime::Jvm) => entry_point::find(&classes, source)?.map_err(CompileError::certain),
             _ => Ok(String::new()),
         })

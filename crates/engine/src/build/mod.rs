@@ -32,6 +32,10 @@ pub enum Variant {
     Plain,
     /// With the language's run-time checks, to find where it crashes.
     Sanitized,
+    /// With many edits or probes in it. Warnings do not count, and a rejection keeps all of the compiler's message.
+    Twin,
+    /// For a debugger.
+    Debug,
 }
 
 /// Everything that a build depends on.
@@ -59,14 +63,17 @@ impl Engine {
         Ok(built)
     }
 
-    /// Builds a source together with whatever of the judge's must start it.
-    fn driven_program(&self, source: &Source, rules: &str, variant: Variant) -> Result<Built, Error> {
-        let driven = match (&source.interface.function, &source.interface.unit_tests) {
+    /// A source together with whatever of the judge's must start it.
+    pub(crate) fn driven(&self, source: &Source) -> Result<Result<Source, CompileError>, Error> {
+        Ok(match (&source.interface.function, &source.interface.unit_tests) {
             (Some(signature), _) if source.driver.is_none() => function::with_driver(self, source, signature)?,
             (_, Some(framework)) => unit_tests::with_framework(source, framework)?.map_err(CompileError::certain),
             _ => Ok(source.clone()),
-        };
-        match driven {
+        })
+    }
+
+    fn driven_program(&self, source: &Source, rules: &str, variant: Variant) -> Result<Built, Error> {
+        match self.driven(source)? {
             Ok(driven) => Ok(match self.program(self.plan(&driven, rules, variant)?, rules)? {
                 Built::Rejected(error) => Built::Rejected(function::explained(error, source)),
                 program => program,
@@ -183,11 +190,19 @@ impl Engine {
             .chain(settings.extra_flags.iter().flatten())
             .cloned()
             .collect();
-        if variant == Variant::Sanitized {
-            flags.retain(|flag| flag != "-static");
-            flags.extend(settings.sanitize.iter().flatten().cloned());
+        let (dropped, added): (&[&str], _) = match variant {
+            Variant::Plain => (&[], &None),
+            Variant::Sanitized => (&["-static"], &settings.sanitize),
+            Variant::Twin => (&["-Werror", "-pedantic", "-Dwarnings"], &None),
+            Variant::Debug => (&["-static", "-O", "-Cstrip"], &settings.debug),
+        };
+        flags.retain(|flag| !dropped.iter().any(|start| flag.starts_with(start)));
+        flags.extend(added.iter().flatten().cloned());
+        let mut source = source.clone();
+        if let Some(flags) = settings.many_edits.clone().filter(|_| variant == Variant::Twin) {
+            source.add_flags(&flags);
         }
-        Ok(BuildPlan { source: source.clone(), tools, variant, flags })
+        Ok(BuildPlan { source, tools, variant, flags })
     }
 
     pub(crate) fn program(&self, plan: BuildPlan, rules: &str) -> Result<Built, Error> {

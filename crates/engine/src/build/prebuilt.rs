@@ -57,7 +57,8 @@ impl Compiler {
         let wanted = source.language.settings.header.as_ref();
         let first = source.files[&source.to_compile()[0]].bytes()?;
         let is_included = |header: &&String| memchr::memmem::find(&first, header.as_bytes()).is_some();
-        let Some(header) = wanted.filter(|_| *variant == Variant::Plain).filter(is_included) else {
+        let Some(header) = wanted.filter(|_| matches!(variant, Variant::Plain | Variant::Twin)).filter(is_included)
+        else {
             return Ok(None);
         };
         let key = self.compiler_key(plan)?.with(header).name();

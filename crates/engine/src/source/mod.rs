@@ -332,6 +332,36 @@ impl Source {
             .unwrap_or_default()
     }
 
+    /// The same with another text in that file.
+    #[must_use]
+    pub fn with_text(&self, text: &str) -> Self {
+        let mut source = Self { as_saved: None, ..self.clone() };
+        source.files.insert(self.main().into(), Blob::from_bytes(text.as_bytes().to_vec()));
+        source
+    }
+
+    /// Has the compiler define a name, as in `DEBUG` or `N=5`. Says whether its language can.
+    pub fn define(&mut self, name: &str) -> bool {
+        let flag = self.language.settings.define.as_ref().map(|flag| flag.replace("{name}", name));
+        self.flags.extend(flag.clone());
+        flag.is_some()
+    }
+
+    /// Adds flags of the judge's own. Unlike a package's, they leave the precompiled header in use.
+    pub(crate) fn add_flags<'a>(&mut self, flags: impl IntoIterator<Item = &'a String>) {
+        let driver = self.driver.get_or_insert_with(|| Driver { compiled: self.compiled.clone(), ..Driver::default() });
+        driver.flags.extend(flags.into_iter().cloned());
+    }
+
+    /// The lines of the main file that a compiler's message names, each with the rest of what it says there.
+    pub(crate) fn lines_in<'m>(&self, message: &'m str) -> impl Iterator<Item = (usize, &'m str)> {
+        let place = format!("{}:", self.own_name());
+        message.lines().filter(|line| !line.contains(": note: ")).filter_map(move |line| {
+            let rest = line.split_once(&place)?.1;
+            Some((rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?, rest))
+        })
+    }
+
     /// A compiler's or a runtime's message, with the files called what their author calls them.
     pub(crate) fn in_own_terms(&self, message: &str) -> String {
         let spellings = self.renamed.iter().zip(&self.compiled).flat_map(|((staged, own), path)| {

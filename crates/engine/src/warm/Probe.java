@@ -11,7 +11,14 @@ public final class Probe {
     private static final int ID = 0, RELATIONS = 1, HITS = 2, LEFT = 3, RIGHT = 4, PENDING = 5, WIDTH = 6;
     private static final long[] SITES = new long[MOST_SITES * WIDTH];
     private static final Error CUT = new Error("too many steps");
-    private static int probes;
+    /** Which of a build's edits is chosen. */
+    public static int edit;
+    /** The trial is stopped after this many probes. */
+    private static volatile long mostProbes;
+    private static long probes;
+    /** The site that was reached last, and the time or memory that was used at each. */
+    private static int current;
+    private static final long[] USED = new long[MOST_SITES];
 
     private Probe() {}
 
@@ -19,10 +26,30 @@ public final class Probe {
         return (site & 4095) * WIDTH;
     }
 
+    public static void begin(int chosen, boolean takesNotes, boolean counts) {
+        edit = chosen;
+        probes = 0;
+        mostProbes = counts ? MOST_PROBES : Long.MAX_VALUE;
+        if (takesNotes) {
+            Arrays.fill(SITES, 0);
+            Arrays.fill(USED, 0);
+        }
+    }
+
+    /** Ends the trial at its next probe, unless it has made so few that its time must have gone on loading classes. */
+    public static void stop() {
+        mostProbes = 20_000;
+    }
+
+    public static void charge(long amount) {
+        USED[current] += amount;
+    }
+
     public static void at(int site) {
+        current = site & 4095;
         SITES[start(site) + ID] = site;
         SITES[start(site) + HITS]++;
-        if (++probes > MOST_PROBES) {
+        if (++probes > mostProbes) {
             throw CUT;
         }
     }
@@ -61,17 +88,15 @@ public final class Probe {
     public static <T> T right(int site, T value) { right(site, number(value)); return value; }
 
     /** The notes on the trial that has just ended. */
-    public static byte[] takeNotes() {
+    public static byte[] takeNotes(boolean counts) {
         ByteBuffer notes = ByteBuffer.allocate(8 + 32 * MOST_SITES).order(ByteOrder.nativeOrder());
-        notes.putInt(0).putInt(probes > MOST_PROBES ? 1 : 0);
+        notes.putInt(0).putInt(probes > mostProbes ? 1 : 0);
         for (int at = 0; at < SITES.length; at += WIDTH) {
             if (SITES[at + HITS] > 0) {
                 notes.putInt((int) SITES[at + ID]).putInt((int) SITES[at + RELATIONS]);
-                notes.putLong(SITES[at + HITS]).putLong(SITES[at + LEFT]).putLong(SITES[at + RIGHT]);
+                notes.putLong(counts ? SITES[at + HITS] : USED[at / WIDTH]).putLong(SITES[at + LEFT]).putLong(SITES[at + RIGHT]);
             }
         }
-        Arrays.fill(SITES, 0);
-        probes = 0;
         return Arrays.copyOf(notes.putInt(0, notes.position() / 32).array(), notes.position());
     }
 }

@@ -16,10 +16,12 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import judgetrace.Probe;
 
 /**
  * Runs a program once for each trial, in a fresh class loader. Arguments: the folders of its classes, plain and traced, its
@@ -162,9 +164,42 @@ public final class WarmJvm {
         main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
     }
 
+    /** What request.rs writes. */
+    private static final class Request {
+        static final int LENGTH = 20, HITS = 1, TIME = 2, MEMORY = 3;
+        final int notes, edit, milliseconds, kilobytes;
+        private final long started = System.nanoTime();
+        private long lastSample, taken;
+
+        Request(byte[] bytes) {
+            ByteBuffer fields = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+            notes = fields.getInt();
+            edit = fields.getInt();
+            milliseconds = fields.getInt();
+            kilobytes = fields.getInt();
+            lastSample = used();
+        }
+
+        private long used() {
+            Runtime runtime = Runtime.getRuntime();
+            return notes == MEMORY ? (runtime.totalMemory() - runtime.freeMemory()) >> 10 : System.nanoTime() / 1000;
+        }
+
+        /** Takes a sample, and stops a trial that has had its due. */
+        void watch() {
+            long now = used();
+            Probe.charge(Math.max(now - lastSample, 0));
+            taken += now - lastSample;
+            lastSample = now;
+            if (milliseconds > 0 && System.nanoTime() - started > milliseconds * 1_000_000L || notes == MEMORY && taken > kilobytes) {
+                Probe.stop();
+            }
+        }
+    }
+
     private static final class Trial extends ThreadGroup implements Runnable {
         private final String[] arguments;
-        boolean isTraced;
+        Request request;
 
         Trial(String[] arguments) {
             super("trial");
@@ -174,9 +209,10 @@ public final class WarmJvm {
         @Override
         public void run() {
             try {
-                launch(Class.forName(arguments[2], true, new Loader(arguments[isTraced ? 1 : 0])), Arrays.copyOfRange(arguments, 3, arguments.length));
+                launch(Class.forName(arguments[2], true, new Loader(arguments[request.notes > 0 ? 1 : 0])), Arrays.copyOfRange(arguments, 3, arguments.length));
             } catch (Throwable thrown) {
                 status = exited ? status : 1;
+                Probe.charge(thrown.getCause() instanceof OutOfMemoryError ? request.kilobytes : 0);
                 uncaughtException(Thread.currentThread(), thrown instanceof InvocationTargetException ? thrown.getCause() : thrown);
             }
         }
@@ -194,7 +230,8 @@ public final class WarmJvm {
                 boolean waited = false;
                 for (Thread thread : threads) {
                     if (thread != null && !thread.isDaemon() && !exited) {
-                        thread.join(20);
+                        thread.join(request.notes >= Request.TIME ? 2 : 10);
+                        request.watch();
                         waited = true;
                     }
                 }
@@ -217,8 +254,9 @@ public final class WarmJvm {
         java.util.Locale locale = java.util.Locale.getDefault();
         Trial trial = new Trial(arguments);
         replies.write("0\n".getBytes());
-        for (int request; (request = requests.read()) >= 0; ) {
-            trial.isTraced = request == 't';
+        for (byte[] bytes = new byte[Request.LENGTH]; requests.read(bytes) == bytes.length; ) {
+            Request request = trial.request = new Request(bytes);
+            Probe.begin(request.edit, request.notes > 0, request.notes == Request.HITS);
             try (FileInputStream input = new FileInputStream("/dev/stdin");
                     FileOutputStream stdout = new FileOutputStream("/dev/stdout");
                     FileOutputStream stderr = new FileOutputStream("/dev/stderr")) {
@@ -239,9 +277,9 @@ public final class WarmJvm {
                     Runtime.getRuntime().halt(1);
                 }
             }
-            if (trial.isTraced) {
+            if (request.notes > 0) {
                 notes.seek(0);
-                notes.write(judgetrace.Probe.takeNotes());
+                notes.write(Probe.takeNotes(request.notes == Request.HITS));
             }
             replies.write((status + "\n").getBytes());
         }

@@ -4,17 +4,22 @@ use std::path::PathBuf;
 
 use judge_model::{Blob, Files};
 use judge_problem::Project;
-use judge_syntax::{Grammar, Syntax};
+use judge_syntax::{Grammar, Probes, Syntax};
 
 use crate::build::BuildPlan;
-use crate::source::Driver;
 use crate::{Built, Engine, Program, Source, Variant};
 
 const PROBE: &str = "judgetrace/Probe.java";
+pub(super) const JAVA_PROBES: &str = "judgetrace.Probe.";
 /// The name by which a language's `trace` flags link the fork server in.
 const FORK_SERVER: &str = "judge_server.o";
 
-const SERVER_FILES: [(&str, &str); 3] = [("server.c", include_str!("judge_server.c")), ("judge_probes.h", include_str!("judge_probes.h")), ("judge_snapshot.h", include_str!("judge_snapshot.h"))];
+const SERVER_FILES: [(&str, &str); 4] = [
+    ("judge_sampling.h", include_str!("judge_sampling.h")),
+    ("server.c", include_str!("judge_server.c")),
+    ("judge_probes.h", include_str!("judge_probes.h")),
+    ("judge_snapshot.h", include_str!("judge_snapshot.h")),
+];
 
 fn text(content: &'static str) -> Blob {
     Blob::from_bytes(content.as_bytes())
@@ -28,8 +33,12 @@ fn built(engine: &Engine, plan: BuildPlan, rules: &str) -> Option<Program> {
 /// Builds code of the judge's own. A course's flags may be too strict for it, so it has its own.
 fn own_build(engine: &Engine, language: &str, files: &[(&str, &'static str)], flags: &[&str]) -> Option<Program> {
     let all = Files::from_iter(files.iter().map(|(name, content)| ((*name).into(), text(content))));
-    let source =
-        Source::unrenamed("server", engine.languages.named(language).ok()?, all.clone(), all.into_keys().filter(|name| !crate::is_header(name)).collect());
+    let source = Source::unrenamed(
+        "server",
+        engine.languages.named(language).ok()?,
+        all.clone(),
+        all.into_keys().filter(|name| !crate::is_header(name)).collect(),
+    );
     let flags = flags.iter().map(|flag| (*flag).into()).collect();
     built(engine, BuildPlan { flags, ..engine.plan(&source, "standard", Variant::Plain).ok()? }, "standard")
 }
@@ -40,47 +49,46 @@ pub fn warm_jvm_server(engine: &Engine) -> Option<PathBuf> {
     own_build(engine, "java", &files, &[]).map(|server| server.folder)
 }
 
+/// A source with the fork server, which needs a C compiler. With `coverage`, its blocks and comparisons can be traced.
+pub(crate) fn with_fork_server(engine: &Engine, source: &Source, coverage: bool) -> Option<Source> {
+    let flags = source
+        .language
+        .settings
+        .trace
+        .as_ref()
+        .filter(|flags| !flags.is_empty() && source.project != Some(Project::Make))?;
+    let object = own_build(engine, "c", &SERVER_FILES, &["-O2", "-fPIC", "-U_FORTIFY_SOURCE", "-c"])?;
+    let mut source = source.clone();
+    source.files.insert(FORK_SERVER.into(), Blob::from_bytes(std::fs::read(object.folder.join("main")).ok()?));
+    source.add_flags(flags.iter().filter(|flag| coverage || !flag.contains("-coverage") && !flag.contains("sancov")));
+    Some(source)
+}
+
+/// A source with one more file to compile.
+pub(super) fn with_file(mut source: Source, name: &str, content: &'static str) -> Source {
+    source.files.insert(name.into(), text(content));
+    source.driver.as_mut().map_or(&mut source.compiled, |driver| &mut driver.compiled).push(name.into());
+    source
+}
+
+pub(super) fn with_java_probe(source: Source) -> Source {
+    with_file(source, PROBE, include_str!("Probe.java"))
+}
+
 impl Program {
     /// Whether the fork server is linked into it.
     pub(super) fn has_fork_server(&self) -> bool {
         self.source.files.contains_key(FORK_SERVER)
     }
 
-    /// Its source with the fork server, which needs a C compiler.
-    pub(crate) fn with_fork_server(&self) -> Option<Source> {
-        let flags = self
-            .source
-            .language
-            .settings
-            .trace
-            .as_ref()
-            .filter(|flags| !flags.is_empty() && self.source.project != Some(Project::Make))?;
-        let object =
-            own_build(&self.engine, "c", &SERVER_FILES, &["-O2", "-fPIC", "-U_FORTIFY_SOURCE", "-c"])?;
-        let mut source = self.source.clone();
-        source.files.insert(FORK_SERVER.into(), Blob::from_bytes(std::fs::read(object.folder.join("main")).ok()?));
-        // As a driver's flags, these leave the precompiled header in use.
-        let driver =
-            source.driver.get_or_insert_with(|| Driver { compiled: self.source.compiled.clone(), ..Driver::default() });
-        driver.flags.extend(flags.iter().cloned());
-        Some(source)
-    }
-
-    fn with_java_probes(&self) -> Option<Source> {
-        let (mut source, plain) = (self.source.clone(), self.source.text());
-        let probed = Syntax::parse(Grammar::Java, plain.as_bytes())?.with_probes("judgetrace.Probe");
-        source.files.insert(source.main().into(), Blob::from_bytes(probed.into_bytes()));
-        source.files.insert(PROBE.into(), text(include_str!("Probe.java")));
-        source.driver.as_mut().map_or(&mut source.compiled, |driver| &mut driver.compiled).push(PROBE.into());
-        Some(source)
-    }
-
     /// The build that can be traced, for a language that needs one.
     pub(super) fn traced_twin(&self) -> Option<Self> {
         let source = if self.source.language.grammar() == Some(Grammar::Java) {
-            self.with_java_probes()
+            let probed =
+                Syntax::parse(Grammar::Java, self.source.text().as_bytes())?.with_probes(JAVA_PROBES, Probes::All);
+            Some(with_java_probe(self.source.with_text(&probed)))
         } else {
-            self.with_fork_server()
+            with_fork_server(&self.engine, &self.source, true)
         };
         built(&self.engine, BuildPlan { source: source?, ..self.plan.clone() }, &self.rule_set)
     }

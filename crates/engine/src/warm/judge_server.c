@@ -4,19 +4,26 @@
 #include <link.h>
 #include <malloc.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "judge_probes.h"
+#include "judge_sampling.h"
 #include "judge_snapshot.h"
 
 enum { REQUESTS = 3, REPLIES, NOTES, TRIALS_IN_A_FORK = 100 };
+
+/* Which of a build's edits is chosen. */
+int judge_edit;
 
 /* The constructor of std::ios_base::Init, if the program has one. */
 extern void _ZNSt8ios_base4InitC1Ev(void *) __attribute__((weak));
@@ -49,19 +56,26 @@ static void fork_again_and_again(void) {
 
 /* This runs before the program's own initialisers, which may read input. It returns once for each trial. */
 __attribute__((constructor(101))) static void serve(void) {
-    char request;
+    char streams;
     if (!getenv("JUDGE_SERVE")) return;
     notes = mmap(NULL, sizeof *notes, PROT_READ | PROT_WRITE, MAP_SHARED, NOTES, 0);
     if (notes == MAP_FAILED) _exit(1);
     dl_iterate_phdr(read_headers, NULL);
     /* What every trial would do alike is done once. */
-    if (_ZNSt8ios_base4InitC1Ev) _ZNSt8ios_base4InitC1Ev(&request);
+    if (_ZNSt8ios_base4InitC1Ev) _ZNSt8ios_base4InitC1Ev(&streams);
     plan_snapshot(__builtin_frame_address(0));
     fork_again_and_again();
     if (snapshot) {
         snapshot->owner = getpid();
         if (_setjmp(snapshot->start) == 0) take_snapshot();
     }
-    if (read(REQUESTS, &request, 1) != 1) _exit(1);
-    probes_left = request == 't' ? MOST_PROBES : 0;
+    if (read(REQUESTS, &request, sizeof request) != sizeof request) _exit(1);
+    judge_edit = (int)request.edit;
+    probes_left = request.notes == HITS ? MOST_PROBES : 0;
+    if (request.notes > HITS) {
+        if (snapshot) snapshot->trials = TRIALS_IN_A_FORK;
+        start_sampling();
+    } else if (request.milliseconds) {
+        set_timer(request.milliseconds, 0);
+    }
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import os
+import resource
 import signal
 import struct
 
@@ -20,6 +21,38 @@ MOST_LOOKS = 300
 LONGEST_TRACE = 0.1
 
 
+class Sampler:
+    """Stands in for the counts of statements, and finds those at which time or memory goes."""
+
+    def __init__(self, amounts: list[int], kilobytes: int, milliseconds: int) -> None:
+        """Without `kilobytes`, it is time."""
+        self.amounts, self.kilobytes, self.milliseconds, self.current = amounts, kilobytes, milliseconds, 0
+        self.first = self.last = self.used(kilobytes > 0)
+        if kilobytes:
+            # No sample can be taken in the midst of one huge allocation, so that must fail.
+            resource.setrlimit(resource.RLIMIT_DATA, (2048 * kilobytes + (64 << 20),) * 2)
+        signal.signal(signal.SIGPROF, self.sample)
+        signal.setitimer(signal.ITIMER_PROF, 0.002, 0.002)
+
+    def __getitem__(self, site: int) -> int:
+        self.current = site
+        return 0
+
+    def __setitem__(self, site: int, hits: int) -> None:
+        pass
+
+    def used(self, is_memory: bool) -> int:
+        usage = resource.getrusage(resource.RUSAGE_SELF)
+        return usage.ru_maxrss if is_memory else int((usage.ru_utime + usage.ru_stime) * 1e6)
+
+    def sample(self, *_: object) -> None:
+        now = self.used(self.kilobytes > 0)
+        self.amounts[self.current] += now - self.last
+        self.last = now
+        if 0 < self.kilobytes <= now - self.first or self.used(False) > self.milliseconds * 1000:
+            os._exit(0)
+
+
 class Tracer(ast.NodeTransformer):
     """Counts each statement, and passes the operands of each comparison through `left` and `right`."""
 
@@ -30,10 +63,15 @@ class Tracer(ast.NodeTransformer):
         # For each comparison: its relations, and its nearest operands.
         self.compared: dict[int, list[Any]] = {}
         self.is_on = False
+        self.sampler: Sampler | None = None
+        # An edited source, to be run in the place of the program's.
+        self.edited = b""
         vars(builtins).update(_judge_hits=self.hits, _judge_left=self.left, _judge_right=self.right, _judge_traced=self.traced)
 
     def traced(self, tree: ast.Module) -> ast.Module:
         """The driver of a function calls this too."""
+        if self.edited:
+            return ast.parse(self.edited)
         if self.is_on:
             self.lines.clear()
             ast.fix_missing_locations(self.visit(tree))
@@ -91,7 +129,14 @@ class Tracer(ast.NodeTransformer):
         self.is_on = True
         signal.setitimer(signal.ITIMER_VIRTUAL, LONGEST_TRACE)
 
-    def stop(self, is_cut: bool = False) -> None:
+    def start_sampling(self, kilobytes: int, milliseconds: int) -> None:
+        self.is_on, self.sampler = True, Sampler(self.hits, kilobytes, milliseconds)
+        vars(builtins).update(_judge_hits=self.sampler, _judge_left=lambda _, value: value, _judge_right=lambda _, value: value)
+
+    def stop(self, is_cut: bool = False, has_failed: bool = False) -> None:
+        if self.sampler:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            self.hits[self.sampler.current] += self.sampler.kilobytes * has_failed
         if self.is_on:
             self.is_on = False
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -4,8 +4,10 @@
 //! in a new class loader. On request it also *traces* the run. For Java and native code that takes another build.
 
 mod building;
+mod request;
 mod servers;
 mod trace;
+mod variants;
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
@@ -14,11 +16,15 @@ use std::time::Duration;
 
 use judge_model::{Error, Invocation, Limits};
 
+use self::request::Request;
 use self::servers::Servers;
 use crate::{Mode, Program, Run};
 
 pub use self::building::warm_jvm_server;
+pub(crate) use self::building::with_fork_server;
+pub use self::request::Notes;
 pub use self::trace::{Site, Trace};
+pub use self::variants::{Mutant, Variants};
 
 /// An input of more bytes than this is worth a cold run, which also measures time and memory.
 pub const WARM_UP_TO: u64 = 60_000;
@@ -92,12 +98,15 @@ impl Program {
     pub fn run_warm(&self, invocation: &Invocation, patience: Duration, traced: bool) -> Result<Option<Run>, Error> {
         let Some(servers) = self.servers() else { return Ok(None) };
         let invocation = self.adapted(invocation)?;
-        let mut run = servers.turn(self, &invocation, patience, traced)?;
+        let notes = if traced && servers.can_trace { Notes::Hits } else { Notes::None };
+        let mut run = servers.turn(self, &invocation, patience, Request { notes, ..Request::default() })?;
         // The probes may be what spoilt it.
         if let Some(spoilt) =
             run.take_if(|run| run.trace.as_ref().is_some_and(|trace| trace.is_cut || run.failure.is_some()))
         {
-            run = servers.turn(self, &invocation, patience, false)?.map(|run| Run { trace: spoilt.trace, ..run });
+            run = servers
+                .turn(self, &invocation, patience, Request::default())?
+                .map(|run| Run { trace: spoilt.trace, ..run });
         }
         run.map(|run| self.interpreted(run)).transpose()
     }

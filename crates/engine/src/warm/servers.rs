@@ -10,6 +10,7 @@ use judge_problem::Runtime;
 use judge_sandbox::{Command, Layout, Processes, Resident, RunReport, Usage};
 use tempfile::TempDir;
 
+use super::request::{Notes, Request};
 use super::{Trace, Warmth, warm_jvm_server};
 use crate::running::lay_out;
 use crate::{Mode, Program, Run};
@@ -24,7 +25,7 @@ pub(super) struct Servers {
     limits: Limits,
     layout: Layout,
     command: Command,
-    can_trace: bool,
+    pub(super) can_trace: bool,
     idle: Mutex<Vec<Server>>,
     turns: AtomicU64,
     losses: AtomicU64,
@@ -133,7 +134,7 @@ impl Servers {
         program: &Program,
         invocation: &Invocation,
         patience: Duration,
-        traced: bool,
+        request: Request<'_>,
     ) -> Result<Option<Run>, Error> {
         let (input, _permit) =
             (invocation.input.bytes()?, program.engine.boxes.admission.enter(self.command.limits.memory, false));
@@ -141,7 +142,10 @@ impl Servers {
             let (mut server, mut output) = (self.take(program, invocation)?, Vec::new());
             let folder = server.folder.as_ref().map(TempDir::path);
             folder.iter().try_for_each(|folder| lay_out(folder, &invocation.files)).ok()?;
-            let reply = server.resident.turn(&input, traced && self.can_trace, &mut output, patience).ok()??;
+            let reply = server
+                .resident
+                .turn(&request.bytes(), &input, request.notes != Notes::None, &mut output, patience)
+                .ok()??;
             let usage = Usage { cpu: reply.wall, wall: reply.wall, ..Usage::default() };
             let report = RunReport { ending: reply.ending, usage, stderr: reply.stderr };
             let mut run = Run::new(program, report, Blob::from_bytes(output), self.limits);

@@ -10,6 +10,7 @@ pub struct Site {
     pub id: u32,
     /// For a comparison, a bit each for less, equal and greater.
     pub relations: u32,
+    /// Or else the time or the memory, if the request was for that.
     pub hits: u64,
     /// The nearest that its operands came without being equal, or twice 0.
     pub operands: [i64; 2],
@@ -25,6 +26,11 @@ pub struct Trace {
 impl Site {
     /// The bit of [`Self::relations`] for equal operands.
     pub const EQUAL: u32 = 2;
+
+    /// Only for a site that is no address.
+    pub fn line(&self) -> usize {
+        self.id as usize >> 12
+    }
 }
 
 impl Trace {

@@ -15,6 +15,7 @@ import ast
 import gc
 import os
 import signal
+import struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 REQUESTS, REPLIES = 3, 4
+# What request.rs writes.
+REQUEST = struct.Struct("=5I")
+HITS, TIME, MEMORY = 1, 2, 3
 # Modules with nothing to set, but for what `renew` sets anew.
 STATELESS = {"__future__", "array", "bisect", "collections", "copy", "fractions", "functools", "heapq", "itertools", "math"}
 STATELESS |= {"operator", "pprint", "queue", "re", "string", "sys", "time", "typing"}
@@ -106,7 +110,9 @@ class Server:
         self.is_reusable = IS_CPYTHON and is_tidy and not changes_a_module(tree, imported)
         self.confine = confiner(bytes.fromhex(seccomp)) if seccomp and any(word in source for word in FORKING) else None
         self.plain = self.traced = compile(source, path, "exec", dont_inherit=True)
-        if IS_CPYTHON and not os.path.basename(path).startswith("judge_"):
+        self.has_driver = os.path.basename(path).startswith("judge_")
+        self.edited = (b"", self.plain)
+        if IS_CPYTHON and not self.has_driver:
             self.tracer.is_on = True
             self.traced = compile(self.tracer.traced(tree), path, "exec", dont_inherit=True)
             self.tracer.is_on = False
@@ -114,7 +120,7 @@ class Server:
         sys.path.insert(0, folder)
 
     def leave(self, status: int, is_cut: bool = False) -> NoReturn:
-        self.tracer.stop(is_cut)
+        self.tracer.stop(is_cut, status != 0)
         real_exit(status)
 
     def renew(self) -> None:
@@ -125,16 +131,37 @@ class Server:
         sys.stdin, sys.stdout = sys.__stdin__, sys.__stdout__ = streams  # type: ignore[misc, assignment]
         sys.setrecursionlimit(self.recursion_limit)
 
+    def code_of(self, text: bytes) -> CodeType:
+        """A driver reads the program itself, and gets an edited one from the tracer."""
+        self.tracer.edited = text
+        if text and not self.has_driver and text != self.edited[0]:
+            try:
+                self.edited = (text, compile(text, self.plain.co_filename, "exec", dont_inherit=True))
+            except SyntaxError:
+                return compile("raise SystemExit(1)", "", "exec")
+        return self.edited[1] if text else self.plain
+
     def take_trials(self) -> NoReturn:
         """The last trial of a fork is reported by its exit status."""
         if self.confine:
             self.confine()
         for left in reversed(range(TRIALS_IN_A_FORK if self.is_reusable else 1)):
-            request = os.read(REQUESTS, 1) or real_exit(0)
-            if request == b"t" and IS_CPYTHON:
+            notes, _, milliseconds, kilobytes, length = REQUEST.unpack(os.read(REQUESTS, REQUEST.size) or real_exit(0))
+            text = b""
+            while len(text) < length:
+                text += os.read(REQUESTS, length - len(text)) or real_exit(0)
+            code = self.code_of(text)
+            if notes == HITS and IS_CPYTHON:
                 self.tracer.start()
-            status = run(self.traced if request == b"t" else self.plain)
-            if not left:
+            elif notes and IS_CPYTHON:
+                self.tracer.start_sampling(kilobytes * (notes == MEMORY), milliseconds)
+            elif milliseconds:
+                # Its signal ends the fork, whatever the program is doing.
+                signal.setitimer(signal.ITIMER_PROF, milliseconds / 1000)
+            status = run(self.traced if notes else code)
+            if milliseconds:
+                signal.setitimer(signal.ITIMER_PROF, 0)
+            if not left or notes > HITS:
                 break
             self.tracer.stop()
             self.renew()

@@ -19,9 +19,9 @@ pub(crate) fn trials_a_second(bench: &Workbench) {
     bench.write("small.spec", "n: int(1..10), m: int(1..10)\ngrid(n, m, \"01\")");
     bench.shell("for p in gen ref sol; do g++ -O2 -o $p $p.cpp; done; javac Recursive.java");
     for (language, file, run, rounds, target) in [
-        ("C++", "sol.cpp", "./sol", 200, 10.0),
-        ("Python", "sol.py", "python3 sol.py", 60, 15.0),
-        ("Java", "Recursive.java", "java Recursive", 25, 50.0),
+        ("C++", "sol.cpp", "./sol", 200, 30.0),
+        ("Python", "sol.py", "python3 sol.py", 60, 40.0),
+        ("Java", "Recursive.java", "java Recursive", 25, 80.0),
     ] {
         let script = format!(
             "for i in $(seq ROUNDS); do ./gen $i > in; ./ref < in > want; {run} < in > got; diff -q want got || exit 1; done"
@@ -53,7 +53,7 @@ pub(crate) fn first_finding(bench: &Workbench) {
         .write("tiny.in", "2 3\n010\n001\n")
         .shell("javac LastGroupDedup.java");
     let [found, cold] = medians(7, || {
-        let finding = bench.judge("stress LastGroupDedup.java -p walls --time 1s")["findings"][0].clone();
+        let finding = bench.judge("stress LastGroupDedup.java -p walls --time 1s --no-suspects")["findings"][0].clone();
         assert_eq!(finding["input"], "2 3\n010\n001\n");
         [
             number(&finding["confirmed_after_ms"]),

@@ -64,6 +64,9 @@ pub(crate) struct Grade {
     /// Give no counterexamples in the feedback
     #[arg(long)]
     no_search: bool,
+    /// How long to look for a fix of each submission, where judge.toml has feedback = "fix"
+    #[arg(long, value_name = "TIME", default_value = "30s")]
+    fix_time: Time,
     /// Use no result of an earlier run
     #[arg(long)]
     rejudge: bool,
@@ -79,6 +82,9 @@ pub(crate) struct Grade {
 
 impl Grade {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        if !session.shared.define.is_empty() {
+            return Err(Error::usage("usage", "-D is for one program. For a class, set `extra_flags` in judge.toml"));
+        }
         let (engine, console) = (session.engine()?, &session.console);
         let request = Request {
             path: &self.path,
@@ -91,6 +97,7 @@ impl Grade {
             student: self.student.as_deref(),
             search_failing: (!self.no_search).then_some(self.search_time.0),
             search_accepted: self.stress.then_some(self.search_time.0),
+            fix_time: self.fix_time.0,
             rejudge: self.rejudge,
             name_workers: self.cluster.is_some(),
         };

@@ -1,7 +1,9 @@
 //! One file for each subcommand.
 
 mod completions;
+mod debug;
 mod doctor;
+mod explaining;
 mod generate;
 mod grade;
 mod list;
@@ -25,6 +27,7 @@ pub(crate) enum Command {
     Run(run::Run),
     Stress(stress::Stress),
     Shrink(shrink::Shrink),
+    Debug(debug::Debug),
     Grade(grade::Grade),
     Gen(generate::Gen),
     Validate(validate::Validate),
@@ -43,6 +46,7 @@ impl Command {
             Self::Run(command) => command.run(session),
             Self::Stress(command) => command.run(session),
             Self::Shrink(command) => command.run(session),
+            Self::Debug(command) => command.run(session),
             Self::Grade(command) => command.run(session),
             Self::Gen(command) => command.run(session),
             Self::Validate(command) => command.run(session),

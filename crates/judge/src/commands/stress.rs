@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use judge_engine::{Attempt, Built, Program, infer_time_limit, warm_jvm_server};
+use judge_explain::Explainer;
 use judge_files::path_text;
 use judge_model::{Blob, Error, FileError, Resource, SearchReport, Time, UndefinedReport};
 use judge_problem::{Checker, Origin, Problem, Runtime, Test};
 use judge_search::{Options, Sanitize, SearchResult, SearchSetup};
 
+use super::explaining::Explaining;
 use crate::Status;
 use crate::flags::ProblemFlags;
 use crate::session::Session;
@@ -16,6 +18,7 @@ use crate::session::Session;
 const EXAMPLES: &str = "\
 Examples:
   judge stress Main.java -p walls
+  judge stress Main.java -p walls --first --fix
   judge stress sol.py --reference brute.cpp --spec in.spec --max n=8
   judge stress sol.cpp --reference brute.py --generator gen.py --first
   judge stress sol.cpp --reference brute.py --spec in.spec --checker check.py
@@ -41,6 +44,9 @@ pub(crate) struct Stress {
     /// Spend the whole search on the slowest or the hungriest input
     #[arg(long, value_name = "WHAT")]
     maximize: Option<ResourceFlag>,
+    /// Save the small inputs that reached new code or gave a new sort of answer, with their answers
+    #[arg(long, value_name = "DIR", conflicts_with = "maximize")]
+    keep: Option<PathBuf>,
     #[command(flatten)]
     target: Target,
 }
@@ -69,6 +75,8 @@ pub(super) struct Target {
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
     #[command(flatten)]
+    explaining: Explaining,
+    #[command(flatten)]
     problem: ProblemFlags,
 }
 
@@ -90,13 +98,19 @@ impl Stress {
             maximize,
             ..self.target.options()
         };
-        self.target.search(
-            session,
-            &options,
-            None,
-            |setup, program| setup.stress(program, &options),
-            judge_report::search,
-        )
+        let search = |setup: &SearchSetup, program: &Program| {
+            let outcome = setup.stress(program, &options)?;
+            for (folder, input) in
+                self.keep.iter().flat_map(|folder| outcome.kept.iter().map(move |input| (folder, input)))
+            {
+                if let Some(test) = setup.test_of("", input)?.filter(|_| !outcome.interrupted) {
+                    test.save(&folder.join(format!("kept-{}", &input.hash()?[..8])))
+                        .map_err(judge_model::UsageError::from)?;
+                }
+            }
+            Ok(outcome)
+        };
+        self.target.search(session, &options, None, search, judge_report::search)
     }
 }
 
@@ -164,7 +178,9 @@ impl Target {
             // A runtime that cannot start looks just like this.
             engine.hello(&source.language, &problem.rules, &problem.limits)?;
         }
-        let report = self.report(session, &problem, &program, options, &outcome)?;
+        let mut report = self.report(session, &problem, &program, options, &outcome)?;
+        let explainer = Explainer { setup: &setup, source: &source, program: &program, options };
+        self.explaining.add(session, &explainer, &outcome, &self.out.join(&problem.name), &mut report);
         // Nobody has said how outputs of a problem that is made of flags are to be checked.
         let is_unsure = problem.tests.is_empty() && self.problem.checker.is_none() && report.has_difference();
         let advice = if is_unsure {
@@ -224,6 +240,7 @@ impl Target {
             search_ms: outcome.elapsed.as_millis() as u64,
             findings,
             undefined,
+            no_fix: None,
             coverage: outcome.coverage.clone(),
             warm_runs: outcome.warm_trials,
             sandbox: program.engine.boxes.tier()?,
@@ -263,6 +280,7 @@ impl Target {
         let given = options
             .into_iter()
             .chain(includes)
+            .chain(shared.define.iter().map(|name| ("-D", Some(name.clone()))))
             .chain([("--input", Some(as_argument(input)))])
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]));
         let words: Vec<String> =

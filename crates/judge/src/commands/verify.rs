@@ -4,6 +4,7 @@ use clap::Args;
 use judge_engine::{Engine, infer_time_limit};
 use judge_model::{Error, Time, Verification, catch_fault};
 use judge_problem::Problem;
+use judge_setter::Mutating;
 use serde_json::json;
 
 use crate::Status;
@@ -14,18 +15,25 @@ const EXAMPLES: &str = "\
 Examples:
   judge verify                     every problem of the project
   judge verify -p package.zip
-  judge verify -p mine --strengthen";
+  judge verify -p mine --strengthen
+  judge verify -p mine --mutants --strengthen";
 
 /// Check a problem: its inputs, its answers, its submissions' verdicts and its time limit
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Verify {
-    /// First add a test for each submission that should fail but passes
+    /// First add a test for each submission or mutant that should fail but passes
     #[arg(long)]
     strengthen: bool,
     /// How long to search for each such test
     #[arg(long, value_name = "TIME", default_value = "20s")]
     time: Time,
+    /// Measure the tests by the share of small edits of the reference that they stop
+    #[arg(long)]
+    mutants: bool,
+    /// How long to search each mutant that passes the tests
+    #[arg(long, value_name = "TIME", default_value = "1s", requires = "mutants")]
+    mutant_time: Time,
     /// Decides the random inputs of that search
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -68,6 +76,18 @@ impl Verify {
             }
             problem = load()?;
         }
-        Ok(Verification { added, ..judge_setter::verify(engine, &problem, self.thorough)? })
+        let mut mutants = None;
+        if self.mutants {
+            let how = Mutating {
+                time: self.mutant_time.0,
+                seed: self.seed,
+                maxima: &self.problem.max,
+                strengthen: self.strengthen,
+            };
+            let (mutation, tests) = judge_setter::mutate(engine, &problem, &how)?;
+            added.extend(tests);
+            (mutants, problem) = (Some(mutation), load()?);
+        }
+        Ok(Verification { added, mutants, ..judge_setter::verify(engine, &problem, self.thorough)? })
     }
 }

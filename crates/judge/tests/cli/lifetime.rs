@@ -83,7 +83,7 @@ fn ctrl_c_prints_the_best_finding_so_far() {
     // Wrong on 2, and then it sleeps on 3, which tells the test that the finding has been made.
     dir.write("in.spec", "int(1..10^9)")
         .write("ref", "#!/bin/sh\ncat")
-        .write("a", "#!/bin/sh\nread n\n[ $n = 1 ] && echo 1\n[ $n -le 2 ] || sleep 9");
+        .write("a", "#!/bin/sh\nread n\n[ $n = 2 ] || echo $n\n[ $n != 3 ] || sleep 9");
     let judge = dir.command("stress a --reference ref --spec in.spec --time 1h -j 1 --json").spawn().unwrap();
     started(&judge, "sleep", 0);
     signal(judge.id() as i32, Signal::INT);

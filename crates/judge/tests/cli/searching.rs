@@ -57,8 +57,8 @@ fn each_kind_of_failure_is_reported_once_and_alike_at_any_width() {
 #[test]
 fn a_right_program_gets_what_was_covered() {
     needs!("gcc");
-    let said = TestDir::new().run(&format!("stress {} -p pool --trials 400", bundled("pool/AC/drain.c")));
-    said.expect(0, &["No failure in every input up to 2 cells, and", "larger ones", "400 trials"]);
+    let said = TestDir::new().run(&format!("stress {} -p pool --trials 800", bundled("pool/AC/drain.c")));
+    said.expect(0, &["No failure in every input up to 2 cells, and", "larger ones", "800 trials"]);
     let dir = dir("", "");
     dir.run(&format!("{STRESS} --max n=3,a=2")).expect(0, &["every legal input"]);
 }

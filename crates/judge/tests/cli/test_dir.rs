@@ -204,8 +204,9 @@ impl TestDir {
         judged
     }
 
+    /// Those of a `stress` or a `shrink`, without their suspects.
     pub(crate) fn findings(&self, arguments: &str) -> Vec<Value> {
-        let result = self.json(arguments);
+        let result = self.json(&format!("{arguments} --no-suspects"));
         result["findings"].as_array().unwrap_or_else(|| panic!("{result}")).clone()
     }
 

@@ -8,7 +8,7 @@ const TRIALS: u64 = 40;
 fn search(name: &str, text: &str, flags: &str) -> serde_json::Value {
     let dir = TestDir::new();
     dir.write("in.spec", "int(1..10^9)").write("ref", "#!/bin/sh\ncat").write(name, text);
-    dir.json(&format!("stress {name} --reference ref --spec in.spec --trials {TRIALS} {flags}"))
+    dir.json(&format!("stress {name} --reference ref --spec in.spec --trials {TRIALS} --no-suspects {flags}"))
 }
 
 fn assert_right_and_warm(name: &str, text: &str, flags: &str) {

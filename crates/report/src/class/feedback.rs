@@ -2,6 +2,7 @@
 
 use judge_model::{Bytes, ProblemView, StudentView, SubmissionView, Verdict};
 
+use crate::explanation;
 use crate::layout::{block, hints, inline, paragraph, table};
 use crate::submission::{failure, groups, time};
 
@@ -53,6 +54,8 @@ fn submission(view: &SubmissionView) -> String {
         {
             text += &format!("\nThe whole input:\n\n{}", block(input, 4));
         }
+        text += &explanation::suspects(&found.suspects, 4);
+        text.extend(found.fix.iter().map(|fix| format!("\n{}", explanation::fix(fix))));
     }
     let samples = view.samples.iter().map(|test| {
         vec![test.verdict.to_string(), inline(&test.name), time(test.cpu_ms), Bytes(test.memory_kib << 10).to_string()]

@@ -51,7 +51,9 @@ fn details(grade: &Grade) -> Option<Value> {
         "tests": tests.collect::<Vec<Value>>(),
         "failures": judged.tests.iter().filter(|test| test.input.is_some()).collect::<Vec<_>>(),
         "found": grade.counterexample.as_ref().map(|found| &found.shown),
-        "sources": submission.source.iter().flat_map(|source| &source.files).map(file).collect::<Vec<Value>>(),
+        "suspects": grade.counterexample.iter().flat_map(|found| &found.suspects).collect::<Vec<_>>(),
+        "fix": grade.counterexample.as_ref().and_then(|found| Some(&found.fix.as_ref()?.diff)),
+    "sources": submission.source.iter().flat_map(|source| &source.files).map(file).collect::<Vec<Value>>(),
     }))
 }
 

@@ -54,7 +54,7 @@ fn entry<'a>((student, problem, grade): (&'a Student, &'a ClassProblem, &'a Grad
     );
     let counterexample = grade.counterexample.as_deref().map(|found| {
         let input = found.input.as_ref().filter(|_| grade.broken_by().is_none());
-        json!({ "verdict": found.verdict, "size": found.size, "input": input, "expected": input.and(found.expected.as_ref()), "detail": found.shown.detail, "hints": found.hints })
+        json!({ "verdict": found.verdict, "size": found.size, "input": input, "expected": input.and(found.expected.as_ref()), "detail": found.shown.detail, "hints": found.hints, "suspects": found.suspects, "fix": found.fix })
     });
     Some(Entry {
         judged: grade.judged.as_ref().map(with_override),

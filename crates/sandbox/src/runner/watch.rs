@@ -59,8 +59,14 @@ pub(super) fn watch(
     let (mut meter, mut waiting) = (Meter::new(child.pid, whole_tree), Waiting::default());
     let (mut usage, mut mentioned) = (Usage::default(), Duration::ZERO);
     let (mut polls, keeps_time) = (0_u32, matches!(listener, Listener::Judge(_)));
-    let poll = if limits.cpu > SERVER_TIME { SERVER_POLL } else if whole_tree { TREE_POLL } else { POLL };
-let passed = loop {
+    let poll = if limits.cpu > SERVER_TIME {
+        SERVER_POLL
+    } else if whole_tree {
+        TREE_POLL
+    } else {
+        POLL
+    };
+    let passed = loop {
         let before = usage;
         let mut watched = [PollFd::new(&child.pidfd, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
         let _ = streams::wait(&mut watched, poll);

@@ -49,7 +49,9 @@ impl Search<'_> {
             let (answered, all) = (shared.done, grouped(shared.done + shared.passed_over));
             format!("The reference gave a result for only {answered} of {all} inputs. Say which are legal with --spec, or check it with `judge run --input`.")
         });
+        let kept = trials.spec().into_iter().flat_map(|spec| shared.corpus.kept().map(|input| spec.write(input)));
         Ok(SearchResult {
+            kept: std::collections::BTreeSet::from_iter(kept).into_iter().map(judge_model::Blob::from_bytes).collect(),
             compared,
             passed_over: shared.passed_over,
             inconclusive: trials.ceiling.disputes().into_iter().next().or(mostly_refused).or(compared_nothing),

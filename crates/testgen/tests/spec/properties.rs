@@ -121,17 +121,39 @@ fn the_shrinker_and_the_mutator_offer_only_legal_inputs() {
 }
 
 #[test]
+fn varied_and_repeated_inputs_are_legal() {
+    let dictionary =
+        judge_testgen::Dictionary { numbers: vec![-1, 7, 1 << 40], texts: vec!["ab".into(), "é \"".into()] };
+    let mut made = 0;
+    for (name, spec) in all_specs() {
+        let mut input = spec.generate(&recipe(&spec, 2)).unwrap();
+        for seed in 0..40 {
+            let operands = (seed % 3 == 0).then_some([seed.into(), 3]);
+            let others = [spec.repeating(&input, seed, 200), spec.vary(&input, seed, &dictionary, operands)];
+            for other in others.into_iter().flatten() {
+                assert_round_trip(&name, &spec, &other);
+                (input, made) = (other, made + 1);
+            }
+        }
+    }
+    assert!(made > 1000, "{made}");
+}
+
+#[test]
 fn a_seeds_inputs_are_pinned() {
-    let mut key = Key::default();
+    let (mut key, mut names) = (Key::default(), Vec::new());
     for (_, spec) in all_specs() {
         let recipes = (0..12)
             .map(|number| recipe(&spec, number))
             .chain((0..20).map(|number| spec.shape_recipe(1, number).scaled_to(400)));
         key = key.with_all(recipes.map(|recipe| spec.write(&spec.generate(&recipe).unwrap())));
+        names.push(key.name());
     }
+    // Each name covers all the specs before it. A new spec goes last, and gets a name of its own here.
+    let pinned = [&names[gallery().len() + 16], &names[names.len() - 1]].map(String::as_str);
     assert_eq!(
-        (GENERATOR_VERSION, key.name().as_str()),
-        (1, "509058d4cef76e38c07bccdadbb8a0fb"),
+        (GENERATOR_VERSION, pinned),
+        (1, ["509058d4cef76e38c07bccdadbb8a0fb", "591ae4f22dfab62143183e0947b60bfa"]),
         "new inputs need a new version"
     );
 }

@@ -62,7 +62,9 @@ function openDetails(at, which) {
     data.message && el("pre", data.message),
     ...hints.map((text) => el("p.hint", text)),
     data.found && failure(data.found, `Counterexample: ${data.found.name}`),
-    ...data.failures.map((test) => failure(test, test.name)),
+    ...data.suspects.map((suspect) => el("div", el("p.hint", `Line ${suspect.line}: ${suspect.why}`), el("pre", suspect.code))),
+    data.fix && el("div", el("h3", "A possible fix"), el("pre", data.fix)),
+...data.failures.map((test) => failure(test, test.name)),
     groups.length > 0 && el("div", el("h3", "Groups"), plainTable(["Group", "Passed", "Points"], groups)),
     ...data.sources.map(sourceFile),
     tests.length > 0 && el("div", el("h3", "Tests"), plainTable(["Verdict", "Test", "Time", "Memory", "Detail"], tests))));

@@ -1,0 +1,250 @@
+//! Suspect lines, fixes, mutants, and the ways to watch a run.
+
+use std::io::Write;
+
+use serde_json::Value;
+
+use crate::test_dir::{Said, TestDir, has, needs};
+
+const STRESS: &str = "--reference ref.py --spec in.spec --first";
+
+/// The problem is to add up the numbers from 1 to n.
+fn sums(most: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("in.spec", format!("n: int(1..{most})"))
+        .write("ref.py", "n = int(input())\nprint(n * (n + 1) // 2)  # SECRET");
+    dir
+}
+
+fn lines(finding: &Value) -> Vec<u64> {
+    let suspects = finding["suspects"].as_array().unwrap_or_else(|| panic!("{finding}"));
+    suspects.iter().map(|own| own["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+fn an_edit_names_the_line_and_mends_it_in_each_language() {
+    needs!("python3", "gcc");
+    let sources = [
+        ("python3", "a.py", "n = int(input())\ns = 0\nfor i in range(n + 1):\n    s -= i\nprint(s)\n"),
+        (
+            "gcc",
+            "a.c",
+            "#include <stdio.h>\nint main() { int n, s = 0; scanf(\"%d\", &n);\nfor (int i = 0; i <= n; i++)\ns -= i;\nprintf(\"%d\\n\", s); }",
+        ),
+        (
+            "g++",
+            "a.cpp",
+            "#include <iostream>\n#define rep(i, n) for (int i = 0; i <= n; i++)\nint main() { int n, s = 0; std::cin >> n; rep(i, n) {\ns -= i;\n} std::cout << s; }",
+        ),
+        (
+            "javac",
+            "A.java",
+            "public class A { public static void main(String[] a) {\nint n = new java.util.Scanner(System.in).nextInt(), s = 0;\nfor (int i = 0; i <= n; i++)\ns -= i;\nSystem.out.println(s); } }",
+        ),
+        (
+            "rustc",
+            "a.rs",
+            "fn main() { let n: i32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\nlet mut s = 0;\nfor i in 0..=n {\ns -= i;\n} println!(\"{s}\"); }",
+        ),
+        (
+            "go",
+            "a.go",
+            "package main\nimport \"fmt\"\nfunc main() { var n, s int; fmt.Scan(&n); for i := 0; i <= n; i++ {\ns -= i\n}\nfmt.Println(s) }\n",
+        ),
+        (
+            "node",
+            "a.js",
+            "const n = +require('fs').readFileSync(0, 'utf8');\nlet s = 0;\nfor (let i = 0; i <= n; i++)\ns -= i;\nconsole.log(s);",
+        ),
+        ("kotlinc", "a.kt", "fun main() {\nvar s = 0\nfor (i in 0..readln().toInt()) {\ns -= i\n}\nprintln(s)\n}\n"),
+    ];
+    for (_, name, text) in sources.into_iter().filter(|(tool, ..)| has(tool)) {
+        let dir = sums("6");
+        let result = dir
+            .write(name, text)
+            .run(&format!("stress {name} {STRESS} --fix --fix-time 10m --json"))
+            .expect(1, &[])
+            .json();
+        let (finding, fix) = (&result["findings"][0], &result["findings"][0]["fix"]);
+        assert!(fix["line"] == 4 && fix["trials"].as_u64() >= Some(6), "{name}: {result}");
+        assert_eq!(dir.read(fix["saved_as"].as_str().unwrap()), text.replace("-=", "+="));
+        assert_eq!(dir.read(name), text);
+        assert!(lines(finding).contains(&4) && fix["diff"].as_str().unwrap().contains("s += i"), "{name}: {result}");
+    }
+}
+
+#[test]
+fn an_edit_that_fits_only_the_small_inputs_is_no_fix() {
+    needs!("python3");
+    // Each edit that mends the first bug leaves the second, which only a search finds.
+    let text = "n = int(input())\nprint(n * (n - 1) // 2 + (n * n == 4177 * 4177) + (n * n == 5077 * 5077))\n";
+    let result = sums("6000").write("a.py", text).json(&format!("stress a.py {STRESS} --fix --fix-time 3s"));
+    assert!(result["findings"][0]["fix"].is_null() && result["no_fix"].is_string(), "{result}");
+}
+
+#[test]
+fn a_fix_must_pass_the_saved_counterexamples_and_needs_a_reference() {
+    needs!("python3");
+    let dir = sums("10^9");
+    let text = "n = int(input())\nprint(n * (n - 1) // 2 + ({n * 7919 % 1000003} == {n // n * 31}))\n";
+    let rare = (1..1_000_003_u64).find(|n| n * 7919 % 1_000_003 == 31).unwrap();
+    dir.write("a.py", text).write("counterexamples/a/old.in", format!("{rare}\n"));
+    dir.run(&format!("stress a.py {STRESS} --fix --fix-time 2s")).expect(1, &["No fix: none of"]);
+    dir.write("b.py", "print(1 // (int(input()) - 1))")
+        .run("stress b.py --spec in.spec --first --fix")
+        .expect(1, &["No fix: without a reference"]);
+}
+
+#[test]
+fn a_function_is_mended_too() {
+    needs!("python3");
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(0..9)")
+        .write("ref.py", "def f(n):\n    return n >= 5\n")
+        .write("a.py", "def f(n):\n    return n > 5\n");
+    let said = dir.run("stress a.py --reference ref.py --function 'f(n: int) -> bool' --spec in.spec --fix");
+    said.expect(1, &["2 | return n > 5", "+    return n >= 5", "no proof"]);
+}
+
+#[test]
+fn a_sanitizers_line_comes_first() {
+    needs!("python3", "g++", "rustc");
+    let cpp = "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n);\nlong long s = n * (n + 1);\nprintf(\"%lld\\n\", s / 2); }";
+    let rust = "fn main() {\nlet n: i32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\nlet s = n * (n + 1);\nprintln!(\"{}\", s / 2); }";
+    for (name, text) in [("a.cpp", cpp), ("a.rs", rust)] {
+        let result = sums("10^6").write(name, text).json(&format!("stress {name} {STRESS} --shrink-time 100ms"));
+        let first = &result["findings"][0]["suspects"][0];
+        assert!(
+            first["line"] == 3 && first["file"] == name && first["why"].as_str().unwrap().contains("overflow"),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn time_and_memory_are_traced_to_their_lines() {
+    needs!("python3", "g++", "javac");
+    let java = |work: &str| {
+        format!(
+            "public class A {{ public static void main(String[] a) {{\nlong s = 1; java.util.List<long[]> all = new java.util.ArrayList<>();\n{work}\nSystem.out.println(s); }} }}"
+        )
+    };
+    let cpp = |work: &str| {
+        format!(
+            "#include <vector>\nint main() {{ volatile unsigned s = 1; std::vector<std::vector<int>> all;\n{work}\nreturn s; }}"
+        )
+    };
+    for (name, text, words) in [
+        ("a.py", "s = 1\nall = list(range(10**6))\nwhile s: s = -1 not in all\nprint(s)".into(), "time is spent"),
+        ("a.py", "s = 1\nall = []\nall = [s] * 10**8\nprint(s)".into(), "memory is taken"),
+        ("a.cpp", cpp("while (s) s = s * 3;"), "time is spent"),
+        ("a.cpp", cpp("while (s) all.emplace_back(100000, 1);"), "memory is taken"),
+        ("A.java", java("while (s != 0) s *= 3;"), "time is spent"),
+        ("A.java", java("while (s != 0) all.add(new long[100000]);"), "memory is taken"),
+    ] {
+        let result =
+            sums("1").write(name, &text).json(&format!("stress {name} {STRESS} --time-limit 1s --memory-limit 128MB"));
+        let first = &result["findings"][0]["suspects"][0];
+        assert!(first["line"] == 3 && first["why"].as_str().unwrap().contains(words), "{text}: {result}");
+    }
+}
+
+#[test]
+fn without_evidence_nothing_is_said() {
+    needs!("python3");
+    let dir = sums("10^6");
+    let result = dir.write("a.py", "import sys\n").json(&format!("stress a.py {STRESS}"));
+    assert_eq!(lines(&result["findings"][0]), [0; 0]);
+}
+
+#[test]
+fn a_warning_counts_only_on_a_line_that_was_reached() {
+    needs!("python3", "gcc");
+    let text =
+        "#include <stdio.h>\nvoid unused(void) { printf(\"%s\", 1); }\nint main() {\nprintf(\"%c%c\", 'n', 'o', 0);\n}";
+    let result = sums("1").write("a.c", text).json(&format!("stress a.c {STRESS}"));
+    assert_eq!(lines(&result["findings"][0]), [4], "{result}");
+}
+
+#[test]
+fn the_teacher_chooses_how_much_a_student_is_told() {
+    needs!("python3");
+    let dir = sums("9");
+    dir.write("testcases/sum/input.spec", dir.read("in.spec")).write("testcases/sum/reference.py", dir.read("ref.py"));
+    dir.write("testcases/sum/tests/1.in", "9\n")
+        .write("testcases/sum/tests/1.ans", "45\n")
+        .write("class/ann.py", "n = int(input())\nprint(sum(range(n)))\n");
+    let told = ["A search found", "suspect line", "A possible fix"];
+    for (known, level) in ["verdict", "counterexample", "line", "fix"].into_iter().enumerate() {
+        dir.write("judge.toml", format!("feedback = \"{level}\"\n[problems.sum]\ngenerated_tests = 0\n"));
+        dir.run("grade class --fix-time 10m --search-time 20s").expect(0, &[]);
+        for text in [dir.read("graded/feedback/ann.txt"), dir.read("graded/gradescope/ann/results.json")] {
+            assert_eq!(told.map(|words| text.contains(words)), [0, 1, 2].map(|at| at < known), "{level}: {text}");
+            assert!(!text.contains("SECRET"));
+        }
+    }
+    dir.write("judge.toml", "feedback = \"all\"").run("grade class").expect(2, &["judge.toml:1", "`line`"]);
+}
+
+#[test]
+fn mutants_measure_a_suite_and_strengthen_it() {
+    needs!("python3");
+    let dir = TestDir::new();
+    dir.write("judge.toml", "[problems.p]\ngenerated_tests = 0").write("testcases/p/input.spec", "int(1..20)");
+    dir.write("testcases/p/reference.py", "n = int(input())\nprint(n if n >= 10 else 10)");
+    dir.write("testcases/p/tests/1.in", "1\n").write("testcases/p/tests/1.ans", "10\n");
+    let mutants =
+        |flags: &str| dir.json(&format!("verify --mutants --mutant-time 1m {flags}"))["problems"][0]["mutants"].clone();
+    let weak = mutants("");
+    let codes: Vec<&Value> = weak["survivors"].as_array().unwrap().iter().map(|own| &own["code"]).collect();
+    // `n > 10` gives the same answers, so it does not count.
+    assert!(
+        codes.contains(&&"print(n if n == 10 else 10)".into())
+            && !codes.contains(&&"print(n if n > 10 else 10)".into()),
+        "{weak}"
+    );
+    assert!(weak["alike"].as_u64() >= Some(1) && weak["share"].as_f64() < Some(1.0), "{weak}");
+    assert_eq!([&mutants("--strengthen")["share"], &mutants("")["share"]], [&Value::from(1.0); 2]);
+    assert!(dir.path("testcases/p/tests/against-mutant.ans").exists());
+}
+
+#[test]
+fn one_input_shows_standard_error_and_takes_definitions() {
+    needs!("gcc");
+    let dir = TestDir::new();
+    dir.write("1.in", "").write("a.c", "#include <stdio.h>\nint main() {\n#ifdef DEBUG\nfor (int i = 0; i < 30; i++) fprintf(stderr, \"step %d\\n\", i * DEBUG);\n#endif\n}");
+    dir.run("run a.c --input 1.in -D DEBUG=2").expect(0, &["standard error", "step 30"]);
+    assert!(!dir.run("run a.c --input 1.in").out.contains("step"));
+    dir.run("run a.c --input 1.in -D 'a b'").expect(2, &["DEBUG or N=5"]);
+}
+
+/// Types each command once the debugger has said the words before it.
+fn debug(dir: &TestDir, name: &str, steps: &[(&str, &str)]) -> Said {
+    let mut command = dir.command(&format!("debug {name} --input 1.in"));
+    let out = std::fs::File::create(dir.path("out")).unwrap();
+    let mut judge = command.stdin(std::process::Stdio::piped()).stdout(out).spawn().unwrap();
+    for (awaited, typed) in steps {
+        crate::test_dir::eventually(awaited, || dir.read("out").contains(awaited).then_some(()));
+        writeln!(judge.stdin.as_mut().unwrap(), "{typed}").unwrap();
+    }
+    judge.wait_with_output().unwrap().into()
+}
+
+#[test]
+fn a_debugger_stops_at_the_start_and_the_program_reads_the_input() {
+    let dir = TestDir::new();
+    dir.write("1.in", "4242\n")
+        .write("a.c", "#include <stdio.h>\nint main() {\nint n; scanf(\"%d\", &n);\nreturn 0; }")
+        .write("a.py", "n = int(input())\nprint()")
+        .write("A.java", "public class A { public static void main(String[] a) {\nint n = new java.util.Scanner(System.in).nextInt();\nSystem.out.println(); } }");
+    for (tool, name, steps) in [
+        ("gdb", "a.c", [("scanf", "next"), ("return 0", "print n + 1"), ("4243", "quit")]),
+        ("python3", "a.py", [("int(input())", "next"), ("print()", "p n + 1"), ("4243", "quit")]),
+        ("jdb", "A.java", [("line=2", "next"), ("line=3", "print n + 1"), ("4243", "quit")]),
+    ] {
+        if has(tool) {
+            debug(&dir, name, &steps).expect(0, &["outside the sandbox"]);
+        }
+    }
+    dir.write("a.sh", "#!/bin/sh\ncat").run("debug a.sh --input 1.in").expect(2, &["knows no debugger"]);
+}
