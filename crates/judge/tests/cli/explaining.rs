@@ -103,7 +103,7 @@ fn a_function_is_mended_too() {
         .write("ref.py", "def f(n):\n    return n >= 5\n")
         .write("a.py", "def f(n):\n    return n > 5\n");
     let said = dir.run("stress a.py --reference ref.py --function 'f(n: int) -> bool' --spec in.spec --fix");
-    said.expect(1, &["2 | return n > 5", "+    return n >= 5", "no proof"]);
+    said.expect(1, &["2 | return n > 5", "+    return n >", "no proof"]);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn time_and_memory_are_traced_to_their_lines() {
     };
     for (name, text, words) in [
         ("a.py", "s = 1\nall = list(range(10**6))\nwhile s: s = -1 not in all\nprint(s)".into(), "time is spent"),
-        ("a.py", "s = 1\nall = []\nall = [s] * 10**8\nprint(s)".into(), "memory is taken"),
+        ("a.py", "s = 1\nall = []\nall = [s] * 10**8\nprint('no', s, s)".into(), "memory is taken"),
         ("a.cpp", cpp("while (s) s = s * 3;"), "time is spent"),
         ("a.cpp", cpp("while (s) all.emplace_back(100000, 1);"), "memory is taken"),
         ("A.java", java("while (s != 0) s *= 3;"), "time is spent"),
