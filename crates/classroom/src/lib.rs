@@ -2,7 +2,8 @@
 //!
 //! [`Download::read`] sorts a folder or a zip into a class: a grade for each student and problem, which at first holds only
 //! what was handed in (`intake`, with the `roster` and the teacher's `overrides`). [`Download::grade`] fills in the results,
-//! from the `store` or from a grading service (`grading`), and writes the output folder (`exports`).
+//! from the `store` or from a grading service (`grading`), applies the `policy`, looks for copies (`similarity`), and writes
+//! the output folder (`exports`).
 
 mod exports;
 mod grading;
@@ -11,15 +12,21 @@ mod output;
 mod overrides;
 mod owner;
 mod pipeline;
+mod policy;
+mod remembered;
 mod roster;
+mod similarity;
 mod store;
 mod table;
+mod work;
 
 pub use intake::read_submission;
 use output::Output;
 use overrides::Overrides;
 use owner::Owner;
-pub use pipeline::{Download, Graded, Problems, Request};
+pub use pipeline::{Download, Graded, Problems, Request, compare};
+pub use remembered::ClassSettings;
 pub use roster::ChosenColumns;
 use roster::Roster;
+pub use similarity::THRESHOLD;
 use store::Store;

@@ -13,7 +13,7 @@ use crate::{Overrides, Store};
 
 /// The files and folders that the judge may write at the top. A later run passes over them if they lie among a class's files.
 const WRITTEN: &str = "feedback gradescope tests-to-add grades.csv grades.xlsx grades.json junit.xml report.html canvas.csv \
-    moodle.csv results.json results.sqlite results.sqlite-wal overrides.csv";
+    moodle.csv results.json results.sqlite results.sqlite-wal overrides.csv rubric settings.json";
 
 fn is_written(path: &Path) -> bool {
     WRITTEN.split(' ').any(|name| path.ends_with(name))

@@ -3,36 +3,41 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use judge_model::{Class, UsageError, did_you_mean, plain, rounded};
-use judge_problem::Listing;
+use judge_model::{Class, Grade, UsageError, did_you_mean, nearest, plain, rounded};
+use judge_problem::{Amount, LatePolicy, Later, Listing, Problem, WrittenTime};
 
 use crate::Roster;
+use crate::roster::SUBMITTED;
 use crate::table::{Row, Table, as_thousands, number};
+use crate::work::{Work, Works};
 
-const STUDENT: &[&str] = &["student", "name", "id", "학생", "이름", "학번"];
+pub(crate) const STUDENT: &[&str] = &["student", "name", "id", "학생", "이름", "학번"];
 const PROBLEM: &[&str] = &["problem", "문제"];
 const POINTS: &[&str] = &["points", "grade", "점수"];
 const SCORE: &[&str] = &["score", "percent"];
 const LATE: &[&str] = &["late"];
 const FILE: &[&str] = &["file"];
-const NOTE: &[&str] = &["note", "comment", "reason", "비고"];
+pub(crate) const NOTE: &[&str] = &["note", "comment", "reason", "비고"];
+const EXTENSION: &[&str] = &["extension", "deadline", "extendedto"];
+const ADJUSTMENT: &[&str] = &["adjustment", "adjust"];
+/// The columns that change a grade.
+const RULINGS: [&[&str]; 7] = [POINTS, SCORE, LATE, FILE, EXTENSION, ADJUSTMENT, SUBMITTED];
+
+fn headings() -> impl Iterator<Item = &'static str> {
+    RULINGS.into_iter().chain([STUDENT, PROBLEM, NOTE]).flatten().copied()
+}
 
 #[derive(Default)]
 pub(crate) struct Overrides(Option<Table>);
 
 impl Overrides {
     /// What a new output folder starts with.
-    pub(crate) const BLANK: &str = "\u{feff}student,problem,points,late,file,note\r\n";
+    pub(crate) const BLANK: &str = "\u{feff}student,problem,points,late,file,note,extension,adjustment,submitted\r\n";
 
     pub(crate) fn read(path: &Path) -> Result<Self, UsageError> {
-        let known = |heading: &str| {
-            [STUDENT, PROBLEM, POINTS, SCORE, LATE, FILE, NOTE].iter().any(|list| list.contains(&heading))
-        };
-        let table = Table::read(path, &known)?;
+        let table = Table::read(path, &|heading| headings().any(|known| known == heading))?;
         let Some(first) = table.rows.first() else { return Ok(Self(None)) };
-        if table.column(STUDENT).is_none()
-            || [POINTS, SCORE, LATE, FILE].iter().all(|headings| table.column(headings).is_none())
-        {
+        if table.column(STUDENT).is_none() || RULINGS.iter().all(|headings| table.column(headings).is_none()) {
             return Err(table.mistake(
                 first,
                 &format!(
@@ -41,13 +46,7 @@ impl Overrides {
                 ),
             ));
         }
-        if let Some(row) =
-            table.rows.iter().find(|row| row.cells.iter().skip(table.header.len()).any(|cell| !cell.is_empty()))
-        {
-            return Err(
-                table.mistake(row, "this row has more cells than the header. Put a cell that holds a comma in quotes")
-            );
-        }
+        table.check_widths()?;
         Ok(Self(Some(table)))
     }
 
@@ -60,11 +59,14 @@ impl Overrides {
         &self,
         files: impl Iterator<Item = &'a str> + Clone,
         known: &[Listing],
+        given: &[Listing],
     ) -> Result<BTreeMap<String, Option<String>>, UsageError> {
         let mut picks = BTreeMap::new();
         for (table, row) in self.rows() {
             let (file, problem) = (row.cell(table.column(FILE)).replace('\\', "/"), row.cell(table.column(PROBLEM)));
-            if file.is_empty() {
+            if file.is_empty()
+                || !given.is_empty() && is_for_another(known, problem, |name| given.iter().any(|own| own.name == name))
+            {
                 continue;
             }
             if files.clone().all(|path| path != file) {
@@ -88,51 +90,153 @@ impl Overrides {
     pub(crate) fn apply(
         &self,
         class: &mut Class,
+        works: &mut Works,
+        problems: &[Problem],
         roster: Option<&Roster>,
         known: &[Listing],
     ) -> Result<(), UsageError> {
+        for (table, heading) in self.0.iter().flat_map(|table| table.header.iter().map(move |heading| (table, heading)))
+        {
+            if let Some(near) = nearest(&plain(heading), headings()).first().filter(|near| **near != plain(heading)) {
+                class.warnings.push(format!(
+                    "{}: the column `{heading}` is not read. Did you mean `{near}`?",
+                    table.path.display()
+                ));
+            }
+        }
         let mut seen: BTreeMap<(usize, usize), usize> = BTreeMap::new();
         for (table, row) in self.rows() {
-            let cell = |headings: &[&str]| row.cell(table.column(headings));
             let mistake = |message: String| table.mistake(row, &message);
-            let student = find_student(class, roster, cell(STUDENT)).map_err(mistake)?;
-            let problem = find_problem(class, known, cell(PROBLEM)).map_err(mistake)?;
-            if let Some(line) = seen.insert((student, problem), row.line) {
-                return Err(mistake(format!("line {line} is for the same student and problem. Keep one")));
+            let named = row.cell(table.column(PROBLEM));
+            if is_for_another(known, named, |name| problems.iter().any(|own| own.name == name)) {
+                continue;
             }
-            let most = class.problems[problem].max_points;
-            let (text, in_percent) =
-                if cell(POINTS).is_empty() { (cell(SCORE), true) } else { (cell(POINTS), cell(POINTS).ends_with('%')) };
-            let amount = number(text.trim_end_matches('%')).filter(|amount| *amount >= 0.0);
-            if amount.is_none() && !text.is_empty() {
-                return Err(mistake(format!("`{text}` is not a number of points. Write it as 7.5 or 75%")));
+            let students = find_students(class, roster, row.cell(table.column(STUDENT))).map_err(mistake)?;
+            let problem = find_problem(class, known, named).map_err(mistake)?;
+            for student in students {
+                if let Some(line) = seen.insert((student, problem), row.line) {
+                    return Err(mistake(format!("line {line} is for the same student and problem. Keep one")));
+                }
+                let mut ruling =
+                    Ruling { table, row, most: class.problems[problem].max_points, warnings: &mut class.warnings };
+                let work = &mut works[student][problem];
+                ruling.on_points(&mut class.students[student].grades[problem], work).map_err(mistake)?;
+                ruling.on_time(work, &problems[problem].policy.late).map_err(mistake)?;
             }
-            // With a point, it is three decimals unless the problem has that many points.
-            if let Some((large, small)) =
-                as_thousands(text).filter(|large| text.contains(',') || *large <= most).zip(amount)
-            {
-                return Err(mistake(format!(
-                    "`{text}` is ambiguous: it could be {large} or {small}. Write one of those, with at most two decimals"
-                )));
-            }
-            let points = amount.map(|amount| rounded(if in_percent { amount * most / 100.0 } else { amount }));
-            if let Some(points) = points.filter(|points| *points > most) {
-                class.warnings.push(format!("{}:{} gives {points} points, of {most}", table.path.display(), row.line));
-            }
-            let grade = &mut class.students[student].grades[problem];
-            grade.late = match &*plain(cell(LATE)) {
-                "" => grade.late,
-                "yes" | "y" | "true" | "1" | "x" | "late" => true,
-                "no" | "n" | "false" | "0" => false,
-                _ => return Err(mistake(format!("`{}` does not say whether it is late. Write yes or no", cell(LATE)))),
-            };
-            (grade.overridden, grade.comment) = (points, cell(NOTE).into());
         }
         Ok(())
     }
 }
 
-fn find_student(class: &Class, roster: Option<&Roster>, text: &str) -> Result<usize, String> {
+/// Whether a row is for a problem of the course that is not being graded now, since one file may serve a whole term.
+fn is_for_another(known: &[Listing], text: &str, is_graded: impl Fn(&str) -> bool) -> bool {
+    known.iter().find(|listing| listing.goes_by(text)).is_some_and(|listing| !is_graded(&listing.name))
+}
+
+/// A cell's points, given as they are or as a percentage of `most`. `None` for an empty cell.
+pub(crate) fn points_in(text: &str, most: f64) -> Result<Option<f64>, String> {
+    let Some(amount) = number(text.trim_end_matches('%')).filter(|amount| *amount >= 0.0) else {
+        return if text.is_empty() {
+            Ok(None)
+        } else {
+            Err(format!("`{text}` is not a number of points. Write it as 7.5 or 75%"))
+        };
+    };
+    // With a point, it is three decimals unless the problem has that many points.
+    match as_thousands(text).filter(|large| text.contains(',') || *large <= most) {
+        Some(large) => Err(format!(
+            "`{text}` is ambiguous: it could be {large} or {amount}. Write one of those, with at most two decimals"
+        )),
+        None => Ok(Some(rounded(if text.ends_with('%') { amount * most / 100.0 } else { amount }))),
+    }
+}
+
+/// One row, for one student.
+struct Ruling<'a> {
+    table: &'a Table,
+    row: &'a Row,
+    /// The problem's full points.
+    most: f64,
+    warnings: &'a mut Vec<String>,
+}
+
+impl<'a> Ruling<'a> {
+    fn cell(&self, headings: &[&str]) -> &'a str {
+        self.row.cell(self.table.column(headings))
+    }
+
+    fn warn(&mut self, words: &str) {
+        self.warnings.push(format!("{}:{} {words}", self.table.path.display(), self.row.line));
+    }
+
+    fn on_points(&mut self, grade: &mut Grade, work: &mut Work) -> Result<(), String> {
+        let (points, score, mut adjustment) = (self.cell(POINTS), self.cell(SCORE), self.cell(ADJUSTMENT));
+        let is_excusal = |text: &str| ["ex", "excused"].contains(&&*plain(text));
+        grade.comment = self.cell(NOTE).into();
+        if [points, score, adjustment].into_iter().any(is_excusal) {
+            grade.excused = true;
+            return Ok(());
+        }
+        if points.starts_with(['-', '\u{2212}']) && points.ends_with('%') && adjustment.is_empty() {
+            adjustment = points;
+        } else if points.starts_with('-') && number(points).is_some() {
+            return Err(format!("`{points}` is not a number of points. To take points off, put it under `adjustment`"));
+        } else if points.is_empty() && !score.is_empty() {
+            grade.overridden = points_in(&format!("{}%", score.trim_end_matches('%')), self.most)?;
+        } else {
+            grade.overridden = points_in(points, self.most)?;
+        }
+        match grade.overridden {
+            Some(_) if !adjustment.is_empty() => {
+                return Err("this row has both points and an adjustment. Keep one".into());
+            }
+            Some(given) if points.starts_with('+') => {
+                self.warn(&format!("sets the points to {given}. To add them, put `{points}` under `adjustment`"))
+            }
+            Some(given) if given > self.most => self.warn(&format!("gives {given} points, of {}", self.most)),
+            _ => {}
+        }
+        if self.table.is_workbook && number(adjustment).is_some_and(|own| own != 0.0 && own.abs() < 1.0) {
+            return Err(format!(
+                "`{adjustment}` is ambiguous: a workbook keeps a percentage as such a number. Write `points` or `percent` after the amount"
+            ));
+        }
+        work.adjustment = (!adjustment.is_empty()).then(|| adjustment.parse::<Amount>()).transpose()?;
+        Ok(())
+    }
+
+    fn on_time(&mut self, work: &mut Work, policy: &LatePolicy) -> Result<(), String> {
+        let (arrival, extension, submitted) = (&mut work.counted.arrival, self.cell(EXTENSION), self.cell(SUBMITTED));
+        arrival.ruling = match &*plain(self.cell(LATE)) {
+            "" => None,
+            "yes" | "y" | "true" | "1" | "x" | "late" => Some(true),
+            "no" | "n" | "false" | "0" => Some(false),
+            _ => return Err(format!("`{}` does not say whether it is late. Write yes or no", self.cell(LATE))),
+        };
+        let Some((deadline, zone)) = &policy.deadline else {
+            if !extension.is_empty() || !submitted.is_empty() {
+                self.warn("gives a time, which does nothing until the problem has a `deadline` in judge.toml");
+            }
+            return Ok(());
+        };
+        if !submitted.is_empty() {
+            arrival.time = Some(submitted.parse::<WrittenTime>()?.instant(zone)?);
+        }
+        if !extension.is_empty() {
+            arrival.extension = policy.after(&extension.parse::<Later>()?).transpose()?;
+        }
+        match arrival.extension.is_some_and(|own| own < *deadline) {
+            true => Err(format!(
+                "the extension, `{extension}`, is before the deadline, {}. Check the date",
+                policy.show(*deadline)
+            )),
+            false => Ok(()),
+        }
+    }
+}
+
+/// The one student whom a text names, or the members of a team.
+pub(crate) fn find_students(class: &Class, roster: Option<&Roster>, text: &str) -> Result<Vec<usize>, String> {
     let rows = roster.map(|roster| roster.called(text)).unwrap_or_default();
     let those = |test: &dyn Fn(&judge_model::Student) -> bool| -> Vec<usize> {
         (0..class.students.len()).filter(|at| test(&class.students[*at])).collect()
@@ -146,11 +250,13 @@ fn find_student(class: &Class, roster: Option<&Roster>, text: &str) -> Result<us
                 || student.row.is_some_and(|row| rows.contains(&row))
         });
     }
+    let members = roster.map(|roster| roster.members(text)).unwrap_or_default();
     let names = class.students.iter().map(|student| student.name.as_str());
     match found[..] {
-        [one] => Ok(one),
+        [_] => Ok(found),
+        [] if !members.is_empty() => Ok(those(&|student| student.row.is_some_and(|row| members.contains(&row)))),
         [] => Err(format!(
-            "the class has no student `{text}`. Give the same --roster as before, if any, and write the name as grades.csv has it{}",
+            "the class has no student `{text}`. Write the name as grades.csv has it{}",
             judge_model::nearest(text, names).first().map_or(String::new(), |near| format!(", such as `{near}`"))
         )),
         _ => Err(format!("several students are called `{text}`. Write the name as grades.csv has it")),

@@ -9,17 +9,20 @@ use judge_engine::{Engine, Language, Suite};
 use judge_files::file_name;
 use judge_grading::{Assignment, Service};
 use judge_model::{Class, Effort, Error, catch_fault, count};
-use judge_problem::{Catalog, Listing, Origin, Problem};
+use judge_problem::{Catalog, Listing, Origin, Policy, Problem};
 use tempfile::TempDir;
 
-use crate::ChosenColumns;
 use crate::exports::{self, Canvas, Export};
 use crate::grading::Grading;
-use crate::intake::{Intake, Sources, collect};
+use crate::intake::{Intake, collect};
 use crate::output::Output;
 use crate::overrides::Overrides;
+use crate::policy::{attempts, rubric, steps, times};
+use crate::remembered::{ClassSettings, Remembered};
 use crate::roster::Roster;
 use crate::store::Store;
+use crate::work::{Work, Works};
+use crate::{THRESHOLD, similarity};
 
 /// Warnings about files stop after this many. The report has them all.
 const MOST_WARNINGS: usize = 20;
@@ -29,13 +32,9 @@ pub struct Request<'a> {
     /// A folder or a zip.
     pub path: &'a Path,
     pub out: &'a Path,
-    pub roster: Option<&'a Path>,
-    pub columns: ChosenColumns,
-    pub groups: Option<&'a Path>,
-    /// `None` takes the one in the output folder.
-    pub overrides: Option<&'a Path>,
-    /// The Canvas assignment that the grades are for.
-    pub assignment: Option<&'a str>,
+    pub settings: ClassSettings,
+    /// Whether to take none of those from the last run.
+    pub forget: bool,
     /// Whose every file is, if they are one person's.
     pub student: Option<&'a str>,
     /// How long to search for a counterexample to a submission that fails a test, and to one that fails none.
@@ -64,7 +63,8 @@ pub struct Download<'a> {
     pub class: Class,
     engine: &'a Engine,
     request: &'a Request<'a>,
-    sources: Sources,
+    settings: ClassSettings,
+    works: Works,
     problems: Vec<Problem>,
     roster: Option<Roster>,
     canvas: Option<Canvas>,
@@ -79,18 +79,91 @@ pub struct Graded {
     pub written: BTreeSet<String>,
 }
 
-impl Request<'_> {
+impl ClassSettings {
     /// Without a roster, the file of groups is one.
     fn read_roster(&self) -> Result<Option<Roster>, Error> {
-        let Some(path) = self.roster.or(self.groups) else { return Ok(None) };
-        let mut roster = Roster::read(path, &self.columns)?;
+        let Some(path) = self.roster.as_ref().or(self.groups.as_ref()) else { return Ok(None) };
+        let mut roster = Roster::read(path, &self.columns.clone().unwrap_or_default())?;
         self.groups.iter().try_for_each(|groups| roster.add_teams(groups))?;
         Ok(Some(roster))
     }
 
-    fn read_overrides(&self) -> Result<Overrides, Error> {
-        let own = Some(self.out.join(Output::OVERRIDES)).filter(|path| path.exists());
-        Ok(self.overrides.or(own.as_deref()).map(Overrides::read).transpose()?.unwrap_or_default())
+    fn read_overrides(&self, out: &Path) -> Result<Overrides, Error> {
+        let own = Some(out.join(Output::OVERRIDES)).filter(|path| path.exists());
+        Ok(self.overrides.as_deref().or(own.as_deref()).map(Overrides::read).transpose()?.unwrap_or_default())
+    }
+}
+
+/// Reads a class and finds the pairs that are at least this alike. Nothing is run or written.
+pub fn compare(
+    engine: &Engine,
+    path: &Path,
+    settings: &ClassSettings,
+    problems: Problems<'_>,
+    threshold: f64,
+) -> Result<Class, Error> {
+    let (scratch, roster) = (engine.cache.temporary()?, settings.read_roster()?);
+    let download =
+        Sorting { engine, path, out: Path::new(""), student: None, scratch: scratch.path(), roster: roster.as_ref() };
+    let (mut class, _, problems) = download.sort(problems, &Overrides::default())?;
+    class.similar = similarity::find(&class, &Vec::from_iter(&problems), &engine.languages, threshold)?;
+    let sources = class.grades().filter_map(|(.., grade)| grade.submission.as_ref());
+    let has_grammar = |name: &str| engine.languages.named(name).is_ok_and(|language| language.grammar().is_some());
+    let left_out: Vec<&String> = sources
+        .filter(|own| !own.source.as_ref().is_ok_and(|source| has_grammar(&source.language)))
+        .map(|own| &own.file)
+        .collect();
+    class.warnings.iter().for_each(|warning| engine.context.warn(warning));
+    if !left_out.is_empty() {
+        engine.context.warn(format!(
+            "not compared, being no one program in a language that the judge can parse: {}",
+            judge_model::some_of(&left_out, 5)
+        ));
+    }
+    Ok(class)
+}
+
+/// A download that is to be sorted into a class.
+struct Sorting<'a> {
+    engine: &'a Engine,
+    path: &'a Path,
+    out: &'a Path,
+    student: Option<&'a str>,
+    scratch: &'a Path,
+    roster: Option<&'a Roster>,
+}
+
+impl Sorting<'_> {
+    fn sort(&self, problems: Problems<'_>, overrides: &Overrides) -> Result<(Class, Works, Vec<Problem>), Error> {
+        let (&Self { engine, path, out, student, scratch, roster }, (known, given)) = (self, problems.listings());
+        engine.context.stage("reading the class", None);
+        let (languages, include, usual) = (&engine.languages, &engine.include, problems.usual.as_deref());
+        let intake = Intake {
+            path,
+            out,
+            scratch,
+            languages,
+            include,
+            known: &known,
+            given: &given,
+            usual,
+            student,
+            roster,
+            overrides,
+        };
+        let (mut class, works) = collect(&intake)?;
+        let problems: Vec<Problem> = match problems.given.is_empty() {
+            true => class.problems.iter().map(|named| (problems.load)(&named.name)).collect::<Result<_, _>>()?,
+            false => problems.given,
+        };
+        for (column, problem) in class.problems.iter_mut().zip(&problems) {
+            engine.languages.rules(&problem.rules, "")?;
+            (column.title, column.feedback) = (problem.title.clone(), problem.feedback);
+            column.test_points = problem.scoring.full_points();
+            column.max_points = column.test_points + problem.policy.points();
+            column.deadline = problem.policy.late.deadline.as_ref().map(|(time, _)| problem.policy.late.show(*time));
+        }
+        Ok((class, works, problems))
     }
 }
 
@@ -112,35 +185,39 @@ impl Problems<'_> {
 
 impl<'a> Download<'a> {
     pub fn read(engine: &'a Engine, request: &'a Request<'a>, problems: Problems<'_>) -> Result<Self, Error> {
-        let (scratch, (known, given)) = (engine.cache.temporary()?, problems.listings());
-        let (roster, overrides) = (request.read_roster()?, request.read_overrides()?);
-        engine.context.stage("reading the class", None);
-        let (mut class, sources) = collect(&Intake {
-            path: request.path,
-            out: request.out,
-            scratch: scratch.path(),
-            languages: &engine.languages,
-            include: &engine.include,
-            known: &known,
-            given: &given,
-            usual: problems.usual.as_deref(),
-            student: request.student,
-            roster: roster.as_ref(),
-            overrides: &overrides,
-        })?;
-        let problems = match problems.given.is_empty() {
-            true => class.problems.iter().map(|named| (problems.load)(&named.name)).collect::<Result<_, _>>()?,
-            false => problems.given,
-        };
-        for (column, problem) in class.problems.iter_mut().zip(&problems) {
-            engine.languages.rules(&problem.rules, "")?;
-            (column.title, column.max_points) = (problem.title.clone(), problem.scoring.full_points());
-            column.feedback = problem.feedback;
+        let (&Request { path, out, student, .. }, mut settings) = (request, request.settings.clone());
+        let last = if request.forget || student.is_some() { Remembered::default() } else { Remembered::read(out)? };
+        let mut recalled = last.complete(&mut settings, out)?;
+        let (scratch, (known, _)) = (engine.cache.temporary()?, problems.listings());
+        let (roster, overrides) = (settings.read_roster()?, settings.read_overrides(out)?);
+        let download = Sorting { engine, path, out, student, scratch: scratch.path(), roster: roster.as_ref() };
+        let (mut class, mut works, problems) = download.sort(problems, &overrides)?;
+        if problems.iter().map(|problem| &problem.name).eq(&last.problems) {
+            let assignment = last.settings.assignment.filter(|_| settings.assignment.is_none());
+            recalled.extend(assignment.iter().map(|title| format!("--assignment {title}")));
+            settings.assignment = settings.assignment.or(assignment);
+        } else if let Some(roster) =
+            roster.as_ref().filter(|own| own.is_of_one_assignment() && settings.roster != request.settings.roster)
+        {
+            let (file, problems) = (roster.table.path.display(), last.problems.join(", "));
+            return Err(Error::usage(
+                "usage",
+                format!(
+                    "the last run's roster, {file}, was for {problems}. Give --roster with this assignment's, or --forget"
+                ),
+            ));
         }
-        overrides.apply(&mut class, roster.as_ref(), &known)?;
-        let canvas = Canvas::new(&mut class, roster.as_ref(), request.assignment)?;
+        if !recalled.is_empty() {
+            engine.context.warn(format!("as in the last run: {}. --forget drops that", recalled.join(", ")));
+        }
+        overrides.apply(&mut class, &mut works, &problems, roster.as_ref(), &known)?;
+        rubric::read(&mut class, &mut works, &problems, roster.as_ref(), out)?;
+        times::fill_in(&mut class, &mut works, &problems, roster.as_ref(), student.map(|_| path))?;
+        times::mark_late(&mut class, &mut works, &problems);
+        attempts::choose_by_time(&mut class, &mut works, &problems);
+        let canvas = Canvas::new(&mut class, roster.as_ref(), settings.assignment.as_deref())?;
         class.warnings.iter().for_each(|warning| engine.context.warn(warning));
-        Ok(Self { class, engine, request, sources, problems, roster, canvas, scratch })
+        Ok(Self { class, engine, request, settings, works, problems, roster, canvas, scratch })
     }
 
     /// Has the service that `connect` gives for the class's languages do the judging, and writes the output folder.
@@ -150,10 +227,11 @@ impl<'a> Download<'a> {
         connect: impl FnOnce(&[Arc<Language>]) -> Result<Box<dyn Service>, Error>,
         warnings: impl FnOnce() -> Vec<String>,
     ) -> Result<Graded, Error> {
-        let Self { mut class, engine, request, sources, problems, roster, canvas, scratch: _scratch } = self;
+        let Self { mut class, engine, request, settings, mut works, problems, roster, canvas, scratch: _scratch } =
+            self;
         warn_of_skipped(engine, &class);
-        let languages =
-            sources.iter().flatten().flatten().map(|source| (&source.language.name, Arc::clone(&source.language)));
+        let sources = works.iter().flatten().flat_map(Work::hand_ins).filter_map(|own| own.source.as_ref());
+        let languages = sources.map(|source| (&source.language.name, Arc::clone(&source.language)));
         let service = connect(&Vec::from_iter(BTreeMap::from_iter(languages).into_values()))?;
         // A folder that cannot be written is better found out before the work than after.
         let mut output = Output::open(request.out, engine)?;
@@ -165,6 +243,7 @@ impl<'a> Download<'a> {
         let assignments: Vec<Arc<Assignment>> = problems.into_iter().map(assign).collect::<Result<_, Error>>()?;
         for (column, assignment) in class.problems.iter_mut().zip(&assignments) {
             column.samples = assignment.tests().iter().take_while(|test| test.origin == Origin::Sample).count();
+            warn_of_generated(engine, assignment);
             if request.search_accepted.is_some() && !assignment.problem.makes_inputs() {
                 engine.context.warn(format!(
                     "--stress has nothing to search `{}` with. Give it a spec or a generator",
@@ -183,7 +262,13 @@ impl<'a> Download<'a> {
             fix_time: request.fix_time,
             name_workers,
         };
-        let effort = grading.grade(&mut class, &sources)?;
+        let effort = grading.grade(&mut class, &mut works)?;
+        let problems: Vec<&Problem> = assignments.iter().map(|assignment| &assignment.problem).collect();
+        steps::add(&mut class, &mut works, &problems.iter().map(|problem| &problem.policy).collect::<Vec<&Policy>>());
+        attempts::choose_best(&mut class, &mut works);
+        crate::grading::show_tests(&mut class, &assignments)?;
+        class.similar = similarity::find(&class, &problems, &engine.languages, THRESHOLD)?;
+        rubric::start(&class, &problems, request.out)?;
         let export = Export {
             class: &class,
             effort: &effort,
@@ -194,7 +279,21 @@ impl<'a> Download<'a> {
             warnings: &warnings(),
         };
         exports::write_all(&export, &mut output)?;
+        Remembered::write(settings, problems.iter().map(|problem| problem.name.clone()).collect(), request.out)?;
         Ok(Graded { class, effort, written: output.finish(&store)? })
+    }
+}
+
+/// A teacher who adds a spec for the sake of counterexamples may not expect it to change the grades.
+fn warn_of_generated(engine: &Engine, assignment: &Assignment) {
+    let Problem { name, tests, generated_tests, folder, scoring, .. } = &assignment.problem;
+    let made = assignment.tests().iter().filter(|test| test.origin == Origin::Generated).count();
+    let is_asked_for = generated_tests.is_some() || scoring.groups.iter().any(judge_problem::Group::makes_tests);
+    if made > 0 && !tests.is_empty() && folder.is_some() && assignment.problem.makes_inputs() && !is_asked_for {
+        engine.context.warn(format!(
+            "the spec or generator of `{name}` adds {} to the grade. To keep it for feedback only, set generated_tests = 0 under [problems.{name}] in judge.toml",
+            count(made, "generated test")
+        ));
     }
 }
 

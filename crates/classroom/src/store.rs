@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use judge_model::{Counterexample, Error, Provenance, TestResult, lock};
 use rusqlite::{Connection, ErrorCode, params};
@@ -26,7 +26,8 @@ pub(crate) enum Item {
     /// The compiler's message.
     Rejected(String),
     Test(TestResult),
-    Search(Option<Counterexample>),
+    Search(Option<Arc<Counterexample>>),
+    Check(judge_model::CheckOutcome),
 }
 
 pub(crate) struct Store {

@@ -43,6 +43,8 @@ pub(crate) struct Table {
     pub(crate) header: Vec<String>,
     /// Those below the header that are not blank.
     pub(crate) rows: Vec<Row>,
+    /// A workbook keeps 10% as 0.1.
+    pub(crate) is_workbook: bool,
 }
 
 /// Says whether a heading, made [`plain`], is one that the reader knows.
@@ -78,12 +80,20 @@ impl Table {
         let header = rows.drain(..above).next_back().map(|row| row.cells).unwrap_or_default();
         // A long list is sometimes printed with its header on each page.
         rows.retain(|row| row.cells != header);
-        Ok(Self { path: path.into(), header, rows })
+        Ok(Self { path: path.into(), header, rows, is_workbook: bytes.starts_with(b"PK\x03\x04") })
     }
 
     /// The column with the first of these headings that there is.
     pub(crate) fn column(&self, headings: &[&str]) -> Option<usize> {
         headings.iter().find_map(|wanted| self.header.iter().position(|heading| plain(heading) == *wanted))
+    }
+
+    /// For a table of numbers, in which a decimal comma would move the cells after it.
+    pub(crate) fn check_widths(&self) -> Result<(), UsageError> {
+        let wide = self.rows.iter().find(|row| row.cells.iter().skip(self.header.len()).any(|cell| !cell.is_empty()));
+        wide.map_or(Ok(()), |row| {
+            Err(self.mistake(row, "this row has more cells than the header. Put a cell that holds a comma in quotes"))
+        })
     }
 
     pub(crate) fn mistake(&self, row: &Row, message: &str) -> UsageError {
@@ -178,6 +188,18 @@ fn splittings(text: &str) -> Result<Vec<Vec<Row>>, String> {
     Ok(SEPARATORS.map(split).into())
 }
 
+fn cell_text(data: Data) -> String {
+    match data {
+        Data::DateTime(time) if time.is_datetime() => match time.to_ymd_hms_milli() {
+            (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
+            (year, month, day, hour, minute, second, _) => {
+                format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+            }
+        },
+        other => other.to_string(),
+    }
+}
+
 /// Each sheet of a workbook. Cells are read one by one, since a stray one may lie a million rows down.
 fn sheets(path: &Path, bytes: &[u8]) -> Result<Vec<Vec<Row>>, String> {
     let members =
@@ -196,7 +218,7 @@ fn sheets(path: &Path, bytes: &[u8]) -> Result<Vec<Vec<Row>>, String> {
         let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { continue };
         let mut rows: std::collections::BTreeMap<u32, Vec<String>> = std::collections::BTreeMap::new();
         while let Some(cell) = cells.next_cell().map_err(unreadable)?.filter(|_| rows.len() <= MOST_ROWS) {
-            let ((row, column), text) = (cell.get_position(), Data::from(cell.get_value().clone()).to_string());
+            let ((row, column), text) = (cell.get_position(), cell_text(Data::from(cell.get_value().clone())));
             if !text.is_empty() && (column as usize) < WIDEST {
                 let row = rows.entry(row).or_default();
                 room = room.checked_sub((column as usize + 1).saturating_sub(row.len())).ok_or_else(too_many_cells)?;

@@ -7,6 +7,8 @@ use crate::cases::Complaint;
 use crate::{Ruling, Run};
 
 const KEPT_STDERR: usize = 2000;
+/// In bytes. It is kept for every wrong answer of a class.
+const KEPT_OUTPUT: usize = 160;
 
 /// One input given to a program, and what came of it.
 #[derive(Clone)]
@@ -115,6 +117,13 @@ impl Attempt {
             borderline: run.borderline,
             share: self.ruling.as_ref().and_then(|ruling| ruling.share),
             detail: self.detail(),
+            output: match self.verdict {
+                Verdict::WA => {
+                    String::from_utf8_lossy(&run.output.head(KEPT_OUTPUT)?).into_owned()
+                        + if run.output.len() > KEPT_OUTPUT as u64 { "…" } else { "" }
+                }
+                _ => String::new(),
+            },
             transcript: self.transcript.clone().filter(|_| in_full),
             input: in_full.then(|| Excerpt::around(&crate::cases::shown_input(&self.test)?, 1, 1)).transpose()?,
             mismatch: mismatch.map(|mismatch| Mismatch { in_words: self.complaint.is_some(), ..mismatch }.into()),

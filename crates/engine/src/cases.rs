@@ -83,7 +83,7 @@ pub(crate) fn unwritten(test: &Test, comparison: &Comparison, run: &Run) -> Resu
 }
 
 /// A test's input as a reader needs it: with its arguments and files, if it has any.
-pub(crate) fn shown_input(test: &Test) -> Result<Blob, Error> {
+pub fn shown_input(test: &Test) -> Result<Blob, Error> {
     if test.arguments.program.is_empty() && test.files.is_empty() {
         return Ok(test.input.clone());
     }

@@ -48,8 +48,7 @@ pub fn conclude(
         problem: problem.name.clone(),
         language,
         verdict,
-        // Rounded down, so that only a full score shows as 100.
-        score: share.map(|share| (share * 10_000.0 + 1e-6).floor() / 100.0),
+        score: share.map(judge_model::percent),
         points: share.map(|share| rounded(share * max_points)),
         max_points,
         groups: scored.map(|(_, groups)| groups).unwrap_or_default(),

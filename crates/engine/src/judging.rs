@@ -38,6 +38,10 @@ impl Judging {
         Self { engine: engine.clone(), problem: problem.clone(), advise, test_runner: Prepared::default() }
     }
 
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
     pub fn test_runner(&self) -> Result<Arc<TestRunner>, Error> {
         self.test_runner.get(|| TestRunner::new(&self.engine, &self.problem))
     }

@@ -38,7 +38,7 @@ impl std::fmt::Display for SanitizerReport {
     }
 }
 
-fn roomy(limits: &Limits) -> Limits {
+pub(crate) fn roomy(limits: &Limits) -> Limits {
     Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..*limits }
 }
 
@@ -84,7 +84,7 @@ impl Program {
         }
     }
 
-    fn report_in(&self, run: &Run) -> Option<SanitizerReport> {
+    pub(crate) fn report_in(&self, run: &Run) -> Option<SanitizerReport> {
         // Every check ends the program. One that goes on may print such words for reasons of its own.
         let stderr = run.failure.map(|_| &run.stderr).or(run.thread_died.then_some(&run.stderr))?;
         let what = REPORTS.into_iter().find_map(|pattern| first_match(Some(pattern), stderr))?;

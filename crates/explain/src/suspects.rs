@@ -19,6 +19,8 @@ const MARKS: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(
 const BROKEN: usize = 4;
 /// One that is known to be no fix is tried on only this many.
 const SAMPLE: usize = 16;
+/// The most rounds of builds.
+const ROUNDS: usize = 3;
 /// An input that takes longer than this is too slow to try edits on.
 const SLOW: Duration = Duration::from_millis(1000);
 /// A line is shown for its time or its memory from this share on.
@@ -112,7 +114,7 @@ impl Inquiry {
         if mended == failing && broken == 0 { &mut self.promising } else { &mut self.refuted }.push(edit);
     }
 
-    /// Tries edits for `time`. Where they need builds, it makes one round of those.
+    /// Tries edits for `time`. Where they need builds, it makes one round of those, or a few while edits of one token are left.
     fn try_edits(
         &mut self,
         screen: &Screen<'_>,
@@ -128,7 +130,7 @@ impl Inquiry {
                 .then(self.weights[&b.line].total_cmp(&self.weights[&a.line]))
                 .then(a.growth().cmp(&b.growth()))
         });
-        let (mut edits, mut best) = (VecDeque::from(edits), Rank::Invention);
+        let (mut edits, mut best, mut rounds) = (VecDeque::from(edits), Rank::Invention, 0);
         while edits.front().is_some_and(|next| next.rank <= best) && Instant::now() < end {
             let (started, mutants) = (Instant::now(), screen.build_next(&mut edits)?);
             end += started.elapsed();
@@ -148,7 +150,9 @@ impl Inquiry {
                 }
             }
             best = self.promising.first().map_or(best, |edit| edit.rank.max(Rank::Swap));
-            if !is_free {
+            rounds += 1;
+            let has_likely = self.promising.is_empty() && edits.front().is_some_and(|next| next.rank <= Rank::Token);
+            if !is_free && (rounds == ROUNDS || !has_likely) {
                 break;
             }
         }

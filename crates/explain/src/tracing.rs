@@ -41,7 +41,8 @@ impl Spectrum {
         end: Instant,
     ) -> Result<Self, Error> {
         // A site counts once for being reached, and once for each way that its comparison came out.
-        let features = |(at, example): (usize, &Example)| -> Result<Option<BTreeSet<(usize, u32, u32)>>, Error> {
+        type Features = BTreeSet<(usize, u32, u32)>;
+        let features = |(at, example): (usize, &Example)| -> Result<Option<Features>, Error> {
             if at > 0 && Instant::now() > end {
                 return Ok(None);
             }

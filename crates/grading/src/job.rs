@@ -54,6 +54,9 @@ pub struct Order {
     pub keep_output: bool,
     #[serde(default)]
     pub explaining: Explaining,
+    /// These are made on the whole suite.
+    #[serde(default)]
+    pub checks: Vec<judge_model::CodeCheck>,
 }
 
 /// What is added to the counterexample of a source that fails a test.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use judge_engine::{Engine, Source, externals};
-use judge_model::{Error, Key};
+use judge_model::{CodeCheck, Error, Key};
 use judge_problem::{Arguments, Checker, JuryProgram, Problem, Reference, Test, Tool};
 
 /// The keys of one assignment.
@@ -69,6 +69,10 @@ impl Keys {
         let rules = engine.languages.rules(&problem.rules, &source.language.name)?;
         let conditions = source.language.key().with_value(&(rules, problem.limits)).name();
         Ok(source.submitted_to(problem, &engine.languages)?.key()?.with(conditions).with(engine.build_id).name())
+    }
+
+    pub fn check(&self, check: &CodeCheck) -> String {
+        Key::default().with_value(check).with_all(self.tests.iter().filter(|_| *check == CodeCheck::Sanitizers)).name()
     }
 
     /// `None` if the problem cannot be searched.

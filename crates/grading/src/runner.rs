@@ -40,7 +40,11 @@ impl JobRunner {
         let tests: Vec<Test> = order.tests.iter().filter_map(|at| assignment.tests().get(*at)).cloned().collect();
         let stop = if order.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
         let (mut searched, mut output, mut stderr) = (None, None, None);
+        let mut checks = Vec::new();
         let mut tested = self.judging.test(context, source, &tests, stop, |program, attempts| {
+            for check in &order.checks {
+                checks.push(self.judging.check_code(check, source, program, assignment.tests())?);
+            }
             let first = attempts.first().filter(|_| order.keep_output);
             output = first.map(|first| Excerpt::around(&first.run.output, 1, 1)).transpose()?;
             stderr = first.map(|first| first.run.stderr.trim_end().to_owned());
@@ -71,6 +75,7 @@ impl JobRunner {
             tested,
             searched,
             output,
+            checks,
         })
     }
 

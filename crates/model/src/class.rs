@@ -1,10 +1,8 @@
 //! A class: who handed in what, and what it earned.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
-use crate::{Blob, Counterexample, Judged, Verdict, plain, rounded};
+use crate::{Excerpt, Grade, SimilarPair, plain, rounded};
 
 pub struct Class {
     pub problems: Vec<ClassProblem>,
@@ -14,6 +12,8 @@ pub struct Class {
     pub layouts: Vec<&'static str>,
     pub roster: Option<RosterColumns>,
     pub warnings: Vec<String>,
+    /// The most alike first.
+    pub similar: Vec<SimilarPair>,
 }
 
 /// The headings of the roster's columns that were used.
@@ -26,14 +26,31 @@ pub struct RosterColumns {
 }
 
 /// A problem as a gradebook knows it.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct ClassProblem {
     pub name: String,
     pub title: Option<String>,
     pub max_points: f64,
+    /// The part of those that the tests earn.
+    pub test_points: f64,
     /// The samples come first among its tests.
     pub samples: usize,
     pub feedback: crate::Feedback,
+    /// In RFC 3339.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<String>,
+    #[serde(skip)]
+    pub tests: Vec<ShownTest>,
+}
+
+/// A test as the teacher's report shows it.
+#[derive(Clone)]
+pub struct ShownTest {
+    /// The input's length and hash.
+    pub size: u64,
+    pub hash: String,
+    /// The starts of the input and the answer. `None` for a test that nobody fails.
+    pub texts: Option<(Excerpt, Option<Excerpt>)>,
 }
 
 /// A student's number on the platform that the files came from.
@@ -65,49 +82,6 @@ pub struct Student {
     pub grades: Vec<Grade>,
 }
 
-pub struct Submission {
-    /// Its main file, from the top of the class.
-    pub file: String,
-    /// The other files of the program.
-    pub helpers: Vec<String>,
-    /// Or the verdict for what is no program, and why.
-    pub source: Result<SourceFiles, (Verdict, String)>,
-}
-
-/// A program as a reader sees it.
-pub struct SourceFiles {
-    pub language: String,
-    /// Each text file with its author's name for it, the main one first.
-    pub files: Vec<(String, Blob)>,
-}
-
-#[derive(Default)]
-pub struct Grade {
-    pub submission: Option<Submission>,
-    pub judged: Option<Judged>,
-    pub late: bool,
-    /// Whether work that could not be placed may be theirs.
-    pub in_doubt: bool,
-    /// For the teacher: which attempt counted, and the like.
-    pub notes: Vec<String>,
-    /// The teacher's points, and the words that go with them.
-    pub overridden: Option<f64>,
-    pub comment: String,
-    /// For a submission that fails a test, an input that its author may see. For one that is
-    /// accepted, a test that the suite lacks.
-    pub counterexample: Option<Arc<Counterexample>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Graded,
-    Overridden,
-    Missing,
-    /// It has no points, and needs the teacher.
-    Ungraded,
-}
-
 /// A file, or a folder of litter, that was not graded.
 #[derive(Serialize)]
 pub struct Skipped {
@@ -118,65 +92,14 @@ pub struct Skipped {
     pub routine: bool,
 }
 
-impl Status {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Graded => "graded",
-            Self::Overridden => "overridden",
-            Self::Missing => "missing",
-            Self::Ungraded => "ungraded",
-        }
-    }
-}
-
-impl Grade {
-    /// What goes in the gradebook.
-    pub fn points(&self) -> Option<f64> {
-        let earned = self.judged.as_ref().map_or((!self.in_doubt).then_some(0.0), |judged| judged.points);
-        self.overridden.or(earned)
-    }
-
-    /// The same from 0 to 100.
-    pub fn score(&self, problem: &ClassProblem) -> Option<f64> {
-        match (self.overridden, &self.judged) {
-            (Some(points), _) if problem.max_points > 0.0 => {
-                Some(rounded(100.0 * points / problem.max_points).min(100.0))
-            }
-            (_, Some(judged)) => judged.score,
-            (_, None) => self.points().map(|_| 0.0),
-        }
-    }
-
-    pub fn status(&self) -> Status {
-        match (self.overridden, self.points(), &self.submission) {
-            (Some(_), ..) => Status::Overridden,
-            (_, None, _) => Status::Ungraded,
-            (.., None) => Status::Missing,
-            _ => Status::Graded,
-        }
-    }
-
-    pub fn verdict(&self) -> Option<Verdict> {
-        self.judged.as_ref().map(|judged| judged.verdict)
-    }
-
-    /// An input that breaks it although it passed every test.
-    pub fn broken_by(&self) -> Option<&Counterexample> {
-        self.counterexample.as_deref().filter(|_| self.verdict() == Some(Verdict::AC))
-    }
-
-    /// The notes and the teacher's comment, as one text.
-    pub fn remarks(&self) -> String {
-        let all: Vec<&str> =
-            self.notes.iter().chain([&self.comment]).map(String::as_str).filter(|note| !note.is_empty()).collect();
-        all.join("; ")
-    }
-}
-
 impl Student {
-    /// `None` while any of their grades is empty.
+    /// Without what they are excused from. `None` while any other grade is empty.
     pub fn total(&self) -> Option<f64> {
-        self.grades.iter().map(Grade::points).sum::<Option<f64>>().map(rounded)
+        self.grades.iter().filter(|grade| !grade.excused).map(Grade::points).sum::<Option<f64>>().map(rounded)
+    }
+
+    pub fn is_excused(&self) -> bool {
+        self.grades.iter().all(|grade| grade.excused)
     }
 
     /// Whether a gradebook's cell outweighs their total: it excuses them, or it grades work that the judge never saw.
@@ -197,12 +120,18 @@ impl Class {
         rounded(self.problems.iter().map(|problem| problem.max_points).sum())
     }
 
+    /// What a student's total is out of.
+    pub fn max_points_of(&self, student: &Student) -> f64 {
+        let counted = self.problems.iter().zip(&student.grades).filter(|(_, grade)| !grade.excused);
+        rounded(counted.map(|(problem, _)| problem.max_points).sum())
+    }
+
     /// A student's total on a platform's own scale. `None` where the cell that the platform has, `old`, must stay as it is.
     pub fn scaled(&self, student: &Student, most: f64, old: &str) -> Option<f64> {
-        let own = self.max_points();
+        let own = self.max_points_of(student);
         student
             .total()
-            .filter(|_| !student.keeps(old))
+            .filter(|_| !student.keeps(old) && !student.is_excused())
             .map(|total| if own > 0.0 { rounded(total * most / own) } else { total })
     }
 

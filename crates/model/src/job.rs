@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Counterexample, Excerpt, Fault, Tested, Tier};
+use crate::{CheckOutcome, Counterexample, Excerpt, Fault, Tested, Tier};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobResult {
@@ -13,6 +13,9 @@ pub struct JobResult {
     /// The start of what it printed on its first test, if the job asked for that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<Excerpt>,
+    /// One for each check that the job asked for, if the source could be built.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<CheckOutcome>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +36,6 @@ pub struct Provenance {
 
 impl JobResult {
     pub fn of_fault(provenance: Provenance, fault: Fault) -> Self {
-        Self { provenance, tested: Tested::Fault(fault), searched: None, output: None }
+        Self { provenance, tested: Tested::Fault(fault), searched: None, output: None, checks: Vec::new() }
     }
 }

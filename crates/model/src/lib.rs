@@ -7,6 +7,7 @@
 
 mod blob;
 mod cancel;
+mod checks;
 mod class;
 mod compile_error;
 mod error;
@@ -15,6 +16,7 @@ mod evidence;
 mod explanation;
 mod file_error;
 mod findings;
+mod grade;
 mod invocation;
 mod job;
 mod key;
@@ -23,6 +25,7 @@ mod lock;
 mod names;
 mod place;
 mod results;
+mod similar;
 mod student_view;
 mod units;
 mod verdict;
@@ -31,9 +34,8 @@ mod wording;
 
 pub use blob::{Blob, Spool};
 pub use cancel::Cancel;
-pub use class::{
-    Class, ClassProblem, Effort, Grade, Platform, RosterColumns, Skipped, SourceFiles, Status, Student, Submission,
-};
+pub use checks::{CheckOutcome, CodeCheck};
+pub use class::{Class, ClassProblem, Effort, Platform, RosterColumns, ShownTest, Skipped, Student};
 pub use compile_error::CompileError;
 pub use error::{Blame, Error, Fault, UsageError, catch_fault};
 pub use events::{Context, Event, EventKind, JobId};
@@ -43,6 +45,7 @@ pub use file_error::{FileError, Located, explain};
 pub use findings::{
     Counterexample, Filtering, FindingReport, Minimal, Resource, SearchReport, UndefinedReport, WorstReport,
 };
+pub use grade::{Grade, SourceFiles, Status, Step, StepKind, Submission};
 pub use invocation::{Argument, Files, Invocation};
 pub use job::{JobResult, Provenance, Searched};
 pub use key::Key;
@@ -50,7 +53,8 @@ pub use limits::{Limits, LimitsInForce, Tier};
 pub use lock::lock;
 pub use names::{did_you_mean, find_words, natural_order, nearest, plain};
 pub use place::point_at;
-pub use results::{GroupScore, Hint, Judged, TestResult, Tested, milliseconds, rounded};
+pub use results::{GroupScore, Hint, Judged, TestResult, Tested, milliseconds, percent, rounded};
+pub use similar::{Lines, Passage, SimilarPair};
 pub use student_view::{ProblemView, StudentView, SubmissionView};
 pub use units::{Bytes, Time, from_text};
 pub use verdict::Verdict;

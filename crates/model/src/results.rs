@@ -31,6 +31,9 @@ pub struct TestResult {
     /// The failure in words, or what a custom checker said.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub detail: String,
+    /// The start of a wrong output.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
     /// The rest are given for the first test that has each verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
@@ -122,6 +125,11 @@ pub struct GroupScore {
 pub fn rounded(points: f64) -> f64 {
     // Adding zero turns the negative zero of an empty sum into a plain one.
     (points * 100.0).round() / 100.0 + 0.0
+}
+
+/// A share from 0 to 1 as a score, rounded as points are. Only a full one shows as 100.
+pub fn percent(share: f64) -> f64 {
+    if share > 1.0 - 1e-10 { 100.0 } else { rounded(100.0 * share).min(99.99) }
 }
 
 /// What came of a submission.

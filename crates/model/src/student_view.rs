@@ -5,8 +5,8 @@
 //! print its input, or spell it in the time and memory that it takes.
 
 use crate::{
-    Class, ClassProblem, Counterexample, Feedback, Grade, GroupScore, Hint, Judged, LimitsInForce, Student, TestResult,
-    Verdict,
+    Class, ClassProblem, Counterexample, Feedback, Fix, Grade, GroupScore, Hint, Judged, LimitsInForce, Step, Student,
+    Suspect, TestResult, Verdict,
 };
 
 #[derive(Debug)]
@@ -27,6 +27,9 @@ pub struct ProblemView {
     pub points: Option<f64>,
     pub max_points: f64,
     pub late: bool,
+    pub excused: bool,
+    /// How the points came about.
+    pub trace: Vec<Step>,
     pub set_by_teacher: bool,
     /// The teacher's own words.
     pub comment: String,
@@ -47,8 +50,10 @@ pub struct SubmissionView {
     pub groups: Vec<GroupScore>,
     pub samples: Vec<TestResult>,
     pub hidden: Vec<Verdict>,
-    /// An input that it fails and that is none of the hidden tests. An accepted submission never shows one.
+    /// An input that it fails and that is none of the tests. An accepted submission never shows one.
     pub counterexample: Option<Counterexample>,
+    pub suspects: Vec<Suspect>,
+    pub fix: Option<Fix>,
     /// One of each kind, from an input that they may see where there is one.
     pub hints: Vec<Hint>,
 }
@@ -61,12 +66,14 @@ impl StudentView {
             points: grade.points(),
             max_points: problem.max_points,
             late: grade.late,
+            excused: grade.excused,
+            trace: grade.trace(problem).into_iter().map(|step| Step { detail: step.public.clone(), ..step }).collect(),
             set_by_teacher: grade.overridden.is_some(),
             comment: grade.comment.clone(),
             submission: grade.judged.as_ref().map(|judged| submission(problem, grade, judged)),
         };
         let problems = class.problems.iter().zip(&student.grades).map(problem).collect();
-        Self { name: student.name.clone(), points: student.total(), max_points: class.max_points(), problems }
+        Self { name: student.name.clone(), points: student.total(), max_points: class.max_points_of(student), problems }
     }
 }
 
@@ -74,15 +81,23 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
     let tests = if judged.verdict == Verdict::JE { &[] } else { &judged.tests[..] };
     let (samples, hidden) = tests.split_at(problem.samples.min(tests.len()));
     let allows = |level: Feedback| problem.feedback >= level;
-    let counterexample =
+    let found =
         grade.counterexample.as_deref().filter(|_| judged.verdict != Verdict::AC && allows(Feedback::Counterexample));
-    let counterexample = counterexample.map(|found| Counterexample {
-        suspects: if allows(Feedback::Line) { found.suspects.clone() } else { Vec::new() },
-        fix: found.fix.clone().filter(|_| allows(Feedback::Fix)),
-        ..found.clone()
-    });
+    let mut samples = samples.to_vec();
+    let mut counterexample = found.map(|found| Counterexample { suspects: Vec::new(), fix: None, ..found.clone() });
+    // What the search found may be a sample, which is then shown once, under its own name.
+    if let Some(found) = found
+        && let Some((sample, _)) = samples
+            .iter_mut()
+            .zip(&problem.tests)
+            .find(|(own, test)| test.hash == found.hash && own.verdict != Verdict::AC)
+    {
+        *sample = TestResult { name: sample.name.clone(), hints: found.hints.clone(), ..found.shown.clone() };
+        counterexample = None;
+    }
     let bare = |test: &TestResult| TestResult {
         detail: String::new(),
+        output: String::new(),
         transcript: None,
         input: None,
         mismatch: None,
@@ -108,9 +123,11 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
         compiler_message: if judged.verdict == Verdict::CE { judged.message.clone() } else { String::new() },
         limits: judged.limits,
         groups: judged.groups.clone(),
-        samples: if allows(Feedback::Counterexample) { samples.to_vec() } else { samples.iter().map(bare).collect() },
+        samples: if allows(Feedback::Counterexample) { samples } else { samples.iter().map(bare).collect() },
         hidden: hidden.iter().map(|test| test.verdict).collect(),
         counterexample,
+        suspects: found.filter(|_| allows(Feedback::Line)).map(|found| found.suspects.clone()).unwrap_or_default(),
+        fix: found.filter(|_| allows(Feedback::Fix)).and_then(|found| found.fix.clone()),
         hints,
     }
 }
@@ -125,15 +142,14 @@ mod tests {
     fn nothing_of_a_hidden_test_but_its_verdict_and_public_hint_is_in_the_view() {
         let test = |text: &str| {
             let hints = json!([{ "code": text.len().to_string(), "text": text, "public_text": "public" }]);
-            json!({ "name": text, "verdict": "RE", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1, "detail": text, "stderr": text, "hints": hints })
+            json!({ "name": text, "verdict": "RE", "cpu_ms": 1, "wall_ms": 1, "memory_kib": 1, "detail": text, "stderr": text, "output": text, "hints": hints })
         };
         for (verdict, shows_tests) in [("RE", true), ("JE", false)] {
             let judged = json!({
                 "file": "a.c", "problem": "p", "verdict": verdict, "max_points": 1, "sandbox": "none", "rules": "", "message": "SECRET",
                 "limits": LimitsInForce::from(crate::Limits::default()), "hints": [], "tests": [test("open"), test("SECRET")],
             });
-            let problem =
-                ClassProblem { name: "p".into(), title: None, max_points: 1.0, samples: 1, feedback: Feedback::Fix };
+            let problem = ClassProblem { samples: 1, feedback: Feedback::Fix, ..ClassProblem::default() };
             let view =
                 format!("{:?}", submission(&problem, &Grade::default(), &serde_json::from_value(judged).unwrap()));
             assert!(!view.contains("SECRET"), "{view}");

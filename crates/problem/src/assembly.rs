@@ -113,6 +113,7 @@ impl Assembly<'_> {
         self.apply_settings(&mut problem);
         self.apply_provided(provided, &mut problem)
             .and_then(|()| self.apply_scoring(&mut problem, folder))
+            .and_then(|()| self.apply_policy(&mut problem, folder))
             .map_err(mistake)?;
         Ok(problem)
     }
@@ -145,6 +146,18 @@ impl Assembly<'_> {
         problem.generated_tests = settings.generated_tests.map(usize::from).or(problem.generated_tests);
         problem.seed = settings.seed.unwrap_or(problem.seed);
         problem.feedback = settings.feedback.or(self.config.feedback).unwrap_or_default();
+    }
+
+    fn apply_policy(&self, problem: &mut Problem, folder: &Path) -> Result<(), String> {
+        let find = |path: &Path| [folder.join(path), self.config.resolve(path)].into_iter().find(|path| path.exists());
+        let file = |name: &str| find(name.as_ref()).filter(|path| path.is_file());
+        problem.policy = self.settings.policy().over(self.config.policy(), &file)?;
+        for path in &self.settings.starter.0 {
+            let missing =
+                || format!("`starter` names {}, which is not there. Check the path", folder.join(path).display());
+            problem.starter.push(find(path).ok_or_else(missing)?);
+        }
+        Ok(())
     }
 
     fn apply_scoring(&self, problem: &mut Problem, folder: &Path) -> Result<(), String> {

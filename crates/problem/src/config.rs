@@ -7,6 +7,7 @@ use judge_model::{Bytes, Feedback, Time, UsageError};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::policy::with_policy;
 use crate::{Checker, FileName, Group, JuryProgram, LanguageSettings, Method, RuleSettings, Signature, UnitTests};
 
 /// The version of `judge.toml`, of the spec language and of the layout of a problem's folder.
@@ -18,63 +19,69 @@ const PASTED: [(&str, &str); 3] = [
     ("```", ". Remove the Markdown fence"),
 ];
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Config {
-    /// Checked before the rest is read, so that a newer file gets a better message than "unknown key".
-    #[serde(default, rename = "format")]
-    _format: u32,
-    /// Folders in which to look for headers.
-    #[serde(default)]
-    pub include: Vec<PathBuf>,
-    /// For the problems that do not say.
-    pub(crate) feedback: Option<Feedback>,
-    #[serde(default)]
-    pub(crate) problems: BTreeMap<String, ProblemSettings>,
-    #[serde(default)]
-    pub languages: BTreeMap<String, LanguageSettings>,
-    #[serde(default)]
-    pub rules: BTreeMap<String, BTreeMap<String, RuleSettings>>,
-    /// Where it was read from.
-    #[serde(skip)]
-    pub file: PathBuf,
+with_policy! {
+    #[derive(Clone, Debug, Default, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Config {
+        /// Checked before the rest is read, so that a newer file gets a better message than "unknown key".
+        #[serde(default, rename = "format")]
+        _format: u32,
+        /// Folders in which to look for headers.
+        #[serde(default)]
+        pub include: Vec<PathBuf>,
+        /// For the problems that do not say.
+        pub(crate) feedback: Option<Feedback>,
+        #[serde(default)]
+        pub(crate) problems: BTreeMap<String, ProblemSettings>,
+        #[serde(default)]
+        pub languages: BTreeMap<String, LanguageSettings>,
+        #[serde(default)]
+        pub rules: BTreeMap<String, BTreeMap<String, RuleSettings>>,
+        /// Where it was read from.
+        #[serde(skip)]
+        pub file: PathBuf,
+    }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct ProblemSettings {
-    pub(crate) title: Option<String>,
-    #[serde(default)]
-    pub(crate) aliases: Vec<Alias>,
-    pub(crate) dir: Option<PathBuf>,
-    pub(crate) time_limit: Option<Time>,
-    pub(crate) memory_limit: Option<Bytes>,
-    pub(crate) output_limit: Option<Bytes>,
-    pub(crate) rules: Option<String>,
-    pub(crate) checker: Option<Checker>,
-    pub(crate) interactor: Option<JuryProgram>,
-    pub(crate) function: Option<Signature>,
-    pub(crate) input_file: Option<FileName>,
-    pub(crate) output_file: Option<FileName>,
-    #[serde(default)]
-    pub(crate) args_in_input: bool,
-    #[serde(default)]
-    pub(crate) provide: OneOrMore<PathBuf>,
-    #[serde(default, deserialize_with = "crate::unit_tests::files_or_table")]
-    pub(crate) unit_tests: Option<UnitTests>,
-    pub(crate) reference: Option<String>,
-    pub(crate) generator: Option<PathBuf>,
-    pub(crate) generated_tests: Option<u16>,
-    pub(crate) seed: Option<u64>,
-    pub(crate) feedback: Option<Feedback>,
-    #[serde(default, deserialize_with = "crate::scoring::some_points")]
-    pub(crate) points: Option<f64>,
-    #[serde(default, deserialize_with = "crate::scoring::some_points")]
-    pub(crate) checker_points: Option<f64>,
-    pub(crate) scoring: Option<Method>,
-    pub(crate) score_samples: Option<bool>,
-    #[serde(default)]
-    pub(crate) groups: Vec<Group>,
+with_policy! {
+    #[derive(Clone, Debug, Default, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub(crate) struct ProblemSettings {
+        pub(crate) title: Option<String>,
+        #[serde(default)]
+        pub(crate) aliases: Vec<Alias>,
+        pub(crate) dir: Option<PathBuf>,
+        pub(crate) time_limit: Option<Time>,
+        pub(crate) memory_limit: Option<Bytes>,
+        pub(crate) output_limit: Option<Bytes>,
+        pub(crate) rules: Option<String>,
+        pub(crate) checker: Option<Checker>,
+        pub(crate) interactor: Option<JuryProgram>,
+        pub(crate) function: Option<Signature>,
+        pub(crate) input_file: Option<FileName>,
+        pub(crate) output_file: Option<FileName>,
+        #[serde(default)]
+        pub(crate) args_in_input: bool,
+        #[serde(default)]
+        pub(crate) provide: OneOrMore<PathBuf>,
+        #[serde(default, deserialize_with = "crate::unit_tests::files_or_table")]
+        pub(crate) unit_tests: Option<UnitTests>,
+        pub(crate) reference: Option<String>,
+        pub(crate) generator: Option<PathBuf>,
+        pub(crate) generated_tests: Option<u16>,
+        pub(crate) seed: Option<u64>,
+        #[serde(default)]
+        pub(crate) starter: OneOrMore<PathBuf>,
+        pub(crate) feedback: Option<Feedback>,
+        #[serde(default, deserialize_with = "crate::scoring::some_points")]
+        pub(crate) points: Option<f64>,
+        #[serde(default, deserialize_with = "crate::scoring::some_points")]
+        pub(crate) checker_points: Option<f64>,
+        pub(crate) scoring: Option<Method>,
+        pub(crate) score_samples: Option<bool>,
+        #[serde(default)]
+        pub(crate) groups: Vec<Group>,
+    }
 }
 
 impl ProblemSettings {

@@ -72,6 +72,8 @@ settings! {
         place: String,
         sanitize: Vec<String>,
 trace: Vec<String>,
+        strict: Vec<String>,
+        leaks: Vec<String>,
         many_edits: Vec<String>,
         warnings: Vec<String>,
         debug: Vec<String>,

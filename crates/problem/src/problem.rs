@@ -184,6 +184,9 @@ pub struct Problem {
     pub seed: u64,
     pub scoring: Scoring,
     pub feedback: judge_model::Feedback,
+    pub policy: crate::Policy,
+    /// Files or folders of code that every student was given.
+    pub starter: Vec<PathBuf>,
     pub submissions: Vec<Submission>,
     pub warnings: Vec<String>,
 }
@@ -220,6 +223,8 @@ impl Problem {
             seed: 1,
             scoring: Scoring::default(),
             feedback: Default::default(),
+            policy: Default::default(),
+            starter: Vec::new(),
             submissions: Vec::new(),
             warnings: Vec::new(),
         }

@@ -12,8 +12,8 @@ mod submission;
 mod verification;
 
 pub use class::{
-    Breakage, ClassReport, breakages, class_table, closing, feedback, file_stems, gradescope, html, junit,
-    matches_table,
+    Breakage, ClassReport, breakages, class_table, closing, feedback, file_stem, file_stems, gradescope, html, junit,
+    matches_table, similar,
 };
 pub use findings::{findings, inconclusive, search, search_limits};
 pub use layout::{painted, table};

@@ -10,6 +10,9 @@ pub(crate) const LATEST_TRIAL: Duration = Duration::from_secs(12);
 /// By then it has also shrunk and confirmed what it found.
 const END: Duration = Duration::from_secs(14);
 
+/// Builds during a search take at most this much of its time. On a busy machine they would leave none for trials.
+const CHARGED_BUILDING: Duration = Duration::from_secs(3);
+
 pub(crate) struct Clock {
     started: Instant,
     has_end: bool,
@@ -23,14 +26,14 @@ impl Clock {
         Self { started: Instant::now(), has_end, building: 0.into(), slowest: 0.into() }
     }
 
-    /// The time that the user has waited.
+    /// The time that counts towards the search's end.
     pub(crate) fn waited(&self) -> Duration {
-        self.started.elapsed()
+        self.elapsed() + Duration::from_micros(self.building.load(Relaxed)).min(CHARGED_BUILDING)
     }
 
-    /// The same without the builds.
+    /// The time since it started, without the builds.
     pub(crate) fn elapsed(&self) -> Duration {
-        self.waited().saturating_sub(Duration::from_micros(self.building.load(Relaxed)))
+        self.started.elapsed().saturating_sub(Duration::from_micros(self.building.load(Relaxed)))
     }
 
     pub(crate) fn building<T>(&self, build: impl FnOnce() -> T) -> T {
@@ -47,5 +50,19 @@ impl Clock {
     pub(crate) fn left_after(&self, trials: u32) -> Duration {
         let reserve = Duration::from_micros(self.slowest.load(Relaxed)) * trials;
         if self.has_end { END.saturating_sub(self.waited() + reserve) } else { Duration::MAX }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slow_builds_leave_time_for_trials() {
+        let building = END;
+        let clock = Clock { started: Instant::now() - building, ..Clock::start(true) };
+        assert!(clock.left_after(0).is_zero());
+        clock.building.store(building.as_micros() as u64, Relaxed);
+        assert!((CHARGED_BUILDING..USUAL_TIME).contains(&clock.waited()));
     }
 }

@@ -4,6 +4,7 @@
 //! answer even for a file that does not compile.
 
 mod edits;
+mod fingerprints;
 mod functions;
 mod kinds;
 mod names;
@@ -12,6 +13,7 @@ mod schemata;
 mod unit_tests;
 
 pub use edits::{Edit, Rank};
+pub use fingerprints::Fingerprint;
 pub use functions::{Declaration, Function, Statement};
 pub use names::Import;
 pub use probes::Probes;

@@ -75,7 +75,7 @@ impl Syntax<'_> {
             return is_wanted.then_some(if is_body { ["{", "}"] } else { ["", ""] });
         }
         // What follows a macro such as `rep(i, n)` is the body of a loop, though the grammar cannot know.
-        let is_macro = node.child(node.child_count().saturating_sub(1) as u32).is_some_and(|last| last.is_missing());
+        let is_macro = node.child(node.child_count().saturating_sub(1)).is_some_and(|last| last.is_missing());
         let is_sound = !is_macro && !ancestors(node).any(|own| own.is_error()) && !self.is_in_constant_function(node);
         let is_bare = node.has_error() || node.kind().ends_with("declaration");
         let follows_macro = node.prev_named_sibling().is_some_and(|own| own.has_error());

@@ -86,7 +86,7 @@ impl Syntax<'_> {
         let hosted = |node: Node<'_>| {
             let (form, whole) = (self.form_of(node)?, node.byte_range());
             let own = if form == Form::Inside { whole.start + 1..whole.end - 1 } else { whole };
-            (own.start <= span.start && span.end <= own.end && own.len() > 0).then_some((own, form))
+            (own.start <= span.start && span.end <= own.end && !own.is_empty()).then_some((own, form))
         };
         let is_possible = self.grammar != Grammar::Python
             && !self.is_in_constant_function(smallest)

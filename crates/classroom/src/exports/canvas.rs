@@ -123,7 +123,7 @@ impl Canvas {
                 login.unwrap_or_default(),
                 section.unwrap_or_default(),
             ];
-            let old = self.old_cell(student, roster);
+            let old = if student.is_excused() { "EX" } else { self.old_cell(student, roster) };
             line(first, class.scaled(student, self.points, old).map_or_else(|| old.into(), |points| points.to_string()))
         });
         let head = [

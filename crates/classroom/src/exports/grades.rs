@@ -27,8 +27,11 @@ pub(super) fn rows(class: &Class) -> impl Iterator<Item = Vec<String>> {
     class.grades().map(|(student, problem, grade)| {
         let of = |text: fn(&judge_model::Judged) -> String| grade.judged.as_ref().map(text).unwrap_or_default();
         let stranger = if student.stranger { "not on the roster" } else { "" };
+        let trace = if grade.steps.is_empty() || grade.excused { Vec::new() } else { grade.trace(problem) };
+        let sum =
+            trace.iter().map(|step| format!("{} {}", step.name, step.amount())).collect::<Vec<String>>().join(", ");
         let notes: Vec<String> =
-            [stranger.into(), grade.remarks()].into_iter().filter(|note: &String| !note.is_empty()).collect();
+            [stranger.into(), sum, grade.remarks()].into_iter().filter(|note: &String| !note.is_empty()).collect();
         vec![
             student.name.clone(),
             problem.name.clone(),

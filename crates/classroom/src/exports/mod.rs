@@ -14,7 +14,8 @@ pub(crate) use self::canvas::Canvas;
 use judge_model::{Class, Effort, Error, StudentView};
 use judge_report::ClassReport;
 
-use self::cells::{amount, csv};
+use self::cells::amount;
+pub(crate) use self::cells::csv;
 use crate::output::Output;
 use crate::roster::Roster;
 
@@ -52,7 +53,7 @@ pub(crate) fn write_all(export: &Export<'_>, output: &mut Output) -> Result<(), 
             if export.is_one_student { "results.json".into() } else { format!("gradescope/{stem}/results.json") };
         output.write(&results, judge_report::gradescope(&view).as_bytes())?;
     }
-    for breakage in judge_report::breakages(class, true) {
+    for breakage in judge_report::breakages(class) {
         let texts = [("ans", &breakage.found.expected), ("in", &breakage.found.input)];
         for (name, (extension, text)) in breakage.saved_as(class).iter().flat_map(|name| texts.map(|text| (name, text)))
         {

@@ -33,6 +33,9 @@ pub(crate) fn moodle_csv(class: &Class, roster: &Roster) -> Result<Option<Vec<u8
 /// Moodle shows a comment as HTML, so this holds nothing that a student wrote.
 fn summary(class: &Class, student: &Student) -> String {
     let part = |(problem, grade): (&judge_model::ClassProblem, &judge_model::Grade)| {
+        if grade.excused {
+            return format!("{}: excused", problem.name);
+        }
         let verdict = grade.verdict().map_or("not handed in", |verdict| verdict.meaning());
         format!(
             "{}: {verdict}{}, {} of {}",

@@ -1,4 +1,4 @@
-//! `grades.xlsx`: a sheet of students by problem, and a sheet with the rows of `grades.csv`.
+//! `grades.xlsx`: a sheet of students by problem, one with the rows of `grades.csv`, and one with each grade's trace.
 
 use judge_model::{Class, Error};
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
@@ -18,13 +18,20 @@ pub(crate) fn workbook(class: &Class) -> Result<Vec<u8>, Error> {
         .collect();
     let totals = class.students.iter().map(|student| {
         let missing = student.grades.iter().all(|grade| grade.submission.is_none());
+        let excused = format!("excused from some, so out of {}", class.max_points_of(student));
         let note = [
+            (student.grades.iter().any(|grade| grade.excused), if student.is_excused() { "excused" } else { &excused }),
             (student.stranger, "not on the roster"),
             (missing, "nothing handed in"),
             (student.total().is_none(), "needs a look"),
         ];
         let mut row = vec![student.name.clone(), student.id.clone().unwrap_or_default()];
-        row.extend(student.grades.iter().map(|grade| grade.points()).chain([student.total()]).map(amount));
+        let cells = student
+            .grades
+            .iter()
+            .map(|grade| (grade.excused, grade.points()))
+            .chain([(student.is_excused(), student.total())]);
+        row.extend(cells.map(|(is_excused, points)| if is_excused { "EX".into() } else { amount(points) }));
         row.push(if student.is_late() { "late".into() } else { String::new() });
         row.push(note.iter().filter(|(holds, _)| *holds).map(|(_, words)| *words).collect::<Vec<&str>>().join("; "));
         row
@@ -39,6 +46,21 @@ pub(crate) fn workbook(class: &Class) -> Result<Vec<u8>, Error> {
             grades::rows(class),
             &grades::NUMBERS,
         )?;
+        let steps = class.grades().flat_map(|(student, problem, grade)| {
+            let row = |step: judge_model::Step| {
+                vec![
+                    student.name.clone(),
+                    problem.name.clone(),
+                    step.name,
+                    amount(step.points),
+                    amount(step.max_points),
+                    step.detail,
+                ]
+            };
+            grade.trace(problem).into_iter().filter(|_| !grade.excused).map(row)
+        });
+        let header = ["student", "problem", "step", "points", "max_points", "detail"].map(String::from);
+        fill(workbook.add_worksheet().set_name("Trace")?, &header, steps, &[3, 4])?;
         workbook.save_to_buffer()
     };
     build().map_err(|error: XlsxError| Error::machine(format!("cannot make grades.xlsx: {error}")))

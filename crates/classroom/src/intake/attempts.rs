@@ -12,6 +12,7 @@ use super::placed::{Named, Placed};
 use super::program::uses;
 use super::project::is_named_by_makefile;
 use crate::intake::marks::{MARK, pattern, without_mark};
+use crate::policy::attempts::LATEST_COUNTS;
 
 /// Among one student's files, a bare number does too.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[\s_-])\d{1,3}$"));
@@ -113,7 +114,7 @@ fn highest<'a, R: Ord>(
 
 pub(super) struct Choice<'a> {
     pub(super) main: &'a Placed,
-    /// The attempts that it displaces.
+    /// The attempts that it displaces, the latest first as far as can be told.
     pub(super) earlier: Vec<&'a Placed>,
     pub(super) note: Option<String>,
 }
@@ -138,6 +139,7 @@ pub(super) fn choose<'a>(contenders: &[&'a Placed]) -> Result<Choice<'a>, Vec<&'
     let by_name =
         |program: &Placed| Some(version(&program.inner)).filter(|(own, _)| *own == base).map(|(_, numbers)| numbers);
     let evidence = [
+        (highest(&programs, |program| program.time, |a, b| a > b), "the time of upload"),
         (highest(&programs, |program| program.serial, |a, b| a > b), "the order of upload"),
         (highest(&programs, by_name, |a, b| a > b), "the number in its name"),
         (highest(&programs, |program| program.entry.modified, |a, b| a - b >= APART), "its time"),
@@ -146,8 +148,11 @@ pub(super) fn choose<'a>(contenders: &[&'a Placed]) -> Result<Choice<'a>, Vec<&'
     let Some((main, how)) = evidence.into_iter().find_map(|(latest, how)| Some((latest?, how))) else {
         return Err(programs);
     };
-    let note = format!("the latest of {} attempts counts, going by {how}", programs.len());
+    let note = format!("{LATEST_COUNTS} {} attempts counts, going by {how}", programs.len());
     programs.retain(|program| !std::ptr::eq(*program, main));
+    programs.sort_by_cached_key(|program| {
+        std::cmp::Reverse((program.time, program.serial, by_name(program), program.entry.modified))
+    });
     Ok(Choice { main, earlier: programs, note: Some(note) })
 }
 

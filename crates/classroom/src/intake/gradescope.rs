@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use judge_model::{Error, Platform};
+use judge_problem::WrittenTime;
 use serde::Deserialize;
 
 use super::entries::Entry;
@@ -17,6 +18,26 @@ const LARGEST: u64 = 256 << 20;
 struct Submission {
     #[serde(rename = ":submitters", alias = "submitters")]
     submitters: Vec<Submitter>,
+    /// Text, or a table of Rails' in which it stands under `utc`.
+    #[serde(default, rename = ":created_at", alias = "created_at")]
+    time: serde_json::Value,
+}
+
+/// What the export says of one submission.
+#[derive(Clone)]
+pub(super) struct Listed {
+    pub(super) owners: Vec<Owner>,
+    pub(super) time: Option<jiff::Timestamp>,
+}
+
+impl Submission {
+    fn listed(self) -> Listed {
+        let written =
+            self.time.as_str().or(self.time["utc"].as_str()).and_then(|text| text.parse::<WrittenTime>().ok());
+        // In YAML, a time without a zone is in UTC.
+        let time = written.and_then(|own| own.instant(&jiff::tz::TimeZone::UTC).ok());
+        Listed { owners: self.submitters.into_iter().map(Submitter::owner).collect(), time }
+    }
 }
 
 #[derive(Deserialize)]
@@ -43,9 +64,9 @@ impl Submitter {
 
 /// The exports among a class's files, by their folders with a final slash, each with the owners of each submission.
 #[derive(Default)]
-pub(super) struct Exports(BTreeMap<String, BTreeMap<String, Vec<Owner>>>);
+pub(super) struct Exports(BTreeMap<String, BTreeMap<String, Listed>>);
 
-fn read(entry: &Entry) -> Result<BTreeMap<String, Vec<Owner>>, Error> {
+fn read(entry: &Entry) -> Result<BTreeMap<String, Listed>, Error> {
     let refuse = |why: String| Error::usage("file", format!("{} {why}. Export the submissions again", entry.path));
     let blob = entry.blob().filter(|blob| blob.len() <= LARGEST);
     let text = judge_files::decode(
@@ -54,7 +75,7 @@ fn read(entry: &Entry) -> Result<BTreeMap<String, Vec<Owner>>, Error> {
     let options = serde_saphyr::options! { budget: None, ignore_binary_tag_for_string: true };
     let all: BTreeMap<String, Submission> = serde_saphyr::from_str_with_options(&text, options)
         .map_err(|error| refuse(format!("cannot be read:\n{error}\n")))?;
-    Ok(all.into_iter().map(|(name, own)| (name, own.submitters.into_iter().map(Submitter::owner).collect())).collect())
+    Ok(all.into_iter().map(|(name, own)| (name, own.listed())).collect())
 }
 
 impl Exports {
@@ -90,11 +111,15 @@ impl Exports {
     }
 
     /// For a file in a submission: its export's folder, its path as its author had it, and its owners.
-    pub(super) fn place<'p>(&self, path: &'p str) -> Option<(&str, &'p str, Vec<Owner>)> {
+    pub(super) fn place<'p>(&self, path: &'p str) -> Option<(&str, &'p str, Listed)> {
         let (folder, submissions) = self.0.iter().find(|(folder, _)| path.starts_with(*folder))?;
         let rest = &path[folder.len()..];
         let (name, inner) = rest.split_once('/').unwrap_or((rest, rest));
-        let listed = submissions.get(name).filter(|owners| !owners.is_empty()).cloned();
-        Some((folder, inner, listed.or_else(|| rest.contains('/').then(|| vec![Owner::called(name)]))?))
+        let listed = submissions.get(name).filter(|own| !own.owners.is_empty()).cloned();
+        Some((
+            folder,
+            inner,
+            listed.or_else(|| rest.contains('/').then(|| Listed { owners: vec![Owner::called(name)], time: None }))?,
+        ))
     }
 }

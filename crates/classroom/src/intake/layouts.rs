@@ -8,7 +8,7 @@ use judge_problem::Listing;
 use regex::Regex;
 
 use super::entries::{Entry, Kind, extension};
-use super::gradescope::Exports;
+use super::gradescope::{Exports, Listed};
 use super::marks::{pattern, without_mark};
 use crate::Owner;
 use crate::intake::placed::{Named, Placed};
@@ -134,10 +134,14 @@ impl Layouts<'_> {
             inner: path.clone(),
             named: Named::Nothing,
             late: false,
+            time: None,
             serial: None,
             layout: None,
         };
-        if let Some((folder, inner, owners)) = self.gradescope.place(&path).filter(|_| self.only_student.is_none()) {
+        if let Some((folder, inner, Listed { owners, time })) =
+            self.gradescope.place(&path).filter(|_| self.only_student.is_none())
+        {
+            placed.time = time;
             (placed.above, placed.inner, placed.layout) = (folder.into(), inner.into(), Some("Gradescope"));
             // The number in the export's own name is Gradescope's, and no problem's.
             let above = folder.trim_end_matches('/').rsplit_once('/').map_or("", |(above, _)| above);

@@ -15,16 +15,17 @@ mod students;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use judge_engine::{Languages, Source};
+use judge_engine::Languages;
 use judge_files::file_name;
 use judge_model::{Class, ClassProblem, Error, Skipped, Student, natural_order};
-use judge_problem::Listing;
+use judge_problem::{HandedIn, Listing};
 use rayon::prelude::*;
 
 use self::entries::Reader;
 use self::layouts::Layouts;
 use self::placed::{Named, Placed};
 use crate::intake::sorting::{Sorter, excuse};
+use crate::work::Works;
 use crate::{Overrides, Roster};
 
 pub use self::single::read_submission;
@@ -50,10 +51,7 @@ pub(crate) struct Intake<'a> {
     pub(crate) overrides: &'a Overrides,
 }
 
-/// For each student and problem, the program to be judged, if there is one.
-pub(crate) type Sources = Vec<Vec<Option<Source>>>;
-
-pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Sources), Error> {
+pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Works), Error> {
     let mut reader = Reader {
         languages: intake.languages,
         scratch: intake.scratch,
@@ -89,7 +87,8 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Sources), Error> {
             }),
         }
     }
-    let picked = intake.overrides.picks(files.iter().map(|file| file.entry.path.as_str()), intake.known)?;
+    let picked =
+        intake.overrides.picks(files.iter().map(|file| file.entry.path.as_str()), intake.known, intake.given)?;
     for file in &mut files {
         if let Some(Some(problem)) = picked.get(&file.entry.path) {
             file.named = Named::One(problem.clone());
@@ -107,12 +106,12 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Sources), Error> {
         include: intake.include,
     };
     let (by_student, doubts) = students::seat(files, intake.roster, encoding, &mut warnings);
-    let (mut students, (sources, left)): (Vec<Student>, (Sources, Vec<Vec<Skipped>>)) =
+    let (mut students, (mut works, left)): (Vec<Student>, (Works, Vec<Vec<Skipped>>)) =
         by_student.into_par_iter().map(|own_files| sorter.sort(own_files)).unzip();
     students::withhold_zeros(&mut students, &doubts);
-    for student in &mut students {
+    for (student, works) in students.iter().zip(&mut works) {
         let late = student.row.zip(intake.roster).is_some_and(|(row, roster)| roster.people[row].late);
-        student.grades.iter_mut().for_each(|grade| grade.late |= late && grade.submission.is_some());
+        works.iter_mut().for_each(|work| work.counted.arrival.is_marked_late |= late);
     }
     skipped.extend(left.into_iter().flatten());
     skipped.sort_by(|a, b| natural_order(&a.file, &b.file));
@@ -123,11 +122,19 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Sources), Error> {
             warnings.push(format!("only {takers} of {} students have a program for `{problem}`. If it was not set, name those that were, as in -p a,b", students.len()));
         }
     }
-    let problems = problems
-        .into_iter()
-        .map(|name| ClassProblem { name, title: None, max_points: 100.0, samples: 0, feedback: Default::default() })
-        .collect();
-    Ok((Class { problems, students, skipped, layouts, roster: intake.roster.map(Roster::columns), warnings }, sources))
+    let problems = problems.into_iter().map(|name| ClassProblem { name, ..ClassProblem::default() }).collect();
+    Ok((
+        Class {
+            problems,
+            students,
+            skipped,
+            layouts,
+            roster: intake.roster.map(Roster::columns),
+            warnings,
+            similar: Vec::new(),
+        },
+        works,
+    ))
 }
 
 impl Intake<'_> {
@@ -139,8 +146,20 @@ impl Intake<'_> {
             return Err(refuse("Put each student's file or folder in it"));
         }
         let any_starts = files.iter().any(|file| file.entry.starts());
-        let programs =
-            || files.iter().filter(|file| file.entry.language().is_some() && (file.entry.starts() || !any_starts));
+        // A function, a library or a script has no entry point, and shows its problem all the same.
+        let is_called = |file: &Placed| {
+            let is_own = |listing: &&Listing| matches!(&file.named, Named::One(name) if *name == listing.name);
+            self.known.iter().find(is_own).is_some_and(|listing| !matches!(listing.handed_in, HandedIn::Program))
+        };
+        let is_program = |file: &&Placed| {
+            file.entry.language().is_some_and(|own| {
+                file.entry.starts()
+                    || !any_starts
+                    || own.name == "script" && file.named != Named::Nothing
+                    || is_called(file)
+            })
+        };
+        let programs = || files.iter().filter(is_program);
         let is_named = |name: &str| programs().any(|file| matches!(&file.named, Named::One(own) if own == name));
         let mut problems: Vec<String> = match self.given {
             [] => self.known.iter().map(|listing| listing.name.clone()).filter(|name| is_named(name)).collect(),

@@ -23,6 +23,8 @@ pub(super) struct Placed {
     pub(super) inner: String,
     pub(super) named: Named,
     pub(super) late: bool,
+    /// When the platform says that it was handed in.
+    pub(super) time: Option<jiff::Timestamp>,
     /// A number that grows with each upload.
     pub(super) serial: Option<u64>,
     pub(super) layout: Option<&'static str>,

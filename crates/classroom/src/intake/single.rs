@@ -14,7 +14,7 @@ use crate::Overrides;
 /// The program that `judge grade` would find for a problem, if this were all that a student had handed in.
 pub fn read_submission(engine: &Engine, path: &Path, problem: &Problem) -> Result<Source, Error> {
     let listing = [Listing::of(problem)];
-    let (class, sources) = collect(&Intake {
+    let (class, works) = collect(&Intake {
         path,
         // The problem's own programs are not the student's.
         out: problem.folder.as_deref().unwrap_or(Path::new("")),
@@ -29,7 +29,7 @@ pub fn read_submission(engine: &Engine, path: &Path, problem: &Problem) -> Resul
         roster: None,
         overrides: &Overrides::default(),
     })?;
-    if let Some(mut source) = sources.into_iter().flatten().flatten().next() {
+    if let Some(mut source) = works.into_iter().flatten().find_map(|work| work.counted.source) {
         source.name = path_text(&path.join(&source.name));
         return Ok(source);
     }

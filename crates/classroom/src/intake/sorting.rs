@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use judge_engine::{Languages, Source, is_header};
 use judge_model::{Error, Grade, Skipped, SourceFiles, Student, Submission, Verdict};
-use judge_problem::{HandedIn, Listing};
+use judge_problem::{Arrival, HandedIn, Listing};
 
 use super::entries::Kind;
 use super::program;
 use crate::intake::attempts::{choose, contenders};
 use crate::intake::placed::{Named, Placed};
 use crate::intake::students::StudentFiles;
+use crate::work::{HandIn, Work};
 
 pub(super) struct Sorter<'a> {
     pub(super) problems: &'a [String],
@@ -67,9 +68,9 @@ impl Sorter<'_> {
     pub(super) fn sort(
         &self,
         StudentFiles { mut student, mut files, team }: StudentFiles,
-    ) -> (Student, (Vec<Option<Source>>, Vec<Skipped>)) {
+    ) -> (Student, (Vec<Work>, Vec<Skipped>)) {
         self.promote_headers(&mut files);
-        let mut sources = Vec::new();
+        let mut works = Vec::new();
         let programs = |problem: Option<&str>| {
             let own = files.iter().filter(|file| {
                 file.entry.language().is_some() && file.named != Named::Foreign && self.problem_of(file) == problem
@@ -82,22 +83,25 @@ impl Sorter<'_> {
         // `None` for a file that is graded.
         let mut fates: BTreeMap<&str, Option<String>> = BTreeMap::new();
         for (problem, field) in self.problems.iter().zip(&fields) {
-            let (mut grade, mut source) = (Grade::default(), None);
+            let (mut grade, mut work) = (Grade::default(), Work::default());
+            let is_rival = |main: &Placed, file: &Placed| {
+                let is_same = |other: &Placed| other.entry.path == file.entry.path;
+                !is_same(main)
+                    && (fields.iter().flatten().any(|other| is_same(other))
+                        || file.entry.starts()
+                            && self.problem_of(file) != Some(problem)
+                            && file.named != Named::Nothing)
+            };
             grade.submission = match choose(field) {
                 Ok(choice) => {
-                    let is_rival = |file: &&Placed| {
-                        !std::ptr::eq(*file, choice.main)
-                            && (fields.iter().flatten().any(|other| std::ptr::eq(*other, *file))
-                                || file.entry.starts()
-                                    && self.problem_of(file) != Some(problem)
-                                    && file.named != Named::Nothing)
-                    };
-                    let rivals: Vec<&Placed> = files.iter().filter(is_rival).collect();
+                    let rivals: Vec<&Placed> = files.iter().filter(|file| is_rival(choice.main, file)).collect();
+                    work.others =
+                        choice.earlier.iter().filter_map(|main| self.earlier(main, &files, &is_rival)).collect();
                     let why = format!("is an earlier attempt than {}", choice.main.entry.path);
                     fates.extend(choice.earlier.iter().map(|file| (file.entry.path.as_str(), Some(why.clone()))));
-                    (grade.late, grade.notes) = (choice.main.late, choice.note.into_iter().collect());
+                    grade.notes.extend(choice.note);
                     let (submission, own) = self.submission(choice.main, &files, &rivals, &mut fates).unzip();
-                    source = own.flatten();
+                    work.counted = hand_in(choice.main, own.flatten());
                     submission
                 }
                 Err(tied) if tied.is_empty() => self.stand_in(problem, &files, &programs(None), &fates),
@@ -111,8 +115,15 @@ impl Sorter<'_> {
             grade.notes.extend(
                 team.as_ref().filter(|_| grade.submission.is_some()).map(|team| format!("handed in by {team}")),
             );
+            // What is no program has its time too.
+            if let Some(file) = files.iter().find(|file| {
+                work.counted.source.is_none()
+                    && grade.submission.as_ref().is_some_and(|own| own.file == file.entry.path)
+            }) {
+                work.counted.arrival.time = file.time;
+            }
             student.grades.push(grade);
-            sources.push(source);
+            works.push(work);
         }
         let has_gap = student.grades.iter().any(|grade| grade.submission.is_none());
         let skip = |file: &Placed| {
@@ -133,7 +144,25 @@ impl Sorter<'_> {
             Some(Skipped { file: file.entry.path.clone(), reason, routine })
         };
         let skipped = files.iter().filter_map(skip).collect();
-        (student, (sources, skipped))
+        (student, (works, skipped))
+    }
+
+    /// An earlier attempt, with the files that were handed in with it.
+    fn earlier(
+        &self,
+        main: &Placed,
+        files: &[Placed],
+        is_rival: &dyn Fn(&Placed, &Placed) -> bool,
+    ) -> Option<(Grade, HandIn)> {
+        let distance = |file: &Placed| file.serial.zip(main.serial).map(|(a, b)| a.abs_diff(b));
+        let is_nearest =
+            |file: &Placed| files.iter().all(|other| other.inner != file.inner || distance(other) >= distance(file));
+        let came_with = |file: &&Placed| file.time == main.time && file.late <= main.late && is_nearest(file);
+        let files: Vec<Placed> = files.iter().filter(came_with).cloned().collect();
+        let main = files.iter().find(|file| file.entry.path == main.entry.path)?;
+        let rivals: Vec<&Placed> = files.iter().filter(|file| is_rival(main, file)).collect();
+        let (submission, source) = self.submission(main, &files, &rivals, &mut BTreeMap::new())?;
+        Some((Grade { submission: Some(submission), ..Grade::default() }, hand_in(main, source)))
     }
 
     fn submission<'f>(
@@ -196,6 +225,11 @@ impl Sorter<'_> {
             source: Err((verdict(worst), reasons.join("\n"))),
         })
     }
+}
+
+fn hand_in(main: &Placed, source: Option<Source>) -> HandIn {
+    let arrival = Arrival { time: main.time, is_marked_late: main.late, ..Arrival::default() };
+    HandIn { source, arrival, would_be_marked: main.layout == Some("Canvas") }
 }
 
 fn undecided(files: &[&Placed], why: &str) -> Submission {

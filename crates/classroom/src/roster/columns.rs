@@ -20,7 +20,7 @@ const TEAM: &str =
 const ROLES: [&str; 5] = ["name", "given", "family", "id", "group"];
 
 /// What `--columns` says: for some roles, a heading or a column's number.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct ChosenColumns(Vec<(String, String)>);
 
 impl FromStr for ChosenColumns {

@@ -19,6 +19,10 @@ pub(crate) use self::matching::Match;
 /// Rows of a Canvas gradebook, and of lists, that are no students.
 const NOBODY: [&str; 7] = ["pointspossible", "studenttest", "teststudent", "total", "average", "합계", "평균"];
 
+/// The headings of when work was handed in: anyone's, Moodle's, GitHub Classroom's and Gradescope's.
+pub(crate) const SUBMITTED: &[&str] =
+    &["submitted", "submittedat", "lastmodifiedsubmission", "submissiontimestamp", "submissiontime", "제출일시"];
+
 pub(crate) struct Person {
     pub(crate) name: String,
     pub(crate) id: Option<String>,
@@ -139,6 +143,22 @@ impl Roster {
     pub(crate) fn columns(&self) -> RosterColumns {
         let [name, id, group] = self.columns.headings(&self.table);
         RosterColumns { file: judge_files::path_text(&self.table.path), name, id, group }
+    }
+
+    /// The column that says when each student handed their work in.
+    pub(crate) fn times(&self) -> Option<usize> {
+        self.table.column(SUBMITTED)
+    }
+
+    /// Whether it says things that hold for one assignment only.
+    pub(crate) fn is_of_one_assignment(&self) -> bool {
+        self.worksheet.is_some() || self.times().is_some()
+    }
+
+    /// The members of the one team of this name.
+    pub(crate) fn members(&self, team: &str) -> Vec<usize> {
+        let teams = self.teams.get(&plain(team)).filter(|teams| teams.len() == 1);
+        teams.into_iter().flat_map(|teams| teams.values().flatten().copied()).collect()
     }
 
     /// False for a worksheet under blind marking.

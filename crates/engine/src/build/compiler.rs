@@ -28,7 +28,7 @@ pub(super) const LIMITS: Limits = Limits {
 
 const LONGEST_MESSAGE: usize = 8000;
 
-pub(super) enum Compiled {
+pub(crate) enum Compiled {
     Done,
     Failed(CompileError),
 }
@@ -59,7 +59,7 @@ impl Compiler {
     pub(crate) fn in_context(&self, context: Context) -> Self {
         Self { context, ..self.clone() }
     }
-    pub(super) fn compile(
+    pub(crate) fn compile(
         &self,
         arguments: Vec<String>,
         language: &Language,

@@ -20,6 +20,7 @@ use judge_problem::{Code, Framework, Problem, Tool};
 use self::rejection::broken;
 use crate::{Engine, Language, Mode, Program, Source, Toolchain, function, unit_tests};
 
+pub(crate) use self::compiler::Compiled;
 pub use self::compiler::Compiler;
 
 pub enum Built {

@@ -43,6 +43,12 @@ fn own_build(engine: &Engine, language: &str, files: &[(&str, &'static str)], fl
     built(engine, BuildPlan { flags, ..engine.plan(&source, "standard", Variant::Plain).ok()? }, "standard")
 }
 
+/// Compiles C of the judge's own, to be linked into a program.
+pub(crate) fn object_file(engine: &Engine, files: &[(&str, &'static str)]) -> Option<Blob> {
+    let object = own_build(engine, "c", files, &["-O2", "-fPIC", "-U_FORTIFY_SOURCE", "-c"])?;
+    Some(Blob::from_bytes(std::fs::read(object.folder.join("main")).ok()?))
+}
+
 /// Builds the JVM's server, which needs `javac`.
 pub fn warm_jvm_server(engine: &Engine) -> Option<PathBuf> {
     let files = [("WarmJvm.java", include_str!("WarmJvm.java")), (PROBE, include_str!("Probe.java"))];
@@ -57,9 +63,8 @@ pub(crate) fn with_fork_server(engine: &Engine, source: &Source, coverage: bool)
         .trace
         .as_ref()
         .filter(|flags| !flags.is_empty() && source.project != Some(Project::Make))?;
-    let object = own_build(engine, "c", &SERVER_FILES, &["-O2", "-fPIC", "-U_FORTIFY_SOURCE", "-c"])?;
     let mut source = source.clone();
-    source.files.insert(FORK_SERVER.into(), Blob::from_bytes(std::fs::read(object.folder.join("main")).ok()?));
+    source.files.insert(FORK_SERVER.into(), object_file(engine, &SERVER_FILES)?);
     source.add_flags(flags.iter().filter(|flag| coverage || !flag.contains("-coverage") && !flag.contains("sancov")));
     Some(source)
 }

@@ -21,7 +21,7 @@ use self::servers::Servers;
 use crate::{Mode, Program, Run};
 
 pub use self::building::warm_jvm_server;
-pub(crate) use self::building::with_fork_server;
+pub(crate) use self::building::{object_file, with_fork_server};
 pub use self::request::Notes;
 pub use self::trace::{Site, Trace};
 pub use self::variants::{Mutant, Variants};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use judge_classroom::{ChosenColumns, Download, Graded, Problems, Request};
+use judge_classroom::{ChosenColumns, ClassSettings, Download, Graded, Problems, Request};
 use judge_cluster::Cluster;
 use judge_engine::{GENERATOR_VERSION, Language};
 use judge_files::path_text;
@@ -46,12 +46,15 @@ pub(crate) struct Grade {
     /// Who is in which group, as CSV or xlsx with a column called group
     #[arg(long, value_name = "FILE")]
     groups: Option<PathBuf>,
-    /// Points that you set yourself [default: overrides.csv in the output folder]
+    /// Points, extensions and excusals that you set yourself [default: overrides.csv in the output folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
     /// The Canvas assignment that the grades are for
     #[arg(long, value_name = "TITLE")]
     assignment: Option<String>,
+    /// Take no roster, groups, overrides or assignment from the last run into this folder
+    #[arg(long)]
+    forget: bool,
     /// Every file is this one student's
     #[arg(long, value_name = "NAME")]
     student: Option<String>,
@@ -89,11 +92,14 @@ impl Grade {
         let request = Request {
             path: &self.path,
             out: &self.out,
-            roster: self.roster.as_deref(),
-            columns: self.columns.clone().unwrap_or_default(),
-            groups: self.groups.as_deref(),
-            overrides: self.overrides.as_deref(),
-            assignment: self.assignment.as_deref(),
+            settings: ClassSettings {
+                roster: self.roster.clone(),
+                columns: self.columns.clone(),
+                groups: self.groups.clone(),
+                overrides: self.overrides.clone(),
+                assignment: self.assignment.clone(),
+            },
+            forget: self.forget,
             student: self.student.as_deref(),
             search_failing: (!self.no_search).then_some(self.search_time.0),
             search_accepted: self.stress.then_some(self.search_time.0),
@@ -101,7 +107,9 @@ impl Grade {
             rejudge: self.rejudge,
             name_workers: self.cluster.is_some(),
         };
-        let ((given, usual), load) = (self.problems(session)?, |name: &str| session.load(name, &self.problem, true));
+        let ((given, usual), load) = (class_problems(session, &self.problem, &self.path, true)?, |name: &str| {
+            session.load(name, &self.problem, true)
+        });
         let download =
             Download::read(&engine, &request, Problems { catalog: &session.catalog, given, usual, load: &load })?;
         if self.dry_run {
@@ -122,34 +130,38 @@ impl Grade {
         let is_incomplete = class.students.iter().any(|student| student.total().is_none());
         Ok(if is_incomplete { Status::JudgeFault } else { Status::Success })
     }
+}
 
-    /// The problems that the flags give or, if they give none, the name of the one for files that name none.
-    fn problems(&self, session: &Session) -> Result<(Vec<Problem>, Option<String>), Error> {
-        let names =
-            self.problem.problem.iter().flat_map(|text| {
-                if Path::new(text).exists() { vec![text.as_str()] } else { text.split(',').collect() }
-            });
-        let mut problems: Vec<Problem> = Vec::new();
-        for name in names {
-            let problem = session.load(name.trim(), &self.problem, true)?;
-            let place = |problem: &Problem| problem.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
-            match problems.iter().find(|known| known.name == problem.name) {
-                None => problems.push(problem),
-                Some(known) if place(known) == place(&problem) => {}
-                Some(_) => {
-                    return Err(Error::usage(
-                        "usage",
-                        format!("-p gives two problems called `{}`. Rename one's folder", problem.name),
-                    ));
-                }
+/// The problems that the flags give or, if they give none, the name of the one for files that name none.
+pub(super) fn class_problems(
+    session: &Session,
+    flags: &ProblemFlags,
+    class: &Path,
+    needs_answers: bool,
+) -> Result<(Vec<Problem>, Option<String>), Error> {
+    let names = flags
+        .problem
+        .iter()
+        .flat_map(|text| if Path::new(text).exists() { vec![text.as_str()] } else { text.split(',').collect() });
+    let mut problems: Vec<Problem> = Vec::new();
+    for name in names {
+        let problem = session.load(name.trim(), flags, needs_answers)?;
+        let place = |problem: &Problem| problem.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+        match problems.iter().find(|known| known.name == problem.name) {
+            None => problems.push(problem),
+            Some(known) if place(known) == place(&problem) => {}
+            Some(_) => {
+                return Err(Error::usage(
+                    "usage",
+                    format!("-p gives two problems called `{}`. Rename one's folder", problem.name),
+                ));
             }
         }
-        let usual = session.catalog.infer(Some(&self.path)).filter(|_| problems.is_empty());
-        // A folder of tests, or a reference with a spec, is a problem that no file will name.
-        if problems.is_empty() && (usual.as_deref() == Some(".") || self.problem.reference.is_some() && usual.is_none())
-        {
-            problems.push(session.problem(&self.problem, Some(&self.path), true)?);
-        }
-        Ok((problems, usual))
     }
+    let usual = session.catalog.infer(Some(class)).filter(|_| problems.is_empty());
+    // A folder of tests, or a reference with a spec, is a problem that no file will name.
+    if problems.is_empty() && (usual.as_deref() == Some(".") || flags.reference.is_some() && usual.is_none()) {
+        problems.push(session.problem(flags, Some(class), needs_answers)?);
+    }
+    Ok((problems, usual))
 }

@@ -11,6 +11,7 @@ mod man;
 mod new;
 mod run;
 mod shrink;
+mod similar;
 mod stress;
 mod validate;
 mod verify;
@@ -29,6 +30,7 @@ pub(crate) enum Command {
     Shrink(shrink::Shrink),
     Debug(debug::Debug),
     Grade(grade::Grade),
+    Similar(similar::Similar),
     Gen(generate::Gen),
     Validate(validate::Validate),
     Verify(verify::Verify),
@@ -48,6 +50,7 @@ impl Command {
             Self::Shrink(command) => command.run(session),
             Self::Debug(command) => command.run(session),
             Self::Grade(command) => command.run(session),
+            Self::Similar(command) => command.run(session),
             Self::Gen(command) => command.run(session),
             Self::Validate(command) => command.run(session),
             Self::Verify(command) => command.run(session),

@@ -50,7 +50,10 @@ fn each_gets_the_verdict_of_its_folder(problem: &str) {
             }
             assert_eq!(judged["verdict"], verdict, "{name} as {:?}: {judged}", dir.user);
             let caught = |test: &serde_json::Value| {
-                test["verdict"] == "WA" && test["name"].as_str().unwrap().starts_with("generated/")
+                test["verdict"] == "WA"
+                    && ["generated/", "tests/against-"]
+                        .iter()
+                        .any(|start| test["name"].as_str().unwrap().starts_with(start))
             };
             assert!(
                 verdict != "WA" || judged["tests"].as_array().unwrap().iter().any(caught),
@@ -121,7 +124,8 @@ fn both_faults_of_the_dedup_program_are_found() {
 #[test]
 fn the_readme_shows_what_the_demo_prints() {
     let said = TestDir::new().run(&format!("stress {} -p walls --first", bundled("walls/WA/last_group_dedup.rs")));
-    let picture =
-        said.expect(1, &["No smaller input gives a wrong answer"]).out.split("    replay:").next().unwrap().to_owned();
-    assert!(std::fs::read_to_string(repository("README.md")).unwrap().contains(&picture), "{picture}");
+    let printed = &said.expect(1, &["No smaller input gives a wrong answer"]).out;
+    // The evidence for a line has numbers that depend on how much could be tried.
+    let picture = printed.split("         a small edit").next().unwrap();
+    assert!(std::fs::read_to_string(repository("README.md")).unwrap().contains(picture), "{printed}");
 }

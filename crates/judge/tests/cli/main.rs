@@ -3,6 +3,7 @@
 mod all_clear;
 mod as_written;
 mod assignments;
+mod browser;
 mod bundled;
 mod class;
 mod cluster;

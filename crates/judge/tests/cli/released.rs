@@ -37,12 +37,6 @@ const STABLE: [&str; 22] = [
     "line",
 ];
 
-fn copy(from: &Path, dir: &TestDir) {
-    for file in walkdir::WalkDir::new(from).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-        dir.write(file.path().strip_prefix(from).unwrap().to_str().unwrap(), std::fs::read(file.path()).unwrap());
-    }
-}
-
 /// Every field's path with its type and, if `with_values`, with the value of a stable one.
 fn fields(path: &str, value: &Value, with_values: bool, found: &mut BTreeSet<String>) {
     let kind = match value {
@@ -120,7 +114,7 @@ fn observe(release: &Path, dir: &TestDir) -> BTreeMap<String, BTreeSet<String>> 
 
 fn record(release: &Path, binary: &str) {
     let dir = TestDir::with_binary(binary.into());
-    copy(&release.join("project"), &dir);
+    dir.copy(&release.join("project"));
     std::fs::write(release.join("recorded.json"), format!("{:#}\n", json!(observe(release, &dir)))).unwrap();
     std::fs::copy(dir.path("graded/results.sqlite"), release.join("project/graded/results.sqlite")).unwrap();
 }
@@ -134,7 +128,7 @@ fn every_release_is_still_honoured() {
     }
     for release in std::fs::read_dir(all).unwrap().map(|entry| entry.unwrap().path()) {
         let dir = TestDir::new();
-        copy(&release.join("project"), &dir);
+        dir.copy(&release.join("project"));
         let recorded: BTreeMap<String, BTreeSet<String>> =
             serde_json::from_slice(&std::fs::read(release.join("recorded.json")).unwrap()).unwrap();
         let (overrides, seen) = (dir.read("graded/overrides.csv"), observe(&release, &dir));
@@ -159,7 +153,7 @@ fn every_release_is_still_honoured() {
 fn results_of_another_build_stay_in_the_store_but_are_judged_again() {
     needs!("gcc", "python3");
     let dir = TestDir::new();
-    copy(&repository("crates/judge/tests/released/c5a0168/project"), &dir);
+    dir.copy(&repository("crates/judge/tests/released/c5a0168/project"));
     let sql = |statement: &str| {
         rusqlite::Connection::open(dir.path("graded/results.sqlite")).unwrap().execute(statement, []).unwrap()
     };

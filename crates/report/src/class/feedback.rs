@@ -1,19 +1,27 @@
-//! What one student is told, as plain text.
+//! What one student is told, as plain text: what to do next, then the evidence, then how the points came about.
 
-use judge_model::{Bytes, ProblemView, StudentView, SubmissionView, Verdict};
+use std::collections::BTreeMap;
+
+use judge_model::{ProblemView, Step, StepKind, StudentView, SubmissionView, Verdict, count};
 
 use crate::explanation;
 use crate::layout::{block, hints, inline, paragraph, table};
-use crate::submission::{failure, groups, time};
+use crate::submission::{failure, groups};
 
-fn out_of(points: Option<f64>, most: f64) -> String {
-    points.map_or("not graded yet".into(), |points| format!("{points} of {most} points"))
+fn out_of(points: Option<f64>, most: f64, is_excused: bool) -> String {
+    match points {
+        _ if is_excused => "excused".into(),
+        Some(points) => format!("{points} of {most} points"),
+        None => "not graded yet".into(),
+    }
 }
 
 /// For all of a student's problems.
 pub fn feedback(view: &StudentView) -> String {
-    let heading = format!("{}: {}\n", inline(&view.name), out_of(view.points, view.max_points));
-    view.problems.iter().fold(heading, |text, problem| format!("{text}\n{}", account(problem)))
+    let total = out_of(view.points, view.max_points, view.problems.iter().all(|problem| problem.excused));
+    view.problems
+        .iter()
+        .fold(format!("{}: {total}\n", inline(&view.name)), |text, problem| format!("{text}\n{}", account(problem)))
 }
 
 /// The same for one problem.
@@ -21,30 +29,68 @@ pub(super) fn account(problem: &ProblemView) -> String {
     let title = problem.title.as_ref().filter(|title| **title != problem.name);
     let title = title.map_or_else(|| problem.name.clone(), |title| format!("{title} ({})", problem.name));
     let late = if problem.late { ", late" } else { "" };
-    let mut text = format!("== {}: {}{late}\n\n", inline(&title), out_of(problem.points, problem.max_points));
+    let mut text =
+        format!("== {}: {}{late}\n\n", inline(&title), out_of(problem.points, problem.max_points, problem.excused));
+    text += &paragraph("Next:", &next_step(problem), 0);
     if problem.set_by_teacher {
-        text += "Your teacher set these points.\n";
+        text += "\nYour teacher set these points.\n";
     }
-    text += &block(&problem.comment, 0);
-    text += if problem.set_by_teacher || !problem.comment.is_empty() { "\n" } else { "" };
-    let rest = problem.submission.as_ref().map_or("No program was found for this problem.\n".into(), submission);
-    anstream::adapter::strip_str(&(text + &rest)).to_string()
+    if !problem.comment.is_empty() {
+        text += &format!("\n{}", block(&problem.comment, 0));
+    }
+    text.extend(problem.submission.iter().map(|own| format!("\n{}", submission(own))));
+    if problem.trace.iter().any(|step| !matches!(step.kind, StepKind::Tests | StepKind::Override)) && !problem.excused {
+        text += &trace(&problem.trace);
+    }
+    anstream::adapter::strip_str(&text).to_string()
+}
+
+fn next_step(problem: &ProblemView) -> String {
+    let Some(view) = &problem.submission else {
+        return match problem.excused || problem.set_by_teacher {
+            true => "nothing. No program was found for this problem, and none is needed.",
+            false => "if you handed this in, tell your teacher. No program was found for this problem.",
+        }
+        .into();
+    };
+    let failed_check = problem
+        .trace
+        .iter()
+        .find(|step| step.kind == StepKind::Check && step.points == Some(0.0) && step.max_points != step.points);
+    let sample = view.samples.iter().find(|test| test.verdict != Verdict::AC);
+    let place = view.suspects.first().map_or(String::new(), |own| format!(" Start at line {}.", own.line));
+    match (view.verdict, &view.counterexample, sample) {
+        (Verdict::JE, ..) => {
+            "wait. The judge could not grade this. That is not held against you: your teacher will look at it.".into()
+        }
+        (Verdict::CE, ..) => "mend the first error below. Nothing could be run.".into(),
+        (Verdict::AC, ..) => failed_check.map_or("nothing. Every test passes.".into(), |step| {
+            format!("every test passes, so mend what the {} check found, below.", step.name)
+        }),
+        (_, _, Some(sample)) => {
+            format!("run your program on the sample {}, which it fails.{place}", inline(&sample.name))
+        }
+        (_, Some(found), _) => {
+            format!("run your program on the input below, which it fails ({}).{place}", found.verdict.meaning())
+        }
+        _ if !view.hints.is_empty() => "read the hint below.".into(),
+        (Verdict::TLE | Verdict::MLE | Verdict::OLE, ..) => {
+            "try your program on the largest input that the problem allows.".into()
+        }
+        _ => "try the smallest and the largest inputs that the problem allows, and work out their answers by hand."
+            .into(),
+    }
 }
 
 fn submission(view: &SubmissionView) -> String {
     let mut text = format!("{}  {}: {}\n", view.verdict, view.verdict.meaning(), inline(&view.file));
     if view.verdict == Verdict::JE {
-        return text
-            + "\nThe judge could not grade this. That is not held against you: your teacher will look at it.\n";
+        return text;
     }
     text.extend(view.notes.iter().map(|note| paragraph("Note:", &format!("{note}."), 0)));
-    let verdicts: Vec<Verdict> =
-        view.samples.iter().map(|test| test.verdict).chain(view.hidden.iter().copied()).collect();
-    if verdicts.is_empty() {
+    if view.samples.is_empty() && view.hidden.is_empty() {
         return format!("{text}\n{}", block(&view.compiler_message, 4));
     }
-    let passed = verdicts.iter().filter(|verdict| **verdict == Verdict::AC).count();
-    text += &format!("{passed} of {} tests passed. Limits: {}.\n{}", verdicts.len(), view.limits, groups(&view.groups));
     text.extend(view.samples.iter().map(|sample| failure(sample, false)));
     if let Some(found) = &view.counterexample {
         text +=
@@ -54,13 +100,47 @@ fn submission(view: &SubmissionView) -> String {
         {
             text += &format!("\nThe whole input:\n\n{}", block(input, 4));
         }
-        text += &explanation::suspects(&found.suspects, 4);
-        text.extend(found.fix.iter().map(|fix| format!("\n{}", explanation::fix(fix))));
     }
-    let samples = view.samples.iter().map(|test| {
-        vec![test.verdict.to_string(), inline(&test.name), time(test.cpu_ms), Bytes(test.memory_kib << 10).to_string()]
-    });
-    let hidden =
-        (1..).zip(&view.hidden).map(|(number, verdict)| vec![verdict.to_string(), format!("hidden test {number}")]);
-    format!("{text}{}\n{}", hints(&view.hints, 0), table(&samples.chain(hidden).collect::<Vec<_>>(), 2, &[2, 3]))
+    text += &explanation::suspects(&view.suspects, 4);
+    text.extend(view.fix.iter().map(|fix| format!("\n{}", explanation::fix(fix))));
+    text += &format!("{}\n", hints(&view.hints, 0));
+    let failed = view.samples.iter().filter(|test| test.verdict != Verdict::AC);
+    let failed: Vec<Vec<String>> = failed.map(|test| vec![test.verdict.to_string(), inline(&test.name)]).collect();
+    text += &(tally("sample", view.samples.iter().map(|test| test.verdict)) + &table(&failed, 2, &[]));
+    format!(
+        "{text}{}Limits: {}.\n{}",
+        tally("hidden test", view.hidden.iter().copied()),
+        view.limits,
+        groups(&view.groups)
+    )
+}
+
+/// "7 of 10 hidden tests passed. Wrong answer on 2, runtime error on 1."
+fn tally(noun: &str, verdicts: impl Iterator<Item = Verdict>) -> String {
+    let mut numbers: BTreeMap<Verdict, usize> = BTreeMap::new();
+    verdicts.for_each(|verdict| *numbers.entry(verdict).or_default() += 1);
+    let (all, passed) = (numbers.values().sum(), numbers.remove(&Verdict::AC).unwrap_or(0));
+    let failures: Vec<String> =
+        numbers.iter().map(|(verdict, number)| format!("{} on {number}", verdict.meaning())).collect();
+    match (all, &failures[..]) {
+        (0, _) => String::new(),
+        (_, []) => format!("{passed} of {} passed.\n", count(all, noun)),
+        _ => format!("{passed} of {} passed: {}.\n", count(all, noun), failures.join(", ")),
+    }
+}
+
+fn trace(steps: &[Step]) -> String {
+    let is_short = |step: &Step| !step.detail.contains('\n') && step.detail.len() <= 70;
+    let row = |step: &Step| {
+        vec![inline(&step.name), step.amount(), if is_short(step) { inline(&step.detail) } else { "see below".into() }]
+    };
+    let long = steps
+        .iter()
+        .filter(|step| !is_short(step))
+        .map(|step| format!("\n{}:\n{}", inline(&step.name), block(&step.detail, 4)));
+    format!(
+        "\nYour points:\n{}{}",
+        table(&steps.iter().map(row).collect::<Vec<_>>(), 2, &[1]),
+        long.collect::<String>()
+    )
 }

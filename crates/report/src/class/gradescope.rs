@@ -12,14 +12,14 @@ pub fn gradescope(view: &StudentView) -> String {
         let is_accepted = problem.submission.as_ref().is_some_and(|submission| submission.verdict == Verdict::AC);
         json!({
             "name": problem.title.as_ref().unwrap_or(&problem.name),
-            "score": problem.points,
-            "max_score": problem.max_points,
-            "status": if is_accepted { "passed" } else { "failed" },
+            "score": problem.points.unwrap_or(0.0),
+            "max_score": if problem.excused { 0.0 } else { problem.max_points },
+            "status": if is_accepted || problem.excused { "passed" } else { "failed" },
             "output": account(problem),
             "visibility": "visible",
         })
     };
-    let results = match view.points {
+    let results = match view.points.filter(|_| !view.problems.iter().all(|problem| problem.excused)) {
         Some(score) => {
             let tests: Vec<Value> = view.problems.iter().map(test).collect();
             json!({ "score": score, "output": format!("{score} of {} points", view.max_points), "stdout_visibility": "hidden", "tests": tests })

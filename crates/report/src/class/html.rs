@@ -3,9 +3,10 @@
 //! The page is fixed. The class goes into it as JSON, and its script puts that on show as text, never
 //! as markup. Each submission's details are a block of their own, parsed when they are opened.
 
-use judge_model::{Class, Grade, Verdict};
+use judge_model::{Class, ClassProblem, Grade, Judged, SimilarPair, Verdict};
 use serde_json::{Value, json};
 
+use super::mistakes::mistakes;
 use super::{Breakage, breakages};
 
 /// How much of one source file is shown.
@@ -16,35 +17,45 @@ fn data(id: &str, value: &Value) -> String {
     format!("<script type=\"application/json\" id=\"{id}\">{}</script>\n", value.to_string().replace('<', "\\u003c"))
 }
 
-/// For each problem, its tests' names and how many submissions fail each.
+/// A problem, with who fails each of its tests.
 fn problem(class: &Class, at: usize) -> Value {
-    let ran = || {
-        class
-            .students
-            .iter()
-            .filter_map(|student| student.grades[at].judged.as_ref())
-            .filter(|judged| !judged.tests.is_empty())
+    let judged = class
+        .students
+        .iter()
+        .enumerate()
+        .filter_map(|(place, student)| Some((place, student.grades[at].judged.as_ref()?)));
+    let (ran, problem): (Vec<(usize, &Judged)>, _) =
+        (judged.filter(|(_, judged)| !judged.tests.is_empty()).collect(), &class.problems[at]);
+    let test = |(place, test): (usize, &judge_model::TestResult)| {
+        let fails = |judged: &Judged| {
+            judged.tests.get(place).is_some_and(|own| !matches!(own.verdict, Verdict::AC | Verdict::JE))
+        };
+        let failing: Vec<usize> = ran.iter().filter(|(_, judged)| fails(judged)).map(|(student, _)| *student).collect();
+        json!({ "name": test.name, "failing": failing, "texts": problem.tests.get(place).and_then(|own| own.texts.as_ref()) })
     };
-    let names: Vec<&String> = ran().take(1).flat_map(|judged| &judged.tests).map(|test| &test.name).collect();
-    let failing = |test: usize| {
-        ran().filter(|judged| judged.tests.get(test).is_some_and(|test| test.verdict != Verdict::AC)).count()
-    };
-    let problem = &class.problems[at];
-    json!({ "name": problem.name, "title": problem.title, "most": problem.max_points, "tests": names, "failing": (0..names.len()).map(failing).collect::<Vec<usize>>(), "ran": ran().count() })
+    // Tests after a `JE` are not run.
+    let longest = ran.iter().map(|(_, judged)| &judged.tests).max_by_key(|tests| tests.len());
+    let tests: Vec<Value> = longest.into_iter().flatten().enumerate().map(test).collect();
+    json!({ "name": problem.name, "title": problem.title, "most": problem.max_points, "deadline": problem.deadline, "tests": tests, "ran": ran.len() })
 }
 
-fn details(grade: &Grade) -> Option<Value> {
-    let (judged, submission) = (grade.judged.as_ref()?, grade.submission.as_ref()?);
+fn details(grade: &Grade, problem: &ClassProblem) -> Value {
+    let (Some(judged), Some(submission)) = (&grade.judged, &grade.submission) else {
+        return json!({ "trace": grade.trace(problem) });
+    };
+    let times = [("handed in", &grade.submitted), ("due", &problem.deadline)]
+        .map(|(what, time)| time.as_ref().map(|time| format!("{what} {}", time.replace('T', " "))));
     let file = |(name, blob): &(String, judge_model::Blob)| {
         let text = String::from_utf8_lossy(&blob.head(LONGEST_SOURCE).unwrap_or_default()).into_owned();
         json!([name, text + if blob.len() > LONGEST_SOURCE as u64 { "\n…" } else { "" }])
     };
     let tests = judged.tests.iter().map(|test| {
-        json!([test.verdict, test.cpu_ms.round(), test.memory_kib, test.detail, u8::from(test.borderline)])
+        json!([test.verdict, test.cpu_ms.round(), test.memory_kib, test.detail, u8::from(test.borderline), test.output])
     });
-    Some(json!({
+    json!({
+        "trace": grade.trace(problem),
         "file": judged.file,
-        "facts": judged.language.iter().cloned().chain([judged.limits.to_string()]).chain(judged.worker.clone()).collect::<Vec<String>>().join(" · "),
+        "facts": judged.language.iter().cloned().chain([judged.limits.to_string()]).chain(judged.worker.clone()).chain(times.into_iter().flatten()).collect::<Vec<String>>().join(" · "),
         "message": judged.message,
         "hints": judged.hints.iter().chain(grade.counterexample.iter().flat_map(|found| &found.hints)).collect::<Vec<_>>(),
         "groups": judged.groups,
@@ -53,26 +64,28 @@ fn details(grade: &Grade) -> Option<Value> {
         "found": grade.counterexample.as_ref().map(|found| &found.shown),
         "suspects": grade.counterexample.iter().flat_map(|found| &found.suspects).collect::<Vec<_>>(),
         "fix": grade.counterexample.as_ref().and_then(|found| Some(&found.fix.as_ref()?.diff)),
-    "sources": submission.source.iter().flat_map(|source| &source.files).map(file).collect::<Vec<Value>>(),
-    }))
+        "sources": submission.source.iter().flat_map(|source| &source.files).map(file).collect::<Vec<Value>>(),
+    })
 }
 
 pub fn html(class: &Class, title: &str) -> String {
     let cell = |grade: &Grade| json!({ "verdict": grade.verdict(), "points": grade.points(), "status": grade.status(), "late": grade.late, "note": grade.remarks(), "broken": grade.broken_by().is_some() });
     let students = class.students.iter().map(|student| {
-        json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "total": student.total(), "grades": student.grades.iter().map(cell).collect::<Vec<Value>>() })
+        json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "total": student.total(), "most": class.max_points_of(student), "grades": student.grades.iter().map(cell).collect::<Vec<Value>>() })
     });
-    let groups = |accepted: bool| -> Vec<Value> {
-        let group = |breakage: Breakage<'_>| json!({ "problem": breakage.problem, "students": breakage.students, "size": breakage.found.size, "input": breakage.found.shown.input, "file": breakage.saved_as(class).filter(|_| accepted) });
-        breakages(class, accepted).into_iter().map(group).collect()
-    };
+    let broken = |breakage: Breakage<'_>| json!({ "problem": breakage.problem, "students": breakage.students, "verdict": breakage.found.verdict, "detail": breakage.found.shown.detail, "input": breakage.found.shown.input, "file": breakage.saved_as(class) });
+    let pair = |pair: &SimilarPair| json!({ "students": pair.places.0, "problem": pair.places.1, "similarity": pair.similarity, "tests": pair.same_wrong_answers, "passages": pair.passages });
+    let verdicts =
+        [Verdict::AC, Verdict::WA, Verdict::TLE, Verdict::MLE, Verdict::OLE, Verdict::RE, Verdict::CE, Verdict::JE];
     let index = json!({
         "title": title,
         "most": class.max_points(),
         "problems": (0..class.problems.len()).map(|at| problem(class, at)).collect::<Vec<Value>>(),
         "students": students.collect::<Vec<Value>>(),
-        "shared": groups(false),
-        "broken": groups(true),
+        "verdicts": Value::from_iter(verdicts.map(|verdict| (verdict.to_string(), verdict.meaning()))),
+        "mistakes": mistakes(class),
+        "broken": Value::from_iter(breakages(class).into_iter().map(broken)),
+        "similar": Value::from_iter(class.similar.iter().map(pair)),
         "skipped": class.skipped,
         "warnings": class.warnings,
     });
@@ -83,11 +96,14 @@ pub fn html(class: &Class, title: &str) -> String {
             grades
                 .iter()
                 .enumerate()
-                .filter_map(|(problem, grade)| Some(data(&format!("s{student}-{problem}"), &details(grade)?))),
+                .map(|(at, grade)| data(&format!("s{student}-{at}"), &details(grade, &class.problems[at]))),
         );
     }
     page + "<script>\n"
+        + include_str!("page/course.js")
+        + include_str!("page/address.js")
         + include_str!("page/pictures.js")
+        + include_str!("page/students.js")
         + include_str!("page/details.js")
         + include_str!("page/overview.js")
         + "</script>\n"

@@ -1,6 +1,6 @@
 //! A class as `--json` prints it, and as `grades.json` holds it.
 
-use judge_model::{Class, ClassProblem, Effort, Grade, Judged, Skipped, Status, Student, Verdict};
+use judge_model::{Class, ClassProblem, Effort, Grade, Judged, SimilarPair, Skipped, Status, Step, Student, Verdict};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -18,6 +18,7 @@ pub struct ClassReport<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     roster: Option<&'a judge_model::RosterColumns>,
     tests_to_add: Vec<Value>,
+    similar: &'a [SimilarPair],
     #[serde(skip_serializing_if = "Option::is_none")]
     effort: Option<&'a Effort>,
 }
@@ -35,6 +36,10 @@ struct Entry<'a> {
     helpers: &'a [String],
     late: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    submitted: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<Vec<Step>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Status>,
     notes: Vec<&'a String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,6 +51,7 @@ fn entry<'a>((student, problem, grade): (&'a Student, &'a ClassProblem, &'a Grad
     let with_override = |judged: &Judged| Judged {
         score: grade.score(problem).filter(|_| judged.verdict != Verdict::JE),
         points: grade.points(),
+        max_points: problem.max_points,
         ..judged.clone()
     };
     let (language, message) = (
@@ -60,7 +66,7 @@ fn entry<'a>((student, problem, grade): (&'a Student, &'a ClassProblem, &'a Grad
         judged: grade.judged.as_ref().map(with_override),
         matched: grade.judged.is_none().then(|| json!({ "student": student.name, "file": submission.file, "problem": problem.name, "language": language, "message": message })),
         helpers: &submission.helpers,
-        late: grade.late,
+        late: grade.late, submitted: grade.submitted.as_deref(), trace: grade.judged.as_ref().map(|_| grade.trace(problem)),
         status: grade.judged.as_ref().map(|_| grade.status()),
         notes: grade.notes.iter().chain([&grade.comment]).filter(|note| !note.is_empty()).collect(),
         counterexample,
@@ -80,9 +86,9 @@ impl<'a> ClassReport<'a> {
             json!({ "student": student.name, "problem": problem.name, "points": grade.points(), "status": grade.status(), "note": grade.remarks() })
         });
         let students = class.students.iter().map(|student| {
-            json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "late": student.is_late(), "points": effort.and(student.total()), "max_points": class.max_points() })
+            json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "late": student.is_late(), "points": effort.and(student.total()), "max_points": class.max_points_of(student) })
         });
-        let tests_to_add = breakages(class, true).into_iter().map(|breakage| {
+        let tests_to_add = breakages(class).into_iter().map(|breakage| {
             let names: Vec<&String> = breakage.students.iter().map(|at| &class.students[*at].name).collect();
             let input = breakage.saved_as(class).map(|name| name + ".in");
             json!({ "problem": class.problems[breakage.problem].name, "verdict": breakage.found.verdict, "students": names, "input": input })
@@ -97,6 +103,7 @@ impl<'a> ClassReport<'a> {
             layouts: &class.layouts,
             roster: class.roster.as_ref(),
             tests_to_add: tests_to_add.collect(),
+            similar: &class.similar,
             effort,
         }
     }

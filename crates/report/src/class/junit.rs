@@ -11,9 +11,9 @@ fn xml(text: &str) -> String {
 }
 
 fn status(grade: &Grade) -> TestCaseStatus {
-    let Some(judged) = &grade.judged else {
+    let Some(judged) = grade.judged.as_ref().filter(|_| !grade.excused) else {
         let mut status = TestCaseStatus::skipped();
-        status.set_message("nothing was handed in");
+        status.set_message(if grade.excused { "excused" } else { "nothing was handed in" });
         return status;
     };
     let mut status = match judged.verdict {

@@ -5,6 +5,8 @@ mod gradescope;
 mod html;
 mod json;
 mod junit;
+mod mistakes;
+mod similar;
 mod terminal;
 
 use std::collections::{BTreeMap, HashSet};
@@ -16,13 +18,14 @@ pub use gradescope::gradescope;
 pub use html::html;
 pub use json::ClassReport;
 pub use junit::junit;
+pub use similar::similar;
 pub use terminal::{class_table, closing, matches_table};
 
 /// Well within what any file system allows, in bytes.
 const LONGEST_NAME: usize = 120;
 
 /// A name that is safe as one part of a path, on Windows too.
-fn file_stem(name: &str) -> String {
+pub fn file_stem(name: &str) -> String {
     let safe = |c: char| if c.is_alphanumeric() || " -_.,()".contains(c) { c } else { '_' };
     let stem: String = name.chars().map(safe).collect();
     let stem = stem[..stem.floor_char_boundary(LONGEST_NAME)].trim_matches([' ', '.', '-']);
@@ -59,12 +62,12 @@ impl Breakage<'_> {
     }
 }
 
-/// The counterexamples to accepted submissions, or else to the others, with the most widely shared first.
-pub fn breakages(class: &Class, accepted: bool) -> Vec<Breakage<'_>> {
+/// The counterexamples to accepted submissions, with the most widely shared first.
+pub fn breakages(class: &Class) -> Vec<Breakage<'_>> {
     let mut groups: BTreeMap<(usize, &str), Breakage<'_>> = BTreeMap::new();
     for (at, student) in class.students.iter().enumerate() {
         for (problem, grade) in student.grades.iter().enumerate() {
-            if let Some(found) = grade.counterexample.as_deref().filter(|_| grade.broken_by().is_some() == accepted) {
+            if let Some(found) = grade.broken_by() {
                 groups
                     .entry((problem, &found.hash))
                     .or_insert(Breakage { problem, found, students: Vec::new() })

@@ -1,6 +1,6 @@
 //! A class on a terminal.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use judge_model::{Bytes, Class, Effort, Grade, Status, Student, Verdict, count, printable};
 
@@ -26,14 +26,20 @@ fn first_failure(grade: &Grade) -> String {
 
 fn flags(student: &Student, grade: &Grade) -> String {
     let flags = [
-        (grade.late, "[late] "),
+        (
+            grade.late
+                && !(grade.status() == Status::Graded
+                    && grade.steps.iter().any(|step| step.kind == judge_model::StepKind::Penalty)),
+            "[late] ",
+        ),
         (student.stranger, "[not on the roster] "),
         (grade.overridden.is_some(), "[overridden] "),
+        (grade.excused, "[excused] "),
     ];
     flags.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect()
 }
 
-fn header(titles: &[&str]) -> Vec<Vec<String>> {
+pub(super) fn header(titles: &[&str]) -> Vec<Vec<String>> {
     vec![titles.iter().map(|title| styled(DIM, title)).collect()]
 }
 
@@ -63,6 +69,21 @@ fn notes(class: &Class) -> String {
         .collect()
 }
 
+/// The steps that leave grades empty, each with who is waiting for it.
+fn open_steps(class: &Class) -> String {
+    let mut open: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for (student, problem, grade) in class.grades().filter(|(.., grade)| grade.verdict() != Some(Verdict::JE)) {
+        for step in grade.open_steps() {
+            open.entry(format!("{}, {}: {}", problem.name, step.name, step.detail)).or_default().push(&student.name);
+        }
+    }
+    open.iter()
+        .map(|(what, who)| {
+            format!("\nleft without points: {}\n{}", inline(&judge_model::some_of(who, 5)), block(what, 4))
+        })
+        .collect()
+}
+
 /// A row for each student and problem, the limits in force, and whatever needs the teacher.
 pub fn class_table(class: &Class) -> String {
     let mut rows = header(&["student", "problem", "language", "verdict", "points", "tests", "time", "memory", "notes"]);
@@ -79,10 +100,17 @@ pub fn class_table(class: &Class) -> String {
                     [format!("{}/{}", judged.passed(), judged.tests.len()), time(cpu), Bytes(memory).to_string()];
                 limits.insert(format!("{}, {language}: {}", judged.problem, judged.limits));
             }
-            faults.extend((judged.verdict == Verdict::JE && grade.overridden.is_none()).then_some(&judged.message));
+            faults.extend(
+                (judged.verdict == Verdict::JE && grade.status() == Status::Ungraded).then_some(&judged.message),
+            );
             tiers.insert(judged.sandbox.to_string());
         }
-        row.extend(measured.into_iter().chain([flags(student, grade) + &first_failure(grade)]));
+        let losses = grade
+            .steps
+            .iter()
+            .filter(|step| step.points.is_some() && step.points != step.max_points && grade.status() == Status::Graded);
+        let losses: String = losses.map(|step| inline(&format!("[{} {}] ", step.name, step.amount()))).collect();
+        row.extend(measured.into_iter().chain([flags(student, grade) + &losses + &first_failure(grade)]));
         rows.push(row);
     }
     let mut text = format!("{}\n", table(&rows, 0, &[4, 5, 6, 7]));
@@ -96,7 +124,8 @@ pub fn class_table(class: &Class) -> String {
     );
     let others = [
         (those(|grade| grade.status() == Status::Missing), "missing"),
-        (those(|grade| grade.points().is_none()), "left without points"),
+        (those(|grade| grade.excused), "excused"),
+        (those(|grade| grade.status() == Status::Ungraded), "left without points"),
     ];
     text.extend(others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!(", {number} {what}")));
     text += &format!("; out of {} points; sandbox: {}\n", class.max_points(), Vec::from_iter(tiers).join(", "));
@@ -105,7 +134,8 @@ pub fn class_table(class: &Class) -> String {
             .iter()
             .map(|fault| format!("\n{}  left without points:\n{}", painted(Verdict::JE, "JE"), block(fault, 4))),
     );
-    for breakage in breakages(class, true) {
+    text += &open_steps(class);
+    for breakage in breakages(class) {
         let names: Vec<&str> = breakage.students.iter().map(|at| class.students[*at].name.as_str()).collect();
         let test = breakage
             .saved_as(class)
@@ -114,7 +144,7 @@ pub fn class_table(class: &Class) -> String {
         let words = format!("on {}, although accepted for {problem}: {}. {test}", found.size, names.join(", "));
         text += &format!("\n{}", paragraph(&painted(found.verdict, &found.verdict.to_string()), &words, 0));
     }
-    text
+    text + &super::similar::summary(class)
 }
 
 /// Who was matched to which file and problem, and what became of every other file.

@@ -20,7 +20,10 @@ fn feedback_has_a_shrunk_counterexample_and_nothing_hidden() {
     dir.run("grade class --search-time 20s --no-search").expect(0, &[]);
     assert!(dir.read("graded/report.html").contains("987654321"));
     let spy = dir.read("graded/feedback/spy.txt");
-    assert!(spy.contains("It crashes on a hidden test") && spy.contains("hidden test 5"), "{spy}");
+    assert!(
+        spy.contains("It crashes on a hidden test") && spy.contains("4 of 5 hidden tests passed: runtime error on 1."),
+        "{spy}"
+    );
     for file in ["feedback/spy.txt", "gradescope/spy/results.json"] {
         assert!(
             ["987654321", "secretname", "ann"]
@@ -41,6 +44,24 @@ fn feedback_has_a_shrunk_counterexample_and_nothing_hidden() {
 }
 
 #[test]
+fn feedback_leads_with_what_to_do_and_shows_a_failed_sample_once() {
+    let dir = TestDir::new();
+    searchable(&dir);
+    dir.write("class/ann.sh", super::WRONG)
+        .write("class/bo.sh", right_up_to(2))
+        .run("grade class --search-time 60s")
+        .expect(0, &[]);
+    let [ann, bo] = ["ann", "bo"].map(|name| dir.read(&format!("graded/feedback/{name}.txt")));
+    assert_eq!(ann.lines().nth(4), Some("Next: run your program on the sample samples/0, which it fails."));
+    assert_eq!((ann.matches("expected 0, got no").count(), ann.matches("hidden test").count()), (1, 1), "{ann}");
+    assert!(
+        bo.lines().nth(4).unwrap().starts_with("Next: run your program on the input below")
+            && bo.contains("expected 5, got no"),
+        "{bo}"
+    );
+}
+
+#[test]
 fn nothing_that_a_run_on_a_hidden_test_chooses_reaches_the_student() {
     needs!("python3", "gcc");
     let dir = TestDir::new();
@@ -58,8 +79,7 @@ fn nothing_that_a_run_on_a_hidden_test_chooses_reaches_the_student() {
     dir.run("grade class -p t").expect(0, &[]);
     for student in ["status", "line", "named", "hungry"] {
         let feedback = dir.read(&format!("graded/feedback/{student}.txt"));
-        let tests = feedback.lines().filter(|line| line.contains("  hidden test"));
-        assert_eq!(tests.map(|line| line.split_whitespace().count()).collect::<Vec<_>>(), [4, 4], "{feedback}");
+        assert!(feedback.contains("0 of 2 hidden tests passed") && !feedback.contains(" ms"), "{feedback}");
         assert!(
             !(feedback + &dir.read(&format!("graded/gradescope/{student}/results.json"))).contains("173"),
             "{student}"

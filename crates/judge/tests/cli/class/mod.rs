@@ -2,6 +2,8 @@
 
 mod archives;
 mod basics;
+mod checks;
+mod deadlines;
 mod exports;
 mod feedback;
 mod layouts;
@@ -10,7 +12,9 @@ mod page;
 mod resuming;
 mod rosters;
 mod scoring;
+mod similar;
 mod teams;
+mod term;
 
 use std::io::Write;
 

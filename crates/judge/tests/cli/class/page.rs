@@ -1,66 +1,128 @@
 //! `report.html` in Chromium.
 
-use std::process::Command;
+use super::{RIGHT, echo_project, right_up_to};
+use crate::browser::Browser;
+use crate::test_dir::{TestDir, needs};
 
-use serde_json::{Value, json};
+const SLY: &str = "<img src=x onerror=stop()>";
+const NAMES: &str = "#students td.name a";
+const IS_OPEN: &str = "document.querySelector('dialog').open";
+const INVERTS: &str = "import sys  # </script><img src=x><!--\nrows = sys.stdin.read().split()[2:]\nfor at in range(len(rows)):\n    print(''.join(cell if at < 1 else '0' for cell in rows[at]))\n";
 
-use crate::test_dir::{Said, TestDir, is_root, needs};
-
-/// Uses the page as a teacher would, and leaves what it saw in the title.
-const VISIT: &str = r##"<script>
-const all = (selector) => [...document.querySelectorAll(selector)];
-const names = () => all("#students td.name").map((cell) => cell.textContent);
-const seen = { first: names(), cards: all("#shared .card b").map((b) => b.textContent), hardest: all(".meter").length, bars: all("#spread > div").map((bin) => bin.firstChild.textContent).join("") };
-all("#students th button")[1].click();
-seen.best = names();
-for (const term of ["김", "ac"]) {
-  Object.assign(all("#search")[0], { value: term }).dispatchEvent(new Event("input"));
-  seen[term] = names();
+/// Two problems, with late, missing, overridden and copied work.
+fn graded() -> TestDir {
+    let dir = TestDir::new();
+    echo_project(&dir, "points = 10\nlate = \"20%\"\n[problems.grid]\npoints = 10\ngenerated_tests = 0");
+    for number in 5..=9 {
+        dir.write(&format!("testcases/echo/tests/{number}.in"), format!("1\n{number}\n"))
+            .write(&format!("testcases/echo/tests/{number}.ans"), format!("1\n{number}\n"));
+    }
+    dir.write("testcases/grid/1.in", "2 2\n01\n11\n")
+        .write("testcases/grid/input.spec", "n: int(2..3), m: int(2..3)\ngrid(n, m, \"01\")");
+    dir.write("testcases/grid/reference.sh", "#!/bin/sh\nread size; cat\n");
+    dir.write("class/Fred/echo.sh", "#!/bin/sh\ncat\n").write("class/Fred/grid.sh", "#!/bin/sh\ntail -n +2\n");
+    dir.write("class/bo/echo.sh", "#!/bin/sh\nexit 1\n").write("class/bo/grid.py", INVERTS);
+    dir.write(&format!("class/{SLY}/echo.sh"), right_up_to(2))
+        .write(&format!("class/{SLY}/grid.py"), INVERTS.replace("rows", "map_"));
+    dir.write("class/김철수/echo.sh", RIGHT)
+        .write("own.csv", "student,problem,points,late\n김철수,echo,,yes\nbo,echo,3,\n");
+    dir.run("grade class --overrides own.csv --search-time 60s").expect(0, &[]);
+    dir
 }
-all("#shared .card button")[0].click();
-Object.assign(seen, { open: all("dialog")[0].open, marked: all("dialog .failure")[0].querySelectorAll("rect.wrong").length, source: all("pre.source")[0].textContent, images: all("img").length });
-document.title = "seen " + encodeURIComponent(JSON.stringify(seen));
-</script>"##;
+
+fn choose(browser: &mut Browser, id: &str, value: &str) {
+    browser.value(&format!(
+        "Object.assign(document.getElementById({id:?}), {{ value: {value:?} }}).dispatchEvent(new Event('change'))"
+    ));
+}
 
 #[test]
-fn the_report_sorts_searches_draws_grids_and_keeps_text_as_text() {
-    needs!("chromium");
-    let dir = TestDir::new();
-    let (right, wrong) = ("#!/bin/sh\nread size; cat\n", "#!/bin/sh\nread size; tr 1 0 # </script><img src=x><!--\n");
-    dir.one_test("2 2\n01\n11\n", "01\n11\n")
-        .write("t/input.spec", "n: int(2..3), m: int(2..3)\ngrid(n, m, \"01\")")
-        .write("t/reference.sh", right);
-    dir.write("judge.toml", "[problems.t]\ndir = \"t\"\ngenerated_tests = 0");
-    dir.write("class/<img src=x onerror=stop()>.sh", wrong).write("class/bo.sh", wrong).write("class/김철수.sh", right);
-    dir.run("grade class --search-time 60s").expect(0, &[]);
-    dir.write("visit.html", dir.read("graded/report.html") + VISIT);
-    let mut chromium = Command::new("chromium");
-    chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom".split(' '));
-    chromium
-        .args(is_root().then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", dir.path("profile").display()))
-        .arg(dir.path("visit.html"));
-    let said = Said::from(dir.prepare(chromium).output().unwrap());
-    let title = said
-        .out
-        .split("<title>seen ")
-        .nth(1)
-        .and_then(|rest| rest.split('<').next())
-        .unwrap_or_else(|| panic!("{}", said.err));
-    let mut pieces = title.split('%');
-    let start = pieces.next().unwrap().bytes();
-    let bytes: Vec<u8> = start
-        .chain(
-            pieces
-                .flat_map(|piece| [u8::from_str_radix(&piece[..2], 16).unwrap()].into_iter().chain(piece[2..].bytes())),
-        )
-        .collect();
-    let sly = "<img src=x onerror=stop()>";
+fn the_view_is_in_the_address_and_every_list_leads_to_students() {
+    needs!("chromium", "python3");
+    let dir = graded();
+    let mut browser = Browser::open(&dir, "graded/report.html", 1280);
+    assert_eq!(browser.texts(NAMES), [SLY, "bo", "Fred", "김철수"]);
+    assert!(browser.texts("#show option").contains(&"Runtime error (RE)".into()));
+    for (filter, wanted) in [
+        ("RE", &["bo"][..]),
+        ("late", &["김철수"]),
+        ("missing", &["김철수"]),
+        ("overridden", &["bo"]),
+        ("similar", &[SLY, "bo"]),
+        ("lost", &[SLY, "bo", "김철수"]),
+    ] {
+        choose(&mut browser, "show", filter);
+        assert_eq!(browser.texts(NAMES), wanted, "{filter}");
+    }
+    browser.click("#students th button", "echo");
+    browser.click("#search", "");
+    browser.press("o");
+    browser.click(NAMES, "bo");
+    browser.reload();
     assert_eq!(
-        serde_json::from_slice::<Value>(&bytes).unwrap(),
-        json!({
-            "first": [sly, "bo", "김철수"], "best": ["김철수", sly, "bo"], "김": ["김철수"], "ac": ["김철수"],
-            "cards": ["2 students"], "hardest": 1, "bars": "21", "open": true, "marked": 1, "source": wrong, "images": 0,
-        })
+        (browser.value(IS_OPEN), browser.texts("#who"), browser.texts(NAMES)),
+        (true.into(), vec!["bo · echo".into()], vec!["bo".into(), SLY.into()])
     );
+    assert!(browser.texts("dialog .plain tr").iter().any(|row| row.starts_with("override3 of 10")));
+    browser.back();
+    browser.wait(&format!("!{IS_OPEN}"));
+    browser.back();
+    browser
+        .wait("document.querySelectorAll('#rows tr').length === 3 && document.getElementById('search').value === ''");
+
+    assert_eq!(browser.texts("#hardest summary"), ["4 more, 1 of them failed as often as the last above"]);
+    browser.click("#hardest a", "tests/3");
+    browser.click("#shown a", "Show everyone");
+    browser.click("#hardest a", "tests/5");
+    assert_eq!(
+        (browser.texts(NAMES).len(), browser.texts("#shown")[0].contains("3 of 4 students fail tests/5")),
+        (3, true)
+    );
+    browser.click(NAMES, "김철수");
+    browser.click("dialog .test summary", "tests/7");
+    browser.wait("document.querySelectorAll('.test[open] figure').length === 6");
+    assert_eq!(browser.texts(".test[open] pre")[3..], ["1\n7", "1\n7", "1"]);
+    assert_eq!(browser.texts("dialog svg").len(), 0);
+    browser.click(".close", "");
+    browser.wait(&format!("!{IS_OPEN}"));
+
+    assert_eq!(browser.texts("#mistakes .card b")[0], "2 students");
+    assert!(browser.texts("#mistakes .card")[0].contains("'s program: line 4"));
+    browser.click("#mistakes .card a", "bo");
+    assert_eq!(
+        (browser.texts("dialog rect.wrong").len(), browser.texts("pre.source")[0].as_str(), browser.texts("img").len()),
+        (1, INVERTS.trim(), 0)
+    );
+    browser.click("dialog .hint a", "100% like");
+    assert_eq!((browser.texts(".sides pre").len(), browser.texts(".sides .marked").len()), (2, 8));
+}
+
+#[test]
+fn on_a_phone_and_by_keyboard_nothing_is_out_of_reach() {
+    needs!("chromium", "python3");
+    let dir = graded();
+    let mut browser = Browser::open(&dir, "graded/report.html", 360);
+    let fits = |selector: &str| {
+        format!(
+            "[...document.querySelectorAll({selector:?})].every((own) => own.scrollWidth <= own.clientWidth && own.getBoundingClientRect().right <= innerWidth)"
+        )
+    };
+    assert_eq!(browser.value(&fits("html, .scroll")), true);
+    browser.tab_to("#show");
+    browser.press("ArrowDown");
+    assert_eq!(browser.texts(NAMES), [SLY, "bo", "김철수"]);
+    browser.tab_to("#rows tr:nth-child(2) .name a");
+    browser.press("Enter");
+    browser.tab_to("nav a:last-child");
+    browser.press("Enter");
+    assert_eq!(browser.texts("#who"), ["bo · grid"]);
+    browser.tab_to(".test summary");
+    browser.press("Enter");
+    browser.wait("document.querySelectorAll('.test[open] svg').length === 3");
+    assert_eq!(browser.value(&fits("dialog")), true);
+    let is_close_in_sight = "{ dialog.scrollTop = 1e6; const box = document.querySelector('.close').getBoundingClientRect(); dialog.scrollTop > 0 && box.top >= 0 && box.right <= innerWidth }";
+    assert_eq!(browser.value(is_close_in_sight), true);
+    browser.press("Escape");
+    browser
+        .wait(&format!("!{IS_OPEN} && location.hash === '#show=lost' && document.activeElement.textContent === 'bo'"));
 }

@@ -1,22 +1,5 @@
 // Texts on show: as they are, or as pictures where they are grids.
-"use strict";
-
-/** @typedef {{first_line: number, first_column: number, lines: string[], whole: boolean}} Excerpt */
 /** @typedef {{above: string[], rows: string[][]}} Grid */
-
-/**
- * A new element. Strings among its children become text, never markup.
- * @param {string} name A tag, with any classes after dots.
- * @param {...(Node | string | false | null | undefined)} children
- * @returns {HTMLElement}
- */
-function el(name, ...children) {
-  const [tag, ...classes] = name.split(".");
-  const element = document.createElement(tag);
-  element.classList.add(...classes);
-  children.forEach((child) => child && element.append(child));
-  return element;
-}
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @returns {SVGElement} */
 function shape(tag, attributes) {
@@ -26,21 +9,34 @@ function shape(tag, attributes) {
 }
 
 /**
- * The grid that a text ends with, if it does: rows of one length, spaced or not, below at most two other lines.
- * @param {Excerpt} excerpt @returns {Grid | null}
+ * A text's lines after the first few, if they are rows of one length, spaced or not.
+ * @param {Excerpt} excerpt @param {number} start @returns {Grid | null}
  */
-function gridOf(excerpt) {
+function rowsOf(excerpt, start) {
   const lines = excerpt.lines.map((line) => line.replace(/ ?[^ ]?…$/, "").trimEnd());
-  const cells = (/** @type {string} */ line) => (line.includes(" ") ? line.trim().split(/ +/) : [...line]);
-  const sizes = (lines[0] ?? "").split(" ").map(Number);
-  for (const start of [1, 0, 2]) {
-    const rows = lines.slice(start).map(cells);
-    const width = rows[0]?.length ?? 0;
-    const even = width > 0 && rows.every((row) => row.length === width && row.every((cell) => cell.length <= 2));
-    const stated = start > 0 && sizes.length <= 3 && (excerpt.whole ? sizes.includes(rows.length) && sizes.includes(width) : sizes.every(Number.isInteger));
-    if (even && (stated || (start === 0 && rows.length > 1 && width > 1))) return { above: lines.slice(0, start), rows };
-  }
-  return null;
+  const rows = lines.slice(start).map((line) => (line.includes(" ") ? line.trim().split(/ +/) : [...line]));
+  const width = rows[0]?.length ?? 0;
+  const even = rows.length * width > 1 && rows.every((row) => row.length === width && row.every((cell) => cell.length <= 2));
+  return even ? { above: lines.slice(0, start), rows } : null;
+}
+
+/** Digits are a grid only below a line that gives its size, since they may as well be numbers. @param {Excerpt} input @returns {Grid | null} */
+function gridOfInput(input) {
+  const sizes = (input.lines[0] ?? "").trim().split(/ +/).map(Number);
+  const isStated = (/** @type {Grid} */ { above, rows }) => {
+    if (above.length === 0) return rows.length > 1 && rows.every((row) => row.every((cell) => /^[^\p{L}\p{N}-]$/u.test(cell) || /^[A-Za-z]$/.test(cell))) && rows.some((row) => row.includes("."));
+    if (!input.whole) return sizes.length > 1 && sizes.length <= 3 && sizes.every(Number.isInteger) && rows.length > 1 && rows[0].length > 3;
+    const isNumbers = sizes.length === 1 && !input.lines[1].includes(" ") && /[2-9]/.test(rows.join());
+    return sizes.length <= 3 && sizes.includes(rows.length) && sizes.includes(rows[0].length) && !isNumbers;
+  };
+  return [1, 0, 2].map((start) => rowsOf(input, start)).find((grid) => grid && isStated(grid)) ?? null;
+}
+
+/** An answer is a grid only if its input is one of the same size. @param {Excerpt} answer @param {Excerpt | null} input @returns {Grid | null} */
+function gridOfAnswer(answer, input) {
+  const [own, given] = [rowsOf(answer, 0), input && gridOfInput(input)];
+  if (!own || !given) return null;
+  return own.rows[0].length === given.rows[0].length && (own.rows.length === given.rows.length || !answer.whole) ? own : null;
 }
 
 /** A cell's colour depends on nothing but its text, so that two pictures can be compared. @param {string} cell @returns {string} */
@@ -56,6 +52,7 @@ function picture({ rows }, right) {
   const [height, width] = [rows.length, rows[0].length];
   const size = Math.max(3, Math.min(30, 290 / width));
   const svg = shape("svg", { viewBox: `0 0 ${width} ${height}`, width: width * size, role: "img", "aria-label": `a grid of ${height} by ${width}` });
+  /** @type {SVGElement[]} */
   const marks = [];
   rows.forEach((row, y) => row.forEach((cell, x) => {
     svg.append(shape("rect", { x, y, width: 1, height: 1, style: `fill: ${colour(cell)}` }));
@@ -68,17 +65,18 @@ function picture({ rows }, right) {
 
 /**
  * @param {string} caption @param {Excerpt} excerpt
+ * @param {Excerpt | null} [input] What it is the answer to. Without this, it is an input itself.
  * @param {Excerpt} [right] What it should have been.
  * @returns {HTMLElement}
  */
-function figure(caption, excerpt, right) {
+function figure(caption, excerpt, input, right) {
   const offset = right ? excerpt.first_line - right.first_line : 0;
   const tokens = (/** @type {string | undefined} */ line) => line?.trim().split(/\s+/).join(" ");
   const line = (/** @type {string} */ text, /** @type {number} */ at) => el(right && tokens(right.lines[at + offset]) !== tokens(text) ? "mark" : "span", text + "\n");
   const text = el("pre", ...excerpt.lines.map(line), excerpt.lines.length === 0 && el("span.quiet", "(nothing)"));
   const part = excerpt.whole ? "" : ` (part, from line ${excerpt.first_line}, column ${excerpt.first_column})`;
-  const grid = gridOf(excerpt);
+  const grid = input === undefined ? gridOfInput(excerpt) : gridOfAnswer(excerpt, input);
   if (!grid) return el("figure", el("figcaption", caption + part), text);
   const above = grid.above.length ? `: ${grid.above.join(" / ")}` : "";
-  return el("figure", el("figcaption", caption + above + part), picture(grid, right && offset === 0 ? gridOf(right) : null), el("details", el("summary", "as text"), text));
+  return el("figure", el("figcaption", caption + above + part), picture(grid, right && offset === 0 ? rowsOf(right, 0) : null), el("details", el("summary", "as text"), text));
 }

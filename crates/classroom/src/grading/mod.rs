@@ -7,12 +7,17 @@ use std::time::Duration;
 use judge_engine::{Engine, Source, Subject, conclude};
 use judge_grading::{Assignment, Explaining, Job, Keys, Order, Service, run_all};
 use judge_model::{
-    Class, CompileError, Counterexample, Effort, Error, Feedback, JobResult, Provenance, TestResult, Tested, Verdict,
+    CheckOutcome, Class, CodeCheck, CompileError, Counterexample, Effort, Error, Feedback, Grade, JobResult,
+    Provenance, TestResult, Tested, Verdict,
 };
 
+mod shown;
+
+pub(crate) use self::shown::show_tests;
 use crate::Store;
-use crate::intake::Sources;
+use crate::policy::steps;
 use crate::store::Item;
+use crate::work::Works;
 
 /// The key of the item that says a program did not compile.
 const BUILD: &str = "build";
@@ -41,7 +46,19 @@ struct Unit {
     results: Vec<Option<TestResult>>,
     /// What a search found, if one was made: when it was failing, and when it was accepted.
     searches: [Option<Option<Arc<Counterexample>>>; 2],
+    /// One for each of the problem's checks.
+    checks: Vec<Option<CheckOutcome>>,
+    /// How many grades it is for.
+    takers: usize,
     provenance: Option<Provenance>,
+}
+
+/// An attempt that may count.
+struct Entry<'a> {
+    student: &'a str,
+    assignment: usize,
+    grade: &'a mut Grade,
+    unit: Option<usize>,
 }
 
 /// What the units of one assignment share.
@@ -51,6 +68,8 @@ struct Setting {
     searches: [Option<String>; 2],
     withheld: HashSet<String>,
     explaining: Explaining,
+    /// Each with its key.
+    checks: Vec<(CodeCheck, String)>,
 }
 
 impl Unit {
@@ -62,22 +81,28 @@ impl Unit {
 }
 
 impl Grading<'_> {
-    pub(crate) fn grade(&self, class: &mut Class, sources: &Sources) -> Result<Effort, Error> {
+    pub(crate) fn grade(&self, class: &mut Class, works: &mut Works) -> Result<Effort, Error> {
         let settings: Vec<Setting> =
             self.assignments.iter().map(|assignment| self.setting(assignment)).collect::<Result<_, _>>()?;
         let (mut units, mut known): (Vec<Unit>, HashMap<(usize, String), usize>) = Default::default();
-        let mut unit_of: Vec<Option<usize>> = Vec::new();
-        for (assignment, source) in sources.iter().flat_map(|own| own.iter().enumerate()) {
-            let Some(source) = source else {
-                unit_of.push(None);
-                continue;
-            };
+        let mut unit_of = |assignment: usize, source: &Source| -> Result<usize, Error> {
             let key = Keys::program(self.engine, &self.assignments[assignment].problem, source)?;
             let at = *known.entry((assignment, key.clone())).or_insert(units.len());
             if at == units.len() {
                 units.push(self.recall(assignment, &settings[assignment], key, source)?);
             }
-            unit_of.push(Some(at));
+            units[at].takers += 1;
+            Ok(at)
+        };
+        let mut entries: Vec<Entry<'_>> = Vec::new();
+        for (student, works) in class.students.iter_mut().zip(works) {
+            for (assignment, (grade, work)) in student.grades.iter_mut().zip(works).enumerate() {
+                let others = work.others.iter_mut().map(|(grade, hand_in)| (grade, &*hand_in));
+                for (grade, hand_in) in [(grade, &work.counted)].into_iter().chain(others) {
+                    let unit = hand_in.source.as_ref().map(|source| unit_of(assignment, source)).transpose()?;
+                    entries.push(Entry { student: &student.name, assignment, grade, unit });
+                }
+            }
         }
         let (owners, jobs): (Vec<usize>, Vec<Job>) = units
             .iter()
@@ -95,7 +120,9 @@ impl Grading<'_> {
             let unit = &mut units[owners[at]];
             absorb(self.store, unit, &settings[unit.assignment], &orders[at], result)
         })?;
-        self.conclude(class, &units, &unit_of)?;
+        self.explain_shared(&mut units, &settings)?;
+        doubt_style_checks(&mut units, &settings);
+        self.conclude(entries, &units)?;
         Ok(Effort { programs: units.len(), judged: orders.len(), tests_run, tests_reused })
     }
 
@@ -112,7 +139,9 @@ impl Grading<'_> {
             [None, None] => HashSet::new(),
             _ => judge_grading::withheld(&assignment.problem, assignment.tests())?,
         };
-        Ok(Setting { keys, searches, withheld, explaining })
+        let checks =
+            assignment.problem.policy.checks.iter().map(|(check, _)| (check.clone(), keys.check(check))).collect();
+        Ok(Setting { keys, searches, withheld, explaining, checks })
     }
 
     /// A unit with those stored results that would come out the same again.
@@ -125,17 +154,17 @@ impl Grading<'_> {
             untested: None,
             results: Vec::new(),
             searches: [None, None],
+            checks: Vec::new(),
+            takers: 0,
             provenance: None,
         };
         let mut holding = |key: &str| {
             let (provenance, item) = stored.get(key)?;
             let measured = match item {
                 Item::Test(result) if result.borderline || result.verdict == Verdict::JE => return None,
-                Item::Test(TestResult { verdict, .. }) | Item::Search(Some(Counterexample { verdict, .. })) => {
-                    matches!(verdict, Verdict::TLE | Verdict::MLE)
-                }
-
-                Item::Rejected(_) | Item::Search(None) => false,
+                Item::Test(result) => matches!(result.verdict, Verdict::TLE | Verdict::MLE),
+                Item::Search(Some(found)) => matches!(found.verdict, Verdict::TLE | Verdict::MLE),
+                Item::Rejected(_) | Item::Search(None) | Item::Check(_) => false,
             };
             self.service
                 .machines()
@@ -162,12 +191,15 @@ impl Grading<'_> {
                 _ => None,
             });
         }
+        for (_, key) in &setting.checks {
+            unit.checks.push(if let Some(Item::Check(outcome)) = holding(key) { Some(outcome.clone()) } else { None });
+        }
         for (search, key) in unit.searches.iter_mut().zip(&setting.searches) {
             // What was found may since have become a hidden test.
             if let Some(Item::Search(found)) = key.as_deref().and_then(&mut holding)
                 && found.as_ref().is_none_or(|found| !setting.withheld.contains(&found.hash))
             {
-                *search = Some(found.clone().map(Arc::new));
+                *search = Some(found.clone());
             }
         }
         Ok(unit)
@@ -184,21 +216,26 @@ impl Grading<'_> {
             search_failing: wanted(0, self.search_failing),
             search_accepted: wanted(1, self.search_accepted),
             explaining: setting.explaining,
+            checks: setting
+                .checks
+                .iter()
+                .zip(&unit.checks)
+                .filter(|(_, known)| known.is_none())
+                .map(|((check, _), _)| check.clone())
+                .collect(),
             ..Order::default()
         };
         let search = if order.failed.is_empty() { order.search_accepted } else { order.search_failing };
-        let is_open = !unit.results.is_empty() && (!order.tests.is_empty() || search.is_some());
+        let is_open =
+            !unit.results.is_empty() && (!order.tests.is_empty() || search.is_some() || !order.checks.is_empty());
         is_open.then(|| {
             Job::new(&self.assignments[unit.assignment], unit.source.clone(), order, self.engine.context.cancel.child())
         })
     }
 
-    fn conclude(&self, class: &mut Class, units: &[Unit], unit_of: &[Option<usize>]) -> Result<(), Error> {
-        let grades = class.students.iter_mut().flat_map(|student| {
-            let name = &student.name;
-            student.grades.iter_mut().zip(self.assignments).map(move |(grade, assignment)| (name, grade, &**assignment))
-        });
-        for ((student, grade, Assignment { problem, suite }), unit) in grades.zip(unit_of) {
+    fn conclude(&self, entries: Vec<Entry<'_>>, units: &[Unit]) -> Result<(), Error> {
+        for Entry { student, assignment, grade, unit } in entries {
+            let Assignment { problem, suite } = &*self.assignments[assignment];
             let Some(submission) = &grade.submission else { continue };
             let unit = unit.map(|at| &units[at]);
             let tested = match (&submission.source, unit) {
@@ -219,7 +256,15 @@ impl Grading<'_> {
             let sandbox = provenance.map_or(self.service.machines()[0].sandbox, |provenance| provenance.sandbox);
             let subject = Subject { file: &submission.file, source: unit.map(|unit| &unit.source), sandbox };
             let mut judged = conclude(self.engine, problem, suite, &subject, tested)?;
-            judged.student = Some(student.clone());
+            judged.student = Some(student.into());
+            let outcome = |at: usize| unit?.checks.get(at)?.as_ref();
+            grade.steps = problem
+                .policy
+                .checks
+                .iter()
+                .enumerate()
+                .map(|(at, check)| steps::of_check(check, outcome(at), judged.verdict))
+                .collect();
             judged.worker = provenance
                 .filter(|own| self.name_workers && !own.worker.is_empty())
                 .map(|provenance| provenance.worker.clone());
@@ -232,9 +277,28 @@ impl Grading<'_> {
     }
 }
 
+/// A style command that refuses every program in the same words is broken, as when its module is not installed.
+fn doubt_style_checks(units: &mut [Unit], settings: &[Setting]) {
+    for (assignment, setting) in settings.iter().enumerate() {
+        let Some(at) = setting.checks.iter().position(|(check, _)| matches!(check, CodeCheck::Style { .. })) else {
+            continue;
+        };
+        let own = units.iter_mut().filter(|unit| unit.assignment == assignment);
+        let outcomes: Vec<&mut CheckOutcome> = own.filter_map(|unit| unit.checks.get_mut(at)?.as_mut()).collect();
+        if let [CheckOutcome::Failed { detail, .. }, rest @ ..] = &outcomes[..]
+            && !detail.is_empty()
+            && !rest.is_empty()
+            && rest.iter().all(|other| matches!(other, CheckOutcome::Failed { detail: own, .. } if own == detail))
+        {
+            let why = format!("the command refuses every program in the same words, so it may be broken: {detail}");
+            outcomes.into_iter().for_each(|outcome| *outcome = CheckOutcome::Unknown(why.clone()));
+        }
+    }
+}
+
 /// Stores an outcome, and adds it to what is known of its unit.
 fn absorb(store: &Store, unit: &mut Unit, setting: &Setting, order: &Order, outcome: JobResult) -> Result<(), Error> {
-    let JobResult { provenance, tested, searched, .. } = outcome;
+    let JobResult { provenance, tested, searched, checks, .. } = outcome;
     let mut items: Vec<(String, Item)> = Vec::new();
     match tested {
         Tested::Ran(results) => {
@@ -254,10 +318,17 @@ fn absorb(store: &Store, unit: &mut Unit, setting: &Setting, order: &Order, outc
         Tested::Fault(_) if order.tests.is_empty() => return Ok(()),
         fault @ Tested::Fault(_) => unit.untested = Some(fault),
     }
+    let open = unit.checks.iter_mut().zip(&setting.checks).filter(|(known, _)| known.is_none());
+    for ((known, (_, key)), outcome) in open.zip(checks) {
+        items.extend(
+            (!matches!(outcome, CheckOutcome::Unknown(_))).then(|| (key.clone(), Item::Check(outcome.clone()))),
+        );
+        *known = Some(outcome);
+    }
     if let Some(searched) = searched {
-        let which = usize::from(searched.accepted);
-        items.extend(setting.searches[which].clone().map(|key| (key, Item::Search(searched.found.clone()))));
-        unit.searches[which] = Some(searched.found.map(Arc::new));
+        let (which, found) = (usize::from(searched.accepted), searched.found.map(Arc::new));
+        items.extend(setting.searches[which].clone().map(|key| (key, Item::Search(found.clone()))));
+        unit.searches[which] = Some(found);
     }
     // Of two tests that are alike, the first has the evidence, so it is written last.
     items.reverse();

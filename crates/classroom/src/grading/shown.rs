@@ -1,0 +1,89 @@
+//! What only the teacher's report needs: the texts of failed tests, and the lines of mistakes that students share.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use judge_grading::{Assignment, Explaining, Job, Order, run_all};
+use judge_model::{Class, Counterexample, Error, Excerpt, ShownTest, Verdict};
+
+use super::{Grading, Setting, Unit};
+use crate::store::Item;
+
+/// For this many of the mistakes that students share, the faulty line is looked for whatever the students are told.
+const MISTAKES_EXPLAINED: usize = 12;
+
+impl Grading<'_> {
+    /// Finds the faulty line for one program of each mistake that several share, for the teacher.
+    pub(super) fn explain_shared(&self, units: &mut [Unit], settings: &[Setting]) -> Result<(), Error> {
+        let Some(time) = self.search_failing else { return Ok(()) };
+        let mut groups: BTreeMap<(usize, String, String), (usize, usize)> = BTreeMap::new();
+        for (at, unit) in units.iter().enumerate().filter(|(_, unit)| !settings[unit.assignment].explaining.suspects) {
+            if let Some(Some(found)) = unit.searches[0]
+                .as_ref()
+                .filter(|_| unit.source.language.grammar().is_some() && !unit.failed().is_empty())
+            {
+                groups.entry((unit.assignment, found.hash.clone(), found.shown.detail.clone())).or_insert((0, at)).0 +=
+                    unit.takers;
+            }
+        }
+        let mut shared: Vec<(usize, usize)> = groups.into_values().filter(|(takers, _)| *takers > 1).collect();
+        shared.sort_by_key(|(takers, at)| (std::cmp::Reverse(*takers), *at));
+        let explaining = Explaining { suspects: true, fix_time: None };
+        let adopt = |unit: &mut Unit, explained: Option<&Counterexample>| {
+            if let Some((Some(own), explained)) = unit.searches[0].as_mut().zip(explained) {
+                Arc::make_mut(own).suspects.clone_from(&explained.suspects);
+            }
+        };
+        let (mut asked, mut jobs) = (Vec::new(), Vec::new());
+        for (_, at) in shared.into_iter().take(MISTAKES_EXPLAINED) {
+            let unit = &mut units[at];
+            let Some(key) = settings[unit.assignment].keys.search(false, time, explaining) else { continue };
+            if let Some((_, Item::Search(explained))) = self.store.recall(&unit.key)?.get(&key) {
+                adopt(unit, explained.as_deref());
+                continue;
+            }
+            let order = Order { failed: unit.failed(), search_failing: Some(time), explaining, ..Order::default() };
+            jobs.push(Job::new(
+                &self.assignments[unit.assignment],
+                unit.source.clone(),
+                order,
+                self.engine.context.cancel.child(),
+            ));
+            asked.push((at, key));
+        }
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        self.engine.context.stage("finding the lines of shared mistakes", None);
+        run_all(self.service, jobs, &self.engine.context, |job, result| {
+            let ((at, key), Some(searched)) = (&asked[job], result.searched) else { return Ok(()) };
+            adopt(&mut units[*at], searched.found.as_ref());
+            self.store.keep(
+                &units[*at].key,
+                &result.provenance,
+                &[(key.clone(), Item::Search(searched.found.map(Arc::new)))],
+            )
+        })
+    }
+}
+
+/// Gives a judged class what its report shows of each test.
+pub(crate) fn show_tests(class: &mut Class, assignments: &[Arc<Assignment>]) -> Result<(), Error> {
+    for (problem, assignment) in assignments.iter().enumerate() {
+        for (at, test) in assignment.tests().iter().enumerate() {
+            let mut results =
+                class.students.iter().filter_map(|student| student.grades[problem].judged.as_ref()?.tests.get(at));
+            let start = |text: &judge_model::Blob| Excerpt::around(text, 1, 1);
+            let texts = match results.any(|result| result.verdict != Verdict::AC) {
+                true => Some((start(&judge_engine::shown_input(test)?)?, test.answer.as_ref().map(start).transpose()?)),
+                false => None,
+            };
+            class.problems[problem].tests.push(ShownTest {
+                size: test.input.len(),
+                hash: test.input.hash()?.into(),
+                texts,
+            });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! `judge similar`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use judge_classroom::{ClassSettings, Problems, THRESHOLD};
+use judge_model::Error;
+use judge_problem::Problem;
+
+use super::grade::class_problems;
+use crate::Status;
+use crate::flags::ProblemFlags;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge similar submissions.zip
+  judge similar class/ --starter skeleton.py --show 10";
+
+/// What the problem is called where nothing names one.
+const UNNAMED: &str = "(all)";
+
+/// Find pairs of submissions that are too alike, without grading
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Similar {
+    /// The submissions, as for `judge grade`
+    path: PathBuf,
+    /// The problems, where a class has several or judge.toml names their starter code
+    #[arg(short, long)]
+    problem: Option<String>,
+    /// A file or folder of code that every student was given (may be repeated)
+    #[arg(long, value_name = "PATH")]
+    starter: Vec<PathBuf>,
+    /// The students, as for `judge grade`
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// List the pairs that are at least this alike, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = THRESHOLD, value_parser = share)]
+    threshold: f64,
+    /// How many pairs to show side by side
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    show: usize,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1, such as 0.5")
+}
+
+impl Similar {
+    pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        let (engine, flags) =
+            (session.engine()?, ProblemFlags { problem: self.problem.clone(), ..ProblemFlags::default() });
+        let with_starter =
+            |problem: Problem| Problem { starter: [&problem.starter[..], &self.starter].concat(), ..problem };
+        let load = |name: &str| {
+            if name == UNNAMED { Ok(Problem::named(name)) } else { session.load(name, &flags, false) }.map(with_starter)
+        };
+        let (given, usual) = class_problems(session, &flags, &self.path, false)?;
+        let problems = Problems {
+            catalog: &session.catalog,
+            given: given.into_iter().map(with_starter).collect(),
+            usual: usual.or(Some(UNNAMED.into())),
+            load: &load,
+        };
+        let settings = ClassSettings { roster: self.roster.clone(), ..ClassSettings::default() };
+        let class = judge_classroom::compare(&engine, &self.path, &settings, problems, self.threshold)?;
+        let submissions = class.grades().filter(|(.., grade)| grade.submission.is_some()).count();
+        let result = serde_json::json!({ "compared": submissions, "similar": class.similar });
+        session.console.result(result, || judge_report::similar(&class, self.threshold, self.show))?;
+        Ok(Status::Success)
+    }
+}

@@ -1,0 +1,72 @@
+//! Programs that are too alike.
+
+use super::{echo_project, rows};
+use crate::test_dir::{TestDir, needs, repository};
+
+const STARTER: &str = "def read():\n    words = []\n    while len(words) < 1:\n        words += input().split()\n    return [int(w) for w in words if w != '#' and not w.startswith('-')]\n";
+
+#[test]
+fn a_disguised_copy_ranks_first_without_a_problem_or_a_run() {
+    let dir = TestDir::new();
+    for (at, name) in [
+        "walls/submissions/AC/regions.py",
+        "cheese/submissions/AC/recursive.py",
+        "cheese/submissions/WA/holes_are_air.py",
+        "pool/submissions/AC/levels.py",
+    ]
+    .iter()
+    .enumerate()
+    {
+        dir.write(&format!("class/s{at}.py"), std::fs::read(repository(&format!("testcases/{name}"))).unwrap());
+    }
+    let names = regex::Regex::new(r"\b([a-z])\b").unwrap();
+    dir.write("class/copy.py", names.replace_all(&dir.read("class/s3.py"), "my_$1").replace('\n', "  # mine\n\n"))
+        .write("class/other.sh", "#!/bin/sh\n");
+    let result = dir.json("similar class");
+    assert_eq!(rows(&result["similar"], &["a", "b", "similarity"]), ["copy s3 1"]);
+    let text = dir.run("similar class").expect(0, &["not compared", "other.sh", "changes no grade"]).out.clone();
+    assert!(
+        text.lines().next().is_some_and(|line| line.contains("copy: copy.py") && line.contains("s3: s3.py")),
+        "{text}"
+    );
+    assert!(!dir.path("graded").exists());
+}
+
+#[test]
+fn starter_code_what_most_share_and_a_teams_one_program_do_not_count() {
+    let dir = TestDir::new();
+    let program = |at: usize| format!("{STARTER}print(read()[0] + {at} - {at})\n");
+    dir.write("class/ann.py", program(0))
+        .write("class/bo.py", program(1))
+        .write("skeleton.py", STARTER.replace('\n', "\r\n"));
+    let pairs = |flags: &str| rows(&dir.json(&format!("similar class {flags}"))["similar"], &["a", "b"]);
+    assert_eq!((pairs(""), pairs("--starter skeleton.py")), (vec!["ann bo".into()], vec![]));
+    echo_project(&dir, "starter = \"skeleton.py\"");
+    assert!(pairs("").is_empty());
+    echo_project(&dir, "");
+    for at in 2..9 {
+        dir.write(&format!("class/s{at}.py"), program(at));
+    }
+    assert!(pairs("").is_empty());
+    dir.write("teams/red.py", program(0)).write("list.csv", "name,group\nann,red\nbo,red\n");
+    assert_eq!(dir.json("similar teams --roster list.csv")["similar"], serde_json::json!([]));
+}
+
+#[test]
+fn the_same_rare_wrong_answers_give_a_rewritten_copy_away_and_change_no_grade() {
+    needs!("python3");
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    dir.write("class/ann.py", "n = int(input())\nprint(n if n < 2 else n * 7 + 1)")
+        .write("class/bo.py", "k = int(input())\nif k >= 2:\n    k = 1 + 7 * k\nprint(k)");
+    for (at, wrong) in ["0", "0", "n", "n", "-n", "n * n"].iter().enumerate() {
+        dir.write(&format!("class/s{at}.py"), format!("n = int(input())\nprint({wrong})"));
+    }
+    let result = dir.json("grade class");
+    assert_eq!(
+        rows(&result["similar"], &["a", "b", "problem", "same_wrong_answers"]),
+        [r#"ann bo echo ["tests/2","tests/3","tests/4"]"#]
+    );
+    assert_eq!(rows(&result["submissions"], &["points"])[..2], ["25", "25"]);
+    assert!(!dir.read("graded/feedback/ann.txt").contains("bo"));
+}

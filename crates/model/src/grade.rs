@@ -1,0 +1,195 @@
+//! One student's grade for one problem, and how it came about.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::{Blob, ClassProblem, Counterexample, Judged, Verdict, percent, rounded};
+
+pub struct Submission {
+    /// Its main file, from the top of the class.
+    pub file: String,
+    /// The other files of the program.
+    pub helpers: Vec<String>,
+    /// Or the verdict for what is no program, and why.
+    pub source: Result<SourceFiles, (Verdict, String)>,
+}
+
+/// A program as a reader sees it.
+pub struct SourceFiles {
+    pub language: String,
+    /// Each text file with its author's name for it, the main one first.
+    pub files: Vec<(String, Blob)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepKind {
+    Tests,
+    Check,
+    Rubric,
+    Penalty,
+    Adjustment,
+    Override,
+}
+
+/// One line of the sum that gives a grade.
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    pub kind: StepKind,
+    pub name: String,
+    /// What it adds, or takes if it is negative. `None` until the teacher has settled it.
+    pub points: Option<f64>,
+    pub max_points: Option<f64>,
+    pub detail: String,
+    /// What the student is told in place of the detail.
+    #[serde(skip)]
+    pub public: String,
+}
+
+impl Step {
+    /// One whose detail the student may see.
+    pub fn new(kind: StepKind, name: &str, points: Option<f64>, detail: &str) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+            points: points.map(rounded),
+            max_points: None,
+            detail: detail.into(),
+            public: detail.into(),
+        }
+    }
+
+    /// "2 of 5", "-1.5" or "+2", with a question mark for points that are not settled.
+    pub fn amount(&self) -> String {
+        match (self.points, self.max_points) {
+            (Some(points), Some(most)) => format!("{points} of {most}"),
+            (Some(points), None) => format!("{points:+}"),
+            (None, Some(most)) => format!("? of {most}"),
+            (None, None) => "?".into(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Grade {
+    pub submission: Option<Submission>,
+    pub judged: Option<Judged>,
+    pub late: bool,
+    /// When it was handed in, in RFC 3339, if that is known.
+    pub submitted: Option<String>,
+    /// Whether work that could not be placed may be theirs.
+    pub in_doubt: bool,
+    /// For the teacher: which attempt counted, and the like.
+    pub notes: Vec<String>,
+    /// What is added to the tests' points or taken from them: checks, the rubric, a penalty, an adjustment.
+    pub steps: Vec<Step>,
+    /// The teacher's points, and the words that go with them.
+    pub overridden: Option<f64>,
+    pub comment: String,
+    /// Whether the problem is left out of their total.
+    pub excused: bool,
+    /// For a submission that fails a test, an input that its author may see. For one that is
+    /// accepted, a test that the suite lacks.
+    pub counterexample: Option<Arc<Counterexample>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Graded,
+    Overridden,
+    Missing,
+    Excused,
+    /// It has no points, and needs the teacher.
+    Ungraded,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Graded => "graded",
+            Self::Overridden => "overridden",
+            Self::Missing => "missing",
+            Self::Excused => "excused",
+            Self::Ungraded => "ungraded",
+        }
+    }
+}
+
+impl Grade {
+    fn test_points(&self) -> Option<f64> {
+        self.judged.as_ref().map_or((!self.in_doubt).then_some(0.0), |judged| judged.points)
+    }
+
+    /// The tests and the steps so far, added up.
+    pub fn earned(&self) -> Option<f64> {
+        self.steps.iter().map(|step| step.points).chain([self.test_points()]).sum::<Option<f64>>().map(rounded)
+    }
+
+    /// What goes in the gradebook.
+    pub fn points(&self) -> Option<f64> {
+        self.overridden.or_else(|| self.earned()).filter(|_| !self.excused)
+    }
+
+    /// The same from 0 to 100.
+    pub fn score(&self, problem: &ClassProblem) -> Option<f64> {
+        let points = self.points()?;
+        match &self.judged {
+            // Points on a small scale have lost digits that the tests' own score still has.
+            Some(judged) if self.overridden.is_none() && self.steps.is_empty() || problem.max_points == 0.0 => {
+                judged.score
+            }
+            _ => Some(if points > 0.0 { percent(points / problem.max_points) } else { 0.0 }),
+        }
+    }
+
+    /// How the points came about. The lines add up to them, unless the last is an override, which replaces the rest.
+    pub fn trace(&self, problem: &ClassProblem) -> Vec<Step> {
+        let detail = match &self.judged {
+            None => "nothing was handed in".into(),
+            Some(judged) if judged.tests.is_empty() || judged.points.is_none() => judged.verdict.meaning().into(),
+            Some(judged) => format!("{} of {} passed", judged.passed(), judged.tests.len()),
+        };
+        let tests = Step {
+            max_points: Some(problem.test_points),
+            ..Step::new(StepKind::Tests, "tests", self.test_points(), &detail)
+        };
+        let set = self.overridden.map(|points| Step {
+            max_points: Some(problem.max_points),
+            ..Step::new(StepKind::Override, "override", Some(points), "set by the teacher, in place of the above")
+        });
+        [tests].into_iter().chain(self.steps.iter().cloned()).chain(set).collect()
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.overridden, self.points(), &self.submission) {
+            _ if self.excused => Status::Excused,
+            (Some(_), ..) => Status::Overridden,
+            (_, None, _) => Status::Ungraded,
+            (.., None) => Status::Missing,
+            _ => Status::Graded,
+        }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.judged.as_ref().map(|judged| judged.verdict)
+    }
+
+    /// An input that breaks it although it passed every test.
+    pub fn broken_by(&self) -> Option<&Counterexample> {
+        self.counterexample.as_deref().filter(|_| self.verdict() == Some(Verdict::AC))
+    }
+
+    /// The steps that keep it from having points.
+    pub fn open_steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().filter(|step| step.points.is_none() && self.status() == Status::Ungraded)
+    }
+
+    /// The notes and the teacher's comment, as one text.
+    pub fn remarks(&self) -> String {
+        let all: Vec<&str> =
+            self.notes.iter().chain([&self.comment]).map(String::as_str).filter(|note| !note.is_empty()).collect();
+        all.join("; ")
+    }
+}

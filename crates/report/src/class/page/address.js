@@ -1,0 +1,39 @@
+// What is on show is kept in the address, so that Back, a reload and a bookmark all keep it.
+
+/** `student` and `in` say whose work on which problem is open, and `with` whose is beside it. */
+/** @typedef {Partial<Record<"search" | "show" | "problem" | "test" | "sort" | "rows" | "student" | "in" | "with", string>>} View */
+
+/** @returns {View} */
+const view = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+/** @param {View} changes An empty value takes its key away. @returns {string} */
+const address = (changes) => `#${new URLSearchParams(Object.entries({ ...view(), ...changes }).filter(([, value]) => value))}`;
+
+/** @param {View} changes @param {boolean} [isStep] Whether Back undoes it. @returns {void} */
+function go(changes, isStep = true) {
+  const opens = Boolean(changes.student && !view().student);
+  if (isStep) history.pushState({ opens }, "", address(changes));
+  else history.replaceState(history.state, "", address(changes));
+  dispatchEvent(new Event("view"));
+}
+
+/** @param {View} changes @param {...Child} children @returns {HTMLElement} */
+function link(changes, ...children) {
+  const element = Object.assign(el("a", ...children), { href: address(changes) });
+  element.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    // Moves within the dialog are one step, so that Back closes it.
+    go(changes, !view().student);
+  });
+  return element;
+}
+
+/** @param {number} student @param {number} problem @param {...Child} children @returns {HTMLElement} */
+const linkToWork = (student, problem, ...children) => link({ student: course.students[student].name, in: course.problems[problem].name, with: "" }, ...children);
+
+/** @param {Pair} pair @param {...Child} children @returns {HTMLElement} */
+const linkToPair = ({ students: [a, b], problem }, ...children) =>
+  link({ student: course.students[a].name, in: course.problems[problem].name, with: course.students[b].name }, ...children);
+
+addEventListener("popstate", () => dispatchEvent(new Event("view")));
