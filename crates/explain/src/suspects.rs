@@ -12,15 +12,16 @@ use crate::tracing::{Spectrum, shares};
 use crate::{Example, Explainer, Screen};
 
 const MOST: usize = 3;
-/// All of it takes this long, builds aside. The examples must be made by the first mark, and traced by the second.
+/// All but the flips takes this long, builds aside. The examples must be made by the first mark, and traced by the second.
 const TIME: Duration = Duration::from_millis(2700);
 const MARKS: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(800)];
+/// Conditions are turned round for this long, each on this many of the times that it is tested.
+const FLIP_TIME: Duration = Duration::from_millis(250);
+const FLIPS: usize = 24;
 /// An edit is given up once it has broken this many passing inputs.
 const BROKEN: usize = 4;
 /// One that is known to be no fix is tried on only this many.
 const SAMPLE: usize = 16;
-/// The most rounds of builds.
-const ROUNDS: usize = 3;
 /// An input that takes longer than this is too slow to try edits on.
 const SLOW: Duration = Duration::from_millis(1000);
 /// A line is shown for its time or its memory from this share on.
@@ -30,6 +31,8 @@ const HEAVY: f64 = 0.2;
 const SANITIZER: f64 = 3.0;
 const CRASH: f64 = 0.7;
 const COST: f64 = 0.6;
+/// Shared among the conditions whose flip gives the right answer.
+const FLIP: f64 = 0.4;
 const SPECTRUM: f64 = 0.3;
 const WARNING: f64 = 0.05;
 
@@ -114,7 +117,25 @@ impl Inquiry {
         if mended == failing && broken == 0 { &mut self.promising } else { &mut self.refuted }.push(edit);
     }
 
-    /// Tries edits for `time`. Where they need builds, it makes one round of those, or a few while edits of one token are left.
+    /// Where no one edit mends a program, a wrong decision may still show. With only two answers, any decision would.
+    fn try_flips(&self, screen: &Screen<'_>, evidence: &mut Evidence) -> Result<(), Error> {
+        let answers = self.failing.iter().chain(&self.passing).filter_map(|own| own.test.answer.as_ref()?.hash().ok());
+        if !self.promising.is_empty() || BTreeSet::from_iter(answers).len() <= 2 {
+            return Ok(());
+        }
+        let mut flips = VecDeque::from(screen.variants.flips(&|line| self.weights.contains_key(&line), FLIPS));
+        let (mutants, end) = (screen.build_next(&mut flips)?, Instant::now() + FLIP_TIME);
+        let mends = |own: &Mutant| screen.passes(own, &self.failing[0]).map(|passes| passes.then_some(own.edit.line)).transpose();
+        let in_time = mutants.iter().par_bridge().filter(|_| Instant::now() < end);
+        let lines: BTreeSet<usize> = in_time.filter_map(mends).collect::<Result<_, _>>()?;
+        for line in &lines {
+            let why = "if this condition goes the other way just once, the answer is right";
+            evidence.add(*line, FLIP / lines.len() as f64, why.into());
+        }
+        Ok(())
+    }
+
+    /// Tries edits for `time`. Where they need builds, it makes one round of those.
     fn try_edits(
         &mut self,
         screen: &Screen<'_>,
@@ -130,7 +151,7 @@ impl Inquiry {
                 .then(self.weights[&b.line].total_cmp(&self.weights[&a.line]))
                 .then(a.growth().cmp(&b.growth()))
         });
-        let (mut edits, mut best, mut rounds) = (VecDeque::from(edits), Rank::Invention, 0);
+        let (mut edits, mut best) = (VecDeque::from(edits), Rank::Invention);
         while edits.front().is_some_and(|next| next.rank <= best) && Instant::now() < end {
             let (started, mutants) = (Instant::now(), screen.build_next(&mut edits)?);
             end += started.elapsed();
@@ -150,9 +171,7 @@ impl Inquiry {
                 }
             }
             best = self.promising.first().map_or(best, |edit| edit.rank.max(Rank::Swap));
-            rounds += 1;
-            let has_likely = self.promising.is_empty() && edits.front().is_some_and(|next| next.rank <= Rank::Token);
-            if !is_free && (rounds == ROUNDS || !has_likely) {
+            if !is_free {
                 break;
             }
         }
@@ -253,6 +272,9 @@ pub(crate) fn inquire(
     if inquiry.failing[0].time <= SLOW {
         let left = TIME.saturating_sub(started.elapsed() + inquiry.failing[0].time);
         inquiry.try_edits(screen, syntax, left, &mut evidence)?;
+        if failure.verdict == Verdict::WA && inquiry.failing[0].time <= FLIP_TIME {
+            inquiry.try_flips(screen, &mut evidence)?;
+        }
     }
     if evidence.0.len() < MOST && program.starts_in_own_code() {
         let reached = variants.warnings()?.into_iter().filter(|(line, _)| reach(*line).is_some());

@@ -5,6 +5,7 @@
 
 mod edits;
 mod fingerprints;
+mod flips;
 mod functions;
 mod kinds;
 mod names;

@@ -13,6 +13,8 @@ public final class Probe {
     private static final Error CUT = new Error("too many steps");
     /** Which of a build's edits is chosen. */
     public static int edit;
+    /** How often the condition that the edit turns round has been tested. */
+    public static int count;
     /** The trial is stopped after this many probes. */
     private static volatile long mostProbes;
     private static long probes;
@@ -28,6 +30,7 @@ public final class Probe {
 
     public static void begin(int chosen, boolean takesNotes, boolean counts) {
         edit = chosen;
+        count = 0;
         probes = 0;
         mostProbes = counts ? MOST_PROBES : Long.MAX_VALUE;
         if (takesNotes) {

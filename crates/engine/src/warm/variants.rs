@@ -20,11 +20,17 @@ const TRIES: usize = 5;
 const HALVINGS: usize = 2;
 /// A server that has not stopped a run this long after its time is given up.
 const GRACE: Duration = Duration::from_millis(800);
-const C_DECLARATIONS: &str = "extern int judge_edit; void judge_at(unsigned) __asm__(\"judge_at\"); ";
-const RUST_NUMBER: &str =
-    "\nfn judge_edit() -> i32 { extern \"C\" { #[link_name = \"judge_edit\"] static E: i32; } unsafe { E } }\n";
-const GO_NUMBER: &str =
-    "package main\nimport (\"os\"; \"strconv\")\nvar judgeEdit, _ = strconv.Atoi(os.Getenv(\"JUDGE_EDIT\"))\n";
+const C_DECLARATIONS: &str = "static int judge_count; extern int judge_edit; void judge_at(unsigned) __asm__(\"judge_at\"); ";
+const RUST_NUMBER: &str = "
+fn judge_edit() -> i32 { extern \"C\" { #[link_name = \"judge_edit\"] static E: i32; } unsafe { E } }
+fn judge_count() -> i32 { static mut N: i32 = 0; unsafe { N += 1; N } }
+";
+const GO_NUMBER: &str = "package main
+import (\"os\"; \"strconv\")
+var judgeEdit, _ = strconv.Atoi(os.Getenv(\"JUDGE_EDIT\"))
+var judgeCounted int
+func judgeCount() int { judgeCounted++; return judgeCounted }
+";
 
 /// A submission, with what it takes to build other forms of it.
 pub struct Variants<'a> {
@@ -125,6 +131,22 @@ impl<'a> Variants<'a> {
     /// Whether trying an edit costs no build.
     pub fn are_free(&self) -> bool {
         self.is_interpreted() && self.program.is_warm()
+    }
+
+    /// The [flips](Syntax::flips) of some lines. Only those that share a build can count the tests of their condition.
+    pub fn flips(&self, is_wanted: &dyn Fn(usize) -> bool, most: usize) -> Vec<Edit> {
+        let count = match self.source.language.grammar() {
+            Some(Grammar::C | Grammar::Cpp) => "++judge_count",
+            Some(Grammar::Java | Grammar::Kotlin) => "++judgetrace.Probe.count",
+            Some(Grammar::Rust) => "crate::judge_count()",
+            Some(Grammar::Go) => "judgeCount()",
+            Some(Grammar::JavaScript) => "(globalThis.judgeCount=(globalThis.judgeCount??0)+1)",
+            _ => "globals().setdefault('judge_count', __import__('itertools').count(1)).__next__()",
+        };
+        let mut flips = self.syntax.flips(is_wanted, most, count);
+        let can_share = |flip: &Edit| self.source.project != Some(Project::Make) && self.syntax.cost_of(flip).is_some();
+        flips.retain(|flip| self.are_free() || can_share(flip));
+        flips
     }
 
     /// Takes from the front of some edits those for one call of [`Self::build`].

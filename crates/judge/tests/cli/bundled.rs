@@ -125,7 +125,7 @@ fn both_faults_of_the_dedup_program_are_found() {
 fn the_readme_shows_what_the_demo_prints() {
     let said = TestDir::new().run(&format!("stress {} -p walls --first", bundled("walls/WA/last_group_dedup.rs")));
     let printed = &said.expect(1, &["No smaller input gives a wrong answer"]).out;
-    // The evidence for a line has numbers that depend on how much could be tried.
-    let picture = printed.split("         a small edit").next().unwrap();
+    // The evidence for the other lines has numbers that depend on how much could be tried.
+    let picture = &printed[..printed.find("the answer is right\n").unwrap_or_else(|| panic!("{printed}"))];
     assert!(std::fs::read_to_string(repository("README.md")).unwrap().contains(picture), "{printed}");
 }

@@ -248,3 +248,19 @@ fn a_debugger_stops_at_the_start_and_the_program_reads_the_input() {
     }
     dir.write("a.sh", "#!/bin/sh\ncat").run("debug a.sh --input 1.in").expect(2, &["knows no debugger"]);
 }
+
+#[test]
+fn a_condition_that_no_edit_mends_is_named_for_its_wrong_decision() {
+    needs!("python3", "gcc", "javac");
+    let dir = TestDir::new();
+    // Each counts a value as new whenever it differs from the one before.
+    dir.write("in.spec", "n: int(1..8)\nints(n, 1..6)")
+        .write("ref.py", "input()\nprint(sum(set(map(int, input().split()))))")
+        .write("a.py", "input()\nlast = s = 0\nfor x in map(int, input().split()):\n    if x != last:\n        s += x\n    last = x\nprint(s)\n")
+        .write("a.c", "#include <stdio.h>\nint main() { int x, last = 0, s = 0; scanf(\"%*d\");\nwhile (scanf(\"%d\", &x) == 1) {\nif (x != last)\ns += x;\nlast = x; }\nprintf(\"%d\\n\", s); }")
+        .write("A.java", "public class A { public static void main(String[] a) { var in = new java.util.Scanner(System.in);\nint last = 0, s = 0;\nfor (int n = in.nextInt(); n > 0; n--) { int x = in.nextInt();\nif (x != last)\ns += x;\nlast = x; }\nSystem.out.println(s); } }");
+    for file in ["a.py", "a.c", "A.java"] {
+        let found = &dir.json(&format!("stress {file} {STRESS}"))["findings"][0];
+        assert!(lines(found).contains(&4), "{file}: {found}");
+    }
+}
