@@ -4,7 +4,10 @@
 //! what was handed in (`intake`, with the `roster` and the teacher's `overrides`). [`Download::grade`] fills in the results,
 //! from the `store` or from a grading service (`grading`), applies the `policy`, looks for copies (`similarity`), and writes
 //! the output folder (`exports`).
+//!
+//! A [`Course`] is the same for work that comes in one attempt at a time, as it does to a server.
 
+mod course;
 mod exports;
 mod grading;
 mod intake;
@@ -20,6 +23,8 @@ mod store;
 mod table;
 mod work;
 
+pub use course::{Attempt, Classroom, Course, Outcome, Progress, Record, Ruling, Upload};
+pub use exports::{WriteFile, csv};
 pub use intake::read_submission;
 use output::Output;
 use overrides::Overrides;

@@ -151,6 +151,19 @@ pub(crate) fn points_in(text: &str, most: f64) -> Result<Option<f64>, String> {
     }
 }
 
+/// Applies the fields of a form as it would a row with those headings.
+pub(crate) fn apply_fields(
+    fields: &[(&str, &str)],
+    most: f64,
+    policy: &LatePolicy,
+    grade: &mut Grade,
+    work: &mut Work,
+) -> Result<(), String> {
+    let table = Table::of_fields(fields);
+    let mut ruling = Ruling { table: &table, row: &table.rows[0], most, warnings: &mut Vec::new() };
+    ruling.on_points(grade, work).and_then(|()| ruling.on_time(work, policy))
+}
+
 /// One row, for one student.
 struct Ruling<'a> {
     table: &'a Table,

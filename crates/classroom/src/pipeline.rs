@@ -8,7 +8,7 @@ use std::time::Duration;
 use judge_engine::{Engine, Language, Suite};
 use judge_files::file_name;
 use judge_grading::{Assignment, Service};
-use judge_model::{Class, Effort, Error, catch_fault, count};
+use judge_model::{Class, ClassProblem, Effort, Error, catch_fault, count};
 use judge_problem::{Catalog, Listing, Origin, Policy, Problem};
 use tempfile::TempDir;
 
@@ -81,7 +81,7 @@ pub struct Graded {
 
 impl ClassSettings {
     /// Without a roster, the file of groups is one.
-    fn read_roster(&self) -> Result<Option<Roster>, Error> {
+    pub(crate) fn read_roster(&self) -> Result<Option<Roster>, Error> {
         let Some(path) = self.roster.as_ref().or(self.groups.as_ref()) else { return Ok(None) };
         let mut roster = Roster::read(path, &self.columns.clone().unwrap_or_default())?;
         self.groups.iter().try_for_each(|groups| roster.add_teams(groups))?;
@@ -123,6 +123,20 @@ pub fn compare(
     Ok(class)
 }
 
+/// A problem as a gradebook knows it, but for its tests.
+pub(crate) fn column_of(problem: &Problem) -> ClassProblem {
+    let (test_points, late) = (problem.scoring.full_points(), &problem.policy.late);
+    ClassProblem {
+        name: problem.name.clone(),
+        title: problem.title.clone(),
+        feedback: problem.feedback,
+        test_points,
+        max_points: test_points + problem.policy.points(),
+        deadline: late.deadline.as_ref().map(|(time, _)| late.show(*time)),
+        ..ClassProblem::default()
+    }
+}
+
 /// A download that is to be sorted into a class.
 struct Sorting<'a> {
     engine: &'a Engine,
@@ -158,10 +172,7 @@ impl Sorting<'_> {
         };
         for (column, problem) in class.problems.iter_mut().zip(&problems) {
             engine.languages.rules(&problem.rules, "")?;
-            (column.title, column.feedback) = (problem.title.clone(), problem.feedback);
-            column.test_points = problem.scoring.full_points();
-            column.max_points = column.test_points + problem.policy.points();
-            column.deadline = problem.policy.late.deadline.as_ref().map(|(time, _)| problem.policy.late.show(*time));
+            *column = column_of(problem);
         }
         Ok((class, works, problems))
     }
@@ -278,14 +289,14 @@ impl<'a> Download<'a> {
             is_one_student: request.student.is_some() && class.students.len() == 1,
             warnings: &warnings(),
         };
-        exports::write_all(&export, &mut output)?;
+        exports::write_all(&export, &mut |name, content| output.write(name, content))?;
         Remembered::write(settings, problems.iter().map(|problem| problem.name.clone()).collect(), request.out)?;
         Ok(Graded { class, effort, written: output.finish(&store)? })
     }
 }
 
 /// A teacher who adds a spec for the sake of counterexamples may not expect it to change the grades.
-fn warn_of_generated(engine: &Engine, assignment: &Assignment) {
+pub(crate) fn warn_of_generated(engine: &Engine, assignment: &Assignment) {
     let Problem { name, tests, generated_tests, folder, scoring, .. } = &assignment.problem;
     let made = assignment.tests().iter().filter(|test| test.origin == Origin::Generated).count();
     let is_asked_for = generated_tests.is_some() || scoring.groups.iter().any(judge_problem::Group::makes_tests);

@@ -51,6 +51,14 @@ pub(crate) struct Table {
 type Known<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Table {
+    /// The fields of a form, each with its heading.
+    pub(crate) fn of_fields(fields: &[(&str, &str)]) -> Self {
+        let (header, cells) =
+            fields.iter().map(|(heading, cell)| ((*heading).to_owned(), cell.trim().to_owned())).unzip();
+        let rows = vec![Row { line: 1, cells, has_open_quote: false }];
+        Self { path: PathBuf::new(), header, rows, is_workbook: false }
+    }
+
     pub(crate) fn read(path: &Path, known: Known<'_>) -> Result<Self, UsageError> {
         let refuse = |why: String| UsageError::new("file", format!("{}: {why}", path.display()));
         let bytes = read_limited(path, LARGEST)?;

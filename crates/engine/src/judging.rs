@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use judge_model::{Context, Error, EventKind, Hint, Limits, TestResult, Tested, Verdict, catch_fault, lock};
 use judge_problem::{Problem, Test};
@@ -30,6 +31,8 @@ pub enum Stop {
     Never,
     AtFirstFailure,
     AfterTimeouts(usize),
+    /// Once the tests have taken this long. At least one is run.
+    After(Duration),
 }
 
 impl Judging {
@@ -96,6 +99,7 @@ impl Judging {
     fn run_tests(&self, program: &Program, tests: &[Test], stop: Stop) -> Result<Vec<(Attempt, TestResult)>, Error> {
         let (test_runner, last, timeouts) = (self.test_runner()?, AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
         let (kept, firsts) = (AtomicUsize::new(0), Mutex::new(BTreeMap::<Verdict, usize>::new()));
+        let started = Instant::now();
         let run_test = |(at, test): (usize, &Test)| {
             if at > last.load(Ordering::Relaxed) {
                 return Ok(None);
@@ -112,6 +116,7 @@ impl Judging {
             let is_last = match (attempt.verdict, stop) {
                 (Verdict::TLE, Stop::AfterTimeouts(most)) => timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= most,
                 (verdict, Stop::AtFirstFailure) => verdict != Verdict::AC,
+                (_, Stop::After(time)) if started.elapsed() >= time => true,
                 (verdict, _) => verdict == Verdict::JE,
             };
             if is_last {

@@ -125,7 +125,9 @@ impl Inquiry {
         }
         let mut flips = VecDeque::from(screen.variants.flips(&|line| self.weights.contains_key(&line), FLIPS));
         let (mutants, end) = (screen.build_next(&mut flips)?, Instant::now() + FLIP_TIME);
-        let mends = |own: &Mutant| screen.passes(own, &self.failing[0]).map(|passes| passes.then_some(own.edit.line)).transpose();
+        let mends = |own: &Mutant| {
+            screen.passes(own, &self.failing[0]).map(|passes| passes.then_some(own.edit.line)).transpose()
+        };
         let in_time = mutants.iter().par_bridge().filter(|_| Instant::now() < end);
         let lines: BTreeSet<usize> = in_time.filter_map(mends).collect::<Result<_, _>>()?;
         for line in &lines {

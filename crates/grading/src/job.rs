@@ -49,6 +49,9 @@ pub struct Order {
     /// Whether to skip the tests after the first that fails.
     #[serde(default)]
     pub fail_fast: bool,
+    /// Skips the tests that are left after this long, so that other jobs get a turn. The client asks for them again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<Duration>,
     /// Whether the result is to have the start of what it printed on its first test, on both streams.
     #[serde(default)]
     pub keep_output: bool,

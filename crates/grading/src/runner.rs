@@ -38,7 +38,7 @@ impl JobRunner {
     pub(crate) fn perform(&self, machine: &Machine, job: &Job, context: &Context) -> Result<JobResult, Error> {
         let Job { assignment, source, order, .. } = job;
         let tests: Vec<Test> = order.tests.iter().filter_map(|at| assignment.tests().get(*at)).cloned().collect();
-        let stop = if order.fail_fast { Stop::AtFirstFailure } else { Stop::Never };
+        let stop = if order.fail_fast { Stop::AtFirstFailure } else { order.turn.map_or(Stop::Never, Stop::After) };
         let (mut searched, mut output, mut stderr) = (None, None, None);
         let mut checks = Vec::new();
         let mut tested = self.judging.test(context, source, &tests, stop, |program, attempts| {

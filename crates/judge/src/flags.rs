@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use judge_model::{Bytes, Tier, Time};
 use judge_problem::{Checker, FileName, JuryProgram, Signature};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Shared options")]
 pub(crate) struct Shared {
     /// Print one JSON object

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Blob, ClassProblem, Counterexample, Judged, Verdict, percent, rounded};
 
@@ -22,7 +22,7 @@ pub struct SourceFiles {
     pub files: Vec<(String, Blob)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum StepKind {
     Tests,
@@ -34,7 +34,7 @@ pub enum StepKind {
 }
 
 /// One line of the sum that gives a grade.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
     pub kind: StepKind,
     pub name: String,
@@ -78,7 +78,9 @@ pub struct Grade {
     pub late: bool,
     /// When it was handed in, in RFC 3339, if that is known.
     pub submitted: Option<String>,
-    /// Whether work that could not be placed may be theirs.
+    /// The server's number for the attempt that counts.
+    pub attempt: Option<i64>,
+    /// Whether work that could not be placed may be theirs, or theirs is still to be judged.
     pub in_doubt: bool,
     /// For the teacher: which attempt counted, and the like.
     pub notes: Vec<String>,
@@ -147,6 +149,7 @@ impl Grade {
     /// How the points came about. The lines add up to them, unless the last is an override, which replaces the rest.
     pub fn trace(&self, problem: &ClassProblem) -> Vec<Step> {
         let detail = match &self.judged {
+            None if self.attempt.is_some() => "it is being judged".into(),
             None => "nothing was handed in".into(),
             Some(judged) if judged.tests.is_empty() || judged.points.is_none() => judged.verdict.meaning().into(),
             Some(judged) => format!("{} of {} passed", judged.passed(), judged.tests.len()),

@@ -42,6 +42,10 @@ pub struct ProblemView {
 pub struct SubmissionView {
     pub file: String,
     pub verdict: Verdict,
+    /// What the tests alone earn: from 0 to 100, and on the problem's scale.
+    pub score: Option<f64>,
+    pub points: Option<f64>,
+    pub max_points: f64,
     /// Which attempt counted, and the like.
     pub notes: Vec<String>,
     /// Empty unless the verdict is `CE`. The reason for a `JE` may quote a hidden test.
@@ -58,9 +62,9 @@ pub struct SubmissionView {
     pub hints: Vec<Hint>,
 }
 
-impl StudentView {
-    pub fn of(class: &Class, student: &Student) -> Self {
-        let problem = |(problem, grade): (&ClassProblem, &Grade)| ProblemView {
+impl ProblemView {
+    pub fn of(problem: &ClassProblem, grade: &Grade) -> Self {
+        Self {
             name: problem.name.clone(),
             title: problem.title.clone(),
             points: grade.points(),
@@ -71,8 +75,18 @@ impl StudentView {
             set_by_teacher: grade.overridden.is_some(),
             comment: grade.comment.clone(),
             submission: grade.judged.as_ref().map(|judged| submission(problem, grade, judged)),
-        };
-        let problems = class.problems.iter().zip(&student.grades).map(problem).collect();
+        }
+    }
+}
+
+impl StudentView {
+    pub fn of(class: &Class, student: &Student) -> Self {
+        let problems = class
+            .problems
+            .iter()
+            .zip(&student.grades)
+            .map(|(problem, grade)| ProblemView::of(problem, grade))
+            .collect();
         Self { name: student.name.clone(), points: student.total(), max_points: class.max_points_of(student), problems }
     }
 }
@@ -119,6 +133,9 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
     SubmissionView {
         file: judged.file.clone(),
         verdict: judged.verdict,
+        score: judged.score,
+        points: judged.points,
+        max_points: judged.max_points,
         notes: grade.notes.clone(),
         compiler_message: if judged.verdict == Verdict::CE { judged.message.clone() } else { String::new() },
         limits: judged.limits,

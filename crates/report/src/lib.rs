@@ -13,12 +13,16 @@ mod verification;
 
 pub use class::{
     Breakage, ClassReport, breakages, class_table, closing, feedback, file_stem, file_stems, gradescope, html, junit,
-    matches_table, similar,
+    matches_table, next_step, similar,
 };
 pub use findings::{findings, inconclusive, search, search_limits};
 pub use layout::{painted, table};
 pub use submission::{one_input, submission};
 pub use verification::verification;
+
+/// The colours of every page, and the script that draws grids. The server's pages share them with the report.
+pub const THEME: &str = include_str!("class/page/theme.css");
+pub const PICTURES: &str = include_str!("class/page/pictures.js");
 
 /// The version of everything that `--json` prints.
 const FORMAT: u32 = 1;

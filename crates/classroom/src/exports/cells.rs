@@ -14,7 +14,7 @@ pub(super) fn amount(number: Option<f64>) -> String {
 }
 
 /// The byte order mark is what makes Excel read it as UTF-8. Canvas and Moodle pass over it.
-pub(crate) fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>, Error> {
+pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> Result<Vec<u8>, Error> {
     let failed = |error: csv::Error| Error::machine(format!("cannot write a table: {error}"));
     let mut writer = csv::WriterBuilder::new()
         .flexible(true)

@@ -15,8 +15,7 @@ use judge_model::{Class, Effort, Error, StudentView};
 use judge_report::ClassReport;
 
 use self::cells::amount;
-pub(crate) use self::cells::csv;
-use crate::output::Output;
+pub use self::cells::csv;
 use crate::roster::Roster;
 
 /// All that a file may be made from.
@@ -32,32 +31,35 @@ pub(crate) struct Export<'a> {
     pub(crate) warnings: &'a [String],
 }
 
-pub(crate) fn write_all(export: &Export<'_>, output: &mut Output) -> Result<(), Error> {
+/// Takes a file's name and its content.
+pub type WriteFile<'a> = dyn FnMut(&str, &[u8]) -> Result<(), Error> + 'a;
+
+pub(crate) fn write_all(export: &Export<'_>, write: &mut WriteFile<'_>) -> Result<(), Error> {
     let Export { class, roster, .. } = *export;
     let report = ClassReport::new(class, Some(export.effort), judge_engine::GENERATOR_VERSION);
-    output.write("grades.json", judge_report::envelope(&report, export.warnings)?.as_bytes())?;
-    output.write("grades.csv", &grades::grades_csv(class)?)?;
-    output.write("grades.xlsx", &workbook::workbook(class)?)?;
-    output.write("junit.xml", judge_report::junit(class)?.as_bytes())?;
-    output.write("report.html", judge_report::html(class, export.title).as_bytes())?;
+    write("grades.json", judge_report::envelope(&report, export.warnings)?.as_bytes())?;
+    write("grades.csv", &grades::grades_csv(class)?)?;
+    write("grades.xlsx", &workbook::workbook(class)?)?;
+    write("junit.xml", judge_report::junit(class)?.as_bytes())?;
+    write("report.html", judge_report::html(class, export.title).as_bytes())?;
     if let Some(canvas) = export.canvas {
-        output.write("canvas.csv", &canvas.csv(class, roster)?)?;
+        write("canvas.csv", &canvas.csv(class, roster)?)?;
     }
     if let Some(worksheet) = roster.map(|roster| moodle::moodle_csv(class, roster)).transpose()?.flatten() {
-        output.write("moodle.csv", &worksheet)?;
+        write("moodle.csv", &worksheet)?;
     }
     for (student, stem) in class.students.iter().zip(judge_report::file_stems(class)) {
         let view = StudentView::of(class, student);
-        output.write(&format!("feedback/{stem}.txt"), judge_report::feedback(&view).as_bytes())?;
+        write(&format!("feedback/{stem}.txt"), judge_report::feedback(&view).as_bytes())?;
         let results =
             if export.is_one_student { "results.json".into() } else { format!("gradescope/{stem}/results.json") };
-        output.write(&results, judge_report::gradescope(&view).as_bytes())?;
+        write(&results, judge_report::gradescope(&view).as_bytes())?;
     }
     for breakage in judge_report::breakages(class) {
         let texts = [("ans", &breakage.found.expected), ("in", &breakage.found.input)];
         for (name, (extension, text)) in breakage.saved_as(class).iter().flat_map(|name| texts.map(|text| (name, text)))
         {
-            text.iter().try_for_each(|text| output.write(&format!("{name}.{extension}"), text.as_bytes()))?;
+            text.iter().try_for_each(|text| write(&format!("{name}.{extension}"), text.as_bytes()))?;
         }
     }
     Ok(())

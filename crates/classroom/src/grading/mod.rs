@@ -12,6 +12,7 @@ use judge_model::{
 };
 
 mod shown;
+mod turns;
 
 pub(crate) use self::shown::show_tests;
 use crate::Store;
@@ -37,7 +38,7 @@ pub(crate) struct Grading<'a> {
 }
 
 /// One distinct program, and what is known of it.
-struct Unit {
+pub(crate) struct Unit {
     assignment: usize,
     key: String,
     source: Source,
@@ -62,11 +63,11 @@ struct Entry<'a> {
 }
 
 /// What the units of one assignment share.
-struct Setting {
-    keys: Keys,
+pub(crate) struct Setting {
+    pub(crate) keys: Keys,
     /// The keys of the two searches, in the order of [`Unit::searches`]. `None` for one that is not wanted.
     searches: [Option<String>; 2],
-    withheld: HashSet<String>,
+    pub(crate) withheld: HashSet<String>,
     explaining: Explaining,
     /// Each with its key.
     checks: Vec<(CodeCheck, String)>,
@@ -126,7 +127,7 @@ impl Grading<'_> {
         Ok(Effort { programs: units.len(), judged: orders.len(), tests_run, tests_reused })
     }
 
-    fn setting(&self, assignment: &Assignment) -> Result<Setting, Error> {
+    pub(crate) fn setting(&self, assignment: &Assignment) -> Result<Setting, Error> {
         let keys = Keys::new(self.engine, &assignment.problem, assignment.tests())?;
         let feedback = assignment.problem.feedback;
         let explaining = Explaining {
@@ -135,10 +136,7 @@ impl Grading<'_> {
         };
         let searches = [(false, self.search_failing), (true, self.search_accepted)]
             .map(|(accepted, time)| keys.search(accepted, time?, explaining));
-        let withheld = match searches {
-            [None, None] => HashSet::new(),
-            _ => judge_grading::withheld(&assignment.problem, assignment.tests())?,
-        };
+        let withheld = judge_grading::withheld(&assignment.problem, assignment.tests())?;
         let checks =
             assignment.problem.policy.checks.iter().map(|(check, _)| (check.clone(), keys.check(check))).collect();
         Ok(Setting { keys, searches, withheld, explaining, checks })

@@ -28,7 +28,13 @@ use crate::intake::sorting::{Sorter, excuse};
 use crate::work::Works;
 use crate::{Overrides, Roster};
 
+pub(crate) use self::single::find_program;
 pub use self::single::read_submission;
+
+/// Those on a roster, with namesakes told apart.
+pub(crate) fn enrolled(roster: Option<&Roster>) -> Vec<Student> {
+    students::seat(Vec::new(), roster, None, &mut Vec::new()).0.into_iter().map(|own| own.student).collect()
+}
 
 pub(crate) struct Intake<'a> {
     /// A folder or a zip.

@@ -12,7 +12,8 @@ pub(crate) const LATEST_COUNTS: &str = "the latest of";
 fn choose(grade: &mut Grade, work: &mut Work, other: usize, why: &str, skipped: &mut Vec<Skipped>) {
     let attempts = work.others.len() + 1;
     let (chosen, hand_in) = work.others.swap_remove(other);
-    let Grade { submission, judged, late, submitted, steps, counterexample, .. } = chosen;
+    let Grade { submission, judged, late, submitted, steps, counterexample, attempt, in_doubt, .. } = chosen;
+    (grade.attempt, grade.in_doubt) = (attempt, in_doubt);
     if let Some((new, old)) = submission.as_ref().zip(grade.submission.as_ref()) {
         let is_used = |file: &String| *file == new.file || new.helpers.contains(file);
         skipped.retain(|own| !is_used(&own.file));

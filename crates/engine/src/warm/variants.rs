@@ -20,7 +20,8 @@ const TRIES: usize = 5;
 const HALVINGS: usize = 2;
 /// A server that has not stopped a run this long after its time is given up.
 const GRACE: Duration = Duration::from_millis(800);
-const C_DECLARATIONS: &str = "static int judge_count; extern int judge_edit; void judge_at(unsigned) __asm__(\"judge_at\"); ";
+const C_DECLARATIONS: &str =
+    "static int judge_count; extern int judge_edit; void judge_at(unsigned) __asm__(\"judge_at\"); ";
 const RUST_NUMBER: &str = "
 fn judge_edit() -> i32 { extern \"C\" { #[link_name = \"judge_edit\"] static E: i32; } unsafe { E } }
 fn judge_count() -> i32 { static mut N: i32 = 0; unsafe { N += 1; N } }

@@ -8,6 +8,7 @@ mod comparing;
 mod references;
 mod sandbox;
 mod search;
+mod serving;
 mod specs;
 
 use bench::Workbench;
@@ -29,6 +30,7 @@ const SECTIONS: &[Section] = &[
     ("compare", comparing::by_tokens),
     ("cluster", cluster::against_local),
     ("job-cost", cluster::cost_of_a_job),
+    ("serve", serving::rush_before_a_deadline),
 ];
 
 fn main() {

@@ -10,6 +10,7 @@ mod list;
 mod man;
 mod new;
 mod run;
+mod serve;
 mod shrink;
 mod similar;
 mod stress;
@@ -30,6 +31,7 @@ pub(crate) enum Command {
     Shrink(shrink::Shrink),
     Debug(debug::Debug),
     Grade(grade::Grade),
+    Serve(serve::Serve),
     Similar(similar::Similar),
     Gen(generate::Gen),
     Validate(validate::Validate),
@@ -50,6 +52,7 @@ impl Command {
             Self::Shrink(command) => command.run(session),
             Self::Debug(command) => command.run(session),
             Self::Grade(command) => command.run(session),
+            Self::Serve(command) => command.run(session),
             Self::Similar(command) => command.run(session),
             Self::Gen(command) => command.run(session),
             Self::Validate(command) => command.run(session),

@@ -16,13 +16,17 @@ pub(crate) struct Browser {
 
 impl Browser {
     pub(crate) fn open(dir: &TestDir, page: &str, width: u32) -> Self {
+        Self::at(dir, &format!("file://{}", dir.path(page).display()), width)
+    }
+
+    /// Each browser has cookies of its own.
+    pub(crate) fn at(dir: &TestDir, url: &str, width: u32) -> Self {
+        let profile = tempfile::tempdir_in(dir.path("")).unwrap().keep();
         let mut shell = Command::new("sh");
         // The protocol runs on descriptors 3 and 4.
         shell.args(["-c", "exec chromium \"$@\" 3<&0 4>&1 >/dev/null 2>&1", "sh", "--remote-debugging-pipe"]);
         shell.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync".split(' '));
-        shell
-            .args(is_root().then_some("--no-sandbox"))
-            .arg(format!("--user-data-dir={}", dir.path("profile").display()));
+        shell.args(is_root().then_some("--no-sandbox")).arg(format!("--user-data-dir={}", profile.display()));
         let mut process = dir.prepare(shell).stdin(Stdio::piped()).spawn().unwrap();
         let mut browser =
             Self { replies: BufReader::new(process.stdout.take().unwrap()), process, calls: 0, session: Value::Null };
@@ -33,22 +37,30 @@ impl Browser {
             "Emulation.setDeviceMetricsOverride",
             json!({ "width": width, "height": 700, "deviceScaleFactor": 1, "mobile": false }),
         );
-        browser.call("Page.navigate", json!({ "url": format!("file://{}", dir.path(page).display()) }));
-        browser.wait("location.protocol === 'file:' && document.readyState === 'complete'");
+        browser.call("Page.enable", json!({}));
+        browser.go(url);
         browser
     }
 
-    fn call(&mut self, method: &str, parameters: Value) -> Value {
-        self.calls += 1;
-        let mut message = json!({ "id": self.calls, "method": method, "params": parameters });
+    fn send(&self, id: u64, method: &str, parameters: &Value) {
+        let mut message = json!({ "id": id, "method": method, "params": parameters });
         if !self.session.is_null() {
             message["sessionId"] = self.session.clone();
         }
         self.process.stdin.as_ref().unwrap().write_all(format!("{message}\0").as_bytes()).unwrap();
+    }
+
+    /// Whatever a page asks meanwhile is confirmed.
+    fn call(&mut self, method: &str, parameters: Value) -> Value {
+        self.calls += 1;
+        self.send(self.calls, method, &parameters);
         loop {
             let mut bytes = Vec::new();
             assert!(self.replies.read_until(0, &mut bytes).unwrap() > 0, "Chromium ended during {method}");
             let reply: Value = serde_json::from_slice(&bytes[..bytes.len() - 1]).unwrap();
+            if reply["method"] == "Page.javascriptDialogOpening" {
+                self.send(0, "Page.handleJavaScriptDialog", &json!({ "accept": true }));
+            }
             if reply["id"] == self.calls {
                 return reply["result"].clone();
             }
@@ -120,14 +132,60 @@ impl Browser {
         self.wait(&format!("location.href !== {here}"));
     }
 
-    pub(crate) fn reload(&mut self) {
-        self.value("window.isOld = true; location.reload()");
+    /// Does something that leads to another page, and waits for that.
+    #[track_caller]
+    pub(crate) fn leave_by(&mut self, action: impl FnOnce(&mut Self)) {
+        self.value("window.isOld = true");
+        action(self);
         self.wait("!window.isOld && document.readyState === 'complete'");
+    }
+
+    pub(crate) fn reload(&mut self) {
+        self.leave_by(|own| drop(own.value("location.reload()")));
+    }
+
+    pub(crate) fn go(&mut self, url: &str) {
+        self.leave_by(|own| drop(own.call("Page.navigate", json!({ "url": url }))));
+    }
+
+    /// Clicks a link or a form's button.
+    #[track_caller]
+    pub(crate) fn follow(&mut self, selector: &str, words: &str) {
+        self.leave_by(|own| own.click(selector, words));
+    }
+
+    /// Waits until the text of one of a selector's elements holds some words.
+    #[track_caller]
+    pub(crate) fn see(&mut self, selector: &str, words: &str) {
+        let condition = format!(
+            "[...document.querySelectorAll({selector:?})].some((own) => own.textContent.replace(/\\s+/g, ' ').includes({words:?}))"
+        );
+        self.wait(&condition);
+    }
+
+    /// Replaces a field's text, as pasting does.
+    pub(crate) fn fill(&mut self, selector: &str, text: &str) {
+        self.value(&format!("{{ const own = document.querySelector({selector:?}); own.focus(); own.select() }}"));
+        self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    pub(crate) fn choose_file(&mut self, selector: &str, file: &std::path::Path) {
+        let field =
+            self.call("Runtime.evaluate", json!({ "expression": format!("document.querySelector({selector:?})") }));
+        self.call("DOM.setFileInputFiles", json!({ "objectId": field["result"]["objectId"], "files": [file] }));
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_no_sideways_scrolling(&mut self) {
+        assert_eq!(self.value("document.documentElement.scrollWidth <= innerWidth"), true);
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
+        if std::thread::panicking() && self.process.try_wait().is_ok_and(|status| status.is_none()) {
+            eprintln!("the page said: {}", self.value("document.body.innerText"));
+        }
         // It ends when its pipe closes.
         drop(self.process.stdin.take());
         let _ = self.process.wait();

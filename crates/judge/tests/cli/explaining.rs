@@ -126,7 +126,7 @@ fn time_and_memory_are_traced_to_their_lines() {
     needs!("python3", "g++", "javac");
     let java = |work: &str| {
         format!(
-            "public class A {{ public static void main(String[] a) {{\nlong s = 1; java.util.List<long[]> all = new java.util.ArrayList<>();\n{work}\nSystem.out.println(s); }} }}"
+            "public class A {{ public static void main(String[] a) {{\nlong s = 1; java.util.List<long[]> all = new java.util.ArrayList<>();\n{work}\nSystem.out.println(\"no\" + s + s); }} }}"
         )
     };
     let cpp = |work: &str| {

@@ -45,7 +45,8 @@ pub(super) fn account(problem: &ProblemView) -> String {
     anstream::adapter::strip_str(&text).to_string()
 }
 
-fn next_step(problem: &ProblemView) -> String {
+/// What the student should do next. It follows the word "Next:".
+pub fn next_step(problem: &ProblemView) -> String {
     let Some(view) = &problem.submission else {
         return match problem.excused || problem.set_by_teacher {
             true => "nothing. No program was found for this problem, and none is needed.",

@@ -89,7 +89,8 @@ pub fn html(class: &Class, title: &str) -> String {
         "skipped": class.skipped,
         "warnings": class.warnings,
     });
-    let mut page = include_str!("page/report.html").replace("/* style */", include_str!("page/report.css"))
+    let mut page = include_str!("page/report.html")
+        .replace("/* style */", &[crate::THEME, include_str!("page/report.css")].concat())
         + &data("class", &index);
     for (student, grades) in class.students.iter().map(|student| &student.grades).enumerate() {
         page.extend(
@@ -102,7 +103,7 @@ pub fn html(class: &Class, title: &str) -> String {
     page + "<script>\n"
         + include_str!("page/course.js")
         + include_str!("page/address.js")
-        + include_str!("page/pictures.js")
+        + crate::PICTURES
         + include_str!("page/students.js")
         + include_str!("page/details.js")
         + include_str!("page/overview.js")

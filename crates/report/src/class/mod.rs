@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use judge_model::{Class, Counterexample, Student};
 
-pub use feedback::feedback;
+pub use feedback::{feedback, next_step};
 pub use gradescope::gradescope;
 pub use html::html;
 pub use json::ClassReport;

@@ -54,7 +54,7 @@ fn a_canvas_groups_file_reaches_its_members_or_leaves_them_without_a_grade() {
     dir.run("grade class --roster book.csv").expect(3, &["`teama`", "--groups"]);
     dir.write("groups.csv", "name,canvas_user_id,user_id,login_id,sections,group_name\nAnn Lee,101,,al,A,Team A\nBo Park,102,,bp,A,Team A\nCy Roe,103,,cr,A,Team B\n");
     assert_eq!(points(&dir, "--roster book.csv --groups groups.csv", 0), ["Lee, Ann 100", "Park, Bo 100", "Roe, Cy 0"]);
-    assert_eq!(points(&dir, "--groups groups.csv", 0), ["Ann Lee 100", "Bo Park 100", "Cy Roe 0"]);
+    assert_eq!(points(&dir, "--groups groups.csv --out other", 0), ["Ann Lee 100", "Bo Park 100", "Cy Roe 0"]);
     dir.write("groups.csv", "name,group\nAnn Lee,A\nZed,A\n")
         .run("grade class --roster book.csv --groups groups.csv")
         .expect(2, &["groups.csv:3", "`Zed`"]);

@@ -4,74 +4,21 @@ mod access;
 mod failures;
 mod serving;
 
-use std::process::{Child, Command};
+use std::process::Command;
 
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use serde_json::Value;
 
 use crate::class::{echo_project, right_up_to, rows};
-use crate::test_dir::{Said, TestDir, eventually};
+use crate::process::Process;
+use crate::test_dir::TestDir;
 
-/// A process that ends with the test, and whose standard error is in a file.
-struct Process<'a> {
-    dir: &'a TestDir,
-    child: Child,
-    log: String,
-}
-
-impl<'a> Process<'a> {
-    fn start(dir: &'a TestDir, name: &str, mut command: Command) -> Self {
-        let (log, file) = (format!("{name}.log"), |path: String| std::fs::File::create(dir.path(&path)).unwrap());
-        let child = command.stdout(file(format!("{log}.out"))).stderr(file(log.clone())).spawn().unwrap();
-        Self { dir, child, log }
-    }
-
-    fn signal(&self, signal: Signal) {
-        rustix::process::kill_process(Pid::from_child(&self.child), signal).unwrap();
-    }
-
-    fn times_said(&self, phrase: &str) -> usize {
-        self.dir.read(&self.log).matches(phrase).count()
-    }
-
-    #[track_caller]
-    fn wait_for(&self, phrase: &str, times: usize) {
-        let has_ended = || {
-            rustix::process::waitid(
-                WaitId::Pid(Pid::from_child(&self.child)),
-                WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT,
-            )
-            .unwrap()
-            .is_some()
-        };
-        eventually(phrase, || (has_ended() || self.times_said(phrase) >= times).then_some(()));
-        assert!(self.times_said(phrase) >= times, "no {phrase:?} in:\n{}", self.dir.read(&self.log));
-    }
-
-    fn finish(mut self) -> Said {
-        let status = eventually(&format!("the end of {}", self.log), || self.child.try_wait().unwrap());
-        Said {
-            code: status.code().unwrap_or(-1),
-            out: self.dir.read(&format!("{}.out", self.log)),
-            err: self.dir.read(&self.log),
-        }
-    }
-}
-
-impl Drop for Process<'_> {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
-struct Server<'a> {
+pub(crate) struct Server<'a> {
     process: Process<'a>,
     port: String,
 }
 
 impl<'a> Server<'a> {
-    fn start(dir: &'a TestDir) -> Option<Self> {
+    pub(crate) fn start(dir: &'a TestDir) -> Option<Self> {
         Self::with(dir, "-js -p -1")
     }
 
@@ -87,12 +34,12 @@ impl<'a> Server<'a> {
         Some(Self { process, port })
     }
 
-    fn url(&self) -> String {
+    pub(crate) fn url(&self) -> String {
         format!("nats://127.0.0.1:{}", self.port)
     }
 
     /// With one slot and a cache of its own.
-    fn worker_with(&self, name: &str, flags: &str) -> Process<'a> {
+    pub(crate) fn worker_with(&self, name: &str, flags: &str) -> Process<'a> {
         let dir = self.process.dir;
         let mut command = dir.command(&format!("worker --name {name} -j 1 {flags}"));
         command.env("JUDGE_CACHE_DIR", dir.path(&format!(".cache-{name}")));

@@ -148,7 +148,7 @@ fn included_files_are_built_with_a_submission_and_may_be_where_it_starts() {
 #[test]
 fn an_exported_problem_keeps_its_tests_and_its_strictness() {
     let dir = TestDir::new();
-    dir.run("gen -p cheese --format kattis --out cheese --count 5").expect(0, &["9 tests"]);
+    dir.run("gen -p cheese --format kattis --out cheese --count 5").expect(0, &["14 tests"]);
     assert!(dir.read("cheese/problem.yaml").contains("validator_flags: \"case_sensitive\""));
     assert!(
         dir.path("cheese/submissions/wrong_answer/melts_in_place.c").exists()

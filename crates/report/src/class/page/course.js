@@ -1,7 +1,6 @@
 // The class as html.rs writes it, and the elements that every part of the page is made of.
 "use strict";
 
-/** @typedef {{first_line: number, first_column: number, lines: string[], whole: boolean}} Excerpt */
 /** @typedef {{name: string, points: number | null, max_points: number | null, detail: string}} Step */
 /** @typedef {{verdict: string | null, points: number | null, status: string, late: boolean, note: string, broken: boolean}} Grade */
 /** @typedef {{name: string, id: string | null, stranger: boolean, total: number | null, most: number, grades: Grade[]}} Student */

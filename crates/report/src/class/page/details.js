@@ -14,6 +14,24 @@ const dialog = /** @type {HTMLDialogElement} */ (byId("details"));
 /** @param {number} student @param {number} problem @returns {Work} */
 const workOf = (student, problem) => JSON.parse(byId(`s${student}-${problem}`).textContent ?? "");
 
+/**
+ * @param {string} caption @param {Excerpt} excerpt
+ * @param {Excerpt | null} [input] What it is the answer to. Without this, it is an input itself.
+ * @param {Excerpt} [right] What it should have been.
+ * @returns {HTMLElement}
+ */
+function figure(caption, excerpt, input, right) {
+  const offset = right ? excerpt.first_line - right.first_line : 0;
+  const tokens = (/** @type {string | undefined} */ line) => line?.trim().split(/\s+/).join(" ");
+  const line = (/** @type {string} */ text, /** @type {number} */ at) => el(right && tokens(right.lines[at + offset]) !== tokens(text) ? "mark" : "span", text + "\n");
+  const text = el("pre", ...excerpt.lines.map(line), excerpt.lines.length === 0 && el("span.quiet", "(nothing)"));
+  const part = excerpt.whole ? "" : ` (part, from line ${excerpt.first_line}, column ${excerpt.first_column})`;
+  const grid = input === undefined ? gridOfInput(excerpt) : gridOfAnswer(excerpt, input);
+  if (!grid) return el("figure", el("figcaption", caption + part), text);
+  const above = grid.above.length ? `: ${grid.above.join(" / ")}` : "";
+  return el("figure", el("figcaption", caption + above + part), picture(grid, right && offset === 0 ? rowsOf(right, 0) : null), el("details", el("summary", "as text"), text));
+}
+
 /** A failing run: its input, and the two outputs or what went wrong. @param {Failure} test @returns {HTMLElement} */
 function failure({ detail, input, mismatch, transcript, stderr }) {
   return el("div.failure",

@@ -1,4 +1,5 @@
-// Texts on show: as they are, or as pictures where they are grids.
+// Pictures of texts that are grids. The server's pages use this too, so it needs no other script.
+/** @typedef {{first_line: number, first_column: number, lines: string[], whole: boolean}} Excerpt */
 /** @typedef {{above: string[], rows: string[][]}} Grid */
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @returns {SVGElement} */
@@ -61,22 +62,4 @@ function picture({ rows }, right) {
   }));
   svg.append(...marks);
   return svg;
-}
-
-/**
- * @param {string} caption @param {Excerpt} excerpt
- * @param {Excerpt | null} [input] What it is the answer to. Without this, it is an input itself.
- * @param {Excerpt} [right] What it should have been.
- * @returns {HTMLElement}
- */
-function figure(caption, excerpt, input, right) {
-  const offset = right ? excerpt.first_line - right.first_line : 0;
-  const tokens = (/** @type {string | undefined} */ line) => line?.trim().split(/\s+/).join(" ");
-  const line = (/** @type {string} */ text, /** @type {number} */ at) => el(right && tokens(right.lines[at + offset]) !== tokens(text) ? "mark" : "span", text + "\n");
-  const text = el("pre", ...excerpt.lines.map(line), excerpt.lines.length === 0 && el("span.quiet", "(nothing)"));
-  const part = excerpt.whole ? "" : ` (part, from line ${excerpt.first_line}, column ${excerpt.first_column})`;
-  const grid = input === undefined ? gridOfInput(excerpt) : gridOfAnswer(excerpt, input);
-  if (!grid) return el("figure", el("figcaption", caption + part), text);
-  const above = grid.above.length ? `: ${grid.above.join(" / ")}` : "";
-  return el("figure", el("figcaption", caption + above + part), picture(grid, right && offset === 0 ? rowsOf(right, 0) : null), el("details", el("summary", "as text"), text));
 }

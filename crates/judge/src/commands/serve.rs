@@ -1,0 +1,160 @@
+//! `judge serve`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+use judge_classroom::{ChosenColumns, ClassSettings, Classroom};
+use judge_cluster::Cluster;
+use judge_grading::{LocalService, Machine, Service};
+use judge_model::{Context, Error, EventKind, Feedback, Tier, Time};
+use judge_problem::{Attempts, Catalog, Problem};
+use judge_server::{Listening, Options};
+use serde_json::json;
+
+use super::grade::class_problems;
+use crate::Status;
+use crate::flags::ProblemFlags;
+use crate::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  judge serve --roster students.csv
+  judge serve --roster students.csv -p lab1,lab2 --url https://judge.example.edu
+  judge serve --open --host 0.0.0.0";
+
+/// Let students hand in from a browser, and watch the class
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Serve {
+    /// The students, as CSV or xlsx. Each gets a link, in access.csv
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Which of the roster's columns is which, by heading or number: name, given, family, id
+    #[arg(long, value_name = "ROLE=HEADING,...", requires = "roster")]
+    columns: Option<ChosenColumns>,
+    /// The Canvas assignment that the grades are for
+    #[arg(long, value_name = "TITLE")]
+    assignment: Option<String>,
+    /// Let anyone pick a name, and show a scoreboard
+    #[arg(long, conflicts_with = "roster")]
+    open: bool,
+    /// Where to keep the submissions and the links
+    #[arg(long, value_name = "DIR", default_value = "served")]
+    out: PathBuf,
+    /// The address to listen on; 0.0.0.0 for all
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
+    host: String,
+    /// 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 8080)]
+    port: u16,
+    /// How students reach the server, as through a proxy. Links start with this
+    #[arg(long, value_name = "URL")]
+    url: Option<String>,
+    /// Show the reference's answer to a student's own input
+    #[arg(long)]
+    show_answers: bool,
+    /// How long to search each submission for a counterexample, and to shrink it
+    #[arg(long, value_name = "TIME", default_value = "4s")]
+    search_time: Time,
+    /// Give no counterexamples
+    #[arg(long)]
+    no_search: bool,
+    /// How long to look for a fix of each submission, where judge.toml has feedback = "fix"
+    #[arg(long, value_name = "TIME", default_value = "30s")]
+    fix_time: Time,
+    /// Have the workers of this NATS server do the judging
+    #[arg(long, value_name = "URL")]
+    cluster: Option<String>,
+    /// How long a worker may be silent before its job goes to another
+    #[arg(long, value_name = "TIME", default_value = "10s", requires = "cluster")]
+    worker_deadline: Time,
+    #[command(flatten)]
+    problem: ProblemFlags,
+}
+
+impl Serve {
+    pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
+        let unboxed = || {
+            Error::usage(
+                "usage",
+                "a server runs other people's programs, so it never does without the sandbox. Leave out --sandbox none",
+            )
+        };
+        if session.shared.sandbox.tier() == Some(Tier::None) {
+            return Err(unboxed());
+        }
+        if !session.shared.define.is_empty() {
+            return Err(Error::usage("usage", "-D is for one program. For a class, set `extra_flags` in judge.toml"));
+        }
+        let is_demo =
+            session.catalog.project().is_none() && self.roster.is_none() && !self.out.join("access.csv").exists();
+        let load = || self.problems(session, is_demo);
+        let (problems, console) = (load()?, session.console.clone());
+        let warnings_only = move |event: judge_model::Event| {
+            if matches!(event.kind, EventKind::Warning(_)) {
+                console.handle(event);
+            }
+        };
+        let engine = session.engine()?.in_context(Context::new(None, session.cancel.clone(), warnings_only));
+        let listening = Listening::open(&self.out, &self.host, self.port, self.url.as_deref())?;
+        let (languages, threads) = (Vec::from_iter(engine.languages.all().cloned()), rayon::current_num_threads());
+        let service: Box<dyn Service> = match &self.cluster {
+            Some(urls) => Box::new(Cluster::join(&engine, urls, &languages, &self.out, self.worker_deadline.0)?),
+            None => Box::new(LocalService::with_threads(&engine, Machine::here(&engine, &languages)?, threads, 1)),
+        };
+        if let Some(worker) = service.machines().iter().find(|machine| machine.sandbox == Tier::None) {
+            return Err(Error::usage(
+                "usage",
+                format!("the worker {} has no sandbox. Start it without --sandbox none", worker.name),
+            ));
+        }
+        let lanes = if self.cluster.is_some() && session.shared.jobs.is_none() {
+            threads.max(2 * service.machines().len())
+        } else {
+            threads
+        };
+        let settings = ClassSettings {
+            roster: self.roster.clone(),
+            columns: self.columns.clone(),
+            assignment: self.assignment.clone(),
+            ..ClassSettings::default()
+        };
+        let times = ((!self.no_search).then_some(self.search_time.0), self.fix_time.0);
+        let classroom = Arc::new(Classroom::open(&engine, service, &self.out, settings, times)?);
+        let folder = session.catalog.project().and_then(|project| project.file.canonicalize().ok());
+        let title = folder.as_deref().and_then(Path::parent).map_or("judge".into(), judge_files::file_name);
+        let options =
+            Options { title, is_open: self.open || is_demo, shows_answers: self.show_answers || is_demo, lanes };
+        let access = judge_files::path_text(&self.out.join("access.csv"));
+        let announce = |url: &str, teacher_url: &str| {
+            let students = match options.is_open {
+                true => format!("Anyone can join at {url}"),
+                false => format!("Listening at {url}. The students' links are in {access}"),
+            };
+            let text = || {
+                format!("{students}\nYour link, as the teacher: {teacher_url}\nCtrl-C stops it, and loses nothing.\n")
+            };
+            session.console.result(json!({ "url": url, "teacher_url": teacher_url }), text)
+        };
+        listening.serve(&classroom, problems, &options, &load, announce).map(|()| Status::Success)
+    }
+
+    /// As they are on disk now.
+    fn problems(&self, old: &Session, is_demo: bool) -> Result<Vec<Problem>, Error> {
+        let catalog = Catalog::open(crate::builtin::BUNDLE)?;
+        let session =
+            &Session { catalog, shared: old.shared.clone(), console: old.console.clone(), cancel: old.cancel.clone() };
+        let (mut problems, _) = class_problems(session, &self.problem, Path::new("."), true)?;
+        if problems.is_empty() {
+            let listings = session.catalog.class_problems();
+            problems =
+                listings.iter().map(|own| session.load(&own.name, &self.problem, true)).collect::<Result<_, _>>()?;
+        }
+        // With no teacher to say otherwise, people are there to learn.
+        for problem in problems.iter_mut().filter(|_| is_demo) {
+            (problem.feedback, problem.policy.attempts) = (Feedback::Line, Attempts::Best);
+        }
+        Ok(problems)
+    }
+}

@@ -1,0 +1,132 @@
+//! Who gets in, and what they see.
+
+use std::collections::BTreeSet;
+use std::os::unix::fs::PermissionsExt;
+
+use super::{FORM, Site, course};
+use crate::class::{RIGHT, right_up_to};
+use crate::test_dir::{eventually, repository};
+
+/// Each route, a request for it about Ann's work, and the status for no one, for Bo and for the teacher.
+const ROUTES: [(&str, &str, &str, [u16; 3]); 23] = [
+    ("/", "GET /", "", [401, 200, 200]),
+    ("/in/{token}", "GET /in/k0123", "", [401, 401, 401]),
+    ("/join", "POST /join", "name=Cy", [403, 403, 403]),
+    ("/leave", "POST /leave", "", [401, 303, 303]),
+    ("/style.css", "GET /style.css", "", [200, 200, 200]),
+    ("/page.js", "GET /page.js", "", [200, 200, 200]),
+    ("/problems/{problem}", "GET /problems/echo", "", [401, 200, 200]),
+    ("/problems/{problem}", "POST /problems/echo", "", [401, 400, 403]),
+    ("/problems/{problem}/pictures/{number}", "GET /problems/echo/pictures/0", "", [401, 200, 200]),
+    ("/attempts/{attempt}", "GET /attempts/1", "", [401, 404, 200]),
+    ("/attempts/{attempt}/file", "GET /attempts/1/file", "", [401, 404, 200]),
+    ("/scoreboard", "GET /scoreboard", "", [401, 404, 404]),
+    ("/class", "GET /class", "", [401, 403, 200]),
+    ("/class/report", "GET /class/report", "", [401, 403, 200]),
+    ("/class/exports/{file}", "GET /class/exports/grades.csv", "", [401, 403, 200]),
+    ("/class/students", "POST /class/students", "name=Cy", [401, 403, 200]),
+    ("/class/students/{student}", "GET /class/students/1", "", [401, 403, 200]),
+    ("/class/students/{student}/rulings/{problem}", "POST /class/students/1/rulings/echo", "points=1", [401, 403, 303]),
+    ("/class/students/{student}/link", "POST /class/students/1/link", "", [401, 403, 200]),
+    ("/api/submissions", "POST /api/submissions", "{}", [401, 400, 403]),
+    ("/api/submissions/{attempt}", "GET /api/submissions/1", "", [401, 404, 200]),
+    ("/class/rejudge", "POST /class/rejudge", "", [401, 403, 303]),
+    ("/class/link", "POST /class/link", "", [401, 403, 200]),
+];
+
+#[test]
+fn every_route_as_no_one_as_another_student_and_as_the_teacher() {
+    let source = std::fs::read_to_string(repository("crates/server/src/routes.rs")).unwrap();
+    let declared = source.split(".route(").skip(1).map(|rest| rest.split('"').nth(1).unwrap());
+    assert_eq!(BTreeSet::from_iter(declared), BTreeSet::from(ROUTES.map(|(route, ..)| route)));
+    let dir = course("");
+    dir.write("testcases/echo/statement.md", "![a](a.svg)").write("testcases/echo/a.svg", "<svg/>");
+    let site = Site::start(&dir, "--roster roster.csv --no-search");
+    site.finished("Ann", site.hand_in("Ann", &format!("{RIGHT}# only Ann knows")));
+    for (_, line, form, statuses) in ROUTES {
+        let [no_one, bo, teacher] = [
+            site.request(line, &[("content-type", FORM)], form.as_bytes()),
+            site.send("Bo", line, FORM, form.as_bytes()),
+            site.send("teacher", line, FORM, form.as_bytes()),
+        ];
+        assert_eq!([no_one.status, bo.status, teacher.status], statuses, "{line}: {}", teacher.text());
+        assert!(!no_one.text().contains("Ann") && !bo.text().contains("Ann"), "{line}");
+    }
+    site.get("teacher", "/class").expect(401, "personal link");
+}
+
+#[test]
+fn a_link_is_stored_hashed_and_exchanged_for_a_cookie_that_no_other_site_can_use() {
+    let dir = course("");
+    let site = Site::start(&dir, "--roster roster.csv");
+    assert!(site.url.starts_with("http://127.0.0.1:"));
+    assert!(dir.read("served/access.csv").starts_with("student,id,token,url"));
+    assert_eq!(dir.path("served/access.csv").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let token = site.token("Ann");
+    let reply = site.request(&format!("GET /in/{token}"), &[], b"").expect(303, "");
+    let (cookie, attributes) = reply.header("set-cookie").split_once(';').unwrap();
+    assert!(attributes.contains("HttpOnly; SameSite=Lax") && !cookie.contains(&token));
+    for file in ["served/submissions.sqlite", "served/submissions.sqlite-wal"] {
+        let stored = String::from_utf8_lossy(&std::fs::read(dir.path(file)).unwrap()).into_owned();
+        let secrets = [&token, &site.token("teacher"), cookie.split_once('=').unwrap().1];
+        assert!(secrets.iter().all(|secret| secret.len() > 40 && !stored.contains(secret)));
+    }
+    let with = |line: &str, header| site.request(line, &[("cookie", cookie), header], b"");
+    for header in [("sec-fetch-site", "cross-site"), ("sec-fetch-site", "same-site"), ("origin", "http://localhost:1")]
+    {
+        with("POST /leave", header).expect(403, "another site");
+    }
+    with("GET /", ("host", "other.example")).expect(403, "--url");
+    with("GET /", ("accept", "text/html")).expect(200, "Ann");
+    site.post("teacher", "/class/students/1/link", "").expect(200, &site.link("Ann"));
+    with("GET /", ("accept", "text/html")).expect(401, "not signed in");
+    site.request(&format!("GET /in/{token}"), &[], b"").expect(401, "ask your teacher");
+    site.get("Ann", "/").expect(200, "Ann");
+}
+
+#[test]
+fn a_student_sees_what_the_feedback_setting_allows_and_no_hidden_test() {
+    for (feedback, shows_input) in [("verdict", false), ("counterexample", true)] {
+        let dir = course(&format!("feedback = '{feedback}'"));
+        dir.write("testcases/echo/tests/secretname.in", "987654321\n");
+        let site = Site::start(&dir, "--roster roster.csv --search-time 60s");
+        let id = site.hand_in("Ann", "#!/bin/sh\nread n; echo $n >&2; [ $n -le 2 ] && echo $n || echo x$n");
+        let own = site.finished("Ann", id);
+        assert_eq!((&own["verdict"], own["score"].as_f64()), (&"WA".into(), Some(40.0)));
+        assert_eq!(own["counterexample"]["input"].as_str(), shows_input.then_some("5\n"));
+        for path in ["/", "/problems/echo", "/attempts/1", "/api/submissions/1"] {
+            let page = site.get("Ann", path).expect(200, "").text();
+            assert!(!page.contains("987654321") && !page.contains("secretname"), "{page}");
+        }
+        site.get("teacher", "/attempts/1").expect(200, "secretname");
+    }
+}
+
+#[test]
+fn an_own_input_gets_the_answer_only_if_the_teacher_allows_it_and_never_for_a_hidden_test() {
+    let cases = [
+        ("", "77", "It ran to its end"),
+        ("--show-answers", "77", "expected 77"),
+        ("--show-answers", " 4", "no answer to show"),
+    ];
+    for (flag, input, phrase) in cases {
+        let dir = course("");
+        let site = Site::start(&dir, &format!("--roster roster.csv {flag}"));
+        site.upload("Ann", ("a.sh", right_up_to(2).as_bytes()), &[("action", "try"), ("input", input)]).expect(303, "");
+        let page = eventually("the run", || {
+            Some(site.get("Ann", "/problems/echo")).filter(|own| !own.text().contains("Running it"))
+        });
+        let page = page.expect(200, phrase).expect(200, "Nothing has been handed in").text();
+        assert_eq!(page.contains("expected"), phrase.contains("expected"), "{page}");
+    }
+}
+
+#[test]
+fn it_refuses_to_start_without_a_sandbox_or_beside_another() {
+    let dir = course("");
+    dir.run("serve --port 0 --sandbox none").expect(2, &["never does without the sandbox"]);
+    let site = Site::start(&dir, "--roster roster.csv");
+    dir.run("serve --port 0").expect(2, &["another judge is using served"]);
+    dir.run(&format!("serve --port {} --out other", site.port())).expect(2, &["cannot listen", "--port"]);
+    dir.run("serve --port 0 --out other --url judge.example/path").expect(2, &["a host and no path"]);
+}

@@ -1,0 +1,91 @@
+//! The routes for scripts.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{Extension, Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
+use judge_model::{ProblemView, did_you_mean};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::Server;
+use crate::database::Stage;
+use crate::gate::{Arrived, Member, Student};
+use crate::handing_in::Sent;
+use crate::pages::attempt::Opened;
+use crate::queue::Task;
+use crate::refusal::Refusal;
+
+#[derive(Deserialize)]
+struct Submitted {
+    problem: String,
+    name: String,
+    source: String,
+}
+
+pub(crate) async fn submit(
+    State(server): State<Arc<Server>>,
+    Student(person): Student,
+    Extension(arrived): Extension<Arrived>,
+    body: Bytes,
+) -> Result<impl IntoResponse, Refusal> {
+    let unread =
+        |error| Refusal::invalid(format!("Send a JSON object with the strings problem, name and source: {error}"));
+    let (Submitted { problem, name, source }, course) =
+        (serde_json::from_slice(&body).map_err(unread)?, server.course());
+    let unknown = || {
+        let advice = did_you_mean(&problem, course.columns.iter().map(|own| own.name.as_str()));
+        Refusal::new(StatusCode::NOT_FOUND, "unknown-problem", format!("There is no such problem. {advice}"))
+    };
+    let problem = course.place(&problem).ok_or_else(unknown)?;
+    let id = server.hand_in(&person, &course, problem, &Sent { name, content: source.into() }, arrived)?;
+    Ok((
+        StatusCode::ACCEPTED,
+        [(header::LOCATION, format!("/api/submissions/{id}"))],
+        Json(json!({ "format": 1, "id": id })),
+    ))
+}
+
+pub(crate) async fn show(
+    State(server): State<Arc<Server>>,
+    Member(visitor): Member,
+    Path(id): Path<String>,
+) -> Result<Json<Value>, Refusal> {
+    let Opened { id, stage, view, submitted, file, .. } = Opened::find(&server, &visitor, &id)?;
+    let state = match stage {
+        Stage::Search | Stage::Done => "done",
+        _ if server.queue.verdicts(Task::Attempt(id)).is_some() => "running",
+        _ => "queued",
+    };
+    let ProblemView { name: problem, submission, .. } = view;
+    let mut fields =
+        json!({ "problem": problem, "file": file, "submitted": submitted, "verdict": null, "score": null });
+    if let (Some(own), Some(fields)) = (submission.filter(|_| state == "done"), fields.as_object_mut()) {
+        let tests = own
+            .samples
+            .iter()
+            .map(|test| json!(test))
+            .chain(own.hidden.iter().map(|verdict| json!({ "verdict": verdict })));
+        let found = own.counterexample.map(|found| json!({ "verdict": found.verdict, "size": found.size, "input": found.input, "expected": found.expected, "detail": found.shown.detail }));
+        let more = [
+            ("verdict", json!(own.verdict)),
+            ("score", json!(own.score)),
+            ("points", json!(own.points)),
+            ("max_points", json!(own.max_points)),
+            ("message", json!(own.compiler_message)),
+            ("groups", json!(own.groups)),
+            ("tests", tests.collect()),
+            ("hints", json!(own.hints)),
+            ("counterexample", json!(found)),
+            ("suspects", json!(own.suspects)),
+            ("fix", json!(own.fix)),
+        ];
+        fields.extend(more.map(|(name, value)| (name.into(), value)));
+    }
+    Ok(Json(
+        json!({ "format": 1, "id": id, "state": state, "searching": stage == Stage::Search, "submission": fields }),
+    ))
+}

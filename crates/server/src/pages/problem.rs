@@ -1,0 +1,203 @@
+//! A problem: its statement and samples and, for a student, the form and their attempts.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use askama::Template;
+use axum::body::Bytes;
+use axum::extract::{Extension, Multipart, Path, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Redirect, Response};
+use judge_classroom::Course;
+use judge_engine::Language;
+use judge_model::{Blob, ClassProblem, Error, Verdict, lock};
+use judge_problem::{Origin, Problem};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::evidence::{Evidence, Text};
+use super::history::History;
+use super::{Frame, Page, page};
+use crate::gate::{Arrived, Member, Student, Visitor};
+use crate::handing_in::{LARGEST_FILE, Sent, TOO_LARGE};
+use crate::records::Records;
+use crate::refusal::Refusal;
+use crate::trial::{Tried, takes_trials};
+use crate::{Loaded, Server};
+
+const LONGEST_SAMPLE: usize = 16 << 10;
+
+pub(crate) fn address(problem: &str) -> String {
+    format!("/problems/{}", utf8_percent_encode(problem, NON_ALPHANUMERIC))
+}
+
+struct Sample {
+    name: String,
+    /// Each with its caption.
+    texts: Vec<(String, String)>,
+}
+
+struct TrialView {
+    remark: String,
+    summary: String,
+    evidence: Option<Evidence>,
+}
+
+/// The part of the page that only a student has.
+struct OwnWork {
+    /// Under this name the browser keeps the draft.
+    draft: String,
+    history: History,
+    /// The inner `None` stands for one that still runs.
+    trial: Option<Option<TrialView>>,
+}
+
+#[derive(Template)]
+#[template(path = "problem.html")]
+struct ProblemPage<'a> {
+    frame: Frame,
+    column: &'a ClassProblem,
+    problem: &'a Problem,
+    statement: &'a str,
+    samples: Vec<Sample>,
+    languages: Vec<&'a Arc<Language>>,
+    takes_trials: bool,
+    own: Option<OwnWork>,
+}
+
+/// Those that some machine has, and that a file's name can stand for.
+fn languages(course: &Course) -> impl Iterator<Item = (&Arc<Language>, &str)> {
+    let (all, machines) = (&course.classroom.engine.languages, course.classroom.service.machines());
+    let installed = all.all().filter(|own| machines.iter().any(|machine| machine.toolchains.contains_key(&own.name)));
+    installed.filter_map(|own| Some((own, own.settings.extensions.as_ref()?.first()?.as_str())))
+}
+
+fn samples(course: &Course, problem: usize) -> Result<Vec<Sample>, Error> {
+    let text = |caption: &str, blob: &Blob| -> Result<(String, String), Error> {
+        let more = if blob.len() > LONGEST_SAMPLE as u64 { "…" } else { "" };
+        Ok((caption.into(), String::from_utf8_lossy(&blob.head(LONGEST_SAMPLE)?).into_owned() + more))
+    };
+    let sample = |test: &judge_problem::Test| {
+        let arguments = Some(test.arguments.program.join(" "))
+            .filter(|own| !own.is_empty())
+            .map(|own| Ok(("arguments".into(), own)));
+        let input = (!test.input.is_empty()).then(|| text("input", &test.input));
+        let files = test.files.iter().map(|(name, blob)| text(name, blob));
+        let answer = test.answer.iter().filter(|own| !own.is_empty()).map(|own| text("output", own));
+        let written = test.writes.iter().map(|(name, blob)| text(&format!("{name}, afterwards"), blob));
+        let texts =
+            arguments.into_iter().chain(input).chain(files).chain(answer).chain(written).collect::<Result<_, _>>()?;
+        Ok(Sample { name: test.name.clone(), texts })
+    };
+    course.assignments[problem].tests().iter().take_while(|test| test.origin == Origin::Sample).map(sample).collect()
+}
+
+fn trial_view(Tried { remark, run, is_compared }: Tried) -> TrialView {
+    let Some((test, output)) = run else {
+        return TrialView { remark, summary: "It was not run.".into(), evidence: None };
+    };
+    let what = match test.verdict {
+        Verdict::AC if is_compared => "Its answer is right".into(),
+        Verdict::AC => "It ran to its end".into(),
+        other => format!("{other}: {}", other.meaning()),
+    };
+    let mut evidence = Evidence::of(&test);
+    if test.mismatch.is_none() {
+        evidence.texts.push(Text::new("yours", &output, None));
+    }
+    TrialView {
+        remark,
+        summary: format!("{what}, in {:.0} ms with {} MB.", test.cpu_ms, test.memory_kib >> 10),
+        evidence: Some(evidence),
+    }
+}
+
+pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Member, Path(name): Path<String>) -> Page {
+    let Loaded { course, statements } = server.loaded();
+    let at = course.place(&name).ok_or_else(Refusal::not_found)?;
+    let (column, problem, mut own) = (&course.columns[at], &course.assignments[at].problem, None);
+    if let Visitor::Student(person) = &visitor {
+        let mut records = Records::read(&server, Some(person.id))?;
+        let class = records.class_in_full(&server, &course)?;
+        let trial = lock(&server.trials)
+            .get(&person.id)
+            .filter(|trial| trial.problem == name)
+            .map(|trial| trial.result.clone().map(trial_view));
+        let (draft, history) = (
+            format!("{}/{}/{name}", server.database.instance, person.id),
+            History::new(&records, &course, at, &class.students[0].grades[at]),
+        );
+        own = Some(OwnWork { draft, history, trial });
+    }
+    page(&ProblemPage {
+        frame: Frame::new(&server, &visitor, column.title.as_ref().unwrap_or(&name)),
+        column,
+        problem,
+        statement: &statements[at].html,
+        samples: samples(&course, at)?,
+        languages: languages(&course).map(|(language, _)| language).collect(),
+        takes_trials: takes_trials(problem),
+        own,
+    })
+}
+
+pub(crate) async fn picture(
+    State(server): State<Arc<Server>>,
+    _: Member,
+    Path((name, number)): Path<(String, usize)>,
+) -> Result<Response, Refusal> {
+    let Loaded { course, statements } = server.loaded();
+    let found = course
+        .place(&name)
+        .and_then(|at| statements[at].pictures.get(number))
+        .filter(|(_, content)| !content.is_empty());
+    let (kind, content) = found.ok_or_else(Refusal::not_found)?;
+    // An SVG that is opened by itself is a page, which could hold a script.
+    let headers = [
+        (header::CONTENT_TYPE, *kind),
+        (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'; style-src 'unsafe-inline'"),
+    ];
+    Ok((headers, content.clone()).into_response())
+}
+
+/// Hands a program in, or runs it on the student's own input.
+pub(crate) async fn send(
+    State(server): State<Arc<Server>>,
+    Student(person): Student,
+    Extension(arrived): Extension<Arrived>,
+    Path(name): Path<String>,
+    mut form: Multipart,
+) -> Result<Redirect, Refusal> {
+    let (course, unread) = (server.course(), |_| Refusal::invalid("The form did not arrive whole. Try again."));
+    let at = course.place(&name).ok_or_else(Refusal::not_found)?;
+    let (mut fields, mut file): (HashMap<String, Bytes>, _) = (HashMap::new(), None);
+    while let Some(field) = form.next_field().await.map_err(unread)? {
+        let (key, name) = (
+            field.name().unwrap_or_default().to_owned(),
+            field.file_name().filter(|own| !own.is_empty()).map(String::from),
+        );
+        match (name, field.bytes().await.map_err(unread)?) {
+            (Some(name), content) => file = Some(Sent { name, content: content.into() }),
+            (None, content) => drop(fields.insert(key, content)),
+        }
+    }
+    let field = |name: &str| fields.get(name).map_or(&[][..], |own| own);
+    let pasted = || {
+        let chosen = languages(&course).find(|(language, _)| language.name.as_bytes() == field("language"));
+        let (language, extension) = chosen.ok_or_else(|| Refusal::invalid("Choose the program's language."))?;
+        let usual = if language.settings.family == Some(judge_problem::Runtime::Jvm) { "Main" } else { "main" };
+        let stem = course.assignments[at]
+            .problem
+            .program_name
+            .as_deref()
+            .and_then(|own| std::path::Path::new(own).file_stem()?.to_str());
+        // A browser sends each line end as CRLF.
+        let content = String::from_utf8_lossy(field("source")).replace("\r\n", "\n").into();
+        Ok::<_, Refusal>(Sent { name: format!("{}.{extension}", stem.unwrap_or(usual)), content })
+    };
+    let sent = file.map_or_else(pasted, Ok)?;
+    if field("action") == b"try" {
+        server.start_trial(person.id, &course, at, &sent, field("input"))?;
+        return Ok(Redirect::to(&format!("{}#trial", address(&name))));
+    }
+    Ok(Redirect::to(&format!("/attempts/{}", server.hand_in(&person, &course, at, &sent, arrived)?)))
+}

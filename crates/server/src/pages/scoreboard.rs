@@ -1,0 +1,56 @@
+//! Everyone's points, for a study group.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::extract::State;
+use judge_model::{ClassProblem, Student, Verdict};
+
+use super::history::Standing;
+use super::{Frame, Page, page};
+use crate::Server;
+use crate::gate::Member;
+use crate::records::Records;
+use crate::refusal::Refusal;
+
+struct Row {
+    /// Equal totals share one.
+    rank: usize,
+    name: String,
+    total: f64,
+    cells: Vec<Standing>,
+}
+
+#[derive(Template)]
+#[template(path = "scoreboard.html")]
+struct Scoreboard<'a> {
+    frame: Frame,
+    problems: &'a [ClassProblem],
+    rows: Vec<Row>,
+}
+
+pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Member) -> Page {
+    if !server.options.is_open {
+        return Err(Refusal::not_found());
+    }
+    let class = Records::read(&server, None)?.class_of(&server.course(), |own| {
+        own.attempt.outcome.as_ref().is_some_and(|own| own.judged.verdict != Verdict::JE)
+    });
+    let row = |student: &Student| Row {
+        rank: 0,
+        name: student.name.clone(),
+        total: judge_model::rounded(student.grades.iter().filter_map(|grade| grade.points()).sum()),
+        cells: class
+            .problems
+            .iter()
+            .zip(&student.grades)
+            .map(|(problem, grade)| Standing::of(problem, grade))
+            .collect(),
+    };
+    let mut rows: Vec<Row> = class.students.iter().map(row).collect();
+    rows.sort_by(|a, b| b.total.total_cmp(&a.total));
+    for at in 0..rows.len() {
+        rows[at].rank = rows.partition_point(|other| other.total > rows[at].total) + 1;
+    }
+    page(&Scoreboard { frame: Frame::new(&server, &visitor, "Scoreboard"), problems: &class.problems, rows })
+}

@@ -1,0 +1,69 @@
+//! Why a request was not carried out. The gate turns it into a page, plain text or JSON.
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use judge_model::Error;
+
+#[derive(Clone)]
+pub(crate) struct Refusal {
+    pub(crate) status: StatusCode,
+    /// For scripts.
+    pub(crate) code: &'static str,
+    pub(crate) message: String,
+    /// What went wrong in the server. It may name files and tests, so it is for the teacher and the log.
+    pub(crate) cause: Option<String>,
+}
+
+impl Refusal {
+    pub(crate) fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
+        Self { status, code, message: message.into(), cause: None }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "usage", message)
+    }
+
+    pub(crate) fn busy(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::TOO_MANY_REQUESTS, "too-many", message)
+    }
+
+    pub(crate) fn too_large(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", message)
+    }
+
+    pub(crate) fn forbidden(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::FORBIDDEN, "forbidden", message)
+    }
+
+    pub(crate) fn unknown_visitor() -> Self {
+        Self::new(
+            StatusCode::UNAUTHORIZED,
+            "unauthorized",
+            "Open your personal link. If you have lost it, or it no longer works, ask your teacher for a new one.",
+        )
+    }
+
+    /// Also for what exists and is someone else's.
+    pub(crate) fn not_found() -> Self {
+        Self::new(StatusCode::NOT_FOUND, "not-found", "There is no such page.")
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        let message = "The server could not do that. Try again, and tell your teacher if it goes on.";
+        Self { cause: Some(error.to_string()), ..Self::new(StatusCode::INTERNAL_SERVER_ERROR, "judge-error", message) }
+    }
+}
+
+impl From<askama::Error> for Refusal {
+    fn from(error: askama::Error) -> Self {
+        Error::machine(format!("cannot write a page: {error}")).into()
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, axum::Extension(self)).into_response()
+    }
+}
