@@ -161,7 +161,10 @@ impl ReferenceRunner {
         }
         let limits = limits.patient();
         let run = match time {
-            Some(time) => program.run(&Invocation::reading(input), &limits, Mode::Briefly(time))?,
+            Some(time) => {
+                let run = program.run(&Invocation::reading(input), &limits, Mode::Briefly(time))?;
+                Run { limits: Limits { time: time.min(run.limits.time), ..run.limits }, ..run }
+            }
             None => program.run(&Invocation::reading(input), &limits, Mode::Fairly)?,
         };
         if run.failure.is_none() && run.cpu > WORTH_KEEPING + Duration::from_micros(run.output.len()) {

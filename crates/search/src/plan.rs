@@ -60,6 +60,8 @@ impl Lane {
 /// Most bugs show on small inputs, so those have the start to themselves: this many trials or, with a program or a
 /// machine that is very slow, this part of the time.
 const HEAD_START: (u64, f64) = (320, 0.4);
+/// An input of few but large numbers can be slow. After a trial of this many seconds, even the small lanes share by time.
+const SLOW_TRIAL: f64 = 0.1;
 /// This many trials come before anything has been learnt from them.
 pub(crate) const BLIND: u64 = 32;
 /// How many variations are made in looking for one that has not been tried.
@@ -169,7 +171,12 @@ impl<'a> Plan<'a> {
                 && (*lane != Lane::Stored || self.taken[Lane::Stored as usize] < self.stored)
         };
         let starting = self.issued < HEAD_START.0 && (self.by_pattern || elapsed < self.head_start);
+        let behind = |lane: &Lane| self.spent[*lane as usize] / self.shares[*lane as usize];
+        let small = [Lane::Enumerated, Lane::Small, Lane::Guided];
         if open(&Lane::Small) && (starting || cheap || self.by_pattern) {
+            if !self.by_pattern && small.iter().any(|lane| self.last[*lane as usize] > SLOW_TRIAL) {
+                return small.into_iter().filter(open).min_by(|a, b| behind(a).total_cmp(&behind(b))).unwrap_or(Lane::Small);
+            }
             self.spent = [0.0; LANES.len()];
             return match self.issued {
                 k if self.by_pattern && (k % 128 == 63 || starting && k % 64 == 63) => Lane::Full,
@@ -181,7 +188,6 @@ impl<'a> Plan<'a> {
         }
         // There is nothing costly to climb from until some large inputs have been tried.
         let ready = |lane: &Lane| *lane != Lane::Costly || self.taken[Lane::Full as usize] > 12;
-        let behind = |lane: &Lane| self.spent[*lane as usize] / self.shares[*lane as usize];
         LANES
             .into_iter()
             .filter(open)

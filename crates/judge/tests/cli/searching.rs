@@ -218,3 +218,13 @@ fn maximize_reports_the_worst_input() {
         .sum();
     assert!(total > 950_000 && result["worst"]["memory_kib"].as_u64().unwrap() > 35_000, "{total}");
 }
+
+#[test]
+fn slow_trials_of_large_numbers_leave_time_for_the_smallest() {
+    let dir = TestDir::new();
+    let program = |last: &str| format!("#!/bin/sh\nread a b\n[ $((a + b)) -gt 200 ] && sleep 0.4\n{last}\n");
+    dir.write("in.spec", "int(1..10^12), int(1..10^12)").write("right.sh", program("echo 1"));
+    dir.write("wrong.sh", program("[ $((a * 1000 + b)) = 2047 ] && echo 2 || echo 1"));
+    let findings = dir.findings("stress wrong.sh --reference right.sh --spec in.spec --first --time 40s -j 1");
+    assert_eq!(findings[0]["input"], "2 47\n");
+}
