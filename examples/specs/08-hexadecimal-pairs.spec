@@ -2,6 +2,6 @@
 # legal: 0x0 0xFf⏎0x9 0x1
 # illegal: 0x9 0x1⏎0x0 0xFf
 repeat 1..100000 until eof {
-  string(pattern = "0x(0|[1-9a-fA-F][0-9a-fA-F]{0,14}|[1-7][0-9a-fA-F]{15})"), string(pattern = "0x(0|[1-9a-fA-F][0-9a-fA-F]{0,14}|[1-7][0-9a-fA-F]{15})")
+  a: string(pattern = "0x(0|[1-9a-fA-F][0-9a-fA-F]{0,14}|[1-7][0-9a-fA-F]{15})"), b: string(pattern = "0x(0|[1-9a-fA-F][0-9a-fA-F]{0,14}|[1-7][0-9a-fA-F]{15})")
+  require number(a, 16) < number(b, 16) or is_last()
 }
-require external "filters/rising_pairs.py"

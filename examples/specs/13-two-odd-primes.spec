@@ -3,6 +3,6 @@
 # illegal: 2⏎9⏎27
 m: int(2..100)
 repeat m {
-  int(9..2^32 - 1, step = 2)
+  x: int(9..2^32 - 1, step = 2)
+  require factors(x) == 2
 }
-require external "filters/two_primes.py"

@@ -7,10 +7,14 @@ repeat t {
   repeat m {
     u: int(1..n - 1), v: int(u + 1..n)
     distinct u, v
+    let edges = put(prev(edges, map()), u * n + v, 1)
   }
   repeat k - 1 {
-    p: int(1..index()), word("add", "remove"), x: int(1..n - 1), y: int(x + 1..n)
+    let version = prev(changed, if(m == 0, map(), seen(edges)[m]))
+    p: int(1..index()), change: word("add", "remove"), x: int(1..n - 1), y: int(x + 1..n)
+    let had = seen(version)[p][x * n + y]
+    require (change == "remove") == (had == 1)
+    let changed = put(seen(version)[p], x * n + y, 1 - had)
   }
 }
 require sum(k) <= 100000 and sum(n) <= 100000 and sum(m) <= 100000
-require external "filters/possible_changes.py"

@@ -72,6 +72,11 @@ impl Console {
         let _ = writeln!(anstream::stderr(), "{}", printable(line).replace('\n', " "));
     }
 
+    /// Text for a person, beside the result.
+    pub(crate) fn show(&self, text: &str) {
+        let _ = (!self.json).then(|| write!(anstream::stderr(), "{}", printable(text)));
+    }
+
     fn clear(&self) {
         lock(&self.state).bar.take().inspect(ProgressBar::finish_and_clear);
     }
@@ -96,6 +101,20 @@ impl Console {
     /// Those shown so far.
     pub(crate) fn warnings(&self) -> Vec<String> {
         lock(&self.state).warnings.clone()
+    }
+
+    /// They may then be shown again.
+    pub(crate) fn forget_warnings(&self) {
+        lock(&self.state).warnings.clear();
+    }
+
+    pub(crate) fn report(&self, error: &Error) {
+        let code = match error {
+            Error::Usage(error) => error.code,
+            Error::Fault(_) => "judge-error",
+            Error::Interrupted => "interrupted",
+        };
+        self.fail(code, &error.to_string());
     }
 
     pub(crate) fn fail(&self, code: &str, message: &str) {

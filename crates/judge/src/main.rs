@@ -4,6 +4,7 @@ mod builtin;
 mod commands;
 mod console;
 mod flags;
+mod new_problem;
 mod session;
 
 use std::process::ExitCode;
@@ -66,13 +67,12 @@ fn run(command: commands::Command, shared: Shared) -> Status {
     let result = std::panic::catch_unwind(attempt)
         .unwrap_or_else(|_| Err(Error::machine("the judge has a bug, described above. Please report it".into())));
     result.unwrap_or_else(|error| {
-        let (status, code) = match &error {
-            Error::Usage(error) => (Status::Usage, error.code),
-            Error::Fault(_) => (Status::JudgeFault, "judge-error"),
-            Error::Interrupted => (Status::Interrupted, "interrupted"),
-        };
-        console.fail(code, &error.to_string());
-        status
+        console.report(&error);
+        match error {
+            Error::Usage(_) => Status::Usage,
+            Error::Fault(_) => Status::JudgeFault,
+            Error::Interrupted => Status::Interrupted,
+        }
     })
 }
 

@@ -1,7 +1,7 @@
 //! Turns flags into the things that commands work with.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use judge_engine::{Engine, Setup, Source, is_header};
 use judge_files::file_name;
@@ -37,16 +37,52 @@ impl Session {
         Ok(Self { shared, cancel, console: console.clone(), catalog: Catalog::open(builtin::BUNDLE)? })
     }
 
-    pub(crate) fn engine(&self) -> Result<Engine, Error> {
+    /// With the problems as they are on disk now.
+    pub(crate) fn reopened(&self) -> Result<Self, Error> {
+        let (shared, console, cancel) = (self.shared.clone(), self.console.clone(), self.cancel.clone());
+        Ok(Self { shared, console, cancel, catalog: Catalog::open(builtin::BUNDLE)? })
+    }
+
+    /// The project's `judge.toml`, or where it would be.
+    pub(crate) fn project_file(&self) -> PathBuf {
+        self.catalog.project().map_or_else(|| "judge.toml".into(), |project| project.file.clone())
+    }
+
+    pub(crate) fn has_problem(&self, name: &str) -> bool {
+        self.project_file().with_file_name("testcases").join(name).symlink_metadata().is_ok()
+            || self.catalog.list().iter().any(|listing| listing.name == name)
+    }
+
+    fn context(&self, cancel: &Cancel) -> Context {
         let console = self.console.clone();
+        Context::new(None, cancel.clone(), move |event| console.handle(event))
+    }
+
+    /// The same engine, for work that can be cancelled by itself.
+    pub(crate) fn engine_for(&self, engine: &Engine, cancel: &Cancel) -> Engine {
+        engine.in_context(self.context(cancel))
+    }
+
+    /// Says so if a condition of the spec keeps its inputs small or alike.
+    pub(crate) fn check_spec(&self, problem: &Problem) {
+        let file = problem.spec.as_ref().filter(|file| problem.generator.is_none() && !file.is_implied);
+        file.and_then(|file| Some(file.mistake(&file.spec.collapse()?)))
+            .into_iter()
+            .for_each(|warning| self.console.warn(warning.message));
+    }
+
+    pub(crate) fn engine(&self) -> Result<Engine, Error> {
+        let variables = ["CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CPATH"].into_iter().filter_map(std::env::var_os);
+        let listed =
+            variables.flat_map(|own| Vec::from_iter(std::env::split_paths(&own))).filter(|folder| folder.is_dir());
         Engine::new(Setup {
             build_id: crate::BUILD_ID,
             configs: self.catalog.configs(),
             cache: None,
             tier: self.shared.sandbox.tier(),
             builtins: builtin::SOLVERS,
-            include: self.shared.include.clone(),
-            context: Context::new(None, self.cancel.clone(), move |event| console.handle(event)),
+            include: self.shared.include.iter().cloned().chain(listed).collect(),
+            context: self.context(&self.cancel),
         })
     }
 

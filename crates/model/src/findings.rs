@@ -112,6 +112,9 @@ pub struct SearchReport {
     /// The spec that a function's signature implies, if the inputs came from that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub implied_spec: Option<String>,
+    /// The spec that `--statement` gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drafted_spec: Option<String>,
     pub search_ms: u64,
     pub findings: Vec<FindingReport>,
     pub undefined: Vec<UndefinedReport>,

@@ -10,7 +10,7 @@ use judge_model::{Files, UsageError, find_words, plain};
 use crate::assembly::{Assembly, is_zip};
 use crate::config::{Config, ProblemSettings};
 use crate::packages::{autograding, vpl};
-use crate::{Interface, Problem, Signature, cases};
+use crate::{Interface, Problem, Signature, beside, cases};
 
 const CONFIG: &str = "judge.toml";
 
@@ -222,6 +222,7 @@ impl Catalog {
             Some((listing, config, settings)) => self.load(listing, config, settings, answered),
             None if path.is_dir() || is_zip(path) => self.load_path(path, answered),
             None if let Some(folder) = folder_of_cases(path) => self.load_path(folder, answered),
+            None if beside::has_tests(path) => beside::read(path),
             None if path.exists() => Err(UsageError::new(
                 "problem",
                 format!("{wanted} is a file. A problem is a name, or a folder or zip of tests"),
@@ -290,7 +291,7 @@ impl Catalog {
     }
 
     /// The problem that a path makes plain: the one whose folder holds it, one that it names, the
-    /// project's only one, or the current folder.
+    /// project's only one, the current folder, or the samples that an editor's tool has left beside it.
     pub fn infer(&self, path: Option<&Path>) -> Option<String> {
         let listings = self.list();
         let here = std::env::current_dir().ok()?;
@@ -325,7 +326,18 @@ impl Catalog {
             match (&Listing::named_by_path(&listings, &path_text(path.unwrap_or(Path::new(""))))[..], &own[..]) {
                 ([only], _) => Some(only.name.clone()),
                 (_, [only]) => Some((*only).clone()),
-                _ => has_tests(&here).then(|| ".".into()),
+                _ if has_tests(&here) => Some(".".into()),
+                _ if let Some(source) = path.filter(|own| beside::has_tests(own)) => {
+                    Some(path_text(&Path::new(".").join(source)))
+                }
+                // As `oj download` leaves them.
+                _ => path
+                    .map(judge_files::folder_of)
+                    .into_iter()
+                    .chain([Path::new(".")])
+                    .map(|own| own.join("test"))
+                    .find(|own| has_tests(own))
+                    .map(|own| format!("{}/", path_text(&own))),
             }
         })
     }

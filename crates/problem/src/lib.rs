@@ -1,6 +1,7 @@
 //! `judge.toml`, folders of tests and packages, read into one [`Problem`] type. Part of the `judge` binary, not an offered API.
 
 mod assembly;
+mod beside;
 mod cases;
 mod catalog;
 mod checker;

@@ -29,6 +29,11 @@ impl SpecFile {
         Ok(Self { is_implied: self.is_implied, ..Self::parse(&self.path, self.text.clone(), maxima)? })
     }
 
+    /// Whether it still has the first line that `judge new` gave it.
+    pub fn is_draft(&self) -> bool {
+        self.text.starts_with("# Drafted from")
+    }
+
     /// A name for the inputs that it allows.
     pub fn key(&self) -> Key {
         Key::default().with(&self.text).with_value(&(&self.maxima, self.is_implied))

@@ -175,7 +175,11 @@ impl<'a> Plan<'a> {
         let small = [Lane::Enumerated, Lane::Small, Lane::Guided];
         if open(&Lane::Small) && (starting || cheap || self.by_pattern) {
             if !self.by_pattern && small.iter().any(|lane| self.last[*lane as usize] > SLOW_TRIAL) {
-                return small.into_iter().filter(open).min_by(|a, b| behind(a).total_cmp(&behind(b))).unwrap_or(Lane::Small);
+                return small
+                    .into_iter()
+                    .filter(open)
+                    .min_by(|a, b| behind(a).total_cmp(&behind(b)))
+                    .unwrap_or(Lane::Small);
             }
             self.spent = [0.0; LANES.len()];
             return match self.issued {

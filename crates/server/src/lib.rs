@@ -7,6 +7,7 @@
 
 mod access;
 mod api;
+pub mod companion;
 mod database;
 mod gate;
 mod handing_in;
@@ -97,6 +98,20 @@ impl Server {
     }
 }
 
+/// Answers on a socket for as long as the runtime is kept.
+fn start(socket: TcpListener, routes: axum::Router) -> Result<tokio::runtime::Runtime, Error> {
+    let failed = |error| Error::machine(format!("cannot start the server: {error}"));
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .max_blocking_threads(32)
+        .enable_all()
+        .build()
+        .map_err(failed)?;
+    let socket = runtime.block_on(async { tokio::net::TcpListener::from_std(socket) }).map_err(failed)?;
+    runtime.spawn(axum::serve(socket, routes).into_future());
+    Ok(runtime)
+}
+
 /// A server that has its folder and its port, and does not answer yet.
 pub struct Listening {
     out: PathBuf,
@@ -166,15 +181,7 @@ impl Listening {
         server.address.warning().into_iter().for_each(|warning| context.warn(warning));
         server.resume()?;
         let teacher_url = server.teacher_link()?;
-        let failed = |error| Error::machine(format!("cannot start the server: {error}"));
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(2)
-            .max_blocking_threads(32)
-            .enable_all()
-            .build()
-            .map_err(failed)?;
-        let socket = runtime.block_on(async { tokio::net::TcpListener::from_std(socket) }).map_err(failed)?;
-        runtime.spawn(axum::serve(socket, routes::all(&server)).into_future());
+        let runtime = start(socket, routes::all(&server))?;
         announce(&server.address.url, &teacher_url)?;
         std::thread::scope(|scope| {
             for _ in 0..options.lanes {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::cursor::{Cursor, Misread};
+use crate::interval::Interval;
 
 pub(crate) struct Alphabet {
     pub(crate) symbols: Arc<[char]>,
@@ -49,6 +50,16 @@ impl Alphabet {
             cursor.at += length;
         }
         Ok(cells.len() - before)
+    }
+
+    /// Refuses the item just read if it has a character that `first` rules out.
+    pub(crate) fn check_range(&self, cells: &[i128], range: Interval, cursor: &Cursor<'_>) -> Result<(), Misread> {
+        let is_narrowed = range.high < self.symbols.len() as i128 - 1;
+        let Some(cell) = is_narrowed.then(|| cells.iter().find(|cell| **cell > range.high)).flatten() else {
+            return Ok(());
+        };
+        let symbol = self.symbols[*cell as usize].escape_debug();
+        Err(cursor.reject(format!("`{symbol}` is not among the first {} characters", range.high + 1)))
     }
 
     pub(crate) fn write(&self, cells: &[i128], text: &mut Vec<u8>) {

@@ -1,13 +1,15 @@
 //! Walks a spec and builds a legal input, leaving each free decision to a [`Decider`].
 
-use crate::expr::{Fault, Slot, Type};
+use crate::collection::Collection;
+use crate::cursor::Cursor;
+use crate::expr::{Fault, Op, Slot, Type};
 use crate::interval::Interval;
 use crate::kind::Frame;
 use crate::lookahead::{Lookahead, amount, greatest};
-use crate::model::{Block, Choice, Cost, Field, METERS, Node, Repeat, Spec};
+use crate::model::{Block, Choice, Cost, Field, Gather, METERS, Node, Repeat, Spec};
 use crate::shapes::Place;
 use crate::size::Size;
-use crate::state::State;
+use crate::state::{REPEATED, State};
 use crate::syntax::Until;
 use crate::value::{Entry, Input, Value};
 use crate::{MOST_VALUES, Span};
@@ -35,6 +37,10 @@ pub(crate) trait Decider {
     /// `room` is given for a number that sizes depend on.
     fn value(&mut self, part: usize, field: &Field, frame: &Frame, room: Option<Room>, place: Place) -> Option<Value>;
     fn arm(&mut self, choice: &Choice, place: Place) -> usize;
+    /// One of some earlier values, of which there is at least one.
+    fn pick(&mut self, part: usize, among: &Collection, place: Place) -> Option<Value>;
+    /// A block is given up, or tried again, for this reason.
+    fn failed(&mut self, _fault: &Fault) {}
     /// The walk enters a repetition, or the arm of an `if`.
     fn enter(&mut self, _part: usize) {}
     /// The walk leaves a repetition or an arm, and then, with `all`, the whole statement.
@@ -93,6 +99,7 @@ impl<D: Decider> Builder<'_, D> {
             (self.place, self.caps) = (place, caps);
             let Err(fault) = built else { return Ok(()) };
             failures += 1;
+            self.decider.failed(&fault);
             let wasted = self.state.values - mark.values + (self.state.tape.len() - mark.entries) as u64;
             *self.fuel = self.fuel.saturating_sub(1 + wasted);
             if !D::RANDOM || failures == tries || *self.fuel == 0 {
@@ -130,10 +137,21 @@ impl<D: Decider> Builder<'_, D> {
                 Node::Choice(choice) => self.choice(choice)?,
                 Node::Require(requirement) => requirement.check(&self.state.slots)?,
                 Node::Distinct(distinct) => self.state.check_distinct(distinct)?,
+                Node::Let(slot, expr) => self.state.assign(*slot, expr.value(&self.state.slots)?),
                 Node::Gap | Node::Mark(..) | Node::EndLine(_) => {}
             }
         }
-        self.state.leave(block)
+        self.state.leave(block)?;
+        // Looking ahead cannot tell what a term of earlier values will add to its sum.
+        let is_over = |gather: &&Gather| {
+            gather.meter.is_some_and(|meter| amount(self.state.slots[gather.slot].number(0)) > self.caps[meter])
+                && gather.term.any(&|op| matches!(op, Op::Gathered(_)))
+        };
+        block
+            .gathers
+            .iter()
+            .find(is_over)
+            .map_or(Ok(()), |gather| Err(starved(&gather.term.span, "this takes its sum past the limit")))
     }
 
     fn here(&self) -> Place {
@@ -209,13 +227,56 @@ impl<D: Decider> Builder<'_, D> {
         }
     }
 
+    fn pick(&mut self, part: usize, field: &Field, among: Slot) -> Result<(), Fault> {
+        let (place, frame) = (self.here(), field.open_frame(&self.state.slots)?);
+        let among = self.state.slots[among].collection().filter(|all| !all.items.is_empty());
+        let value = among.and_then(|all| self.decider.pick(part, all, place)).and_then(|earlier| {
+            let mut text = Vec::new();
+            field.kind.write(&earlier, &mut text);
+            field.kind.read(&frame, &mut Cursor::new(&text)).ok()
+        });
+        let value = value.ok_or_else(|| starved(&field.span, "there is no earlier value to pick"))?;
+        field.free_length().into_iter().for_each(|slot| self.state.set(slot, Value::Int(value.count() as i128)));
+        self.state.record(part, field.slot, value);
+        Ok(())
+    }
+
     fn field(&mut self, part: usize, field: &Field, spot: Spot<'_>) -> Result<(), Fault> {
+        if let Some(among) = field.among {
+            return self.pick(part, field, among);
+        }
+        let (failures, caps) = (self.place.failures, self.caps);
+        let mut value = self.value(part, field, spot)?;
+        while field.must_avoid(&value, &self.state.slots) {
+            self.place.failures += 1;
+            if !D::RANDOM || self.place.failures > 8 * TRIES {
+                return Err(starved(&field.span, REPEATED));
+            }
+            // The short values may all be taken.
+            self.caps[0] = if self.place.failures > TRIES / 3 { u64::MAX } else { caps[0] };
+            value = self.value(part, field, spot)?;
+        }
+        (self.place.failures, self.caps) = (failures, caps);
+        self.state.record(part, field.slot, value);
+        Ok(())
+    }
+
+    fn value(&mut self, part: usize, field: &Field, spot: Spot<'_>) -> Result<Value, Fault> {
         let mut frame = Frame::new(field.cell_range(&self.state.slots)?);
         let mut room = None;
         if !field.sizes.is_empty() {
             for (axis, size) in field.sizes.iter().enumerate() {
                 frame.sizes[axis] =
                     self.size(part, size, spot, |lookahead| lookahead.sized_field(field).map(values))?;
+            }
+            if let Some(slot) = field.free_length().filter(|_| D::RANDOM && !field.kind.allows_length(frame.sizes[0])) {
+                let (open, wanted) = (field.open_frame(&self.state.slots)?, frame.sizes[0]);
+                let near = (1..64).flat_map(|step| [wanted.saturating_sub(step), wanted + step]);
+                let is_legal = |length: &usize| {
+                    (open.shortest..=open.sizes[0]).contains(length) && field.kind.allows_length(*length)
+                };
+                frame.sizes[0] = { near }.find(is_legal).unwrap_or(wanted);
+                self.state.set(slot, Value::Int(frame.sizes[0] as i128));
             }
             field.needs.iter().try_for_each(|need| need.check(&self.state.slots))?;
             if field.kind.values(frame.sizes.map(|size| size as u64)).saturating_add(self.state.values) > MOST_VALUES {
@@ -235,12 +296,10 @@ impl<D: Decider> Builder<'_, D> {
             return Err(starved(&field.span, "the values before this leave its range empty"));
         }
         let mut value = self.decider.value(part, field, &frame, room, self.here());
-        if !field.quotas.is_empty() {
+        if !field.quotas.is_empty() || !field.pins.is_empty() {
             value = value.and_then(|value| self.decider.adjust(field, &frame, value, &self.state.slots));
         }
-        let value = value.ok_or_else(|| starved(&field.span, "no value meets all that is asked of this"))?;
-        self.state.record(part, field.slot, value);
-        Ok(())
+        value.ok_or_else(|| starved(&field.span, "no value meets all that is asked of this"))
     }
 
     fn repeat(&mut self, repeat: &Repeat, spot: Spot<'_>) -> Result<(), Fault> {
@@ -270,6 +329,7 @@ impl<D: Decider> Builder<'_, D> {
                 self.share_out(repeat.part, &each, &after);
             }
             self.state.start_repetition(repeat, done);
+            self.state.set_is_last(repeat.is_last, done + 1 == count);
             self.decider.enter(repeat.part);
             self.retried(&repeat.body, Some(repeat))?;
             self.decider.leave(repeat.part, false);

@@ -4,6 +4,7 @@
 //! Where a size has too many inputs, only the values nearest zero are tried.
 
 use crate::build::{Decider, Room, build};
+use crate::collection::Collection;
 use crate::dice::Dice;
 use crate::kind::Frame;
 use crate::model::{Choice, Field, Node, Spec};
@@ -34,6 +35,16 @@ impl Decider for Picker {
         let Some(room) = room else { return field.kind.enumerate(frame, self) };
         let wanted = Value::Int(self.sized(room));
         field.kind.fit(frame, &wanted).filter(|legal| *legal == wanted)
+    }
+
+    fn pick(&mut self, _: usize, among: &Collection, place: Place) -> Option<Value> {
+        let at = self.first_of(among.items.len() as u128) as usize;
+        let value = among
+            .items
+            .get(at)
+            .filter(|own| among.items.iter().take(at).all(|other| other.canonical() != own.canonical()))?;
+        self.larger_exist |= place.values + value.count() as u64 > self.size;
+        Some(value.clone())
     }
 
     fn arm(&mut self, choice: &Choice, _: Place) -> usize {

@@ -1,8 +1,10 @@
 //! Expressions with their names resolved, and their exact values.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
 use crate::Span;
+use crate::collection::Collection;
 use crate::syntax::Operator;
 use crate::value::Value;
 
@@ -20,6 +22,10 @@ pub(crate) enum Type {
     /// A sequence or a grid of numbers.
     Numbers,
     Graph,
+    /// From whole numbers or text to whole numbers.
+    Map,
+    /// The values that a name has had.
+    Seen(&'static Type),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +41,15 @@ pub(crate) enum Function {
     Max,
     Count,
     Element,
+    Lookup,
+    Put,
+    Different,
+    Factors,
+    Number,
+    If,
+    /// These two take the slot of their variable, its least and greatest value, and a condition.
+    All,
+    Any,
 }
 
 #[derive(Clone, Debug)]
@@ -125,6 +140,21 @@ impl Expr {
                 return if decided { Ok(truth(*operator == Operator::Or)) } else { right.value(slots) };
             }
             Op::Binary(operator, left, right) => apply(*operator, &left.value(slots)?, &right.value(slots)?),
+            Op::Call(Function::If, arguments) => {
+                return arguments[if arguments[0].whole(slots)? != 0 { 1 } else { 2 }].value(slots);
+            }
+            Op::Call(function @ (Function::All | Function::Any), arguments)
+                if let Op::Slot(variable) = arguments[0].form =>
+            {
+                let (mut slots, decisive) = (slots.to_vec(), *function == Function::Any);
+                for number in arguments[1].whole(&slots)?..=arguments[2].whole(&slots)? {
+                    slots[variable] = Value::Int(number);
+                    if (arguments[3].whole(&slots)? != 0) == decisive {
+                        return Ok(truth(decisive));
+                    }
+                }
+                Ok(truth(!decisive))
+            }
             Op::Call(function, arguments) => {
                 let values: Result<Vec<Value>, Fault> =
                     arguments.iter().map(|argument| argument.value(slots)).collect();
@@ -208,16 +238,44 @@ pub(crate) fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Value, &
 fn call(function: Function, values: &[Value]) -> Result<Value, &'static str> {
     let first = &values[0];
     let cells = first.cells().iter().copied();
+    const NO_POSITION: &str = "there is no such position. The first is 1";
+    let position = || values[1].number(0).checked_sub(1).and_then(|at| usize::try_from(at).ok());
     Ok(match (function, values) {
+        (Function::Len, [Value::Collection(all)]) => Value::Int(all.items.len() as i128),
+        (Function::Count | Function::Lookup, [Value::Collection(all), key]) => Value::Int(all.number(key)),
+        (Function::Element, [Value::Collection(all), _]) => {
+            position().and_then(|at| all.items.get(at)).ok_or(NO_POSITION)?.clone()
+        }
+        (Function::Put, [Value::Collection(map), key, number]) => {
+            let mut map = Collection::clone(map);
+            map.put(key, number.number(0));
+            Value::Collection(map.into())
+        }
+        (Function::Different, [Value::Collection(all)]) => Value::Int(all.numbers.size() as i128),
+        (Function::Different, [Value::Table(_)]) => Value::Int(HashSet::<i128>::from_iter(cells).len() as i128),
+        (Function::Different, _) => {
+            let all = values.iter().filter_map(Value::collection).flat_map(|all| all.numbers.keys());
+            Value::Int(HashSet::<&Value>::from_iter(all).len() as i128)
+        }
+        (Function::Factors, _) if first.number(0) > u64::MAX.into() => {
+            return Err("factors are counted below 2^64 only");
+        }
+        (Function::Factors, _) => Value::Int(crate::primes::count_factors(first.number(0))),
+        (Function::Number, _) => {
+            let (text, base) = (first.text().unwrap_or_default(), values[1].number(0));
+            let digits = text.strip_prefix("0x").filter(|_| base == 16).unwrap_or(&text);
+            Value::Int(
+                i128::from_str_radix(digits, base.clamp(2, 36) as u32).map_err(|_| "this is no number in that base")?,
+            )
+        }
+        (Function::If | Function::All | Function::Any | Function::Lookup | Function::Put, _) => {
+            return Err("this has no value yet");
+        }
         (Function::Not, _) => truth(first.number(0) == 0),
         (Function::Abs, _) if first.number(0) < 0 => apply(Operator::Subtract, &Value::Int(0), first)?,
         (Function::Abs, _) => first.clone(),
         (Function::Gcd, _) => {
-            let (mut a, mut b) = (first.number(0).unsigned_abs(), values[1].number(0).unsigned_abs());
-            while b != 0 {
-                (a, b) = (b, a % b);
-            }
-            Value::Int(a.try_into().map_err(|_| OVERFLOW)?)
+            Value::Int(crate::primes::gcd(first.number(0), values[1].number(0)).try_into().map_err(|_| OVERFLOW)?)
         }
         (Function::IsPrime, _) if first.number(0) > u64::MAX.into() => return Err("primes are tested below 2^64 only"),
         (Function::IsPrime, _) => truth(crate::primes::is_prime(first.number(0))),
@@ -241,8 +299,11 @@ fn call(function: Function, values: &[Value]) -> Result<Value, &'static str> {
             Value::Int(cells.filter(|cell| Some(*cell) == wanted).count() as i128)
         }
         (Function::Element, _) => {
-            let at = values[1].number(0).checked_sub(1).and_then(|at| usize::try_from(at).ok());
-            let cell = *at.and_then(|at| first.cells().get(at)).ok_or("there is no such position. The first is 1")?;
+            let at = match values {
+                [_, row, column] => first.table().and_then(|table| table.position(row.number(0), column.number(0))),
+                _ => position(),
+            };
+            let cell = *at.and_then(|at| first.cells().get(at)).ok_or(NO_POSITION)?;
             match first.table().and_then(|table| table.alphabet.as_ref()) {
                 Some(alphabet) => Value::Word(0, alphabet[cell as usize].to_string().into()),
                 None => Value::Int(cell),

@@ -1,6 +1,7 @@
 //! Random inputs. Size, shape and range of values vary independently of each other.
 
 use crate::build::{Decider, Room, build};
+use crate::collection::Collection;
 use crate::dice::{Dice, mix};
 use crate::expr::Fault;
 use crate::interval::Interval;
@@ -8,7 +9,7 @@ use crate::kind::Frame;
 use crate::model::{Choice, Field, Spec};
 use crate::shapes::{Place, Style};
 use crate::value::{Input, Value};
-use crate::{SpecError, quotas};
+use crate::{Span, SpecError, quotas};
 
 /// Values that may be thrown away in retries, besides a multiple of the budget.
 const FUEL: u64 = 20_000;
@@ -119,10 +120,19 @@ impl Spec {
 
     /// Also names the shape of the largest field.
     pub fn generate_named(&self, recipe: &Recipe) -> Result<(Input, &'static str), SpecError> {
+        self.generate_noting(recipe, &mut Vec::new())
+    }
+
+    /// Also notes where tries fail, up to a number that tells which place is the worst.
+    pub(crate) fn generate_noting(
+        &self,
+        recipe: &Recipe,
+        failures: &mut Vec<Span>,
+    ) -> Result<(Input, &'static str), SpecError> {
         let mut recipe = recipe.clone();
         let mut first_fault: Option<Fault> = None;
         for attempt in 0..8 {
-            let mut generator = Generator::new(self, &recipe);
+            let mut generator = Generator::new(self, &recipe, failures);
             match build(self, &mut generator, recipe.budget, &mut recipe.budget.saturating_mul(3).saturating_add(FUEL))
             {
                 Ok(input) => return Ok((input, generator.shape_name())),
@@ -161,13 +171,22 @@ struct Generator<'a> {
     made: Vec<usize>,
     /// Whether this is meant to be as large as the spec allows.
     unbounded: bool,
+    failures: &'a mut Vec<Span>,
 }
 
 impl<'a> Generator<'a> {
-    fn new(spec: &'a Spec, recipe: &'a Recipe) -> Self {
+    fn new(spec: &'a Spec, recipe: &'a Recipe, failures: &'a mut Vec<Span>) -> Self {
         let habits = (0..spec.parts.len()).map(|part| mix(recipe.seed, part as u64)).collect();
         let unbounded = recipe.sizing != Sizing::Random && recipe.budget >= spec.full_size();
-        Self { spec, recipe, dice: Dice::new(recipe.seed), habits, made: vec![0; spec.parts.len()], unbounded }
+        Self {
+            spec,
+            recipe,
+            dice: Dice::new(recipe.seed),
+            habits,
+            made: vec![0; spec.parts.len()],
+            unbounded,
+            failures,
+        }
     }
 
     fn shape(&self, part: usize, field: &Field, failures: usize) -> usize {
@@ -259,6 +278,21 @@ impl Decider for Generator<'_> {
             1 if place.failures == 0 && place.count > 1 => (favourite + place.done * arms / place.count) % arms,
             _ => self.dice.below(arms),
         }
+    }
+
+    fn pick(&mut self, part: usize, among: &Collection, place: Place) -> Option<Value> {
+        let count = among.items.len();
+        let at = match self.habits[part] % 4 {
+            0 if place.failures == 0 => count - 1,
+            // The recent ones are the likeliest to be still in play.
+            1 if place.failures.is_multiple_of(2) => count - 1 - self.dice.below(count.min(4 + place.failures)),
+            _ => self.dice.below(count),
+        };
+        among.items.get(at).cloned()
+    }
+
+    fn failed(&mut self, fault: &Fault) {
+        self.failures.extend((self.failures.len() < 1000).then(|| fault.span.clone()));
     }
 
     fn share(&mut self, part: usize, spare: u64, place: Place) -> u64 {

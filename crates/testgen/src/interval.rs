@@ -76,15 +76,23 @@ impl Expr {
                 let all = arguments.iter().map(|argument| argument.bounds(known));
                 match function {
                     Function::Not => Interval::new(1 - first.high.min(1), 1 - first.low.max(0)),
-                    Function::IsPrime | Function::IsSquare => Interval::new(0, 1),
+                    Function::IsPrime | Function::IsSquare | Function::All | Function::Any => Interval::new(0, 1),
+                    Function::If => {
+                        let [a, b] = [1, 2].map(|at| arguments[at].bounds(known));
+                        Interval::new(a.low.min(b.low), a.high.max(b.high))
+                    }
                     Function::Abs if first.low >= 0 => first,
                     Function::Abs => {
                         Interval::new(first.high.saturating_neg().max(0), first.high.max(first.low.saturating_neg()))
                     }
-                    Function::Gcd | Function::Len | Function::Count => Interval::new(0, i128::MAX),
+                    Function::Gcd | Function::Len | Function::Count | Function::Different | Function::Factors => {
+                        Interval::new(0, i128::MAX)
+                    }
                     Function::Min => all.fold(first, |a, b| Interval::new(a.low.min(b.low), a.high.min(b.high))),
                     Function::Max => all.fold(first, |a, b| Interval::new(a.low.max(b.low), a.high.max(b.high))),
-                    Function::Sum | Function::Element => Interval::ANY,
+                    Function::Sum | Function::Element | Function::Lookup | Function::Put | Function::Number => {
+                        Interval::ANY
+                    }
                 }
             }
         }

@@ -97,6 +97,11 @@ pub(crate) trait Kind: Send + Sync {
         false
     }
 
+    /// False if no value has this length, though the range allows it.
+    fn allows_length(&self, _length: usize) -> bool {
+        true
+    }
+
     /// Whether a cell is not free to change.
     fn is_fixed(&self, _frame: &Frame, _cell: usize) -> bool {
         false

@@ -11,11 +11,12 @@
 mod alphabet;
 mod bounds;
 mod build;
+mod collapse;
+mod collection;
 mod compile;
 mod cursor;
 mod dice;
 mod digits;
-mod draft;
 mod edit;
 mod enumerate;
 mod expr;
@@ -46,7 +47,6 @@ mod write;
 use std::ops::Range;
 
 pub use bounds::Bound;
-pub use draft::draft;
 pub use enumerate::Enumerator;
 pub use generate::Recipe;
 pub use model::{External, Spec};

@@ -46,6 +46,7 @@ impl Lookahead<'_> {
                     let costs = choice.arms.iter().enumerate().filter(open).filter_map(|(_, arm)| self.rest(arm, 0));
                     add(&mut total, costs.reduce(|a, b| std::array::from_fn(|meter| a[meter].min(b[meter])))?, 1);
                 }
+                Node::Let(slot, expr) => self.bounds[*slot] = expr.bounds(self.bounds),
                 Node::Gap | Node::Mark(..) | Node::EndLine(_) | Node::Distinct(_) => {}
             }
         }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::Span;
-use crate::expr::{Expr, Fault, Slot, decimal, rescale};
+use crate::expr::{Expr, Fault, Function, Slot, decimal, rescale};
 use crate::interval::Interval;
-use crate::kind::Kind;
+use crate::kind::{Frame, Kind};
 use crate::size::{Requirement, Size};
 use crate::syntax::{Operator, Until};
 use crate::value::Value;
@@ -21,6 +21,8 @@ pub struct Spec {
     pub(crate) gatherers: Vec<Slot>,
     /// For each sum that a `require` limits, the slot that gathers it.
     pub(crate) metered: Vec<Slot>,
+    /// Pairs of a slot and one that collects the values that it is given.
+    pub(crate) collectors: Vec<(Slot, Slot)>,
     pub(crate) distinct_sets: usize,
     pub(crate) externals: Vec<External>,
 }
@@ -57,6 +59,12 @@ pub(crate) struct Field {
     /// What the sizes and the range must meet for any value to exist.
     pub(crate) needs: Vec<Requirement>,
     pub(crate) quotas: Vec<Quota>,
+    /// Cells that a `require` fixes: the row, the column and the value.
+    pub(crate) pins: Vec<[Expr; 3]>,
+    /// For a `pick`, the slot with the values that it may have.
+    pub(crate) among: Option<Slot>,
+    /// The slots with the values that it may not have.
+    pub(crate) avoids: Vec<Slot>,
     /// Whether a later size depends on it.
     pub(crate) is_size: bool,
     /// Whether what follows must be consulted before it is given a value.
@@ -72,6 +80,29 @@ pub(crate) struct Field {
 }
 
 impl Field {
+    /// What any of its values must fit, with its length still open.
+    pub(crate) fn open_frame(&self, slots: &[Value]) -> Result<Frame, Fault> {
+        let mut frame = Frame::new(self.cell_range(slots)?);
+        for (axis, size) in self.sizes.iter().enumerate() {
+            let range = size.range(slots)?;
+            if range.is_empty() {
+                return Err(Fault { span: size.exact.span.clone(), message: "the values so far leave no legal size" });
+            }
+            frame.sizes[axis] = usize::try_from(range.high).unwrap_or(usize::MAX);
+            frame.shortest = usize::try_from(range.low).unwrap_or(usize::MAX);
+        }
+        Ok(frame)
+    }
+
+    pub(crate) fn must_avoid(&self, value: &Value, slots: &[Value]) -> bool {
+        self.avoids.iter().filter_map(|slot| slots[*slot].collection()).any(|all| all.number(value) > 0)
+    }
+
+    /// The slot of the length that it chooses, if it does.
+    pub(crate) fn free_length(&self) -> Option<Slot> {
+        self.sizes.last()?.free.as_ref().map(|(slot, _)| *slot)
+    }
+
     /// The range of a cell, in units of the last decimal place.
     #[inline]
     pub(crate) fn cell_range(&self, slots: &[Value]) -> Result<Interval, Fault> {
@@ -85,8 +116,9 @@ impl Field {
     }
 }
 
-/// A `require` on the count of one cell value, or on the sum of all, to be met by construction.
+/// A `require` on the count of one cell value, on the sum of all, or on how many differ, to be met by construction.
 pub(crate) struct Quota {
+    pub(crate) measure: Function,
     pub(crate) counted: Option<Expr>,
     pub(crate) comparison: Operator,
     pub(crate) amount: Expr,
@@ -130,6 +162,7 @@ pub(crate) enum Node {
     Choice(Box<Choice>),
     Require(Requirement),
     Distinct(Distinct),
+    Let(Slot, Expr),
 }
 
 pub(crate) struct Repeat {
@@ -142,6 +175,8 @@ pub(crate) struct Repeat {
     pub(crate) body: Block,
     /// Holds the number of the repetition, from 1.
     pub(crate) index: Slot,
+    /// Holds whether this repetition is the last, if the spec asks.
+    pub(crate) is_last: Option<Slot>,
     /// Pairs of a slot and the one that keeps its value for the next repetition.
     pub(crate) previous: Vec<(Slot, Slot)>,
     pub(crate) distinct_sets: Vec<usize>,

@@ -18,3 +18,24 @@ pub(crate) fn is_prime(number: i128) -> bool {
         first == 1 || std::iter::successors(Some(first), |x| Some(x * x % n)).take(twos as usize).any(|x| x == n - 1)
     })
 }
+
+/// How many prime factors a number below 2^64 has, with repeats.
+pub(crate) fn count_factors(mut number: i128) -> i128 {
+    let (mut count, mut divisor) = (0, 2);
+    while divisor * divisor * divisor <= number {
+        match (number as u64).is_multiple_of(divisor as u64) {
+            true => (number, count) = (number / divisor, count + 1),
+            false => divisor += 1,
+        }
+    }
+    // What is left has no factor up to its cube root, and so two at most.
+    count + if number < 2 { 0 } else { 2 - i128::from(is_prime(number)) }
+}
+
+pub(crate) fn gcd(a: i128, b: i128) -> u128 {
+    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}

@@ -1,30 +1,37 @@
 //! Changes as few cells of a table as it takes to meet `count(g, "S") == 1` or `sum(a) <= 100`.
 
+use std::collections::HashSet;
+
 use crate::dice::Dice;
-use crate::expr::cell_for;
+use crate::expr::{Function, cell_for};
 use crate::interval::Interval;
 use crate::kind::Frame;
-use crate::model::Field;
+use crate::lookahead::amount;
+use crate::model::{Field, Quota};
 use crate::syntax::Operator;
 use crate::value::{Table, Value};
 
-pub(crate) fn meet(field: &Field, frame: &Frame, value: Value, slots: &[Value], dice: &mut Dice) -> Option<Value> {
+pub(crate) fn meet(field: &Field, frame: &Frame, mut value: Value, slots: &[Value], dice: &mut Dice) -> Option<Value> {
+    let mut pinned = Vec::new();
+    for [row, column, wanted] in &field.pins {
+        let at = value.table()?.position(row.whole(slots).ok()?, column.whole(slots).ok()?)?;
+        let cell = cell_for(&value, &wanted.value(slots).ok()?).filter(|cell| frame.range.contains(*cell))?;
+        if !field.kind.is_fixed(frame, at) {
+            value.set_number(at, cell);
+        }
+        pinned.push(at);
+    }
+    if let Some(kinds) = field.quotas.iter().find(|quota| quota.measure == Function::Different) {
+        value = field.kind.fit(frame, &with_different(value, kinds.range(slots)?, frame.range, dice))?;
+    }
     // What is counted, or `None` for the sum, with the range that it must fall in.
     let mut targets: Vec<(Option<i128>, Interval)> = Vec::new();
-    for quota in &field.quotas {
+    for quota in field.quotas.iter().filter(|quota| quota.measure != Function::Different) {
         let counted = match &quota.counted {
             Some(counted) => Some(cell_for(&value, &counted.value(slots).ok()?).unwrap_or(i128::MIN)),
             None => None,
         };
-        let amount = quota.amount.whole(slots).ok()?;
-        let (low, high) = match quota.comparison {
-            Operator::Equal => (amount, amount),
-            Operator::AtMost => (i128::MIN, amount),
-            Operator::Less => (i128::MIN, amount.saturating_sub(1)),
-            Operator::AtLeast => (amount, i128::MAX),
-            Operator::Greater => (amount.saturating_add(1), i128::MAX),
-            _ => continue,
-        };
+        let Interval { low, high } = quota.range(slots)?;
         match targets.iter_mut().find(|(other, _)| *other == counted) {
             Some((_, range)) => *range = Interval::new(range.low.max(low), range.high.min(high)),
             None => targets.push((counted, Interval::new(low, high))),
@@ -38,7 +45,8 @@ pub(crate) fn meet(field: &Field, frame: &Frame, value: Value, slots: &[Value], 
         return Some(value);
     }
     let mut table: Table = value.table()?.clone();
-    let mut free: Vec<usize> = (0..table.cells.len()).filter(|at| !field.kind.is_fixed(frame, *at)).collect();
+    let mut free: Vec<usize> =
+        (0..table.cells.len()).filter(|at| !field.kind.is_fixed(frame, *at) && !pinned.contains(at)).collect();
     dice.shuffle(&mut free);
     let mut counts: Vec<(i128, i128, Interval)> = targets
         .iter()
@@ -50,6 +58,43 @@ pub(crate) fn meet(field: &Field, frame: &Frame, value: Value, slots: &[Value], 
         shift_sum(&mut table.cells, &free, range.hold(sum).saturating_sub(sum), frame.range);
     }
     field.kind.fit(frame, &table.into())
+}
+
+impl Quota {
+    fn range(&self, slots: &[Value]) -> Option<Interval> {
+        let amount = self.amount.whole(slots).ok()?;
+        Some(match self.comparison {
+            Operator::Equal => Interval::point(amount),
+            Operator::AtMost => Interval::new(i128::MIN, amount),
+            Operator::Less => Interval::new(i128::MIN, amount.saturating_sub(1)),
+            Operator::AtLeast => Interval::new(amount, i128::MAX),
+            Operator::Greater => Interval::new(amount.saturating_add(1), i128::MAX),
+            _ => Interval::ANY,
+        })
+    }
+}
+
+/// Replaces repeated cells by values that are missing, or the rest by those that came first, until there are so many different ones.
+fn with_different(mut value: Value, wanted: Interval, range: Interval, dice: &mut Dice) -> Value {
+    let mut order = Vec::from_iter(0..value.count());
+    dice.shuffle(&mut order);
+    let (all, mut met, mut kept) =
+        (HashSet::<i128>::from_iter(value.cells().iter().copied()), HashSet::new(), Vec::new());
+    let mut missing = (range.low..=range.high)
+        .filter(|cell| !all.contains(cell))
+        .take(amount(wanted.low.saturating_sub(all.len() as i128)) as usize);
+    for at in order {
+        let cell = value.number(at);
+        if met.contains(&cell) {
+            missing.next().into_iter().for_each(|new| value.set_number(at, new));
+        } else if (kept.len() as i128) < wanted.high.max(1) {
+            met.insert(cell);
+            kept.push(cell);
+        } else {
+            value.set_number(at, dice.pick(&kept));
+        }
+    }
+    value
 }
 
 /// `counts` holds each counted value, how many there are, and how many there should be.

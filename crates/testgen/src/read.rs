@@ -1,8 +1,7 @@
 //! Reads text onto a tape, which is also how it is validated.
 
 use crate::cursor::{Cursor, Misread};
-use crate::expr::Fault;
-use crate::kind::Frame;
+use crate::expr::{Fault, Slot};
 use crate::model::{Block, Choice, Field, Joint, Node, Repeat, Spec};
 use crate::state::State;
 use crate::syntax::Until;
@@ -28,7 +27,7 @@ pub struct Illegal {
 impl Spec {
     /// Reads an input whose encoding and line ends are already plain.
     pub fn read(&self, text: &[u8]) -> Result<Reading, Illegal> {
-        let mut reader = Reader { state: State::new(self), cursor: Cursor::new(text), rule: 0..0 };
+        let mut reader = Reader { state: State::new(self), cursor: Cursor::new(text), rule: 0..0, ending: None };
         reader.block(&self.root).map_err(|illegal| *illegal)?;
         reader.cursor.end_input().map_err(|misread| *against(&reader.rule, misread))?;
         Ok(Reading { untidy: reader.cursor.notes(), input: reader.state.finish() })
@@ -46,6 +45,8 @@ struct Reader<'a> {
     cursor: Cursor<'a>,
     /// The last part of the spec that was read.
     rule: Span,
+    /// How the nearest repetition ends, with the slot that says whether that comes next.
+    ending: Option<(Until, Slot)>,
 }
 
 impl Reader<'_> {
@@ -63,12 +64,23 @@ impl Reader<'_> {
                 Node::Gap => self.cursor.gap(),
                 Node::Mark(mark, rule) => self.cursor.mark(mark).map_err(|misread| against(rule, misread))?,
                 Node::EndLine(rule) => self.cursor.end_line().map_err(|misread| against(rule, misread))?,
+                Node::Let(slot, expr) => {
+                    let value = expr.value(&self.state.slots).map_err(|fault| self.broken(fault))?;
+                    self.state.assign(*slot, value);
+                }
                 Node::Repeat(repeat) => self.repeat(repeat)?,
                 Node::Choice(choice) => self.choice(choice)?,
                 Node::Require(requirement) => {
                     requirement.check(&self.state.slots).map_err(|fault| self.broken(fault))?
                 }
                 Node::Distinct(distinct) => self.state.check_distinct(distinct).map_err(|fault| self.broken(fault))?,
+            }
+            if let Some((until, slot)) = &self.ending {
+                let is_last = match until {
+                    Until::Line(line) => self.cursor.clone().take_line(line),
+                    Until::Eof => self.cursor.only_blanks_left(),
+                };
+                self.state.set_is_last(Some(*slot), is_last);
             }
         }
         self.cursor.punctuated = was_punctuated;
@@ -77,20 +89,8 @@ impl Reader<'_> {
 
     fn field(&mut self, part: usize, field: &Field) -> Read {
         self.rule = field.span.clone();
-        let mut frame = Frame::new(field.cell_range(&self.state.slots).map_err(|fault| self.broken(fault))?);
-        let mut free = None;
-        for (axis, size) in field.sizes.iter().enumerate() {
-            let range = size.range(&self.state.slots).map_err(|fault| self.broken(fault))?;
-            if range.is_empty() {
-                return Err(self.broken(Fault {
-                    span: size.exact.span.clone(),
-                    message: "the values so far leave no legal size",
-                }));
-            }
-            frame.sizes[axis] = usize::try_from(range.high).unwrap_or(usize::MAX);
-            frame.shortest = usize::try_from(range.low).unwrap_or(usize::MAX);
-            free = size.free.as_ref().map(|(slot, _)| *slot);
-        }
+        let (frame, free) =
+            (field.open_frame(&self.state.slots).map_err(|fault| self.broken(fault))?, field.free_length());
         if !field.sizes.is_empty() && free.is_none() {
             self.check_needs(field)?;
             self.check_total(field.kind.values(frame.sizes.map(|size| size as u64)))?;
@@ -101,6 +101,12 @@ impl Reader<'_> {
             }
             against(&field.span, misread)
         })?;
+        if field.among.and_then(|slot| self.state.slots[slot].collection()).is_some_and(|all| all.number(&value) == 0) {
+            return Err(against(&field.span, self.cursor.reject("this is none of the earlier values")));
+        }
+        if field.must_avoid(&value, &self.state.slots) {
+            return Err(against(&field.span, self.cursor.reject(crate::state::REPEATED)));
+        }
         if let Some(slot) = free {
             self.state.set(slot, Value::Int(value.count() as i128));
         }
@@ -127,7 +133,8 @@ impl Reader<'_> {
         self.cursor.punctuated =
             repeat.joint.as_ref().is_some_and(|joint| joint.separator != " " || !joint.close.is_empty());
         self.state.start_repeating(repeat);
-        let mut done: usize = 0;
+        let (outer, mut done) = (self.ending.clone(), 0_usize);
+        self.ending = repeat.until.clone().zip(repeat.is_last).or(outer.clone());
         while !self.ends(repeat, done as i128 >= range.high) {
             if done as i128 >= range.high {
                 let what = match &repeat.until {
@@ -140,11 +147,12 @@ impl Reader<'_> {
                 self.join(joint, done).map_err(here)?;
             }
             self.state.start_repetition(repeat, done);
+            self.state.set_is_last(repeat.is_last, done as i128 + 1 == range.high);
             self.block(&repeat.body)?;
             self.check_total(0)?;
             done += 1;
         }
-        self.cursor.punctuated = was_punctuated;
+        (self.cursor.punctuated, self.ending) = (was_punctuated, outer);
         if let Some((slot, _)) = &repeat.count.free {
             self.state.set(*slot, Value::Int(done as i128));
         }

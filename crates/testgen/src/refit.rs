@@ -1,6 +1,7 @@
 //! Makes an edited tape legal again, keeping as much of it as it can.
 
 use crate::build::{Decider, Room, build};
+use crate::collection::Collection;
 use crate::dice::Dice;
 use crate::kind::Frame;
 use crate::model::{Choice, Field, Spec};
@@ -64,6 +65,21 @@ impl Decider for Refitter<'_> {
             .take_while(|entry| entry.part > choice.part && first.is_some_and(|first| entry.part < first));
         self.tape = &self.tape[stale.count()..];
         arm
+    }
+
+    fn pick(&mut self, part: usize, among: &Collection, _: Place) -> Option<Value> {
+        let old = self.take(part);
+        // What it was a copy of has probably just been edited, and the simplest is as good a guess as any.
+        let simplest = || {
+            among
+                .items
+                .iter()
+                .min_by_key(|own| (own.count(), (0..own.count()).map(|at| own.number(at).unsigned_abs()).max()))
+        };
+        Some(old)
+            .filter(|old| among.number(old) > 0)
+            .or_else(|| if among.items.len() > 64 { among.items.last() } else { simplest() })
+            .cloned()
     }
 
     fn enter(&mut self, part: usize) {

@@ -1,12 +1,15 @@
 //! What is known part of the way through an input, whether it is being read or built.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use crate::expr::{self, Fault, Slot};
 use crate::interval::Interval;
 use crate::model::{Block, Distinct, Repeat, Spec};
 use crate::syntax::Operator;
 use crate::value::{Entry, Input, Value};
+
+pub(crate) const REPEATED: &str = "this repeats an earlier one, and they must differ";
 
 pub(crate) struct State<'a> {
     pub(crate) spec: &'a Spec,
@@ -54,8 +57,24 @@ impl<'a> State<'a> {
     #[inline]
     pub(crate) fn record(&mut self, part: usize, slot: Slot, value: Value) {
         self.values += value.count() as u64;
-        self.set(slot, value.clone());
+        self.assign(slot, value.clone());
         self.tape.push(Entry { part, value });
+    }
+
+    /// Gives a name its next value.
+    #[inline]
+    pub(crate) fn assign(&mut self, slot: Slot, value: Value) {
+        for (_, collector) in self.spec.collectors.iter().filter(|(watched, _)| *watched == slot) {
+            if let Value::Collection(all) = &mut self.slots[*collector] {
+                Arc::make_mut(all).push(&value);
+            }
+        }
+        self.set(slot, value);
+    }
+
+    /// Its bounds stay open, since looking ahead goes past this repetition.
+    pub(crate) fn set_is_last(&mut self, slot: Option<Slot>, is_last: bool) {
+        slot.into_iter().for_each(|slot| self.slots[slot] = Value::Int(is_last.into()));
     }
 
     pub(crate) fn mark(&self) -> Mark {
@@ -115,21 +134,12 @@ impl<'a> State<'a> {
         let mut key = Vec::with_capacity(distinct.terms.len());
         for term in &distinct.terms {
             key.push(match term.value(&self.slots)? {
-                // 0.5 and 0.50 are one number.
-                Value::Decimal(mut digits, mut places) => {
-                    while places > 0 && digits % 10 == 0 {
-                        (digits, places) = (digits / 10, places - 1);
-                    }
-                    Value::Decimal(digits, places)
-                }
+                fraction @ Value::Decimal(..) => fraction.canonical(),
                 other => other,
             });
         }
         if !self.seen[distinct.set].insert(key.clone()) {
-            return Err(Fault {
-                span: distinct.span.clone(),
-                message: "this repeats an earlier one, and they must differ",
-            });
+            return Err(Fault { span: distinct.span.clone(), message: REPEATED });
         }
         self.added.push((distinct.set, key));
         Ok(())

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::collection::Collection;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
     /// No value yet. On a tape, the start of a repetition.
@@ -14,6 +16,8 @@ pub(crate) enum Value {
     /// Which of its field's words it is, and its text.
     Word(u32, Arc<str>),
     Table(Arc<Table>),
+    /// Never on a tape.
+    Collection(Arc<Collection>),
 }
 
 /// Rows of cells. A sequence is one row; a graph has a row for each edge.
@@ -35,6 +39,12 @@ impl Table {
         Self { rows: cells.len() / columns, columns, cells, alphabet: None }
     }
 
+    /// The place of a cell, by its row and column from 1.
+    pub(crate) fn position(&self, row: i128, column: i128) -> Option<usize> {
+        let within = |at: i128, size: usize| usize::try_from(at.checked_sub(1)?).ok().filter(|at| *at < size);
+        Some(within(row, self.rows)? * self.columns + within(column, self.columns)?)
+    }
+
     pub(crate) fn line(&self, row: usize) -> &[i128] {
         &self.cells[row * self.columns..][..self.columns]
     }
@@ -49,6 +59,19 @@ impl From<Table> for Value {
 impl Value {
     pub(crate) fn table(&self) -> Option<&Table> {
         if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
+    pub(crate) fn collection(&self) -> Option<&Collection> {
+        if let Self::Collection(collection) = self { Some(collection) } else { None }
+    }
+
+    /// The same for values that compare as equal, such as 0.5 and 0.50, or a word and a string.
+    pub(crate) fn canonical(&self) -> Self {
+        match *self {
+            Self::Decimal(digits, 0) => Self::Int(digits),
+            Self::Decimal(digits, places) if digits % 10 == 0 => Self::Decimal(digits / 10, places - 1).canonical(),
+            _ => self.text().map_or_else(|| self.clone(), |text| Self::Word(0, text.into())),
+        }
     }
 
     /// The cells of a table, or none.
@@ -68,7 +91,7 @@ impl Value {
     /// Every value can be seen as `count` numbers, of which those nearer zero are simpler.
     pub(crate) fn number(&self, at: usize) -> i128 {
         match self {
-            Self::None => 0,
+            Self::None | Self::Collection(_) => 0,
             Self::Int(number) | Self::Decimal(number, _) => *number,
             Self::Word(index, _) => (*index).into(),
             Self::Table(table) => table.cells[at],
@@ -78,7 +101,7 @@ impl Value {
     /// Changes one of those numbers. The result may need its kind's `fit` to be legal.
     pub(crate) fn set_number(&mut self, at: usize, to: i128) {
         match self {
-            Self::None => {}
+            Self::None | Self::Collection(_) => {}
             Self::Int(number) | Self::Decimal(number, _) => *number = to,
             Self::Word(index, _) => *index = to.clamp(0, u32::MAX.into()) as u32,
             Self::Table(table) => Arc::make_mut(table).cells[at] = to,
@@ -91,7 +114,8 @@ impl Value {
             Self::Word(_, text) => Some(text.to_string()),
             Self::Table(table) => {
                 let alphabet = table.alphabet.as_ref()?;
-                Some(table.cells.iter().map(|cell| alphabet[*cell as usize]).collect())
+                // An edited tape may hold anything.
+                table.cells.iter().map(|cell| alphabet.get(*cell as usize)).collect()
             }
             _ => None,
         }

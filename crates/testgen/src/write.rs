@@ -53,7 +53,7 @@ impl Writer<'_> {
                     let arm = self.tape.next().map_or(0, |entry| entry.value.number(0));
                     self.block(&choice.arms[arm as usize]);
                 }
-                Node::Require(_) | Node::Distinct(_) => {}
+                Node::Require(_) | Node::Distinct(_) | Node::Let(..) => {}
             }
         }
     }

@@ -18,6 +18,9 @@ const RECENT: Duration = Duration::from_secs(60);
 /// What GNU ld, lld and the assembler say of more global data than a program can address.
 const TOO_MUCH_DATA: &str = r"relocation truncated to fit|relocation R_\w+ out of range|failed to convert GOTPCREL|too large for field of 4 bytes";
 
+/// As GCC and Clang say it.
+const MISSING_HEADER: &str = r"\d: fatal error: .*(?:No such file or directory|file not found)";
+
 /// Whether the compiler got as far as finding fault with a line of the source.
 fn points_into(error: &CompileError, source: &Source) -> bool {
     let names = source.files.keys().map(|path| regex::escape(path.rsplit('/').next().unwrap_or(path)));
@@ -32,7 +35,13 @@ pub(super) fn explained(error: CompileError, source: &Source) -> CompileError {
             "error: its global arrays take more than 2 GB, which no program can be linked with. Make them smaller. (The linker said: {words}.)"
         ),
         None => {
+            let is_missing = first_match(Some(MISSING_HEADER), &error.message).is_some();
             source.in_own_terms(&error.message)
+                + if is_missing {
+                    "\nIf the header is in a folder of your own, give that folder with --include."
+                } else {
+                    ""
+                }
                 + &super::crates::advice(&error.message, &source.language).unwrap_or_default()
         }
     };

@@ -52,6 +52,7 @@ impl Gen {
         let mut problem = session.problem(&self.problem, None, self.format == Format::Kattis)?;
         problem.generated_tests = self.count.map(|count| count as usize).or(problem.generated_tests);
         problem.seed = self.seed.unwrap_or(problem.seed);
+        session.check_spec(&problem);
         let engine = session.engine()?;
         engine.context.stage("building", None);
         if self.format == Format::Kattis {

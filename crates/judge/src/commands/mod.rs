@@ -7,6 +7,7 @@ mod explaining;
 mod generate;
 mod grade;
 mod list;
+mod listen;
 mod man;
 mod new;
 mod run;
@@ -16,6 +17,7 @@ mod similar;
 mod stress;
 mod validate;
 mod verify;
+mod watch;
 mod worker;
 
 use clap::Subcommand;
@@ -28,6 +30,7 @@ use crate::session::Session;
 pub(crate) enum Command {
     Run(run::Run),
     Stress(stress::Stress),
+    Watch(watch::Watch),
     Shrink(shrink::Shrink),
     Debug(debug::Debug),
     Grade(grade::Grade),
@@ -38,6 +41,7 @@ pub(crate) enum Command {
     Verify(verify::Verify),
     Worker(worker::Worker),
     New(new::New),
+    Listen(listen::Listen),
     List(list::List),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
@@ -49,6 +53,8 @@ impl Command {
         match self {
             Self::Run(command) => command.run(session),
             Self::Stress(command) => command.run(session),
+            Self::Watch(command) => command.run(session),
+            Self::Listen(command) => command.run(session),
             Self::Shrink(command) => command.run(session),
             Self::Debug(command) => command.run(session),
             Self::Grade(command) => command.run(session),

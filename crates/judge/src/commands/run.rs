@@ -33,6 +33,9 @@ pub(crate) struct Run {
     /// Try this one input against the reference; - for standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Also try the inputs that `stress` has saved
+    #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true, default_missing_value = "counterexamples", conflicts_with = "input")]
+    counterexamples: Option<PathBuf>,
     /// Skip the tests after the first that fails
     #[arg(long)]
     fail_fast: bool,
@@ -57,41 +60,28 @@ impl Run {
         let sources: Vec<Source> = self.files.iter().map(source).collect::<Result<_, _>>()?;
         let mut problem = problem?;
         engine.languages.rules(&problem.rules, "")?;
-        let sandbox = engine.boxes.tier()?;
+        engine.boxes.tier()?;
         infer_time_limit(&engine, &mut problem)?;
         engine.context.stage("building", None);
-        let tests = || {
-            self.input
-                .as_ref()
-                .map_or_else(|| Suite::new(&engine, &problem), |path| one_test(session, &engine, &problem, path))
+        let tests = || match (&self.input, &self.counterexamples) {
+            (Some(path), _) => one_test(session, &engine, &problem, path),
+            (_, Some(folder)) => {
+                let saved = saved_tests(session, &problem, folder)?;
+                let own = if problem.tests.is_empty() && problem.folder.is_none() && !saved.is_empty() {
+                    Vec::new()
+                } else {
+                    Suite::new(&engine, &problem)?.tests
+                };
+                Suite::of_tests(&engine, &Problem::named(&problem.name), [own, saved].concat())
+            }
+            _ => Suite::new(&engine, &problem),
         };
         // Building is what judging would do first, and its result waits in the cache.
         let (suite, ()) =
             rayon::join(tests, || sources.par_iter().for_each(|source| drop(engine.build_for(&problem, source))));
-        let assignment = Arc::new(Assignment { suite: catch_fault(suite)?, problem });
-        let (Assignment { problem, suite }, tests) = (&*assignment, assignment.tests());
-        engine.context.stage("judging", Some(sources.len() * tests.len()));
-        let order = Order {
-            tests: (0..tests.len()).collect(),
-            fail_fast: self.fail_fast,
-            keep_output: self.input.is_some(),
-            ..Order::default()
-        };
-        let job = |source: &Source| Job::new(&assignment, source.clone(), order.clone(), engine.context.cancel.child());
-        let mut results: BTreeMap<usize, (Judged, Excerpt)> = BTreeMap::new();
-        run_all(
-            &LocalService::new(&engine, &[])?,
-            sources.iter().map(job).collect(),
-            &engine.context,
-            |at, result| {
-                let subject = Subject { file: &sources[at].name, source: Some(&sources[at]), sandbox };
-                let judged = conclude(&engine, problem, suite, &subject, result.tested)?;
-                results.insert(at, (judged, result.output.unwrap_or_default()));
-                Ok(())
-            },
-        )?;
-        let (all, outputs): (Vec<Judged>, Vec<Excerpt>) = results.into_values().unzip();
-        let compared = tests.iter().all(|test| test.answer.is_some());
+        let compared = suite.iter().flat_map(|own| &own.tests).all(|test| test.answer.is_some());
+        let results = judge_all(&engine, problem, suite, &sources, (self.fail_fast, self.input.is_some()))?;
+        let (all, outputs): (Vec<Judged>, Vec<Excerpt>) = results.into_iter().unzip();
         session.console.result(
             json!({ "generator_version": judge_testgen::GENERATOR_VERSION, "submissions": all }),
             || {
@@ -109,6 +99,56 @@ impl Run {
         };
         Ok(all.iter().map(status).max().unwrap_or(Status::Success))
     }
+}
+
+/// Each source's result, and the start of its output if that is to be kept.
+pub(super) fn judge_all(
+    engine: &Engine,
+    problem: Problem,
+    suite: Result<Suite, Error>,
+    sources: &[Source],
+    (fail_fast, keep_output): (bool, bool),
+) -> Result<Vec<(Judged, Excerpt)>, Error> {
+    let (assignment, sandbox) = (Arc::new(Assignment { suite: catch_fault(suite)?, problem }), engine.boxes.tier()?);
+    let (Assignment { problem, suite }, tests) = (&*assignment, assignment.tests());
+    engine.context.stage("judging", Some(sources.len() * tests.len()));
+    let order = Order { tests: (0..tests.len()).collect(), fail_fast, keep_output, ..Order::default() };
+    let job = |source: &Source| Job::new(&assignment, source.clone(), order.clone(), engine.context.cancel.child());
+    let mut results = BTreeMap::new();
+    run_all(&LocalService::new(engine, &[])?, sources.iter().map(job).collect(), &engine.context, |at, result| {
+        let subject = Subject { file: &sources[at].name, source: Some(&sources[at]), sandbox };
+        results.insert(
+            at,
+            (conclude(engine, problem, suite, &subject, result.tested)?, result.output.unwrap_or_default()),
+        );
+        Ok(())
+    })?;
+    Ok(results.into_values().collect())
+}
+
+/// The counterexamples to a problem under `out` that its spec still allows, each with the answer that was saved with it.
+pub(super) fn saved_tests(session: &Session, problem: &Problem, out: &Path) -> Result<Vec<Test>, Error> {
+    let entries = std::fs::read_dir(out.join(&problem.name)).into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(
+        entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|own| own == "in")),
+    );
+    paths.sort_by(|a, b| judge_model::natural_order(&path_text(a), &path_text(b)));
+    let mut tests = Vec::new();
+    for path in paths {
+        let (input, bytes) = session.input(&path).and_then(|(own, _)| Ok((own.clone(), own.bytes()?.into_owned())))?;
+        if problem
+            .spec
+            .as_ref()
+            .is_some_and(|file| !file.is_implied && file.maxima.is_empty() && file.spec.read(&bytes).is_err())
+        {
+            session.console.warn(format!("{} is left out, since the spec no longer allows it", path.display()));
+            continue;
+        }
+        let answer =
+            Some(path.with_extension("ans")).filter(|own| own.is_file()).map(|own| session.input(&own)).transpose()?;
+        tests.push(problem.test_of(&path_text(&path), input, answer.map(|(own, _)| own)));
+    }
+    Ok(tests)
 }
 
 fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) -> Result<Suite, Error> {

@@ -8,7 +8,7 @@ use judge_classroom::{ChosenColumns, ClassSettings, Classroom};
 use judge_cluster::Cluster;
 use judge_grading::{LocalService, Machine, Service};
 use judge_model::{Context, Error, EventKind, Feedback, Tier, Time};
-use judge_problem::{Attempts, Catalog, Problem};
+use judge_problem::{Attempts, Problem};
 use judge_server::{Listening, Options};
 use serde_json::json;
 
@@ -142,9 +142,7 @@ impl Serve {
 
     /// As they are on disk now.
     fn problems(&self, old: &Session, is_demo: bool) -> Result<Vec<Problem>, Error> {
-        let catalog = Catalog::open(crate::builtin::BUNDLE)?;
-        let session =
-            &Session { catalog, shared: old.shared.clone(), console: old.console.clone(), cancel: old.cancel.clone() };
+        let session = &old.reopened()?;
         let (mut problems, _) = class_problems(session, &self.problem, Path::new("."), true)?;
         if problems.is_empty() {
             let listings = session.catalog.class_problems();

@@ -1,24 +1,27 @@
 //! `judge stress`, and what `judge shrink` shares with it.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::{Args, ValueEnum};
-use judge_engine::{Attempt, Built, Program, infer_time_limit, warm_jvm_server};
+use judge_engine::{Attempt, Built, Engine, Program, Source, infer_time_limit, warm_jvm_server};
 use judge_explain::Explainer;
 use judge_files::path_text;
-use judge_model::{Blob, Error, FileError, Resource, SearchReport, Time, UndefinedReport};
+use judge_model::{Blob, Bytes, Error, FileError, Located, Resource, SearchReport, Time, UndefinedReport};
 use judge_problem::{Checker, Origin, Problem, Runtime, Test};
 use judge_search::{Options, Sanitize, SearchResult, SearchSetup};
 
 use super::explaining::Explaining;
 use crate::Status;
 use crate::flags::ProblemFlags;
+use crate::new_problem::{NewProblem, doubts};
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
   judge stress Main.java -p walls
   judge stress Main.java -p walls --first --fix
+  judge stress sol.cpp --reference accepted.py --statement page.html
   judge stress sol.py --reference brute.cpp --spec in.spec --max n=8
   judge stress sol.cpp --reference brute.py --generator gen.py --first
   judge stress sol.cpp --reference brute.py --spec in.spec --checker check.py
@@ -61,7 +64,10 @@ enum ResourceFlag {
 #[derive(Args)]
 pub(super) struct Target {
     /// The program to test: a file, a folder or a zip
-    file: PathBuf,
+    pub(super) file: PathBuf,
+    /// Take the samples, the limits and a draft of the spec from this text, Markdown or saved page; - to paste it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["problem", "spec", "generator", "function"])]
+    statement: Option<PathBuf>,
     /// Decides the random inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -70,7 +76,7 @@ pub(super) struct Target {
     shrink_time: Option<Time>,
     /// Where to save findings
     #[arg(long, value_name = "DIR", default_value = "counterexamples")]
-    out: PathBuf,
+    pub(super) out: PathBuf,
     /// The language, where the file's name does not say, as for pypy
     #[arg(long, value_name = "NAME")]
     language: Option<String>,
@@ -124,6 +130,62 @@ impl Target {
         }
     }
 
+    pub(super) fn source(
+        &self,
+        session: &Session,
+        engine: &Engine,
+        problem: Option<&Problem>,
+    ) -> Result<Source, Error> {
+        session.source(engine, &self.file, self.language.as_deref(), problem)
+    }
+
+    /// The problem that `judge new` would make of a statement, in a folder that is not kept.
+    fn drafted(&self, session: &Session, statement: &Path) -> Result<Problem, Error> {
+        let name = judge_files::file_name(Path::new(self.file.file_stem().unwrap_or("problem".as_ref())));
+        let reference = self.problem.reference.as_ref().map(PathBuf::from).filter(|path| path.is_file());
+        let mut new = NewProblem { name, reference, ..NewProblem::default() };
+        new.read_statement(statement, &session.console)?;
+        let (has_samples, scratch) =
+            (!new.samples.is_empty(), tempfile::tempdir().at("write in", std::env::temp_dir())?);
+        let written = new.write(&scratch.path().join("judge.toml"))?;
+        if !has_samples && !written.draft.is_from_statement {
+            return Err(Error::usage(
+                "spec",
+                format!(
+                    "nothing in {} says what the input is like. Give all of the statement, or --spec",
+                    statement.display()
+                ),
+            ));
+        }
+        session.console.show(&format!("{}\n", written.draft.spec));
+        if let Some(doubts) = doubts(&written.draft) {
+            session.console.warn(format!(
+                "the drafted spec has {doubts}. To correct it, keep it with `judge new NAME --statement FILE`"
+            ));
+        }
+        let problem = session.load(&format!("{}/", written.folder.display()), &self.problem, false)?;
+        Ok(Problem { generated_tests: Some(0), unpacked: Some(scratch.into()), ..problem })
+    }
+
+    pub(super) fn prepare(
+        &self,
+        session: &Session,
+        engine: &Engine,
+        known_input: Option<(&str, &Blob)>,
+    ) -> Result<(Problem, Source), Error> {
+        let problem = match &self.statement {
+            Some(path) => self.drafted(session, path),
+            None => session.problem(&self.problem, Some(&self.file), false),
+        };
+        let source = self.source(session, engine, problem.as_ref().ok())?;
+        let mut problem = problem?;
+        known_input.iter().try_for_each(|(name, input)| problem.admit(name, input))?;
+        problem.promote_accepted();
+        infer_time_limit(engine, &mut problem)?;
+        session.check_spec(&problem);
+        Ok((problem, source))
+    }
+
     pub(super) fn search(
         &self,
         session: &Session,
@@ -132,37 +194,61 @@ impl Target {
         search: impl FnOnce(&SearchSetup, &Program) -> Result<SearchResult, Error>,
         render: impl FnOnce(&SearchReport) -> String,
     ) -> Result<Status, Error> {
-        let engine = session.engine()?;
-        let problem = session.problem(&self.problem, Some(&self.file), false);
-        let source = session.source(&engine, &self.file, self.language.as_deref(), problem.as_ref().ok())?;
-        let mut problem = problem?;
-        known_input.iter().try_for_each(|(name, input)| problem.admit(name, input))?;
-        problem.promote_accepted();
-        infer_time_limit(&engine, &mut problem)?;
+        let (engine, setup) = (session.engine()?, OnceLock::new());
+        let (problem, source) = self.prepare(session, &engine, known_input)?;
         let is_ruled = problem.interactor.is_some() || matches!(problem.checker, Checker::Custom(_));
         if problem.makes_inputs() && problem.reference.is_none() && !is_ruled && options.maximize.is_none() {
             session.console.warn(
                 "there is no reference, so only crashes and limits can be found. Give --reference for wrong answers",
             );
         }
+        let Some((setup, program)) = self.build(session, (&engine, &engine), &problem, &source, &setup)? else {
+            return Ok(Status::Failure);
+        };
+        engine.context.stage("searching:", None);
+        self.conclude(session, setup, (&source, &program), options, &search(setup, &program)?, render)
+    }
+
+    /// Builds the problem's programs with the first engine, unless that is done, and the source with the second. `None` after a `CE`.
+    pub(super) fn build<'a>(
+        &self,
+        session: &Session,
+        (lasting, engine): (&Engine, &Engine),
+        problem: &Problem,
+        source: &Source,
+        setup: &'a OnceLock<SearchSetup>,
+    ) -> Result<Option<(&'a SearchSetup, Box<Program>)>, Error> {
         engine.context.stage("building", None);
         let tools = || {
-            let _ = (source.language.settings.family == Some(Runtime::Jvm)).then(|| warm_jvm_server(&engine));
-            SearchSetup::new(&engine, &problem)
+            let _ = (source.language.settings.family == Some(Runtime::Jvm)).then(|| warm_jvm_server(lasting));
+            setup.get().map_or_else(|| SearchSetup::new(lasting, problem).map(|new| setup.get_or_init(|| new)), Ok)
         };
-        let (built, setup) = rayon::join(|| engine.build_for(&problem, &source), tools);
-        let (setup, program) = match (setup?, built?) {
-            (setup, Built::Program(program)) => (setup, program),
+        let (built, setup) = rayon::join(|| engine.build_for(problem, source), tools);
+        match (setup?, built?) {
+            (setup, Built::Program(program)) => {
+                problem.folder.iter().try_for_each(|folder| engine.toolchains.check_hidden(folder))?;
+                Ok(Some((setup, program)))
+            }
             (_, Built::Rejected(error)) => {
                 session
                     .console
                     .fail("compile-error", &format!("CE: {} does not compile\n{}", source.name, error.message));
-                return Ok(Status::Failure);
+                Ok(None)
             }
-        };
-        problem.folder.iter().try_for_each(|folder| engine.toolchains.check_hidden(folder))?;
-        engine.context.stage("searching:", None);
-        let outcome = search(&setup, &program)?;
+        }
+    }
+
+    /// Saves, explains and prints what a search has found.
+    pub(super) fn conclude(
+        &self,
+        session: &Session,
+        setup: &SearchSetup,
+        (source, program): (&Source, &Program),
+        options: &Options,
+        outcome: &SearchResult,
+        render: impl FnOnce(&SearchReport) -> String,
+    ) -> Result<Status, Error> {
+        let (engine, problem) = (&program.engine, setup.problem());
         if outcome.trials + outcome.passed_over == 0 && !outcome.interrupted {
             let why = outcome
                 .filter
@@ -178,9 +264,9 @@ impl Target {
             // A runtime that cannot start looks just like this.
             engine.hello(&source.language, &problem.rules, &problem.limits)?;
         }
-        let mut report = self.report(session, &problem, &program, options, &outcome)?;
-        let explainer = Explainer { setup: &setup, source: &source, program: &program, options };
-        self.explaining.add(session, &explainer, &outcome, &self.out.join(&problem.name), &mut report);
+        let mut report = self.report(session, problem, program, options, outcome)?;
+        let explainer = Explainer { setup, source, program, options };
+        self.explaining.add(session, &explainer, outcome, &self.out.join(&problem.name), &mut report);
         // Nobody has said how outputs of a problem that is made of flags are to be checked.
         let is_unsure = problem.tests.is_empty() && self.problem.checker.is_none() && report.has_difference();
         let advice = if is_unsure {
@@ -218,6 +304,12 @@ impl Target {
             let mut report = finding.report()?;
             (report.saved_as, report.replay) =
                 keep(&finding.attempt.verdict.to_string().to_lowercase(), &finding.attempt);
+            let check = problem
+                .spec
+                .as_ref()
+                .filter(|file| file.is_draft())
+                .map(|_| "The spec is a draft, so check that the statement allows this input.".into());
+            report.advice = report.advice.into_iter().chain(check).reduce(|all, more| format!("{all} {more}"));
             findings.push(report);
         }
         let mut undefined = Vec::new();
@@ -236,6 +328,7 @@ impl Target {
             compared: outcome.compared,
             passed_over: problem.interface.function.as_ref().map(|_| outcome.passed_over),
             implied_spec: problem.spec.as_ref().filter(|file| file.is_implied).map(|file| file.text.clone()),
+            drafted_spec: problem.spec.as_ref().filter(|_| self.statement.is_some()).map(|file| file.text.clone()),
             inconclusive: outcome.inconclusive.clone().filter(|_| outcome.findings.is_empty()),
             search_ms: outcome.elapsed.as_millis() as u64,
             findings,
@@ -256,20 +349,42 @@ impl Target {
     /// The `judge run` that tries a saved input under the same conditions.
     fn replay(&self, session: &Session, problem: &Problem, input: &Path) -> String {
         let (flags, shared) = (&self.problem, &session.shared);
-        let inferred = flags.reference.is_none().then(|| session.catalog.infer(Some(&self.file))).flatten();
+        let is_drafted = self.statement.is_some();
+        let inferred =
+            (flags.reference.is_none() && !is_drafted).then(|| session.catalog.infer(Some(&self.file))).flatten();
         let options = [
             ("-p", flags.problem.clone().or(inferred)),
             ("--reference", flags.reference.clone()),
-            ("--checker", flags.checker.as_ref().map(ToString::to_string)),
+            (
+                "--checker",
+                flags
+                    .checker
+                    .as_ref()
+                    .or(Some(&problem.checker).filter(|own| is_drafted && own.to_string() != "tokens"))
+                    .map(ToString::to_string),
+            ),
             ("--interactor", flags.interactor.as_ref().map(ToString::to_string)),
             ("--function", flags.function.as_ref().map(ToString::to_string)),
             ("--input-file", flags.input_file.as_ref().map(|name| name.as_str().into())),
             ("--output-file", flags.output_file.as_ref().map(|name| name.as_str().into())),
             ("--language", self.language.clone()),
-            ("--time-limit", shared.time_limit.map(|_| format!("{}ms", problem.limits.time.as_millis()))),
-            ("--memory-limit", shared.memory_limit.map(|memory| memory.to_string().replace(' ', ""))),
+            (
+                "--time-limit",
+                (shared.time_limit.is_some() || is_drafted).then(|| format!("{}ms", problem.limits.time.as_millis())),
+            ),
+            (
+                "--memory-limit",
+                (shared.memory_limit.is_some() || is_drafted)
+                    .then(|| Bytes(problem.limits.memory).to_string().replace(' ', "")),
+            ),
             ("--output-limit", shared.output_limit.map(|output| output.to_string().replace(' ', ""))),
-            ("--rules", shared.rules.clone()),
+            (
+                "--rules",
+                shared
+                    .rules
+                    .clone()
+                    .or_else(|| Some(problem.rules.clone()).filter(|own| is_drafted && own != "standard")),
+            ),
             ("--encoding", shared.encoding.and_then(|chosen| chosen.text).map(|encoding| encoding.to_string())),
             ("--sandbox", shared.sandbox.tier().map(|tier| tier.to_string())),
         ];

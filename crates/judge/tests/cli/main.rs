@@ -12,6 +12,7 @@ mod doctor;
 mod errors;
 mod example_bugs;
 mod explaining;
+mod fetching;
 mod hints;
 mod languages;
 mod layers;

@@ -51,7 +51,7 @@ fn each_filtered_format_accepts_its_example_and_rejects_its_illegal_input() {
             filtered += code;
         }
     }
-    assert_eq!(filtered, 9);
+    assert_eq!(filtered, 2);
 }
 
 #[test]

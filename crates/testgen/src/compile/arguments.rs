@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::alphabet::Alphabet;
-use crate::expr::{Expr, Type};
+use crate::expr::{Expr, Function, Type};
 use crate::size::Size;
 use crate::syntax::{Form, Named, Term};
 use crate::{Span, SpecError};
@@ -100,6 +100,26 @@ impl<'a, 'b> Arguments<'a, 'b> {
     /// The range `0..count - 1`, for cells that are positions in an alphabet or a list of words.
     pub(crate) fn positions(&self, count: usize) -> [Expr; 2] {
         [Expr::int(0, &self.span), Expr::int(count as i128 - 1, &self.span)]
+    }
+
+    /// The same, or with `first = k` only the first k of them.
+    pub(crate) fn first_positions(&mut self, count: usize, first: Option<&Term>) -> Result<[Expr; 2], SpecError> {
+        let [low, high] = self.positions(count);
+        let Some(term) = first else { return Ok([low, high]) };
+        let last = self.compiler.typed(term, &[Type::Int])?.plus(-1);
+        Ok([low, Expr::call(Function::Min, vec![high, last], &term.span)])
+    }
+
+    pub(crate) fn rules(&self) -> &[(String, Vec<Vec<Term>>)] {
+        &self.compiler.rules
+    }
+
+    pub(crate) fn whole(&mut self, term: &Term) -> Result<Expr, SpecError> {
+        self.compiler.typed(term, &[Type::Int])
+    }
+
+    pub(crate) fn may_fall_below(&self, expr: &Expr, least: i128) -> bool {
+        expr.bounds(&self.compiler.spec.bounds).low < least
     }
 
     pub(crate) fn constant(&mut self, term: &Term, least: i128, most: i128) -> Result<i128, SpecError> {

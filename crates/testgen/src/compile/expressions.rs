@@ -1,6 +1,8 @@
 //! Turns terms into typed expressions.
 
 use super::Compiler;
+use super::earlier::KEY;
+use crate::collection::Collection;
 use crate::expr::{Expr, Function, OVERFLOW, Op, Type};
 use crate::interval::Interval;
 use crate::model::Gather;
@@ -13,7 +15,7 @@ type Typed = Result<(Expr, Type), SpecError>;
 const NUMBER: &[Type] = &[Type::Int, Type::Decimal];
 const TEXT: &[Type] = &[Type::Word, Type::Text];
 const TABLE: &[Type] = &[Type::Numbers, Type::Text];
-const FUNCTIONS: [(&str, &str); 11] = [
+const FUNCTIONS: [(&str, &str); 21] = [
     ("len", "len(s)"),
     ("sum", "sum(a)"),
     ("count", "count(a, 1) or count(x > 0)"),
@@ -25,6 +27,16 @@ const FUNCTIONS: [(&str, &str); 11] = [
     ("square", "square(x)"),
     ("prev", "prev(name, default)"),
     ("index", "index()"),
+    ("is_last", "is_last()"),
+    ("seen", "seen(name)"),
+    ("different", "different(a)"),
+    ("all", "all(i = 1..n, a[i] > 0)"),
+    ("any", "any(i = 1..n, a[i] > 0)"),
+    ("if", "if(condition, x, y)"),
+    ("map", "map()"),
+    ("put", "put(map, key, number)"),
+    ("factors", "factors(x)"),
+    ("number", "number(s, 16)"),
 ];
 
 fn describe(kind: Type) -> &'static str {
@@ -36,6 +48,8 @@ fn describe(kind: Type) -> &'static str {
         Type::Text => "a string",
         Type::Numbers => "a sequence of numbers",
         Type::Graph => "a graph",
+        Type::Map => "a map",
+        Type::Seen(_) => "the values of a name",
     }
 }
 
@@ -79,11 +93,7 @@ impl Compiler<'_> {
             Form::Not(inner) => {
                 (Op::Call(Function::Not, vec![self.typed(inner, &[Type::Condition])?]), Type::Condition)
             }
-            Form::Index(table, at) => {
-                let (table, kind) = self.one_of(table, TABLE)?;
-                let element = if kind == Type::Text { Type::Word } else { Type::Int };
-                (Op::Call(Function::Element, vec![table, self.typed(at, &[Type::Int])?]), element)
-            }
+            Form::Index(table, at) => self.element(table, at)?,
             Form::Binary(operator, left, right) => self.binary(*operator, left, right, span)?,
             Form::Call(name, arguments) => self.function(name, arguments, span)?,
             Form::Class(_) => return Err(SpecError::new(span, "expected a number, but this is a class of characters")),
@@ -107,6 +117,9 @@ impl Compiler<'_> {
             (Operator::Divide | Operator::Remainder | Operator::Power, _) => self.one_of(right, &[Type::Int])?,
             (_, Type::Int | Type::Decimal) => self.one_of(right, NUMBER)?,
             (_, Type::Word | Type::Text) => self.one_of(right, TEXT)?,
+            (_, Type::Map | Type::Seen(_)) => {
+                return Err(SpecError::new(span, "these cannot be compared. Compare what they hold"));
+            }
             (_, same) => self.one_of(right, &[same])?,
         };
         let [a, b] = [&left, &right].map(|side| side.bounds(&self.spec.bounds));
@@ -127,6 +140,12 @@ impl Compiler<'_> {
             return Err(SpecError::new(span, format!("unknown function `{name}`. {advice}")));
         };
         let misused = || SpecError::new(span, format!("wrong arguments. Write it as {usage}"));
+        if let ("all" | "any", [Named { name: Some((variable, _)), term: range }, Named { name: None, term }]) =
+            (name, arguments)
+        {
+            let function = if name == "all" { Function::All } else { Function::Any };
+            return Ok((self.quantifier(function, variable, range, term)?, Type::Condition));
+        }
         if arguments.iter().any(|argument| argument.name.is_some()) {
             return Err(misused());
         }
@@ -144,7 +163,12 @@ impl Compiler<'_> {
                 {
                     return Ok((length.form, Type::Int));
                 }
-                (Function::Len, vec![self.typed(table, &[Type::Text, Type::Numbers, Type::Word])?], Type::Int)
+                match self.expression(table)? {
+                    (all, Type::Seen(_) | Type::Text | Type::Numbers | Type::Word) => {
+                        (Function::Len, vec![all], Type::Int)
+                    }
+                    _ => return Err(self.typed(table, TABLE).err().unwrap_or_else(misused)),
+                }
             }
             ("sum", [table]) => (Function::Sum, vec![self.typed(table, &[Type::Numbers])?], Type::Int),
             ("count", [table, cell]) => (Function::Count, self.counting(table, cell)?, Type::Int),
@@ -162,6 +186,42 @@ impl Compiler<'_> {
             ("prime", [x]) => (Function::IsPrime, vec![self.typed(x, &[Type::Int])?], Type::Condition),
             ("square", [x]) => (Function::IsSquare, vec![self.typed(x, &[Type::Int])?], Type::Condition),
             ("prev", [Term { form: Form::Name(text), span }, default]) => return self.previous(text, default, span),
+            ("seen", [name]) => return self.seen(name).map(|(_, slot, kind)| (Op::Gathered(slot), Type::Seen(kind))),
+            ("different", [table @ Term { form: Form::Name(text), .. }]) if self.is_table(text) => {
+                (Function::Different, vec![self.typed(table, TABLE)?], Type::Int)
+            }
+            ("different", [_, ..]) => {
+                let seen = |term: &&Term| Ok(Expr { form: Op::Gathered(self.seen(term)?.1), span: term.span.clone() });
+                (Function::Different, terms.iter().map(seen).collect::<Result<_, SpecError>>()?, Type::Int)
+            }
+            ("if", [condition, then, otherwise]) => {
+                let (condition, (then, kind)) = (self.typed(condition, &[Type::Condition])?, self.expression(then)?);
+                (
+                    Function::If,
+                    vec![
+                        condition,
+                        then,
+                        self.typed(otherwise, if TEXT.contains(&kind) { TEXT } else { std::slice::from_ref(&kind) })?,
+                    ],
+                    kind,
+                )
+            }
+            ("map", []) => return Ok((Op::Constant(Collection::empty()), Type::Map)),
+            ("put", [map, key, number]) => (
+                Function::Put,
+                vec![self.typed(map, &[Type::Map])?, self.typed(key, KEY)?, self.typed(number, &[Type::Int])?],
+                Type::Map,
+            ),
+            ("factors", [x]) => (Function::Factors, vec![self.typed(x, &[Type::Int])?], Type::Int),
+            ("number", [text, base]) => {
+                (Function::Number, vec![self.typed(text, TEXT)?, self.typed(base, &[Type::Int])?], Type::Int)
+            }
+            ("is_last", []) => {
+                let scope =
+                    self.nearest_repeat().ok_or_else(|| SpecError::new(span, "`is_last()` needs a `repeat`"))?;
+                let slot = self.new_slot(Interval::new(0, 1));
+                return Ok((Op::Slot(*self.scopes[scope].is_last.get_or_insert(slot)), Type::Condition));
+            }
             ("index", []) => {
                 let index = self.nearest_repeat().and_then(|scope| self.scopes[scope].index);
                 let index = index
@@ -174,6 +234,9 @@ impl Compiler<'_> {
     }
 
     fn counting(&mut self, table: &Term, cell: &Term) -> Result<Vec<Expr>, SpecError> {
+        if let (all, Type::Seen(_)) = self.expression(table)? {
+            return Ok(vec![all, self.typed(cell, KEY)?]);
+        }
         let (table, kind) = self.one_of(table, TABLE)?;
         if matches!(&cell.form, Form::Text(text) if text.chars().count() != 1) {
             return Err(SpecError::new(&cell.span, "this counts one character. Add up several counts for more"));
@@ -194,7 +257,7 @@ impl Compiler<'_> {
                 format!("`prev` needs a name that is directly inside a `repeat`, and `{text}` is not"),
             ));
         }
-        let (default, kind) = self.one_of(default, &[Type::Int, Type::Decimal, Type::Word])?;
+        let (default, kind) = self.one_of(default, &[Type::Int, Type::Decimal, Type::Word, Type::Map])?;
         let keeper = self.new_slot(Interval::ANY);
         self.scopes[scope].previous.push((slot, keeper));
         Ok((Op::Previous(keeper, default.into()), kind))
@@ -205,8 +268,9 @@ impl Compiler<'_> {
         let owner =
             self.outward(block).find(|scope| self.outward(self.current).any(|open| open == *scope)).unwrap_or(0);
         let here = std::mem::replace(&mut self.current, block);
+        let asker = self.asker.replace(here);
         let gathered = self.gathered_term(name, terms, span);
-        self.current = here;
+        (self.current, self.asker) = (here, asker);
         let (term, kind) = gathered?;
         let first_part = self.scopes[block].first_part;
         let later = || self.spec.fields().filter(|(part, _)| *part >= first_part);

@@ -64,9 +64,11 @@ impl Compiler<'_> {
             _ => return Err(SpecError::new(span, "expected a kind, such as int(1..10), or text in quotes")),
         };
         let Some(entry) = self.kinds.iter().find(|entry| entry.name == name) else {
-            let known = self.kinds.iter().map(|entry| entry.name).chain(["list"]).chain(json::KINDS);
+            let known = self.kinds.iter().map(|entry| entry.name).chain(["list", "pick"]).chain(json::KINDS);
             let problem = match name == "list" || json::KINDS.contains(&name) {
-                true => format!("a {name} cannot stand here. Lists within lists are written with `array`"),
+                true => {
+                    format!("a {name} cannot stand here. Within JSON, use `array`, and within a `list`, another `list`")
+                }
                 false => format!("unknown kind `{name}`. {}", judge_model::did_you_mean(name, known)),
             };
             return Err(SpecError::new(span, problem));
@@ -78,6 +80,11 @@ impl Compiler<'_> {
     }
 
     pub(super) fn field(&mut self, label: Label<'_>, term: &Term) -> Result<(Reach, Expr), SpecError> {
+        if let Form::Call(kind, arguments) = &term.form
+            && kind == "pick"
+        {
+            return self.pick(label, arguments, &term.span);
+        }
         let declared = self.declare(term)?;
         self.declared_field(label, declared, &term.span)
     }
@@ -119,6 +126,9 @@ impl Compiler<'_> {
             range,
             needs,
             quotas: Vec::new(),
+            pins: Vec::new(),
+            among: None,
+            avoids: Vec::new(),
             is_size: false,
             is_steered: false,
             fills_sum: false,
@@ -194,6 +204,14 @@ impl Compiler<'_> {
         }
         let reach = if count.free.is_some() && close.is_empty() { Reach::RestOfLine } else { Reach::Item };
         let mut repeat = self.repetition(count, span, |compiler| {
+            if let Form::Call(kind, inner) = &item.form && kind == "list" {
+                let has = |option: &str| inner.iter().any(|own| own.name.as_ref().is_some_and(|(name, _)| name == option));
+                if !has("open") || !has("close") || has("per_line") || sorted || distinct {
+                    return Err(SpecError::new(&item.span, "a list within a list needs `open` and `close`, and cannot be sorted, distinct or over several lines"));
+                }
+                compiler.declared_field(None, crate::kinds::placeholder(span), span)?;
+                return compiler.list(label, inner, &item.span).map(drop);
+            }
             let (reach, value) = compiler.field(label, &item)?;
             let may_be_empty = |field: &Field| {
                 !field.kind.is_enclosed()

@@ -2,6 +2,7 @@
 
 mod arguments;
 pub(crate) mod declaration;
+mod earlier;
 mod expressions;
 mod json;
 mod lines;
@@ -31,6 +32,13 @@ pub(crate) struct Compiler<'a> {
     kinds: &'static [KindEntry],
     /// The names of arrays and maps. A maximum narrows their lengths, and not their items.
     collections: Vec<String>,
+    /// Each `let` so far.
+    definitions: Vec<(Slot, Expr)>,
+    rules: Vec<(String, Vec<Vec<Term>>)>,
+    /// While the term of an aggregate is compiled, the block in which the aggregate stands.
+    asker: Option<usize>,
+    /// The most times that the `all` and `any` around this place may evaluate it.
+    rounds: u128,
 }
 
 pub(crate) fn compile(
@@ -44,11 +52,13 @@ pub(crate) fn compile(
         bounds: Vec::new(),
         gatherers: Vec::new(),
         metered: Vec::new(),
+        collectors: Vec::new(),
         distinct_sets: 0,
         externals: Vec::new(),
     };
+    let (scopes, (collections, definitions, rules)) = (vec![Scope::default()], Default::default());
     let mut compiler =
-        Compiler { spec, scopes: vec![Scope::default()], current: 0, maxima, kinds, collections: Vec::new() };
+        Compiler { spec, scopes, current: 0, maxima, kinds, collections, definitions, rules, asker: None, rounds: 1 };
     compiler.statements(statements)?;
     compiler.close_scope();
     if compiler.spec.fields().next().is_none() {
@@ -109,6 +119,18 @@ impl Compiler<'_> {
     fn statement(&mut self, statement: &Statement) -> Result<(), SpecError> {
         match statement {
             Statement::Line(items) => self.line(items),
+            Statement::Blank(span) => {
+                self.push(Node::EndLine(span.clone()));
+                Ok(())
+            }
+            Statement::Let((name, span), term) => self.definition(name, term, span),
+            Statement::Rule((name, span), _) if self.rules.iter().any(|(known, _)| known == name) => {
+                Err(SpecError::new(span, format!("`{name}` is already a rule. Give its alternatives in one, with `|`")))
+            }
+            Statement::Rule((name, _), alternatives) => {
+                self.rules.push((name.clone(), alternatives.clone()));
+                Ok(())
+            }
             Statement::Repeat { count, until, body, span } => self.repeat(count.as_ref(), until.as_ref(), body, span),
             Statement::OneOf { arms, span } if arms.is_empty() => {
                 Err(SpecError::new(span, "this has no lines to choose from"))
@@ -130,6 +152,9 @@ impl Compiler<'_> {
             Statement::External(file, span) => {
                 self.spec.externals.push(External { file: file.clone(), span: span.clone() });
                 Ok(())
+            }
+            Statement::Distinct(terms, _) if self.nearest_repeat().is_none() && terms.len() > 1 => {
+                self.all_different(terms)
             }
             Statement::Distinct(terms, span) => {
                 let terms: Result<Vec<Expr>, SpecError> =
@@ -217,8 +242,9 @@ impl Compiler<'_> {
         self.spec.parts[part].last = self.spec.parts.len() - 1;
         let previous = std::mem::take(&mut self.scopes[scope].previous);
         let distinct_sets = std::mem::take(&mut self.scopes[scope].distinct_sets);
+        let (span, is_last) = (span.clone(), self.scopes[scope].is_last);
         let repeat =
-            Repeat { part, span: span.clone(), count, until: None, joint: None, body, index, previous, distinct_sets };
+            Repeat { part, span, count, until: None, joint: None, body, index, is_last, previous, distinct_sets };
         self.require_room_for_distinct(&repeat);
         Ok(repeat)
     }

@@ -25,6 +25,7 @@ pub(super) struct Scope {
     pub(super) first_part: usize,
     /// Present for the body of a repetition.
     pub(super) index: Option<Slot>,
+    pub(super) is_last: Option<Slot>,
     pub(super) names: Vec<Name>,
     pub(super) nodes: Vec<Node>,
     pub(super) previous: Vec<(Slot, Slot)>,
@@ -68,6 +69,9 @@ impl Compiler<'_> {
     /// Gives slots to the names of a block, so that `prev` can use one that comes later.
     pub(super) fn announce(&mut self, statements: &[Statement]) {
         for statement in statements {
+            if let Statement::Let((text, _), _) = statement {
+                self.slot_for(text);
+            }
             let Statement::Line(items) = statement else { continue };
             for (text, _) in items.iter().filter_map(|item| item.name.as_ref()) {
                 self.slot_for(text);
@@ -97,7 +101,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn defined_in(&self, scope: usize, text: &str) -> Option<&Name> {
+    pub(super) fn defined_in(&self, scope: usize, text: &str) -> Option<&Name> {
         self.scopes[scope].names.iter().find(|name| name.text == text && name.kind.is_some())
     }
 
@@ -114,20 +118,21 @@ impl Compiler<'_> {
         self.outward(self.current).map(within).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
+    /// The block that has a name, whether it is still open or not.
+    pub(super) fn home_of(&self, text: &str, span: &Span) -> Result<usize, SpecError> {
+        let open = self.outward(self.current).find(|scope| self.defined_in(*scope, text).is_some());
+        match (open, &self.hiding(text)[..]) {
+            (Some(scope), _) | (_, &[scope]) => Ok(scope),
+            (_, []) => Err(self.unknown(text, span)),
+            _ => Err(SpecError::new(span, format!("several blocks have a `{text}`. Rename the one that is meant"))),
+        }
+    }
+
     /// The closed block over whose repetitions an aggregate of `term` runs, if it names any.
     pub(super) fn aggregated_block(&self, term: &Term) -> Result<Option<usize>, SpecError> {
         let mut deepest = None;
         for (text, span) in term.names().into_iter().filter(|(text, _)| self.visible(text).is_none()) {
-            match self.hiding(text)[..] {
-                [] => return Err(self.unknown(text, span)),
-                [scope] => deepest = deepest.max(Some(scope)),
-                _ => {
-                    return Err(SpecError::new(
-                        span,
-                        format!("several blocks have a `{text}`. Rename the one that is meant"),
-                    ));
-                }
-            }
+            deepest = deepest.max(Some(self.home_of(text, span)?));
         }
         Ok(deepest)
     }

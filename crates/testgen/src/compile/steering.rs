@@ -17,6 +17,9 @@ impl Compiler<'_> {
         for field in self.fields_mut().filter(|field| field.kind.yields() == Type::Int && size.mentions(field.slot)) {
             (field.is_size, field.is_steered) = (true, true);
         }
+        // Each is taken out, so that a chain of them is followed once.
+        let defining: Vec<(Slot, Expr)> = self.definitions.extract_if(.., |(slot, _)| size.mentions(*slot)).collect();
+        defining.iter().for_each(|(_, expr)| self.mark_as_size(expr));
     }
 
     /// Notes how a new field's range depends on earlier fields.
@@ -56,9 +59,22 @@ impl Compiler<'_> {
             Op::Gathered(slot) if matches!(comparison, Operator::Less | Operator::AtMost | Operator::Equal) => {
                 self.limit_sum(*slot, comparison, amount);
             }
-            Op::Call(Function::Count | Function::Sum, arguments) => {
+            Op::Call(Function::Element, arguments)
+                if comparison == Operator::Equal
+                    && let [grid, row, column] = &arguments[..] =>
+            {
+                let Op::Slot(slot) = grid.form else { return };
+                let (pin, from) = ([row, column, amount].map(Expr::clone), self.known_from(grid));
+                if from > 0 && pin.iter().all(|expr| self.known_from(expr) < from) {
+                    self.fields_mut()
+                        .filter(|field| field.slot == slot && field.sizes.len() == 2)
+                        .for_each(|field| field.pins.push(pin.clone()));
+                }
+            }
+            Op::Call(measure @ (Function::Count | Function::Sum | Function::Different), arguments) => {
                 let Op::Slot(slot) = arguments[0].form else { return };
-                let quota = Quota { counted: arguments.get(1).cloned(), comparison, amount: amount.clone() };
+                let quota =
+                    Quota { measure: *measure, counted: arguments.get(1).cloned(), comparison, amount: amount.clone() };
                 let known =
                     |expr: &Expr| self.known_from(expr) <= self.known_from(&arguments[0]) && !expr.mentions(slot);
                 if known(amount)
@@ -93,9 +109,11 @@ impl Compiler<'_> {
             expr.mentions(field.slot)
                 || field.sizes.iter().any(|size| size.free.as_ref().is_some_and(|(slot, _)| expr.mentions(*slot)))
         };
-        let last = nodes
-            .iter()
-            .rposition(|node| matches!(node, Node::Field(part) if self.spec.field(*part).is_some_and(uses)));
+        let last = nodes.iter().rposition(|node| match node {
+            Node::Field(part) => self.spec.field(*part).is_some_and(uses),
+            Node::Let(slot, _) => expr.mentions(*slot),
+            _ => false,
+        });
         last.map_or(0, |at| at + 1)
     }
 
@@ -129,8 +147,14 @@ impl Compiler<'_> {
     pub(super) fn require_room_for_distinct(&mut self, repeat: &Repeat) {
         let inner: Vec<&Field> =
             self.spec.fields().filter(|(part, _)| *part > repeat.part).map(|(_, field)| field).collect();
+        let is_defined_within =
+            |end: &Expr| repeat.body.nodes.iter().any(|node| matches!(node, Node::Let(slot, _) if end.mentions(*slot)));
         let from_outside = |end: &Expr| {
             !looks_back(end)
+                && !is_defined_within(end)
+                && !end.any(
+                    &|op| matches!(op, Op::Gathered(slot) if self.spec.collectors.iter().any(|(_, own)| own == slot)),
+                )
                 && !end.mentions(repeat.index)
                 && inner.iter().all(|field| field.sizes.is_empty() && !end.mentions(field.slot))
         };

@@ -28,13 +28,15 @@ pub(super) const ENTRY: KindEntry = KindEntry {
             }
             return Ok(declared);
         }
-        let alphabet = arguments.alphabet(cells, false)?;
+        let (alphabet, first) =
+            (arguments.alphabet(cells, true)?, border.is_none().then(|| arguments.option("first")).flatten());
         let symbol = |term: &crate::syntax::Term| {
             let text = if let Form::Number(digit, 0) = term.form { digit.to_string() } else { arguments.text(term)? };
             let position = text.parse().ok().and_then(|symbol| alphabet.position(symbol));
             position.ok_or_else(|| arguments.error(&term.span, "the border must be one of the grid's characters"))
         };
-        let (border, range) = (border.map(symbol).transpose()?, arguments.positions(alphabet.symbols.len()));
+        let (border, range) =
+            (border.map(symbol).transpose()?, arguments.first_positions(alphabet.symbols.len(), first)?);
         Ok(Declared::new(Grid { alphabet: Some(alphabet), border }, sizes, range))
     },
 };
@@ -68,7 +70,8 @@ impl Grid {
         let [rows, columns] = frame.sizes;
         let off_border = |x: usize, cell: i128| self.border_at(frame, y, x).is_some_and(|border| border != cell);
         let message = "this cell is on the border, and differs from what the border must be";
-        if cursor.only_blanks_left() {
+        let has_spaces = self.alphabet.as_ref().is_some_and(|own| own.position(' ').is_some());
+        if cursor.only_blanks_left() && (!has_spaces || cursor.rest().is_empty()) {
             return Err(cursor.expected(&format!("row {} of {rows}", y + 1)));
         }
         let Some(alphabet) = &self.alphabet else {
@@ -81,12 +84,17 @@ impl Grid {
             }
             return Ok(());
         };
-        cursor.start_item("a row")?;
+        if has_spaces {
+            cursor.start_verbatim()
+        } else {
+            cursor.start_item("a row")?
+        }
         let length = alphabet.read(cursor, columns, cells)?;
         if length != columns {
             return Err(cursor.reject(wrong_length(length, columns, columns)));
         }
         let row = &cells[y * columns..];
+        alphabet.check_range(row, frame.range, cursor)?;
         let Some(x) = (0..columns).find(|x| off_border(*x, row[*x])) else { return Ok(()) };
         let at = cursor.item + row[..x].iter().map(|cell| alphabet.symbols[*cell as usize].len_utf8()).sum::<usize>();
         Err(Misread { span: at..at + 1, message: message.into() })

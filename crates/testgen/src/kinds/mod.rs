@@ -1,10 +1,12 @@
 //! The kinds of field. To add one, write a file with a [`Kind`] and an `ENTRY`, and list it in [`ALL`].
 
 mod edges;
+mod grammar;
 mod pattern;
 
 use crate::compile::declaration::KindEntry;
 
+mod date;
 mod float;
 mod graph;
 mod grid;
@@ -12,6 +14,7 @@ mod int;
 mod ints;
 mod level_order;
 mod placeholder;
+mod polygon;
 mod string;
 mod tree;
 mod word;
@@ -32,4 +35,6 @@ pub(crate) const ALL: &[KindEntry] = &[
     grid::ENTRY,
     tree::ENTRY,
     graph::ENTRY,
+    date::ENTRY,
+    polygon::ENTRY,
 ];

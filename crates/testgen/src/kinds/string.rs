@@ -1,5 +1,6 @@
-//! `string(1..100, [a-z])`, `line(1..80, [a-z ])` and `quoted(0..9, [a-z ])`, each perhaps with a `pattern` in place of the characters.
+//! `string(1..100, [a-z])`, `line(1..80, [a-z ])` and `quoted(0..9, [a-z ])`, each perhaps with a `pattern` or a `rule` in place of the characters.
 
+use super::grammar::Grammar;
 use super::pattern::Pattern;
 use crate::SpecError;
 use crate::alphabet::{Alphabet, wrong_length};
@@ -11,6 +12,7 @@ use crate::kind::{Frame, Kind, Reach, rearranged};
 use crate::picker::Picker;
 use crate::shapes::{Style, strings};
 use crate::size::Size;
+use crate::syntax::{Form, Term};
 use crate::value::{Table, Value};
 
 pub(super) const ENTRY: KindEntry = KindEntry {
@@ -38,7 +40,15 @@ enum Ending {
 
 fn declare(arguments: &mut Arguments<'_, '_>, ending: Ending) -> Result<Declared, SpecError> {
     let spaced = ending != Ending::Space;
+    if let Some(rule) = arguments.option("rule") {
+        let grammar = Grammar::new(arguments.rules(), rule)?;
+        let symbols = Term { form: Form::Class(grammar.symbols.clone()), span: rule.span.clone() };
+        let (alphabet, size) = (arguments.alphabet(&symbols, spaced)?, arguments.size()?);
+        let range = arguments.positions(alphabet.symbols.len());
+        return Ok(Declared::new(Text { alphabet, pattern: None, grammar: Some(grammar), ending }, vec![size], range));
+    }
     let pattern = arguments.option("pattern");
+    let first = pattern.is_none().then(|| arguments.option("first")).flatten();
     let size = if pattern.is_none() || arguments.has_more() { Some(arguments.size()?) } else { None };
     let mut alphabet = match arguments.optional() {
         Some(term) => arguments.alphabet(term, spaced)?,
@@ -61,13 +71,14 @@ fn declare(arguments: &mut Arguments<'_, '_>, ending: Ending) -> Result<Declared
     let size = size.ok_or_else(|| {
         arguments.error(&arguments.span, "this pattern has no longest match, so the length is needed")
     })?;
-    let range = arguments.positions(alphabet.symbols.len());
-    Ok(Declared::new(Text { alphabet, pattern: machine, ending }, vec![size], range))
+    let range = arguments.first_positions(alphabet.symbols.len(), first)?;
+    Ok(Declared::new(Text { alphabet, pattern: machine, grammar: None, ending }, vec![size], range))
 }
 
 struct Text {
     alphabet: Alphabet,
     pattern: Option<Pattern>,
+    grammar: Option<Grammar>,
     ending: Ending,
 }
 
@@ -145,7 +156,13 @@ impl Kind for Text {
         if self.pattern.as_ref().is_some_and(|pattern| !pattern.matches(&cells)) {
             return Err(cursor.reject("this does not match the pattern"));
         }
+        self.alphabet.check_range(&cells, frame.range, cursor)?;
+        self.grammar.iter().try_for_each(|grammar| grammar.check(&cells)).map_err(|why| cursor.reject(why))?;
         Ok(self.value(cells))
+    }
+
+    fn allows_length(&self, length: usize) -> bool {
+        self.grammar.as_ref().is_none_or(|grammar| grammar.allows_length(length))
     }
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
@@ -161,10 +178,24 @@ impl Kind for Text {
     }
 
     fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
+        if let Some(grammar) = &self.grammar {
+            // Always the first or the last way gives the flattest and the deepest.
+            let choose = |count: usize| match style.shape % 3 {
+                1 if !style.dice.one_in(16) => 0,
+                2 if !style.dice.one_in(16) => count - 1,
+                _ => style.dice.below(count),
+            };
+            return grammar.derive(frame.sizes[0], choose).map(|cells| self.value(cells));
+        }
         self.conform(strings::make(frame.sizes[0], frame.range, style), || style.dice.below(1 << 16))
     }
 
     fn enumerate(&self, frame: &Frame, picker: &mut Picker) -> Option<Value> {
+        if let Some(grammar) = &self.grammar {
+            return grammar
+                .derive(frame.sizes[0], |count| picker.first_of(count as u128) as usize)
+                .map(|cells| self.value(cells));
+        }
         let Some(pattern) = &self.pattern else {
             return Some(self.value((0..frame.sizes[0]).map(|_| picker.within(frame.range)).collect()));
         };
@@ -176,7 +207,11 @@ impl Kind for Text {
     }
 
     fn fit(&self, frame: &Frame, old: &Value) -> Option<Value> {
-        self.conform(frame.fitted(old.cells(), frame.sizes[0]), || 0)
+        let cells = frame.fitted(old.cells(), frame.sizes[0]);
+        match self.grammar.as_ref().filter(|grammar| grammar.check(&cells).is_err()) {
+            Some(grammar) => grammar.derive(cells.len(), |_| 0).map(|cells| self.value(cells)),
+            None => self.conform(cells, || 0),
+        }
     }
 
     fn simpler(&self, value: &Value) -> Vec<Value> {

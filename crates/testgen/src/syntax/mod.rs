@@ -67,11 +67,20 @@ pub(crate) enum Form {
 }
 
 impl Term {
-    /// Every name in the term, with its place.
+    /// Every name whose present value the term needs, with its place.
     pub(crate) fn names(&self) -> Vec<(&str, &Span)> {
         match &self.form {
             Form::Name(name) => vec![(name, &self.span)],
-            Form::Call(_, arguments) => arguments.iter().flat_map(|argument| argument.term.names()).collect(),
+            Form::Call(function, _) if function == "seen" || function == "different" => Vec::new(),
+            Form::Call(_, arguments) => {
+                let is_bound =
+                    |name: &str| arguments.iter().any(|own| own.name.as_ref().is_some_and(|(own, _)| own == name));
+                arguments
+                    .iter()
+                    .flat_map(|argument| argument.term.names())
+                    .filter(|(name, _)| !is_bound(name))
+                    .collect()
+            }
             Form::Not(inner) => inner.names(),
             Form::Index(a, b) | Form::Binary(_, a, b) | Form::Range(a, b) => [a.names(), b.names()].concat(),
             Form::Number(..) | Form::Text(_) | Form::Class(_) => Vec::new(),
@@ -96,12 +105,27 @@ pub(crate) enum Until {
 #[derive(Debug)]
 pub(crate) enum Statement {
     Line(Vec<Named>),
-    Repeat { count: Option<Term>, until: Option<Until>, body: Vec<Statement>, span: Span },
-    OneOf { arms: Vec<Vec<Statement>>, span: Span },
-    If { condition: Term, arms: [Vec<Statement>; 2] },
+    Repeat {
+        count: Option<Term>,
+        until: Option<Until>,
+        body: Vec<Statement>,
+        span: Span,
+    },
+    OneOf {
+        arms: Vec<Vec<Statement>>,
+        span: Span,
+    },
+    If {
+        condition: Term,
+        arms: [Vec<Statement>; 2],
+    },
     Require(Term),
     External(String, Span),
     Distinct(Vec<Term>, Span),
+    Blank(Span),
+    Let((String, Span), Term),
+    /// A name, and its alternatives.
+    Rule((String, Span), Vec<Vec<Term>>),
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Statement>, SpecError> {

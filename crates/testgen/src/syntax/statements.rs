@@ -1,10 +1,10 @@
 //! Parses lines and blocks.
 
 use super::tokens::Token;
-use super::{Parser, Statement, Until};
-use crate::SpecError;
+use super::{Form, Parser, Statement, Term, Until};
+use crate::{Span, SpecError};
 
-const KEYWORDS: [&str; 5] = ["repeat", "require", "distinct", "one", "if"];
+const KEYWORDS: [&str; 8] = ["repeat", "require", "distinct", "one", "if", "blank", "let", "rule"];
 
 impl Parser {
     /// Statements up to a `}` or the end.
@@ -44,6 +44,12 @@ impl Parser {
             self.conditional()?
         } else if self.take("require") {
             self.requirement()?
+        } else if self.take("blank") {
+            Statement::Blank(start.clone())
+        } else if self.take("let") {
+            Statement::Let(self.definition()?, self.term()?)
+        } else if self.take("rule") {
+            Statement::Rule(self.definition()?, self.alternatives())
         } else if self.take("distinct") {
             Statement::Distinct(self.separated(Self::term)?, self.since(&start))
         } else {
@@ -75,6 +81,27 @@ impl Parser {
         let Token::Text(text) = self.peek().clone() else { return Err(self.expected(what)) };
         self.at += 1;
         Ok(text)
+    }
+
+    /// A name and its `=`.
+    fn definition(&mut self) -> Result<(String, Span), SpecError> {
+        let (Token::Name(name), span) = self.look(0).clone() else { return Err(self.expected("a name")) };
+        self.at += 1;
+        self.expect("=", "`=`").map(|()| (name, span))
+    }
+
+    fn alternatives(&mut self) -> Vec<Vec<Term>> {
+        let (mut all, mut own) = (Vec::new(), Vec::new());
+        loop {
+            match self.look(0).clone() {
+                (Token::Text(text), span) => own.push(Term { form: Form::Text(text), span }),
+                (Token::Class(members), span) => own.push(Term { form: Form::Class(members), span }),
+                (Token::Name(name), span) => own.push(Term { form: Form::Name(name), span }),
+                (Token::Symbol("|"), _) => all.push(std::mem::take(&mut own)),
+                _ => return [all, vec![own]].concat(),
+            }
+            self.at += 1;
+        }
     }
 
     fn repeat(&mut self) -> Result<Statement, SpecError> {

@@ -116,11 +116,6 @@ impl Parser {
             Token::Text(text) => Form::Text(text),
             Token::Class(members) => Form::Class(members),
             Token::Name(name) if self.take("(") => Form::Call(name, self.arguments()?),
-            Token::Name(name) if self.take("[") => {
-                let position = self.term()?;
-                self.expect("]", "`]`")?;
-                Form::Index(Term { form: Form::Name(name), span: start.clone() }.into(), position.into())
-            }
             Token::Name(name) => Form::Name(name),
             Token::Symbol(_) | Token::End => {
                 let inner = self.term()?;
@@ -128,7 +123,14 @@ impl Parser {
                 inner.form
             }
         };
-        Ok(Term { form, span: self.since(&start) })
+        let mut term = Term { form, span: self.since(&start) };
+        while self.take("[") {
+            self.deeper()?;
+            let position = self.term()?;
+            self.expect("]", "`]`")?;
+            term = Term { form: Form::Index(term.into(), position.into()), span: self.since(&start) };
+        }
+        Ok(term)
     }
 
     fn arguments(&mut self) -> Result<Vec<Named>, SpecError> {

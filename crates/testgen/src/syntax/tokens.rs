@@ -19,9 +19,9 @@ pub(super) enum Token {
 }
 
 /// Longest first.
-const SYMBOLS: [&str; 27] = [
+const SYMBOLS: [&str; 28] = [
     "..", "==", "!=", "<=", ">=", "&&", "||", "\n", "<", ">", "=", "+", "-", "*", "/", "%", "^", "!", "(", ")", "{",
-    "}", "[", "]", ",", ":", ";",
+    "}", "[", "]", ",", ":", ";", "|",
 ];
 const LARGEST_CLASS: usize = 1 << 16;
 
@@ -38,7 +38,8 @@ pub(super) fn split(text: &str) -> Result<Vec<(Token, Span)>, SpecError> {
             tokens.push((Token::End, start..start));
             return Ok(tokens);
         };
-        let indexes = matches!(tokens.last(), Some((Token::Name(_), span)) if span.end == start);
+        let indexes =
+            matches!(tokens.last(), Some((Token::Name(_) | Token::Symbol(")" | "]"), span)) if span.end == start);
         let token = match first {
             '0'..='9' => number(&mut rest),
             '"' => quoted(&mut rest),

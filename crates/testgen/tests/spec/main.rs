@@ -1,8 +1,8 @@
 //! The spec language, tested through the crate's public face.
 
-mod drafting;
 mod enumerating;
 mod fuzzing;
+mod meaning;
 mod mistakes;
 mod properties;
 mod shrinking;

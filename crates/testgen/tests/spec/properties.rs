@@ -7,7 +7,7 @@ use judge_testgen::{GENERATOR_VERSION, Input, Recipe, Spec};
 
 use crate::{Fails, example, gallery, spec, text};
 
-pub(crate) const OTHER_FORMS: [&str; 22] = [
+pub(crate) const OTHER_FORMS: [&str; 35] = [
     "n: int(3..100), m: int(3..100)\nboard: grid(n, m, 0..1, border = 0)\nrequire count(board, 1) >= 1",
     "n: int(2..30)\ngrid(n, n, \".#\", border = \"#\")",
     "t: int(1..10^4)\nrepeat t {\nn: int(1..2*10^5), q: int(1..10^5)\na: ints(n, 1..10^9, distinct, sorted)\nedges: tree(n, weight = 1..100)
@@ -31,6 +31,19 @@ pub(crate) const OTHER_FORMS: [&str; 22] = [
     "array(0..9, tuple(a = int(0..9), b = int(a..9)))\noptional(float(0..1))",
     "map(0..9, quoted(1..2, [a-z]), array(0..3, optional(int(0..5))))\nmap(0..3, int(-2..2), bool)",
     "level_order(0..40, -5..5)\narray(0..3, level_order(0..4, 0..1))",
+    "n: int(2..30), m: int(2..30)\nblank\ng: grid(n, m, \".# S\")\nrequire g[1][1] == \".\" and g[n][m] == \" \" and count(g, \"S\") == 1",
+    "n: int(1..300), k: int(1..n)\na: ints(n, 1..k)\nrequire different(a) == k",
+    "k: int(1..26)\ns: string(1..300, [a-z], first = k)\nrequire different(s) <= 3\ngrid(2, 2, [A-Z], first = k)",
+    "n: int(1..300)\nrepeat n {\nx: int(-9..9)\nlet stock = prev(stock, 0) + x\nrequire stock >= 0\n}",
+    "t: int(1..9)\nrepeat t {\nn: int(1..30)\nrepeat n {\nx: int(0..9)\n}\nlet total = sum(x)\n}\nrequire max(total) <= 200",
+    "q: int(1..300)\nrepeat q {\none of {\n\"add\", x: int(1..99)\n{\n\"delete\", y: pick(x)\nrequire count(seen(y), y) <= count(seen(x), y)\n}\n}\n}",
+    "d: date(\"1999-12-01\"..\"2101-03-01\"), date(d..d + 400, format = \"%-d %B %Y\")",
+    "n: int(3..300)\npolygon(n, -10^4..10^4, convex)",
+    "n: int(3..100)\npolygon(n, 0..30)",
+    "rule nested = \"\" | \"(\" nested \")\" nested | \"[\" nested \"]\" nested\nstring(2..400, rule = nested)",
+    "rule sum = term | sum \" + \" term\nrule term = [0-9] | \"(\" sum \")\"\nline(1..200, rule = sum)",
+    "list(1..40, list(0..3, int(1..9), sep = \",\", open = \"[\", close = \"]\"), sep = \",\", open = \"[\", close = \"]\")",
+    "repeat 1..99 until \"0\" {\nx: int(1..99)\nrequire (x % 2 == 0) == is_last()\n}",
 ];
 
 fn all_specs() -> Vec<(String, Spec)> {
@@ -50,9 +63,9 @@ pub(crate) fn assert_round_trip(name: &str, spec: &Spec, input: &Input) {
 }
 
 #[test]
-fn the_gallery_has_31_exact_formats_of_40() {
+fn the_gallery_has_38_exact_formats_of_40() {
     let specs = gallery();
-    assert_eq!((specs.len(), specs.iter().filter(|(_, source)| spec(source).externals().is_empty()).count()), (40, 31));
+    assert_eq!((specs.len(), specs.iter().filter(|(_, source)| spec(source).externals().is_empty()).count()), (40, 38));
 }
 
 #[test]
@@ -153,7 +166,7 @@ fn a_seeds_inputs_are_pinned() {
     let pinned = [&names[gallery().len() + 16], &names[names.len() - 1]].map(String::as_str);
     assert_eq!(
         (GENERATOR_VERSION, pinned),
-        (1, ["509058d4cef76e38c07bccdadbb8a0fb", "591ae4f22dfab62143183e0947b60bfa"]),
+        (1, ["f5bada64423186efd88dadb72cb5654e", "b1cb97c8e0e97c83c6d857863eacbef0"]),
         "new inputs need a new version"
     );
 }

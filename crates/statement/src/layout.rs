@@ -1,0 +1,182 @@
+//! The shape of an input: which values stand where, with nothing said of their ranges.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::term::Term;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Length {
+    One,
+    /// So many words, or one word of so many characters.
+    Counted(Term),
+    /// All that is left of the line.
+    Rest,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Item {
+    /// No other in the layout has it.
+    pub(crate) name: String,
+    pub(crate) length: Length,
+    /// Which of the prose's clauses describes it.
+    pub(crate) clause: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Count {
+    Given(Term),
+    Until(String),
+    Eof,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Part {
+    Line(Vec<Item>),
+    Repeat(Count, Vec<Part>),
+}
+
+pub(crate) fn items(parts: &[Part]) -> Vec<&Item> {
+    let own = parts.iter().flat_map(|part| match part {
+        Part::Line(own) => own.iter().collect(),
+        Part::Repeat(_, body) => items(body),
+    });
+    own.collect()
+}
+
+/// The names in the counts of repetitions and in the lengths of items.
+pub(crate) fn counts(parts: &[Part]) -> Vec<String> {
+    let names = |term: &Term| Vec::from_iter(term.names().into_iter().map(String::from));
+    let own = parts.iter().flat_map(|part| match part {
+        Part::Line(own) => own
+            .iter()
+            .flat_map(|item| if let Length::Counted(term) = &item.length { names(term) } else { Vec::new() })
+            .collect(),
+        Part::Repeat(Count::Given(term), body) => [names(term), counts(body)].concat(),
+        Part::Repeat(_, body) => counts(body),
+    });
+    own.collect()
+}
+
+/// The words of each line that has any.
+pub(crate) struct Sample<'a>(pub(crate) Vec<Vec<&'a str>>);
+
+impl<'a> Sample<'a> {
+    pub(crate) fn of(text: &'a str) -> Self {
+        Self(
+            text.lines()
+                .map(|line| Vec::from_iter(line.split_whitespace()))
+                .filter(|words| !words.is_empty())
+                .collect(),
+        )
+    }
+
+    pub(crate) fn words(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+}
+
+/// The whole numbers that have been read, by name.
+pub(crate) type Known = Vec<(String, i128)>;
+
+/// An item in one place of a sample.
+pub(crate) struct Occurrence<'a> {
+    pub(crate) words: &'a [&'a str],
+    pub(crate) known: Known,
+}
+
+pub(crate) type Occurrences<'a> = HashMap<String, Vec<Occurrence<'a>>>;
+
+pub(crate) fn whole(word: &str) -> Option<i128> {
+    word.parse().ok().filter(|number: &i128| word.len() < 30 && number.to_string() == word)
+}
+
+/// If lines are commands, whose first word decides how many follow, each command with the words after it.
+pub(crate) fn commands<'a>(
+    lines: impl Iterator<Item = &'a [&'a str]>,
+) -> Option<BTreeMap<&'a str, Vec<&'a [&'a str]>>> {
+    let mut all: BTreeMap<&str, Vec<&[&str]>> = BTreeMap::new();
+    for line in lines {
+        let (first, rest) = line.split_first()?;
+        all.entry(first).or_default().push(rest);
+    }
+    let is_even = all.values().all(|uses| uses.iter().all(|own| own.len() == uses[0].len() && own.len() < 7));
+    let are_codes = all.keys().all(|word| whole(word).is_none_or(|code| (0..10).contains(&code)));
+    (is_even && are_codes && (2..=10).contains(&all.len())).then_some(all)
+}
+
+/// A place in a sample.
+#[derive(Clone)]
+pub(crate) struct Cursor<'a> {
+    pub(crate) lines: &'a [Vec<&'a str>],
+    pub(crate) known: Known,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(sample: &'a Sample<'a>) -> Self {
+        Self { lines: &sample.0, known: Vec::new() }
+    }
+
+    /// Moves past a part, if that is what comes next.
+    pub(crate) fn read(&mut self, part: &Part, found: &mut Occurrences<'a>) -> Option<()> {
+        let (count, body) = match part {
+            Part::Line(items) => return self.line(items, found),
+            Part::Repeat(count, body) => (count, body),
+        };
+        let (outer, mut done) = (self.known.len(), 0);
+        let times = if let Count::Given(term) = count {
+            term.value(&self.known).filter(|times| (0..=self.lines.len() as i128).contains(times))?
+        } else {
+            0
+        };
+        loop {
+            match count {
+                Count::Given(_) if done == times => return Some(()),
+                Count::Eof if self.lines.is_empty() => return Some(()),
+                Count::Until(last) if self.lines.first()?.join(" ") == *last => {
+                    self.lines = &self.lines[1..];
+                    return Some(());
+                }
+                _ => {}
+            }
+            let left = self.lines.len();
+            body.iter().try_for_each(|part| self.read(part, found)).filter(|()| self.lines.len() < left)?;
+            self.known.truncate(outer);
+            done += 1;
+        }
+    }
+
+    fn line(&mut self, items: &[Item], found: &mut Occurrences<'a>) -> Option<()> {
+        if matches!(items, [Item { length: Length::Counted(term), .. }] if term.value(&self.known) == Some(0)) {
+            return Some(());
+        }
+        let (line, rest) = self.lines.split_first()?;
+        let mut words = &line[..];
+        for item in items {
+            let length = match &item.length {
+                Length::One => 1,
+                Length::Rest => words.len(),
+                Length::Counted(term) => match usize::try_from(term.value(&self.known)?).ok()? {
+                    length if matches!(words, [only] if only.chars().count() == length) => 1,
+                    length => length,
+                },
+            };
+            let (own, others) = words.split_at_checked(length)?;
+            found.entry(item.name.clone()).or_default().push(Occurrence { words: own, known: self.known.clone() });
+            if item.length == Length::One {
+                self.known.extend(whole(own[0]).map(|number| (item.name.clone(), number)));
+            }
+            words = others;
+        }
+        self.lines = rest;
+        words.is_empty().then_some(())
+    }
+}
+
+/// Where each item occurs, if the layout is that of every sample.
+pub(crate) fn fit<'a>(parts: &[Part], samples: &'a [Sample<'a>]) -> Option<Occurrences<'a>> {
+    let mut found = Occurrences::new();
+    for mut cursor in samples.iter().map(Cursor::new) {
+        parts.iter().try_for_each(|part| cursor.read(part, &mut found)).filter(|()| cursor.lines.is_empty())?;
+    }
+    Some(found)
+}

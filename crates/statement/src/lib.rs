@@ -1,0 +1,77 @@
+//! From a problem's statement to its samples, its limits and a draft of its spec. Part of the `judge` binary, not an offered API.
+//!
+//! A page becomes text (`html`), which is cut into sections at its headings (`sections`), with its formulas in one spelling
+//! (`notation`). The spec then takes two steps.
+//!
+//! 1. **The shape** is a `layout` that fits every sample. It comes from a `format_block` if there is one. Otherwise a search
+//!    (`fitting`) takes the layout that departs least from what the `prose`, or else the `reference`, says of each line.
+//! 2. **The values.** `facts` finds the bounds in the sentences, and `writing` makes a line of spec for each line of the
+//!    layout. Whatever a sample contradicts is taken back, so a draft always accepts its samples.
+
+/// A regular expression that is compiled once.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static COMPILED: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| crate::compile(&$pattern));
+        &*COMPILED
+    }};
+}
+
+mod facts;
+mod fitting;
+mod format_block;
+mod html;
+mod layout;
+mod notation;
+mod prose;
+mod reference;
+mod sections;
+mod term;
+mod writing;
+
+pub use sections::Statement;
+
+use self::facts::Facts;
+use self::layout::Sample;
+use self::prose::Prose;
+
+/// The most bytes that a page may have.
+pub const LARGEST_PAGE: u64 = 8 << 20;
+/// A sample with more words than this is checked, but has no say in the shape while there is a smaller one.
+const MOST_WORDS: usize = 20_000;
+
+/// `\b` stands between ASCII letters or digits and all else, so that a name ends where a Korean particle starts.
+#[expect(clippy::expect_used, reason = "the patterns are constants")]
+fn compile(pattern: &str) -> regex::Regex {
+    regex::Regex::new(&pattern.replace(r"\b", r"(?-u:\b)").replace(r"\d", "[0-9]")).expect("a valid pattern")
+}
+
+pub struct Draft {
+    /// It accepts every sample.
+    pub spec: String,
+    /// Whether anything but the samples went into it.
+    pub is_from_statement: bool,
+    /// How many of its lines have a guess.
+    pub guesses: usize,
+    /// The sentences that may say more about the input than the spec does.
+    pub not_understood: Vec<String>,
+}
+
+/// `inputs` are those of the samples, and `reference` is the source of a right program.
+pub fn draft(statement: Option<&Statement>, inputs: &[&str], reference: Option<&str>) -> Draft {
+    let prose = statement.map(Prose::of).unwrap_or_default();
+    let (facts, mut samples) = (Facts::of(&prose), Vec::from_iter(inputs.iter().map(|text| Sample::of(text))));
+    let most = samples.iter().map(Sample::words).min().unwrap_or(0).max(MOST_WORDS);
+    samples.retain(|sample| (1..=most).contains(&sample.words()));
+    let blocks = statement.map_or(&[][..], |own| &own.format_blocks);
+    let stated = format_block::layouts(blocks);
+    let searched = std::iter::once_with(|| {
+        let from_blocks = stated.first().map(|parts| format_block::clauses(parts));
+        let guides = [from_blocks, Some(prose.clauses.clone()), reference.map(reference::clauses)];
+        let guides = Vec::from_iter(guides.into_iter().flatten().filter(|clauses| !clauses.is_empty()));
+        fitting::layouts(&guides, &prose, &samples)
+    });
+    let mut layouts = stated.iter().map(|parts| (parts.clone(), true)).chain(searched.flatten());
+    layouts
+        .find_map(|(parts, is_sure)| writing::write(&parts, is_sure, &facts, &samples, inputs))
+        .unwrap_or_else(|| writing::any_text(&facts, inputs))
+}

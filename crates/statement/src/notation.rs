@@ -1,0 +1,98 @@
+//! Formulas in one spelling, whether they came as LaTeX, as Unicode or typed: `1 <= a_i <= 2*10^5`.
+
+use regex::Captures;
+
+const COMMANDS: [(&str, &str); 16] = [
+    ("le leq leqq leqslant", "<="),
+    ("ge geq geqq geqslant", ">="),
+    ("lt", "<"),
+    ("gt", ">"),
+    ("ne neq", "!="),
+    ("times cdot ast", "*"),
+    ("dots ldots cdots dotsc dotsb dotsm", "…"),
+    ("vdots", "⋮"),
+    ("vert lvert rvert mid", "|"),
+    ("min", "min"),
+    ("max", "max"),
+    ("sum", "sum of "),
+    ("in", "∈"),
+    ("sim", "~"),
+    ("ell", "l"),
+    ("left right rm it bf displaystyle limits big quad qquad", " "),
+];
+const SYMBOLS: [(&str, &str); 11] = [
+    ("≤≦⩽", "<="),
+    ("≥≧⩾", ">="),
+    ("≠", "!="),
+    ("×·⋅∙∗", "*"),
+    ("−–", "-"),
+    ("⋯‥", "…"),
+    ("∣", "|"),
+    ("‘’", "'"),
+    ("“”«»", "\""),
+    ("\u{a0}\u{2009}\u{2005}\u{2006}\u{202f}\u{3000}\t", " "),
+    ("$\u{200b}", ""),
+];
+const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ";
+const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₋ₙᵢⱼₘₖ";
+
+fn on_the_line(text: &str, from: &str) -> String {
+    text.chars()
+        .filter_map(|own| from.chars().zip("0123456789-nijmk".chars()).find(|(odd, _)| *odd == own))
+        .map(|(_, plain)| plain)
+        .collect()
+}
+
+/// Copying a formula from a browser puts each index and exponent on a line of its own.
+pub(crate) fn rejoin(text: &str) -> String {
+    let text = regex!(" \n([^\n]{1,16})\n\u{200b}\n ").replace_all(text, "_{$1}");
+    regex!(r"([≤≦<×−-] ?(?:10|2)) \n([^\n ]{1,3})\n ").replace_all(&text, "$1^{$2}").into()
+}
+
+pub(crate) fn plain(text: &str) -> String {
+    let mut text: String = text
+        .chars()
+        .map(|own| match SYMBOLS.iter().find(|(odd, _)| odd.contains(own)) {
+            Some((_, plain)) => (*plain).into(),
+            // The wide forms of ASCII.
+            None if ('！'..='～').contains(&own) => char::from((own as u32 - 0xfee0) as u8).to_string(),
+            None => own.to_string(),
+        })
+        .collect();
+    let mut replace =
+        |pattern: &regex::Regex, new: &dyn Fn(&Captures<'_>) -> String| text = pattern.replace_all(&text, new).into();
+    replace(regex!(format!("[{RAISED}]+")), &|own| format!("^{{{}}}", on_the_line(&own[0], RAISED)));
+    replace(regex!(format!("[{LOWERED}]+")), &|own| format!("_{{{}}}", on_the_line(&own[0], LOWERED)));
+    replace(regex!(r"\\texttt ?\{([^{}]*)\}"), &|own| format!("`{}`", &own[1]));
+    replace(regex!(r"\\(?:text[a-z]*|math[a-z]+|operatorname|rm) ?\{([^{}]*)\}"), &|own| own[1].into());
+    replace(regex!(r"\\[hv]space\*?\{[^{}]*\}|\\[()\[\]!]|\*\*"), &|_| String::new());
+    replace(regex!(r"\\\\|\\[,;: ]"), &|_| " ".into());
+    replace(regex!(r"\\not ?="), &|_| "!=".into());
+    replace(regex!(r"\\([a-zA-Z]+)"), &|own| {
+        let known = COMMANDS.iter().find(|(names, _)| names.split(' ').any(|name| *name == own[1]));
+        known.map_or_else(|| format!(" {} ", &own[1]), |(_, plain)| format!(" {plain} "))
+    });
+    replace(regex!(r"\\([^a-zA-Z])"), &|own| own[1].into());
+    replace(regex!(r"\^ ?\{ *([^{}]*?) *\}"), &|own| {
+        if own[1].chars().all(char::is_alphanumeric) { format!("^{}", &own[1]) } else { format!("^({})", &own[1]) }
+    });
+    replace(regex!(r"[dt]?frac +\{([^{}]*)\} ?\{([^{}]*)\}"), &|own| format!("({})/({})", &own[1], &own[2]));
+    replace(regex!(r"\{,\}"), &|_| ",".into());
+    replace(regex!(r"\.\.\.+|\. \. \.|…+|・・+|\* ?\* ?\*"), &|_| "…".into());
+    replace(regex!(r" +"), &|_| " ".into());
+    replace(regex!(r"\b\d{1,3}(?:,\d{3}\b|,? 0\d\d\b|( )\d{3}\b)+"), &|own| own[0].replace([',', ' '], ""));
+    replace(regex!(r"(\d+|백|천|십) ?(만|억)( ?[보이을개까]|$)"), &|own| {
+        let factor = [("십", "10"), ("백", "100"), ("천", "1000")]
+            .iter()
+            .find(|(word, _)| *word == &own[1])
+            .map_or(&own[1], |own| own.1);
+        format!("{factor}{}{}", if &own[2] == "만" { "0000" } else { "00000000" }, &own[3])
+    });
+    text
+}
+
+/// Pasting may flatten `10⁵` to `105`. Where a text has no power at all, such a bound is taken for one.
+pub(crate) fn with_lost_powers(text: &str) -> Option<String> {
+    let lost = regex!(r"((?:<=?|\*|-|exceed|most) ?10)([4-9]|1[0-8])\b");
+    (!text.contains('^') && lost.is_match(text)).then(|| lost.replace_all(text, "$1^$2").into())
+}

@@ -1,0 +1,236 @@
+//! Cuts English and Korean prose into sentences, and finds what it says of each line of the input.
+
+use crate::term::{self, NAME, Term};
+use crate::{Statement, notation};
+
+const MOST_SENTENCES: usize = 150;
+const NUMERALS: [&str; 11] = [
+    "",
+    "one|한",
+    "two|두",
+    "three|세",
+    "four|네",
+    "five|다섯",
+    "six|여섯",
+    "seven|일곱",
+    "eight|여덟",
+    "nine|아홉",
+    "ten|열",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Section {
+    Story,
+    Input,
+    Constraints,
+}
+
+pub(crate) struct Sentence {
+    pub(crate) text: String,
+    pub(crate) section: Section,
+    /// The clause that it starts or goes on with.
+    pub(crate) clause: Option<usize>,
+    pub(crate) starts_clause: bool,
+    /// Whether a bound in it was taken for a power that had been flattened.
+    pub(crate) has_lost_power: bool,
+}
+
+/// What is said of a line, or of a run of like lines.
+#[derive(Clone, Default)]
+pub(crate) struct Clause {
+    /// In order. Some may be those of earlier lines.
+    pub(crate) names: Vec<String>,
+    /// Those of the names that have an index.
+    pub(crate) indexed: Vec<String>,
+    pub(crate) rows: Option<Term>,
+    /// How many values it has.
+    pub(crate) many: Option<Term>,
+    pub(crate) has_spaces: bool,
+    /// Whether its count may as well be of something else, as that of a program's loop may.
+    pub(crate) is_loose: bool,
+    /// Its place among the prose's clauses, if it is one of them.
+    pub(crate) number: Option<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Prose {
+    pub(crate) sentences: Vec<Sentence>,
+    pub(crate) clauses: Vec<Clause>,
+    pub(crate) has_cases: bool,
+    pub(crate) has_closing_line: bool,
+    pub(crate) runs_to_the_end: bool,
+}
+
+fn sentences(text: &str) -> Vec<String> {
+    let text = regex!(r"\b(i\.e|e\.g|resp)\.").replace_all(text, |own: &regex::Captures<'_>| own[1].replace('.', ""));
+    // A bound in parentheses after the full stop belongs to the sentence before.
+    let text = regex!(r"\. *(\([^가-힣]*[<>][^가-힣]*\))").replace_all(&text, " $1.");
+    let text =
+        regex!(r#"([^ .'"`(]|[^ ] )\.(?: +|([A-Z][a-z]|[가-힣]))|。|([^'"`]['"`])\. "#).replace_all(&text, "$1$3\n$2");
+    let trimmed = text
+        .lines()
+        .map(|line| line.trim().trim_start_matches("- ").trim_start_matches("* ").trim_end_matches('.').trim());
+    trimmed.filter(|line| !line.is_empty()).take(MOST_SENTENCES).map(String::from).collect()
+}
+
+/// A text without what is in quotes.
+pub(crate) fn unquoted(text: &str) -> String {
+    regex!(r#"`[^`]*`|"[^"]*"|'[^' ]{1,12}'|'s\b|n't\b"#)
+        .replace_all(text, |own: &regex::Captures<'_>| if own[0].ends_with("'t") { " not" } else { " " })
+        .into()
+}
+
+/// The names in a text, each with where it starts and whether it counts something, as in "n integers" or "i번째".
+pub(crate) fn names_in(text: &str) -> Vec<(usize, String, bool)> {
+    let found = regex!(format!(r"\b{NAME}")).find_iter(text).filter_map(|own| {
+        let (name, after) = (own.as_str(), &text[own.end()..]);
+        let is_article = ["a", "A", "I"].contains(&name)
+            && regex!(r"^ [a-z(]").is_match(after)
+            && !regex!(r"^ (and|or|is|are|denot|represent|consist|contain|of|with|will|has|does|must|in|\(-?[\d|])").is_match(after)
+            || name == "a" && regex!(r"^ (in[a-z]|[a-z]+-|\d+-)").is_match(after);
+        let is_place = regex!(r"^(?: ?[-+] ?\d\)?)? ?(?:-? ?th\b|번|行目|축|좌표)|^-[a-z]{2}").is_match(after) || name == "ok";
+        let counts = regex!(r"^(?: ?[-+] ?\d\)?)? ?(?:개|명|줄|자리|글자|[x*] ?[A-Z]\b)|^ (?:[a-z-]+ ){0,3}(?:lines|integers|numbers|characters|rows|strings|test)\b").is_match(after)
+            && !regex!(r"^ (?:and|is|are|of|denot|repres|consist|contain)").is_match(after);
+        (!is_article && !is_place).then(|| (own.start(), term::tidy_name(name), counts))
+    });
+    found.collect()
+}
+
+fn count(text: &str) -> Option<Term> {
+    let numeral = NUMERALS.iter().position(|words| words.split('|').any(|word| word == text.to_lowercase()));
+    numeral
+        .map(|number| Term::Whole(number as i128))
+        .or_else(|| Term::parse(text))
+        .filter(|term| *term != Term::Whole(1) && *term != Term::name("a"))
+}
+
+fn counts() -> String {
+    format!(
+        r"({}|\b(?i:two|three|four|five|six|seven|eight|nine|ten)\b|두|세|네|다섯|여섯|일곱|여덟|아홉|열)",
+        term::pattern()
+    )
+}
+
+/// The words with which the description of a new line starts.
+fn line_markers(text: &str) -> Vec<(usize, Option<Term>)> {
+    let marker = regex!(format!(
+        r"{counts} ?(?:개의? ?)?(?:각 )?(?:줄|행에|라인)|{counts} (?:[a-z]+ )?(?:lines|rows)\b|부터 ?{counts} ?번?째 ?줄까지|(?i:\b(?:first|second|third|fourth|fifth|next|last|following|only|single|final|one) (?:input )?line\b|the (?:second|third)(?: one)? (?:contains|has))|(?:첫|째|다음|마지막|한) ?(?:줄|행에)",
+        counts = counts()
+    ));
+    let own =
+        marker.captures_iter(text).filter(|own| !own[0].starts_with("한") || !text.contains("씩")).filter_map(|own| {
+            let rows = own.get(1).or(own.get(2)).and_then(|own| count(own.as_str()));
+            // From the second line to the one numbered N+1.
+            Some((own.get(0)?.start(), rows.or_else(|| Some(count(own.get(3)?.as_str())?.plus(-1)))))
+        });
+    own.collect()
+}
+
+impl Clause {
+    fn add(&mut self, text: &str) {
+        let has_dots = text.contains('…');
+        for (_, name, _) in names_in(text).into_iter().filter(|(.., counts)| !counts) {
+            let bare = regex!(r"^([A-Za-z])([ijk]|ij)$").replace(&name, "${1}_$2");
+            let bare =
+                if has_dots { regex!(r"^([A-Za-z])(\d)$").replace(&bare, "${1}_$2").into() } else { bare.into_owned() };
+            let (base, index) = term::split(&bare);
+            let is_indexed = !index.is_empty() && (has_dots || index.contains(['i', 'j', 'k']));
+            let name =
+                if is_indexed { base.into() } else { bare.replace(|own: char| !own.is_ascii_alphanumeric(), "") };
+            let is_index =
+                ["i", "j"].contains(&&*name) && regex!(r"_\{?[ij]|\b[ij] ?(-? ?th|번)|[A-Za-z]i\b").is_match(text);
+            self.indexed.extend(is_indexed.then(|| name.clone()));
+            self.names.extend(Some(name).filter(|name| !is_index && !self.names.contains(name)));
+        }
+        let many = regex!(format!(
+            r"{counts} (?:[a-z-]+,? ){{0,4}}?(?:integers|numbers|characters|letters|digits|values|words|strings|elements|symbols)\b|{counts} ?(?:개|명)(?:의 ?[^줄 ]|[가이에] [^줄]| [^줄])|…,? ?[A-Za-z]_\{{?(?:\w, ?)?([^{{}} ,]+)",
+            counts = counts()
+        ));
+        let stated = many
+            .captures_iter(text)
+            .filter(|own| !own[0].ends_with('각'))
+            .filter_map(|own| count((1..=3).find_map(|group| own.get(group))?.as_str()));
+        self.many = self.many.take().or_else(|| stated.min_by_key(|term| term.names().is_empty()));
+        self.has_spaces |=
+            regex!(r"(?i)sentence|and spaces|문장|공백(?:으로 이루|을 포함|,| 문자)|띄어쓰기").is_match(text);
+    }
+}
+
+impl Prose {
+    pub(crate) fn of(statement: &Statement) -> Self {
+        let Statement { story, input, constraints, .. } = statement;
+        let mut prose = Self {
+            has_cases: regex!(r"(?i)test ?cases|number of tests|data ?sets|테스트 ?(케이스|데이터)").is_match(input),
+            has_closing_line: regex!(r"(?i)terminat|ends? with|end of (the )?input|last line|마지막|입력의 끝|종료")
+                .is_match(input),
+            runs_to_the_end: regex!(
+                r"(?i)end.of.file|EOF|파일의 끝|여러 ?(개의|줄)|(several|multiple|more) (lines|test)|최대 \d+ ?줄"
+            )
+            .is_match(input),
+            ..Self::default()
+        };
+        let has_powers = [story, input, constraints].iter().any(|text| text.contains('^'));
+        for (section, text) in [(Section::Input, input), (Section::Constraints, constraints), (Section::Story, story)] {
+            for text in sentences(text) {
+                let mended = notation::with_lost_powers(&text).filter(|_| !has_powers);
+                let (has_lost_power, text) = (mended.is_some(), mended.unwrap_or(text));
+                if section == Section::Input && statement.format_blocks.is_empty() {
+                    prose.describe(&text, has_lost_power);
+                } else {
+                    prose.sentences.push(Sentence {
+                        text,
+                        section,
+                        clause: None,
+                        starts_clause: false,
+                        has_lost_power,
+                    });
+                }
+            }
+        }
+        prose
+    }
+
+    /// Adds a sentence of the input section, which may describe several lines.
+    fn describe(&mut self, text: &str, has_lost_power: bool) {
+        let mut starts: Vec<(usize, Option<Term>)> = Vec::new();
+        for (at, rows) in line_markers(text) {
+            // "From the second line on, N lines" is one description.
+            let is_same =
+                |start: usize| !regex!(r"(?i)contain|consist|주어|[이가을를], |[A-Za-z)], ").is_match(&text[start..at]);
+            match starts.last_mut().filter(|(start, _)| is_same(*start)) {
+                Some((_, known)) => *known = known.take().or(rows),
+                None => starts.push((at, rows)),
+            }
+        }
+        let is_new = !starts.is_empty()
+            || self.clauses.is_empty()
+            || regex!(r"(?i)^(?:each|every|for each) (?:test|data|case)|^(?:then|next|finally|after)\b.*follow|^각(?:각의)? ?테스트|^(?:그 ?)?다음(?:으로|에는)|^이어서").is_match(text);
+        let pieces = starts.len().max(1);
+        for piece in 0..pieces {
+            let cut = |piece: usize| match starts.get(piece) {
+                _ if piece == 0 => 0,
+                Some((at, _)) => text[..*at]
+                    .rfind(", ")
+                    .filter(|comma| at - comma < 24 && *comma > starts[piece - 1].0)
+                    .map_or(*at, |comma| comma + 2),
+                None => text.len(),
+            };
+            let (own, rows) = (&text[cut(piece)..cut(piece + 1)], starts.get(piece).and_then(|(_, rows)| rows.clone()));
+            // "Then m lines follow. The i-th of these m lines has …".
+            let is_more =
+                self.clauses.last().is_some_and(|last| rows.is_some() && last.rows == rows && last.names.is_empty());
+            if is_new && !is_more {
+                self.clauses.push(Clause { rows, number: Some(self.clauses.len()), ..Clause::default() });
+            }
+            self.clauses.last_mut().into_iter().for_each(|clause| clause.add(&unquoted(own)));
+            let (text, clause) = (own.trim_end_matches([',', ' ']).into(), self.clauses.len().checked_sub(1));
+            self.sentences.push(Sentence {
+                text,
+                section: Section::Input,
+                clause,
+                starts_clause: is_new,
+                has_lost_power,
+            });
+        }
+    }
+}

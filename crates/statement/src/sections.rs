@@ -1,0 +1,217 @@
+//! Cuts a statement at its headings, and takes from it the samples and the limits.
+
+use crate::{html, notation};
+
+/// No more than this of a section is read.
+const LONGEST_SECTION: usize = 16 << 10;
+
+#[derive(Default)]
+pub struct Statement {
+    /// All of it, without tags.
+    pub markdown: String,
+    /// As `judge.toml` takes them.
+    pub time_limit: Option<String>,
+    pub memory_limit: Option<String>,
+    pub is_baekjoon: bool,
+    /// Each input with its answer.
+    pub samples: Vec<(String, String)>,
+    /// How far a number in an answer may be off, as `1e-6`.
+    pub tolerance: Option<String>,
+    /// Whether it says that any of several answers will do.
+    pub has_many_answers: bool,
+    pub is_interactive: bool,
+    pub(crate) story: String,
+    pub(crate) input: String,
+    pub(crate) constraints: String,
+    /// The parts of the input section that picture the input, as `N M` above `A_1 … A_N`.
+    pub(crate) format_blocks: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Heading {
+    Story,
+    Input,
+    Output,
+    Constraints,
+    Examples,
+    SampleInput,
+    SampleOutput,
+    /// The two are side by side in a table.
+    SamplePair,
+    Other,
+}
+
+fn heading(line: &str) -> Option<Heading> {
+    let words = regex!(r"copy|복사|[^a-z가-힣一-龥]")
+        .replace_all(&line.get(..line.len().min(80))?.to_lowercase(), "")
+        .into_owned();
+    let is_sample = |side: &str| {
+        ["sample", "example", "예제"]
+            .iter()
+            .any(|word| [format!("{word}{side}"), format!("{side}{word}")].contains(&words))
+    };
+    Some(match &*words {
+        _ if line.trim_end().ends_with(['.', ',']) => return None,
+        "problemstatement" | "problem" | "description" | "statement" | "문제" | "문제설명" | "問題文" => {
+            Heading::Story
+        }
+        "input" | "inputs" | "inputformat" | "inputspecification" | "입력" | "입력형식" | "入力" => {
+            Heading::Input
+        }
+        "output" | "outputs" | "outputformat" | "outputspecification" | "출력" | "출력형식" | "出力" => {
+            Heading::Output
+        }
+        "constraints" | "constraint" | "limits" | "제한" | "제한사항" | "제약조건" | "制約" => {
+            Heading::Constraints
+        }
+        "example" | "examples" | "sample" | "samples" | "예제" => Heading::Examples,
+        "sampleinputsampleoutput" => Heading::SamplePair,
+        _ if words == "入力例" || is_sample("input") || is_sample("입력") => Heading::SampleInput,
+        _ if words == "出力例" || is_sample("output") || is_sample("출력") => Heading::SampleOutput,
+        "note" | "notes" | "hint" | "scoring" | "subtasks" | "partialscore" | "explanation" | "interaction"
+        | "힌트" | "노트" | "출처" | "서브태스크" | "알고리즘분류" | "部分点" => Heading::Other,
+        _ => return None,
+    })
+}
+
+/// The lines under a heading, each with whether it is between fences.
+struct Section<'a> {
+    heading: Heading,
+    lines: Vec<(&'a str, bool)>,
+}
+
+fn sections(markdown: &str) -> Vec<Section<'_>> {
+    let (mut all, mut is_fenced) = (Vec::new(), false);
+    let mut current = Section { heading: Heading::Story, lines: Vec::new() };
+    for line in markdown.lines() {
+        let fence = line.trim().strip_prefix("```");
+        let found = if is_fenced { None } else { heading(fence.unwrap_or(line)) };
+        is_fenced ^= fence.is_some();
+        let in_examples = matches!(current.heading, Heading::Examples | Heading::SampleInput | Heading::SampleOutput);
+        let is_other = !is_fenced && line.starts_with("## ") && current.heading != Heading::Story;
+        let found = found.or(is_other.then_some(Heading::Other)).map(|own| match own {
+            Heading::Input if in_examples || fence.is_some() => Heading::SampleInput,
+            Heading::Output if in_examples || fence.is_some() => Heading::SampleOutput,
+            own => own,
+        });
+        match found {
+            Some(heading) => all.push(std::mem::replace(&mut current, Section { heading, lines: Vec::new() })),
+            None if current.lines.is_empty() && line.trim() == "Copy" => {}
+            None => current.lines.push(if fence.is_some() { ("", false) } else { (line, is_fenced) }),
+        }
+    }
+    all.push(current);
+    all
+}
+
+fn is_prose(line: &str) -> bool {
+    regex!(r"\b[a-z]{2,} [a-z]{2,}\b.* [a-z]+\b|[가-힣ぁ-ん]").is_match(line)
+}
+
+impl Section<'_> {
+    fn text(&self) -> String {
+        let text: String = self.lines.iter().map(|(line, _)| format!("{line}\n")).collect();
+        text[..text.floor_char_boundary(LONGEST_SECTION)].into()
+    }
+
+    /// What is between fences or, if there are none, between empty lines.
+    fn blocks(&self) -> Vec<String> {
+        let has_fences = self.lines.iter().any(|(_, is_fenced)| *is_fenced);
+        let blocks = self.lines.split(|(line, is_fenced)| if has_fences { !is_fenced } else { line.trim().is_empty() });
+        let text = |block: &[(&str, bool)]| {
+            block.iter().map(|(line, _)| format!("{}\n", line.replace('\u{a0}', " ").trim_end())).collect()
+        };
+        blocks.filter(|block| !block.is_empty()).map(text).collect()
+    }
+
+    /// Without fences an input may have empty lines, and an explanation may follow an answer at once.
+    fn sample(&self) -> String {
+        let mut blocks = self.blocks();
+        if self.lines.iter().any(|(_, is_fenced)| *is_fenced) || blocks.is_empty() {
+            return blocks.drain(..).next().unwrap_or_default();
+        }
+        if self.heading == Heading::SampleInput {
+            return blocks.join("\n");
+        }
+        let mut lines = blocks[0].split_inclusive('\n').peekable();
+        let is_text = lines.peek().is_some_and(|line| is_prose(line));
+        lines.take_while(|line| is_text || !is_prose(line)).collect()
+    }
+
+    /// Takes the format blocks out of the section.
+    fn take_format_blocks(&mut self) -> Vec<String> {
+        let is_pictured = regex!(r"(?i)format|form\b|as follows|形式").is_match(&self.text());
+        let has_fences = self.lines.iter().any(|(_, is_fenced)| *is_fenced);
+        let is_format = |(line, is_fenced): &(&str, bool)| match has_fences {
+            true => *is_fenced,
+            false => {
+                is_pictured
+                    && !is_prose(line)
+                    && !line.trim().is_empty()
+                    && !regex!(r"[<≤≦]|\\le|[a-z]{2}[.:]\s*$").is_match(line)
+            }
+        };
+        let blocks = self.lines.split(|line| !is_format(line)).filter(|block| !block.is_empty());
+        let blocks = blocks
+            .take(8)
+            .map(|block| block.iter().take(100).map(|(line, _)| notation::plain(line) + "\n").collect())
+            .collect();
+        self.lines.retain(|line| !is_format(line));
+        blocks
+    }
+}
+
+impl Statement {
+    /// From text, Markdown or HTML.
+    pub fn read(page: &str) -> Self {
+        let markdown = notation::rejoin(&html::to_markdown(&page.replace("\r\n", "\n")));
+        let (mut own, mut output, mut input) = (Self::default(), String::new(), None);
+        for mut section in sections(&markdown) {
+            // A page in two languages has each section twice, and the later one is taken.
+            let keep = |old: &mut String, section: &Section<'_>| {
+                Some(notation::plain(&section.text()))
+                    .filter(|text| !text.trim().is_empty())
+                    .into_iter()
+                    .for_each(|text| *old = text);
+            };
+            let mut sample = None;
+            match section.heading {
+                Heading::Story => keep(&mut own.story, &section),
+                Heading::Constraints => keep(&mut own.constraints, &section),
+                Heading::Output => keep(&mut output, &section),
+                Heading::Input if !section.text().trim().is_empty() => {
+                    own.format_blocks = section.take_format_blocks();
+                    keep(&mut own.input, &section);
+                }
+                Heading::SampleInput => input = Some(section.sample()),
+                Heading::SampleOutput => sample = input.take().map(|input| (input, section.sample())),
+                Heading::SamplePair => sample = section.blocks().first_chunk().map(|[a, b]| (a.clone(), b.clone())),
+                _ => {}
+            }
+            own.samples.extend(sample.filter(|sample| !own.samples.contains(sample) && !sample.1.is_empty()));
+        }
+        own.read_limits(&markdown);
+        own.read_checking(&output);
+        Self { markdown, ..own }
+    }
+
+    fn read_limits(&mut self, text: &str) {
+        let time = regex!(r"(?is)(?:time limit|시간 제한|実行時間制限).{0,200}?(\d+(?:\.\d+)?) ?(ms|milli|s\b|sec|초)");
+        self.time_limit =
+            time.captures(text).map(|own| format!("{}{}", &own[1], if own[2].starts_with('m') { "ms" } else { "s" }));
+        let memory =
+            regex!(r"(?is)(?:memory limit|메모리 제한|メモリ制限).{0,200}?(\d+) ?([kmg])(?:i?b|[a-z]{3}bytes)");
+        self.memory_limit = memory.captures(text).map(|own| format!("{}{}B", &own[1], own[2].to_uppercase()));
+        self.is_baekjoon = text.contains("시간 제한") && text.contains("정답 비율");
+    }
+
+    fn read_checking(&mut self, output: &str) {
+        let error = regex!(r"(?is)(?:error|오차|誤差).{0,200}?(?:10\^\( ?- ?|1e-|10-)(\d+)");
+        self.tolerance = error.captures(output).map(|own| format!("1e-{}", &own[1]));
+        let any = regex!(
+            r"(?i)(print|output) any\b|any (one )?of them|in any order|will be accepted|아무 ?거나|아무 것이나|그 ?중 하나"
+        );
+        self.has_many_answers = any.is_match(output);
+        self.is_interactive = regex!(r"(?i)is an interactive (problem|task)|인터랙티브").is_match(&self.story);
+    }
+}

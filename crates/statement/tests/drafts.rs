@@ -1,0 +1,131 @@
+//! Statements of each family, written for these tests, and the specs that they must give.
+
+use judge_statement::{Draft, Statement, draft};
+use judge_testgen::Spec;
+
+fn of_page(page: &str) -> Draft {
+    let statement = Statement::read(page);
+    draft(Some(&statement), &Vec::from_iter(statement.samples.iter().map(|(input, _)| input.as_str())), None)
+}
+
+fn of_prose(input: &str, sample: &str) -> Draft {
+    of_page(&format!("Input\n{input}\nOutput\nThe answer.\nSample Input\n{sample}\nSample Output\n1\n"))
+}
+
+/// Without its comments, on one line.
+fn bare(draft: &Draft) -> String {
+    let lines = draft.spec.lines().map(|line| line.split("  # ").next().unwrap().trim());
+    Vec::from_iter(lines.filter(|line| !line.starts_with('#') && !line.is_empty())).join("; ")
+}
+
+#[test]
+fn prose_gives_the_shape_and_the_bounds() {
+    for (input, sample, wanted) in [
+        (
+            "The first line has t (1 ≤ t ≤ 10⁴), the number of test cases. The first line of each test case has n and k ($1 \\le k \\le n \\le 2 \\cdot 10^{5}$). \
+             The second line has n distinct integers a_1, …, a_n (|a_i| ≤ 1,000,000). The sum of n over all test cases does not exceed 2·10^5.",
+            "2\n2 1\n5 -4\n1 1\n7",
+            "t: int(1..10^4); repeat t {; n: int(1..2*10^5), k: int(1..n); a: ints(n, -1000000..1000000, distinct); }; require sum(n) <= 2*10^5",
+        ),
+        (
+            "첫째 줄에 두 정수 M과 N이 주어진다. (1 ≤ M ≤ N ≤ 50) 둘째 줄부터 M개의 줄에 상자의 무게가 주어진다. 무게는 10만보다 작거나 같은 자연수이다.",
+            "2 3\n8\n9",
+            "M: int(1..50), N: int(M..50); repeat M {; a: int(1..100000); }",
+        ),
+        (
+            "The first line contains n (2 <= n <= 1000). Each of the next n-1 lines contains u and v (1 <= u, v <= n, u != v). These edges form a tree.",
+            "3\n1 2\n3 2",
+            "n: int(2..1000); tree(n)",
+        ),
+        (
+            "The first line contains a string s of lowercase letters (1 <= |s| <= 500). The second line contains q (1 <= q <= 9). Each of the next q lines contains l and r (1 <= l < r <= |s|).",
+            "abcd\n1\n2 4",
+            "s: string(2..500, [a-z]); q: int(1..9); repeat q {; l: int(1..len(s) - 1), r: int(l + 1..len(s)); }",
+        ),
+    ] {
+        let draft = of_prose(input, sample);
+        assert_eq!((bare(&draft), draft.guesses, &draft.not_understood), (wanted.into(), 0, &vec![]), "{}", draft.spec);
+    }
+}
+
+#[test]
+fn a_saved_page_with_a_format_block_gives_limits_samples_and_a_spec() {
+    let page = "<html><script>let a = '<p>Input</p>'</script><p>Time Limit: 3 sec / Memory Limit: 512 MiB</p>
+        <h3>Constraints</h3><ul><li><var>1 \\leq H, W \\leq 2 \\times 10^{2}</var></li><li><var>S_{i,j}</var> is <code>.</code> or <code>#</code>.</li>
+        <li>Some cell can be reached.</li></ul>
+        <h3>Input</h3><p>The input has this format:</p><pre><var>H</var> <var>W</var>\n<var>S_{1,1} \\ldots S_{1,W}</var>\n<var>\\vdots</var>\n<var>S_{H,1} \\ldots S_{H,W}</var></pre>
+        <h3>Output</h3><p>Print it with an absolute error of at most 10<sup>-6</sup>.</p>
+        <h3>Sample Input 1 <button>Copy</button></h3><pre>1 3\n..#\n</pre><h3>Sample Output 1</h3><pre>0.5\n</pre><p>Half of it is free.</p>";
+    let own = Statement::read(&page.replace('\n', "\r\n"));
+    assert_eq!(
+        [&own.time_limit, &own.memory_limit, &own.tolerance].map(|own| own.as_deref().unwrap()),
+        ["3s", "512MB", "1e-6"]
+    );
+    assert_eq!(own.samples, [("1 3\n..#\n".into(), "0.5\n".into())]);
+    let draft = of_page(page);
+    assert_eq!(bare(&draft), "H: int(1..2*10^2), W: int(1..2*10^2); S: grid(H, W, [#.])");
+    assert!(
+        draft.spec.contains("# \"1 <= H, W <= 2 * 10^2\"\nH:")
+            && draft.not_understood.contains(&"Some cell can be reached".into()),
+        "{}",
+        draft.spec
+    );
+}
+
+#[test]
+fn pasted_samples_end_where_their_explanations_start() {
+    let kattis = "Sample Input 1\tSample Output 1\n1 2\n\n3\n";
+    let codeforces = "Examples\nInputCopy\n1 2\nOutputCopy\n3\nNote\nIt is the sum.";
+    let atcoder = "Sample Input 1\nCopy\n1 2\nSample Output 1\nCopy\n3\nOne and two make three.\n";
+    for text in [kattis, codeforces, atcoder, "예제 입력 1 복사\n1 2\n예제 출력 1 복사\n3\n출처\n"] {
+        assert_eq!(Statement::read(text).samples, [("1 2\n".into(), "3\n".into())], "{text}");
+    }
+}
+
+#[test]
+fn a_bound_that_a_sample_breaks_is_taken_back_and_listed() {
+    let draft = of_prose("The only line contains n (1 <= n <= 5).", "70");
+    assert_eq!((bare(&draft), draft.guesses, draft.not_understood.len()), ("n: int(1..100)".into(), 1, 1));
+}
+
+#[test]
+fn samples_alone_give_the_common_layouts() {
+    for (samples, wanted) in [
+        (&["3\n5 1 4\n", "1\n2000\n"][..], "n: int(1..100); a: ints(n, 1..10^4)"),
+        (&["3 3\n101\n010\n101\n", "2 4\n1100\n0011\n"], "n: int(1..100), m: int(1..100); a: grid(n, m, [01])"),
+        (&["4\n1 2\n1 3\n3 4\n"], "n: int(1..100); tree(n)"),
+        (&["2\n3\n1 -2 3\n4\n9 0 0 1\n"], "n: int(1..100); repeat n {; m: int(1..100); a: ints(m, -100..100); }"),
+        (&["8\n31\n9\n0\n", "5\n0\n"], "repeat 1..100 until \"0\" {; n: int(1..100); }"),
+        (&["3\nXOX\n2\n3\n1\n"], "n: int(1..100); a: string(n, [OX]); m: int(1..100); repeat m {; b: int(1..100); }"),
+        (
+            &["2 3\n5 6\n1 2 9\n2 1\n1 1 4\n"],
+            "n: int(1..100), m: int(1..100); a: ints(n, 1..100); repeat m {; one of {; \"1\", x1: int(1..100), x2: int(1..100); \"2\", x1: int(1..100); }; }",
+        ),
+    ] {
+        let draft = draft(None, samples, None);
+        assert_eq!((bare(&draft), draft.guesses > 0, draft.is_from_statement), (wanted.into(), true, false));
+    }
+}
+
+#[test]
+fn the_order_in_which_the_reference_reads_settles_what_the_samples_leave_open() {
+    let reference = "n, q = map(int, input().split())\nfor _ in range(q):\n    l, r = map(int, input().split())\n";
+    let draft = draft(None, &["2 2\n1 2\n2 2\n"], Some(reference));
+    assert_eq!(bare(&draft), "n: int(1..100), q: int(1..100); repeat q {; l: int(1..100), r: int(1..100); }");
+}
+
+#[test]
+fn every_draft_accepts_its_samples_whatever_the_statement() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/specs")).unwrap();
+    let specs = folder.filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok());
+    let legal = specs
+        .map(|text| text.lines().find_map(|line| line.strip_prefix("# legal: ")).unwrap().replace('⏎', "\n") + "\n");
+    let statement =
+        Statement::read("Input\nThe first line contains n (1 <= n < 3). The next n lines contain (((|a_{i <= 5.");
+    for (at, sample) in legal.chain(["", "\n", "héllo wörld\n\n  x\n", "] \\ - \" #\n"].map(String::from)).enumerate()
+    {
+        let text = draft(Some(&statement).filter(|_| at % 2 == 0), &[&sample], None).spec;
+        let spec = Spec::parse(&text, &[]).unwrap_or_else(|error| panic!("{error:?} in {text}"));
+        assert!(spec.read(sample.as_bytes()).is_ok() && spec.check_satisfiable().is_ok(), "{sample}\n{text}");
+    }
+}

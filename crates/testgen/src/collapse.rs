@@ -1,0 +1,42 @@
+//! Notices a condition that holds so seldom that generated inputs come out small, or all alike.
+
+use std::collections::HashSet;
+
+use crate::generate::{Recipe, Sizing};
+use crate::model::Spec;
+use crate::{Span, SpecError};
+
+/// Large enough to tell, and quick.
+const BUDGET: u64 = 3000;
+const LARGE_TRIES: u64 = 4;
+const SMALL_TRIES: u64 = 24;
+
+impl Spec {
+    /// A warning about the condition that fails most often, if inputs suffer for it.
+    pub fn collapse(&self) -> Option<SpecError> {
+        let (wanted, mut failures) = ((self.full_size() / 2).min(BUDGET + self.least_size()), Vec::<Span>::new());
+        let mut largest = 0;
+        for number in 0..LARGE_TRIES {
+            let recipe = Recipe { sizing: Sizing::Largest, ..Recipe::random(0, number, wanted) };
+            largest = largest.max(self.generate_noting(&recipe, &mut failures).map_or(0, |(input, _)| input.values));
+            // With no failure, it is the spec's own bounds that keep it small.
+            if failures.is_empty() || self.least_size() > BUDGET {
+                return None;
+            }
+        }
+        let small = |number| {
+            self.generate(&Recipe::random(0, number, self.least_size() + 30)).ok().map(|input| self.write(&input))
+        };
+        let harm = if largest * 4 < wanted && wanted > 60 {
+            format!("inputs have about {largest} values where {wanted} were asked for")
+        } else {
+            let different = HashSet::<Vec<u8>>::from_iter((0..SMALL_TRIES).filter_map(small)).len();
+            (different < 4 && self.enumerate().nth(8).is_some())
+                .then(|| format!("{SMALL_TRIES} inputs had only {different} different ones"))?
+        };
+        failures.sort_by_key(|span| (span.start, span.end));
+        let worst = failures.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
+        let advice = "Say it by a range, a kind or a count on one grid or sequence, so that it is met by construction";
+        Some(SpecError::new(&worst[0], format!("this seldom holds by chance, so {harm}. {advice}")))
+    }
+}

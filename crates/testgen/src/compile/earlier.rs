@@ -1,0 +1,143 @@
+//! What looks back over an input: `let`, `seen`, `pick`, positions, and `all` and `any`.
+
+use super::Compiler;
+use super::declaration::Declared;
+use super::lines::Label;
+use super::names::Name;
+use crate::collection::Collection;
+use crate::expr::{Expr, Function, Op, Slot, Type};
+use crate::interval::Interval;
+use crate::kind::Reach;
+use crate::model::Node;
+use crate::syntax::{Form, Named, Term};
+use crate::{Span, SpecError};
+
+/// How often nested `all` and `any` may evaluate their condition.
+const MOST_ROUNDS: u128 = 100_000_000;
+pub(super) const KEY: &[Type] = &[Type::Int, Type::Decimal, Type::Word, Type::Text];
+
+impl Compiler<'_> {
+    pub(super) fn definition(&mut self, name: &str, term: &Term, span: &Span) -> Result<(), SpecError> {
+        let ((expr, kind), slot) = (self.expression(term)?, self.slot_for(name));
+        self.spec.bounds[slot] = expr.bounds(&self.spec.bounds);
+        self.define(Name { text: name.into(), slot, kind: Some(kind), length: None }, span)?;
+        self.definitions.push((slot, expr.clone()));
+        self.push(Node::Let(slot, expr));
+        Ok(())
+    }
+
+    /// The slot of a name, the slot that collects its values, and their type.
+    pub(super) fn seen(&mut self, term: &Term) -> Result<(Slot, Slot, &'static Type), SpecError> {
+        let Form::Name(text) = &term.form else {
+            return Err(SpecError::new(&term.span, "expected a name. Give this one with `let`"));
+        };
+        let home = self.home_of(text, &term.span)?;
+        let (watched, kind) = self.defined_in(home, text).map_or((0, None), |name| (name.slot, name.kind));
+        let kinds: &[Type] = &[Type::Int, Type::Decimal, Type::Condition, Type::Word, Type::Text, Type::Map];
+        let unfit =
+            || SpecError::new(&term.span, "this must be one number or word at a time. For a line of them, use `list`");
+        let kind = kinds.iter().find(|own| Some(**own) == kind).ok_or_else(unfit)?;
+        // The values start afresh with the nearest block around the asker that has the name in a repetition.
+        let is_open = |scope: &usize| self.outward(self.asker.unwrap_or(self.current)).any(|open| open == *scope);
+        let around = self.outward(home).skip_while(|scope| self.scopes[*scope].index.is_none()).skip(1);
+        let owner = { around }.find(is_open).unwrap_or(0);
+        let is_same = |(own, collector): &&(Slot, Slot)| {
+            *own == watched && self.scopes[owner].resets.iter().any(|(slot, _)| slot == collector)
+        };
+        if let Some((_, collector)) = self.spec.collectors.iter().find(is_same) {
+            return Ok((watched, *collector, kind));
+        }
+        let collector = self.new_slot(Interval::ANY);
+        self.spec.gatherers.push(collector);
+        self.spec.collectors.push((watched, collector));
+        self.scopes[owner].resets.push((collector, Collection::empty()));
+        Ok((watched, collector, kind))
+    }
+
+    /// An item of the same kind as an earlier one, with one of its values.
+    pub(super) fn pick(&mut self, label: Label<'_>, given: &[Named], span: &Span) -> Result<(Reach, Expr), SpecError> {
+        let misused = || SpecError::new(span, "`pick` takes the name of an earlier number or word, as in pick(x)");
+        let [Named { name: None, term }] = given else { return Err(misused()) };
+        let (watched, among, _) = self.seen(term)?;
+        let (_, source) =
+            self.spec.fields().find(|(_, field)| field.slot == watched && field.sizes.len() < 2).ok_or_else(misused)?;
+        // Its own bounds may use names that have other values by now.
+        let widest = |[low, high]: [&Expr; 2]| {
+            let [least, most] =
+                [low.bounds(&self.spec.bounds).low.max(-(1 << 100)), high.bounds(&self.spec.bounds).high.min(1 << 100)];
+            let fixed = |own: &Expr, number| {
+                if matches!(own.form, Op::Constant(_)) { own.clone() } else { Expr::int(number, span) }
+            };
+            [fixed(low, least), fixed(high, most)]
+        };
+        let (kind, range) = (source.kind.clone(), widest(source.range.each_ref()));
+        let lengths = source.sizes.first().map(|size| widest([&size.exact; 2]));
+        let sizes = Vec::from_iter(lengths.map(|lengths| self.free_size(lengths, span)));
+        let compiled = self.declared_field(label, Declared { kind, sizes, range, needs: Vec::new() }, span)?;
+        self.fields_mut().last().into_iter().for_each(|field| field.among = Some(among));
+        Ok(compiled)
+    }
+
+    /// A `distinct` outside any repetition: no value occurs twice among all those of some names.
+    pub(super) fn all_different(&mut self, names: &[Term]) -> Result<(), SpecError> {
+        let all: Vec<(Slot, Slot, _)> = names.iter().map(|name| self.seen(name)).collect::<Result<_, _>>()?;
+        for (name, (watched, ..)) in names.iter().zip(&all) {
+            let field = self
+                .fields_mut()
+                .find(|field| field.slot == *watched && field.among.is_none() && field.sizes.len() < 2);
+            let field = field
+                .ok_or_else(|| SpecError::new(&name.span, "expected the name of a number or a word of the input"))?;
+            field.avoids.extend(all.iter().map(|(_, collector, _)| *collector));
+        }
+        Ok(())
+    }
+
+    /// `a[i]`, `g[r][c]`, or a key's number in a map.
+    pub(super) fn element(&mut self, table: &Term, at: &Term) -> Result<(Op, Type), SpecError> {
+        let (whole, mut positions) = match &table.form {
+            Form::Index(grid, row) if matches!(&grid.form, Form::Name(text) if self.is_table(text)) => {
+                (&**grid, vec![self.typed(row, &[Type::Int])?])
+            }
+            _ => (table, Vec::new()),
+        };
+        let (expr, function, kind) = match self.expression(whole)? {
+            (expr, Type::Map) => (expr, Function::Lookup, Type::Int),
+            (expr, Type::Seen(kind)) => (expr, Function::Element, *kind),
+            (expr, Type::Text) => (expr, Function::Element, Type::Word),
+            _ => (self.typed(whole, &[Type::Numbers])?, Function::Element, Type::Int),
+        };
+        positions.push(self.typed(at, if function == Function::Lookup { KEY } else { &[Type::Int] })?);
+        Ok((Op::Call(function, [vec![expr], positions].concat()), kind))
+    }
+
+    pub(super) fn is_table(&self, text: &str) -> bool {
+        self.visible(text).is_some_and(|name| matches!(name.kind, Some(Type::Text | Type::Numbers)))
+    }
+
+    /// `all(i = 1..n, condition)`, or the same with `any`.
+    pub(super) fn quantifier(
+        &mut self,
+        function: Function,
+        variable: &str,
+        range: &Term,
+        condition: &Term,
+    ) -> Result<Op, SpecError> {
+        let [low, high] = self.range(range, &[Type::Int])?;
+        let bounds = Interval::new(low.bounds(&self.spec.bounds).low, high.bounds(&self.spec.bounds).high);
+        let (slot, rounds) = (self.new_slot(bounds), self.rounds);
+        self.rounds = rounds.saturating_mul(bounds.width().saturating_add(1));
+        if self.rounds > MOST_ROUNDS {
+            return Err(SpecError::new(
+                &range.span,
+                format!("this could take over {MOST_ROUNDS} rounds. Narrow it, or use `require external`"),
+            ));
+        }
+        self.scopes[self.current]
+            .names
+            .insert(0, Name { text: variable.into(), slot, kind: Some(Type::Int), length: None });
+        let condition = self.typed(condition, &[Type::Condition])?;
+        self.scopes[self.current].names.remove(0);
+        self.rounds = rounds;
+        Ok(Op::Call(function, vec![Expr::slot(slot, &range.span), low, high, condition]))
+    }
+}

@@ -1,0 +1,213 @@
+//! `polygon(n, -100..100)`: n lines of x and y, anticlockwise, whose sides neither cross nor touch. With `convex`, every corner turns left.
+
+use std::collections::BTreeSet;
+
+use crate::compile::declaration::{Declared, KindEntry};
+use crate::cursor::{Cursor, Misread};
+use crate::dice::Dice;
+use crate::expr::{Expr, Type};
+use crate::interval::Interval;
+use crate::kind::{Cut, Frame, Kind, Reach};
+use crate::picker::Picker;
+use crate::shapes::Style;
+use crate::size::Size;
+use crate::value::{Table, Value};
+
+/// Keeps every product of two differences within 128 bits.
+const FARTHEST: i128 = 1_000_000_000_000_000_000;
+
+pub(super) const ENTRY: KindEntry = KindEntry {
+    name: "polygon",
+    usage: "polygon(n, -100..100, convex)",
+    declare: |arguments| {
+        let (is_convex, size) = (arguments.flag("convex"), arguments.exact_size()?);
+        let term = arguments.next("the range of the coordinates")?;
+        let (range, corners) = (arguments.range(term)?, size.exact.clone());
+        if arguments.may_exceed(&range[1], FARTHEST) || arguments.may_fall_below(&range[0], -FARTHEST) {
+            return Err(arguments.error(&term.span, "coordinates must be within 10^18 of zero"));
+        }
+        let mut declared = Declared::new(Polygon { is_convex }, vec![size], range);
+        declared.need(arguments, &Expr::int(3, &term.span), &corners, "a polygon has at least 3 corners");
+        Ok(declared)
+    },
+};
+
+type Point = [i128; 2];
+
+/// Positive if `a`, `b`, `c` turn left.
+fn turn(a: Point, b: Point, c: Point) -> i128 {
+    (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+}
+
+/// Each side has its lesser end first.
+fn meet([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
+    let sides = [turn(a, b, c), turn(a, b, d), turn(c, d, a), turn(c, d, b)].map(i128::signum);
+    if sides == [0; 4] { a <= d && c <= b } else { sides[0] != sides[1] && sides[2] != sides[3] }
+}
+
+fn points(cells: &[i128]) -> &[Point] {
+    cells.as_chunks().0
+}
+
+struct Polygon {
+    is_convex: bool,
+}
+
+impl Polygon {
+    fn flaw(&self, points: &[Point]) -> Option<&'static str> {
+        let count = points.len();
+        let corner = |at: usize| [points[(at + count - 1) % count], points[at], points[(at + 1) % count]];
+        let folds = |[a, b, c]: [Point; 3]| a == b || turn(a, b, c) == 0 && (a < b) != (b < c);
+        let [a, b, c] = (0..count).min_by_key(|at| points[*at]).map(corner)?;
+        if (0..count).map(corner).any(folds) {
+            return Some("a side is empty, or runs back along the one before");
+        }
+        if self.is_convex {
+            // Left turns alone could go round twice.
+            let is_round = (0..count).map(corner).filter(|[a, b, c]| b < a && b < c).count() == 1;
+            let is_convex = is_round && (0..count).map(corner).all(|[a, b, c]| turn(a, b, c) > 0);
+            return (!is_convex).then_some("this is not strictly convex and anticlockwise");
+        }
+        let mut sides =
+            Vec::from_iter((0..count).map(corner).enumerate().map(|(at, [_, b, c])| ([b.min(c), b.max(c)], at)));
+        sides.sort_unstable();
+        let crosses = |(place, (side, at)): (usize, &([Point; 2], usize))| {
+            let near = sides[place + 1..].iter().take_while(|(other, _)| other[0] <= side[1]);
+            { near }.any(|(other, number)| ![1, count - 1].contains(&at.abs_diff(*number)) && meet(*side, *other))
+        };
+        let crossing = sides.iter().enumerate().any(crosses).then_some("two sides cross or touch");
+        crossing.or((turn(a, b, c) < 0).then_some("the corners go clockwise"))
+    }
+
+    fn checked(&self, points: &[Point]) -> Option<Value> {
+        (points.len() > 2 && self.flaw(points).is_none()).then(|| Table::with_columns(2, points.concat()).into())
+    }
+
+    /// With its corners about `spread` apart at most, or as near as they can be.
+    fn make(&self, frame: &Frame, spread: i128, is_star: bool, dice: &mut Dice) -> Option<Value> {
+        let (count, width) = (frame.sizes[0], frame.range.width() as i128);
+        (0..8).find_map(|attempt| {
+            let spread = if attempt < 4 { spread.min(width) >> attempt } else { 0 };
+            let mut points =
+                if self.is_convex { convex(count, spread, dice) } else { simple(count, spread, width, is_star, dice)? };
+            for axis in 0..2 {
+                let (low, high) =
+                    (points.iter().map(|own| own[axis]).min()?, points.iter().map(|own| own[axis]).max()?);
+                let room = Some(Interval::new(frame.range.low - low, frame.range.high - high))
+                    .filter(|room| !room.is_empty())?;
+                let shift = if spread == 0 { room.hold(-low) } else { dice.within(room) };
+                points.iter_mut().for_each(|own| own[axis] += shift);
+            }
+            points.rotate_left(dice.below(count.max(1)));
+            self.checked(&points)
+        })
+    }
+}
+
+/// Different directions and their opposites, walked in the order of their angles, close up. Leaving corners out keeps it convex.
+fn convex(count: usize, spread: i128, dice: &mut Dice) -> Vec<Point> {
+    let half = if spread > 8 * count as i128 { count } else { count.div_ceil(2) };
+    let (mut reach, mut steps, mut misses) = ((spread / half.max(1) as i128).max(1), BTreeSet::new(), 0);
+    while steps.len() < half {
+        let [x, y] = [Interval::new(-reach, reach), Interval::new(0, reach)].map(|range| dice.within(range));
+        let is_reduced = crate::primes::gcd(x, y) == 1 && (y > 0 || x > 0);
+        misses = if is_reduced && steps.insert([x, y]) { 0 } else { misses + 1 };
+        reach += i128::from(misses % 32 == 31);
+    }
+    let mut steps = Vec::from_iter(steps);
+    steps.sort_by(|a, b| 0.cmp(&turn([0, 0], *a, *b)));
+    let all = steps.iter().copied().chain(steps.iter().map(|step| step.map(|own| -own)));
+    let corners = all.scan([0, 0], |at: &mut Point, [x, y]| Some(std::mem::replace(at, [at[0] + x, at[1] + y])));
+    let mut kept = Vec::from_iter((0..2 * half).map(|at| at < count));
+    dice.shuffle(&mut kept);
+    corners.zip(kept).filter_map(|(corner, is_kept)| is_kept.then_some(corner)).collect()
+}
+
+/// Random points, joined around the first or else out along one side of a line and back along the other.
+fn simple(count: usize, spread: i128, width: i128, is_star: bool, dice: &mut Dice) -> Option<Vec<Point>> {
+    let side =
+        Some(spread.max((2 * count).isqrt() as i128).min(width)).filter(|side| (side + 1).pow(2) >= count as i128)?;
+    let mut chosen = BTreeSet::new();
+    while chosen.len() < count {
+        chosen.insert([(); 2].map(|()| dice.within(Interval::new(0, side))));
+    }
+    let (first, last, mut all) = (*chosen.first()?, *chosen.last()?, Vec::from_iter(chosen));
+    // Checking a star takes time by the square of its corners.
+    if is_star && count < 2000 {
+        all[1..].sort_by(|a, b| 0.cmp(&turn(first, *a, *b)));
+        return Some(all);
+    }
+    let has_upper = all.iter().any(|own| turn(first, last, *own) > 0);
+    let is_lower = |own: &Point| turn(first, last, *own) < i128::from(has_upper) || *own == first || *own == last;
+    let (lower, upper): (Vec<Point>, Vec<Point>) = all.into_iter().partition(is_lower);
+    Some(lower.into_iter().chain(upper.into_iter().rev()).collect())
+}
+
+impl Kind for Polygon {
+    fn yields(&self) -> Type {
+        Type::Numbers
+    }
+
+    fn values(&self, [corners, _]: [u64; 2]) -> u64 {
+        corners.saturating_mul(2)
+    }
+
+    fn reach(&self, _: &[Size]) -> Reach {
+        Reach::Lines
+    }
+
+    fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
+        let (start, mut cells) = (cursor.at, Vec::new());
+        for _ in 0..frame.sizes[0] {
+            cells.push(cursor.whole_in(frame.range)?);
+            cursor.gap();
+            cells.push(cursor.whole_in(frame.range)?);
+            cursor.end_line()?;
+        }
+        match self.flaw(points(&cells)) {
+            Some(flaw) => Err(Misread { span: start..cursor.at, message: flaw.into() }),
+            None => Ok(Table::with_columns(2, cells).into()),
+        }
+    }
+
+    fn write(&self, value: &Value, text: &mut Vec<u8>) {
+        for point in points(value.cells()) {
+            crate::digits::numbers(point, text);
+            text.push(b'\n');
+        }
+    }
+
+    fn shapes(&self) -> &'static [&'static str] {
+        &["random", "narrow", "star"]
+    }
+
+    fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
+        let spread = if style.shape % 3 == 1 { 2 * frame.sizes[0] as i128 } else { i128::MAX };
+        self.make(frame, spread, style.shape % 3 == 2, style.dice)
+    }
+
+    fn enumerate(&self, frame: &Frame, picker: &mut Picker) -> Option<Value> {
+        self.checked(&Vec::from_iter((0..frame.sizes[0]).map(|_| [(); 2].map(|()| picker.within(frame.range)))))
+    }
+
+    fn fit(&self, frame: &Frame, old: &Value) -> Option<Value> {
+        self.checked(points(&frame.fitted(old.cells(), 2 * frame.sizes[0])))
+            .or_else(|| self.make(frame, 0, false, &mut Dice::new(0)))
+    }
+
+    fn cut(&self, value: &Value, cut: &Cut) -> (Value, Option<usize>) {
+        let mut cells = value.cells().to_vec();
+        cells.drain(2 * cut.positions.start..2 * cut.positions.end);
+        (Table::with_columns(2, cells).into(), None)
+    }
+
+    /// Moved to the origin, and at half the size.
+    fn simpler(&self, value: &Value) -> Vec<Value> {
+        let all = points(value.cells());
+        let corner = [0, 1].map(|axis| all.iter().map(|own| own[axis]).min().unwrap_or(0));
+        let moved = |divisor: i128| {
+            all.iter().flat_map(|own| [0, 1].map(|axis| (own[axis] - corner[axis]) / divisor)).collect()
+        };
+        [1, 2].map(|divisor| Table::with_columns(2, moved(divisor)).into()).into()
+    }
+}
