@@ -166,6 +166,7 @@ impl<'a> Facts<'a> {
         for (number, sentence) in prose.sentences.iter().enumerate() {
             let text = unquoted(&sentence.text);
             if !facts.read_sums(&text, number) {
+                facts.read_lengths(&text, number);
                 let words = facts.read_symbols(&text, number);
                 facts.unread.extend(words.contains(['<', '>', '=']).then_some(number));
                 facts.read_words(&words, number);
@@ -198,6 +199,21 @@ impl<'a> Facts<'a> {
             }
         }
         self.sums.len() > before
+    }
+
+    /// As in "a string s of length n", where n need not be in the input.
+    fn read_lengths(&mut self, text: &str, sentence: usize) {
+        let stated = regex!(
+            r"(?:string ([A-Za-z]) of length|length of (?:the string )?([A-Za-z]) is(?: exactly)?) ([A-Za-z]|\d+)(?:$|,| \(| consisting)"
+        );
+        for own in stated.captures_iter(text) {
+            let mut terms = own.iter().skip(1).flatten().filter_map(|own| Term::parse(own.as_str()));
+            if let (Some(name), Some(length)) = (terms.next(), terms.next()) {
+                let size = Term::Size(name.into());
+                self.relate([size.clone(), length.clone()], Comparison::AtMost, Wording::Words, sentence);
+                self.relate([length, size], Comparison::AtMost, Wording::Words, sentence);
+            }
+        }
     }
 
     /// Returns the text with only the names of its chains.

@@ -143,7 +143,7 @@ impl Clause {
             self.names.extend(Some(name).filter(|name| !is_index && !self.names.contains(name)));
         }
         let many = regex!(format!(
-            r"{counts} (?:[a-z-]+,? ){{0,4}}?(?:integers|numbers|characters|letters|digits|values|words|strings|elements|symbols)\b|{counts} ?(?:개|명)(?:의 ?[^줄 ]|[가이에] [^줄]| [^줄])|…,? ?[A-Za-z]_\{{?(?:\w, ?)?([^{{}} ,]+)",
+            r"{counts} (?:[a-z-]{{2,}},? ){{0,4}}?(?:integers|numbers|characters|letters|digits|values|words|strings|elements|symbols)\b|{counts} ?(?:개|명)(?:의 ?[^줄 ]|[가이에] [^줄]| [^줄])|…,? ?[A-Za-z]_\{{?(?:\w, ?)?([^{{}} ,]+)",
             counts = counts()
         ));
         let stated = many

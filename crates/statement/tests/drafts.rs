@@ -96,7 +96,7 @@ fn samples_alone_give_the_common_layouts() {
         (&["4\n1 2\n1 3\n3 4\n"], "n: int(1..100); tree(n)"),
         (&["2\n3\n1 -2 3\n4\n9 0 0 1\n"], "n: int(1..100); repeat n {; m: int(1..100); a: ints(m, -100..100); }"),
         (&["8\n31\n9\n0\n", "5\n0\n"], "repeat 1..100 until \"0\" {; n: int(1..100); }"),
-        (&["3\nXOX\n2\n3\n1\n"], "n: int(1..100); a: string(n, [OX]); m: int(1..100); repeat m {; b: int(1..100); }"),
+        (&["5\nXOXXO\n2\n3\n1\n"], "n: int(1..100); a: string(n, [OX]); m: int(1..100); repeat m {; b: int(1..100); }"),
         (
             &["2 3\n5 6\n1 2 9\n2 1\n1 1 4\n"],
             "n: int(1..100), m: int(1..100); a: ints(n, 1..100); repeat m {; one of {; \"1\", x1: int(1..100), x2: int(1..100); \"2\", x1: int(1..100); }; }",
@@ -128,4 +128,46 @@ fn every_draft_accepts_its_samples_whatever_the_statement() {
         let spec = Spec::parse(&text, &[]).unwrap_or_else(|error| panic!("{error:?} in {text}"));
         assert!(spec.read(sample.as_bytes()).is_ok() && spec.check_satisfiable().is_ok(), "{sample}\n{text}");
     }
+}
+
+#[test]
+fn promises_in_words_become_rules_or_marks() {
+    for (input, sample, wanted) in [
+        (
+            "The first line has n and m (1 <= n, m <= 9). The next n lines each have m numbers (0 <= a_{ij} <= 5).",
+            "2 2\n1 2\n3 4",
+            "a: grid(n, m, 0..5)",
+        ),
+        ("The only line has a string s of length n (1 <= n <= 777).", "abc", "s: string(1..777,"),
+        (
+            "The first line has n and m (2 <= n, m <= 9). Each of the next m lines has u and v (1 <= u, v <= n). There can be no more than one wire between two poles.",
+            "3 2\n1 2\n3 2",
+            "graph(n, m, simple)",
+        ),
+        (
+            "The first line has n (1 <= n <= 9). Each of the next n lines has x_i and y_i (0 <= x_i, y_i <= 9). For i != j, (x_i, y_i) != (x_j, y_j).",
+            "2\n1 1\n3 2",
+            "distinct x, y",
+        ),
+        (
+            "The first line has n and m (1 <= n, m <= 9). The next n lines have m characters, `.` or `K`. The board has exactly one `K`.",
+            "2 3\n..K\n...",
+            "\"K\") == 1",
+        ),
+        (
+            "The first line has n (2 <= n <= 9). Each of the next n-1 lines has u, v, c and d (1 <= u, v, c, d <= n).",
+            "3\n1 2 1 1\n3 2 2 2",
+            "guess: that these need not be the edges of a tree",
+        ),
+    ] {
+        let spec = of_prose(input, sample).spec;
+        assert!(spec.contains(wanted), "{spec}");
+    }
+    let page = "Draw a rope whose length is at most 1000. It is guaranteed that a rope exists.\nInput\nThe only line has k (2 <= k <= 99).\n\
+                Output\nThe rope.\nSample Input\n4\nSample Output\n1\n";
+    let draft = of_page(page);
+    assert_eq!(
+        (bare(&draft), draft.not_understood),
+        ("k: int(2..99)".into(), vec!["It is guaranteed that a rope exists".into()])
+    );
 }

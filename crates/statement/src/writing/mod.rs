@@ -165,6 +165,10 @@ impl<'a> Writer<'a> {
                         Count::Eof => format!("repeat {range} until eof"),
                     };
                     self.line.guesses.extend((!matches!(count, Count::Given(_))).then(|| "how many there are".into()));
+                    if matches!((count, &body[..]), (Count::Given(count), [Part::Line(items)]) if items.len() > 1 && self.is_one_fewer(count))
+                    {
+                        self.guess("that these need not be the edges of a tree".into());
+                    }
                     self.within(opening, |own| own.parts(body, body.len() == 1));
                     self.sums(body);
                 }
@@ -180,16 +184,17 @@ impl<'a> Writer<'a> {
         let qualifies = regex!(
             r"(?i)guarante|\b(?:distinct|different|unique|always|never|no|none|exactly|sorted|(?:ing|ogical|wise) order|even|odd|prime|permutation|connected|a tree|valid|at least one|pairwise|only one)\b|보장|항상|서로|중복|없|않는?[ 다]|오름차순|내림차순|홀수|짝수|배수|유일|하나 이상|경우만"
         );
-        let is_open =
-            |number: &usize| {
-                let (own, all) = (&self.facts.sentences[*number], &self.all);
-                let is_left = |(at, relation): (usize, &Relation)| {
-                    relation.sentence == *number && !all.relations.contains(&at) && self.is_about_items(relation)
-                };
-                let has_bounds = self.facts.unnamed.iter().any(|own| own.sentence == *number);
-                let text =
-                    regex!(r"(?i)no (?:more|less|greater)|(?:넘지|초과하지|크지|작지) 않").replace_all(&own.text, "");
-                own.section != Section::Story
+        let is_open = |number: &usize| {
+            let (own, all) = (&self.facts.sentences[*number], &self.all);
+            let is_left = |(at, relation): (usize, &Relation)| {
+                relation.sentence == *number && !all.relations.contains(&at) && self.is_about_items(relation)
+            };
+            let has_bounds = self.facts.unnamed.iter().any(|own| own.sentence == *number);
+            let text =
+                regex!(r"(?i)no (?:more|less|greater)|(?:넘지|초과하지|크지|작지) 않").replace_all(&own.text, "");
+            let is_promise = regex!(r"(?i)is guaranteed|보장").is_match(&own.text) && !all.explained.contains(number);
+            is_promise
+                || own.section != Section::Story
                     && (self.relations.iter().enumerate().any(is_left)
                         || self.facts.unread.contains(number)
                         || self.facts.unnamed.iter().enumerate().any(|(at, own)| {
@@ -200,7 +205,7 @@ impl<'a> Writer<'a> {
                             && !own.starts_clause
                             && !has_bounds
                             && !harmless.is_match(&own.text))
-            };
+        };
         (0..self.facts.sentences.len())
             .filter(is_open)
             .map(|number| self.facts.sentences[number].text.clone())

@@ -25,7 +25,30 @@ impl Writer<'_> {
             Some(piece) => self.put(vec![piece]),
             None => self.line = before,
         }
+        if let ([item], true) = (items, is_one) {
+            self.single_cells(item);
+        }
         is_one
+    }
+
+    /// The characters of which a grid has just one.
+    fn single_cells(&mut self, item: &Item) {
+        let once = regex!(
+            r"exactly one (?:\w+ )?`(.)`(?: and (?:exactly )?one `(.)`)?|`(.)`(?: and `(.)`)?[a-z ]* exactly once"
+        );
+        for (number, sentence) in self.facts.sentences.iter().enumerate() {
+            for own in once.captures_iter(&sentence.text) {
+                for cell in own.iter().skip(1).flatten() {
+                    self.explain(number);
+                    self.offer(format!("require count({}, {}) == 1", item.name, quoted(cell.as_str())));
+                }
+            }
+        }
+    }
+
+    /// Whether there is one line fewer than some earlier value, as a tree has edges.
+    pub(super) fn is_one_fewer(&self, count: &Term) -> bool {
+        self.visible.iter().any(|name| Term::name(name).plus(-1) == *count)
     }
 
     fn grid(&mut self, rows: &Term, item: &Item) -> Option<String> {
@@ -45,11 +68,9 @@ impl Writer<'_> {
 
     /// A sentence that promises something of the edges.
     fn says(&mut self, pattern: &regex::Regex) -> bool {
-        let found = self
-            .facts
-            .sentences
-            .iter()
-            .position(|own| pattern.is_match(&own.text) && !regex!(PERMITS).is_match(&own.text));
+        let found = self.facts.sentences.iter().position(|own| {
+            pattern.is_match(&own.text) && !regex!(PERMITS).is_match(&own.text.replace("can be no", ""))
+        });
         found.inspect(|number| self.explain(*number));
         let is_in_story = found.is_some_and(|number| self.facts.sentences[number].section == Section::Story);
         self.line.guesses.extend(
@@ -77,8 +98,9 @@ impl Writer<'_> {
         let base =
             items[..2].iter().flat_map(|item| self.words(&item.name)).filter_map(whole).min().filter(|_| are_whole)?;
         let ranges = [0, 1].map(|at| self.range(&items[at]));
-        let is_tree = self.visible.iter().any(|name| Term::name(name).plus(-1) == *count)
-            && (self.is_from_samples || self.says(regex!(r"(?i)\btree\b|트리|木")));
+        let is_tree = self.is_one_fewer(count)
+            && (self.is_from_samples
+                || self.says(regex!(r"(?i)\btree\b|트리|木|\bconnected\b|\b(?:from|between) (?:any|every|each)\b")));
         let mut text = if is_tree {
             self.line.guesses.truncate(guesses);
             self.line.guesses.extend(self.is_from_samples.then(|| "that it is a tree".into()));
@@ -90,8 +112,8 @@ impl Writer<'_> {
                 .find(|name| ranges[1].ends_with(&format!("..{name}")) && ranges[0].contains(&format!("..{name}")))?
                 .clone();
             let is_connected =
-                self.says(regex!(r"(?i)graph is (?:\w+ and )?connected|connected (?:\w+ )?graph|연결 그래프|連結"));
-            let is_simple = self.says(regex!(r"(?i)simple (?:\w+ ){0,2}graph|is simple|(?:no|not|without|neither)\b.*(?:multi\w*|parallel|double)[ -]?edges|at most one (?:edge|road)|같은 간선은 한 번|単純"));
+                self.says(regex!(r"(?i)graph is (?:\w+ and |(?:also )?guaranteed to be )?connected|connected (?:\w+ )?graph|연결 그래프|連結"));
+            let is_simple = self.says(regex!(r"(?i)simple (?:\w+ ){0,2}graph|is simple|(?:no|not|without|neither)\b.*(?:multi\w*|parallel|double)[ -]?edges|at most one (?:edge|road)|(?:no more than|at most) one [a-z ]{1,30}between|unordered pair.*at most once|같은 간선은 한 번|単純"));
             let is_directed = is_simple && self.says(regex!(r"(?i)\bdirected\b|有向"));
             let flags = [(is_connected, ", connected"), (is_simple, ", simple"), (is_directed, ", directed")];
             let mut flags = Some(flags.map(|(holds, flag)| if holds { flag } else { "" }).concat())

@@ -4,9 +4,10 @@ use super::bounds::spellings;
 use super::{Piece, Writer};
 use crate::facts::{Comparison, Unnamed, Wording};
 use crate::layout::{self, Item, Length, Part, whole};
+use crate::prose::Section;
 use crate::term::Term;
 
-const DISTINCT: &str = r"(?i)\b(?:distinct|different|unique)\b|no two\b.*(?:same|equal|coincide)|서로 다[른르]|모두 다르|중복[되은이].*(?:않|없)|(?:같은|두 번).*(?:없|않)|相異|異なる";
+const DISTINCT: &str = r"(?i)\b(?:distinct|different|unique)\b|no two\b.*(?:same|equal|coincide)|\) ?!= ?\(|서로 다[른르]|(?:모두|[은는]) 다르|중복[되은이].*(?:않|없)|(?:같은|두 번).*(?:없|않)|相異|異なる";
 /// Words that turn a promise into its opposite.
 pub(super) const PERMITS: &str =
     r"(?i)not necessarily|adjacent|consecutive|neighbou?r|\bmay\b|\bcan (?:be|contain|have)|might|수도? 있";
@@ -34,7 +35,10 @@ impl Writer<'_> {
         };
         let is_long_number = || {
             let is_long = |most: &Term| most.value(&[]).is_some_and(|most| most > 30);
-            let is_own = |own: &&Unnamed| own.is_length && !self.is_named(own) && self.items.len() == 1;
+            let is_own = |own: &&Unnamed| {
+                let is_stated = self.facts.sentences[own.sentence].section != Section::Story;
+                own.is_length && is_stated && !self.is_named(own) && self.items.len() == 1
+            };
             self.facts.unnamed.iter().filter(is_own).any(|own| own.range[1].as_ref().is_some_and(is_long))
         };
         self.doubt(name) > 2
@@ -277,7 +281,7 @@ impl Writer<'_> {
                 named.contains(name) || !singles.iter().any(|item| named.contains(&item.name.as_str()))
             }));
         let is_across = in_rows
-            && (chosen.len() != 2 || regex!(r"(?i)pair|points|no two|\ball\b|점|위치|좌표|모든").is_match(text));
+            && (chosen.len() != 2 || regex!(r"(?i)pair|points|no two|\) ?!=|\ball\b|점|위치|좌표|모든").is_match(text));
         let pairs =
             chosen.iter().enumerate().flat_map(|(at, a)| chosen[at + 1..].iter().map(move |b| format!("{a} != {b}")));
         if is_across || chosen.len() > 1 {
