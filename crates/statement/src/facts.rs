@@ -266,6 +266,8 @@ impl<'a> Facts<'a> {
 
     fn read_words(&mut self, text: &str, sentence: usize) {
         let text = regex!(r"(같고|이상이고|않고|크고|작고),? (-?\d|[A-Z]보다)").replace_all(text, "$1~$2");
+        let text =
+            regex!(r"((?:most|least|than|to|exceed) )(?:that|the length) of ([A-Za-z])\b").replace_all(&text, "$1|$2|");
         let mut subjects: Vec<String> = Vec::new();
         for piece in regex!(r"(?:고|며|는데|인데),? |, and |; |, (?:the|each|all|where) ").split(&text) {
             let (mut range, places) = worded(piece);

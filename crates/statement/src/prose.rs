@@ -129,6 +129,8 @@ fn line_markers(text: &str) -> Vec<(usize, Option<Term>)> {
 impl Clause {
     fn add(&mut self, text: &str) {
         let has_dots = text.contains('…');
+        // "문자열 S의 길이 N" gives N alone.
+        let text = &*regex!(r"\b[A-Za-z](의 (?:길이|크기))").replace_all(text, "$1");
         for (_, name, _) in names_in(text).into_iter().filter(|(.., counts)| !counts) {
             let bare = regex!(r"^([A-Za-z])([ijk]|ij)$").replace(&name, "${1}_$2");
             let bare =

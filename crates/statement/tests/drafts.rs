@@ -138,6 +138,21 @@ fn promises_in_words_become_rules_or_marks() {
             "2 2\n1 2\n3 4",
             "a: grid(n, m, 0..5)",
         ),
+        (
+            "The first line has n (1 <= n <= 9). The next has n integers p_i (1 <= p_i <= 50). p_1, p_2, ..., p_n are all distinct.",
+            "2\n7 5",
+            "ints(n, 1..50, distinct)",
+        ),
+        (
+            "첫째 줄에 문자열 S의 길이 N이 주어진다. (1 ≤ N ≤ 70) 둘째 줄에 문자열 S가 주어진다.",
+            "3\nabc",
+            "N: int(1..70)",
+        ),
+        (
+            "The first line has a string s (1 <= |s| <= 9). The second line has a string t. The length of t is at most that of s.",
+            "abc\nab",
+            "t: string(1..len(s)",
+        ),
         ("The only line has a string s of length n (1 <= n <= 777).", "abc", "s: string(1..777,"),
         (
             "The first line has n and m (2 <= n, m <= 9). Each of the next m lines has u and v (1 <= u, v <= n). There can be no more than one wire between two poles.",

@@ -165,7 +165,7 @@ impl Writer<'_> {
         let is_about = |number: &usize| {
             let own = &self.facts.sentences[*number];
             let names = Vec::from_iter(
-                names_in(&own.text)
+                names_in(&regex!(r"_1, ?(?:\w_2, ?)?…").replace_all(&own.text, "_i, …"))
                     .into_iter()
                     .filter(|(.., counts)| !counts)
                     .flat_map(|(_, name, _)| items_called(&self.items, &name)),

@@ -192,7 +192,11 @@ impl<'a> Writer<'a> {
             let has_bounds = self.facts.unnamed.iter().any(|own| own.sentence == *number);
             let text =
                 regex!(r"(?i)no (?:more|less|greater)|(?:넘지|초과하지|크지|작지) 않").replace_all(&own.text, "");
-            let is_promise = regex!(r"(?i)is guaranteed|보장").is_match(&own.text) && !all.explained.contains(number);
+            // Some pages repeat the input section, and the copy counts as story.
+            let is_promise = own.section == Section::Story
+                && regex!(r"(?i)is guaranteed|are (?:all |pairwise )?distinct|보장|모두 다[른르]").is_match(&own.text)
+                && !all.explained.contains(number)
+                && self.facts.sentences[..*number].iter().all(|earlier| earlier.text != own.text);
             is_promise
                 || own.section != Section::Story
                     && (self.relations.iter().enumerate().any(is_left)

@@ -113,7 +113,7 @@ impl Writer<'_> {
                 .clone();
             let is_connected =
                 self.says(regex!(r"(?i)graph is (?:\w+ and |(?:also )?guaranteed to be )?connected|connected (?:\w+ )?graph|연결 그래프|連結"));
-            let is_simple = self.says(regex!(r"(?i)simple (?:\w+ ){0,2}graph|is simple|(?:no|not|without|neither)\b.*(?:multi\w*|parallel|double)[ -]?edges|at most one (?:edge|road)|(?:no more than|at most) one [a-z ]{1,30}between|unordered pair.*at most once|같은 간선은 한 번|単純"));
+            let is_simple = self.says(regex!(r"(?i)simple (?:\w+ ){0,2}graph|is simple|(?:no|not|without|neither)\b.*(?:multi\w*|parallel|double)[ -]?edges|at most one (?:edge|road)|(?:no more than|at most) one [a-z ]{1,30}between|unordered pair.*at most once|같은 간선은 한 번|최대 한 개의 간선|単純"));
             let is_directed = is_simple && self.says(regex!(r"(?i)\bdirected\b|有向"));
             let flags = [(is_connected, ", connected"), (is_simple, ", simple"), (is_directed, ", directed")];
             let mut flags = Some(flags.map(|(holds, flag)| if holds { flag } else { "" }).concat())
