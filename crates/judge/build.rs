@@ -5,6 +5,10 @@ use std::path::PathBuf;
 
 /// What the binary is made from: each crate's sources, the versions of its libraries, and the built-in problems.
 fn inputs() -> Vec<PathBuf> {
+    // A packaged crate has no workspace around it. Its lock file has the checksums of the other crates.
+    if std::path::Path::new("Cargo.toml.orig").exists() {
+        return ["src", "builtin", "Cargo.lock"].map(PathBuf::from).into();
+    }
     let paths = walkdir::WalkDir::new("..")
         .max_depth(3)
         .sort_by_file_name()

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use judge_files::folder_of;
 use judge_model::{Blob, Error, Files, Filtering, Invocation, Key, Limits, Verdict};
-use judge_problem::{Arguments, Convention, Problem, SpecFile, Test, Tool};
+use judge_problem::{Arguments, Code, Convention, Problem, SpecFile, Test, Tool};
 use judge_sandbox::Ending;
 use judge_testgen::Input;
 
@@ -22,6 +22,8 @@ pub const IGNORED_SEED: &str =
 pub struct Inputs {
     pub spec: Option<Arc<SpecFile>>,
     pub generator: Option<Program>,
+    /// Why each validator that cannot run here does not.
+    pub unrun: Vec<String>,
     /// Those that the spec names, then the problem's own.
     filters: Vec<(Program, Option<Convention>)>,
     /// The validators' flags for each group of tests. An input is legal if any group admits it.
@@ -53,6 +55,26 @@ pub fn externals(problem: &Problem) -> Result<Vec<(String, Tool)>, Error> {
     file.spec.externals().iter().map(find).collect()
 }
 
+/// A validator that runs a Checktestdata script, if the Python package for that is installed.
+fn checktestdata(engine: &Engine, problem: &Problem, name: &str, script: &Blob) -> Result<Option<Program>, Error> {
+    let runner = Blob::from_bytes(include_bytes!("drivers/checktestdata_validator.py").as_slice());
+    let files = Files::from([("main.py".into(), runner), ("script.ctd".into(), script.clone())]);
+    let code = Code {
+        name: name.into(),
+        files,
+        compiled: vec!["main.py".into()],
+        language: Some("python".into()),
+        ..Code::default()
+    };
+    let Ok(program) = judge_model::catch_fault(engine.build_tool("validator", &Tool::Code(code), &problem.rules))?
+    else {
+        return Ok(None);
+    };
+    let asking = Invocation::reading(&Blob::empty()).with_arguments(&["--is-installed".to_owned()]);
+    let run = program.run(&asking, &problem.limits.patient(), Mode::Once)?;
+    Ok(matches!(run.ending, Ending::Exited(42)).then_some(program))
+}
+
 impl Inputs {
     /// Builds a problem's generator and validators.
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
@@ -60,10 +82,19 @@ impl Inputs {
             problem.generator.as_ref().map(|tool| engine.build_tool("generator", tool, &problem.rules)).transpose()?;
         let own = problem.validators.iter().map(|validator| (validator.tool.clone(), validator.convention));
         let all = externals(problem)?.into_iter().map(|(_, tool)| (tool, None)).chain(own);
-        let filters = all
+        let mut filters: Vec<_> = all
             .map(|(tool, convention)| Ok((engine.build_tool("validator", &tool, &problem.rules)?, convention)))
             .collect::<Result<_, Error>>()?;
         let (limits, mut arguments) = (problem.limits.patient(), Vec::<Arc<Arguments>>::new());
+        let mut unrun = Vec::new();
+        for (name, script) in &problem.checktestdata {
+            match checktestdata(engine, problem, name, script)? {
+                Some(program) => filters.push((program, Some(Convention::Kattis))),
+                None => unrun
+                    .push(format!("{name} is not run. It needs Python with its package: pip install checktestdata")),
+            }
+        }
+        unrun.iter().for_each(|why| engine.context.warn(why));
         // The last group admits the most, so it is asked first.
         let tests = problem.tests.iter().chain(problem.scripted.iter().map(|scripted| &scripted.test));
         for own in tests.rev().map(|test| &test.arguments).filter(|own| own.program == problem.arguments.program) {
@@ -73,6 +104,7 @@ impl Inputs {
         Ok(Self {
             spec: problem.spec.clone(),
             generator,
+            unrun,
             filters,
             arguments,
             limits,

@@ -19,8 +19,8 @@ pub struct Suite {
 
 /// A problem as one of its groups narrows it. `None` for a group that does not.
 pub fn narrowed_to(problem: &Problem, group: &Group) -> Result<Option<Problem>, Error> {
-    let Some(file) = problem.spec.as_ref().filter(|_| !group.max.is_empty()) else { return Ok(None) };
-    let spec = Some(file.narrowed(&[file.maxima.clone(), group.maxima()].concat())?.into());
+    let Some(file) = problem.spec.as_ref().filter(|_| group.narrows()) else { return Ok(None) };
+    let spec = Some(group.spec_within(file)?.into());
     Ok(Some(Problem {
         spec,
         generator: None,

@@ -58,5 +58,5 @@ pub use similar::{Lines, Passage, SimilarPair};
 pub use student_view::{ProblemView, StudentView, SubmissionView};
 pub use units::{Bytes, Time, from_text};
 pub use verdict::Verdict;
-pub use verification::{Added, Check, Mutation, Standing, Survivor, TriedSubmission, Verification};
+pub use verification::{Added, Check, GroupVerdict, Mutation, Standing, Survivor, TriedSubmission, Verification};
 pub use wording::{count, grouped, printable, some_of, visible};

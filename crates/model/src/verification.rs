@@ -54,6 +54,8 @@ pub struct Verification {
     pub limits: LimitsInForce,
     pub checks: Vec<Check>,
     pub submissions: Vec<TriedSubmission>,
+    /// The least round limit that keeps the margins.
+    pub proposed_time_limit_ms: Option<u64>,
     /// The tests that `--strengthen` added.
     pub added: Vec<Added>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -101,6 +103,17 @@ pub struct TriedSubmission {
     pub cpu_ms: f64,
     pub caught_by: Vec<String>,
     pub tests_run: usize,
+    pub groups: Vec<GroupVerdict>,
+}
+
+#[derive(Serialize)]
+pub struct GroupVerdict {
+    pub name: String,
+    /// That of its first failing test. `None` if judging stopped before any.
+    pub verdict: Option<Verdict>,
+    /// What `judge.toml` says that it should be.
+    pub expected: Option<String>,
+    pub is_as_expected: bool,
 }
 
 #[derive(Serialize)]

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_files::{Room, path_text};
-use judge_model::{Blob, Files, Located, UsageError};
+use judge_model::{Blob, Files, Located, UsageError, did_you_mean};
 
 use crate::config::{Config, ProblemSettings};
 use crate::folder::find_tests;
 use crate::submissions::find_submissions;
 use crate::tool::is_no_program;
 use crate::{
-    Checker, Group, JuryProgram, Method, Origin, Problem, Reference, Scripted, SpecFile, Test, Tool, cases, packages,
-    read_folder,
+    Checker, Expectation, Group, JuryProgram, Method, Origin, Problem, Reference, Scripted, SpecFile, Test, Tool,
+    cases, packages, read_folder,
 };
 
 const ZIPPED: Room = Room { files: 100_000, bytes: 4 << 30 };
@@ -169,14 +169,19 @@ impl Assembly<'_> {
         scoring.points = settings.points.or(scoring.points);
         scoring.samples = settings.score_samples.unwrap_or(scoring.samples);
         scoring.check()?;
-        for group in &settings.groups {
+        let find = |path: &PathBuf| {
+            Some(folder.join(path)).filter(|own| own.exists()).unwrap_or_else(|| self.config.resolve(path))
+        };
+        scoring.groups.iter_mut().for_each(|group| group.spec = group.spec.as_ref().map(find));
+        self.apply_expected(problem)?;
+        for group in &problem.scoring.groups.clone() {
             let about = |why: String| format!("group `{}`: {why}", group.name);
-            if !group.max.is_empty() {
+            if group.narrows() {
                 let file = problem
                     .spec
                     .as_ref()
-                    .ok_or_else(|| about("`max` narrows the spec, and there is none. Add input.spec".into()))?;
-                file.narrowed(&group.maxima()).map_err(|error| about(error.message))?;
+                    .ok_or_else(|| about("it narrows the spec, and there is none. Add input.spec".into()))?;
+                group.spec_within(file).map_err(|error| about(error.message))?;
             }
             problem.scripted.extend(self.scripted(group, problem.seed, folder).map_err(about)?);
         }
@@ -189,6 +194,36 @@ impl Assembly<'_> {
         // Tests for the problem as a whole would belong to no group.
         if !settings.groups.is_empty() && settings.groups.iter().all(Group::makes_tests) {
             problem.generated_tests.get_or_insert(0);
+        }
+        Ok(())
+    }
+
+    fn apply_expected(&self, problem: &mut Problem) -> Result<(), String> {
+        let names = Vec::from_iter(
+            problem.submissions.iter().map(|own| own.name.trim_start_matches("submissions/").to_owned()),
+        );
+        let groups = || problem.scoring.groups.iter().map(|group| group.name.as_str());
+        for (file, verdicts) in &self.settings.expected {
+            let unknown = || {
+                format!(
+                    "`expected` names {file}, which is no submission. {}",
+                    did_you_mean(file, names.iter().map(String::as_str))
+                )
+            };
+            let at =
+                names.iter().position(|name| name == file.trim_start_matches("submissions/")).ok_or_else(unknown)?;
+            for (group, label) in verdicts {
+                if groups().all(|name| name != group) {
+                    return Err(format!(
+                        "`expected` names the group `{group}`, and there is none. {}",
+                        did_you_mean(group, groups())
+                    ));
+                }
+                let expectation = Expectation::of_folder(label).filter(|own| !own.partial);
+                let expectation = expectation
+                    .ok_or_else(|| format!("`expected` has `{label}`. Use AC, WA, TLE, MLE, OLE, RE or rejected"))?;
+                problem.submissions[at].by_group.insert(group.clone(), (label.clone(), expectation));
+            }
         }
         Ok(())
     }

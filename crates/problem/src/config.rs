@@ -81,6 +81,9 @@ with_policy! {
         pub(crate) score_samples: Option<bool>,
         #[serde(default)]
         pub(crate) groups: Vec<Group>,
+        /// For a submission, its verdict in each group.
+        #[serde(default)]
+        pub(crate) expected: BTreeMap<String, BTreeMap<String, String>>,
     }
 }
 

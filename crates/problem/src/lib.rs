@@ -32,7 +32,7 @@ pub use function::{Signature, Type, spaced};
 pub use interface::{FileName, Interface};
 pub use language::{Allowance, Crate, LanguageSettings, RuleSettings, Runtime};
 pub use policy::{Amount, Arrival, Attempts, LatePolicy, Later, Penalty, Policy, WrittenTime};
-pub use problem::{Arguments, Origin, PackageFormat, Problem, Reference, Scripted, Test, Timing};
+pub use problem::{Arguments, Origin, PackageFormat, Probe, Problem, Reference, Scripted, Test, Timing};
 pub use scoring::{Group, Method, Patterns, Scoring, Tally};
 pub use spec_file::SpecFile;
 pub use submissions::{Expectation, Submission};

@@ -121,6 +121,15 @@ pub struct Scripted {
     pub arguments: Vec<String>,
 }
 
+/// An input for the validators, or with an output a case for the checker, of which a package says what they must answer.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub test: Test,
+    pub output: Option<Blob>,
+    pub is_valid: bool,
+    pub may_crash: bool,
+}
+
 #[derive(Clone, Debug)]
 pub enum Reference {
     Builtin(String),
@@ -171,6 +180,11 @@ pub struct Problem {
     /// Programs that stand for the files which the spec's `require external` lines name.
     pub externals: BTreeMap<String, Tool>,
     pub validators: Vec<JuryProgram>,
+    /// Validators that are Checktestdata scripts, by name.
+    pub checktestdata: Files,
+    pub probes: Vec<Probe>,
+    /// Each part of its package that is not supported, with whether no verification can do without it.
+    pub left_out: Vec<(String, bool)>,
     pub generator: Option<Tool>,
     /// Files that are laid over every submission, by the package's name for the language, or under `default` for any.
     pub included: BTreeMap<String, Files>,
@@ -214,6 +228,9 @@ impl Problem {
             spec: None,
             externals: BTreeMap::new(),
             validators: Vec::new(),
+            checktestdata: Files::new(),
+            probes: Vec::new(),
+            left_out: Vec::new(),
             generator: None,
             included: BTreeMap::new(),
             tests: Vec::new(),
@@ -228,6 +245,11 @@ impl Problem {
             submissions: Vec::new(),
             warnings: Vec::new(),
         }
+    }
+
+    pub(crate) fn leave_out(&mut self, warning: String, is_grave: bool) {
+        self.left_out.push((warning.clone(), is_grave));
+        self.warnings.push(warning);
     }
 
     /// The limits of its checker or interactor.

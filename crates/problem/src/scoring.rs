@@ -3,7 +3,7 @@
 use judge_model::UsageError;
 use serde::Deserialize;
 
-use crate::Test;
+use crate::{SpecFile, Test};
 
 /// How the tests of a group, or of a problem without groups, make a score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize)]
@@ -43,6 +43,12 @@ pub struct Group {
     /// Narrower maxima for names of the spec, which all its tests keep to.
     #[serde(default)]
     pub max: std::collections::BTreeMap<String, i64>,
+    #[serde(default)]
+    pub min: std::collections::BTreeMap<String, i64>,
+    /// A condition that is added to the end of the spec.
+    pub require: Option<String>,
+    /// A spec of its own. Once the problem is loaded, this is its whole path.
+    pub spec: Option<std::path::PathBuf>,
     /// Command lines that each print an input.
     #[serde(default)]
     pub generate: Vec<String>,
@@ -57,7 +63,7 @@ impl Group {
     /// A group of exactly these tests.
     pub(crate) fn of(name: &str, points: f64, scoring: Tally, tests: &[&str]) -> Self {
         let tests = tests.iter().map(|name| globset::escape(name)).collect();
-        let (requires, max, generate) = Default::default();
+        let (requires, max, min, require, spec, generate) = Default::default();
         Self {
             name: name.into(),
             points,
@@ -65,19 +71,43 @@ impl Group {
             tests,
             requires,
             max,
+            min,
+            require,
+            spec,
             generate,
             generated_tests: None,
             adds_scores: false,
         }
     }
 
-    pub fn maxima(&self) -> Vec<(String, i128)> {
-        self.max.iter().map(|(name, most)| (name.clone(), i128::from(*most))).collect()
+    /// Whether it allows fewer inputs than the problem's spec does.
+    pub fn narrows(&self) -> bool {
+        !self.max.is_empty() || !self.min.is_empty() || self.require.is_some() || self.spec.is_some()
+    }
+
+    /// What its inputs look like, in a problem with this spec.
+    pub fn spec_within(&self, whole: &SpecFile) -> Result<SpecFile, UsageError> {
+        let mut own = self.spec.as_ref().map_or_else(|| whole.narrowed(&[]), |path| SpecFile::read(path))?;
+        for (name, least) in &self.min {
+            let unknown = || {
+                UsageError::new(
+                    "config",
+                    format!("`min` is given for `{name}`, which is no range of {}. Check the name", own.path.display()),
+                )
+            };
+            own = SpecFile::parse(&own.path, own.spec.raised(&own.text, name, *least).ok_or_else(unknown)?, &[])?;
+        }
+        let text =
+            self.require.iter().fold(own.text, |text, condition| format!("{}\nrequire {condition}\n", text.trim_end()));
+        let inherited = whole.maxima.iter().filter(|_| self.spec.is_none()).cloned();
+        let maxima =
+            Vec::from_iter(inherited.chain(self.max.iter().map(|(name, most)| (name.clone(), i128::from(*most)))));
+        SpecFile::parse(&own.path, text, &maxima)
     }
 
     /// Whether tests are made for it, from the spec or by commands.
     pub fn makes_tests(&self) -> bool {
-        !self.max.is_empty() || !self.generate.is_empty()
+        self.narrows() || !self.generate.is_empty()
     }
 
     /// Whether a test lies in a folder of this group's name.

@@ -21,6 +21,8 @@ pub struct Submission {
     pub code: Code,
     /// All of them must hold.
     pub expectations: Vec<Expectation>,
+    /// What must hold of a group's tests, by the group's name, each with the word that said so.
+    pub by_group: std::collections::BTreeMap<String, (String, Expectation)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,7 +103,7 @@ pub(crate) fn find_submissions(folder: &Path, files: &Files, warnings: &mut Vec<
         {
             let expectations = Expectation::of_folder(&label).into_iter().collect();
             let code = Code { may_be_project: true, ..Code::at(folder, files, &name) };
-            found.push(Submission { code, name, label: label.clone(), expectations });
+            found.push(Submission { code, name, label: label.clone(), expectations, by_group: Default::default() });
         }
     }
     found

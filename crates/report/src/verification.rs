@@ -1,6 +1,6 @@
 //! The result of `verify` on a terminal.
 
-use judge_model::{Mutation, Standing, Survivor, TriedSubmission, Verdict, Verification, count, some_of};
+use judge_model::{GroupVerdict, Mutation, Standing, Survivor, TriedSubmission, Verdict, Verification, count, some_of};
 
 use crate::layout::{BOLD, DIM, block, inline, painted, paragraph, styled, table};
 use crate::submission::time;
@@ -35,6 +35,32 @@ fn submissions(verification: &Verification) -> String {
     if rows.len() > 1 { table(&rows, 2, &[3, 4]) + "\n" } else { String::new() }
 }
 
+/// The submissions by the groups.
+fn groups(all: &[TriedSubmission]) -> String {
+    let judged = Vec::from_iter(all.iter().filter(|tried| !tried.groups.is_empty()));
+    let Some(first) = judged.first() else { return String::new() };
+    let cell = |group: &GroupVerdict| {
+        let verdict = group.verdict.map_or("-".into(), |verdict| painted(verdict, &verdict.to_string()));
+        verdict
+            + &group
+                .expected
+                .as_ref()
+                .filter(|_| !group.is_as_expected)
+                .map_or(String::new(), |own| format!(", not {}", inline(own)))
+    };
+    let header = ["submission"]
+        .into_iter()
+        .chain(first.groups.iter().map(|group| group.name.as_str()))
+        .map(|title| styled(DIM, &inline(title)));
+    let row = |tried: &&TriedSubmission| {
+        [inline(tried.file.trim_start_matches("submissions/"))]
+            .into_iter()
+            .chain(tried.groups.iter().map(cell))
+            .collect()
+    };
+    table(&Vec::from_iter([header.collect()].into_iter().chain(judged.iter().map(row))), 2, &[]) + "\n"
+}
+
 fn mutants(Mutation { file, stopped, survivors, alike, share }: &Mutation) -> String {
     let percent = share.map_or(String::new(), |share| format!(" ({}%)", (share * 100.0).floor()));
     let all = count(stopped + survivors.len(), "mutant");
@@ -65,6 +91,7 @@ pub fn verification(verification: &Verification) -> String {
     }
     text += if verification.added.is_empty() { "" } else { "\n" };
     text += &submissions(verification);
+    text += &groups(&verification.submissions);
     for check in &verification.checks {
         text += &format!("  {}  {:<11}  {}\n", label(check.status), check.check, inline(&check.message));
         text.extend(check.details.iter().take(MOST_DETAILS).map(|detail| block(detail, 13)));
@@ -73,6 +100,16 @@ pub fn verification(verification: &Verification) -> String {
         }
     }
     text.extend(verification.mutants.iter().map(mutants));
-    let verdict = if verification.passed { painted(Verdict::AC, "passes") } else { painted(Verdict::WA, "fails") };
+    if let Some(proposed) = verification.proposed_time_limit_ms.filter(|own| *own != verification.limits.cpu_ms) {
+        let time = judge_model::Time(std::time::Duration::from_millis(proposed));
+        text += &format!("\n  The submissions' times suggest a limit of {time}. --save-time-limit sets it.\n");
+    }
+    let verdict = match verification.passed {
+        true if verification.checks.iter().any(|check| check.check == "support") => {
+            painted(Verdict::TLE, "passes only as far as it could be checked")
+        }
+        true => painted(Verdict::AC, "passes"),
+        false => painted(Verdict::WA, "fails"),
+    };
     format!("{text}\n{} {verdict}\n", inline(&verification.problem))
 }

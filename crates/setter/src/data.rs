@@ -45,10 +45,17 @@ pub(crate) fn inputs(
         else {
             continue;
         };
+        let keys = [
+            ("max", !group.max.is_empty()),
+            ("min", !group.min.is_empty()),
+            ("require", group.require.is_some()),
+            ("spec", group.spec.is_some()),
+        ];
+        let key = Vec::from_iter(keys.into_iter().filter(|(_, is_given)| *is_given).map(|(key, _)| key)).join("` or `");
         illegal = faults(engine, part.tests.par_iter().map(|at| &tests[*at]), |test| {
             let too_large = file.spec.read(&test.input.bytes()?).err();
             Ok(too_large
-                .map(|why| format!("{} is past the `max` of group `{}`: {}", test.name, group.name, why.message)))
+                .map(|why| format!("{} is past the `{key}` of group `{}`: {}", test.name, group.name, why.message)))
         })?;
     }
     let bad = format!("{} illegal, of {}", illegal.len(), tests.len());

@@ -8,6 +8,7 @@ mod expectations;
 mod export;
 mod margins;
 mod mutants;
+mod probing;
 mod strengthen;
 mod trying;
 
@@ -17,11 +18,12 @@ use judge_problem::Problem;
 
 pub use export::{Exported, export_kattis};
 pub use mutants::{Mutating, mutate};
+pub use probing::agreement;
 pub use strengthen::strengthen;
 
 /// `thorough` runs a slow submission on every test, where otherwise a few timeouts are enough.
 pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Verification, Error> {
-    let (mut checks, mut submissions) = (Vec::new(), Vec::new());
+    let (mut checks, mut submissions, mut proposed) = (Vec::new(), Vec::new(), None);
     let suite = match Suite::new(engine, problem) {
         Err(Error::Fault(why)) => {
             checks.push(Check {
@@ -39,11 +41,25 @@ pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Veri
     checks.push(Check::unless_broken("answers", data::answers(engine, problem, &judging))?);
     if suite.is_ok() {
         let trials = trying::try_all(engine, problem, &suite, &judging, thorough)?;
-        let margins = Check::unless_broken("time-limit", margins::check(engine, problem, tests, &judging, &trials))?;
+        let margins = margins::check(engine, problem, tests, &judging, &trials);
+        proposed = margins.as_ref().ok().and_then(|(_, proposed)| *proposed);
+        let margins = Check::unless_broken("time-limit", margins.map(|(check, _)| check))?;
         submissions.extend(trials.into_iter().map(|trial| trial.tried));
         checks.extend([trying::check(&submissions), margins]);
     }
     checks.extend([data::duplicates(tests)?, data::bounds(problem, tests)?]);
+    let probed = [
+        ("checker", probing::checker(problem, tests, &judging)),
+        ("validators", probing::validators(engine, problem)),
+        (
+            "support",
+            probing::support(engine, problem)
+                .or_else(|error| if let Error::Fault(_) = error { Ok(None) } else { Err(error) }),
+        ),
+    ];
+    for (name, check) in probed {
+        checks.extend(check.transpose().map(|own| Check::unless_broken(name, own)).transpose()?);
+    }
     let passed = checks.iter().all(|check| check.status != Standing::Failed);
     Ok(Verification {
         problem: problem.name.clone(),
@@ -52,6 +68,7 @@ pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Veri
         limits: problem.limits.into(),
         checks,
         submissions,
+        proposed_time_limit_ms: proposed.map(|time| time.as_millis() as u64),
         added: Vec::new(),
         mutants: None,
     })

@@ -54,13 +54,14 @@ impl Meter<'_> {
     }
 }
 
+/// Also gives the least round limit that keeps the margins, if there is one.
 pub(crate) fn check<'a>(
     engine: &'a Engine,
     problem: &'a Problem,
     tests: &'a [Test],
     judging: &'a Judging,
     all: &[Trial],
-) -> Result<Check, Error> {
+) -> Result<(Check, Option<Duration>), Error> {
     engine.context.stage(format!("checking the time limit of {}", problem.name), None);
     let (meter, timing, limit) = (Meter { engine, problem, tests, judging }, problem.timing, Time(problem.limits.time));
     // A limit that was inferred has its margin above the accepted by construction.
@@ -109,5 +110,23 @@ pub(crate) fn check<'a>(
     if fast.is_none() || slow.is_none() {
         check.status = check.status.max(Standing::Warning);
     }
-    Ok(check)
+    // An accepted submission that fails has no time to go by.
+    let is_sound = problem
+        .submissions
+        .iter()
+        .zip(all)
+        .all(|(own, trial)| !own.must_be_fast() || trial.tried.status != Standing::Failed);
+    let proposed = fast.filter(|share| is_sound && share.is_finite()).and_then(|fast| {
+        let most = slow.filter(|share| is_near(*share)).map_or(f64::INFINITY, |share| share / timing.slow_margin);
+        let [least, most] = [fast * timing.fast_margin, most].map(|share| share * problem.limits.time.as_secs_f64());
+        // Slow submissions are known to be slow enough only up to the present limit.
+        let most = if slow.is_some() && least <= problem.limits.time.as_secs_f64() {
+            most.min(problem.limits.time.as_secs_f64())
+        } else {
+            most
+        };
+        let rounded = [1000.0, 500.0, 100.0].map(|step: f64| (least * 1000.0 / step).ceil().max(1.0) * step);
+        rounded.into_iter().find(|time| *time <= most * 1000.0).map(|time| Duration::from_millis(time as u64))
+    });
+    Ok((check, proposed))
 }

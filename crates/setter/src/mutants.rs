@@ -105,7 +105,7 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
                 (None, _) => mutation.alike += 1,
                 (Some(finding), Some(solver)) => {
                     let (test, new) =
-                        add_test(problem, &solver, "mutant", format!("a mutant of line {line}"), finding)?;
+                        add_test(engine, problem, &solver, "mutant", format!("a mutant of line {line}"), finding)?;
                     examples.push(example(&test)?);
                     added.push(new);
                     mutation.stopped += 1;

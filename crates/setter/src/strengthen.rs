@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use judge_engine::{Built, Engine, Judging, Program, ReferenceRunner, Suite};
+use judge_engine::{Built, Engine, Inputs, Judging, Program, ReferenceRunner, Suite, narrowed_to};
 use judge_files::path_text;
-use judge_model::{Added, Error, Limits, Resource, Verdict};
+use judge_model::{Added, Blob, Error, Limits, Resource, Verdict};
 use judge_problem::{Group, PackageFormat, Problem, Test};
 use judge_search::{Finding, Options, SearchSetup};
 
@@ -15,8 +15,8 @@ use crate::trying::try_one;
 /// A slow input is sought that passes the margin by this much more, so that it passes it every time.
 const SPARE: f64 = 1.2;
 
-/// The folder for new tests. With groups they go into the last, which is the one with the fewest restrictions.
-fn destination(problem: &Problem) -> Result<PathBuf, Error> {
+/// The folder for a new test: that of the earliest group that is known to admit it, or else that of the last.
+fn destination(engine: &Engine, problem: &Problem, input: &Blob) -> Result<PathBuf, Error> {
     let refuse =
         |why: &str| Err(Error::usage("usage", format!("--strengthen cannot add tests to `{}`: {why}", problem.name)));
 
@@ -29,13 +29,38 @@ fn destination(problem: &Problem) -> Result<PathBuf, Error> {
         (Some(folder), PackageFormat::Plain) => {
             let has_own_tests =
                 |group: &&Group| group.makes_tests() || problem.tests.iter().any(|test| group.is_folder_of(test));
+            let (mut earliest, text) = (None, input.bytes()?);
+            for group in problem.scoring.groups.iter().filter(|group| group.tests.is_empty()).rev() {
+                let file = narrowed_to(problem, group)?.and_then(|own| own.spec);
+                earliest = file.filter(|file| file.spec.read(&text).is_ok()).map(|_| group).or(earliest);
+            }
             // A group that has no other tests takes all that are in no group.
-            let group = problem.scoring.groups.last().filter(has_own_tests);
+            let group = earliest.or(problem.scoring.groups.last().filter(has_own_tests));
             Ok(folder
                 .join("tests")
                 .join(group.and_then(|group| judge_files::inner_path(&group.name)).unwrap_or_default()))
         }
-        (Some(folder), _) => Ok(folder.join("data").join(problem.last_secret_folder())),
+        (Some(folder), _) => {
+            // A package says what a group admits by the arguments of its validators.
+            let is_restricted = |test: &&Test| {
+                test.name.starts_with("secret/") && test.arguments.validators != problem.arguments.validators
+            };
+            let mut firsts = Vec::from_iter(
+                problem
+                    .tests
+                    .iter()
+                    .filter(is_restricted)
+                    .filter_map(|test| Some((test.name.rsplit_once('/')?.0, test))),
+            );
+            firsts.dedup_by_key(|(folder, _)| *folder);
+            let inputs = Inputs::without_generator(engine, problem)?;
+            for (own, test) in firsts.into_iter().filter(|_| inputs.validators().next().is_some()) {
+                if inputs.read_with("", input, Some(test))?.is_ok() {
+                    return Ok(folder.join("data").join(own));
+                }
+            }
+            Ok(folder.join("data").join(problem.last_secret_folder()))
+        }
     }
 }
 
@@ -54,21 +79,23 @@ fn free_stem(folder: &Path, name: &str) -> PathBuf {
 
 /// The problem to search for new tests. They must be legal in the group that they join, and keep to `maxima`.
 pub(crate) fn for_new_tests(problem: &Problem, maxima: &[(String, i128)]) -> Result<Problem, Error> {
-    let maxima = [maxima, &problem.scoring.groups.last().map(Group::maxima).unwrap_or_default()].concat();
-    let spec = problem.spec.as_ref().map(|file| file.narrowed(&maxima).map(Into::into)).transpose()?;
+    let last = problem.scoring.groups.last().map(|group| narrowed_to(problem, group)).transpose()?.flatten();
+    let file = last.and_then(|own| own.spec).or(problem.spec.clone());
+    let spec = file.map(|file| file.narrowed(&[maxima, &file.maxima].concat()).map(Into::into)).transpose()?;
     let tests = problem.tests.iter().filter(|test| test.arguments.validators == problem.arguments.validators);
     Ok(Problem { spec, tests: tests.cloned().collect(), ..problem.clone() })
 }
 
 /// Saves a finding as a test that is called after `name`. `against` says what it stops.
 pub(crate) fn add_test(
+    engine: &Engine,
     problem: &Problem,
     solver: &ReferenceRunner,
     name: &str,
     against: String,
     finding: Finding,
 ) -> Result<(Test, Added), Error> {
-    let stem = free_stem(&destination(problem)?, name);
+    let stem = free_stem(&destination(engine, problem, &finding.attempt.input)?, name);
     let test = problem.test_of(&path_text(&stem), finding.attempt.input.clone(), None);
     let test = Test { answer: Some(solver.require(&test, &problem.limits)?), ..test };
     let (input, _) = test.save(&stem).map_err(judge_model::UsageError::from)?;
@@ -111,7 +138,8 @@ pub fn strengthen(
         if judged.verdict == Verdict::JE || judged.tests.iter().any(|test| wanted.contains(&test.verdict)) {
             continue;
         }
-        let solver = destination(problem).and_then(|_| ReferenceRunner::new(engine, problem))?;
+        let solver =
+            destination(engine, problem, &Blob::empty()).and_then(|_| ReferenceRunner::new(engine, problem))?;
         let Some(solver) = solver.filter(|_| problem.makes_inputs()) else {
             engine.context.warn(format!(
                 "--strengthen needs a reference, and a spec or a generator. Give `{}` them",
@@ -129,7 +157,7 @@ pub fn strengthen(
             ));
             continue;
         };
-        let (test, new) = add_test(problem, &solver, &submission.name, submission.name.clone(), finding)?;
+        let (test, new) = add_test(engine, problem, &solver, &submission.name, submission.name.clone(), finding)?;
         added.push(new);
         suite.iter_mut().for_each(|suite| suite.tests.push(test.clone()));
     }

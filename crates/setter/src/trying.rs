@@ -1,7 +1,7 @@
 //! Judges a problem's own submissions.
 
 use judge_engine::{Engine, Judging, Source, Stop, Subject, Suite, conclude};
-use judge_model::{Check, Error, Fault, Judged, Standing, TriedSubmission, Verdict, count};
+use judge_model::{Check, Error, Fault, GroupVerdict, Judged, Standing, TriedSubmission, Verdict, count};
 use judge_problem::{Expectation, Problem, Submission};
 use rayon::prelude::*;
 
@@ -28,6 +28,7 @@ impl Trial {
             cpu_ms: 0.0,
             caught_by: Vec::new(),
             tests_run: 0,
+            groups: Vec::new(),
         };
         Self { tried, judged: None }
     }
@@ -64,7 +65,7 @@ pub(crate) fn try_one(
             || own.partial
             || !own.required.is_empty() && !own.required.contains(&Verdict::TLE)
     };
-    let stop = if thorough || submission.expectations.iter().any(needs_all) {
+    let stop = if thorough || !submission.by_group.is_empty() || submission.expectations.iter().any(needs_all) {
         Stop::Never
     } else {
         Stop::AfterTimeouts(ENOUGH_TIMEOUTS)
@@ -72,7 +73,27 @@ pub(crate) fn try_one(
     let tested = judging.test(&engine.context, &source, tests, stop, |_, _| Ok(()))?;
     let subject = Subject { file: &submission.name, source: Some(&source), sandbox: engine.boxes.tier()? };
     let judged = conclude(engine, problem, suite, &subject, tested)?;
-    let message = submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged));
+    let (mut message, mut groups) =
+        (submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged)), Vec::new());
+    for part in suite.iter().flat_map(|suite| suite.scheme.groups()) {
+        let own = Judged {
+            tests: part.tests.iter().filter_map(|at| judged.tests.get(*at).cloned()).collect(),
+            ..judged.clone()
+        };
+        let failure = own.tests.iter().map(|test| test.verdict).find(|verdict| *verdict != Verdict::AC);
+        let expected = submission.by_group.get(&part.name);
+        let miss = expected.and_then(|(_, expectation)| {
+            shortfall(expectation, &Judged { verdict: failure.unwrap_or(Verdict::AC), ..own.clone() })
+        });
+        message = message.or(miss.as_ref().map(|why| format!("{why}, in group `{}`", part.name)));
+        let verdict = failure.or((own.tests.len() == part.tests.len()).then_some(Verdict::AC));
+        groups.push(GroupVerdict {
+            name: part.name.clone(),
+            verdict,
+            expected: expected.map(|(label, _)| label.clone()),
+            is_as_expected: miss.is_none(),
+        });
+    }
     let is_caught = |verdict: Verdict| !matches!(verdict, Verdict::AC | Verdict::JE);
     let tried = TriedSubmission {
         verdict: Some(judged.verdict),
@@ -82,6 +103,7 @@ pub(crate) fn try_one(
         cpu_ms: judged.peaks().0,
         caught_by: judged.tests.iter().filter(|test| is_caught(test.verdict)).map(|test| test.name.clone()).collect(),
         tests_run: judged.tests.len(),
+        groups,
         file: submission.name.clone(),
         expected: submission.label.clone(),
     };

@@ -63,6 +63,11 @@ pub(crate) trait Kind: Send + Sync {
     /// The legal value nearest to `old`; the simplest if `old` is [`Value::None`].
     fn fit(&self, frame: &Frame, old: &Value) -> Option<Value>;
 
+    /// Its name and its options, as the exported validator takes them.
+    fn portable(&self) -> Option<serde_json::Value> {
+        None
+    }
+
     /// What [`Style::shape`] chooses from. The first is plain randomness.
     fn shapes(&self) -> &'static [&'static str] {
         &["random"]

@@ -94,7 +94,7 @@ impl Gen {
         problem: &mut Problem,
         staging: &Path,
     ) -> Result<(Vec<Test>, Option<Filtering>), Error> {
-        if !problem.scripted.is_empty() || problem.scoring.groups.iter().any(|group| !group.max.is_empty()) {
+        if !problem.scripted.is_empty() || problem.scoring.groups.iter().any(judge_problem::Group::narrows) {
             let is_made = |test: &Test| problem.tests.iter().all(|stored| stored.name != test.name);
             let made: Vec<Test> = Suite::new(engine, problem)?.tests.into_iter().filter(is_made).collect();
             return if made.is_empty() {

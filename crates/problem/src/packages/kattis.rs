@@ -11,13 +11,11 @@ use crate::{Checker, Code, Comparison, Convention, JuryProgram, KattisFlags, Pac
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
 const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory output code compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
+const GENERATORS: &str = "generators/generators.yaml";
 /// Folders that hold something which the judge does not use.
-const UNUSED: [(&str, &str); 6] = [
+const UNUSED: [(&str, &str); 3] = [
     ("graders", "custom graders are not run, so groups are scored by their `grader_flags`"),
     ("static_validator", "static validators are not run"),
-    ("data/invalid_input", "validators are not tried on these inputs"),
-    ("data/invalid_output", "the checker is not tried on these outputs"),
-    ("data/valid_output", "the checker is not tried on these outputs"),
     ("answer_validators", "answer validators are not run"),
 ];
 
@@ -55,7 +53,14 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     kattis_submissions::read(package, &mut problem)?;
     problem.promote_accepted();
     let unused = UNUSED.iter().filter(|(folder, _)| !children(&files, folder).is_empty());
-    problem.warnings.extend(unused.map(|(folder, what)| package.about(folder, &format!(" is not supported: {what}"))));
+    unused.for_each(|(folder, what)| {
+        problem.leave_out(package.about(folder, &format!(" is not supported: {what}")), false)
+    });
+    if files.contains_key(GENERATORS) {
+        let has_no_secrets = problem.tests.iter().all(|test| !test.name.starts_with("secret/"));
+        let why = " is not supported: only the tests under data/ are judged. Make the others first, with BAPCtools' `bt generate`";
+        problem.leave_out(package.about(GENERATORS, why), has_no_secrets);
+    }
     let unheeded = [
         (
             "languages",
@@ -74,7 +79,7 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
         ),
     ];
     for (key, _, what) in unheeded.into_iter().filter(|(key, matters, _)| *matters && settings.get(key).is_some()) {
-        problem.warnings.push(settings.about(key, &format!("is not supported: {what}")));
+        problem.leave_out(settings.about(key, &format!("is not supported: {what}")), false);
     }
     Ok(problem)
 }
@@ -206,10 +211,10 @@ fn read_programs(
             .collect()
     };
     for path in ["input_validators", "input_format_validators"].into_iter().flat_map(programs) {
-        if path.ends_with(".ctd") || path.ends_with(".viva") {
-            problem
-                .warnings
-                .push(package.about(&path, " is not supported: Checktestdata and VIVA validators are not run"));
+        if let Some(script) = files.get(&path).filter(|_| path.ends_with(".ctd")) {
+            problem.checktestdata.insert(judge_files::path_text(&folder.join(&path)), script.clone());
+        } else if path.ends_with(".viva") {
+            problem.leave_out(package.about(&path, " is not supported: VIVA validators are not run"), false);
         } else {
             problem.validators.push(jury_program(&path));
         }

@@ -9,7 +9,7 @@ use super::Package;
 use super::yaml::Yaml;
 use crate::folder::TestReader;
 use crate::tool::under;
-use crate::{Arguments, Checker, KattisFlags, Origin, Problem};
+use crate::{Arguments, Checker, KattisFlags, Origin, Probe, Problem, Test};
 
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range scoring max_score score_aggregation require_pass args input_validator_args output_validator_args input_visualizer_args output_visualizer_args static_validator_args static_validation_score full_feedback hint description";
 
@@ -93,7 +93,19 @@ pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem
             continue;
         };
         if !is_judged(name) {
-            let misplaced = !name.starts_with("invalid_") && !name.starts_with("valid_");
+            let (is_valid, is_output) =
+                (name.starts_with("valid_"), name.split('/').next().is_some_and(|own| own.contains("_output")));
+            let misplaced = !name.starts_with("invalid_") && !is_valid;
+            let [answer, output] = ["ans", "out"].map(|ending| files.get(&format!("{name}.{ending}")).cloned());
+            if name.starts_with("invalid_input") || is_output && output.is_some() && problem.interactor.is_none() {
+                let test = Test {
+                    arguments: data.arguments(name, flags, problem)?,
+                    ..Test::new(&whole, Origin::Stored, input.clone(), answer)
+                };
+                problem.probes.push(Probe { test, output: output.filter(|_| is_output), is_valid, may_crash: false });
+            } else if !misplaced {
+                problem.leave_out(package.about(&whole, " is not supported: nothing is tried on it"), false);
+            }
             problem.warnings.extend(
                 misplaced.then(|| package.about(&whole, " is not a test. Move it under data/sample or data/secret")),
             );

@@ -9,8 +9,8 @@ use super::Package;
 use crate::folder::TestReader;
 use crate::submissions::FAILURES;
 use crate::{
-    Arguments, Checker, Code, Convention, Expectation, Group, JuryProgram, Method, Origin, PackageFormat, Problem,
-    Reference, Scripted, Submission, Tally, Test, Tool, read_data,
+    Arguments, Checker, Code, Convention, Expectation, Group, JuryProgram, Method, Origin, PackageFormat, Probe,
+    Problem, Reference, Scripted, Submission, Tally, Test, Tool, read_data,
 };
 use judge_model::Verdict::{AC, MLE, TLE, WA};
 
@@ -66,12 +66,14 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     })?;
     for other in testsets.iter().filter(|other| **other != testset) {
         let name = other.attribute("name").unwrap_or_default();
-        problem.warnings.push(
+        problem.leave_out(
             polygon.mistake(*other, &format!("only one testset is supported, so `{name}` is not judged")).message,
+            false,
         );
     }
     polygon.read_limits(testset, &mut problem)?;
     polygon.read_programs(&mut problem)?;
+    polygon.read_probes(&mut problem)?;
     let members = polygon.read_tests(testset, &mut problem)?;
     polygon.read_groups(testset, &members, &mut problem)?;
     Ok(problem)
@@ -174,9 +176,47 @@ impl<'a> Polygon<'a> {
                 label: label.into(),
                 code,
                 expectations: expectation.into_iter().collect(),
+                by_group: Default::default(),
             });
         }
         problem.promote_accepted();
+        Ok(())
+    }
+
+    /// The tests that the package declares for its checker and its validators.
+    fn read_probes(&self, problem: &mut Problem) -> Result<(), UsageError> {
+        let sets = [("assets/checker/testset", true), ("assets/validators/validator/testset", false)];
+        for (testset, is_checker) in sets
+            .into_iter()
+            .flat_map(|(path, is_checker)| all(self.root, path).into_iter().map(move |own| (own, is_checker)))
+        {
+            for (number, node) in (1..).zip(all(testset, "tests/test")) {
+                let path = |key: &str| numbered(first(testset, &format!("{key}-path-pattern"))?.text()?.trim(), number);
+                let file =
+                    |key: &str| path(key).and_then(|path| self.package.files.get(&path)).map(read_data).transpose();
+                let [input, output, answer] =
+                    [file("input")?, file("output")?, file("answer")?].map(|own| own.map(|(blob, _)| blob));
+                let Some(input) = input
+                    .filter(|_| !is_checker || output.is_some() && answer.is_some() && problem.interactor.is_none())
+                else {
+                    problem.leave_out(
+                        self.mistake(node, "this test of a checker or a validator cannot be run").message,
+                        false,
+                    );
+                    continue;
+                };
+                let (test, verdict) = (
+                    Test::new(&path("input").unwrap_or_default(), Origin::Stored, input, answer),
+                    node.attribute("verdict"),
+                );
+                problem.probes.push(Probe {
+                    test,
+                    output,
+                    is_valid: matches!(verdict, Some("ok" | "valid")),
+                    may_crash: verdict == Some("crashed"),
+                });
+            }
+        }
         Ok(())
     }
 

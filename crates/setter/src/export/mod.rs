@@ -1,6 +1,7 @@
 //! Writes a problem as a Kattis package, in the legacy format, which every system for it reads.
 
 mod programs;
+mod statement;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -84,7 +85,11 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
             json!(title)
         )),
     );
-    files.insert("problem_statement/problem.en.tex".into(), statement(title, problem.statement.as_ref())?);
+    for picture in statement::add(problem, title, &mut files)? {
+        engine
+            .context
+            .warn(format!("the statement goes without {picture}. Put a PNG, JPEG or PDF in the problem's folder"));
+    }
     for (language, included) in &problem.included {
         files.extend(included.iter().map(|(path, blob)| (format!("include/{language}/{path}"), blob.clone())));
     }
@@ -218,15 +223,4 @@ fn add_submissions(engine: &Engine, problem: &Problem, files: &mut Files) -> Vec
             .warn("the package has no accepted submission, which it needs. Add one under submissions/accepted");
     }
     paths
-}
-
-/// The statement as it is, since Markdown has no faithful translation into LaTeX.
-fn statement(title: &str, markdown: Option<&Blob>) -> Result<Blob, Error> {
-    let title: String = title.chars().filter(|c| !"\\{}$&#^_%~\n".contains(*c)).collect();
-    let body =
-        markdown.map(|blob| blob.bytes().map(|bytes| judge_files::decode(&bytes))).transpose()?.unwrap_or_default();
-    Ok(text(format!(
-        "\\problemname{{{title}}}\n\n\\begin{{verbatim}}\n{}\n\\end{{verbatim}}\n",
-        body.trim_end().replace("\\end{verbatim}", "")
-    )))
 }

@@ -10,6 +10,7 @@ use super::{safe, text};
 
 /// The end of a `run` script, which turns testlib's exit status into Kattis's.
 const RULING: &str = "case $? in 0) exit 42 ;; 1 | 2 | 4 | 7 | 8) exit 43 ;; *) exit 1 ;; esac\n";
+const VALIDATING: &str = "{program} && exit 42\n[ $? = 42 ] && exit 42\nexit 43\n";
 const LISTED_INPUTS: &str = r#"#!/usr/bin/env python3
 # Accepts the inputs that `judge` found legal when it wrote this package, by their SHA-256 hashes.
 import hashlib
@@ -23,6 +24,15 @@ if hashlib.sha256(sys.stdin.buffer.read()).hexdigest() in LEGAL:
 print("this input was not checked against the spec. Add it to the problem, and export that again", file=sys.stderr)
 sys.exit(43)
 "#;
+
+/// A validator for any spec, beside which goes the spec at hand.
+const VALIDATOR: [(&str, &str); 5] = [
+    ("main.py", include_str!("validator/main.py")),
+    ("kinds.py", include_str!("validator/kinds.py")),
+    ("expressions.py", include_str!("validator/expressions.py")),
+    ("build", "#!/bin/sh\n"),
+    ("run", "#!/bin/sh\nexec python3 -B \"$(dirname \"$0\")/main.py\"\n"),
+];
 
 /// Puts a program in a folder, as a file or as a folder of its own, and returns its path.
 pub(super) fn add(folder: &str, code: &Code, files: &mut Files) -> String {
@@ -143,7 +153,7 @@ pub(super) fn add_checker(engine: &Engine, problem: &Problem, files: &mut Files)
     Ok(flags(&builtin.words()))
 }
 
-/// A spec cannot run without the judge, so the inputs that it allows are listed instead.
+/// Where a validator cannot be written or called, the inputs that it allows are listed instead.
 pub(super) fn add_validators(
     engine: &Engine,
     problem: &Problem,
@@ -158,20 +168,24 @@ pub(super) fn add_validators(
     }
     let takes_arguments = tests.iter().any(|test| test.arguments.validators.values().any(|words| !words.is_empty()));
     for validator in problem.validators.iter().filter(|_| !takes_arguments) {
-        add_jury_program(
-            engine,
-            "input_validators",
-            validator,
-            "{program} && exit 42\n[ $? = 42 ] && exit 42\nexit 43\n",
-            files,
-        )?;
+        add_jury_program(engine, "input_validators", validator, VALIDATING, files)?;
     }
     if takes_arguments && !problem.validators.is_empty() {
         engine
             .context
             .warn("the validators take arguments, so the package lists the inputs that they accepted instead");
     }
-    if problem.spec.is_some() || takes_arguments {
+    let compiled = problem.spec.as_ref().and_then(|file| Some((file, file.spec.portable()?)));
+    if let Some((file, compiled)) = &compiled {
+        let (compiled, folder) = (compiled.to_string(), "input_validators/spec");
+        let all = VALIDATOR.into_iter().chain([("spec.json", &*compiled), ("input.spec", &*file.text)]);
+        files.extend(all.map(|(name, content)| (format!("{folder}/{name}"), text(content))));
+        for (_, tool) in judge_engine::externals(problem)? {
+            let filter = JuryProgram { tool, convention: Some(Convention::Testlib) };
+            add_jury_program(engine, "input_validators", &filter, VALIDATING, files)?;
+        }
+    }
+    if problem.spec.is_some() && compiled.is_none() || takes_arguments {
         files.insert(
             "input_validators/listed.py".into(),
             text(LISTED_INPUTS.replace("{hashes}", &String::from_iter(hashes))),

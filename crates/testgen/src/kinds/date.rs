@@ -69,6 +69,9 @@ impl Dates {
 }
 
 impl Kind for Dates {
+    fn portable(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!({ "is": "date", "format": self.format }))
+    }
     fn yields(&self) -> Type {
         Type::Int
     }

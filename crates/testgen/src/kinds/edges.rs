@@ -103,6 +103,12 @@ impl Wiring {
 }
 
 impl Rules {
+    pub(super) fn portable(&self) -> serde_json::Value {
+        let Self { connected, simple, directed, acyclic, no_loops, weighted, base } = *self;
+        serde_json::json!({ "is": "edges", "connected": connected, "simple": simple, "directed": directed, "acyclic": acyclic,
+            "no_loops": no_loops, "weighted": weighted, "base": base as i64 })
+    }
+
     pub(super) fn columns(&self) -> usize {
         2 + usize::from(self.weighted)
     }

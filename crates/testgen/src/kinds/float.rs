@@ -68,6 +68,9 @@ impl Float {
 }
 
 impl Kind for Float {
+    fn portable(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!({ "is": "float", "places": [self.fewest, self.most] }))
+    }
     fn yields(&self) -> Type {
         Type::Decimal
     }

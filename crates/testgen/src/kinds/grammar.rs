@@ -12,7 +12,7 @@ const NEVER: u32 = u32::MAX;
 /// The steps that checking may take for each character. Only a grammar with many ways to one text needs more.
 const STEPS: usize = 2000;
 
-pub(crate) enum Node {
+enum Node {
     Empty,
     /// Positions among the grammar's symbols.
     Symbol(Vec<i128>),
@@ -23,7 +23,7 @@ pub(crate) enum Node {
 pub(crate) struct Grammar {
     pub(super) symbols: Vec<char>,
     /// The first is the start.
-    pub(crate) nodes: Vec<Node>,
+    nodes: Vec<Node>,
     /// For each length and node, when it was found that the node can have that length. Going to earlier finds only, a derivation ends.
     found: Vec<Vec<u32>>,
     period: usize,
@@ -71,6 +71,18 @@ impl Grammar {
         own.longest =
             (0..own.nodes.len()).map(longest).map(|own| if own < SETTLED { own } else { usize::MAX }).collect();
         Ok(own)
+    }
+
+    pub(super) fn portable(&self) -> serde_json::Value {
+        let node = |node: &Node| match node {
+            Node::Empty => serde_json::json!(["empty"]),
+            Node::Symbol(all) => {
+                serde_json::json!(["symbol", String::from_iter(all.iter().map(|at| self.symbols[*at as usize]))])
+            }
+            Node::Pair(a, b) => serde_json::json!(["pair", a, b]),
+            Node::Either(all) => serde_json::json!(["either", all]),
+        };
+        self.nodes.iter().map(node).collect()
     }
 
     fn push(&mut self, node: Node) -> usize {

@@ -75,6 +75,9 @@ impl Graph {
 }
 
 impl Kind for Graph {
+    fn portable(&self) -> Option<serde_json::Value> {
+        Some(self.0.portable())
+    }
     fn yields(&self) -> Type {
         Type::Graph
     }

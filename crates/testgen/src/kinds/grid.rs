@@ -102,6 +102,10 @@ impl Grid {
 }
 
 impl Kind for Grid {
+    fn portable(&self) -> Option<serde_json::Value> {
+        let symbols = self.alphabet.as_ref().map(|own| String::from_iter(&*own.symbols));
+        Some(serde_json::json!({ "is": "grid", "symbols": symbols, "border": self.border.map(|own| own as i64) }))
+    }
     fn yields(&self) -> Type {
         if self.alphabet.is_some() { Type::Text } else { Type::Numbers }
     }

@@ -74,6 +74,16 @@ impl Int {
 }
 
 impl Kind for Int {
+    fn portable(&self) -> Option<serde_json::Value> {
+        let (among, step) = match self {
+            Self::Any => ("any", 1),
+            Self::Step(step) => ("any", *step as i64),
+            Self::Prime => ("prime", 1),
+            Self::Square => ("square", 1),
+            Self::PowerOfTwo => ("pow2", 1),
+        };
+        Some(serde_json::json!({ "is": "int", "among": among, "step": step }))
+    }
     fn yields(&self) -> Type {
         Type::Int
     }

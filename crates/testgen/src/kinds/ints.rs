@@ -71,6 +71,9 @@ impl Ints {
 }
 
 impl Kind for Ints {
+    fn portable(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!({ "is": "ints", "distinct": self.distinct, "sorted": self.sorted }))
+    }
     fn yields(&self) -> Type {
         Type::Numbers
     }

@@ -65,6 +65,10 @@ impl Pattern {
         Ok(Self { symbols: used.iter().map(|symbol| candidates[*symbol]).collect(), moves, finishes, cycle })
     }
 
+    pub(super) fn portable(&self) -> serde_json::Value {
+        serde_json::json!({ "moves": self.moves, "accepts": self.finishes[0] })
+    }
+
     fn can_finish(&self, state: usize, length: usize) -> bool {
         let known = self.finishes.len();
         self.finishes[if length < known { length } else { self.cycle + (length - self.cycle) % (known - self.cycle) }]

@@ -17,6 +17,9 @@ pub(crate) fn placeholder(span: &Span) -> Declared {
 struct Placeholder;
 
 impl Kind for Placeholder {
+    fn portable(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!({ "is": "nothing" }))
+    }
     fn yields(&self) -> Type {
         Type::Word
     }

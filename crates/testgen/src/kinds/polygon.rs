@@ -144,6 +144,9 @@ fn simple(count: usize, spread: i128, width: i128, is_star: bool, dice: &mut Dic
 }
 
 impl Kind for Polygon {
+    fn portable(&self) -> Option<serde_json::Value> {
+        Some(serde_json::json!({ "is": "polygon", "is_convex": self.is_convex }))
+    }
     fn yields(&self) -> Type {
         Type::Numbers
     }

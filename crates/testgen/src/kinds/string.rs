@@ -118,6 +118,12 @@ impl Text {
 }
 
 impl Kind for Text {
+    fn portable(&self) -> Option<serde_json::Value> {
+        let (symbols, is_line) = (String::from_iter(&*self.alphabet.symbols), self.ending == Ending::Line);
+        let (pattern, rule) =
+            (self.pattern.as_ref().map(Pattern::portable), self.grammar.as_ref().map(Grammar::portable));
+        (!self.is_enclosed()).then(|| serde_json::json!({ "is": "text", "symbols": symbols, "is_line": is_line, "pattern": pattern, "rule": rule }))
+    }
     fn yields(&self) -> Type {
         Type::Text
     }

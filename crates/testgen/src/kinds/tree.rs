@@ -40,6 +40,9 @@ pub(super) const ENTRY: KindEntry = KindEntry {
 struct Edges(Rules);
 
 impl Kind for Edges {
+    fn portable(&self) -> Option<serde_json::Value> {
+        Some(self.0.portable())
+    }
     fn yields(&self) -> Type {
         Type::Graph
     }
@@ -203,6 +206,14 @@ impl Rooted {
 }
 
 impl Kind for Rooted {
+    fn portable(&self) -> Option<serde_json::Value> {
+        let (is_binary, is_ordered) =
+            (matches!(self.form, Form::Children { .. }), matches!(self.form, Form::Parents { ordered: true, .. }));
+        Some(
+            serde_json::json!({ "is": "rooted", "is_binary": is_binary, "is_ordered": is_ordered, "base": self.base as i64,
+            "none": self.nothing().map(|own| own as i64) }),
+        )
+    }
     fn yields(&self) -> Type {
         Type::Graph
     }

@@ -68,12 +68,12 @@ fn groups_and_a_testlib_checker_survive_an_export() {
         rows(&problem["submissions"], &["expected", "points"]),
         ["accepted 100", "partially_accepted 30", "partially_accepted 30"]
     );
-    dir.write("other.in", "77777\n").run("validate other.in -p package").expect(1, &["not checked against the spec"]);
+    dir.write("other.in", "77777\n").run("validate other.in -p package").expect(1, &["77777 is outside 1..10000"]);
     dir.run("gen --format kattis --out package").expect(2, &["already holds files"]);
 }
 
 #[test]
-fn a_test_that_strengthens_goes_into_the_last_group() {
+fn a_test_that_strengthens_goes_into_a_group_that_admits_it() {
     let dir = project();
     dir.write("testcases/echo/submissions/partial/nearly.sh", right_up_to(6000));
     assert_eq!(verified(&dir, "--strengthen --time 5m", 0)["submissions"][0]["points"], 30.0);

@@ -22,11 +22,13 @@ fn a_legacy_package_is_scored_by_its_groups_and_validated_with_their_flags() {
     dir.write("p/data/secret/g2/testdata.yaml", "accept_score: 30\non_reject: continue\n")
         .write("p/data/testdata.yaml", "on_reject: continue\n")
         .write("p/data/secret/testdata.yaml", "on_reject: continue\n")
-        .write("p/input_validators/v.ctd", "EOF");
+        .write("p/input_validators/v.viva", "EOF");
     dir.write("p/input_validators/v.sh", sh("read n; [ $n -le ${1:-100} ] && exit 42; echo too large; exit 43"));
     dir.write("p/submissions/accepted/a.sh", RIGHT).write("p/submissions/partially_accepted/b.sh", right_up_to(10));
-    dir.run("run p/submissions/accepted/a.sh")
-        .expect(0, &["64 MB", "states no time limit, so it is 1 s", "v.ctd is not supported", "Did you mean `limits`"]);
+    dir.run("run p/submissions/accepted/a.sh").expect(
+        0,
+        &["64 MB", "states no time limit, so it is 1 s", "v.viva is not supported", "Did you mean `limits`"],
+    );
     assert_eq!(rows(&verified(&dir, "-p p", 0)["submissions"], &["points"]), ["100", "70"]);
     echo_tests(&dir, &[("p/data/secret/g1/2", 6)]);
     assert!(

@@ -7,6 +7,8 @@ mod interactive;
 mod kattis;
 mod package_rules;
 mod polygon;
+mod trouble;
+mod validator;
 mod verifying;
 
 use serde_json::Value;

@@ -1,0 +1,184 @@
+//! Tries a problem's checker and validators on what they must reject, and its accepted submissions on each other.
+
+use std::time::Duration;
+
+use judge_engine::{Built, Engine, Inputs, Judging, Run, Source};
+use judge_model::{Blob, Check, Error, Verdict, count};
+use judge_problem::{PackageFormat, Problem, Reference, Test};
+use judge_search::{Options, SearchSetup};
+use rayon::prelude::*;
+
+use crate::Standing::{Failed, Passed, Warning};
+
+/// How many tests the checker is tried on, and how many near misses the validators.
+const TESTS: usize = 3;
+const NEAR_MISSES: usize = 60;
+const JUNK: &str = "#?junk!\n";
+
+fn blob(text: &str) -> Blob {
+    Blob::from_bytes(text.as_bytes().to_vec())
+}
+
+fn shown(text: &str) -> String {
+    format!("{:?}", &text[..text.floor_char_boundary(120)])
+}
+
+/// What is amiss and how badly, as a check.
+fn check_of(name: &'static str, mut found: Vec<(crate::Standing, String)>, tried: usize) -> Check {
+    found.sort_by_key(|(standing, _)| std::cmp::Reverse(*standing));
+    let (status, texts) = (
+        found.first().map_or(Passed, |(standing, _)| *standing),
+        [
+            format!("right on {}", count(tried, "probe")),
+            format!("wrong on {} of {}", found.len(), count(tried, "probe")),
+        ],
+    );
+    Check::of(name, found.into_iter().map(|(_, why)| why).collect(), status, texts)
+}
+
+/// `None` unless the checker is a program.
+pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> Result<Option<Check>, Error> {
+    let runner = judging.test_runner()?;
+    if runner.checker().is_none() || runner.is_interactive() {
+        return Ok(None);
+    }
+    let verdict =
+        |test: &Test, output: Blob| runner.attempt(test, Run::of_output(output)).map(|own| (own.verdict, own.detail()));
+    let (mut found, mut tried) = (Vec::new(), 0);
+    let answered = tests
+        .iter()
+        .filter(|test| test.is_plain())
+        .filter_map(|test| Some((test, test.answer.as_ref().filter(|own| !own.is_blank() && own.len() < 1 << 20)?)));
+    for (test, answer) in answered.take(TESTS) {
+        let answer = String::from_utf8_lossy(&answer.bytes()?).into_owned();
+        let cut = answer.trim_end().rsplit_once(char::is_whitespace).map(|(start, _)| format!("{start}\n"));
+        // Where there are several answers, part of one may be another.
+        let outputs = [
+            ("an empty output", Some(String::new()), Failed),
+            ("junk", Some(JUNK.into()), Failed),
+            ("the answer without its last word", cut, Warning),
+            ("the answer with junk after it", Some(format!("{answer}\n{JUNK}")), Warning),
+        ];
+        for (what, output, standing) in
+            outputs.into_iter().filter_map(|(what, output, standing)| Some((what, output?, standing)))
+        {
+            tried += 1;
+            match verdict(test, blob(&output))? {
+                (Verdict::AC, _) => found.push((standing, format!("on {}, it accepts {what}", test.name))),
+                (Verdict::JE, why) => found.push((Failed, format!("on {}, given {what}, {why}", test.name))),
+                _ => {}
+            }
+        }
+    }
+    for probe in &problem.probes {
+        let Some(output) = &probe.output else { continue };
+        tried += 1;
+        let (got, why) = verdict(&probe.test, output.clone())?;
+        let is_right = (got == Verdict::AC) == probe.is_valid && (got != Verdict::JE || probe.may_crash);
+        found.extend((!is_right).then(|| {
+            (
+                Failed,
+                format!(
+                    "{} is declared {}, and gets {got} {why}",
+                    probe.test.name,
+                    if probe.is_valid { "right" } else { "wrong" }
+                )
+                .trim_end()
+                .to_owned(),
+            )
+        }));
+    }
+    Ok(Some(check_of("checker", found, tried)))
+}
+
+/// `None` without any of the problem's own, and without inputs that it declares.
+pub(crate) fn validators(engine: &Engine, problem: &Problem) -> Result<Option<Check>, Error> {
+    let (all, own) = (
+        Inputs::without_generator(engine, problem)?,
+        Inputs::without_generator(engine, &Problem { spec: None, ..problem.clone() })?,
+    );
+    let declared = Vec::from_iter(problem.probes.iter().filter(|probe| probe.output.is_none()));
+    let mut found = Vec::new();
+    for probe in &declared {
+        let complaint = all.read(&probe.test.name, &probe.test.input)?.err();
+        let why =
+            complaint.clone().unwrap_or_else(|| format!("{} is declared invalid, and is accepted", probe.test.name));
+        found.extend((complaint.is_none() != probe.is_valid).then_some((Failed, why)));
+    }
+    let near = problem
+        .spec
+        .iter()
+        .filter(|file| !file.is_implied)
+        .flat_map(|file| file.spec.inputs_and_near_misses(problem.seed));
+    let misses = Vec::from_iter(near.filter(|(_, is_legal)| !is_legal).map(|(text, _)| text));
+    // A package goes to a contest with its validators alone. Beside a plain folder's spec, they may check only the rest.
+    let standing = if problem.format == PackageFormat::Plain || misses.is_empty() { Warning } else { Failed };
+    let chosen = misses.iter().step_by(misses.len().div_ceil(NEAR_MISSES).max(1)).map(String::as_str);
+    let texts = Vec::from_iter(chosen.chain(misses.is_empty().then_some(JUNK)).filter(|_| own.can_validate()));
+    let accepted = |text: &&str| {
+        let why = if misses.is_empty() { "" } else { ", which the spec refuses" };
+        own.is_surely_legal(&blob(text))
+            .map(|is_accepted| is_accepted.then(|| (standing, format!("they accept {}{why}", shown(text)))))
+            .transpose()
+    };
+    found.extend(texts.par_iter().filter_map(accepted).collect::<Result<Vec<_>, Error>>()?);
+    Ok(Some(texts.len() + declared.len()).filter(|tried| *tried > 0).map(|tried| check_of("validators", found, tried)))
+}
+
+/// `None` if nothing of the problem is left out.
+pub(crate) fn support(engine: &Engine, problem: &Problem) -> Result<Option<Check>, Error> {
+    let inputs = Inputs::without_generator(engine, problem)?;
+    let details = Vec::from_iter(problem.left_out.iter().map(|(what, _)| what).chain(&inputs.unrun).cloned());
+    let is_unchecked = !inputs.unrun.is_empty() && !inputs.can_validate();
+    let status = if is_unchecked || problem.left_out.iter().any(|(_, is_grave)| *is_grave) { Failed } else { Warning };
+    Ok((!details.is_empty())
+        .then(|| Check { details, ..Check::new("support", status, "part of the package cannot be checked") }))
+}
+
+/// Searches each accepted submission against the reference, for at most `time`. No test is added, since either may be the wrong one.
+pub fn agreement(engine: &Engine, problem: &Problem, time: Duration, seed: u64) -> Result<Check, Error> {
+    let mut problem = problem.clone();
+    problem.promote_accepted();
+    let reference = match problem.reference.as_ref().filter(|_| problem.makes_inputs()) {
+        Some(Reference::Program(tool)) => tool.name(),
+        Some(Reference::Builtin(name)) => format!("builtin:{name}"),
+        None => {
+            return Ok(Check::new("agreement", Warning, "it takes an accepted submission, and a spec or a generator"));
+        }
+    };
+    let (setup, mut details, mut searched) = (SearchSetup::new(engine, &problem)?, Vec::new(), 0);
+    let options = Options {
+        seed,
+        time: Some(time),
+        first: true,
+        hints: false,
+        stored_tests: false,
+        quiet: true,
+        ..Options::default()
+    };
+    for submission in problem.submissions.iter().filter(|own| own.is_accepted() && own.code.name != reference) {
+        let built = Source::of_code(&submission.code, &engine.languages, &engine.include)
+            .and_then(|source| engine.build_for(&problem, &source));
+        // The check on the submissions says why one cannot be built.
+        let Ok(Built::Program(program)) = built else { continue };
+        engine.context.stage(format!("{}:", submission.name), None);
+        let outcome = setup.stress(&program, &options)?;
+        engine.context.cancel.check()?;
+        searched += usize::from(outcome.inconclusive.is_none());
+        for finding in outcome.findings {
+            let input = shown(&String::from_utf8_lossy(&finding.attempt.input.head(200)?));
+            let (name, verdict) = (&submission.name, finding.attempt.verdict);
+            details.push(format!(
+                "{name} gets {verdict} against {reference} on {}, {input}: {}",
+                finding.size,
+                finding.attempt.detail()
+            ));
+        }
+    }
+    if searched == 0 && details.is_empty() {
+        return Ok(Check::new("agreement", Warning, "there is no second accepted program to search"));
+    }
+    let good =
+        format!("a search finds no input that parts {} from the reference", count(searched, "accepted submission"));
+    Ok(Check::of("agreement", details, Failed, [good, "the accepted programs disagree, so one is wrong".into()]))
+}
