@@ -87,7 +87,7 @@ fn read_pages(reader: usize, url: &str, (teacher, tokens): (&str, &[String]), st
     times
 }
 
-/// Hands in until that is acknowledged, and then watches the attempt's page until it has a verdict.
+/// Hands in until that is acknowledged, and then asks for the attempt's page as often as the page itself would, until it has a verdict.
 fn hand_in(url: &str, token: &str, (name, source): (String, String)) -> (Value, Vec<f64>) {
     let (body, mut times) = (json!({ "problem": "sum", "name": name, "source": source }), Vec::new());
     let insist = |path: &str, body| loop {
@@ -100,12 +100,13 @@ fn hand_in(url: &str, token: &str, (name, source): (String, String)) -> (Value, 
     let parse = |(text, _): (String, f64)| serde_json::from_str::<Value>(&text).expect("JSON");
     let id = parse(insist("/api/submissions", Some(&body)))["id"].clone();
     loop {
-        times.push(insist(&format!("/attempts/{id}"), None).1);
-        let state = parse(insist(&format!("/api/submissions/{id}"), None));
-        if state["state"] == "done" {
-            return (state, times);
+        let (page, time) = insist(&format!("/attempts/{id}"), None);
+        times.push(time);
+        if page.contains("class=\"outcome") {
+            return (parse(insist(&format!("/api/submissions/{id}"), None)), times);
         }
-        sleep(Duration::from_millis(500));
+        let pause = page.split("data-live=\"").nth(1).and_then(|rest| rest.split('"').next()?.parse().ok());
+        sleep(Duration::from_millis(pause.expect("a page that refreshes")));
     }
 }
 

@@ -81,6 +81,7 @@ struct AttemptPage {
     squares: Vec<(String, Option<Verdict>)>,
     /// What goes on, unless all is done.
     activity: Option<&'static str>,
+    refresh_ms: usize,
     next_step: String,
     found: Option<Evidence>,
     failed: Vec<Evidence>,
@@ -94,6 +95,11 @@ impl AttemptPage {
     fn passed(&self) -> usize {
         self.squares.iter().filter(|(_, verdict)| *verdict == Some(Verdict::AC)).count()
     }
+}
+
+/// The more attempts wait, the less often their pages ask, so that a rush does not take the machine from the judging.
+fn refresh_ms(waiting: usize, is_begun: bool) -> usize {
+    if is_begun { 500 } else { (500 + 40 * waiting).min(10_000) }
 }
 
 pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Member, Path(id): Path<String>) -> Page {
@@ -125,6 +131,10 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
         frame,
         squares,
         activity,
+        refresh_ms: refresh_ms(
+            server.queue.count(Stage::Verdict) + server.queue.count(Stage::Search),
+            opened.stage == Stage::Verdict && so_far.is_some(),
+        ),
         next_step: judge_report::next_step(&opened.view),
         found,
         failed,
@@ -140,4 +150,13 @@ pub(crate) async fn file(
 ) -> Result<Response, Refusal> {
     let Stored { attempt, .. } = owned(&server, &visitor, &id)?;
     Ok(super::exports::attachment(&attempt.name, server.database.upload(attempt.id)?))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_pages_of_a_waiting_class_ask_at_a_bounded_rate() {
+        assert!((1..=300).all(|waiting| waiting * 1000 / super::refresh_ms(waiting, false) <= 30));
+        assert_eq!(super::refresh_ms(300, true), 500);
+    }
 }
