@@ -122,8 +122,8 @@ fn all_clear(report: &SearchReport) -> String {
 pub fn search(report: &SearchReport) -> String {
     let mut text = findings(report);
     let tried = format!(
-        "{} trials in {} with seed {}",
-        grouped(report.trials),
+        "{} in {} with seed {}",
+        judge_model::count(report.trials as usize, "trial"),
         Time(Duration::from_millis(report.search_ms)),
         report.seed
     );

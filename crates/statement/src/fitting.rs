@@ -214,8 +214,12 @@ impl<'a> Search<'a> {
         );
         let all_left =
             Some((Term::Whole(state.cursors[0].lines.len() as i128), 30)).filter(|_| state.cursors[0].lines.len() > 3);
-        let unstated =
-            state.counts().into_iter().chain(all_left).map(|(term, cost)| (term, cost + UNSTATED + ignoring));
+        // A number alone on the line before is likelier a count than one more of the rows.
+        let is_just_read = |term: &Term| matches!(state.parts.last(), Some(Part::Line(line)) if clause.is_none() && line.len() == 1 && Term::name(&line[0].name) == *term);
+        let unstated = state.counts().into_iter().chain(all_left).map(|(term, cost)| {
+            let likelier = if is_just_read(&term) { UNSTATED / 2 + 1 } else { 0 };
+            (term, cost + UNSTATED + ignoring - likelier)
+        });
         let counts =
             rows.map(|term| (term, 0)).into_iter().chain(many.map(|term| (term, 3 + ignoring))).chain(unstated);
         let lines = self.lines(state, clause, true);

@@ -96,7 +96,7 @@ fn samples_alone_give_the_common_layouts() {
         (&["4\n1 2\n1 3\n3 4\n"], "n: int(1..100); tree(n)"),
         (&["2\n3\n1 -2 3\n4\n9 0 0 1\n"], "n: int(1..100); repeat n {; m: int(1..100); a: ints(m, -100..100); }"),
         (&["8\n31\n9\n0\n", "5\n0\n"], "repeat 1..100 until \"0\" {; n: int(1..100); }"),
-        (&["5\nXOXXO\n2\n3\n1\n"], "n: int(1..100); a: string(n, [OX]); m: int(1..100); repeat m {; b: int(1..100); }"),
+        (&["4\nXOXX\n2\n4\n1\n"], "n: int(1..100); a: string(n, [OX]); m: int(1..100); repeat m {; b: int(1..100); }"),
         (
             &["2 3\n5 6\n1 2 9\n2 1\n1 1 4\n"],
             "n: int(1..100), m: int(1..100); a: ints(n, 1..100); repeat m {; one of {; \"1\", x1: int(1..100), x2: int(1..100); \"2\", x1: int(1..100); }; }",
@@ -178,6 +178,9 @@ fn promises_in_words_become_rules_or_marks() {
         let spec = of_prose(input, sample).spec;
         assert!(spec.contains(wanted), "{spec}");
     }
+    let ends =
+        of_prose("The only line has a string s (2 <= |s| <= 9) of `A` and `B`. The last character of s is `B`.", "AAB");
+    assert_eq!(ends.not_understood, ["The last character of s is `B`"]);
     let page = "Draw a rope whose length is at most 1000. It is guaranteed that a rope exists.\nInput\nThe only line has k (2 <= k <= 99).\n\
                 Output\nThe rope.\nSample Input\n4\nSample Output\n1\n";
     let draft = of_page(page);

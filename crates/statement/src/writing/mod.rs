@@ -182,7 +182,7 @@ impl<'a> Writer<'a> {
             r"(?i)^(?:(?:all|each|every)\b[^<]{0,40}|[\w{}, ]+) (?:are|is) (?:all |an? )?integers?$|input is given|following format|整数(である)?$|与えられる$|정수(이다)?$|^(?:each|the|this|then|descriptions?)\b[a-z ,]*(?:test ?cases?|follows?|lines)$|^[^<]*(?:공백|빈 ?칸)[^,]*(?:구분|주어)[^,]*$|표준 입력|케이스로 (?:이루어|구성)"
         );
         let qualifies = regex!(
-            r"(?i)guarante|\b(?:distinct|different|unique|always|never|no|none|exactly|sorted|(?:ing|ogical|wise) order|even|odd|prime|permutation|connected|a tree|valid|at least one|pairwise|only one)\b|보장|항상|서로|중복|없|않는?[ 다]|오름차순|내림차순|홀수|짝수|배수|유일|하나 이상|경우만"
+            r"(?i)guarante|\b(?:distinct|different|unique|always|never|no|none|exactly|sorted|(?:ing|ogical|wise) order|even|odd|prime|permutation|connected|a tree|valid|at least one|pairwise|only one|(?:first|last) (?:character|letter|digit)s?)\b|처음과 마지막|보장|항상|서로|중복|없|않는?[ 다]|오름차순|내림차순|홀수|짝수|배수|유일|하나 이상|경우만"
         );
         let is_open = |number: &usize| {
             let (own, all) = (&self.facts.sentences[*number], &self.all);
