@@ -3,10 +3,15 @@
 
 use std::path::PathBuf;
 
+/// A packaged crate has no workspace around it, so `scripts/package-crates` copies the built-in problems into it.
+fn is_packaged() -> bool {
+    std::path::Path::new("Cargo.toml.orig").exists()
+}
+
 /// What the binary is made from: each crate's sources, the versions of its libraries, and the built-in problems.
 fn inputs() -> Vec<PathBuf> {
-    // A packaged crate has no workspace around it. Its lock file has the checksums of the other crates.
-    if std::path::Path::new("Cargo.toml.orig").exists() {
+    if is_packaged() {
+        // The lock file has the checksums of the other crates.
         return ["src", "builtin", "Cargo.lock"].map(PathBuf::from).into();
     }
     let paths = walkdir::WalkDir::new("..")
@@ -20,6 +25,7 @@ fn inputs() -> Vec<PathBuf> {
 }
 
 fn main() -> std::io::Result<()> {
+    println!("cargo::rustc-env=JUDGE_BUILTIN={}", if is_packaged() { "builtin" } else { "../.." });
     let mut hasher = blake3::Hasher::new();
     for input in inputs() {
         println!("cargo::rerun-if-changed={}", input.display());
