@@ -1,0 +1,46 @@
+//! What `judge grade --dry-run` reads: the folder `class`, `roster.csv`, and the overrides and the rubric in `graded`.
+#![no_main]
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use judge_classroom::{ClassSettings, Download, Problems, Request};
+use judge_engine::{Engine, Setup};
+use judge_problem::{Catalog, Problem};
+
+const COURSE: &str = r#"=== judge.toml
+timezone = "America/New_York"
+[problems.sum]
+dir = "sum"
+deadline = "2026-02-06 23:59"
+late = "10% per day"
+cutoff = "7 days"
+rubric = { design = 5 }
+=== sum/1.in
+=== sum/1.ans
+"#;
+
+static WORLD: LazyLock<(Engine, Catalog, Problem)> = LazyLock::new(|| {
+    let (catalog, course) = (judge_fuzz::catalog(), judge_fuzz::folder(COURSE).keep());
+    let problem = catalog.find(&judge_files::path_text(&course.join("sum")), false).unwrap();
+    (Engine::new(Setup { cache: Some(course.join("cache")), ..Setup::default() }).unwrap(), catalog, problem)
+});
+
+libfuzzer_sys::fuzz_target!(|input: &str| {
+    let ((engine, catalog, problem), folder) = (&*WORLD, judge_fuzz::folder(input));
+    let roster = Some(folder.path().join("roster.csv")).filter(|path| path.exists());
+    let request = Request {
+        path: &folder.path().join("class"),
+        out: &folder.path().join("graded"),
+        settings: ClassSettings { roster, ..ClassSettings::default() },
+        forget: true,
+        student: None,
+        search_failing: None,
+        search_accepted: None,
+        fix_time: Duration::ZERO,
+        rejudge: false,
+        name_workers: false,
+    };
+    let problems = Problems { catalog, given: vec![problem.clone()], usual: None, load: &|_| Ok(problem.clone()) };
+    drop(Download::read(engine, &request, problems));
+});

@@ -1,0 +1,22 @@
+//! A source file, in the language that its length picks: what is read from it, and the edits that are made to it.
+#![no_main]
+
+use judge_syntax::{Grammar, Probes, Rank, Syntax};
+
+const LANGUAGES: [&str; 8] = ["c", "cpp", "go", "java", "javascript", "kotlin", "python", "rust"];
+
+libfuzzer_sys::fuzz_target!(|text: &[u8]| {
+    let grammar = Grammar::of(LANGUAGES[text.len() % LANGUAGES.len()]).unwrap();
+    let Some(syntax) = Syntax::parse(grammar, text) else { return };
+    drop((syntax.imports(), syntax.declared(), syntax.functions(), syntax.statements(), syntax.unit_tests()));
+    drop((syntax.fingerprints(), syntax.unconditional_code(), syntax.package(), syntax.public_type()));
+    // Only text is edited.
+    let Ok(text) = str::from_utf8(text) else { return };
+    drop(syntax.with_probes("judge_", Probes::All));
+    let edits =
+        [syntax.edits(&|line| line % 4 == 1, Rank::Addition, &[]), syntax.flips(&|_| true, 3, "count")].concat();
+    edits.iter().for_each(|edit| drop(edit.apply(text)));
+    drop(
+        syntax.schemata(&Vec::from_iter(edits.iter().filter(|edit| syntax.cost_of(edit).is_some()).take(50)), "number"),
+    );
+});
