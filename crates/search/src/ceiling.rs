@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use judge_model::{grouped, lock};
+use judge_model::{count, lock};
 use judge_testgen::Spec;
 
 /// Measures are those of [`Spec::measures`](judge_testgen::Spec::measures).
@@ -109,9 +109,9 @@ impl Ceiling {
     pub(crate) fn describe(&self) -> Option<String> {
         let state = lock(&self.0);
         let (_, size, why) = state.lowest.as_ref()?;
-        let passed_over = grouped(state.passed_over);
+        let passed_over = count(state.passed_over, "input");
         Some(format!(
-            "The reference cannot handle large inputs: it failed on {size} ({}). On {passed_over} inputs of about that size or more, only crashes and limits were looked for. To compare outputs there too, give a reference that can answer them, or a longer --time-limit.",
+            "The reference cannot handle large inputs: it failed on {size} ({}). On {passed_over} of about that size or more, only crashes and limits were looked for. To compare outputs there too, give a reference that can answer them, or a longer --time-limit.",
             why.split(';').next().unwrap_or_default()
         ))
     }

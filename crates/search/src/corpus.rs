@@ -59,6 +59,8 @@ pub(crate) struct Sighting {
     signs: Vec<Sign>,
     /// The steps that the program took for each value of the input.
     effort: u64,
+    /// How far the answer's first number is from zero.
+    magnitude: u128,
 }
 
 struct Feature {
@@ -73,6 +75,7 @@ pub(crate) struct Corpus {
     pools: [Vec<Feature>; 4],
     places: HashMap<u64, usize>,
     hardest: Option<(u64, Arc<Input>)>,
+    greatest: Option<(u128, Arc<Input>)>,
 }
 
 /// The same in every run, which a search bounded by trials needs.
@@ -87,7 +90,7 @@ fn bits(number: u128) -> u32 {
 impl Sighting {
     /// `None` without a spec.
     pub(crate) fn of(trial: &Trial) -> Option<Self> {
-        let mut sighting = Self { input: trial.case.input.clone()?.into(), signs: Vec::new(), effort: 0 };
+        let mut sighting = Self { input: trial.case.input.clone()?.into(), signs: Vec::new(), effort: 0, magnitude: 0 };
         let traces = [&trial.attempt.run.trace, &trial.reference_trace];
         let paths = [0, 1].map(|side| traces[side].as_ref().map(|trace| sighting.add_trace(side, trace)));
         if paths.iter().any(Option::is_some) {
@@ -135,6 +138,7 @@ impl Sighting {
         let key = (words().next().map(sort), words().next_back().map(sort), bits(words().count() as u128));
         self.add(Pool::Answer, (key, bits(weight) / 8, bits(values.into()) / 2), None);
         if let Some(first) = words().next().and_then(number) {
+            self.magnitude = first.unsigned_abs();
             for (end, cost) in [first, first.saturating_neg()].into_iter().enumerate() {
                 self.add(Pool::Answer, end, Some(cost)).counts = false;
             }
@@ -144,7 +148,7 @@ impl Sighting {
 
 impl Corpus {
     /// Says whether the input reached new code.
-    pub(crate) fn add(&mut self, Sighting { input, signs, effort }: Sighting) -> bool {
+    pub(crate) fn add(&mut self, Sighting { input, signs, effort, magnitude }: Sighting) -> bool {
         let known = self.pools[Pool::Code as usize].len();
         for Sign { pool, key, cost, counts, operands } in signs {
             let (pool, lead) = (&mut self.pools[pool as usize], || Lead { input: Arc::clone(&input), operands });
@@ -159,6 +163,9 @@ impl Corpus {
                 self.places.insert(key, pool.len());
                 pool.push(Feature { lead: lead(), cost, seen: counts.into(), followed: 0 });
             }
+        }
+        if magnitude > self.greatest.as_ref().map_or(0, |(most, _)| *most) {
+            self.greatest = Some((magnitude, Arc::clone(&input)));
         }
         if effort > self.hardest.as_ref().map_or(0, |(most, _)| *most) {
             self.hardest = Some((effort, input));
@@ -182,6 +189,11 @@ impl Corpus {
             .into_iter()
             .flat_map(|pool| &self.pools[pool as usize])
             .map(|feature| &*feature.lead.input)
+    }
+
+    /// The input with the answer that is farthest from zero.
+    pub(crate) fn greatest(&self) -> Option<Arc<Input>> {
+        self.greatest.as_ref().map(|(_, input)| Arc::clone(input))
     }
 
     /// The input on which the program works hardest for its size.

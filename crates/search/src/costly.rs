@@ -6,6 +6,7 @@ use judge_model::Resource;
 use judge_testgen::{Input, Recipe, Spec};
 
 use crate::case::{Case, TELLING_SIZE, Trial, from_recipe};
+use crate::corpus::Corpus;
 
 const KEPT: usize = 3;
 
@@ -16,6 +17,8 @@ pub(crate) struct Costliest {
     /// Recipes not yet tried at full size, with the time that each took for each value.
     promising: Vec<(f64, Recipe)>,
     quickest: Option<f64>,
+    /// The input that was last handed out to be enlarged.
+    enlarged: Option<Arc<Input>>,
 }
 
 fn cost(trial: &Trial, resource: Resource) -> u128 {
@@ -31,6 +34,8 @@ pub(crate) enum Lead {
     Vary(Case),
     /// One of its queries, over and over.
     Repeat(Arc<Input>),
+    /// Each of its elements, over and over.
+    Enlarge(Arc<Input>),
 }
 
 impl Costliest {
@@ -59,9 +64,14 @@ impl Costliest {
         self.best[resource as usize].first()
     }
 
-    /// `hardest` is the small input that takes the most steps for its size.
-    pub(crate) fn lead(&mut self, number: u64, wanted: Option<Resource>, hardest: Option<Arc<Input>>) -> Option<Lead> {
-        if let Some(input) = hardest.filter(|_| number % 4 == 1) {
+    pub(crate) fn lead(&mut self, number: u64, wanted: Option<Resource>, corpus: &Corpus) -> Option<Lead> {
+        // A count that overflows needs a coincidence at full size, and only small inputs have those by chance.
+        let greatest = corpus.greatest().filter(|_| wanted.is_none() && number.is_multiple_of(2));
+        if let Some(input) = greatest.filter(|input| self.enlarged.as_ref() != Some(input)) {
+            self.enlarged = Some(Arc::clone(&input));
+            return Some(Lead::Enlarge(input));
+        }
+        if let Some(input) = corpus.hardest().filter(|_| number % 4 == 1) {
             return Some(Lead::Repeat(input));
         }
         if number.is_multiple_of(3)
@@ -79,6 +89,7 @@ impl Lead {
     pub(crate) fn case(self, spec: &Spec, seed: u64) -> Option<Case> {
         match self {
             Self::ScaleUp(recipe) => from_recipe(spec, recipe.filling(spec.full_size())),
+            Self::Enlarge(input) => Some(Case::of(spec, spec.enlarged(&input, spec.full_size())?, "enlarged")),
             Self::Repeat(input) => {
                 Some(Case::of(spec, spec.repeating(&input, seed, spec.full_size())?, "one query, repeated"))
             }

@@ -264,7 +264,7 @@ impl<'a> Findings<'a> {
             .filter_map(|(at, measure)| Some((measure, spec.measure_name(at).filter(|(_, is_size)| *is_size)?.0)));
         let (size, name) = sizes.max()?;
         Some(format!(
-            "This is still large. If the reference holds only for small inputs, keep the search below it with --max {name}={}.",
+            "This is still large, as it is for an overflow or a short array. If it is the reference that holds only for small inputs, search with --max {name}={}.",
             (size / 2).clamp(1, 8)
         ))
     }

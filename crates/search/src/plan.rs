@@ -190,8 +190,10 @@ impl<'a> Plan<'a> {
                 _ => Lane::Guided,
             };
         }
-        // There is nothing costly to climb from until some large inputs have been tried.
-        let ready = |lane: &Lane| *lane != Lane::Costly || self.taken[Lane::Full as usize] > 12;
+        // There is nothing costly to climb from until some large inputs have been tried. The lane's first input is a
+        // small one enlarged, which need not wait as long.
+        let wait = if self.taken[Lane::Costly as usize] == 0 { 3 } else { 12 };
+        let ready = |lane: &Lane| *lane != Lane::Costly || self.taken[Lane::Full as usize] > wait;
         LANES
             .into_iter()
             .filter(open)

@@ -26,7 +26,7 @@ impl SearchSetup {
         if !problem.makes_inputs() {
             return Err(Error::usage(
                 "usage",
-                "there is nothing to make inputs from. Give --spec or --generator, or add input.spec to the problem",
+                "there is nothing to make inputs from. Give --statement, --spec or --generator, or add input.spec to the problem",
             ));
         }
         let setup = Self::unchecked(engine, problem)?;

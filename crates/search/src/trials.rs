@@ -117,9 +117,10 @@ impl<'a> Trials<'a> {
         if let Some(signature) = &self.setup.problem.interface.function {
             return signature.call(&case.text.bytes().unwrap_or_default());
         }
-        self.spec()
-            .zip(case.input.as_ref())
-            .map_or_else(|| format!("an input of {} bytes", case.text.len()), |(spec, input)| spec.describe(input))
+        self.spec().zip(case.input.as_ref()).map_or_else(
+            || format!("an input of {}", judge_model::count(case.text.len(), "byte")),
+            |(spec, input)| spec.describe(input),
+        )
     }
 
     pub(crate) fn warn(&self, warning: impl Into<String>) {

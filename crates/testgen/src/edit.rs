@@ -5,7 +5,8 @@ use std::ops::Range;
 use crate::expr::{Slot, Type};
 use crate::kind::Cut;
 use crate::model::{Field, Role, Spec};
-use crate::value::{Entry, Value};
+use crate::size::Size;
+use crate::value::{Entry, Table, Value};
 
 /// One number of an input: its entry on the tape, and its place in that entry's value.
 pub(crate) type Cell = (usize, usize);
@@ -91,10 +92,57 @@ impl Spec {
             Some(field) if !field.is_size => tape[at].value = field.kind.cut(&tape[at].value, &cut).0,
             Some(field) => {
                 tape[at].value = Value::Int((size - cut.positions.len()) as i128);
+                for floor in tape[..at].iter_mut().filter(|entry| self.is_floor_of(entry.part, field)) {
+                    floor.value = Value::Int(floor.value.number(0).min((size - cut.positions.len()) as i128));
+                }
                 self.cut_dependents(&mut tape, at, field.slot, &cut);
             }
         }
         tape
+    }
+
+    /// Whether a part is a number that keeps a size from falling, as `k` does in `n: int(k..100)`.
+    pub(crate) fn is_floor_of(&self, part: usize, size: &Field) -> bool {
+        let is_floor = |own: &Field| !own.is_size && own.kind.yields() == Type::Int && size.range[0].mentions(own.slot);
+        size.is_size && self.field(part).is_some_and(is_floor)
+    }
+
+    /// Repeats positions of a dimension in everything that it sizes. `copies` is told a position and how many there are,
+    /// and says how many copies of it to add.
+    pub(crate) fn with_copies(
+        &self,
+        tape: &mut Vec<Entry>,
+        Dimension { at: own, size }: Dimension,
+        copies: impl Fn(usize, usize) -> usize,
+    ) {
+        let sizer = self.field(tape[own].part).filter(|field| field.is_size);
+        if sizer.is_some() {
+            tape[own].value = Value::Int((0..size).map(|nth| 1 + copies(nth, size) as i128).sum());
+        }
+        let follows = |at: usize, size: &Size| sizer.map_or(at == own, |sizer| size.exact.mentions(sizer.slot));
+        let end = own + 1 + sizer.map_or(0, |_| self.extent(&tape[own + 1..], tape[own].part, false));
+        let repeated = |count: usize| {
+            let copies = &copies;
+            (0..count).flat_map(move |nth| std::iter::repeat_n(nth, 1 + copies(nth, count)))
+        };
+        // From the end, so that what is added moves nothing that is still to come.
+        for at in (own..end).rev() {
+            match (&self.parts[tape[at].part].role, tape[at].value.table()) {
+                (Role::Repeat(count), _) if follows(at, count) && self.starts_repeating(tape, at) => {
+                    let starts = self.repetitions(tape, at);
+                    let each = repeated(starts.len() - 1).flat_map(|nth| &tape[starts[nth]..starts[nth + 1]]);
+                    let all: Vec<Entry> = each.cloned().collect();
+                    tape.splice(at..starts[starts.len() - 1], all);
+                }
+                (Role::Field(field), Some(table))
+                    if table.rows == 1 && matches!(&field.sizes[..], [size] if follows(at, size)) =>
+                {
+                    let cells = repeated(table.columns).map(|nth| table.cells[nth]).collect();
+                    tape[at].value = Table { alphabet: table.alphabet.clone(), ..Table::row(cells) }.into();
+                }
+                _ => {}
+            }
+        }
     }
 
     fn cut_dependents(&self, tape: &mut Vec<Entry>, source: usize, slot: Slot, cut: &Cut) {

@@ -1,5 +1,7 @@
 //! How large an input is in each of the ways that its spec allows.
 
+use judge_model::count;
+
 use crate::expr::Type;
 use crate::model::{Role, Spec};
 use crate::value::{Entry, Input, Value};
@@ -68,8 +70,7 @@ impl Spec {
         }
         match input.values {
             _ if !sizes.is_empty() => format!("an input with {}", sizes.join(", ")),
-            1 => "an input of 1 value".into(),
-            values => format!("an input of {values} values"),
+            values => format!("an input of {}", count(values, "value")),
         }
     }
 
@@ -85,9 +86,8 @@ impl Spec {
     /// A number of values in a reader's terms: "14 cells" for a grid, otherwise "16 values".
     pub fn describe_count(&self, values: u64) -> String {
         match self.only_grid() {
-            Some(_) => format!("{} cells", values.saturating_sub(self.parts.len() as u64 - 1)),
-            None if values == 1 => "1 value".into(),
-            None => format!("{values} values"),
+            Some(_) => count(values.saturating_sub(self.parts.len() as u64 - 1), "cell"),
+            None => count(values, "value"),
         }
     }
 }

@@ -43,6 +43,33 @@ impl Spec {
         self.refit(&varier.tape, input.values + GROWTH).filter(|new| new != input)
     }
 
+    /// The input with each element of its sequences repeated, as often as the spec and `budget` allow. Whatever holds among
+    /// its few values, such as that two add up to a third, then holds very often.
+    pub fn enlarged(&self, input: &Input, budget: u64) -> Option<Input> {
+        let mut tape = input.tape.clone();
+        // From the last, so that one of several cases grows before their number does.
+        for at in (0..input.tape.len()).rev() {
+            let Some(dimension) = self.dimension_at(&tape, at) else { continue };
+            let most = match &self.parts[tape[at].part].role {
+                Role::Field(field) if field.is_size => &field.range[1],
+                Role::Field(field) if let [size] = &field.sizes[..] => &size.exact,
+                Role::Repeat(count) => &count.exact,
+                _ => continue,
+            };
+            let values = |tape: &[Entry]| tape.iter().map(|entry| entry.value.count() as u64).sum::<u64>();
+            let mut doubled = tape.clone();
+            self.with_copies(&mut doubled, dimension, |_, _| 1);
+            let each = values(&doubled).saturating_sub(values(&tape)).max(1);
+            let affordable = budget.saturating_sub(values(&tape)) / each;
+            let copies = (most.bounds(&self.bounds).high / dimension.size as i128 - 1).clamp(0, affordable.into());
+            self.with_copies(&mut tape, dimension, |_, _| copies as usize);
+            if copies as u64 == affordable {
+                break;
+            }
+        }
+        self.refit(&tape, budget.max(input.values)).filter(|new| new.values > input.values)
+    }
+
     /// The input with one repetition, such as a query, in the place of all, as often as `budget` allows.
     pub fn repeating(&self, input: &Input, seed: u64, budget: u64) -> Option<Input> {
         let (mut dice, tape) = (Dice::new(seed), &input.tape);
@@ -273,35 +300,7 @@ impl Varier<'_> {
             self.tape = self.spec.without(&self.tape, dimension, position..position + 1, true);
             return Some(());
         }
-        let (sizer, own) = (self.spec.field(self.tape[dimension.at].part).filter(|field| field.is_size), dimension.at);
-        if sizer.is_some() {
-            self.tape[own].value = Value::Int(dimension.size as i128 + 1);
-        }
-        let follows =
-            |at: usize, size: &crate::size::Size| sizer.map_or(at == own, |sizer| size.exact.mentions(sizer.slot));
-        let end = own + 1 + sizer.map_or(0, |_| self.spec.extent(&self.tape[own + 1..], self.tape[own].part, false));
-        // From the end, so that what is added moves nothing that is still to come.
-        for at in (own..end).rev() {
-            match (&self.spec.parts[self.tape[at].part].role, self.tape[at].value.table()) {
-                (Role::Repeat(count), _) if follows(at, count) && self.spec.starts_repeating(&self.tape, at) => {
-                    let starts = self.spec.repetitions(&self.tape, at);
-                    let nth = position.min(starts.len() - 2);
-                    let copy = self.tape[starts[nth]..starts[nth + 1]].to_vec();
-                    self.tape.splice(starts[nth]..starts[nth], copy);
-                }
-                (Role::Field(field), Some(table))
-                    if table.rows == 1
-                        && matches!(&field.sizes[..], [size] if follows(at, size))
-                        && position < table.columns =>
-                {
-                    let mut table = table.clone();
-                    table.cells.insert(position, table.cells[position]);
-                    table.columns += 1;
-                    self.tape[at].value = table.into();
-                }
-                _ => {}
-            }
-        }
+        self.spec.with_copies(&mut self.tape, dimension, |nth, count| usize::from(nth == position.min(count - 1)));
         Some(())
     }
 }

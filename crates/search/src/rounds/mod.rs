@@ -363,8 +363,8 @@ impl<'a> Search<'a> {
         let case = match (lane, self.trials.spec()) {
             (Lane::Costly, Some(spec)) => {
                 let mut shared = lock(&self.shared);
-                let hardest = shared.corpus.hardest();
-                let lead = shared.costliest.lead(ticket.number, options.maximize, hardest);
+                let Shared { costliest, corpus, .. } = &mut *shared;
+                let lead = costliest.lead(ticket.number, options.maximize, corpus);
                 drop(shared);
                 self.trials.if_legal(lead.and_then(|lead| lead.case(spec, options.seed.wrapping_add(ticket.number))))?
             }
@@ -431,8 +431,8 @@ impl<'a> Search<'a> {
             shared.status = Instant::now();
             let rate = shared.done as f64 / shared.elapsed().as_secs_f64();
             let status = format!(
-                "{} trials, {} a second, now {}{}",
-                grouped(shared.done),
+                "{}, {} a second, now {}{}",
+                judge_model::count(shared.done, "trial"),
                 grouped(rate as u64),
                 self.trials.size(&trial.case),
                 self.findings.tally()

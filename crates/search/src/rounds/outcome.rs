@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use judge_model::{Error, grouped, lock};
+use judge_model::{Error, count, lock};
 
 use super::Search;
 use crate::{SearchResult, Worst};
@@ -27,16 +27,21 @@ impl Search<'_> {
             shared.enumerated.map(|(_, most)| most).filter(|_| interrupted || trials.options.first).unwrap_or(u64::MAX);
         let complete_below = shared.plan.complete_below().min(trials.ceiling.answered_below()).min(last);
         let covered = shared.enumerated.is_some_and(|(fewest, _)| fewest < complete_below);
-        let larger = grouped(shared.sizes.range(complete_below..).map(|(_, count)| count).sum());
+        let larger = count(shared.sizes.range(complete_below..).map(|(_, inputs)| inputs).sum::<u64>(), "larger one");
         let coverage = match trials.spec() {
             Some(_) if complete_below == u64::MAX => "every legal input".into(),
             Some(spec) if covered => {
-                format!("every input up to {}, and {larger} larger ones", spec.describe_count(complete_below - 1))
+                format!("every input up to {}, and {larger}", spec.describe_count(complete_below - 1))
             }
             _ if trials.setup.inputs.generator.is_some() => {
-                format!("{} inputs from the generator", grouped(shared.done))
+                format!("{} from the generator", count(shared.done, "input"))
             }
-            _ => format!("{} inputs", grouped(shared.done)),
+            _ => count(shared.done, "input"),
+        };
+        let maxima = trials.setup.problem.spec.iter().flat_map(|file| &file.maxima);
+        let coverage = match &Vec::from_iter(maxima.map(|(name, most)| format!("{name}={most}")))[..] {
+            [] => coverage,
+            maxima => format!("{coverage} within --max {}", maxima.join(",")),
         };
         let worst = trials.options.maximize.and_then(|resource| shared.costliest.worst(resource));
         let compared =
@@ -46,8 +51,8 @@ impl Search<'_> {
         });
         let mostly_refused = (shared.done < FEWEST_ANSWERED && shared.passed_over > REFUSALS_EACH * shared.done && complete_below != u64::MAX
             || shared.done == 0 && shared.passed_over > 0).then(|| {
-            let (answered, all) = (shared.done, grouped(shared.done + shared.passed_over));
-            format!("The reference gave a result for only {answered} of {all} inputs. Say which are legal with --spec, or check it with `judge run --input`.")
+            let (answered, all) = (shared.done, count(shared.done + shared.passed_over, "input"));
+            format!("The reference gave a result for only {answered} of {all}. Say which are legal with --spec, or check it with `judge run --input`.")
         });
         let kept = trials.spec().into_iter().flat_map(|spec| shared.corpus.kept().map(|input| spec.write(input)));
         Ok(SearchResult {

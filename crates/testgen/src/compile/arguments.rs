@@ -169,6 +169,9 @@ impl<'a, 'b> Arguments<'a, 'b> {
         let (word, span) = match (&extra.name, &extra.term.form) {
             (Some((name, span)), _) => (name, span),
             (None, Form::Name(name)) => (name, &extra.term.span),
+            (None, Form::Range(..)) if self.usage.starts_with("int(") => {
+                return Err(SpecError::new(&self.span, "`int` is one number. For n of them, write ints(n, 1..10)"));
+            }
             _ => return Err(self.error(&extra.term.span, "this argument is one too many")),
         };
         if self.known.is_empty() || self.known.contains(&word.as_str()) {

@@ -53,7 +53,9 @@ impl Shrinker<'_> {
                 [(false, false), (true, false), (false, true), (true, true)],
                 |spec, _, (numbered, raised)| {
                     spec.cells_by_field(&capped.tape).iter().fold(capped.tape.clone(), |tape, cells| {
-                        let (field, mut next) = (spec.field(tape[cells[0].0].part), 0..);
+                        let part = tape[cells[0].0].part;
+                        let (field, mut next) = (spec.field(part), 0..);
+                        let is_floor = spec.fields().any(|(_, size)| spec.is_floor_of(part, size));
                         match field
                             .filter(|field| !field.indexes.is_empty())
                             .map(|field| field.range[0].bounds(&spec.bounds).low)
@@ -61,7 +63,7 @@ impl Shrinker<'_> {
                             Some(base) if *numbered => {
                                 with_numbers(&tape, cells, |_| base.saturating_add(next.next().unwrap_or(0)))
                             }
-                            None if *raised => with_numbers(&tape, cells, |_| i128::MAX),
+                            None if *raised && !is_floor => with_numbers(&tape, cells, |_| i128::MAX),
                             _ => tape,
                         }
                     })

@@ -107,6 +107,9 @@ impl Parser {
 
     fn atom(&mut self) -> Result<Term, SpecError> {
         let (token, start) = self.look(0).clone();
+        if matches!(token, Token::Symbol("*")) {
+            return Err(SpecError::new(&start, "`*` cannot stand here. Write a power as 10^9"));
+        }
         if matches!(token, Token::End) || matches!(token, Token::Symbol(symbol) if symbol != "(") {
             return Err(self.expected("a number, a name or text in quotes"));
         }

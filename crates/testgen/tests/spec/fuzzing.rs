@@ -113,6 +113,7 @@ fn exercise(source: &str) {
             .filter(|input| input.values() < 2000)
         {
             assert_legal(&spec, &input);
+            spec.enlarged(&input, 500).iter().for_each(|large| assert_legal(&spec, large));
             let test = |input: &Input, text: &str| {
                 assert_legal(&spec, input);
                 text.len().is_multiple_of(3)

@@ -14,6 +14,8 @@ fn a_mistake_in_a_spec_is_located_and_explained() {
         ("ints(3, 1..9, distnct)", "distnct", "Did you mean `distinct`"),
         ("repaet 3 {\nint(1)\n}", "repaet", "Did you mean `repeat`"),
         ("int(1, 10)", "1, 10", "two dots"),
+        ("int(3, 1..10)", "int(3, 1..10)", "write ints(n, 1..10)"),
+        ("int(1..10**9)", "*", "Write a power as 10^9"),
         ("int(1..1,000)", "1..1,000", "no commas"),
         ("n, m: int(1..9)", "n", "as in `n: int(1..10)`"),
         ("float(0.001..0.002, places = 2)", "0.001..0.002", "no number with 2 decimal places"),

@@ -36,6 +36,32 @@ fn an_overflow_ends_as_few_large_values() {
 }
 
 #[test]
+fn a_number_that_a_size_may_not_go_below_falls_with_it() {
+    let spec = spec("k: int(1..1000), n: int(k..1000)\nrepeat n { w: int(1..10^9), c: int(1..k) }");
+    let rows: String = (1..=500).map(|colour| format!("{} {colour}\n", colour * 100_000)).collect();
+    let test = |_: &Input, text: &str| {
+        let all = numbers(text);
+        let has_every_colour = (1..=all[0]).all(|colour| all[2..].chunks(2).any(|row| row[1] == colour));
+        has_every_colour && all[2..].iter().step_by(2).sum::<i128>() > i32::MAX.into()
+    };
+    let start = spec.read(format!("500 500\n{rows}").as_bytes()).unwrap().input;
+    let shrunk = spec.shrink(start, &mut Fails { test, tries: 20, batch: 1 });
+    assert_eq!(numbers(&text(&spec, &shrunk.input))[1], 3);
+}
+
+#[test]
+fn a_small_input_is_enlarged_with_its_values_kept() {
+    for (source, small, large) in [
+        ("n: int(1..7), k: int(1..9)\nints(n, 1..9, sorted)", "2 5\n2 3\n", "6 5\n2 2 2 3 3 3\n"),
+        ("string(1..4, [a-z])\nq: int(1..3)\nrepeat q { int(1..9) }", "ab\n1\n7\n", "aabb\n3\n7\n7\n7\n"),
+    ] {
+        let spec = spec(source);
+        let enlarged = spec.enlarged(&spec.read(small.as_bytes()).unwrap().input, spec.full_size()).unwrap();
+        assert_eq!(text(&spec, &enlarged), large);
+    }
+}
+
+#[test]
 fn equal_values_fall_together() {
     let repeats = |text: &str| numbers(text)[1..].windows(2).any(|pair| pair[0] == pair[1]);
     shrinks_to("n: int(1..1000)\nints(n, -10^9..10^9)", repeats, |text| text == "2\n0 0\n");
