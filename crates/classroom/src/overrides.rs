@@ -206,7 +206,9 @@ impl<'a> Ruling<'a> {
             Some(given) if points.starts_with('+') => {
                 self.warn(&format!("sets the points to {given}. To add them, put `{points}` under `adjustment`"))
             }
-            Some(given) if given > self.most => self.warn(&format!("gives {given} points, of {}", self.most)),
+            Some(given) if given > self.most => {
+                self.warn(&format!("gives {given} points, of {}. For a percentage, write {given}%", self.most))
+            }
             _ => {}
         }
         if self.table.is_workbook && number(adjustment).is_some_and(|own| own != 0.0 && own.abs() < 1.0) {

@@ -218,6 +218,16 @@ impl<'a> Download<'a> {
                 ),
             ));
         }
+        let names = Vec::from_iter(problems.iter().map(|problem| &problem.name));
+        let replaced = Vec::from_iter(last.problems.iter().filter(|name| !names.contains(name)));
+        if !replaced.is_empty() {
+            engine.context.warn(format!(
+                "this replaces the gradebook and the feedback of {} in {}. To keep both, give each assignment its own --out",
+                judge_model::some_of(&replaced, 3),
+                out.display()
+            ));
+        }
+        problems.iter().try_for_each(refuse_draft)?;
         if !recalled.is_empty() {
             engine.context.warn(format!("as in the last run: {}. --forget drops that", recalled.join(", ")));
         }
@@ -293,6 +303,15 @@ impl<'a> Download<'a> {
         Remembered::write(settings, problems.iter().map(|problem| problem.name.clone()).collect(), request.out)?;
         Ok(Graded { class, effort, written: output.finish(&store)? })
     }
+}
+
+/// Tests that are made from a spec which nobody has checked may be illegal, and fail a right program.
+pub(crate) fn refuse_draft(problem: &Problem) -> Result<(), Error> {
+    let makes_tests = problem.generated_tests != Some(0) && problem.generator.is_none() && problem.reference.is_some();
+    let Some(file) = problem.spec.as_ref().filter(|file| makes_tests && file.is_draft()) else { return Ok(()) };
+    let remedy = "Check it and delete its first line, or delete the file to grade on your own tests alone";
+    let path = file.path.display();
+    Err(Error::usage("spec", format!("{path} is still a draft, so its tests could fail a right program. {remedy}")))
 }
 
 /// A teacher who adds a spec for the sake of counterexamples may not expect it to change the grades.

@@ -64,8 +64,8 @@ pub(crate) fn unwritten(test: &Test, comparison: &Comparison, run: &Run) -> Resu
         if !is_text && wanted.hash()? != written.hash()? {
             return Ok(Some(
                 format!(
-                    "the file {name} is not as expected: it has {} bytes, and should have {}",
-                    written.len(),
+                    "the file {name} is not as expected: it has {}, and should have {}",
+                    judge_model::count(written.len(), "byte"),
                     wanted.len()
                 )
                 .into(),
@@ -97,7 +97,7 @@ pub fn shown_input(test: &Test) -> Result<Blob, Error> {
     {
         let head = file.head(4096)?;
         if judge_files::is_binary(&head) {
-            text += &format!("[{name}] {} bytes\n", file.len());
+            text += &format!("[{name}] {}\n", judge_model::count(file.len(), "byte"));
         } else if !head.is_empty() || name != "standard input" {
             text += &format!("[{name}]\n{}\n", String::from_utf8_lossy(&head).trim_end());
         }

@@ -46,7 +46,7 @@ fn commonest_answer(folder: &Path, names: &[String]) -> Option<String> {
     let most = answers.chunk_by(|a, b| a == b).max_by_key(|alike| alike.len())?;
     let shown = String::from_utf8_lossy(&most[0]).split_whitespace().collect::<Vec<&str>>().join(" ");
     (names.len() >= 10 && most.len() * 5 >= names.len() * 4).then(|| {
-        format!("{} of {} generated tests have the answer `{shown}`, so they tell little apart. Add tests of your own, or a generator", most.len(), names.len())
+        format!("{} of {} generated tests have the answer `{shown}`, so a wrong program may well pass them. Add tests of your own, or a generator", most.len(), names.len())
     })
 }
 
@@ -229,7 +229,11 @@ fn answer_all(
     let answered: Vec<bool> = made.iter().map(|new| ceiling.is_none_or(|ceiling| new.weight < ceiling)).collect();
     if ceiling.is_some() {
         let left_out = answered.iter().filter(|answered| !**answered).count();
-        warnings.push(format!("the {left_out} largest generated tests are left out: the reference {} needs too much time or memory for them", solver.name));
+        warnings.push(format!(
+            "the suite goes without its {}: the reference {} needs too much time or memory at that size",
+            judge_model::count(left_out, "largest generated test"),
+            solver.name
+        ));
     }
     let passed_over = lock(&passed_over);
     if !passed_over.is_empty() {

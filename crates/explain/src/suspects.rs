@@ -107,6 +107,7 @@ impl Inquiry {
         };
         let harm = match (broken, tried) {
             (_, 0) => String::new(),
+            (0, 1) => ", and does not break the one that passes".into(),
             (0, _) => format!(", and breaks none of {tried} that pass"),
             _ => ", though it breaks some that pass".into(),
         };

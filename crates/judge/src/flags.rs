@@ -1,9 +1,10 @@
 //! The flags that several commands share.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use judge_model::{Bytes, Tier, Time};
+use judge_model::{Bytes, Error, Tier, Time};
 use judge_problem::{Checker, FileName, JuryProgram, Signature};
 
 #[derive(Args, Clone)]
@@ -39,6 +40,15 @@ pub(crate) struct Shared {
     /// The encoding of whatever is not UTF-8, as in gbk or names=cp850,text=windows-1252 [default: a guess]
     #[arg(long, global = true, value_name = "NAME")]
     pub(crate) encoding: Option<judge_files::ChosenEncodings>,
+}
+
+impl Shared {
+    pub(crate) fn check_for_class(&self) -> Result<(), Error> {
+        if self.define.is_empty() {
+            return Ok(());
+        }
+        Err(Error::usage("usage", "-D is for one program. For a class, set `extra_flags` in judge.toml"))
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -94,6 +104,33 @@ pub(crate) struct ProblemFlags {
     /// Narrow a bound of the spec, as in n=8 (may be repeated)
     #[arg(long, value_name = "NAME=N", value_parser = maximum, value_delimiter = ',')]
     pub(crate) max: Vec<(String, i128)>,
+}
+
+/// How a class's submissions are judged, by `grade` and by `serve`.
+#[derive(Args)]
+pub(crate) struct ClassFlags {
+    /// How long to search each submission for a counterexample, and to shrink it
+    #[arg(long, value_name = "TIME", default_value = "4s")]
+    pub(crate) search_time: Time,
+    /// Give no counterexamples in the feedback
+    #[arg(long)]
+    no_search: bool,
+    /// How long to look for a fix of each submission, where judge.toml has feedback = "fix"
+    #[arg(long, value_name = "TIME", default_value = "30s")]
+    pub(crate) fix_time: Time,
+    /// Have the workers of this NATS server do the judging
+    #[arg(long, value_name = "URL")]
+    pub(crate) cluster: Option<String>,
+    /// How long a worker may be silent before its job goes to another
+    #[arg(long, value_name = "TIME", default_value = "10s", requires = "cluster")]
+    pub(crate) worker_deadline: Time,
+}
+
+impl ClassFlags {
+    /// How long to search a submission that fails a test.
+    pub(crate) fn search_failing(&self) -> Option<Duration> {
+        (!self.no_search).then_some(self.search_time.0)
+    }
 }
 
 fn definition(text: &str) -> Result<String, String> {

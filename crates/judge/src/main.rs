@@ -10,7 +10,7 @@ mod session;
 use std::process::ExitCode;
 
 use clap::Parser;
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use judge_model::Error;
 
 use self::console::Console;
@@ -76,10 +76,23 @@ fn run(command: commands::Command, shared: Shared) -> Status {
     })
 }
 
+/// The flag that is likely missing before an argument that the command does not take.
+fn tip(error: &clap::Error) -> Option<&'static str> {
+    let stray = error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument)?;
+    match std::env::args_os().nth(1).filter(|_| !stray.to_string().starts_with('-'))?.to_str()? {
+        "verify" | "gen" | "serve" | "grade" => Some("A problem is given with -p."),
+        "stress" | "watch" => Some("The program that is right is given with --reference."),
+        _ => None,
+    }
+}
+
 fn misuse(error: &clap::Error) -> Status {
     let _ = error.print();
     if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
         return Status::Success;
+    }
+    if let Some(tip) = tip(error) {
+        eprintln!("\n{tip}");
     }
     let message = error.to_string();
     let message = message.split("\n\nUsage:").next().unwrap_or_default().trim_start_matches("error: ").trim();

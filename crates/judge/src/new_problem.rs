@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use judge_files::{path_text, write_whole};
 use judge_model::{Error, FileError, Located, UsageError, count};
-use judge_problem::Config;
+use judge_problem::{Config, Problem};
 use judge_statement::{Draft, LARGEST_PAGE, Statement};
 
 use crate::console::Console;
+use crate::flags::ProblemFlags;
+use crate::session::Session;
 
 const LARGEST_REFERENCE: u64 = 64 << 20;
 
@@ -53,7 +55,13 @@ impl NewProblem {
             ("time_limit", own.time_limit.clone().filter(|limit| limit.parse::<judge_model::Time>().is_ok())),
             ("memory_limit", own.memory_limit.clone().filter(|limit| limit.parse::<judge_model::Bytes>().is_ok())),
             ("rules", own.is_baekjoon.then(|| "baekjoon".into())),
-            ("checker", own.tolerance.as_ref().map(|most| format!("float:{most}"))),
+            (
+                "checker",
+                own.tolerance
+                    .as_ref()
+                    .map(|most| format!("float:{most}"))
+                    .or(own.ignores_case.then(|| "ignore-case".into())),
+            ),
         ];
         if self.samples.is_empty() {
             self.samples =
@@ -138,6 +146,28 @@ impl NewProblem {
         }
         Ok(document.to_string())
     }
+}
+
+/// The problem that `judge new` would make of a statement, in a folder that is not kept. It is called after `program`.
+pub(crate) fn drafted(
+    session: &Session,
+    statement: &Path,
+    program: &Path,
+    flags: &ProblemFlags,
+) -> Result<(Problem, Draft), Error> {
+    let name = judge_files::file_name(Path::new(program.file_stem().unwrap_or("problem".as_ref())));
+    let reference = flags.reference.as_ref().map(PathBuf::from).filter(|path| path.is_file());
+    let mut new = NewProblem { name, reference, ..NewProblem::default() };
+    new.read_statement(statement, &session.console)?;
+    let (has_samples, scratch) = (!new.samples.is_empty(), tempfile::tempdir().at("write in", std::env::temp_dir())?);
+    let Written { folder, draft, .. } = new.write(&scratch.path().join("judge.toml"))?;
+    if !has_samples && !draft.is_from_statement {
+        let path = statement.display();
+        let message = format!("nothing in {path} says what the input is like. Give all of the statement, or --spec");
+        return Err(Error::usage("spec", message));
+    }
+    let problem = session.load(&format!("{}/", folder.display()), flags, false)?;
+    Ok((Problem { generated_tests: Some(0), unpacked: Some(scratch.into()), ..problem }, draft))
 }
 
 /// What is left to check in a draft, if anything is marked.

@@ -98,6 +98,14 @@ impl Session {
             || matches!(flags.checker, Some(Checker::Custom(_))) && self.catalog.infer(path).is_none();
         let stands_alone = makes_inputs && (flags.reference.is_some() || rules_alone || path.is_none());
         let name = flags.problem.clone().or_else(|| self.catalog.infer(path).filter(|_| !stands_alone));
+        // Whoever names a reference may mean another problem than the project's only one.
+        if let (None, Some(_), Some(name), Some(path)) = (&flags.problem, &flags.reference, &name, path)
+            && self.catalog.list().iter().any(|listing| listing.name == *name)
+            && !path.to_string_lossy().contains(name)
+        {
+            self.console
+                .warn(format!("the problem is taken to be `{name}`. For another, give -p, --statement or --spec"));
+        }
         let problem = match (
             name,
             path.or(flags.spec.as_deref())
@@ -113,7 +121,10 @@ impl Session {
                 let names: Vec<String> = self.catalog.list().into_iter().map(|listing| listing.name).collect();
                 return Err(Error::usage(
                     "usage",
-                    format!("which problem? Give -p with a folder of tests or one of: {}", names.join(", ")),
+                    format!(
+                        "which problem? Give -p with a folder of tests or one of: {}. For a problem of your own, give --statement and --reference",
+                        names.join(", ")
+                    ),
                 ));
             }
         };

@@ -24,7 +24,7 @@ pub fn explain(cause: &io::Error) -> String {
             "the file is larger than the shell allows. Lift the limit that `ulimit -f` shows".into()
         }
         io::ErrorKind::IsADirectory => {
-            "it is a folder. Name files in it or, for a folder of tests, give it with -p".into()
+            "it is a folder. Name files in it, as in FOLDER/*.in. A whole problem is given with -p".into()
         }
         _ => cause.to_string(),
     }

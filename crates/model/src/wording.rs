@@ -8,8 +8,14 @@ pub fn grouped(number: u64) -> String {
 }
 
 /// "1 test" or "2 tests".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number as u64), if number == 1 { "" } else { "s" })
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or_default();
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// "7.5 points" or "1 point".
+pub fn in_points(points: f64) -> String {
+    format!("{points} point{}", if points == 1.0 { "" } else { "s" })
 }
 
 /// "a, b and 3 more", with at most `most` of them named.

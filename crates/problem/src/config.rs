@@ -192,12 +192,27 @@ impl Config {
     }
 }
 
+/// What other judges call a key, and the key.
+const OTHER_WORDS: [(&str, &str); 7] = [
+    ("subtasks", "groups"),
+    ("subtask", "groups"),
+    ("score", "points"),
+    ("due", "deadline"),
+    ("solution", "reference"),
+    ("timeout", "time_limit"),
+    ("dependencies", "requires"),
+];
+
 /// Turns serde's list of every key into a suggestion.
 fn explain(message: &str) -> String {
     let Some(rest) = message.strip_prefix("unknown field ") else { return message.trim_end().into() };
     let mut quoted = rest.split('`').skip(1).step_by(2);
     let key = quoted.next().unwrap_or_default();
-    format!("unknown key `{key}`. {}", judge_model::did_you_mean(key, quoted))
+    let keys = Vec::from_iter(quoted);
+    let meant = OTHER_WORDS.iter().find(|(other, own)| *other == key && keys.contains(own));
+    let advice =
+        meant.map_or_else(|| judge_model::did_you_mean(key, keys), |(_, own)| format!("Did you mean `{own}`?"));
+    format!("unknown key `{key}`. {advice}")
 }
 
 #[cfg(test)]
@@ -216,6 +231,7 @@ mod tests {
         );
         assert!(mistake("[problems.a]\ntime_limit = \"soon\"").starts_with("judge.toml:2:14: `soon` is not a time"));
         assert!(mistake("[problems.a]\nchecker = \"token\"").contains("Did you mean `tokens`"));
+        assert!(mistake("[[problems.a.subtasks]]").contains("Did you mean `groups`"));
         assert!(mistake("[problem.a]").starts_with("judge.toml:1:2: unknown key `problem`. Did you mean `problems`"));
         assert!(mistake("[problems.a]\ntitle\u{a0}= \"x\"").contains("no-break space"));
         assert!(mistake("format = 2\nnovelty = true").contains("Install a newer judge"));

@@ -82,7 +82,18 @@ impl Group {
 
     /// Whether it allows fewer inputs than the problem's spec does.
     pub fn narrows(&self) -> bool {
-        !self.max.is_empty() || !self.min.is_empty() || self.require.is_some() || self.spec.is_some()
+        !self.narrowing_keys().is_empty()
+    }
+
+    /// Those of its keys that narrow the spec.
+    pub fn narrowing_keys(&self) -> Vec<&'static str> {
+        let keys = [
+            ("max", !self.max.is_empty()),
+            ("min", !self.min.is_empty()),
+            ("require", self.require.is_some()),
+            ("spec", self.spec.is_some()),
+        ];
+        keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect()
     }
 
     /// What its inputs look like, in a problem with this spec.
@@ -179,7 +190,7 @@ impl Scoring {
             if let Some(unknown) = group.requires.iter().find(|required| earlier().all(|name| name != *required)) {
                 let advice = judge_model::did_you_mean(unknown, earlier());
                 return Err(format!(
-                    "group `{}` requires `{unknown}`, which is no group before it. {advice}",
+                    "group `{}` requires `{unknown}`, and no earlier group has that name. {advice}",
                     group.name
                 ));
             }

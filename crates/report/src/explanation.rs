@@ -34,7 +34,7 @@ pub(crate) fn fix(fix: &Fix) -> String {
     let words = format!(
         "With this edit of line {}, the program passes every test and counterexample, and {} of a fresh search. That is no proof, so read it first.",
         fix.line,
-        count(fix.trials as usize, "trial")
+        count(fix.trials, "trial")
     );
     let diff: String = fix.diff.lines().skip(3).filter(|line| !line.starts_with('\\')).map(coloured).collect();
     let saved = fix.saved_as.iter().map(|path| format!("\n    saved as {}\n", inline(path))).collect::<String>();

@@ -123,7 +123,7 @@ pub fn search(report: &SearchReport) -> String {
     let mut text = findings(report);
     let tried = format!(
         "{} in {} with seed {}",
-        judge_model::count(report.trials as usize, "trial"),
+        judge_model::count(report.trials, "trial"),
         Time(Duration::from_millis(report.search_ms)),
         report.seed
     );
@@ -142,7 +142,7 @@ pub fn search(report: &SearchReport) -> String {
             .map(|ceiling| paragraph("", ceiling, 0)),
     );
     if let Some(number @ 1..) = report.passed_over {
-        let inputs = judge_model::count(number as usize, "input");
+        let inputs = judge_model::count(number, "input");
         text += &paragraph("", &format!("Passed over: {inputs} on which the reference raises, or gives no result."), 0);
     }
     if let Some(spec) = &report.implied_spec {

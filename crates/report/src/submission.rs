@@ -45,7 +45,7 @@ pub(crate) fn groups(groups: &[GroupScore]) -> String {
     let row = |group: &judge_model::GroupScore| {
         let blocked =
             group.blocked_by.as_ref().map_or(String::new(), |other| format!("needs all of {}", inline(other)));
-        let passed = format!("{}/{} tests", group.passed, group.tests);
+        let passed = format!("{}/{}", group.passed, judge_model::count(group.tests, "test"));
         vec![
             format!("group {}", inline(&group.name)),
             passed,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::routing::{MethodRouter, get, post};
 
 use crate::pages::{attempt, class, entrance, exports, problem, scoreboard, student};
@@ -43,6 +43,9 @@ pub(crate) fn all(server: &Arc<Server>) -> Router {
         .route("/api/submissions", post(api::submit))
         .route("/api/submissions/{attempt}", get(api::show))
         .fallback(async || Refusal::not_found())
+        .method_not_allowed_fallback(async || {
+            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "usage", "This address does not take that method.")
+        })
         // The gate has limits of its own.
         .layer(DefaultBodyLimit::disable())
         .layer(axum::middleware::from_fn_with_state(Arc::clone(server), gate::pass))

@@ -24,10 +24,10 @@ fn faults<'t>(
 pub(crate) fn inputs(
     engine: &Engine,
     problem: &Problem,
+    inputs: &Inputs,
     tests: &[Test],
     suite: Option<&Suite>,
 ) -> Result<Check, Error> {
-    let inputs = Inputs::without_generator(engine, problem)?;
     if problem.interface.unit_tests.is_some() {
         return Ok(Check::new("inputs", Passed, "none, since these are unit tests"));
     } else if problem.has_implied_spec() {
@@ -45,13 +45,7 @@ pub(crate) fn inputs(
         else {
             continue;
         };
-        let keys = [
-            ("max", !group.max.is_empty()),
-            ("min", !group.min.is_empty()),
-            ("require", group.require.is_some()),
-            ("spec", group.spec.is_some()),
-        ];
-        let key = Vec::from_iter(keys.into_iter().filter(|(_, is_given)| *is_given).map(|(key, _)| key)).join("` or `");
+        let key = group.narrowing_keys().join("` or `");
         illegal = faults(engine, part.tests.par_iter().map(|at| &tests[*at]), |test| {
             let too_large = file.spec.read(&test.input.bytes()?).err();
             Ok(too_large
@@ -132,6 +126,7 @@ pub(crate) fn bounds(problem: &Problem, tests: &[Test]) -> Result<Check, Error> 
         .iter()
         .map(|bound| format!("{}:{}: no test has {}", file.path.display(), line(bound.span.start), bound.text))
         .collect();
-    let bad = format!("no test reaches {} of the spec's {total} bounds", details.len());
-    Ok(Check::of("bounds", details, Warning, [format!("tests reach all {total} bounds of the spec"), bad]))
+    let reached =
+        format!("the tests reach {} of the spec's {}", total - details.len(), judge_model::count(total, "bound"));
+    Ok(Check::of("bounds", details, Warning, [reached.clone(), reached]))
 }

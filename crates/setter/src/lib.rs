@@ -12,14 +12,22 @@ mod probing;
 mod strengthen;
 mod trying;
 
-use judge_engine::{Engine, Judging, Suite};
+use std::time::Duration;
+
+use judge_engine::{Engine, Inputs, Judging, Suite};
 use judge_model::{Check, Error, Standing, Verification};
 use judge_problem::Problem;
+use judge_search::Options;
 
 pub use export::{Exported, export_kattis};
 pub use mutants::{Mutating, mutate};
 pub use probing::agreement;
 pub use strengthen::strengthen;
+
+/// A search for inputs that the problem does not have yet.
+fn search_options(seed: u64, time: Duration) -> Options {
+    Options { seed, time: Some(time), hints: false, stored_tests: false, quiet: true, ..Options::default() }
+}
 
 /// `thorough` runs a slow submission on every test, where otherwise a few timeouts are enough.
 pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Verification, Error> {
@@ -37,7 +45,10 @@ pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Veri
     let tests = suite.as_ref().map_or(&problem.tests, |suite| &suite.tests);
     let judging = Judging::new(engine, problem, None);
     engine.context.stage(format!("checking the tests of {}", problem.name), None);
-    checks.push(Check::unless_broken("inputs", data::inputs(engine, problem, tests, suite.as_ref().ok()))?);
+    let inputs = judge_model::catch_fault(Inputs::without_generator(engine, problem))?;
+    let inputs = || inputs.as_ref().map_err(|fault| Error::Fault(fault.clone()));
+    let legal = inputs().and_then(|inputs| data::inputs(engine, problem, inputs, tests, suite.as_ref().ok()));
+    checks.push(Check::unless_broken("inputs", legal)?);
     checks.push(Check::unless_broken("answers", data::answers(engine, problem, &judging))?);
     if suite.is_ok() {
         let trials = trying::try_all(engine, problem, &suite, &judging, thorough)?;
@@ -50,16 +61,12 @@ pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Veri
     checks.extend([data::duplicates(tests)?, data::bounds(problem, tests)?]);
     let probed = [
         ("checker", probing::checker(problem, tests, &judging)),
-        ("validators", probing::validators(engine, problem)),
-        (
-            "support",
-            probing::support(engine, problem)
-                .or_else(|error| if let Error::Fault(_) = error { Ok(None) } else { Err(error) }),
-        ),
+        ("validators", inputs().and_then(|inputs| probing::validators(engine, problem, inputs))),
     ];
     for (name, check) in probed {
         checks.extend(check.transpose().map(|own| Check::unless_broken(name, own)).transpose()?);
     }
+    checks.extend(inputs().ok().and_then(|inputs| probing::support(problem, inputs)));
     let passed = checks.iter().all(|check| check.status != Standing::Failed);
     Ok(Verification {
         problem: problem.name.clone(),

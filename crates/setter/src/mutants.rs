@@ -50,15 +50,7 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
     let Built::Program(program) = engine.build_for(problem, &source)? else { return Err(unfit("does not compile")) };
     let (setup, text) = (SearchSetup::new(engine, &for_new_tests(problem, how.maxima)?)?, source.text());
     let syntax = source.language.parse(text.as_bytes()).ok_or_else(|| unfit("is too tangled to read"))?;
-    let options = Options {
-        seed: how.seed,
-        time: Some(how.time),
-        first: true,
-        hints: false,
-        stored_tests: false,
-        quiet: true,
-        ..Options::default()
-    };
+    let options = Options { first: true, ..crate::search_options(how.seed, how.time) };
     let example = |test: &Test| {
         let attempt = setup.test_runner().try_fairly(&program, test, &problem.limits)?;
         let time = (attempt.run.cpu * 10 + Duration::from_millis(200)).min(attempt.run.limits.time);

@@ -24,14 +24,11 @@ fn shown(text: &str) -> String {
 }
 
 /// What is amiss and how badly, as a check.
-fn check_of(name: &'static str, mut found: Vec<(crate::Standing, String)>, tried: usize) -> Check {
+fn check_of(name: &'static str, noun: &str, mut found: Vec<(crate::Standing, String)>, tried: usize) -> Check {
     found.sort_by_key(|(standing, _)| std::cmp::Reverse(*standing));
     let (status, texts) = (
         found.first().map_or(Passed, |(standing, _)| *standing),
-        [
-            format!("right on {}", count(tried, "probe")),
-            format!("wrong on {} of {}", found.len(), count(tried, "probe")),
-        ],
+        [format!("right on {}", count(tried, noun)), format!("wrong on {} of {}", found.len(), count(tried, noun))],
     );
     Check::of(name, found.into_iter().map(|(_, why)| why).collect(), status, texts)
 }
@@ -49,7 +46,20 @@ pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> R
         .iter()
         .filter(|test| test.is_plain())
         .filter_map(|test| Some((test, test.answer.as_ref().filter(|own| !own.is_blank() && own.len() < 1 << 20)?)));
-    for (test, answer) in answered.take(TESTS) {
+    let answered = Vec::from_iter(answered);
+    // Of several right answers, one may fit two tests. Only a checker that never minds is suspect.
+    let mut swapped = Vec::new();
+    for (test, answer) in answered.iter().step_by(answered.len().div_ceil(TESTS).max(1)) {
+        if let Some((_, other)) = answered.iter().rfind(|(_, other)| other.hash().ok() != answer.hash().ok()) {
+            swapped.push(verdict(test, (*other).clone())?.0);
+        }
+    }
+    tried += swapped.len();
+    if !swapped.is_empty() && swapped.iter().all(|own| *own == Verdict::AC) {
+        let tests = count(swapped.len(), "test");
+        found.push((Warning, format!("it accepts another test's answer, on {tests} of {}", swapped.len())));
+    }
+    for (test, answer) in answered.into_iter().take(TESTS) {
         let answer = String::from_utf8_lossy(&answer.bytes()?).into_owned();
         let cut = answer.trim_end().rsplit_once(char::is_whitespace).map(|(start, _)| format!("{start}\n"));
         // Where there are several answers, part of one may be another.
@@ -88,15 +98,14 @@ pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> R
             )
         }));
     }
-    Ok(Some(check_of("checker", found, tried)))
+    Ok(Some(check_of("checker", "output", found, tried)))
 }
 
 /// `None` without any of the problem's own, and without inputs that it declares.
-pub(crate) fn validators(engine: &Engine, problem: &Problem) -> Result<Option<Check>, Error> {
-    let (all, own) = (
-        Inputs::without_generator(engine, problem)?,
-        Inputs::without_generator(engine, &Problem { spec: None, ..problem.clone() })?,
-    );
+pub(crate) fn validators(engine: &Engine, problem: &Problem, all: &Inputs) -> Result<Option<Check>, Error> {
+    let without_spec = || Inputs::without_generator(engine, &Problem { spec: None, ..problem.clone() });
+    let without_spec = problem.spec.is_some().then(without_spec).transpose()?;
+    let own = without_spec.as_ref().unwrap_or(all);
     let declared = Vec::from_iter(problem.probes.iter().filter(|probe| probe.output.is_none()));
     let mut found = Vec::new();
     for probe in &declared {
@@ -122,17 +131,18 @@ pub(crate) fn validators(engine: &Engine, problem: &Problem) -> Result<Option<Ch
             .transpose()
     };
     found.extend(texts.par_iter().filter_map(accepted).collect::<Result<Vec<_>, Error>>()?);
-    Ok(Some(texts.len() + declared.len()).filter(|tried| *tried > 0).map(|tried| check_of("validators", found, tried)))
+    Ok(Some(texts.len() + declared.len())
+        .filter(|tried| *tried > 0)
+        .map(|tried| check_of("validators", "input", found, tried)))
 }
 
 /// `None` if nothing of the problem is left out.
-pub(crate) fn support(engine: &Engine, problem: &Problem) -> Result<Option<Check>, Error> {
-    let inputs = Inputs::without_generator(engine, problem)?;
+pub(crate) fn support(problem: &Problem, inputs: &Inputs) -> Option<Check> {
     let details = Vec::from_iter(problem.left_out.iter().map(|(what, _)| what).chain(&inputs.unrun).cloned());
     let is_unchecked = !inputs.unrun.is_empty() && !inputs.can_validate();
     let status = if is_unchecked || problem.left_out.iter().any(|(_, is_grave)| *is_grave) { Failed } else { Warning };
-    Ok((!details.is_empty())
-        .then(|| Check { details, ..Check::new("support", status, "part of the package cannot be checked") }))
+    (!details.is_empty())
+        .then(|| Check { details, ..Check::new("support", status, "part of the package cannot be checked") })
 }
 
 /// Searches each accepted submission against the reference, for at most `time`. No test is added, since either may be the wrong one.
@@ -147,15 +157,7 @@ pub fn agreement(engine: &Engine, problem: &Problem, time: Duration, seed: u64) 
         }
     };
     let (setup, mut details, mut searched) = (SearchSetup::new(engine, &problem)?, Vec::new(), 0);
-    let options = Options {
-        seed,
-        time: Some(time),
-        first: true,
-        hints: false,
-        stored_tests: false,
-        quiet: true,
-        ..Options::default()
-    };
+    let options = Options { first: true, ..crate::search_options(seed, time) };
     for submission in problem.submissions.iter().filter(|own| own.is_accepted() && own.code.name != reference) {
         let built = Source::of_code(&submission.code, &engine.languages, &engine.include)
             .and_then(|source| engine.build_for(&problem, &source));
@@ -178,7 +180,6 @@ pub fn agreement(engine: &Engine, problem: &Problem, time: Duration, seed: u64) 
     if searched == 0 && details.is_empty() {
         return Ok(Check::new("agreement", Warning, "there is no second accepted program to search"));
     }
-    let good =
-        format!("a search finds no input that parts {} from the reference", count(searched, "accepted submission"));
+    let good = format!("a search of {} finds no difference from the reference", count(searched, "accepted submission"));
     Ok(Check::of("agreement", details, Failed, [good, "the accepted programs disagree, so one is wrong".into()]))
 }

@@ -15,53 +15,56 @@ use crate::trying::try_one;
 /// A slow input is sought that passes the margin by this much more, so that it passes it every time.
 const SPARE: f64 = 1.2;
 
+/// The problem's folder, if tests can be added to it.
+fn own_folder(problem: &Problem) -> Result<&Path, Error> {
+    let why = match (&problem.folder, problem.format) {
+        (None, _) => "it has no folder of its own. Give -p with one",
+        _ if problem.unpacked.is_some() => "it is a zip. Unpack it first",
+        (_, PackageFormat::Polygon) => {
+            "Polygon keeps its own list of them. Find inputs with `judge stress`, and add them there"
+        }
+        (Some(folder), _) => return Ok(folder),
+    };
+    Err(Error::usage("usage", format!("--strengthen cannot add tests to `{}`: {why}", problem.name)))
+}
+
 /// The folder for a new test: that of the earliest group that is known to admit it, or else that of the last.
 fn destination(engine: &Engine, problem: &Problem, input: &Blob) -> Result<PathBuf, Error> {
-    let refuse =
-        |why: &str| Err(Error::usage("usage", format!("--strengthen cannot add tests to `{}`: {why}", problem.name)));
+    let folder = own_folder(problem)?;
+    Ok(match problem.format {
+        PackageFormat::Plain => folder.join("tests").join(plain_group(problem, input)?.unwrap_or_default()),
+        _ => folder.join("data").join(package_group(engine, problem, input)?),
+    })
+}
 
-    match (&problem.folder, problem.format) {
-        (None, _) => refuse("it has no folder of its own. Give -p with one"),
-        _ if problem.unpacked.is_some() => refuse("it is a zip. Unpack it first"),
-        (_, PackageFormat::Polygon) => {
-            refuse("Polygon keeps its own list of them. Find inputs with `judge stress`, and add them there")
-        }
-        (Some(folder), PackageFormat::Plain) => {
-            let has_own_tests =
-                |group: &&Group| group.makes_tests() || problem.tests.iter().any(|test| group.is_folder_of(test));
-            let (mut earliest, text) = (None, input.bytes()?);
-            for group in problem.scoring.groups.iter().filter(|group| group.tests.is_empty()).rev() {
-                let file = narrowed_to(problem, group)?.and_then(|own| own.spec);
-                earliest = file.filter(|file| file.spec.read(&text).is_ok()).map(|_| group).or(earliest);
-            }
-            // A group that has no other tests takes all that are in no group.
-            let group = earliest.or(problem.scoring.groups.last().filter(has_own_tests));
-            Ok(folder
-                .join("tests")
-                .join(group.and_then(|group| judge_files::inner_path(&group.name)).unwrap_or_default()))
-        }
-        (Some(folder), _) => {
-            // A package says what a group admits by the arguments of its validators.
-            let is_restricted = |test: &&Test| {
-                test.name.starts_with("secret/") && test.arguments.validators != problem.arguments.validators
-            };
-            let mut firsts = Vec::from_iter(
-                problem
-                    .tests
-                    .iter()
-                    .filter(is_restricted)
-                    .filter_map(|test| Some((test.name.rsplit_once('/')?.0, test))),
-            );
-            firsts.dedup_by_key(|(folder, _)| *folder);
-            let inputs = Inputs::without_generator(engine, problem)?;
-            for (own, test) in firsts.into_iter().filter(|_| inputs.validators().next().is_some()) {
-                if inputs.read_with("", input, Some(test))?.is_ok() {
-                    return Ok(folder.join("data").join(own));
-                }
-            }
-            Ok(folder.join("data").join(problem.last_secret_folder()))
+/// `None` leaves the test in no group's folder.
+fn plain_group(problem: &Problem, input: &Blob) -> Result<Option<String>, Error> {
+    let has_own_tests =
+        |group: &&Group| group.makes_tests() || problem.tests.iter().any(|test| group.is_folder_of(test));
+    let (mut earliest, text) = (None, input.bytes()?);
+    for group in problem.scoring.groups.iter().filter(|group| group.tests.is_empty()).rev() {
+        let file = narrowed_to(problem, group)?.and_then(|own| own.spec);
+        earliest = file.filter(|file| file.spec.read(&text).is_ok()).map(|_| group).or(earliest);
+    }
+    // A group that has no other tests takes all that are in no group.
+    let group = earliest.or(problem.scoring.groups.last().filter(has_own_tests));
+    Ok(group.and_then(|group| judge_files::inner_path(&group.name)))
+}
+
+/// A package says what a group admits by the arguments of its validators.
+fn package_group(engine: &Engine, problem: &Problem, input: &Blob) -> Result<String, Error> {
+    let is_restricted =
+        |test: &&Test| test.name.starts_with("secret/") && test.arguments.validators != problem.arguments.validators;
+    let restricted = problem.tests.iter().filter(is_restricted);
+    let mut firsts = Vec::from_iter(restricted.filter_map(|test| Some((test.name.rsplit_once('/')?.0, test))));
+    firsts.dedup_by_key(|(folder, _)| *folder);
+    let inputs = Inputs::without_generator(engine, problem)?;
+    for (folder, test) in firsts.into_iter().filter(|_| inputs.validators().next().is_some()) {
+        if inputs.read_with("", input, Some(test))?.is_ok() {
+            return Ok(folder.into());
         }
     }
+    Ok(problem.last_secret_folder().into())
 }
 
 /// A path without its extension that no test has.
@@ -138,8 +141,9 @@ pub fn strengthen(
         if judged.verdict == Verdict::JE || judged.tests.iter().any(|test| wanted.contains(&test.verdict)) {
             continue;
         }
-        let solver =
-            destination(engine, problem, &Blob::empty()).and_then(|_| ReferenceRunner::new(engine, problem))?;
+        // Refused before the search, which takes long.
+        own_folder(problem)?;
+        let solver = ReferenceRunner::new(engine, problem)?;
         let Some(solver) = solver.filter(|_| problem.makes_inputs()) else {
             engine.context.warn(format!(
                 "--strengthen needs a reference, and a spec or a generator. Give `{}` them",
@@ -147,8 +151,7 @@ pub fn strengthen(
             ));
             break;
         };
-        let options =
-            Options { seed, time: Some(time), hints: false, stored_tests: false, quiet: true, ..Options::default() };
+        let options = crate::search_options(seed, time);
         let Some(finding) = search(&for_new_tests(problem, maxima)?, &program, &wanted, options)? else {
             engine.context.warn(format!(
                 "no input was found on which {} gets {}. Try a longer --time, or narrow the search with --max",

@@ -2,13 +2,21 @@
 
 use judge_engine::{Engine, Judging, Source, Stop, Subject, Suite, conclude};
 use judge_model::{Check, Error, Fault, GroupVerdict, Judged, Standing, TriedSubmission, Verdict, count};
-use judge_problem::{Expectation, Problem, Submission};
+use judge_problem::{Expectation, Method, Origin, Problem, Submission};
 use rayon::prelude::*;
 
 use crate::expectations::shortfall;
 
 /// After this many timeouts, more of them would only take time.
 const ENOUGH_TIMEOUTS: usize = 3;
+
+/// A hidden test that it fails at no cost, since no group has it.
+fn unscored_failure<'a>(problem: &Problem, suite: &Suite, judged: &'a Judged) -> Option<&'a str> {
+    let passes_all =
+        problem.scoring.method == Method::Groups && judged.groups.iter().all(|group| group.passed == group.tests);
+    let hidden = judged.tests.iter().zip(&suite.tests).filter(|(_, test)| passes_all && test.origin != Origin::Sample);
+    hidden.map(|(result, _)| result).find(|result| result.verdict != Verdict::AC).map(|result| &*result.name)
+}
 
 /// What came of a submission, with its source and whole result if it was judged.
 pub(crate) struct Trial {
@@ -75,6 +83,10 @@ pub(crate) fn try_one(
     let judged = conclude(engine, problem, suite, &subject, tested)?;
     let (mut message, mut groups) =
         (submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged)), Vec::new());
+    message = message.or_else(|| {
+        let test = unscored_failure(problem, suite.as_ref().ok()?, &judged)?;
+        Some(format!("earns full points, since {test} is in no group. Move that test into a group's folder"))
+    });
     for part in suite.iter().flat_map(|suite| suite.scheme.groups()) {
         let own = Judged {
             tests: part.tests.iter().filter_map(|at| judged.tests.get(*at).cloned()).collect(),

@@ -19,6 +19,8 @@ pub struct Statement {
     pub tolerance: Option<String>,
     /// Whether it says that any of several answers will do.
     pub has_many_answers: bool,
+    /// Whether it says that words may be printed in any letter case.
+    pub ignores_case: bool,
     pub is_interactive: bool,
     pub(crate) story: String,
     pub(crate) input: String,
@@ -211,7 +213,13 @@ impl Statement {
         let any = regex!(
             r"(?i)(print|output) any\b|any (one )?of them|in any order|will be accepted|아무 ?거나|아무 것이나|그 ?중 하나"
         );
-        self.has_many_answers = any.is_match(output);
+        let any_case = regex!(
+            r"(?i)\b(print|output|answer|letter)[^.]{0,60}\bin (any|arbitrary) (case|register)|case[- ]insensitive"
+        );
+        self.ignores_case = any_case.is_match(output);
+        // "yEs will be accepted" is about the case.
+        self.has_many_answers =
+            any.find_iter(output).any(|own| !self.ignores_case || own.as_str() != "will be accepted");
         self.is_interactive = regex!(r"(?i)is an interactive (problem|task)|인터랙티브").is_match(&self.story);
     }
 }

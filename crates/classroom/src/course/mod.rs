@@ -102,6 +102,7 @@ impl Course {
         let copies = engine.cache.temporary()?;
         for problem in &mut problems {
             engine.languages.rules(&problem.rules, "")?;
+            crate::pipeline::refuse_draft(problem)?;
             judge_engine::infer_time_limit(engine, problem)?;
             let mut suite = catch_fault(Suite::new(engine, problem))?;
             match &mut suite {

@@ -180,7 +180,9 @@ pub(super) fn withhold_zeros(students: &mut [Student], doubts: &[Doubt]) {
                 theirs.map(|doubt| format!("`{}`", doubt.label)).collect::<BTreeSet<_>>().into_iter().collect();
             if !labels.is_empty() {
                 student.grades[problem].in_doubt = true;
-                student.grades[problem].notes.push(format!("the work of {} may be theirs", some_of(&labels, 3)));
+                student.grades[problem]
+                    .notes
+                    .push(format!("the work of {} may be theirs. Say whose it is in the roster", some_of(&labels, 3)));
             }
         }
     }

@@ -40,7 +40,9 @@ pub(crate) fn add(class: &mut Class, works: &mut Works, policies: &[&Policy]) {
                     grade.steps.push(match points {
                         Some(_) => step,
                         None => Step {
-                            detail: format!("fill it in, in {sheet}"),
+                            detail: format!(
+                                "fill it in, in {sheet} of the output folder. Add a row for anyone who has none"
+                            ),
                             public: "your teacher has yet to fill it in".into(),
                             ..step
                         },

@@ -210,7 +210,7 @@ impl Source {
                 Err(refuse(
                     name,
                     &format!(
-                        "is of no known kind. End its name with one of .{}, or start it with a #! line",
+                        "is in no known language. A program's name ends with one of .{}, or it starts with a #! line",
                         known.join(" .")
                     ),
                 ))

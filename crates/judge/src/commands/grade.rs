@@ -9,12 +9,12 @@ use judge_cluster::Cluster;
 use judge_engine::{GENERATOR_VERSION, Language};
 use judge_files::path_text;
 use judge_grading::{LocalService, Service};
-use judge_model::{Error, Time};
+use judge_model::Error;
 use judge_problem::Problem;
 use judge_report::ClassReport;
 
 use crate::Status;
-use crate::flags::ProblemFlags;
+use crate::flags::{ClassFlags, ProblemFlags};
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
@@ -61,33 +61,19 @@ pub(crate) struct Grade {
     /// Also search the accepted submissions, and save the inputs that break them
     #[arg(long)]
     stress: bool,
-    /// How long to search each submission for a counterexample, and to shrink it
-    #[arg(long, value_name = "TIME", default_value = "4s")]
-    search_time: Time,
-    /// Give no counterexamples in the feedback
-    #[arg(long)]
-    no_search: bool,
-    /// How long to look for a fix of each submission, where judge.toml has feedback = "fix"
-    #[arg(long, value_name = "TIME", default_value = "30s")]
-    fix_time: Time,
+
     /// Use no result of an earlier run
     #[arg(long)]
     rejudge: bool,
-    /// Have the workers of this NATS server do the judging
-    #[arg(long, value_name = "URL")]
-    cluster: Option<String>,
-    /// How long a worker may be silent before its job goes to another
-    #[arg(long, value_name = "TIME", default_value = "10s", requires = "cluster")]
-    worker_deadline: Time,
+    #[command(flatten)]
+    class: ClassFlags,
     #[command(flatten)]
     problem: ProblemFlags,
 }
 
 impl Grade {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        if !session.shared.define.is_empty() {
-            return Err(Error::usage("usage", "-D is for one program. For a class, set `extra_flags` in judge.toml"));
-        }
+        session.shared.check_for_class()?;
         let (engine, console) = (session.engine()?, &session.console);
         let request = Request {
             path: &self.path,
@@ -101,11 +87,11 @@ impl Grade {
             },
             forget: self.forget,
             student: self.student.as_deref(),
-            search_failing: (!self.no_search).then_some(self.search_time.0),
-            search_accepted: self.stress.then_some(self.search_time.0),
-            fix_time: self.fix_time.0,
+            search_failing: self.class.search_failing(),
+            search_accepted: self.stress.then_some(self.class.search_time.0),
+            fix_time: self.class.fix_time.0,
             rejudge: self.rejudge,
-            name_workers: self.cluster.is_some(),
+            name_workers: self.class.cluster.is_some(),
         };
         let ((given, usual), load) = (class_problems(session, &self.problem, &self.path, true)?, |name: &str| {
             session.load(name, &self.problem, true)
@@ -118,8 +104,10 @@ impl Grade {
             return Ok(Status::Success);
         }
         let connect = |languages: &[Arc<Language>]| -> Result<Box<dyn Service>, Error> {
-            Ok(match &self.cluster {
-                Some(urls) => Box::new(Cluster::join(&engine, urls, languages, &self.out, self.worker_deadline.0)?),
+            Ok(match &self.class.cluster {
+                Some(urls) => {
+                    Box::new(Cluster::join(&engine, urls, languages, &self.out, self.class.worker_deadline.0)?)
+                }
                 None => Box::new(LocalService::new(&engine, languages)?),
             })
         };

@@ -61,7 +61,7 @@ impl New {
                 .is_none()
                 .then(|| format!(", add a right program as {}", folder.join("reference.EXT").display()));
             let next = format!(
-                "Next, check {} against the statement{}{}, and try:\n  judge stress FILE -p {name}",
+                "Next, check {} against the statement{}{}. Then:\n  judge stress FILE -p {name}   to break a program\n  judge verify -p {name}        to check the problem",
                 folder.join("input.spec").display(),
                 doubts(&draft).map(|own| format!(" (it has {own})")).unwrap_or_default(),
                 reference.unwrap_or_default()

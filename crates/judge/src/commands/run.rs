@@ -15,11 +15,13 @@ use serde_json::json;
 
 use crate::Status;
 use crate::flags::ProblemFlags;
+use crate::new_problem::drafted;
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
   judge run Main.java -p walls
+  judge run sol.py --statement page.html
   judge run a.cpp b.py -p tests/ --time-limit 1s
   judge run sol.py -p walls --input counterexamples/walls/wa-1.in";
 
@@ -33,6 +35,9 @@ pub(crate) struct Run {
     /// Try this one input against the reference; - for standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// Take the samples and the limits from this text, Markdown or saved page; - to paste it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["problem", "spec", "generator", "function"])]
+    statement: Option<PathBuf>,
     /// Also try the inputs that `stress` has saved
     #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true, default_missing_value = "counterexamples", conflicts_with = "input")]
     counterexamples: Option<PathBuf>,
@@ -49,7 +54,11 @@ pub(crate) struct Run {
 impl Run {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let engine = session.engine()?;
-        let problem = match session.problem(&self.problem, Some(&self.files[0]), self.input.is_none()) {
+        let problem = match &self.statement {
+            Some(path) => drafted(session, path, &self.files[0], &self.problem).map(|(problem, _)| problem),
+            None => session.problem(&self.problem, Some(&self.files[0]), self.input.is_none()),
+        };
+        let problem = match problem {
             Err(Error::Usage(error)) if error.code == "usage" && self.input.is_some() => {
                 session.adjusted(Problem::named("input"), &self.problem)
             }

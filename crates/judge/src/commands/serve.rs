@@ -7,14 +7,14 @@ use clap::Args;
 use judge_classroom::{ChosenColumns, ClassSettings, Classroom};
 use judge_cluster::Cluster;
 use judge_grading::{LocalService, Machine, Service};
-use judge_model::{Context, Error, EventKind, Feedback, Tier, Time};
+use judge_model::{Context, Error, EventKind, Feedback, Tier};
 use judge_problem::{Attempts, Problem};
 use judge_server::{Listening, Options};
 use serde_json::json;
 
 use super::grade::class_problems;
 use crate::Status;
-use crate::flags::ProblemFlags;
+use crate::flags::{ClassFlags, ProblemFlags};
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
@@ -54,21 +54,8 @@ pub(crate) struct Serve {
     /// Show the reference's answer to a student's own input
     #[arg(long)]
     show_answers: bool,
-    /// How long to search each submission for a counterexample, and to shrink it
-    #[arg(long, value_name = "TIME", default_value = "4s")]
-    search_time: Time,
-    /// Give no counterexamples
-    #[arg(long)]
-    no_search: bool,
-    /// How long to look for a fix of each submission, where judge.toml has feedback = "fix"
-    #[arg(long, value_name = "TIME", default_value = "30s")]
-    fix_time: Time,
-    /// Have the workers of this NATS server do the judging
-    #[arg(long, value_name = "URL")]
-    cluster: Option<String>,
-    /// How long a worker may be silent before its job goes to another
-    #[arg(long, value_name = "TIME", default_value = "10s", requires = "cluster")]
-    worker_deadline: Time,
+    #[command(flatten)]
+    class: ClassFlags,
     #[command(flatten)]
     problem: ProblemFlags,
 }
@@ -84,9 +71,7 @@ impl Serve {
         if session.shared.sandbox.tier() == Some(Tier::None) {
             return Err(unboxed());
         }
-        if !session.shared.define.is_empty() {
-            return Err(Error::usage("usage", "-D is for one program. For a class, set `extra_flags` in judge.toml"));
-        }
+        session.shared.check_for_class()?;
         let is_demo =
             session.catalog.project().is_none() && self.roster.is_none() && !self.out.join("access.csv").exists();
         let load = || self.problems(session, is_demo);
@@ -99,8 +84,8 @@ impl Serve {
         let engine = session.engine()?.in_context(Context::new(None, session.cancel.clone(), warnings_only));
         let listening = Listening::open(&self.out, &self.host, self.port, self.url.as_deref())?;
         let (languages, threads) = (Vec::from_iter(engine.languages.all().cloned()), rayon::current_num_threads());
-        let service: Box<dyn Service> = match &self.cluster {
-            Some(urls) => Box::new(Cluster::join(&engine, urls, &languages, &self.out, self.worker_deadline.0)?),
+        let service: Box<dyn Service> = match &self.class.cluster {
+            Some(urls) => Box::new(Cluster::join(&engine, urls, &languages, &self.out, self.class.worker_deadline.0)?),
             None => Box::new(LocalService::with_threads(&engine, Machine::here(&engine, &languages)?, threads, 1)),
         };
         if let Some(worker) = service.machines().iter().find(|machine| machine.sandbox == Tier::None) {
@@ -109,7 +94,7 @@ impl Serve {
                 format!("the worker {} has no sandbox. Start it without --sandbox none", worker.name),
             ));
         }
-        let lanes = if self.cluster.is_some() && session.shared.jobs.is_none() {
+        let lanes = if self.class.cluster.is_some() && session.shared.jobs.is_none() {
             threads.max(2 * service.machines().len())
         } else {
             threads
@@ -120,7 +105,7 @@ impl Serve {
             assignment: self.assignment.clone(),
             ..ClassSettings::default()
         };
-        let times = ((!self.no_search).then_some(self.search_time.0), self.fix_time.0);
+        let times = (self.class.search_failing(), self.class.fix_time.0);
         let classroom = Arc::new(Classroom::open(&engine, service, &self.out, settings, times)?);
         let folder = session.catalog.project().and_then(|project| project.file.canonicalize().ok());
         let title = folder.as_deref().and_then(Path::parent).map_or("judge".into(), judge_files::file_name);
@@ -133,7 +118,9 @@ impl Serve {
                 false => format!("Listening at {url}. The students' links are in {access}"),
             };
             let text = || {
-                format!("{students}\nYour link, as the teacher: {teacher_url}\nCtrl-C stops it, and loses nothing.\n")
+                format!(
+                    "{students}\nYour link, as the teacher: {teacher_url}\nCtrl-C stops it, and no attempt is lost.\n"
+                )
             };
             session.console.result(json!({ "url": url, "teacher_url": teacher_url }), text)
         };

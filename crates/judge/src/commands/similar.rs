@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_classroom::{ClassSettings, Problems, THRESHOLD};
+use judge_classroom::{ChosenColumns, ClassSettings, Problems, THRESHOLD};
 use judge_model::Error;
 use judge_problem::Problem;
 
@@ -35,6 +35,9 @@ pub(crate) struct Similar {
     /// The students, as for `judge grade`
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// Which of the roster's columns is which, as for `judge grade`
+    #[arg(long, value_name = "ROLE=HEADING,...", requires = "roster")]
+    columns: Option<ChosenColumns>,
     /// List the pairs that are at least this alike, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = THRESHOLD, value_parser = share)]
     threshold: f64,
@@ -63,7 +66,8 @@ impl Similar {
             usual: usual.or(Some(UNNAMED.into())),
             load: &load,
         };
-        let settings = ClassSettings { roster: self.roster.clone(), ..ClassSettings::default() };
+        let settings =
+            ClassSettings { roster: self.roster.clone(), columns: self.columns.clone(), ..ClassSettings::default() };
         let class = judge_classroom::compare(&engine, &self.path, &settings, problems, self.threshold)?;
         let submissions = class.grades().filter(|(.., grade)| grade.submission.is_some()).count();
         let result = serde_json::json!({ "compared": submissions, "similar": class.similar });

@@ -7,14 +7,14 @@ use clap::{Args, ValueEnum};
 use judge_engine::{Attempt, Built, Engine, Program, Source, infer_time_limit, warm_jvm_server};
 use judge_explain::Explainer;
 use judge_files::path_text;
-use judge_model::{Blob, Bytes, Error, FileError, Located, Resource, SearchReport, Time, UndefinedReport};
+use judge_model::{Blob, Bytes, Error, FileError, Resource, SearchReport, Time, UndefinedReport};
 use judge_problem::{Checker, Origin, Problem, Runtime, Test};
 use judge_search::{Options, Sanitize, SearchResult, SearchSetup};
 
 use super::explaining::Explaining;
 use crate::Status;
 use crate::flags::ProblemFlags;
-use crate::new_problem::{NewProblem, doubts};
+use crate::new_problem::{doubts, drafted};
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
@@ -139,32 +139,18 @@ impl Target {
         session.source(engine, &self.file, self.language.as_deref(), problem)
     }
 
-    /// The problem that `judge new` would make of a statement, in a folder that is not kept.
+    /// Also shows the spec, and what is doubtful in it.
     fn drafted(&self, session: &Session, statement: &Path) -> Result<Problem, Error> {
-        let name = judge_files::file_name(Path::new(self.file.file_stem().unwrap_or("problem".as_ref())));
-        let reference = self.problem.reference.as_ref().map(PathBuf::from).filter(|path| path.is_file());
-        let mut new = NewProblem { name, reference, ..NewProblem::default() };
-        new.read_statement(statement, &session.console)?;
-        let (has_samples, scratch) =
-            (!new.samples.is_empty(), tempfile::tempdir().at("write in", std::env::temp_dir())?);
-        let written = new.write(&scratch.path().join("judge.toml"))?;
-        if !has_samples && !written.draft.is_from_statement {
-            return Err(Error::usage(
-                "spec",
-                format!(
-                    "nothing in {} says what the input is like. Give all of the statement, or --spec",
-                    statement.display()
-                ),
-            ));
-        }
-        session.console.show(&format!("{}\n", written.draft.spec));
-        if let Some(doubts) = doubts(&written.draft) {
+        let (problem, draft) = drafted(session, statement, &self.file, &self.problem)?;
+        // Its first line is for a file, and there is none.
+        let lines = draft.spec.split_once('\n').unwrap_or_default().1;
+        session.console.show(&format!("# The legal inputs, as drafted from the statement\n{lines}\n"));
+        if let Some(doubts) = doubts(&draft) {
             session.console.warn(format!(
                 "the drafted spec has {doubts}. To correct it, keep it with `judge new NAME --statement FILE`"
             ));
         }
-        let problem = session.load(&format!("{}/", written.folder.display()), &self.problem, false)?;
-        Ok(Problem { generated_tests: Some(0), unpacked: Some(scratch.into()), ..problem })
+        Ok(problem)
     }
 
     pub(super) fn prepare(
@@ -183,6 +169,16 @@ impl Target {
         problem.promote_accepted();
         infer_time_limit(engine, &mut problem)?;
         session.check_spec(&problem);
+        let real = |path: &Path| path.canonicalize().ok();
+        if self
+            .problem
+            .reference
+            .as_ref()
+            .and_then(|own| real(own.as_ref()))
+            .is_some_and(|own| Some(own) == real(&self.file))
+        {
+            session.console.warn("the program is its own reference, so no wrong answer can be found. Give another");
+        }
         Ok((problem, source))
     }
 
@@ -269,12 +265,11 @@ impl Target {
         self.explaining.add(session, &explainer, outcome, &self.out.join(&problem.name), &mut report);
         // Nobody has said how outputs of a problem that is made of flags are to be checked.
         let is_unsure = problem.tests.is_empty() && self.problem.checker.is_none() && report.has_difference();
-        let advice = if is_unsure {
-            "If an input can have several right answers, give a program that checks them with --checker.\n"
-        } else {
-            ""
-        };
-        session.console.result(&report, || render(&report) + advice)?;
+        let reference = self.problem.reference.as_ref().filter(|_| report.has_difference());
+        let whose = reference.map(|own| format!("The expected output is that of {}.\n", judge_model::printable(own)));
+        let several = "If an input can have several right answers, give a program that checks them with --checker.\n";
+        let advice = whose.unwrap_or_default() + if is_unsure { several } else { "" };
+        session.console.result(&report, || render(&report) + &advice)?;
         let is_undefined = options.sanitize == Sanitize::Failing && !outcome.undefined.is_empty();
         Ok(match (outcome.findings.is_empty() && !is_undefined, outcome.interrupted) {
             (false, _) => Status::Failure,

@@ -120,6 +120,7 @@ impl Watch {
         let Some((setup, program)) = self.target.build(session, (engine, own), problem, &source, setup)? else {
             return Ok(());
         };
+        session.console.log("Searching for an input that breaks it.");
         own.context.stage("searching:", None);
         let outcome = setup.stress(&program, &options)?;
         own.context.cancel.check()?;

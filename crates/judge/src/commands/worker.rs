@@ -46,13 +46,8 @@ impl Worker {
         }
         let log = |line: &str| session.console.log(line);
         let served = ClusterWorker::join(&engine, &self.cluster, self.name, &languages, &log)?.serve()?;
-        let text = || {
-            format!(
-                "{} stopped after {}\n",
-                printable(&served.worker),
-                count(served.jobs.load(Relaxed) as usize, "job")
-            )
-        };
+        let text =
+            || format!("{} stopped after {}\n", printable(&served.worker), count(served.jobs.load(Relaxed), "job"));
         session.console.result(&served, text).map(|()| Status::Success)
     }
 }

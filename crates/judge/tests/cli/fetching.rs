@@ -134,3 +134,31 @@ fn a_condition_that_starves_the_generator_gets_a_warning() {
     dir.write("in.spec", "n: int(1..500)\nrepeat n {\ns: string(9, \"ab\")\n}\nrequire sum(count(s, \"a\")) == 1");
     dir.run("gen --spec in.spec --count 1").expect(0, &["in.spec:5:", "seldom holds"]);
 }
+
+#[test]
+fn the_samples_of_a_statement_are_run_in_the_letter_case_that_it_allows() {
+    let dir = TestDir::new();
+    let page = |more: &str| {
+        format!("Input\nOne integer n (1 ≤ n ≤ 9).\nOutput\nPrint YES.{more}\nSample Input\n2\nSample Output\nYES\n")
+    };
+    dir.write("a.sh", "#!/bin/sh\necho Yes")
+        .write("page.txt", page(""))
+        .assert_verdict("a.sh --statement page.txt", "WA");
+    dir.write("page.txt", page(" You can output the answer in any case. For example, yEs will be accepted."));
+    assert!(!dir.run("run a.sh --statement page.txt").expect(0, &["1 of 1"]).err.contains("several answers"));
+}
+
+#[test]
+fn a_class_is_not_graded_on_a_spec_that_nobody_has_checked() {
+    let dir = TestDir::new();
+    dir.write("page.txt", STATEMENT)
+        .write("class/ann.sh", RIGHT)
+        .json("new echo --statement page.txt --reference class/ann.sh");
+    for command in ["grade class", "serve --open --port 0"] {
+        dir.run(command).expect(2, &["testcases/echo/input.spec is still a draft", "delete its first line"]);
+    }
+    let spec = dir.read("testcases/echo/input.spec");
+    dir.write("testcases/echo/input.spec", spec.split_once('\n').unwrap().1)
+        .run("grade class")
+        .expect(0, &["1 accepted"]);
+}

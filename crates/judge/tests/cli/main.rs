@@ -13,6 +13,7 @@ mod errors;
 mod example_bugs;
 mod explaining;
 mod fetching;
+mod guides;
 mod hints;
 mod languages;
 mod layers;
@@ -29,5 +30,5 @@ mod snapshots;
 mod specs;
 mod test_dir;
 mod toolchains;
-mod tutorial;
+
 mod warm;

@@ -228,3 +228,35 @@ fn slow_trials_of_large_numbers_leave_time_for_the_smallest() {
     let findings = dir.findings("stress wrong.sh --reference right.sh --spec in.spec --first --time 40s -j 1");
     assert_eq!(findings[0]["input"], "2 47\n");
 }
+
+#[test]
+fn a_count_that_overflows_only_on_a_coincidence_at_full_size_is_found() {
+    needs!("g++");
+    let counting = |kind: &str| {
+        format!(
+            "#include <cstdio>\n#include <map>\nint main() {{ int n, k, x; {kind} pairs = 0; std::map<int, int> seen; scanf(\"%d %d\", &n, &k);\n\
+             while (n--) scanf(\"%d\", &x), pairs += seen[k - x], seen[x]++;\nprintf(\"%lld\\n\", (long long)pairs); }}"
+        )
+    };
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(1..200000), k: int(1..10^9)\nints(n, 1..10^9)");
+    dir.write("a.cpp", counting("int")).write("ref.cpp", counting("long long"));
+    let search = "stress a.cpp --reference ref.cpp --spec in.spec --first --time 4m --shrink-time 100ms";
+    let found = dir.findings(search).remove(0);
+    assert!(found["expected"].as_str().unwrap().trim().parse::<i64>().unwrap() > i32::MAX.into(), "{found}");
+}
+
+#[test]
+fn no_failure_says_what_narrowed_it() {
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(1..1000)")
+        .write("a.sh", crate::class::right_up_to(5))
+        .write("ref.sh", crate::class::RIGHT);
+    let search = "stress a.sh --spec in.spec --reference";
+    dir.run(&format!("{search} ref.sh --max n=3")).expect(0, &["every legal input within --max n=3."]);
+    dir.run(&format!("{search} ./a.sh --trials 1")).expect(0, &["its own reference", "1 trial "]);
+    dir.run(&format!("{search} ref.sh --first --no-suspects")).expect(1, &["The expected output is that of ref.sh."]);
+    dir.run("stress a.sh ref.sh").expect(2, &["given with --reference"]);
+    crate::class::echo_project(&dir, "");
+    dir.run("run a.sh --reference ref.sh").expect(0, &["the problem is taken to be `echo`"]);
+}

@@ -42,11 +42,11 @@ pub(crate) fn zone(text: &str) -> Result<TimeZone, String> {
         Some(Offset::from_seconds(sign * (hours? * 3600 + minutes? * 60)).ok()?.to_time_zone())
     };
     let named = || TimeZone::get(bare).ok().filter(|_| bare.contains('/'));
-    (offset.is_empty() && !bare.is_empty())
-        .then_some(TimeZone::UTC)
-        .or_else(fixed)
-        .or_else(named)
-        .ok_or_else(|| format!("`{bare}` is not one time zone. Write it as America/Chicago, UTC or +09:00"))
+    (offset.is_empty() && !bare.is_empty()).then_some(TimeZone::UTC).or_else(fixed).or_else(named).ok_or_else(|| {
+        format!(
+            "`{bare}` is not one time zone. Name your own by its city or its offset, as in America/New_York or +09:00"
+        )
+    })
 }
 
 /// The year, the month and the day.

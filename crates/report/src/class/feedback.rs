@@ -11,7 +11,7 @@ use crate::submission::{failure, groups};
 fn out_of(points: Option<f64>, most: f64, is_excused: bool) -> String {
     match points {
         _ if is_excused => "excused".into(),
-        Some(points) => format!("{points} of {most} points"),
+        Some(points) => format!("{points} of {}", judge_model::in_points(most)),
         None => "not graded yet".into(),
     }
 }
@@ -36,7 +36,7 @@ pub(super) fn account(problem: &ProblemView) -> String {
         text += "\nYour teacher set these points.\n";
     }
     if !problem.comment.is_empty() {
-        text += &format!("\n{}", block(&problem.comment, 0));
+        text += &format!("\nFrom your teacher:\n{}", block(&problem.comment, 4));
     }
     text.extend(problem.submission.iter().map(|own| format!("\n{}", submission(own))));
     if problem.trace.iter().any(|step| !matches!(step.kind, StepKind::Tests | StepKind::Override)) && !problem.excused {

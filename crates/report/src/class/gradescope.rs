@@ -22,7 +22,7 @@ pub fn gradescope(view: &StudentView) -> String {
     let results = match view.points.filter(|_| !view.problems.iter().all(|problem| problem.excused)) {
         Some(score) => {
             let tests: Vec<Value> = view.problems.iter().map(test).collect();
-            json!({ "score": score, "output": format!("{score} of {} points", view.max_points), "stdout_visibility": "hidden", "tests": tests })
+            json!({ "score": score, "output": format!("{score} of {}", judge_model::in_points(view.max_points)), "stdout_visibility": "hidden", "tests": tests })
         }
         None => json!({ "output": super::feedback(view), "stdout_visibility": "hidden" }),
     };

@@ -79,7 +79,8 @@ fn side_by_side(class: &Class, pair: &SimilarPair) -> String {
 pub fn similar(class: &Class, threshold: f64, shown: usize) -> String {
     let compared = count(class.grades().filter(|(.., grade)| grade.submission.is_some()).count(), "submission");
     if class.similar.is_empty() {
-        return format!("No two of {compared} have a similarity of {threshold} or more\n");
+        let short = "Very short programs, and code that most of the class shares, count for nothing.";
+        return format!("No pair among {compared} has a similarity of {threshold} or more. {short}\n");
     }
     let code: String = class.similar.iter().take(shown).map(|pair| side_by_side(class, pair)).collect();
     format!("{code}{}\n{} among {compared}. {CAUTION}\n", pairs(class, usize::MAX), count(class.similar.len(), "pair"))

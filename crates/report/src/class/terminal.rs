@@ -16,8 +16,8 @@ fn first_failure(grade: &Grade) -> String {
     let error =
         judged.message.lines().find(|line| line.to_lowercase().contains("error")).or(judged.message.lines().next());
     let note = match (judged.hints.first(), judged.tests.iter().find(|test| test.verdict != Verdict::AC)) {
-        (Some(hint), Some(test)) => format!("{} (hint: {})", test.name, hint.code),
-        (None, Some(test)) => test.name.clone(),
+        (Some(hint), Some(test)) => format!("fails {} (hint: {})", test.name, hint.code),
+        (None, Some(test)) => format!("fails {}", test.name),
         (_, None) => error.unwrap_or_default().into(),
     };
     let note = inline(&note);
@@ -78,9 +78,7 @@ fn open_steps(class: &Class) -> String {
         }
     }
     open.iter()
-        .map(|(what, who)| {
-            format!("\nleft without points: {}\n{}", inline(&judge_model::some_of(who, 5)), block(what, 4))
-        })
+        .map(|(what, who)| format!("\nnot graded yet: {}\n{}", inline(&judge_model::some_of(who, 5)), block(what, 4)))
         .collect()
 }
 
@@ -125,16 +123,22 @@ pub fn class_table(class: &Class) -> String {
     let others = [
         (those(|grade| grade.status() == Status::Missing), "missing"),
         (those(|grade| grade.excused), "excused"),
-        (those(|grade| grade.status() == Status::Ungraded), "left without points"),
+        (those(|grade| grade.status() == Status::Ungraded), "not graded yet"),
     ];
     text.extend(others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!(", {number} {what}")));
-    text += &format!("; out of {} points; sandbox: {}\n", class.max_points(), Vec::from_iter(tiers).join(", "));
+    text += &format!(
+        "; out of {}; sandbox: {}\n",
+        judge_model::in_points(class.max_points()),
+        Vec::from_iter(tiers).join(", ")
+    );
     text.extend(
-        faults
-            .iter()
-            .map(|fault| format!("\n{}  left without points:\n{}", painted(Verdict::JE, "JE"), block(fault, 4))),
+        faults.iter().map(|fault| format!("\n{}  not graded yet:\n{}", painted(Verdict::JE, "JE"), block(fault, 4))),
     );
     text += &open_steps(class);
+    let hints = || class.grades().flat_map(|(.., grade)| &grade.judged).flat_map(|judged| &judged.hints);
+    if hints().any(|hint| hint.code == "extra-output") {
+        text += "\nSome print the right answer amid other text. To allow prompts, set checker = \"prompts\" in judge.toml.\n";
+    }
     for breakage in breakages(class) {
         let names: Vec<&str> = breakage.students.iter().map(|at| class.students[*at].name.as_str()).collect();
         let test = breakage

@@ -59,12 +59,7 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, _: Teacher) -> Page 
         id: person.id,
         student,
         total: amount(student.total()),
-        cells: class
-            .problems
-            .iter()
-            .zip(&student.grades)
-            .map(|(problem, grade)| Standing::of(problem, grade))
-            .collect(),
+        cells: Standing::row(&class.problems, student),
     });
     let platform = class.students.iter().find_map(|student| student.platform.as_ref());
     let gradebook = platform.map(|own| if matches!(own, Platform::Moodle(_)) { "moodle.csv" } else { "canvas.csv" });

@@ -2,7 +2,7 @@
 
 use askama::Template;
 use judge_classroom::Course;
-use judge_model::{ClassProblem, Grade, ProblemView, Verdict};
+use judge_model::{ClassProblem, Grade, ProblemView, Student, Verdict};
 
 use super::amount;
 use crate::records::Records;
@@ -16,6 +16,10 @@ pub(super) struct Standing {
 }
 
 impl Standing {
+    /// One for each problem.
+    pub(super) fn row(problems: &[ClassProblem], student: &Student) -> Vec<Self> {
+        problems.iter().zip(&student.grades).map(|(problem, grade)| Self::of(problem, grade)).collect()
+    }
     pub(super) fn of(problem: &ClassProblem, grade: &Grade) -> Self {
         let view = ProblemView::of(problem, grade);
         let is_waiting = grade.attempt.is_some() && view.submission.is_none();

@@ -40,12 +40,7 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
         rank: 0,
         name: student.name.clone(),
         total: judge_model::rounded(student.grades.iter().filter_map(|grade| grade.points()).sum()),
-        cells: class
-            .problems
-            .iter()
-            .zip(&student.grades)
-            .map(|(problem, grade)| Standing::of(problem, grade))
-            .collect(),
+        cells: Standing::row(&class.problems, student),
     };
     let mut rows: Vec<Row> = class.students.iter().map(row).collect();
     rows.sort_by(|a, b| b.total.total_cmp(&a.total));

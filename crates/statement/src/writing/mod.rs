@@ -228,8 +228,12 @@ fn finished(
         () if is_from_statement => {
             "Drafted from the statement. Check it against the words that it cites, and then delete this line."
         }
-        () if facts.sentences.is_empty() => "Drafted from the samples. Replace each guess with the statement's bounds.",
-        () => "Drafted from the samples, since the statement was not understood. Replace each guess with its bounds.",
+        () if facts.sentences.is_empty() => {
+            "Drafted from no statement. Replace each guess with the true bounds, and then delete this line."
+        }
+        () => {
+            "Drafted from the samples, since the statement was not understood. Replace each guess with its bounds, and then delete this line."
+        }
     };
     let open: String =
         not_understood.iter().take(30).map(|text| format!("# not understood: {}\n", citation(text))).collect();

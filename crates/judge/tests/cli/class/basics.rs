@@ -68,3 +68,13 @@ fn a_judge_error_leaves_the_score_empty_and_exits_3() {
     dir.run("grade class -p t").expect(3, &["not on the PATH", "2 submissions, 1 accepted"]);
     assert!(dir.read("graded/grades.csv").contains("a,t,JE,,"));
 }
+
+#[test]
+fn the_teacher_is_told_of_a_replaced_gradebook_and_of_the_checker_for_prompts() {
+    let dir = TestDir::new();
+    super::echo_project(&dir, "[problems.again]\ndir = 'testcases/echo'");
+    dir.write("class/ann.sh", "#!/bin/sh\nread n; echo \"Your number: $n\"");
+    let first = dir.run("grade class -p echo");
+    assert!(!first.expect(0, &["fails samples/0", "checker = \"prompts\""]).err.contains("replaces"));
+    dir.run("grade class -p again").expect(0, &["this replaces the gradebook and the feedback of echo in graded"]);
+}

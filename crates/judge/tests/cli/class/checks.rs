@@ -100,6 +100,6 @@ fn a_style_command_runs_in_a_box_and_a_broken_one_costs_nobody() {
         ("python3 -m no_such_linter {files}", "refuses every program in the same words"),
     ] {
         style(command);
-        dir.run("grade class").expect(3, &["left without points: ann, bo", words]);
+        dir.run("grade class").expect(3, &["not graded yet: ann, bo", words]);
     }
 }

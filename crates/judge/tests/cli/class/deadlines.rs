@@ -54,8 +54,7 @@ fn no_time_is_guessed() {
     dir.write("class/ann.sh", RIGHT).run("grade class").expect(0, &["there is no time for 1 submission", "10.00"]);
     std::fs::remove_dir_all(dir.path("class")).unwrap();
     dir.write("class/ann_1_10_a.sh", RIGHT).write("class/bo_LATE_2_11_a.sh", RIGHT);
-    dir.run("grade class")
-        .expect(3, &["only marks those that are late", "left without points: bo", "under `submitted`"]);
+    dir.run("grade class").expect(3, &["only marks those that are late", "not graded yet: bo", "under `submitted`"]);
     assert_eq!(points(&dir, ""), ["10 false", "null true"]);
     for (row, wanted) in [
         ("2026-03-19 08:00,,", "7 true"),
@@ -165,8 +164,7 @@ fn a_grade_is_empty_until_its_rubric_is_filled_in() {
     let dir = TestDir::new();
     echo_project(&dir, "points = 10\nrubric = { design = 4, \"variable names\" = 1 }");
     dir.write("class/ann.sh", RIGHT).write("class/bo.sh", right_up_to(2)).write("list.csv", "name\nann\nbo\ncy\n");
-    dir.run("grade class --roster list.csv")
-        .expect(3, &["left without points: ann, bo", "fill it in, in rubric/echo.csv"]);
+    dir.run("grade class --roster list.csv").expect(3, &["not graded yet: ann, bo", "fill it in, in rubric/echo.csv"]);
     assert_eq!(
         dir.read("graded/rubric/echo.csv"),
         "\u{feff}student,design (of 4),variable names (of 1),note\r\nann,,,\r\nbo,,,\r\n"

@@ -130,3 +130,10 @@ fn it_refuses_to_start_without_a_sandbox_or_beside_another() {
     dir.run(&format!("serve --port {} --out other", site.port())).expect(2, &["cannot listen", "--port"]);
     dir.run("serve --port 0 --out other --url judge.example/path").expect(2, &["a host and no path"]);
 }
+
+#[test]
+fn a_script_gets_a_code_for_a_wrong_method() {
+    let dir = course("");
+    let site = Site::start(&dir, "--roster roster.csv");
+    assert_eq!(site.get("Ann", "/api/submissions").expect(405, "method").json()["error"]["code"], "usage");
+}

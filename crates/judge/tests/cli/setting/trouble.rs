@@ -191,3 +191,24 @@ fn a_new_test_joins_the_earliest_group_and_verdicts_are_held_to_each() {
         .run("verify -p p")
         .expect(2, &["`frist`", "`first`"]);
 }
+
+#[test]
+fn a_checker_that_minds_only_the_form_is_pointed_out() {
+    let dir = package("validation: custom");
+    dir.write("p/output_validators/c.sh", "#!/bin/sh\n[ $(grep -cvx '[0-9]*' | head -1) = 0 ] && exit 42; exit 43");
+    let found = check(&dir.json("verify -p p/"), "checker");
+    assert!(found.contains("it accepts another test's answer, on 2 tests of 2"), "{found}");
+}
+
+#[test]
+fn a_wrong_submission_that_only_a_test_in_no_group_stops_fails_it() {
+    let dir = TestDir::new();
+    dir.write("judge.toml", "[problems.p]\ntime_limit = '5s'\ngroups = [{ name = 'small', points = 10 }]");
+    dir.write("testcases/p/submissions/AC/a.sh", RIGHT).write("testcases/p/submissions/WA/w.sh", right_up_to(1));
+    for (name, text) in [("small/1", "1\n"), ("smal/2", "2\n")] {
+        dir.write(&format!("testcases/p/tests/{name}.in"), text).write(&format!("testcases/p/tests/{name}.ans"), text);
+    }
+    dir.run("verify").expect(1, &["earns full points, since tests/smal/2 is in no group"]);
+    std::fs::rename(dir.path("testcases/p/tests/smal"), dir.path("testcases/p/tests/small/more")).unwrap();
+    dir.run("verify").expect(0, &[]);
+}

@@ -69,7 +69,7 @@ function drawSimilar() {
 /** @returns {void} */
 function drawNotices() {
   const open = course.students.filter((student) => student.total === null).length;
-  const notices = [...(open ? [link({ show: "ungraded", search: "", problem: "", test: "" }, `${count(open, "student")} left without points`)] : []), ...course.warnings];
+  const notices = [...(open ? [link({ show: "ungraded", search: "", problem: "", test: "" }, `${count(open, "student")} not graded yet`)] : []), ...course.warnings];
   byId("attention").append(firstOf("div", notices, 5, (notice) => el("p", notice)));
   byId("attention").hidden = notices.length === 0;
   const files = () => course.skipped.map(({ file, reason }) => el("p", file, el("span.quiet", ` ${reason}`)));
