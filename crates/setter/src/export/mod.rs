@@ -6,12 +6,14 @@ mod statement;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use judge_engine::{Engine, Source, Suite};
+use judge_engine::{Engine, Judging, Source, Suite};
 use judge_files::{folder_of, path_text};
 use judge_model::{Blob, Error, Files, Limits, Located, Verdict};
 use judge_problem::{Method, Origin, Problem, Submission, Tally, Test};
 use serde::Serialize;
 use serde_json::json;
+
+use crate::trying::try_one;
 
 #[derive(Serialize)]
 pub struct Exported {
@@ -67,7 +69,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
     if problem.scoring.method == Method::Groups && !loose.is_empty() {
         engine.context.warn(format!("tests in no group are left out: {}", judge_model::some_of(&loose, 3)));
     }
-    let submissions = add_submissions(engine, problem, &mut files);
+    let submissions = add_submissions(engine, problem, suite, &mut files)?;
     let title = problem.title.as_ref().unwrap_or(&problem.name);
     let kind = if problem.scoring.method == Method::Groups { "scoring" } else { "pass-fail" };
     // A package has one set of limits for every language, and its accepted submissions must fit them.
@@ -196,8 +198,8 @@ fn folder_for(submission: &Submission) -> Option<&'static str> {
     }
 }
 
-fn add_submissions(engine: &Engine, problem: &Problem, files: &mut Files) -> Vec<String> {
-    let mut paths = Vec::new();
+fn add_submissions(engine: &Engine, problem: &Problem, suite: Suite, files: &mut Files) -> Result<Vec<String>, Error> {
+    let (suite, judging, mut paths) = (Ok(suite), Judging::new(engine, problem, None), Vec::new());
     for submission in &problem.submissions {
         let Some(folder) = folder_for(submission) else {
             engine.context.warn(format!(
@@ -206,6 +208,11 @@ fn add_submissions(engine: &Engine, problem: &Problem, files: &mut Files) -> Vec
             ));
             continue;
         };
+        // In a package that is scored, whatever earns points is accepted, however it fails the rest.
+        let may_earn = problem.scoring.method == Method::Groups && !folder.ends_with("accepted");
+        let trial = may_earn.then(|| try_one(engine, problem, &suite, &judging, submission, false)).transpose()?;
+        let earns = trial.and_then(|trial| trial.tried.points).is_some_and(|points| points > 0.0);
+        let folder = if earns { "partially_accepted" } else { folder };
         paths.push(programs::add(&format!("submissions/{folder}"), &submission.code, files));
     }
     if let (false, Some(judge_problem::Reference::Program(tool))) =
@@ -222,5 +229,5 @@ fn add_submissions(engine: &Engine, problem: &Problem, files: &mut Files) -> Vec
             .context
             .warn("the package has no accepted submission, which it needs. Add one under submissions/accepted");
     }
-    paths
+    Ok(paths)
 }

@@ -60,13 +60,14 @@ fn groups_and_a_testlib_checker_survive_an_export() {
     let dir = project();
     dir.write("testcases/echo/checker.c", "#include <stdio.h>\nint main(int c, char **v) { int a = 0, b; fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }");
     dir.write("testcases/echo/submissions/partial/가.sh", right_up_to(100))
-        .write("testcases/echo/submissions/partial/나.sh", right_up_to(101))
+        .write("testcases/echo/submissions/WA/나.sh", right_up_to(101))
+        .write("testcases/echo/submissions/WA/none.sh", sh("echo -1"))
         .run("gen --format kattis --out package")
-        .expect(0, &["3 submissions"]);
+        .expect(0, &["4 submissions"]);
     let problem = verified(&dir, "-p package", 0);
     assert_eq!(
         rows(&problem["submissions"], &["expected", "points"]),
-        ["accepted 100", "partially_accepted 30", "partially_accepted 30"]
+        ["accepted 100", "partially_accepted 30", "partially_accepted 30", "wrong_answer 0"]
     );
     dir.write("other.in", "77777\n").run("validate other.in -p package").expect(1, &["77777 is outside 1..10000"]);
     dir.run("gen --format kattis --out package").expect(2, &["already holds files"]);
