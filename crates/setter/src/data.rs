@@ -70,7 +70,7 @@ pub(crate) fn answers(engine: &Engine, problem: &Problem, judging: &Judging) -> 
         return Ok(Check::new(
             "answers",
             Warning,
-            format!("all come from {}, so nothing confirms it. Add a sample", solver.name),
+            format!("all come from {}, so nothing confirms it. Add a sample with its answer", solver.name),
         ));
     }
     let wrong = faults(engine, stored.clone(), |test| {

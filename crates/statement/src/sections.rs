@@ -1,5 +1,7 @@
 //! Cuts a statement at its headings, and takes from it the samples and the limits.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{html, notation};
 
 /// No more than this of a section is read.
@@ -166,7 +168,7 @@ impl Section<'_> {
 impl Statement {
     /// From text, Markdown or HTML.
     pub fn read(page: &str) -> Self {
-        let markdown = notation::rejoin(&html::to_markdown(&page.replace("\r\n", "\n")));
+        let markdown = notation::rejoin(&html::to_markdown(&String::from_iter(page.nfc()).replace("\r\n", "\n")));
         let (mut own, mut output, mut input) = (Self::default(), String::new(), None);
         for mut section in sections(&markdown) {
             // A page in two languages has each section twice, and the later one is taken.

@@ -189,3 +189,10 @@ fn promises_in_words_become_rules_or_marks() {
         ("k: int(2..99)".into(), vec!["It is guaranteed that a rope exists".into()])
     );
 }
+
+#[test]
+fn decomposed_letters_read_as_composed_ones() {
+    use unicode_normalization::UnicodeNormalization;
+    let prose = "첫째 줄에 N이 주어진다. N은 10만보다 작거나 같은 자연수이다.";
+    assert_eq!(bare(&of_prose(&String::from_iter(prose.nfd()), "2")), "N: int(1..100000)");
+}

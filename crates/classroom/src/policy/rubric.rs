@@ -20,7 +20,8 @@ pub(crate) fn sheet(problem: &str) -> String {
 
 /// A heading may end with its line's points, which the teacher may have changed since.
 fn line_of(heading: &str) -> String {
-    plain(heading.rsplit_once(" (of ").map_or(heading, |(name, _)| name))
+    let split = heading.rsplit_once(['(', '（']).filter(|(_, points)| plain(points).starts_with("of"));
+    plain(split.filter(|(_, points)| points.contains(char::is_numeric)).map_or(heading, |(name, _)| name))
 }
 
 /// Writes the sheets that are not there yet, with a row for each student who handed something in.

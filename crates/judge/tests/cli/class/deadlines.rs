@@ -170,7 +170,7 @@ fn a_grade_is_empty_until_its_rubric_is_filled_in() {
         "\u{feff}student,design (of 4),variable names (of 1),note\r\nann,,,\r\nbo,,,\r\n"
     );
     assert!(dir.read("graded/feedback/ann.txt").starts_with("ann: not graded yet"));
-    let sheet = "Student;Variable names;Design (of 4);Note\nANN;1;2,5;name things\nbo;0;50%;\n";
+    let sheet = "Student;Variable names（of 1）;DESIGN (OF 4);Note\nANN;1;2,5;name things\nbo;0;50%;\n";
     dir.write("graded/rubric/echo.csv", sheet);
     assert_eq!(rows(&dir.json("grade class")["students"], &["points", "max_points"]), ["13.5 15", "7 15", "0 15"]);
     assert!(dir.read("graded/feedback/ann.txt").contains("name things") && dir.read("graded/rubric/echo.csv") == sheet);
