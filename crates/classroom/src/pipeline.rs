@@ -9,7 +9,7 @@ use judge_engine::{Engine, Language, Suite};
 use judge_files::file_name;
 use judge_grading::{Assignment, Service};
 use judge_model::{Class, ClassProblem, Effort, Error, catch_fault, count};
-use judge_problem::{Catalog, Listing, Origin, Policy, Problem};
+use judge_problem::{Catalog, Group, Listing, Origin, Policy, Problem};
 use tempfile::TempDir;
 
 use crate::exports::{self, Canvas, Export};
@@ -218,6 +218,7 @@ impl<'a> Download<'a> {
                 ),
             ));
         }
+        problems.iter().try_for_each(refuse_draft)?;
         let names = Vec::from_iter(problems.iter().map(|problem| &problem.name));
         let replaced = Vec::from_iter(last.problems.iter().filter(|name| !names.contains(name)));
         if !replaced.is_empty() {
@@ -227,7 +228,7 @@ impl<'a> Download<'a> {
                 out.display()
             ));
         }
-        problems.iter().try_for_each(refuse_draft)?;
+
         if !recalled.is_empty() {
             engine.context.warn(format!("as in the last run: {}. --forget drops that", recalled.join(", ")));
         }
@@ -307,9 +308,13 @@ impl<'a> Download<'a> {
 
 /// Tests that are made from a spec which nobody has checked may be illegal, and fail a right program.
 pub(crate) fn refuse_draft(problem: &Problem) -> Result<(), Error> {
-    let makes_tests = problem.generated_tests != Some(0) && problem.generator.is_none() && problem.reference.is_some();
+    let for_all = problem.generated_tests != Some(0) && problem.generator.is_none();
+    let from_spec = |group: &Group| {
+        group.narrows() && group.spec.is_none() && group.generate.is_empty() && group.generated_tests != Some(0)
+    };
+    let makes_tests = problem.reference.is_some() && (for_all || problem.scoring.groups.iter().any(from_spec));
     let Some(file) = problem.spec.as_ref().filter(|file| makes_tests && file.is_draft()) else { return Ok(()) };
-    let remedy = "Check it and delete its first line, or delete the file to grade on your own tests alone";
+    let remedy = "Check it and delete its first line. Or, to grade on your own tests alone, set generated_tests = 0";
     let path = file.path.display();
     Err(Error::usage("spec", format!("{path} is still a draft, so its tests could fail a right program. {remedy}")))
 }
@@ -318,7 +323,7 @@ pub(crate) fn refuse_draft(problem: &Problem) -> Result<(), Error> {
 pub(crate) fn warn_of_generated(engine: &Engine, assignment: &Assignment) {
     let Problem { name, tests, generated_tests, folder, scoring, .. } = &assignment.problem;
     let made = assignment.tests().iter().filter(|test| test.origin == Origin::Generated).count();
-    let is_asked_for = generated_tests.is_some() || scoring.groups.iter().any(judge_problem::Group::makes_tests);
+    let is_asked_for = generated_tests.is_some() || scoring.groups.iter().any(Group::makes_tests);
     if made > 0 && !tests.is_empty() && folder.is_some() && assignment.problem.makes_inputs() && !is_asked_for {
         engine.context.warn(format!(
             "the spec or generator of `{name}` adds {} to the grade. To keep it for feedback only, set generated_tests = 0 under [problems.{name}] in judge.toml",

@@ -85,7 +85,7 @@ pub(crate) fn try_one(
         (submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged)), Vec::new());
     message = message.or_else(|| {
         let test = unscored_failure(problem, suite.as_ref().ok()?, &judged)?;
-        Some(format!("earns full points, since {test} is in no group. Move that test into a group's folder"))
+        Some(format!("earns full points, since {test} is in no group. Put it in a group's folder, or match it with a group's `tests`"))
     });
     for part in suite.iter().flat_map(|suite| suite.scheme.groups()) {
         let own = Judged {

@@ -21,7 +21,7 @@ pub struct Statement {
     pub tolerance: Option<String>,
     /// Whether it says that any of several answers will do.
     pub has_many_answers: bool,
-    /// Whether it says that words may be printed in any letter case.
+    /// Whether it says that YES and NO may be printed in any letter case.
     pub ignores_case: bool,
     pub is_interactive: bool,
     pub(crate) story: String,
@@ -215,13 +215,13 @@ impl Statement {
         let any = regex!(
             r"(?i)(print|output) any\b|any (one )?of them|in any order|will be accepted|아무 ?거나|아무 것이나|그 ?중 하나"
         );
-        let any_case = regex!(
-            r"(?i)\b(print|output|answer|letter)[^.]{0,60}\bin (any|arbitrary) (case|register)|case[- ]insensitive"
-        );
-        self.ignores_case = any_case.is_match(output);
-        // "yEs will be accepted" is about the case.
-        self.has_many_answers =
-            any.find_iter(output).any(|own| !self.ignores_case || own.as_str() != "will be accepted");
+        // "In any case" is also an idiom, and a wrong guess here would pass wrong answers.
+        let any_case = regex!(r"(?i)\b(can|may)\b[^.]{0,80}\bin (any|arbitrary) (case|register)");
+        let yes = regex!(r"(?i)\byes\b");
+        self.ignores_case = any_case.is_match(output) && yes.is_match(output);
+        // As in "yEs and Yes will be accepted".
+        let is_about_case = |sentence: &&str| self.ignores_case && yes.find_iter(sentence).count() > 1;
+        self.has_many_answers = output.split('.').filter(|own| !is_about_case(own)).any(|own| any.is_match(own));
         self.is_interactive = regex!(r"(?i)is an interactive (problem|task)|인터랙티브").is_match(&self.story);
     }
 }

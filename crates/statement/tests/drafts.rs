@@ -196,3 +196,16 @@ fn decomposed_letters_read_as_composed_ones() {
     let prose = "첫째 줄에 N이 주어진다. N은 10만보다 작거나 같은 자연수이다.";
     assert_eq!(bare(&of_prose(&String::from_iter(prose.nfd()), "2")), "N: int(1..100000)");
 }
+
+#[test]
+fn only_a_yes_or_no_is_taken_in_any_case() {
+    for (output, ignores_case, has_many_answers) in [
+        ("Print YES or NO. You can print it in any case. For example, yEs and Yes will be accepted.", true, false),
+        ("Print YES and a path. You may print each letter in any case. Any valid path will be accepted.", true, true),
+        ("Print the words in case-insensitive order.", false, false),
+        ("Print YES in any case, even if it is zero.", false, false),
+    ] {
+        let read = Statement::read(&format!("Input\nA number.\nOutput\n{output}\n"));
+        assert_eq!((read.ignores_case, read.has_many_answers), (ignores_case, has_many_answers), "{output}");
+    }
+}

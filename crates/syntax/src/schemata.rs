@@ -73,9 +73,11 @@ impl Syntax<'_> {
             .parent()
             .is_some_and(|own| !is_a(own, "labeled_statement") && (!is_loop(own) || own.end_byte() == node.end_byte()));
         let is_compound = (is_loop(node) || is_a(node, "if_statement")) && self.grammar != Grammar::Rust;
+        // The parser supplies a brace that the text lacks, as where a macro holds it.
+        let has_braces = || node.children(&mut node.walk()).all(|child| !child.is_missing());
         match () {
             () if is_condition(node) => Some(Form::Condition),
-            () if is_a(node, "block compound_statement statement_block") => Some(Form::Inside),
+            () if is_a(node, "block compound_statement statement_block") => has_braces().then_some(Form::Inside),
             () => (is_listed && (is_compound || self.is_simple_statement(node))).then_some(Form::Statement),
         }
     }
@@ -209,5 +211,13 @@ mod tests {
         let line = schemata.text.lines().position(|line| line.contains("(s <= n)")).unwrap() + 1;
         let [blamed] = schemata.edits_at(line) else { panic!() };
         assert!(edits[*blamed].apply(text).contains("while (s <= n)"));
+    }
+
+    #[test]
+    fn a_block_that_lacks_its_brace_holds_no_copies() {
+        let text = "class A { void f(int s) { int t; if (s < 2) { s = s + 1; }";
+        let syntax = Syntax::parse(Grammar::Java, text.as_bytes()).unwrap();
+        let edits = syntax.edits(&|_| true, Rank::Addition, &[]);
+        assert!(syntax.schemata(&Vec::from_iter(&edits), "E").text.contains("(s <= 2)"));
     }
 }

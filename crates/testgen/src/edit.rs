@@ -107,17 +107,18 @@ impl Spec {
         size.is_size && self.field(part).is_some_and(is_floor)
     }
 
-    /// Repeats positions of a dimension in everything that it sizes. `copies` is told a position and how many there are,
-    /// and says how many copies of it to add.
+    /// Repeats positions of a dimension in everything that it sizes. The size grows by `added`. `copies` is told a
+    /// position and how many there are, and says how many copies of it to add.
     pub(crate) fn with_copies(
         &self,
         tape: &mut Vec<Entry>,
         Dimension { at: own, size }: Dimension,
+        added: i128,
         copies: impl Fn(usize, usize) -> usize,
     ) {
         let sizer = self.field(tape[own].part).filter(|field| field.is_size);
         if sizer.is_some() {
-            tape[own].value = Value::Int((0..size).map(|nth| 1 + copies(nth, size) as i128).sum());
+            tape[own].value = Value::Int(size as i128 + added);
         }
         let follows = |at: usize, size: &Size| sizer.map_or(at == own, |sizer| size.exact.mentions(sizer.slot));
         let end = own + 1 + sizer.map_or(0, |_| self.extent(&tape[own + 1..], tape[own].part, false));

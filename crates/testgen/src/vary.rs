@@ -57,12 +57,12 @@ impl Spec {
                 _ => continue,
             };
             let values = |tape: &[Entry]| tape.iter().map(|entry| entry.value.count() as u64).sum::<u64>();
-            let mut doubled = tape.clone();
-            self.with_copies(&mut doubled, dimension, |_, _| 1);
+            let (mut doubled, size) = (tape.clone(), dimension.size as i128);
+            self.with_copies(&mut doubled, dimension, size, |_, _| 1);
             let each = values(&doubled).saturating_sub(values(&tape)).max(1);
             let affordable = budget.saturating_sub(values(&tape)) / each;
-            let copies = (most.bounds(&self.bounds).high / dimension.size as i128 - 1).clamp(0, affordable.into());
-            self.with_copies(&mut tape, dimension, |_, _| copies as usize);
+            let copies = (most.bounds(&self.bounds).high / size - 1).clamp(0, affordable.into());
+            self.with_copies(&mut tape, dimension, size * copies, |_, _| copies as usize);
             if copies as u64 == affordable {
                 break;
             }
@@ -300,7 +300,7 @@ impl Varier<'_> {
             self.tape = self.spec.without(&self.tape, dimension, position..position + 1, true);
             return Some(());
         }
-        self.spec.with_copies(&mut self.tape, dimension, |nth, count| usize::from(nth == position.min(count - 1)));
+        self.spec.with_copies(&mut self.tape, dimension, 1, |nth, count| usize::from(nth == position.min(count - 1)));
         Some(())
     }
 }

@@ -22,7 +22,7 @@ fn bad_usage_exits_2_with_the_cause_and_one_json_object() {
         ("run missing.c -p walls", "file", "missing.c: no such file"),
         ("run empty.py -p walls", "source", "empty.py is empty"),
         ("run a.exe -p walls", "source", "a Windows program"),
-        ("run notes.xyz -p walls", "source", "no known kind"),
+        ("run notes.xyz -p walls", "source", "no known language"),
         ("run a", "usage", "which problem?"),
         ("run a -p lonely", "problem", "lonely/1.in has no answer"),
         ("run a -p bare", "problem", "bare has no tests"),

@@ -144,7 +144,7 @@ fn the_samples_of_a_statement_are_run_in_the_letter_case_that_it_allows() {
     dir.write("a.sh", "#!/bin/sh\necho Yes")
         .write("page.txt", page(""))
         .assert_verdict("a.sh --statement page.txt", "WA");
-    dir.write("page.txt", page(" You can output the answer in any case. For example, yEs will be accepted."));
+    dir.write("page.txt", page(" You can output the answer in any case. For example, yEs and Yes will be accepted."));
     assert!(!dir.run("run a.sh --statement page.txt").expect(0, &["1 of 1"]).err.contains("several answers"));
 }
 
@@ -157,6 +157,8 @@ fn a_class_is_not_graded_on_a_spec_that_nobody_has_checked() {
     for command in ["grade class", "serve --open --port 0"] {
         dir.run(command).expect(2, &["testcases/echo/input.spec is still a draft", "delete its first line"]);
     }
+    dir.write("judge.toml", "[problems.echo]\ngroups = [{ name = 'small', points = 10, max = { N = 4 } }]");
+    dir.run("grade class").expect(2, &["is still a draft"]);
     let spec = dir.read("testcases/echo/input.spec");
     dir.write("testcases/echo/input.spec", spec.split_once('\n').unwrap().1)
         .run("grade class")

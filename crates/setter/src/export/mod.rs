@@ -210,9 +210,15 @@ fn add_submissions(engine: &Engine, problem: &Problem, suite: Suite, files: &mut
         };
         // In a package that is scored, whatever earns points is accepted, however it fails the rest.
         let may_earn = problem.scoring.method == Method::Groups && !folder.ends_with("accepted");
-        let trial = may_earn.then(|| try_one(engine, problem, &suite, &judging, submission, false)).transpose()?;
-        let earns = trial.and_then(|trial| trial.tried.points).is_some_and(|points| points > 0.0);
-        let folder = if earns { "partially_accepted" } else { folder };
+        let trial = may_earn.then(|| try_one(engine, problem, &suite, &judging, submission, true)).transpose()?;
+        let folder = match trial.and_then(|trial| trial.judged).map(|(_, judged)| (judged.points, judged.max_points)) {
+            Some((Some(points), full)) if points >= full => {
+                engine.context.warn(format!("{} is left out: it should fail, and earns full points", submission.name));
+                continue;
+            }
+            Some((Some(points), _)) if points > 0.0 => "partially_accepted",
+            _ => folder,
+        };
         paths.push(programs::add(&format!("submissions/{folder}"), &submission.code, files));
     }
     if let (false, Some(judge_problem::Reference::Program(tool))) =

@@ -62,6 +62,15 @@ fn a_small_input_is_enlarged_with_its_values_kept() {
 }
 
 #[test]
+fn a_huge_size_that_costs_no_values_is_varied_and_enlarged_at_once() {
+    let spec = spec("n: int(2..10^18), m: int(1..3)\ngraph(n, m)");
+    let input = spec.read(b"100000000000000000 1\n1 2\n").unwrap().input;
+    let varied = (0..300).filter_map(|seed| spec.vary(&input, seed, &Default::default(), None));
+    let sizes = Vec::from_iter(varied.chain(spec.enlarged(&input, 100)).map(|own| numbers(&text(&spec, &own))[0]));
+    assert!(sizes.contains(&100_000_000_000_000_001), "{sizes:?}");
+}
+
+#[test]
 fn equal_values_fall_together() {
     let repeats = |text: &str| numbers(text)[1..].windows(2).any(|pair| pair[0] == pair[1]);
     shrinks_to("n: int(1..1000)\nints(n, -10^9..10^9)", repeats, |text| text == "2\n0 0\n");

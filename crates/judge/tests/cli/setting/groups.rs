@@ -62,8 +62,9 @@ fn groups_and_a_testlib_checker_survive_an_export() {
     dir.write("testcases/echo/submissions/partial/가.sh", right_up_to(100))
         .write("testcases/echo/submissions/WA/나.sh", right_up_to(101))
         .write("testcases/echo/submissions/WA/none.sh", sh("echo -1"))
+        .write("testcases/echo/submissions/WA/right.sh", RIGHT)
         .run("gen --format kattis --out package")
-        .expect(0, &["4 submissions"]);
+        .expect(0, &["4 submissions", "right.sh is left out"]);
     let problem = verified(&dir, "-p package", 0);
     assert_eq!(
         rows(&problem["submissions"], &["expected", "points"]),
@@ -79,4 +80,15 @@ fn a_test_that_strengthens_goes_into_a_group_that_admits_it() {
     dir.write("testcases/echo/submissions/partial/nearly.sh", right_up_to(6000));
     assert_eq!(verified(&dir, "--strengthen --time 5m", 0)["submissions"][0]["points"], 30.0);
     assert_eq!(dir.read("testcases/echo/tests/large/against-nearly.in"), "6001\n");
+}
+
+#[test]
+fn a_slow_submission_that_earns_a_group_is_exported_as_partial() {
+    let dir = TestDir::new();
+    let groups = "groups = [{ name = 'small', points = 30 }, { name = 'large', points = 70 }]";
+    dir.write("judge.toml", format!("[problems.echo]\ntime_limit = '200ms'\n{groups}"));
+    echo_tests(&dir, &[("testcases/echo/small/1", 1)]);
+    (2..9).for_each(|number| echo_tests(&dir, &[(&format!("testcases/echo/large/{number}"), number)]));
+    dir.write("testcases/echo/submissions/TLE/t.sh", sh("read n; while [ $n -gt 1 ]; do :; done; echo $n"));
+    assert_eq!(dir.json("gen --format kattis --out p")["submissions"][0], "submissions/partially_accepted/t.sh");
 }
