@@ -228,7 +228,6 @@ impl<'a> Download<'a> {
                 out.display()
             ));
         }
-
         if !recalled.is_empty() {
             engine.context.warn(format!("as in the last run: {}. --forget drops that", recalled.join(", ")));
         }

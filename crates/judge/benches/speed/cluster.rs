@@ -74,7 +74,9 @@ pub(crate) fn cost_of_a_job(bench: &Workbench) {
     let before = cluster.server_seconds();
     bench.shell(&format!("TIMEFORMAT='%U %S'; {{ time judge grade thousand -p twenty --out g --cluster {} | grep '1000 accepted'; }} 2> cpu", cluster.url));
     let times = std::fs::read_to_string(bench.path("cpu")).expect("the times");
-    let grader: f64 = times.split_whitespace().filter_map(|seconds| seconds.parse::<f64>().ok()).sum();
+    // The judge's warnings come before them.
+    let times = times.lines().last().expect("the times").split_whitespace();
+    let grader: f64 = times.map(|seconds| seconds.parse::<f64>().expect("seconds")).sum();
     for (who, seconds) in [("server", cluster.server_seconds() - before), ("grader", grader)] {
         println!("         CPU time of the {who} for one job of 20 tests: {:.1} ms", 1000.0 * seconds / JOBS as f64);
     }

@@ -83,19 +83,20 @@ fn holdings(pid: u32) -> [u64; 3] {
 /// The program counts its inputs, 1 to 100,000, by their values, and sleeps on two of them while it is looked at.
 pub(crate) fn leaks(bench: &Workbench) {
     let source = "#include <stdio.h>\n#include <sys/prctl.h>\n#include <unistd.h>
-int main(void) { int n; scanf(\"%d\", &n); if (n == 1000 || n == 100000) prctl(PR_SET_NAME, \"look-at-me\"), usleep(300000); }";
+int main(void) { int n; scanf(\"%d\", &n); if (n == 1000 || n == 100000) prctl(PR_SET_NAME, n == 1000 ? \"look-early\" : \"look-late\"), usleep(300000); }";
     bench.write("leak.c", source).write("seeds.c", "#include <stdio.h>\nint main(int c, char **v) { puts(v[1]); }");
     for tier in TIERS {
         let line = format!("exec judge stress leak.c --generator seeds.c --trials 100000 -j 1 --sandbox {tier}");
         let mut judge = bench.command(&line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the judge");
-        let mut looks: Vec<[u64; 3]> = Vec::new();
+        // The search may run an input a second time, so each look waits for its own name.
+        let (mut looks, awaited) = (Vec::<[u64; 3]>::new(), ["look-early\n", "look-late\n"]);
         while judge.try_wait().expect("the judge").is_none() {
             let mut names = std::fs::read_dir("/proc")
                 .into_iter()
                 .flatten()
                 .flatten()
                 .filter_map(|process| std::fs::read(process.path().join("comm")).ok());
-            if names.any(|name| name == b"look-at-me\n") {
+            if names.any(|name| awaited.get(looks.len()).is_some_and(|own| name == own.as_bytes())) {
                 looks.push(holdings(judge.id()));
                 std::thread::sleep(Duration::from_millis(400));
             }

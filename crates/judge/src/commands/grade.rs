@@ -61,7 +61,6 @@ pub(crate) struct Grade {
     /// Also search the accepted submissions, and save the inputs that break them
     #[arg(long)]
     stress: bool,
-
     /// Use no result of an earlier run
     #[arg(long)]
     rejudge: bool,
