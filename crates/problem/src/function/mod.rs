@@ -96,7 +96,12 @@ impl fmt::Display for Type {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameters: Vec<String> = self.parameters.iter().map(|(name, kind)| format!("{name}: {kind}")).collect();
-        let result = self.changes.map_or_else(|| self.result.to_string(), |at| self.parameters[at].0.clone());
+        let result = match self.changes.map(|at| self.parameters[at].0.as_str()) {
+            // Such a name would be read back as the type.
+            Some(name) if parsing::TYPE_NAMES.contains(&name) => "None".into(),
+            Some(name) => name.into(),
+            None => self.result.to_string(),
+        };
         write!(f, "{}({}) -> {result}", self.name, parameters.join(", "))
     }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::{Signature, Type};
 
 const EXAMPLE: &str = "Write it as in search(x: int, seq: list[int]) -> int";
-const TYPE_NAMES: [&str; 12] =
+pub(super) const TYPE_NAMES: [&str; 12] =
     ["int", "long", "float", "bool", "char", "str", "list", "tuple", "dict", "Optional", "ListNode", "TreeNode"];
 const LONGEST: usize = 1000;
 
@@ -161,6 +161,8 @@ mod tests {
                 "f(a: list[list[str]], t: TreeNode) -> Optional[int]",
             ),
             ("rotate(k: i64, nums: list[int]) -> None", "rotate(k: long, nums: list[int]) -> nums"),
+            ("sort(list: List[int]) -> void", "sort(list: list[int]) -> None"),
+            ("upper(str: list[char]) -> None", "upper(str: list[char]) -> None"),
             (
                 "f(list: list[int], d: dict[int, tuple[bool, char]]) -> list[float]",
                 "f(list: list[int], d: dict[int, tuple[bool, char]]) -> list[float]",
