@@ -2,7 +2,8 @@
 //!
 //! Each folder in `tests/released` has a project, the folder that its release graded it into, a list of calls, and
 //! `recorded.json`: that release's flags, and its exit code, JSON fields and grades for each call. To record a release,
-//! copy a folder without those two, and run this test with `JUDGE_RECORD=FOLDER=PATH/TO/ITS/judge`.
+//! copy a folder without that file and `results.sqlite`, and run this test with `JUDGE_RECORD=FOLDER=PATH/TO/ITS/judge`.
+//! What a release's server stored is in `served`, which `serve/keeping.rs` opens.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -96,7 +97,7 @@ fn observe(release: &Path, dir: &TestDir) -> BTreeMap<String, BTreeSet<String>> 
         found.insert(format!("exit code {}", said.code));
         seen.insert(call.into(), found);
     }
-    for file in ["graded/grades.csv", "graded/canvas.csv"] {
+    for file in ["graded/grades.csv", "graded/canvas.csv"].into_iter().filter(|file| dir.path(file).exists()) {
         seen.insert(file.into(), dir.read(file).lines().map(String::from).collect());
     }
     let specs = std::fs::read_dir(release.join("project/specs"))

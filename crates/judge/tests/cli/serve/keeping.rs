@@ -58,6 +58,27 @@ fn a_backup_made_while_it_runs_can_take_its_place() {
 }
 
 #[test]
+fn what_the_server_of_0_2_0_stored_opens_whole() {
+    let dir = course("rubric = { design = 10 }");
+    for file in ["submissions.sqlite", "access.csv"] {
+        let stored = std::fs::read(repository("crates/judge/tests/released/0.2.0/served").join(file));
+        dir.write(&format!("served/{file}"), stored.unwrap());
+    }
+    let links = dir.read("served/access.csv");
+    let site = Site::start(&dir, "--roster roster.csv");
+    assert!(links.contains(&site.token("Ann")) && links.contains(&site.token("Bo")));
+    let attempts = || Value::from_iter([("Ann", 1), ("Bo", 2)].map(|(name, id)| site.finished(name, id)));
+    assert_eq!(rows(&attempts(), &["file", "verdict", "score"]), ["a.sh WA 50", "a.sh AC 100"]);
+    assert!(attempts()[0]["counterexample"].is_object());
+    site.post("teacher", "/class/rejudge", "").expect(303, "");
+    let students = eventually("the grades", || {
+        let students = site.get("teacher", "/class/exports/grades.json").json()["students"].clone();
+        students.as_array()?.iter().all(|own| own["points"].is_number()).then_some(students)
+    });
+    assert_eq!(rows(&students, &["name", "points"]), ["Ann 54", "Bo 107"]);
+}
+
+#[test]
 fn a_test_that_changed_while_it_was_down_leaves_grades_empty_until_they_are_rejudged() {
     let dir = course("");
     let site = Site::start(&dir, "--roster roster.csv --no-search");
