@@ -307,12 +307,9 @@ impl<'a> Download<'a> {
 
 /// Tests that are made from a spec which nobody has checked may be illegal, and fail a right program.
 pub(crate) fn refuse_draft(problem: &Problem) -> Result<(), Error> {
-    let for_all = problem.generated_tests != Some(0) && problem.generator.is_none();
-    let from_spec = |group: &Group| {
-        group.narrows() && group.spec.is_none() && group.generate.is_empty() && group.generated_tests != Some(0)
-    };
-    let makes_tests = problem.reference.is_some() && (for_all || problem.scoring.groups.iter().any(from_spec));
-    let Some(file) = problem.spec.as_ref().filter(|file| makes_tests && file.is_draft()) else { return Ok(()) };
+    let makers = problem.test_makers()?;
+    let from_spec = makers.iter().filter(|(_, maker)| maker.reference.is_some() && maker.generator.is_none());
+    let Some(file) = from_spec.flat_map(|(_, maker)| &maker.spec).find(|file| file.is_draft()) else { return Ok(()) };
     let remedy = "Check it and delete its first line. Or, to grade on your own tests alone, set generated_tests = 0";
     let path = file.path.display();
     Err(Error::usage("spec", format!("{path} is still a draft, so its tests could fail a right program. {remedy}")))

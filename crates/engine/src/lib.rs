@@ -72,7 +72,7 @@ pub use running::Mode;
 pub use sanitizing::{SanitizerReport, Undefined};
 pub use scoring::Scheme;
 pub use source::{Source, is_header};
-pub use suite::{Suite, narrowed_to};
+pub use suite::Suite;
 pub use test_runner::TestRunner;
 pub use timing::infer_time_limit;
 pub use toolchain::{Toolchain, Toolchains};

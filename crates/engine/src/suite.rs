@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use judge_model::{Blob, Error, EventKind, Invocation, Key, natural_order};
-use judge_problem::{Group, Origin, Problem, Scripted, Test};
+use judge_problem::{Origin, Problem, Scripted, Test};
 use rayon::prelude::*;
 
 use crate::cache::write_public;
@@ -15,18 +15,6 @@ use crate::{Answer, Engine, Inputs, Mode, Program, ReferenceRunner, Scheme, unit
 pub struct Suite {
     pub tests: Vec<Test>,
     pub scheme: Scheme,
-}
-
-/// A problem as one of its groups narrows it. `None` for a group that does not.
-pub fn narrowed_to(problem: &Problem, group: &Group) -> Result<Option<Problem>, Error> {
-    let Some(file) = problem.spec.as_ref().filter(|_| group.narrows()) else { return Ok(None) };
-    let spec = Some(group.spec_within(file)?.into());
-    Ok(Some(Problem {
-        spec,
-        generator: None,
-        generated_tests: group.generated_tests.map(usize::from),
-        ..problem.clone()
-    }))
 }
 
 /// The tests from a spec or a generator, which are made once and kept in the cache.
@@ -103,11 +91,7 @@ impl Suite {
                 unit_tests::tests(problem, solver.as_ref().and_then(ReferenceRunner::program))?,
             );
         }
-        let mut makers: Vec<(String, Problem)> = vec![("generated/".into(), problem.clone())];
-        for group in problem.scoring.groups.iter().filter(|group| group.generate.is_empty()) {
-            makers.extend(narrowed_to(problem, group)?.map(|narrowed| (group.prefix(), narrowed)));
-        }
-        makers.retain(|(_, maker)| maker.generated_tests != Some(0) && maker.makes_inputs());
+        let makers = problem.test_makers()?;
         let mut tests = [problem.tests.clone(), scripted(engine, problem)?].concat();
         if !problem.scripted.is_empty() {
             // Those of a package fall in among its stored tests. Those of groups stay in the order of the groups.

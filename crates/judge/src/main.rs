@@ -9,8 +9,8 @@ mod session;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser};
 use judge_model::Error;
 
 use self::console::Console;
@@ -79,7 +79,8 @@ fn run(command: commands::Command, shared: Shared) -> Status {
 /// The flag that is likely missing before an argument that the command does not take.
 fn tip(error: &clap::Error) -> Option<&'static str> {
     let stray = error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument)?;
-    match std::env::args_os().nth(1).filter(|_| !stray.to_string().starts_with('-'))?.to_str()? {
+    let understood = Arguments::command().ignore_errors(true).try_get_matches().ok()?;
+    match understood.subcommand_name().filter(|_| !stray.to_string().starts_with('-'))? {
         "verify" | "gen" | "serve" | "grade" => Some("A problem is given with -p."),
         "stress" | "watch" => Some("The program that is right is given with --reference."),
         _ => None,

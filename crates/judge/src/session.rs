@@ -101,7 +101,7 @@ impl Session {
         // Whoever names a reference may mean another problem than the project's only one.
         if let (None, Some(_), Some(name), Some(path)) = (&flags.problem, &flags.reference, &name, path)
             && self.catalog.list().iter().any(|listing| listing.name == *name)
-            && !path.to_string_lossy().contains(name)
+            && self.catalog.pointed_to(Some(path)).is_none()
         {
             self.console
                 .warn(format!("the problem is taken to be `{name}`. For another, give -p, --statement or --spec"));

@@ -290,12 +290,10 @@ impl Catalog {
         self.load(&listing, &config, settings, answered)
     }
 
-    /// The problem that a path makes plain: the one whose folder holds it, one that it names, the
-    /// project's only one, the current folder, or the samples that an editor's tool has left beside it.
-    pub fn infer(&self, path: Option<&Path>) -> Option<String> {
+    /// The problem that a path itself points to: the one whose folder or package holds it, or one that it names.
+    pub fn pointed_to(&self, path: Option<&Path>) -> Option<String> {
         let listings = self.list();
-        let here = std::env::current_dir().ok()?;
-        let full = path.and_then(|path| path.canonicalize().ok()).unwrap_or_else(|| here.clone());
+        let full = path.and_then(|path| path.canonicalize().ok()).or_else(|| std::env::current_dir().ok())?;
         let holds = |listing: &&Listing| {
             listing
                 .folder
@@ -303,6 +301,23 @@ impl Catalog {
                 .and_then(|folder| folder.canonicalize().ok())
                 .is_some_and(|folder| full.starts_with(folder))
         };
+        let is_package =
+            |folder: &&Path| ["problem.yaml", "problem.xml"].iter().any(|name| folder.join(name).is_file());
+        // The path as it was given, so that messages are short.
+        let package = || {
+            let folder = path.into_iter().flat_map(Path::ancestors).find(is_package)?;
+            Some(format!("{}/", if folder.as_os_str().is_empty() { Path::new(".") } else { folder }.to_str()?))
+        };
+        let named = || match Listing::named_by_path(&listings, &path_text(path?))[..] {
+            [only] => Some(only.name.clone()),
+            _ => None,
+        };
+        listings.iter().find(holds).map(|listing| listing.name.clone()).or_else(package).or_else(named)
+    }
+
+    /// The problem that a path points to, or else the project's only one, the current folder, or the samples that an
+    /// editor's tool has left beside it.
+    pub fn infer(&self, path: Option<&Path>) -> Option<String> {
         let own: Vec<&String> = self.project().iter().flat_map(|project| project.problems.keys()).collect();
         let has_tests = |folder: &Path| {
             let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
@@ -315,18 +330,10 @@ impl Catalog {
                         .contains(&name.as_str())
             }) || autograding::PLACES.iter().any(|place| folder.join(place).is_file())
         };
-        let is_package =
-            |folder: &&Path| ["problem.yaml", "problem.xml"].iter().any(|name| folder.join(name).is_file());
-        // The path as it was given, so that messages are short.
-        let package = || {
-            let folder = path.into_iter().flat_map(Path::ancestors).find(is_package)?;
-            Some(format!("{}/", if folder.as_os_str().is_empty() { Path::new(".") } else { folder }.to_str()?))
-        };
-        listings.iter().find(holds).map(|listing| listing.name.clone()).or_else(package).or_else(|| {
-            match (&Listing::named_by_path(&listings, &path_text(path.unwrap_or(Path::new(""))))[..], &own[..]) {
-                ([only], _) => Some(only.name.clone()),
-                (_, [only]) => Some((*only).clone()),
-                _ if has_tests(&here) => Some(".".into()),
+        self.pointed_to(path).or_else(|| {
+            match own[..] {
+                [only] => Some(only.clone()),
+                _ if has_tests(Path::new(".")) => Some(".".into()),
                 _ if let Some(source) = path.filter(|own| beside::has_tests(own)) => {
                     Some(path_text(&Path::new(".").join(source)))
                 }

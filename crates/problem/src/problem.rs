@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_model::{Blob, FileError, Files, Invocation, Limits};
+use judge_model::{Blob, FileError, Files, Invocation, Limits, UsageError};
 use serde::{Deserialize, Serialize};
 
-use crate::{Checker, Expected, Interface, JuryProgram, Scoring, SpecFile, Submission, Tool, UnitTests};
+use crate::{Checker, Expected, Group, Interface, JuryProgram, Scoring, SpecFile, Submission, Tool, UnitTests};
 
 /// How the time limit relates to the problem's own submissions.
 #[derive(Clone, Copy, Debug)]
@@ -265,6 +265,23 @@ impl Problem {
     /// Whether it has a spec or a generator.
     pub fn makes_inputs(&self) -> bool {
         self.spec.is_some() || self.generator.is_some()
+    }
+
+    /// The problem as one of its groups narrows it. `None` for a group that does not.
+    pub fn narrowed_to(&self, group: &Group) -> Result<Option<Self>, UsageError> {
+        let Some(file) = self.spec.as_ref().filter(|_| group.narrows()) else { return Ok(None) };
+        let (spec, generated_tests) = (Some(group.spec_within(file)?.into()), group.generated_tests.map(usize::from));
+        Ok(Some(Self { spec, generator: None, generated_tests, ..self.clone() }))
+    }
+
+    /// The problem itself and its narrowed forms, as far as tests are generated from them. Each comes with the start of those tests' names.
+    pub fn test_makers(&self) -> Result<Vec<(String, Self)>, UsageError> {
+        let mut makers = vec![("generated/".to_owned(), self.clone())];
+        for group in self.scoring.groups.iter().filter(|group| group.generate.is_empty()) {
+            makers.extend(self.narrowed_to(group)?.map(|narrowed| (group.prefix(), narrowed)));
+        }
+        makers.retain(|(_, maker)| maker.generated_tests != Some(0) && maker.makes_inputs());
+        Ok(makers)
     }
 
     /// A test of an input that is none of its own.

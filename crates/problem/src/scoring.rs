@@ -46,6 +46,7 @@ pub struct Group {
     #[serde(default)]
     pub min: std::collections::BTreeMap<String, i64>,
     /// A condition that is added to the end of the spec.
+    #[serde(default, deserialize_with = "condition")]
     pub require: Option<String>,
     /// A spec of its own. Once the problem is loaded, this is its whole path.
     pub spec: Option<std::path::PathBuf>,
@@ -141,6 +142,11 @@ fn points<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<f64, D::E
         points @ 0.0..=1e9 => Ok(points),
         _ => Err(serde::de::Error::custom("points must be from 0 to a billion")),
     }
+}
+
+fn condition<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let advice = "`require` is one condition, in quotes. For groups that must be passed first, write `requires`";
+    String::deserialize(deserializer).map(Some).map_err(|_| serde::de::Error::custom(advice))
 }
 
 pub(crate) fn some_points<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {

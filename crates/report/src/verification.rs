@@ -64,8 +64,8 @@ fn groups(all: &[TriedSubmission]) -> String {
 fn mutants(Mutation { file, stopped, survivors, alike, share }: &Mutation) -> String {
     let percent = share.map_or(String::new(), |share| format!(" ({}%)", (share * 100.0).floor()));
     let all = count(stopped + survivors.len(), "mutant");
-    let words =
-        format!("The tests stop {stopped} of {all} of {file}{percent}. The search cannot tell {alike} more from it.");
+    let others = if *alike > 0 { format!(" The search cannot tell {alike} more from it.") } else { String::new() };
+    let words = format!("The tests stop {stopped} of {all} of {file}{percent}.{others}");
     let row = |own: &Survivor| {
         block(&format!("line {}: `{}` passes, but gets {} on {}", own.line, own.code, own.verdict, own.size), 4)
     };

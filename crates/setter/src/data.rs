@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::{Engine, Inputs, Judging, ReferenceRunner, Suite, narrowed_to};
+use judge_engine::{Engine, Inputs, Judging, ReferenceRunner, Suite};
 use judge_model::{Check, Error, count};
 use judge_problem::{Problem, Test};
 use rayon::prelude::*;
@@ -41,7 +41,7 @@ pub(crate) fn inputs(
     }
     let mut illegal = faults(engine, tests, |test| Ok(inputs.read_with(&test.name, &test.input, Some(test))?.err()))?;
     for (group, part) in problem.scoring.groups.iter().zip(suite.map_or(&[][..], |suite| suite.scheme.groups())) {
-        let Some(file) = narrowed_to(problem, group)?.and_then(|narrowed| narrowed.spec).filter(|_| illegal.is_empty())
+        let Some(file) = problem.narrowed_to(group)?.and_then(|narrowed| narrowed.spec).filter(|_| illegal.is_empty())
         else {
             continue;
         };

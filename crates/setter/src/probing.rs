@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge_engine::{Built, Engine, Inputs, Judging, Run, Source};
+use judge_engine::{Built, Engine, Inputs, Judging, Run, Source, TestRunner};
 use judge_model::{Blob, Check, Error, Verdict, count};
 use judge_problem::{PackageFormat, Problem, Reference, Test};
 use judge_search::{Options, SearchSetup};
@@ -33,6 +33,15 @@ fn check_of(name: &'static str, noun: &str, mut found: Vec<(crate::Standing, Str
     Check::of(name, found.into_iter().map(|(_, why)| why).collect(), status, texts)
 }
 
+/// The checker's verdicts on a few tests, each given the answer of another.
+fn on_swapped_answers(runner: &TestRunner, answered: &[(&Test, &Blob)]) -> Result<Vec<Verdict>, Error> {
+    let verdict = |(test, answer): &(&Test, &Blob)| {
+        let (_, other) = answered.iter().rfind(|(_, other)| other.hash().ok() != answer.hash().ok())?;
+        Some(runner.attempt(test, Run::of_output((*other).clone())).map(|attempt| attempt.verdict))
+    };
+    answered.iter().step_by(answered.len().div_ceil(TESTS).max(1)).filter_map(verdict).collect()
+}
+
 /// `None` unless the checker is a program.
 pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> Result<Option<Check>, Error> {
     let runner = judging.test_runner()?;
@@ -47,14 +56,9 @@ pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> R
         .filter(|test| test.is_plain())
         .filter_map(|test| Some((test, test.answer.as_ref().filter(|own| !own.is_blank() && own.len() < 1 << 20)?)));
     let answered = Vec::from_iter(answered);
-    // Of several right answers, one may fit two tests. Only a checker that never minds is suspect.
-    let mut swapped = Vec::new();
-    for (test, answer) in answered.iter().step_by(answered.len().div_ceil(TESTS).max(1)) {
-        if let Some((_, other)) = answered.iter().rfind(|(_, other)| other.hash().ok() != answer.hash().ok()) {
-            swapped.push(verdict(test, (*other).clone())?.0);
-        }
-    }
+    let swapped = on_swapped_answers(&runner, &answered)?;
     tried += swapped.len();
+    // Of several right answers, one may fit two tests. Only a checker that never minds is suspect.
     if !swapped.is_empty() && swapped.iter().all(|own| *own == Verdict::AC) {
         let tests = count(swapped.len(), "test");
         found.push((Warning, format!("it accepts another test's answer, on {tests} of {}", swapped.len())));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use judge_engine::{Built, Engine, Inputs, Judging, Program, ReferenceRunner, Suite, narrowed_to};
+use judge_engine::{Built, Engine, Inputs, Judging, Program, ReferenceRunner, Suite};
 use judge_files::path_text;
 use judge_model::{Added, Blob, Error, Limits, Resource, Verdict};
 use judge_problem::{Group, PackageFormat, Problem, Test};
@@ -43,7 +43,7 @@ fn plain_group(problem: &Problem, input: &Blob) -> Result<Option<String>, Error>
         |group: &&Group| group.makes_tests() || problem.tests.iter().any(|test| group.is_folder_of(test));
     let (mut earliest, text) = (None, input.bytes()?);
     for group in problem.scoring.groups.iter().filter(|group| group.tests.is_empty()).rev() {
-        let file = narrowed_to(problem, group)?.and_then(|own| own.spec);
+        let file = problem.narrowed_to(group)?.and_then(|own| own.spec);
         earliest = file.filter(|file| file.spec.read(&text).is_ok()).map(|_| group).or(earliest);
     }
     // A group that has no other tests takes all that are in no group.
@@ -82,7 +82,7 @@ fn free_stem(folder: &Path, name: &str) -> PathBuf {
 
 /// The problem to search for new tests. They must be legal in the group that they join, and keep to `maxima`.
 pub(crate) fn for_new_tests(problem: &Problem, maxima: &[(String, i128)]) -> Result<Problem, Error> {
-    let last = problem.scoring.groups.last().map(|group| narrowed_to(problem, group)).transpose()?.flatten();
+    let last = problem.scoring.groups.last().map(|group| problem.narrowed_to(group)).transpose()?.flatten();
     let file = last.and_then(|own| own.spec).or(problem.spec.clone());
     let spec = file.map(|file| file.narrowed(&[maxima, &file.maxima].concat()).map(Into::into)).transpose()?;
     let tests = problem.tests.iter().filter(|test| test.arguments.validators == problem.arguments.validators);

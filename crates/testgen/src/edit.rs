@@ -92,7 +92,9 @@ impl Spec {
             Some(field) if !field.is_size => tape[at].value = field.kind.cut(&tape[at].value, &cut).0,
             Some(field) => {
                 tape[at].value = Value::Int((size - cut.positions.len()) as i128);
-                for floor in tape[..at].iter_mut().filter(|entry| self.is_floor_of(entry.part, field)) {
+                // Only the latest value of each: the earlier ones belong to other test cases.
+                for part in (0..tape[at].part).filter(|part| self.is_floor_of(*part, field)) {
+                    let Some(floor) = tape[..at].iter_mut().rfind(|entry| entry.part == part) else { continue };
                     floor.value = Value::Int(floor.value.number(0).min((size - cut.positions.len()) as i128));
                 }
                 self.cut_dependents(&mut tape, at, field.slot, &cut);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use judge_engine::{Engine, Inputs, ReferenceRunner, Suite, generate};
 use judge_files::path_text;
-use judge_model::{Blob, Error, Filtering, count, printable};
+use judge_model::{Blob, Error, Filtering, UsageError, count, printable, some_of};
 use judge_problem::{Problem, Test};
 use serde_json::{Value, json};
 
@@ -69,7 +69,13 @@ impl Gen {
         }
         let staging = engine.cache.temporary()?;
         let (tests, filter) = self.make(&engine, &mut problem, staging.path())?;
-        let written: Vec<Value> = tests.iter().map(|test| self.write(test)).collect::<Result<_, _>>()?;
+        let stems: Vec<PathBuf> = tests.iter().map(|test| self.stem(test)).collect::<Result<_, _>>()?;
+        warn_of_replaced(session, &tests, &stems);
+        let write = |(test, stem): (&Test, &PathBuf)| {
+            let (input, answer) = test.save(stem)?;
+            Ok(json!({ "name": name_of(test), "input": path_text(&input), "answer": answer.as_deref().map(path_text) }))
+        };
+        let written: Vec<Value> = tests.iter().zip(&stems).map(write).collect::<Result<_, UsageError>>()?;
         let body = json!({ "seed": problem.seed, "generator_version": judge_testgen::GENERATOR_VERSION, "tests": written, "filter": filter });
         session.console.result(body, || {
             let answers = if tests[0].answer.is_some() {
@@ -124,12 +130,35 @@ impl Gen {
         Ok((generated.names.iter().map(test).collect::<Result<_, Error>>()?, inputs.filtering()))
     }
 
-    fn write(&self, test: &Test) -> Result<Value, judge_model::UsageError> {
-        let name = test.name.trim_start_matches("generated/");
-        let stem = judge_files::inner_path(name).ok_or_else(|| {
-            judge_model::UsageError::new("config", format!("`{name}` cannot be a file's name. Rename its group"))
-        })?;
-        let (input, answer) = test.save(&self.out.join(stem))?;
-        Ok(json!({ "name": name, "input": path_text(&input), "answer": answer.as_deref().map(path_text) }))
+    /// Where a test's files go, but for their extensions.
+    fn stem(&self, test: &Test) -> Result<PathBuf, UsageError> {
+        let name = name_of(test);
+        let refusal = || UsageError::new("config", format!("`{name}` cannot be a file's name. Rename its group"));
+        Ok(self.out.join(judge_files::inner_path(name).ok_or_else(refusal)?))
+    }
+}
+
+fn name_of(test: &Test) -> &str {
+    test.name.trim_start_matches("generated/")
+}
+
+/// An answer that stays beside a new input would fail right programs.
+fn warn_of_replaced(session: &Session, tests: &[Test], stems: &[PathBuf]) {
+    let (mut replaced, mut stale) = (Vec::new(), Vec::new());
+    for (test, stem) in tests.iter().zip(stems) {
+        let input = stem.with_added_extension("in");
+        if Blob::from_file(&input).is_ok_and(|old| old.hash().ok() != test.input.hash().ok()) {
+            replaced.push(path_text(&input));
+            let kept = ["out"].into_iter().chain(test.answer.is_none().then_some("ans"));
+            let kept = kept.map(|extension| stem.with_added_extension(extension));
+            stale.extend(kept.filter(|answer| answer.exists()).map(|answer| path_text(&answer)));
+        }
+    }
+    if !replaced.is_empty() {
+        session.console.warn(format!("replaced with other inputs: {}", some_of(&replaced, 3)));
+    }
+    if !stale.is_empty() {
+        let names = some_of(&stale, 3);
+        session.console.warn(format!("left from the old inputs: {names}. Delete these answers, or make them again"));
     }
 }

@@ -16,6 +16,7 @@ fn bad_usage_exits_2_with_the_cause_and_one_json_object() {
         .write("bad.spec", "n: int(1..9)\nints(m, 1..9)");
     dir.write("lonely/1.in", "1")
         .write("bare/readme.md", "")
+        .write("listed/judge.toml", "[[problems.p.groups]]\nname = 'b'\npoints = 1\nrequire = ['a']")
         .write("starved.spec", "n: int(1..3), m: int(9..20)\ngraph(n, m, simple)");
     for (arguments, code, phrase) in [
         ("run a -p wals", "unknown-problem", "Did you mean `walls`?"),
@@ -26,6 +27,7 @@ fn bad_usage_exits_2_with_the_cause_and_one_json_object() {
         ("run a", "usage", "which problem?"),
         ("run a -p lonely", "problem", "lonely/1.in has no answer"),
         ("run a -p bare", "problem", "bare has no tests"),
+        ("run a -p listed", "config", "write `requires`"),
         ("run a -p walls --rules bakjoon", "config", "Did you mean `baekjoon`?"),
         ("run a -p walls --time-limit soon", "usage", "`soon` is not a time"),
         ("run a -p walls --nonsense", "usage", "--nonsense"),

@@ -256,7 +256,11 @@ fn no_failure_says_what_narrowed_it() {
     dir.run(&format!("{search} ref.sh --max n=3")).expect(0, &["every legal input within --max n=3."]);
     dir.run(&format!("{search} ./a.sh --trials 1")).expect(0, &["its own reference", "1 trial "]);
     dir.run(&format!("{search} ref.sh --first --no-suspects")).expect(1, &["The expected output is that of ref.sh."]);
-    dir.run("stress a.sh ref.sh").expect(2, &["given with --reference"]);
-    crate::class::echo_project(&dir, "");
+    for start in ["", "-j 1"] {
+        dir.run(&format!("{start} stress a.sh ref.sh")).expect(2, &["given with --reference"]);
+    }
+    crate::class::echo_project(&dir, "aliases = ['1000']");
     dir.run("run a.sh --reference ref.sh").expect(0, &["the problem is taken to be `echo`"]);
+    let by_alias = dir.write("boj_1000.sh", crate::class::RIGHT).run("run boj_1000.sh --reference ref.sh");
+    assert!(!by_alias.expect(0, &[]).err.contains("is taken to be"));
 }

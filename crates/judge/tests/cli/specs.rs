@@ -89,3 +89,15 @@ fn new_drafts_a_problem_that_works_at_once() {
     dir.run("new 문제").expect(0, &[]);
     dir.run("list").expect(0, &["second-line", "문제"]);
 }
+
+#[test]
+fn gen_names_the_inputs_that_it_replaces_and_the_answers_that_no_longer_fit() {
+    let dir = TestDir::new();
+    dir.write("in.spec", "ints(9, 1..10^9)").write("ref.sh", crate::class::RIGHT);
+    let warnings = |flags: &str| dir.json(&format!("gen --spec in.spec --count 12 {flags}"))["warnings"].to_string();
+    assert_eq!([warnings("--reference ref.sh"), warnings("")], ["[]", "[]"]);
+    let answered = warnings("--reference ref.sh --seed 2");
+    assert!(answered.contains("replaced with other inputs: generated/") && !answered.contains(".ans"), "{answered}");
+    let unanswered = warnings("--seed 3");
+    assert!(unanswered.contains("left from the old inputs") && unanswered.contains(".ans"), "{unanswered}");
+}

@@ -209,7 +209,7 @@ fn add_submissions(engine: &Engine, problem: &Problem, suite: Suite, files: &mut
             continue;
         };
         // In a package that is scored, whatever earns points is accepted, however it fails the rest.
-        let may_earn = problem.scoring.method == Method::Groups && !folder.ends_with("accepted");
+        let may_earn = problem.scoring.method == Method::Groups && !submission.is_accepted();
         let trial = may_earn.then(|| try_one(engine, problem, &suite, &judging, submission, true)).transpose()?;
         let folder = match trial.and_then(|trial| trial.judged).map(|(_, judged)| (judged.points, judged.max_points)) {
             Some((Some(points), full)) if points >= full => {

@@ -50,6 +50,16 @@ fn a_number_that_a_size_may_not_go_below_falls_with_it() {
 }
 
 #[test]
+fn such_a_number_stays_in_the_other_test_cases() {
+    let spec = spec("repeat 2 {\n k: int(1..50), n: int(k..50)\n ints(n, 1..9)\n}");
+    let sizes = |text: &str| Vec::from_iter(text.lines().step_by(2).map(numbers));
+    let test = |_: &Input, text: &str| sizes(text)[0][0] == 40 && sizes(text)[1][0] == sizes(text)[1][1];
+    let start = spec.read(format!("40 40\n{}\n", ["1"; 40].join(" ")).repeat(2).as_bytes()).unwrap().input;
+    let shrunk = spec.shrink(start, &mut Fails { test, tries: 60, batch: 1 });
+    assert_eq!(sizes(&text(&spec, &shrunk.input)), [[40, 40], [1, 1]]);
+}
+
+#[test]
 fn a_small_input_is_enlarged_with_its_values_kept() {
     for (source, small, large) in [
         ("n: int(1..7), k: int(1..9)\nints(n, 1..9, sorted)", "2 5\n2 3\n", "6 5\n2 2 2 3 3 3\n"),
