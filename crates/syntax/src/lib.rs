@@ -9,6 +9,7 @@ mod flips;
 mod functions;
 mod kinds;
 mod names;
+mod parsing;
 mod probes;
 mod schemata;
 mod unit_tests;
@@ -21,13 +22,9 @@ pub use probes::Probes;
 pub use schemata::Schemata;
 pub use unit_tests::TestPath;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use tree_sitter::{Node, ParseOptions, Parser, Tree};
-
-/// How often the parser may report progress, which it does every hundred steps, before a file is given up.
-/// An ordinary source of 4 MB needs a fifth of this. A hostile one must not hold up a class.
-const MOST_PROGRESS: usize = 200_000;
+use tree_sitter::{Node, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grammar {
@@ -90,15 +87,7 @@ struct Token<'a> {
 impl<'a> Syntax<'a> {
     /// The text need not be valid UTF-8. `None` for one that is too tangled to parse.
     pub fn parse(grammar: Grammar, text: &'a [u8]) -> Option<Self> {
-        let (mut parser, mut reports) = (Parser::new(), 0);
-        parser.set_language(&grammar.language()).ok()?;
-        let mut progress = |_: &tree_sitter::ParseState| {
-            reports += 1;
-            if reports > MOST_PROGRESS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let options = ParseOptions::new().progress_callback(&mut progress);
-        let tree = parser.parse_with_options(&mut |at, _| &text[at.min(text.len())..], None, Some(options))?;
-        Some(Self { grammar, tree, text })
+        Some(Self { grammar, tree: parsing::tree_of(grammar, text)?, text })
     }
 
     /// Every node in the order of the text, without those inside a node that `enters` turns down.
