@@ -228,6 +228,12 @@ mod tests {
     }
 
     #[test]
+    fn the_largest_numbers_can_be_edited() {
+        let wrong = "mask = 18446744073709551615\nfar = 1e2147483647\nnear = 1e-9\n";
+        assert_mends(Grammar::Python, wrong, &[("615", "616"), ("1e-9", "1e-10")]);
+    }
+
+    #[test]
     fn a_wider_type_takes_its_formats_and_readers_along() {
         let c = "int main() { int s; scanf(\"%d\", &s); printf(\"%d %d\", 1, s * s); }";
         assert_mends(

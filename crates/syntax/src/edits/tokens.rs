@@ -109,7 +109,8 @@ impl Editor<'_> {
         if let Some(number) = digits.parse::<u64>().ok().filter(|_| is_whole).map(i128::from) {
             let follows_sign = self.text[..node.start_byte()].ends_with(['-', '+']);
             let huge = if self.is_python() { 10_i128.pow(18) } else { 1_000_000_000 };
-            let larger = [number * 10, number * 10 + 9, number * 2, number / 10, number / 2, number * number, huge];
+            let square = number.checked_pow(2).unwrap_or(huge);
+            let larger = [number * 10, number * 10 + 9, number * 2, number / 10, number / 2, square, huge];
             let others = [0, 1, 2, -1, number + 2, number - 2, -number, -huge];
             let others = others
                 .into_iter()
@@ -134,7 +135,7 @@ impl Editor<'_> {
                 wide.filter(|_| is_factor && suffix.is_empty()).map(|wide| code.clone() + wide),
             );
         } else if let Some((factor, Ok(power))) =
-            code.split_once('e').map(|(factor, power)| (factor, power.parse::<i32>()))
+            code.split_once('e').map(|(factor, power)| (factor, power.parse::<i16>().map(i32::from)))
         {
             self.replace(node, Rank::Swap, [power - 1, power + 1, power * 2].map(|power| format!("{factor}e{power}")));
         }
