@@ -51,11 +51,11 @@ impl Roster {
 
     fn team(&self, label: &str) -> Option<Match> {
         let endings = Self::endings(label).filter(|_| !self.accounts.is_empty());
-        let alike = [label].into_iter().chain(endings).find_map(|name| self.teams.get(&plain(name)))?;
-        // `Team 1-1` and `Team 11` are alike without their punctuation.
-        Some(match alike.get(label).or(alike.values().next().filter(|_| alike.len() == 1)) {
-            Some(members) => Match::Team(members.iter().copied().collect()),
-            None => Match::Unsure(alike.values().flatten().copied().collect()),
+        let (name, alike) =
+            [label].into_iter().chain(endings).find_map(|name| Some((name, self.teams.get(&plain(name))?)))?;
+        Some(match self.members(name) {
+            members if members.is_empty() => Match::Unsure(alike.values().flatten().copied().collect()),
+            members => Match::Team(members),
         })
     }
 

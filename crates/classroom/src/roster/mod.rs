@@ -39,7 +39,7 @@ pub(crate) struct Roster {
     /// For each id and each name, made plain, the people who have it.
     ids: HashMap<String, BTreeSet<usize>>,
     names: HashMap<String, BTreeSet<usize>>,
-    /// For each team's name made plain, the teams of that name with their members.
+    /// For each team's name made plain, the teams of that name, in lower case, with their members.
     teams: HashMap<String, BTreeMap<String, BTreeSet<usize>>>,
     /// GitHub accounts, in lower case.
     accounts: HashMap<String, usize>,
@@ -135,7 +135,7 @@ impl Roster {
 
     fn join(&mut self, team: &str, member: usize) {
         if !plain(team).is_empty() {
-            self.teams.entry(plain(team)).or_default().entry(team.into()).or_default().insert(member);
+            self.teams.entry(plain(team)).or_default().entry(team.to_lowercase()).or_default().insert(member);
         }
     }
 
@@ -157,8 +157,10 @@ impl Roster {
 
     /// The members of the one team of this name.
     pub(crate) fn members(&self, team: &str) -> Vec<usize> {
-        let teams = self.teams.get(&plain(team)).filter(|teams| teams.len() == 1);
-        teams.into_iter().flat_map(|teams| teams.values().flatten().copied()).collect()
+        // `Team 1-1` and `Team 11` are alike without their punctuation.
+        let Some(alike) = self.teams.get(&plain(team)) else { return Vec::new() };
+        let own = alike.get(&team.to_lowercase()).or(alike.values().next().filter(|_| alike.len() == 1));
+        own.into_iter().flatten().copied().collect()
     }
 
     /// False for a worksheet under blind marking.

@@ -98,3 +98,13 @@ fn github_classrooms_roster_keeps_everyone_and_finds_their_repositories() {
     assert_eq!(rows(&result["students"], &["name", "id", "points"]), ["Ann s1 100", "Di s4 100", "s2 s2 0", "s3 s3 0"]);
     assert_eq!(rows(&result["missing"], &["student"]), ["s3"]);
 }
+
+#[test]
+fn a_teams_name_is_told_by_its_punctuation_and_not_by_its_case() {
+    let dir = dir();
+    dir.write("roster.csv", "name,group\nAnn,Team 1-1\nBo,TEAM 1-1\nCy,Team 11\nDi,team 11\n")
+        .write("class/Team 1-1/a.sh", RIGHT)
+        .write("class/Team 11/a.sh", WRONG)
+        .write("late.csv", "student,points\nTeam 11,7\n");
+    assert_eq!(points(&dir, "--roster roster.csv --overrides late.csv", 0), ["Ann 100", "Bo 100", "Cy 7", "Di 7"]);
+}
