@@ -56,11 +56,13 @@ impl Keys {
             Reference::Program(program) => tool(program),
         });
         let spec = problem.spec.iter().map(|file| file.key().name());
+        let scripts: Vec<&str> =
+            problem.checktestdata.values().map(|script| script.hash()).collect::<Result<_, _>>()?;
         let search = checker
             .with_all(reference)
             .with_all(spec)
             .with_all(problem.generator.as_ref().map(tool))
-            .with_all(validators);
+            .with_all(validators.chain(scripts.into_iter().map(String::from)));
         Ok(Self { tests, search: problem.makes_inputs().then_some(search) })
     }
 

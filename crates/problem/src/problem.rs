@@ -267,6 +267,11 @@ impl Problem {
         self.spec.is_some() || self.generator.is_some()
     }
 
+    /// Whether it has any besides those that its spec names.
+    pub fn has_validators(&self) -> bool {
+        !self.validators.is_empty() || !self.checktestdata.is_empty()
+    }
+
     /// The problem as one of its groups narrows it. `None` for a group that does not.
     pub fn narrowed_to(&self, group: &Group) -> Result<Option<Self>, UsageError> {
         let Some(file) = self.spec.as_ref().filter(|_| group.narrows()) else { return Ok(None) };

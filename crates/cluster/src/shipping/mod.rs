@@ -73,6 +73,8 @@ struct ShippedSearch {
     spec: Option<ShippedSpec>,
     externals: BTreeMap<String, ShippedCode>,
     validators: Vec<ShippedJuryProgram>,
+    #[serde(default)]
+    checktestdata: Hashes,
     generator: Option<ShippedCode>,
     reference: Option<ShippedCode>,
     builtin_reference: Option<String>,

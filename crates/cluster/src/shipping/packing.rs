@@ -80,6 +80,7 @@ impl Packer<'_> {
                 .iter()
                 .map(|validator| self.jury_program(validator))
                 .collect::<Result<_, _>>()?,
+            checktestdata: self.files(&problem.checktestdata)?,
             generator: problem.generator.as_ref().map(|tool| self.tool(tool)).transpose()?,
             reference,
             builtin_reference,

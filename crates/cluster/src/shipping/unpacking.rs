@@ -105,6 +105,9 @@ impl Unpacker<'_> {
             .collect::<Result<_, Missing>>()?;
         problem.validators =
             search.validators.iter().map(|validator| self.jury_program(validator)).collect::<Result<_, _>>()?;
+        // Their names only label messages.
+        let script = |(name, hash): (String, String)| Ok((name, (self.fetch)(&hash)?));
+        problem.checktestdata = search.checktestdata.into_iter().map(script).collect::<Result<_, Missing>>()?;
         problem.generator = search.generator.as_ref().map(tool).transpose()?;
         problem.reference = search
             .reference

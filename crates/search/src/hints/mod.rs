@@ -117,7 +117,7 @@ impl Evidence<'_> {
         let text = Blob::from_bytes(spec.write(input));
         Ok(match self.inputs {
             Some(inputs) => inputs.objection(&text)?.is_none().then_some(text),
-            None => (spec.externals().is_empty() && self.problem.validators.is_empty()).then_some(text),
+            None => (spec.externals().is_empty() && !self.problem.has_validators()).then_some(text),
         })
     }
 

@@ -170,6 +170,10 @@ pub(super) fn add_validators(
     for validator in problem.validators.iter().filter(|_| !takes_arguments) {
         add_jury_program(engine, "input_validators", validator, VALIDATING, files)?;
     }
+    for (name, script) in &problem.checktestdata {
+        let code = Code { name: name.clone(), files: Files::from([(name.clone(), script.clone())]), ..Code::default() };
+        add("input_validators", &code, files);
+    }
     if takes_arguments && !problem.validators.is_empty() {
         engine
             .context
@@ -190,7 +194,7 @@ pub(super) fn add_validators(
             "input_validators/listed.py".into(),
             text(LISTED_INPUTS.replace("{hashes}", &String::from_iter(hashes))),
         );
-    } else if !inputs.can_validate() {
+    } else if problem.spec.is_none() && !problem.has_validators() {
         let place = problem.folder.as_deref().map_or_else(|| problem.name.clone(), path_text);
         engine.context.warn(format!("the package has no input validator, which it needs. Add input.spec to {place}"));
     }

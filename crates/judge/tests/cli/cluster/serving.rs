@@ -58,6 +58,26 @@ fn a_problems_checker_rules_and_search_reach_a_worker_that_has_none_of_them() {
 }
 
 #[test]
+fn a_workers_search_keeps_to_a_checktestdata_script() {
+    let dir = TestDir::new();
+    let Some(server) = Server::start(&dir) else { return };
+    dir.write("p/problem.yaml", "name: p")
+        .write("p/.timelimit", "5")
+        .write("p/input.spec", "n: int(1..30)")
+        .write("p/input_validators/v.ctd", "INT(20,30) NEWLINE\n")
+        .write("p/submissions/accepted/a.sh", crate::class::RIGHT)
+        .write("p/data/secret/1.in", "30\n")
+        .write("p/data/secret/1.ans", "30\n")
+        .write("class/kim.sh", crate::class::right_up_to(5));
+    if dir.run("validate p/data/secret/1.in -p p/").code == 3 {
+        return crate::test_dir::skip("checktestdata is not installed");
+    }
+    let _worker = server.worker("one");
+    let result = server.grade("out", "-p p/ --search-time 60s").finish().json();
+    assert_eq!(result["submissions"][0]["counterexample"]["input"], "20\n");
+}
+
+#[test]
 fn a_large_test_is_fetched_once_by_each_worker() {
     let dir = TestDir::new();
     let Some(server) = Server::start(&dir) else { return };

@@ -107,6 +107,10 @@ fn checktestdata_runs_where_it_is_installed_and_is_missed_where_it_is_not() {
             check(&result, "inputs").contains("secret/1") && !check(&result, "inputs").contains("sample/1"),
             "{result}"
         );
+        dir.run("validate p/data/sample/1.in -p p/").expect(0, &["legal"]);
+        dir.run("validate p/data/secret/1.in -p p/").expect(1, &["v.ctd rejects it"]);
+        dir.write("p/input_validators/v.ctd", "INT(1,999) NEWLINE\n").json("gen -p p/ --format kattis --out q");
+        assert_eq!(dir.read("q/input_validators/v.ctd"), "INT(1,999) NEWLINE\n");
     } else {
         crate::test_dir::skip("checktestdata is not installed");
     }
@@ -114,6 +118,7 @@ fn checktestdata_runs_where_it_is_installed_and_is_missed_where_it_is_not() {
     dir.prefer(&std::path::Path::new(&bare).join("python/bin"))
         .run("verify -p p/")
         .expect(1, &["support", "pip install checktestdata"]);
+    dir.run("validate p/data/sample/1.in -p p/").expect(3, &["nothing can say what is legal"]);
 }
 
 #[test]
