@@ -4,6 +4,7 @@ use judge_model::{Error, GroupScore, TestResult, Verdict, rounded};
 use judge_problem::{Group, Method, Origin, Patterns, Problem, Tally, Test};
 
 /// A problem's scoring, applied to its suite.
+#[derive(Clone)]
 pub struct Scheme {
     parts: Vec<Part>,
     by_groups: bool,
@@ -13,6 +14,7 @@ pub struct Scheme {
 }
 
 /// A group or, without groups, all that counts.
+#[derive(Clone)]
 pub struct Part {
     pub name: String,
     pub points: f64,

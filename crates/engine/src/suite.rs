@@ -12,6 +12,7 @@ use crate::cache::write_public;
 use crate::{Answer, Engine, Inputs, Mode, Program, ReferenceRunner, Scheme, unit_tests};
 
 /// The tests on which submissions are judged, and what each is worth.
+#[derive(Clone)]
 pub struct Suite {
     pub tests: Vec<Test>,
     pub scheme: Scheme,

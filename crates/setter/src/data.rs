@@ -1,6 +1,6 @@
 //! The checks on a problem's tests themselves.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use judge_engine::{Engine, Inputs, Judging, ReferenceRunner, Suite};
 use judge_model::{Check, Error, count};
@@ -21,6 +21,36 @@ fn faults<'t>(
         .collect()
 }
 
+/// Why each test that is illegal is: for the whole problem, or else for one of its groups in the suite.
+pub(crate) fn illegal(
+    engine: &Engine,
+    problem: &Problem,
+    inputs: &Inputs,
+    tests: &[Test],
+    suite: Option<&Suite>,
+) -> Result<Vec<String>, Error> {
+    let mut narrowed = Vec::new();
+    for (group, part) in problem.scoring.groups.iter().zip(suite.map_or(&[][..], |suite| suite.scheme.groups())) {
+        let names = HashSet::<&str>::from_iter(part.tests.iter().map(|at| &*tests[*at].name));
+        narrowed.extend(problem.narrowed_to(group)?.and_then(|own| own.spec).map(|file| (group, file, names)));
+    }
+    faults(engine, tests, |test| {
+        if let Err(why) = inputs.read_with(&test.name, &test.input, Some(test))? {
+            return Ok(Some(why));
+        }
+        for (group, file, _) in narrowed.iter().filter(|(.., names)| names.contains(&*test.name)) {
+            if let Err(why) = file.spec.read(&test.input.bytes()?) {
+                let key = group.narrowing_keys().join("` or `");
+                return Ok(Some(format!(
+                    "{} is past the `{key}` of group `{}`: {}",
+                    test.name, group.name, why.message
+                )));
+            }
+        }
+        Ok(None)
+    })
+}
+
 pub(crate) fn inputs(
     engine: &Engine,
     problem: &Problem,
@@ -39,19 +69,7 @@ pub(crate) fn inputs(
     } else if !inputs.can_validate() {
         return Ok(Check::new("inputs", Warning, "nothing says what is legal. Add input.spec or a validator"));
     }
-    let mut illegal = faults(engine, tests, |test| Ok(inputs.read_with(&test.name, &test.input, Some(test))?.err()))?;
-    for (group, part) in problem.scoring.groups.iter().zip(suite.map_or(&[][..], |suite| suite.scheme.groups())) {
-        let Some(file) = problem.narrowed_to(group)?.and_then(|narrowed| narrowed.spec).filter(|_| illegal.is_empty())
-        else {
-            continue;
-        };
-        let key = group.narrowing_keys().join("` or `");
-        illegal = faults(engine, part.tests.par_iter().map(|at| &tests[*at]), |test| {
-            let too_large = file.spec.read(&test.input.bytes()?).err();
-            Ok(too_large
-                .map(|why| format!("{} is past the `{key}` of group `{}`: {}", test.name, group.name, why.message)))
-        })?;
-    }
+    let illegal = illegal(engine, problem, inputs, tests, suite)?;
     let bad = format!("{} illegal, of {}", illegal.len(), tests.len());
     Ok(Check::of("inputs", illegal, Failed, [format!("{} legal", tests.len()), bad]))
 }

@@ -48,7 +48,7 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
     let unfit =
         |why: &str| Error::problem(format!("{} {why}, so its mutants would show nothing. Fix that first", source.name));
     let Built::Program(program) = engine.build_for(problem, &source)? else { return Err(unfit("does not compile")) };
-    let (setup, text) = (SearchSetup::new(engine, &for_new_tests(problem, how.maxima)?)?, source.text());
+    let (setup, text) = (SearchSetup::new(engine, &for_new_tests(problem, how.maxima, None)?)?, source.text());
     let syntax = source.language.parse(text.as_bytes()).ok_or_else(|| unfit("is too tangled to read"))?;
     let options = Options { first: true, ..crate::search_options(how.seed, how.time) };
     let example = |test: &Test| {
@@ -96,8 +96,15 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
             match (found, ReferenceRunner::new(engine, problem)?.filter(|_| how.strengthen)) {
                 (None, _) => mutation.alike += 1,
                 (Some(finding), Some(solver)) => {
-                    let (test, new) =
-                        add_test(engine, problem, &solver, "mutant", format!("a mutant of line {line}"), finding)?;
+                    let (test, new) = add_test(
+                        engine,
+                        problem,
+                        &solver,
+                        "mutant",
+                        format!("a mutant of line {line}"),
+                        finding,
+                        None,
+                    )?;
                     examples.push(example(&test)?);
                     added.push(new);
                     mutation.stopped += 1;

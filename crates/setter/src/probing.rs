@@ -124,8 +124,12 @@ pub(crate) fn validators(engine: &Engine, problem: &Problem, all: &Inputs) -> Re
         .filter(|file| !file.is_implied)
         .flat_map(|file| file.spec.inputs_and_near_misses(problem.seed));
     let misses = Vec::from_iter(near.filter(|(_, is_legal)| !is_legal).map(|(text, _)| text));
+    // Junk may be legal where the input is text.
+    let starts_with_digit =
+        |test: &Test| test.input.head(1).is_ok_and(|head| head.first().is_some_and(u8::is_ascii_digit));
+    let is_sure = !misses.is_empty() || !problem.tests.is_empty() && problem.tests.iter().all(starts_with_digit);
     // A package goes to a contest with its validators alone. Beside a plain folder's spec, they may check only the rest.
-    let standing = if problem.format == PackageFormat::Plain || misses.is_empty() { Warning } else { Failed };
+    let standing = if is_sure && problem.format != PackageFormat::Plain { Failed } else { Warning };
     let chosen = misses.iter().step_by(misses.len().div_ceil(NEAR_MISSES).max(1)).map(String::as_str);
     let texts = Vec::from_iter(chosen.chain(misses.is_empty().then_some(JUNK)).filter(|_| own.can_validate()));
     let accepted = |text: &&str| {

@@ -6,11 +6,11 @@ use std::time::Duration;
 use judge_engine::{Built, Engine, Inputs, Judging, Program, ReferenceRunner, Suite};
 use judge_files::path_text;
 use judge_model::{Added, Blob, Error, Limits, Resource, Verdict};
-use judge_problem::{Group, PackageFormat, Problem, Test};
+use judge_problem::{Expectation, Group, Origin, PackageFormat, Problem, Submission, Test};
 use judge_search::{Finding, Options, SearchSetup};
 
 use crate::expectations::any_of;
-use crate::trying::try_one;
+use crate::trying::{Trial, try_one, unscored_failure};
 
 /// A slow input is sought that passes the margin by this much more, so that it passes it every time.
 const SPARE: f64 = 1.2;
@@ -28,17 +28,17 @@ fn own_folder(problem: &Problem) -> Result<&Path, Error> {
     Err(Error::usage("usage", format!("--strengthen cannot add tests to `{}`: {why}", problem.name)))
 }
 
-/// The folder for a new test: that of the earliest group that is known to admit it, or else that of the last.
-fn destination(engine: &Engine, problem: &Problem, input: &Blob) -> Result<PathBuf, Error> {
+/// The folder for a new test: that of the group that it is for, or of the earliest that is known to admit it, or of the last.
+fn destination(engine: &Engine, problem: &Problem, input: &Blob, group: Option<&Group>) -> Result<PathBuf, Error> {
     let folder = own_folder(problem)?;
     Ok(match problem.format {
-        PackageFormat::Plain => folder.join("tests").join(plain_group(problem, input)?.unwrap_or_default()),
+        PackageFormat::Plain => folder.join("tests").join(plain_group(problem, input, group)?.unwrap_or_default()),
         _ => folder.join("data").join(package_group(engine, problem, input)?),
     })
 }
 
 /// `None` leaves the test in no group's folder.
-fn plain_group(problem: &Problem, input: &Blob) -> Result<Option<String>, Error> {
+fn plain_group(problem: &Problem, input: &Blob, wanted: Option<&Group>) -> Result<Option<String>, Error> {
     let has_own_tests =
         |group: &&Group| group.makes_tests() || problem.tests.iter().any(|test| group.is_folder_of(test));
     let (mut earliest, text) = (None, input.bytes()?);
@@ -47,7 +47,7 @@ fn plain_group(problem: &Problem, input: &Blob) -> Result<Option<String>, Error>
         earliest = file.filter(|file| file.spec.read(&text).is_ok()).map(|_| group).or(earliest);
     }
     // A group that has no other tests takes all that are in no group.
-    let group = earliest.or(problem.scoring.groups.last().filter(has_own_tests));
+    let group = wanted.or(earliest).or(problem.scoring.groups.last()).filter(has_own_tests);
     Ok(group.and_then(|group| judge_files::inner_path(&group.name)))
 }
 
@@ -80,10 +80,15 @@ fn free_stem(folder: &Path, name: &str) -> PathBuf {
         .unwrap_or_default()
 }
 
-/// The problem to search for new tests. They must be legal in the group that they join, and keep to `maxima`.
-pub(crate) fn for_new_tests(problem: &Problem, maxima: &[(String, i128)]) -> Result<Problem, Error> {
-    let last = problem.scoring.groups.last().map(|group| problem.narrowed_to(group)).transpose()?.flatten();
-    let file = last.and_then(|own| own.spec).or(problem.spec.clone());
+/// The problem to search for new tests. They must be legal in the group that they are for, or else in the last, and keep to `maxima`.
+pub(crate) fn for_new_tests(
+    problem: &Problem,
+    maxima: &[(String, i128)],
+    group: Option<&Group>,
+) -> Result<Problem, Error> {
+    let narrowed =
+        group.or(problem.scoring.groups.last()).map(|group| problem.narrowed_to(group)).transpose()?.flatten();
+    let file = narrowed.and_then(|own| own.spec).or(problem.spec.clone());
     let spec = file.map(|file| file.narrowed(&[maxima, &file.maxima].concat()).map(Into::into)).transpose()?;
     let tests = problem.tests.iter().filter(|test| test.arguments.validators == problem.arguments.validators);
     Ok(Problem { spec, tests: tests.cloned().collect(), ..problem.clone() })
@@ -97,12 +102,53 @@ pub(crate) fn add_test(
     name: &str,
     against: String,
     finding: Finding,
+    group: Option<&Group>,
 ) -> Result<(Test, Added), Error> {
-    let stem = free_stem(&destination(engine, problem, &finding.attempt.input)?, name);
-    let test = problem.test_of(&path_text(&stem), finding.attempt.input.clone(), None);
+    let stem = free_stem(&destination(engine, problem, &finding.attempt.input, group)?, name);
+    let test = problem.test_of(
+        &path_text(stem.strip_prefix(own_folder(problem)?).unwrap_or(&stem)),
+        finding.attempt.input.clone(),
+        None,
+    );
     let test = Test { answer: Some(solver.require(&test, &problem.limits)?), ..test };
     let (input, _) = test.save(&stem).map_err(judge_model::UsageError::from)?;
     Ok((test, Added { input: path_text(&input), against, verdict: finding.attempt.verdict, size: finding.size }))
+}
+
+/// A failure that a submission should have: one of these verdicts, in this group or else anywhere.
+struct Goal<'a> {
+    group: Option<&'a Group>,
+    wanted: Vec<Verdict>,
+}
+
+impl<'a> Goal<'a> {
+    fn new<'e>(group: Option<&'a Group>, expectations: impl IntoIterator<Item = &'e Expectation>) -> Self {
+        let verdicts = |own: &Expectation| {
+            if own.partial { vec![Verdict::WA, Verdict::TLE, Verdict::RE, Verdict::MLE] } else { own.required.clone() }
+        };
+        let all = expectations.into_iter().flat_map(verdicts);
+        Self { group, wanted: all.filter(|own| !matches!(own, Verdict::AC | Verdict::CE)).collect() }
+    }
+
+    /// Those of groups come first, since a test for one of them serves the whole too. Only a group that
+    /// takes the tests of its folder can be given one.
+    fn all_of(problem: &'a Problem, submission: &Submission) -> impl Iterator<Item = Self> {
+        let groups = problem.scoring.groups.iter();
+        let open = groups.filter(|group| problem.format == PackageFormat::Plain && group.tests.is_empty());
+        let of_groups = open.filter_map(|own| Some(Self::new(Some(own), [&submission.by_group.get(&own.name)?.1])));
+        of_groups.chain([Self::new(None, &submission.expectations)]).filter(|goal| !goal.wanted.is_empty())
+    }
+
+    fn is_met(&self, problem: &Problem, suite: &Suite, Trial { tried, judged }: &Trial) -> bool {
+        let Some((_, judged)) = judged else { return false };
+        if let Some(group) = self.group {
+            return tried.groups.iter().any(|own| own.name == group.name && own.is_as_expected);
+        }
+        let samples_count = unscored_failure(problem, suite, judged).is_none();
+        let mut results = judged.tests.iter().zip(&suite.tests);
+        results
+            .any(|(own, test)| self.wanted.contains(&own.verdict) && (samples_count || test.origin != Origin::Sample))
+    }
 }
 
 /// Each search keeps to `maxima`, and takes at most `time`. Submissions are judged on the tests added so far, so one test may serve several.
@@ -116,31 +162,17 @@ pub fn strengthen(
     let mut problem = problem.clone();
     problem.promote_accepted();
     let (problem, mut added) = (&problem, Vec::new());
-    let (mut suite, judging) = (Ok(Suite::new(engine, problem)?), Judging::new(engine, problem, None));
-    for submission in &problem.submissions {
-        let wanted: Vec<Verdict> = submission
-            .expectations
-            .iter()
-            .flat_map(|own| {
-                if own.partial {
-                    vec![Verdict::WA, Verdict::TLE, Verdict::RE, Verdict::MLE]
-                } else {
-                    own.required.clone()
-                }
-            })
-            .filter(|own| !matches!(own, Verdict::AC | Verdict::CE))
-            .collect();
-        if wanted.is_empty() {
-            continue;
-        }
+    let (mut suite, judging) = (Suite::new(engine, problem)?, Judging::new(engine, problem, None));
+    let goals = problem.submissions.iter().flat_map(|own| Goal::all_of(problem, own).map(move |goal| (own, goal)));
+    for (submission, goal) in goals {
         engine.context.stage(format!("{}:", submission.name), None);
-        let Some((source, judged)) = try_one(engine, problem, &suite, &judging, submission, false)?.judged else {
-            continue;
-        };
-        let Built::Program(program) = engine.build_for(problem, &source)? else { continue };
-        if judged.verdict == Verdict::JE || judged.tests.iter().any(|test| wanted.contains(&test.verdict)) {
+        let trial = try_one(engine, problem, &Ok(suite.clone()), &judging, submission, false)?;
+        let Some((source, judged)) = &trial.judged else { continue };
+        let Built::Program(program) = engine.build_for(problem, source)? else { continue };
+        if judged.verdict == Verdict::JE || goal.is_met(problem, &suite, &trial) {
             continue;
         }
+        let Goal { group, wanted } = goal;
         // Refused before the search, which takes long.
         own_folder(problem)?;
         let solver = ReferenceRunner::new(engine, problem)?;
@@ -152,17 +184,23 @@ pub fn strengthen(
             break;
         };
         let options = crate::search_options(seed, time);
-        let Some(finding) = search(&for_new_tests(problem, maxima)?, &program, &wanted, options)? else {
+        let Some(finding) = search(&for_new_tests(problem, maxima, group)?, &program, &wanted, options)? else {
             engine.context.warn(format!(
-                "no input was found on which {} gets {}. Try a longer --time, or narrow the search with --max",
+                "no input was found{} on which {} gets {}. Try a longer --time, or narrow the search with --max",
+                group.map_or(String::new(), |group| format!(" for group `{}`", group.name)),
                 submission.name,
                 any_of(&wanted)
             ));
             continue;
         };
-        let (test, new) = add_test(engine, problem, &solver, &submission.name, submission.name.clone(), finding)?;
+        let (test, new) =
+            add_test(engine, problem, &solver, &submission.name, submission.name.clone(), finding, group)?;
         added.push(new);
-        suite.iter_mut().for_each(|suite| suite.tests.push(test.clone()));
+        suite.tests.push(test);
+        // A package's groups list their tests, so the new one would be in none.
+        if problem.format == PackageFormat::Plain {
+            suite = Suite::of_tests(engine, problem, suite.tests)?;
+        }
     }
     Ok(added)
 }

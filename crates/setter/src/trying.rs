@@ -10,12 +10,22 @@ use crate::expectations::shortfall;
 /// After this many timeouts, more of them would only take time.
 const ENOUGH_TIMEOUTS: usize = 3;
 
-/// A hidden test that it fails at no cost, since no group has it.
-fn unscored_failure<'a>(problem: &Problem, suite: &Suite, judged: &'a Judged) -> Option<&'a str> {
-    let passes_all =
-        problem.scoring.method == Method::Groups && judged.groups.iter().all(|group| group.passed == group.tests);
-    let hidden = judged.tests.iter().zip(&suite.tests).filter(|(_, test)| passes_all && test.origin != Origin::Sample);
-    hidden.map(|(result, _)| result).find(|result| result.verdict != Verdict::AC).map(|result| &*result.name)
+/// Why it earns full points although it fails a test, if the problem has groups.
+pub(crate) fn unscored_failure(problem: &Problem, suite: &Suite, judged: &Judged) -> Option<String> {
+    let is_full = problem.scoring.method == Method::Groups
+        && judged.groups.iter().all(|group| group.passed == group.tests)
+        && judged.points.is_some_and(|points| points >= judged.max_points);
+    let failed = judged.tests.iter().zip(&suite.tests).filter(|(result, _)| is_full && result.verdict != Verdict::AC);
+    let test = failed.map(|(_, test)| test).max_by_key(|test| test.origin != Origin::Sample)?;
+    Some(match test.origin {
+        Origin::Sample => {
+            "earns full points, since it fails only samples. Add a test, or have --strengthen find one".into()
+        }
+        _ => format!(
+            "earns full points, since {} is in no group. Put it in a group's folder, or match it with a group's `tests`",
+            test.name
+        ),
+    })
 }
 
 /// What came of a submission, with its source and whole result if it was judged.
@@ -83,10 +93,7 @@ pub(crate) fn try_one(
     let judged = conclude(engine, problem, suite, &subject, tested)?;
     let (mut message, mut groups) =
         (submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged)), Vec::new());
-    message = message.or_else(|| {
-        let test = unscored_failure(problem, suite.as_ref().ok()?, &judged)?;
-        Some(format!("earns full points, since {test} is in no group. Put it in a group's folder, or match it with a group's `tests`"))
-    });
+    message = message.or_else(|| unscored_failure(problem, suite.as_ref().ok()?, &judged));
     for part in suite.iter().flat_map(|suite| suite.scheme.groups()) {
         let own = Judged {
             tests: part.tests.iter().filter_map(|at| judged.tests.get(*at).cloned()).collect(),
@@ -97,7 +104,7 @@ pub(crate) fn try_one(
         let miss = expected.and_then(|(_, expectation)| {
             shortfall(expectation, &Judged { verdict: failure.unwrap_or(Verdict::AC), ..own.clone() })
         });
-        message = message.or(miss.as_ref().map(|why| format!("{why}, in group `{}`", part.name)));
+        message = message.or(miss.as_ref().map(|why| format!("in group `{}` {why}", part.name)));
         let verdict = failure.or((own.tests.len() == part.tests.len()).then_some(Verdict::AC));
         groups.push(GroupVerdict {
             name: part.name.clone(),

@@ -2,11 +2,12 @@
 
 mod programs;
 mod statement;
+mod symbols;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use judge_engine::{Engine, Judging, Source, Suite};
+use judge_engine::{Engine, Inputs, Judging, Source, Suite};
 use judge_files::{folder_of, path_text};
 use judge_model::{Blob, Error, Files, Limits, Located, Verdict};
 use judge_problem::{Method, Origin, Problem, Submission, Tally, Test};
@@ -49,12 +50,18 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
             format!("{} already holds files. Remove it, or give another --out", out.display()),
         ));
     }
-    let suite = Suite::new(engine, problem)?;
+    let mut suite = Suite::new(engine, problem)?;
     let is_plain = problem.interface.is_plain() && suite.tests.iter().all(Test::is_plain);
     if !is_plain {
         let message = "has arguments, files, patterns or calls, and a legacy package has only standard input and output. Export a problem without them";
         return Err(Error::usage("problem", format!("`{}` {message}", problem.name)));
     }
+    let inputs = Inputs::without_generator(engine, problem)?;
+    if let Some(why) = crate::data::illegal(engine, problem, &inputs, &suite.tests, Some(&suite))?.into_iter().next() {
+        return Err(Error::usage("illegal-input", why));
+    }
+    tidy_inputs(engine, problem, &mut suite.tests)?;
+    warn_of_other_scores(engine, &suite);
     let mut files = Files::new();
     let validation = programs::add_checker(engine, problem, &mut files)?;
     programs::add_validators(engine, problem, &suite.tests, &mut files)?;
@@ -87,11 +94,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
             json!(title)
         )),
     );
-    for picture in statement::add(problem, title, &mut files)? {
-        engine
-            .context
-            .warn(format!("the statement goes without {picture}. Put a PNG, JPEG or PDF in the problem's folder"));
-    }
+    statement::add(problem, title, &mut files)?.into_iter().for_each(|warning| engine.context.warn(warning));
     for (language, included) in &problem.included {
         files.extend(included.iter().map(|(path, blob)| (format!("include/{language}/{path}"), blob.clone())));
     }
@@ -105,6 +108,36 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
         .map(|name| ExportedTest { input: path(&name, "in"), answer: path(&name, "ans"), name })
         .collect();
     Ok(Exported { dir: path_text(out), tests, submissions })
+}
+
+/// The judge forgives stray white space, and the package's validator does not.
+fn tidy_inputs(engine: &Engine, problem: &Problem, tests: &mut [Test]) -> Result<(), Error> {
+    let (Some(file), mut tidied) = (&problem.spec, Vec::new()) else { return Ok(()) };
+    for test in tests {
+        if let Some(reading) = file.spec.read(&test.input.bytes()?).ok().filter(|own| !own.untidy.is_empty()) {
+            test.input = Blob::from_bytes(file.spec.write(&reading.input));
+            tidied.push(test.name.clone());
+        }
+    }
+    if !tidied.is_empty() {
+        engine.context.warn(format!(
+            "the package has these tests with their white space tidied: {}",
+            judge_model::some_of(&tidied, 3)
+        ));
+    }
+    Ok(())
+}
+
+fn warn_of_other_scores(engine: &Engine, suite: &Suite) {
+    for group in suite.scheme.groups().iter().filter(|group| group.tally != Tally::AllOrNothing) {
+        let weight = |at: &usize| suite.tests[*at].arguments.weight;
+        if !group.requires.is_empty() || group.tests.iter().any(|at| weight(at) != weight(&group.tests[0])) {
+            engine.context.warn(format!(
+                "group `{}` may give other scores in the package, where it requires no other group and its tests weigh alike. Make it all-or-nothing to keep them",
+                group.name
+            ));
+        }
+    }
 }
 
 fn write(files: &Files, out: &Path) -> Result<(), judge_model::UsageError> {

@@ -1,6 +1,6 @@
 //! A package's checker and validators.
 
-use judge_engine::{Engine, Inputs, convention_of};
+use judge_engine::{Engine, convention_of};
 use judge_files::{file_name, path_text};
 use judge_model::{Error, Files};
 use judge_problem::{Checker, Code, Comparison, Convention, JuryProgram, KattisFlags, Problem, Test};
@@ -160,12 +160,6 @@ pub(super) fn add_validators(
     tests: &[Test],
     files: &mut Files,
 ) -> Result<(), Error> {
-    let inputs = Inputs::without_generator(engine, problem)?;
-    let mut hashes = std::collections::BTreeSet::new();
-    for test in tests {
-        inputs.read_with(&test.name, &test.input, Some(test))?.map_err(|why| Error::usage("illegal-input", why))?;
-        hashes.insert(format!("    \"{:x}\",\n", Sha256::digest(test.input.bytes()?)));
-    }
     let takes_arguments = tests.iter().any(|test| test.arguments.validators.values().any(|words| !words.is_empty()));
     for validator in problem.validators.iter().filter(|_| !takes_arguments) {
         add_jury_program(engine, "input_validators", validator, VALIDATING, files)?;
@@ -190,6 +184,8 @@ pub(super) fn add_validators(
         }
     }
     if problem.spec.is_some() && compiled.is_none() || takes_arguments {
+        let line = |test: &Test| Ok(format!("    \"{:x}\",\n", Sha256::digest(test.input.bytes()?)));
+        let hashes: std::collections::BTreeSet<String> = tests.iter().map(line).collect::<Result<_, Error>>()?;
         files.insert(
             "input_validators/listed.py".into(),
             text(LISTED_INPUTS.replace("{hashes}", &String::from_iter(hashes))),

@@ -2,38 +2,38 @@
 
 use judge_model::{Blob, Error, Files};
 use judge_problem::Problem;
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::symbols::{escaped, in_formula, lacking};
 
 const FOLDER: &str = "problem_statement";
 const LARGEST_PICTURE: u64 = 8 << 20;
-/// What LaTeX's usual fonts lack outside a formula.
-const SYMBOLS: [(char, &str); 14] = [
-    ('≤', "\\le"),
-    ('≥', "\\ge"),
-    ('≠', "\\ne"),
-    ('×', "\\times"),
-    ('·', "\\cdot"),
-    ('−', "-"),
-    ('→', "\\to"),
-    ('…', "\\ldots"),
-    ('<', "<"),
-    ('>', ">"),
-    ('|', "|"),
-    ('²', "{}^2"),
-    ('³', "{}^3"),
-    ('\\', "\\backslash"),
-];
+/// LaTeX nests no more lists than this.
+const DEEPEST_LIST: usize = 4;
+/// Environments that are a displayed formula themselves, and may not stand in one.
+const DISPLAYS: [&str; 7] = ["align", "alignat", "eqnarray", "equation", "flalign", "gather", "multline"];
 
-fn escaped(text: &str) -> String {
-    let each = text.chars().map(|own| match own {
-        '{' | '}' | '$' | '&' | '#' | '_' | '%' => format!("\\{own}"),
-        '^' | '~' => format!("\\{own}{{}}"),
-        '[' | ']' => format!("{{{own}}}"),
-        _ => {
-            SYMBOLS.iter().find(|(symbol, _)| *symbol == own).map_or(own.to_string(), |(_, latex)| format!("${latex}$"))
+/// A formula, in which MathJax allows more than LaTeX does.
+fn formula(text: &str) -> String {
+    let mut pieces = text.split('\\');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    let known = pieces.fold(start, |known, piece| {
+        match piece.split_at(piece.find(|own: char| !own.is_ascii_alphabetic()).unwrap_or(piece.len())) {
+            ("lt", rest) => format!("{known}<{rest}"),
+            ("gt", rest) => format!("{known}>{rest}"),
+            _ => format!("{known}\\{piece}"),
         }
     });
-    each.collect()
+    in_formula(&known)
+}
+
+fn displayed(text: &str) -> String {
+    let environment = text.trim_start().strip_prefix("\\begin{").and_then(|rest| rest.split(['*', '}']).next());
+    if environment.is_some_and(|own| DISPLAYS.contains(&own)) {
+        formula(text)
+    } else {
+        format!("\\[{}\\]", formula(text))
+    }
 }
 
 /// `picture` gives the name in the package of a picture that can be shown.
@@ -43,14 +43,22 @@ fn latex(markdown: &str, mut picture: impl FnMut(&str) -> Option<String>) -> Str
     if matches!(events.peek(), Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }))) {
         events.find(|event| matches!(event, Event::End(TagEnd::Heading(_))));
     }
-    let (mut text, mut is_verbatim) = (String::new(), false);
+    let (mut text, mut is_verbatim, mut address) = (String::new(), false, None);
+    // For each list that is open, the next item's number, if LaTeX would give it another.
+    let mut lists: Vec<Option<u64>> = Vec::new();
+    let list = |is_numbered: bool| if is_numbered { "enumerate" } else { "itemize" };
     while let Some(event) = events.next() {
         text += &match event {
             Event::Text(own) if is_verbatim => own.replace("\\end{verbatim}", "\\end {verbatim}"),
             Event::Text(own) | Event::Html(own) | Event::InlineHtml(own) => escaped(&own),
             Event::Code(own) => format!("\\texttt{{{}}}", escaped(&own)),
-            Event::InlineMath(own) => format!("${own}$"),
-            Event::DisplayMath(own) => format!("\\[{own}\\]"),
+            Event::InlineMath(own) => format!("${}$", formula(&own)),
+            Event::DisplayMath(own) => displayed(&own),
+            Event::Start(Tag::Link { link_type, dest_url, .. }) => {
+                address = Some(dest_url).filter(|own| link_type != LinkType::Autolink && own.contains("://"));
+                String::new()
+            }
+            Event::End(TagEnd::Link) if let Some(own) = address.take() => format!(" (\\texttt{{{}}})", escaped(&own)),
             Event::Start(Tag::Heading { level, .. }) => {
                 format!("\\{}section*{{", if level > HeadingLevel::H2 { "sub" } else { "" })
             }
@@ -59,10 +67,15 @@ fn latex(markdown: &str, mut picture: impl FnMut(&str) -> Option<String>) -> Str
             Event::End(TagEnd::Emphasis | TagEnd::Strong) => "}".into(),
             Event::End(TagEnd::Heading(_)) => "}\n\n".into(),
             Event::Start(Tag::List(first)) => {
-                format!("\\begin{{{}}}\n", if first.is_some() { "enumerate" } else { "itemize" })
+                lists.push(first.filter(|first| *first != 1));
+                if lists.len() > DEEPEST_LIST { "\n".into() } else { format!("\\begin{{{}}}\n", list(first.is_some())) }
             }
             Event::End(TagEnd::List(is_numbered)) => {
-                format!("\\end{{{}}}\n\n", if is_numbered { "enumerate" } else { "itemize" })
+                lists.pop();
+                if lists.len() >= DEEPEST_LIST { String::new() } else { format!("\\end{{{}}}\n\n", list(is_numbered)) }
+            }
+            Event::Start(Tag::Item) if let Some(Some(number)) = lists.last_mut() => {
+                format!("\\item[{}.] ", std::mem::replace(number, *number + 1))
             }
             Event::Start(Tag::Item) => "\\item ".into(),
             Event::Start(Tag::BlockQuote(_)) => "\\begin{quote}\n".into(),
@@ -90,23 +103,32 @@ fn latex(markdown: &str, mut picture: impl FnMut(&str) -> Option<String>) -> Str
     text
 }
 
-/// Adds the statement and its pictures, and returns the pictures that it has to do without.
+/// Adds the statement and its pictures, and returns a warning for each thing that it has to do without.
 pub(super) fn add(problem: &Problem, title: &str, files: &mut Files) -> Result<Vec<String>, Error> {
     let markdown =
         problem.statement.as_ref().map(|own| own.bytes().map(|bytes| judge_files::decode(&bytes))).transpose()?;
-    let mut missing = Vec::new();
+    let mut warnings = Vec::new();
     let body = latex(&markdown.unwrap_or_default(), |address| {
         let is_shown = [".png", ".jpg", ".jpeg", ".pdf"].iter().any(|ending| address.to_lowercase().ends_with(ending));
         let path =
             problem.folder.as_ref().zip(judge_files::inner_path(address)).map(|(folder, name)| folder.join(name));
         let content = path.filter(|_| is_shown).and_then(|path| judge_files::read_limited(&path, LARGEST_PICTURE).ok());
-        missing.extend(content.is_none().then(|| address.to_owned()));
+        let warning =
+            || format!("the statement goes without {address}. Put a PNG, JPEG or PDF in the problem's folder");
+        warnings.extend(content.is_none().then(warning));
         files.insert(format!("{FOLDER}/{}", super::safe(address)), Blob::from_bytes(content?));
         Some(super::safe(address))
     });
     let text = format!("\\problemname{{{}}}\n\n{}\n", escaped(title), body.trim_end());
+    let lacking = lacking(&text);
+    if !lacking.is_empty() {
+        let some = judge_model::some_of(&lacking, 5);
+        warnings.push(format!(
+            "LaTeX leaves {some} out of the statement, unless it has fonts for them. Check the package's PDF"
+        ));
+    }
     files.insert(format!("{FOLDER}/problem.en.tex"), super::text(text));
-    Ok(missing)
+    Ok(warnings)
 }
 
 #[cfg(test)]
@@ -117,5 +139,22 @@ mod tests {
             super::latex("# Title\n\n50% of $a_i$ is `x_1` ≤ **2**.\n\n## Input\n\n- one\n\n```\n#_\n```", |_| None);
         let wanted = "50\\% of $a_i$ is \\texttt{x\\_1} $\\le$ \\textbf{2}.\n\n\\section*{Input}\n\n\\begin{itemize}\n\\item one\n\\end{itemize}\n\n\\begin{verbatim}\n#_\n\\end{verbatim}\n";
         assert_eq!(shown, wanted);
+    }
+
+    #[test]
+    fn what_markdown_allows_and_latex_does_not_is_rewritten() {
+        for (markdown, wanted) in [
+            ("$1 ≤ n \\lt 10¹⁸ \\ltimes πr$", "$1 \\le  n < 10{}^{18} \\ltimes \\pi r$"),
+            ("a₁₂ ≠ 10⁻⁹", "a${}_{12}$ $\\ne$ 10${}^{-9}$"),
+            ("$$\\begin{align*}a\\\\b\\end{align*}$$", "\\begin{align*}a\\\\b\\end{align*}"),
+            ("$$\\begin{aligned}a\\end{aligned}$$", "\\[\\begin{aligned}a\\end{aligned}\\]"),
+            ("[b](https://example.org/a_b)", "b (\\texttt{https://example.org/a\\_b})"),
+            ("3. a\n4. b", "\\begin{enumerate}\n\\item[3.] a\n\\item[4.] b\n\\end{enumerate}"),
+        ] {
+            assert_eq!(super::latex(markdown, |_| None).trim_end(), wanted);
+        }
+        let deep = super::latex("- - - - - - a", |_| None);
+        assert_eq!(["\\begin", "\\end", "\\item"].map(|word| deep.matches(word).count()), [4, 4, 6]);
+        assert_eq!(super::lacking(&super::latex("é “α” 수\n\n    ≤ 수", |_| None)), ["≤", "수"]);
     }
 }

@@ -181,10 +181,8 @@ fn a_groups_tests_keep_its_condition_its_minimum_and_its_own_spec() {
 #[test]
 fn a_new_test_joins_the_earliest_group_and_verdicts_are_held_to_each() {
     let expected = "[problems.p.expected]\n'WA/b.sh' = { first = 'AC', second = 'WA' }";
-    let dir = subtasks(["max = { n = 10 }", "max = { n = 100 }", "max = { n = 1000 }"], expected);
-    dir.write("p/input.spec", "n: int(1..1000)")
-        .write("p/reference.sh", RIGHT)
-        .write("p/submissions/WA/b.sh", "#!/bin/sh\nread n; echo $((n == 37 ? 0 : n))");
+    let dir = echo_in_groups(GROWING, expected);
+    dir.write("p/submissions/WA/b.sh", "#!/bin/sh\nread n; echo $((n == 37 ? 0 : n))");
     dir.run("verify -p p").expect(1, &["submission first second third", "AC AC, not WA AC"]);
     let result = dir.run("verify -p p --strengthen --time 2m --json").expect(0, &[]).json();
     assert_eq!(dir.read("p/tests/second/against-b.in"), "37\n");
@@ -216,4 +214,59 @@ fn a_wrong_submission_that_only_a_test_in_no_group_stops_fails_it() {
     dir.run("verify").expect(1, &["earns full points, since tests/smal/2 is in no group"]);
     std::fs::rename(dir.path("testcases/p/tests/smal"), dir.path("testcases/p/tests/small/more")).unwrap();
     dir.run("verify").expect(0, &[]);
+}
+
+#[test]
+fn a_validator_that_accepts_junk_fails_a_package_whose_inputs_are_numbers() {
+    let dir = package("");
+    dir.write("p/input_validators/v.sh", ANYTHING).run("verify -p p/").expect(1, &["they accept \"#?junk!"]);
+    dir.write("p/data/secret/2.in", "word\n").write("p/data/secret/2.ans", "word\n");
+    assert!(check(&dir.json("verify -p p/"), "validators").starts_with("warning"));
+}
+
+const GROWING: [&str; 3] = ["max = { n = 10 }", "max = { n = 100 }", "max = { n = 1000 }"];
+
+/// A problem of three groups whose answer is its input.
+fn echo_in_groups(groups: [&str; 3], more: &str) -> TestDir {
+    let dir = subtasks(groups, more);
+    dir.write("p/input.spec", "n: int(1..1000)").write("p/reference.sh", RIGHT);
+    dir
+}
+
+#[test]
+fn a_failure_that_one_group_lacks_is_sought_for_that_group() {
+    let expected = "[problems.p.expected]\n'WA/b.sh' = { second = 'WA', third = 'WA' }";
+    let dir = echo_in_groups(GROWING, expected);
+    dir.write("p/submissions/WA/b.sh", "#!/bin/sh\nread n; echo $((n == 37 || n > 100 ? 0 : n))");
+    dir.run("verify -p p").expect(1, &["b.sh in group `second` passes every test"]);
+    let added = dir.json("verify -p p --strengthen --time 2m")["problems"][0]["added"].clone();
+    assert_eq!(rows(&added, &["input"]), ["p/tests/second/against-b.in"]);
+}
+
+#[test]
+fn a_wrong_submission_that_only_a_sample_stops_fails_it_until_a_test_is_added() {
+    let dir = echo_in_groups(GROWING, "");
+    dir.write("p/samples/1.in", "37\n").write("p/submissions/WA/b.sh", "#!/bin/sh\nread n; echo $((n == 37 ? 0 : n))");
+    dir.run("verify -p p").expect(1, &["earns full points, since it fails only samples"]);
+    dir.run("verify -p p --strengthen --time 2m").expect(0, &["p/tests/second/against-b.in"]);
+}
+
+#[test]
+fn every_illegal_test_is_named_and_none_is_exported() {
+    let dir = echo_in_groups(GROWING, "");
+    dir.write("p/tests/first/a.in", "11\n").write("p/tests/second/b.in", "101\n").write("p/tests/third/c.in", "0\n");
+    dir.run("verify -p p").expect(1, &["3 illegal"]);
+    dir.run("gen -p p --format kattis --out q").expect(2, &["tests/first/a is past the `max`"]);
+    assert!(!dir.path("q").exists());
+}
+
+#[test]
+fn an_export_tidies_inputs_for_its_validator_and_says_where_scores_may_differ() {
+    needs!("python3");
+    let dir =
+        echo_in_groups([GROWING[0], "max = { n = 100 }\nscoring = 'per-test'\nrequires = ['first']", GROWING[2]], "");
+    dir.write("p/tests/first/a.in", " 7 \n\n").write("p/tests/first/b.in", "8");
+    dir.run("gen -p p --format kattis --out q")
+        .expect(0, &["tidied: tests/first/a, tests/first/b", "group `second` may give other scores"]);
+    assert!(check(&dir.json("verify -p q/"), "inputs").starts_with("passed"));
 }
