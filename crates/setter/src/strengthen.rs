@@ -164,12 +164,16 @@ pub fn strengthen(
     let (problem, mut added) = (&problem, Vec::new());
     let (mut suite, judging) = (Suite::new(engine, problem)?, Judging::new(engine, problem, None));
     let goals = problem.submissions.iter().flat_map(|own| Goal::all_of(problem, own).map(move |goal| (own, goal)));
+    // A submission's trial serves all its goals, until a test is added.
+    let mut latest: Option<Trial> = None;
     for (submission, goal) in goals {
         engine.context.stage(format!("{}:", submission.name), None);
-        let trial = try_one(engine, problem, &Ok(suite.clone()), &judging, submission, false)?;
+        let known = latest.take().filter(|trial| trial.tried.file == submission.name);
+        let judge = || try_one(engine, problem, &Ok(suite.clone()), &judging, submission, false);
+        let trial = &*latest.insert(known.map_or_else(judge, Ok)?);
         let Some((source, judged)) = &trial.judged else { continue };
         let Built::Program(program) = engine.build_for(problem, source)? else { continue };
-        if judged.verdict == Verdict::JE || goal.is_met(problem, &suite, &trial) {
+        if judged.verdict == Verdict::JE || goal.is_met(problem, &suite, trial) {
             continue;
         }
         let Goal { group, wanted } = goal;
@@ -197,6 +201,7 @@ pub fn strengthen(
             add_test(engine, problem, &solver, &submission.name, submission.name.clone(), finding, group)?;
         added.push(new);
         suite.tests.push(test);
+        latest = None;
         // A package's groups list their tests, so the new one would be in none.
         if problem.format == PackageFormat::Plain {
             suite = Suite::of_tests(engine, problem, suite.tests)?;

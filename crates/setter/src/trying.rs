@@ -16,7 +16,7 @@ pub(crate) fn unscored_failure(problem: &Problem, suite: &Suite, judged: &Judged
         && judged.groups.iter().all(|group| group.passed == group.tests)
         && judged.points.is_some_and(|points| points >= judged.max_points);
     let failed = judged.tests.iter().zip(&suite.tests).filter(|(result, _)| is_full && result.verdict != Verdict::AC);
-    let test = failed.map(|(_, test)| test).max_by_key(|test| test.origin != Origin::Sample)?;
+    let test = failed.map(|(_, test)| test).min_by_key(|test| test.origin == Origin::Sample)?;
     Some(match test.origin {
         Origin::Sample => {
             "earns full points, since it fails only samples. Add a test, or have --strengthen find one".into()
