@@ -122,7 +122,7 @@ fn record(release: &Path, binary: &str) {
 
 #[test]
 fn every_release_is_still_honoured() {
-    needs!("gcc", "python3");
+    needs!("gcc", "python3", "pytest");
     let all = repository("crates/judge/tests/released");
     if let Some((name, binary)) = std::env::var("JUDGE_RECORD").unwrap_or_default().split_once('=') {
         record(&all.join(name), binary);
