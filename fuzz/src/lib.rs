@@ -3,6 +3,9 @@
 use judge_problem::{Bundle, Catalog};
 use tempfile::TempDir;
 
+// A target that reads a source starts itself again as the parser.
+judge_sandbox::serve_before_tests!(judge_syntax::PARSER_ARGUMENT, judge_syntax::serve);
+
 /// The rest of each such line, and the text below it.
 pub fn parts(input: &str) -> impl Iterator<Item = (&str, &str)> {
     input.split("=== ").skip(1).filter_map(|part| part.split_once('\n'))

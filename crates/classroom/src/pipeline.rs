@@ -20,9 +20,9 @@ use crate::overrides::Overrides;
 use crate::policy::{attempts, rubric, steps, times};
 use crate::remembered::{ClassSettings, Remembered};
 use crate::roster::Roster;
+use crate::similarity;
 use crate::store::Store;
 use crate::work::{Work, Works};
-use crate::{THRESHOLD, similarity};
 
 /// Warnings about files stop after this many. The report has them all.
 const MOST_WARNINGS: usize = 20;
@@ -106,7 +106,7 @@ pub fn compare(
     let download =
         Sorting { engine, path, out: Path::new(""), student: None, scratch: scratch.path(), roster: roster.as_ref() };
     let (mut class, _, problems) = download.sort(problems, &Overrides::default())?;
-    class.similar = similarity::find(&class, &Vec::from_iter(&problems), &engine.languages, threshold)?;
+    class.similar = similarity::find(&class, &Vec::from_iter(&problems), engine, threshold)?;
     let sources = class.grades().filter_map(|(.., grade)| grade.submission.as_ref());
     let has_grammar = |name: &str| engine.languages.named(name).is_ok_and(|language| language.grammar().is_some());
     let left_out: Vec<&String> = sources
@@ -164,6 +164,7 @@ impl Sorting<'_> {
             student,
             roster,
             overrides,
+            depth: crate::intake::Depth::Whole,
         };
         let (mut class, works) = collect(&intake)?;
         let problems: Vec<Problem> = match problems.given.is_empty() {
@@ -288,7 +289,7 @@ impl<'a> Download<'a> {
         steps::add(&mut class, &mut works, &problems.iter().map(|problem| &problem.policy).collect::<Vec<&Policy>>());
         attempts::choose_best(&mut class, &mut works);
         crate::grading::show_tests(&mut class, &assignments)?;
-        class.similar = similarity::find(&class, &problems, &engine.languages, THRESHOLD)?;
+        class.similar = similarity::find_as_extra(&class, &problems, engine)?;
         rubric::start(&class, &problems, request.out)?;
         let export = Export {
             class: &class,

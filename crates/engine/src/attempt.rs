@@ -41,8 +41,8 @@ impl Attempt {
         let ruled = ruling.as_ref().map(|ruling| ruling.verdict);
         let mut verdict = run.failure.or(ruled).unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
         // Programs do their work in a thread to get a large stack. Its death explains the wrong output.
-        if verdict == Verdict::WA && run.thread_died {
-            (verdict, run.failure, run.flaw, ruling, difference) = (Verdict::RE, Some(Verdict::RE), None, None, None);
+        if let Some(death) = run.thread_failure.filter(|_| verdict == Verdict::WA) {
+            (verdict, run.failure, run.flaw, ruling, difference) = (death, Some(death), None, None, None);
         }
         let Test { name, origin, shape, input, answer, .. } = test.clone();
         let test = Test { answer: None, ..test.clone() };

@@ -47,8 +47,10 @@ impl Program {
         judge_files::write_whole(input.as_ref(), &invocation.input.bytes()?)?;
         let run = self.addressed(&self.command_in(Mode::Once, limits), &invocation, Some(place)).arguments;
         let given = || run[run.len() - invocation.arguments.len()..].iter().map(String::as_str);
-        let functions =
-            language.parse(self.source.text().as_bytes()).map(|syntax| syntax.functions()).unwrap_or_default();
+        let functions = language
+            .syntax(self.source.text().as_bytes())
+            .and_then(|syntax| syntax.functions().ok())
+            .unwrap_or_default();
         let called = self
             .source
             .interface

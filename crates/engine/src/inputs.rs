@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use judge_files::folder_of;
 use judge_model::{Blob, Error, Files, Filtering, Invocation, Key, Limits, Verdict};
@@ -41,6 +42,29 @@ pub struct Objection {
     pub said: String,
 }
 
+/// How the validators are asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Asking {
+    Cold,
+    /// Warm, if a search has warmed them up.
+    Quickly,
+    /// The same, and one that takes longer than this is given up on.
+    Within(Duration),
+}
+
+enum Ruled {
+    Legal,
+    Illegal(Objection),
+    /// Only when asked [`Asking::Within`] a time.
+    TooSlowly,
+}
+
+impl Ruled {
+    fn objection(self) -> Option<Objection> {
+        if let Self::Illegal(objection) = self { Some(objection) } else { None }
+    }
+}
+
 /// The programs that a problem's spec names, by those names.
 pub fn externals(problem: &Problem) -> Result<Vec<(String, Tool)>, Error> {
     let Some(file) = &problem.spec else { return Ok(Vec::new()) };
@@ -76,8 +100,16 @@ fn checktestdata(engine: &Engine, problem: &Problem, name: &str, script: &Blob) 
 }
 
 impl Inputs {
-    /// Builds a problem's generator and validators.
+    /// Builds a problem's generator and validators. If one of those cannot run, no input is known to be legal, and it fails.
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        let inputs = Self::with_what_runs(engine, problem)?;
+        match inputs.unrun.first() {
+            Some(why) => Err(Error::machine(format!("nothing can say what is legal: {why}"))),
+            None => Ok(inputs),
+        }
+    }
+
+    fn with_what_runs(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
         let generator =
             problem.generator.as_ref().map(|tool| engine.build_tool("generator", tool, &problem.rules)).transpose()?;
         let own = problem.validators.iter().map(|validator| (validator.tool.clone(), validator.convention));
@@ -94,7 +126,6 @@ impl Inputs {
                     .push(format!("{name} is not run. It needs Python with its package: pip install checktestdata")),
             }
         }
-        unrun.iter().for_each(|why| engine.context.warn(why));
         // The last group admits the most, so it is asked first.
         let tests = problem.tests.iter().chain(problem.scripted.iter().map(|scripted| &scripted.test));
         for own in tests.rev().map(|test| &test.arguments).filter(|own| own.program == problem.arguments.program) {
@@ -116,6 +147,13 @@ impl Inputs {
     /// Builds only what tells a legal input from another.
     pub fn without_generator(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
         Self::new(engine, &Problem { generator: None, ..problem.clone() })
+    }
+
+    /// The same for a caller who makes no inputs, and who tells the user of those that are [`Self::unrun`].
+    pub fn for_checking(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        let inputs = Self::with_what_runs(engine, &Problem { generator: None, ..problem.clone() })?;
+        inputs.unrun.iter().for_each(|why| engine.context.warn(why));
+        Ok(inputs)
     }
 
     pub(crate) fn key(&self) -> Key {
@@ -146,23 +184,23 @@ impl Inputs {
     /// `None` if, with the flags of some group, every validator accepts the input.
     /// Those that a search has warmed up are asked warm.
     pub fn objection(&self, input: &Blob) -> Result<Option<Objection>, Error> {
-        self.objection_of_all(input, true)
+        self.objection_of_all(input, Asking::Quickly).map(Ruled::objection)
     }
 
     /// Whether cold runs of the validators accept the input.
     pub fn is_surely_legal(&self, input: &Blob) -> Result<bool, Error> {
-        Ok(self.objection_of_all(input, false)?.is_none())
+        Ok(self.objection_of_all(input, Asking::Cold)?.objection().is_none())
     }
 
-    fn objection_of_all(&self, input: &Blob, may_be_warm: bool) -> Result<Option<Objection>, Error> {
+    fn objection_of_all(&self, input: &Blob, asking: Asking) -> Result<Ruled, Error> {
         let mut first = None;
         for arguments in &self.arguments {
-            let Some(objection) = self.objection_with(input, arguments, &Files::new(), may_be_warm)? else {
-                return Ok(None);
-            };
-            first.get_or_insert(objection);
+            match self.objection_with(input, arguments, &Files::new(), asking)? {
+                illegal @ Ruled::Illegal(_) => first = first.or(Some(illegal)),
+                other => return Ok(other),
+            }
         }
-        Ok(first)
+        Ok(first.unwrap_or(Ruled::Legal))
     }
 
     /// The same with a test's own arguments and files.
@@ -171,8 +209,9 @@ impl Inputs {
         input: &Blob,
         arguments: &Arguments,
         files: &Files,
-        may_be_warm: bool,
-    ) -> Result<Option<Objection>, Error> {
+        asking: Asking,
+    ) -> Result<Ruled, Error> {
+        let mode = if let Asking::Within(time) = asking { Mode::Briefly(time) } else { Mode::Once };
         for (at, (filter, convention)) in self.filters.iter().enumerate() {
             let name = judge_files::file_name(filter.source.name.as_ref());
             let names = [name.as_str(), name.split('.').next().unwrap_or_default(), ""];
@@ -186,9 +225,12 @@ impl Inputs {
                 &Invocation { files: files.clone(), ..Invocation::reading(input) }
                     .with_arguments(own.filter(|_| convention.is_some())),
                 &self.limits,
-                Mode::Once,
-                may_be_warm,
+                mode,
+                asking != Asking::Cold,
             )?;
+            if run.failure == Some(Verdict::TLE) && matches!(asking, Asking::Within(time) if time < self.limits.time) {
+                return Ok(Ruled::TooSlowly);
+            }
             if run.failure.is_some_and(|verdict| verdict != Verdict::RE) {
                 return Err(Error::problem(format!(
                     "the validator {} failed: {}. Make it faster, or narrow the spec",
@@ -204,18 +246,26 @@ impl Inputs {
                 let said = format!("{}\n{}", String::from_utf8_lossy(&run.output.head(1000)?), run.stderr);
                 let said =
                     said.trim().lines().last().map_or_else(|| format!("it ended with {}", run.cause()), str::to_owned);
-                return Ok(Some(Objection { at, validator: filter.source.name.clone(), said }));
+                return Ok(Ruled::Illegal(Objection { at, validator: filter.source.name.clone(), said }));
             }
         }
-        Ok(None)
+        Ok(Ruled::Legal)
     }
 
     /// Whether a made input is legal. The answers are counted.
     pub fn accepts(&self, input: &Blob) -> Result<bool, Error> {
-        let accepted = self.objection(input)?.is_none();
+        Ok(self.accepts_within(input, Duration::MAX)? == Some(true))
+    }
+
+    /// The same, or `None` if a validator needs more than `time` to say.
+    pub fn accepts_within(&self, input: &Blob, time: Duration) -> Result<Option<bool>, Error> {
+        let accepted = match self.objection_of_all(input, Asking::Within(time.min(self.limits.time)))? {
+            Ruled::TooSlowly => return Ok(None),
+            ruled => ruled.objection().is_none(),
+        };
         self.offered.fetch_add(1, Relaxed);
         self.accepted.fetch_add(accepted.into(), Relaxed);
-        Ok(accepted)
+        Ok(Some(accepted))
     }
 
     /// `None` without filters.
@@ -253,7 +303,7 @@ impl Inputs {
         };
         let objection = test.map_or_else(
             || self.objection(&tidy),
-            |own| self.objection_with(&tidy, &own.arguments, &own.files, false),
+            |own| self.objection_with(&tidy, &own.arguments, &own.files, Asking::Cold).map(Ruled::objection),
         )?;
         Ok(objection.map_or(Ok(input), |Objection { validator, said, .. }| {
             Err(format!("{name}: {validator} rejects it: {said}"))

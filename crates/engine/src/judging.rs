@@ -86,12 +86,10 @@ impl Judging {
         }
         TestResult::keep_first_evidence(&mut results);
         for (attempt, result) in attempts.iter().zip(&mut results).filter(|(_, result)| result.input.is_some()) {
-            result.hints = match self.advise.map(|advise| advise(program, problem, attempt, &attempts)) {
-                Some(Err(Error::Interrupted)) => return Err(Error::Interrupted),
-                Some(Ok(hints)) => hints,
-                // A hint never changes a verdict, not even by failing.
-                _ => Vec::new(),
-            };
+            let Some(advise) = self.advise else { break };
+            let what = format!("the hints for {}", program.source.name);
+            let hints = program.engine.context.extra(&what, || advise(program, problem, attempt, &attempts))?;
+            result.hints = hints.unwrap_or_default();
         }
         Ok((attempts, results))
     }

@@ -29,8 +29,8 @@ impl Language {
     }
 
     /// The syntax of one of its files. `None` for a language without a grammar.
-    pub fn parse<'a>(&self, text: &'a [u8]) -> Option<Syntax<'a>> {
-        Syntax::parse(self.grammar()?, text)
+    pub fn syntax<'a>(&self, text: &'a [u8]) -> Option<Syntax<'a>> {
+        Some(Syntax::of(self.grammar()?, text))
     }
 
     pub fn grammar(&self) -> Option<Grammar> {

@@ -27,6 +27,7 @@ mod languages;
 mod prepared;
 mod program;
 mod reference;
+mod refusal;
 mod run;
 mod running;
 mod sanitizing;

@@ -196,13 +196,16 @@ impl Program {
             .with("heap", megabytes + young)
             .with("stack", megabytes.min(1024));
         let flags = names.command(flags);
+        let stack = settings.stack.map_or(own.memory, |stack| stack.0);
+        // The C library sets aside as much for each thread's stack as the main one may have.
+        let reserve = settings.reserve.map_or((8 << 30) + stack.saturating_mul(MOST_TASKS.into()), |reserve| reserve.0);
         let limits = judge_sandbox::Limits {
             cpu: own.time,
             wall: own.wall(),
             memory: own.memory,
             output: own.output,
-            stack: settings.stack.map_or(own.memory, |stack| stack.0),
-            data: own.memory + settings.reserve.map_or(8 << 30, |reserve| reserve.0),
+            stack,
+            data: own.memory + reserve,
             file_size: own.output.max(16 << 20),
             tasks: MOST_TASKS,
         };

@@ -41,7 +41,7 @@ pub enum Answer {
 
 impl Answer {
     pub fn of(run: Run) -> Self {
-        let run = Run { failure: run.failure.or(run.thread_died.then_some(Verdict::RE)), ..run };
+        let run = Run { failure: run.failure.or(run.thread_failure), ..run };
         match run.failure {
             None => Self::Given(run.output),
             // A result of the wrong type, as when it is too large for it, is as good as an exception.
@@ -167,6 +167,10 @@ impl ReferenceRunner {
             }
             None => program.run(&Invocation::reading(input), &limits, Mode::Fairly)?,
         };
+        program.check_refusal(&run, |allowed| {
+            let other = allowed.run(&Invocation::reading(input), &limits, time.map_or(Mode::Once, Mode::Briefly))?;
+            Ok(other.failure.is_none() && (run.failure.is_some() || other.output.hash()? != run.output.hash()?))
+        })?;
         if run.failure.is_none() && run.cpu > WORTH_KEEPING + Duration::from_micros(run.output.len()) {
             self.slow.store(true, Ordering::Relaxed);
             self.engine.cache.remember("answers", &key()?, &run.output);

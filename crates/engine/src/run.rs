@@ -30,8 +30,8 @@ pub struct Run {
     pub flaw: Option<String>,
     /// The name of the exception that ended it.
     pub exception: Option<String>,
-    /// Whether a thread died of an exception while the program went on to exit with status 0.
-    pub thread_died: bool,
+    /// `RE` or `MLE`, if a thread died of an exception while the program went on to exit with status 0.
+    pub thread_failure: Option<Verdict>,
     /// Whether it was run again alone.
     pub borderline: bool,
     /// With the language's allowances.
@@ -60,7 +60,7 @@ impl Run {
             failure: None,
             flaw: None,
             exception: None,
-            thread_died: false,
+            thread_failure: None,
             borderline: false,
             trace: None,
             limits,
@@ -81,6 +81,10 @@ impl Run {
                 .source
                 .in_own_terms(&String::from_utf8_lossy(&stderr).replace(&format!("{}/", program.folder.display()), "")),
         };
+        let crash = || match first_match(settings.out_of_memory.as_deref(), &stderr) {
+            Some(_) => Verdict::MLE,
+            None => Verdict::RE,
+        };
         let failure = match ending {
             Ending::Killed(Limit::Cpu | Limit::Wall) => Some(Verdict::TLE),
             Ending::Killed(Limit::Memory) => Some(Verdict::MLE),
@@ -89,14 +93,14 @@ impl Run {
             _ if usage.memory > limits.memory => Some(Verdict::MLE),
             _ if usage.cpu > limits.time => Some(Verdict::TLE),
             Ending::Exited(0) => None,
-            _ if first_match(settings.out_of_memory.as_deref(), &stderr).is_some() => Some(Verdict::MLE),
-            _ => Some(Verdict::RE),
+            _ => Some(crash()),
         };
         let thread_died = failure.is_none() && first_match(settings.thread_exception.as_deref(), &stderr).is_some();
         let exception =
             first_match(settings.exception.as_deref().filter(|_| ending != Ending::Exited(0) || thread_died), &stderr)
                 .map(str::to_owned);
-        Self { stderr, failure, exception, thread_died, ..Self::ended(ending, usage, output, limits) }
+        let thread_failure = thread_died.then(crash);
+        Self { stderr, failure, exception, thread_failure, ..Self::ended(ending, usage, output, limits) }
     }
 
     #[must_use]
@@ -154,7 +158,7 @@ impl Run {
                 format!("reached {}; the limit is {}", Bytes(self.memory), Bytes(self.limits.memory))
             }
             (Some(Verdict::MLE), _) => format!("ran out of memory; the limit is {}", Bytes(self.limits.memory)),
-            _ if self.thread_died => {
+            _ if self.thread_failure.is_some() => {
                 format!("a thread ended with {}", self.exception.as_deref().unwrap_or("an exception"))
             }
             _ => format!("ended with {}", self.cause()),

@@ -60,6 +60,15 @@ impl Program {
         Ok(None)
     }
 
+    /// The same source without optimisation, and so with its memory laid out otherwise. `None` if there is no such build.
+    pub fn unoptimised(&self) -> Result<Option<Program>, Error> {
+        let plan = self.engine.plan(&self.source, &self.rule_set, Variant::Debug)?;
+        Ok(match self.engine.program(plan, &self.rule_set)? {
+            Built::Program(program) => Some(*program),
+            Built::Rejected(_) => None,
+        })
+    }
+
     /// What a [`Self::sanitized`] program's checks say of an input.
     pub fn report_on(&self, invocation: &Invocation, limits: &Limits) -> Result<Option<SanitizerReport>, Error> {
         match self.run(invocation, &roomy(limits), Mode::Once) {
@@ -86,7 +95,7 @@ impl Program {
 
     pub(crate) fn report_in(&self, run: &Run) -> Option<SanitizerReport> {
         // Every check ends the program. One that goes on may print such words for reasons of its own.
-        let stderr = run.failure.map(|_| &run.stderr).or(run.thread_died.then_some(&run.stderr))?;
+        let stderr = run.failure.or(run.thread_failure).map(|_| &run.stderr)?;
         let what = REPORTS.into_iter().find_map(|pattern| first_match(Some(pattern), stderr))?;
         let says = |phrases: &[&str]| phrases.iter().any(|words| what.contains(words));
         let kind = if says(&["out of bounds", "buffer-overflow", "shift exponent", "to shift"]) {

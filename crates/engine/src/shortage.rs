@@ -43,7 +43,7 @@ fn fits(run: &Run, scarce: Scarce) -> bool {
 pub(crate) fn check_shell_limits(run: &Run, limits: &Limits) -> Result<(), Error> {
     let was_measured_past =
         matches!(run.ending, Ending::Killed(_)) || run.memory > run.limits.memory || run.cpu > run.limits.time;
-    if was_measured_past || run.failure.is_none() && !run.thread_died {
+    if was_measured_past || run.failure.is_none() && run.thread_failure.is_none() {
         return Ok(());
     }
     let limit = shell_limits(limits).into_iter().find(|limit| fits(run, limit.scarce));

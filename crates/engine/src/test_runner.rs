@@ -68,6 +68,22 @@ impl TestRunner {
 
     /// Runs a program on a test so that the verdict does not depend on what else was running, and rules on it.
     pub fn try_fairly(&self, program: &Program, test: &Test, limits: &Limits) -> Result<Attempt, Error> {
+        let attempt = self.run_and_rule(program, test, limits)?;
+        self.check_refusal(program, &attempt, limits).map(|()| attempt)
+    }
+
+    /// Fails if an attempt would have passed, had its box let it start a process.
+    pub fn check_refusal(&self, program: &Program, attempt: &Attempt, limits: &Limits) -> Result<(), Error> {
+        if attempt.verdict == Verdict::AC {
+            return Ok(());
+        }
+        program.check_refusal(&attempt.run, |allowed| {
+            let test = Test { answer: attempt.answer.clone(), ..attempt.test.clone() };
+            Ok(self.run_and_rule(allowed, &test, limits)?.verdict == Verdict::AC)
+        })
+    }
+
+    fn run_and_rule(&self, program: &Program, test: &Test, limits: &Limits) -> Result<Attempt, Error> {
         let Some(interactor) = &self.interactor else {
             return self.attempt(test, program.run(&test.invocation(), limits, Mode::Fairly)?);
         };

@@ -7,6 +7,7 @@ use judge_model::{Argument, Blob, Cancel, Context, Error, Files, Invocation, Lim
 use crate::{Boxes, Built, Cache, Compiler, Engine, Languages, Mode, Setup, Source, Toolchains, Variant};
 
 judge_sandbox::serve_before_tests!();
+judge_sandbox::serve_before_tests!(judge_syntax::PARSER_ARGUMENT, judge_syntax::serve);
 
 fn cache(folder: &tempfile::TempDir) -> Arc<Cache> {
     Arc::new(Cache::open(Some(folder.path().into())).unwrap())

@@ -167,7 +167,7 @@ pub(crate) fn ruled(framework: &Framework, test: &str, mut run: Run) -> Run {
             run.failing(Verdict::RE, "it ended before the test had a result".into())
         };
     }
-    (run.failure, run.exception, run.thread_died) = (None, None, false);
+    (run.failure, run.exception, run.thread_failure) = (None, None, None);
     let is_fault = |node: &Node<'_, '_>| ["failure", "error", "skipped"].contains(&node.tag_name().name());
     let Some(fault) = own.iter().flat_map(Node::children).find(is_fault) else { return run };
     let trace = &without_loading_lines(fault.text().unwrap_or_default().trim(), test);

@@ -1,6 +1,7 @@
 //! Looks for an edit that survives everything that can be tried. Each one that does not leaves the input that broke it
 //! among the examples, so the next like it costs only one run.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,7 @@ use judge_engine::{Mutant, Program};
 use judge_model::{Error, Fix, Verdict, count, grouped};
 use judge_problem::Test;
 use judge_search::{Options, Sanitize};
-use judge_syntax::{Edit, Rank, Syntax};
+use judge_syntax::{Edit, Rank};
 use rayon::prelude::*;
 
 use crate::suspects::Inquiry;
@@ -85,7 +86,6 @@ impl Fixer<'_> {
             time: Some(SEARCH),
             shrink_time: Some(SHRINKING),
             first: true,
-            hints: false,
             sanitize: Sanitize::Off,
             stored_tests: false,
             quiet: true,
@@ -114,31 +114,32 @@ impl Fixer<'_> {
     }
 }
 
-/// The edits that are left, in the order to try them: small ones, and those at the suspects, first.
-fn candidates(syntax: &Syntax<'_>, inquiries: &[Inquiry]) -> VecDeque<Edit> {
+/// The edits that are left, in the order to try them. Smaller ones come first. Of one rank, those that have passed the
+/// examples go by their length and their place, so that timing does not choose among them. The others go by the evidence.
+fn candidates(screen: &Screen<'_>, inquiries: &[Inquiry], promising: &HashSet<&Edit>) -> Result<VecDeque<Edit>, Error> {
     let mut weights: BTreeMap<usize, f64> = BTreeMap::new();
-    inquiries
-        .iter()
-        .flat_map(|own| &own.weights)
-        .for_each(|(line, weight)| *weights.entry(*line).or_default() += weight);
+    for (line, weight) in inquiries.iter().flat_map(|own| &own.weights) {
+        *weights.entry(*line).or_default() += weight;
+    }
     let refuted: HashSet<&Edit> = inquiries.iter().flat_map(|own| &own.refuted).collect();
-    let promising: HashSet<&Edit> = inquiries.iter().flat_map(|own| &own.promising).collect();
-    let mut edits = syntax.edits(&|line| weights.contains_key(&line), Rank::Invention, &inquiries[0].words);
+    let lines = weights.keys().copied().collect();
+    let mut edits = screen.variants.syntax().edits(lines, Rank::Invention, &inquiries[0].words)?;
     edits.retain(|edit| !refuted.contains(edit));
     edits.sort_by_cached_key(|edit| {
         let is_suspect = inquiries.iter().flat_map(|own| &own.suspects).any(|own| own.line == edit.line);
-        let rank = 2 * edit.rank as u8 + if is_suspect { 0 } else { 1 };
-        (!promising.contains(edit), rank, std::cmp::Reverse(weights[&edit.line].to_bits()), edit.growth())
+        let weight = weights.get(&edit.line).copied().unwrap_or_default();
+        // `None` sorts first.
+        let evidence = (!promising.contains(edit)).then_some((!is_suspect, Reverse(weight.to_bits())));
+        (edit.rank, evidence, edit.growth())
     });
-    edits.into()
+    Ok(edits.into())
 }
 
 /// No edit is taken up after `time`. One that is being checked then is checked to the end.
 pub(crate) fn fix(
     explainer: &Explainer<'_>,
     screen: &Screen<'_>,
-    syntax: &Syntax<'_>,
-    inquiries: Vec<Inquiry>,
+    inquiries: &[Inquiry],
     tests: &[Test],
     time: Duration,
 ) -> Result<Result<Mended, String>, Error> {
@@ -147,11 +148,10 @@ pub(crate) fn fix(
             "without a reference, a program that prints nothing would pass for mended. Give --reference".into()
         ));
     }
-    let (end, mut edits) = (Instant::now() + time, candidates(syntax, &inquiries));
-    let (mut tried, mut promising) = (
-        inquiries.iter().map(|own| own.refuted.len()).sum::<usize>(),
-        inquiries.iter().map(|own| own.promising.len()).sum::<usize>(),
-    );
+    let end = Instant::now() + time;
+    let promising: HashSet<&Edit> = inquiries.iter().flat_map(|own| &own.promising).collect();
+    let mut edits = candidates(screen, inquiries, &promising)?;
+    let mut tried: usize = inquiries.iter().map(|own| own.refuted.len()).sum();
     let counterexamples = || inquiries.iter().map(|own| (own, own.failing[0].test.clone()));
     let tests: Vec<Test> = counterexamples().map(|(_, test)| test).chain(tests.iter().cloned()).collect();
     let undefined = counterexamples().filter(|(own, _)| own.is_undefined).map(|(_, test)| test).collect();
@@ -162,7 +162,8 @@ pub(crate) fn fix(
     while !edits.is_empty() && Instant::now() < end {
         explainer.program.engine.context.stage(format!("looking for a fix: {} tried", count(tried, "edit")), None);
         // What is known to be promising is built on its own, which is quick.
-        let mut first: VecDeque<Edit> = edits.drain(..std::mem::take(&mut promising).min(edits.len())).collect();
+        let known = edits.iter().take_while(|edit| promising.contains(edit)).count();
+        let mut first: VecDeque<Edit> = edits.drain(..known).collect();
         let mutants = screen.build_next(if first.is_empty() { &mut edits } else { &mut first })?;
         first.into_iter().rev().for_each(|edit| edits.push_front(edit));
         untried = mutants.len();

@@ -5,6 +5,7 @@
 //! failing ones and spares the others (`screening`). An edit that does so for all must then survive a search (`fixing`).
 //! The reference is only ever run, and never read.
 
+mod evidence;
 mod fixing;
 mod screening;
 mod suspects;
@@ -19,6 +20,11 @@ use judge_search::{Options, SearchSetup};
 
 pub use self::fixing::Mended;
 pub use self::screening::{Example, Screen};
+use self::suspects::Inquiry;
+
+/// The time for one failure's suspects, and for those of all the failures together. Builds do not count.
+const TIME_EACH: Duration = Duration::from_secs(3);
+const TIME_IN_ALL: Duration = Duration::from_secs(4);
 
 /// A program that a search has broken.
 pub struct Explainer<'a> {
@@ -30,49 +36,60 @@ pub struct Explainer<'a> {
     pub options: &'a Options,
 }
 
-#[derive(Default)]
-pub struct Explanation {
-    /// For each failure.
-    pub suspects: Vec<Vec<Suspect>>,
-    /// If a fix was wanted: that, or why there is none.
-    pub mended: Option<Result<Mended, String>>,
+/// What was learnt of a program's failures.
+pub struct Inquest<'a> {
+    explainer: &'a Explainer<'a>,
+    /// Or else why the program cannot be edited.
+    variants: Result<Variants<'a>, String>,
+    /// One for each failure, up to the first whose inquiry broke down.
+    inquiries: Vec<Inquiry>,
 }
 
 impl Explainer<'_> {
-    /// With `fix`, it also spends that long looking for one edit that mends all the failures and passes those tests.
-    /// When it is cancelled, it gives what it has.
-    pub fn explain(&self, failures: &[&Attempt], fix: Option<(Duration, &[Test])>) -> Result<Explanation, Error> {
-        let (text, problem) = (self.source.text(), self.setup.problem());
-        let syntax = self.source.language.parse(text.as_bytes()).filter(|_| problem.interactor.is_none());
-        let Some(syntax) = syntax else {
-            let what = if problem.interactor.is_some() {
-                "an interactive program".into()
-            } else {
-                format!("a program in {}", self.source.language.title())
+    /// Looks for the suspects of each failure. Where that breaks down, there are none, and a warning says why.
+    pub fn inquire(&self, failures: &[&Attempt]) -> Result<Inquest<'_>, Error> {
+        let (context, problem) = (&self.program.engine.context, self.setup.problem());
+        let variants = match problem.interactor {
+            Some(_) => Err("the judge cannot edit an interactive program".into()),
+            None => Variants::new(self.source, self.program, problem)
+                .ok_or_else(|| format!("the judge cannot edit a program in {}", self.source.language.title())),
+        };
+        let mut inquiries = Vec::new();
+        if let Ok(variants) = &variants {
+            context.stage("looking for the faulty line", None);
+            let screen = Screen { variants, setup: self.setup };
+            let time = TIME_EACH.min(TIME_IN_ALL / failures.len().max(1) as u32);
+            let inquire_into_all = || {
+                rayon::join(|| variants.build_probed(), || self.program.sanitized()).0?;
+                for failure in failures {
+                    inquiries.push(suspects::inquire(self, &screen, failure, time)?);
+                }
+                Ok(())
             };
-            return Ok(Explanation {
-                mended: fix.map(|_| Err(format!("the judge cannot edit {what}"))),
-                ..Explanation::default()
-            });
-        };
-        let variants = Variants::new(self.source, &syntax, self.program, problem);
-        let (screen, mut explanation) = (Screen { variants: &variants, setup: self.setup }, Explanation::default());
-        let mut work = || {
-            let mut inquiries = Vec::new();
-            for failure in failures {
-                self.program.engine.context.stage("looking for the faulty line", None);
-                let inquiry = suspects::inquire(self, &screen, &syntax, failure, inquiries.is_empty())?;
-                explanation.suspects.push(inquiry.suspects.clone());
-                inquiries.push(inquiry);
+            context.extra(&format!("the suspect lines of {}", self.source.name), inquire_into_all)?;
+        }
+        Ok(Inquest { explainer: self, variants, inquiries })
+    }
+}
+
+impl Inquest<'_> {
+    /// For each failure.
+    pub fn suspects(&self) -> impl Iterator<Item = &[Suspect]> {
+        self.inquiries.iter().map(|inquiry| &inquiry.suspects[..])
+    }
+
+    /// Spends `time` looking for one edit that mends all the failures and passes these tests. The inner error says why
+    /// there is none.
+    pub fn fix(&self, tests: &[Test], time: Duration) -> Result<Result<Mended, String>, Error> {
+        match &self.variants {
+            Err(why) => Ok(Err(why.clone())),
+            Ok(_) if self.inquiries.is_empty() => {
+                Ok(Err("it takes the suspect lines, which could not be found".into()))
             }
-            if let Some((time, tests)) = fix {
-                explanation.mended = Some(fixing::fix(self, &screen, &syntax, inquiries, tests, time)?);
+            Ok(variants) => {
+                let screen = Screen { variants, setup: self.explainer.setup };
+                fixing::fix(self.explainer, &screen, &self.inquiries, tests, time)
             }
-            Ok(())
-        };
-        match work() {
-            Ok(()) | Err(Error::Interrupted) => Ok(explanation),
-            Err(error) => Err(error),
         }
     }
 }

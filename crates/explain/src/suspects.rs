@@ -1,20 +1,29 @@
 //! Gathers the evidence against each line, and weighs it.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use judge_engine::{Attempt, Mutant, Notes};
-use judge_model::{Error, Suspect, Verdict};
-use judge_syntax::{Edit, Rank, Syntax};
+use judge_model::{Error, Limits, Suspect, Verdict, lock};
+use judge_syntax::{Edit, Lines, Rank};
 use rayon::prelude::*;
 
+use crate::evidence::Evidence;
+use crate::evidence::Strength::{Circumstantial, Decisive, Direct};
 use crate::tracing::{Spectrum, shares};
 use crate::{Example, Explainer, Screen};
 
-const MOST: usize = 3;
-/// All but the flips takes this long, builds aside. The examples must be made by the first mark, and traced by the second.
-const TIME: Duration = Duration::from_millis(2700);
-const MARKS: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(800)];
+/// Of an inquiry's time, the examples must have been made by the first part, and traced by the second.
+const EXAMPLES_BY: f64 = 0.17;
+const TRACES_BY: f64 = 0.27;
+/// While there is no answer, further rounds of builds may start for this long after the first did.
+const LAST_ROUND: Duration = Duration::from_secs(6);
+/// Once an edit has mended every example, larger ones are tried for only this long. A line that they mend may be the cause,
+/// and the first only where it shows.
+const GRACE: Duration = Duration::from_millis(400);
+/// The first mutants are always tried, as many as could take this long if each used all its time.
+const SURE: Duration = Duration::from_millis(700);
 /// Conditions are turned round for this long, each on this many of the times that it is tested.
 const FLIP_TIME: Duration = Duration::from_millis(250);
 const FLIPS: usize = 24;
@@ -27,16 +36,22 @@ const SLOW: Duration = Duration::from_millis(1000);
 /// A line is shown for its time or its memory from this share on.
 const HEAVY: f64 = 0.2;
 
-/// The weight of each kind of evidence. That of an edit is up to 1, and the spectrum adds up to [`SPECTRUM`] to any.
+// The weight of each kind of evidence. That of an edit is up to 1.
+/// It stops at undefined behaviour, which is a fault whatever else is.
 const SANITIZER: f64 = 3.0;
+/// The mistake often comes before the crash, so an edit that mends all weighs more.
 const CRASH: f64 = 0.7;
+/// For a line that takes all the time or the memory. The loop around it may be to blame.
 const COST: f64 = 0.6;
-/// Shared among the conditions whose flip gives the right answer.
+/// Shared among the conditions whose flip gives the right answer. A flip mends only one input.
 const FLIP: f64 = 0.4;
+/// The most that is added to any line for being reached by failing inputs only. It parts lines with like evidence.
 const SPECTRUM: f64 = 0.3;
+/// Right programs have warnings too.
 const WARNING: f64 = 0.05;
 
 /// What was learnt of one failure.
+#[derive(Default)]
 pub(crate) struct Inquiry {
     pub(crate) suspects: Vec<Suspect>,
     /// The counterexample comes first.
@@ -54,18 +69,6 @@ pub(crate) struct Inquiry {
     pub(crate) usual: Duration,
 }
 
-/// For each line, the strongest evidence: its weight, and its words.
-#[derive(Default)]
-struct Evidence(BTreeMap<usize, (f64, String)>);
-
-impl Evidence {
-    fn add(&mut self, line: usize, weight: f64, why: String) {
-        if self.0.get(&line).is_none_or(|(known, _)| weight > *known) {
-            self.0.insert(line, (weight, why));
-        }
-    }
-}
-
 /// What an edit that mends the counterexample does to the other examples.
 struct Effect {
     mended: usize,
@@ -75,7 +78,17 @@ struct Effect {
 }
 
 impl Inquiry {
-    fn effect(&self, screen: &Screen<'_>, mutant: &Mutant) -> Result<Option<Effect>, Error> {
+    /// Whether the mutant at this place is tried however late it is. A runtime that is slow to start must not decide that.
+    fn is_sure(&self, place: usize) -> bool {
+        self.failing[0].time * (place as u32 + 1) <= SURE
+    }
+
+    fn is_mended_by(&self, effect: &Effect) -> bool {
+        effect.mended == self.failing.len() && effect.broken == 0
+    }
+
+    /// After `end`, it is tried on no more passing inputs than it takes to see whether it breaks most.
+    fn effect(&self, screen: &Screen<'_>, mutant: &Mutant, end: Instant) -> Result<Option<Effect>, Error> {
         if !screen.passes(mutant, &self.failing[0])? {
             return Ok(None);
         }
@@ -85,7 +98,8 @@ impl Inquiry {
         }
         for example in &self.passing {
             let is_flawed = effect.broken > 0 || effect.mended < self.failing.len();
-            if effect.broken == BROKEN || is_flawed && effect.tried >= SAMPLE {
+            let is_late = effect.tried >= BROKEN && Instant::now() > end;
+            if effect.broken == BROKEN || is_flawed && effect.tried >= SAMPLE || is_late {
                 break;
             }
             effect.tried += 1;
@@ -113,7 +127,12 @@ impl Inquiry {
         };
         // Turning every answer round mends any counterexample.
         if spared > 0.5 && mended * 4 >= failing {
-            evidence.add(edit.line, weight, format!("a small edit here mends this input{others}{harm}"));
+            let strength = match broken {
+                0 if mended == failing => Decisive,
+                0 => Direct,
+                _ => Circumstantial,
+            };
+            evidence.add(edit.line, strength, weight, format!("a small edit here mends this input{others}{harm}"));
         }
         if mended == failing && broken == 0 { &mut self.promising } else { &mut self.refuted }.push(edit);
     }
@@ -124,46 +143,69 @@ impl Inquiry {
         if !self.promising.is_empty() || BTreeSet::from_iter(answers).len() <= 2 {
             return Ok(());
         }
-        let mut flips = VecDeque::from(screen.variants.flips(&|line| self.weights.contains_key(&line), FLIPS));
+        let mut flips = VecDeque::from(screen.variants.flips(self.weights.keys().copied().collect(), FLIPS)?);
         let (mutants, end) = (screen.build_next(&mut flips)?, Instant::now() + FLIP_TIME);
         let mends = |own: &Mutant| {
             screen.passes(own, &self.failing[0]).map(|passes| passes.then_some(own.edit.line)).transpose()
         };
-        let in_time = mutants.iter().par_bridge().filter(|_| Instant::now() < end);
-        let lines: BTreeSet<usize> = in_time.filter_map(mends).collect::<Result<_, _>>()?;
+        let in_time =
+            mutants.iter().enumerate().par_bridge().filter(|(at, _)| self.is_sure(*at) || Instant::now() < end);
+        let lines: BTreeSet<usize> = in_time.filter_map(|(_, mutant)| mends(mutant)).collect::<Result<_, _>>()?;
         for line in &lines {
             let why = "if this condition goes the other way just once, the answer is right";
-            evidence.add(*line, FLIP / lines.len() as f64, why.into());
+            evidence.add(*line, Direct, FLIP / lines.len() as f64, why.into());
         }
         Ok(())
     }
 
-    /// Tries edits for `time`. Where they need builds, it makes one round of those.
+    /// The edits to try, the likeliest first.
+    fn edits(&self, screen: &Screen<'_>) -> Result<VecDeque<Edit>, Error> {
+        let lines = self.weights.keys().copied().collect();
+        let mut edits = screen.variants.syntax().edits(lines, Rank::Addition, &self.words)?;
+        // An edit of several places may start on a line that has no weight.
+        let weight = |edit: &Edit| self.weights.get(&edit.line).copied().unwrap_or_default();
+        edits.sort_by(|a, b| {
+            a.rank.cmp(&b.rank).then(weight(b).total_cmp(&weight(a))).then(a.growth().cmp(&b.growth()))
+        });
+        Ok(edits.into())
+    }
+
+    /// Tries some of the edits, and takes what that costs from `time`, builds aside. Where they need builds, it makes one
+    /// round of those.
     fn try_edits(
         &mut self,
         screen: &Screen<'_>,
-        syntax: &Syntax<'_>,
-        time: Duration,
+        edits: &mut VecDeque<Edit>,
+        time: &mut Duration,
         evidence: &mut Evidence,
     ) -> Result<(), Error> {
-        let (mut end, is_free) = (Instant::now() + time, screen.variants.are_free());
-        let mut edits = syntax.edits(&|line| self.weights.contains_key(&line), Rank::Addition, &self.words);
-        edits.sort_by(|a, b| {
-            a.rank
-                .cmp(&b.rank)
-                .then(self.weights[&b.line].total_cmp(&self.weights[&a.line]))
-                .then(a.growth().cmp(&b.growth()))
-        });
-        let (mut edits, mut best) = (VecDeque::from(edits), Rank::Invention);
-        while edits.front().is_some_and(|next| next.rank <= best) && Instant::now() < end {
-            let (started, mutants) = (Instant::now(), screen.build_next(&mut edits)?);
+        let mut end = Instant::now() + *time;
+        // When an edit first mended every example, and the smallest rank that has.
+        let answer: Mutex<Option<(Instant, Rank)>> = Mutex::default();
+        let is_wanted =
+            |edit: &Edit| lock(&answer).is_none_or(|(found, rank)| edit.rank <= rank || found.elapsed() < GRACE);
+        while edits.front().is_some_and(is_wanted) && Instant::now() < end {
+            let (started, mutants) = (Instant::now(), screen.build_next(edits)?);
             end += started.elapsed();
-            let effect = |mutant: &Mutant| (Instant::now() < end).then(|| self.effect(screen, mutant)).transpose();
+            let is_first_round = self.refuted.is_empty();
+            let effect = |at: usize, mutant: &Mutant| -> Result<Option<Option<Effect>>, Error> {
+                let is_in_time = Instant::now() < end || is_first_round && self.is_sure(at);
+                if !is_in_time || !is_wanted(&mutant.edit) {
+                    return Ok(None);
+                }
+                let effect = self.effect(screen, mutant, end)?;
+                if effect.as_ref().is_some_and(|effect| self.is_mended_by(effect)) {
+                    let mut answer = lock(&answer);
+                    let (_, rank) = answer.get_or_insert((Instant::now(), mutant.edit.rank));
+                    *rank = mutant.edit.rank.min(*rank);
+                }
+                Ok(Some(effect))
+            };
             let mut effects: Vec<_> = mutants
                 .iter()
                 .enumerate()
                 .par_bridge()
-                .map(|(at, own)| Ok((at, effect(own)?)))
+                .map(|(at, own)| Ok((at, effect(at, own)?)))
                 .collect::<Result<_, Error>>()?;
             effects.sort_by_key(|(at, _)| *at);
             for (Mutant { edit, .. }, (_, effect)) in mutants.into_iter().zip(effects) {
@@ -173,11 +215,11 @@ impl Inquiry {
                     None => {}
                 }
             }
-            best = self.promising.first().map_or(best, |edit| edit.rank.max(Rank::Swap));
-            if !is_free {
+            if !screen.variants.are_free() {
                 break;
             }
         }
+        *time = end.saturating_duration_since(Instant::now());
         Ok(())
     }
 }
@@ -189,35 +231,37 @@ fn short_words(failure: &Attempt) -> Result<Vec<String>, Error> {
     Ok(BTreeSet::from_iter(text.split_whitespace().filter(is_plain)).into_iter().take(4).map(Into::into).collect())
 }
 
-/// `is_first` says that the probed program has yet to be built.
-pub(crate) fn inquire(
+/// Notes where the program crashes, or a sanitizer stops it. Says whether one does.
+fn add_stops(
     explainer: &Explainer<'_>,
-    screen: &Screen<'_>,
-    syntax: &Syntax<'_>,
     failure: &Attempt,
-    is_first: bool,
-) -> Result<Inquiry, Error> {
-    let Explainer { setup, source, program, options } = *explainer;
-    let (variants, mut evidence) = (screen.variants, Evidence::default());
-    let is_measured = matches!(failure.verdict, Verdict::TLE | Verdict::MLE);
-    let (checked, probed) =
-        rayon::join(|| program.sanitized(), || is_first.then(|| variants.build_probed()).transpose());
-    let (checked, _, started) = (checked?, probed?, Instant::now());
-    let limits = judge_model::Limits { time: setup.problem().limits.time.min(MARKS[0] / 3), ..setup.problem().limits };
+    time: Duration,
+    evidence: &mut Evidence,
+) -> Result<bool, Error> {
+    let (program, limits) = (explainer.program, explainer.setup.problem().limits);
+    // A run with sanitizers gets three times its limit.
+    let limits = Limits { time: limits.time.min(time / 3), ..limits };
+    let checked = program.sanitized()?;
     let report = checked.map(|own| own.report_on(&failure.test.invocation(), &limits)).transpose()?.flatten();
-    let crash = program.failing_line(&failure.run.stderr).filter(|_| failure.verdict == Verdict::RE);
     if program.starts_in_own_code() {
-        report.iter().for_each(|report| {
-            report
-                .line
-                .into_iter()
-                .for_each(|line| evidence.add(line, SANITIZER, format!("a run-time check stops here: {}", report.what)))
-        });
-        crash.into_iter().for_each(|line| evidence.add(line, CRASH, "it crashes here".into()));
+        if let Some((line, what)) = report.as_ref().and_then(|report| Some((report.line?, &report.what))) {
+            evidence.add(line, Decisive, SANITIZER, format!("a run-time check stops here: {what}"));
+        }
+        if let Some(line) = program.failing_line(&failure.run.stderr).filter(|_| failure.verdict == Verdict::RE) {
+            evidence.add(line, Direct, CRASH, "it crashes here".into());
+        }
     }
+    Ok(report.is_some())
+}
 
-    let (failing, passing) =
-        setup.neighbours(program, failure, options, MARKS[0].saturating_sub(started.elapsed()).max(MARKS[0] / 2))?;
+/// An inquiry that has only its examples yet.
+fn with_examples(explainer: &Explainer<'_>, failure: &Attempt, time: Duration) -> Result<Inquiry, Error> {
+    let Explainer { setup, program, options, .. } = *explainer;
+    let (failing, mut passing) = setup.neighbours(program, failure, options, time)?;
+    // With no answers, an edit that ends the program early would mend any crash. So it must keep the program's own.
+    if !setup.has_reference() && !setup.test_runner().is_custom() {
+        passing.iter_mut().for_each(|attempt| attempt.answer = Some(attempt.run.output.clone()));
+    }
     let mut times: Vec<Duration> = passing.iter().map(|own| own.run.cpu).collect();
     times.sort_unstable();
     let usual = times.get(times.len() / 2).copied().unwrap_or(Duration::from_millis(3));
@@ -229,73 +273,100 @@ pub(crate) fn inquire(
     own.time = slowest_other
         .filter(|_| own.test.input.len() < 200 && failure.run.cpu < SLOW / 10)
         .map_or(own.time, |other| own.time.min(other));
-    let spectrum = Spectrum::of(variants, &failing, &passing, started + MARKS[1])?;
+    let words = short_words(failure)?;
+    Ok(Inquiry { failing, passing, words, usual, ..Inquiry::default() })
+}
+
+/// Notes the lines that only failing inputs reach, and those where the time or the memory goes.
+fn add_traces(
+    screen: &Screen<'_>,
+    inquiry: &Inquiry,
+    spectrum: &Spectrum,
+    verdict: Verdict,
+    evidence: &mut Evidence,
+) -> Result<(), Error> {
     for (line, reach) in spectrum.lines.iter().filter(|(_, reach)| spectrum.is_telling(**reach)) {
         let does = if reach.is_branch { "compare alike here" } else { "get here" };
         let why = format!(
             "{} of {} failing inputs {does}, and {} of {} passing ones near them",
             reach.failing, spectrum.all.failing, reach.passing, spectrum.all.passing
         );
-        evidence.add(*line, WARNING * 2.0, why);
+        evidence.add(*line, Circumstantial, WARNING * 2.0, why);
     }
-    if is_measured {
-        let (notes, what) = if failure.verdict == Verdict::TLE {
-            (Notes::Time, "time is spent")
-        } else {
-            (Notes::Memory, "memory is taken")
-        };
-        for (line, share) in shares(variants, &failing[0], notes)?.into_iter().filter(|(_, share)| *share >= HEAVY) {
-            evidence.add(line, COST * share + SPECTRUM, format!("{:.0}% of the {what} here", share * 100.0));
-        }
+    let (notes, what) = match verdict {
+        Verdict::TLE => (Notes::Time, "time is spent"),
+        Verdict::MLE => (Notes::Memory, "memory is taken"),
+        _ => return Ok(()),
+    };
+    for (line, share) in
+        shares(screen.variants, &inquiry.failing[0], notes)?.into_iter().filter(|(_, share)| *share >= HEAVY)
+    {
+        evidence.add(line, Direct, COST * share + SPECTRUM, format!("{:.0}% of the {what} here", share * 100.0));
     }
+    Ok(())
+}
+
+/// It takes about `time`, builds aside.
+pub(crate) fn inquire(
+    explainer: &Explainer<'_>,
+    screen: &Screen<'_>,
+    failure: &Attempt,
+    time: Duration,
+) -> Result<Inquiry, Error> {
+    let Explainer { setup, source, program, .. } = *explainer;
+    let started = Instant::now();
+    let mut evidence = Evidence::default();
+    let for_examples = time.mul_f64(EXAMPLES_BY);
+    let is_undefined = add_stops(explainer, failure, for_examples, &mut evidence)?;
+    let for_examples = for_examples.saturating_sub(started.elapsed()).max(for_examples / 2);
+    let mut inquiry = Inquiry { is_undefined, ..with_examples(explainer, failure, for_examples)? };
+    let spectrum =
+        Spectrum::of(screen.variants, &inquiry.failing, &inquiry.passing, started + time.mul_f64(TRACES_BY))?;
+    add_traces(screen, &inquiry, &spectrum, failure.verdict, &mut evidence)?;
 
     // What is missing from the failing run may be on a line that only others reach. A trace that was cut short misses lines.
-    let (statements, outside) = (syntax.statement_lines(), syntax.lines_outside_functions());
+    let Lines { statements, outside_functions } = screen.variants.syntax().lines()?;
+    let is_measured = matches!(failure.verdict, Verdict::TLE | Verdict::MLE);
     let reach = |line: usize| spectrum.lines.get(&line).or_else(|| spectrum.lines.get(statements.get(line)?));
+    let may_matter = |line: usize| {
+        spectrum.lines.is_empty()
+            || outside_functions.contains(&line)
+            || is_measured && spectrum.reached.contains(&line)
+    };
     let weight = |line: usize| match reach(line) {
         Some(reach) => Some(SPECTRUM * spectrum.ochiai(*reach)),
-        None => {
-            (spectrum.lines.is_empty() || outside.contains(&line) || is_measured && spectrum.reached.contains(&line))
-                .then_some(0.0)
-        }
+        None => may_matter(line).then_some(0.0),
     };
-    let weights = (1..statements.len())
-        .filter_map(|line| Some((line, weight(line)? + evidence.0.get(&line).map_or(0.0, |own| own.0.min(SPECTRUM)))));
-    let mut inquiry = Inquiry {
-        suspects: Vec::new(),
-        weights: weights.collect(),
-        promising: Vec::new(),
-        refuted: Vec::new(),
-        words: short_words(failure)?,
-        is_undefined: report.is_some(),
-        usual,
-        failing,
-        passing,
-    };
-    if inquiry.failing[0].time <= SLOW {
-        let left = TIME.saturating_sub(started.elapsed() + inquiry.failing[0].time);
-        inquiry.try_edits(screen, syntax, left, &mut evidence)?;
-        if failure.verdict == Verdict::WA && inquiry.failing[0].time <= FLIP_TIME {
+    let weighed = |line: usize| Some((line, weight(line)? + evidence.weight(line).min(SPECTRUM)));
+    inquiry.weights = (1..statements.len()).filter_map(weighed).collect();
+
+    let each_run = inquiry.failing[0].time;
+    // An edit shows nothing if there is neither an answer to reach nor one to keep.
+    let can_tell = setup.has_reference() || setup.test_runner().is_custom() || !inquiry.passing.is_empty();
+    if each_run <= SLOW && can_tell {
+        let mut edits = inquiry.edits(screen)?;
+        let mut left = time.saturating_sub(started.elapsed() + each_run + FLIP_TIME);
+        let first_round = Instant::now();
+        inquiry.try_edits(screen, &mut edits, &mut left, &mut evidence)?;
+        if failure.verdict == Verdict::WA && each_run <= FLIP_TIME {
             inquiry.try_flips(screen, &mut evidence)?;
         }
+        while !evidence.is_direct() && !edits.is_empty() && !left.is_zero() && first_round.elapsed() < LAST_ROUND {
+            inquiry.try_edits(screen, &mut edits, &mut left, &mut evidence)?;
+        }
     }
-    if evidence.0.len() < MOST && program.starts_in_own_code() {
-        let reached = variants.warnings()?.into_iter().filter(|(line, _)| reach(*line).is_some());
-        reached.for_each(|(line, what)| evidence.add(line, WARNING, format!("the compiler warns: {what}")));
+    if !evidence.is_direct() && program.starts_in_own_code() {
+        for (line, what) in screen.variants.warnings()?.into_iter().filter(|(line, _)| reach(*line).is_some()) {
+            evidence.add(line, Circumstantial, WARNING, format!("the compiler warns: {what}"));
+        }
     }
 
-    let mut ranked: Vec<(f64, usize, String)> =
-        evidence.0.into_iter().map(|(line, (own, why))| (own + weight(line).unwrap_or(0.0), line, why)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let text = source.text();
-    for (weight, line, why) in ranked {
-        // The judge's own code may follow the program's, and a program can forge its trace.
-        let Some(code) = text.lines().nth(line.wrapping_sub(1)).map(str::trim) else { continue };
-        inquiry.weights.insert(line, weight);
-        if inquiry.suspects.len() < MOST {
-            let code = code[..code.floor_char_boundary(200)].into();
-            inquiry.suspects.push(Suspect { file: source.name.clone(), line, why, code });
-        }
+    for (line, clue) in evidence.strongest(&text, |line| weight(line).unwrap_or_default()) {
+        let code = text.lines().nth(line - 1).unwrap_or_default().trim();
+        let code = code[..code.floor_char_boundary(200)].into();
+        inquiry.weights.insert(line, clue.weight);
+        inquiry.suspects.push(Suspect { file: source.name.clone(), line, why: clue.why, code });
     }
     Ok(inquiry)
 }

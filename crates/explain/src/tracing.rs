@@ -11,6 +11,8 @@ use crate::Example;
 
 /// How many of the nearest passing inputs are traced.
 const NEAREST: usize = 30;
+/// A run that takes longer than this is not traced.
+const LONGEST_TRACE: Duration = Duration::from_millis(400);
 /// How long a run is sampled.
 const SAMPLED: Duration = Duration::from_millis(900);
 
@@ -46,7 +48,8 @@ impl Spectrum {
             if at > 0 && Instant::now() > end {
                 return Ok(None);
             }
-            let trace = variants.trace(&example.test.invocation(), Notes::Hits, example.time * 4)?;
+            let trace =
+                variants.trace(&example.test.invocation(), Notes::Hits, (example.time * 4).min(LONGEST_TRACE))?;
             let ways = |site: &judge_engine::Site| [0, 1, 2, 4].map(|way| (site.line(), site.id, site.relations & way));
             Ok(trace.map(|trace| trace.sites.iter().flat_map(ways).collect()))
         };

@@ -11,6 +11,9 @@ use zip::{DateTime, ZipArchive};
 
 use crate::{Encoding, folder_of, name_text};
 
+/// In bytes. With the folder that it is unpacked in, a path must stay within what the system takes.
+const LONGEST_PATH: usize = 2000;
+
 /// How much may be unpacked.
 #[derive(Clone, Copy)]
 pub struct Room {
@@ -112,6 +115,12 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
         }
         let outside = || Refusal::Unsound(format!("names a path outside itself, {name}. Pack it again"));
         let path = inner_path(&name).ok_or_else(outside)?;
+        if path.len() > LONGEST_PATH {
+            let start = &path[..path.floor_char_boundary(40)];
+            return Err(Refusal::Unsupported(format!(
+                "holds a path of over {LONGEST_PATH} bytes, {start}…. Shorten it"
+            )));
+        }
         if entry.is_symlink() {
             return Err(Refusal::Unsupported(format!("holds a link, {path}. Pack it again with plain files")));
         }
@@ -160,8 +169,14 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
 
 /// Copies no more than the size that was checked, whatever the compressed data holds.
 fn extract(content: &mut dyn Read, member: &Member, target: &Path) -> Result<(), Refusal> {
-    std::fs::create_dir_all(folder_of(target)).at("create", target)?;
-    let mut file = File::create(target).at("write", target)?;
+    use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
+    let mut file = match std::fs::create_dir_all(folder_of(target)).and_then(|()| File::create(target)) {
+        Err(error) if [AlreadyExists, InvalidFilename, IsADirectory, NotADirectory].contains(&error.kind()) => {
+            let why = "a name in it is too long, or is both a file's and a folder's";
+            return Err(Refusal::Unsupported(format!("holds {}, but {why}. Rename it", member.path)));
+        }
+        created => created.at("write", target)?,
+    };
     let (mut buffer, mut written) = (vec![0; 64 << 10], 0);
     loop {
         let length = content.read(&mut buffer).map_err(|error| damaged(format!("{}: {error}", member.path)))?;

@@ -8,7 +8,7 @@ use judge_engine::{Engine, Judging, Prepared, Program, Stop};
 use judge_explain::Explainer;
 use judge_model::{Blob, Context, Counterexample, Error, Excerpt, JobResult, Searched, Tested, Verdict};
 use judge_problem::{Problem, Test};
-use judge_search::{Options, SearchSetup};
+use judge_search::{Options, SearchResult, SearchSetup};
 
 use crate::withheld::hides;
 use crate::{Job, Machine};
@@ -55,13 +55,9 @@ impl JobRunner {
             let Some(time) = time.filter(|_| attempts.iter().all(|attempt| attempt.verdict != Verdict::JE)) else {
                 return Ok(());
             };
-            match self.search(job, program, failing, time) {
-                Ok(found) => searched = Some(Searched { accepted: failing.is_none(), found }),
-                Err(Error::Interrupted) => return Err(Error::Interrupted),
-                // A search never changes a grade, not even by failing.
-                Err(error) => context
-                    .warn(format!("a search for a counterexample to `{}` failed: {error}", assignment.problem.name)),
-            }
+            let what = format!("the search for a counterexample to `{}`", assignment.problem.name);
+            let found = context.extra(&what, || self.search(job, program, failing, time))?;
+            searched = found.map(|found| Searched { accepted: failing.is_none(), found });
             Ok(())
         })?;
         if let (Tested::Ran(results), Some(stderr)) = (&mut tested, stderr) {
@@ -105,13 +101,14 @@ impl JobRunner {
             quiet: true,
             ..Options::default()
         };
-        let mut found = setup.stress(program, &options)?.findings.into_iter().next();
+        let with_hints = |mut result: SearchResult| setup.add_hints(program, &mut result).map(|()| result.findings);
+        let mut found = with_hints(setup.stress(program, &options)?)?.into_iter().next();
         if let Some(input) = failing.filter(|_| found.is_none() && problem.spec.is_some()) {
             let options = Options { shrink_time: Some(time.saturating_sub(started.elapsed())), ..options.clone() };
             let findings = match setup.shrink(program, "a test", input, &options) {
                 // A stored test need not fit the spec.
                 Err(Error::Usage(_)) => Vec::new(),
-                other => other?.findings,
+                other => with_hints(other?)?,
             };
             found = findings.into_iter().find(|finding| hides(finding, input));
         }
@@ -124,10 +121,13 @@ impl JobRunner {
         }
         if order.explaining.suspects && failing.is_some() && !finding.unstable {
             let explainer = Explainer { setup, source, program, options: &options };
-            let wish = order.explaining.fix_time.map(|time| (time, assignment.tests()));
-            let mut explained = explainer.explain(&[&finding.attempt], wish)?;
-            found.suspects = explained.suspects.pop().unwrap_or_default();
-            found.fix = explained.mended.and_then(Result::ok).map(|mended| mended.fix);
+            let inquest = explainer.inquire(&[&finding.attempt])?;
+            found.suspects = inquest.suspects().flatten().cloned().collect();
+            if let Some(time) = order.explaining.fix_time {
+                let what = format!("a fix for {}", source.name);
+                let mended = program.engine.context.extra(&what, || inquest.fix(assignment.tests(), time))?;
+                found.fix = mended.and_then(Result::ok).map(|mended| mended.fix);
+            }
         }
         Ok(Some(found))
     }

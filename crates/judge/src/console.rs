@@ -98,6 +98,11 @@ impl Console {
         self.write(&if self.json { judge_report::envelope(&body, &self.warnings())? } else { text() })
     }
 
+    /// Prints a part of a result before the rest is known. In JSON, the [result](Self::result) has it.
+    pub(crate) fn early(&self, text: &str) -> Result<(), Error> {
+        if self.json || text.is_empty() { Ok(()) } else { self.write(text) }
+    }
+
     /// Those shown so far.
     pub(crate) fn warnings(&self) -> Vec<String> {
         lock(&self.state).warnings.clone()

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use crate::Error;
 
@@ -11,12 +12,13 @@ use crate::Error;
 pub struct Cancel {
     own: Arc<AtomicBool>,
     parent: Option<Arc<Cancel>>,
+    deadline: Option<Instant>,
 }
 
 /// Cancelled once the flag is set, as a signal handler does.
 impl From<Arc<AtomicBool>> for Cancel {
     fn from(own: Arc<AtomicBool>) -> Self {
-        Self { own, parent: None }
+        Self { own, ..Self::default() }
     }
 }
 
@@ -24,7 +26,13 @@ impl Cancel {
     /// For a part of the work. It is cancelled along with this one, and can also be cancelled alone.
     #[must_use]
     pub fn child(&self) -> Self {
-        Self { own: Arc::default(), parent: Some(Arc::new(self.clone())) }
+        Self { parent: Some(Arc::new(self.clone())), ..Self::default() }
+    }
+
+    /// A child that also cancels itself, this long from now.
+    #[must_use]
+    pub fn child_for(&self, time: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(time), ..self.child() }
     }
 
     pub fn cancel(&self) {
@@ -32,7 +40,9 @@ impl Cancel {
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.own.load(Relaxed) || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
+        self.own.load(Relaxed)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
     }
 
     /// Fails with [`Error::Interrupted`] once it is cancelled.
@@ -51,6 +61,7 @@ mod tests {
         let (one, other) = (all.child(), all.child());
         one.cancel();
         assert_eq!([&all, &one, &other].map(Cancel::is_cancelled), [false, true, false]);
+        assert!(all.child_for(Duration::ZERO).is_cancelled() && !all.child_for(Duration::MAX).is_cancelled());
         all.cancel();
         assert!(other.child().is_cancelled());
     }

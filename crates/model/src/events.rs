@@ -102,4 +102,46 @@ impl Context {
     pub fn warn(&self, warning: impl Into<String>) {
         self.emit(EventKind::Warning(warning.into()));
     }
+
+    /// Does work that only adds to a result, such as hints. If it fails, or even panics, that costs one warning, which
+    /// starts with `what`. The only error is that this context was cancelled.
+    pub fn extra<T>(&self, what: &str, work: impl FnOnce() -> Result<T, Error>) -> Result<Option<T>, Error> {
+        let why = match std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)) {
+            Ok(Ok(done)) => return Ok(Some(done)),
+            // Its own time may be up, and that is no failure.
+            Ok(Err(Error::Interrupted)) => return self.cancel.check().map(|()| None),
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the judge has a bug, described above. Please report it".into(),
+        };
+        self.warn(format!("{what} had to be left out: {}", why.lines().next().unwrap_or_default()));
+        Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    #[test]
+    fn an_extra_that_fails_or_panics_costs_one_line() {
+        let warnings = Arc::new(Mutex::new(Vec::new()));
+        let heard = Arc::clone(&warnings);
+        let context = Context::new(None, Cancel::default(), move |event| {
+            if let EventKind::Warning(warning) = event.kind {
+                crate::lock(&heard).push(warning);
+            }
+        });
+        let extra = |work: fn() -> Result<u8, Error>| context.extra("the hints for a.py", work);
+        assert_eq!(extra(|| Ok(7)).unwrap(), Some(7));
+        assert_eq!(extra(|| Err(Error::machine("no room\nat all".into()))).unwrap(), None);
+        assert_eq!(extra(|| panic!("on purpose")).unwrap(), None);
+        assert_eq!(extra(|| Err(Error::Interrupted)).unwrap(), None);
+        let warnings = crate::lock(&warnings).clone();
+        assert_eq!(warnings[0], "the hints for a.py had to be left out: no room");
+        assert!(warnings.len() == 2 && warnings[1].contains("has a bug"), "{warnings:?}");
+        context.cancel.cancel();
+        assert!(extra(|| Err(Error::Interrupted)).is_err());
+    }
 }

@@ -131,6 +131,9 @@ pub struct SearchReport {
     /// Why the search proves nothing, though it found nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inconclusive: Option<String>,
+    /// Which of the largest inputs it did not get to, if it found nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub incomplete: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference_ceiling: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -51,6 +51,8 @@ settings! {
         build: Vec<String>,
         run: Vec<String>,
         extra_flags: Vec<String>,
+        /// Flags for the standards of the language. A source that the first rejects is given the second.
+        standards: [String; 2],
         env: BTreeMap<String, String>,
         build_env: BTreeMap<String, String>,
         readable: Vec<String>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use judge_model::Files;
-use judge_syntax::{Grammar, Import, Syntax};
+use judge_syntax::{Grammar, Import, Syntax, Unreadable};
 use serde::{Deserialize, Serialize};
 
 use crate::config::OneOrMore;
@@ -50,23 +50,27 @@ fn discover(files: &Files) -> Result<(Framework, Vec<Found>), String> {
     for (path, blob) in files {
         let Some((stem, extension @ ("py" | "java"))) = path.rsplit_once('.') else { continue };
         let text = judge_files::decode(&blob.bytes().map_err(|error| error.to_string())?);
-        let syntax = Syntax::parse(if extension == "py" { Grammar::Python } else { Grammar::Java }, text.as_bytes());
-        let syntax = syntax.ok_or_else(|| format!("{path} is too tangled to read. Split it"))?;
-        if let Some(line) = syntax.first_error().filter(|_| extension == "py") {
+        let syntax = Syntax::of(if extension == "py" { Grammar::Python } else { Grammar::Java }, text.as_bytes());
+        let unreadable = |why: Unreadable| format!("{path} {why}. Split it");
+        if let Some(line) = syntax.first_error().map_err(unreadable)?.filter(|_| extension == "py") {
             return Err(format!("{path}:{line} has a syntax error. Correct it"));
         }
-        if syntax.words().windows(5).any(|words| matches!(words, ["org", ".", "junit", ".", "Test" | "Assert" | "*"])) {
+        let names_junit_4 = |words: &[String]| {
+            words[..4] == ["org", ".", "junit", "."] && ["Test", "Assert", "*"].contains(&words[4].as_str())
+        };
+        if syntax.words().map_err(unreadable)?.windows(5).any(names_junit_4) {
             return Err(format!(
                 "{path} is for JUnit 4. Move it to JUnit 5 (org.junit.jupiter.api), or give a `command`"
             ));
         }
-        let (tests, imports) = (syntax.unit_tests(), syntax.imports());
+        let tests = syntax.unit_tests().map_err(unreadable)?;
+        let imports = syntax.imports().map_err(unreadable)?;
+        let package = syntax.package().map_err(unreadable)?.map_or(String::new(), |package| package + ".");
         let uses = |module: &str| imports.contains(&Import::Module(module.into()));
         needs_pytest |= uses("pytest") || tests.iter().any(|test| test.len() != 2 || !uses("unittest"));
         for test in tests {
             match test.split_last().filter(|_| extension == "java") {
                 Some((method, classes)) => {
-                    let package = syntax.package().map_or(String::new(), |package| package + ".");
                     java.push((test.join("/"), format!("{package}{}#{method}", classes.join("$"))));
                 }
                 None => python.push((format!("{stem}/{}", test.join("/")), format!("{path}::{}", test.join("::")))),

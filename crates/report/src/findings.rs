@@ -37,13 +37,13 @@ fn finding(found: &FindingReport) -> String {
     if found.shown.mismatch.as_ref().is_none_or(|mismatch| mismatch.in_words) && found.cause.is_none() {
         text += &format!("\n{}", block(&found.detail, 4));
     }
-    if found.hints.is_empty() {
-        text += &stderr(&found.shown.stderr, 4);
-    }
-    text += &hints(&found.hints, 4);
-    text += &explanation::suspects(&found.suspects, 4);
-    text.extend(found.advice.iter().map(|advice| format!("\n{}", paragraph("", advice, 4))));
-    text + &saved(&found.saved_as, &found.replay)
+    text
+}
+
+/// What to do with a finding.
+fn next_steps(found: &FindingReport) -> String {
+    let advice: String = found.advice.iter().map(|advice| format!("\n{}", paragraph("", advice, 4))).collect();
+    advice + &saved(&found.saved_as, &found.replay)
 }
 
 fn undefined(found: &UndefinedReport) -> String {
@@ -74,13 +74,43 @@ fn costliest(worst: &WorstReport) -> String {
     )
 }
 
-/// The findings alone, as `shrink` shows them.
+/// The failures. They are shown at once, and then come [`finding_hints`], [`finding_suspects`] and [`after_findings`].
 pub fn findings(report: &SearchReport) -> String {
-    report
-        .findings
-        .iter()
-        .map(finding)
-        .chain(report.findings.iter().find_map(|found| found.fix.as_ref()).map(explanation::fix))
+    match &report.findings[..] {
+        [only] => finding(only),
+        all => all.iter().map(|found| finding(found) + &next_steps(found) + "\n").collect(),
+    }
+}
+
+/// Something more on each finding. If there are several, it says which is meant.
+fn on_each(report: &SearchReport, more: impl Fn(&FindingReport) -> String) -> String {
+    let titled = |found: &FindingReport| match more(found) {
+        text if text.is_empty() || report.findings.len() == 1 => text,
+        text => format!(
+            "Of the {} on {}:\n{text}\n",
+            painted(found.verdict, &found.verdict.to_string()),
+            inline(&found.size)
+        ),
+    };
+    report.findings.iter().map(titled).collect()
+}
+
+pub fn finding_hints(report: &SearchReport) -> String {
+    on_each(
+        report,
+        |found| if found.hints.is_empty() { stderr(&found.shown.stderr, 4) } else { hints(&found.hints, 4) },
+    )
+}
+
+pub fn finding_suspects(report: &SearchReport) -> String {
+    let suspects = on_each(report, |found| explanation::suspects(&found.suspects, 4));
+    if let [only] = &report.findings[..] { suspects + &next_steps(only) + "\n" } else { suspects }
+}
+
+/// The fix, and whatever was found that is no failure.
+pub fn after_findings(report: &SearchReport) -> String {
+    let fix = report.findings.iter().find_map(|found| found.fix.as_ref()).map(explanation::fix);
+    fix.into_iter()
         .chain(report.no_fix.iter().map(|why| paragraph("No fix:", &format!("{why}."), 0)))
         .chain(report.undefined.iter().map(undefined))
         .chain(report.worst.iter().map(costliest))
@@ -103,12 +133,15 @@ pub fn inconclusive(report: &SearchReport) -> String {
 /// That nothing was found, and what that rests on.
 fn all_clear(report: &SearchReport) -> String {
     let words = if report.undefined.is_empty() { "No failure" } else { "No other fault" };
-    let (clear, coverage) = (painted(Verdict::AC, words), &report.coverage);
-    match report.compared {
-        None => format!("{clear} in {coverage}. That rules out only crashes and limits: no output was checked."),
-        Some(compared) if compared == report.trials => format!("{clear} in {coverage}."),
+    let (clear, coverage) = match report.incomplete {
+        Some(_) => (painted(Verdict::TLE, "Not finished.") + " The program passed", &report.coverage),
+        None => (painted(Verdict::AC, words) + " in", &report.coverage),
+    };
+    let summary = match report.compared {
+        None => format!("{clear} {coverage}. That rules out only crashes and limits: no output was checked."),
+        Some(compared) if compared == report.trials => format!("{clear} {coverage}."),
         Some(compared) if compared * 2 >= report.trials => {
-            format!("{clear} in {coverage}. The reference answered {} of them.", grouped(compared))
+            format!("{clear} {coverage}. The reference answered {} of them.", grouped(compared))
         }
         Some(compared) => format!(
             "{} The reference answered only {} of the {} inputs. The program was right on those, and ran on the rest.",
@@ -116,11 +149,13 @@ fn all_clear(report: &SearchReport) -> String {
             grouped(compared),
             grouped(report.trials)
         ),
-    }
+    };
+    report.incomplete.iter().fold(summary, |summary, why| format!("{summary}\n{}", paragraph("", why, 0).trim_end()))
 }
 
+/// The end of a search's report.
 pub fn search(report: &SearchReport) -> String {
-    let mut text = findings(report);
+    let mut text = after_findings(report);
     let tried = format!(
         "{} in {} with seed {}",
         judge_model::count(report.trials, "trial"),

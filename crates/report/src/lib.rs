@@ -15,7 +15,7 @@ pub use class::{
     Breakage, ClassReport, breakages, class_table, closing, feedback, file_stem, file_stems, gradescope, html, junit,
     matches_table, next_step, similar,
 };
-pub use findings::{findings, inconclusive, search, search_limits};
+pub use findings::{after_findings, finding_hints, finding_suspects, findings, inconclusive, search, search_limits};
 pub use layout::{painted, table};
 pub use submission::{one_input, submission};
 pub use verification::verification;

@@ -17,6 +17,7 @@
 
 mod dialogue;
 pub mod host;
+mod isolated;
 mod plan;
 mod resident;
 mod run_box;
@@ -30,7 +31,8 @@ mod wire;
 use std::io;
 
 pub use dialogue::{Dialogue, converse};
-pub use plan::{Command, Ending, Layout, Limit, Limits, Processes, RunReport, SYSTEM_PATHS, Usage};
+pub use isolated::{Breakdown, Isolated, serve_isolated};
+pub use plan::{Command, Ending, Layout, Limit, Limits, Processes, Refused, RunReport, SYSTEM_PATHS, Usage};
 pub use resident::{LONGEST_REQUEST, Reply, Resident};
 pub use run_box::{RunBox, Sandbox};
 pub use runner::{RUNNER_ARGUMENT, no_processes_filter, serve};
@@ -71,22 +73,25 @@ impl From<Error> for judge_model::Error {
     }
 }
 
-/// Lets a crate's unit tests build boxes. A box starts the running executable again as its runner, and a test binary's
-/// `main` belongs to the test harness, so this takes over before that is reached.
+/// Lets a crate's unit tests build boxes or, given an argument and what serves it, start an [`Isolated`] child. Both start
+/// the running executable again, and a test binary's `main` belongs to the test harness, so this takes over before that is reached.
 #[macro_export]
 macro_rules! serve_before_tests {
     () => {
-        #[used]
-        #[allow(unsafe_code)]
-        // SAFETY: the C library calls each entry of this section once, before `main`, as a C function.
-        #[unsafe(link_section = ".init_array")]
-        static SERVE: extern "C" fn() = {
-            extern "C" fn serve() {
-                if std::env::args_os().nth(1).is_some_and(|argument| argument == $crate::RUNNER_ARGUMENT) {
-                    std::process::exit($crate::serve().is_err().into());
+        $crate::serve_before_tests!($crate::RUNNER_ARGUMENT, $crate::serve);
+    };
+    ($argument:expr, $serve:path) => {
+        const _: () = {
+            extern "C" fn take_over() {
+                if std::env::args_os().nth(1).is_some_and(|argument| argument == $argument) {
+                    std::process::exit($serve().is_err().into());
                 }
             }
-            serve
+            #[used]
+            #[allow(unsafe_code)]
+            // SAFETY: the C library calls each entry of this section once, before `main`, as a C function.
+            #[unsafe(link_section = ".init_array")]
+            static TAKE_OVER: extern "C" fn() = take_over;
         };
     };
 }

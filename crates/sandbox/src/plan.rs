@@ -113,6 +113,14 @@ pub struct Usage {
     /// The number of `write` calls that the last poll saw, and the bytes that they carried.
     pub writes: u64,
     pub written: u64,
+    pub refused: Refused,
+}
+
+/// What a program tried that its box does not allow. The call failed, and the program went on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Refused {
+    pub process: bool,
+    pub network: bool,
 }
 
 /// A finished run. Standard output went to the caller's writer.

@@ -59,6 +59,10 @@ pub(crate) struct Trial {
     pub(crate) tentative: bool,
     /// Whether the reference refused the input, so that the program was not run. It then counts as accepted.
     pub(crate) passed_over: bool,
+    /// Whether the filter and the reference have yet to see the input.
+    pub(crate) is_postponed: bool,
+    /// Whether nothing else was running, so that its time and memory need no confirming.
+    pub(crate) was_alone: bool,
     pub(crate) reference_trace: Option<std::sync::Arc<judge_engine::Trace>>,
 }
 
@@ -74,7 +78,15 @@ impl Trial {
             )));
         }
         attempt.shape = case.shape.map(String::from);
-        Ok(Self { attempt, case, tentative, passed_over: false, reference_trace: None })
+        Ok(Self {
+            attempt,
+            case,
+            tentative,
+            passed_over: false,
+            is_postponed: false,
+            was_alone: false,
+            reference_trace: None,
+        })
     }
 }
 

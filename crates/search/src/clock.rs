@@ -1,34 +1,31 @@
-//! The time that a search has used, and has left.
+//! The time that a search has used, and has left. Builds do not count: they are made once, and then kept.
+//!
+//! A search that was given no limit has one deadline, of which each phase has its share.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-/// A search that was given no limit makes trials for this long, or a little longer if they are slow.
+/// Trials are made for this long. If they have been few, or the largest inputs are not done, they go on to the second time.
 pub(crate) const USUAL_TIME: Duration = Duration::from_secs(10);
 pub(crate) const LATEST_TRIAL: Duration = Duration::from_secs(12);
-/// By then it has also shrunk and confirmed what it found.
+/// By then, what was found has been shrunk and confirmed.
 const END: Duration = Duration::from_secs(14);
-
-/// Builds during a search take at most this much of its time. On a busy machine they would leave none for trials.
-const CHARGED_BUILDING: Duration = Duration::from_secs(3);
+/// Hints get this, and whatever is left until the end.
+const HINT_TIME: Duration = Duration::from_secs(1);
+/// What they get after a search that has no end.
+const LONGEST_HINT_TIME: Duration = Duration::from_secs(30);
 
 pub(crate) struct Clock {
     started: Instant,
     has_end: bool,
-    /// In microseconds: the time spent on builds, and the longest that a trial has taken.
+    /// In microseconds.
     building: AtomicU64,
-    slowest: AtomicU64,
 }
 
 impl Clock {
     pub(crate) fn start(has_end: bool) -> Self {
-        Self { started: Instant::now(), has_end, building: 0.into(), slowest: 0.into() }
-    }
-
-    /// The time that counts towards the search's end.
-    pub(crate) fn waited(&self) -> Duration {
-        self.elapsed() + Duration::from_micros(self.building.load(Relaxed)).min(CHARGED_BUILDING)
+        Self { started: Instant::now(), has_end, building: 0.into() }
     }
 
     /// The time since it started, without the builds.
@@ -37,19 +34,24 @@ impl Clock {
     }
 
     pub(crate) fn building<T>(&self, build: impl FnOnce() -> T) -> T {
-        let (started, built) = (Instant::now(), build());
+        let started = Instant::now();
+        let built = build();
         self.building.fetch_add(started.elapsed().as_micros() as u64, Relaxed);
         built
     }
 
-    pub(crate) fn note_trial(&self, time: Duration) {
-        self.slowest.fetch_max(time.as_micros() as u64, Relaxed);
+    /// Until all must have been confirmed.
+    pub(crate) fn left(&self) -> Duration {
+        if self.has_end { END.saturating_sub(self.elapsed()) } else { Duration::MAX }
     }
 
-    /// What is left once there has been time for this many of the slowest trials.
-    pub(crate) fn left_after(&self, trials: u32) -> Duration {
-        let reserve = Duration::from_micros(self.slowest.load(Relaxed)) * trials;
-        if self.has_end { END.saturating_sub(self.waited() + reserve) } else { Duration::MAX }
+    /// How many of the `wanted` runs there is time for, at `each` a run. It is one at least.
+    pub(crate) fn affordable(&self, wanted: usize, each: Duration) -> usize {
+        (self.left().div_duration_f64(each.max(Duration::from_millis(1))) as usize).clamp(1, wanted)
+    }
+
+    pub(crate) fn for_hints(&self) -> Duration {
+        self.left().saturating_add(HINT_TIME).min(LONGEST_HINT_TIME)
     }
 }
 
@@ -58,11 +60,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn slow_builds_leave_time_for_trials() {
-        let building = END;
-        let clock = Clock { started: Instant::now() - building, ..Clock::start(true) };
-        assert!(clock.left_after(0).is_zero());
-        clock.building.store(building.as_micros() as u64, Relaxed);
-        assert!((CHARGED_BUILDING..USUAL_TIME).contains(&clock.waited()));
+    fn slow_builds_take_nothing_from_the_trials() {
+        let clock = Clock { started: Instant::now() - END, ..Clock::start(true) };
+        assert_eq!((clock.left(), clock.for_hints()), (Duration::ZERO, HINT_TIME));
+        assert_eq!(clock.affordable(12, Duration::ZERO), 1);
+        clock.building.store(100 * END.as_micros() as u64, Relaxed);
+        assert_eq!((clock.left(), clock.affordable(12, END / 4)), (END, 4));
     }
 }

@@ -3,13 +3,15 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use judge_engine::{Answer, ReferenceRunner, Undefined};
+use judge_engine::{Answer, Mode, Program, ReferenceRunner, SanitizerReport, Undefined};
 use judge_model::{Blob, Error, Invocation, Verdict};
+use judge_problem::Origin;
 use judge_testgen::{Input, Oracle, Recipe, Tried};
 
-use crate::case::Case;
+use crate::SearchSetup;
+use crate::case::{Case, Trial};
 use crate::ceiling::dominates;
-use crate::trials::Trials;
+use crate::trials::{Manner, Trials};
 
 /// A crash on an input with no more values than this, and no larger numbers, may be a plain bug.
 const FEW_VALUES: u128 = 40;
@@ -21,6 +23,10 @@ const FIXED_SIZE: usize = 10;
 
 /// A reference that prints nothing for this many more inputs never does.
 const SILENT_PROBES: u64 = 40;
+
+/// An overrun is looked for on this many inputs where the programs agree, among this many.
+const AGREEMENTS: usize = 6;
+const TRIED_FOR_AGREEMENT: u64 = 200;
 
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
@@ -101,19 +107,84 @@ impl Trials<'_> {
         let Some(checked) = self.clock.building(|| reference.sanitized())? else { return Ok(false) };
         let report = checked.report_on(&Invocation::reading(&case.text), &self.setup.problem.limits)?;
         let Some(report) = report.filter(|report| report.kind != Undefined::Other) else { return Ok(false) };
+        let name = &reference.source.name;
+        if report.kind == Undefined::Overrun && self.is_harmless(&report, reference, &checked, case)? {
+            self.ceiling.note_caution(format!(
+                "Caution: the reference {name} overruns an array, as a sanitizer reports {report}. It does so too where the two programs agree, and another build of it gives the same answer here."
+            ));
+            return Ok(false);
+        }
+        // The outputs must be had before the ceiling comes down.
+        let differing = self.cold(case.clone())?.attempt;
         self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {report}"));
         // A brute force with short arrays is right below their size. Anything else is a bug of unknown reach.
         let large =
             self.spec().zip(case.input.as_ref()).is_some_and(|(spec, input)| spec.largest_size(input) >= FIXED_SIZE);
         if report.kind == Undefined::Overflow || !large {
             let does = if report.kind == Undefined::Overflow { "overflows" } else { "overruns an array or a shift" };
-            let (name, input) =
-                (&reference.source.name, String::from_utf8_lossy(&case.text.head(300)?).trim_end().to_owned());
+            let start_of =
+                |text: &Blob| Ok::<_, Error>(String::from_utf8_lossy(&text.head(300)?).trim_end().to_owned());
+            let input = start_of(&case.text)?;
+            let theirs = start_of(&differing.answer.unwrap_or_else(Blob::empty))?;
+            let ours = start_of(&differing.run.output)?;
             self.ceiling.note_dispute(format!(
-                "The two programs differ on an input where the reference {name} {does}: {report}. There is no telling which is right. Fix the reference, or keep the search below that with --max. The input:\n{input}"
+                "The two programs differ on an input where the reference {name} {does}: {report}. There is no telling which is right. Fix the reference or, if only large inputs do that, keep the search below them with --max. The input:\n{input}\n\nThe reference prints:\n{theirs}\n\nThe program prints:\n{ours}"
             ));
         }
         Ok(true)
+    }
+
+    /// Accepted programs often read `a[-1]`, and make no use of it. An overrun is taken to be of that sort if it also
+    /// happens on many of the smallest inputs that the two programs agree on, so that no array is simply too short, and
+    /// if the answer to `case` does not change with what lies beside the array.
+    fn is_harmless(
+        &self,
+        report: &SanitizerReport,
+        reference: &Program,
+        checked: &Program,
+        case: &Case,
+    ) -> Result<bool, Error> {
+        let limits = &self.setup.problem.limits;
+        let mut agreed = 0;
+        let mut alike = 0;
+        for known in self.inputs_with_undoubted_answers()? {
+            let other = checked.report_on(&Invocation::reading(&known), limits)?;
+            agreed += 1;
+            alike += usize::from(other.is_some_and(|other| other.kind == report.kind && other.line == report.line));
+        }
+        if alike == 0 || alike * 3 < agreed {
+            return Ok(false);
+        }
+        let Some(rebuilt) = self.clock.building(|| reference.unoptimised())? else { return Ok(false) };
+        let run = |program: &Program| program.run(&Invocation::reading(&case.text), limits, Mode::Once);
+        let (usual, other) = (run(reference)?, run(&rebuilt)?);
+        Ok(other.failure.is_none() && other.output.hash()? == usual.output.hash()?)
+    }
+
+    /// The samples, and then the first inputs on which the two programs agree.
+    fn inputs_with_undoubted_answers(&self) -> Result<Vec<Blob>, Error> {
+        let SearchSetup { problem, inputs, .. } = self.setup;
+        let samples = problem
+            .tests
+            .iter()
+            .filter(|test| test.origin == Origin::Sample && test.answer.is_some() && test.is_plain());
+        let mut agreed: Vec<Blob> = samples.take(AGREEMENTS).map(|test| test.input.clone()).collect();
+        let mut smallest = self.spec().map(|spec| spec.enumerate().map(|input| Case::of(spec, input, "")));
+        let deadline = Instant::now() + SHRINK_TIME;
+        for seed in (0..TRIED_FOR_AGREEMENT).take_while(|_| Instant::now() < deadline) {
+            let case = match (&mut smallest, &inputs.generator) {
+                (Some(smallest), _) => self.if_legal(smallest.next())?,
+                (None, Some(generator)) => Some(Case::written(inputs.generate(generator, seed)?.0, None, "")),
+                (None, None) => None,
+            };
+            let trial = case.map(|case| self.quick(case, Manner::Warm)).transpose()?;
+            let agrees = |trial: &Trial| trial.attempt.verdict == Verdict::AC && trial.attempt.answer.is_some();
+            agreed.extend(trial.filter(agrees).map(|trial| trial.case.text));
+            if agreed.len() >= AGREEMENTS {
+                break;
+            }
+        }
+        Ok(agreed)
     }
 
     /// Fails if a stored answer that the program missed is not the reference's either.
@@ -185,6 +256,7 @@ impl Trials<'_> {
             .chain(larger)
             .map(|input| Case::of(spec, input, ""))
             .filter(|other| dominates(&self.measures(other), measures))
+            .take_while(|_| !self.clock.left().is_zero())
         {
             if self.setup.inputs.objection(&other.text)?.is_none()
                 && matches!(self.ask_reference(solver, &other.text, true)?, Answer::Given(_))

@@ -2,12 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use judge_engine::Attempt;
 use judge_model::{Cancel, Error, Hint, Minimal, Verdict};
 use rayon::prelude::*;
 
 use crate::case::{Case, Kind, Trial};
-use crate::hints::Evidence;
 use crate::shrinking::{Smallest, shrink};
 use crate::trials::{Manner, Trials};
 use crate::{Finding, SearchSetup};
@@ -16,10 +14,9 @@ use crate::{Finding, SearchSetup};
 const RESTARTS: usize = 4;
 /// How many of the steps to an input that is only slow are given the full time limit.
 const STEPS_TRIED: usize = 3;
+const SMALL_NUMBER: u128 = 1000;
 /// A finding with more values than this comes with advice.
 const LARGE: u64 = 60;
-
-const GRACE: std::time::Duration = std::time::Duration::from_millis(500);
 
 struct Known {
     kind: Kind,
@@ -80,14 +77,17 @@ impl<'a> Findings<'a> {
         if !self.is_news(&trial) {
             return Ok(());
         }
+        let Some(trial) = self.with_full_time(trial)? else { return Ok(()) };
         let (trials, kind, found_after) = (self.trials, Kind::of(&trial.attempt), self.trials.clock.elapsed());
         if kind.0 == Verdict::WA {
             trials.check_stored_answer(&trial.case)?;
             trials.check_reference_speaks()?;
         }
-        let is_stable = |case: &Case, runs: usize| {
-            let is_late = case.values() > LARGE && trials.clock.left_after(3).is_zero();
-            kind.is_measured() || is_late || self.seems_stable(&kind, case, runs).unwrap_or(true)
+        let each = trial.attempt.run.wall;
+        let is_stable = |case: &Case, wanted: usize| {
+            // These runs may take a quarter of the time that is left.
+            let runs = trials.clock.affordable(wanted, 4 * each);
+            kind.is_measured() || runs < 2 || self.seems_stable(&kind, case, runs).unwrap_or(true)
         };
         let stable = is_stable(&trial.case, 2);
         let maximizing = kind.is_measured() && trials.options.maximize.is_some();
@@ -122,6 +122,20 @@ impl<'a> Findings<'a> {
             self.keep(trial, minimal, simplest && minimal == Minimal::Proven, unstable, found_after);
         }
         self.trials.context().cancel.check()
+    }
+
+    /// A run that was cut short on large numbers may only have been slow. It gets the whole limit before any time goes
+    /// into shrinking it. `None` if that shows nothing new. On small numbers, it is nearly always a hang.
+    fn with_full_time(&self, trial: Trial) -> Result<Option<Trial>, Error> {
+        let has_large_numbers = || self.trials.measures(&trial.case).iter().any(|measure| *measure > SMALL_NUMBER);
+        if trial.attempt.verdict != Verdict::TLE || !trial.tentative || !has_large_numbers() {
+            return Ok(Some(trial));
+        }
+        let full = self.trials.cold(trial.case)?;
+        if full.attempt.verdict != Verdict::TLE {
+            self.trials.be_more_patient();
+        }
+        Ok(Some(Trial { was_alone: true, ..full }).filter(|full| self.is_news(full)))
     }
 
     /// A quick look, since an input that fails only now and then cannot be shrunk.
@@ -159,7 +173,7 @@ impl<'a> Findings<'a> {
         let (mut found, mut slow_runs) = (None, 0);
         while !steps.is_empty()
             && slow_runs < STEPS_TRIED
-            && (found.is_none() || !self.trials.clock.left_after(1).is_zero())
+            && self.trials.clock.left() > self.trials.setup.problem.limits.time
         {
             let middle = steps.len() / 2;
             let trial = self.trials.cold(steps[middle].clone())?;
@@ -183,12 +197,19 @@ impl<'a> Findings<'a> {
         stable: bool,
     ) -> Result<Option<(Trial, Minimal, bool)>, Error> {
         let changed = shrunk.text.hash()? != first.case.text.hash()?;
-        let mut repeated = self.repeat(kind, &shrunk, if stable { 1 } else { 12 })?;
+        if first.was_alone && kind.is_measured() && (!changed || self.trials.clock.left() < first.attempt.run.wall) {
+            return Ok(Some((first, if changed { Minimal::No } else { minimal }, false)));
+        }
+        let affordable = |runs: usize| self.trials.clock.affordable(runs, first.attempt.run.wall).max(2);
+        let mut repeated = self.repeat(kind, &shrunk, if stable { 1 } else { affordable(12) })?;
         let mut minimal = minimal;
         if matches!(repeated, Repeated::Passes) {
             if kind.is_measured() {
                 if let Some(trial) = self.last_failing(kind, &steps[..steps.len().saturating_sub(1)])? {
                     return Ok(Some((trial, Minimal::No, false)));
+                }
+                if first.was_alone {
+                    return Ok(Some((first, Minimal::No, false)));
                 }
                 self.trials.be_more_patient();
             } else if self.trials.distrust_warm_runs() {
@@ -203,7 +224,7 @@ impl<'a> Findings<'a> {
                 return self.confirm(&kind, cold, smallest.case, &smallest.steps, smallest.minimal, stable);
             }
             if changed {
-                (repeated, minimal) = (self.repeat(kind, &first.case, 6)?, Minimal::No);
+                (repeated, minimal) = (self.repeat(kind, &first.case, affordable(6))?, Minimal::No);
             }
         }
         Ok(match repeated {
@@ -225,7 +246,9 @@ impl<'a> Findings<'a> {
         found_after: std::time::Duration,
     ) {
         let (kind, size) = (Kind::of(&trial.attempt), self.trials.size(&trial.case));
-        let advice = self.advice(&trial, unstable);
+        let caution = self.trials.ceiling.caution().filter(|_| kind.0 == Verdict::WA);
+        let advice =
+            self.advice(&trial, unstable).into_iter().chain(caution).reduce(|all, more| format!("{all} {more}"));
         let finding = Finding {
             attempt: trial.attempt,
             minimal,
@@ -270,13 +293,8 @@ impl<'a> Findings<'a> {
     }
 
     /// The findings, wrong answers first, with what the whole search has proved of them.
-    pub(crate) fn finish(self, complete_below: u64, witnesses: &[Attempt]) -> Vec<Finding> {
+    pub(crate) fn finish(self, complete_below: u64) -> Vec<Finding> {
         let trials = self.trials;
-        // Hints run the program again. One that keeps its limits must not make the search late.
-        let has_time = |finding: &Finding| {
-            matches!(finding.attempt.verdict, Verdict::TLE | Verdict::MLE)
-                || finding.attempt.run.wall * 5 < trials.clock.left_after(0).max(GRACE)
-        };
         let mut findings = Vec::new();
         for Known { case, mut finding, beaten, .. } in self.known {
             // The ceiling may have come down since.
@@ -292,16 +310,6 @@ impl<'a> Findings<'a> {
             if finding.unstable {
                 let text = "Runs on this same input gave different results. Look for a variable that is read before it is set, or for randomness, addresses or the clock.";
                 finding.hints.push(Hint { code: "unstable".into(), text: text.into(), public_text: String::new() });
-            } else if trials.options.hints && !trials.context().cancel.is_cancelled() && has_time(&finding) {
-                trials.context().status(format!("looking for the cause of the {}", finding.attempt.verdict));
-                let evidence = Evidence {
-                    program: trials.program,
-                    problem: &trials.setup.problem,
-                    inputs: Some(&trials.setup.inputs),
-                    failure: &finding.attempt,
-                    others: witnesses,
-                };
-                finding.hints = evidence.hints(false).unwrap_or_default();
             }
             findings.push(finding);
         }

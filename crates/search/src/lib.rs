@@ -1,7 +1,8 @@
 //! Counterexample search, shrinking against a program, and hints. Part of the `judge` binary, not an offered API.
 //!
 //! A search goes in rounds. Workers take cases from the [`plan`] until one fails in a new way.
-//! Then all of them shrink it, a cold run confirms it, and the next round begins.
+//! Then all of them shrink it, a cold run confirms it, and the next round begins. Small inputs come first, and then the
+//! [`largest`].
 //!
 //! It starts blind, on the programs as they were built. After a few trials it builds their traced twins, and from then on
 //! the [`corpus`] steers some of the inputs, and sanitizers see some of those that pass ([`undefined`]).
@@ -15,12 +16,14 @@ mod costly;
 mod doubting;
 mod findings;
 mod hints;
+mod largest;
 mod memo;
 mod neighbours;
 mod options;
 mod plan;
 mod result;
 mod rounds;
+mod scouting;
 mod setup;
 mod shrinking;
 mod trials;

@@ -19,6 +19,10 @@ const MOST_FAILING: usize = 10;
 const MOST_PASSING: usize = 80;
 /// Only this many passing inputs may have one answer, so that a rare answer is among them too.
 const EACH_ANSWER: usize = 40;
+/// An input of few but large numbers can use up all the time. So the first this many have none much larger than the
+/// counterexample's, or than `SMALL_NUMBER`. They may take half of the places.
+const MODEST: u64 = 96;
+const SMALL_NUMBER: u128 = 20;
 
 impl Trials<'_> {
     /// A quick trial that has the reference's answer even if the program crashed.
@@ -47,9 +51,17 @@ impl SearchSetup {
         trials.be_less_patient_than(time / 8);
         let dictionary = crate::constants::dictionary([program.source.text()].into_iter());
         let start = self.inputs.read("", &failure.input)?.ok().flatten().filter(|_| failure.input.len() <= SMALL);
+        let own_measures = trials.spec().zip(start.as_ref()).map(|(spec, start)| spec.measures(start));
+        let is_modest = |case: &Case| {
+            let fits = |(measure, own): (u128, &u128)| measure <= own.saturating_mul(3).max(SMALL_NUMBER);
+            own_measures.as_ref().is_none_or(|own| trials.measures(case).into_iter().zip(own).all(fits))
+        };
         let (mut starts, mut seen) = (Vec::from_iter(start), HashSet::from([failure.input.hash()?.to_owned()]));
         let (mut failing, mut passing): (Vec<Attempt>, Vec<Attempt>) = Default::default();
         for first in (0..TRIED).step_by(ROUND as usize).take_while(|_| Instant::now() < end) {
+            if failing.len() == MOST_FAILING && passing.len() >= EACH_ANSWER && first >= MODEST + TRIED / 4 {
+                break;
+            }
             let case = |number: u64| -> Result<Option<Case>, Error> {
                 let seed = options.seed.rotate_left(20) ^ number;
                 let Some(spec) = trials.spec().filter(|_| self.inputs.generator.is_none()) else {
@@ -58,24 +70,35 @@ impl SearchSetup {
                 };
                 trials.if_legal(match starts.get(number as usize % starts.len().max(1)).filter(|_| number % 3 < 2) {
                     Some(start) => spec.vary(start, seed, &dictionary, None).map(|input| Case::of(spec, input, "")),
-                    None => from_recipe(spec, Recipe::random(seed, number, spec.least_size() + 3 + number % 20)),
+                    None => {
+                        let recipe = Recipe::random(seed, number, spec.least_size() + 3 + number % 20);
+                        from_recipe(spec, if number < MODEST { recipe.narrowed() } else { recipe })
+                    }
                 })
             };
             let mut cases: Vec<Case> =
                 (first..first + ROUND).filter_map(|number| case(number).transpose()).collect::<Result<_, _>>()?;
+            let is_early = first < MODEST && own_measures.is_some();
+            let places = |all: usize| if is_early { all / 2 } else { all };
+            cases.retain(|own| !is_early || is_modest(own));
             cases.retain(|own| own.text.len() <= SMALL && own.text.hash().is_ok_and(|hash| seen.insert(hash.into())));
             let in_time = cases.into_par_iter().filter(|_| Instant::now() < end);
             for trial in in_time.map(|case| trials.answered(case)).collect::<Result<Vec<_>, _>>()? {
                 let answer = |own: &Attempt| {
                     own.answer.as_ref().and_then(|answer| answer.head(32).ok().map(|head| head.to_vec()))
                 };
-                if trial.passed_over || self.has_reference() && trial.attempt.answer.is_none() {
+                // Every edit is run on every example.
+                let is_slow =
+                    trial.attempt.verdict != Verdict::TLE && trial.attempt.run.cpu > failure.run.cpu + time / 20;
+                if trial.passed_over || is_slow || self.has_reference() && trial.attempt.answer.is_none() {
                     continue;
                 }
                 if trial.attempt.verdict == Verdict::AC {
                     let alike = passing.iter().filter(|own| answer(own) == answer(&trial.attempt)).count();
-                    passing.extend((passing.len() < MOST_PASSING && alike < EACH_ANSWER).then_some(trial.attempt));
-                } else if failing.len() < MOST_FAILING
+                    passing.extend(
+                        (passing.len() < places(MOST_PASSING) && alike < places(EACH_ANSWER)).then_some(trial.attempt),
+                    );
+                } else if failing.len() < places(MOST_FAILING)
                     && (trial.attempt.verdict != Verdict::TLE || failure.verdict == Verdict::TLE)
                 {
                     starts.extend(trial.case.input);

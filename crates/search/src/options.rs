@@ -26,7 +26,6 @@ pub struct Options {
     /// For each finding. Without it, a search bounded by trials shrinks by a count of tries.
     pub shrink_time: Option<Duration>,
     pub workers: usize,
-    pub hints: bool,
     pub sanitize: Sanitize,
     /// Whether the problem's own tests may be tried, and so shown.
     pub stored_tests: bool,
@@ -48,7 +47,6 @@ impl Default for Options {
             maximize: None,
             shrink_time: None,
             workers: rayon::current_num_threads(),
-            hints: true,
             sanitize: Sanitize::Off,
             stored_tests: true,
             withheld: Arc::default(),

@@ -4,14 +4,16 @@
 //! A timed search shares its time between the lanes. A search bounded by trials takes them in a
 //! fixed pattern, so that trial k is the same at any speed.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use judge_model::Error;
+use judge_model::{Error, Resource};
 use judge_testgen::{Dictionary, Enumerator, Input, Recipe, Spec};
 
 use crate::case::{Case, TELLING_SIZE, from_recipe};
 use crate::clock::USUAL_TIME;
 use crate::corpus::Lead;
+use crate::largest;
 use crate::trials::Trials;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,18 +23,24 @@ pub(crate) enum Lane {
     Guided,
     Stored,
     Middle,
+    /// The [sweep](largest), after which `Full` goes on with inputs of that size.
+    Largest,
     Full,
+    /// [Scouts](crate::scouting).
+    Scouting,
     Costly,
     Generator,
 }
 
-pub(crate) const LANES: [Lane; 8] = [
+pub(crate) const LANES: [Lane; 10] = [
     Lane::Enumerated,
     Lane::Small,
     Lane::Guided,
     Lane::Stored,
     Lane::Middle,
+    Lane::Largest,
     Lane::Full,
+    Lane::Scouting,
     Lane::Costly,
     Lane::Generator,
 ];
@@ -49,8 +57,12 @@ impl Lane {
             Self::Stored => (0.1, 0.02),
             // Large enough for overflows and short arrays, and still quick to run.
             Self::Middle => (0.14, 0.1),
-            // Each run is slow, so covering every shape once takes the largest share.
+            // As much as all the others together, for as long as it lasts. No search is complete without it.
+            Self::Largest => (1.2, 0.0),
+            // Each run is slow, so it takes a large share to vary the shapes.
             Self::Full => (0.24, 0.4),
+            // Its trials are quick, but for the few that stand out.
+            Self::Scouting => (0.2, 0.2),
             Self::Costly => (0.1, 0.5),
             // A generator takes the place of all the lanes that need a spec.
             Self::Generator => (0.0, 0.0),
@@ -58,8 +70,8 @@ impl Lane {
     }
 }
 /// Most bugs show on small inputs, so those have the start to themselves: this many trials or, with a program or a
-/// machine that is very slow, this part of the time.
-const HEAD_START: (u64, f64) = (320, 0.4);
+/// machine that is slow, this part of the time.
+const HEAD_START: (u64, f64) = (320, 0.1);
 /// An input of few but large numbers can be slow. After a trial of this many seconds, even the small lanes share by time.
 const SLOW_TRIAL: f64 = 0.1;
 /// This many trials come before anything has been learnt from them.
@@ -88,12 +100,30 @@ pub(crate) struct Guide<'a> {
     pub(crate) is_new: &'a dyn Fn(&Case) -> bool,
 }
 
+/// Where a search stands when it asks for a trial.
+pub(crate) struct Moment {
+    /// The time spent on trials.
+    pub(crate) elapsed: Duration,
+    /// The time until all must have been confirmed.
+    pub(crate) left: Duration,
+    /// Whether the usual time is up. Only the sweep and the small lanes then go on.
+    pub(crate) is_late: bool,
+    /// Whether the last many inputs were no new ones.
+    pub(crate) is_dry: bool,
+}
+
 pub(crate) struct Plan<'a> {
     enumerator: Option<Enumerator<'a>>,
     shares: [f64; LANES.len()],
     by_pattern: bool,
     head_start: Duration,
+    time_limit: Duration,
     stored: u64,
+    /// The numbers of the sweep's inputs, and the next that the full lane may have.
+    sweep: Vec<u64>,
+    next_full: u64,
+    /// The sweep's inputs that the program has run on, but that have not been compared. The full lane takes them first.
+    pub(crate) postponed: VecDeque<u64>,
     taken: [u64; LANES.len()],
     /// In seconds. A trial under way counts as long as the last one of its lane took.
     spent: [f64; LANES.len()],
@@ -116,6 +146,12 @@ impl<'a> Plan<'a> {
         }
         if options.maximize.is_none() && trials.spec().is_some_and(|spec| spec.full_size() < TELLING_SIZE) {
             shares[Lane::Costly as usize] /= 4.0;
+            shares[Lane::Scouting as usize] /= 4.0;
+        }
+        // Scouts go by times, and run the program alone.
+        if options.trials.is_some() || options.maximize == Some(Resource::Memory) || setup.test_runner.is_interactive()
+        {
+            shares[Lane::Scouting as usize] = 0.0;
         }
         let by_pattern = options.trials.is_some() && options.maximize.is_none();
         let stored = if options.stored_tests && !by_pattern { setup.problem.tests.len() as u64 } else { 0 };
@@ -126,7 +162,15 @@ impl<'a> Plan<'a> {
             shares,
             by_pattern,
             head_start,
+            time_limit: trials.program.allowed(&setup.problem.limits).time,
             stored,
+            sweep: trials
+                .spec()
+                .filter(|_| shares[Lane::Largest as usize] > 0.0)
+                .map(largest::sweep_numbers)
+                .unwrap_or_default(),
+            next_full: 0,
+            postponed: VecDeque::new(),
             taken: [0; LANES.len()],
             spent: [0.0; LANES.len()],
             last: [0.001; LANES.len()],
@@ -139,11 +183,22 @@ impl<'a> Plan<'a> {
         self.enumerator.as_ref().map_or(0, Enumerator::complete_below)
     }
 
-    /// With `cheap`, only small inputs are wanted. `is_dry` says that the last many were no new ones. `None` once every
-    /// legal input has been handed out.
-    pub(crate) fn next(&mut self, elapsed: Duration, cheap: bool, is_dry: bool) -> Option<Ticket> {
+    pub(crate) fn sweep_size(&self) -> u64 {
+        self.sweep.len() as u64
+    }
+
+    /// How many of the sweep's inputs have been handed out.
+    pub(crate) fn swept(&self) -> u64 {
+        self.taken[Lane::Largest as usize]
+    }
+
+    /// `None` once every legal input has been handed out, or if no lane has a trial that suits the moment.
+    pub(crate) fn next(&mut self, moment: &Moment) -> Option<Ticket> {
         let can_enumerate = self.shares[Lane::Enumerated as usize] > 0.0 && !self.by_pattern;
-        let mut lane = if is_dry && can_enumerate { Lane::Enumerated } else { self.choose(elapsed, cheap) };
+        let mut lane = match moment.is_dry && can_enumerate && !self.is_open(Lane::Largest) {
+            true => Lane::Enumerated,
+            false => self.choose(moment)?,
+        };
         let enumerated = self.enumerator.as_mut().filter(|_| lane == Lane::Enumerated).and_then(Iterator::next);
         if self.complete_below() == u64::MAX && enumerated.is_none() {
             return None;
@@ -151,55 +206,82 @@ impl<'a> Plan<'a> {
         if lane == Lane::Enumerated && enumerated.is_none() {
             (self.shares[lane as usize], lane) = (0.0, Lane::Small);
         }
-        let ticket = Ticket {
-            lane,
-            trial: self.issued,
-            number: self.taken[lane as usize],
-            estimate: self.last[lane as usize],
-            lead: None,
-            enumerated,
+        let number = match lane {
+            Lane::Largest => self.sweep[self.swept() as usize],
+            Lane::Full => self.postponed.pop_front().unwrap_or_else(|| self.take_full()),
+            _ => self.taken[lane as usize],
         };
+        let ticket =
+            Ticket { lane, trial: self.issued, number, estimate: self.last[lane as usize], lead: None, enumerated };
         self.taken[lane as usize] += 1;
         self.spent[lane as usize] += self.last[lane as usize];
         self.issued += 1;
         Some(ticket)
     }
 
-    fn choose(&mut self, elapsed: Duration, cheap: bool) -> Lane {
-        let open = |lane: &Lane| {
-            self.shares[*lane as usize] > 0.0
-                && (*lane != Lane::Stored || self.taken[Lane::Stored as usize] < self.stored)
+    fn take_full(&mut self) -> u64 {
+        let number = (self.next_full..).find(|number| !self.sweep.contains(number)).unwrap_or_default();
+        self.next_full = number + 1;
+        number
+    }
+
+    fn is_open(&self, lane: Lane) -> bool {
+        let taken = |lane: Lane| self.taken[lane as usize];
+        let has_inputs = match lane {
+            Lane::Stored => taken(lane) < self.stored,
+            Lane::Largest => self.swept() < self.sweep_size(),
+            Lane::Full => self.swept() == self.sweep_size(),
+            // There is nothing costly to climb from until some large inputs have been tried. The lane's first input is a
+            // small one enlarged, which need not wait as long.
+            Lane::Costly => self.swept() + taken(Lane::Full) > if taken(lane) == 0 { 3 } else { 12 },
+            _ => true,
         };
-        let starting = self.issued < HEAD_START.0 && (self.by_pattern || elapsed < self.head_start);
-        let behind = |lane: &Lane| self.spent[*lane as usize] / self.shares[*lane as usize];
+        has_inputs && self.shares[lane as usize] > 0.0
+    }
+
+    fn choose(&mut self, moment: &Moment) -> Option<Lane> {
+        let is_starting = self.issued < HEAD_START.0 && moment.elapsed < self.head_start;
         let small = [Lane::Enumerated, Lane::Small, Lane::Guided];
-        if open(&Lane::Small) && (starting || cheap || self.by_pattern) {
-            if !self.by_pattern && small.iter().any(|lane| self.last[*lane as usize] > SLOW_TRIAL) {
-                return small
-                    .into_iter()
-                    .filter(open)
-                    .min_by(|a, b| behind(a).total_cmp(&behind(b)))
-                    .unwrap_or(Lane::Small);
-            }
+        let are_quick = small.iter().all(|lane| self.last[*lane as usize] <= SLOW_TRIAL);
+        if self.is_open(Lane::Small) && (self.by_pattern || is_starting && are_quick) {
             self.spent = [0.0; LANES.len()];
-            return match self.issued {
-                k if self.by_pattern && (k % 128 == 63 || starting && k % 64 == 63) => Lane::Full,
-                k if k % 16 == 15 && !cheap => Lane::Middle,
-                k if k % 4 == 0 || k < BLIND && k % 2 == 0 => Lane::Enumerated,
-                k if k % 4 == 1 || k < BLIND => Lane::Small,
-                _ => Lane::Guided,
-            };
+            return Some(self.next_in_pattern());
         }
-        // There is nothing costly to climb from until some large inputs have been tried. The lane's first input is a
-        // small one enlarged, which need not wait as long.
-        let wait = if self.taken[Lane::Costly as usize] == 0 { 3 } else { 12 };
-        let ready = |lane: &Lane| *lane != Lane::Costly || self.taken[Lane::Full as usize] > wait;
-        LANES
-            .into_iter()
-            .filter(open)
-            .filter(ready)
-            .min_by(|a, b| behind(a).total_cmp(&behind(b)))
-            .unwrap_or(Lane::Small)
+        // The smallest inputs are quick where even small random ones are slow, and must not lose their head start to those.
+        let enumerated = Lane::Enumerated as usize;
+        let is_owed = self.taken[enumerated] < HEAD_START.0 && self.spent[enumerated] < self.head_start.as_secs_f64();
+        if !are_quick && is_owed && self.is_open(Lane::Enumerated) && !moment.is_late {
+            return Some(Lane::Enumerated);
+        }
+        // A large input that fails must still be shrunk a little, and confirmed.
+        let cost = |lane: Lane| match lane {
+            // Once the reference has been slow, the sweep goes on without it.
+            Lane::Largest => self.last[lane as usize].min(self.time_limit.as_secs_f64()),
+            _ => self.last[lane as usize],
+        };
+        let fits = |lane: &Lane| cost(*lane) * 2.0 <= moment.left.as_secs_f64();
+        let behind = |lane: &Lane| self.spent[*lane as usize] / self.shares[*lane as usize];
+        let furthest_behind = |lanes: &[Lane]| {
+            let open = lanes.iter().copied().filter(|lane| self.is_open(*lane)).filter(fits);
+            open.min_by(|a, b| behind(a).total_cmp(&behind(b)))
+        };
+        match moment.is_late {
+            true => furthest_behind(&[Lane::Largest])
+                .or_else(|| furthest_behind(&small))
+                .or_else(|| furthest_behind(&[Lane::Generator])),
+            false => furthest_behind(&small).filter(|_| is_starting).or_else(|| furthest_behind(&LANES)),
+        }
+    }
+
+    fn next_in_pattern(&self) -> Lane {
+        match self.issued {
+            k if self.by_pattern && k >= BLIND && k % 8 == 3 && self.is_open(Lane::Largest) => Lane::Largest,
+            k if self.by_pattern && k % 128 == 63 && self.is_open(Lane::Full) => Lane::Full,
+            k if k % 16 == 15 => Lane::Middle,
+            k if k % 4 == 0 || k < BLIND && k % 2 == 0 => Lane::Enumerated,
+            k if k % 4 == 1 || k < BLIND => Lane::Small,
+            _ => Lane::Guided,
+        }
     }
 
     pub(crate) fn charge(&mut self, ticket: &Ticket, time: Duration) {
@@ -255,7 +337,7 @@ impl Ticket {
 impl Trials<'_> {
     pub(crate) fn if_legal(&self, case: Option<Case>) -> Result<Option<Case>, Error> {
         let Some(case) = case else { return Ok(None) };
-        Ok(self.setup.inputs.accepts(&case.text)?.then_some(case))
+        Ok((self.setup.inputs.accepts_within(&case.text, self.filter_time())? == Some(true)).then_some(case))
     }
 }
 
@@ -266,17 +348,14 @@ fn recipe(spec: &Spec, lane: Lane, seed: u64, number: u64) -> Recipe {
         // Left to themselves, the fields of a spec with wide ranges are seldom all small at once.
         return if (n / SMALL_BUDGETS.len() + n % SMALL_BUDGETS.len()) % 3 == 2 { recipe.narrowed() } else { recipe };
     }
-    let edges = spec.edge_recipes(seed);
-    let edge =
-        |turn: usize| edges[turn % edges.len()].1.varied(number, (turn >= edges.len()).then_some(turn / edges.len()));
-    let (turn, budget) = (n / 4, least + MIDDLE_BUDGETS[n / 4 % MIDDLE_BUDGETS.len()]);
-    match (lane, n % 4) {
-        (Lane::Full, 3) if turn < edges.len() || turn % 2 == 0 => edge(turn),
-        (Lane::Full, 3) => Recipe::random(!seed, number, 0).filling(spec.full_size()),
-        (Lane::Full, _) => spec.shape_recipe(seed, n - turn),
+    if lane == Lane::Full {
+        return largest::recipe(spec, seed, number);
+    }
+    let budget = least + MIDDLE_BUDGETS[n / 4 % MIDDLE_BUDGETS.len()];
+    match n % 4 {
         // A budget of a few thousand holds a full row of most grids.
-        (_, 0) => edge(turn).scaled_to(least + 5000),
-        (_, 1 | 2) => {
+        0 => largest::edge_recipe(spec, seed, n / 4, number).scaled_to(least + 5000),
+        1 | 2 => {
             spec.shape_recipe(seed, n / 2).varied(number, None).scaled_to(if n < 80 { least + 2500 } else { budget })
         }
         _ => Recipe::random(seed, !number, budget),

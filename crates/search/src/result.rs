@@ -52,6 +52,8 @@ pub struct SearchResult {
     pub passed_over: u64,
     /// Why finding nothing would prove nothing, with the remedy.
     pub inconclusive: Option<String>,
+    /// Which of the largest inputs were not tried, with the remedy.
+    pub incomplete: Option<String>,
     pub elapsed: Duration,
     pub findings: Vec<Finding>,
     pub undefined: Vec<Undefined>,
@@ -64,6 +66,9 @@ pub struct SearchResult {
     pub filter: Option<Filtering>,
     pub worst: Option<Worst>,
     pub interrupted: bool,
+    /// For [`SearchSetup::add_hints`](crate::SearchSetup::add_hints): some attempts with different answers, and its time.
+    pub(crate) witnesses: Vec<Attempt>,
+    pub(crate) hint_time: Duration,
 }
 
 fn text(blob: &Blob, limit: usize) -> Result<String, Error> {

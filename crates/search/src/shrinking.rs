@@ -13,6 +13,8 @@ use crate::trials::{Manner, SMALL, Trials};
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// Each try at a time or memory limit is slow, and what is gained is little.
 const MEASURED_TIME: Duration = Duration::from_secs(3);
+/// Even a finding that comes last is worth a moment, which shrinks most.
+const LEAST_TIME: Duration = Duration::from_millis(300);
 /// Once no pass helps, the rest is mostly proof, which is not worth a longer wait.
 const PROOF_TIME: Duration = Duration::from_secs(2);
 /// A small input that takes this much longer than the program's start is taken to run out of time, until that is confirmed.
@@ -83,7 +85,14 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
         };
     let usual =
         if kind.is_measured() { Some(MEASURED_TIME) } else { trials.options.trials.is_none().then_some(USUAL_TIME) };
-    let mut oracle = Against::new(trials, spec, &test, trials.options.shrink_time.or(usual), kind.is_measured());
+    // A try may end after the deadline, and then the result must be confirmed. At a limit, each takes all of it, and more.
+    let each = if kind.0 == Verdict::TLE { trials.program.allowed(limits).time } else { start.attempt.run.wall };
+    let spare = trials.clock.left().saturating_sub(each * if kind.is_measured() { 3 } else { 2 });
+    if spare.is_zero() && start.case.text.len() > SMALL && kind.is_measured() {
+        return Ok(Smallest::unshrunk(start));
+    }
+    let time = trials.options.shrink_time.or(usual).map(|time| time.min(spare.max(LEAST_TIME)));
+    let mut oracle = Against::new(trials, spec, &test, time, kind.is_measured());
     let mut best = oracle.small_start(&start.case).unwrap_or(input);
     let minimal = loop {
         let shrunk = spec.shrink(best, &mut oracle);
@@ -111,8 +120,7 @@ pub(crate) fn shrink_while(trials: &Trials<'_>, start: &Case, time: Duration, te
 
 impl<'a> Against<'a> {
     fn new(trials: &'a Trials<'a>, spec: &'a Spec, test: Test<'a>, time: Option<Duration>, is_measured: bool) -> Self {
-        // Even a finding that comes last is worth a moment, which shrinks most.
-        let deadline = time.map(|time| Instant::now() + time.min(trials.clock.left_after(1).max(3 * SLOW)));
+        let deadline = time.map(|time| Instant::now() + time.min(trials.clock.left().max(LEAST_TIME)));
         Self { trials, spec, test, is_measured, deadline, work: 0, steps: Vec::new(), simplest: false, error: None }
     }
 
@@ -236,14 +244,18 @@ impl Oracle for Against<'_> {
         if let Some((input, _)) = candidates.first() {
             self.trials.context().status(format!("shrinking: {} values", judge_model::grouped(input.values())));
         }
-        let tried = |(at, candidate): (usize, &(Input, Vec<u8>))| {
-            self.fails(candidate).map(|fails| fails.then_some(at)).transpose()
+        // Large inputs are slow to try, so a batch of them may outlast the deadline by far.
+        let is_late = || self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+        let tried = |(at, candidate): (usize, &(Input, Vec<u8>))| match is_late() {
+            true => None,
+            false => self.fails(candidate).map(|fails| fails.then_some(at)).transpose(),
         };
         let found = match self.trials.options.workers {
             1 => candidates.iter().enumerate().find_map(tried),
             _ => candidates.par_iter().enumerate().with_max_len(1).find_map_first(tried),
         };
         let found = match found.transpose() {
+            Ok(None) if is_late() => return Tried::Stop,
             Ok(found) => found,
             Err(error) => {
                 self.error = Some(error);

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::case::{Case, Kind, Trial};
 use crate::ceiling::Ceiling;
-use crate::clock::Clock;
+use crate::clock::{Clock, USUAL_TIME};
 use crate::memo::Memo;
 use crate::{Options, SearchSetup};
 
@@ -34,8 +34,16 @@ pub(crate) enum Manner {
     Traced,
 }
 
+/// The program's half of a quick trial.
+pub(crate) struct QuickRun {
+    pub(crate) run: Run,
+    manner: Manner,
+    /// Whether it was warm, or cut short, and so only suggests.
+    is_tentative: bool,
+}
+
 /// What the reference says of an input.
-enum Reply {
+pub(crate) enum Reply {
     /// `None` above its ceiling.
     Answer(Option<Blob>, Option<Arc<Trace>>),
     /// A function's reference says by raising that an input is none of the problem's.
@@ -169,6 +177,12 @@ impl<'a> Trials<'a> {
             Some(Reply::Refusal) => return self.passed_over(case),
             other => other,
         };
+        let run = self.quick_run(&case, manner)?;
+        self.compare(case, run, early)
+    }
+
+    /// Not for an interactive program.
+    pub(crate) fn quick_run(&self, case: &Case, manner: Manner) -> Result<QuickRun, Error> {
         let limits = &self.setup.problem.limits;
         let full = self.program.allowed(limits).time;
         let time =
@@ -188,21 +202,45 @@ impl<'a> Trials<'a> {
         if run.failure.is_none() {
             self.quickest.fetch_min(run.wall.as_micros() as u64, Relaxed);
         }
+        let is_tentative = was_warm || time < full && run.failure == Some(Verdict::TLE);
+        Ok(QuickRun { run, manner, is_tentative })
+    }
+
+    /// The other half. `early` is the reference's reply, if it has been asked already.
+    pub(crate) fn compare(&self, case: Case, quick: QuickRun, early: Option<Reply>) -> Result<Trial, Error> {
+        let QuickRun { run, manner, is_tentative } = quick;
         let has_warm_jury = || {
             self.reference()
                 .into_iter()
                 .chain(self.setup.test_runner.checker().map(|(own, _)| own))
                 .any(Program::is_warm)
         };
-        let tentative =
-            was_warm || time < full && run.failure == Some(Verdict::TLE) || run.failure.is_none() && has_warm_jury();
-        let (answer, reference_trace) = match early {
-            None if run.failure.is_none() || run.failure == Some(Verdict::WA) => {
-                self.reply(&case, Some(manner))?.parts()
-            }
-            early => early.map(Reply::parts).unwrap_or_default(),
+        let tentative = is_tentative || run.failure.is_none() && has_warm_jury();
+        let reply = match early {
+            None if run.failure.is_none() || run.failure == Some(Verdict::WA) => Some(self.reply(&case, Some(manner))?),
+            None => self.early_reply(&case, manner)?,
+            early => early,
+        };
+        let (answer, reference_trace) = match reply {
+            Some(Reply::Refusal) => return self.passed_over(case),
+            reply => reply.map(Reply::parts).unwrap_or_default(),
         };
         self.remember(Trial { reference_trace, ..self.checked(case, run, answer, tentative)? })
+    }
+
+    /// A run that did not fail, on an input that may not even be legal. Nothing is learnt from it.
+    pub(crate) fn uncompared(&self, case: Case, quick: QuickRun) -> Result<Trial, Error> {
+        let test = self.setup.problem.test_of(&case.label, case.text.clone(), None);
+        let run = Run { failure: None, thread_failure: None, ..quick.run };
+        Ok(Trial { is_postponed: true, ..Trial::new(case, Attempt::unchecked(&test, run), quick.is_tentative)? })
+    }
+
+    /// How long a filter may take over one made input: a fifth of the search. One that is counted must not depend on time.
+    pub(crate) fn filter_time(&self) -> Duration {
+        match self.options.trials {
+            Some(_) => Duration::MAX,
+            None => self.options.time.unwrap_or_default().max(USUAL_TIME) / 5,
+        }
     }
 
     /// A trial on which a finding may rest.
@@ -214,7 +252,8 @@ impl<'a> Trials<'a> {
         }
         let Reply::Answer(answer, _) = self.reply(&case, None)? else { return self.passed_over(case) };
         let run = self.program.run(&Invocation::reading(&case.text), &problem.limits, Mode::Once)?;
-        self.checked(case, run, answer, false)
+        let trial = self.checked(case, run, answer, false)?;
+        test_runner.check_refusal(self.program, &trial.attempt, &problem.limits).map(|()| trial)
     }
 
     /// A reference that may refuse an input is asked before the program is run on it.

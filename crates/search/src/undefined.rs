@@ -1,7 +1,7 @@
 //! Sanitizers as an oracle: inputs that the program passes are run again with its language's run-time checks.
 
 use std::sync::{Mutex, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use judge_engine::{Program, SanitizerReport};
 use judge_model::{Error, Invocation, Verdict, lock};
@@ -15,6 +15,8 @@ use crate::{Sanitize, Undefined};
 const MOST_LISTED: usize = 3;
 /// How many of the inputs that came before the sanitized build are kept for it.
 const BACKLOG: usize = 24;
+/// No more of them are taken up after this long.
+const BACKLOG_TIME: Duration = Duration::from_millis(500);
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Sanitizer<'a> {
@@ -91,7 +93,10 @@ impl<'a> Sanitizer<'a> {
         };
         let mut backlog = std::mem::take(&mut lock(&self.state).backlog);
         backlog.sort_by_key(|case| case.input.as_ref().map(judge_testgen::Input::weight));
-        backlog.iter().try_for_each(|case| self.offer(case))?;
+        // A counted search must not depend on time.
+        let started = Instant::now();
+        let has_time = |_: &&Case| trials.options.trials.is_some() || started.elapsed() < BACKLOG_TIME;
+        backlog.iter().take_while(has_time).try_for_each(|case| self.offer(case))?;
         let pending = std::mem::take(&mut lock(&self.state).pending);
         for (case, sort) in pending {
             let objects =

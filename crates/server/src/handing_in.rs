@@ -1,7 +1,7 @@
 //! Takes a student's program, from a page or from a script.
 
 use axum::http::StatusCode;
-use judge_classroom::{Attempt, Course, Upload};
+use judge_classroom::{Attempt, Course};
 use judge_model::Error;
 
 use crate::Server;
@@ -17,6 +17,7 @@ const MOST_WAITING: i64 = 10;
 const MOST_BYTES: i64 = 100 << 20;
 
 /// A file as it was sent.
+#[derive(Clone)]
 pub(crate) struct Sent {
     pub(crate) name: String,
     pub(crate) content: Vec<u8>,
@@ -24,7 +25,7 @@ pub(crate) struct Sent {
 
 impl Sent {
     /// What is no program is refused, so that it cannot take the place of an earlier attempt.
-    pub(crate) fn read(&self, course: &Course, problem: usize) -> Result<Upload, Refusal> {
+    pub(crate) fn skim(&self, course: &Course, problem: usize) -> Result<(), Refusal> {
         if self.content.len() > LARGEST_FILE {
             return Err(Refusal::too_large(TOO_LARGE));
         }
@@ -35,7 +36,7 @@ impl Sent {
                 "There is no program. Paste one, or choose a file.",
             ));
         }
-        course.read(problem, &self.name, &self.content).map_err(|error| match error {
+        course.skim(problem, &self.name, &self.content).map_err(|error| match error {
             Error::Usage(why) => Refusal::new(StatusCode::BAD_REQUEST, "source", format!("{why}.")),
             other => other.into(),
         })
@@ -52,7 +53,7 @@ impl Server {
         sent: &Sent,
         Arrived(arrived): Arrived,
     ) -> Result<i64, Refusal> {
-        sent.read(course, problem)?;
+        sent.skim(course, problem)?;
         let attempt = Attempt {
             id: 0,
             problem: course.columns[problem].name.clone(),

@@ -19,7 +19,7 @@ const FAILED: &str = "The judge could not run this. That is not your program's f
 pub(crate) struct Trial {
     pub(crate) problem: String,
     /// Until it runs.
-    request: Option<(Arc<Course>, usize, Upload, Blob)>,
+    request: Option<(Arc<Course>, usize, Sent, Blob)>,
     pub(crate) result: Option<Tried>,
 }
 
@@ -55,7 +55,9 @@ impl Server {
         let ending: &[u8] = if input.is_empty() || input.ends_with(b"\n") { b"" } else { b"\n" };
         let (input, _) = judge_problem::read_data(&Blob::from_bytes([input, ending].concat())).map_err(Error::from)?;
         problem.clone().admit("your input", &input).map_err(|why| Refusal::invalid(why.to_string()))?;
-        let (request, mut trials) = (Some((Arc::clone(course), at, sent.read(course, at)?, input)), lock(&self.trials));
+        sent.skim(course, at)?;
+        let request = Some((Arc::clone(course), at, sent.clone(), input));
+        let mut trials = lock(&self.trials);
         if self.queue.has(Task::Trial(person)) {
             return Err(Refusal::busy("Your last input is still running. Wait for it."));
         }
@@ -66,8 +68,12 @@ impl Server {
 
     pub(crate) fn run_trial(&self, person: PersonId, context: Context) -> Result<(), Error> {
         let request = lock(&self.trials).get_mut(&person).and_then(|trial| trial.request.take());
-        let Some((course, problem, upload, input)) = request else { return Ok(()) };
-        let result = self.try_input(&course, problem, &upload, input, context);
+        let Some((course, problem, sent, input)) = request else { return Ok(()) };
+        let result = match course.read(problem, &sent.name, &sent.content) {
+            Ok(upload) => self.try_input(&course, problem, &upload, input, context),
+            Err(Error::Usage(why)) => Ok(Tried { remark: format!("{why}."), ..Tried::default() }),
+            Err(other) => Err(other),
+        };
         let shown = result.clone().unwrap_or_else(|_| Tried { remark: FAILED.into(), ..Tried::default() });
         lock(&self.trials).entry(person).and_modify(|trial| trial.result = Some(shown));
         result.map(drop)

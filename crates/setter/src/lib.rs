@@ -26,7 +26,7 @@ pub use strengthen::strengthen;
 
 /// A search for inputs that the problem does not have yet.
 fn search_options(seed: u64, time: Duration) -> Options {
-    Options { seed, time: Some(time), hints: false, stored_tests: false, quiet: true, ..Options::default() }
+    Options { seed, time: Some(time), stored_tests: false, quiet: true, ..Options::default() }
 }
 
 /// `thorough` runs a slow submission on every test, where otherwise a few timeouts are enough.
@@ -45,7 +45,7 @@ pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Veri
     let tests = suite.as_ref().map_or(&problem.tests, |suite| &suite.tests);
     let judging = Judging::new(engine, problem, None);
     engine.context.stage(format!("checking the tests of {}", problem.name), None);
-    let inputs = judge_model::catch_fault(Inputs::without_generator(engine, problem))?;
+    let inputs = judge_model::catch_fault(Inputs::for_checking(engine, problem))?;
     let inputs = || inputs.as_ref().map_err(|fault| Error::Fault(fault.clone()));
     let legal = inputs().and_then(|inputs| data::inputs(engine, problem, inputs, tests, suite.as_ref().ok()));
     checks.push(Check::unless_broken("inputs", legal)?);

@@ -49,7 +49,9 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
         |why: &str| Error::problem(format!("{} {why}, so its mutants would show nothing. Fix that first", source.name));
     let Built::Program(program) = engine.build_for(problem, &source)? else { return Err(unfit("does not compile")) };
     let (setup, text) = (SearchSetup::new(engine, &for_new_tests(problem, how.maxima, None)?)?, source.text());
-    let syntax = source.language.parse(text.as_bytes()).ok_or_else(|| unfit("is too tangled to read"))?;
+    let variants = Variants::new(&source, &program, problem).ok_or_else(|| unfit("cannot be edited"))?;
+    let lines = (1..=text.lines().count()).collect();
+    let edits = variants.syntax().edits(lines, Rank::Token, &[]).map_err(|why| unfit(&why.to_string()))?;
     let options = Options { first: true, ..crate::search_options(how.seed, how.time) };
     let example = |test: &Test| {
         let attempt = setup.test_runner().try_fairly(&program, test, &problem.limits)?;
@@ -67,8 +69,7 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
         return Err(unfit(&format!("gets {} on {}", finding.attempt.verdict, finding.size)));
     }
 
-    let variants = Variants::new(&source, &syntax, &program, problem);
-    let (screen, edits) = (Screen { variants: &variants, setup: &setup }, syntax.edits(&|_| true, Rank::Token, &[]));
+    let screen = Screen { variants: &variants, setup: &setup };
     let mut edits: VecDeque<_> = edits.iter().step_by(edits.len().div_ceil(MOST).max(1)).cloned().collect();
     let (mut mutation, mut added) =
         (Mutation { file: source.name.clone(), stopped: 0, survivors: Vec::new(), alike: 0, share: None }, Vec::new());

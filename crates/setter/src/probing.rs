@@ -107,7 +107,7 @@ pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> R
 
 /// `None` without any of the problem's own, and without inputs that it declares.
 pub(crate) fn validators(engine: &Engine, problem: &Problem, all: &Inputs) -> Result<Option<Check>, Error> {
-    let without_spec = || Inputs::without_generator(engine, &Problem { spec: None, ..problem.clone() });
+    let without_spec = || Inputs::for_checking(engine, &Problem { spec: None, ..problem.clone() });
     let without_spec = problem.spec.is_some().then(without_spec).transpose()?;
     let own = without_spec.as_ref().unwrap_or(all);
     let declared = Vec::from_iter(problem.probes.iter().filter(|probe| probe.output.is_none()));

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::kinds::{ancestors, is_function, line};
-use crate::{Syntax, is_comment, is_string};
+use serde::{Deserialize, Serialize};
+
+use crate::kinds::{is_function, line};
+use crate::{Parsed, is_comment, is_string};
 
 /// How many tokens a fingerprint covers: about two short statements. Shorter runs are alike by chance.
 const RUN: usize = 10;
@@ -12,7 +14,7 @@ const PUNCTUATION: [&str; 6] = ["{", "}", "(", ")", ";", ","];
 const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub hash: u64,
     /// From 1.
@@ -45,11 +47,14 @@ fn fingerprint(run: &[(Shape, u32)]) -> Fingerprint {
     }
 }
 
-impl Syntax<'_> {
+impl Parsed<'_> {
     /// One for each run of tokens, in the order of the text. No run crosses the start or the end of a function.
     pub fn fingerprints(&self) -> Vec<Fingerprint> {
         let (mut parts, mut ends, mut names) = (vec![Vec::new()], Vec::new(), HashMap::new());
+        // Asking a node for its parent would cost as much as the node is deep.
+        let mut starts_statement = false;
         for node in self.nodes(|node| !is_comment(node) && !is_string(node)) {
+            let is_docstring = std::mem::replace(&mut starts_statement, node.kind() == "expression_statement");
             let starts =
                 is_function(node) && node.child_by_field_name("body").is_some() && !node.kind().contains("lambda");
             if ends.extract_if(.., |end| *end <= node.start_byte()).count() > 0 || starts {
@@ -58,8 +63,7 @@ impl Syntax<'_> {
             }
             ends.extend(starts.then(|| node.end_byte()));
             let text = &self.text[node.byte_range()];
-            let is_docstring = || ancestors(node).next().is_some_and(|own| own.kind() == "expression_statement");
-            let is_token = if is_string(node) { !is_docstring() } else { node.child_count() == 0 && !is_comment(node) };
+            let is_token = if is_string(node) { !is_docstring } else { node.child_count() == 0 && !is_comment(node) };
             let Some(part) = parts
                 .last_mut()
                 .filter(|_| is_token && !text.trim_ascii().is_empty() && !PUNCTUATION.contains(&node.kind()))
@@ -84,10 +88,10 @@ impl Syntax<'_> {
 mod tests {
     use std::collections::BTreeSet;
 
-    use crate::{Grammar, Syntax};
+    use crate::{Grammar, Parsed};
 
     fn hashes(grammar: Grammar, text: &str) -> BTreeSet<u64> {
-        Syntax::parse(grammar, text.as_bytes()).unwrap().fingerprints().iter().map(|own| own.hash).collect()
+        Parsed::parse(grammar, text.as_bytes()).unwrap().fingerprints().iter().map(|own| own.hash).collect()
     }
 
     #[test]

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
-use crate::{Syntax, is_comment};
+use crate::{Parsed, is_comment};
 
 /// The nodes that define a function, in all the grammars. JavaScript's last two may define something else.
 const DEFINITIONS: [&str; 8] = [
@@ -20,7 +21,7 @@ const DEFINITIONS: [&str; 8] = [
 const OWNERS: [&str; 6] =
     ["class_specifier", "struct_specifier", "class_definition", "class_declaration", "object_declaration", "impl_item"];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Function {
     pub name: String,
     /// Where its name stands, in bytes.
@@ -37,7 +38,7 @@ pub struct Function {
 }
 
 /// The type of a parameter or a result, as it is written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declaration {
     /// In C and C++, without the stars and brackets that go with the name.
     pub base: String,
@@ -46,6 +47,7 @@ pub struct Declaration {
 }
 
 /// A statement at the top level of a file.
+#[derive(Serialize, Deserialize)]
 pub struct Statement {
     pub span: Range<usize>,
     /// Whether it defines a function, and does nothing else.
@@ -63,7 +65,7 @@ fn declarators(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     })
 }
 
-impl Syntax<'_> {
+impl Parsed<'_> {
     pub(crate) fn text_of(&self, node: Node<'_>) -> String {
         String::from_utf8_lossy(&self.text[node.byte_range()]).into_owned()
     }
@@ -151,7 +153,7 @@ impl Syntax<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Grammar, Syntax};
+    use crate::{Grammar, Parsed};
 
     fn found(grammar: Grammar, text: &str) -> Vec<String> {
         let describe = |own: crate::Function| {
@@ -162,7 +164,7 @@ mod tests {
                 .collect();
             format!("{}{}({})", own.owner.map_or(String::new(), |owner| owner + "."), own.name, types.join(", "))
         };
-        Syntax::parse(grammar, text.as_bytes()).unwrap().functions().into_iter().map(describe).collect()
+        Parsed::parse(grammar, text.as_bytes()).unwrap().functions().into_iter().map(describe).collect()
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::{Grammar, Syntax, is_comment};
+use crate::{Grammar, Parsed, is_comment};
 
 /// The kinds that hold a list of statements.
 const BLOCKS: &str = "block compound_statement statement_block statement_list constructor_body module program \
@@ -22,6 +22,8 @@ const MEMBERS: &str =
 const NUMBERS: &str = "integer float number number_literal decimal_integer_literal decimal_floating_point_literal \
     integer_literal int_literal float_literal";
 const JUMPS: &str = "return_statement break_statement continue_statement";
+const LISTS: &str = "list tuple set dictionary initializer_list array_initializer array array_expression token_tree \
+    literal_value value_arguments argument_list";
 const PARENTHESES: &str = "parenthesized_expression condition_clause";
 
 /// Whether a node's kind is among some words.
@@ -39,7 +41,7 @@ macro_rules! tests {
 
 tests!(is_block: BLOCKS, is_loop: LOOPS, is_function: FUNCTIONS, is_assignment: ASSIGNMENTS, is_operation: OPERATIONS);
 tests!(is_step: STEPS, is_call: CALLS, is_subscript: SUBSCRIPTS, is_member: MEMBERS, is_number: NUMBERS);
-tests!(is_jump: JUMPS, is_parentheses: PARENTHESES);
+tests!(is_jump: JUMPS, is_parentheses: PARENTHESES, is_list: LISTS);
 
 /// From its parent outwards.
 pub(crate) fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
@@ -76,7 +78,18 @@ pub(crate) fn is_condition(node: Node<'_>) -> bool {
     let is_go_test = parent.kind() == "for_statement" && is_operation(node) && role(node).is_empty();
     let outer = if is_parentheses(parent) { parent } else { node };
     let declares = ["declaration", "statement", "let_"].iter().any(|word| node.kind().contains(word));
-    !declares && (is_python_test || is_go_test || role(outer) == "condition" && !node.kind().starts_with("preproc"))
+    // Such a list is nearly always the arguments of a loop's macro.
+    !declares
+        && node.kind() != "comma_expression"
+        && (is_python_test || is_go_test || role(outer) == "condition" && !node.kind().starts_with("preproc"))
+}
+
+/// The place of a node among the arguments of a loop's macro, which [`Parsed::parse_for_editing`] reads as one condition.
+pub(crate) fn place_in_loop_macro(node: Node<'_>) -> Option<usize> {
+    let lists: Vec<Node<'_>> = ancestors(node).take_while(|outer| outer.kind() == "comma_expression").collect();
+    let is_argument = node.is_named() && node.kind() != "comma_expression" && !is_comment(node);
+    let is_in_head = is_argument && lists.last()?.parent().is_some_and(is_parentheses);
+    is_in_head.then(|| lists.len() - usize::from(role(node) == "left"))
 }
 
 /// Whether it is the value that a declaration starts its variable with.
@@ -88,7 +101,7 @@ pub(crate) fn is_initial_value(node: Node<'_>) -> bool {
     })
 }
 
-impl Syntax<'_> {
+impl Parsed<'_> {
     /// Whether it is a statement that declares nothing, and has no statements inside.
     pub(crate) fn is_simple_statement(&self, node: Node<'_>) -> bool {
         let in_block = || node.parent().is_some_and(is_block);
@@ -113,7 +126,7 @@ impl Syntax<'_> {
             ["read", "next", "hasNext", "skip", "input", "getchar"].iter().any(|start| name.starts_with(start))
         };
         let mut lines = std::collections::BTreeSet::new();
-        for call in self.nodes(|_| true).filter(|own| is_call(*own)) {
+        for call in self.code_nodes(|_| true).filter(|own| is_call(*own)) {
             let callee = self.field(call, "name").or_else(|| self.field(call, "function")).unwrap_or_default();
             let Some(function) = ancestors(call).find(|own| is_function(*own)) else { continue };
             let name = self.field(function, "name").unwrap_or_default();

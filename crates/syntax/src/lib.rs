@@ -1,32 +1,43 @@
 //! What a source file says, read with tree-sitter. Part of the `judge` binary, not an offered API.
 //!
-//! A [`Syntax`] is one file's syntax tree. tree-sitter recovers from errors, so every question has an
-//! answer even for a file that does not compile.
+//! The parsers are C, and the files are strangers'. So the rest of the judge never holds a tree: it puts its questions to a
+//! [`Syntax`], and a child process answers them from a [`Parsed`], under a cap on time and memory (`asking`).
+//! tree-sitter recovers from errors, so every question has an answer even for a file that does not compile.
 
+mod asking;
 mod edits;
 mod fingerprints;
 mod flips;
 mod functions;
 mod kinds;
+mod macros;
 mod names;
 mod parsing;
 mod probes;
 mod schemata;
 mod unit_tests;
 
+pub use asking::{PARSER_ARGUMENT, Syntax, Unreadable, serve};
 pub use edits::{Edit, Rank};
 pub use fingerprints::Fingerprint;
 pub use functions::{Declaration, Function, Statement};
 pub use names::Import;
-pub use probes::Probes;
+pub use probes::{Lines, Probes};
 pub use schemata::Schemata;
 pub use unit_tests::TestPath;
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::{Node, Tree};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Code that lies deeper than this is neither edited nor probed. tree-sitter finds a node's parent from the root down, so
+/// the work on a node grows with the square of its depth. A chain of `else if` gains two levels with each arm.
+const DEEPEST: usize = 150;
+/// A list of more values than this is data, and is passed over too.
+const LONGEST_LIST: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Grammar {
     C,
     Cpp,
@@ -69,7 +80,8 @@ impl Grammar {
     }
 }
 
-pub struct Syntax<'a> {
+/// One file's syntax tree. Outside this crate, only the fuzzer uses it.
+pub struct Parsed<'a> {
     grammar: Grammar,
     tree: Tree,
     text: &'a [u8],
@@ -84,7 +96,7 @@ struct Token<'a> {
     is_string: bool,
 }
 
-impl<'a> Syntax<'a> {
+impl<'a> Parsed<'a> {
     /// The text need not be valid UTF-8. `None` for one that is too tangled to parse.
     pub fn parse(grammar: Grammar, text: &'a [u8]) -> Option<Self> {
         Some(Self { grammar, tree: parsing::tree_of(grammar, text)?, text })
@@ -92,13 +104,28 @@ impl<'a> Syntax<'a> {
 
     /// Every node in the order of the text, without those inside a node that `enters` turns down.
     fn nodes(&self, enters: impl Fn(Node<'_>) -> bool) -> impl Iterator<Item = Node<'_>> {
-        let (mut cursor, mut ended) = (self.tree.walk(), false);
+        self.nodes_down_to(usize::MAX, enters)
+    }
+
+    /// The same without tables of data and very deep code, for work that looks at what is around each node.
+    fn code_nodes(&self, enters: impl Fn(Node<'_>) -> bool) -> impl Iterator<Item = Node<'_>> {
+        let is_table = |node: Node<'_>| node.named_child_count() > LONGEST_LIST && kinds::is_list(node);
+        self.nodes_down_to(DEEPEST, move |node| !is_table(node) && enters(node))
+    }
+
+    fn nodes_down_to(&self, deepest: usize, enters: impl Fn(Node<'_>) -> bool) -> impl Iterator<Item = Node<'_>> {
+        let mut cursor = self.tree.walk();
+        let mut depth = 0;
+        let mut ended = false;
         std::iter::from_fn(move || {
             let node = (!ended).then(|| cursor.node())?;
-            if !(enters(node) && cursor.goto_first_child()) {
-                while !ended && !cursor.goto_next_sibling() {
-                    ended = !cursor.goto_parent();
-                }
+            if depth < deepest && enters(node) && cursor.goto_first_child() {
+                depth += 1;
+                return Some(node);
+            }
+            while !ended && !cursor.goto_next_sibling() {
+                ended = !cursor.goto_parent();
+                depth = depth.saturating_sub(1);
             }
             Some(node)
         })

@@ -1,9 +1,11 @@
 //! The names by which source files find each other.
 
-use crate::{Syntax, Token};
+use serde::{Deserialize, Serialize};
+
+use crate::{Parsed, Token};
 
 /// Another file that a source asks for.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Import {
     /// `#include "name"` or, if not `quoted`, `#include <name>`.
     Header { name: String, quoted: bool },
@@ -18,7 +20,7 @@ fn unquoted(token: &Token<'_>) -> String {
     token.text.trim_matches(['"', '\'', '<', '>']).into()
 }
 
-impl<'a> Syntax<'a> {
+impl<'a> Parsed<'a> {
     /// In Python, `from a import b` gives both `a` and `a/b`, since `b` may be a module.
     pub fn imports(&self) -> Vec<Import> {
         let (tokens, mut found) = (self.tokens(), Vec::new());
@@ -92,8 +94,8 @@ mod tests {
     use super::*;
     use crate::Grammar;
 
-    fn parse(grammar: Grammar, text: &str) -> Syntax<'_> {
-        Syntax::parse(grammar, text.as_bytes()).unwrap()
+    fn parse(grammar: Grammar, text: &str) -> Parsed<'_> {
+        Parsed::parse(grammar, text.as_bytes()).unwrap()
     }
 
     #[test]

@@ -1,6 +1,4 @@
-//! Runs tree-sitter within bounds. The judge parses outside the sandbox, so a hostile file must not hold up a class.
-//!
-//! The bounds count work and not time, so that a file gets the same answer on every machine.
+//! Runs tree-sitter within bounds. They count work and not time, so that a file gets the same answer on every machine.
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
@@ -63,17 +61,17 @@ fn removal_after(text: &[u8]) -> InputEdit {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Syntax;
+    use crate::Parsed;
 
     #[test]
     fn kotlin_may_end_anywhere() {
         let whole =
             "class A\n@B constructor() {\nval x: Int = 1\n@C(1, \"é\") get\n}\n@D fun main() = \"\"\"a\"\"\" // b";
         for end in 0..=whole.len() {
-            let syntax = Syntax::parse(Grammar::Kotlin, &whole.as_bytes()[..end]).unwrap();
+            let syntax = Parsed::parse(Grammar::Kotlin, &whole.as_bytes()[..end]).unwrap();
             assert!(syntax.nodes(|_| true).all(|node| node.end_byte() <= end), "{end}");
         }
-        assert_eq!(Syntax::parse(Grammar::Kotlin, b"\n@D fun main() {}").unwrap().functions()[0].name, "main");
+        assert_eq!(Parsed::parse(Grammar::Kotlin, b"\n@D fun main() {}").unwrap().functions()[0].name, "main");
     }
 
     #[test]

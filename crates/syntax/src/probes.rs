@@ -1,22 +1,34 @@
 //! Rewrites a Java, C or C++ source to report the statements that it reaches. Java also reports the operands that it compares.
 
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
 use crate::kinds::{ancestors, is_a, is_block, is_function, is_loop, line, role};
-use crate::{Grammar, Syntax, is_comment};
+use crate::{Grammar, Parsed, is_comment};
 
 const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 const MOST_SITES: usize = 2000;
 
 /// What a program is made to report.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Probes {
     All,
     /// Just enough to be stopped: each round of a loop, and each call.
     Rounds,
 }
 
-impl Syntax<'_> {
+/// What a trace does not say of a source's lines. They count from 1.
+#[derive(Serialize, Deserialize)]
+pub struct Lines {
+    /// For each line, the first line of the innermost statement that it is a part of.
+    pub statements: Vec<usize>,
+    /// Those of the declarations and macros outside every function, which no probe reports.
+    pub outside_functions: BTreeSet<usize>,
+}
+
+impl Parsed<'_> {
     /// The text with calls of `at`, `left` and `right`, each after `prefix`. A site is its line times 4,096 plus its number,
     /// and no line moves.
     pub fn with_probes(&self, prefix: &str, probes: Probes) -> String {
@@ -30,7 +42,7 @@ impl Syntax<'_> {
         let mut site = |node: Node<'_>| {
             if probes == Probes::All { numbers.next().map(|number| line(node) << 12 | number) } else { Some(0) }
         };
-        for node in self.nodes(|_| true).filter(|node| node.is_named() && !is_comment(*node)) {
+        for node in self.code_nodes(|_| true).filter(|node| node.is_named() && !is_comment(*node)) {
             if let Some([open, close]) = self.braces_for(node, probes)
                 && let Some(site) = site(node)
             {
@@ -93,10 +105,13 @@ impl Syntax<'_> {
         (!is_constant && operands.iter().all(|own| own.kind() != "null_literal")).then_some(operands)
     }
 
-    /// For each line, from 1, the first line of the innermost statement that it is a part of.
-    pub fn statement_lines(&self) -> Vec<usize> {
+    pub fn lines(&self) -> Lines {
+        Lines { statements: self.statement_lines(), outside_functions: self.lines_outside_functions() }
+    }
+
+    fn statement_lines(&self) -> Vec<usize> {
         let mut lines: Vec<usize> = (0..=self.tree.root_node().end_position().row + 1).collect();
-        for node in self.nodes(|_| true).filter(|node| node.is_named() && !is_comment(*node)) {
+        for node in self.code_nodes(|_| true).filter(|node| node.is_named() && !is_comment(*node)) {
             let is_statement =
                 node.parent().is_some_and(|own| is_block(own) || is_a(own, "class_body translation_unit"));
             if is_statement || ["body", "consequence"].contains(&role(node)) && !is_block(node) {
@@ -106,11 +121,12 @@ impl Syntax<'_> {
         lines
     }
 
-    /// The lines of the declarations outside every function, which no probe reports.
-    pub fn lines_outside_functions(&self) -> Vec<usize> {
+    fn lines_outside_functions(&self) -> BTreeSet<usize> {
         let outside = self
-            .nodes(|node| !is_function(node))
-            .filter(|node| is_a(*node, "declaration field_declaration preproc_def"));
-        outside.map(line).collect()
+            .code_nodes(|node| !is_function(node))
+            .filter(|node| is_a(*node, "declaration field_declaration preproc_def preproc_function_def"));
+        // A macro's node holds its line end.
+        let last_line = |node: Node<'_>| node.end_position().row + usize::from(node.end_position().column > 0);
+        outside.flat_map(|node| line(node)..=last_line(node)).collect()
     }
 }

@@ -3,22 +3,31 @@
 //! Each edit has a *host*: the smallest condition, initial value, statement or block that holds it. The host is written out
 //! once as it is, and once for each of its edits, under a tree of tests of the number. Number 0 chooses no edit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
-use crate::kinds::{ancestors, is_a, is_condition, is_function, is_initial_value, is_loop};
-use crate::{Edit, Grammar, Syntax};
+use crate::kinds::{ancestors, is_a, is_condition, is_function, is_initial_value, is_loop, place_in_loop_macro};
+use crate::{Edit, Grammar, Parsed};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Form {
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Form {
     Condition,
     /// With the cast that keeps its type in Java.
     Value(String),
     Statement,
     /// What lies between a block's braces.
     Inside,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Host {
+    pub(crate) span: Range<usize>,
+    pub(crate) form: Form,
+    /// A line in a macro's definition must end with a backslash.
+    pub(crate) is_in_macro: bool,
 }
 
 #[derive(Default)]
@@ -31,6 +40,20 @@ pub struct Schemata {
 }
 
 impl Schemata {
+    /// `number` is an expression for the number of the chosen edit.
+    pub fn of(grammar: Grammar, source: &str, edits: &[Edit], number: &str) -> Self {
+        // An outer host comes before those inside it.
+        let mut hosts: BTreeMap<(usize, std::cmp::Reverse<usize>, bool), Hosting<'_>> = BTreeMap::new();
+        for (at, host) in edits.iter().enumerate().filter_map(|(at, edit)| Some((at, edit.host.as_ref()?))) {
+            let place = (host.span.start, std::cmp::Reverse(host.span.end), host.form != Form::Inside);
+            hosts.entry(place).or_insert(Hosting { host, edits: Vec::new() }).edits.push(at);
+        }
+        let written = Self { numbers: vec![None; edits.len()], ..Self::default() };
+        let mut writer = Writer { grammar, source, number, edits, line: 1, numbered: 0, written };
+        writer.span(0..source.len(), &mut hosts.into_values().peekable());
+        writer.written
+    }
+
     /// The edits that may be to blame for an error on a line.
     pub fn edits_at(&self, line: usize) -> &[usize] {
         let around = self.owners.iter().filter(|(lines, _)| lines.contains(&line));
@@ -38,10 +61,9 @@ impl Schemata {
     }
 }
 
-struct Host {
-    span: Range<usize>,
-    form: Form,
-    /// Places among the edits.
+/// A host with the places of its edits.
+struct Hosting<'a> {
+    host: &'a Host,
     edits: Vec<usize>,
 }
 
@@ -49,14 +71,18 @@ struct Writer<'a> {
     grammar: Grammar,
     source: &'a str,
     number: &'a str,
-    edits: &'a [&'a Edit],
+    edits: &'a [Edit],
     line: usize,
     numbered: u32,
     written: Schemata,
 }
 
-impl Syntax<'_> {
+impl Parsed<'_> {
     fn form_of(&self, node: Node<'_>) -> Option<Form> {
+        if matches!(self.grammar, Grammar::C | Grammar::Cpp) && place_in_loop_macro(node).is_some_and(|place| place > 0)
+        {
+            return Some(Form::Value(String::new()));
+        }
         let declaration = ancestors(node).nth(1).filter(|_| self.grammar != Grammar::Go && is_initial_value(node));
         if let Some(declaration) = declaration {
             let is_fixed = matches!(self.grammar, Grammar::C | Grammar::Cpp)
@@ -82,17 +108,18 @@ impl Syntax<'_> {
         }
     }
 
-    fn host(&self, edit: &Edit) -> Option<(Range<usize>, Form)> {
-        let span = edit.span();
+    fn host(&self, span: Range<usize>) -> Option<Host> {
         let smallest = self.tree.root_node().descendant_for_byte_range(span.start, span.end)?;
         let hosted = |node: Node<'_>| {
             let (form, whole) = (self.form_of(node)?, node.byte_range());
             let own = if form == Form::Inside { whole.start + 1..whole.end - 1 } else { whole };
-            (own.start <= span.start && span.end <= own.end && !own.is_empty()).then_some((own, form))
+            (own.start <= span.start && span.end <= own.end && !own.is_empty()).then_some(Host {
+                span: own,
+                form,
+                is_in_macro: false,
+            })
         };
-        let is_possible = self.grammar != Grammar::Python
-            && !self.is_in_constant_function(smallest)
-            && span.start >= self.first_declaration();
+        let is_possible = !self.is_in_constant_function(smallest) && span.start >= self.first_declaration();
         [smallest].into_iter().chain(ancestors(smallest)).filter(|_| is_possible).find_map(hosted)
     }
 
@@ -103,24 +130,13 @@ impl Syntax<'_> {
         root.named_children(&mut root.walk()).find(is_code).map_or(0, |node| node.start_byte())
     }
 
-    /// The bytes that an edit adds to a [`Schemata`]. `None` for one that needs a build of its own.
-    pub fn cost_of(&self, edit: &Edit) -> Option<usize> {
-        self.host(edit).map(|(span, _)| span.len() + 30)
-    }
-
-    /// `number` is an expression for the number of the chosen edit.
-    pub fn schemata(&self, edits: &[&Edit], number: &str) -> Schemata {
-        // An outer host comes before those inside it.
-        let mut hosts: BTreeMap<(usize, std::cmp::Reverse<usize>, bool), Host> = BTreeMap::new();
-        for (at, (span, form)) in edits.iter().enumerate().filter_map(|(at, edit)| Some((at, self.host(edit)?))) {
-            let place = (span.start, std::cmp::Reverse(span.end), form != Form::Inside);
-            hosts.entry(place).or_insert(Host { span, form, edits: Vec::new() }).edits.push(at);
+    /// Gives each edit its host. Python's need none, since they need no build.
+    pub(crate) fn with_hosts(&self, mut edits: Vec<Edit>) -> Vec<Edit> {
+        let mut known: HashMap<Range<usize>, Option<Host>> = HashMap::new();
+        for edit in edits.iter_mut().filter(|_| self.grammar != Grammar::Python) {
+            edit.host = known.entry(edit.span()).or_insert_with(|| self.host(edit.span())).clone();
         }
-        let source = str::from_utf8(self.text).unwrap_or_default();
-        let written = Schemata { numbers: vec![None; edits.len()], ..Schemata::default() };
-        let mut writer = Writer { grammar: self.grammar, source, number, edits, line: 1, numbered: 0, written };
-        writer.span(0..source.len(), &mut hosts.into_values().peekable());
-        writer.written
+        edits
     }
 }
 
@@ -131,12 +147,12 @@ impl Writer<'_> {
     }
 
     /// Writes a part of the source, with the hosts in it.
-    fn span(&mut self, span: Range<usize>, hosts: &mut std::iter::Peekable<impl Iterator<Item = Host>>) {
+    fn span<'h>(&mut self, span: Range<usize>, hosts: &mut std::iter::Peekable<impl Iterator<Item = Hosting<'h>>>) {
         let mut done = span.start;
-        while let Some(host) = hosts.next_if(|host| host.span.end <= span.end) {
+        while let Some(Hosting { host, edits }) = hosts.next_if(|next| next.host.span.end <= span.end) {
             self.put(&self.source[done..host.span.start]);
             let (first_line, first) = (self.line, self.numbered + 1);
-            self.numbered += host.edits.len() as u32;
+            self.numbered += edits.len() as u32;
             let test = format!("({0}<{first}||{0}>{1})", self.number, self.numbered);
             let ([open, middle, close], [before, after]) = (self.choice(&host.form, &test), self.wrapping(&host.form));
             let braces =
@@ -144,9 +160,9 @@ impl Writer<'_> {
             self.put(&[braces[0], &open, &before].concat());
             self.span(host.span.clone(), hosts);
             self.put(&[after, middle].concat());
-            self.copies(&host, &host.edits, first);
+            self.copies(host, &edits, first);
             self.put(&[&close, braces[1]].concat());
-            self.written.owners.push((first_line..self.line + 1, host.edits));
+            self.written.owners.push((first_line..self.line + 1, edits));
             done = host.span.end;
         }
         self.put(&self.source[done..span.end]);
@@ -156,7 +172,10 @@ impl Writer<'_> {
     fn copies(&mut self, host: &Host, edits: &[usize], first: u32) {
         if let [only] = *edits {
             let ([before, after], first_line) = (self.wrapping(&host.form), self.line + 1);
-            self.put(&["\n", &before, &self.edits[only].apply_within(self.source, host.span.clone()), &after].concat());
+            let line_end = if host.is_in_macro { "\\\n" } else { "\n" };
+            self.put(
+                &[line_end, &before, &self.edits[only].apply_within(self.source, host.span.clone()), &after].concat(),
+            );
             self.written.numbers[only] = Some(first);
             return self.written.owners.push((first_line..self.line + 1, vec![only]));
         }
@@ -196,18 +215,18 @@ impl Writer<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Grammar, Rank, Syntax};
+    use crate::{Grammar, Parsed, Rank, Schemata};
 
     #[test]
     fn each_edit_has_a_number_and_is_blamed_for_its_own_line() {
         let text = "int f(int n) {\n  int s = n * 2;\n  while (s < n) s++;\n  return s;\n}\n";
-        let syntax = Syntax::parse(Grammar::C, text.as_bytes()).unwrap();
+        let syntax = Parsed::parse(Grammar::C, text.as_bytes()).unwrap();
         let edits = syntax.edits(&|_| true, Rank::Token, &[]);
-        let schemata = syntax.schemata(&Vec::from_iter(&edits), "E");
+        let schemata = Schemata::of(Grammar::C, text, &edits, "E");
         let mut numbers: Vec<u32> = schemata.numbers.iter().flatten().copied().collect();
         numbers.sort_unstable();
         assert_eq!(numbers, Vec::from_iter(1..=edits.len() as u32));
-        assert_eq!(Syntax::parse(Grammar::C, schemata.text.as_bytes()).unwrap().first_error(), None);
+        assert_eq!(Parsed::parse(Grammar::C, schemata.text.as_bytes()).unwrap().first_error(), None);
         let line = schemata.text.lines().position(|line| line.contains("(s <= n)")).unwrap() + 1;
         let [blamed] = schemata.edits_at(line) else { panic!() };
         assert!(edits[*blamed].apply(text).contains("while (s <= n)"));
@@ -216,8 +235,8 @@ mod tests {
     #[test]
     fn a_block_that_lacks_its_brace_holds_no_copies() {
         let text = "class A { void f(int s) { int t; if (s < 2) { s = s + 1; }";
-        let syntax = Syntax::parse(Grammar::Java, text.as_bytes()).unwrap();
+        let syntax = Parsed::parse(Grammar::Java, text.as_bytes()).unwrap();
         let edits = syntax.edits(&|_| true, Rank::Addition, &[]);
-        assert!(syntax.schemata(&Vec::from_iter(&edits), "E").text.contains("(s <= 2)"));
+        assert!(Schemata::of(Grammar::Java, text, &edits, "E").text.contains("(s <= 2)"));
     }
 }

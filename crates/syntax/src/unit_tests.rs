@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::Syntax;
+use crate::Parsed;
 
 const JUNIT_TESTS: [&str; 5] = ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"];
 /// How many classes a test may be inherited through.
@@ -15,7 +15,7 @@ fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).collect()
 }
 
-impl Syntax<'_> {
+impl Parsed<'_> {
     /// Those that are marked as skipped or disabled are left out.
     pub fn unit_tests(&self) -> Vec<TestPath> {
         let root = self.tree.root_node();
@@ -106,10 +106,10 @@ impl Syntax<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Grammar, Syntax};
+    use crate::{Grammar, Parsed};
 
     fn found(grammar: Grammar, text: &str) -> Vec<String> {
-        Syntax::parse(grammar, text.as_bytes()).unwrap().unit_tests().iter().map(|path| path.join(".")).collect()
+        Parsed::parse(grammar, text.as_bytes()).unwrap().unit_tests().iter().map(|path| path.join(".")).collect()
     }
 
     #[test]

@@ -8,6 +8,7 @@ use crate::interval::Interval;
 use crate::kind::Frame;
 use crate::model::{Choice, Field, Spec};
 use crate::shapes::{Place, Style};
+use crate::twist::{self, Twist};
 use crate::value::{Input, Value};
 use crate::{Span, SpecError, quotas};
 
@@ -30,6 +31,8 @@ pub(crate) enum Sizing {
     Pinch(usize),
     /// This part, a number of cases, as small as can be, and the others large in equal measure.
     One(usize),
+    /// This part half as large as the others.
+    Half(usize),
 }
 
 /// How the cases of an input share its budget.
@@ -52,6 +55,7 @@ pub struct Recipe {
     pub(crate) shape: Option<usize>,
     /// Whether all numbers stay near zero together, so that sums, products and values coincide.
     pub(crate) narrow: bool,
+    pub(crate) twist: Option<Twist>,
 }
 
 impl Recipe {
@@ -67,6 +71,7 @@ impl Recipe {
             split,
             shape: dice.one_in(4).then(|| dice.below(1 << 16)),
             narrow: false,
+            twist: None,
         }
     }
 
@@ -171,6 +176,8 @@ struct Generator<'a> {
     made: Vec<usize>,
     /// Whether this is meant to be as large as the spec allows.
     unbounded: bool,
+    /// The size that was chosen last, of those that are not halved.
+    last_size: i128,
     failures: &'a mut Vec<Span>,
 }
 
@@ -185,6 +192,7 @@ impl<'a> Generator<'a> {
             habits,
             made: vec![0; spec.parts.len()],
             unbounded,
+            last_size: i128::MAX,
             failures,
         }
     }
@@ -194,6 +202,9 @@ impl<'a> Generator<'a> {
         match shapes.iter().position(|name| self.recipe.narrow && *name == "narrow").or(self.recipe.shape) {
             // Shape 0 is plain randomness, which is likeliest to get past whatever failed.
             _ if failures > if field.sizes.is_empty() { 0 } else { 3 } => 0,
+            Some(shape) if matches!(self.recipe.twist, Some(Twist::Opposed(chosen)) if chosen != part) => {
+                twist::opposite(shapes, shape)
+            }
             Some(shape) => shape,
             None if habit.is_multiple_of(4) => 0,
             None if habit % 4 == 1 => shapes.iter().position(|name| *name == "narrow").unwrap_or(0),
@@ -208,6 +219,14 @@ impl<'a> Generator<'a> {
     }
 
     fn sized(&mut self, part: usize, room: Room, place: Place) -> i128 {
+        let size = self.choose_size(part, room, place);
+        if self.recipe.sizing != Sizing::Half(part) {
+            self.last_size = size;
+        }
+        size
+    }
+
+    fn choose_size(&mut self, part: usize, room: Room, place: Place) -> i128 {
         // A size that costs no values, such as the vertices of a graph, should still grow with the rest.
         let ceiling = if self.unbounded { i128::MAX } else { room.range.low.saturating_add(self.recipe.budget.into()) };
         let (low, high) = (room.range.low, room.range.high.min(ceiling));
@@ -219,7 +238,8 @@ impl<'a> Generator<'a> {
             Sizing::Stretch(chosen) if chosen > part => low,
             Sizing::Pinch(chosen) | Sizing::One(chosen) if chosen == part => low,
             Sizing::Pinch(chosen) if chosen > part => high,
-            Sizing::Largest | Sizing::Stretch(_) | Sizing::Pinch(_) | Sizing::One(_) => fair,
+            Sizing::Half(chosen) if chosen == part => (fair.min(self.last_size) / 2).max(low),
+            Sizing::Largest | Sizing::Stretch(_) | Sizing::Pinch(_) | Sizing::One(_) | Sizing::Half(_) => fair,
             Sizing::Random => match self.habits[part] >> 32 & 7 {
                 0 => self.dice.around(low, Interval::new(low, high)),
                 1 => self.dice.within(Interval::new(low, high)),
@@ -263,8 +283,14 @@ impl Decider for Generator<'_> {
             frame.range = self.paced(part, field, frame.range, place);
         }
         let shape = self.shape(part, field, place.failures);
-        let mut style = Style { dice: &mut self.dice, shape, habit: self.habits[part], place, end: field.end };
-        let value = field.kind.generate(&frame, &mut style)?;
+        let twist = self.recipe.twist.filter(|_| place.failures == 0);
+        let shuffles = twist != Some(Twist::Unshuffled);
+        let mut style =
+            Style { dice: &mut self.dice, shape, habit: self.habits[part], place, end: field.end, shuffles };
+        let mut value = field.kind.generate(&frame, &mut style)?;
+        if let Some(twist) = twist.filter(|_| field.sizes.len() == 1) {
+            value = twist.rearranged(&*field.kind, &frame, value);
+        }
         self.made[part] += value.count() * if field.kind.shapes().len() > 1 { 2 } else { 0 };
         Some(value)
     }

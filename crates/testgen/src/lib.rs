@@ -42,6 +42,7 @@ mod state;
 mod suite;
 mod survey;
 mod syntax;
+mod twist;
 mod value;
 mod vary;
 mod write;

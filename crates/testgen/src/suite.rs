@@ -27,7 +27,8 @@ impl SuiteTest {
 }
 
 impl Spec {
-    fn shape_count(&self) -> usize {
+    /// How many shapes it takes for each field to have had all of its own.
+    pub fn shape_count(&self) -> usize {
         self.fields().filter(|(_, field)| !field.is_size).map(|(_, field)| field.kind.shapes().len()).max().unwrap_or(1)
     }
 
@@ -35,6 +36,7 @@ impl Spec {
     pub fn edge_recipes(&self, seed: u64) -> Vec<(String, Recipe)> {
         let recipe = |number: usize, sizing: Sizing, split: Split, shape: usize| Recipe {
             narrow: false,
+            twist: None,
             seed: mix(seed, !(number as u64)),
             budget: self.full_size(),
             sizing,
@@ -63,6 +65,7 @@ impl Spec {
             .map_or(Sizing::Largest, Sizing::One);
         Recipe {
             narrow: false,
+            twist: None,
             seed: mix(seed, number as u64),
             budget: self.full_size(),
             sizing,
@@ -72,7 +75,7 @@ impl Spec {
     }
 
     /// Whether a size counts repetitions that hold sizes of their own, and nothing else has a size.
-    fn counts_cases(&self, sizer: usize) -> bool {
+    pub(crate) fn counts_cases(&self, sizer: usize) -> bool {
         let repeat =
             (sizer..self.parts.len()).find(|part| matches!(self.parts[*part].role, crate::model::Role::Repeat(_)));
         let others = &self.sizers()[1..];

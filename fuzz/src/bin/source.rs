@@ -1,13 +1,13 @@
 //! A source file, in the language that its length picks: what is read from it, and the edits that are made to it.
 #![no_main]
 
-use judge_syntax::{Grammar, Probes, Rank, Syntax};
+use judge_syntax::{Grammar, Parsed, Probes, Rank, Schemata};
 
 const LANGUAGES: [&str; 8] = ["c", "cpp", "go", "java", "javascript", "kotlin", "python", "rust"];
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let grammar = Grammar::of(LANGUAGES[text.len() % LANGUAGES.len()]).unwrap();
-    let Some(syntax) = Syntax::parse(grammar, text) else { return };
+    let Some(syntax) = Parsed::parse_for_editing(grammar, text) else { return };
     drop((syntax.imports(), syntax.declared(), syntax.functions(), syntax.statements(), syntax.unit_tests()));
     drop((syntax.fingerprints(), syntax.unconditional_code(), syntax.package(), syntax.public_type()));
     // Only text is edited.
@@ -16,7 +16,6 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let edits =
         [syntax.edits(&|line| line % 4 == 1, Rank::Addition, &[]), syntax.flips(&|_| true, 3, "count")].concat();
     edits.iter().for_each(|edit| drop(edit.apply(text)));
-    drop(
-        syntax.schemata(&Vec::from_iter(edits.iter().filter(|edit| syntax.cost_of(edit).is_some()).take(50)), "number"),
-    );
+    let hosted = Vec::from_iter(edits.into_iter().filter(|edit| edit.cost().is_some()).take(50));
+    drop((syntax.lines(), Schemata::of(grammar, text, &hosted, "number")));
 });

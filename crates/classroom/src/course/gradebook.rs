@@ -12,7 +12,7 @@ use crate::exports::{self, Canvas, Export, WriteFile};
 use crate::overrides::{apply_fields, points_in};
 use crate::policy::{attempts, steps, times};
 use crate::work::{HandIn, Work, Works};
-use crate::{Roster, THRESHOLD, similarity};
+use crate::{Roster, similarity};
 
 #[derive(Clone)]
 pub struct Attempt {
@@ -172,7 +172,7 @@ impl Course {
         let (classroom, problems) = (&self.classroom, Vec::<&Problem>::from_iter(&self.problems));
         class.problems.iter_mut().for_each(|problem| problem.tests.clear());
         crate::grading::show_tests(&mut class, &self.assignments)?;
-        class.similar = similarity::find(&class, &problems, &classroom.engine.languages, THRESHOLD)?;
+        class.similar = similarity::find_as_extra(&class, &problems, &classroom.engine)?;
         let (roster, effort) = (classroom.roster.as_ref(), &Effort::default());
         let canvas = Canvas::new(&mut class, roster, classroom.assignment.as_deref())?;
         let export = Export {

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use judge_engine::{Subject, conclude};
-use judge_model::{Context, Counterexample, Error, Grade, Judged, SourceFiles, Step, Submission, Tested, Verdict};
+use judge_model::{
+    Blob, Context, Counterexample, Error, Grade, Judged, SourceFiles, Step, Submission, Tested, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Course, Upload};
@@ -71,6 +73,10 @@ impl Progress {
         let mut files = Vec::new();
         for (name, blob) in source.listing() {
             files.push((name.to_owned(), judge_files::decode(&blob.head(LONGEST_SOURCE)?)));
+        }
+        if let Some(grammar) = source.language.grammar() {
+            let as_kept = |(name, text): &(String, String)| (name.clone(), Blob::from_bytes(text.clone().into_bytes()));
+            crate::similarity::prepare(&engine, grammar, &Vec::from_iter(files.iter().map(as_kept)));
         }
         Ok(grade.judged.map(|judged| Outcome {
             counterexample: grade.counterexample,

@@ -13,7 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_engine::{Engine, Suite};
+use judge_engine::{Cache, Engine, Suite};
 use judge_grading::{Assignment, Service};
 use judge_model::{Blob, ClassProblem, Error, Key, Located, ShownTest, Student, catch_fault};
 use judge_problem::{Origin, Problem};
@@ -106,7 +106,7 @@ impl Course {
             judge_engine::infer_time_limit(engine, problem)?;
             let mut suite = catch_fault(Suite::new(engine, problem))?;
             match &mut suite {
-                Ok(suite) => copy_tests(suite, copies.path())?,
+                Ok(suite) => copy_tests(suite, &engine.cache, copies.path())?,
                 Err(fault) => engine.context.warn(format!("`{}` cannot be judged: {fault}", problem.name)),
             }
             assignments.push(Arc::new(Assignment { problem: problem.clone(), suite }));
@@ -154,7 +154,8 @@ impl Course {
 }
 
 /// The teacher may edit a test's file at any time, and nobody must be judged on half of the change.
-fn copy_tests(suite: &mut Suite, folder: &Path) -> Result<(), Error> {
+/// The copies are held open, since anyone may delete the cache.
+fn copy_tests(suite: &mut Suite, cache: &Cache, folder: &Path) -> Result<(), Error> {
     for test in &mut suite.tests {
         let files = test.files.values_mut().chain(test.writes.values_mut());
         for blob in [&mut test.input].into_iter().chain(&mut test.answer).chain(files) {
@@ -163,7 +164,7 @@ fn copy_tests(suite: &mut Suite, folder: &Path) -> Result<(), Error> {
                 if !copy.exists() {
                     std::fs::copy(file, &copy).at("copy", file)?;
                 }
-                *blob = Blob::from_file(&copy)?;
+                *blob = cache.hold(&copy)?;
             }
         }
     }

@@ -6,10 +6,11 @@ use judge_model::Error;
 use tempfile::TempDir;
 
 use super::Course;
-use crate::intake::find_program;
+use crate::intake::{find_program, skim_for_program};
 
 const ROOM: Room = Room { files: 500, bytes: 8 << 20 };
 const LONGEST_NAME: usize = 200;
+const WORK: &str = "work";
 
 pub struct Upload {
     pub source: Source,
@@ -20,9 +21,40 @@ fn is_zip(name: &str) -> bool {
     name.to_lowercase().ends_with(".zip")
 }
 
+/// The usage error for an upload without a program. `why` is in words for a teacher.
+fn no_program(name: &str, why: &str) -> Error {
+    // What follows the first sentence is advice for a teacher.
+    let why = why.split(". ").next().filter(|why| !why.is_empty()).map_or(String::new(), |why| format!(": {why}"));
+    let advice = "Send its source, with the language's extension, or a zip of one program";
+    Error::usage("source", format!("No one program was found in {name}{why}. {advice}"))
+}
+
+/// A usage error of intake speaks of the folder, which is the judge's own.
+fn without_folder(name: &str, error: Error) -> Error {
+    if matches!(error, Error::Usage(_)) { no_program(name, "") } else { error }
+}
+
 impl Course {
-    /// A usage error says what is wrong with it, in words for the student.
+    /// Refuses what is plainly no program. It parses nothing, so it is quick enough for a request to wait for.
+    /// A usage error says what is wrong, in words for the student.
+    pub fn skim(&self, problem: usize, name: &str, content: &[u8]) -> Result<(), Error> {
+        let scratch = self.unpack(name, content)?;
+        let folder = scratch.path().join(WORK);
+        let lack = skim_for_program(&self.classroom.engine, &folder, &self.problems[problem], scratch.path());
+        lack.map_err(|error| without_folder(name, error))?.map_or(Ok(()), |why| Err(no_program(name, &why)))
+    }
+
+    /// Its errors are those of [`Self::skim`].
     pub fn read(&self, problem: usize, name: &str, content: &[u8]) -> Result<Upload, Error> {
+        let scratch = self.unpack(name, content)?;
+        let folder = scratch.path().join(WORK);
+        let found = find_program(&self.classroom.engine, &folder, &self.problems[problem], scratch.path());
+        let source = found.map_err(|error| without_folder(name, error))?.map_err(|why| no_program(name, &why))?;
+        Ok(Upload { source, _unpacked: scratch })
+    }
+
+    /// A scratch folder, with the files in its [`WORK`].
+    fn unpack(&self, name: &str, content: &[u8]) -> Result<TempDir, Error> {
         let refuse = |why: String| Error::usage("source", why);
         if name.is_empty()
             || name.len() > LONGEST_NAME
@@ -31,30 +63,18 @@ impl Course {
         {
             return Err(refuse("That is no name for a file. Give one such as main.py, without a folder".into()));
         }
-        let engine = &self.classroom.engine;
-        let scratch = engine.cache.temporary()?;
-        let (folder, zip) = (scratch.path().join("work"), scratch.path().join("upload.zip"));
-        if is_zip(name) {
-            write_whole(&zip, content)?;
-            // A zip inside would have room of its own.
-            match judge_files::unpack(&zip, ROOM, &mut |path| (!is_zip(path)).then(|| folder.join(path))) {
-                Err(Refusal::Disk(error)) => return Err(error.into()),
-                other => other.map_err(|why| refuse(format!("{name} {why}")))?,
-            };
-        } else {
+        let scratch = self.classroom.engine.cache.temporary()?;
+        let (folder, zip) = (scratch.path().join(WORK), scratch.path().join("upload.zip"));
+        if !is_zip(name) {
             write_whole(&folder.join(name), content)?;
+            return Ok(scratch);
         }
-        let why = match find_program(engine, &folder, &self.problems[problem], scratch.path()) {
-            Ok(Ok(source)) => return Ok(Upload { source, _unpacked: scratch }),
-            Ok(Err(why)) => why,
-            // It speaks of the folder, which is the judge's own.
-            Err(Error::Usage(_)) => String::new(),
-            Err(other) => return Err(other),
-        };
-        // What follows the first sentence is advice for a teacher.
-        let why = why.split(". ").next().filter(|why| !why.is_empty()).map_or(String::new(), |why| format!(": {why}"));
-        Err(refuse(format!(
-            "No one program was found in {name}{why}. Send its source, with the language's extension, or a zip of one program"
-        )))
+        write_whole(&zip, content)?;
+        // A zip inside would have room of its own.
+        match judge_files::unpack(&zip, ROOM, &mut |path| (!is_zip(path)).then(|| folder.join(path))) {
+            Ok(_) => Ok(scratch),
+            Err(Refusal::Disk(error)) => Err(error.into()),
+            Err(why) => Err(refuse(format!("{name} {why}"))),
+        }
     }
 }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use judge_engine::{Language, Languages, Source};
+use judge_engine::{Language, Languages, Source, is_header};
 use judge_files::{Encoding, Refusal, Room, decode, name_text, path_text, unpack};
 use judge_model::{Blob, Error, FileError, Located, Skipped, Verdict};
-use judge_syntax::{Function, Import, Syntax};
+use judge_syntax::{Function, Import, Syntax, Unreadable};
 use walkdir::WalkDir;
 
 use crate::Output;
@@ -32,8 +32,11 @@ const LITTER: [&str; 9] = [
 ];
 const OTHER_ARCHIVES: [&str; 9] = ["7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "egg", "alz"];
 /// Sources that a `judge.toml` could teach the judge to run.
-const OTHER_LANGUAGES: [&str; 14] =
-    ["d", "dart", "hs", "ipynb", "jl", "lua", "ml", "pas", "php", "pl", "r", "scala", "swift", "ts"];
+const OTHER_LANGUAGES: &str = "adb asm clj cob d dart el erl ex exs f f90 fs groovy hs ipynb jl jsx lisp lua m ml nim pas \
+    php pl prolog ps1 r rkt rmd s scala scm sml sql sv swift tcl ts tsx v vb vhd zig";
+/// Text that is known to be no program. Any other may be one, in a language that the judge has never heard of.
+const DOCUMENTS: &str = "ans csv doc in json log md out rtf text tsv txt";
+const UNKNOWN_LANGUAGE: &str = "is in a language that is not set up. Add it under [languages] in judge.toml";
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -80,6 +83,30 @@ impl Entry {
         }
     }
 
+    /// The verdict for one who handed in this and no program, with the reason.
+    pub(super) fn as_submission(&self, languages: &Languages) -> (Verdict, &str) {
+        let is_text = |blob: &Blob| {
+            !blob.is_blank()
+                && blob.head(8192).is_ok_and(|head| !judge_files::is_binary(&head) && !head.starts_with(b"%PDF"))
+        };
+        let is_known = || {
+            is_among(&extension(&self.path), DOCUMENTS)
+                || is_header(&self.path)
+                || languages.of_file(&self.path).is_some()
+        };
+        match &self.kind {
+            Kind::Unusable(verdict, why) => (*verdict, why),
+            Kind::Other(blob, _) if is_text(blob) && !is_known() => (Verdict::JE, UNKNOWN_LANGUAGE),
+            Kind::Other(_, why) => (Verdict::CE, why),
+            Kind::Program { .. } => (Verdict::CE, ""),
+        }
+    }
+
+    /// Has it declare, mention and import nothing, so that it is never parsed.
+    pub(super) fn leave_unparsed(&self) {
+        self.names.get_or_init(Names::default);
+    }
+
     pub(super) fn text(&self) -> String {
         self.blob().and_then(|blob| blob.head(LONGEST_READ).ok()).map(|bytes| decode(&bytes)).unwrap_or_default()
     }
@@ -87,14 +114,16 @@ impl Entry {
     pub(super) fn names(&self) -> &Names {
         self.names.get_or_init(|| {
             let text = self.text();
-            let owned = |words: Vec<&str>| words.into_iter().map(String::from).collect();
-            let names = |syntax: Syntax<'_>| Names {
-                declared: owned(syntax.declared()),
-                words: owned(syntax.words()),
-                imports: syntax.imports(),
-                functions: syntax.functions(),
+            let names = |syntax: Syntax<'_>| -> Result<Names, Unreadable> {
+                Ok(Names {
+                    declared: syntax.declared()?.into_iter().collect(),
+                    words: syntax.words()?.into_iter().collect(),
+                    imports: syntax.imports()?,
+                    functions: syntax.functions()?,
+                })
             };
-            self.language().and_then(|language| language.parse(text.as_bytes())).map(names).unwrap_or_default()
+            let syntax = self.language().and_then(|language| language.syntax(text.as_bytes()));
+            syntax.and_then(|syntax| names(syntax).ok()).unwrap_or_default()
         })
     }
 }
@@ -102,6 +131,10 @@ impl Entry {
 pub(super) fn extension(path: &str) -> String {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
+
+fn is_among(extension: &str, extensions: &str) -> bool {
+    extensions.split(' ').any(|listed| listed == extension)
 }
 
 /// When a file was last changed, in seconds since 1970.
@@ -274,10 +307,9 @@ impl Reader<'_> {
             _ if OTHER_ARCHIVES.contains(&extension) => {
                 Kind::Unusable(Verdict::JE, "is an archive, and only zips are read. Unpack it beside the others".into())
             }
-            _ if self.languages.of_file(path).is_none() && OTHER_LANGUAGES.contains(&extension) => Kind::Unusable(
-                Verdict::JE,
-                "is in a language that is not set up. Add it under [languages] in judge.toml".into(),
-            ),
+            _ if self.languages.of_file(path).is_none() && is_among(extension, OTHER_LANGUAGES) => {
+                Kind::Unusable(Verdict::JE, UNKNOWN_LANGUAGE.into())
+            }
             _ => Kind::Other(blob, why),
         })
     }

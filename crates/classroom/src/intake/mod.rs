@@ -28,12 +28,20 @@ use crate::intake::sorting::{Sorter, excuse};
 use crate::work::Works;
 use crate::{Overrides, Roster};
 
-pub(crate) use self::single::find_program;
 pub use self::single::read_submission;
+pub(crate) use self::single::{find_program, skim_for_program};
 
 /// Those on a roster, with namesakes told apart.
 pub(crate) fn enrolled(roster: Option<&Roster>) -> Vec<Student> {
     students::seat(Vec::new(), roster, None, &mut Vec::new()).0.into_iter().map(|own| own.student).collect()
+}
+
+/// How far the files are looked into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// Nothing is parsed, and no source is made. It only shows who has no program.
+    Skimming,
+    Whole,
 }
 
 pub(crate) struct Intake<'a> {
@@ -55,6 +63,7 @@ pub(crate) struct Intake<'a> {
     pub(crate) student: Option<&'a str>,
     pub(crate) roster: Option<&'a Roster>,
     pub(crate) overrides: &'a Overrides,
+    pub(crate) depth: Depth,
 }
 
 pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Works), Error> {
@@ -68,6 +77,7 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Works), Error> {
     };
     reader.read(intake.path, intake.out)?;
     let Reader { entries, mut skipped, encoding, .. } = reader;
+    entries.iter().filter(|_| intake.depth == Depth::Skimming).for_each(entries::Entry::leave_unparsed);
     let real = intake.path.canonicalize().unwrap_or_else(|_| intake.path.into());
     let class = file_name(&if real.is_dir() { real } else { real.with_extension("") });
     let names_problems = intake.given.is_empty()
@@ -110,6 +120,7 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Works), Error> {
         usual: usual.as_deref(),
         picked: &picked,
         include: intake.include,
+        depth: intake.depth,
     };
     let (by_student, doubts) = students::seat(files, intake.roster, encoding, &mut warnings);
     let (mut students, (mut works, left)): (Vec<Student>, (Works, Vec<Vec<Skipped>>)) =

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use judge_engine::{Engine, Source};
 use judge_files::path_text;
-use judge_model::Error;
+use judge_model::{Class, Error};
 use judge_problem::{Listing, Problem};
 
 use super::sorting::PICK_ONE;
-use super::{Intake, collect};
+use super::{Depth, Intake, collect};
 use crate::Overrides;
+use crate::work::Works;
 
 /// The program that `judge grade` would find for a problem, if this were all that a student had handed in.
 pub fn read_submission(engine: &Engine, path: &Path, problem: &Problem) -> Result<Source, Error> {
@@ -40,8 +41,36 @@ pub(crate) fn find_program(
     problem: &Problem,
     scratch: &Path,
 ) -> Result<Result<Source, String>, Error> {
+    let (class, works) = read_as_class(engine, path, problem, scratch, Depth::Whole)?;
+    let source = works.into_iter().flatten().find_map(|work| work.counted.source);
+    Ok(source.ok_or_else(|| lack_of_program(&class).unwrap_or_default()))
+}
+
+/// Why there is no program, if that can be told at a glance. The reason is empty if nothing is known.
+pub(crate) fn skim_for_program(
+    engine: &Engine,
+    path: &Path,
+    problem: &Problem,
+    scratch: &Path,
+) -> Result<Option<String>, Error> {
+    Ok(lack_of_program(&read_as_class(engine, path, problem, scratch, Depth::Skimming)?.0))
+}
+
+fn lack_of_program(class: &Class) -> Option<String> {
+    let submission =
+        class.students.iter().flat_map(|student| &student.grades).find_map(|grade| grade.submission.as_ref());
+    submission.map_or(Some(String::new()), |own| own.source.as_ref().err().map(|(_, why)| why.clone()))
+}
+
+fn read_as_class(
+    engine: &Engine,
+    path: &Path,
+    problem: &Problem,
+    scratch: &Path,
+    depth: Depth,
+) -> Result<(Class, Works), Error> {
     let listing = [Listing::of(problem)];
-    let (class, works) = collect(&Intake {
+    collect(&Intake {
         path,
         // The problem's own programs are not the student's.
         out: problem.folder.as_deref().unwrap_or(Path::new("")),
@@ -54,11 +83,6 @@ pub(crate) fn find_program(
         student: Some("student"),
         roster: None,
         overrides: &Overrides::default(),
-    })?;
-    if let Some(source) = works.into_iter().flatten().find_map(|work| work.counted.source) {
-        return Ok(Ok(source));
-    }
-    let submission =
-        class.students.iter().flat_map(|student| &student.grades).find_map(|grade| grade.submission.as_ref());
-    Ok(Err(submission.and_then(|own| own.source.as_ref().err()).map_or("", |(_, why)| why).into()))
+        depth,
+    })
 }

@@ -1,6 +1,6 @@
 //! Sorts one student's files among the problems.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use judge_engine::{Languages, Source, is_header};
@@ -8,7 +8,7 @@ use judge_model::{Error, Grade, Skipped, SourceFiles, Student, Submission, Verdi
 use judge_problem::{Arrival, HandedIn, Listing};
 
 use super::entries::Kind;
-use super::program;
+use super::{Depth, program};
 use crate::intake::attempts::{choose, contenders};
 use crate::intake::placed::{Named, Placed};
 use crate::intake::students::StudentFiles;
@@ -22,6 +22,7 @@ pub(super) struct Sorter<'a> {
     /// The files that the teacher chose.
     pub(super) picked: &'a BTreeMap<String, Option<String>>,
     pub(super) include: &'a [PathBuf],
+    pub(super) depth: Depth,
 }
 
 /// How a teacher settles which file counts.
@@ -93,6 +94,10 @@ impl Sorter<'_> {
                             && file.named != Named::Nothing)
             };
             grade.submission = match choose(field) {
+                Ok(choice) if self.depth == Depth::Skimming => Some(skimmed(choice.main)),
+                Err(tied) if self.depth == Depth::Skimming && self.parsing_may_settle(problem, &tied, &files) => {
+                    Some(skimmed(tied[0]))
+                }
                 Ok(choice) => {
                     let rivals: Vec<&Placed> = files.iter().filter(|file| is_rival(choice.main, file)).collect();
                     work.others =
@@ -145,6 +150,19 @@ impl Sorter<'_> {
         };
         let skipped = files.iter().filter_map(skip).collect();
         (student, (works, skipped))
+    }
+
+    /// Whether parsing might tell which of several files is the program: by its functions, or because another uses it.
+    fn parsing_may_settle(&self, problem: &str, tied: &[&Placed], files: &[Placed]) -> bool {
+        let stem =
+            |file: &Placed| file.inner.rsplit('/').next().and_then(|name| name.split('.').next()).map(String::from);
+        let stems: HashSet<String> = tied.iter().filter_map(|file| stem(file)).collect();
+        let names_another = |file: &Placed| {
+            let own = stem(file).unwrap_or_default();
+            let is_boundary = |letter: char| !letter.is_alphanumeric() && !"_-".contains(letter);
+            file.entry.text().split(is_boundary).any(|word| word != own && stems.contains(word))
+        };
+        !tied.is_empty() && (self.handed_in(Some(problem)).is_called() || files.iter().any(names_another))
     }
 
     /// An earlier attempt, with the files that were handed in with it.
@@ -210,14 +228,10 @@ impl Sorter<'_> {
             (Kind::Other(..), Named::Nothing) => !has_other_work,
             _ => self.problem_of(file).is_none_or(|own| own == problem),
         };
-        let verdict =
-            |file: &&Placed| if let Kind::Unusable(verdict, _) = file.entry.kind { verdict } else { Verdict::CE };
+        let verdict = |file: &&Placed| file.entry.as_submission(self.languages).0;
         let handed_in: Vec<&Placed> = files.iter().filter(may_be_it).collect();
         let worst = handed_in.iter().rev().max_by_key(|file| verdict(file))?;
-        let why = |file: &&Placed| match &file.entry.kind {
-            Kind::Other(_, why) | Kind::Unusable(_, why) => format!("{} {why}", file.entry.path),
-            Kind::Program { .. } => String::new(),
-        };
+        let why = |file: &&Placed| format!("{} {}", file.entry.path, file.entry.as_submission(self.languages).1);
         let reasons: Vec<String> = handed_in.iter().take(10).map(why).collect();
         Some(Submission {
             file: worst.entry.path.clone(),
@@ -230,6 +244,12 @@ impl Sorter<'_> {
 fn hand_in(main: &Placed, source: Option<Source>) -> HandIn {
     let arrival = Arrival { time: main.time, is_marked_late: main.late, ..Arrival::default() };
     HandIn { source, arrival, would_be_marked: main.layout == Some("Canvas") }
+}
+
+/// Stands for a program whose files have not been gathered.
+fn skimmed(main: &Placed) -> Submission {
+    let source = Ok(SourceFiles { language: String::new(), files: Vec::new() });
+    Submission { file: main.entry.path.clone(), helpers: Vec::new(), source }
 }
 
 fn undecided(files: &[&Placed], why: &str) -> Submission {

@@ -4,18 +4,21 @@
 //! nothing if the starter code or most of the class does. Two programs' similarity is the weight that they share, over the
 //! geometric mean of their own. The same rare wrong answers raise it.
 
+mod fingerprints;
 mod passages;
 mod wrong_answers;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use judge_engine::Languages;
+use judge_engine::Engine;
 use judge_model::{Blob, Class, Error, Grade, SimilarPair, UsageError};
 use judge_problem::Problem;
-use judge_syntax::{Fingerprint, Grammar, Syntax};
+use judge_syntax::{Fingerprint, Grammar};
 use rayon::prelude::*;
 
+pub(crate) use self::fingerprints::prepare;
+use self::fingerprints::{LONGEST_SOURCE, code_of, fingerprints};
 use self::wrong_answers::WrongAnswers;
 
 /// A pair is listed from this similarity on, unless the teacher gives another.
@@ -28,19 +31,12 @@ const NEVER_COMMON: usize = 4;
 const NEIGHBOURS: usize = 24;
 /// How many of a program's likeliest partners are compared with it in full.
 const PARTNERS: usize = 8;
-/// How much of one file is read.
-const LONGEST_SOURCE: usize = 256 << 10;
 
 /// What one student, or one team, handed in.
 struct Program<'a> {
     student: usize,
     grade: &'a Grade,
     files: Vec<(&'a str, Vec<Fingerprint>)>,
-}
-
-fn fingerprints(grammar: Grammar, file: &Blob) -> Vec<Fingerprint> {
-    let text = file.head(LONGEST_SOURCE).unwrap_or_default();
-    Syntax::parse(grammar, &text).map(|syntax| syntax.fingerprints()).unwrap_or_default()
 }
 
 /// The code that every student had: the problem's `starter`, and what it lays over each submission.
@@ -60,9 +56,10 @@ fn given_code(problem: &Problem) -> Result<Vec<Blob>, Error> {
 pub(crate) fn find(
     class: &Class,
     problems: &[&Problem],
-    languages: &Languages,
+    engine: &Engine,
     threshold: f64,
 ) -> Result<Vec<SimilarPair>, Error> {
+    let languages = &engine.languages;
     let mut pairs = Vec::new();
     for (at, problem) in problems.iter().enumerate() {
         let mut seen = HashSet::new();
@@ -75,21 +72,25 @@ pub(crate) fn find(
         let owners: Vec<(usize, Grammar)> = class.students.iter().enumerate().filter_map(readable).collect();
         let read = |&(student, grammar): &(usize, Grammar)| {
             let grade = &class.students[student].grades[at];
-            let files = grade.submission.iter().flat_map(|own| &own.source).flat_map(|source| &source.files);
-            let is_code =
-                |at: usize, name: &str| at == 0 || languages.of_file(name).is_some() || judge_engine::is_header(name);
-            let code = files.enumerate().filter_map(|(at, file)| is_code(at, &file.0).then_some(file));
-            Program {
-                student,
-                grade,
-                files: code.map(|(name, file)| (name.as_str(), fingerprints(grammar, file))).collect(),
+            let source = grade.submission.iter().flat_map(|own| &own.source);
+            let mut files = Vec::new();
+            for (name, file) in source.flat_map(|source| code_of(&source.files, languages)) {
+                match fingerprints(engine, grammar, file) {
+                    Ok(found) => files.push((name.as_str(), found)),
+                    Err(why) => {
+                        let owner = &class.students[student].name;
+                        engine.context.warn(format!("{name}, of {owner}, is not compared with the others: it {why}"));
+                    }
+                }
             }
+            Program { student, grade, files }
         };
         let programs: Vec<Program<'_>> = owners.par_iter().map(read).collect();
         let grammars: BTreeMap<u8, Grammar> = owners.iter().map(|(_, grammar)| (*grammar as u8, *grammar)).collect();
         let given = given_code(problem)?;
-        let starter =
-            given.iter().flat_map(|file| grammars.values().flat_map(move |grammar| fingerprints(*grammar, file)));
+        let starter = given.iter().flat_map(|file| {
+            grammars.values().flat_map(move |grammar| fingerprints(engine, *grammar, file).unwrap_or_default())
+        });
         let (index, wrong) =
             (Index::new(&programs, &starter.map(|own| own.hash).collect()), WrongAnswers::new(&programs));
         let mut candidates: BTreeSet<(usize, usize)> =
@@ -113,6 +114,12 @@ pub(crate) fn find(
     }
     pairs.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     Ok(pairs)
+}
+
+/// The same beside a gradebook, which is written whatever becomes of this.
+pub(crate) fn find_as_extra(class: &Class, problems: &[&Problem], engine: &Engine) -> Result<Vec<SimilarPair>, Error> {
+    let found = engine.context.extra("the search for similar programs", || find(class, problems, engine, THRESHOLD))?;
+    Ok(found.unwrap_or_default())
 }
 
 /// Who has which of the fingerprints that count.

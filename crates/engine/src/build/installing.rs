@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use judge_model::{CompileError, Error, Key, Located};
+use judge_model::{Blob, CompileError, Error, Key, Located};
 use judge_problem::{Project, Runtime};
 
 use super::compiler::Compiled;
+use super::flags::{header_folders, split_for_linking};
 use super::{compiler, entry_point, make};
 use crate::Compiler;
 use crate::build::BuildPlan;
 use crate::cache::{Entry, Seal, TRIES, keeps_changing, regular_files, unusable, write_public};
-use crate::source::INCLUDED;
 
 /// What a build may leave behind.
 pub(super) const LARGEST_OUTPUT: u64 = 512 << 20;
@@ -44,14 +44,27 @@ impl Compiler {
             key = key.with(path).with(blob.hash()?);
         }
         let key = key.name();
-        let longest_message = if plan.variant == crate::Variant::Twin { usize::MAX } else { self.longest_message };
-        let compiler = Self { longest_message, ..self.clone() };
+        if plan.variant == crate::Variant::Twin {
+            return self.install_twin(plan, &key);
+        }
         self.cache.try_entry("builds", &key, |folder| match self.recent.rejection(&key) {
             Some(known) => Ok(Err(known)),
-            None => {
-                Ok(compiler.compile_surely(plan, folder)?.inspect_err(|error| self.recent.note_rejection(&key, error)))
-            }
+            None => Ok(self.compile_surely(plan, folder)?.inspect_err(|error| self.recent.note_rejection(&key, error))),
         })
+    }
+
+    /// Many twins are rejected, and no verdict rests on that. So their rejections are kept too, with all of the message.
+    fn install_twin(&self, plan: &BuildPlan, key: &str) -> Result<Result<Entry<String>, CompileError>, Error> {
+        if let Some(message) = self.cache.recall("rejected-twins", key) {
+            return Ok(Err(CompileError::said(String::from_utf8_lossy(&message.bytes()?).into_owned())));
+        }
+        let compiler = Self { longest_message: usize::MAX, ..self.clone() };
+        let made = self.cache.try_entry("builds", key, |folder| compiler.compile_source(plan, folder))?;
+        Ok(made.inspect_err(|error| {
+            if super::rejection::points_into(error, &plan.source) {
+                self.cache.remember("rejected-twins", key, &Blob::from_bytes(error.message.clone().into_bytes()));
+            }
+        }))
     }
 
     /// Fills `folder` with the files of a program.
@@ -95,14 +108,26 @@ impl Compiler {
             Some(Project::Make) => self.make(plan, workspace)?,
             _ => {
                 let extras = self.prebuilt(plan, workspace)?;
-                let included = (settings.includes == Some(true)).then(|| format!("-I{INCLUDED}"));
+                let is_like_c = settings.includes == Some(true);
+                let included = if is_like_c { header_folders(source) } else { Vec::new() };
                 let of_driver = source.driver.iter().flat_map(|driver| driver.flags.iter().cloned());
-                let mut flags =
+                let mut flags: Vec<String> =
                     plan.flags.iter().cloned().chain(extras.flags).chain(included).chain(of_driver).collect();
                 let readable = [tools.readable.clone(), extras.readable].concat();
                 match self.cargo_package(plan, &mut flags, &readable, workspace)? {
                     Compiled::Done => {
-                        let command = tools.command(template, source.to_compile(), flags);
+                        // A command of the user's own may be a script, which takes its words in their order.
+                        let calls_compiler = is_like_c && template.first().is_some_and(|word| word == "{compiler}");
+                        let takes_flags = template.iter().any(|word| word == "{flags}");
+                        let [flags, libraries] =
+                            if calls_compiler && takes_flags { split_for_linking(&flags) } else { [flags, Vec::new()] };
+                        let mut command = tools.command(template, source.to_compile(), flags);
+                        let last_source = source
+                            .to_compile()
+                            .iter()
+                            .filter_map(|path| command.iter().rposition(|word| word.strip_prefix("./") == Some(path)));
+                        let after = last_source.max().map_or(command.len(), |at| at + 1);
+                        command.splice(after..after, libraries);
                         self.compile(command, &source.language, tools, readable, workspace, &extras.environment)?
                     }
                     failed => failed,

@@ -1,12 +1,13 @@
 //! Builds a source in a box of its own, once for each content, set of flags and compiler.
 //!
-//! Only programs are kept in the cache. A rejection may be the machine's doing, so it is confirmed before it
+//! Only programs are kept in the cache. A submission's rejection may be the machine's doing, so it is confirmed before it
 //! counts, and is remembered only for a moment.
 
 mod cargo;
 mod compiler;
 mod crates;
 mod entry_point;
+mod flags;
 mod installing;
 mod make;
 mod prebuilt;
@@ -52,16 +53,27 @@ impl Engine {
     /// Builds a submission. A rejection is the source's fault: the compiler has been seen to work.
     pub fn build(&self, source: &Source, rules: &str, variant: Variant) -> Result<Built, Error> {
         let built = self.driven_program(source, rules, variant)?;
-        if matches!(built, Built::Rejected(_)) && variant == Variant::Plain {
+        if let (Built::Rejected(error), Variant::Plain) = (&built, variant) {
             self.hello_plan(&source.language, rules)?.map_or(Ok(()), |hello| self.compiler.check(hello))?;
             // A stray file beside a program must not cost its author the marks.
-            if let Some(source) = source.without_helpers()
-                && let program @ Built::Program(_) = self.driven_program(&source, rules, variant)?
-            {
-                return Ok(program);
+            let older = self.in_older_standard(source, rules)?.filter(|_| !error.at_limit);
+            for source in source.without_helpers().into_iter().chain(older) {
+                if let program @ Built::Program(_) = self.driven_program(&source, rules, variant)? {
+                    return Ok(program);
+                }
             }
         }
         Ok(built)
+    }
+
+    /// The source under its language's older standard, if the rules choose the newer and no other flag overrides that.
+    fn in_older_standard(&self, source: &Source, rules: &str) -> Result<Option<Source>, Error> {
+        let Some([newer, older]) = &source.language.settings.standards else { return Ok(None) };
+        let flags = self.plan(source, rules, Variant::Plain)?.flags;
+        let option = newer.split_inclusive('=').next().unwrap_or(newer);
+        let is_chosen = flags.iter().filter(|flag| flag.starts_with(option)).eq([newer]);
+        Ok(is_chosen
+            .then(|| Source { flags: [&source.flags[..], std::slice::from_ref(older)].concat(), ..source.clone() }))
     }
 
     /// A source together with whatever of the judge's must start it.

@@ -70,7 +70,9 @@ impl Compiler {
             let workspace = self.cache.temporary()?;
             write_public(&workspace.path().join("all.h"), format!("#include <{header}>\n").as_bytes())?;
             let template = ["{compiler}", "{flags}", "-x", "c++-header", "all.h", "-o", "all.gch"].map(String::from);
-            let command = tools.placeholders().with_all("flags", flags.clone()).command(&template);
+            // Given a library, the compiler would try to link.
+            let [flags, _] = super::flags::split_for_linking(flags);
+            let command = tools.placeholders().with_all("flags", flags).command(&template);
             if let Compiled::Failed(error) =
                 self.compile(command, &source.language, tools, tools.readable.clone(), workspace.path(), &[])?
             {
@@ -78,6 +80,11 @@ impl Compiler {
                 return Ok(Err(error));
             }
             let compiled = std::fs::read(workspace.path().join("all.gch")).at("read", &workspace).map_err(unusable)?;
+            // Where the header is included a second time, GCC looks for its text in the same folder.
+            write_public(
+                &folder.join(header),
+                format!("#pragma GCC system_header\n#include_next <{header}>\n").as_bytes(),
+            )?;
             write_public(&folder.join(format!("{header}.gch")), &compiled).map(Ok)
         })?;
         Ok(made.ok().map(|entry| entry.folder))

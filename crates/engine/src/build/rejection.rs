@@ -22,7 +22,7 @@ const TOO_MUCH_DATA: &str = r"relocation truncated to fit|relocation R_\w+ out o
 const MISSING_HEADER: &str = r"\d: fatal error: .*(?:No such file or directory|file not found)";
 
 /// Whether the compiler got as far as finding fault with a line of the source.
-fn points_into(error: &CompileError, source: &Source) -> bool {
+pub(super) fn points_into(error: &CompileError, source: &Source) -> bool {
     let names = source.files.keys().map(|path| regex::escape(path.rsplit('/').next().unwrap_or(path)));
     let place = format!(r#"(?:{})(?::|\(|", line )\d"#, names.collect::<Vec<String>>().join("|"));
     regex::Regex::new(&place).is_ok_and(|place| place.is_match(&error.message))

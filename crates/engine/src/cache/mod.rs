@@ -123,7 +123,7 @@ impl Cache {
     }
 
     /// One of its files, held open so that deleting the cache does not take it away. Past a number of them, by its path.
-    pub(crate) fn hold(&self, path: &Path) -> Result<Blob, FileError> {
+    pub fn hold(&self, path: &Path) -> Result<Blob, FileError> {
         match self.spare_files.fetch_update(Relaxed, Relaxed, |spare| spare.checked_sub(1)) {
             Ok(_) => Blob::from_open_file(path),
             Err(_) => Blob::from_file(path),
@@ -261,14 +261,14 @@ impl Cache {
     }
 
     /// A single file's content, if it is there and whole.
-    pub(crate) fn recall(&self, shelf: &str, key: &str) -> Option<Blob> {
+    pub fn recall(&self, shelf: &str, key: &str) -> Option<Blob> {
         let bytes = fs::read(self.root.join(shelf).join(key)).ok()?;
         let (hash, content) = bytes.split_at_checked(64)?;
         Some(Blob::from_bytes(content.to_vec())).filter(|blob| blob.hash().is_ok_and(|own| own.as_bytes() == hash))
     }
 
     /// Keeps a single file. Failing to loses only time.
-    pub(crate) fn remember(&self, shelf: &str, key: &str, content: &Blob) {
+    pub fn remember(&self, shelf: &str, key: &str, content: &Blob) {
         if let (Ok(hash), Ok(bytes)) = (content.hash(), content.bytes()) {
             let _ = judge_files::write_whole(&self.root.join(shelf).join(key), &[hash.as_bytes(), &bytes].concat());
         }

@@ -33,6 +33,28 @@ class NotJson(Exception):
     """Its text stands for a result that JSON cannot hold."""
 
 
+class Unread:
+    """Standard input while the file is loaded. Any way of reading it calls `asked`, for as long as that is set."""
+
+    asked: Callable[[], object] | None = None
+
+    def __init__(self, stream: Any) -> None:
+        self.stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        real = getattr(self.stream, name)
+
+        def read(*arguments: object) -> Any:
+            if Unread.asked:
+                Unread.asked()
+            return real(*arguments)
+
+        return Unread(real) if name == "buffer" else read if name.startswith("read") else real
+
+    def __iter__(self) -> Any:
+        return iter(self.readlines())
+
+
 def flush() -> None:
     for stream in (sys.stdout, sys.stderr):
         try:
@@ -100,10 +122,13 @@ def load(path: str, names: list[str], then: Callable[[dict[str, Any]], NoReturn]
                 os.write(2, f"(line {statement.lineno} was passed over after {type(error).__name__}: {error})\n".encode(errors="replace"))
         if scope.get("input") is go_on:
             del scope["input"]
+        sys.stdin, Unread.asked = stdin, None
         then(scope)
 
     # A statement that asks for input is left for good. It could catch any exception, and ask again without end.
-    scope["input"] = go_on
+    stdin = sys.stdin
+    scope["input"] = Unread.asked = go_on
+    sys.stdin = Unread(stdin)
     go_on()
 
 

@@ -4,7 +4,7 @@
 
 use judge_model::{Blob, CompileError, Error, Files};
 use judge_problem::{Signature, Type};
-use judge_syntax::{Function, Grammar, Syntax};
+use judge_syntax::{Function, Grammar, Syntax, Unreadable};
 
 use super::declaration::spelled;
 use super::{Misfit, c, complaint, definitions};
@@ -64,8 +64,13 @@ struct Work<'a> {
     signature: &'a Signature,
     grammar: Grammar,
     syntax: Syntax<'a>,
-    /// The submission's main file as it came.
+    /// The submission's main file as it came, and what it defines.
     text: &'a str,
+    functions: Vec<Function>,
+    /// The definitions of the nodes that the signature needs and the submission lacks.
+    nodes: String,
+    /// As on LeetCode, a C or C++ file that includes nothing has the usual headers.
+    includes_nothing: bool,
     /// The definition to call, where the syntax shows one.
     function: Option<Function>,
     source: Source,
@@ -86,36 +91,54 @@ pub(crate) fn with_driver(
         return Err(unsupported(&format!("which has no usual way to pass a {kind}")));
     }
     let text = source.text();
-    let syntax = Syntax::parse(grammar, text.as_bytes()).ok_or_else(|| unsupported("and is too tangled to read"))?;
-    let function = definitions(signature, syntax.functions()).into_iter().next();
-    let driver = Driver { compiled: source.compiled.clone(), ..Driver::default() };
+    let unreadable = |why: Unreadable| unsupported(&format!("and {why}"));
+    let syntax = Syntax::of(grammar, text.as_bytes());
+    let functions = syntax.functions().map_err(unreadable)?;
     let mut work = Work {
         signature,
         grammar,
         syntax,
         text: &text,
-        function,
+        function: definitions(signature, functions.clone()).into_iter().next(),
+        functions,
+        nodes: lacking_nodes(signature, grammar, source),
+        includes_nothing: matches!(grammar, Grammar::C | Grammar::Cpp)
+            && syntax.imports().map_err(unreadable)?.is_empty(),
         source: Source { project: source.project.filter(|_| grammar == Grammar::Rust), ..source.clone() },
-        driver,
+        driver: Driver { compiled: source.compiled.clone(), ..Driver::default() },
     };
     match grammar {
         Grammar::Python => {
             work.driver.start = Some(work.add("judge_driver.py", include_str!("../drivers/judge_driver.py")))
         }
-        Grammar::JavaScript => work.javascript(),
-        Grammar::Java | Grammar::Kotlin => work.jvm(jvm_driver(engine)?),
+        Grammar::JavaScript => work.javascript().map_err(unreadable)?,
+        Grammar::Java | Grammar::Kotlin => work.jvm(jvm_driver(engine)?).map_err(unreadable)?,
         Grammar::Cpp if work.takes_sizes() && work.c().is_ok() => {}
         Grammar::Cpp => work.cpp(),
-        Grammar::Rust => work.rust(),
-        Grammar::Go => work.go(),
+        Grammar::Rust => work.rust().map_err(unreadable)?,
+        Grammar::Go => work.go().map_err(unreadable)?,
         // In a file that does not parse, the compiler is the one to say what is wrong.
         Grammar::C => match work.c() {
-            Err(misfit) if work.syntax.first_error().is_none() => return Ok(Err(complaint(source, signature, misfit))),
+            Err(misfit) if syntax.first_error() == Ok(None) => return Ok(Err(complaint(source, signature, misfit))),
             Err(_) => work.include_in("judge_driver.c", "", "#error judge_driver cannot call it"),
             Ok(()) => {}
         },
     }
     Ok(Ok(Source { driver: Some(work.driver), ..work.source }))
+}
+
+/// Whether a signature has linked lists, and whether it has trees.
+fn uses_nodes(signature: &Signature) -> [bool; 2] {
+    [Type::Linked, Type::Tree].map(|node| signature.types().any(|kind| kind.has(&|own| *own == node)))
+}
+
+fn lacking_nodes(signature: &Signature, grammar: Grammar, source: &Source) -> String {
+    let defines = |name: &str, blob: &Blob| {
+        blob.bytes().is_ok_and(|text| Syntax::of(grammar, &text).defines_type(name) == Ok(true))
+    };
+    let all = ["ListNode", "TreeNode"].into_iter().zip(uses_nodes(signature)).zip(node_types(grammar));
+    let lacking = all.filter(|((name, is_used), _)| *is_used && !source.files.values().any(|blob| defines(name, blob)));
+    lacking.flat_map(|(_, definition)| [definition, "\n"]).collect()
 }
 
 /// The classes of the JVM's driver, which is built once for all submissions.
@@ -167,35 +190,18 @@ impl Work<'_> {
         self.function.as_ref()?.owner.as_deref()
     }
 
-    /// Whether the signature has linked lists, and whether it has trees.
-    fn uses_nodes(&self) -> [bool; 2] {
-        [Type::Linked, Type::Tree].map(|node| self.signature.types().any(|kind| kind.has(&|own| *own == node)))
-    }
-
-    /// The definitions of the nodes that the signature needs and the submission lacks.
-    fn nodes(&self) -> String {
-        let defines = |name: &str, blob: &Blob| {
-            blob.bytes()
-                .is_ok_and(|text| Syntax::parse(self.grammar, &text).is_some_and(|syntax| syntax.defines_type(name)))
-        };
-        let all = ["ListNode", "TreeNode"].into_iter().zip(self.uses_nodes()).zip(node_types(self.grammar));
-        let lacking =
-            all.filter(|((name, is_used), _)| *is_used && !self.source.files.values().any(|blob| defines(name, blob)));
-        lacking.flat_map(|(_, definition)| [definition, "\n"]).collect()
-    }
-
     /// The text with its own `main` renamed to a name of the same length, so that no column moves.
     fn without_main(&self) -> String {
         let mut text = self.text.to_owned();
-        for own in self.syntax.functions().into_iter().filter(|own| own.name == "main" && own.owner.is_none()) {
-            text.replace_range(own.span, "ma1n");
+        for own in self.functions.iter().filter(|own| own.name == "main" && own.owner.is_none()) {
+            text.replace_range(own.span.clone(), "ma1n");
         }
         text
     }
 
-    fn javascript(&mut self) {
+    fn javascript(&mut self) -> Result<(), Unreadable> {
         let names = self.signature.spellings();
-        let mut statements = self.syntax.statements();
+        let mut statements = self.syntax.statements()?;
         // The author's own trials of the function could hang, or leave something behind. Functions are hoisted.
         statements.retain(|own| !own.names.iter().any(|name| names.contains(name)));
         statements.sort_by_key(|own| !own.is_function);
@@ -207,11 +213,12 @@ impl Work<'_> {
             ));
         }
         self.driver.start = Some(self.add("judge_driver.cjs", include_str!("../drivers/judge_driver.cjs")));
+        Ok(())
     }
 
-    fn jvm(&mut self, classes: Files) {
-        let words = self.syntax.words();
-        let is_bare = self.grammar == Grammar::Java && !words.contains(&"import") && !words.contains(&"package");
+    fn jvm(&mut self, classes: Files) -> Result<(), Unreadable> {
+        let is_bare = self.grammar == Grammar::Java
+            && !self.syntax.words()?.iter().any(|word| word == "import" || word == "package");
         let imports =
             if is_bare { "import java.util.*; import java.util.function.*; import java.util.stream.*; " } else { "" };
         let has_no_class =
@@ -221,22 +228,18 @@ impl Work<'_> {
             crate::languages::first_match(Some(r"(?s)\A.*\bimport\s[^;]*;"), self.text).map_or(0, str::len);
         let ((head, body), [open, close]) =
             (self.text.split_at(after_imports), if has_no_class { ["class Solution { ", "}"] } else { ["", ""] });
-        self.replace_main(format!("{imports}{head}{open}{body}\n{close}\n{}", self.nodes()));
+        self.replace_main(format!("{imports}{head}{open}{body}\n{close}\n{}", self.nodes));
         (self.driver.classes, self.driver.class) = (classes, Some("JudgeDriver"));
+        Ok(())
     }
 
     /// For C and C++: a file that includes the submission. The linker starts at `__wrap_main`, whether or not there is a `main`.
     fn include_in(&mut self, name: &str, before: &str, after: &str) {
         let main = judge_files::file_name(self.source.main().as_ref());
-        let text = format!("{before}\n{}#include \"{main}\"\n{after}", self.nodes());
+        let text = format!("{before}\n{}#include \"{main}\"\n{after}", self.nodes);
         self.add("judge_wire.h", include_str!("../drivers/judge_wire.h"));
         self.driver.compiled[0] = self.add(name, &text);
         self.driver.flags.push("-Wl,--wrap=main".into());
-    }
-
-    /// As on LeetCode, a file that includes nothing has the usual headers.
-    fn includes_nothing(&self) -> bool {
-        self.syntax.imports().is_empty()
     }
 
     /// Whether a C++ function takes its lists as C does, each with its size.
@@ -249,10 +252,10 @@ impl Work<'_> {
         let main = c::main(self.signature, self.function.as_ref().ok_or(Misfit::Missing)?)?;
         let usual =
             ["ctype", "limits", "math", "stdbool", "stdint"].map(|name| format!("#include <{name}.h>\n")).concat();
-        let nodes = ["LINKED", "TREE"].into_iter().zip(self.uses_nodes()).filter(|(_, is_used)| *is_used);
+        let nodes = ["LINKED", "TREE"].into_iter().zip(uses_nodes(self.signature)).filter(|(_, is_used)| *is_used);
         let nodes: String = nodes.map(|(name, _)| format!("#define JUDGE_{name}\n")).collect();
         // The driver's own headers follow the submission's, so that their names cannot clash with its own before it is compiled.
-        let before = if self.includes_nothing() { usual + "#include \"judge_wire.h\"" } else { String::new() };
+        let before = if self.includes_nothing { usual + "#include \"judge_wire.h\"" } else { String::new() };
         let wire = if before.is_empty() { "#include \"judge_wire.h\"\n" } else { "" };
         let after = format!("{wire}{nodes}#include \"judge_nodes.h\"\n#include \"judge_main.h\"\n");
         if self.grammar == Grammar::Cpp {
@@ -268,7 +271,7 @@ impl Work<'_> {
     }
 
     fn cpp(&mut self) {
-        let is_leetcode = self.includes_nothing() || self.owner() == Some("Solution");
+        let is_leetcode = self.includes_nothing || self.owner() == Some("Solution");
         let library = match is_leetcode || self.text.contains("bits/stdc++.h") {
             true => format!("#include <bits/stdc++.h>\n{}", if is_leetcode { "using namespace std;\n" } else { "" }),
             false => String::new(),
@@ -290,7 +293,7 @@ impl Work<'_> {
         self.add("judge_call.hpp", include_str!("../drivers/judge_call.hpp"));
     }
 
-    fn rust(&mut self) {
+    fn rust(&mut self) -> Result<(), Unreadable> {
         let declared = self.function.as_ref().map_or(&[][..], |own| &own.parameters);
         let is_generic = self.function.as_ref().is_some_and(|own| own.is_generic);
         let (mut reading, mut arguments) = (String::new(), Vec::new());
@@ -305,7 +308,7 @@ impl Work<'_> {
         let path = self
             .owner()
             .map_or(String::new(), |owner| if takes_self { format!("{owner} {{}}.") } else { format!("{owner}::") });
-        let solution = if self.owner() == Some("Solution") && !self.syntax.defines_type("Solution") {
+        let solution = if self.owner() == Some("Solution") && !self.syntax.defines_type("Solution")? {
             "pub struct Solution;"
         } else {
             ""
@@ -316,20 +319,23 @@ impl Work<'_> {
              #[allow(warnings)] fn main() {{ let mut judge_input = judge_driver::Input::open(); {reading}\n\
              let judge_result = judge_input.call(|| {path}{}({}));\njudge_driver::reply_with(&judge_{result}) }}\n",
             self.without_main(),
-            self.nodes(),
+            self.nodes,
             self.name(),
             arguments.join(", ")
         ));
         let used = ["--cfg=judge_linked", "--cfg=judge_tree"]
             .into_iter()
-            .zip(self.uses_nodes())
+            .zip(uses_nodes(self.signature))
             .filter(|(_, is_used)| *is_used);
         self.driver.flags.extend(used.map(|(flag, _)| flag.to_owned()).chain(["-Adead-code".into()]));
         self.add("judge_driver.rs", include_str!("../drivers/judge_driver.rs"));
+        Ok(())
     }
 
-    fn go(&mut self) {
-        let (words, mut text) = (self.syntax.words(), self.without_main());
+    fn go(&mut self) -> Result<(), Unreadable> {
+        let words = self.syntax.words()?;
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let mut text = self.without_main();
         match words[..] {
             ["package", name, ..] => text = text.replacen(&format!("package {name}"), "package main", 1),
             _ => {
@@ -358,8 +364,9 @@ impl Work<'_> {
             self.signature.parameters.len()
         );
         let driver =
-            self.add("judge_driver.go", &[include_str!("../drivers/judge_driver.go"), &self.nodes(), &call].concat());
+            self.add("judge_driver.go", &[include_str!("../drivers/judge_driver.go"), &self.nodes, &call].concat());
         self.driver.compiled.push(driver);
+        Ok(())
     }
 }
 

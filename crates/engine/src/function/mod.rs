@@ -46,7 +46,7 @@ enum Misfit {
 }
 
 fn functions_of(source: &Source) -> Vec<Function> {
-    source.language.parse(source.text().as_bytes()).map(|syntax| syntax.functions()).unwrap_or_default()
+    source.language.syntax(source.text().as_bytes()).and_then(|syntax| syntax.functions().ok()).unwrap_or_default()
 }
 
 /// Says what is wrong, where, and how the function should start.

@@ -50,8 +50,9 @@ fn requests(text: &str, language: &Language) -> Vec<(String, bool)> {
         "include"
     };
     // Parsing takes far longer than looking for a word, and a class has thousands of files.
-    let imports =
-        text.contains(keyword).then(|| language.parse(text.as_bytes())).flatten().map(|syntax| syntax.imports());
+    let syntax = language.syntax(text.as_bytes()).filter(|_| text.contains(keyword));
+    // A file that the parser cannot read is built alone, and its compiler says whatever is wrong with it.
+    let imports = syntax.and_then(|syntax| syntax.imports().ok());
     let files = |import: Import| match import {
         Import::Header { name, quoted } => {
             let extension = Path::new(&name).extension().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use judge_files::{decode, file_name, path_text};
 use judge_model::{Blob, Error, Files, Key};
 use judge_problem::{Interface, Project};
-use judge_syntax::{Grammar, Syntax};
+use judge_syntax::{Grammar, Syntax, Unreadable};
 
 use crate::languages::first_match;
 use crate::{Language, Languages};
@@ -259,7 +259,8 @@ impl Source {
             let Some(blob) = blob else { continue };
             let (folder, own) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
             let mut staged =
-                staged_name(&language, number, own, &String::from_utf8_lossy(&blob.head(LARGEST_SOURCE as usize)?));
+                staged_name(&language, number, own, &String::from_utf8_lossy(&blob.head(LARGEST_SOURCE as usize)?))
+                    .map_err(|why| Error::machine(format!("{name} {why}. It must be graded by hand")))?;
             while files.contains_key(&format!("{folder}{staged}")) {
                 staged.insert(0, 'x');
             }
@@ -356,7 +357,8 @@ impl Source {
     /// The lines of the main file that a compiler's message names, each with the rest of what it says there.
     pub(crate) fn lines_in<'m>(&self, message: &'m str) -> impl Iterator<Item = (usize, &'m str)> {
         let place = format!("{}:", self.own_name());
-        message.lines().filter(|line| !line.contains(": note: ")).filter_map(move |line| {
+        let is_aside = |line: &str| line.contains(": note: ") && !line.contains("in expansion of macro");
+        message.lines().filter(move |line| !is_aside(line)).filter_map(move |line| {
             let rest = line.split_once(&place)?.1;
             Some((rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?, rest))
         })
@@ -383,24 +385,24 @@ impl Source {
 }
 
 /// A name that the compiler will accept, whatever the author called the file.
-fn staged_name(language: &Language, number: usize, own: &str, text: &str) -> String {
+fn staged_name(language: &Language, number: usize, own: &str, text: &str) -> Result<String, Unreadable> {
     let mut extension = language
         .extensions()
         .first()
         .map_or(String::new(), |extension| format!(".{}", extension.trim_start_matches('.')));
     if extension == ".java" {
-        let public = Syntax::parse(Grammar::Java, text.as_bytes()).and_then(|syntax| syntax.public_type());
+        let public = Syntax::of(Grammar::Java, text.as_bytes()).public_type()?;
         // `javac` insists that a file be named after its public class. Two files without a public class may be alike in name, so each has a folder.
-        return format!("source{number}/{}.java", public.unwrap_or("Main"));
+        return Ok(format!("source{number}/{}.java", public.as_deref().unwrap_or("Main")));
     }
     if extension == ".js"
         && (own.ends_with(".mjs") || first_match(Some(r"(?m)^\s*import\s.*\bfrom\b|^export\s"), text).is_some())
     {
         extension = ".mjs".into();
     }
-    match (&language.settings.main, number) {
+    Ok(match (&language.settings.main, number) {
         (Some(main), 0) => main.clone(),
         (_, 0) => format!("main{extension}"),
         _ => format!("part{number}{extension}"),
-    }
+    })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use judge_files::{file_name, is_binary};
 use judge_model::{Blob, Error, Files};
 use judge_problem::{Code, Problem, Project, Runtime};
-use judge_syntax::Import;
+use judge_syntax::{Import, Syntax};
 
 use super::code::{Part, parts};
 use super::{Source, encoding, is_header};
@@ -24,7 +24,7 @@ fn last_part(path: &str) -> String {
 fn requested<'a>(files: impl IntoIterator<Item = &'a Blob>, language: &Language) -> Result<Vec<String>, Error> {
     let mut names = Vec::new();
     for file in files {
-        let imports = language.parse(&file.bytes()?).map(|syntax| syntax.imports()).unwrap_or_default();
+        let imports = language.syntax(&file.bytes()?).map(Syntax::imports).transpose()?.unwrap_or_default();
         names.extend(imports.into_iter().filter_map(|import| match import {
             Import::Header { name, quoted } => quoted.then_some(name),
             Import::Module(name) => Some(name),

@@ -11,12 +11,12 @@ public final class Probe {
     private static final int ID = 0, RELATIONS = 1, HITS = 2, LEFT = 3, RIGHT = 4, PENDING = 5, WIDTH = 6;
     private static final long[] SITES = new long[MOST_SITES * WIDTH];
     private static final Error CUT = new Error("too many steps");
-    /** Which of a build's edits is chosen. */
-    public static int edit;
+    /** Which of a build's edits is chosen. A cold run is told by its environment. */
+    public static int edit = Integer.parseInt(System.getenv().getOrDefault("JUDGE_EDIT", "0"));
     /** How often the condition that the edit turns round has been tested. */
     public static int count;
     /** The trial is stopped after this many probes. */
-    private static volatile long mostProbes;
+    private static volatile long mostProbes = Long.MAX_VALUE;
     private static long probes;
     /** The site that was reached last, and the time or memory that was used at each. */
     private static int current;

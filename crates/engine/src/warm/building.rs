@@ -90,7 +90,7 @@ impl Program {
     pub(super) fn traced_twin(&self) -> Option<Self> {
         let source = if self.source.language.grammar() == Some(Grammar::Java) {
             let probed =
-                Syntax::parse(Grammar::Java, self.source.text().as_bytes())?.with_probes(JAVA_PROBES, Probes::All);
+                Syntax::of(Grammar::Java, self.source.text().as_bytes()).with_probes(JAVA_PROBES, Probes::All).ok()?;
             Some(with_java_probe(self.source.with_text(&probed)))
         } else {
             with_fork_server(&self.engine, &self.source, true)

@@ -25,8 +25,10 @@ enum { REQUESTS = 3, REPLIES, NOTES, TRIALS_IN_A_FORK = 100 };
 /* Which of a build's edits is chosen. */
 int judge_edit;
 
-/* The constructor of std::ios_base::Init, if the program has one. */
+/* The constructor and the destructor of std::ios_base::Init, if the program has them. */
 extern void _ZNSt8ios_base4InitC1Ev(void *) __attribute__((weak));
+extern void _ZNSt8ios_base4InitD1Ev(void *) __attribute__((weak));
+static char streams;
 /* glibc clears this when a thread is started. */
 extern char __libc_single_threaded __attribute__((weak));
 
@@ -54,15 +56,20 @@ static void fork_again_and_again(void) {
     }
 }
 
+/* The last std::ios_base::Init to be destroyed flushes cout, which a program may leave to it. */
+static void release_streams(void) { _ZNSt8ios_base4InitD1Ev(&streams); }
+
 /* This runs before the program's own initialisers, which may read input. It returns once for each trial. */
 __attribute__((constructor(101))) static void serve(void) {
-    char streams;
     if (!getenv("JUDGE_SERVE")) return;
     notes = mmap(NULL, sizeof *notes, PROT_READ | PROT_WRITE, MAP_SHARED, NOTES, 0);
     if (notes == MAP_FAILED) _exit(1);
     dl_iterate_phdr(read_headers, NULL);
     /* What every trial would do alike is done once. */
-    if (_ZNSt8ios_base4InitC1Ev) _ZNSt8ios_base4InitC1Ev(&streams);
+    if (_ZNSt8ios_base4InitC1Ev && _ZNSt8ios_base4InitD1Ev) {
+        _ZNSt8ios_base4InitC1Ev(&streams);
+        atexit(release_streams);
+    }
     plan_snapshot(__builtin_frame_address(0));
     fork_again_and_again();
     if (snapshot) {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use judge_model::{Error, Invocation, Verdict};
 use judge_problem::{Problem, Project, Runtime};
-use judge_syntax::{Edit, Grammar, Probes, Syntax};
+use judge_syntax::{Edit, Grammar, Probes, Schemata, Syntax};
 
 use super::building::{JAVA_PROBES, with_file, with_fork_server, with_java_probe};
 use super::request::{Notes, Request};
@@ -18,6 +18,8 @@ const BATCH: usize = 48_000;
 const TRIES: usize = 5;
 /// How often a batch is halved when the compiler's objections fit no edit.
 const HALVINGS: usize = 2;
+/// No build of a batch is tried again after this long.
+const RETRY_TIME: Duration = Duration::from_secs(8);
 /// A server that has not stopped a run this long after its time is given up.
 const GRACE: Duration = Duration::from_millis(800);
 const C_DECLARATIONS: &str =
@@ -39,8 +41,10 @@ pub struct Variants<'a> {
     source: &'a Source,
     program: &'a Program,
     problem: &'a Problem,
-    syntax: &'a Syntax<'a>,
+    grammar: Grammar,
     text: String,
+    /// The CPU time that a cold run needs before it gets to the program's own work.
+    start_up: Duration,
     probed: OnceLock<Option<Program>>,
 }
 
@@ -58,21 +62,29 @@ enum Runner {
 }
 
 impl Program {
+    /// `None` without a server, or if that did not reply in time.
     fn turn(&self, invocation: &Invocation, request: Request<'_>) -> Result<Option<Run>, Error> {
         let Some(servers) = self.warm.servers.iter().rev().find_map(|servers| servers.get()?.as_ref()) else {
             return Ok(None);
         };
         let run = servers.turn(self, &self.adapted(invocation)?, request.time * 3 + GRACE, request)?;
-        let lost = || Run::of_output(judge_model::Blob::empty()).failing(Verdict::TLE, String::new());
-        run.map_or_else(|| Ok(lost()), |run| self.interpreted(run)).map(Some)
+        run.map(|run| self.interpreted(run)).transpose()
     }
 }
 
 impl<'a> Variants<'a> {
-    /// `syntax` is that of the source's text.
-    pub fn new(source: &'a Source, syntax: &'a Syntax<'a>, program: &'a Program, problem: &'a Problem) -> Self {
+    /// `None` for a language without a grammar.
+    pub fn new(source: &'a Source, program: &'a Program, problem: &'a Problem) -> Option<Self> {
+        let grammar = source.language.grammar()?;
         program.warm_up(&problem.limits, Warmth::AsBuilt);
-        Self { source, program, problem, syntax, text: source.text(), probed: OnceLock::new() }
+        let is_jvm = source.language.settings.family == Some(Runtime::Jvm);
+        let start_up = Duration::from_millis(if is_jvm { 500 } else { 150 });
+        Some(Self { source, program, problem, grammar, text: source.text(), start_up, probed: OnceLock::new() })
+    }
+
+    /// That of the main file.
+    pub fn syntax(&self) -> Syntax<'_> {
+        Syntax::of(self.grammar, self.text.as_bytes())
     }
 
     fn engine(&self) -> &Engine {
@@ -87,13 +99,17 @@ impl<'a> Variants<'a> {
 
     /// Builds a text in the place of the main file, with what its probes and its choice of an edit need. The inner error
     /// is the compiler's message.
-    fn twin(&self, text: String, grammar: Grammar) -> Result<Result<Program, String>, Error> {
-        let (engine, rules) = (self.engine(), &self.problem.rules);
+    fn twin(&self, text: String) -> Result<Result<Program, String>, Error> {
+        let (engine, rules, grammar) = (self.engine(), &self.problem.rules, self.grammar);
         let mut text = text + if grammar == Grammar::Rust { RUST_NUMBER } else { "" };
         if matches!(grammar, Grammar::C | Grammar::Cpp) {
-            text.insert_str(self.syntax.first_declaration(), C_DECLARATIONS);
+            // Edits inside macros may have moved it.
+            let first = Syntax::of(grammar, text.as_bytes()).first_declaration()?;
+            text.insert_str(first, C_DECLARATIONS);
         }
-        let source = engine.driven(&self.source.with_text(&text).submitted_to(self.problem, &engine.languages)?)?;
+        let submitted = self.source.with_text(&text).submitted_to(self.problem, &engine.languages)?;
+        // The program may have needed an older standard.
+        let source = engine.driven(&Source { flags: self.program.source.flags.clone(), ..submitted })?;
         let source = source.ok().filter(|own| own.project != Some(Project::Make)).and_then(|own| match grammar {
             Grammar::C | Grammar::Cpp | Grammar::Rust => with_fork_server(engine, &own, false),
             Grammar::Java | Grammar::Kotlin => Some(with_java_probe(own)),
@@ -112,12 +128,12 @@ impl<'a> Variants<'a> {
 
     /// Makes the build that [`Self::trace`] needs, in C, C++ and Java.
     pub fn build_probed(&self) -> Result<(), Error> {
-        let (grammar, prefix) = match self.source.language.grammar() {
-            Some(grammar @ (Grammar::C | Grammar::Cpp)) => (grammar, "judge_"),
-            Some(Grammar::Java) => (Grammar::Java, JAVA_PROBES),
+        let prefix = match self.grammar {
+            Grammar::C | Grammar::Cpp => "judge_",
+            Grammar::Java => JAVA_PROBES,
             _ => return Ok(()),
         };
-        let _ = self.probed.set(self.twin(self.syntax.with_probes(prefix, Probes::All), grammar)?.ok());
+        let _ = self.probed.set(self.twin(self.syntax().with_probes(prefix, Probes::All)?)?.ok());
         Ok(())
     }
 
@@ -135,19 +151,19 @@ impl<'a> Variants<'a> {
     }
 
     /// The [flips](Syntax::flips) of some lines. Only those that share a build can count the tests of their condition.
-    pub fn flips(&self, is_wanted: &dyn Fn(usize) -> bool, most: usize) -> Vec<Edit> {
-        let count = match self.source.language.grammar() {
-            Some(Grammar::C | Grammar::Cpp) => "++judge_count",
-            Some(Grammar::Java | Grammar::Kotlin) => "++judgetrace.Probe.count",
-            Some(Grammar::Rust) => "crate::judge_count()",
-            Some(Grammar::Go) => "judgeCount()",
-            Some(Grammar::JavaScript) => "(globalThis.judgeCount=(globalThis.judgeCount??0)+1)",
-            _ => "globals().setdefault('judge_count', __import__('itertools').count(1)).__next__()",
+    pub fn flips(&self, lines: BTreeSet<usize>, most: usize) -> Result<Vec<Edit>, Error> {
+        let count = match self.grammar {
+            Grammar::C | Grammar::Cpp => "++judge_count",
+            Grammar::Java | Grammar::Kotlin => "++judgetrace.Probe.count",
+            Grammar::Rust => "crate::judge_count()",
+            Grammar::Go => "judgeCount()",
+            Grammar::JavaScript => "(globalThis.judgeCount=(globalThis.judgeCount??0)+1)",
+            Grammar::Python => "globals().setdefault('judge_count', __import__('itertools').count(1)).__next__()",
         };
-        let mut flips = self.syntax.flips(is_wanted, most, count);
-        let can_share = |flip: &Edit| self.source.project != Some(Project::Make) && self.syntax.cost_of(flip).is_some();
+        let mut flips = self.syntax().flips(lines, most, count)?;
+        let can_share = |flip: &Edit| self.source.project != Some(Project::Make) && flip.cost().is_some();
         flips.retain(|flip| self.are_free() || can_share(flip));
-        flips
+        Ok(flips)
     }
 
     /// Takes from the front of some edits those for one call of [`Self::build`].
@@ -156,7 +172,7 @@ impl<'a> Variants<'a> {
         let cost = |edit: &Edit| match self.source.project {
             _ if self.are_free() => Some(BATCH / 100),
             Some(Project::Make) => None,
-            _ => self.syntax.cost_of(edit),
+            _ => edit.cost(),
         };
         // An edit that needs a build of its own is a batch of one. It lets those behind it go first, unless it is at the front.
         let mut loners = Vec::new();
@@ -182,7 +198,7 @@ impl<'a> Variants<'a> {
             return Ok(batch.into_iter().map(|edit| Mutant { edit, runner: Runner::Text }).collect());
         }
         if batch.len() > 1 {
-            return self.build_together(batch, HALVINGS);
+            return self.build_together(batch, HALVINGS, Instant::now() + RETRY_TIME);
         }
         let Some(edit) = batch.pop() else { return Ok(Vec::new()) };
         Ok(Vec::from_iter(self.build_alone(&edit)?.map(|own| Mutant { edit, runner: Runner::Own(own.into()) })))
@@ -196,21 +212,23 @@ impl<'a> Variants<'a> {
         })
     }
 
-    fn build_together(&self, mut edits: Vec<Edit>, halvings: usize) -> Result<Vec<Mutant>, Error> {
-        let Some(grammar) = self.source.language.grammar() else { return Ok(Vec::new()) };
-        let number = match grammar {
+    fn build_together(&self, mut edits: Vec<Edit>, halvings: usize, end: Instant) -> Result<Vec<Mutant>, Error> {
+        let number = match self.grammar {
             Grammar::Java | Grammar::Kotlin => "judgetrace.Probe.edit",
             Grammar::Rust => "crate::judge_edit()",
             Grammar::Go => "judgeEdit",
             Grammar::JavaScript => "(globalThis.judgeEdit??=+process.env.JUDGE_EDIT)",
             _ => "judge_edit",
         };
-        for _ in (0..TRIES).take_while(|_| !self.engine().context.cancel.is_cancelled()) {
-            let schemata = self.syntax.schemata(&Vec::from_iter(&edits), number);
-            let stoppable = Syntax::parse(grammar, schemata.text.as_bytes()).filter(|_| grammar == Grammar::Java);
-            let text =
-                stoppable.map_or_else(|| schemata.text.clone(), |own| own.with_probes(JAVA_PROBES, Probes::Rounds));
-            let message = match self.twin(text, grammar)?.map(Arc::new) {
+        for _ in (0..TRIES).take_while(|_| Instant::now() < end) {
+            let schemata = self.syntax().schemata(&edits, number);
+            let text = match self.grammar {
+                Grammar::Java => {
+                    Syntax::of(self.grammar, schemata.text.as_bytes()).with_probes(JAVA_PROBES, Probes::Rounds)?
+                }
+                _ => schemata.text.clone(),
+            };
+            let message = match self.twin(text)?.map(Arc::new) {
                 Ok(program) => {
                     let mutant = |(edit, number): (Edit, Option<u32>)| {
                         Some(Mutant { edit, runner: Runner::Chosen(Arc::clone(&program), number?) })
@@ -219,8 +237,7 @@ impl<'a> Variants<'a> {
                 }
                 Err(message) => message,
             };
-            let blamed: BTreeSet<usize> =
-                self.source.lines_in(&message).flat_map(|(line, _)| schemata.edits_at(line)).copied().collect();
+            let blamed = self.blamed(&schemata, &message);
             if blamed.is_empty() {
                 break;
             }
@@ -232,26 +249,42 @@ impl<'a> Variants<'a> {
         }
         edits.sort_by_key(|edit| edit.line);
         let later = edits.split_off(edits.len() / 2);
-        let mut built = self.build_together(edits, halvings - 1)?;
-        built.extend(self.build_together(later, halvings - 1)?);
+        let mut built = self.build_together(edits, halvings - 1, end)?;
+        built.extend(self.build_together(later, halvings - 1, end)?);
         Ok(built)
     }
 
-    /// A run that is stopped after `time`.
+    /// The places of the edits that a compiler's message objects to.
+    fn blamed(&self, schemata: &Schemata, message: &str) -> BTreeSet<usize> {
+        let lines: Vec<(usize, &str)> = self.source.lines_in(message).collect();
+        // An error in a macro names its definition and then each use. The fewest edits that any of those has are to blame.
+        let errors = lines.chunk_by(|_, (_, said)| said.contains("in expansion of macro"));
+        let narrowest = |error: &[(usize, &str)]| {
+            let owners = error.iter().map(|(line, _)| schemata.edits_at(*line));
+            owners.filter(|edits| !edits.is_empty()).min_by_key(|edits| edits.len())
+        };
+        errors.filter_map(narrowest).flatten().copied().collect()
+    }
+
+    /// A run that is stopped after `time` of CPU. On a busy machine, a server may fail to reply in time through no fault of
+    /// the edit's, so then a cold run decides.
     pub fn run(&self, mutant: &Mutant, invocation: &Invocation, time: Duration) -> Result<Run, Error> {
         let (limits, request) = (&self.problem.limits, Request { time, ..Request::default() });
-        // A cold run has a runtime to start.
-        let cold = time + Duration::from_millis(150);
+        let cold = |program: &Program| program.run(invocation, limits, Mode::Briefly(time + self.start_up));
         match &mutant.runner {
             Runner::Text => {
-                let run = self.program.turn(invocation, Request { text: &mutant.edit.apply(&self.text), ..request })?;
-                run.ok_or(Error::Interrupted)
+                let text = mutant.edit.apply(&self.text);
+                if let Some(run) = self.program.turn(invocation, Request { text: &text, ..request })? {
+                    return Ok(run);
+                }
+                let rejected = Run::of_output(judge_model::Blob::empty()).failing(Verdict::CE, String::new());
+                self.build_alone(&mutant.edit)?.as_ref().map_or(Ok(rejected), cold)
             }
             Runner::Chosen(program, edit) => match program.turn(invocation, Request { edit: *edit, ..request })? {
                 Some(run) => Ok(run),
-                None => program.run(invocation, limits, Mode::Edited(*edit, cold)),
+                None => program.run(invocation, limits, Mode::Edited(*edit, time + self.start_up)),
             },
-            Runner::Own(program) => program.run(invocation, limits, Mode::Briefly(cold)),
+            Runner::Own(program) => cold(program),
         }
     }
 
@@ -261,6 +294,7 @@ impl<'a> Variants<'a> {
         let Some(flags) = &self.source.language.settings.warnings else { return Ok(Vec::new()) };
         let mut plan = self.program.plan.clone();
         plan.source.add_flags(flags);
+        plan.variant = Variant::Twin;
         Ok(match engine.program(plan, rules)? {
             Built::Rejected(error) => {
                 let words = |(line, said): (usize, &str)| {

@@ -1,10 +1,10 @@
-//! The suspect lines and the fix of `stress` and `shrink`.
+//! What `stress` and `shrink` add to their findings once those are shown: hints, suspect lines and a fix.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use judge_engine::Suite;
-use judge_explain::Explainer;
+use judge_explain::{Explainer, Inquest};
 use judge_files::{file_name, path_text};
 use judge_model::{Error, SearchReport, Time};
 use judge_problem::Test;
@@ -50,34 +50,36 @@ fn save(folder: &Path, name: &str, text: &str) -> Result<PathBuf, judge_model::F
 }
 
 impl Explaining {
-    /// Adds to the findings of a report. They have been saved in `folder`.
+    /// Adds to the findings of a report, and shows each part as it comes. The findings have been saved in `folder`, and
+    /// stand whatever becomes of this. After Ctrl-C, the remaining parts are empty.
     pub(super) fn add(
         &self,
         session: &Session,
         explainer: &Explainer<'_>,
-        outcome: &SearchResult,
+        outcome: &mut SearchResult,
         folder: &Path,
         report: &mut SearchReport,
-    ) {
-        let failures: Vec<_> = outcome.findings.iter().map(|finding| &finding.attempt).collect();
-        if self.no_suspects || failures.is_empty() || outcome.interrupted {
-            return;
+    ) -> Result<(), Error> {
+        let is_wanted = !outcome.findings.is_empty() && !outcome.interrupted;
+        if is_wanted {
+            let _ = explainer.setup.add_hints(explainer.program, outcome);
         }
-        let explain = || {
-            let tests = self.fix.then(|| tests(session, explainer, folder)).transpose()?;
-            explainer.explain(&failures, tests.as_ref().map(|tests| (self.fix_time.0, &tests[..])))
-        };
-        // The findings stand whatever becomes of this.
-        let explanation = explain().unwrap_or_else(|error| {
-            session.console.warn(format!("the search for the faulty line had to stop: {error}"));
-            Default::default()
-        });
-        report
-            .findings
-            .iter_mut()
-            .zip(explanation.suspects)
-            .for_each(|(finding, suspects)| finding.suspects = suspects);
-        match explanation.mended {
+        for (shown, finding) in report.findings.iter_mut().zip(&outcome.findings) {
+            shown.hints.clone_from(&finding.hints);
+        }
+        session.console.early(&judge_report::finding_hints(report))?;
+
+        let failures: Vec<_> = outcome.findings.iter().map(|finding| &finding.attempt).collect();
+        let inquest = (is_wanted && !self.no_suspects).then(|| explainer.inquire(&failures).ok()).flatten();
+        for (shown, suspects) in report.findings.iter_mut().zip(inquest.iter().flat_map(Inquest::suspects)) {
+            shown.suspects = suspects.into();
+        }
+        session.console.early(&judge_report::finding_suspects(report))?;
+
+        let Some(inquest) = inquest.filter(|_| self.fix) else { return Ok(()) };
+        let what = format!("a fix for {}", explainer.source.name);
+        let fix = || inquest.fix(&tests(session, explainer, folder)?, self.fix_time.0);
+        match explainer.program.engine.context.extra(&what, fix).ok().flatten() {
             Some(Ok(mut mended)) => {
                 let name = file_name(explainer.source.listing().first().map_or("", |(name, _)| *name).as_ref());
                 let saved = save(folder, &name, &mended.text)
@@ -87,5 +89,6 @@ impl Explaining {
             }
             other => report.no_fix = other.and_then(Result::err),
         }
+        Ok(())
     }
 }

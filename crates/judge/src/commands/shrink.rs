@@ -40,7 +40,7 @@ impl Shrink {
                     judge_model::printable(&name)
                 );
                 let nothing = if report.inconclusive.is_some() { judge_report::inconclusive(report) } else { nothing };
-                (if report.findings.is_empty() { nothing } else { judge_report::findings(report) })
+                (if report.findings.is_empty() { nothing } else { judge_report::after_findings(report) })
                     + &judge_report::search_limits(report)
             },
         )

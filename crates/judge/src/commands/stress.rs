@@ -202,7 +202,7 @@ impl Target {
             return Ok(Status::Failure);
         };
         engine.context.stage("searching:", None);
-        self.conclude(session, setup, (&source, &program), options, &search(setup, &program)?, render)
+        self.conclude(session, setup, (&source, &program), options, search(setup, &program)?, render)
     }
 
     /// Builds the problem's programs with the first engine, unless that is done, and the source with the second. `None` after a `CE`.
@@ -241,7 +241,7 @@ impl Target {
         setup: &SearchSetup,
         (source, program): (&Source, &Program),
         options: &Options,
-        outcome: &SearchResult,
+        mut outcome: SearchResult,
         render: impl FnOnce(&SearchReport) -> String,
     ) -> Result<Status, Error> {
         let (engine, problem) = (&program.engine, setup.problem());
@@ -260,9 +260,10 @@ impl Target {
             // A runtime that cannot start looks just like this.
             engine.hello(&source.language, &problem.rules, &problem.limits)?;
         }
-        let mut report = self.report(session, problem, program, options, outcome)?;
+        let mut report = self.report(session, problem, program, options, &outcome)?;
+        session.console.early(&judge_report::findings(&report))?;
         let explainer = Explainer { setup, source, program, options };
-        self.explaining.add(session, &explainer, outcome, &self.out.join(&problem.name), &mut report);
+        self.explaining.add(session, &explainer, &mut outcome, &self.out.join(&problem.name), &mut report)?;
         // Nobody has said how outputs of a problem that is made of flags are to be checked.
         let is_unsure = problem.tests.is_empty() && self.problem.checker.is_none() && report.has_difference();
         let reference = self.problem.reference.as_ref().filter(|_| report.has_difference());
@@ -325,6 +326,7 @@ impl Target {
             implied_spec: problem.spec.as_ref().filter(|file| file.is_implied).map(|file| file.text.clone()),
             drafted_spec: problem.spec.as_ref().filter(|_| self.statement.is_some()).map(|file| file.text.clone()),
             inconclusive: outcome.inconclusive.clone().filter(|_| outcome.findings.is_empty()),
+            incomplete: outcome.incomplete.clone().filter(|_| outcome.findings.is_empty()),
             search_ms: outcome.elapsed.as_millis() as u64,
             findings,
             undefined,

@@ -60,9 +60,6 @@ impl Validate {
         let runs_programs = problem.has_validators() || file.is_some_and(|file| !file.spec.externals().is_empty());
         let engine = runs_programs.then(|| session.engine()).transpose()?;
         let filters = engine.as_ref().map(|engine| Inputs::without_generator(engine, &problem)).transpose()?;
-        if let Some(why) = filters.as_ref().filter(|own| !own.can_validate()).and_then(|own| own.unrun.first()) {
-            return Err(Error::problem(format!("nothing can say what is legal: {why}")));
-        }
         let (mut reports, mut text): (Vec<Value>, String) = (Vec::new(), String::new());
         for path in &self.inputs {
             session.cancel.check()?;

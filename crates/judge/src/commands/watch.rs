@@ -124,7 +124,7 @@ impl Watch {
         own.context.stage("searching:", None);
         let outcome = setup.stress(&program, &options)?;
         own.context.cancel.check()?;
-        self.target.conclude(session, setup, (&source, &program), &options, &outcome, judge_report::search).map(drop)
+        self.target.conclude(session, setup, (&source, &program), &options, outcome, judge_report::search).map(drop)
     }
 }
 

@@ -40,7 +40,7 @@ fn a_reference_that_prints_nothing_is_an_error() {
     }
     dir.run("run quiet.sh --reference quiet.sh --spec in.spec").expect(3, &["prints nothing"]);
     dir.write("rare.sh", "#!/bin/sh\nread n; [ $n -lt 9 ] || echo large");
-    stress(&dir, "rare.sh --reference rare.sh --trials 5").expect(0, &["No failure"]);
+    stress(&dir, "rare.sh --reference rare.sh --trials 5").expect(0, &["The program passed"]);
 }
 
 #[test]
@@ -71,4 +71,19 @@ fn a_reference_that_disagrees_with_a_stored_answer_is_named() {
             .expect(3, &["the reference ref.sh disagrees with t/1.ans"]);
     }
     dir.run("run ref.sh --reference ref.sh -p t --spec in.spec").expect(1, &["disagrees with t/1.ans"]);
+}
+
+#[test]
+fn a_reference_that_reads_before_its_array_to_no_effect_still_counts() {
+    needs!("gcc");
+    let dir = TestDir::new();
+    let reference = "#include <stdio.h>\nint a[9];\nint main(void) { int n, none = 0; scanf(\"%d\", &n);\n\
+        for (int i = 0; i < n; i++) a[i] = n + a[i - 1] * none;\nprintf(\"%d\", a[0]); }";
+    dir.write("in.spec", "n: int(1..9)").write("ref.c", reference);
+    dir.write("a.sh", "#!/bin/sh\nread n; [ $n = 4 ] || echo $n");
+    stress(&dir, "a.sh --reference ref.c --first")
+        .expect(1, &["n = 4", "Caution: the reference ref.c", "index -1", "line 4"]);
+    // Where the two never agree, nothing shows that the overrun is harmless.
+    dir.write("a.sh", "#!/bin/sh\necho 77");
+    stress(&dir, "a.sh --reference ref.c --first").expect(3, &["No result", "The program prints: 77"]);
 }

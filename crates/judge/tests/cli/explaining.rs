@@ -264,3 +264,61 @@ fn a_condition_that_no_edit_mends_is_named_for_its_wrong_decision() {
         assert!(lines(found).contains(&4), "{file}: {found}");
     }
 }
+
+#[test]
+fn the_readmes_first_command_names_one_line() {
+    needs!("rustc");
+    let program = crate::test_dir::bundled("walls/WA/last_group_dedup.rs");
+    let finding = &TestDir::new().json(&format!("stress {program} -p walls --first"))["findings"][0];
+    assert_eq!((&finding["size"], lines(finding)), (&"a 2×3 map".into(), vec![42]), "{finding}");
+}
+
+#[test]
+fn a_table_on_several_lines_is_no_trouble() {
+    needs!("python3", "gcc");
+    let text = "#include <stdio.h>\nint step[2][2] = {\n{0, 1},\n{1, 0}\n};\nint main(void) { int n, s = 0; scanf(\"%d\", &n);\n\
+        for (int i = 1; i < n; i++)\ns += i * step[0][1];\nprintf(\"%d\", s); }";
+    let result = sums("9").write("a.c", text).json(&format!("stress a.c {STRESS}"));
+    assert!(lines(&result["findings"][0]).contains(&7) && result["warnings"] == serde_json::json!([]), "{result}");
+}
+
+#[test]
+fn a_macro_is_suspected_where_it_is_used_or_else_inside() {
+    needs!("python3", "g++");
+    let program = |macros: &str| {
+        format!(
+            "#include <cstdio>\n{macros}\nint main() {{ int n, s = 0; scanf(\"%d\", &n);\nbelow(i, n)\nadd(s, i);\nprintf(\"%d\", s); }}"
+        )
+    };
+    let below = "#define below(i, n) for (int i = 1; i < (n); i++)";
+    let through = "#define through(i, n) for (int i = 1; i <= (n); i++)";
+    let add = "#define add(s, i) if (i > 0) s += i";
+    let dir = sums("9");
+    let finding = &dir
+        .write("a.cpp", program(&[below, through, add].join("\n")))
+        .json(&format!("stress a.cpp {STRESS} --fix --fix-time 10m"))["findings"][0];
+    assert!(lines(finding)[0] == 6 && finding["fix"]["line"] == 6, "{finding}");
+    let wrong = [&below.replace("i < ", "i <= "), "#define add(s, i) if (i != 4) s += i"].join("\n");
+    let finding = &dir.write("a.cpp", program(&wrong)).json(&format!("stress a.cpp {STRESS}"))["findings"][0];
+    assert!(lines(finding).contains(&3), "{finding}");
+}
+
+#[test]
+fn without_a_reference_an_edit_must_keep_what_the_program_prints() {
+    needs!("python3");
+    let text = "def solve():\n    n = int(input())\n    print(10 // (n - 1))\n\nsolve()\n";
+    let result = sums("9").write("a.py", text).json("stress a.py --spec in.spec --first");
+    assert_eq!(lines(&result["findings"][0]), [3], "{result}");
+}
+
+#[test]
+fn a_huge_table_or_expression_leaves_the_suspects() {
+    needs!("python3");
+    let table = format!("n = int(input())\nt = [{}]\nprint(n * (n - 1) // 2 + t[n])\n", "0, ".repeat(9000));
+    let chain = format!("n = int(input())\ns = 0{}\nprint(n * (n - 1) // 2 + s)\n", " + 0".repeat(900));
+    for text in [table, chain] {
+        // Work that grew with the square of either would be past the parser's cap, and that would be a warning.
+        let result = sums("9").write("a.py", text).json(&format!("stress a.py {STRESS}"));
+        assert!(result["findings"][0]["verdict"] == "WA" && result["warnings"] == serde_json::json!([]), "{result}");
+    }
+}

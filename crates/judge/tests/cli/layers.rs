@@ -32,6 +32,17 @@ fn only_the_sandbox_knows_that_this_is_linux() {
 }
 
 #[test]
+fn no_other_crate_parses_a_source_in_its_own_process() {
+    let holds_tree = |path: &PathBuf| {
+        let is_source = path.extension().is_some_and(|ending| ending == "rs") && path.iter().any(|part| part == "src");
+        is_source && std::fs::read_to_string(path).unwrap().contains("Parsed::parse")
+    };
+    let (inside, outside): (Vec<PathBuf>, Vec<PathBuf>) =
+        paths("crates").into_iter().filter(holds_tree).partition(|path| path.starts_with(repository("crates/syntax")));
+    assert!(!inside.is_empty() && outside.is_empty(), "{outside:?}");
+}
+
+#[test]
 fn a_checkout_needs_no_links() {
     let links: Vec<PathBuf> =
         ["crates", "testcases"].into_iter().flat_map(paths).filter(|path| path.is_symlink()).collect();

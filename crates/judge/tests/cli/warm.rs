@@ -106,3 +106,18 @@ fn what_a_warm_jvm_cannot_do_is_done_cold() {
         assert_eq!((&result["findings"], &result["trials"]), (&serde_json::json!([]), &TRIALS.into()), "{body}");
     }
 }
+
+#[test]
+fn cpp_that_leaves_its_output_to_be_flushed_stays_warm() {
+    needs!("g++");
+    for header in ["iostream", "bits/stdc++.h"] {
+        let dir = TestDir::new();
+        let main =
+            "int main() { std::ios::sync_with_stdio(false); std::cin.tie(0); int n; std::cin >> n; std::cout << n; }";
+        dir.write("in.spec", "int(1..10^9)")
+            .write("ref", "#!/bin/sh\ncat")
+            .write("a.cpp", format!("#include <{header}>\n{main}"));
+        let result = dir.json("stress a.cpp --reference ref --spec in.spec --trials 400");
+        assert!(result["warnings"] == serde_json::json!([]) && result["warm_runs"].as_u64() > Some(300), "{result}");
+    }
+}

@@ -3,9 +3,12 @@
 //!
 //! The runner installs one filter, which programs inherit: a filter per run would cost a tenth
 //! of a run. The few calls that only the runner may make must carry its [`Pass`].
+//!
+//! Starting a process and opening a network socket go to the runner, which fails them just the same, but takes note.
 
 use std::collections::BTreeMap;
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use judge_model::Tier;
 use libc::c_long;
@@ -15,6 +18,7 @@ use seccompiler::{
 };
 
 use super::checked;
+use super::refusals::Refusals;
 use crate::{Layout, Processes};
 
 macro_rules! calls {
@@ -66,7 +70,7 @@ const FORKS: &[c_long] = &[];
 const IDENTITY: &[c_long] = calls![SYS_setresuid SYS_setresgid];
 
 const RUNNER_ONLY: &[c_long] =
-    calls![SYS_setpgid SYS_prctl SYS_mount SYS_umount2 SYS_landlock_add_rule SYS_landlock_restrict_self];
+    calls![SYS_setpgid SYS_prctl SYS_ioctl SYS_mount SYS_umount2 SYS_landlock_add_rule SYS_landlock_restrict_self];
 
 const NEW_NAMESPACES: i32 = libc::CLONE_NEWUSER
     | libc::CLONE_NEWNS
@@ -120,6 +124,13 @@ impl Cases {
 
     fn when(&mut self, call: c_long, tests: impl IntoIterator<Item = Test>) {
         self.0.entry(call).or_default().push(tests.into_iter().collect());
+    }
+
+    /// Takes in cases of calls that it does not have, or has only in some cases.
+    fn add(&mut self, other: Self) {
+        for (call, cases) in other.0 {
+            self.0.entry(call).or_default().extend(cases);
+        }
     }
 
     fn compile(self, matched: SeccompAction, otherwise: SeccompAction) -> io::Result<BpfProgram> {
@@ -188,8 +199,45 @@ fn allowed(tier: Tier, layout: &Layout, pass: Pass) -> Cases {
     cases
 }
 
-pub(super) fn install(tier: Tier, layout: &Layout, pass: Pass) -> io::Result<()> {
+/// The refused calls that the runner is told of.
+fn noted(layout: &Layout, pass: Pass) -> Cases {
+    let mut cases = Cases::default();
+    for family in [libc::AF_INET, libc::AF_INET6] {
+        cases.when(libc::SYS_socket, [is(0, family)]);
+    }
+    if layout.processes == Processes::Denied {
+        cases.always(FORKS);
+        let lacks_pass = (3, SeccompCmpArgLen::Qword, SeccompCmpOp::Ne, pass.0 as u64);
+        cases.when(libc::SYS_clone, [bits(0, libc::CLONE_THREAD, 0), lacks_pass]);
+    }
+    cases
+}
+
+/// Has the kernel hand some calls to the runner. It fails where a container has a listener of its own.
+fn listen_to(cases: Cases) -> io::Result<OwnedFd> {
+    // seccompiler has no word for this action, so another stands in for it.
+    let mut program = cases.compile(SeccompAction::Log, SeccompAction::Allow)?;
+    let returns = (libc::BPF_RET | libc::BPF_K) as u16;
+    for step in program.iter_mut().filter(|step| step.code == returns && step.k == libc::SECCOMP_RET_LOG) {
+        step.k = libc::SECCOMP_RET_USER_NOTIF;
+    }
+    let header = libc::sock_fprog { len: program.len() as u16, filter: program.as_mut_ptr().cast() };
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+    // SAFETY: the two `sock_filter` types have the kernel's layout, and the kernel only copies the program.
+    let listener = checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &header) })?;
+    // SAFETY: the kernel made this descriptor, and nothing else owns it.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
+}
+
+/// Without [`Refusals`], the same calls fail, but nobody is told.
+pub(super) fn install(tier: Tier, layout: &Layout, pass: Pass) -> io::Result<Option<Refusals>> {
     rustix::thread::set_no_new_privs(true)?;
+    let mut allowed = allowed(tier, layout, pass);
+    let refusals = listen_to(noted(layout, pass)).ok().map(|listener| Refusals { listener, pass });
+    if refusals.is_some() {
+        // Of all the filters' answers the strictest counts, and an error is stricter than a word to the runner.
+        allowed.add(noted(layout, pass));
+    }
     // Compilers, `make` and routines that copy a file stop when these fail, so they succeed and do nothing.
     let mut ignored = Cases::default();
     if layout.workspace.is_some() && (tier == Tier::Landlock || !layout.builds) {
@@ -201,7 +249,8 @@ pub(super) fn install(tier: Tier, layout: &Layout, pass: Pass) -> io::Result<()>
     if !ignored.0.is_empty() {
         apply(&ignored.compile(refuse(0), SeccompAction::Allow)?)?;
     }
-    apply(&allowed(tier, layout, pass).compile(SeccompAction::Allow, refuse(libc::ENOSYS))?)
+    apply(&allowed.compile(SeccompAction::Allow, refuse(libc::ENOSYS))?)?;
+    Ok(refusals)
 }
 
 fn apply(program: &[sock_filter]) -> io::Result<()> {

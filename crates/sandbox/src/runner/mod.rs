@@ -6,6 +6,7 @@ mod identity;
 mod landlock;
 mod meter;
 mod namespaces;
+mod refusals;
 mod spawn;
 mod watch;
 
@@ -18,6 +19,7 @@ use self::filter::Pass;
 use self::folder::FolderBound;
 use self::landlock::Fence;
 use self::namespaces::Scratch;
+use self::refusals::Refusals;
 use self::spawn::{Spawner, Started};
 use self::watch::Listener;
 use crate::wire::{Channel, Request, Response, Setup};
@@ -67,6 +69,7 @@ fn wait_and_exit(child: rustix::process::Pid) -> ! {
 struct Runner {
     spawner: Spawner,
     scratch: Option<Scratch>,
+    refusals: Option<Refusals>,
     whole_tree: bool,
     bounds_folder: bool,
 }
@@ -95,12 +98,13 @@ impl Runner {
             identity::drop_root_but_keep_reading(layout)?;
         }
         let spawner = Spawner::new(pass, fence, *tier == Tier::Namespaces)?;
+        let mut refusals = None;
         if *tier != Tier::None {
             rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
-            doing("install the system call filter", filter::install(*tier, layout, pass))?;
+            refusals = doing("install the system call filter", filter::install(*tier, layout, pass))?;
         }
         let whole_tree = layout.processes == Processes::Allowed || *tier == Tier::None;
-        Ok(Self { spawner, scratch, whole_tree, bounds_folder: layout.workspace.is_some() && !layout.builds })
+        Ok(Self { spawner, scratch, refusals, whole_tree, bounds_folder: layout.workspace.is_some() && !layout.builds })
     }
 
     fn serve(mut self, channel: &mut Channel) -> io::Result<()> {
@@ -136,7 +140,15 @@ impl Runner {
                 } else {
                     Listener::Judge(descriptors.get(1..).unwrap_or_default())
                 };
-                let (ending, usage) = watch::watch(&child, &command.limits, self.whole_tree, folder, channel, listener);
+                let (ending, usage) = watch::watch(
+                    &child,
+                    &command.limits,
+                    self.whole_tree,
+                    folder,
+                    channel,
+                    listener,
+                    self.refusals.as_ref(),
+                );
                 Response::Finished(ending, usage)
             }
             Started::Failed { errno } => Response::NotStarted { errno },

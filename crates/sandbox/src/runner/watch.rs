@@ -8,6 +8,7 @@ use rustix::process::Signal;
 
 use super::folder::FolderBound;
 use super::meter::{Meter, Reading};
+use super::refusals::Refusals;
 use super::spawn::Child;
 use crate::waiting::{Activity, Waiting};
 use crate::wire::{Channel, Response};
@@ -55,6 +56,7 @@ pub(super) fn watch(
     folder: Option<FolderBound>,
     judge: &Channel,
     listener: Listener<'_>,
+    refusals: Option<&Refusals>,
 ) -> (Ending, Usage) {
     let (mut meter, mut waiting) = (Meter::new(child.pid, whole_tree), Waiting::default());
     let (mut usage, mut mentioned) = (Usage::default(), Duration::ZERO);
@@ -66,9 +68,11 @@ pub(super) fn watch(
     } else {
         POLL
     };
+    let mut watched = vec![PollFd::new(&child.pidfd, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
+    watched.extend(refusals.map(|refusals| PollFd::new(refusals, PollFlags::IN)));
     let passed = loop {
         let before = usage;
-        let mut watched = [PollFd::new(&child.pidfd, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
+        watched.iter_mut().for_each(PollFd::clear_revents);
         let _ = streams::wait(&mut watched, poll);
         usage.wall = child.started.elapsed();
         if !watched[0].revents().is_empty() {
@@ -77,6 +81,9 @@ pub(super) fn watch(
         if !watched[1].revents().is_empty() {
             // The judge has had enough output, or is gone and will not hear the reason.
             break Some(Limit::Output);
+        }
+        if let Some(refusals) = refusals.filter(|_| watched[2].revents().contains(PollFlags::IN)) {
+            refusals.refuse_one(&mut usage.refused);
         }
         let reading = meter.read();
         usage.cpu = usage.cpu.max(reading.cpu);

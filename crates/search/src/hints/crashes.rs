@@ -35,7 +35,10 @@ fn overflowed(run: &Run) -> Option<String> {
     if run.exception.is_some() || run.failure.is_some() {
         let said = OVERFLOWS.into_iter().find(|words| run.stderr.contains(words));
         if let Some(words) = said {
-            return Some(format!("{} ended with {words}", if run.thread_died { "a thread" } else { "it" }));
+            return Some(format!(
+                "{} ended with {words}",
+                if run.thread_failure.is_some() { "a thread" } else { "it" }
+            ));
         }
     }
     (run.failure.is_some() && run.usage.stack > run.limits.memory / 4 * 3)
@@ -72,7 +75,7 @@ fn boundary(evidence: &Evidence<'_>) -> Result<Option<(String, String)>, Error> 
         let run = evidence.rerun(&text)?;
         match (overflowed(&run), run.failure) {
             (Some(_), _) => (high, fails) = (middle, spec.describe(&smaller)),
-            (None, None) if !run.thread_died => (low, works) = (middle, Some(spec.describe(&smaller))),
+            (None, None) if run.thread_failure.is_none() => (low, works) = (middle, Some(spec.describe(&smaller))),
             _ => break,
         }
     }

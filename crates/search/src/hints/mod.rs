@@ -10,6 +10,8 @@ use judge_model::{Blob, Error, Hint, Invocation, Verdict};
 use judge_problem::{Origin, Problem};
 use judge_testgen::{Input, Spec};
 
+use crate::{SearchResult, SearchSetup};
+
 type Found = Result<Option<String>, Error>;
 struct Rule {
     code: &'static str,
@@ -51,13 +53,13 @@ const RULES: [Rule; 8] = {
 };
 
 /// One failure, and what else is known of the program.
-pub(crate) struct Evidence<'a> {
-    pub(crate) program: &'a Program,
-    pub(crate) problem: &'a Problem,
+struct Evidence<'a> {
+    program: &'a Program,
+    problem: &'a Problem,
     /// Needed to tell whether a made input is legal, for a spec with filters.
-    pub(crate) inputs: Option<&'a Inputs>,
-    pub(crate) failure: &'a Attempt,
-    pub(crate) others: &'a [Attempt],
+    inputs: Option<&'a Inputs>,
+    failure: &'a Attempt,
+    others: &'a [Attempt],
 }
 
 /// The hints for one failure of a program, given all the attempts made with it.
@@ -65,20 +67,53 @@ pub fn hints(program: &Program, problem: &Problem, failure: &Attempt, others: &[
     Evidence { program, problem, inputs: None, failure, others }.hints(failure.origin != Origin::Sample)
 }
 
+impl SearchSetup {
+    /// Gives a search's findings their hints, in the time that the search has left for them.
+    pub fn add_hints(&self, program: &Program, result: &mut SearchResult) -> Result<(), Error> {
+        let context = &program.engine.context;
+        let what = format!("the hints for {}", program.source.name);
+        let share = result.hint_time / result.findings.len().max(1) as u32;
+        for finding in result.findings.iter_mut().filter(|finding| !finding.unstable) {
+            context.stage(format!("looking for the cause of the {}", finding.attempt.verdict), None);
+            let find = || {
+                // The hint for a signal needs this build, and builds do not count.
+                if finding.attempt.run.signal().is_some() {
+                    program.sanitized()?;
+                }
+                let program = &program.in_context(context.with_cancel(context.cancel.child_for(share)))?;
+                let (problem, failure) = (&self.problem, &finding.attempt);
+                Evidence { program, problem, inputs: Some(&self.inputs), failure, others: &result.witnesses }
+                    .hints(false)
+            };
+            finding.hints = context.extra(&what, find)?.unwrap_or_default();
+        }
+        Ok(())
+    }
+}
+
 impl Evidence<'_> {
     /// With a public text too if the failure is on a hidden test.
-    pub(crate) fn hints(&self, is_hidden: bool) -> Result<Vec<Hint>, Error> {
+    fn hints(&self, is_hidden: bool) -> Result<Vec<Hint>, Error> {
+        // A refusal need not be the cause, so it stands beside whatever is. Its words hold nothing of the run.
+        let refusal = self.program.refusal_in(&self.failure.run).map(|text| {
+            let public_text = if is_hidden { text.clone() } else { String::new() };
+            Hint { code: "refused".into(), text, public_text }
+        });
+        Ok(self.cause(is_hidden)?.into_iter().chain(refusal).collect())
+    }
+
+    fn cause(&self, is_hidden: bool) -> Result<Option<Hint>, Error> {
         // Hints run the program again on its input, which an interactive one does not read. A unit test has its own words.
         if self.problem.interactor.is_some() || self.problem.interface.unit_tests.is_some() {
-            return Ok(Vec::new());
+            return Ok(None);
         }
         for rule in RULES.iter().filter(|rule| rule.verdicts.contains(&self.failure.verdict)) {
             if let Some(text) = (rule.find)(self)? {
                 let public_text = if is_hidden { (rule.public)(self)? } else { String::new() };
-                return Ok(vec![Hint { code: rule.code.into(), text, public_text }]);
+                return Ok(Some(Hint { code: rule.code.into(), text, public_text }));
             }
         }
-        Ok(Vec::new())
+        Ok(None)
     }
 
     fn all(&self) -> impl Iterator<Item = &Attempt> {

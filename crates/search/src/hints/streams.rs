@@ -23,8 +23,10 @@ fn only_output<'a>(evidence: &'a Evidence<'_>) -> Option<&'a Blob> {
 /// The first line of the source that opens a file by name, and that name.
 pub(super) fn opened_file(evidence: &Evidence<'_>) -> Option<(usize, String)> {
     let (source, text) = (&evidence.program.source, evidence.program.source.text());
-    let code =
-        source.language.parse(text.as_bytes()).map_or_else(|| text.clone(), |syntax| syntax.unconditional_code());
+    let code = source
+        .language
+        .syntax(text.as_bytes())
+        .map_or_else(|| Some(text.clone()), |syntax| syntax.unconditional_code().ok())?;
     // In a script, which has no grammar, `#` starts a comment.
     let opened = (1..)
         .zip(code.lines())

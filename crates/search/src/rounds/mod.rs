@@ -9,28 +9,30 @@ use judge_model::{Error, Resource, Verdict, grouped, lock};
 use judge_testgen::Dictionary;
 use rayon::prelude::*;
 
-use crate::case::{Case, Kind, TELLING_SIZE, Trial};
+use crate::case::{Case, Kind, Trial};
 use crate::clock::{LATEST_TRIAL, USUAL_TIME};
 use crate::corpus::{Corpus, Sighting};
 use crate::costly::Costliest;
 use crate::findings::Findings;
+use crate::largest::Credit;
 use crate::memo::Memo;
-use crate::plan::{BLIND, Guide, LANES, Lane, Plan, Ticket};
-use crate::trials::{Manner, SMALL, Trials};
+use crate::plan::{BLIND, LANES, Lane, Moment, Plan, Ticket};
+use crate::scouting::Scouts;
+use crate::trials::Trials;
 use crate::undefined::Sanitizer;
 use crate::{Options, Sanitize, SearchResult};
 
 mod outcome;
+mod tickets;
 
 /// A timed search stays blind for this long, since most bugs show sooner than the traced twins could be built.
 const BLIND_TIME: Duration = Duration::from_millis(400);
+/// It also tries this many of the largest inputs first, on which most slow programs show.
+const BLIND_SWEEP: u64 = 4;
+/// With less time left than this, the twins would not earn their builds.
+const WORTH_REBUILDING: Duration = Duration::from_secs(6);
 /// A search bounded by trials learns from this many at a time, in their order, so that it goes alike at any speed.
 const GENERATION: u64 = 16;
-/// Tracing slows a run down. After this many trials, only one in [`TRACED_EACH`] is traced, or one in two that are guided.
-const ALL_TRACED: u64 = 600;
-const TRACED_EACH: u64 = 16;
-/// Where warm runs are of a twin, one trial in this many is of the real build.
-const COLD_EACH: u64 = 64;
 /// The sanitizers get this part of the time of the small inputs, and of the large, where arrays prove too short.
 const SANITIZED: [f64; 2] = [0.08, 0.25];
 /// An input that reaches new code may overdraw that by this many seconds.
@@ -60,6 +62,8 @@ pub(crate) struct Search<'a> {
     trials: &'a Trials<'a>,
     findings: Findings<'a>,
     sanitizer: Sanitizer<'a>,
+    sweep: Credit,
+    scouts: Scouts,
     dictionary: Dictionary,
     /// In a search bounded by trials, the inputs of earlier generations.
     learnt: Option<Memo>,
@@ -90,6 +94,9 @@ struct Shared<'a> {
     sizes: BTreeMap<u64, u64>,
     /// The fewest and the most values in an enumerated trial.
     enumerated: Option<(u64, u64)>,
+    /// How many of the sweep's inputs are done, and the most values in any input that is known to be legal.
+    swept: u64,
+    most_values: u64,
     generated: HashSet<String>,
     /// Some attempts with different answers, as evidence for hints.
     witnesses: Vec<Attempt>,
@@ -113,7 +120,7 @@ impl Shared<'_> {
         let has_run_out = options.trials.map_or(self.dry > DRY_SPELL, |trials| issued >= trials);
         has_run_out
             || options.time.is_some_and(|time| elapsed >= time)
-            || late && (has_tried_many || options.maximize.is_some())
+            || late && (has_tried_many && self.plan.swept() == self.plan.sweep_size() || options.maximize.is_some())
     }
 
     fn always_hangs(&self, findings: &Findings<'_>) -> bool {
@@ -140,6 +147,8 @@ impl<'a> Search<'a> {
             dry: 0,
             sizes: BTreeMap::new(),
             enumerated: None,
+            swept: 0,
+            most_values: 0,
             generated: HashSet::new(),
             witnesses: Vec::new(),
             searched: Duration::ZERO,
@@ -151,6 +160,8 @@ impl<'a> Search<'a> {
             trials,
             findings: Findings::new(trials),
             sanitizer: Sanitizer::new(trials),
+            sweep: Credit::default(),
+            scouts: Scouts::default(),
             dictionary: crate::constants::dictionary(sources),
             learnt: trials.options.trials.map(|_| Memo::new()),
             is_blind: trials.options.maximize.is_none(),
@@ -238,11 +249,12 @@ impl<'a> Search<'a> {
     }
 
     fn must_rebuild(&self, shared: &Shared<'_>) -> bool {
-        let has_time = !self.trials.clock.left_after(0).saturating_sub(LATEST_TRIAL / 2).is_zero();
+        let has_been_blind =
+            shared.elapsed() >= BLIND_TIME && shared.plan.swept() >= BLIND_SWEEP.min(shared.plan.sweep_size());
         self.is_blind
             && shared.plan.issued >= BLIND
-            && has_time
-            && (self.learnt.is_some() || shared.elapsed() >= BLIND_TIME)
+            && self.trials.clock.left() > WORTH_REBUILDING
+            && (self.learnt.is_some() || has_been_blind)
     }
 
     /// Makes the builds that see inside the programs. A search that `is_over` needs only the sanitizers'.
@@ -283,13 +295,16 @@ impl<'a> Search<'a> {
                 .as_ref()
                 .ok()
                 .and_then(Option::as_ref)
-                .filter(|trial| !trial.passed_over && trial.attempt.verdict == Verdict::AC);
+                .filter(|trial| !trial.passed_over && !trial.is_postponed && trial.attempt.verdict == Verdict::AC);
             let largest = self.trials.spec().map_or(0, |spec| spec.least_size() + LARGEST_KEPT);
             let sighting = passed
                 .filter(|trial| trial.case.values() <= largest && self.trials.options.maximize.is_none())
                 .and_then(Sighting::of);
             let (mut shared, time) = (lock(&self.shared), started.elapsed());
-            self.trials.clock.note_trial(time);
+            if let (Lane::Largest, Ok(trial)) = (lane, &tried) {
+                shared.swept += 1;
+                shared.plan.postponed.extend(trial.iter().filter(|trial| trial.is_postponed).map(|_| ticket.number));
+            }
             shared.plan.charge(&ticket, time);
             let mut is_news = false;
             match sighting.zip(passed) {
@@ -305,8 +320,8 @@ impl<'a> Search<'a> {
             match tried {
                 Ok(Some(trial)) if trial.passed_over => (shared.passed_over, shared.dry) = (shared.passed_over + 1, 0),
                 Ok(Some(trial)) => self.record(&mut shared, lane, place, trial),
-                // That lane is empty until a large input has been run, which says nothing of the others.
-                Ok(None) => shared.dry += u64::from(lane != Lane::Costly),
+                // That these lanes have no trial to show says nothing of the others.
+                Ok(None) => shared.dry += u64::from(!matches!(lane, Lane::Costly | Lane::Scouting)),
                 Err(error) => shared.error = shared.error.take().or(Some(error)),
             }
             drop(shared);
@@ -328,7 +343,9 @@ impl<'a> Search<'a> {
             Some(_) => is_large || ticket.trial.is_multiple_of(3),
             None => *credit >= if is_news { -OVERDRAFT } else { 0.0 },
         };
-        (is_due || self.is_blind) && !self.sanitizer.is_off() && !self.trials.clock.left_after(4).is_zero()
+        // What they object to must still be shrunk and confirmed, and they slow a run down several times.
+        let has_time = self.trials.clock.left() > 2 * self.trials.setup.problem.limits.time.min(10 * time) + time;
+        (is_due || self.is_blind) && !self.sanitizer.is_off() && has_time
     }
 
     fn next_ticket(&self) -> Option<Ticket> {
@@ -338,61 +355,19 @@ impl<'a> Search<'a> {
         }
         let (elapsed, clock) = (shared.elapsed(), &self.trials.clock);
         let is_unbounded = options.time.is_none() && options.trials.is_none();
-        let late = is_unbounded && clock.waited() >= USUAL_TIME;
-        shared.over = shared.has_done_enough(options, elapsed, late) || is_unbounded && clock.waited() >= LATEST_TRIAL;
+        let late = is_unbounded && clock.elapsed() >= USUAL_TIME;
+        shared.over = shared.has_done_enough(options, elapsed, late) || is_unbounded && clock.elapsed() >= LATEST_TRIAL;
         let must_learn = self.learnt.is_some() && shared.plan.issued >= shared.generation_end;
         if shared.over || must_learn || self.must_rebuild(&shared) || self.sanitizer.has_news() {
             return None;
         }
-        // A large input that fails must still be shrunk a little, and confirmed.
-        let (cheap, is_dry) = (late || clock.left_after(3).is_zero(), shared.dry > GETTING_DRY);
-        let ticket = shared.plan.next(elapsed, cheap, is_dry);
+        let moment = Moment { elapsed, left: clock.left(), is_late: late, is_dry: shared.dry > GETTING_DRY };
+        let ticket = shared.plan.next(&moment);
         shared.over = ticket.is_none();
         ticket.map(|mut ticket| {
             ticket.lead = (ticket.lane == Lane::Guided).then(|| shared.corpus.lead(ticket.number)).flatten();
             ticket
         })
-    }
-
-    fn try_ticket(&self, ticket: &mut Ticket) -> Result<Option<Trial>, Error> {
-        let (lane, options) = (ticket.lane, self.trials.options);
-        let is_untried = |case: &Case| match &self.learnt {
-            Some(learnt) => learnt.recall(&case.text.bytes().unwrap_or_default()).is_none(),
-            None => self.trials.recall(case).is_none(),
-        };
-        let case = match (lane, self.trials.spec()) {
-            (Lane::Costly, Some(spec)) => {
-                let mut shared = lock(&self.shared);
-                let Shared { costliest, corpus, .. } = &mut *shared;
-                let lead = costliest.lead(ticket.number, options.maximize, corpus);
-                drop(shared);
-                self.trials.if_legal(lead.and_then(|lead| lead.case(spec, options.seed.wrapping_add(ticket.number))))?
-            }
-            _ => ticket.case(self.trials, &Guide { dictionary: &self.dictionary, is_new: &is_untried })?,
-        };
-        // Which of two equal inputs comes first depends on timing, so a counted search runs both.
-        let is_new = |case: &Case| {
-            options.trials.is_some()
-                || !matches!(lane, Lane::Small | Lane::Guided | Lane::Middle)
-                || self.trials.recall(case).is_none()
-        };
-        // Where even full size is tiny, a few cold runs show what it costs.
-        let measured = |case: &Case| {
-            matches!(lane, Lane::Full | Lane::Costly) && (case.values() >= TELLING_SIZE || ticket.number < 4)
-        };
-        let run = |case: Case| {
-            let (place, traced_each) = (ticket.trial, if lane == Lane::Guided { 2 } else { TRACED_EACH });
-            let is_sample = place % COLD_EACH == 1 && self.trials.program.is_warm_twin();
-            let manner = if measured(&case) || options.maximize.is_some() || is_sample {
-                Manner::Cold
-            } else if case.text.len() <= SMALL && (place < ALL_TRACED || ticket.number.is_multiple_of(traced_each)) {
-                Manner::Traced
-            } else {
-                Manner::Warm
-            };
-            self.trials.quick(case, manner)
-        };
-        case.filter(|case| is_new(case) && !self.trials.is_withheld(case)).map(run).transpose()
     }
 
     fn record(&self, shared: &mut Shared<'_>, lane: Lane, place: u64, trial: Trial) {
@@ -401,12 +376,17 @@ impl<'a> Search<'a> {
         shared.compared += u64::from(attempt.answer.is_some());
         shared.hangs += u64::from(attempt.verdict == Verdict::TLE);
         *shared.sizes.entry(values.min(COUNTED_SIZES)).or_default() += 1;
+        if !trial.is_postponed {
+            shared.most_values = shared.most_values.max(values);
+        }
         if lane == Lane::Enumerated {
             let (fewest, most) = shared.enumerated.unwrap_or((values, values));
             shared.enumerated = Some((fewest.min(values), most.max(values)));
         }
         let maximizing = self.trials.options.maximize.is_some();
-        if (maximizing || matches!(lane, Lane::Middle | Lane::Full | Lane::Costly)) && attempt.run.failure.is_none() {
+        if (maximizing || matches!(lane, Lane::Middle | Lane::Largest | Lane::Full | Lane::Scouting | Lane::Costly))
+            && attempt.run.failure.is_none()
+        {
             shared.costliest.offer(&trial, lane != Lane::Middle);
         }
         if lane == Lane::Generator && shared.generated.len() < 2 {
@@ -416,7 +396,7 @@ impl<'a> Search<'a> {
                 shared.over = true;
             }
         }
-        let large = lane == Lane::Full && shared.witnesses.len() < 2 * WITNESSES;
+        let large = matches!(lane, Lane::Largest | Lane::Full) && shared.witnesses.len() < 2 * WITNESSES;
         let other_answer = |known: &Attempt| {
             known.answer.as_ref().map(|answer| answer.head(64).ok())
                 != attempt.answer.as_ref().map(|answer| answer.head(64).ok())

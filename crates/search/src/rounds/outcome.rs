@@ -2,14 +2,32 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use judge_model::{Error, count, lock};
+use judge_model::{Error, count, grouped, lock};
 
-use super::Search;
-use crate::{SearchResult, Worst};
+use super::{Search, Shared};
+use crate::{Options, SearchResult, Worst};
 
 /// A search proves nothing if the reference answered fewer inputs than this, and refused this many for each.
 const FEWEST_ANSWERED: u64 = 50;
 const REFUSALS_EACH: u64 = 10;
+
+impl Shared<'_> {
+    /// Which of the largest inputs were not tried, with the remedy.
+    fn unreached(&self, options: &Options, most_rejected: u64) -> Option<String> {
+        let planned = self.plan.sweep_size();
+        if self.swept < planned {
+            let remedy = if options.trials.is_some() { "more --trials" } else { "a longer --time" };
+            let tried = self.swept;
+            return Some(format!(
+                "It got to {tried} of the {planned} largest inputs, on which slow programs show. Give {remedy}."
+            ));
+        }
+        (most_rejected > 2 * self.most_values).then(|| {
+            let (tried, rejected) = (count(self.most_values, "value"), grouped(most_rejected));
+            format!("The largest input that the filter accepted has {tried}, where the spec makes some of {rejected}. Move the filter's rules into the spec, or give a --generator.")
+        })
+    }
+}
 
 impl Search<'_> {
     pub(super) fn outcome(self, ended: Result<(), Error>) -> Result<SearchResult, Error> {
@@ -54,6 +72,8 @@ impl Search<'_> {
             let (answered, all) = (shared.done, count(shared.done + shared.passed_over, "input"));
             format!("The reference gave a result for only {answered} of {all}. Say which are legal with --spec, or check it with `judge run --input`.")
         });
+        let incomplete =
+            shared.unreached(trials.options, self.sweep.most_rejected()).filter(|_| complete_below != u64::MAX);
         let kept = trials.spec().into_iter().flat_map(|spec| shared.corpus.kept().map(|input| spec.write(input)));
         Ok(SearchResult {
             kept: std::collections::BTreeSet::from_iter(kept).into_iter().map(judge_model::Blob::from_bytes).collect(),
@@ -63,12 +83,15 @@ impl Search<'_> {
             trials: shared.done,
             warm_trials: trials.warm_runs.load(Relaxed),
             elapsed,
-            findings: self.findings.finish(complete_below, &shared.witnesses),
+            findings: self.findings.finish(complete_below),
+            incomplete,
+            hint_time: trials.clock.for_hints(),
             undefined: self.sanitizer.finish(),
             coverage,
             ceiling: trials.ceiling.describe(),
             filter: trials.setup.inputs.filtering(),
             worst: worst.map(|trial| Worst { attempt: trial.attempt.clone(), size: trials.size(&trial.case) }),
+            witnesses: shared.witnesses,
             interrupted,
         })
     }

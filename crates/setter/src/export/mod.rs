@@ -56,7 +56,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
         let message = "has arguments, files, patterns or calls, and a legacy package has only standard input and output. Export a problem without them";
         return Err(Error::usage("problem", format!("`{}` {message}", problem.name)));
     }
-    let inputs = Inputs::without_generator(engine, problem)?;
+    let inputs = Inputs::for_checking(engine, problem)?;
     if let Some(why) = crate::data::illegal(engine, problem, &inputs, &suite.tests, Some(&suite))?.into_iter().next() {
         return Err(Error::usage("illegal-input", why));
     }

@@ -3,6 +3,7 @@
 //! An edit need not compile. Types are only guessed, to keep down the number of those that do not.
 
 mod guards;
+mod macros;
 mod statements;
 mod tokens;
 mod values;
@@ -12,11 +13,14 @@ mod widening;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
 use self::variables::Variables;
-use crate::kinds::{is_a, is_assignment, is_condition, is_operation, line, parts};
-use crate::{Grammar, Syntax, is_comment, is_string};
+use crate::kinds::{is_a, is_assignment, is_condition, is_number, is_operation, line, parts, place_in_loop_macro};
+use crate::macros::Macro;
+use crate::schemata::Host;
+use crate::{Grammar, Parsed, is_comment, is_string};
 
 /// A source that allows more edits than this is given no more.
 const MOST_EDITS: usize = 120_000;
@@ -24,7 +28,7 @@ const MOST_EDITS: usize = 120_000;
 const MOST_PLACES: usize = 6;
 
 /// How much an edit changes. Those of each rank are several times as many as those before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Rank {
     /// An operator, or one more or less.
     Token,
@@ -36,13 +40,14 @@ pub enum Rank {
     Invention,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edit {
     /// From 1.
     pub line: usize,
     pub rank: Rank,
     /// In order, and apart from each other: the bytes to take out, and what to put in.
     pub(crate) changes: Vec<(Range<usize>, String)>,
+    pub(crate) host: Option<Host>,
 }
 
 impl Edit {
@@ -65,25 +70,33 @@ impl Edit {
         self.changes.iter().map(|(span, new)| new.len().saturating_sub(span.len())).sum()
     }
 
+    /// The bytes that it adds to a [`Schemata`](crate::Schemata). `None` for one that needs a build of its own.
+    pub fn cost(&self) -> Option<usize> {
+        self.host.as_ref().map(|host| host.span.len() + 30)
+    }
+
     pub(crate) fn span(&self) -> Range<usize> {
         self.changes[0].0.start..self.changes[self.changes.len() - 1].0.end
     }
 }
 
 struct Editor<'s> {
-    syntax: &'s Syntax<'s>,
+    syntax: &'s Parsed<'s>,
     grammar: Grammar,
     text: &'s str,
     /// Every node of the lines that may be edited. A string counts as one.
     nodes: Vec<Node<'s>>,
+    /// The numbers and strings among them.
+    literals: Vec<Node<'s>>,
     variables: Variables,
+    macros: Vec<Macro>,
     /// Words that the program may have meant to print.
     words: &'s [String],
     most: Rank,
     edits: Vec<Edit>,
 }
 
-impl Syntax<'_> {
+impl Parsed<'_> {
     /// The edits of some lines up to a rank, in the order of their ranks. `words` are those of the right answer.
     pub fn edits(&self, is_wanted: &dyn Fn(usize) -> bool, most: Rank, words: &[String]) -> Vec<Edit> {
         let Ok(text) = str::from_utf8(self.text) else { return Vec::new() };
@@ -97,16 +110,32 @@ impl Syntax<'_> {
                 || is_a(node, "preproc_include use_declaration using_declaration")
         };
         let has_code_inside = |node: Node<'_>| !is_string(node) || parts_hold_code(node);
-        let nodes = self.nodes(|node| !is_inert(node) && has_code_inside(node));
+        let nodes = self.code_nodes(|node| !is_inert(node) && has_code_inside(node));
         let nodes: Vec<Node<'_>> =
             nodes.filter(|node| !is_inert(*node) && !node.is_missing() && is_wanted(line(*node))).collect();
-        let variables = Variables::of(self);
-        let mut editor =
-            Editor { syntax: self, grammar: self.grammar, text, nodes, variables, words, most, edits: Vec::new() };
+        let mut editor = Editor {
+            syntax: self,
+            grammar: self.grammar,
+            text,
+            literals: nodes.iter().copied().filter(|node| is_number(*node) || is_text(*node)).collect(),
+            nodes,
+            variables: Variables::of(self),
+            macros: self.macros(),
+            words,
+            most,
+            edits: Vec::new(),
+        };
         editor.widen();
         for node in editor.nodes.clone() {
             if editor.edits.len() > MOST_EDITS {
                 break;
+            }
+            if !editor.macros.is_empty() {
+                // A loop's macro declares its first argument.
+                if place_in_loop_macro(node) == Some(0) {
+                    continue;
+                }
+                editor.swap_macro(node);
             }
             editor.edit_token(node);
             editor.edit_value(node);
@@ -116,13 +145,16 @@ impl Syntax<'_> {
             }
         }
         editor.repeat_edits();
-        let (mut edits, mut seen) = (editor.edits, HashSet::new());
+        let inside_macros = editor.edits_inside_macros();
+        let mut edits = self.with_hosts(editor.edits);
+        edits.extend(inside_macros.into_iter().filter(|edit| is_wanted(edit.line)));
         // Functions that read numbers are pasted from one program into the next, and are seldom wrong.
         let readers = self.lines_of_readers();
         edits.retain(|edit| edit.rank == Rank::Token || !readers.contains(&edit.line));
         edits.iter_mut().filter(|edit| readers.contains(&edit.line)).for_each(|edit| edit.rank = Rank::Invention);
         edits.retain(|edit| edit.rank <= most);
         edits.sort_by_key(|edit| edit.rank);
+        let mut seen = HashSet::new();
         edits.retain(|edit| seen.insert(edit.changes.clone()));
         edits
     }
@@ -131,6 +163,11 @@ impl Syntax<'_> {
 fn has_assignment(node: Node<'_>) -> bool {
     let mut left = vec![node];
     std::iter::from_fn(|| left.pop().inspect(|own| left.extend(parts(*own)))).any(is_assignment)
+}
+
+/// Whether it is a string or a character.
+fn is_text(node: Node<'_>) -> bool {
+    is_string(node) || is_a(node, "character_literal char_literal rune_literal")
 }
 
 /// Whether a string has expressions inside.
@@ -153,7 +190,7 @@ impl<'s> Editor<'s> {
         changes.dedup();
         let are_apart = changes.windows(2).all(|pair| pair[0].0.end <= pair[1].0.start);
         if rank <= self.most && !changes.is_empty() && are_apart {
-            self.edits.push(Edit { line, rank, changes });
+            self.edits.push(Edit { line, rank, changes, host: None });
         }
     }
 
@@ -200,7 +237,7 @@ mod tests {
     use super::*;
 
     fn assert_mends(grammar: Grammar, wrong: &str, mended: &[(&str, &str)]) {
-        let syntax = Syntax::parse(grammar, wrong.as_bytes()).unwrap();
+        let syntax = Parsed::parse(grammar, wrong.as_bytes()).unwrap();
         let all: HashSet<String> =
             syntax.edits(&|_| true, Rank::Invention, &["YES".into()]).iter().map(|edit| edit.apply(wrong)).collect();
         assert!(!all.contains(wrong));
@@ -225,6 +262,15 @@ mod tests {
             ("best = 0\n", ""),
         ];
         assert_mends(Grammar::Python, wrong, &mended);
+    }
+
+    #[test]
+    fn tables_and_long_chains_add_no_edits_as_they_grow() {
+        let edits = |size: usize| {
+            let text = format!("t = [{}]\nprint(a - b{})\n", "7, ".repeat(size), " + 0".repeat(size));
+            Parsed::parse(Grammar::Python, text.as_bytes()).unwrap().edits(&|_| true, Rank::Token, &[]).len()
+        };
+        assert_eq!(edits(200), edits(2000));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use super::{Editor, Rank, parts_hold_code};
+use super::{Editor, Rank, is_text, parts_hold_code};
 use crate::kinds::{ancestors, is_a, is_assignment, is_condition, is_loop, is_number, is_operation, is_step, line};
 use crate::{Grammar, is_string};
 
@@ -23,6 +23,8 @@ const NAMES: &str = "true false, True False, break continue, min max, minOf maxO
     min_element max_element, permutations combinations, strip rstrip lstrip, isupper islower, isdigit isalpha";
 /// How many of the source's other numbers or strings are tried in the place of one.
 const OTHERS: usize = 8;
+/// Those are looked for among this many on each side, so that the work does not grow with the square of the source.
+const LITERALS_AROUND: usize = 80;
 
 fn alternatives<'a>(groups: &'a str, token: &'a str) -> impl Iterator<Item = &'a str> {
     groups.split(", ").filter(move |group| group.split(' ').any(|own| own == token)).flat_map(|group| group.split(' '))
@@ -34,11 +36,11 @@ impl Editor<'_> {
         if is_number(node) {
             return self.edit_number(node);
         }
-        if is_string(node) || is_a(node, "character_literal char_literal rune_literal") {
+        if is_text(node) {
             return self.edit_string(node);
         }
-        let is_endless = ancestors(node).find(|own| is_loop(*own)).is_some_and(|own| self.is_endless(own));
-        if node.child_count() > 0 || is_endless && (["while", "continue"].contains(&code) || is_condition(node)) {
+        let is_endless = || ancestors(node).find(|own| is_loop(*own)).is_some_and(|own| self.is_endless(own));
+        if node.child_count() > 0 || (["while", "continue"].contains(&code) || is_condition(node)) && is_endless() {
             return;
         }
         let is_stream =
@@ -82,9 +84,12 @@ impl Editor<'_> {
         }
     }
 
-    /// The texts of the nearest few nodes of some sort.
+    /// The texts of the nearest few literals of some sort.
     fn others(&self, node: Node<'_>, is_alike: impl Fn(Node<'_>) -> bool) -> Vec<String> {
-        let mut all: Vec<Node<'_>> = self.nodes.iter().copied().filter(|other| is_alike(*other)).collect();
+        let place = self.literals.partition_point(|other| other.start_byte() < node.start_byte());
+        let around =
+            &self.literals[place.saturating_sub(LITERALS_AROUND)..self.literals.len().min(place + LITERALS_AROUND)];
+        let mut all: Vec<Node<'_>> = around.iter().copied().filter(|other| is_alike(*other)).collect();
         all.sort_by_key(|other| line(*other).abs_diff(line(node)));
         let mut seen = BTreeSet::from([self.code(node)]);
         all.into_iter()

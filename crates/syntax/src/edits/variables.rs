@@ -6,7 +6,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::kinds::{ancestors, is_a, is_block, is_call, is_function, is_loop, is_member, is_subscript, parts, role};
-use crate::{Grammar, Syntax};
+use crate::{Grammar, Parsed};
 
 /// Only the nearest so many variables are offered.
 const MOST: usize = 12;
@@ -58,7 +58,7 @@ pub(super) fn is_container(node: Node<'_>) -> bool {
         .is_some_and(|own| (is_member(own) || is_subscript(own) || is_call(own)) && own.named_child(0) == Some(node))
 }
 
-impl Syntax<'_> {
+impl Parsed<'_> {
     /// The type that a name is declared with here, with a `[]` for each star or bracket.
     fn declared_type(&self, name: Node<'_>) -> Option<String> {
         let (mut inner, mut brackets) = (name, String::new());
@@ -93,7 +93,7 @@ impl Syntax<'_> {
 }
 
 impl Variables {
-    pub(super) fn of(syntax: &Syntax<'_>) -> Self {
+    pub(super) fn of(syntax: &Parsed<'_>) -> Self {
         let (mut mentions, mut declared, mut sequences) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
         let is_scope = |node: &Node<'_>| match syntax.grammar {
             Grammar::Python => is_function(*node) || is_a(*node, COMPREHENSIONS),
@@ -104,7 +104,7 @@ impl Variables {
                     || is_a(*node, "class_body field_declaration_list")
             }
         };
-        for node in syntax.nodes(|node| !node.kind().contains("import")).filter(|node| is_variable(*node)) {
+        for node in syntax.code_nodes(|node| !node.kind().contains("import")).filter(|node| is_variable(*node)) {
             let name = syntax.text_of(node);
             if syntax.is_used_as_sequence(node) {
                 sequences.insert(name.clone());

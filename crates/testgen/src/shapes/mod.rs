@@ -17,6 +17,8 @@ pub(crate) struct Style<'a> {
     pub(crate) place: Place,
     /// -1 for the start of an interval, 1 for its end.
     pub(crate) end: i8,
+    /// Whether a tree or a graph may be [disguised](trees::disguise).
+    pub(crate) shuffles: bool,
 }
 
 impl Style<'_> {

@@ -26,7 +26,7 @@ pub(crate) fn parents(shape: &str, vertices: usize, dice: &mut Dice) -> Vec<usiz
 /// leaves them, since a path in order is the worst case of many a program.
 pub(crate) fn disguise(edges: &mut [[usize; 2]], vertices: usize, flip: bool, style: &mut Style<'_>) {
     let how = style.habit >> 50 & 7;
-    if how == 0 {
+    if how == 0 || !style.shuffles {
         return;
     }
     if how > 1 && vertices <= 4 * edges.len() + 4 {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{Site, course};
 use crate::class::{RIGHT, right_up_to, rows};
-use crate::test_dir::{TestDir, eventually, repository};
+use crate::test_dir::{TestDir, eventually, needs, repository};
 
 fn database(dir: &TestDir) -> rusqlite::Connection {
     rusqlite::Connection::open(dir.path("served/submissions.sqlite")).unwrap()
@@ -58,24 +58,48 @@ fn a_backup_made_while_it_runs_can_take_its_place() {
 }
 
 #[test]
-fn what_the_server_of_0_2_0_stored_opens_whole() {
-    let dir = course("rubric = { design = 10 }");
-    for file in ["submissions.sqlite", "access.csv"] {
-        let stored = std::fs::read(repository("crates/judge/tests/released/0.2.0/served").join(file));
+fn what_the_server_of_a67aa72_stored_opens_whole() {
+    let dir = course("rubric = { design = 10 }\ndeadline = '2099-01-01 12:00 UTC'");
+    for file in ["submissions.sqlite", "results.sqlite", "settings.json", "access.csv"] {
+        let stored = std::fs::read(repository("crates/judge/tests/released/a67aa72/served").join(file));
         dir.write(&format!("served/{file}"), stored.unwrap());
     }
     let links = dir.read("served/access.csv");
-    let site = Site::start(&dir, "--roster roster.csv");
-    assert!(links.contains(&site.token("Ann")) && links.contains(&site.token("Bo")));
-    let attempts = || Value::from_iter([("Ann", 1), ("Bo", 2)].map(|(name, id)| site.finished(name, id)));
-    assert_eq!(rows(&attempts(), &["file", "verdict", "score"]), ["a.sh WA 50", "a.sh AC 100"]);
+    // The roster is the one that it remembers, and Cy was added by hand.
+    let site = Site::start(&dir, "");
+    assert!(["Ann", "Bo", "Cy"].iter().all(|name| links.contains(&site.token(name))));
+    let attempts = || Value::from_iter([("Ann", 1), ("Bo", 2), ("Cy", 3)].map(|(name, id)| site.finished(name, id)));
+    assert_eq!(rows(&attempts(), &["file", "verdict", "score"]), ["a.sh WA 50", "a.sh AC 100", "work.zip AC 100"]);
     assert!(attempts()[0]["counterexample"].is_object());
     site.post("teacher", "/class/rejudge", "").expect(303, "");
     let students = eventually("the grades", || {
         let students = site.get("teacher", "/class/exports/grades.json").json()["students"].clone();
         students.as_array()?.iter().all(|own| own["points"].is_number()).then_some(students)
     });
-    assert_eq!(rows(&students, &["name", "points"]), ["Ann 54", "Bo 107"]);
+    assert_eq!(rows(&students, &["name", "points"]), ["Ann 54", "Bo 105", "Cy 88"]);
+    site.get("teacher", "/class/exports/grades.csv").expect(200, "extended to 2099-01-04").expect(200, "was ill");
+}
+
+#[test]
+fn deleting_the_cache_under_it_loses_only_time() {
+    let mut dir = course("");
+    dir.cache = dir.path(".cache");
+    let site = Site::start(&dir, "--roster roster.csv --no-search");
+    assert_eq!(site.finished("Ann", site.hand_in("Ann", RIGHT))["verdict"], "AC");
+    eventually("the cache's end", || std::fs::remove_dir_all(&dir.cache).ok());
+    assert_eq!(site.finished("Bo", site.hand_in("Bo", &right_up_to(3)))["score"], 75.0);
+}
+
+#[test]
+fn an_attempt_that_crashes_the_parser_does_not_stop_the_exports() {
+    needs!("python3");
+    let dir = course("");
+    for _ in 0..2 {
+        let site = Site::start(&dir, "--roster roster.csv --no-search");
+        let id = site.submit("Ann", "a.py", &crate::extras::too_deep()).expect(202, "id").json()["id"].as_i64();
+        assert_eq!(site.finished("Ann", id.unwrap())["verdict"], "CE");
+        site.get("teacher", "/class/exports/grades.csv").expect(200, "Ann,echo,CE");
+    }
 }
 
 #[test]

@@ -122,6 +122,19 @@ fn checktestdata_runs_where_it_is_installed_and_is_missed_where_it_is_not() {
 }
 
 #[test]
+fn no_input_is_made_or_called_legal_past_a_validator_that_cannot_run() {
+    needs!("python3");
+    let dir = package("");
+    // A Python that sees no packages, whatever is installed.
+    let bare = "[languages.python]\nrun = ['{runtime}', '-I', '-S', '{dir}/{main}']";
+    dir.write("judge.toml", bare).write("p/input_validators/v.ctd", "INT(5,9) NEWLINE\n");
+    dir.write("p/input.spec", "int(1..9)").write("no.sh", crate::class::WRONG);
+    for command in ["stress no.sh", "gen", "validate p/data/sample/1.in"] {
+        dir.run(&format!("{command} -p p/")).expect(3, &["nothing can say what is legal", "pip install checktestdata"]);
+    }
+}
+
+#[test]
 fn a_package_with_parts_that_are_not_supported_never_just_passes() {
     let dir = package("");
     dir.write("p/generators/generators.yaml", "data: {}");
