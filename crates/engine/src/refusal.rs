@@ -5,6 +5,9 @@ use judge_sandbox::Processes;
 
 use crate::{Program, Run};
 
+/// In Python's traceback, where a box without scratch space has refused it a semaphore.
+const NO_SEMAPHORE: &str = "_multiprocessing.SemLock(";
+
 impl Program {
     /// How to allow it what a run was refused, in a sentence. `None` if nothing was.
     pub fn refusal_in(&self, run: &Run) -> Option<String> {
@@ -20,13 +23,21 @@ impl Program {
 
     /// Fails if a run was refused a process, and that `made_a_difference`, which is given the same program in a box that
     /// allows them. Many programs only call `system("pause")`, so the refusal alone says nothing.
-    /// Where the user has set `processes = false`, the refusal is a rule, and the run stands.
+    /// It also fails if the run died for want of a semaphore. Where the user has set `processes = false`, a refusal is a
+    /// rule, and the run stands.
     pub(crate) fn check_refusal(
         &self,
         run: &Run,
         made_a_difference: impl FnOnce(&Self) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        if !run.usage.refused.process || self.source.language.settings.processes.is_some() {
+        let (name, language) = (&self.source.name, &self.source.language.name);
+        let processes = self.source.language.settings.processes;
+        if run.failure.is_some() && run.stderr.contains(NO_SEMAPHORE) && processes != Some(false) {
+            return Err(Error::problem(format!(
+                "{name} needs a semaphore, as all of `multiprocessing` does, and the sandbox refused that. Only the `namespaces` tier has them, in tests without files. To count it as the program's failure, set `processes = false` under [languages.{language}] in judge.toml"
+            )));
+        }
+        if !run.usage.refused.process || processes.is_some() {
             return Ok(());
         }
         let mut allowed = self.in_context(self.engine.context.clone())?;
@@ -34,7 +45,6 @@ impl Program {
         if !made_a_difference(&allowed)? {
             return Ok(());
         }
-        let (name, language) = (&self.source.name, &self.source.language.name);
         Err(Error::problem(format!(
             "{name} needs to start a process, and the sandbox refused that (fork). To allow it, set `processes = true` under [languages.{language}] in judge.toml. To count it as the program's failure, set `processes = false`"
         )))

@@ -90,6 +90,29 @@ fn a_program_that_needs_a_process_has_no_grade_until_the_setting_is_made() {
 }
 
 #[test]
+fn a_pool_of_workers_passes_or_has_no_grade() {
+    needs!("python3");
+    let pool = |module: &str, kind: &str| {
+        format!("from {module} import {kind}\nif __name__ == '__main__':\n    print(sum({kind}(2).map(abs, [1, -1])))")
+    };
+    in_every_box(|dir, sandbox| {
+        dir.one_test("", "2\n").write("threads.py", pool("multiprocessing.pool", "ThreadPool"));
+        dir.write("forks.py", pool("concurrent.futures", "ProcessPoolExecutor"));
+        let run = |program: &str| format!("{program} -p t {sandbox}");
+        dir.write("judge.toml", "").assert_verdict(&run("forks.py"), "JE");
+        dir.write("judge.toml", "[languages.python]\nprocesses = true");
+        for program in ["threads.py", "forks.py"] {
+            if sandbox.contains("landlock") {
+                assert!(dir.assert_verdict(&run(program), "JE")["message"].to_string().contains("needs a semaphore"));
+            } else {
+                dir.assert_verdict(&run(program), "AC");
+            }
+        }
+        dir.write("judge.toml", "[languages.python]\nprocesses = false").assert_verdict(&run("forks.py"), "RE");
+    });
+}
+
+#[test]
 fn a_refusal_that_makes_no_difference_leaves_the_verdict() {
     needs!("gcc", "python3");
     let dir = project("");

@@ -55,6 +55,12 @@ const ARCHITECTURE: &[c_long] = &[38, 163, 164];
 /// What compilers need besides.
 const BUILDING: &[c_long] = calls![SYS_flock SYS_linkat SYS_fallocate SYS_copy_file_range];
 
+/// The C library names a semaphore with a hard link. None can cross a mount, so they stay in the scratch folder.
+#[cfg(target_arch = "x86_64")]
+const LINKING: &[c_long] = calls![SYS_link SYS_linkat];
+#[cfg(target_arch = "aarch64")]
+const LINKING: &[c_long] = calls![SYS_linkat];
+
 /// Calls that change a file without opening it for writing, which Landlock does not govern.
 #[cfg(target_arch = "x86_64")]
 const METADATA: &[c_long] = calls![SYS_fchmod SYS_fchmodat SYS_utimensat SYS_chmod];
@@ -195,6 +201,8 @@ fn allowed(tier: Tier, layout: &Layout, pass: Pass) -> Cases {
     }
     if layout.workspace.is_some() {
         cases.always(METADATA);
+    } else if tier == Tier::Namespaces {
+        cases.always(LINKING);
     }
     cases
 }

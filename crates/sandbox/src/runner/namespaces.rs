@@ -1,9 +1,10 @@
 //! The `namespaces` tier: new namespaces, and a read-only root that holds only what was granted.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, OsStr};
 use std::fs;
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
@@ -147,6 +148,10 @@ fn build_root(parts: &[Part], workspace: Option<&Part>) -> io::Result<()> {
     }
     for (name, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
         symlink(format!("/proc/self/fd{target}"), staged("dev").join(name))?;
+    }
+    // The C library keeps semaphores there. A granted folder may have taken the name.
+    if workspace.is_none() && !staged("dev/shm").exists() {
+        symlink(OsStr::from_bytes(SCRATCH.to_bytes()), staged("dev/shm"))?;
     }
     let proc = rustix::mount::mount("proc", staged("proc"), "proc", plain | MountFlags::NOEXEC, c"subset=pid");
     doing("mount /proc", proc)?;
