@@ -9,6 +9,9 @@ use crate::Program;
 use crate::languages::first_match;
 use crate::program::MOST_TASKS;
 
+/// In the paths of the runtimes' own sources, which their tracebacks show.
+const LIBRARIES: [&str; 3] = ["/lib/python", "/lib/pypy", "/lib/ruby/"];
+
 #[derive(Clone, Debug)]
 pub struct Run {
     pub ending: Ending,
@@ -169,9 +172,12 @@ impl Run {
 impl Program {
     /// The line of the main file at which a trace says that the program failed.
     pub fn failing_line(&self, stderr: &str) -> Option<usize> {
-        let file = regex::escape(&self.source.renamed.first()?.1);
+        // A library's file may have the program's name, or end with it.
+        let file = format!(r"\b{{start-half}}{}", regex::escape(&self.source.renamed.first()?.1));
+        let is_own = |line: &&str| !LIBRARIES.iter().any(|folder| line.contains(folder));
+        let stderr: String = stderr.split_inclusive('\n').filter(is_own).collect();
         let pattern =
             self.source.language.settings.place.as_deref().unwrap_or(r"{file}:(\d+)").replace("{file}", &file);
-        regex::Regex::new(&pattern).ok()?.captures(stderr)?.get(1)?.as_str().parse().ok()
+        regex::Regex::new(&pattern).ok()?.captures(&stderr)?.get(1)?.as_str().parse().ok()
     }
 }

@@ -36,8 +36,8 @@ struct Fixer<'a> {
     /// Those that have ruled out most come first.
     examples: Vec<Example>,
     tests: &'a [Test],
-    /// Counterexamples on which a sanitizer objected, as it then must no longer.
-    undefined: Vec<Test>,
+    /// No sanitizer may object on these: an edit can pass by luck, with what it reads beyond an array.
+    counterexamples: &'a [Test],
     searches: u64,
     usual: Duration,
 }
@@ -75,7 +75,7 @@ impl Fixer<'_> {
             self.learn(Example::of(&failed, self.usual));
             return Ok(None);
         }
-        for test in &self.undefined {
+        for test in self.counterexamples {
             if program.sanitizer_report(&test.invocation(), limits)?.is_some() {
                 return Ok(None);
             }
@@ -152,12 +152,11 @@ pub(crate) fn fix(
     let promising: HashSet<&Edit> = inquiries.iter().flat_map(|own| &own.promising).collect();
     let mut edits = candidates(screen, inquiries, &promising)?;
     let mut tried: usize = inquiries.iter().map(|own| own.refuted.len()).sum();
-    let counterexamples = || inquiries.iter().map(|own| (own, own.failing[0].test.clone()));
-    let tests: Vec<Test> = counterexamples().map(|(_, test)| test).chain(tests.iter().cloned()).collect();
-    let undefined = counterexamples().filter(|(own, _)| own.is_undefined).map(|(_, test)| test).collect();
+    let tests: Vec<Test> = inquiries.iter().map(|own| &own.failing[0].test).chain(tests).cloned().collect();
+    let counterexamples = &tests[..inquiries.len()];
     let examples = inquiries.iter().flat_map(|own| own.failing.iter().chain(&own.passing)).cloned().collect();
     let mut fixer =
-        Fixer { explainer, screen, examples, tests: &tests, undefined, searches: 0, usual: inquiries[0].usual };
+        Fixer { explainer, screen, examples, tests: &tests, counterexamples, searches: 0, usual: inquiries[0].usual };
     let mut untried = 0;
     while !edits.is_empty() && Instant::now() < end {
         explainer.program.engine.context.stage(format!("looking for a fix: {} tried", count(tried, "edit")), None);

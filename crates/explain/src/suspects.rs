@@ -64,7 +64,6 @@ pub(crate) struct Inquiry {
     pub(crate) refuted: Vec<Edit>,
     /// The short words of the right answer.
     pub(crate) words: Vec<String>,
-    pub(crate) is_undefined: bool,
     /// What the program takes on a small input that it passes.
     pub(crate) usual: Duration,
 }
@@ -231,13 +230,13 @@ fn short_words(failure: &Attempt) -> Result<Vec<String>, Error> {
     Ok(BTreeSet::from_iter(text.split_whitespace().filter(is_plain)).into_iter().take(4).map(Into::into).collect())
 }
 
-/// Notes where the program crashes, or a sanitizer stops it. Says whether one does.
+/// Notes where the program crashes, or a sanitizer stops it.
 fn add_stops(
     explainer: &Explainer<'_>,
     failure: &Attempt,
     time: Duration,
     evidence: &mut Evidence,
-) -> Result<bool, Error> {
+) -> Result<(), Error> {
     let (program, limits) = (explainer.program, explainer.setup.problem().limits);
     // A run with sanitizers gets three times its limit.
     let limits = Limits { time: limits.time.min(time / 3), ..limits };
@@ -251,11 +250,16 @@ fn add_stops(
             evidence.add(line, Direct, CRASH, "it crashes here".into());
         }
     }
-    Ok(report.is_some())
+    Ok(())
 }
 
 /// An inquiry that has only its examples yet.
-fn with_examples(explainer: &Explainer<'_>, failure: &Attempt, time: Duration) -> Result<Inquiry, Error> {
+fn with_examples(
+    explainer: &Explainer<'_>,
+    screen: &Screen<'_>,
+    failure: &Attempt,
+    time: Duration,
+) -> Result<Inquiry, Error> {
     let Explainer { setup, program, options, .. } = *explainer;
     let (failing, mut passing) = setup.neighbours(program, failure, options, time)?;
     // With no answers, an edit that ends the program early would mend any crash. So it must keep the program's own.
@@ -271,7 +275,7 @@ fn with_examples(explainer: &Explainer<'_>, failure: &Attempt, time: Duration) -
     let slowest_other = failing[1..].iter().chain(&passing).map(|own| own.time).max();
     let own = &mut failing[0];
     own.time = slowest_other
-        .filter(|_| own.test.input.len() < 200 && failure.run.cpu < SLOW / 10)
+        .filter(|_| own.test.input.len() < 200 && failure.run.cpu < screen.variants.start_up)
         .map_or(own.time, |other| own.time.min(other));
     let words = short_words(failure)?;
     Ok(Inquiry { failing, passing, words, usual, ..Inquiry::default() })
@@ -317,9 +321,9 @@ pub(crate) fn inquire(
     let started = Instant::now();
     let mut evidence = Evidence::default();
     let for_examples = time.mul_f64(EXAMPLES_BY);
-    let is_undefined = add_stops(explainer, failure, for_examples, &mut evidence)?;
+    add_stops(explainer, failure, for_examples, &mut evidence)?;
     let for_examples = for_examples.saturating_sub(started.elapsed()).max(for_examples / 2);
-    let mut inquiry = Inquiry { is_undefined, ..with_examples(explainer, failure, for_examples)? };
+    let mut inquiry = with_examples(explainer, screen, failure, for_examples)?;
     let spectrum =
         Spectrum::of(screen.variants, &inquiry.failing, &inquiry.passing, started + time.mul_f64(TRACES_BY))?;
     add_traces(screen, &inquiry, &spectrum, failure.verdict, &mut evidence)?;

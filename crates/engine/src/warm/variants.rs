@@ -44,7 +44,7 @@ pub struct Variants<'a> {
     grammar: Grammar,
     text: String,
     /// The CPU time that a cold run needs before it gets to the program's own work.
-    start_up: Duration,
+    pub start_up: Duration,
     probed: OnceLock<Option<Program>>,
 }
 
@@ -263,7 +263,10 @@ impl<'a> Variants<'a> {
             let owners = error.iter().map(|(line, _)| schemata.edits_at(*line));
             owners.filter(|edits| !edits.is_empty()).min_by_key(|edits| edits.len())
         };
-        errors.filter_map(narrowest).flatten().copied().collect()
+        // An error in one edit can bring on others in the code that follows, which would take all of a host's edits with them.
+        let (single, shared): (Vec<_>, Vec<_>) = errors.filter_map(narrowest).partition(|edits| edits.len() == 1);
+        let blamed = if single.is_empty() { shared } else { single };
+        blamed.into_iter().flatten().copied().collect()
     }
 
     /// A run that is stopped after `time` of CPU. On a busy machine, a server may fail to reply in time through no fault of

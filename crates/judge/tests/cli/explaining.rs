@@ -322,3 +322,38 @@ fn a_huge_table_or_expression_leaves_the_suspects() {
         assert!(result["findings"][0]["verdict"] == "WA" && result["warnings"] == serde_json::json!([]), "{result}");
     }
 }
+
+#[test]
+fn a_crash_in_a_library_file_of_the_same_name_is_put_on_the_programs_line() {
+    needs!("python3");
+    let dir = TestDir::new();
+    for name in ["decoder.py", "coder.py"] {
+        dir.one_test("", "1\n").write(name, "import json\njson.loads('')");
+        dir.run(&format!("run {name} -p t")).expect(1, &["at line 2: `json.loads('')`"]);
+    }
+}
+
+#[test]
+fn an_edit_that_passes_by_undefined_behaviour_is_no_fix() {
+    needs!("python3", "gcc");
+    let dir = TestDir::new();
+    dir.write("in.spec", "n: int(1..9)").write("ref.py", "print(int(input()) + 739)");
+    // What lies beyond `first` is the number that is missing.
+    let source = "#include <stdio.h>\nvolatile struct { int first[2], beyond, last; } all = {{0, 0},\n739, 0};\n\
+        int main() { int n; scanf(\"%d\", &n); volatile int at = 1;\nprintf(\"%d\", n + all.first[at]); }";
+    dir.write("a.c", source).run(&format!("stress a.c {STRESS} --fix --fix-time 4s")).expect(1, &["No fix"]);
+}
+
+#[test]
+fn an_edit_that_does_not_compile_costs_later_lines_none_of_theirs() {
+    needs!("python3", "g++");
+    let dir = TestDir::new();
+    dir.write("in.spec", "int(0..9), int(0..9)");
+    dir.write("ref.py", "a, b = map(int, input().split())\nprint(a + 700 if b >= 4 else a)");
+    // After the error in `a = p.last`, GCC skips the declaration of `b`, and objects to each use of it.
+    let source = "#include <iostream>\nint main() { std::pair<int, int> p; std::cin >> p.first >> p.second;\n\
+        int a = p.first, b = p.second;\nif (b > 4) {\na += 700;\n}\nstd::cout << a; }";
+    let found = &dir.write("a.cpp", source).json(&format!("stress a.cpp {STRESS}"))["findings"][0];
+    assert_eq!(lines(found)[0], 4, "{found}");
+    assert!(found["suspects"][0]["why"].to_string().contains("a small edit here"), "{found}");
+}
