@@ -63,10 +63,7 @@ impl Program {
     /// The same source without optimisation, and so with its memory laid out otherwise. `None` if there is no such build.
     pub fn unoptimised(&self) -> Result<Option<Program>, Error> {
         let plan = self.engine.plan(&self.source, &self.rule_set, Variant::Debug)?;
-        Ok(match self.engine.program(plan, &self.rule_set)? {
-            Built::Program(program) => Some(*program),
-            Built::Rejected(_) => None,
-        })
+        Ok(self.engine.program(plan, &self.rule_set)?.program())
     }
 
     /// What a [`Self::sanitized`] program's checks say of an input.

@@ -107,7 +107,9 @@ impl Inquiry {
         Ok(Some(effect))
     }
 
-    fn weigh(&mut self, edit: Edit, Effect { mended, broken, tried }: Effect, evidence: &mut Evidence) {
+    fn weigh(&mut self, edit: Edit, effect: Effect, evidence: &mut Evidence) {
+        let is_mended = self.is_mended_by(&effect);
+        let Effect { mended, broken, tried } = effect;
         let (failing, spared) = (self.failing.len(), 1.0 - broken as f64 / tried.max(1) as f64);
         // One input that is broken rules the edit out, however many are spared. A larger edit fits more often by chance.
         let weight = mended as f64 / failing as f64
@@ -127,13 +129,13 @@ impl Inquiry {
         // Turning every answer round mends any counterexample.
         if spared > 0.5 && mended * 4 >= failing {
             let strength = match broken {
-                0 if mended == failing => Decisive,
+                0 if is_mended => Decisive,
                 0 => Direct,
                 _ => Circumstantial,
             };
             evidence.add(edit.line, strength, weight, format!("a small edit here mends this input{others}{harm}"));
         }
-        if mended == failing && broken == 0 { &mut self.promising } else { &mut self.refuted }.push(edit);
+        if is_mended { &mut self.promising } else { &mut self.refuted }.push(edit);
     }
 
     /// Where no one edit mends a program, a wrong decision may still show. With only two answers, any decision would.

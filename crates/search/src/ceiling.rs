@@ -24,8 +24,6 @@ struct State {
     passed_over: u64,
     /// For each input on which the two programs differ and the reference's behaviour is undefined, that in words.
     disputes: Vec<String>,
-    /// Undefined behaviour of the reference's that was found to be harmless, in words.
-    caution: Option<String>,
 }
 
 impl State {
@@ -106,14 +104,6 @@ impl Ceiling {
 
     pub(crate) fn disputes(&self) -> Vec<String> {
         lock(&self.0).disputes.clone()
-    }
-
-    pub(crate) fn note_caution(&self, words: String) {
-        lock(&self.0).caution = Some(words);
-    }
-
-    pub(crate) fn caution(&self) -> Option<String> {
-        lock(&self.0).caution.clone()
     }
 
     pub(crate) fn describe(&self) -> Option<String> {

@@ -30,6 +30,14 @@ const TRIED_FOR_AGREEMENT: u64 = 200;
 
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
+/// How far the reference's answer to one input can be trusted.
+pub(crate) enum Trust {
+    Full,
+    /// It overruns an array there, which was found to have no effect. This says so.
+    Despite(String),
+    None,
+}
+
 /// Shrinks an input on which the reference crashes.
 struct Crashes<'a> {
     trials: &'a Trials<'a>,
@@ -96,23 +104,26 @@ impl Trials<'_> {
         Ok(None)
     }
 
-    /// Whether a wrong answer may be the reference's own: it has failed on less, or a build of it
-    /// with sanitizers overflows or overruns an array here. That then becomes its ceiling.
-    pub(crate) fn doubts_reference(&self, case: &Case) -> Result<bool, Error> {
+    /// A wrong answer may be the reference's own if it has failed on less, or if a build of it with sanitizers overflows
+    /// or overruns an array here. That then becomes its ceiling.
+    pub(crate) fn trust_in_reference(&self, case: &Case) -> Result<Trust, Error> {
         let measures = self.measures(case);
-        if case.answer.is_some() || self.ceiling.casts_doubt(&measures) {
-            return Ok(case.answer.is_none());
+        if case.answer.is_some() {
+            return Ok(Trust::Full);
         }
-        let Some(reference) = self.setup.solver.as_ref().and_then(ReferenceRunner::program) else { return Ok(false) };
-        let Some(checked) = self.clock.building(|| reference.sanitized())? else { return Ok(false) };
+        if self.ceiling.casts_doubt(&measures) {
+            return Ok(Trust::None);
+        }
+        let reference = self.setup.solver.as_ref().and_then(ReferenceRunner::program);
+        let Some(reference) = reference else { return Ok(Trust::Full) };
+        let Some(checked) = self.clock.building(|| reference.sanitized())? else { return Ok(Trust::Full) };
         let report = checked.report_on(&Invocation::reading(&case.text), &self.setup.problem.limits)?;
-        let Some(report) = report.filter(|report| report.kind != Undefined::Other) else { return Ok(false) };
+        let Some(report) = report.filter(|report| report.kind != Undefined::Other) else { return Ok(Trust::Full) };
         let name = &reference.source.name;
         if report.kind == Undefined::Overrun && self.is_harmless(&report, reference, &checked, case)? {
-            self.ceiling.note_caution(format!(
+            return Ok(Trust::Despite(format!(
                 "Caution: the reference {name} overruns an array, as a sanitizer reports {report}. It does so too where the two programs agree, and another build of it gives the same answer here."
-            ));
-            return Ok(false);
+            )));
         }
         // The outputs must be had before the ceiling comes down.
         let differing = self.cold(case.clone())?.attempt;
@@ -131,7 +142,7 @@ impl Trials<'_> {
                 "The two programs differ on an input where the reference {name} {does}: {report}. There is no telling which is right. Fix the reference or, if only large inputs do that, keep the search below them with --max. The input:\n{input}\n\nThe reference prints:\n{theirs}\n\nThe program prints:\n{ours}"
             ));
         }
-        Ok(true)
+        Ok(Trust::None)
     }
 
     /// Accepted programs often read `a[-1]`, and make no use of it. An overrun is taken to be of that sort if it also
@@ -145,14 +156,13 @@ impl Trials<'_> {
         case: &Case,
     ) -> Result<bool, Error> {
         let limits = &self.setup.problem.limits;
-        let mut agreed = 0;
+        let agreed = self.inputs_with_undoubted_answers()?;
         let mut alike = 0;
-        for known in self.inputs_with_undoubted_answers()? {
-            let other = checked.report_on(&Invocation::reading(&known), limits)?;
-            agreed += 1;
+        for known in &agreed {
+            let other = checked.report_on(&Invocation::reading(known), limits)?;
             alike += usize::from(other.is_some_and(|other| other.kind == report.kind && other.line == report.line));
         }
-        if alike == 0 || alike * 3 < agreed {
+        if alike == 0 || alike * 3 < agreed.len() {
             return Ok(false);
         }
         let Some(rebuilt) = self.clock.building(|| reference.unoptimised())? else { return Ok(false) };

@@ -6,6 +6,7 @@ use judge_model::{Cancel, Error, Hint, Minimal, Verdict};
 use rayon::prelude::*;
 
 use crate::case::{Case, Kind, Trial};
+use crate::doubting::Trust;
 use crate::shrinking::{Smallest, shrink};
 use crate::trials::{Manner, Trials};
 use crate::{Finding, SearchSetup};
@@ -95,10 +96,16 @@ impl<'a> Findings<'a> {
             true => shrink(trials, &kind, &trial)?,
             false => Smallest::unshrunk(&trial),
         };
-        if kind.0 == Verdict::WA && !trials.context().cancel.is_cancelled() && trials.doubts_reference(&case)? {
-            trials.memo.clear();
-            return Ok(());
-        }
+        let rests_on_reference = kind.0 == Verdict::WA && !trials.context().cancel.is_cancelled();
+        let trust = if rests_on_reference { trials.trust_in_reference(&case)? } else { Trust::Full };
+        let caution = match trust {
+            Trust::Full => None,
+            Trust::Despite(caution) => Some(caution),
+            Trust::None => {
+                trials.memo.clear();
+                return Ok(());
+            }
+        };
         if !trials.context().cancel.is_cancelled() && !trials.setup.inputs.is_surely_legal(&case.text)? {
             trials.distrust_warm_runs();
             return Ok(());
@@ -119,7 +126,7 @@ impl<'a> Findings<'a> {
             if trial.attempt.verdict == Verdict::TLE && trial.case.values() < LARGE {
                 trials.be_less_patient();
             }
-            self.keep(trial, minimal, simplest && minimal == Minimal::Proven, unstable, found_after);
+            self.keep(trial, minimal, simplest && minimal == Minimal::Proven, unstable, found_after, caution);
         }
         self.trials.context().cancel.check()
     }
@@ -244,9 +251,9 @@ impl<'a> Findings<'a> {
         simplest: bool,
         unstable: bool,
         found_after: std::time::Duration,
+        caution: Option<String>,
     ) {
         let (kind, size) = (Kind::of(&trial.attempt), self.trials.size(&trial.case));
-        let caution = self.trials.ceiling.caution().filter(|_| kind.0 == Verdict::WA);
         let advice =
             self.advice(&trial, unstable).into_iter().chain(caution).reduce(|all, more| format!("{all} {more}"));
         let finding = Finding {

@@ -72,6 +72,8 @@ impl Lane {
 /// Most bugs show on small inputs, so those have the start to themselves: this many trials or, with a program or a
 /// machine that is slow, this part of the time.
 const HEAD_START: (u64, f64) = (320, 0.1);
+/// Where that time was too short for those trials, the small lanes' shares count this many times until they are made.
+const CATCHING_UP: f64 = 3.0;
 /// An input of few but large numbers can be slow. After a trial of this many seconds, even the small lanes share by time.
 const SLOW_TRIAL: f64 = 0.1;
 /// This many trials come before anything has been learnt from them.
@@ -260,7 +262,10 @@ impl<'a> Plan<'a> {
             _ => self.last[lane as usize],
         };
         let fits = |lane: &Lane| cost(*lane) * 2.0 <= moment.left.as_secs_f64();
-        let behind = |lane: &Lane| self.spent[*lane as usize] / self.shares[*lane as usize];
+        let small_trials: u64 = small.iter().map(|lane| self.taken[*lane as usize]).sum();
+        let is_catching_up = |lane: &Lane| are_quick && small_trials < HEAD_START.0 && small.contains(lane);
+        let share = |lane: &Lane| self.shares[*lane as usize] * if is_catching_up(lane) { CATCHING_UP } else { 1.0 };
+        let behind = |lane: &Lane| self.spent[*lane as usize] / share(lane);
         let furthest_behind = |lanes: &[Lane]| {
             let open = lanes.iter().copied().filter(|lane| self.is_open(*lane)).filter(fits);
             open.min_by(|a, b| behind(a).total_cmp(&behind(b)))

@@ -29,6 +29,16 @@ pub enum Built {
     Rejected(CompileError),
 }
 
+impl Built {
+    /// For a caller that has no use for the compiler's message.
+    pub(crate) fn program(self) -> Option<Program> {
+        match self {
+            Self::Program(program) => Some(*program),
+            Self::Rejected(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variant {
     Plain,

@@ -206,10 +206,7 @@ impl<'a> Variants<'a> {
 
     /// The edited source, built as any submission is.
     pub fn build_alone(&self, edit: &Edit) -> Result<Option<Program>, Error> {
-        Ok(match self.engine().build_for(self.problem, &self.source.with_text(&edit.apply(&self.text)))? {
-            Built::Program(program) => Some(*program),
-            Built::Rejected(_) => None,
-        })
+        Ok(self.engine().build_for(self.problem, &self.source.with_text(&edit.apply(&self.text)))?.program())
     }
 
     fn build_together(&self, mut edits: Vec<Edit>, halvings: usize, end: Instant) -> Result<Vec<Mutant>, Error> {

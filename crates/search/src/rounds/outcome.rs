@@ -5,22 +5,35 @@ use std::sync::atomic::Ordering::Relaxed;
 use judge_model::{Error, count, grouped, lock};
 
 use super::{Search, Shared};
+use crate::trials::Trials;
 use crate::{Options, SearchResult, Worst};
 
 /// A search proves nothing if the reference answered fewer inputs than this, and refused this many for each.
 const FEWEST_ANSWERED: u64 = 50;
 const REFUSALS_EACH: u64 = 10;
 
+/// It did not get through the largest inputs if some of them were not `tried`, or if their answers are `unchecked`.
+fn unfinished_sweep(planned: u64, tried: u64, unchecked: u64, options: &Options) -> Option<String> {
+    let remedy = if options.trials.is_some() { "more --trials" } else { "a longer --time" };
+    if tried < planned {
+        return Some(format!(
+            "It got to {tried} of the {planned} largest inputs, on which slow programs show. Give {remedy}."
+        ));
+    }
+    (unchecked > 0).then(|| {
+        format!("It kept to the limits on the {planned} largest inputs, but there was no time to check its output on {unchecked} of them. Give {remedy}.")
+    })
+}
+
 impl Shared<'_> {
     /// Which of the largest inputs were not tried, with the remedy.
-    fn unreached(&self, options: &Options, most_rejected: u64) -> Option<String> {
-        let planned = self.plan.sweep_size();
-        if self.swept < planned {
-            let remedy = if options.trials.is_some() { "more --trials" } else { "a longer --time" };
-            let tried = self.swept;
-            return Some(format!(
-                "It got to {tried} of the {planned} largest inputs, on which slow programs show. Give {remedy}."
-            ));
+    fn unreached(&self, trials: &Trials<'_>, most_rejected: u64) -> Option<String> {
+        // Above a reference's ceiling there is nothing to check them with, and the summary says so.
+        let can_check = trials.setup.has_reference() || trials.setup.test_runner.is_custom();
+        let is_check_owed = can_check && trials.ceiling.describe().is_none();
+        let unchecked = if is_check_owed { self.plan.postponed.len() as u64 } else { 0 };
+        if let Some(words) = unfinished_sweep(self.plan.sweep_size(), self.swept, unchecked, trials.options) {
+            return Some(words);
         }
         (most_rejected > 2 * self.most_values).then(|| {
             let (tried, rejected) = (count(self.most_values, "value"), grouped(most_rejected));
@@ -72,8 +85,7 @@ impl Search<'_> {
             let (answered, all) = (shared.done, count(shared.done + shared.passed_over, "input"));
             format!("The reference gave a result for only {answered} of {all}. Say which are legal with --spec, or check it with `judge run --input`.")
         });
-        let incomplete =
-            shared.unreached(trials.options, self.sweep.most_rejected()).filter(|_| complete_below != u64::MAX);
+        let incomplete = shared.unreached(trials, self.sweep.most_rejected()).filter(|_| complete_below != u64::MAX);
         let kept = trials.spec().into_iter().flat_map(|spec| shared.corpus.kept().map(|input| spec.write(input)));
         Ok(SearchResult {
             kept: std::collections::BTreeSet::from_iter(kept).into_iter().map(judge_model::Blob::from_bytes).collect(),
@@ -94,5 +106,18 @@ impl Search<'_> {
             witnesses: shared.witnesses,
             interrupted,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_largest_input_whose_output_was_never_checked_leaves_the_search_unfinished() {
+        let words = |tried, unchecked| unfinished_sweep(17, tried, unchecked, &Options::default());
+        assert!(words(11, 2).unwrap().contains("11 of the 17"));
+        assert!(words(17, 2).unwrap().contains("check its output on 2 of them"));
+        assert_eq!(words(17, 0), None);
     }
 }
