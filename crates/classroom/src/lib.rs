@@ -1,37 +1,54 @@
 //! Submissions in, grades out. Part of the `judge` binary, not an offered API.
 //!
-//! [`Download::read`] sorts a folder or a zip into a class: a grade for each student and problem, which at first holds only
-//! what was handed in (`intake`, with the `roster` and the teacher's `overrides`). [`Download::grade`] fills in the results,
-//! from the `store` or from a grading service (`grading`), applies the `policy`, looks for copies (`similarity`), and writes
-//! the output folder (`exports`).
+//! ```text
+//! download ── intake, importing ──┐                        ┌── exports
+//!                                 ├──▶ ledger ──▶ gradebook ┤
+//! browser ── the server ──────────┘      ▲                  └── the server's pages
+//!                         rulings, identity, grading
+//! ```
 //!
-//! A [`Course`] is the same for work that comes in one attempt at a time, as it does to a server.
+//! One folder is one course, and its [`Ledger`] has all the facts: people, attempts, rulings and outcomes. A [`Course`] is
+//! that ledger with the problems as they are today. Its grades are worked out by the `gradebook` whenever they are asked
+//! for, and are never stored. [`grade`] is all of that for one download; a server drives the same parts itself.
 
 mod course;
 mod exports;
+mod gradebook;
 mod grading;
+pub mod identity;
+mod importing;
 mod intake;
+mod ledger;
+pub mod links;
+mod outcome;
 mod output;
-mod overrides;
 mod owner;
 mod pipeline;
-mod policy;
+mod program;
+mod recipe;
 mod remembered;
 mod roster;
+mod rulings;
 mod similarity;
-mod store;
 mod table;
-mod work;
 
-pub use course::{Attempt, Classroom, Course, Outcome, Progress, Record, Ruling, Upload};
-pub use exports::{WriteFile, csv};
+pub use course::{Course, Faults, Opening, Searching, Upload, drop_problem};
+pub use exports::{Wanted, WriteFile, csv};
+pub use gradebook::{Book, Column};
+pub use grading::Progress;
+pub use importing::Owners;
 pub use intake::read_submission;
-use output::Output;
-use overrides::Overrides;
+pub use ledger::{
+    Attempt, AttemptId, Enrolment, Entry, Ledger, Opener, Origin, People, Person, PersonId, Scope, Secret, TEACHER,
+    Tables, back_up, restore,
+};
+pub use outcome::Outcome;
 use owner::Owner;
-pub use pipeline::{Download, Graded, Problems, Request, compare};
-pub use remembered::ClassSettings;
+pub use pipeline::{Graded, Problems, Request, compare, grade, rehearse};
+pub use recipe::{Flag, Place, Recall, Recipe};
+pub use remembered::{ClassSettings, holds_a_class};
 pub use roster::ChosenColumns;
 use roster::Roster;
+pub use rulings::Field;
+pub use rulings::form::{Declined, Form, Overview, Side};
 pub use similarity::THRESHOLD;
-use store::Store;

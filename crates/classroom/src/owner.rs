@@ -1,9 +1,10 @@
 //! Whose some files are, as far as their path says.
 
 use judge_model::Platform;
+use serde::{Deserialize, Serialize};
 
 /// Whom a path names, before any roster is asked.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Owner {
     pub(crate) label: String,
     pub(crate) platform: Option<Platform>,

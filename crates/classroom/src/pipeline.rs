@@ -1,75 +1,59 @@
-//! The whole of grading a class: read it, judge it, and write the results.
+//! The whole of grading a download: read it, add it to the ledger, judge what counts, and write the course's grades.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
-use judge_engine::{Engine, Language, Suite};
-use judge_files::file_name;
-use judge_grading::{Assignment, Service};
-use judge_model::{Class, ClassProblem, Effort, Error, catch_fault, count};
-use judge_problem::{Catalog, Group, Listing, Origin, Policy, Problem};
+use judge_engine::{Engine, Language};
+use judge_files::{file_name, path_text};
+use judge_grading::Service;
+use judge_model::{Class, Effort, Error, Skipped, count, natural_order, some_of};
+use judge_problem::{Catalog, Listing, Problem};
 use tempfile::TempDir;
 
-use crate::exports::{self, Canvas, Export};
-use crate::grading::Grading;
-use crate::intake::{Intake, collect};
+use crate::course::{Course, Opening, Purpose, refuse_draft};
+use crate::exports::{Export, Wanted};
+use crate::gradebook::Book;
+use crate::grading::{Grading, Reuse};
+use crate::identity::placing::place;
+use crate::importing::{Import, Owners, add_times};
+use crate::intake::{Depth, Download, Intake, collect};
+use crate::ledger::{AttemptId, Enrolment, Ledger, Opener, PersonId, Scope, Tables};
 use crate::output::Output;
-use crate::overrides::Overrides;
-use crate::policy::{attempts, rubric, steps, times};
-use crate::remembered::{ClassSettings, Remembered};
-use crate::roster::Roster;
-use crate::similarity;
-use crate::store::Store;
-use crate::work::{Work, Works};
+use crate::remembered::{ClassSettings, Remembered, relative};
+use crate::rulings::sheets::{OVERRIDES, Sheet, start_rubrics};
+use crate::{Roster, similarity};
 
 /// Warnings about files stop after this many. The report has them all.
 const MOST_WARNINGS: usize = 20;
+/// Where the grades of a release that kept no attempts are saved, if they are not graded again.
+const OLD_GRADES: &str = "grades-before-upgrade.csv";
 
 /// What a teacher has given. Each field is one of the flags of `judge grade`.
+#[derive(Default)]
 pub struct Request<'a> {
-    /// A folder or a zip.
-    pub path: &'a Path,
-    pub out: &'a Path,
     pub settings: ClassSettings,
     /// Whether to take none of those from the last run.
     pub forget: bool,
     /// Whose every file is, if they are one person's.
     pub student: Option<&'a str>,
-    /// How long to search for a counterexample to a submission that fails a test, and to one that fails none.
-    pub search_failing: Option<Duration>,
-    pub search_accepted: Option<Duration>,
-    /// How long to look for a fix, where a problem's feedback has one.
-    pub fix_time: Duration,
+    pub owners: Option<Owners>,
+    pub replace: bool,
     pub rejudge: bool,
     /// Whether results say which worker gave them.
     pub name_workers: bool,
 }
 
-/// The problems that a class may be about.
+/// A download, and the problems that it may be about.
 pub struct Problems<'a> {
-    pub catalog: &'a Catalog,
-    /// Those that the teacher named. Without any, the class's problems are those that its files name.
+    /// A folder or a zip.
+    pub path: &'a Path,
+    /// Those that the teacher named. Without any, its problems are those that its files name.
     pub given: Vec<Problem>,
     /// The problem for files that name none.
     pub usual: Option<String>,
     /// Reads a problem that files name.
     pub load: &'a dyn Fn(&str) -> Result<Problem, Error>,
-}
-
-/// A class as it was handed in. Nothing has been run or written yet.
-pub struct Download<'a> {
-    pub class: Class,
-    engine: &'a Engine,
-    request: &'a Request<'a>,
-    settings: ClassSettings,
-    works: Works,
-    problems: Vec<Problem>,
-    roster: Option<Roster>,
-    canvas: Option<Canvas>,
-    /// Where its zips lie unpacked.
-    scratch: TempDir,
 }
 
 pub struct Graded {
@@ -79,262 +63,354 @@ pub struct Graded {
     pub written: BTreeSet<String>,
 }
 
-impl ClassSettings {
-    /// Without a roster, the file of groups is one.
-    pub(crate) fn read_roster(&self) -> Result<Option<Roster>, Error> {
-        let Some(path) = self.roster.as_ref().or(self.groups.as_ref()) else { return Ok(None) };
-        let mut roster = Roster::read(path, &self.columns.clone().unwrap_or_default())?;
-        self.groups.iter().try_for_each(|groups| roster.add_teams(groups))?;
-        Ok(Some(roster))
-    }
-
-    fn read_overrides(&self, out: &Path) -> Result<Overrides, Error> {
-        let own = Some(out.join(Output::OVERRIDES)).filter(|path| path.exists());
-        Ok(self.overrides.as_deref().or(own.as_deref()).map(Overrides::read).transpose()?.unwrap_or_default())
-    }
+/// The problems that paths may name, and those of them that the teacher named.
+fn listings(catalog: &Catalog, given: &[Problem]) -> (Vec<Listing>, Vec<Listing>) {
+    let listed = catalog.list();
+    let listing = |problem: &Problem| {
+        let aliases = listed.iter().find(|listing| listing.name == problem.name).map(|listing| listing.aliases.clone());
+        Listing { aliases: aliases.unwrap_or_default(), ..Listing::of(problem) }
+    };
+    let given: Vec<Listing> = given.iter().map(listing).collect();
+    let mut known = catalog.class_problems();
+    known.retain(|listing| given.iter().all(|other| other.name != listing.name));
+    known.extend(given.iter().cloned());
+    (known, given)
 }
 
-/// Reads a class and finds the pairs that are at least this alike. Nothing is run or written.
-pub fn compare(
-    engine: &Engine,
-    path: &Path,
-    settings: &ClassSettings,
-    problems: Problems<'_>,
-    threshold: f64,
-) -> Result<Class, Error> {
-    let (scratch, roster) = (engine.cache.temporary()?, settings.read_roster()?);
-    let download =
-        Sorting { engine, path, out: Path::new(""), student: None, scratch: scratch.path(), roster: roster.as_ref() };
-    let (mut class, _, problems) = download.sort(problems, &Overrides::default())?;
-    class.similar = similarity::find(&class, &Vec::from_iter(&problems), engine, threshold)?;
-    let sources = class.grades().filter_map(|(.., grade)| grade.submission.as_ref());
-    let has_grammar = |name: &str| engine.languages.named(name).is_ok_and(|language| language.grammar().is_some());
-    let left_out: Vec<&String> = sources
-        .filter(|own| !own.source.as_ref().is_ok_and(|source| has_grammar(&source.language)))
-        .map(|own| &own.file)
-        .collect();
-    class.warnings.iter().for_each(|warning| engine.context.warn(warning));
-    if !left_out.is_empty() {
-        engine.context.warn(format!(
-            "not compared, being no one program in a language that the judge can parse: {}",
-            judge_model::some_of(&left_out, 5)
-        ));
-    }
-    Ok(class)
-}
-
-/// A problem as a gradebook knows it, but for its tests.
-pub(crate) fn column_of(problem: &Problem) -> ClassProblem {
-    let (test_points, late) = (problem.scoring.full_points(), &problem.policy.late);
-    ClassProblem {
-        name: problem.name.clone(),
-        title: problem.title.clone(),
-        feedback: problem.feedback,
-        test_points,
-        max_points: test_points + problem.policy.points(),
-        deadline: late.deadline.as_ref().map(|(time, _)| late.show(*time)),
-        ..ClassProblem::default()
-    }
-}
-
-/// A download that is to be sorted into a class.
-struct Sorting<'a> {
-    engine: &'a Engine,
+/// A download with the teacher's files. Nothing has been run or written yet.
+struct Delivery<'a> {
+    opening: &'a Opening<'a>,
+    request: &'a Request<'a>,
     path: &'a Path,
-    out: &'a Path,
-    student: Option<&'a str>,
-    scratch: &'a Path,
-    roster: Option<&'a Roster>,
+    download: Download,
+    problems: Vec<Problem>,
+    settings: ClassSettings,
+    roster: Option<Roster>,
+    overrides: Option<Sheet>,
+    /// The problems of the last run into the folder.
+    last_problems: Vec<String>,
+    /// Where its zips lie unpacked.
+    scratch: TempDir,
 }
 
-impl Sorting<'_> {
-    fn sort(&self, problems: Problems<'_>, overrides: &Overrides) -> Result<(Class, Works, Vec<Problem>), Error> {
-        let (&Self { engine, path, out, student, scratch, roster }, (known, given)) = (self, problems.listings());
+/// A download that is in the ledger.
+struct Delivered {
+    course: Course,
+    attempts: BTreeSet<AttemptId>,
+    /// Whose it is, under `--student`.
+    student: Option<PersonId>,
+    skipped: Vec<Skipped>,
+    layouts: Vec<&'static str>,
+    warnings: Vec<String>,
+}
+
+impl<'a> Delivery<'a> {
+    /// `out` is `None` where no course's folder is looked at.
+    fn read(
+        opening: &'a Opening<'a>,
+        out: Option<&Path>,
+        request: &'a Request<'a>,
+        problems: Problems<'a>,
+    ) -> Result<Self, Error> {
+        let engine = opening.engine;
+        let mut settings = request.settings.clone();
+        let last = out.filter(|_| !request.forget).map(Remembered::read).transpose()?.unwrap_or_default();
+        let mut recalled = last.complete(&mut settings, opening.out)?;
+        let roster = settings.read_roster()?;
+        let usual_overrides = out.map(|out| out.join(OVERRIDES)).filter(|path| path.exists());
+        let overrides =
+            settings.overrides.clone().or(usual_overrides).map(|path| Sheet::read_overrides(&path)).transpose()?;
+        let (known, given) = listings(opening.catalog, &problems.given);
+        let scratch = engine.cache.temporary()?;
         engine.context.stage("reading the class", None);
-        let (languages, include, usual) = (&engine.languages, &engine.include, problems.usual.as_deref());
-        let intake = Intake {
-            path,
-            out,
-            scratch,
-            languages,
-            include,
+        let mut download = collect(&Intake {
+            path: problems.path,
+            out: out.unwrap_or(Path::new("")),
+            scratch: scratch.path(),
+            languages: &engine.languages,
             known: &known,
             given: &given,
-            usual,
-            student,
-            roster,
-            overrides,
-            depth: crate::intake::Depth::Whole,
-        };
-        let (mut class, works) = collect(&intake)?;
-        let problems: Vec<Problem> = match problems.given.is_empty() {
-            true => class.problems.iter().map(|named| (problems.load)(&named.name)).collect::<Result<_, _>>()?,
-            false => problems.given,
-        };
-        for (column, problem) in class.problems.iter_mut().zip(&problems) {
-            engine.languages.rules(&problem.rules, "")?;
-            *column = column_of(problem);
-        }
-        Ok((class, works, problems))
-    }
-}
-
-impl Problems<'_> {
-    /// The problems that paths may name, and those of them that the teacher named.
-    fn listings(&self) -> (Vec<Listing>, Vec<Listing>) {
-        let (mut known, listed) = (self.catalog.class_problems(), self.catalog.list());
-        let listing = |problem: &Problem| {
-            let aliases =
-                listed.iter().find(|listing| listing.name == problem.name).map(|listing| listing.aliases.clone());
-            Listing { aliases: aliases.unwrap_or_default(), ..Listing::of(problem) }
-        };
-        let given: Vec<Listing> = self.given.iter().map(listing).collect();
-        known.retain(|listing| given.iter().all(|own| own.name != listing.name));
-        known.extend(given.iter().cloned());
-        (known, given)
-    }
-}
-
-impl<'a> Download<'a> {
-    pub fn read(engine: &'a Engine, request: &'a Request<'a>, problems: Problems<'_>) -> Result<Self, Error> {
-        let (&Request { path, out, student, .. }, mut settings) = (request, request.settings.clone());
-        let last = if request.forget || student.is_some() { Remembered::default() } else { Remembered::read(out)? };
-        let mut recalled = last.complete(&mut settings, out)?;
-        let (scratch, (known, _)) = (engine.cache.temporary()?, problems.listings());
-        let (roster, overrides) = (settings.read_roster()?, settings.read_overrides(out)?);
-        let download = Sorting { engine, path, out, student, scratch: scratch.path(), roster: roster.as_ref() };
-        let (mut class, mut works, problems) = download.sort(problems, &overrides)?;
-        if problems.iter().map(|problem| &problem.name).eq(&last.problems) {
+            usual: problems.usual.as_deref(),
+            student: request.student,
+            roster: roster.as_ref(),
+            picks: &overrides.as_ref().map(|sheet| sheet.picks(&known, &given)).unwrap_or_default(),
+            depth: Depth::Whole,
+        })?;
+        if download.problems == last.problems {
             let assignment = last.settings.assignment.filter(|_| settings.assignment.is_none());
             recalled.extend(assignment.iter().map(|title| format!("--assignment {title}")));
             settings.assignment = settings.assignment.or(assignment);
-        } else if let Some(roster) =
-            roster.as_ref().filter(|own| own.is_of_one_assignment() && settings.roster != request.settings.roster)
+        } else if let Some(roster) = roster.as_ref().filter(|roster| roster.is_of_one_assignment())
+            && settings.roster != request.settings.roster
         {
-            let (file, problems) = (roster.table.path.display(), last.problems.join(", "));
-            return Err(Error::usage(
-                "usage",
-                format!(
-                    "the last run's roster, {file}, was for {problems}. Give --roster with this assignment's, or --forget"
-                ),
-            ));
-        }
-        problems.iter().try_for_each(refuse_draft)?;
-        let names = Vec::from_iter(problems.iter().map(|problem| &problem.name));
-        let replaced = Vec::from_iter(last.problems.iter().filter(|name| !names.contains(name)));
-        if !replaced.is_empty() {
-            engine.context.warn(format!(
-                "this replaces the gradebook and the feedback of {} in {}. To keep both, give each assignment its own --out",
-                judge_model::some_of(&replaced, 3),
-                out.display()
-            ));
+            let other = if last.problems.is_empty() { "the server".into() } else { last.problems.join(", ") };
+            let file = roster.table.path.display();
+            let message = format!(
+                "the last run's roster, {file}, was for {other}. Give --roster with this assignment's, or --forget"
+            );
+            return Err(Error::usage("usage", message));
         }
         if !recalled.is_empty() {
             engine.context.warn(format!("as in the last run: {}. --forget drops that", recalled.join(", ")));
         }
-        overrides.apply(&mut class, &mut works, &problems, roster.as_ref(), &known)?;
-        rubric::read(&mut class, &mut works, &problems, roster.as_ref(), out)?;
-        times::fill_in(&mut class, &mut works, &problems, roster.as_ref(), student.map(|_| path))?;
-        times::mark_late(&mut class, &mut works, &problems);
-        attempts::choose_by_time(&mut class, &mut works, &problems);
-        let canvas = Canvas::new(&mut class, roster.as_ref(), settings.assignment.as_deref())?;
-        class.warnings.iter().for_each(|warning| engine.context.warn(warning));
-        Ok(Self { class, engine, request, settings, works, problems, roster, canvas, scratch })
+        let path = problems.path;
+        let problems: Vec<Problem> = match problems.given.is_empty() {
+            true => download.problems.iter().map(|name| (problems.load)(name)).collect::<Result<_, _>>()?,
+            false => problems.given,
+        };
+        if out.is_some() {
+            problems.iter().try_for_each(refuse_draft)?;
+            add_times(&mut download, &problems, roster.as_ref(), request.student.map(|_| path))?;
+        }
+        Ok(Self {
+            opening,
+            request,
+            path,
+            download,
+            problems,
+            settings,
+            roster,
+            overrides,
+            last_problems: last.problems,
+            scratch,
+        })
     }
 
-    /// Has the service that `connect` gives for the class's languages do the judging, and writes the output folder.
-    /// `warnings` gives all that have been shown, for `grades.json`.
-    pub fn grade(
-        self,
-        connect: impl FnOnce(&[Arc<Language>]) -> Result<Box<dyn Service>, Error>,
-        warnings: impl FnOnce() -> Vec<String>,
-    ) -> Result<Graded, Error> {
-        let Self { mut class, engine, request, settings, mut works, problems, roster, canvas, scratch: _scratch } =
-            self;
-        warn_of_skipped(engine, &class);
-        let sources = works.iter().flatten().flat_map(Work::hand_ins).filter_map(|own| own.source.as_ref());
-        let languages = sources.map(|source| (&source.language.name, Arc::clone(&source.language)));
-        let service = connect(&Vec::from_iter(BTreeMap::from_iter(languages).into_values()))?;
-        // A folder that cannot be written is better found out before the work than after.
-        let mut output = Output::open(request.out, engine)?;
-        let store = Store::open(request.out, request.rejudge)?;
-        let assign = |mut problem: Problem| {
-            judge_engine::infer_time_limit(engine, &mut problem)?;
-            Ok(Arc::new(Assignment { suite: catch_fault(Suite::new(engine, &problem))?, problem }))
+    /// All of it enters the ledger, with the roster and the sheets, or none.
+    fn deliver(&mut self, ledger: Ledger, purpose: Purpose) -> Result<Delivered, Error> {
+        let ledger = Arc::new(ledger);
+        let mut course = Course::load(self.opening, Arc::clone(&ledger), std::mem::take(&mut self.problems), purpose)?;
+        let (attempts, people) = ledger.write(|tables| self.enter(tables, &mut course))?;
+        let Download { seats, skipped, layouts, warnings, .. } = &mut self.download;
+        let everyone = ledger.read(|tables| tables.people())?;
+        // Work that a roster has placed before stays placed.
+        let with_stakes = BTreeSet::from_iter(ledger.read(|tables| tables.people_with_a_stake())?);
+        let is_unplaced = |id: &PersonId| {
+            with_stakes.contains(id) && everyone.get(*id).is_some_and(|person| person.enrolment == Enrolment::Unplaced)
         };
-        let assignments: Vec<Arc<Assignment>> = problems.into_iter().map(assign).collect::<Result<_, Error>>()?;
-        for (column, assignment) in class.problems.iter_mut().zip(&assignments) {
-            column.samples = assignment.tests().iter().take_while(|test| test.origin == Origin::Sample).count();
-            warn_of_generated(engine, assignment);
-            if request.search_accepted.is_some() && !assignment.problem.makes_inputs() {
-                engine.context.warn(format!(
-                    "--stress has nothing to search `{}` with. Give it a spec or a generator",
-                    column.name
-                ));
+        warnings.extend(
+            seats.iter().zip(&people).filter(|(_, id)| is_unplaced(id)).filter_map(|(seat, _)| seat.warning.clone()),
+        );
+        let with_work =
+            seats.iter().zip(&people).filter(|(seat, _)| seat.work.iter().any(|attempts| !attempts.is_empty()));
+        let with_work: Vec<PersonId> = with_work.map(|(_, person)| *person).collect();
+        let removed = with_work.iter().filter_map(|id| everyone.get(*id)).filter(|person| !person.is_present());
+        warnings.extend(removed.map(|person| {
+            format!(
+                "{} was removed from the course, so their work is not graded. `judge course add` brings them back",
+                person.describe()
+            )
+        }));
+        warnings.iter().for_each(|warning| course.engine.context.warn(warning));
+        let student = self.request.student.and(with_work.first().copied());
+        Ok(Delivered {
+            course,
+            attempts,
+            student,
+            skipped: std::mem::take(skipped),
+            layouts: layouts.clone(),
+            warnings: warnings.clone(),
+        })
+    }
+
+    /// Returns the download's attempts, and a person for each of its seats.
+    fn enter(
+        &mut self,
+        tables: &Tables<'_>,
+        course: &mut Course,
+    ) -> Result<(BTreeSet<AttemptId>, Vec<PersonId>), Error> {
+        let batch = tables.next_revision()?;
+        let was_known: BTreeSet<String> = tables.problems()?.into_iter().map(|(name, _)| name).collect();
+        for at in &course.current {
+            let name = &course.columns[*at].shown.name;
+            let stored = &mut course.stored[*at];
+            stored.is_unconfirmed =
+                self.download.unconfirmed.contains(name) && (stored.is_unconfirmed || !was_known.contains(name));
+            stored.batch.get_or_insert(batch);
+            stored.assignment.take_if(|_| self.request.forget);
+        }
+        course.register(tables, self.settings.clone(), self.roster.take(), self.opening.match_by)?;
+        let before = course.counted(&course.book_in(tables, Scope::Everyone)?, Scope::Everyone);
+        let people = place(tables, &self.download.seats, &course.enrolled)?;
+        let import = Import {
+            context: &course.engine.context,
+            place: path_text(&relative(&course.out, self.path).unwrap_or_else(|| self.path.into())),
+            batch,
+            student: self.request.student,
+            owners: self.request.owners,
+            replaces: self.request.replace,
+        };
+        let attempts = import.add(tables, &self.download, &people)?;
+        if course.out != Path::new("") {
+            course.take_in_sheets(tables, self.overrides.as_ref(), &before)?;
+            course.class_for_export(&course.book_in(tables, Scope::Everyone)?)?;
+        }
+        Ok((attempts, people))
+    }
+
+    /// The class as it would be, in a copy of the ledger in `out` or else in a new one.
+    fn try_out(mut self, out: Option<&Path>) -> Result<(Class, Course), Error> {
+        let folder = self.scratch.path().join("ledger");
+        std::fs::create_dir(&folder)
+            .map_err(|error| Error::machine(format!("cannot create {}: {error}", folder.display())))?;
+        let ledger = Ledger::stand_in(out, &folder, &self.opening.engine.context)?;
+        let delivered = self.deliver(ledger, Purpose::Looking)?;
+        let book = delivered.course.book(Scope::Everyone)?;
+        let (mut class, _) = delivered.course.class_for_export(&book)?;
+        delivered.complete(&mut class, &book)?;
+        Ok((class, delivered.course))
+    }
+}
+
+impl Delivered {
+    /// Adds what only the download knows, and the sources.
+    fn complete(&self, class: &mut Class, book: &Book) -> Result<(), Error> {
+        self.course.fill_in_sources(class, book)?;
+        class.layouts.clone_from(&self.layouts);
+        class.warnings.iter().for_each(|warning| self.course.engine.context.warn(warning));
+        class.warnings.extend(self.warnings.iter().cloned());
+        let counted = class.grades().filter(|(.., grade)| grade.attempt.is_some_and(|id| self.attempts.contains(&id)));
+        let submissions = counted.filter_map(|(.., grade)| grade.submission.as_ref());
+        let graded: BTreeSet<&String> =
+            submissions.flat_map(|submission| submission.helpers.iter().chain([&submission.file])).collect();
+        let mut skipped: BTreeMap<&String, Skipped> = BTreeMap::new();
+        for (.., grade) in class.grades() {
+            let Some(counts) = &grade.submission else { continue };
+            let others = grade.other_attempts.iter().filter(|(id, _)| self.attempts.contains(id));
+            for file in others.flat_map(|(_, other)| other.helpers.iter().chain([&other.file])) {
+                let reason = format!("is another attempt than {}, which counts", counts.file);
+                skipped.insert(file, Skipped { file: file.clone(), reason, routine: true });
             }
         }
-        let Request { search_failing, search_accepted, name_workers, .. } = *request;
-        let grading = Grading {
-            engine,
-            service: &*service,
-            store: &store,
-            assignments: &assignments,
-            search_failing,
-            search_accepted,
-            fix_time: request.fix_time,
-            name_workers,
-        };
-        let effort = grading.grade(&mut class, &mut works)?;
-        let problems: Vec<&Problem> = assignments.iter().map(|assignment| &assignment.problem).collect();
-        steps::add(&mut class, &mut works, &problems.iter().map(|problem| &problem.policy).collect::<Vec<&Policy>>());
-        attempts::choose_best(&mut class, &mut works);
-        crate::grading::show_tests(&mut class, &assignments)?;
-        class.similar = similarity::find_as_extra(&class, &problems, engine)?;
-        rubric::start(&class, &problems, request.out)?;
-        let export = Export {
-            class: &class,
-            effort: &effort,
-            title: &file_name(&request.path.canonicalize().unwrap_or_else(|_| request.path.into())),
-            roster: roster.as_ref(),
-            canvas: canvas.as_ref(),
-            is_one_student: request.student.is_some() && class.students.len() == 1,
-            warnings: &warnings(),
-        };
-        exports::write_all(&export, &mut |name, content| output.write(name, content))?;
-        Remembered::write(settings, problems.iter().map(|problem| problem.name.clone()).collect(), request.out)?;
-        Ok(Graded { class, effort, written: output.finish(&store)? })
+        let listed: BTreeSet<&String> = self.skipped.iter().map(|skipped| &skipped.file).collect();
+        skipped.retain(|file, _| !listed.contains(file) && !graded.contains(file));
+        let is_graded_after_all =
+            |skipped: &&Skipped| graded.contains(&skipped.file) && skipped.reason.starts_with(crate::intake::EARLIER);
+        let mut all: Vec<Skipped> =
+            self.skipped.iter().filter(|skipped| !is_graded_after_all(skipped)).cloned().collect();
+        all.extend(skipped.into_values());
+        all.sort_by(|a, b| natural_order(&a.file, &b.file));
+        class.skipped = all;
+        Ok(())
     }
 }
 
-/// Tests that are made from a spec which nobody has checked may be illegal, and fail a right program.
-pub(crate) fn refuse_draft(problem: &Problem) -> Result<(), Error> {
-    let makers = problem.test_makers()?;
-    let from_spec = makers.iter().filter(|(_, maker)| maker.reference.is_some() && maker.generator.is_none());
-    let Some(file) = from_spec.flat_map(|(_, maker)| &maker.spec).find(|file| file.is_draft()) else { return Ok(()) };
-    let remedy = "Check it and delete its first line. Or, to grade on your own tests alone, set generated_tests = 0";
-    let path = file.path.display();
-    Err(Error::usage("spec", format!("{path} is still a draft, so its tests could fail a right program. {remedy}")))
+/// Who would be matched to which file and problem. Nothing is run or written.
+pub fn rehearse(opening: &Opening<'_>, request: &Request<'_>, problems: Problems<'_>) -> Result<Class, Error> {
+    let (mut class, course) =
+        Delivery::read(opening, Some(opening.out), request, problems)?.try_out(Some(opening.out))?;
+    course.keep_current(&mut class);
+    Ok(class)
 }
 
-/// A teacher who adds a spec for the sake of counterexamples may not expect it to change the grades.
-pub(crate) fn warn_of_generated(engine: &Engine, assignment: &Assignment) {
-    let Problem { name, tests, generated_tests, folder, scoring, .. } = &assignment.problem;
-    let made = assignment.tests().iter().filter(|test| test.origin == Origin::Generated).count();
-    let is_asked_for = generated_tests.is_some() || scoring.groups.iter().any(Group::makes_tests);
-    if made > 0 && !tests.is_empty() && folder.is_some() && assignment.problem.makes_inputs() && !is_asked_for {
-        engine.context.warn(format!(
-            "the spec or generator of `{name}` adds {} to the grade. To keep it for feedback only, set generated_tests = 0 under [problems.{name}] in judge.toml",
-            count(made, "generated test")
+/// Reads a download and finds the pairs that are at least this alike. Nothing is run or written, and `opening.out` is empty.
+pub fn compare(
+    opening: &Opening<'_>,
+    request: &Request<'_>,
+    problems: Problems<'_>,
+    threshold: f64,
+) -> Result<Class, Error> {
+    let engine = opening.engine;
+    let (mut class, course) = Delivery::read(opening, None, request, problems)?.try_out(None)?;
+    class.similar = similarity::find(&class, &course.assignments, engine, threshold)?;
+    let has_grammar = |name: &str| engine.languages.named(name).is_ok_and(|language| language.grammar().is_some());
+    let submissions = class.grades().filter_map(|(.., grade)| grade.submission.as_ref());
+    let left_out =
+        submissions.filter(|submission| !submission.source.as_ref().is_ok_and(|source| has_grammar(&source.language)));
+    let left_out: Vec<&String> = left_out.map(|submission| &submission.file).collect();
+    if !left_out.is_empty() {
+        let files = some_of(&left_out, 5);
+        engine
+            .context
+            .warn(format!("not compared, being no one program in a language that the judge can parse: {files}"));
+    }
+    Ok(class)
+}
+
+/// Has the service that `connect` gives for the class's languages do the judging, and writes the course's folder.
+/// `warnings` gives all that have been shown, for `grades.json`.
+pub fn grade(
+    opening: &Opening<'_>,
+    request: &Request<'_>,
+    problems: Problems<'_>,
+    connect: impl FnOnce(&[Arc<Language>]) -> Result<Box<dyn Service>, Error>,
+    warnings: impl FnOnce() -> Vec<String>,
+) -> Result<Graded, Error> {
+    let Opening { engine, out, .. } = *opening;
+    let mut delivery = Delivery::read(opening, Some(out), request, problems)?;
+    let is_new = out.symlink_metadata().is_err();
+    let delivered = delivery.deliver(Ledger::open(out, Opener::Command, &engine.context)?, Purpose::Grading);
+    // A first run that is refused leaves no folder behind.
+    let delivered = delivered.inspect_err(|error| {
+        if is_new && matches!(error, Error::Usage(_)) {
+            Ledger::remove_if_blank(out, &engine.context);
+        }
+    })?;
+    let course = &delivered.course;
+    save_old_grades(course, &delivery.last_problems);
+    Remembered::write(delivery.settings.clone(), delivery.download.problems.clone(), out)?;
+    let mut output = Output::open(out)?;
+    warn_of_skipped(engine, &delivered.skipped);
+    for at in course.current.iter().filter(|at| !course.assignments[**at].problem.makes_inputs()) {
+        if opening.searching.accepted.is_some() {
+            let name = &course.columns[*at].shown.name;
+            engine.context.warn(format!("--stress has nothing to search `{name}` with. Give it a spec or a generator"));
+        }
+    }
+
+    let book = course.book(Scope::Everyone)?;
+    let contenders = course.contenders(&book, &course.class(&book, Scope::Everyone))?;
+    let sources = contenders.iter().flat_map(|contender| &contender.source);
+    let languages = BTreeMap::from_iter(sources.map(|source| (&source.language.name, Arc::clone(&source.language))));
+    let service = connect(&Vec::from_iter(languages.into_values()))?;
+    let grading = Grading { course, service: &*service, context: &engine.context, names_workers: request.name_workers };
+    let effort = grading.judge(&contenders, if request.rejudge { Reuse::Forbidden } else { Reuse::Allowed })?;
+    drop(contenders);
+
+    let mut book = course.book(Scope::Everyone)?;
+    course.fill_in_outcomes(&mut book, Scope::Everyone)?;
+    let (mut class, canvas) = course.class_for_export(&book)?;
+    delivered.complete(&mut class, &book)?;
+    course.compare_programs(&mut class)?;
+    start_rubrics(&class, &course.columns, &book.rulings, out)?;
+    let title = file_name(&delivery.path.canonicalize().unwrap_or_else(|_| delivery.path.into()));
+    let export = Export {
+        course,
+        class: &class,
+        canvas,
+        effort: &effort,
+        title: &title,
+        student: delivered.student,
+        warnings: &warnings(),
+    };
+    export.write(Wanted::All, &mut |name, content| output.write(name, content))?;
+    Ok(Graded { class, effort, written: output.finish(&course.ledger)? })
+}
+
+/// A release before format 2 kept the grades of its last run only in the files that it wrote, which are about to be replaced.
+fn save_old_grades(course: &Course, last_problems: &[String]) {
+    let is_unknown = |name: &&String| {
+        let is_renamed =
+            course.known.iter().any(|listing| listing.goes_by(name) && course.column_of(&listing.name).is_some());
+        course.column_of(name).is_none() && !course.left_out.contains(*name) && !is_renamed
+    };
+    let unknown: Vec<&String> = last_problems.iter().filter(is_unknown).collect();
+    let saved = course.out.join(OLD_GRADES);
+    if !unknown.is_empty() && std::fs::copy(course.out.join("grades.csv"), &saved).is_ok() {
+        course.engine.context.warn(format!(
+            "an earlier release graded {} here, and kept no attempts. Grade that download again to have it in the gradebook. Its grades are in {}",
+            some_of(&unknown, 3),
+            saved.display()
         ));
     }
 }
 
-fn warn_of_skipped(engine: &Engine, class: &Class) {
-    let notable = class.skipped.iter().filter(|skipped| !skipped.routine).take(MOST_WARNINGS);
+fn warn_of_skipped(engine: &Engine, skipped: &[Skipped]) {
+    let notable = skipped.iter().filter(|skipped| !skipped.routine).take(MOST_WARNINGS);
     let named =
         notable.map(|skipped| engine.context.warn(format!("not graded: {} {}", skipped.file, skipped.reason))).count();
-    if class.skipped.len() > named {
-        let rest = count(class.skipped.len() - named, if named > 0 { "more file" } else { "file" });
+    if skipped.len() > named {
+        let rest = count(skipped.len() - named, if named > 0 { "more file" } else { "file" });
         engine.context.warn(format!("not graded: {rest}, such as notes and earlier attempts. report.html and --dry-run give each with its reason"));
     }
 }

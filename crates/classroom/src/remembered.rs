@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use judge_model::{Error, UsageError};
 use serde::{Deserialize, Serialize};
 
-use crate::ChosenColumns;
+use crate::roster::{ChosenColumns, Roster};
 
 const FORMAT: u32 = 1;
 
@@ -29,19 +29,28 @@ pub(crate) struct Remembered {
     /// Its paths are from the output folder, so that a course can be moved whole.
     #[serde(flatten)]
     pub(crate) settings: ClassSettings,
-    /// Those that were graded. An assignment, and a roster that is one assignment's, hold for no others.
+    /// Those that were last graded from a download. An assignment, and a roster that is one assignment's, hold for no others.
     pub(crate) problems: Vec<String>,
 }
 
-/// The way from a folder to a file, both of which exist.
-fn relative(from: &Path, to: &Path) -> Option<PathBuf> {
-    let (from, to) = (from.canonicalize().ok()?, to.canonicalize().ok().filter(|real| real.is_file())?);
+/// The way from a folder to a file or a folder, both of which exist.
+pub(crate) fn relative(from: &Path, to: &Path) -> Option<PathBuf> {
+    let from = from.canonicalize().ok()?;
+    let to = to.canonicalize().ok().filter(|real| real.is_file() || real.is_dir())?;
     let (steps, rest) =
         from.ancestors().enumerate().find_map(|(steps, above)| Some((steps, to.strip_prefix(above).ok()?)))?;
     Some(PathBuf::from("../".repeat(steps)).join(rest)).filter(|path| path.to_str().is_some())
 }
 
 impl ClassSettings {
+    /// Without a roster, the file of groups is one.
+    pub(crate) fn read_roster(&self) -> Result<Option<Roster>, UsageError> {
+        let Some(path) = self.roster.as_ref().or(self.groups.as_ref()) else { return Ok(None) };
+        let mut roster = Roster::read(path, &self.columns.clone().unwrap_or_default())?;
+        self.groups.iter().try_for_each(|groups| roster.add_teams(groups))?;
+        Ok(Some(roster))
+    }
+
     fn paths(&mut self) -> [(&'static str, &mut Option<PathBuf>); 3] {
         [("--roster", &mut self.roster), ("--groups", &mut self.groups), ("--overrides", &mut self.overrides)]
     }
@@ -100,4 +109,10 @@ impl Remembered {
         let text = format!("{:#}\n", serde_json::json!(Self { format: FORMAT, settings, problems }));
         Ok(judge_files::write_whole(&out.join(Self::FILE), text.as_bytes())?)
     }
+}
+
+/// Whether a folder has had a roster or a download, and so holds a real class.
+pub fn holds_a_class(out: &Path) -> Result<bool, UsageError> {
+    let last = Remembered::read(out)?;
+    Ok(last.settings.roster.is_some() || !last.problems.is_empty() || out.join(crate::links::ACCESS_FILE).exists())
 }

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use calamine::{Data, Reader, Xlsx};
+use calamine::{Data, Reader, Style, Xlsx};
 use judge_files::{Room, decode, path_text, read_limited};
 use judge_model::{UsageError, plain};
 
@@ -27,6 +27,8 @@ pub(crate) struct Row {
     /// From 1, as a spreadsheet or an editor counts.
     pub(crate) line: usize,
     pub(crate) cells: Vec<String>,
+    /// The cells that had to be tidied, as they were written, by their places.
+    untidied: Vec<(usize, String)>,
     /// Whether a quote opened on this line has swallowed the lines after it.
     has_open_quote: bool,
 }
@@ -34,6 +36,11 @@ pub(crate) struct Row {
 impl Row {
     pub(crate) fn cell(&self, column: impl Into<Option<usize>>) -> &str {
         column.into().and_then(|column| self.cells.get(column)).map_or("", String::as_str)
+    }
+
+    /// A cell with its spaces, quotes and marks, for giving it back to a platform.
+    pub(crate) fn as_written(&self, column: usize) -> &str {
+        self.untidied.iter().find(|(place, _)| *place == column).map_or(self.cell(column), |(_, text)| text)
     }
 }
 
@@ -43,22 +50,12 @@ pub(crate) struct Table {
     pub(crate) header: Vec<String>,
     /// Those below the header that are not blank.
     pub(crate) rows: Vec<Row>,
-    /// A workbook keeps 10% as 0.1.
-    pub(crate) is_workbook: bool,
 }
 
 /// Says whether a heading, made [`plain`], is one that the reader knows.
 type Known<'a> = &'a dyn Fn(&str) -> bool;
 
 impl Table {
-    /// The fields of a form, each with its heading.
-    pub(crate) fn of_fields(fields: &[(&str, &str)]) -> Self {
-        let (header, cells) =
-            fields.iter().map(|(heading, cell)| ((*heading).to_owned(), cell.trim().to_owned())).unzip();
-        let rows = vec![Row { line: 1, cells, has_open_quote: false }];
-        Self { path: PathBuf::new(), header, rows, is_workbook: false }
-    }
-
     pub(crate) fn read(path: &Path, known: Known<'_>) -> Result<Self, UsageError> {
         let refuse = |why: String| UsageError::new("file", format!("{}: {why}", path.display()));
         let bytes = read_limited(path, LARGEST)?;
@@ -88,12 +85,19 @@ impl Table {
         let header = rows.drain(..above).next_back().map(|row| row.cells).unwrap_or_default();
         // A long list is sometimes printed with its header on each page.
         rows.retain(|row| row.cells != header);
-        Ok(Self { path: path.into(), header, rows, is_workbook: bytes.starts_with(b"PK\x03\x04") })
+        Ok(Self { path: path.into(), header, rows })
     }
 
     /// The column with the first of these headings that there is.
     pub(crate) fn column(&self, headings: &[&str]) -> Option<usize> {
         headings.iter().find_map(|wanted| self.header.iter().position(|heading| plain(heading) == *wanted))
+    }
+
+    /// Spells out the dates in some columns whose order only the other rows show.
+    pub(crate) fn settle_dates(&mut self, columns: &[usize]) {
+        let cells = self.rows.iter_mut().flat_map(|row| row.cells.iter_mut().enumerate());
+        let dates = cells.filter(|(column, _)| columns.contains(column)).map(|(_, cell)| cell);
+        judge_problem::settle_date_order(&mut Vec::from_iter(dates));
     }
 
     /// For a table of numbers, in which a decimal comma would move the cells after it.
@@ -122,7 +126,7 @@ fn header(rows: &[Row], known: Known<'_>) -> Option<(usize, usize)> {
 }
 
 fn tidy(line: usize, cells: impl Iterator<Item = String>) -> Option<Row> {
-    let clean = |cell: String| {
+    let clean = |cell: &String| {
         let text = path_text(Path::new(
             cell.replace('\u{a0}', " ").trim_matches(|c: char| c.is_whitespace() || "\u{200b}\u{feff}".contains(c)),
         ));
@@ -134,8 +138,10 @@ fn tidy(line: usize, cells: impl Iterator<Item = String>) -> Option<Row> {
         let quoted = || text.strip_prefix('"')?.strip_suffix('"');
         bare.or_else(quoted).unwrap_or(&text).to_owned()
     };
-    let cells: Vec<String> = cells.take(WIDEST).map(clean).collect();
-    cells.iter().any(|cell| !cell.is_empty()).then_some(Row { line, cells, has_open_quote: false })
+    let written: Vec<String> = cells.take(WIDEST).collect();
+    let cells: Vec<String> = written.iter().map(clean).collect();
+    let untidied = written.into_iter().enumerate().filter(|(column, text)| *text != cells[*column]).collect();
+    cells.iter().any(|cell| !cell.is_empty()).then_some(Row { line, cells, untidied, has_open_quote: false })
 }
 
 fn too_many_cells() -> String {
@@ -196,8 +202,17 @@ fn splittings(text: &str) -> Result<Vec<Vec<Row>>, String> {
     Ok(SEPARATORS.map(split).into())
 }
 
-fn cell_text(data: Data) -> String {
+/// Whether a format shows a number as hundredths. A sign in quotes, or after a backslash, is only printed.
+fn is_percentage(style: &Style) -> bool {
+    let code = style.number_format.as_ref().map_or("", |format| &format.format_code);
+    code.split('"').step_by(2).any(|unquoted| unquoted.replace("\\%", "").contains('%'))
+}
+
+fn cell_text(data: Data, style: Option<&Style>) -> String {
     match data {
+        // A workbook keeps 75% as 0.75.
+        Data::Float(share) if style.is_some_and(is_percentage) => format!("{}%", (share * 1e10).round() / 1e8),
+        Data::Int(share) if style.is_some_and(is_percentage) => format!("{share}00%"),
         Data::DateTime(time) if time.is_datetime() => match time.to_ymd_hms_milli() {
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
             (year, month, day, hour, minute, second, _) => {
@@ -225,8 +240,11 @@ fn sheets(path: &Path, bytes: &[u8]) -> Result<Vec<Vec<Row>>, String> {
     for name in workbook.sheet_names() {
         let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { continue };
         let mut rows: std::collections::BTreeMap<u32, Vec<String>> = std::collections::BTreeMap::new();
-        while let Some(cell) = cells.next_cell().map_err(unreadable)?.filter(|_| rows.len() <= MOST_ROWS) {
-            let ((row, column), text) = (cell.get_position(), cell_text(Data::from(cell.get_value().clone())));
+        while let Some((cell, style)) =
+            cells.next_cell_with_style_id().map_err(unreadable)?.filter(|_| rows.len() <= MOST_ROWS)
+        {
+            let (row, column) = cell.get_position();
+            let text = cell_text(Data::from(cell.get_value().clone()), cells.styles().get(style));
             if !text.is_empty() && (column as usize) < WIDEST {
                 let row = rows.entry(row).or_default();
                 room = room.checked_sub((column as usize + 1).saturating_sub(row.len())).ok_or_else(too_many_cells)?;

@@ -1,6 +1,7 @@
 //! Reaches a server, with credentials and TLS as the `nats` command takes them.
 
 use std::fmt::Display;
+use std::net::{IpAddr, ToSocketAddrs};
 use std::time::Duration;
 
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr, jetstream};
@@ -16,6 +17,7 @@ pub(crate) struct Connection {
     /// Without any credentials, for messages.
     pub(crate) address: String,
     pub(crate) runtime: Runtime,
+    servers: Vec<ServerAddr>,
 }
 
 /// Something that may work if it is tried again.
@@ -88,7 +90,8 @@ impl Connection {
                 "cannot reach the NATS server at {address}: {why}. Check the address, and that `nats-server -js` runs there"
             ))
         };
-        let connected = runtime.block_on(async { tokio::time::timeout(2 * PATIENCE, options.connect(servers)).await });
+        let connected =
+            runtime.block_on(async { tokio::time::timeout(2 * PATIENCE, options.connect(&servers[..])).await });
         let client = connected.map_err(|_| unreachable(&"it does not answer"))?.map_err(|error| match error.kind() {
             ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => misuse(format!(
                 "the NATS server at {address} refused the credentials. Give them in the address, or in NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_NKEY or NATS_CREDS"
@@ -110,7 +113,40 @@ impl Connection {
                 "the NATS server at {address} offers this user no JetStream ({why}). Start it with -js, and check the user's permissions"
             )));
         }
-        Ok(Self { client, jetstream, address, runtime })
+        Ok(Self { client, jetstream, address, runtime, servers })
+    }
+
+    /// Refuses a server beyond loopback that lets a stranger in, since whoever gets in can read the tests and forge results.
+    pub(crate) fn require_closed(&self) -> Result<(), Error> {
+        for server in &self.servers {
+            let host = server.host().trim_matches(['[', ']']);
+            let mut addresses = (host, server.port()).to_socket_addrs().into_iter().flatten();
+            if !addresses.all(|address| address.ip().is_loopback()) && self.admits_strangers(server) {
+                return Err(misuse(format!(
+                    "the NATS server at {host}:{} asks for no credentials, so anyone who reaches it could read the tests and forge results. Start it with --auth TOKEN, and set NATS_TOKEN here and for each worker",
+                    server.port()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// What a server says of itself is not enough: it may ask for credentials, and still have a user for those without.
+    fn admits_strangers(&self, server: &ServerAddr) -> bool {
+        let mut options = ConnectOptions::new().name("judge").connection_timeout(PATIENCE);
+        if let Some(authority) = std::env::var_os("NATS_CA").filter(|path| !path.is_empty()) {
+            options = options.add_root_certificates(authority.into()).require_tls(true);
+        }
+        let mut bare = server.clone().into_inner();
+        let _ = bare.set_username("").and(bare.set_password(None));
+        self.within(2 * PATIENCE, async { Ok(options.connect(bare.as_str()).await?) }).is_ok()
+    }
+
+    /// Whether it is reached over loopback, but listens beyond that and asks for nothing.
+    pub(crate) fn is_exposed(&self) -> bool {
+        let info = self.client.server_info();
+        let is_local = info.host == "localhost" || info.host.parse::<IpAddr>().is_ok_and(|host| host.is_loopback());
+        !is_local && !info.auth_required && !info.tls_required
     }
 
     /// Waits for work that must end within a time.

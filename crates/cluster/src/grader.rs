@@ -36,7 +36,16 @@ impl Cluster {
         deadline: Duration,
     ) -> Result<Self, Error> {
         let connection = Connection::open(urls)?;
+        connection.require_closed()?;
         let address = &connection.address;
+        if connection.is_exposed() {
+            return Err(Error::usage(
+                "cluster",
+                format!(
+                    "the NATS server at {address} listens on the network and asks for no credentials, so anyone there could read the tests and forge results. Start it with --auth TOKEN, or with -a 127.0.0.1"
+                ),
+            ));
+        }
         let roll =
             Roll::start(&connection, engine.build_id).map_err(|hiccup| Error::machine(connection.trouble(hiccup)))?;
         engine.context.stage("waiting for workers", None);

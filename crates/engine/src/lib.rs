@@ -72,7 +72,7 @@ pub use run::Run;
 pub use running::Mode;
 pub use sanitizing::{SanitizerReport, Undefined};
 pub use scoring::Scheme;
-pub use source::{Source, is_header};
+pub use source::{Source, is_header, is_project_file};
 pub use suite::Suite;
 pub use test_runner::TestRunner;
 pub use timing::infer_time_limit;

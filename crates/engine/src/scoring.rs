@@ -4,7 +4,7 @@ use judge_model::{Error, GroupScore, TestResult, Verdict, rounded};
 use judge_problem::{Group, Method, Origin, Patterns, Problem, Tally, Test};
 
 /// A problem's scoring, applied to its suite.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize)]
 pub struct Scheme {
     parts: Vec<Part>,
     by_groups: bool,
@@ -14,7 +14,7 @@ pub struct Scheme {
 }
 
 /// A group or, without groups, all that counts.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize)]
 pub struct Part {
     pub name: String,
     pub points: f64,

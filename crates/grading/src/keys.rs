@@ -2,9 +2,17 @@
 
 use std::time::Duration;
 
-use judge_engine::{Engine, Source, externals};
+use judge_engine::{Engine, Source, externals, is_header};
 use judge_model::{CodeCheck, Error, Key};
-use judge_problem::{Arguments, Checker, JuryProgram, Problem, Reference, Test, Tool};
+use judge_problem::{Arguments, Checker, JuryProgram, Origin, Problem, Reference, Test, Tool};
+use walkdir::WalkDir;
+
+use crate::Assignment;
+
+/// Whether a program could name such a file in a folder of headers. That folder may hold the grades too.
+fn is_includable(name: &str) -> bool {
+    is_header(name) || !name.contains('.') || [".c", ".cc", ".cpp", ".py", ".rs"].iter().any(|end| name.ends_with(end))
+}
 
 /// The keys of one assignment.
 pub struct Keys {
@@ -71,6 +79,38 @@ impl Keys {
         let rules = engine.languages.rules(&problem.rules, &source.language.name)?;
         let conditions = source.language.key().with_value(&(rules, problem.limits)).name();
         Ok(source.submitted_to(problem, &engine.languages)?.key()?.with(conditions).with(engine.build_id).name())
+    }
+
+    /// For all that decides what comes of any submission to an assignment: its tests and their weights, the teacher's
+    /// own files, the limits, the checks, the languages, and this build of the judge.
+    pub fn edition(&self, engine: &Engine, assignment: &Assignment) -> Result<Key, Error> {
+        let Assignment { problem, suite } = assignment;
+        let mut key = Key::default().with(engine.build_id).with_all(&self.tests);
+        key = key.with_value(&suite.as_ref().map(|suite| &suite.scheme).map_err(|fault| &fault.message));
+        for test in assignment.tests() {
+            key = key.with(&test.name).with([u8::from(test.origin == Origin::Sample)]);
+        }
+        key = key.with_value(&(problem.limits, &problem.rules, &problem.interface, &problem.program_name));
+        key = key.with_value(&problem.scoring.full_points());
+        key = key.with_all(problem.policy.checks.iter().map(|(check, _)| self.check(check)));
+        for (language, files) in &problem.included {
+            for (path, file) in files {
+                key = key.with(language).with(path).with(file.hash()?);
+            }
+        }
+        for language in engine.languages.all() {
+            let rules = engine.languages.rules(&problem.rules, &language.name)?;
+            key = key.with(&language.name).with(language.key().name()).with_value(&rules);
+        }
+        // A folder of headers may be the system's, and too large to read. Any edit to a file changes its time.
+        let headers = engine.include.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
+        for header in
+            headers.filter(|entry| !entry.file_type().is_dir() && is_includable(&entry.file_name().to_string_lossy()))
+        {
+            let changed = header.path().metadata().and_then(|file| file.modified()).ok();
+            key = key.with(header.file_name().as_encoded_bytes()).with_value(&changed);
+        }
+        Ok(key)
     }
 
     pub fn check(&self, check: &CodeCheck) -> String {

@@ -20,4 +20,4 @@ pub use keys::Keys;
 pub use local::LocalService;
 pub use machine::Machine;
 pub use service::{Service, run_all};
-pub use withheld::withheld;
+pub use withheld::Withheld;

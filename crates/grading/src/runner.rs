@@ -1,17 +1,15 @@
 //! Does the jobs of one assignment.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use judge_engine::{Engine, Judging, Prepared, Program, Stop};
 use judge_explain::Explainer;
-use judge_model::{Blob, Context, Counterexample, Error, Excerpt, JobResult, Searched, Tested, Verdict};
-use judge_problem::{Problem, Test};
+use judge_model::{Context, Counterexample, Error, Excerpt, JobResult, Searched, Tested, Verdict};
+use judge_problem::{Origin, Problem, Test};
 use judge_search::{Options, SearchResult, SearchSetup};
 
-use crate::withheld::hides;
-use crate::{Job, Machine};
+use crate::{Job, Machine, Withheld};
 
 /// The longest input that is kept whole: for a student to read, and for a teacher to add as a test.
 const LONGEST_FOR_STUDENT: u64 = 16 << 10;
@@ -26,7 +24,7 @@ pub(crate) struct JobRunner {
 
 struct Searcher {
     setup: SearchSetup,
-    withheld: Arc<HashSet<String>>,
+    withheld: Withheld,
 }
 
 impl JobRunner {
@@ -48,16 +46,16 @@ impl JobRunner {
             let first = attempts.first().filter(|_| order.keep_output);
             output = first.map(|first| Excerpt::around(&first.run.output, 1, 1)).transpose()?;
             stderr = first.map(|first| first.run.stderr.trim_end().to_owned());
-            let newly = attempts.iter().filter(|attempt| attempt.verdict != Verdict::AC).map(|attempt| &attempt.input);
-            let known = order.failed.iter().filter_map(|at| assignment.tests().get(*at)).map(|test| &test.input);
-            let failing = newly.chain(known).min_by_key(|input| input.len());
-            let time = if failing.is_some() { order.search_failing } else { order.search_accepted };
+            let newly = tests.iter().zip(attempts).filter(|(_, attempt)| attempt.verdict != Verdict::AC);
+            let known = order.failed.iter().filter_map(|at| assignment.tests().get(*at));
+            let failed: Vec<&Test> = newly.map(|(test, _)| test).chain(known).collect();
+            let time = if failed.is_empty() { order.search_accepted } else { order.search_failing };
             let Some(time) = time.filter(|_| attempts.iter().all(|attempt| attempt.verdict != Verdict::JE)) else {
                 return Ok(());
             };
             let what = format!("the search for a counterexample to `{}`", assignment.problem.name);
-            let found = context.extra(&what, || self.search(job, program, failing, time))?;
-            searched = found.map(|found| Searched { accepted: failing.is_none(), found });
+            let found = context.extra(&what, || self.search(job, program, &failed, time))?;
+            searched = found.map(|found| Searched { accepted: failed.is_empty(), found });
             Ok(())
         })?;
         if let (Tested::Ran(results), Some(stderr)) = (&mut tested, stderr) {
@@ -80,12 +78,12 @@ impl JobRunner {
         &self,
         Job { assignment, source, order, .. }: &Job,
         program: &Program,
-        failing: Option<&Blob>,
+        failed: &[&Test],
         time: Duration,
     ) -> Result<Option<Counterexample>, Error> {
         let problem = &assignment.problem;
         let searcher = self.searcher.get(|| {
-            let withheld = crate::withheld(problem, assignment.tests())?.into();
+            let withheld = Withheld::new(problem, assignment.tests())?;
             Ok(Searcher { setup: SearchSetup::new(&self.engine, problem)?, withheld })
         })?;
         let Searcher { setup, withheld } = &*searcher;
@@ -97,29 +95,33 @@ impl JobRunner {
             first: true,
             shrink_time: half,
             stored_tests: false,
-            withheld: Arc::clone(withheld),
+            withheld: Arc::clone(&withheld.hashes),
             quiet: true,
             ..Options::default()
         };
         let with_hints = |mut result: SearchResult| setup.add_hints(program, &mut result).map(|()| result.findings);
         let mut found = with_hints(setup.stress(program, &options)?)?.into_iter().next();
-        if let Some(input) = failing.filter(|_| found.is_none() && problem.spec.is_some()) {
+        // However far a hidden test is shrunk, what is left of it is what makes it hard. So only a sample may be.
+        let samples = failed.iter().filter(|test| test.origin == Origin::Sample).map(|test| &test.input);
+        if let Some(input) =
+            samples.min_by_key(|input| input.len()).filter(|_| found.is_none() && problem.spec.is_some())
+        {
             let options = Options { shrink_time: Some(time.saturating_sub(started.elapsed())), ..options.clone() };
             let findings = match setup.shrink(program, "a test", input, &options) {
                 // A stored test need not fit the spec.
                 Err(Error::Usage(_)) => Vec::new(),
                 other => with_hints(other?)?,
             };
-            found = findings.into_iter().find(|finding| hides(finding, input));
+            found = findings.into_iter().next();
         }
         program.engine.context.cancel.check()?;
-        let longest = if failing.is_some() { LONGEST_FOR_STUDENT } else { LONGEST_FOR_TEACHER };
+        let longest = if failed.is_empty() { LONGEST_FOR_TEACHER } else { LONGEST_FOR_STUDENT };
         let Some(finding) = found else { return Ok(None) };
-        let mut found = finding.counterexample(longest)?;
-        if withheld.contains(&found.hash) {
+        if withheld.has(&finding.attempt.input)? {
             return Ok(None);
         }
-        if order.explaining.suspects && failing.is_some() && !finding.unstable {
+        let mut found = finding.counterexample(longest)?;
+        if order.explaining.suspects && !failed.is_empty() && !finding.unstable {
             let explainer = Explainer { setup, source, program, options: &options };
             let inquest = explainer.inquire(&[&finding.attempt])?;
             found.suspects = inquest.suspects().flatten().cloned().collect();

@@ -7,7 +7,7 @@ use judge_engine::{Engine, Setup, Source, Suite};
 use judge_model::{Blob, Cancel, Context, Error, Event, EventKind, Tested, Verdict};
 use judge_problem::{Origin, Problem, SpecFile, Test};
 
-use crate::{Assignment, Job, LocalService, Machine, Order, Service, run_all, withheld};
+use crate::{Assignment, Job, LocalService, Machine, Order, Service, Withheld, run_all};
 
 judge_sandbox::serve_before_tests!();
 
@@ -88,7 +88,11 @@ fn a_hidden_test_is_withheld_in_the_specs_spelling_too_unless_it_is_a_sample() {
     let spec = SpecFile::parse("in.spec".as_ref(), "n: int(1..9)\n".into(), &[]).unwrap();
     let problem = Problem { spec: Some(spec.into()), ..Problem::named("p") };
     let tests = [test(Origin::Sample, "1\n"), test(Origin::Stored, "1\n"), test(Origin::Stored, " 2 ")];
-    let hashes = withheld(&problem, &tests).unwrap();
-    let is_withheld = |text: &'static str| hashes.contains(Blob::from_bytes(text.as_bytes()).hash().unwrap());
-    assert_eq!(["1\n", " 2 ", "2\n", "3\n"].map(is_withheld), [false, true, true, false]);
+    let withheld = Withheld::new(&problem, &tests).unwrap();
+    let blob = |text: &'static str| Blob::from_bytes(text.as_bytes());
+    let is_passed_over = |text| withheld.hashes.contains(blob(text).hash().unwrap());
+    assert_eq!(["1\n", " 2 ", "2\n", "3\n"].map(is_passed_over), [false, true, true, false]);
+    let is_given_away = |text| withheld.may_give_away(&blob(text)).unwrap();
+    assert!(["002", "+2\r\n", "2.0", "2\nmore"].into_iter().all(is_given_away));
+    assert!(!["01", "20", "3 2"].into_iter().any(is_given_away));
 }

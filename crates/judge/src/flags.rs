@@ -1,9 +1,10 @@
 //! The flags that several commands share.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use judge_classroom::identity::MatchBy;
+use judge_classroom::{Ledger, Searching};
 use judge_model::{Bytes, Error, Tier, Time};
 use judge_problem::{Checker, FileName, JuryProgram, Signature};
 
@@ -106,9 +107,38 @@ pub(crate) struct ProblemFlags {
     pub(crate) max: Vec<(String, i128)>,
 }
 
+/// Which course is meant, for a command that neither grades nor serves.
+#[derive(Args)]
+pub(crate) struct CourseFlag {
+    /// The course's folder [default: served or graded, whichever is there]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub(crate) out: Option<PathBuf>,
+}
+
+impl CourseFlag {
+    /// One that has a ledger.
+    pub(crate) fn folder(&self) -> Result<PathBuf, Error> {
+        let folders = self.out.clone().map_or_else(|| vec!["served".into(), "graded".into()], |out| vec![out]);
+        let refuse = |why: String| Err(Error::usage("usage", why));
+        match Vec::from_iter(folders.iter().filter(|folder| Ledger::is_in(folder)))[..] {
+            [folder] => Ok(folder.clone()),
+            [] => {
+                let names = Vec::from_iter(folders.iter().map(|folder| folder.display().to_string())).join(" or ");
+                refuse(format!(
+                    "there is no course in {names}. Give --out with the folder that `grade` or `serve` made"
+                ))
+            }
+            _ => refuse("both served and graded hold a course. Say which with --out".into()),
+        }
+    }
+}
+
 /// How a class's submissions are judged, by `grade` and by `serve`.
 #[derive(Args)]
 pub(crate) struct ClassFlags {
+    /// What to go by where the roster's names and ids disagree with the course's
+    #[arg(long, value_name = "name|id")]
+    pub(crate) match_by: Option<MatchBy>,
     /// How long to search each submission for a counterexample, and to shrink it
     #[arg(long, value_name = "TIME", default_value = "4s")]
     pub(crate) search_time: Time,
@@ -127,9 +157,10 @@ pub(crate) struct ClassFlags {
 }
 
 impl ClassFlags {
-    /// How long to search a submission that fails a test.
-    pub(crate) fn search_failing(&self) -> Option<Duration> {
-        (!self.no_search).then_some(self.search_time.0)
+    /// For the submissions that fail a test.
+    pub(crate) fn searching(&self) -> Searching {
+        let failing = (!self.no_search).then_some(self.search_time.0);
+        Searching { failing, accepted: None, fix_time: self.fix_time.0 }
     }
 }
 

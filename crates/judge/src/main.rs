@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod flags;
 mod new_problem;
+mod recalling;
 mod session;
 
 use std::process::ExitCode;

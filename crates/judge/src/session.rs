@@ -53,7 +53,7 @@ impl Session {
             || self.catalog.list().iter().any(|listing| listing.name == name)
     }
 
-    fn context(&self, cancel: &Cancel) -> Context {
+    pub(crate) fn context(&self, cancel: &Cancel) -> Context {
         let console = self.console.clone();
         Context::new(None, cancel.clone(), move |event| console.handle(event))
     }

@@ -37,6 +37,33 @@ pub enum CheckOutcome {
         detail: String,
         public: String,
     },
-    /// The check could not be made, through no fault of the program's. This is never stored.
+    /// What a style command said against the program, and against a blank file. `None` is a pass.
+    ///
+    /// A broken command says the same of everything. See [`Self::may_be_broken`].
+    Linted {
+        complaint: Option<String>,
+        of_blank_file: Option<String>,
+    },
+    /// The check could not be made, through no fault of the program's.
     Unknown(String),
+}
+
+impl CheckOutcome {
+    /// The words of a style command that refused the program just as it refuses a blank file. Its module may not be
+    /// installed; or it may ask for a line that both lack. Only another program, which it treats otherwise, shows which.
+    pub fn may_be_broken(&self) -> Option<&str> {
+        let Self::Linted { complaint: Some(words), of_blank_file: Some(same) } = self else { return None };
+        (words == same && !words.is_empty()).then_some(words)
+    }
+
+    /// The words that a style command has for a blank file, if this shows that it does not have them for everything.
+    pub fn vouches_for(&self) -> Option<&str> {
+        let Self::Linted { complaint, of_blank_file } = self else { return None };
+        of_blank_file.as_deref().filter(|_| complaint != of_blank_file)
+    }
+
+    /// Whether making the check again could show more.
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Unknown(_)) || self.may_be_broken().is_some()
+    }
 }

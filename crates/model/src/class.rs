@@ -1,9 +1,10 @@
 //! A class: who handed in what, and what it earned.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{Excerpt, Grade, SimilarPair, plain, rounded};
+use crate::{Excerpt, Grade, SimilarPair, rounded};
 
+#[derive(Default)]
 pub struct Class {
     pub problems: Vec<ClassProblem>,
     pub students: Vec<Student>,
@@ -54,7 +55,8 @@ pub struct ShownTest {
 }
 
 /// A student's number on the platform that the files came from.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Platform {
     Canvas(String),
     Moodle(String),
@@ -70,6 +72,8 @@ impl Platform {
 }
 
 pub struct Student {
+    /// The ledger's number for them, which never changes.
+    pub person: i64,
     /// No two students of a class have the same one.
     pub name: String,
     pub id: Option<String>,
@@ -83,7 +87,7 @@ pub struct Student {
 }
 
 /// A file, or a folder of litter, that was not graded.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Skipped {
     pub file: String,
     pub reason: String,
@@ -102,14 +106,6 @@ impl Student {
         self.grades.iter().all(|grade| grade.excused)
     }
 
-    /// Whether a gradebook's cell outweighs their total: it excuses them, or it grades work that the judge never saw.
-    pub fn keeps(&self, cell: &str) -> bool {
-        let is_excusal = ["ex", "excused"].contains(&&*plain(cell));
-        let handed_in = self.grades.iter().any(|grade| grade.submission.is_some());
-        self.grades.iter().all(|grade| grade.overridden.is_none())
-            && (is_excusal || !handed_in && !["", "-"].contains(&cell))
-    }
-
     pub fn is_late(&self) -> bool {
         self.grades.iter().any(|grade| grade.late)
     }
@@ -124,15 +120,6 @@ impl Class {
     pub fn max_points_of(&self, student: &Student) -> f64 {
         let counted = self.problems.iter().zip(&student.grades).filter(|(_, grade)| !grade.excused);
         rounded(counted.map(|(problem, _)| problem.max_points).sum())
-    }
-
-    /// A student's total on a platform's own scale. `None` where the cell that the platform has, `old`, must stay as it is.
-    pub fn scaled(&self, student: &Student, most: f64, old: &str) -> Option<f64> {
-        let own = self.max_points_of(student);
-        student
-            .total()
-            .filter(|_| !student.keeps(old) && !student.is_excused())
-            .map(|total| if own > 0.0 { rounded(total * most / own) } else { total })
     }
 
     /// Every grade, by student and then by problem.

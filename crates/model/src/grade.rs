@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Blob, ClassProblem, Counterexample, Judged, Verdict, percent, rounded};
 
+#[derive(Clone)]
 pub struct Submission {
     /// Its main file, from the top of the class.
     pub file: String,
@@ -16,6 +17,7 @@ pub struct Submission {
 }
 
 /// A program as a reader sees it.
+#[derive(Clone, Default)]
 pub struct SourceFiles {
     pub language: String,
     /// Each text file with its author's name for it, the main one first.
@@ -31,6 +33,8 @@ pub enum StepKind {
     Penalty,
     Adjustment,
     Override,
+    /// Something that only the teacher can settle. It never has points.
+    Question,
 }
 
 /// One line of the sum that gives a grade.
@@ -60,6 +64,11 @@ impl Step {
         }
     }
 
+    /// One that leaves the grade empty. `why` is for the teacher, and says how to settle it.
+    pub fn question(name: &str, why: &str, for_student: &str) -> Self {
+        Self { public: for_student.into(), ..Self::new(StepKind::Question, name, None, why) }
+    }
+
     /// "2 of 5", "-1.5" or "+2", with a question mark for points that are not settled.
     pub fn amount(&self) -> String {
         match (self.points, self.max_points) {
@@ -78,10 +87,10 @@ pub struct Grade {
     pub late: bool,
     /// When it was handed in, in RFC 3339, if that is known.
     pub submitted: Option<String>,
-    /// The server's number for the attempt that counts.
+    /// The ledger's number for the attempt that counts.
     pub attempt: Option<i64>,
-    /// Whether work that could not be placed may be theirs, or theirs is still to be judged.
-    pub in_doubt: bool,
+    /// The student's other programs for the problem, each with its attempt's number. They are only compared.
+    pub other_attempts: Vec<(i64, Submission)>,
     /// For the teacher: which attempt counted, and the like.
     pub notes: Vec<String>,
     /// What is added to the tests' points or taken from them: checks, the rubric, a penalty, an adjustment.
@@ -121,7 +130,7 @@ impl Status {
 
 impl Grade {
     fn test_points(&self) -> Option<f64> {
-        self.judged.as_ref().map_or((!self.in_doubt).then_some(0.0), |judged| judged.points)
+        self.judged.as_ref().map_or(self.attempt.is_none().then_some(0.0), |judged| judged.points)
     }
 
     /// The tests and the steps so far, added up.
@@ -187,6 +196,22 @@ impl Grade {
     /// The steps that keep it from having points.
     pub fn open_steps(&self) -> impl Iterator<Item = &Step> {
         self.steps.iter().filter(|step| step.points.is_none() && self.status() == Status::Ungraded)
+    }
+
+    /// Whether the attempt that counts has no result for the problem as it is today.
+    pub fn is_waiting(&self) -> bool {
+        self.attempt.is_some() && self.judged.is_none()
+    }
+
+    /// Why it is empty, in words for the teacher. `None` if it is not.
+    pub fn reason(&self) -> Option<String> {
+        let waiting = self.is_waiting().then(|| "it has not been judged on the problem as it is now".to_owned());
+        let fault = self.judged.as_ref().filter(|judged| judged.verdict == Verdict::JE);
+        let fault = fault.map(|judged| judged.message.lines().next().unwrap_or("the judge failed on it").to_owned());
+        let open = self.open_steps().filter(|step| !step.detail.is_empty());
+        let open = open.map(|step| format!("{}: {}", step.name, step.detail.lines().next().unwrap_or_default()));
+        let reasons: Vec<String> = waiting.into_iter().chain(fault).chain(open).collect();
+        (self.status() == Status::Ungraded).then(|| reasons.join("; "))
     }
 
     /// The notes and the teacher's comment, as one text.

@@ -1,4 +1,4 @@
-//! What a job of the grading service gives. A cluster sends these values, and `results.sqlite` stores parts of them.
+//! What a job of the grading service gives. A cluster sends these values, and a course's ledger stores parts of them.
 
 use serde::{Deserialize, Serialize};
 

@@ -9,6 +9,11 @@ pub fn plain(name: &str) -> String {
     name.nfkc().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
 }
 
+/// A name without its accents. The marks of other scripts tell letters apart, and stay.
+pub fn unaccented(name: &str) -> String {
+    name.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc().collect()
+}
+
 /// Where a name stands in a text as whole words, whatever its case, spacing and punctuation.
 pub fn find_words(text: &str, name: &str) -> Option<std::ops::Range<usize>> {
     let name = plain(name);

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::Blob;
+
 /// The serialised form is what `--json` prints.
 #[derive(Serialize)]
 pub struct SimilarPair {
@@ -15,9 +17,24 @@ pub struct SimilarPair {
     pub same_wrong_answers: Vec<String>,
     /// The longest first.
     pub passages: Vec<Passage>,
+    /// Whether most of the class has this code, though it is not known to be starter code.
+    pub shared_by_most: bool,
+    /// What was compared of each.
+    pub programs: [ComparedProgram; 2],
     /// The places of the two among the class's students, and of the problem among its problems.
     #[serde(skip)]
     pub places: ([usize; 2], usize),
+}
+
+#[derive(Serialize)]
+pub struct ComparedProgram {
+    pub file: String,
+    /// The number of its attempt, if that is not the one that counts.
+    pub other_attempt: Option<i64>,
+    /// Its lines that every student was given. No passage lies in them.
+    pub starter: Vec<Lines>,
+    #[serde(skip)]
+    pub files: Vec<(String, Blob)>,
 }
 
 /// Code that both have.

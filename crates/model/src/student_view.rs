@@ -28,6 +28,8 @@ pub struct ProblemView {
     pub max_points: f64,
     pub late: bool,
     pub excused: bool,
+    /// Whether their program has yet to be judged.
+    pub is_waiting: bool,
     /// How the points came about.
     pub trace: Vec<Step>,
     pub set_by_teacher: bool,
@@ -71,6 +73,7 @@ impl ProblemView {
             max_points: problem.max_points,
             late: grade.late,
             excused: grade.excused,
+            is_waiting: grade.is_waiting(),
             trace: grade.trace(problem).into_iter().map(|step| Step { detail: step.public.clone(), ..step }).collect(),
             set_by_teacher: grade.overridden.is_some(),
             comment: grade.comment.clone(),
@@ -81,13 +84,20 @@ impl ProblemView {
 
 impl StudentView {
     pub fn of(class: &Class, student: &Student) -> Self {
-        let problems = class
-            .problems
-            .iter()
-            .zip(&student.grades)
-            .map(|(problem, grade)| ProblemView::of(problem, grade))
-            .collect();
-        Self { name: student.name.clone(), points: student.total(), max_points: class.max_points_of(student), problems }
+        Self::of_some(class, student, &Vec::from_iter(0..class.problems.len()))
+    }
+
+    /// With only the problems at some places.
+    pub fn of_some(class: &Class, student: &Student, places: &[usize]) -> Self {
+        let problems: Vec<ProblemView> =
+            places.iter().map(|at| ProblemView::of(&class.problems[*at], &student.grades[*at])).collect();
+        let counted = || problems.iter().filter(|problem| !problem.excused);
+        Self {
+            name: student.name.clone(),
+            points: counted().map(|problem| problem.points).sum::<Option<f64>>().map(crate::rounded),
+            max_points: crate::rounded(counted().map(|problem| problem.max_points).sum()),
+            problems,
+        }
     }
 }
 

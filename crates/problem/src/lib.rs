@@ -31,7 +31,10 @@ pub use folder::{read_data, read_folder};
 pub use function::{Signature, Type, spaced};
 pub use interface::{FileName, Interface};
 pub use language::{Allowance, Crate, LanguageSettings, RuleSettings, Runtime};
-pub use policy::{Amount, Arrival, Attempts, LatePolicy, Later, Penalty, Policy, WrittenTime};
+pub use policy::{
+    Amount, Arrival, Attempts, Cost, Due, Extension, LatePolicy, Later, Length, Penalty, Policy, WrittenTime,
+    settle_date_order,
+};
 pub use problem::{Arguments, Origin, PackageFormat, Probe, Problem, Reference, Scripted, Test, Timing};
 pub use scoring::{Group, Method, Patterns, Scoring, Tally};
 pub use spec_file::SpecFile;

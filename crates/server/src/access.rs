@@ -1,19 +1,22 @@
-//! Who has a link. The database keeps only hashes, and `access.csv` is the one place that has the students' links.
+//! Who has a link. The ledger keeps only hashes, and two private files beside it have the links themselves.
+//!
+//! A file is written within the transaction that stores its links, and so before them. No link that works is ever lost.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
-use axum::http::StatusCode;
-use judge_classroom::Classroom;
-use judge_model::{Error, Located, count, lock, plain, some_of};
+use judge_classroom::links::{ACCESS_FILE, ListedLink, TEACHER_FILE, listed_links, teachers_token};
+use judge_classroom::{People, Person, PersonId, Scope, Secret, TEACHER, Tables, identity};
+use judge_model::{Error, Located, count, some_of};
 
 use crate::Server;
-use crate::database::{Person, PersonId, TEACHER};
+use crate::gate::Visitor;
 use crate::refusal::Refusal;
 
-const FILE: &str = "access.csv";
 /// Nobody is added by name beyond this many. A roster may be longer.
 const MOST_PEOPLE: usize = 2000;
-const LONGEST_NAME: usize = 60;
+
+type Tokens = BTreeMap<PersonId, String>;
 
 /// 192 random bits. The letter keeps a spreadsheet from taking them for a number.
 pub(crate) fn secret() -> Result<String, Error> {
@@ -23,142 +26,179 @@ pub(crate) fn secret() -> Result<String, Error> {
     Ok(bytes.iter().fold("k".into(), |text, byte| format!("{text}{byte:02x}")))
 }
 
+/// A new token, which ends someone's others and their cookies.
+fn issue(tables: &Tables<'_>, person: PersonId) -> Result<String, Error> {
+    let token = secret()?;
+    tables.end_access(person)?;
+    tables.add_link(person, &token)?;
+    Ok(token)
+}
+
+/// Whom a row of the file is about, if that is plain.
+fn listed_person<'a>(people: &'a People, link: &ListedLink) -> Option<&'a Person> {
+    let in_full = format!("{} ({})", link.name, link.id);
+    [&in_full, &link.name, &link.id]
+        .into_iter()
+        .filter(|text| !text.is_empty())
+        .find_map(|text| identity::find(people, text).ok())
+}
+
 impl Server {
     fn link(&self, token: &str) -> String {
         format!("{}/in/{token}", self.address.url)
     }
 
-    /// A new one. Those that were printed before stay good.
-    pub(crate) fn teacher_link(&self) -> Result<String, Error> {
-        let token = secret()?;
-        self.database.add_secret(TEACHER, &token, false, false).map(|()| self.link(&token))
-    }
-
-    /// A new one, which ends all the teacher's others and their cookies.
-    pub(crate) fn replace_teacher_link(&self) -> Result<String, Error> {
-        let token = secret()?;
-        self.database.add_secret(TEACHER, &token, false, true).map(|()| self.link(&token))
-    }
-
-    /// The tokens in `access.csv` that still work, however a spreadsheet has saved it since.
-    fn listed_tokens(&self) -> Result<Vec<(PersonId, String)>, Error> {
-        let (path, mut found) = (self.out.join(FILE), Vec::new());
-        let text = if path.exists() { judge_files::read_text(&path)? } else { String::new() };
-        for word in text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() > 40) {
-            found.extend(self.database.owner_of(word, false)?.map(|person| (person, word.to_owned())));
-        }
-        Ok(found)
-    }
-
-    /// Stores people, and lists the links that come with them. The file is written first, so that no link is ever lost.
-    fn store_people(&self, changed: &[(Person, Option<String>)]) -> Result<(), Error> {
-        let mut tokens = std::collections::BTreeMap::from_iter(self.listed_tokens()?);
-        tokens.extend(changed.iter().filter_map(|(person, token)| Some((person.id, token.clone()?))));
-        let people = self.database.people(None)?.into_iter().chain(changed.iter().map(|(person, _)| person.clone()));
-        let people = std::collections::BTreeMap::from_iter(people.map(|person| (person.id, person)));
-        let row = |Person { id, name, roster_id }: Person| {
-            tokens.get(&id).map(|token| vec![name, roster_id.unwrap_or_default(), token.clone(), self.link(token)])
-        };
-        let header = ["student", "id", "token", "url"].map(String::from).to_vec();
-        let (path, content) = (
-            self.out.join(FILE),
-            judge_classroom::csv([header].into_iter().chain(people.into_values().filter_map(row)))?,
-        );
-        // Only a name outside ASCII needs the byte order mark, which a script would take for part of the first heading.
-        let content = content.strip_prefix("\u{feff}".as_bytes()).filter(|rest| rest.is_ascii()).unwrap_or(&content);
+    fn write_private(&self, name: &str, content: &[u8]) -> Result<(), Error> {
+        let path = self.out.join(name);
         // A temporary file is readable by its owner only.
         let mut file =
             tempfile::Builder::new().prefix(judge_files::UNFINISHED).tempfile_in(&self.out).at("write", &path)?;
         file.write_all(content).and_then(|()| file.as_file().sync_all()).at("write", &path)?;
         file.persist(&path).at("write", &path)?;
-        self.database.set_people(changed)
+        Ok(())
     }
 
-    /// Gives a link to each student on the roster who is new. The others are known by their id, or else by their name.
-    pub(crate) fn enrol(&self, classroom: &Classroom) -> Result<(), Error> {
-        let (mut left, mut changed) = (self.database.people(None)?, Vec::new());
-        let (mut next, mut new) = (
-            left.iter().map(|person| person.id).max().unwrap_or(TEACHER) + 1,
-            Vec::from_iter(classroom.enrolled.values()),
-        );
-        type Test = fn(&Person, &judge_model::Student) -> bool;
-        let tests: [Test; 3] = [
-            |person, student| person.name == student.name && person.roster_id == student.id,
-            |person, student| student.id.is_some() && person.roster_id == student.id,
-            |person, student| person.name == student.name && (person.roster_id.is_none() || student.id.is_none()),
-        ];
-        for is_same in tests {
-            new.retain(|student| {
-                let known = left.iter().position(|person| is_same(person, student)).map(|at| left.swap_remove(at));
-                changed.extend(known.iter().map(|own| {
-                    (Person { id: own.id, name: student.name.clone(), roster_id: student.id.clone() }, None)
-                }));
-                known.is_none()
-            });
-        }
-        for student in new {
-            changed.push((
-                Person { id: next, name: student.name.clone(), roster_id: student.id.clone() },
-                Some(secret()?),
-            ));
-            next += 1;
-        }
-        let context = &classroom.engine.context;
-        if !classroom.enrolled.is_empty() && !left.is_empty() {
-            let names = Vec::from_iter(left.iter().map(|person| &person.name));
-            context.warn(format!(
-                "the roster lacks {}, whose links still work: {}. Replace a link to end it",
-                count(left.len(), "student"),
-                some_of(&names, 5)
-            ));
-        } else if changed.is_empty() && left.is_empty() && !self.options.is_open {
-            context.warn("nobody has a link yet. Give --roster or --open, or add students on the teacher's page");
-        }
-        // A name on the roster leads to its row in the gradebook, so nobody else may keep it.
-        let namesakes = left.into_iter().filter(|person| classroom.enrolled.contains_key(&person.name));
-        changed.extend(
-            namesakes
-                .map(|person| (Person { name: format!("{} (former #{})", person.name, person.id), ..person }, None)),
-        );
-        if changed.is_empty() && !self.out.join(FILE).exists() { Ok(()) } else { self.store_people(&changed) }
+    fn keep_teacher_link(&self, token: &str) -> Result<String, Error> {
+        let link = self.link(token);
+        self.write_private(TEACHER_FILE, format!("{link}\n").as_bytes())?;
+        Ok(link)
     }
 
-    /// Returns them with their link. That of someone who joins by themselves is listed nowhere.
-    pub(crate) fn add_person(&self, name: &str, roster_id: &str, is_listed: bool) -> Result<(Person, String), Refusal> {
-        let [name, roster_id] = [name, roster_id].map(|text| text.split_whitespace().collect::<Vec<&str>>().join(" "));
-        let is_fit = |text: &str| text.chars().count() <= LONGEST_NAME && judge_model::printable(text) == text;
-        if plain(&name).is_empty() || !is_fit(&name) || !is_fit(&roster_id) {
-            return Err(Refusal::invalid(format!(
-                "Give a name with a letter or a digit in it, of up to {LONGEST_NAME} characters."
-            )));
+    /// The same at each start, for as long as its file is there.
+    pub(crate) fn teacher_link(&self) -> Result<String, Error> {
+        self.ledger.write(|tables| {
+            let token = match teachers_token(&self.out)? {
+                Some(token) if tables.owner_of(Secret::Link(&token))? == Some(TEACHER) => token,
+                Some(_) => {
+                    self.warn(format!(
+                        "the ledger does not know the link in {TEACHER_FILE}, as after a restore. You have a new one"
+                    ));
+                    issue(tables, TEACHER)?
+                }
+                None => {
+                    let token = secret()?;
+                    tables.add_link(TEACHER, &token)?;
+                    token
+                }
+            };
+            self.keep_teacher_link(&token)
+        })
+    }
+
+    pub(crate) fn replace_teacher_link(&self) -> Result<String, Error> {
+        self.ledger.write(|tables| self.keep_teacher_link(&issue(tables, TEACHER)?))
+    }
+
+    /// Writes the students' file anew: with the tokens in it that still work, and some new ones.
+    pub(crate) fn list_links(&self, tables: &Tables<'_>, new: Tokens) -> Result<(), Error> {
+        if new.is_empty() && !self.out.join(ACCESS_FILE).exists() {
+            return Ok(());
         }
-        let (_only, people) = (lock(&self.enrolling), self.database.people(None)?);
-        let roster_id = Some(roster_id).filter(|id| !id.is_empty());
-        if let Some(twin) = people
-            .iter()
-            .find(|own| plain(&own.name) == plain(&name) || roster_id.is_some() && own.roster_id == roster_id)
-        {
-            return Err(Refusal::new(
-                StatusCode::CONFLICT,
-                "taken",
-                format!("{} is here already. Choose another name, or use their link if that is you.", twin.name),
+        let mut tokens = new;
+        for ListedLink { token, .. } in listed_links(&self.out)? {
+            if let Some(person) = tables.owner_of(Secret::Link(&token))? {
+                tokens.entry(person).or_insert(token);
+            }
+        }
+        let row = |person: &Person| {
+            let token = tokens.get(&person.id)?;
+            Some(vec![
+                person.name.clone(),
+                person.roster_id.clone().unwrap_or_default(),
+                token.clone(),
+                self.link(token),
+            ])
+        };
+        let header = ["student", "id", "token", "url"].map(String::from).to_vec();
+        let content = judge_classroom::csv([header].into_iter().chain(tables.people()?.iter().filter_map(row)))?;
+        // Only a name outside ASCII needs the byte order mark, which a script would take for part of the first heading.
+        let bare = content.strip_prefix("\u{feff}".as_bytes()).filter(|rest| rest.is_ascii());
+        self.write_private(ACCESS_FILE, bare.unwrap_or(&content))
+    }
+
+    /// A link that the ledger never made was given out after the backup that it is restored from. The link that this
+    /// replaced would work again, so that one is ended.
+    fn end_unknown_links(&self, tables: &Tables<'_>) -> Result<Tokens, Error> {
+        let people = tables.people()?;
+        let mut tokens = Tokens::new();
+        let mut names = Vec::new();
+        for link in listed_links(&self.out)? {
+            if tables.has_made(&link.token)? {
+                continue;
+            }
+            match listed_person(&people, &link) {
+                Some(person) => {
+                    tokens.insert(person.id, issue(tables, person.id)?);
+                    names.push(link.name);
+                }
+                None => names.push(format!("{} (who is not in the ledger)", link.name)),
+            }
+        }
+        if !names.is_empty() {
+            self.warn(format!(
+                "the ledger does not know {} in {ACCESS_FILE}, as after a restore: {}. Send them their new ones from that file",
+                count(names.len(), "link"),
+                names.join(", ")
             ));
         }
-        if people.len() >= MOST_PEOPLE {
-            return Err(Refusal::busy(format!("This server is full, with {MOST_PEOPLE} people.")));
+        Ok(tokens)
+    }
+
+    /// Gives a link to each student who has none.
+    pub(crate) fn give_out_links(&self) -> Result<(), Error> {
+        let course = self.course();
+        self.ledger.write(|tables| {
+            let mut tokens = self.end_unknown_links(tables)?;
+            for person in course.without_links(&tables.people()?) {
+                tokens.insert(person.id, issue(tables, person.id)?);
+            }
+            self.list_links(tables, tokens)
+        })?;
+        let book = course.book(Scope::Everyone)?;
+        let mut linked = course.class(&book, Scope::Everyone).students;
+        linked.retain(|student| book.people.get(student.person).is_some_and(|person| person.has_link));
+        let strangers = Vec::from_iter(linked.iter().filter(|student| student.stranger).map(|student| &student.name));
+        if !strangers.is_empty() {
+            self.warn(format!(
+                "the roster lacks {}, whose links still work: {}. To end a link, remove the student on their page",
+                count(strangers.len(), "student"),
+                some_of(&strangers, 5)
+            ));
+        } else if linked.is_empty() && !self.options.is_open {
+            self.warn("nobody has a link yet. Give --roster or --open, or add students on the teacher's page");
         }
-        let person = Person { id: people.iter().map(|own| own.id).max().unwrap_or(TEACHER) + 1, name, roster_id };
-        let token = secret()?;
-        let entry = [(person.clone(), Some(token.clone()))];
-        if is_listed && !self.options.is_open { self.store_people(&entry) } else { self.database.set_people(&entry) }?;
-        Ok((person, self.link(&token)))
+        Ok(())
+    }
+
+    fn new_link(&self, tables: &Tables<'_>, person: PersonId) -> Result<String, Error> {
+        let token = issue(tables, person)?;
+        // People on an open server keep their own.
+        if !self.options.is_open {
+            self.list_links(tables, Tokens::from([(person, token.clone())]))?;
+        }
+        Ok(self.link(&token))
+    }
+
+    /// Returns them with their link. Only the teacher brings back someone who was removed, since that gives them their work.
+    pub(crate) fn add_person(&self, name: &str, id: &str, adder: &Visitor) -> Result<(Person, String), Refusal> {
+        let added = self.ledger.write(|tables| {
+            if tables.people()?.iter().filter(|person| person.is_present()).count() >= MOST_PEOPLE {
+                return Err(Refusal::busy(format!("This server is full, with {MOST_PEOPLE} people.")));
+            }
+            let person = match adder {
+                Visitor::Teacher => identity::admit(tables, name, id),
+                _ => identity::add(tables, name, id),
+            };
+            let person = person.map_err(Refusal::declined)?;
+            let link = self.new_link(tables, person.id)?;
+            Ok((person, link))
+        });
+        self.course().forget_sheets();
+        added
     }
 
     /// The old link and its cookies stop working.
     pub(crate) fn replace_link(&self, person: &Person) -> Result<String, Error> {
-        let (_only, token) = (lock(&self.enrolling), secret()?);
-        let entry = [(person.clone(), Some(token.clone()))];
-        if self.options.is_open { self.database.set_people(&entry) } else { self.store_people(&entry) }
-            .map(|()| self.link(&token))
+        self.ledger.write(|tables| self.new_link(tables, person.id))
     }
 }

@@ -12,11 +12,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Server;
-use crate::database::Stage;
-use crate::gate::{Arrived, Member, Student};
+use crate::gate::{Arrived, Member, Student, Teacher};
 use crate::handing_in::Sent;
 use crate::pages::attempt::Opened;
-use crate::queue::Task;
+use crate::queue::{Stage, Task};
 use crate::refusal::Refusal;
 
 #[derive(Deserialize)]
@@ -37,7 +36,7 @@ pub(crate) async fn submit(
     let (Submitted { problem, name, source }, course) =
         (serde_json::from_slice(&body).map_err(unread)?, server.course());
     let unknown = || {
-        let advice = did_you_mean(&problem, course.columns.iter().map(|own| own.name.as_str()));
+        let advice = did_you_mean(&problem, course.current.iter().map(|at| course.columns[*at].shown.name.as_str()));
         Refusal::new(StatusCode::NOT_FOUND, "unknown-problem", format!("There is no such problem. {advice}"))
     };
     let problem = course.place(&problem).ok_or_else(unknown)?;
@@ -88,4 +87,8 @@ pub(crate) async fn show(
     Ok(Json(
         json!({ "format": 1, "id": id, "state": state, "searching": stage == Stage::Search, "submission": fields }),
     ))
+}
+
+pub(crate) async fn grades(State(server): State<Arc<Server>>, _: Teacher) -> Result<impl IntoResponse, Refusal> {
+    Ok(([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], crate::pages::exports::one_file(&server, "grades.csv")?))
 }

@@ -1,6 +1,6 @@
 //! What every request passes before its route, and every response after.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -14,11 +14,11 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use jiff::Timestamp;
+use judge_classroom::{Course, Person, PersonId, Secret, TEACHER};
 use judge_model::{Error, lock};
 use serde_json::json;
 
 use crate::Server;
-use crate::database::{Person, PersonId, TEACHER};
 use crate::refusal::Refusal;
 
 /// A source and an input, with room for their escapes.
@@ -133,8 +133,16 @@ impl Rates {
 #[derive(Clone)]
 pub(crate) enum Visitor {
     Stranger,
-    Student(Person),
+    Student(Arc<Person>),
     Teacher,
+}
+
+impl Visitor {
+    /// The place of a problem that they may see. The teacher also sees those that came only in a download.
+    pub(crate) fn problem(&self, course: &Course, name: &str) -> Result<usize, Refusal> {
+        let found = if matches!(self, Self::Teacher) { course.column_of(name) } else { course.place(name) };
+        found.ok_or_else(Refusal::not_found)
+    }
 }
 
 /// When the last byte of a request came.
@@ -142,7 +150,7 @@ pub(crate) enum Visitor {
 pub(crate) struct Arrived(pub(crate) Timestamp);
 
 /// A route that takes one of these is for nobody else.
-pub(crate) struct Student(pub(crate) Person);
+pub(crate) struct Student(pub(crate) Arc<Person>);
 pub(crate) struct Teacher;
 /// A student or the teacher.
 pub(crate) struct Member(pub(crate) Visitor);
@@ -184,37 +192,28 @@ impl<S: Sync> FromRequestParts<S> for Teacher {
 }
 
 impl Server {
-    pub(crate) fn cookie_in<'a>(&self, headers: &'a HeaderMap) -> Option<&'a str> {
-        let cookies =
-            headers.get_all(header::COOKIE).into_iter().flat_map(|all| all.to_str().unwrap_or_default().split(';'));
-        cookies
-            .filter_map(|own| {
-                own.trim().strip_prefix("judge-")?.strip_prefix(&self.database.instance)?.strip_prefix('=')
-            })
-            .next()
-    }
-
-    /// The header that signs a browser in, or with `None` out. `Lax` lets it follow a link from a mail.
-    pub(crate) fn cookie_for(&self, person: Option<PersonId>) -> Result<[(header::HeaderName, String); 1], Error> {
-        let secret = person.map_or(Ok(String::new()), |_| crate::access::secret())?;
-        person.into_iter().try_for_each(|person| self.database.add_secret(person, &secret, true, false))?;
-        let (age, secure) =
-            (person.map_or(0, |_| 200 * 24 * 3600), if self.address.is_secure() { "; Secure" } else { "" });
-        Ok([(
-            header::SET_COOKIE,
-            format!("judge-{}={secret}; Path=/; Max-Age={age}; HttpOnly; SameSite=Lax{secure}", self.database.instance),
-        )])
-    }
-
     fn identify(&self, headers: &HeaderMap) -> Result<Visitor, Error> {
-        let bearer = text(headers, "authorization")
-            .and_then(|own| own.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let secret = bearer.map(|(_, token)| (token.trim(), false)).or_else(|| Some((self.cookie_in(headers)?, true)));
-        Ok(match secret.map(|(secret, is_cookie)| self.database.owner_of(secret, is_cookie)).transpose()?.flatten() {
-            None => Visitor::Stranger,
-            Some(TEACHER) => Visitor::Teacher,
-            person => self.database.people(person)?.pop().map_or(Visitor::Stranger, Visitor::Student),
+        let authorization = text(headers, "authorization").and_then(|value| value.split_once(' '));
+        let bearer = authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+        let cookies = self.cookies_in(headers);
+        let secrets: Vec<Secret<'_>> = match bearer {
+            Some((_, token)) => vec![Secret::Link(token.trim())],
+            None => cookies.iter().map(|cookie| Secret::Cookie(cookie)).collect(),
+        };
+        self.ledger.read(|tables| {
+            let mut owners = BTreeSet::new();
+            for secret in secrets {
+                owners.extend(tables.owner_of(secret)?);
+            }
+            // Of two people's cookies, one was planted, and nothing says which.
+            Ok(match Vec::from_iter(owners)[..] {
+                [TEACHER] => Visitor::Teacher,
+                [id] => tables
+                    .person(id)?
+                    .filter(Person::is_present)
+                    .map_or(Visitor::Stranger, |person| Visitor::Student(person.into())),
+                _ => Visitor::Stranger,
+            })
         })
     }
 
@@ -235,7 +234,7 @@ impl Server {
 
     fn explain(&self, mut refusal: Refusal, visitor: &Visitor, (path, accept): (&str, &str)) -> Response {
         if let Some(cause) = refusal.cause.take() {
-            self.course().classroom.engine.context.warn(&cause);
+            self.warn(&cause);
             refusal.message = if matches!(visitor, Visitor::Teacher) { cause } else { refusal.message };
         }
         let Refusal { status, code, message, .. } = refusal;

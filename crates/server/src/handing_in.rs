@@ -1,19 +1,18 @@
 //! Takes a student's program, from a page or from a script.
 
 use axum::http::StatusCode;
-use judge_classroom::{Attempt, Course};
+use judge_classroom::{AttemptId, Course, Person};
 use judge_model::Error;
 
 use crate::Server;
-use crate::database::{Person, Stage};
 use crate::gate::Arrived;
-use crate::queue::Task;
+use crate::queue::{Stage, Task};
 use crate::refusal::Refusal;
 
 pub(crate) const LARGEST_FILE: usize = 1 << 20;
 pub(crate) const TOO_LARGE: &str = "That is too large. A program, a zip or an input may have 1 MB.";
 /// For each student.
-const MOST_WAITING: i64 = 10;
+const MOST_WAITING: usize = 10;
 const MOST_BYTES: i64 = 100 << 20;
 
 /// A file as it was sent.
@@ -52,26 +51,21 @@ impl Server {
         problem: usize,
         sent: &Sent,
         Arrived(arrived): Arrived,
-    ) -> Result<i64, Refusal> {
+    ) -> Result<AttemptId, Refusal> {
         sent.skim(course, problem)?;
-        let attempt = Attempt {
-            id: 0,
-            problem: course.columns[problem].name.clone(),
-            name: sent.name.clone(),
-            arrived,
-            outcome: None,
-        };
-        let allows = |waiting, bytes| match () {
-            () if waiting >= MOST_WAITING => Err(Refusal::busy(format!(
-                "You have {MOST_WAITING} attempts waiting. Hand this one in when one of them has its verdict."
-            ))),
-            () if bytes + sent.content.len() as i64 > MOST_BYTES => Err(Refusal::too_large(format!(
-                "Your attempts have filled your {} MB. Ask your teacher.",
-                MOST_BYTES >> 20
-            ))),
-            () => Ok(()),
-        };
-        let id = self.database.add_attempt(person.id, &attempt, &sent.content, allows)??;
+        let id = self.ledger.write(|tables| {
+            if self.queue.unjudged(person.id) >= MOST_WAITING {
+                let advice = "Hand this one in when one of them has its verdict";
+                return Err(Refusal::busy(format!("You have {MOST_WAITING} attempts waiting. {advice}.")));
+            }
+            if tables.uploaded_bytes(person.id)? + sent.content.len() as i64 > MOST_BYTES {
+                let megabytes = MOST_BYTES >> 20;
+                return Err(Refusal::too_large(format!(
+                    "Your attempts have filled your {megabytes} MB. Ask your teacher."
+                )));
+            }
+            Ok(tables.add_upload(person.id, &course.columns[problem].shown.name, &sent.name, &sent.content, arrived)?)
+        })?;
         self.queue.add(Task::Attempt(id), person.id, Stage::Verdict);
         Ok(id)
     }

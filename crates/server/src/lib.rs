@@ -1,42 +1,53 @@
 //! `judge serve`: students hand in from a browser. Part of the `judge` binary, not an offered API.
 //!
 //! Every request passes the `gate`, which finds out who sent it and refuses what is too large, too frequent or from another
-//! site. The `routes` then lead to `pages` and the `api`. An attempt is in the `database` before it is acknowledged, and
+//! site. The `routes` then lead to `pages` and the `api`. An attempt is in the course's ledger before it is acknowledged, and
 //! from there it enters the `queue`. A few threads, the lanes, take turns from the queue and have the grading service do the
-//! `work`. All that outlives a crash is in the database, and the queue is made from it again at the start.
+//! `work`. All that outlives a crash is in the ledger, and the queue is made from it again at the start. The main thread
+//! does the `reloading`, when the teacher asks or a command has changed the course.
 
 mod access;
 mod api;
 pub mod companion;
-mod database;
+mod cookies;
 mod gate;
 mod handing_in;
+mod moves;
 mod pages;
 mod queue;
-mod records;
 mod refusal;
+mod reloading;
 mod routes;
 mod statement;
 mod trial;
 mod work;
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use judge_classroom::{Classroom, Course};
-use judge_model::{Error, Located, UsageError, lock};
-use judge_problem::Problem;
+use judge_classroom::{Course, Ledger, Opener, PersonId};
+use judge_grading::{Assignment, Service};
+use judge_model::{Context, Error, Located, UsageError, lock};
 
-use self::database::{Database, PersonId};
 use self::gate::{Address, Rates};
 use self::queue::Queue;
+pub use self::reloading::Reload;
+use self::reloading::Reloading;
 use self::statement::Statement;
 use self::trial::Trial;
+use self::work::Again;
+
+/// For which problems a student's own input gets the reference's answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answers {
+    None,
+    BuiltIn,
+    All,
+}
 
 #[derive(Clone)]
 pub struct Options {
@@ -44,8 +55,7 @@ pub struct Options {
     pub title: String,
     /// Whether anyone may pick a name, and everyone sees the scoreboard.
     pub is_open: bool,
-    /// Whether a student's own input gets the reference's answer.
-    pub shows_answers: bool,
+    pub answers: Answers,
     /// How many jobs are with the grading service at once.
     pub lanes: usize,
 }
@@ -58,33 +68,30 @@ struct Loaded {
     statements: Arc<[Statement]>,
 }
 
-/// Where the thread that loads problems sends them.
-type Reply = Sender<Result<Vec<Problem>, Error>>;
-
 struct Server {
     options: Options,
     out: PathBuf,
     address: Address,
-    database: Database,
+    ledger: Arc<Ledger>,
+    /// Tells this server's cookies and drafts from those of another on the same host.
+    instance: String,
+    service: Box<dyn Service>,
     loaded: Mutex<Loaded>,
-    /// Held while an outcome is stored or the problems are replaced, so that none is stored for problems that are gone.
-    storing: Mutex<()>,
-    loader: Sender<Reply>,
+    /// To the main thread.
+    reloader: Sender<Reloading>,
     queue: Queue,
     /// Each student's latest.
     trials: Mutex<HashMap<PersonId, Trial>>,
     rates: Rates,
-    /// Held while people or their links change.
-    enrolling: Mutex<()>,
-    /// Held while the exports are made or the problems are loaded, since both take much memory.
+    /// Held while programs are compared or the problems are loaded, since both take much memory.
     heavy: Mutex<()>,
 }
 
 impl Loaded {
-    fn new(classroom: &Arc<Classroom>, problems: Vec<Problem>) -> Result<Self, Error> {
-        let course = Arc::new(Course::load(classroom, problems)?);
-        let statement = |own: &Arc<judge_grading::Assignment>| Statement::of(&own.problem, &classroom.engine.context);
-        Ok(Self { statements: course.assignments.iter().map(statement).collect::<Result<_, _>>()?, course })
+    fn new(course: Course) -> Result<Self, Error> {
+        let statement = |assignment: &Arc<Assignment>| Statement::of(&assignment.problem, &course.engine.context);
+        let statements = course.assignments.iter().map(statement).collect::<Result<_, _>>()?;
+        Ok(Self { statements, course: Arc::new(course) })
     }
 }
 
@@ -95,6 +102,10 @@ impl Server {
 
     fn course(&self) -> Arc<Course> {
         self.loaded().course
+    }
+
+    fn warn(&self, warning: impl Into<String>) {
+        self.course().engine.context.warn(warning.into());
     }
 }
 
@@ -117,13 +128,12 @@ pub struct Listening {
     out: PathBuf,
     socket: TcpListener,
     address: Address,
-    database: Database,
-    _lock: File,
+    pub ledger: Arc<Ledger>,
 }
 
 impl Listening {
     /// `url` is how people reach it, if not by its own address.
-    pub fn open(out: &Path, host: &str, port: u16, url: Option<&str>) -> Result<Self, Error> {
+    pub fn open(out: &Path, host: &str, port: u16, url: Option<&str>, context: &Context) -> Result<Self, Error> {
         let socket = TcpListener::bind((host, port)).and_then(|socket| socket.set_nonblocking(true).map(|()| socket));
         let unusable = |error| {
             Error::usage(
@@ -134,52 +144,39 @@ impl Listening {
         let socket = socket.map_err(unusable)?;
         let address = Address::new(socket.local_addr().map_err(unusable)?, url)?;
         judge_sandbox::host::create_private_folder(out).at("create", out).map_err(UsageError::from)?;
-        let lock = File::options()
-            .append(true)
-            .create(true)
-            .open(out.join(".lock"))
-            .at("write in", out)
-            .map_err(UsageError::from)?;
-        if lock.try_lock().is_err() {
-            return Err(Error::usage(
-                "usage",
-                format!("another judge is using {}. Stop it, or give another --out", out.display()),
-            ));
-        }
-        Ok(Self { out: out.into(), socket, address, database: Database::open(out)?, _lock: lock })
+        let ledger = Arc::new(Ledger::open(out, Opener::Server, context)?);
+        Ok(Self { out: out.into(), socket, address, ledger })
     }
 
-    /// Serves until the engine is cancelled. `load` reads the problems again, and `announce` is given the server's address
-    /// and the teacher's link once they work.
+    /// Serves until the engine is cancelled. `announce` is given the server's address and the teacher's link once they work.
     pub fn serve(
         self,
-        classroom: &Arc<Classroom>,
-        problems: Vec<Problem>,
+        course: Course,
+        service: Box<dyn Service>,
         options: &Options,
-        load: &dyn Fn() -> Result<Vec<Problem>, Error>,
+        reload: Reload<'_>,
         announce: impl FnOnce(&str, &str) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (Self { out, socket, address, database, _lock }, (loader, requests)) = (self, mpsc::channel::<Reply>());
-        let (loaded, context) = (Loaded::new(classroom, problems)?.into(), &classroom.engine.context);
-        let (trials, rates, storing, enrolling, heavy) = Default::default();
-        let queue = Queue::new(options.lanes, &context.cancel);
+        let Self { out, socket, address, ledger } = self;
+        let (reloader, requests) = mpsc::channel();
+        let cancel = course.engine.context.cancel.clone();
         let server = Arc::new(Server {
             options: options.clone(),
             out,
             address,
-            database,
-            loaded,
-            loader,
-            queue,
-            trials,
-            rates,
-            storing,
-            enrolling,
-            heavy,
+            instance: ledger.read(|tables| tables.fact("instance"))?.unwrap_or_default(),
+            ledger,
+            service,
+            loaded: Loaded::new(course)?.into(),
+            reloader,
+            queue: Queue::new(options.lanes, &cancel),
+            trials: Mutex::default(),
+            rates: Rates::default(),
+            heavy: Mutex::default(),
         });
-        server.enrol(classroom)?;
-        server.address.warning().into_iter().for_each(|warning| context.warn(warning));
-        server.resume()?;
+        server.give_out_links()?;
+        server.address.warning().into_iter().for_each(|warning| server.warn(warning));
+        server.queue_attempts(Again::Unsettled)?;
         let teacher_url = server.teacher_link()?;
         let runtime = start(socket, routes::all(&server))?;
         announce(&server.address.url, &teacher_url)?;
@@ -187,12 +184,7 @@ impl Listening {
             for _ in 0..options.lanes {
                 scope.spawn(|| server.work());
             }
-            while !context.cancel.is_cancelled() {
-                if let Ok(reply) = requests.recv_timeout(Duration::from_millis(100)) {
-                    let _ = reply.send(load());
-                }
-            }
-            drop(requests);
+            server.keep_up_to_date(requests, reload, &cancel);
             runtime.shutdown_timeout(Duration::from_secs(2));
         });
         Ok(())

@@ -1,31 +1,42 @@
 //! Whose turn it is. Verdicts come before rejudging, and that before searches. Within each, the student who has waited
 //! longest for a turn is next, and no student has two lanes.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use judge_classroom::Progress;
+use judge_classroom::{AttemptId, PersonId, Progress};
 use judge_model::{Cancel, Verdict, lock};
-
-use crate::database::{PersonId, Stage};
 
 /// How long a task rests after the machine has failed it.
 const REST: Duration = Duration::from_secs(3);
 
+/// What a task still needs, the most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Verdict,
+    Rejudge,
+    Search,
+    Done,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Task {
     /// A student's own input.
     Trial(PersonId),
-    Attempt(i64),
+    Attempt(AttemptId),
 }
+
+/// Each student has a line of tasks for each stage.
+type Line = (Stage, PersonId);
 
 struct Entry {
     person: PersonId,
     stage: Stage,
-    /// Set during a turn.
-    running: Option<Cancel>,
-    last_turn: u64,
+    /// Its place in its line.
+    ticket: u64,
+    /// What it was added for during a turn, which may be on problems that have been replaced since.
+    again: Stage,
     not_before: Instant,
     failures: usize,
     progress: Option<Progress>,
@@ -36,17 +47,28 @@ struct Entry {
 /// A task in a lane's hands. It goes back with [`Queue::end_turn`].
 pub(crate) struct Turn {
     pub(crate) task: Task,
+    pub(crate) stage: Stage,
     pub(crate) cancel: Cancel,
     pub(crate) progress: Option<Progress>,
     /// How many of its turns have failed.
     pub(crate) failures: usize,
 }
 
+struct Running {
+    task: Task,
+    cancel: Cancel,
+}
+
+/// Each entry's task is either in `waiting` or in `running`.
 #[derive(Default)]
 struct State {
-    entries: BTreeMap<Task, Entry>,
+    entries: HashMap<Task, Entry>,
+    /// By ticket. No line here is empty.
+    waiting: BTreeMap<Line, BTreeMap<u64, Task>>,
+    running: BTreeMap<Line, Running>,
     last_turns: HashMap<PersonId, u64>,
-    turns: u64,
+    /// Counts tickets and turns.
+    clock: u64,
 }
 
 pub(crate) struct Queue {
@@ -56,16 +78,49 @@ pub(crate) struct Queue {
     cancel: Cancel,
 }
 
+impl Entry {
+    fn line(&self) -> Line {
+        (self.stage, self.person)
+    }
+}
+
 impl State {
+    /// Only the first of each line is looked at, so a turn costs the same however many attempts wait.
     fn next(&self) -> Option<Task> {
-        let running = self.entries.values().filter(|own| own.running.is_some());
-        let (busy, now): (HashSet<(PersonId, u8)>, _) =
-            (running.map(|own| (own.person, own.stage as u8)).collect(), Instant::now());
-        let is_ready = |own: &Entry| {
-            own.running.is_none() && own.not_before <= now && !busy.contains(&(own.person, own.stage as u8))
-        };
-        let ready = self.entries.iter().filter(|(_, own)| is_ready(own));
-        ready.min_by_key(|(_, own)| (own.stage, self.last_turns.get(&own.person), own.last_turn)).map(|(task, _)| *task)
+        let now = Instant::now();
+        let free = self.waiting.iter().filter(|(line, _)| !self.running.contains_key(line));
+        let firsts = free.filter_map(|(line, tasks)| Some((line, tasks.first_key_value()?)));
+        let ready = firsts.filter(|(_, (_, task))| self.entries[task].not_before <= now);
+        let first = ready.min_by_key(|((stage, person), (ticket, _))| (*stage, self.last_turns.get(person), **ticket));
+        first.map(|(_, (_, task))| *task)
+    }
+
+    fn join_line(&mut self, task: Task, mut entry: Entry) {
+        self.clock += 1;
+        entry.ticket = self.clock;
+        self.waiting.entry(entry.line()).or_default().insert(entry.ticket, task);
+        self.entries.insert(task, entry);
+    }
+
+    /// `None` unless the task is waiting.
+    fn leave_line(&mut self, task: Task) -> Option<Entry> {
+        let entry = self.entries.get(&task)?;
+        let tasks = self.waiting.get_mut(&entry.line())?;
+        tasks.remove(&entry.ticket)?;
+        if tasks.is_empty() {
+            self.waiting.remove(&entry.line());
+        }
+        self.entries.remove(&task)
+    }
+
+    /// If no lane is free, the latest search gives way, and starts again later.
+    fn make_room(&self, lanes: usize) {
+        let running = Vec::from_iter(self.running.iter().filter(|(_, running)| !running.cancel.is_cancelled()));
+        let searches = running.iter().filter(|((stage, _), _)| *stage == Stage::Search);
+        let latest = searches.max_by_key(|((_, person), _)| self.last_turns.get(person));
+        if let Some((_, search)) = latest.filter(|_| running.len() >= lanes) {
+            search.cancel.cancel();
+        }
     }
 }
 
@@ -74,30 +129,29 @@ impl Queue {
         Self { state: Mutex::default(), changed: Condvar::new(), lanes, cancel: cancel.clone() }
     }
 
-    /// Adds a task, or makes one that waits more urgent. If no lane is free for it, a search gives way and starts again later.
+    /// Adds a task, or makes one that is here more urgent.
     pub(crate) fn add(&self, task: Task, person: PersonId, stage: Stage) {
         let mut state = lock(&self.state);
-        let new = Entry {
-            person,
-            stage,
-            running: None,
-            last_turn: 0,
-            not_before: Instant::now(),
-            failures: 0,
-            progress: None,
-            verdicts: None,
-        };
-        let entry = state.entries.entry(task).or_insert(new);
-        entry.stage = entry.stage.min(stage);
+        if let Some(entry) = state.leave_line(task) {
+            state.join_line(task, Entry { person, stage: stage.min(entry.stage), ..entry });
+        } else if let Some(running) = state.entries.get_mut(&task) {
+            running.again = running.again.min(stage);
+        } else {
+            let not_before = Instant::now();
+            let entry = Entry {
+                person,
+                stage,
+                ticket: 0,
+                again: Stage::Done,
+                not_before,
+                failures: 0,
+                progress: None,
+                verdicts: None,
+            };
+            state.join_line(task, entry);
+        }
         if stage == Stage::Verdict {
-            let running = Vec::from_iter(
-                state.entries.values().filter(|own| own.running.as_ref().is_some_and(|cancel| !cancel.is_cancelled())),
-            );
-            let search = running.iter().filter(|own| own.stage == Stage::Search).max_by_key(|own| own.last_turn);
-            search
-                .filter(|_| running.len() >= self.lanes)
-                .and_then(|own| own.running.as_ref())
-                .inspect(|cancel| cancel.cancel());
+            state.make_room(self.lanes);
         }
         self.changed.notify_all();
     }
@@ -107,44 +161,42 @@ impl Queue {
         let mut state = lock(&self.state);
         let task = loop {
             self.cancel.check().ok()?;
-            match state.next() {
-                Some(task) => break task,
-                None => {
-                    state = self
-                        .changed
-                        .wait_timeout(state, Duration::from_millis(200))
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .0
-                }
+            if let Some(task) = state.next() {
+                break task;
             }
+            let woken = self.changed.wait_timeout(state, Duration::from_millis(200));
+            state = woken.unwrap_or_else(PoisonError::into_inner).0;
         };
-        let (State { entries, last_turns, turns }, cancel) = (&mut *state, self.cancel.child());
-        let entry = entries.get_mut(&task)?;
-        *turns += 1;
-        last_turns.insert(entry.person, *turns);
-        (entry.running, entry.last_turn) = (Some(cancel.clone()), *turns);
+        let mut entry = state.leave_line(task)?;
+        let cancel = self.cancel.child();
+        state.clock += 1;
+        let now = state.clock;
+        state.last_turns.insert(entry.person, now);
+        state.running.insert(entry.line(), Running { task, cancel: cancel.clone() });
         entry.verdicts.get_or_insert_default();
-        Some(Turn { task, cancel, progress: entry.progress.take(), failures: entry.failures })
+        let turn = Turn { task, stage: entry.stage, cancel, progress: entry.progress.take(), failures: entry.failures };
+        state.entries.insert(task, entry);
+        Some(turn)
     }
 
-    /// `stage` says what the task needs now. It is asked while nothing can be added, so that no rejudging is missed.
-    pub(crate) fn end_turn(&self, turn: Turn, stage: impl FnOnce() -> Stage) {
+    /// `next` is what the task needs now.
+    pub(crate) fn end_turn(&self, turn: Turn, next: Stage) {
         let mut state = lock(&self.state);
-        match (stage(), state.entries.get_mut(&turn.task)) {
-            (Stage::Done, _) | (_, None) => drop(state.entries.remove(&turn.task)),
-            (stage, Some(entry)) => {
-                if turn.failures > entry.failures {
-                    entry.not_before = Instant::now() + REST;
-                }
-                (entry.stage, entry.running, entry.progress, entry.failures) =
-                    (stage, None, turn.progress, turn.failures);
-            }
+        let Some(mut entry) = state.entries.remove(&turn.task) else { return };
+        state.running.remove(&entry.line());
+        if turn.failures > entry.failures {
+            entry.not_before = Instant::now() + REST;
+        }
+        let stage = next.min(entry.again);
+        if stage != Stage::Done {
+            let Turn { task, progress, failures, .. } = turn;
+            state.join_line(task, Entry { stage, again: Stage::Done, progress, failures, ..entry });
         }
         self.changed.notify_all();
     }
 
     pub(crate) fn change_verdicts(&self, task: Task, change: impl FnOnce(&mut Vec<Verdict>)) {
-        lock(&self.state).entries.get_mut(&task).and_then(|own| own.verdicts.as_mut()).map(change);
+        lock(&self.state).entries.get_mut(&task).and_then(|entry| entry.verdicts.as_mut()).map(change);
     }
 
     /// Those of a task's tests so far. `None` before its first turn.
@@ -152,13 +204,26 @@ impl Queue {
         lock(&self.state).entries.get(&task)?.verdicts.clone()
     }
 
-    pub(crate) fn has(&self, task: Task) -> bool {
-        lock(&self.state).entries.contains_key(&task)
+    pub(crate) fn stage(&self, task: Task) -> Stage {
+        lock(&self.state).entries.get(&task).map_or(Stage::Done, |entry| entry.stage.min(entry.again))
     }
 
     /// How many tasks are at a stage.
     pub(crate) fn count(&self, stage: Stage) -> usize {
-        lock(&self.state).entries.values().filter(|own| own.stage == stage).count()
+        let state = lock(&self.state);
+        let waiting = state.waiting.range((stage, PersonId::MIN)..=(stage, PersonId::MAX));
+        let running = state.running.values().map(|running| &state.entries[&running.task]);
+        waiting.map(|(_, tasks)| tasks.len()).sum::<usize>()
+            + running.filter(|entry| entry.stage.min(entry.again) == stage).count()
+    }
+
+    /// How many of someone's attempts have yet to get their first verdict.
+    pub(crate) fn unjudged(&self, person: PersonId) -> usize {
+        let state = lock(&self.state);
+        let line = (Stage::Verdict, person);
+        let waiting = state.waiting.get(&line).into_iter().flat_map(BTreeMap::values);
+        let running = state.running.get(&line).map(|running| &running.task);
+        waiting.chain(running).filter(|task| matches!(task, Task::Attempt(_))).count()
     }
 }
 
@@ -185,7 +250,7 @@ mod tests {
         for (attempt, stage) in steps {
             let turn = queue.start_turn().unwrap();
             assert_eq!(turn.task, Task::Attempt(attempt));
-            queue.end_turn(turn, || stage);
+            queue.end_turn(turn, stage);
         }
     }
 
@@ -199,7 +264,39 @@ mod tests {
         assert!(!search.cancel.is_cancelled());
         queue.add(Task::Attempt(3), 2, Stage::Verdict);
         assert!(search.cancel.is_cancelled());
-        queue.end_turn(search, || Stage::Search);
+        queue.end_turn(search, Stage::Search);
         assert_eq!(queue.start_turn().unwrap().task, Task::Attempt(1));
+    }
+
+    #[test]
+    fn a_task_that_is_added_during_its_turn_gets_another() {
+        let queue = Queue::new(1, &Cancel::default());
+        queue.add(Task::Attempt(1), 1, Stage::Search);
+        let turn = queue.start_turn().unwrap();
+        queue.add(Task::Attempt(1), 1, Stage::Rejudge);
+        assert_eq!(queue.count(Stage::Rejudge), 1);
+        queue.end_turn(turn, Stage::Done);
+        let turn = queue.start_turn().unwrap();
+        assert_eq!(turn.stage, Stage::Rejudge);
+        queue.end_turn(turn, Stage::Done);
+        assert_eq!(queue.stage(Task::Attempt(1)), Stage::Done);
+    }
+
+    #[test]
+    fn a_students_attempts_wait_in_one_line_of_which_only_the_first_is_looked_at() {
+        let queue = Queue::new(1, &Cancel::default());
+        for stage in [Stage::Search, Stage::Rejudge] {
+            (1..=1000).for_each(|attempt| queue.add(Task::Attempt(attempt), 1 + attempt % 2, stage));
+        }
+        assert_eq!(
+            Vec::from_iter(lock(&queue.state).waiting.keys().copied()),
+            [(Stage::Rejudge, 1), (Stage::Rejudge, 2)]
+        );
+        for attempt in 1..=1000 {
+            let turn = queue.start_turn().unwrap();
+            assert_eq!(turn.task, Task::Attempt(attempt));
+            queue.end_turn(turn, Stage::Done);
+        }
+        assert!(lock(&queue.state).waiting.is_empty());
     }
 }

@@ -35,6 +35,15 @@ impl Refusal {
         Self::new(StatusCode::FORBIDDEN, "forbidden", message)
     }
 
+    /// For what the visitor has asked, where a usage error is theirs to read.
+    pub(crate) fn declined(error: Error) -> Self {
+        let Error::Usage(why) = error else { return error.into() };
+        let mut letters = why.message.chars();
+        let sentence =
+            String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']));
+        if why.code == "taken" { Self::new(StatusCode::CONFLICT, "taken", sentence) } else { Self::invalid(sentence) }
+    }
+
     pub(crate) fn unknown_visitor() -> Self {
         Self::new(
             StatusCode::UNAUTHORIZED,

@@ -7,7 +7,7 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::{StatusCode, header};
 use axum::routing::{MethodRouter, get, post};
 
-use crate::pages::{attempt, class, entrance, exports, problem, scoreboard, student};
+use crate::pages::{attempt, class, entrance, exports, people, problem, scoreboard, student};
 use crate::refusal::Refusal;
 use crate::{Server, api, gate};
 
@@ -36,10 +36,15 @@ pub(crate) fn all(server: &Arc<Server>) -> Router {
         .route("/class/link", post(class::replace_link))
         .route("/class/report", get(exports::report))
         .route("/class/exports/{file}", get(exports::download))
-        .route("/class/students", post(student::add))
+        .route("/class/students", post(people::add))
         .route("/class/students/{student}", get(student::show))
-        .route("/class/students/{student}/link", post(student::replace_link))
+        .route("/class/students/{student}/link", post(people::replace_link))
         .route("/class/students/{student}/rulings/{problem}", post(student::rule))
+        .route("/class/students/{student}/name", post(people::rename))
+        .route("/class/students/{student}/merge", post(people::merge))
+        .route("/class/students/{student}/remove", post(people::remove))
+        .route("/class/marks/{problem}", post(class::carry_marks))
+        .route("/api/grades.csv", get(api::grades))
         .route("/api/submissions", post(api::submit))
         .route("/api/submissions/{attempt}", get(api::show))
         .fallback(async || Refusal::not_found())

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use judge_classroom::{Course, Upload};
+use judge_classroom::{Course, PersonId, Upload};
 use judge_engine::{ReferenceRunner, Suite};
 use judge_grading::{Assignment, Job, Order, run_all};
 use judge_model::{Blob, Context, Error, Excerpt, TestResult, Tested, Verdict, catch_fault, lock};
-use judge_problem::{Checker, Problem, Test};
+use judge_problem::{Checker, Problem, Reference, Test};
 
-use crate::Server;
-use crate::database::{PersonId, Stage};
 use crate::handing_in::{LARGEST_FILE, Sent, TOO_LARGE};
-use crate::queue::Task;
+use crate::queue::{Stage, Task};
 use crate::refusal::Refusal;
+use crate::{Answers, Server};
 
 const FAILED: &str = "The judge could not run this. That is not your program's fault: tell your teacher if it goes on.";
 
@@ -37,6 +36,11 @@ pub(crate) fn takes_trials(problem: &Problem) -> bool {
 }
 
 impl Server {
+    fn shows_answers(&self, problem: &Problem) -> bool {
+        let is_built_in = problem.folder.is_none() && matches!(problem.reference, Some(Reference::Builtin(_)));
+        self.options.answers == Answers::All || self.options.answers == Answers::BuiltIn && is_built_in
+    }
+
     pub(crate) fn start_trial(
         &self,
         person: PersonId,
@@ -58,7 +62,7 @@ impl Server {
         sent.skim(course, at)?;
         let request = Some((Arc::clone(course), at, sent.clone(), input));
         let mut trials = lock(&self.trials);
-        if self.queue.has(Task::Trial(person)) {
+        if self.queue.stage(Task::Trial(person)) != Stage::Done {
             return Err(Refusal::busy("Your last input is still running. Wait for it."));
         }
         trials.insert(person, Trial { problem: problem.name.clone(), request, result: None });
@@ -87,8 +91,8 @@ impl Server {
         mut input: Blob,
         context: Context,
     ) -> Result<Tried, Error> {
-        let (engine, mut problem) =
-            (course.classroom.engine.in_context(context), course.assignments[at].problem.clone());
+        let engine = course.engine_for(at).in_context(context);
+        let mut problem = course.assignments[at].problem.clone();
         let mut tried = Tried::default();
         if let Some(file) = problem.spec.as_ref().filter(|file| !file.is_implied) {
             match file.spec.read(&input.clone().bytes()?) {
@@ -100,11 +104,11 @@ impl Server {
             }
         }
         let mut test: Test = problem.test_of("your input", input, None);
-        if self.options.shows_answers && tried.remark.is_empty() {
+        if self.shows_answers(&problem) && tried.remark.is_empty() {
             let answer =
                 || ReferenceRunner::new(&engine, &problem)?.map(|own| own.require(&test, &problem.limits)).transpose();
             test.answer =
-                if course.is_hidden_test(at, &test.input)? { None } else { catch_fault(answer())?.unwrap_or_default() };
+                if course.may_give_away(at, &test.input)? { None } else { catch_fault(answer())?.unwrap_or_default() };
             tried.remark = if test.answer.is_some() { "" } else { "There is no answer to show for this input." }.into();
         }
         tried.is_compared = test.answer.is_some();
@@ -119,7 +123,7 @@ impl Server {
             order,
             engine.context.cancel.child(),
         );
-        run_all(&*course.classroom.service, vec![job], &engine.context, |_, result| {
+        run_all(&*self.service, vec![job], &engine.context, |_, result| {
             match result.tested {
                 Tested::Rejected(error) => tried = Tried { remark: error.message, ..Tried::default() },
                 Tested::Fault(fault) => return Err(Error::Fault(fault)),

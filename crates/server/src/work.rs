@@ -1,151 +1,135 @@
 //! What the lanes do: verdicts, searches and rejudging.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 
-use judge_classroom::{Course, Outcome};
-use judge_model::{Context, Error, Event, EventKind, Verdict, lock};
+use judge_classroom::{Attempt, AttemptId, Course, Outcome, Scope};
+use judge_model::{Context, Error, Event, EventKind, Verdict};
 
-use crate::database::{Stage, Stored};
-use crate::queue::{Task, Turn};
-use crate::records::{BEFORE, Before};
-use crate::{Loaded, Server};
+use crate::Server;
+use crate::queue::{Stage, Task, Turn};
 
 /// An attempt whose turns fail this often gets `JE`. It is judged again at the next start, or when the teacher rejudges.
 const MOST_FAILURES: usize = 3;
 
+/// Which attempts are judged again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Again {
+    /// Those without an outcome for today's problem, and those on which the judge or a check failed.
+    Unsettled,
+    All,
+}
+
+/// The place of an attempt's problem, unless that has gone.
+fn judgeable(course: &Course, attempt: &Attempt) -> Option<usize> {
+    course.column_of(&attempt.problem).filter(|at| course.columns[*at].absence().is_none())
+}
+
+/// Only students are shown a counterexample at once, so only what they can see is searched.
+fn after(course: &Course, problem: usize, outcome: &Outcome) -> Stage {
+    if course.current.contains(&problem) && course.can_search(problem, outcome) { Stage::Search } else { Stage::Done }
+}
+
 impl Server {
-    /// Queues all that is unfinished, and gives each `JE` another try.
-    pub(crate) fn resume(&self) -> Result<(), Error> {
-        let is_failed =
-            |own: &Stored| own.attempt.outcome.as_ref().is_some_and(|outcome| outcome.judged.verdict == Verdict::JE);
-        let failed: Vec<i64> =
-            self.database.attempts(None)?.into_iter().filter(is_failed).map(|own| own.attempt.id).collect();
-        self.database.reopen(&failed, None)?;
-        self.queue_unfinished()
-    }
-
-    fn queue_unfinished(&self) -> Result<(), Error> {
+    /// The latest come first, as they are the likeliest to count.
+    pub(crate) fn queue_attempts(&self, again: Again) -> Result<(), Error> {
         let course = self.course();
-        for Stored { person, stage, attempt } in self.database.attempts(None)? {
-            if stage != Stage::Done && course.place(&attempt.problem).is_some() {
-                self.queue.add(Task::Attempt(attempt.id), person, stage);
+        let book = course.book(Scope::Everyone)?;
+        self.ledger.read(|tables| {
+            for attempt in book.attempts.iter().rev() {
+                let Some(problem) = judgeable(&course, attempt) else { continue };
+                let stage = match &attempt.outcome {
+                    None if attempt.is_upload() && !tables.was_ever_judged(attempt)? => Stage::Verdict,
+                    Some(outcome) if again == Again::Unsettled && !outcome.is_open() => {
+                        after(&course, problem, outcome)
+                    }
+                    _ => Stage::Rejudge,
+                };
+                if stage != Stage::Done {
+                    self.queue.add(Task::Attempt(attempt.id), attempt.owners[0], stage);
+                }
             }
-        }
-        Ok(())
-    }
-
-    /// Loads the problems again, and judges every attempt on them. Tests that have not changed are not run again.
-    pub(crate) fn rejudge(&self) -> Result<(), Error> {
-        let (_only, old, (reply, problems)) = (lock(&self.heavy), self.course(), mpsc::channel());
-        self.loader.send(reply).map_err(|_| Error::Interrupted)?;
-        let new = Loaded::new(&old.classroom, problems.recv().map_err(|_| Error::Interrupted)??)?;
-        if let Some(fault) = new.course.assignments.iter().find_map(|own| own.suite.as_ref().err()) {
-            return Err(Error::Fault(fault.clone()));
-        }
-        let storing = lock(&self.storing);
-        let attempts =
-            self.database.attempts(None)?.into_iter().filter(|own| new.course.place(&own.attempt.problem).is_some());
-        let ids: Vec<i64> = attempts.map(|own| own.attempt.id).collect();
-        // Grades that are half way through a rejudging are no base to compare with.
-        let before = (self.queue.count(Stage::Rejudge) == 0).then(|| Before::now(self, &old)).transpose()?;
-        self.database.reopen(&ids, before.map(|before| (BEFORE, serde_json::json!(before))))?;
-        *lock(&self.loaded) = new;
-        drop(storing);
-        self.queue_unfinished()
+            Ok(())
+        })
     }
 
     /// One lane, until the server stops.
     pub(crate) fn work(self: &Arc<Self>) {
         while let Some(mut turn) = self.queue.start_turn() {
-            let (server, task, course) = (Arc::clone(self), turn.task, self.course());
-            let log = course.classroom.engine.context.clone();
-            let context = Context::new(None, turn.cancel.clone(), move |event: Event| match event.kind {
-                EventKind::TestFinished(test) => {
-                    server.queue.change_verdicts(task, |verdicts| verdicts.push(test.verdict))
-                }
-                _ => log.forward(event),
-            });
+            let course = self.course();
+            let task = turn.task;
+            let context = self.context_for(&turn, &course);
             let perform = AssertUnwindSafe(|| match task {
-                Task::Trial(person) => self.run_trial(person, context),
-                Task::Attempt(id) => self.judge(id, &course, &mut turn, context),
+                Task::Trial(person) => self.run_trial(person, context).map(|()| Stage::Done),
+                Task::Attempt(id) => self.judge(id, &course, &mut turn, &context),
             });
-            let result = catch_unwind(perform).unwrap_or_else(|_| {
-                Err(Error::machine("the judge has a bug, described above. Please report it".into()))
-            });
-            if let Err(error @ (Error::Fault(_) | Error::Usage(_))) = result {
-                course.classroom.engine.context.warn(error.to_string());
-                turn.failures += 1;
-                if let (Task::Attempt(id), MOST_FAILURES..) = (task, turn.failures) {
-                    turn.failures = self.give_up(id, &course, &error).map_or(turn.failures, |()| 0);
-                }
-            }
-            let stage = || match task {
-                Task::Trial(_) => Stage::Done,
-                Task::Attempt(id) => match self.database.attempt(id) {
-                    Ok(own) => own
-                        .filter(|own| course.place(&own.attempt.problem).is_some())
-                        .map_or(Stage::Done, |own| own.stage),
-                    Err(_) => Stage::Rejudge,
-                },
+            let bug = |_| Err(Error::machine("the judge has a bug, described above. Please report it".into()));
+            let next = match (catch_unwind(perform).unwrap_or_else(bug), task) {
+                (Ok(next), _) => next,
+                (Err(Error::Interrupted), Task::Attempt(_)) => turn.stage,
+                (Err(Error::Interrupted), Task::Trial(_)) => Stage::Done,
+                (Err(error), _) => self.after_failure(&course, &mut turn, &error),
             };
-            self.queue.end_turn(turn, stage);
+            self.queue.end_turn(turn, next);
         }
     }
 
-    /// The attempt with its problem's place, if there is anything to do for it.
-    fn unfinished(&self, id: i64, course: &Course) -> Result<Option<(usize, Stored)>, Error> {
-        let stored = self.database.attempt(id)?.filter(|own| own.stage != Stage::Done);
-        Ok(stored.and_then(|own| Some((course.place(&own.attempt.problem)?, own))))
+    /// It notes each test's verdict for the attempt's page.
+    fn context_for(self: &Arc<Self>, turn: &Turn, course: &Course) -> Context {
+        let server = Arc::clone(self);
+        let log = course.engine.context.clone();
+        let task = turn.task;
+        Context::new(None, turn.cancel.clone(), move |event: Event| match event.kind {
+            EventKind::TestFinished(test) => server.queue.change_verdicts(task, |verdicts| verdicts.push(test.verdict)),
+            _ => log.forward(event),
+        })
     }
 
-    fn judge(&self, id: i64, course: &Arc<Course>, turn: &mut Turn, context: Context) -> Result<(), Error> {
-        let Some((problem, Stored { stage, attempt, .. })) = self.unfinished(id, course)? else { return Ok(()) };
-        let mut progress = match turn.progress.take().filter(|own| Arc::ptr_eq(&own.course, course)) {
-            Some(progress) => progress,
-            None => course.start(problem, course.read(problem, &attempt.name, &self.database.upload(id)?)?)?,
+    /// Takes one turn, and says what the attempt needs next. An outcome is stored under its problem's edition, so one that is
+    /// finished after the problems were replaced does no harm.
+    fn judge(&self, id: AttemptId, course: &Arc<Course>, turn: &mut Turn, context: &Context) -> Result<Stage, Error> {
+        let Some(attempt) = course.attempt(id)? else { return Ok(Stage::Done) };
+        let Some(problem) = judgeable(course, &attempt) else { return Ok(Stage::Done) };
+        let service = &*self.service;
+        // The same program may have been handed in before.
+        let needs = match &attempt.outcome {
+            None => turn.stage.min(Stage::Rejudge),
+            Some(outcome) if turn.stage == Stage::Search || turn.stage == Stage::Verdict && !outcome.is_open() => {
+                after(course, problem, outcome)
+            }
+            Some(_) => turn.stage,
         };
-        if stage == Stage::Search
-            && let Some(mut outcome) = self.database.outcome(id)?
-        {
-            progress.search(&mut outcome, context)?;
-            return self.store(id, course, (stage, Stage::Done), &outcome);
+        if needs != turn.stage {
+            return Ok(needs);
+        }
+        let name = attempt.problem.clone();
+        let mut progress = match turn.progress.take().filter(|progress| Arc::ptr_eq(&progress.course, course)) {
+            Some(progress) => progress,
+            None => course.start(attempt, problem, service)?,
+        };
+        if turn.stage == Stage::Search {
+            return progress.search(service, context).map(|()| Stage::Done);
         }
         self.queue.change_verdicts(turn.task, |verdicts| *verdicts = progress.verdicts());
-        let Some(outcome) = progress.take_turn(context)? else {
+        let Some(outcome) = progress.take_turn(service, context)? else {
             turn.progress = Some(progress);
-            return Ok(());
+            return Ok(turn.stage);
         };
         if outcome.judged.verdict == Verdict::JE {
-            course
-                .classroom
-                .engine
-                .context
-                .warn(format!("an attempt at `{}` got JE: {}", attempt.problem, outcome.judged.message));
+            self.warn(format!("an attempt at `{name}` got JE: {}", outcome.judged.message));
         }
-        self.store(
-            id,
-            course,
-            (stage, if course.can_search(problem, &outcome) { Stage::Search } else { Stage::Done }),
-            &outcome,
-        )
+        Ok(after(course, problem, &outcome))
     }
 
     /// A search that fails takes nothing from the verdict.
-    fn give_up(&self, id: i64, course: &Arc<Course>, why: &Error) -> Result<(), Error> {
-        let Some((problem, Stored { stage, attempt, .. })) = self.unfinished(id, course)? else { return Ok(()) };
-        let kept = self.database.outcome(id)?.filter(|_| stage == Stage::Search);
-        self.store(
-            id,
-            course,
-            (stage, Stage::Done),
-            &kept.map_or_else(|| course.failure(problem, &attempt.name, why), Ok)?,
-        )
-    }
-
-    /// If the problems were loaded again meanwhile, the attempt stays as it is, and starts over.
-    fn store(&self, id: i64, course: &Arc<Course>, stages: (Stage, Stage), outcome: &Outcome) -> Result<(), Error> {
-        let _still = lock(&self.storing);
-        if Arc::ptr_eq(&self.course(), course) { self.database.advance(id, stages, outcome) } else { Ok(()) }
+    fn after_failure(&self, course: &Course, turn: &mut Turn, why: &Error) -> Stage {
+        self.warn(why.to_string());
+        turn.failures += 1;
+        let Task::Attempt(id) = turn.task else { return Stage::Done };
+        let give_up = || {
+            let Some(attempt) = course.attempt(id)?.filter(|_| turn.stage != Stage::Search) else { return Ok(()) };
+            judgeable(course, &attempt).map_or(Ok(()), |problem| course.give_up(&attempt, problem, &*self.service, why))
+        };
+        if turn.failures >= MOST_FAILURES && give_up().is_ok() { Stage::Done } else { turn.stage }
     }
 }

@@ -2,9 +2,8 @@
 #![no_main]
 
 use std::sync::LazyLock;
-use std::time::Duration;
 
-use judge_classroom::{ClassSettings, Download, Problems, Request};
+use judge_classroom::{ClassSettings, Opening, Problems, Request, Searching};
 use judge_engine::{Engine, Setup};
 use judge_problem::{Catalog, Problem};
 
@@ -29,18 +28,18 @@ static WORLD: LazyLock<(Engine, Catalog, Problem)> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let ((engine, catalog, problem), folder) = (&*WORLD, judge_fuzz::folder(input));
     let roster = Some(folder.path().join("roster.csv")).filter(|path| path.exists());
-    let request = Request {
-        path: &folder.path().join("class"),
+    let opening = Opening {
+        engine,
         out: &folder.path().join("graded"),
-        settings: ClassSettings { roster, ..ClassSettings::default() },
-        forget: true,
-        student: None,
-        search_failing: None,
-        search_accepted: None,
-        fix_time: Duration::ZERO,
-        rejudge: false,
-        name_workers: false,
+        catalog,
+        flags: &[],
+        recall: &|_, _| Ok(problem.clone()),
+        searching: Searching::default(),
+        match_by: None,
     };
-    let problems = Problems { catalog, given: vec![problem.clone()], usual: None, load: &|_| Ok(problem.clone()) };
-    drop(Download::read(engine, &request, problems));
+    let request =
+        Request { settings: ClassSettings { roster, ..ClassSettings::default() }, forget: true, ..Request::default() };
+    let path = &folder.path().join("class");
+    let problems = Problems { path, given: vec![problem.clone()], usual: None, load: &|_| Ok(problem.clone()) };
+    drop(judge_classroom::rehearse(&opening, &request, problems));
 });

@@ -1,17 +1,20 @@
 //! Finds the program in one file or zip that a student has sent.
 
-use judge_engine::Source;
+use judge_engine::{Engine, Source};
 use judge_files::{Refusal, Room, write_whole};
-use judge_model::Error;
+use judge_model::{Blob, Error, Verdict};
 use tempfile::TempDir;
 
 use super::Course;
 use crate::intake::{find_program, skim_for_program};
+use crate::ledger::Attempt;
+use crate::program::Assembled;
 
 const ROOM: Room = Room { files: 500, bytes: 8 << 20 };
 const LONGEST_NAME: usize = 200;
 const WORK: &str = "work";
 
+/// The source needs the folder for as long as it lives.
 pub struct Upload {
     pub source: Source,
     _unpacked: TempDir,
@@ -35,12 +38,34 @@ fn without_folder(name: &str, error: Error) -> Error {
 }
 
 impl Course {
+    /// With the problem's own folders of headers.
+    pub fn engine_for(&self, problem: usize) -> Engine {
+        let mut engine = self.engine.clone();
+        engine.include.clone_from(&self.settings[problem].include);
+        engine
+    }
+
+    /// An attempt's program, ready to be judged, with the folder that it needs if it was uploaded.
+    pub(crate) fn source_of(&self, attempt: &Attempt, problem: usize) -> Result<(Assembled, Option<TempDir>), Error> {
+        let program = self.ledger.read(|tables| tables.program(&attempt.program))?;
+        if let Some(assembled) = program.assemble(&attempt.name, &self.engine_for(problem)) {
+            return Ok((assembled, None));
+        }
+        let content = program.files.into_values().next().unwrap_or_else(Blob::empty);
+        match self.read(problem, &attempt.name, &content.bytes()?) {
+            Ok(Upload { source, _unpacked }) => Ok((Ok(source), Some(_unpacked))),
+            Err(Error::Usage(why)) => Ok((Err((Verdict::JE, why.message)), None)),
+            Err(other) => Err(other),
+        }
+    }
+
     /// Refuses what is plainly no program. It parses nothing, so it is quick enough for a request to wait for.
     /// A usage error says what is wrong, in words for the student.
     pub fn skim(&self, problem: usize, name: &str, content: &[u8]) -> Result<(), Error> {
         let scratch = self.unpack(name, content)?;
         let folder = scratch.path().join(WORK);
-        let lack = skim_for_program(&self.classroom.engine, &folder, &self.problems[problem], scratch.path());
+        let lack =
+            skim_for_program(&self.engine_for(problem), &folder, &self.assignments[problem].problem, scratch.path());
         lack.map_err(|error| without_folder(name, error))?.map_or(Ok(()), |why| Err(no_program(name, &why)))
     }
 
@@ -48,7 +73,8 @@ impl Course {
     pub fn read(&self, problem: usize, name: &str, content: &[u8]) -> Result<Upload, Error> {
         let scratch = self.unpack(name, content)?;
         let folder = scratch.path().join(WORK);
-        let found = find_program(&self.classroom.engine, &folder, &self.problems[problem], scratch.path());
+        let found =
+            find_program(&self.engine_for(problem), &folder, &self.assignments[problem].problem, scratch.path());
         let source = found.map_err(|error| without_folder(name, error))?.map_err(|why| no_program(name, &why))?;
         Ok(Upload { source, _unpacked: scratch })
     }
@@ -63,7 +89,7 @@ impl Course {
         {
             return Err(refuse("That is no name for a file. Give one such as main.py, without a folder".into()));
         }
-        let scratch = self.classroom.engine.cache.temporary()?;
+        let scratch = self.engine.cache.temporary()?;
         let (folder, zip) = (scratch.path().join(WORK), scratch.path().join("upload.zip"));
         if !is_zip(name) {
             write_whole(&folder.join(name), content)?;

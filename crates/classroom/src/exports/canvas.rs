@@ -1,22 +1,32 @@
 //! `canvas.csv`, for the gradebook's Import.
+//!
+//! Canvas finds a column's assignment by the number in its heading or else by its title, and a row's student by their ids
+//! or else by the first of that name. It stores every cell that differs from its own, so an empty one erases a grade.
 
-use judge_model::{Class, Error, Platform, Student, did_you_mean, find_words, plain};
+use std::collections::BTreeMap;
 
-use super::csv;
-use crate::Roster;
-use crate::table::number;
+use judge_model::{Class, Error, Platform, Student, did_you_mean, plain};
+
+use super::cells::{as_text, verbatim_csv};
+use super::share::Share;
+use crate::table::{Table, number};
+use crate::{Course, Roster};
 
 /// Canvas wants these first, in this order.
 const STUDENT_COLUMNS: [&str; 5] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
 
-/// The assignment that the totals are for.
-pub(crate) struct Canvas {
+/// One assignment on Canvas, and the problems whose points go to it.
+struct Target {
     /// `Title (id)` for one that exists. Canvas offers to create any other.
     heading: String,
-    points: f64,
+    /// `None` takes the problems' own.
+    points: Option<f64>,
     /// Its place in the gradebook that is the roster, if it has one.
     column: Option<usize>,
+    problems: Vec<usize>,
 }
+
+pub(crate) struct Canvas(Vec<Target>);
 
 /// The title in `Title (123)`.
 fn title(heading: &str) -> Option<&str> {
@@ -24,112 +34,196 @@ fn title(heading: &str) -> Option<&str> {
     id.parse::<u64>().is_ok().then_some(title)
 }
 
-impl Canvas {
-    /// `None` if nothing points to Canvas. A gradebook given as the roster supplies the assignment's id and points.
-    pub(crate) fn new(class: &mut Class, roster: Option<&Roster>, given: Option<&str>) -> Result<Option<Self>, Error> {
-        if given.is_none()
-            && !class.students.iter().any(|student| matches!(student.platform, Some(Platform::Canvas(_))))
-        {
-            return Ok(None);
-        }
-        let names: Vec<&str> =
-            class.problems.iter().map(|problem| problem.title.as_deref().unwrap_or(&problem.name)).collect();
-        let own = Self {
-            heading: given.map_or_else(|| names.join(" + "), String::from),
-            points: class.max_points(),
-            column: None,
-        };
-        let Some(table) = roster.filter(|roster| roster.is_canvas()).map(|roster| &roster.table) else {
-            return Ok(Some(own));
-        };
-        let all: Vec<(usize, &str)> =
-            table.header.iter().enumerate().filter_map(|(at, heading)| Some((at, title(heading)?))).collect();
-        let fits = |(at, title): &&(usize, &str)| match given {
-            Some(given) => plain(title) == plain(given) || plain(&table.header[*at]) == plain(given),
-            None => {
-                all.len() == 1
-                    || class
-                        .problems
-                        .iter()
-                        .flat_map(|problem| problem.title.iter().chain([&problem.name]))
-                        .any(|name| find_words(title, name).is_some())
-            }
-        };
-        let advice = did_you_mean(&own.heading, all.iter().map(|(_, title)| *title));
-        let column = match (&all.iter().filter(fits).collect::<Vec<_>>()[..], given) {
-            ([(column, _)], _) => *column,
-            _ if all.is_empty() => return Ok(Some(own)),
-            (_, Some(given)) => {
-                return Err(Error::usage(
-                    "usage",
-                    format!("{} has no one assignment called `{given}`. {advice}", table.path.display()),
-                ));
-            }
-            (_, None) => {
-                class.warnings.push(format!(
-                    "canvas.csv is for a new assignment, `{}`. To fill in one that exists, give --assignment. {advice}",
-                    own.heading
-                ));
-                return Ok(Some(own));
-            }
-        };
+/// The assignments of the gradebook that is the roster, if it is one.
+struct Gradebook<'a>(Option<&'a Table>);
+
+impl<'a> Gradebook<'a> {
+    fn of(course: &'a Course) -> Self {
+        Self(course.roster.as_ref().filter(|roster| roster.is_canvas()).map(|roster| &roster.table))
+    }
+
+    fn assignments(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        let headings = self.0.into_iter().flat_map(|table| table.header.iter().enumerate());
+        headings.filter_map(|(at, heading)| Some((at, title(heading)?)))
+    }
+
+    /// Only a whole title will do. One that merely has a problem's name in it may be a quiz on the same subject.
+    fn called(&self, names: &[&str]) -> Vec<usize> {
+        let Some(table) = self.0 else { return Vec::new() };
+        let fits = |text: &str| names.iter().any(|name| plain(name) == plain(text));
+        self.assignments().filter(|(at, title)| fits(title) || fits(&table.header[*at])).map(|(at, _)| at).collect()
+    }
+
+    fn target(&self, column: usize, problems: Vec<usize>) -> Result<Option<Target>, Error> {
+        let Some(table) = self.0 else { return Ok(None) };
         let possible = table.rows.iter().find(|row| row.cells.iter().any(|cell| plain(cell) == "pointspossible"));
         if let Some(row) = possible.filter(|row| !row.cell(column).is_empty() && number(row.cell(column)).is_none()) {
-            return Err(table
-                .mistake(row, &format!("`{}` is no number of points. Download the gradebook again", row.cell(column)))
-                .into());
+            let message = format!("`{}` is no number of points. Download the gradebook again", row.cell(column));
+            return Err(table.mistake(row, &message).into());
         }
         let points = possible.and_then(|row| number(row.cell(column))).filter(|points| *points > 0.0);
-        let canvas =
-            Self { heading: table.header[column].clone(), points: points.unwrap_or(own.points), column: Some(column) };
-        for student in &mut class.students {
-            let old = canvas.old_cell(student, roster);
-            if student.keeps(old) {
-                student
-                    .grades
-                    .iter_mut()
-                    .for_each(|grade| grade.notes.push(format!("Canvas has {old}, which canvas.csv keeps")));
+        Ok(Some(Target { heading: table.header[column].clone(), points, column: Some(column), problems }))
+    }
+}
+
+/// Problems that go to one assignment.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Group<'a> {
+    /// The teacher has said which.
+    Named(&'a str),
+    /// The gradebook has a column with the problem's own name.
+    Column(usize),
+    /// They came in one download, or through the server.
+    Together(Option<i64>),
+}
+
+fn groups<'a>(course: &'a Course, gradebook: &Gradebook<'_>) -> Vec<(Group<'a>, Vec<usize>)> {
+    let mut groups: BTreeMap<Group<'_>, Vec<usize>> = BTreeMap::new();
+    for (at, (column, stored)) in course.columns.iter().zip(&course.stored).enumerate() {
+        let problem = &column.shown;
+        let aliases =
+            course.known.iter().filter(|listing| listing.name == problem.name).flat_map(|listing| &listing.aliases);
+        let names: Vec<&str> = problem.title.iter().chain([&problem.name]).chain(aliases).map(String::as_str).collect();
+        let group = match (&stored.assignment, &gradebook.called(&names)[..]) {
+            (Some(title), _) => Group::Named(title),
+            (None, [column]) => Group::Column(*column),
+            (None, _) => Group::Together(stored.batch),
+        };
+        groups.entry(group).or_default().push(at);
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, problems)| problems[0]);
+    groups
+}
+
+impl Canvas {
+    /// `None` if nothing points to Canvas. A gradebook given as the roster supplies each assignment's id and points.
+    /// The class is given warnings for what is left out, and notes for the cells that are kept.
+    pub(super) fn new(course: &Course, class: &mut Class) -> Result<Option<Self>, Error> {
+        let is_on_canvas = |student: &Student| matches!(student.platform, Some(Platform::Canvas(_)));
+        if course.stored.iter().all(|stored| stored.assignment.is_none()) && !class.students.iter().any(is_on_canvas) {
+            return Ok(None);
+        }
+        let gradebook = Gradebook::of(course);
+        let mut targets: Vec<Target> = Vec::new();
+        for (group, problems) in groups(course, &gradebook) {
+            let Some(target) = Self::target(course, &gradebook, &group, problems, &mut class.warnings)? else {
+                continue;
+            };
+            match targets.iter_mut().find(|other| other.heading == target.heading) {
+                Some(same) => same.problems.extend(target.problems),
+                None => targets.push(target),
             }
         }
-        Ok(Some(canvas))
+        for target in &targets {
+            let keeps = |student: &Student| {
+                let old = target.old_cell(student, course.roster.as_ref()).unwrap_or_default();
+                Share::of(class, student, &target.problems)
+                    .gives_way_to(old)
+                    .then(|| format!("Canvas has {old}, which canvas.csv keeps"))
+            };
+            let notes: Vec<Option<String>> = class.students.iter().map(keeps).collect();
+            for (student, note) in class.students.iter_mut().zip(notes) {
+                target.problems.iter().for_each(|at| student.grades[*at].notes.extend(note.clone()));
+            }
+        }
+        Ok(Some(Self(targets)))
     }
 
-    fn old_cell<'r>(&self, student: &Student, roster: Option<&'r Roster>) -> &'r str {
-        roster.zip(student.row).map_or("", |(roster, row)| roster.people[row].row.cell(self.column))
+    /// `None` where a new column could be taken for an assignment that is not the judge's.
+    fn target(
+        course: &Course,
+        gradebook: &Gradebook<'_>,
+        group: &Group<'_>,
+        problems: Vec<usize>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Target>, Error> {
+        let name = |at: &usize| course.columns[*at].shown.title.as_deref().unwrap_or(&course.columns[*at].shown.name);
+        let heading = match group {
+            Group::Column(column) => return gradebook.target(*column, problems),
+            Group::Named(title) => (*title).to_owned(),
+            Group::Together(_) => Vec::from_iter(problems.iter().map(name)).join(" + "),
+        };
+        let advice = || did_you_mean(&heading, gradebook.assignments().map(|(_, title)| title));
+        let Some(table) = gradebook.0.filter(|_| gradebook.assignments().next().is_some()) else {
+            return Ok(Some(Target { heading, points: None, column: None, problems }));
+        };
+        let lacks = || format!("{} has no one assignment called `{heading}`. {}", table.path.display(), advice());
+        match (&gradebook.called(&[&heading])[..], group) {
+            ([column], _) => gradebook.target(*column, problems),
+            (_, Group::Named(title)) if course.class_settings.assignment.as_deref() == Some(title) => {
+                Err(Error::usage("usage", lacks()))
+            }
+            ([], Group::Together(_)) => {
+                warnings.push(format!("canvas.csv is for a new assignment, `{heading}`. To fill in one that exists, give --assignment. {}", advice()));
+                Ok(Some(Target { heading, points: None, column: None, problems }))
+            }
+            _ => {
+                warnings
+                    .push(format!("canvas.csv leaves `{heading}` out: {} Give --assignment with the heading", lacks()));
+                Ok(None)
+            }
+        }
     }
 
-    pub(crate) fn csv(&self, class: &Class, roster: Option<&Roster>) -> Result<Vec<u8>, Error> {
-        let line = |first: [&str; 5], last: String| first.map(String::from).into_iter().chain([last]).collect();
+    pub(super) fn csv(&self, course: &Course, class: &Class) -> Result<Vec<u8>, Error> {
+        let roster = course.roster.as_ref();
+        let points = |target: &Target| {
+            let own = || judge_model::rounded(target.problems.iter().map(|at| class.problems[*at].max_points).sum());
+            target.points.unwrap_or_else(own)
+        };
+        let line = |first: [&str; 5], cells: Vec<String>| first.map(as_text).into_iter().chain(cells).collect();
+        let mut rows: Vec<Vec<String>> = vec![
+            line(STUDENT_COLUMNS, self.0.iter().map(|target| target.heading.clone()).collect()),
+            line(
+                ["    Points Possible", "", "", "", ""],
+                self.0.iter().map(|target| points(target).to_string()).collect(),
+            ),
+        ];
         // A roster's ids are Canvas's own if they are for everyone who handed something in.
         let known = class.students.iter().filter_map(|student| match (&student.platform, &student.id, student.row) {
-            (Some(Platform::Canvas(id)), Some(own), Some(_)) => Some(id == own),
+            (Some(Platform::Canvas(id)), Some(listed), Some(_)) => Some(id == listed),
             _ => None,
         });
         let has_canvas_ids = known.reduce(|a, b| a && b).unwrap_or(false);
-        let students = class.students.iter().map(|student| {
-            let listed =
-                |heading: &str| Some(roster?.people[student.row?].row.cell(roster?.table.column(&[&plain(heading)])?));
-            let (id, sis) = match &student.platform {
-                Some(Platform::Canvas(id)) => (id.as_str(), student.id.as_deref().filter(|own| own != id)),
-                _ if has_canvas_ids => (student.id.as_deref().unwrap_or_default(), None),
-                _ => ("", student.id.as_deref()),
+        for student in &class.students {
+            let cell = |target: &Target| {
+                let share = Share::of(class, student, &target.problems);
+                let old = if share.is_excused() { Some("EX") } else { target.old_cell(student, roster) };
+                share
+                    .scaled(points(target), old.unwrap_or_default())
+                    .map(|points| points.to_string())
+                    .or(old.map(String::from))
             };
-            let [_, _, user, login, section] = STUDENT_COLUMNS.map(listed);
-            let first = [
-                // Without the number that tells namesakes apart in the judge's own files.
-                roster.zip(student.row).map_or(&student.name, |(roster, row)| &roster.people[row].name),
-                id,
-                user.or(sis).unwrap_or_default(),
-                login.unwrap_or_default(),
-                section.unwrap_or_default(),
-            ];
-            let old = if student.is_excused() { "EX" } else { self.old_cell(student, roster) };
-            line(first, class.scaled(student, self.points, old).map_or_else(|| old.into(), |points| points.to_string()))
-        });
-        let head = [
-            line(STUDENT_COLUMNS, self.heading.clone()),
-            line(["    Points Possible", "", "", "", ""], self.points.to_string()),
-        ];
-        csv(head.into_iter().chain(students))
+            // A row that would erase a grade which the judge has not seen is left out.
+            let Some(cells) = self.0.iter().map(cell).collect::<Option<Vec<String>>>() else { continue };
+            rows.push(line(identity(student, roster, has_canvas_ids), cells));
+        }
+        verbatim_csv(rows)
     }
+}
+
+impl Target {
+    /// What Canvas has. `None` if that is not known.
+    fn old_cell<'r>(&self, student: &Student, roster: Option<&'r Roster>) -> Option<&'r str> {
+        let (roster, row) = roster.filter(|roster| roster.is_canvas()).zip(student.row)?;
+        Some(roster.people[row].row.cell(self.column))
+    }
+}
+
+/// The cells under [`STUDENT_COLUMNS`].
+fn identity<'a>(student: &'a Student, roster: Option<&'a Roster>, has_canvas_ids: bool) -> [&'a str; 5] {
+    let listed = |heading: &str| Some(roster?.people[student.row?].row.cell(roster?.table.column(&[&plain(heading)])?));
+    let (id, sis) = match &student.platform {
+        Some(Platform::Canvas(id)) => (id.as_str(), student.id.as_deref().filter(|other| other != id)),
+        _ if has_canvas_ids && student.row.is_some() => (student.id.as_deref().unwrap_or_default(), None),
+        _ => ("", student.id.as_deref()),
+    };
+    let [_, _, user, login, section] = STUDENT_COLUMNS.map(listed);
+    // Namesakes keep the numbers that tell them apart, unless Canvas has its own. It then asks which is meant.
+    let name = roster
+        .zip(student.row)
+        .filter(|_| !id.is_empty())
+        .map_or(&student.name, |(roster, row)| &roster.people[row].name);
+    [name, id, user.or(sis).unwrap_or_default(), login.unwrap_or_default(), section.unwrap_or_default()]
 }

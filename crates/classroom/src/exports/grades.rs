@@ -1,6 +1,6 @@
 //! `grades.csv`: one row for each student and problem.
 
-use judge_model::{Class, Error};
+use judge_model::{Class, Error, StepKind};
 
 use super::{amount, csv};
 
@@ -27,11 +27,21 @@ pub(super) fn rows(class: &Class) -> impl Iterator<Item = Vec<String>> {
     class.grades().map(|(student, problem, grade)| {
         let of = |text: fn(&judge_model::Judged) -> String| grade.judged.as_ref().map(text).unwrap_or_default();
         let stranger = if student.stranger { "not on the roster" } else { "" };
-        let trace = if grade.steps.is_empty() || grade.excused { Vec::new() } else { grade.trace(problem) };
-        let sum =
-            trace.iter().map(|step| format!("{} {}", step.name, step.amount())).collect::<Vec<String>>().join(", ");
-        let notes: Vec<String> =
-            [stranger.into(), sum, grade.remarks()].into_iter().filter(|note: &String| !note.is_empty()).collect();
+        let trace = if grade.steps.iter().all(|step| step.kind == StepKind::Question) || grade.excused {
+            Vec::new()
+        } else {
+            grade.trace(problem)
+        };
+        let sum = trace
+            .iter()
+            .filter(|step| step.kind != StepKind::Question)
+            .map(|step| format!("{} {}", step.name, step.amount()))
+            .collect::<Vec<String>>()
+            .join(", ");
+        let notes: Vec<String> = [stranger.into(), sum, grade.reason().unwrap_or_default(), grade.remarks()]
+            .into_iter()
+            .filter(|note: &String| !note.is_empty())
+            .collect();
         vec![
             student.name.clone(),
             problem.name.clone(),

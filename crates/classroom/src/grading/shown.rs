@@ -6,16 +6,17 @@ use std::sync::Arc;
 use judge_grading::{Assignment, Explaining, Job, Order, run_all};
 use judge_model::{Class, Counterexample, Error, Excerpt, ShownTest, Verdict};
 
-use super::{Grading, Setting, Unit};
-use crate::store::Item;
+use super::{Grading, Unit};
+use crate::ledger::Item;
 
 /// For this many of the mistakes that students share, the faulty line is looked for whatever the students are told.
 const MISTAKES_EXPLAINED: usize = 12;
 
 impl Grading<'_> {
     /// Finds the faulty line for one program of each mistake that several share, for the teacher.
-    pub(super) fn explain_shared(&self, units: &mut [Unit], settings: &[Setting]) -> Result<(), Error> {
-        let Some(time) = self.search_failing else { return Ok(()) };
+    pub(super) fn explain_shared(&self, units: &mut [Unit]) -> Result<(), Error> {
+        let (settings, ledger) = (&self.course.settings, &self.course.ledger);
+        let Some(time) = settings.first().and_then(|setting| setting.searching.failing) else { return Ok(()) };
         let mut groups: BTreeMap<(usize, String, String), (usize, usize)> = BTreeMap::new();
         for (at, unit) in units.iter().enumerate().filter(|(_, unit)| !settings[unit.assignment].explaining.suspects) {
             if let Some(Some(found)) = unit.searches[0]
@@ -38,31 +39,28 @@ impl Grading<'_> {
         for (_, at) in shared.into_iter().take(MISTAKES_EXPLAINED) {
             let unit = &mut units[at];
             let Some(key) = settings[unit.assignment].keys.search(false, time, explaining) else { continue };
-            if let Some((_, Item::Search(explained))) = self.store.recall(&unit.key)?.get(&key) {
+            if let Some((_, Item::Search(explained))) = ledger.read(|tables| tables.results(&unit.key))?.get(&key) {
                 adopt(unit, explained.as_deref());
                 continue;
             }
             let order = Order { failed: unit.failed(), search_failing: Some(time), explaining, ..Order::default() };
             jobs.push(Job::new(
-                &self.assignments[unit.assignment],
+                &self.course.assignments[unit.assignment],
                 unit.source.clone(),
                 order,
-                self.engine.context.cancel.child(),
+                self.context.cancel.child(),
             ));
             asked.push((at, key));
         }
         if jobs.is_empty() {
             return Ok(());
         }
-        self.engine.context.stage("finding the lines of shared mistakes", None);
-        run_all(self.service, jobs, &self.engine.context, |job, result| {
+        self.context.stage("finding the lines of shared mistakes", None);
+        run_all(self.service, jobs, self.context, |job, result| {
             let ((at, key), Some(searched)) = (&asked[job], result.searched) else { return Ok(()) };
             adopt(&mut units[*at], searched.found.as_ref());
-            self.store.keep(
-                &units[*at].key,
-                &result.provenance,
-                &[(key.clone(), Item::Search(searched.found.map(Arc::new)))],
-            )
+            let items = [(key.clone(), Item::Search(searched.found.map(Arc::new)))];
+            ledger.write_results(|tables| tables.keep_results(&units[*at].key, &result.provenance, &items))
         })
     }
 }
@@ -70,6 +68,7 @@ impl Grading<'_> {
 /// Gives a judged class what its report shows of each test.
 pub(crate) fn show_tests(class: &mut Class, assignments: &[Arc<Assignment>]) -> Result<(), Error> {
     for (problem, assignment) in assignments.iter().enumerate() {
+        class.problems[problem].tests.clear();
         for (at, test) in assignment.tests().iter().enumerate() {
             let mut results =
                 class.students.iter().filter_map(|student| student.grades[problem].judged.as_ref()?.tests.get(at));

@@ -12,7 +12,6 @@ use super::placed::{Named, Placed};
 use super::program::uses;
 use super::project::is_named_by_makefile;
 use crate::intake::marks::{MARK, pattern, without_mark};
-use crate::policy::attempts::LATEST_COUNTS;
 
 /// Among one student's files, a bare number does too.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[\s_-])\d{1,3}$"));
@@ -116,6 +115,7 @@ pub(super) struct Choice<'a> {
     pub(super) main: &'a Placed,
     /// The attempts that it displaces, the latest first as far as can be told.
     pub(super) earlier: Vec<&'a Placed>,
+    pub(super) ordered_by: Option<&'static str>,
     pub(super) note: Option<String>,
 }
 
@@ -133,27 +133,30 @@ pub(super) fn choose<'a>(contenders: &[&'a Placed]) -> Result<Choice<'a>, Vec<&'
     if programs.len() == 1 {
         let note =
             (contenders.len() > 1).then(|| format!("of {} programs, this one counts for its name", contenders.len()));
-        return Ok(Choice { main: first, earlier: Vec::new(), note });
+        return Ok(Choice { main: first, earlier: Vec::new(), ordered_by: None, note });
     }
     let (base, _) = version(&first.inner);
     let by_name =
         |program: &Placed| Some(version(&program.inner)).filter(|(own, _)| *own == base).map(|(_, numbers)| numbers);
+    // Canvas gives only a student's last attempt. Its files are numbered one by one, and are all made when the zip is.
+    let is_same_file = programs.iter().all(|program| program.inner == first.inner);
+    let serial = |program: &Placed| program.serial.filter(|_| is_same_file);
+    let modified = |program: &Placed| program.entry.modified.filter(|_| program.serial.is_none());
     let evidence = [
         (highest(&programs, |program| program.time, |a, b| a > b), "the time of upload"),
-        (highest(&programs, |program| program.serial, |a, b| a > b), "the order of upload"),
+        (highest(&programs, serial, |a, b| a > b), "the order of upload"),
         (highest(&programs, by_name, |a, b| a > b), "the number in its name"),
-        (highest(&programs, |program| program.entry.modified, |a, b| a - b >= APART), "its time"),
+        (highest(&programs, modified, |a, b| a - b >= APART), "its time"),
         (programs.iter().all(|program| content(program) == content(first)).then_some(first), "all being alike"),
     ];
     let Some((main, how)) = evidence.into_iter().find_map(|(latest, how)| Some((latest?, how))) else {
         return Err(programs);
     };
-    let note = format!("{LATEST_COUNTS} {} attempts counts, going by {how}", programs.len());
     programs.retain(|program| !std::ptr::eq(*program, main));
     programs.sort_by_cached_key(|program| {
         std::cmp::Reverse((program.time, program.serial, by_name(program), program.entry.modified))
     });
-    Ok(Choice { main, earlier: programs, note: Some(note) })
+    Ok(Choice { main, earlier: programs, ordered_by: Some(how), note: None })
 }
 
 #[cfg(test)]

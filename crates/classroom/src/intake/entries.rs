@@ -11,7 +11,7 @@ use judge_model::{Blob, Error, FileError, Located, Skipped, Verdict};
 use judge_syntax::{Function, Import, Syntax, Unreadable};
 use walkdir::WalkDir;
 
-use crate::Output;
+use crate::output::Output;
 
 const CLASS: Room = Room { files: 200_000, bytes: 4 << 30 };
 /// For a zip within the class, together with any zips within it.
@@ -220,11 +220,10 @@ impl Reader<'_> {
                 Ok((facts, _)) if facts.is_dir() => {}
                 Ok((facts, entry)) if facts.is_file() => self.file(path, entry.path(), seconds(&facts), None, 0),
                 // A link could lead to a reference, or to another student's work.
-                Ok(_) => self.skipped.push(Skipped {
-                    file: path,
-                    reason: "is a link or a device, and only plain files are read".into(),
-                    routine: false,
-                }),
+                Ok(_) => {
+                    let why = "is a link or a device, and only plain files are read. Put the file itself in its place";
+                    self.unusable(path, Verdict::JE, why.into());
+                }
             }
             if self.entries.len() > CLASS.files {
                 return Err(std::io::Error::other(format!("it holds over {} files", CLASS.files))).at("grade", folder);

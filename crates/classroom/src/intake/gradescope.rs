@@ -72,6 +72,9 @@ fn read(entry: &Entry) -> Result<BTreeMap<String, Listed>, Error> {
     let text = judge_files::decode(
         &blob.ok_or_else(|| refuse(format!("cannot be read, or is over {} MB", LARGEST >> 20)))?.bytes()?,
     );
+    // Ruby's writer ends a document after a text that ends in blank lines, and then goes on with the same table.
+    let text: String =
+        text.split_inclusive('\n').map(|line| if line.trim_end() == "..." { "\n" } else { line }).collect();
     let options = serde_saphyr::options! { budget: None, ignore_binary_tag_for_string: true };
     let all: BTreeMap<String, Submission> = serde_saphyr::from_str_with_options(&text, options)
         .map_err(|error| refuse(format!("cannot be read:\n{error}\n")))?;

@@ -22,8 +22,9 @@ static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
 /// `Full Name_<participant>_assignsubmission_file`, as a folder or before the file's own name.
 static MOODLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?<name>.+?)(?:_(?<user>\d+))?_assignsubmission_[a-z]+_?(?<rest>.*)$"));
-/// What Canvas puts before the first dot of a file that is handed in again.
-static AGAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^.]+)-\d+(\.|$)"));
+/// What Canvas puts before the first dot of a file that is handed in again: a number or, from the eighth time on, a UUID.
+static AGAIN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^([^.]+?)-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d+)(\.|$)"));
 static HUB_PROBLEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d+)\.\s*(.*)$"));
 const HUB_SITES: [&str; 4] = ["백준", "프로그래머스", "SWEA", "goormlevel"];
 /// BaekjoonHub can keep a folder for each language above the machine's.
@@ -186,7 +187,8 @@ impl Layouts<'_> {
         let mut own = group("rest").or(group("page")).unwrap_or_default().to_owned();
         let first = AGAIN.replace(&own, "$1$2").into_owned();
         // In `task-2.py` the number may be the problem's.
-        if layout == "Canvas" && self.named(&first) == self.named(&own) {
+        let has_uuid = own.len() - first.len() > 32;
+        if layout == "Canvas" && (has_uuid || self.named(&first) == self.named(&own)) {
             own = first;
         }
         let inner: Vec<&str> =

@@ -1,4 +1,4 @@
-//! From a download to a [`Class`]: its files, whose each is, and the program that counts for each problem.
+//! From a download to [`Seat`]s: its files, whose each is, and the programs among them for each problem.
 
 mod attempts;
 mod entries;
@@ -12,12 +12,13 @@ mod single;
 mod sorting;
 mod students;
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
+use jiff::Timestamp;
 use judge_engine::Languages;
 use judge_files::file_name;
-use judge_model::{Class, ClassProblem, Error, Skipped, Student, natural_order};
+use judge_model::{Error, Skipped, natural_order};
 use judge_problem::{HandedIn, Listing};
 use rayon::prelude::*;
 
@@ -25,21 +26,64 @@ use self::entries::Reader;
 use self::layouts::Layouts;
 use self::placed::{Named, Placed};
 use crate::intake::sorting::{Sorter, excuse};
-use crate::work::Works;
-use crate::{Overrides, Roster};
+use crate::program::Program;
+use crate::{Owner, Roster};
 
 pub use self::single::read_submission;
 pub(crate) use self::single::{find_program, skim_for_program};
+pub(crate) use self::sorting::EARLIER;
 
-/// Those on a roster, with namesakes told apart.
-pub(crate) fn enrolled(roster: Option<&Roster>) -> Vec<Student> {
-    students::seat(Vec::new(), roster, None, &mut Vec::new()).0.into_iter().map(|own| own.student).collect()
+/// One program that was handed in, or what stands for one.
+#[derive(Clone)]
+pub(crate) struct Found {
+    /// The paths of its main file and of the others, from the top of the download.
+    pub(crate) file: String,
+    pub(crate) helpers: Vec<String>,
+    pub(crate) program: Program,
+    pub(crate) time: Option<Timestamp>,
+    pub(crate) serial: Option<u64>,
+    /// `None` unless the platform marks all late work.
+    pub(crate) is_marked_late: Option<bool>,
+    /// The student's own deadline on the platform.
+    pub(crate) extension: Option<Timestamp>,
+    /// What showed it to be the latest of several.
+    pub(crate) ordered_by: Option<&'static str>,
+    /// Why it was taken for the program.
+    pub(crate) note: Option<String>,
+}
+
+/// One student, as far as a download and the roster tell.
+#[derive(Default)]
+pub(crate) struct Seat {
+    /// A place in the roster.
+    pub(crate) row: Option<usize>,
+    /// What their own files are called. There is one at least if there is no row.
+    pub(crate) owners: Vec<Owner>,
+    /// The team whose files they have.
+    pub(crate) team: Option<String>,
+    /// The name on their files, if that may be a team's whose other members are not known.
+    pub(crate) may_be_shared: Option<String>,
+    /// What to tell the teacher, unless the ledger knows who this is.
+    pub(crate) warning: Option<String>,
+    /// For each problem, their attempts, the earliest first.
+    pub(crate) work: Vec<Vec<Found>>,
+}
+
+pub(crate) struct Download {
+    pub(crate) problems: Vec<String>,
+    /// Those of them that nobody named, and that few students have a program for.
+    pub(crate) unconfirmed: Vec<String>,
+    pub(crate) seats: Vec<Seat>,
+    pub(crate) skipped: Vec<Skipped>,
+    /// The ways of naming files that were recognised, such as `Canvas`.
+    pub(crate) layouts: Vec<&'static str>,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// How far the files are looked into.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
-    /// Nothing is parsed, and no source is made. It only shows who has no program.
+    /// Nothing is parsed. It only shows who has no program.
     Skimming,
     Whole,
 }
@@ -52,7 +96,6 @@ pub(crate) struct Intake<'a> {
     /// Where zips are unpacked. The class needs it for as long as it lives.
     pub(crate) scratch: &'a Path,
     pub(crate) languages: &'a Languages,
-    pub(crate) include: &'a [PathBuf],
     /// The problems that paths may name.
     pub(crate) known: &'a [Listing],
     /// Those that the teacher named. Without any, the class's problems are those that its files name.
@@ -62,11 +105,12 @@ pub(crate) struct Intake<'a> {
     /// Whose every file is, if they are one person's.
     pub(crate) student: Option<&'a str>,
     pub(crate) roster: Option<&'a Roster>,
-    pub(crate) overrides: &'a Overrides,
+    /// The files that the teacher chose, each with its problem if they gave one.
+    pub(crate) picks: &'a BTreeMap<String, Option<String>>,
     pub(crate) depth: Depth,
 }
 
-pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Works), Error> {
+pub(crate) fn collect(intake: &Intake<'_>) -> Result<Download, Error> {
     let mut reader = Reader {
         languages: intake.languages,
         scratch: intake.scratch,
@@ -103,55 +147,32 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<(Class, Works), Error> {
             }),
         }
     }
-    let picked =
-        intake.overrides.picks(files.iter().map(|file| file.entry.path.as_str()), intake.known, intake.given)?;
     for file in &mut files {
-        if let Some(Some(problem)) = picked.get(&file.entry.path) {
+        if let Some(Some(problem)) = intake.picks.get(&file.entry.path) {
             file.named = Named::One(problem.clone());
         }
     }
     let (problems, usual) = intake.problems(&mut files)?;
     let layouts = files.iter().filter_map(|file| file.layout).collect::<BTreeSet<_>>().into_iter().collect();
-    let mut warnings = intake.roster.map(|roster| roster.warnings.clone()).unwrap_or_default();
+    let mut warnings = Vec::new();
     let sorter = Sorter {
         problems: &problems,
         known: intake.known,
         languages: intake.languages,
         usual: usual.as_deref(),
-        picked: &picked,
-        include: intake.include,
+        picked: intake.picks,
         depth: intake.depth,
     };
-    let (by_student, doubts) = students::seat(files, intake.roster, encoding, &mut warnings);
-    let (mut students, (mut works, left)): (Vec<Student>, (Works, Vec<Vec<Skipped>>)) =
-        by_student.into_par_iter().map(|own_files| sorter.sort(own_files)).unzip();
-    students::withhold_zeros(&mut students, &doubts);
-    for (student, works) in students.iter().zip(&mut works) {
-        let late = student.row.zip(intake.roster).is_some_and(|(row, roster)| roster.people[row].late);
-        works.iter_mut().for_each(|work| work.counted.arrival.is_marked_late |= late);
-    }
+    let by_student = students::seat(files, intake.roster, encoding, &mut warnings);
+    let (seats, left): (Vec<Seat>, Vec<Vec<Skipped>>) =
+        by_student.into_par_iter().map(|files| sorter.sort(files)).unzip();
     skipped.extend(left.into_iter().flatten());
     skipped.sort_by(|a, b| natural_order(&a.file, &b.file));
     skipped.dedup_by(|a, b| a.file == b.file && a.reason == b.reason);
-    for (at, problem) in problems.iter().enumerate().filter(|_| intake.given.is_empty() && problems.len() > 1) {
-        let takers = students.iter().filter(|student| student.grades[at].submission.is_some()).count();
-        if takers * 4 < students.len() {
-            warnings.push(format!("only {takers} of {} students have a program for `{problem}`. If it was not set, name those that were, as in -p a,b", students.len()));
-        }
-    }
-    let problems = problems.into_iter().map(|name| ClassProblem { name, ..ClassProblem::default() }).collect();
-    Ok((
-        Class {
-            problems,
-            students,
-            skipped,
-            layouts,
-            roster: intake.roster.map(Roster::columns),
-            warnings,
-            similar: Vec::new(),
-        },
-        works,
-    ))
+    let is_rare = |at: usize| seats.iter().filter(|seat| !seat.work[at].is_empty()).count() * 4 < seats.len();
+    let unconfirmed = (0..problems.len()).filter(|at| intake.given.is_empty() && problems.len() > 1 && is_rare(*at));
+    let unconfirmed = unconfirmed.map(|at| problems[at].clone()).collect();
+    Ok(Download { problems, unconfirmed, seats, skipped, layouts, warnings })
 }
 
 impl Intake<'_> {

@@ -1,14 +1,13 @@
 //! Gathers the files that make one program with its main file.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
-use judge_engine::{Source, is_header};
-use judge_model::Error;
+use judge_engine::is_header;
 use judge_problem::{HandedIn, Runtime};
 use judge_syntax::Import;
 
 use super::placed::Placed;
+use crate::program::Program;
 
 fn name(file: &Placed) -> &str {
     file.inner.rsplit('/').next().unwrap_or(&file.inner)
@@ -48,14 +47,13 @@ impl Placed {
 }
 
 /// The program that starts in `main`, and its other files. `rivals` are the student's other programs.
-pub(super) fn assemble<'a>(
+pub(super) fn gather<'a>(
     main: &'a Placed,
     files: &'a [Placed],
     rivals: &[&Placed],
     handed_in: &HandedIn,
-    include: &[PathBuf],
-) -> Option<(Result<Source, Error>, Vec<&'a Placed>)> {
-    if let Some(project) = super::project::assemble(main, files) {
+) -> Option<(Program, Vec<&'a Placed>)> {
+    if let Some(project) = super::project::gather(main, files) {
         return Some(project);
     }
     let language = main.entry.language()?;
@@ -117,7 +115,6 @@ pub(super) fn assemble<'a>(
     }
     let staged = |file: &&Placed| file.inner.split('/').skip(shared).collect::<Vec<&str>>().join("/");
     let blobs = used.iter().filter_map(|file| Some((staged(file), file.entry.blob()?.clone()))).collect();
-    let source =
-        Source::assemble(&main.entry.path, language.clone(), blobs, linked.iter().map(staged).collect(), include);
-    Some((source, used.split_off(1)))
+    let program = Program::sorted(language, blobs, linked.iter().map(staged).collect(), None);
+    Some((program, used.split_off(1)))
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::Source;
-use judge_model::{Error, find_words};
+use judge_model::find_words;
 use judge_problem::Project;
 
 use super::placed::Placed;
+use crate::program::Program;
 
 /// A path's folder with its final slash, and its name.
 fn split(path: &str) -> (&str, &str) {
@@ -37,7 +37,7 @@ pub(super) fn is_named_by_makefile(source: &Placed, files: &[Placed]) -> bool {
 }
 
 /// The project that `main` is part of, if any, and its other files.
-pub(super) fn assemble<'a>(main: &'a Placed, files: &'a [Placed]) -> Option<(Result<Source, Error>, Vec<&'a Placed>)> {
+pub(super) fn gather<'a>(main: &'a Placed, files: &'a [Placed]) -> Option<(Program, Vec<&'a Placed>)> {
     let (marker, project) = marker(main, files)?;
     let root = split(&marker.inner).0;
     let mut uploads: Vec<&Placed> = files.iter().filter(|file| file.above == main.above).collect();
@@ -45,9 +45,8 @@ pub(super) fn assemble<'a>(main: &'a Placed, files: &'a [Placed]) -> Option<(Res
     uploads.sort_by_key(|file| (std::ptr::eq(*file, main), file.serial));
     let parts: BTreeMap<&str, &Placed> =
         uploads.into_iter().filter_map(|file| Some((file.inner.strip_prefix(root)?, file))).collect();
-    let blobs =
-        parts.iter().filter_map(|(path, file)| Some(((*path).to_owned(), file.entry.blob()?.clone()))).collect();
-    let source =
-        Source::of_project(&main.entry.path, main.entry.language()?.clone(), project, blobs, &main.inner[root.len()..]);
-    Some((source, parts.into_values().filter(|file| !std::ptr::eq(*file, main)).collect()))
+    let blobs = parts.iter().filter_map(|(path, file)| Some(((*path).to_owned(), file.entry.blob()?.clone())));
+    let blobs = blobs.filter(|(_, blob)| judge_engine::is_project_file(blob)).collect();
+    let program = Program::sorted(main.entry.language()?, blobs, vec![main.inner[root.len()..].into()], Some(project));
+    Some((program, parts.into_values().filter(|file| !std::ptr::eq(*file, main)).collect()))
 }

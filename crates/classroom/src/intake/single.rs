@@ -1,16 +1,16 @@
 //! One person's folder or zip, read as it would be in a class.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use judge_engine::{Engine, Source};
 use judge_files::path_text;
-use judge_model::{Class, Error};
+use judge_model::Error;
 use judge_problem::{Listing, Problem};
 
 use super::sorting::PICK_ONE;
-use super::{Depth, Intake, collect};
-use crate::Overrides;
-use crate::work::Works;
+use super::{Depth, Found, Intake, collect};
+use crate::program::Form;
 
 /// The program that `judge grade` would find for a problem, if this were all that a student had handed in.
 pub fn read_submission(engine: &Engine, path: &Path, problem: &Problem) -> Result<Source, Error> {
@@ -41,9 +41,9 @@ pub(crate) fn find_program(
     problem: &Problem,
     scratch: &Path,
 ) -> Result<Result<Source, String>, Error> {
-    let (class, works) = read_as_class(engine, path, problem, scratch, Depth::Whole)?;
-    let source = works.into_iter().flatten().find_map(|work| work.counted.source);
-    Ok(source.ok_or_else(|| lack_of_program(&class).unwrap_or_default()))
+    let latest = latest_attempt(engine, path, problem, scratch, Depth::Whole)?;
+    let source = latest.and_then(|found| found.program.assemble(&found.file, engine));
+    Ok(source.map_or(Err(String::new()), |source| source.map_err(|(_, why)| why)))
 }
 
 /// Why there is no program, if that can be told at a glance. The reason is empty if nothing is known.
@@ -53,36 +53,34 @@ pub(crate) fn skim_for_program(
     problem: &Problem,
     scratch: &Path,
 ) -> Result<Option<String>, Error> {
-    Ok(lack_of_program(&read_as_class(engine, path, problem, scratch, Depth::Skimming)?.0))
+    Ok(match latest_attempt(engine, path, problem, scratch, Depth::Skimming)?.map(|found| found.program.form) {
+        None => Some(String::new()),
+        Some(Form::Unusable(_, why)) => Some(why),
+        Some(_) => None,
+    })
 }
 
-fn lack_of_program(class: &Class) -> Option<String> {
-    let submission =
-        class.students.iter().flat_map(|student| &student.grades).find_map(|grade| grade.submission.as_ref());
-    submission.map_or(Some(String::new()), |own| own.source.as_ref().err().map(|(_, why)| why.clone()))
-}
-
-fn read_as_class(
+fn latest_attempt(
     engine: &Engine,
     path: &Path,
     problem: &Problem,
     scratch: &Path,
     depth: Depth,
-) -> Result<(Class, Works), Error> {
+) -> Result<Option<Found>, Error> {
     let listing = [Listing::of(problem)];
-    collect(&Intake {
+    let download = collect(&Intake {
         path,
         // The problem's own programs are not the student's.
         out: problem.folder.as_deref().unwrap_or(Path::new("")),
         scratch,
         languages: &engine.languages,
-        include: &engine.include,
         known: &listing,
         given: &listing,
         usual: None,
         student: Some("student"),
         roster: None,
-        overrides: &Overrides::default(),
+        picks: &BTreeMap::new(),
         depth,
-    })
+    })?;
+    Ok(download.seats.into_iter().flat_map(|seat| seat.work).flatten().next_back())
 }

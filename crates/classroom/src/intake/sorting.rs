@@ -1,18 +1,17 @@
 //! Sorts one student's files among the problems.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
 
-use judge_engine::{Languages, Source, is_header};
-use judge_model::{Error, Grade, Skipped, SourceFiles, Student, Submission, Verdict};
-use judge_problem::{Arrival, HandedIn, Listing};
+use judge_engine::{Languages, is_header};
+use judge_model::{Skipped, Verdict};
+use judge_problem::{HandedIn, Listing};
 
 use super::entries::Kind;
-use super::{Depth, program};
+use super::{Depth, Found, Seat, program};
 use crate::intake::attempts::{choose, contenders};
 use crate::intake::placed::{Named, Placed};
 use crate::intake::students::StudentFiles;
-use crate::work::{HandIn, Work};
+use crate::program::Program;
 
 pub(super) struct Sorter<'a> {
     pub(super) problems: &'a [String],
@@ -21,10 +20,11 @@ pub(super) struct Sorter<'a> {
     pub(super) languages: &'a Languages,
     /// The files that the teacher chose.
     pub(super) picked: &'a BTreeMap<String, Option<String>>,
-    pub(super) include: &'a [PathBuf],
     pub(super) depth: Depth,
 }
 
+/// Why a file is not graded, unless the policy makes its attempt count after all.
+pub(crate) const EARLIER: &str = "is an earlier attempt than";
 /// How a teacher settles which file counts.
 pub(super) const PICK_ONE: &str = "Name the one that counts in overrides.csv, under `file`";
 
@@ -65,13 +65,9 @@ impl Sorter<'_> {
         }
     }
 
-    /// The student with their grades, their program for each problem, and the files that are not graded.
-    pub(super) fn sort(
-        &self,
-        StudentFiles { mut student, mut files, team }: StudentFiles,
-    ) -> (Student, (Vec<Work>, Vec<Skipped>)) {
+    /// The student with their attempts at each problem, and the files that are not graded.
+    pub(super) fn sort(&self, StudentFiles { mut seat, mut files }: StudentFiles) -> (Seat, Vec<Skipped>) {
         self.promote_headers(&mut files);
-        let mut works = Vec::new();
         let programs = |problem: Option<&str>| {
             let own = files.iter().filter(|file| {
                 file.entry.language().is_some() && file.named != Named::Foreign && self.problem_of(file) == problem
@@ -84,7 +80,6 @@ impl Sorter<'_> {
         // `None` for a file that is graded.
         let mut fates: BTreeMap<&str, Option<String>> = BTreeMap::new();
         for (problem, field) in self.problems.iter().zip(&fields) {
-            let (mut grade, mut work) = (Grade::default(), Work::default());
             let is_rival = |main: &Placed, file: &Placed| {
                 let is_same = |other: &Placed| other.entry.path == file.entry.path;
                 !is_same(main)
@@ -93,44 +88,30 @@ impl Sorter<'_> {
                             && self.problem_of(file) != Some(problem)
                             && file.named != Named::Nothing)
             };
-            grade.submission = match choose(field) {
-                Ok(choice) if self.depth == Depth::Skimming => Some(skimmed(choice.main)),
-                Err(tied) if self.depth == Depth::Skimming && self.parsing_may_settle(problem, &tied, &files) => {
-                    Some(skimmed(tied[0]))
-                }
+            let attempts = match choose(field) {
                 Ok(choice) => {
                     let rivals: Vec<&Placed> = files.iter().filter(|file| is_rival(choice.main, file)).collect();
-                    work.others =
-                        choice.earlier.iter().filter_map(|main| self.earlier(main, &files, &is_rival)).collect();
-                    let why = format!("is an earlier attempt than {}", choice.main.entry.path);
+                    let why = format!("{EARLIER} {}", choice.main.entry.path);
                     fates.extend(choice.earlier.iter().map(|file| (file.entry.path.as_str(), Some(why.clone()))));
-                    grade.notes.extend(choice.note);
-                    let (submission, own) = self.submission(choice.main, &files, &rivals, &mut fates).unzip();
-                    work.counted = hand_in(choice.main, own.flatten());
-                    submission
+                    let latest = self.program(choice.main, &files, &rivals, &mut fates);
+                    let latest =
+                        latest.map(|found| Found { ordered_by: choice.ordered_by, note: choice.note, ..found });
+                    let earlier = choice.earlier.iter().rev().filter_map(|main| self.earlier(main, &files, &is_rival));
+                    earlier.chain(latest).collect()
                 }
-                Err(tied) if tied.is_empty() => self.stand_in(problem, &files, &programs(None), &fates),
+                Err(tied) if self.depth == Depth::Skimming && self.parsing_may_settle(problem, &tied, &files) => {
+                    Vec::from_iter(self.program(tied[0], &files, &[], &mut fates))
+                }
+                Err(tied) if tied.is_empty() => Vec::from_iter(self.stand_in(problem, &files, &programs(None), &fates)),
                 Err(tied) => {
-                    fates.extend(tied.iter().map(|file| {
-                        (file.entry.path.as_str(), Some("is one of several files that could be the program".into()))
-                    }));
-                    Some(undecided(&tied, "several files could be the program"))
+                    let why = "is one of several files that could be the program";
+                    fates.extend(tied.iter().map(|file| (file.entry.path.as_str(), Some(why.into()))));
+                    vec![undecided(&tied, "several files could be the program")]
                 }
             };
-            grade.notes.extend(
-                team.as_ref().filter(|_| grade.submission.is_some()).map(|team| format!("handed in by {team}")),
-            );
-            // What is no program has its time too.
-            if let Some(file) = files.iter().find(|file| {
-                work.counted.source.is_none()
-                    && grade.submission.as_ref().is_some_and(|own| own.file == file.entry.path)
-            }) {
-                work.counted.arrival.time = file.time;
-            }
-            student.grades.push(grade);
-            works.push(work);
+            seat.work.push(attempts);
         }
-        let has_gap = student.grades.iter().any(|grade| grade.submission.is_none());
+        let has_gap = seat.work.iter().any(Vec::is_empty);
         let skip = |file: &Placed| {
             let (reason, routine) = match (fates.get(file.entry.path.as_str()), &file.entry.kind) {
                 (Some(fate), _) => (fate.clone()?, true),
@@ -149,7 +130,7 @@ impl Sorter<'_> {
             Some(Skipped { file: file.entry.path.clone(), reason, routine })
         };
         let skipped = files.iter().filter_map(skip).collect();
-        (student, (works, skipped))
+        (seat, skipped)
     }
 
     /// Whether parsing might tell which of several files is the program: by its functions, or because another uses it.
@@ -166,12 +147,7 @@ impl Sorter<'_> {
     }
 
     /// An earlier attempt, with the files that were handed in with it.
-    fn earlier(
-        &self,
-        main: &Placed,
-        files: &[Placed],
-        is_rival: &dyn Fn(&Placed, &Placed) -> bool,
-    ) -> Option<(Grade, HandIn)> {
+    fn earlier(&self, main: &Placed, files: &[Placed], is_rival: &dyn Fn(&Placed, &Placed) -> bool) -> Option<Found> {
         let distance = |file: &Placed| file.serial.zip(main.serial).map(|(a, b)| a.abs_diff(b));
         let is_nearest =
             |file: &Placed| files.iter().all(|other| other.inner != file.inner || distance(other) >= distance(file));
@@ -179,31 +155,20 @@ impl Sorter<'_> {
         let files: Vec<Placed> = files.iter().filter(came_with).cloned().collect();
         let main = files.iter().find(|file| file.entry.path == main.entry.path)?;
         let rivals: Vec<&Placed> = files.iter().filter(|file| is_rival(main, file)).collect();
-        let (submission, source) = self.submission(main, &files, &rivals, &mut BTreeMap::new())?;
-        Some((Grade { submission: Some(submission), ..Grade::default() }, hand_in(main, source)))
+        self.program(main, &files, &rivals, &mut BTreeMap::new())
     }
 
-    fn submission<'f>(
+    /// The program that starts in `main`. Its files are noted in `fates` as graded.
+    fn program<'f>(
         &self,
         main: &'f Placed,
         files: &'f [Placed],
         rivals: &[&Placed],
         fates: &mut BTreeMap<&'f str, Option<String>>,
-    ) -> Option<(Submission, Option<Source>)> {
-        let (source, helpers) =
-            program::assemble(main, files, rivals, self.handed_in(self.problem_of(main)), self.include)?;
+    ) -> Option<Found> {
+        let (program, helpers) = program::gather(main, files, rivals, self.handed_in(self.problem_of(main)))?;
         fates.extend(helpers.iter().chain([&main]).map(|file| (file.entry.path.as_str(), None)));
-        let verdict = |error: &Error| if matches!(error, Error::Usage(_)) { Verdict::CE } else { Verdict::JE };
-        let listed = |source: &Source| SourceFiles {
-            language: source.language.name.clone(),
-            files: source.listing().into_iter().map(|(name, blob)| (name.into(), blob.clone())).collect(),
-        };
-        let submission = Submission {
-            file: main.entry.path.clone(),
-            helpers: helpers.iter().map(|file| file.entry.path.clone()).collect(),
-            source: source.as_ref().map(listed).map_err(|error| (verdict(error), error.to_string())),
-        };
-        Some((submission, source.ok()))
+        Some(Found { helpers: helpers.iter().map(|file| file.entry.path.clone()).collect(), ..found(main, program) })
     }
 
     /// What stands for a submission where there is no program for a problem, if anything that might be one was handed in.
@@ -213,7 +178,7 @@ impl Sorter<'_> {
         files: &[Placed],
         unnamed: &[&Placed],
         fates: &BTreeMap<&str, Option<String>>,
-    ) -> Option<Submission> {
+    ) -> Option<Found> {
         let unnamed: Vec<&Placed> =
             unnamed.iter().copied().filter(|file| !fates.contains_key(file.entry.path.as_str())).collect();
         let has_other_work = files.iter().any(|file| file.entry.language().is_some());
@@ -233,29 +198,28 @@ impl Sorter<'_> {
         let worst = handed_in.iter().rev().max_by_key(|file| verdict(file))?;
         let why = |file: &&Placed| format!("{} {}", file.entry.path, file.entry.as_submission(self.languages).1);
         let reasons: Vec<String> = handed_in.iter().take(10).map(why).collect();
-        Some(Submission {
-            file: worst.entry.path.clone(),
-            helpers: Vec::new(),
-            source: Err((verdict(worst), reasons.join("\n"))),
-        })
+        Some(found(worst, Program::unusable(verdict(worst), reasons.join("\n"))))
     }
 }
 
-fn hand_in(main: &Placed, source: Option<Source>) -> HandIn {
-    let arrival = Arrival { time: main.time, is_marked_late: main.late, ..Arrival::default() };
-    HandIn { source, arrival, would_be_marked: main.layout == Some("Canvas") }
+/// What is no program has its time too.
+fn found(main: &Placed, program: Program) -> Found {
+    Found {
+        file: main.entry.path.clone(),
+        helpers: Vec::new(),
+        program,
+        time: main.time,
+        serial: main.serial,
+        is_marked_late: (main.layout == Some("Canvas")).then_some(main.late),
+        extension: None,
+        ordered_by: None,
+        note: None,
+    }
 }
 
-/// Stands for a program whose files have not been gathered.
-fn skimmed(main: &Placed) -> Submission {
-    let source = Ok(SourceFiles { language: String::new(), files: Vec::new() });
-    Submission { file: main.entry.path.clone(), helpers: Vec::new(), source }
-}
-
-fn undecided(files: &[&Placed], why: &str) -> Submission {
+fn undecided(files: &[&Placed], why: &str) -> Found {
     let paths: Vec<&str> = files.iter().map(|file| file.entry.path.as_str()).collect();
-    let message = format!("{why}: {}. {PICK_ONE}", paths.join(", "));
-    Submission { file: paths[0].into(), helpers: Vec::new(), source: Err((Verdict::JE, message)) }
+    found(files[0], Program::unusable(Verdict::JE, format!("{why}: {}. {PICK_ONE}", paths.join(", "))))
 }
 
 /// The first sentence of why a file is no program.

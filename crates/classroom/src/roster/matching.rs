@@ -135,7 +135,7 @@ impl Roster {
     }
 
     /// Whether files that matched nobody could still be this student's. Only Canvas's numbers rule that out.
-    pub(crate) fn may_be(&self, owner: &Owner, row: usize) -> bool {
+    fn may_be(&self, owner: &Owner, row: usize) -> bool {
         !matches!((&owner.platform, &self.people[row].platform), (Some(Platform::Canvas(own)), Some(Platform::Canvas(_))) if !own.starts_with("anon"))
     }
 }

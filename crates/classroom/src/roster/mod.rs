@@ -11,6 +11,7 @@ use judge_model::{Platform, RosterColumns, UsageError, plain};
 
 use self::columns::Columns;
 use self::worksheet::Worksheet;
+use crate::ledger::Listed;
 use crate::table::{Row, Table};
 
 pub use self::columns::ChosenColumns;
@@ -23,17 +24,19 @@ const NOBODY: [&str; 7] = ["pointspossible", "studenttest", "teststudent", "tota
 pub(crate) const SUBMITTED: &[&str] =
     &["submitted", "submittedat", "lastmodifiedsubmission", "submissiontimestamp", "submissiontime", "제출일시"];
 
-pub(crate) struct Person {
+/// One student's row.
+pub(crate) struct Member {
     pub(crate) name: String,
     pub(crate) id: Option<String>,
+    /// Every id of theirs, in lower case.
+    keys: Vec<String>,
     pub(crate) platform: Option<Platform>,
-    pub(crate) late: bool,
     pub(crate) row: Row,
 }
 
 pub(crate) struct Roster {
     pub(crate) table: Table,
-    pub(crate) people: Vec<Person>,
+    pub(crate) people: Vec<Member>,
     pub(crate) worksheet: Option<Worksheet>,
     pub(crate) warnings: Vec<String>,
     /// For each id and each name, made plain, the people who have it.
@@ -44,10 +47,30 @@ pub(crate) struct Roster {
     /// GitHub accounts, in lower case.
     accounts: HashMap<String, usize>,
     columns: Columns,
+    /// Those that cannot tell students apart, such as the term or the section. They matter only where there are no headings.
+    alike_columns: BTreeSet<usize>,
+}
+
+fn is_like_id(cell: &str) -> bool {
+    cell.contains(|c: char| c.is_ascii_digit() || c == '@')
+}
+
+/// The columns in which different rows have the same id, or all rows the same word.
+fn alike_columns(table: &Table) -> BTreeSet<usize> {
+    let rows: BTreeSet<&Vec<String>> = table.rows.iter().map(|row| &row.cells).collect();
+    let is_alike = |column: &usize| {
+        let cells: Vec<&String> =
+            rows.iter().filter_map(|cells| cells.get(*column)).filter(|cell| !cell.is_empty()).collect();
+        let different = BTreeSet::from_iter(&cells).len();
+        // Namesakes are rare, and sections are few.
+        different < cells.len()
+            && (cells.iter().all(|cell| is_like_id(cell)) || different * 2 <= cells.len() && rows.len() > 2)
+    };
+    (0..rows.iter().map(|cells| cells.len()).max().unwrap_or(0)).filter(is_alike).collect()
 }
 
 /// An id without the zeros that a spreadsheet would drop, or the `.0` that it would add.
-fn id_key(id: &str) -> String {
+pub(crate) fn id_key(id: &str) -> String {
     let key = plain(id.strip_suffix(".0").unwrap_or(id));
     if key.bytes().all(|byte| byte.is_ascii_digit()) { key.trim_start_matches('0').into() } else { key }
 }
@@ -75,7 +98,11 @@ impl Roster {
         if let Some(worksheet) = &worksheet {
             worksheet.amend(&mut columns);
         }
+        let dates = [table.column(SUBMITTED), table.column(worksheet::DUE_DATE)];
+        table.settle_dates(&Vec::from_iter(dates.into_iter().flatten()));
+        let has_headings = !columns.ids.is_empty() || !columns.name.is_empty();
         let mut roster = Self {
+            alike_columns: if has_headings { BTreeSet::new() } else { alike_columns(&table) },
             columns,
             teams: HashMap::new(),
             accounts: HashMap::new(),
@@ -114,7 +141,7 @@ impl Roster {
                 format!("{} names no teams. Give it a column called group", path.display()),
             ));
         }
-        for Person { name, row, .. } in &groups.people {
+        for Member { name, row, .. } in &groups.people {
             let ids = groups.columns.ids.iter().map(|column| row.cell(*column));
             let known = ids.chain([name.as_str()]).map(|text| (text, self.called(text)));
             // Two kinds of id can share a number, so a member's name must not speak against it.
@@ -137,6 +164,18 @@ impl Roster {
         if !plain(team).is_empty() {
             self.teams.entry(plain(team)).or_default().entry(team.to_lowercase()).or_default().insert(member);
         }
+    }
+
+    /// Each row as the ledger keeps it. Namesakes without ids are known by the rest of their rows.
+    pub(crate) fn listings(&self) -> Vec<Listed> {
+        let listed = |member: &Member| {
+            let has_namesake = self.names.get(&plain(&member.name)).is_some_and(|rows| rows.len() > 1);
+            let by_row = (has_namesake && member.keys.is_empty() && member.platform.is_none())
+                .then(|| member.row.cells.join(","));
+            let keys = member.keys.iter().cloned().chain(by_row).collect();
+            Listed { name: member.name.clone(), id: member.id.clone(), keys, platform: member.platform.clone() }
+        };
+        self.people.iter().map(listed).collect()
     }
 
     /// The columns that were used.
@@ -179,15 +218,28 @@ impl Roster {
         let filled = |columns: &[usize]| -> Vec<&str> {
             columns.iter().map(|column| row.cell(*column)).filter(|cell| !cell.is_empty()).collect()
         };
-        let (mut name, mut ids) = (filled(&self.columns.name).join(" "), filled(&self.columns.ids));
+        let mut name = filled(&self.columns.name).join(" ");
+        let mut ids = filled(&self.columns.ids);
         if self.worksheet.is_none() && self.columns.ids.is_empty() && self.columns.name.is_empty() {
-            // Without headings, a name is what has no digits, and a row's own number is no id.
-            let counts =
-                |cell: &&str| !cell.is_empty() && (row.cells.len() == 1 || cell.parse() != Ok(self.people.len() + 1));
-            let cells = row.cells.iter().map(String::as_str).filter(counts);
-            let (numbered, words): (Vec<&str>, Vec<&str>) =
-                cells.partition(|cell| cell.contains(|c: char| c.is_ascii_digit() || c == '@'));
-            (name, ids) = (words.first().copied().unwrap_or_default().into(), numbered);
+            // Without headings, a name is what has no digits. A row's own number is no id, nor is what other rows have too.
+            let is_telling = |(column, cell): &(usize, &String)| {
+                let is_row_number = row.cells.len() > 1 && cell.parse() == Ok(self.people.len() + 1);
+                !cell.is_empty() && !is_row_number && !self.alike_columns.contains(column)
+            };
+            let (numbered, words): (Vec<_>, Vec<_>) =
+                row.cells.iter().enumerate().filter(is_telling).partition(|(_, cell)| is_like_id(cell));
+            if let [(first, _), (second, _), ..] = words[..] {
+                let columns =
+                    format!("--columns name={},id=N or --columns family={},given={}", first + 1, first + 1, second + 1);
+                return Err(table.mistake(
+                    &row,
+                    &format!(
+                        "there are no headings, and several cells could be the name. Add headings, or give {columns}"
+                    ),
+                ));
+            }
+            name = words.first().map(|(_, cell)| String::clone(cell)).unwrap_or_default();
+            ids = numbered.into_iter().map(|(_, cell)| cell.as_str()).collect();
         }
         if let Some(rounded) =
             ids.iter().find(|id| id.to_lowercase().contains("e+") && crate::table::number(id).is_some())
@@ -232,9 +284,9 @@ impl Roster {
         for column in self.columns.teams.clone() {
             self.join(row.cell(column), at);
         }
-        let late = self.worksheet.as_ref().is_some_and(|worksheet| worksheet.is_late(&row));
         let name = if name.is_empty() { id.clone().unwrap_or_else(|| row.cell(0).into()) } else { name };
-        self.people.push(Person { name, id, platform, late, row });
+        let keys = ids.iter().map(|id| id.to_lowercase()).collect();
+        self.people.push(Member { name, id, keys, platform, row });
         Ok(())
     }
 }

@@ -6,6 +6,10 @@ use super::columns::Columns;
 use crate::table::{Row, Table, number};
 
 pub(crate) const HEADINGS: &[&str] = &["identifier", "maximumgrade"];
+/// Moodle adds this column once any student has a due date of their own.
+pub(super) const DUE_DATE: &[&str] = &["duedate"];
+/// In the status of a student who has one, before its date.
+const EXTENSION: &str = "extension granted until:";
 /// The fewest columns that a worksheet has: identifier, status, grade, maximum, whether it can change, two dates.
 const FEWEST_COLUMNS: usize = 7;
 
@@ -17,6 +21,7 @@ pub(crate) struct Worksheet {
     pub(crate) maximum: usize,
     pub(crate) comments: Option<usize>,
     status: Option<usize>,
+    due_date: Option<usize>,
 }
 
 /// "Participant 42" as its word and its number.
@@ -68,7 +73,7 @@ impl Worksheet {
         }
         let name = table.column(&["fullname"]).or(Some(identifier + 1).filter(|name| name + 2 <= grade));
         let (comments, status) = (table.column(&["feedbackcomments"]), table.column(&["status"]));
-        Ok(Some(Self { identifier, name, grade, maximum, comments, status }))
+        Ok(Some(Self { identifier, name, grade, maximum, comments, status, due_date: table.column(DUE_DATE) }))
     }
 
     /// Corrects what the headings alone say. A worksheet's columns have fixed places, whatever their language.
@@ -91,5 +96,22 @@ impl Worksheet {
     /// Only a worksheet in English is known to say.
     pub(crate) fn is_late(&self, row: &Row) -> bool {
         find_words(row.cell(self.status), "late").is_some()
+    }
+
+    /// The texts of the deadlines that Moodle has for this student alone: an extension, and a due date that is not the usual one.
+    pub(crate) fn own_deadlines<'r>(&self, row: &'r Row, usual_due_date: &str) -> impl Iterator<Item = &'r str> {
+        let status = row.cell(self.status);
+        let start = status.to_ascii_lowercase().find(EXTENSION).map(|at| at + EXTENSION.len());
+        let extension = start.and_then(|start| status[start..].lines().next()?.split(" - ").next());
+        let due_date = Some(row.cell(self.due_date)).filter(|date| !["", "-", usual_due_date].contains(date));
+        extension.map(str::trim).into_iter().chain(due_date)
+    }
+
+    /// The due date that most students have.
+    pub(crate) fn usual_due_date<'t>(&self, table: &'t Table) -> &'t str {
+        let mut dates: Vec<&str> = table.rows.iter().map(|row| row.cell(self.due_date)).collect();
+        dates.sort_unstable();
+        let groups: Vec<&[&str]> = dates.chunk_by(|a, b| a == b).collect();
+        groups.into_iter().find(|group| group.len() * 2 > dates.len()).map_or("", |group| group[0])
     }
 }

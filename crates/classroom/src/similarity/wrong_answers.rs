@@ -31,7 +31,7 @@ impl<'a> WrongAnswers<'a> {
     pub(super) fn new(programs: &[Program<'a>]) -> Self {
         let of = |program: &Program<'a>| -> BTreeSet<Answer<'a>> {
             let wrong =
-                program.grade.judged.iter().flat_map(|judged| &judged.tests).filter(|test| test.verdict == Verdict::WA);
+                program.judged.iter().flat_map(|judged| &judged.tests).filter(|test| test.verdict == Verdict::WA);
             wrong
                 .filter(|test| !test.output.trim().is_empty())
                 .map(|test| (&*test.name, &*test.output, &*test.detail))
@@ -41,7 +41,8 @@ impl<'a> WrongAnswers<'a> {
         for (at, answers) in given.iter().enumerate() {
             answers.iter().for_each(|answer| rare.entry(*answer).or_default().push(at));
         }
-        rare.retain(|_, who| (2..=RARE.min(programs.len() / 3)).contains(&who.len()));
+        let class_size = programs.iter().filter(|program| program.counts).count();
+        rare.retain(|_, who| (2..=RARE.min(class_size / 3)).contains(&who.len()));
         Self { given, rare }
     }
 

@@ -18,9 +18,8 @@ const MOST_TIMEOUTS: usize = 3;
 const MOST_LINES: usize = 20;
 
 /// For what says nothing of the hidden tests.
-fn failed<'a>(lines: impl Iterator<Item = &'a str>) -> CheckOutcome {
-    let detail = lines.take(MOST_LINES).collect::<Vec<&str>>().join("\n");
-    CheckOutcome::Failed { public: detail.clone(), detail }
+fn first_lines<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.take(MOST_LINES).collect::<Vec<&str>>().join("\n")
 }
 
 impl Judging {
@@ -119,21 +118,42 @@ fn warnings(source: &Source, program: &Program) -> Result<CheckOutcome, Error> {
     let message = error.message.replace("error: ", "warning: ").replace("-Werror=", "-W");
     let mut lines =
         message.lines().filter(|line| own.is_match(line) && !is_remark(line) && !is_uncalled(line)).peekable();
-    Ok(if lines.peek().is_some() { failed(lines) } else { CheckOutcome::Passed })
+    if lines.peek().is_none() {
+        return Ok(CheckOutcome::Passed);
+    }
+    let detail = first_lines(lines);
+    Ok(CheckOutcome::Failed { public: detail.clone(), detail })
 }
 
-/// Runs the command as a compiler is run: in a box that has the language's toolchain and the system's programs.
+/// The command also gets a blank file, by which a broken one is told from a strict one.
 fn style(
     source: &Source,
     program: &Program,
     command: &[String],
     teachers: &BTreeMap<String, String>,
 ) -> Result<CheckOutcome, Error> {
+    let files: Files = source.listing().into_iter().map(|(name, blob)| (name.into(), blob.clone())).collect();
+    // It has a name of its own, so that no complaint which names its file is the same for both.
+    let extension = source.own_name().rsplit_once('.').map_or("", |(_, extension)| extension);
+    let blank_name = format!("blank_file.{extension}");
+    let blank = Files::from([(blank_name.clone(), Blob::empty())]);
+    Ok(CheckOutcome::Linted {
+        complaint: lint(files, source.own_name(), program, command, teachers)?,
+        of_blank_file: lint(blank, &blank_name, program, command, teachers)?,
+    })
+}
+
+/// What the command says against some files. It is run as a compiler is: in a box that has the language's toolchain and
+/// the system's programs.
+fn lint(
+    mut files: Files,
+    main: &str,
+    program: &Program,
+    command: &[String],
+    teachers: &BTreeMap<String, String>,
+) -> Result<Option<String>, Error> {
     let (engine, tools) = (&program.engine, &program.plan.tools);
-    let mut files: Files = source.listing().into_iter().map(|(name, blob)| (name.into(), blob.clone())).collect();
-    let is_code = |name: &&String| {
-        *name == source.own_name() || engine.languages.of_file(name).is_some() || crate::is_header(name)
-    };
+    let is_code = |name: &&String| *name == main || engine.languages.of_file(name).is_some() || crate::is_header(name);
     let own: Vec<String> = files
         .keys()
         .filter(|name| is_code(name) && !teachers.contains_key(*name))
@@ -155,7 +175,7 @@ fn style(
         let environment = ["PYTHONSAFEPATH=1".into()];
         let ended = engine.compiler.compile(
             arguments.clone(),
-            &source.language,
+            &program.source.language,
             tools,
             tools.readable.clone(),
             workspace,
@@ -164,11 +184,11 @@ fn style(
         Ok((ended, workspace.join(".not-started").exists()))
     })?;
     match ended {
-        Compiled::Done => Ok(CheckOutcome::Passed),
+        Compiled::Done => Ok(None),
         Compiled::Failed(error) if is_missing || error.at_limit => Err(Error::machine(format!(
             "the command cannot be run. It must be among the system's programs or beside the language's own: {}",
             error.message.trim_start_matches(".not-started: ")
         ))),
-        Compiled::Failed(error) => Ok(failed(error.message.lines())),
+        Compiled::Failed(error) => Ok(Some(first_lines(error.message.lines()))),
     }
 }

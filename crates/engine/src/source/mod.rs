@@ -72,6 +72,11 @@ fn refuse(name: &str, why: &str) -> Error {
     Error::usage("source", format!("{name} {why}"))
 }
 
+/// Whether a project's build gets a file. Whatever an earlier build left would pass for up to date.
+pub fn is_project_file(file: &Blob) -> bool {
+    file.len() <= LARGEST_SOURCE && file.head(8192).is_ok_and(|head| !judge_files::is_binary(&head))
+}
+
 /// The program that a `#!` line names, and its arguments.
 pub(crate) fn interpreter(text: &str) -> Option<Vec<&str>> {
     let words: Vec<&str> = text.lines().next()?.strip_prefix("#!")?.split_whitespace().collect();
@@ -119,10 +124,7 @@ impl Source {
         mut files: Files,
         main: &str,
     ) -> Result<Self, Error> {
-        // Whatever an earlier build left would pass for up to date.
-        files.retain(|_, file| {
-            file.len() <= LARGEST_SOURCE && file.head(8192).is_ok_and(|head| !judge_files::is_binary(&head))
-        });
+        files.retain(|_, file| is_project_file(file));
         for file in files.values_mut() {
             *file = Blob::from_bytes(encoding::convert(&language, &file.bytes()?).bytes);
         }

@@ -1,6 +1,7 @@
 //! A class hands in within one minute, and the server is killed in the middle of it.
 
 use std::io::{BufRead, BufReader};
+use std::ops::Range;
 use std::process::{Child, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{scope, sleep};
@@ -149,10 +150,10 @@ fn rush(bench: &Workbench, round: usize) {
     for (name, text) in (0..STUDENTS).map(|student| program(student, round)) {
         bench.write(&format!("course/class/{name}"), text);
     }
-    let graded = bench.judge_after("cd course", "grade class --no-search");
+    let graded = bench.judge_after("cd course", "grade class --no-search --replace");
     let database = rusqlite::Connection::open(bench.path("course/served/submissions.sqlite")).expect("the database");
     let is_right = |state: &&Value| {
-        let query = "SELECT times_judged FROM attempts WHERE id = ?1";
+        let query = "SELECT sum(times_judged) FROM attempts JOIN outcomes USING (program) WHERE attempts.id = ?1";
         let (own, all) = (&state["submission"], graded["submissions"].as_array().expect("grades"));
         let same = all.iter().find(|other| other["file"].as_str().map(last_part).as_deref() == own["file"].as_str());
         database.query_row(query, [state["id"].as_i64()], |row| row.get(0)) == Ok(1)
@@ -174,6 +175,67 @@ fn rush(bench: &Workbench, round: usize) {
     );
 }
 
+/// Gives each of the first attempts copies that came earlier, each with a program and an outcome of its own.
+fn add_history(bench: &Workbench, copies: Range<usize>) {
+    let ledger = rusqlite::Connection::open(bench.path("course/served/submissions.sqlite")).expect("the ledger");
+    let first = format!("(SELECT program FROM attempts WHERE id <= {STUDENTS})");
+    for copy in copies {
+        let shift = copy * 1000;
+        let statements = format!(
+            "INSERT INTO programs SELECT hash || {copy}, form FROM programs WHERE hash IN {first};
+            INSERT INTO files SELECT program || {copy}, path, content FROM files WHERE program IN {first};
+            INSERT INTO outcomes SELECT NULL, program || {copy}, edition, 1, json_set(summary, '$.is_searched', json('true')),
+                json_set(value, '$.is_searched', json('true')) FROM outcomes WHERE program IN {first};
+            INSERT INTO owners SELECT attempt + {shift}, person FROM owners WHERE attempt <= {STUDENTS};
+            INSERT INTO attempts SELECT id + {shift}, problem, name, program || {copy}, code || {copy}, size, time - {shift},
+                received, 0, NULL FROM attempts WHERE id <= {STUDENTS}"
+        );
+        ledger.execute_batch(&statements).expect("room for the history");
+    }
+}
+
+/// The milliseconds of CPU that a process has used, without its children.
+fn cpu_ms(process: &Child) -> f64 {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", process.id())).expect("a live server");
+    let ticks = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(2);
+    ticks.map(|ticks| ticks.parse::<f64>().expect("a number") * 10.0).sum()
+}
+
+/// Has an idle server judge everything again. Returns its CPU time for each attempt.
+fn rejudge(bench: &Workbench, attempts: usize) -> f64 {
+    let mut server = Server::start(bench, "0 --no-search");
+    let before = cpu_ms(&server.process);
+    let class = || request(&format!("{}/class", server.url), &server.teacher, None).expect("a page");
+    let agent = ureq::Agent::config_builder().proxy(None).max_redirects(0).build().new_agent();
+    let press = agent
+        .post(format!("{}/class/rejudge", server.url))
+        .header("authorization", format!("Bearer {}", server.teacher));
+    press.send_empty().expect("a rejudging");
+    while class().contains("to go.") {
+        sleep(Duration::from_secs(2));
+    }
+    let each = (cpu_ms(&server.process) - before) / attempts as f64;
+    server.kill();
+    each
+}
+
+/// Each kind of page, at its slowest of five.
+fn slowest_page(bench: &Workbench) -> (f64, &'static str) {
+    let mut server = Server::start(bench, "0 --no-search");
+    let student =
+        last_part(std::fs::read_to_string(bench.path("course/served/access.csv")).expect("the links").trim_end());
+    let teachers =
+        ["/class", "/class/students/1", "/attempts/1", "/api/grades.csv"].map(|path| (path, &server.teacher));
+    let pages = teachers.into_iter().chain(["/", "/problems/sum"].map(|path| (path, &student)));
+    let time = |(path, token): (&'static str, &String)| {
+        let once = |_| 1000.0 * seconds(|| assert!(request(&format!("{}{path}", server.url), token, None).is_some()));
+        ((0..5).map(once).fold(0.0, f64::max), path)
+    };
+    let slowest = pages.map(time).max_by(|a, b| a.0.total_cmp(&b.0)).expect("some pages");
+    server.kill();
+    slowest
+}
+
 pub(crate) fn rush_before_a_deadline(bench: &Workbench) {
     let names: String = (0..STUDENTS).map(|student| format!("s{student}\n")).collect();
     bench.write("course/roster.csv", format!("name\n{names}"));
@@ -181,15 +243,14 @@ pub(crate) fn rush_before_a_deadline(bench: &Workbench) {
     bench.write("course/testcases/sum/input.spec", "n: int(1..1000)\nints(n, 0..10^9)");
     bench.write("course/testcases/sum/reference.c", program(0, 0).1);
     rush(bench, 1);
-    let database = rusqlite::Connection::open(bench.path("course/served/submissions.sqlite")).expect("the database");
-    for copy in (1..10).map(|copy| copy * 1000) {
-        let copies = format!(
-            "INSERT INTO attempts SELECT id + {copy}, person, problem, name, size, arrived - {copy}, 3, 1, summary FROM attempts WHERE id < 1000;
-            INSERT INTO uploads SELECT attempt + {copy}, content FROM uploads WHERE attempt < 1000;
-            INSERT INTO outcomes SELECT attempt + {copy}, value FROM outcomes WHERE attempt < 1000"
-        );
-        database.execute_batch(&copies).expect("room for the history");
-    }
-    println!("  again, with ten times as many attempts stored");
+    add_history(bench, 1..7);
+    let with_few = rejudge(bench, 7 * STUDENTS);
+    add_history(bench, 7..67);
+    println!("  with 20,100 attempts stored");
+    let with_many = rejudge(bench, 67 * STUDENTS);
+    let figure = format!("{with_many:.1} ms of CPU each; {with_few:.1} ms with 2,100");
+    report("a rejudging", figure, "at most 1.5 times as much", with_many <= 1.5 * with_few);
+    let (time, path) = slowest_page(bench);
+    report("the slowest page", format!("{time:.0} ms, for {path}"), "under 200 ms", time < 200.0);
     rush(bench, 2);
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use judge_classroom::{ChosenColumns, ClassSettings, Download, Graded, Problems, Request};
+use judge_classroom::{ChosenColumns, ClassSettings, Graded, Opening, Owners, Problems, Request, Searching};
 use judge_cluster::Cluster;
 use judge_engine::{GENERATOR_VERSION, Language};
 use judge_files::path_text;
@@ -15,6 +15,7 @@ use judge_report::ClassReport;
 
 use crate::Status;
 use crate::flags::{ClassFlags, ProblemFlags};
+use crate::recalling::given_flags;
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
@@ -31,7 +32,7 @@ Examples:
 pub(crate) struct Grade {
     /// The submissions: a zip as Canvas or Moodle gives it, or a file or folder for each student
     path: PathBuf,
-    /// Where to write the grades, and to keep results for the next run
+    /// The course's folder, with its ledger and its grades. A later assignment adds to it
     #[arg(long, value_name = "DIR", default_value = "graded")]
     out: PathBuf,
     /// Show who was matched to which file and problem, and run nothing
@@ -58,6 +59,12 @@ pub(crate) struct Grade {
     /// Every file is this one student's
     #[arg(long, value_name = "NAME")]
     student: Option<String>,
+    /// Withdraw what earlier downloads had for these problems, and this one lacks
+    #[arg(long)]
+    replace: bool,
+    /// What becomes of work that the course has as one student's, and that would now go to another
+    #[arg(long, value_name = "keep|move")]
+    owners: Option<Owners>,
     /// Also search the accepted submissions, and save the inputs that break them
     #[arg(long)]
     stress: bool,
@@ -73,10 +80,21 @@ pub(crate) struct Grade {
 impl Grade {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         session.shared.check_for_class()?;
-        let (engine, console) = (session.engine()?, &session.console);
-        let request = Request {
-            path: &self.path,
+        let engine = session.engine()?;
+        let console = &session.console;
+        let opening = Opening {
+            engine: &engine,
             out: &self.out,
+            catalog: &session.catalog,
+            flags: &given_flags(),
+            recall: &|name, recipe| session.recall(name, recipe),
+            searching: Searching {
+                accepted: self.stress.then_some(self.class.search_time.0),
+                ..self.class.searching()
+            },
+            match_by: self.class.match_by,
+        };
+        let request = Request {
             settings: ClassSettings {
                 roster: self.roster.clone(),
                 columns: self.columns.clone(),
@@ -86,19 +104,16 @@ impl Grade {
             },
             forget: self.forget,
             student: self.student.as_deref(),
-            search_failing: self.class.search_failing(),
-            search_accepted: self.stress.then_some(self.class.search_time.0),
-            fix_time: self.class.fix_time.0,
+            owners: self.owners,
+            replace: self.replace,
             rejudge: self.rejudge,
             name_workers: self.class.cluster.is_some(),
         };
-        let ((given, usual), load) = (class_problems(session, &self.problem, &self.path, true)?, |name: &str| {
-            session.load(name, &self.problem, true)
-        });
-        let download =
-            Download::read(&engine, &request, Problems { catalog: &session.catalog, given, usual, load: &load })?;
+        let (given, usual) = class_problems(session, &self.problem, &self.path, true)?;
+        let load = |name: &str| session.load(name, &self.problem, true);
+        let problems = Problems { path: &self.path, given, usual, load: &load };
         if self.dry_run {
-            let class = &download.class;
+            let class = &judge_classroom::rehearse(&opening, &request, problems)?;
             console.result(ClassReport::new(class, None, GENERATOR_VERSION), || judge_report::matches_table(class))?;
             return Ok(Status::Success);
         }
@@ -110,7 +125,8 @@ impl Grade {
                 None => Box::new(LocalService::new(&engine, languages)?),
             })
         };
-        let Graded { class, effort, written } = download.grade(connect, || console.warnings())?;
+        let Graded { class, effort, written } =
+            judge_classroom::grade(&opening, &request, problems, connect, || console.warnings())?;
         let text =
             || judge_report::class_table(&class) + &judge_report::closing(&path_text(&self.out), &effort, &written);
         console.result(ClassReport::new(&class, Some(&effort), GENERATOR_VERSION), text)?;

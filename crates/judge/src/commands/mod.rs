@@ -1,6 +1,8 @@
 //! One file for each subcommand.
 
+mod backup;
 mod completions;
+mod course;
 mod debug;
 mod doctor;
 mod explaining;
@@ -36,6 +38,9 @@ pub(crate) enum Command {
     Grade(grade::Grade),
     Serve(serve::Serve),
     Similar(similar::Similar),
+    Course(course::Course),
+    Backup(backup::Backup),
+    Restore(backup::Restore),
     Gen(generate::Gen),
     Validate(validate::Validate),
     Verify(verify::Verify),
@@ -60,6 +65,9 @@ impl Command {
             Self::Grade(command) => command.run(session),
             Self::Serve(command) => command.run(session),
             Self::Similar(command) => command.run(session),
+            Self::Course(command) => command.run(session),
+            Self::Backup(command) => command.run(session),
+            Self::Restore(command) => command.run(session),
             Self::Gen(command) => command.run(session),
             Self::Validate(command) => command.run(session),
             Self::Verify(command) => command.run(session),

@@ -1,9 +1,9 @@
 //! `judge similar`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use judge_classroom::{ChosenColumns, ClassSettings, Problems, THRESHOLD};
+use judge_classroom::{ChosenColumns, ClassSettings, Opening, Problems, Request, Searching, THRESHOLD};
 use judge_model::Error;
 use judge_problem::Problem;
 
@@ -61,14 +61,24 @@ impl Similar {
         };
         let (given, usual) = class_problems(session, &flags, &self.path, false)?;
         let problems = Problems {
-            catalog: &session.catalog,
+            path: &self.path,
             given: given.into_iter().map(with_starter).collect(),
             usual: usual.or(Some(UNNAMED.into())),
             load: &load,
         };
         let settings =
             ClassSettings { roster: self.roster.clone(), columns: self.columns.clone(), ..ClassSettings::default() };
-        let class = judge_classroom::compare(&engine, &self.path, &settings, problems, self.threshold)?;
+        let opening = Opening {
+            engine: &engine,
+            out: Path::new(""),
+            catalog: &session.catalog,
+            flags: &[],
+            recall: &|name, recipe| session.recall(name, recipe),
+            searching: Searching::default(),
+            match_by: None,
+        };
+        let request = Request { settings, ..Request::default() };
+        let class = judge_classroom::compare(&opening, &request, problems, self.threshold)?;
         let submissions = class.grades().filter(|(.., grade)| grade.submission.is_some()).count();
         let result = serde_json::json!({ "compared": submissions, "similar": class.similar });
         session.console.result(result, || judge_report::similar(&class, self.threshold, self.show))?;

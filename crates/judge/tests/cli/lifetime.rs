@@ -74,7 +74,10 @@ fn ctrl_c_leaves_no_process_and_only_what_resuming_needs() {
         std::collections::BTreeSet::from_iter(entries.map(|entry| entry.file_name().into_string().unwrap()))
     };
     assert!(left(".cache/v1/scratch").is_empty());
-    assert_eq!(Vec::from_iter(left("graded")), [".lock", "overrides.csv", "results.sqlite"]);
+    assert_eq!(
+        Vec::from_iter(left("graded")),
+        [".lock", ".serving", "overrides.csv", "settings.json", "submissions.sqlite"]
+    );
 }
 
 #[test]

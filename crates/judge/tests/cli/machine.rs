@@ -232,13 +232,15 @@ fn a_failed_build_is_not_replayed_once_its_cause_is_gone() {
 }
 
 #[test]
-fn a_store_that_is_damaged_in_the_middle_is_replaced_by_rejudge() {
+fn a_ledger_that_is_damaged_in_the_middle_is_named_and_a_backup_takes_its_place() {
     let dir = TestDir::new();
     echo_project(&dir, "");
     (0..20).for_each(|student| _ = dir.write(&format!("class/s{student}.sh"), format!("{RIGHT}# {student}")));
     dir.run("grade class").expect(0, &[]);
-    let mut store = std::fs::read(dir.path("graded/results.sqlite")).unwrap();
-    store[4096..5 * 4096].fill(0xa5);
-    dir.write("graded/results.sqlite", store).run("grade class").expect(2, &["is damaged", "--rejudge"]);
-    dir.run("grade class --rejudge").expect(0, &["20 accepted"]);
+    let backup = dir.json("backup shelf")["backup"].as_str().unwrap().to_owned();
+    let mut ledger = std::fs::read(dir.path("graded/submissions.sqlite")).unwrap();
+    ledger[4096..5 * 4096].fill(0xa5);
+    dir.write("graded/submissions.sqlite", ledger).run("grade class").expect(2, &["is damaged", "judge restore"]);
+    dir.run(&format!("restore {backup}")).expect(0, &[]);
+    dir.run("grade class").expect(0, &["20 accepted"]);
 }

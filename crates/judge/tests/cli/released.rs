@@ -155,16 +155,17 @@ fn results_of_another_build_stay_in_the_store_but_are_judged_again() {
     needs!("gcc", "python3");
     let dir = TestDir::new();
     dir.copy(&repository("crates/judge/tests/released/c5a0168/project"));
-    let sql = |statement: &str| {
-        rusqlite::Connection::open(dir.path("graded/results.sqlite")).unwrap().execute(statement, []).unwrap()
+    let sql_in = |file: &str, statement: &str| {
+        rusqlite::Connection::open(dir.path(&format!("graded/{file}"))).unwrap().execute(statement, []).unwrap()
     };
+    let sql = |statement: &str| sql_in("results.sqlite", statement);
     // As if that build had measured each accepted test on a busy machine, with this machine's toolchains.
     let spoilt = sql("UPDATE results SET value = json_set(value, '$.test.verdict', 'RE') WHERE value LIKE '%\"AC\"%'");
     dir.write("graded/feedback/Gone, Gil.txt", "").write("graded/mine.txt", "");
     sql("INSERT INTO written VALUES ('feedback/Gone, Gil.txt')");
     let result = dir.json("grade class -p sum --roster gradebook.csv --no-search");
     assert_eq!((&result["effort"]["tests_reused"], &result["submissions"][0]["verdict"]), (&json!(0), &json!("AC")));
-    assert!(spoilt > 0 && sql("DELETE FROM results WHERE value LIKE '%\"RE\"%'") >= spoilt);
+    assert!(spoilt > 0 && sql_in("submissions.sqlite", "DELETE FROM results WHERE value LIKE '%\"RE\"%'") >= spoilt);
     assert!(!dir.path("graded/feedback/Gone, Gil.txt").exists() && dir.path("graded/mine.txt").exists());
     let version = dir.run("--version").out;
     assert_eq!(version.trim().split_once('+').map(|(_, hash)| hash.len()), Some(12), "{version}");

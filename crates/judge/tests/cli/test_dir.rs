@@ -152,8 +152,13 @@ impl TestDir {
     }
 
     pub(crate) fn copy(&self, folder: &Path) -> &Self {
+        self.copy_into(folder, "")
+    }
+
+    pub(crate) fn copy_into(&self, folder: &Path, place: &str) -> &Self {
         for file in walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
-            self.write(file.path().strip_prefix(folder).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
+            let name = Path::new(place).join(file.path().strip_prefix(folder).unwrap());
+            self.write(name.to_str().unwrap(), fs::read(file.path()).unwrap());
         }
         self
     }

@@ -1,176 +1,199 @@
 //! A deadline, and what it costs to miss it.
 
-use std::fmt;
-use std::str::FromStr;
-
 use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-use super::dates::{Later, length, spoken};
+use super::amounts::{Amount, Penalty};
+use super::dates::{Later, Length, WrittenTime, spoken};
 
-/// Points, or a part of a problem's full points.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Amount {
-    Points(f64),
-    Percent(f64),
+/// A time by which work must be in, in the course's zone.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Due {
+    at: ZonedDateTime,
+    /// What is left of its minute, if it holds all of that.
+    slack: SignedDuration,
 }
 
-impl FromStr for Amount {
-    type Err = String;
+impl Due {
+    /// One that is written without seconds holds its whole minute.
+    pub(crate) fn written(time: &WrittenTime, zone: &TimeZone) -> Result<Self, String> {
+        let due = Self::to_the_minute(time.instant(zone)?, zone);
+        Ok(if time.has_seconds { Self { slack: SignedDuration::ZERO, ..due } } else { due })
+    }
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let lower = text.replace('\u{2212}', "-").to_lowercase();
-        let (number, unit) = lower.split_at(lower.find(|c: char| c.is_alphabetic() || c == '%').unwrap_or(lower.len()));
-        // After a comma, three digits may be thousands.
-        let number = Some(number.trim()).filter(|own| own.split_once(',').is_none_or(|(_, after)| after.len() != 3));
-        match (number.and_then(|own| own.replace(',', ".").parse().ok()), unit.trim()) {
-            (Some(number @ -100.0..=100.0), "%" | "percent") => Ok(Self::Percent(number)),
-            (Some(number @ -1e9..=1e9), "" | "point" | "points" | "pt" | "pts") => Ok(Self::Points(number)),
-            _ => Err(format!("`{text}` is neither points nor a percentage. Write it as 10% or 2 points")),
+    /// Platforms and spreadsheets add `:00` to a time that was typed without seconds.
+    pub fn to_the_minute(time: Timestamp, zone: &TimeZone) -> Self {
+        let at = time.to_zoned_datetime(zone.clone());
+        Self { slack: SignedDuration::from_secs(if at.second() == 0 { 59 } else { 0 }), at }
+    }
+
+    pub fn time(&self) -> Timestamp {
+        self.at.timestamp()
+    }
+
+    pub fn zone(&self) -> &TimeZone {
+        self.at.time_zone()
+    }
+
+    /// A student's own deadline.
+    pub fn extended(&self, later: &Later) -> Result<Self, String> {
+        match later {
+            Later::By(length) => Ok(self.after(*length, 1)),
+            Later::At(time) => Ok(Self::to_the_minute(time.instant(self.zone())?, self.zone())),
         }
     }
-}
 
-impl Amount {
-    pub fn of(self, full: f64) -> f64 {
-        match self {
-            Self::Points(points) => points,
-            Self::Percent(percent) => percent * full / 100.0,
+    fn after(&self, length: Length, times: i64) -> Self {
+        match length.0.checked_mul(times) {
+            Ok(span) => Self { at: self.at.saturating_add(span), slack: self.slack },
+            Err(_) => {
+                Self { at: self.at.saturating_add(length.usual().saturating_mul(times as i32)), slack: self.slack }
+            }
         }
     }
 
-    /// What is taken off, whether or not it was written with a minus.
-    pub(crate) fn deducted(text: &str) -> Result<Self, String> {
-        text.trim().trim_start_matches('-').parse()
+    fn is_missed_by(&self, time: Timestamp) -> bool {
+        time.as_second() - self.time().as_second() > self.slack.as_secs()
+    }
+
+    /// How many periods have begun between it and a later time.
+    fn periods_until(&self, time: Timestamp, each: Length) -> i64 {
+        // A change of clocks moves the count by one at most.
+        let estimate = time.duration_since(self.time()).as_secs() / each.usual().as_secs();
+        let fewest = (estimate - 1 - self.slack.as_secs() / each.usual().as_secs()).max(1);
+        (fewest..estimate + 2).find(|periods| !self.after(each, *periods).is_missed_by(time)).unwrap_or(estimate + 2)
     }
 }
 
-impl fmt::Display for Amount {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Points(points) => write!(f, "{points} point{}", if points.abs() == 1.0 { "" } else { "s" }),
-            Self::Percent(percent) => write!(f, "{percent}%"),
-        }
-    }
-}
-
-/// The `late` key.
-#[derive(Clone, Debug)]
-pub struct Penalty {
-    amount: Amount,
-    /// It is taken for each of these that has begun, or else once.
-    pub(crate) period: Option<(SignedDuration, String)>,
-}
-
-impl FromStr for Penalty {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let lower = text.to_lowercase();
-        let read = || {
-            let Some((amount, period)) =
-                [" per ", "/", " a ", " an ", " each "].iter().find_map(|joint| lower.split_once(joint))
-            else {
-                // A bare 0.1 could be points or a tenth.
-                let has_unit = lower.contains(|c: char| c.is_alphabetic() || c == '%');
-                return Some(Self { amount: Amount::deducted(&lower).ok().filter(|_| has_unit)?, period: None });
-            };
-            let each =
-                length(period).or_else(|| length(&format!("1 {}", period.trim()))).filter(|own| own.as_secs() > 0)?;
-            let has_unit = amount.contains(|c: char| c.is_alphabetic() || c == '%');
-            Some(Self {
-                amount: Amount::deducted(amount).ok().filter(|_| has_unit)?,
-                period: Some((each, period.trim().into())),
-            })
-        };
-        read().ok_or_else(|| {
-            format!("`{text}` is not a penalty. Write it as \"10% per day\", \"2 points per hour\" or \"50%\". `late_cap` and `cutoff` limit it")
-        })
-    }
+/// A student's own deadline.
+#[derive(Clone, Debug, Default)]
+pub enum Extension {
+    #[default]
+    None,
+    Until(Due),
+    /// They have one, but the problem has no deadline to place it by.
+    Unplaced,
 }
 
 /// When work was handed in, as far as is known.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Arrival {
     pub time: Option<Timestamp>,
-    /// Whether the platform calls it late.
-    pub is_marked_late: bool,
+    /// It came no later than this.
+    pub at_latest: Option<Timestamp>,
+    /// Whether the platform calls it late. `None` where the platform does not say.
+    pub is_marked_late: Option<bool>,
     /// The teacher's word on that, which outweighs the rest.
-    pub ruling: Option<bool>,
-    /// The student's own deadline.
-    pub extension: Option<Timestamp>,
+    pub is_ruled_late: Option<bool>,
+    pub extension: Extension,
+}
+
+/// What late work loses, with the reason.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cost {
+    Points(f64, String),
+    /// It came after the cut-off.
+    Everything(String),
+    /// It depends on a time that is not known.
+    Unknown(String),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct LatePolicy {
-    /// With the zone in which times without one are read, and all times are shown.
-    pub deadline: Option<(Timestamp, TimeZone)>,
-    pub(crate) grace: SignedDuration,
+    /// Times without a zone are read in its zone, and all times are shown there.
+    pub deadline: Option<Due>,
+    pub(crate) grace: Length,
     pub(crate) penalty: Option<Penalty>,
     pub(crate) cap: Option<Amount>,
     pub(crate) cutoff: Option<Later>,
 }
 
 impl LatePolicy {
-    /// When a [`Later`] is, from a deadline.
-    pub fn after(&self, later: &Later) -> Option<Result<Timestamp, String>> {
-        let (deadline, zone) = self.deadline.as_ref()?;
-        Some(match later {
-            Later::By(length) => deadline.checked_add(*length).map_err(|error| error.to_string()),
-            Later::At(time) => time.instant(zone),
+    /// A time in the deadline's zone.
+    pub fn show(&self, time: Timestamp) -> String {
+        let offset = self.deadline.as_ref().map_or(jiff::tz::Offset::UTC, |due| due.zone().to_offset(time));
+        time.display_with_offset(offset).to_string()
+    }
+
+    /// The later of the class's deadline and the student's own.
+    fn due<'a>(&'a self, arrival: &'a Arrival) -> Option<&'a Due> {
+        let deadline = self.deadline.as_ref()?;
+        Some(match &arrival.extension {
+            Extension::Until(extended) => deadline.max(extended),
+            _ => deadline,
         })
     }
 
-    /// A time in the deadline's zone.
-    pub fn show(&self, time: Timestamp) -> String {
-        time.display_with_offset(self.deadline.as_ref().map_or(jiff::tz::Offset::UTC, |(_, zone)| zone.to_offset(time)))
-            .to_string()
+    /// The last moment for work that is due then. One that is a length moves with an extension.
+    pub(crate) fn cutoff_after(&self, due: &Due) -> Option<Result<Due, String>> {
+        Some(match self.cutoff.as_ref()? {
+            Later::By(length) => Ok(due.after(*length, 1)),
+            Later::At(time) => Due::written(time, due.zone()),
+        })
     }
 
-    /// How long after the student's deadline it came, and that deadline.
-    fn delay(&self, arrival: &Arrival) -> Option<(SignedDuration, Timestamp)> {
-        let due = arrival.extension.or(self.deadline.as_ref().map(|(due, _)| *due))?;
-        Some((arrival.time?.duration_since(due), due))
+    pub fn has_cutoff(&self) -> bool {
+        self.cutoff.is_some()
     }
 
-    pub fn is_late(&self, arrival: &Arrival) -> bool {
-        // The platform's mark says nothing about a later deadline.
-        let marked = arrival.is_marked_late && arrival.extension.is_none();
-        arrival.ruling.unwrap_or_else(|| self.delay(arrival).map_or(marked, |(delay, _)| delay > self.grace))
+    /// `None` if nothing says.
+    pub fn is_late(&self, arrival: &Arrival) -> Option<bool> {
+        if arrival.is_ruled_late.is_some() {
+            return arrival.is_ruled_late;
+        }
+        let Some(due) = self.due(arrival) else {
+            let is_marked = arrival.is_marked_late == Some(true);
+            return (!is_marked || matches!(arrival.extension, Extension::None)).then_some(is_marked);
+        };
+        let is_past = |time: Timestamp| due.is_missed_by(time) && due.after(self.grace, 1).is_missed_by(time);
+        match arrival.time {
+            Some(time) => Some(is_past(time)),
+            // On time by the platform's deadline is on time, since the later of two deadlines wins. Late by it says nothing.
+            None if arrival.is_marked_late == Some(false) => Some(false),
+            None => arrival.at_latest.is_some_and(|time| !is_past(time)).then_some(false),
+        }
     }
 
-    /// What late work loses of a problem's `full` points, and why. The points are `None` if they depend on a time that is
-    /// not known. `None` altogether where nothing is taken.
-    pub fn cost(&self, arrival: &Arrival, full: f64) -> Option<(Option<f64>, String)> {
-        if !self.is_late(arrival) || self.penalty.is_none() && self.cutoff.is_none() {
+    /// What it loses of a problem's `full` points. `None` where nothing is taken.
+    pub fn cost(&self, arrival: &Arrival, full: f64) -> Option<Cost> {
+        if self.penalty.is_none() && self.cutoff.is_none() {
             return None;
         }
-        let known = self.delay(arrival).filter(|(delay, _)| delay.is_positive());
-        let is_graced = !self.grace.is_zero() && arrival.ruling.is_none();
-        let needs_time =
-            is_graced || self.cutoff.is_some() || self.penalty.as_ref().is_some_and(|own| own.period.is_some());
-        if known.is_none() && needs_time {
-            return Some((None, "it is marked late, but nothing says how late".into()));
+        let how_late = "it is marked late, but nothing says how late";
+        match self.is_late(arrival) {
+            Some(false) => return None,
+            Some(true) => {}
+            None if self.deadline.is_none() => {
+                let why = "it is marked late and has an extension, but the problem has no `deadline` to extend";
+                return Some(Cost::Unknown(why.into()));
+            }
+            None if arrival.is_marked_late == Some(true) => return Some(Cost::Unknown(how_late.into())),
+            None => return Some(Cost::Unknown("nothing says when it was handed in".into())),
         }
-        let mut words = known.map_or("late".into(), |(delay, _)| format!("{} late", spoken(delay)));
-        let is_past = |(delay, due): (SignedDuration, Timestamp)| match self.cutoff.as_ref()? {
-            // It moves with an extension.
-            Later::By(length) => Some(delay > *length),
-            at => Some(delay > self.after(at)?.ok()?.duration_since(due)),
-        };
-        if known.and_then(is_past) == Some(true) {
-            return Some((Some(f64::INFINITY), words + ", which is after the cut-off"));
+        let known = arrival.time.zip(self.due(arrival)).filter(|(time, due)| due.is_missed_by(*time));
+        let is_graced = !self.grace.usual().is_zero() && arrival.is_ruled_late.is_none();
+        let is_by_period = self.penalty.as_ref().is_some_and(|penalty| penalty.period.is_some());
+        if known.is_none() && (is_graced || is_by_period || self.cutoff.is_some()) {
+            return Some(Cost::Unknown(how_late.into()));
+        }
+        let mut words = known.map_or("late".into(), |(time, due)| {
+            format!(
+                "{} late",
+                spoken(time.to_zoned_datetime(due.zone().clone()).datetime().duration_since(due.at.datetime()).abs())
+            )
+        });
+        let is_cut_off = |(time, due): (Timestamp, &Due)| Some(self.cutoff_after(due)?.ok()?.is_missed_by(time));
+        if known.and_then(is_cut_off) == Some(true) {
+            return Some(Cost::Everything(words + ", which is after the cut-off"));
         }
         let Penalty { amount, period } = self.penalty.as_ref()?;
-        let begun = known
-            .zip(period.as_ref())
-            .map_or(1.0, |((delay, _), (each, _))| (delay.as_secs_f64() / each.as_secs_f64()).ceil());
+        let begun = known.zip(period.as_ref()).map_or(1, |((time, due), (each, _))| due.periods_until(time, *each));
         words +=
             &period.as_ref().map_or(format!(", which costs {amount}"), |(_, name)| format!(", at {amount} per {name}"));
-        let cost = begun * amount.of(full);
+        let cost = begun as f64 * amount.of(full);
         Some(match self.cap.filter(|cap| cap.of(full) < cost) {
-            Some(cap) => (Some(cap.of(full)), format!("{words} and at most {cap}")),
-            None => (Some(cost), words),
+            Some(cap) => Cost::Points(cap.of(full), format!("{words} and at most {cap}")),
+            None => Cost::Points(cost, words),
         })
     }
 }
@@ -179,22 +202,64 @@ impl LatePolicy {
 mod tests {
     use super::*;
 
+    fn zone() -> TimeZone {
+        TimeZone::get("America/New_York").unwrap()
+    }
+
+    fn daily(deadline: &str) -> LatePolicy {
+        LatePolicy {
+            deadline: Some(Due::written(&deadline.parse().unwrap(), &zone()).unwrap()),
+            penalty: Some("10% per day".parse().unwrap()),
+            ..LatePolicy::default()
+        }
+    }
+
+    fn at(time: &str) -> Arrival {
+        Arrival { time: Some(time.parse::<WrittenTime>().unwrap().instant(&zone()).unwrap()), ..Arrival::default() }
+    }
+
+    fn lost(policy: &LatePolicy, arrival: &Arrival) -> Option<f64> {
+        match policy.cost(arrival, 100.0) {
+            None => Some(0.0),
+            Some(Cost::Points(points, _)) => Some(points),
+            Some(Cost::Everything(_)) => Some(100.0),
+            Some(Cost::Unknown(_)) => None,
+        }
+    }
+
     #[test]
-    fn penalties_are_read_or_refused() {
-        for text in ["10% per day", "-10 %/Day", "2 points an hour", "0,5 pt per 30 minutes", "50%"] {
-            assert!(text.parse::<Penalty>().is_ok(), "{text}");
-        }
-        for text in [
-            "0.1",
-            "10 per day",
-            "ten percent",
-            "10% per month",
-            "10% per day, at most 30%",
-            "150%",
-            "1,000 points",
-            "5% per 0 days",
-        ] {
-            assert!(text.parse::<Penalty>().is_err(), "{text}");
-        }
+    fn a_deadline_without_seconds_holds_its_minute_and_so_does_each_day_after_it() {
+        let policy = LatePolicy { cutoff: Some("2 days".parse().unwrap()), ..daily("2026-02-06 23:59") };
+        let times = ["06 23:59:59", "07 00:00:00", "07 23:59:59", "08 00:00:00", "08 23:59:59", "09 00:00:00"];
+        let losses = times.map(|time| lost(&policy, &at(&format!("2026-02-{time}"))).unwrap());
+        assert_eq!(losses, [0.0, 10.0, 10.0, 20.0, 20.0, 100.0]);
+        assert_eq!(lost(&daily("2026-02-06 23:59:00"), &at("2026-02-06 23:59:01")), Some(10.0));
+    }
+
+    #[test]
+    fn a_day_is_one_of_the_calendar_when_the_clocks_change() {
+        let autumn = daily("2026-10-31 20:00");
+        assert_eq!(lost(&autumn, &at("2026-11-01 19:30")), Some(10.0));
+        assert_eq!(lost(&daily("2026-03-07 20:00"), &at("2026-03-08 20:30")), Some(20.0));
+        let extended = autumn.deadline.as_ref().unwrap().extended(&"1 day".parse().unwrap()).unwrap();
+        let arrival = Arrival { extension: Extension::Until(extended), ..at("2026-11-01 19:30") };
+        assert_eq!(lost(&autumn, &arrival), Some(0.0));
+    }
+
+    #[test]
+    fn the_later_of_two_deadlines_wins() {
+        let extension = Extension::Until(daily("2026-01-22 12:00").deadline.unwrap());
+        let arrival = Arrival { extension, ..at("2026-01-25 12:00") };
+        assert_eq!(lost(&daily("2026-01-27 12:00"), &arrival), Some(0.0));
+        assert_eq!(lost(&daily("2026-01-20 12:00"), &arrival), Some(30.0));
+    }
+
+    #[test]
+    fn work_without_a_time_is_on_time_only_if_something_shows_it() {
+        let policy = daily("2026-02-06 23:59");
+        let seen_by = |time: &str| Arrival { at_latest: at(time).time, ..Arrival::default() };
+        let marked = |is_late: bool| Arrival { is_marked_late: Some(is_late), ..Arrival::default() };
+        let arrivals = [seen_by("2026-02-06 10:00"), marked(false), seen_by("2026-02-08 10:00"), marked(true)];
+        assert_eq!(arrivals.map(|arrival| lost(&policy, &arrival)), [Some(0.0), Some(0.0), None, None]);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each key may stand at the top of `judge.toml`, for the course, and in a problem's table, which wins.
 
+mod amounts;
 mod dates;
 mod lateness;
 
@@ -9,14 +10,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 use judge_model::{CodeCheck, plain};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-pub use self::dates::{Later, WrittenTime};
-pub use self::lateness::{Amount, Arrival, LatePolicy, Penalty};
+pub use self::amounts::{Amount, Penalty};
+pub use self::dates::{Later, Length, WrittenTime, settle_date_order};
+pub use self::lateness::{Arrival, Cost, Due, Extension, LatePolicy};
 use crate::scoring::some_points;
 
 /// A file that a style command names travels with each job.
@@ -71,20 +72,6 @@ impl FromStr for Zone {
 
     fn from_str(text: &str) -> Result<Self, String> {
         dates::zone(text).map(Self)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Length(SignedDuration);
-
-impl FromStr for Length {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let length = if text == "0" { Some(SignedDuration::ZERO) } else { dates::length(text) };
-        length
-            .map(Self)
-            .ok_or_else(|| format!("`{text}` is not a length of time. Write it as \"15 minutes\" or \"1h\""))
     }
 }
 
@@ -168,17 +155,17 @@ impl PolicySettings {
             let zone = usual.or_else(|| time.zone.clone()).ok_or(
                 "the `deadline` has no time zone. Write it as \"2026-03-06 23:59 Asia/Seoul\", or set `timezone`",
             )?;
-            Ok::<_, String>((time.instant(&zone)?, zone))
+            Due::written(&time, &zone)
         };
         let late = LatePolicy {
             deadline: self.deadline.or(course.deadline).map(in_zone).transpose()?,
-            grace: self.grace.or(course.grace).map(|length| length.0.0).unwrap_or_default(),
+            grace: self.grace.or(course.grace).map(|length| length.0).unwrap_or_default(),
             penalty: self.late.or(course.late).map(|penalty| penalty.0),
             cap: self.late_cap.or(course.late_cap).map(|cap| cap.0.0),
             cutoff: self.cutoff.or(course.cutoff).map(|cutoff| cutoff.0),
         };
-        let cutoff = late.cutoff.as_ref().and_then(|cutoff| late.after(cutoff)).transpose()?;
-        if cutoff.zip(late.deadline.as_ref()).is_some_and(|(cutoff, (deadline, _))| cutoff < *deadline) {
+        let cutoff = late.deadline.as_ref().and_then(|deadline| late.cutoff_after(deadline)).transpose()?;
+        if cutoff.zip(late.deadline.as_ref()).is_some_and(|(cutoff, deadline)| cutoff.time() < deadline.time()) {
             return Err("the `cutoff` is before the `deadline`. Move one of them".into());
         }
         let Checks { sanitizers, warnings, style } = self.checks.or(course.checks).unwrap_or_default();

@@ -49,6 +49,7 @@ pub(super) fn account(problem: &ProblemView) -> String {
 pub fn next_step(problem: &ProblemView) -> String {
     let Some(view) = &problem.submission else {
         return match problem.excused || problem.set_by_teacher {
+            _ if problem.is_waiting => "wait. Your program has yet to be judged.",
             true => "nothing. No program was found for this problem, and none is needed.",
             false => "if you handed this in, tell your teacher. No program was found for this problem.",
         }

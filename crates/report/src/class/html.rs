@@ -3,7 +3,7 @@
 //! The page is fixed. The class goes into it as JSON, and its script puts that on show as text, never
 //! as markup. Each submission's details are a block of their own, parsed when they are opened.
 
-use judge_model::{Class, ClassProblem, Grade, Judged, SimilarPair, Verdict};
+use judge_model::{Class, ClassProblem, ComparedProgram, Grade, Judged, SimilarPair, Verdict};
 use serde_json::{Value, json};
 
 use super::mistakes::mistakes;
@@ -39,16 +39,34 @@ fn problem(class: &Class, at: usize) -> Value {
     json!({ "name": problem.name, "title": problem.title, "most": problem.max_points, "deadline": problem.deadline, "tests": tests, "ran": ran.len() })
 }
 
+fn source_file((name, blob): &(String, judge_model::Blob)) -> Value {
+    let text = String::from_utf8_lossy(&blob.head(LONGEST_SOURCE).unwrap_or_default()).into_owned();
+    json!([name, text + if blob.len() > LONGEST_SOURCE as u64 { "\n…" } else { "" }])
+}
+
+/// The sources of an attempt that counts are among its student's details already.
+fn pair(pair: &SimilarPair) -> Value {
+    let program = |program: &ComparedProgram| {
+        let sources = program.other_attempt.map(|_| Vec::from_iter(program.files.iter().map(source_file)));
+        json!({ "attempt": program.other_attempt, "sources": sources, "starter": program.starter })
+    };
+    json!({
+        "students": pair.places.0,
+        "problem": pair.places.1,
+        "similarity": pair.similarity,
+        "tests": pair.same_wrong_answers,
+        "passages": pair.passages,
+        "common": pair.shared_by_most,
+        "programs": pair.programs.each_ref().map(program),
+    })
+}
+
 fn details(grade: &Grade, problem: &ClassProblem) -> Value {
     let (Some(judged), Some(submission)) = (&grade.judged, &grade.submission) else {
         return json!({ "trace": grade.trace(problem) });
     };
     let times = [("handed in", &grade.submitted), ("due", &problem.deadline)]
         .map(|(what, time)| time.as_ref().map(|time| format!("{what} {}", time.replace('T', " "))));
-    let file = |(name, blob): &(String, judge_model::Blob)| {
-        let text = String::from_utf8_lossy(&blob.head(LONGEST_SOURCE).unwrap_or_default()).into_owned();
-        json!([name, text + if blob.len() > LONGEST_SOURCE as u64 { "\n…" } else { "" }])
-    };
     let tests = judged.tests.iter().map(|test| {
         json!([test.verdict, test.cpu_ms.round(), test.memory_kib, test.detail, u8::from(test.borderline), test.output])
     });
@@ -64,7 +82,7 @@ fn details(grade: &Grade, problem: &ClassProblem) -> Value {
         "found": grade.counterexample.as_ref().map(|found| &found.shown),
         "suspects": grade.counterexample.iter().flat_map(|found| &found.suspects).collect::<Vec<_>>(),
         "fix": grade.counterexample.as_ref().and_then(|found| Some(&found.fix.as_ref()?.diff)),
-        "sources": submission.source.iter().flat_map(|source| &source.files).map(file).collect::<Vec<Value>>(),
+        "sources": submission.source.iter().flat_map(|source| &source.files).map(source_file).collect::<Vec<Value>>(),
     })
 }
 
@@ -74,7 +92,6 @@ pub fn html(class: &Class, title: &str) -> String {
         json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "total": student.total(), "most": class.max_points_of(student), "grades": student.grades.iter().map(cell).collect::<Vec<Value>>() })
     });
     let broken = |breakage: Breakage<'_>| json!({ "problem": breakage.problem, "students": breakage.students, "verdict": breakage.found.verdict, "detail": breakage.found.shown.detail, "input": breakage.found.shown.input, "file": breakage.saved_as(class) });
-    let pair = |pair: &SimilarPair| json!({ "students": pair.places.0, "problem": pair.places.1, "similarity": pair.similarity, "tests": pair.same_wrong_answers, "passages": pair.passages });
     let verdicts =
         [Verdict::AC, Verdict::WA, Verdict::TLE, Verdict::MLE, Verdict::OLE, Verdict::RE, Verdict::CE, Verdict::JE];
     let index = json!({

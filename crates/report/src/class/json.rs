@@ -24,13 +24,16 @@ pub struct ClassReport<'a> {
 }
 
 /// Serialised one by one, since a large class would not fit in memory twice.
-struct Submissions<'a>(&'a Class);
+struct Submissions<'a> {
+    class: &'a Class,
+    is_dry_run: bool,
+}
 
 #[derive(Serialize)]
 struct Entry<'a> {
     #[serde(flatten)]
     judged: Option<Judged>,
-    /// What a dry run knows.
+    /// What is known before it is judged.
     #[serde(flatten)]
     matched: Option<Value>,
     helpers: &'a [String],
@@ -41,12 +44,17 @@ struct Entry<'a> {
     trace: Option<Vec<Step>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Status>,
+    /// Why it has no points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attempt: Option<i64>,
     notes: Vec<&'a String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<Value>,
 }
 
-fn entry<'a>((student, problem, grade): (&'a Student, &'a ClassProblem, &'a Grade)) -> Option<Entry<'a>> {
+fn entry<'a>(student: &'a Student, problem: &'a ClassProblem, grade: &'a Grade) -> Option<Entry<'a>> {
     let submission = grade.submission.as_ref()?;
     let with_override = |judged: &Judged| Judged {
         score: grade.score(problem).filter(|_| judged.verdict != Verdict::JE),
@@ -62,12 +70,17 @@ fn entry<'a>((student, problem, grade): (&'a Student, &'a ClassProblem, &'a Grad
         let input = found.input.as_ref().filter(|_| grade.broken_by().is_none());
         json!({ "verdict": found.verdict, "size": found.size, "input": input, "expected": input.and(found.expected.as_ref()), "detail": found.shown.detail, "hints": found.hints, "suspects": found.suspects, "fix": found.fix })
     });
+    let matched = || json!({ "student": student.name, "file": submission.file, "problem": problem.name, "language": language, "message": message, "points": grade.points() });
     Some(Entry {
         judged: grade.judged.as_ref().map(with_override),
-        matched: grade.judged.is_none().then(|| json!({ "student": student.name, "file": submission.file, "problem": problem.name, "language": language, "message": message })),
+        matched: grade.judged.is_none().then(matched),
         helpers: &submission.helpers,
-        late: grade.late, submitted: grade.submitted.as_deref(), trace: grade.judged.as_ref().map(|_| grade.trace(problem)),
-        status: grade.judged.as_ref().map(|_| grade.status()),
+        late: grade.late,
+        submitted: grade.submitted.as_deref(),
+        trace: Some(grade.trace(problem)),
+        status: Some(grade.status()),
+        reason: grade.reason(),
+        attempt: grade.attempt,
         notes: grade.notes.iter().chain([&grade.comment]).filter(|note| !note.is_empty()).collect(),
         counterexample,
     })
@@ -75,7 +88,11 @@ fn entry<'a>((student, problem, grade): (&'a Student, &'a ClassProblem, &'a Grad
 
 impl Serialize for Submissions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.grades().filter_map(entry))
+        let entries = self.class.grades().filter_map(|(student, problem, grade)| entry(student, problem, grade));
+        serializer.collect_seq(entries.map(|entry| match self.is_dry_run {
+            true => Entry { trace: None, status: None, reason: None, attempt: None, ..entry },
+            false => entry,
+        }))
     }
 }
 
@@ -83,7 +100,7 @@ impl<'a> ClassReport<'a> {
     /// There is no effort for a dry run.
     pub fn new(class: &'a Class, effort: Option<&'a Effort>, generator_version: u32) -> Self {
         let missing = class.grades().filter(|(.., grade)| grade.submission.is_none()).map(|(student, problem, grade)| {
-            json!({ "student": student.name, "problem": problem.name, "points": grade.points(), "status": grade.status(), "note": grade.remarks() })
+            json!({ "student": student.name, "problem": problem.name, "points": grade.points(), "status": grade.status(), "reason": grade.reason(), "note": grade.remarks() })
         });
         let students = class.students.iter().map(|student| {
             json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "late": student.is_late(), "points": effort.and(student.total()), "max_points": class.max_points_of(student) })
@@ -95,7 +112,7 @@ impl<'a> ClassReport<'a> {
         });
         Self {
             generator_version,
-            submissions: Submissions(class),
+            submissions: Submissions { class, is_dry_run: effort.is_none() },
             missing: missing.collect(),
             students: students.collect(),
             problems: &class.problems,

@@ -13,7 +13,8 @@ fn xml(text: &str) -> String {
 fn status(grade: &Grade) -> TestCaseStatus {
     let Some(judged) = grade.judged.as_ref().filter(|_| !grade.excused) else {
         let mut status = TestCaseStatus::skipped();
-        status.set_message(if grade.excused { "excused" } else { "nothing was handed in" });
+        let otherwise = if grade.excused { "excused" } else { "nothing was handed in" };
+        status.set_message(xml(&grade.reason().unwrap_or_else(|| otherwise.into())));
         return status;
     };
     let mut status = match judged.verdict {

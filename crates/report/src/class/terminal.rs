@@ -72,8 +72,8 @@ fn notes(class: &Class) -> String {
 /// The steps that leave grades empty, each with who is waiting for it.
 fn open_steps(class: &Class) -> String {
     let mut open: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for (student, problem, grade) in class.grades().filter(|(.., grade)| grade.verdict() != Some(Verdict::JE)) {
-        for step in grade.open_steps() {
+    for (student, problem, grade) in class.grades() {
+        for step in grade.open_steps().filter(|step| !step.detail.is_empty()) {
             open.entry(format!("{}, {}: {}", problem.name, step.name, step.detail)).or_default().push(&student.name);
         }
     }
@@ -88,7 +88,8 @@ pub fn class_table(class: &Class) -> String {
     let (mut limits, mut faults, mut tiers) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for (student, problem, grade) in class.grades() {
         let points = grade.points().map_or("-".into(), |points| format!("{points:.2}"));
-        let mut row = vec![inline(&student.name), inline(&problem.name), "-".into(), styled(DIM, "missing"), points];
+        let unjudged = styled(DIM, if grade.is_waiting() { "not judged" } else { "missing" });
+        let mut row = vec![inline(&student.name), inline(&problem.name), "-".into(), unjudged, points];
         let mut measured = ["-"; 3].map(String::from);
         if let Some(judged) = &grade.judged {
             let (language, (cpu, memory)) = (judged.language.as_deref().unwrap_or("-"), judged.peaks());

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::Response;
-use judge_model::{ClassProblem, Feedback, ProblemView, Verdict};
+use judge_classroom::{Attempt, Course, Person};
+use judge_model::{ClassProblem, Error, Feedback, ProblemView, Verdict};
 
 use super::evidence::Evidence;
+use super::exports::{attachment, zip_of};
 use super::{Frame, Page, page};
 use crate::Server;
-use crate::database::{Person, Stage, Stored};
 use crate::gate::{Member, Visitor};
-use crate::queue::Task;
+use crate::queue::{Stage, Task};
 use crate::refusal::Refusal;
 
 /// An attempt as its visitor may see it. A student gets one in no other way.
@@ -20,52 +21,59 @@ pub(crate) struct Opened {
     pub(crate) id: i64,
     pub(crate) stage: Stage,
     pub(crate) file: String,
-    pub(crate) submitted: String,
+    pub(crate) submitted: Option<String>,
     pub(crate) view: ProblemView,
-    author: Person,
+    authors: Vec<Person>,
     tests: usize,
     sources: Vec<(String, String)>,
     /// The reason for a `JE`, for the teacher.
     fault: String,
 }
 
-fn owned(server: &Server, visitor: &Visitor, id: &str) -> Result<Stored, Refusal> {
-    let stored = id.parse().ok().map(|id| server.database.attempt(id)).transpose()?.flatten();
-    let may_see = |own: &Stored| match visitor {
+fn owned(course: &Course, visitor: &Visitor, id: &str) -> Result<Attempt, Refusal> {
+    let attempt = course.ledger.read(|tables| id.parse().map_or(Ok(None), |id| tables.attempt(id)))?;
+    let may_see = |attempt: &Attempt| match visitor {
         Visitor::Teacher => true,
-        Visitor::Student(person) => person.id == own.person,
+        Visitor::Student(person) => attempt.owners.contains(&person.id) && course.place(&attempt.problem).is_some(),
         Visitor::Stranger => false,
     };
-    stored.filter(may_see).ok_or_else(Refusal::not_found)
+    attempt.filter(may_see).ok_or_else(Refusal::not_found)
 }
 
 impl Opened {
     pub(crate) fn find(server: &Server, visitor: &Visitor, id: &str) -> Result<Self, Refusal> {
-        let (Stored { person, stage, mut attempt }, course) = (owned(server, visitor, id)?, server.course());
-        let problem = course.place(&attempt.problem).ok_or_else(Refusal::not_found)?;
-        let author = server.database.people(Some(person))?.pop().ok_or_else(Refusal::not_found)?;
-        attempt.outcome = server.database.outcome(attempt.id)?;
-        let sources = attempt.outcome.as_mut().map(|own| std::mem::take(&mut own.files)).unwrap_or_default();
-        let (id, file, assignment) = (attempt.id, attempt.name.clone(), &course.assignments[problem]);
-        let submitted = assignment.problem.policy.late.show(attempt.arrived);
-        let (grade, column) = (course.grade_of(problem, &author.name, attempt), course.columns[problem].clone());
-        let (column, fault) = match visitor {
+        let course = server.course();
+        let attempt = owned(&course, visitor, id)?;
+        let problem = visitor.problem(&course, &attempt.problem)?;
+        // Before the grade is read, so that what is called done has its outcome.
+        let stage = server.queue.stage(Task::Attempt(attempt.id));
+        let grade = course.grade_of(&attempt, problem)?;
+        let mut column = course.columns[problem].shown.clone();
+        let mut fault = String::new();
+        if matches!(visitor, Visitor::Teacher) {
             // To the teacher, every test is as open as a sample.
-            Visitor::Teacher => {
-                let fault =
-                    grade.judged.as_ref().filter(|own| own.verdict == Verdict::JE).map(|own| own.message.clone());
-                (ClassProblem { samples: usize::MAX, feedback: Feedback::Fix, ..column }, fault.unwrap_or_default())
-            }
-            _ => (column, String::new()),
-        };
+            column = ClassProblem { samples: usize::MAX, feedback: Feedback::Fix, ..column };
+            fault.extend(
+                grade.judged.iter().filter(|judged| judged.verdict == Verdict::JE).map(|judged| &*judged.message),
+            );
+        }
+        let mut sources = Vec::new();
+        for (name, content) in
+            grade.submission.iter().flat_map(|submission| &submission.source).flat_map(|source| &source.files)
+        {
+            sources.push((name.clone(), judge_files::decode(&content.bytes().map_err(Error::from)?)));
+        }
+        let authors = course
+            .ledger
+            .read(|tables| attempt.owners.iter().filter_map(|owner| tables.person(*owner).transpose()).collect())?;
         Ok(Self {
-            id,
+            id: attempt.id,
             stage,
-            file,
-            submitted,
+            submitted: attempt.time.map(|time| course.columns[problem].policy.late.show(time)),
+            file: attempt.name,
             view: ProblemView::of(&column, &grade),
-            author,
-            tests: assignment.tests().len(),
+            authors,
+            tests: course.assignments[problem].tests().len(),
             sources,
             fault,
         })
@@ -142,14 +150,20 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
     })
 }
 
-/// As it was sent.
+/// As it was sent. Several files from a download come as a zip.
 pub(crate) async fn file(
     State(server): State<Arc<Server>>,
     Member(visitor): Member,
     Path(id): Path<String>,
 ) -> Result<Response, Refusal> {
-    let Stored { attempt, .. } = owned(&server, &visitor, &id)?;
-    Ok(super::exports::attachment(&attempt.name, server.database.upload(attempt.id)?))
+    let attempt = owned(&server.course(), &visitor, &id)?;
+    let files = server.ledger.read(|tables| tables.files_of(&attempt))?;
+    let name = judge_files::file_name(std::path::Path::new(&attempt.name));
+    if let [content] = Vec::from_iter(files.values())[..] {
+        return Ok(attachment(&name, content.bytes().map_err(Error::from)?.to_vec()));
+    }
+    let zip = zip_of(|write| files.iter().try_for_each(|(path, content)| write(path, &content.bytes()?)))?;
+    Ok(attachment(&format!("attempt-{}.zip", attempt.id), zip))
 }
 
 #[cfg(test)]

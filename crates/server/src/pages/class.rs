@@ -1,25 +1,46 @@
 //! The teacher's view of the class as it is now.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use askama::Template;
-use axum::extract::State;
+use axum::Form;
+use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Redirect, Response};
-use judge_model::{ClassProblem, Error, Platform, Student};
+use judge_classroom::{Course, Scope, TEACHER};
+use judge_model::{Class, ClassProblem, Error, Student};
+use serde::Deserialize;
 
 use super::history::Standing;
 use super::{Frame, NewLink, Page, amount, page};
 use crate::Server;
-use crate::database::{PersonId, Stage, TEACHER};
 use crate::gate::{Teacher, Visitor};
-use crate::records::{BEFORE, Before, Move, Records};
+use crate::moves::Rejudging;
+use crate::queue::Stage;
 use crate::refusal::Refusal;
 
+/// How many students are named beside each reason for an empty grade.
+const MOST_NAMED: usize = 5;
+
 struct Row<'a> {
-    id: PersonId,
     student: &'a Student,
     total: String,
     cells: Vec<Standing>,
+}
+
+/// The grades of one problem that are empty for one reason.
+struct Empty<'a> {
+    problem: &'a str,
+    reason: String,
+    named: Vec<&'a Student>,
+    more: usize,
+}
+
+/// A line that has marks, and that its problem's rubric no longer has.
+struct StrayLine<'a> {
+    problem: &'a str,
+    line: String,
+    rubric: &'a [(String, f64)],
 }
 
 #[derive(Template)]
@@ -34,50 +55,97 @@ struct ClassPage<'a> {
     rejudging: usize,
     /// What needs the teacher's eye.
     notices: Vec<String>,
-    /// `None` until something has been rejudged.
-    moves: Option<Vec<Move>>,
+    empties: Vec<Empty<'a>>,
+    stray_lines: Vec<StrayLine<'a>>,
+    rejudgings: Vec<Rejudging>,
     exports: Vec<&'static str>,
 }
 
-pub(crate) async fn show(State(server): State<Arc<Server>>, _: Teacher) -> Page {
-    let (course, records) = (server.course(), Records::read(&server, None)?);
-    let (class, mut notices) = (records.class(&course), Vec::new());
-    for (assignment, edition) in course.assignments.iter().zip(&course.editions) {
-        let name = &assignment.problem.name;
-        let settled = records.attempts.iter().filter(|own| own.stage > Stage::Rejudge && own.attempt.problem == *name);
-        let stale =
-            settled.filter(|own| own.attempt.outcome.as_ref().is_some_and(|own| own.edition != *edition)).count();
-        notices.extend((stale > 0).then(|| {
-            format!(
-                "{name} has changed since {} at it. Rejudge, so that everyone has the same tests.",
-                judge_model::count(stale, "attempt")
-            )
-        }));
-        notices.extend(assignment.suite.as_ref().err().map(|fault| format!("{name} cannot be judged: {fault}")));
+/// Those that only wait for a verdict need nothing of the teacher.
+fn empties(class: &Class) -> Vec<Empty<'_>> {
+    let mut students: BTreeMap<(&str, String), Vec<&Student>> = BTreeMap::new();
+    for (student, problem, grade) in class.grades().filter(|(.., grade)| !grade.is_waiting()) {
+        grade
+            .reason()
+            .into_iter()
+            .for_each(|reason| students.entry((&problem.name, reason)).or_default().push(student));
     }
-    let rows = records.people.iter().zip(&class.students).map(|(person, student)| Row {
-        id: person.id,
+    let mut empties = Vec::new();
+    for ((problem, reason), mut named) in students {
+        let more = named.len().saturating_sub(MOST_NAMED);
+        named.truncate(MOST_NAMED);
+        empties.push(Empty { problem, reason, named, more });
+    }
+    empties
+}
+
+fn faults(course: &Course) -> impl Iterator<Item = String> {
+    let present = course.columns.iter().zip(&course.assignments).filter(|(column, _)| column.absence().is_none());
+    present.filter_map(|(column, assignment)| {
+        Some(format!("{} cannot be judged: {}", column.shown.name, assignment.suite.as_ref().err()?))
+    })
+}
+
+pub(crate) async fn show(State(server): State<Arc<Server>>, _: Teacher) -> Page {
+    let mut notices = Vec::new();
+    let course = server.fresh_course().unwrap_or_else(|why| {
+        notices
+            .push(format!("The course has changed, and cannot be read again. Nothing is exported until it can: {why}"));
+        server.course()
+    });
+    let rejudgings = server.rejudgings()?;
+    let book = course.book(Scope::Everyone)?;
+    let (class, platform_file) = course.class_with_warnings(&book)?;
+    notices.extend(class.warnings.iter().cloned().chain(faults(&course)).chain(course.unread_overrides()));
+    let rows = class.students.iter().map(|student| Row {
         student,
         total: amount(student.total()),
         cells: Standing::row(&class.problems, student),
     });
-    let platform = class.students.iter().find_map(|student| student.platform.as_ref());
-    let gradebook = platform.map(|own| if matches!(own, Platform::Moodle(_)) { "moodle.csv" } else { "canvas.csv" });
+    let stray_lines = course.stray_lines(&book).into_iter().map(|(at, line)| {
+        let column = &course.columns[at];
+        StrayLine { problem: &column.shown.name, line, rubric: &column.policy.rubric }
+    });
     page(&ClassPage {
         frame: Frame::new(&server, &Visitor::Teacher, "The class"),
         problems: &class.problems,
         rows: rows.collect(),
-        attempts: records.attempts.len(),
+        attempts: book.attempts.len(),
         waiting: server.queue.count(Stage::Verdict),
         rejudging: server.queue.count(Stage::Rejudge),
         notices,
-        moves: server.database.fact::<Before>(BEFORE)?.map(|before| before.moves(&records, &course)),
+        empties: empties(&class),
+        stray_lines: stray_lines.collect(),
+        rejudgings,
         exports: ["grades.csv", "grades.xlsx"]
             .into_iter()
-            .chain(gradebook)
+            .chain(platform_file)
             .chain(["grades.json", super::exports::EVERYTHING])
             .collect(),
     })
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Renaming {
+    from: String,
+    to: String,
+}
+
+/// For a line of the rubric that was renamed.
+pub(crate) async fn carry_marks(
+    State(server): State<Arc<Server>>,
+    _: Teacher,
+    Path(name): Path<String>,
+    Form(Renaming { from, to }): Form<Renaming>,
+) -> Result<Redirect, Refusal> {
+    let course = server.course();
+    let at = Visitor::Teacher.problem(&course, &name)?;
+    let has_line = |name: &str| course.columns[at].policy.rubric.iter().any(|(line, _)| line == name);
+    if has_line(&from) || !has_line(&to) {
+        return Err(Refusal::invalid("Marks move only from a line that the rubric has lost, to one that it has."));
+    }
+    server.ledger.write(|tables| course.carry_marks(tables, at, &from, &to))?;
+    Ok(Redirect::to("/class"))
 }
 
 pub(crate) async fn rejudge(State(server): State<Arc<Server>>, _: Teacher) -> Result<Redirect, Refusal> {
@@ -89,6 +157,5 @@ pub(crate) async fn rejudge(State(server): State<Arc<Server>>, _: Teacher) -> Re
 pub(crate) async fn replace_link(State(server): State<Arc<Server>>, _: Teacher) -> Result<Response, Refusal> {
     let (link, frame) = (server.replace_teacher_link()?, Frame::new(&server, &Visitor::Teacher, "Your new link"));
     let advice = "Every earlier link of the teacher has stopped working, and every other browser is signed out.";
-    Ok((server.cookie_for(Some(TEACHER))?, page(&NewLink { frame, advice, link, next: "/class".into() })?)
-        .into_response())
+    Ok((server.sign_in(TEACHER)?, page(&NewLink { frame, advice, link, next: "/class".into() })?).into_response())
 }

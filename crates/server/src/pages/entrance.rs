@@ -7,15 +7,14 @@ use axum::Form;
 use axum::extract::{Extension, Path, State};
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Redirect, Response};
+use judge_classroom::{Scope, Secret, TEACHER};
 use judge_model::ClassProblem;
 use serde::Deserialize;
 
 use super::history::Standing;
 use super::{Frame, NewLink, page};
 use crate::Server;
-use crate::database::TEACHER;
 use crate::gate::{Member, Visitor};
-use crate::records::Records;
 use crate::refusal::Refusal;
 
 #[derive(Template)]
@@ -42,20 +41,24 @@ pub(crate) async fn home(
             return Ok(page(&Join { frame: Frame::new(&server, &visitor, "Join") })?.into_response());
         }
         Visitor::Stranger => return Err(Refusal::unknown_visitor()),
-        Visitor::Student(person) => Some(Records::read(&server, Some(person.id))?.class(&course)),
+        Visitor::Student(person) => Some(course.class(&course.book(Scope::One(person.id))?, Scope::One(person.id))),
         Visitor::Teacher => None,
     };
-    let standings =
-        class.iter().flat_map(|class| class.grades()).map(|(_, problem, grade)| Some(Standing::of(problem, grade)));
-    let problems = course.columns.iter().cloned().zip(standings.chain(std::iter::repeat_with(|| None))).collect();
+    let student = class.as_ref().and_then(|class| class.students.first());
+    let card = |at: &usize| {
+        let problem = &course.columns[*at].shown;
+        (problem.clone(), student.map(|student| Standing::of(problem, &student.grades[*at])))
+    };
+    let problems = course.current.iter().map(card).collect();
     Ok(page(&Home { frame: Frame::new(&server, &visitor, "Problems"), problems })?.into_response())
 }
 
 /// The link leaves the address bar at once, and a cookie of its own stands for it.
 pub(crate) async fn sign_in(State(server): State<Arc<Server>>, Path(token): Path<String>) -> Result<Response, Refusal> {
-    let person = server.database.owner_of(&token, false)?.ok_or_else(Refusal::unknown_visitor)?;
+    let person =
+        server.ledger.read(|tables| tables.owner_of(Secret::Link(&token)))?.ok_or_else(Refusal::unknown_visitor)?;
     server.rates.count(Some(person))?;
-    Ok((server.cookie_for(Some(person))?, Redirect::to(if person == TEACHER { "/class" } else { "/" })).into_response())
+    Ok((server.sign_in(person)?, Redirect::to(if person == TEACHER { "/class" } else { "/" })).into_response())
 }
 
 pub(crate) async fn sign_out(
@@ -63,8 +66,7 @@ pub(crate) async fn sign_out(
     _: Member,
     headers: HeaderMap,
 ) -> Result<Response, Refusal> {
-    server.cookie_in(&headers).into_iter().try_for_each(|cookie| server.database.remove_cookie(cookie))?;
-    Ok((server.cookie_for(None)?, Redirect::to("/")).into_response())
+    Ok((server.sign_out(&headers)?, Redirect::to("/")).into_response())
 }
 
 #[derive(Deserialize)]
@@ -81,9 +83,9 @@ pub(crate) async fn join(
     if !server.options.is_open {
         return Err(Refusal::forbidden("This server is for a class. Ask the teacher for a link."));
     }
-    let (person, link) = server.add_person(&name, "", false)?;
-    let (cookie, frame) =
-        (server.cookie_for(Some(person.id))?, Frame::new(&server, &Visitor::Student(person), "You are in"));
+    let (person, link) = server.add_person(&name, "", &Visitor::Stranger)?;
+    let cookie = server.sign_in(person.id)?;
+    let frame = Frame::new(&server, &Visitor::Student(person.into()), "You are in");
     let advice = "Keep this link to come back from another browser. Whoever has it can act as you.";
     Ok((cookie, page(&NewLink { frame, advice, link, next: "/".into() })?).into_response())
 }

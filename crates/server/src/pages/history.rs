@@ -1,11 +1,10 @@
 //! One student's attempts at one problem, and the grade that they add up to.
 
 use askama::Template;
-use judge_classroom::Course;
-use judge_model::{ClassProblem, Grade, ProblemView, Student, Verdict};
+use judge_classroom::{Attempt, Book, Course, PersonId, Scope};
+use judge_model::{ClassProblem, Error, Grade, ProblemView, Student, Verdict};
 
 use super::amount;
-use crate::records::Records;
 
 /// A grade in a word and a number.
 pub(super) struct Standing {
@@ -22,7 +21,7 @@ impl Standing {
     }
     pub(super) fn of(problem: &ClassProblem, grade: &Grade) -> Self {
         let view = ProblemView::of(problem, grade);
-        let is_waiting = grade.attempt.is_some() && view.submission.is_none();
+        let is_waiting = view.is_waiting;
         let tags = [
             (is_waiting, "being judged"),
             (view.late, "late"),
@@ -43,7 +42,7 @@ impl Standing {
 
 struct Row {
     id: i64,
-    time: String,
+    time: Option<String>,
     name: String,
     /// With the tests' points. `None` while it waits.
     result: Option<(Verdict, String)>,
@@ -59,23 +58,51 @@ pub(super) struct History {
     rows: Vec<Row>,
 }
 
+/// One student's grades, and the facts that they rest on.
+pub(super) struct Record {
+    person: PersonId,
+    pub(super) book: Book,
+    /// One for each problem.
+    pub(super) grades: Vec<Grade>,
+}
+
+impl Record {
+    pub(super) fn read(course: &Course, person: PersonId) -> Result<Self, Error> {
+        let scope = Scope::One(person);
+        let mut book = course.book(scope)?;
+        course.fill_in_outcomes(&mut book, scope)?;
+        let grades = course.class(&book, scope).students.into_iter().flat_map(|student| student.grades).collect();
+        Ok(Self { person, book, grades })
+    }
+}
+
 impl History {
-    /// `records` are one student's.
-    pub(super) fn new(records: &Records, course: &Course, problem: usize, grade: &Grade) -> Self {
-        let (column, late) = (&course.columns[problem], &course.assignments[problem].problem.policy.late);
-        let attempts = records.attempts.iter().rev().map(|own| &own.attempt).filter(|own| own.problem == column.name);
-        let row = |own: &judge_classroom::Attempt| Row {
-            id: own.id,
-            time: late.show(own.arrived),
-            name: own.name.clone(),
-            result: own.outcome.as_ref().map(|outcome| (outcome.judged.verdict, amount(outcome.judged.points))),
+    pub(super) fn new(record: &Record, course: &Course, problem: usize) -> Self {
+        let column = &course.columns[problem];
+        let grade = &record.grades[problem];
+        let is_theirs =
+            |attempt: &&Attempt| attempt.problem == column.shown.name && attempt.owners.contains(&record.person);
+        let mut attempts: Vec<&Attempt> = record.book.attempts.iter().filter(is_theirs).collect();
+        attempts.sort_by_key(|attempt| (attempt.time.unwrap_or(attempt.received), attempt.id));
+        let row = |attempt: &Attempt| Row {
+            id: attempt.id,
+            time: attempt.time.map(|time| column.policy.late.show(time)),
+            name: attempt.name.clone(),
+            result: attempt.outcome.as_ref().map(|outcome| (outcome.judged.verdict, amount(outcome.judged.points))),
         };
         Self {
-            standing: Standing::of(column, grade),
-            view: ProblemView::of(column, grade),
+            standing: Standing::of(&column.shown, grade),
+            view: ProblemView::of(&column.shown, grade),
             notes: grade.notes.clone(),
-            rows: attempts.map(row).collect(),
+            rows: attempts.into_iter().rev().map(row).collect(),
         }
+    }
+
+    /// With the reasons that a student is spared.
+    pub(super) fn for_teacher(record: &Record, course: &Course, problem: usize) -> Self {
+        let mut history = Self::new(record, course, problem);
+        history.view.trace = record.grades[problem].trace(&course.columns[problem].shown);
+        history
     }
 
     pub(super) fn is_waiting(&self) -> bool {

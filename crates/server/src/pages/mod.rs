@@ -8,6 +8,7 @@ pub(crate) mod entrance;
 mod evidence;
 pub(crate) mod exports;
 mod history;
+pub(crate) mod people;
 pub(crate) mod problem;
 pub(crate) mod scoreboard;
 pub(crate) mod student;

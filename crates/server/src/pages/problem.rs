@@ -15,11 +15,10 @@ use judge_problem::{Origin, Problem};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::evidence::{Evidence, Text};
-use super::history::History;
+use super::history::{History, Record};
 use super::{Frame, Page, page};
 use crate::gate::{Arrived, Member, Student, Visitor};
 use crate::handing_in::{LARGEST_FILE, Sent, TOO_LARGE};
-use crate::records::Records;
 use crate::refusal::Refusal;
 use crate::trial::{Tried, takes_trials};
 use crate::{Loaded, Server};
@@ -65,8 +64,9 @@ struct ProblemPage<'a> {
 }
 
 /// Those that some machine has, and that a file's name can stand for.
-fn languages(course: &Course) -> impl Iterator<Item = (&Arc<Language>, &str)> {
-    let (all, machines) = (&course.classroom.engine.languages, course.classroom.service.machines());
+fn languages<'a>(server: &'a Server, course: &'a Course) -> impl Iterator<Item = (&'a Arc<Language>, &'a str)> {
+    let all = &course.engine.languages;
+    let machines = server.service.machines();
     let installed = all.all().filter(|own| machines.iter().any(|machine| machine.toolchains.contains_key(&own.name)));
     installed.filter_map(|own| Some((own, own.settings.extensions.as_ref()?.first()?.as_str())))
 }
@@ -113,19 +113,17 @@ fn trial_view(Tried { remark, run, is_compared }: Tried) -> TrialView {
 
 pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Member, Path(name): Path<String>) -> Page {
     let Loaded { course, statements } = server.loaded();
-    let at = course.place(&name).ok_or_else(Refusal::not_found)?;
-    let (column, problem, mut own) = (&course.columns[at], &course.assignments[at].problem, None);
+    let at = visitor.problem(&course, &name)?;
+    let column = &course.columns[at].shown;
+    let problem = &course.assignments[at].problem;
+    let mut own = None;
     if let Visitor::Student(person) = &visitor {
-        let mut records = Records::read(&server, Some(person.id))?;
-        let class = records.class_in_full(&server, &course)?;
         let trial = lock(&server.trials)
             .get(&person.id)
             .filter(|trial| trial.problem == name)
             .map(|trial| trial.result.clone().map(trial_view));
-        let (draft, history) = (
-            format!("{}/{}/{name}", server.database.instance, person.id),
-            History::new(&records, &course, at, &class.students[0].grades[at]),
-        );
+        let draft = format!("{}/{}/{name}", server.instance, person.id);
+        let history = History::new(&Record::read(&course, person.id)?, &course, at);
         own = Some(OwnWork { draft, history, trial });
     }
     page(&ProblemPage {
@@ -134,7 +132,7 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
         problem,
         statement: &statements[at].html,
         samples: samples(&course, at)?,
-        languages: languages(&course).map(|(language, _)| language).collect(),
+        languages: languages(&server, &course).map(|(language, _)| language).collect(),
         takes_trials: takes_trials(problem),
         own,
     })
@@ -142,14 +140,12 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
 
 pub(crate) async fn picture(
     State(server): State<Arc<Server>>,
-    _: Member,
+    Member(visitor): Member,
     Path((name, number)): Path<(String, usize)>,
 ) -> Result<Response, Refusal> {
     let Loaded { course, statements } = server.loaded();
-    let found = course
-        .place(&name)
-        .and_then(|at| statements[at].pictures.get(number))
-        .filter(|(_, content)| !content.is_empty());
+    let found =
+        statements[visitor.problem(&course, &name)?].pictures.get(number).filter(|(_, content)| !content.is_empty());
     let (kind, content) = found.ok_or_else(Refusal::not_found)?;
     // An SVG that is opened by itself is a page, which could hold a script.
     let headers = [
@@ -182,7 +178,7 @@ pub(crate) async fn send(
     }
     let field = |name: &str| fields.get(name).map_or(&[][..], |own| own);
     let pasted = || {
-        let chosen = languages(&course).find(|(language, _)| language.name.as_bytes() == field("language"));
+        let chosen = languages(&server, &course).find(|(language, _)| language.name.as_bytes() == field("language"));
         let (language, extension) = chosen.ok_or_else(|| Refusal::invalid("Choose the program's language."))?;
         let usual = if language.settings.family == Some(judge_problem::Runtime::Jvm) { "Main" } else { "main" };
         let stem = course.assignments[at]

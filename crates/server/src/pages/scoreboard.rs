@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::State;
+use judge_classroom::Scope;
 use judge_model::{ClassProblem, Student, Verdict};
 
 use super::history::Standing;
 use super::{Frame, Page, page};
 use crate::Server;
 use crate::gate::Member;
-use crate::records::Records;
 use crate::refusal::Refusal;
 
 struct Row {
@@ -33,9 +33,12 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
     if !server.options.is_open {
         return Err(Refusal::not_found());
     }
-    let class = Records::read(&server, None)?.class_of(&server.course(), |own| {
-        own.attempt.outcome.as_ref().is_some_and(|own| own.judged.verdict != Verdict::JE)
-    });
+    let course = server.course();
+    let mut book = course.book(Scope::Everyone)?;
+    book.attempts
+        .retain(|attempt| attempt.outcome.as_ref().is_some_and(|outcome| outcome.judged.verdict != Verdict::JE));
+    let mut class = course.class(&book, Scope::Everyone);
+    course.keep_current(&mut class);
     let row = |student: &Student| Row {
         rank: 0,
         name: student.name.clone(),

@@ -1,32 +1,41 @@
-//! The teacher's page for one student: their attempts, the rulings on them, and their link.
+//! The teacher's page for one student: their attempts, and the rulings on them.
 
 use std::sync::Arc;
 
 use askama::Template;
-use axum::Form;
 use axum::extract::{Path, State};
+use axum::http::StatusCode;
 use axum::response::Redirect;
-use judge_classroom::Ruling;
+use judge_classroom::{AttemptId, Course, Declined, Entry, Field, Form, Overview, Person, PersonId, Side};
 use judge_model::ClassProblem;
 
-use super::entrance::Name;
-use super::history::History;
-use super::{Frame, NewLink, Page, page};
+use super::history::{History, Record};
+use super::people::person;
+use super::{Frame, Page, page};
 use crate::Server;
-use crate::database::{Person, PersonId};
 use crate::gate::{Teacher, Visitor};
-use crate::records::Records;
 use crate::refusal::Refusal;
 
-/// How the name of a rubric's field starts.
-const RUBRIC: &str = "rubric:";
+/// How the name of a hidden input starts that has what a field held when the page was made.
+const WAS: &str = "was:";
+
+struct Input {
+    name: String,
+    label: String,
+    hint: &'static str,
+    value: String,
+}
 
 struct Part<'a> {
     column: &'a ClassProblem,
     history: History,
-    ruling: Ruling,
-    /// Each line with its full points, and what has been typed for it.
-    rubric: Vec<(&'a str, f64, String)>,
+    /// Why the grade is empty.
+    reason: Option<String>,
+    attempt: Option<AttemptId>,
+    marks: Vec<Input>,
+    others: Vec<Input>,
+    note: Input,
+    overview: Overview<'a>,
 }
 
 #[derive(Template)]
@@ -35,62 +44,100 @@ struct StudentPage<'a> {
     frame: Frame,
     person: Person,
     parts: Vec<Part<'a>>,
+    /// Those whom they could be merged into.
+    others: Vec<&'a Person>,
+    rulings: Vec<Entry>,
 }
 
-fn person(server: &Server, id: PersonId) -> Result<Person, Refusal> {
-    server.database.people(Some(id))?.pop().ok_or_else(Refusal::not_found)
+impl<'a> Part<'a> {
+    fn new(course: &'a Course, record: &'a Record, person: PersonId, at: usize) -> Self {
+        let column = &course.columns[at];
+        let grade = &record.grades[at];
+        let overview = course.overview(&record.book, person, at, grade.attempt);
+        let input = |field: Field, label: &str, hint: &'static str| Input {
+            name: field.to_string(),
+            label: label.into(),
+            hint,
+            value: overview.typed.get(&field).map(|entry| entry.value.clone()).unwrap_or_default(),
+        };
+        let lines = column.policy.rubric.iter();
+        let marks = lines.map(|(line, most)| input(Field::Mark(line.clone()), &format!("{line}, of {most}"), ""));
+        let strays = overview
+            .stray_marks
+            .iter()
+            .map(|entry| input(entry.field.clone(), &format!("{}, no longer in the rubric", entry.field.title()), ""));
+        let marks = marks.chain(strays).collect();
+        let has_deadline = column.shown.deadline.is_some();
+        let lacks_time = grade.attempt.is_some() && grade.submitted.is_none();
+        let optional = [
+            (has_deadline, input(Field::Extension, "Extension", "3 days, or a date and time")),
+            (has_deadline && lacks_time, input(Field::Submitted, "Handed in at", "A date and time")),
+            (true, input(Field::Adjustment, "Adjustment", "-10%, or +2")),
+            (true, input(Field::Points, "Override", "Points, or EX")),
+        ];
+        let others = optional.into_iter().filter(|(is_of_use, input)| *is_of_use || !input.value.is_empty());
+        Self {
+            column: &column.shown,
+            history: History::for_teacher(record, course, at),
+            reason: grade.reason(),
+            attempt: grade.attempt,
+            marks,
+            others: others.map(|(_, input)| input).collect(),
+            note: input(Field::Note, "A note, which they will see", ""),
+            overview,
+        }
+    }
 }
 
 pub(crate) async fn show(State(server): State<Arc<Server>>, _: Teacher, Path(id): Path<PersonId>) -> Page {
-    let (person, course, mut records) = (person(&server, id)?, server.course(), Records::read(&server, Some(id))?);
-    let class = records.class_in_full(&server, &course)?;
-    let parts = course.columns.iter().zip(&class.students[0].grades).enumerate().map(|(at, (column, grade))| {
-        let (ruling, lines) = (records.ruling(&column.name), &course.assignments[at].problem.policy.rubric);
-        let rubric = lines
-            .iter()
-            .map(|(line, most)| (line.as_str(), *most, ruling.rubric.get(line).cloned().unwrap_or_default()))
-            .collect();
-        Part { column, history: History::new(&records, &course, at, grade), ruling, rubric }
-    });
-    page(&StudentPage { frame: Frame::new(&server, &Visitor::Teacher, &person.name), person, parts: parts.collect() })
+    let course = server.fresh_course()?;
+    let person = person(&server, id)?;
+    let record = Record::read(&course, id)?;
+    let mut others: Vec<&Person> =
+        record.book.people.iter().filter(|other| other.is_present() && other.id != id).collect();
+    others.sort_by_key(|other| other.name.to_lowercase());
+    page(&StudentPage {
+        frame: Frame::new(&server, &Visitor::Teacher, &person.name),
+        person,
+        parts: (0..course.columns.len()).map(|at| Part::new(&course, &record, id, at)).collect(),
+        others,
+        rulings: server.ledger.read(|tables| tables.history_of_rulings(id))?,
+    })
+}
+
+fn read_form(fields: Vec<(String, String)>) -> Result<Form, String> {
+    let mut form = Form::default();
+    for (name, text) in fields {
+        let text = text.trim().replace("\r\n", "\n");
+        match (&*name, name.strip_prefix(WAS)) {
+            ("attempt", _) => form.attempt = text.parse().ok(),
+            ("confirm", _) => form.confirms_marks = true,
+            ("keep", _) => form.keeps = Some(if text == "sheet" { Side::Sheet } else { Side::Form }),
+            (_, Some(field)) => drop(form.shown.insert(field.parse()?, text)),
+            (field, None) => drop(form.typed.insert(field.parse()?, text)),
+        }
+    }
+    Ok(form)
 }
 
 pub(crate) async fn rule(
     State(server): State<Arc<Server>>,
     _: Teacher,
     Path((id, name)): Path<(PersonId, String)>,
-    Form(fields): Form<Vec<(String, String)>>,
+    axum::Form(fields): axum::Form<Vec<(String, String)>>,
 ) -> Result<Redirect, Refusal> {
-    let (course, mut ruling) = (server.course(), Ruling::default());
-    let at = course.place(&name).ok_or_else(Refusal::not_found)?;
-    for (field, text) in fields {
-        match (&*field, field.strip_prefix(RUBRIC)) {
-            ("points", _) => ruling.points = text,
-            ("adjustment", _) => ruling.adjustment = text,
-            ("extension", _) => ruling.extension = text,
-            ("note", _) => ruling.note = text.replace("\r\n", "\n"),
-            (_, Some(line)) => drop(ruling.rubric.insert(line.into(), text)),
-            _ => return Err(Refusal::invalid(format!("There is no field `{field}`."))),
-        }
-    }
-    course.check(at, &ruling).map_err(|why| Refusal::invalid(format!("Nothing was saved: {why}.")))?;
-    server.database.set_ruling(person(&server, id)?.id, &name, &ruling)?;
-    Ok(Redirect::to(&format!("/class/students/{id}#problem-{}", at + 1)))
-}
-
-fn new_link(server: &Server, person: &Person, link: String) -> Page {
-    let frame = Frame::new(server, &Visitor::Teacher, &format!("The link for {}", person.name));
-    let advice =
-        "Send it to them alone: whoever has it can act as them. Any earlier link of theirs has stopped working.";
-    page(&NewLink { frame, advice, link, next: format!("/class/students/{}", person.id) })
-}
-
-pub(crate) async fn add(State(server): State<Arc<Server>>, _: Teacher, Form(Name { name, id }): Form<Name>) -> Page {
-    let (person, link) = server.add_person(&name, &id, true)?;
-    new_link(&server, &person, link)
-}
-
-pub(crate) async fn replace_link(State(server): State<Arc<Server>>, _: Teacher, Path(id): Path<PersonId>) -> Page {
+    let course = server.fresh_course()?;
+    let at = Visitor::Teacher.problem(&course, &name)?;
     let person = person(&server, id)?;
-    new_link(&server, &person, server.replace_link(&person)?)
+    let form = read_form(fields).map_err(Declined::Invalid);
+    match form.and_then(|form| course.rule(person.id, at, &form)) {
+        Ok(()) => Ok(Redirect::to(&format!("/class/students/{id}#problem-{}", at + 1))),
+        Err(Declined::Invalid(why)) => Err(Refusal::invalid(format!("Nothing was saved: {why}."))),
+        Err(Declined::Overtaken(why)) => Err(Refusal::new(
+            StatusCode::CONFLICT,
+            "overtaken",
+            format!("Nothing was saved: {why}. Open the page again."),
+        )),
+        Err(Declined::Failed(error)) => Err(error.into()),
+    }
 }

@@ -52,8 +52,8 @@ fn a_subfolder_is_one_program_and_no_broken_submission_stops_the_class() {
     std::os::unix::fs::symlink(dir.path("class/=1+1.py"), dir.path("class/link.py")).unwrap();
     let said = dir.run("grade class -p t --json");
     assert_eq!(
-        verdicts(&said.expect(0, &["notes.txt", "link.py"]).json()),
-        ["=1+1 WA", "blank CE", "pdf CE", "several AC", "김 AC"]
+        verdicts(&said.expect(3, &["notes.txt", "link.py"]).json()),
+        ["=1+1 WA", "blank CE", "link JE", "pdf CE", "several AC", "김 AC"]
     );
     assert!(dir.read("graded/grades.csv").contains("\n'=1+1,"));
 }
@@ -70,11 +70,9 @@ fn a_judge_error_leaves_the_score_empty_and_exits_3() {
 }
 
 #[test]
-fn the_teacher_is_told_of_a_replaced_gradebook_and_of_the_checker_for_prompts() {
+fn the_teacher_is_told_of_the_checker_for_prompts() {
     let dir = TestDir::new();
-    super::echo_project(&dir, "[problems.again]\ndir = 'testcases/echo'");
+    super::echo_project(&dir, "");
     dir.write("class/ann.sh", "#!/bin/sh\nread n; echo \"Your number: $n\"");
-    let first = dir.run("grade class -p echo");
-    assert!(!first.expect(0, &["fails samples/0", "checker = \"prompts\""]).err.contains("replaces"));
-    dir.run("grade class -p again").expect(0, &["this replaces the gradebook and the feedback of echo in graded"]);
+    dir.run("grade class").expect(0, &["fails samples/0", "checker = \"prompts\""]);
 }

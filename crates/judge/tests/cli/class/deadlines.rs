@@ -51,15 +51,14 @@ fn times_come_from_a_worksheet_and_each_begun_day_counts() {
 fn no_time_is_guessed() {
     let dir = TestDir::new();
     echo_project(&dir, &format!("{DUE}late = \"10% per day\""));
-    dir.write("class/ann.sh", RIGHT).run("grade class").expect(0, &["there is no time for 1 submission", "10.00"]);
-    std::fs::remove_dir_all(dir.path("class")).unwrap();
+    dir.write("plain/ann.sh", RIGHT).run("grade plain --out other").expect(3, &["nothing says when it was handed in"]);
     dir.write("class/ann_1_10_a.sh", RIGHT).write("class/bo_LATE_2_11_a.sh", RIGHT);
-    dir.run("grade class").expect(3, &["only marks those that are late", "not graded yet: bo", "under `submitted`"]);
+    dir.run("grade class").expect(3, &["not graded yet: bo", "under `submitted`"]);
     assert_eq!(points(&dir, ""), ["10 false", "null true"]);
     for (row, wanted) in [
         ("2026-03-19 08:00,,", "7 true"),
         ("2026-03-19 08:00,2 days,", "9 true"),
-        (",2026-03-20 12:00,", "10 false"),
+        (",2026-03-20 12:00,", "null true"),
         (",,no", "10 false"),
     ] {
         dir.write("graded/overrides.csv", format!("student,submitted,extension,late\nbo,{row}\n"));
@@ -139,11 +138,12 @@ fn a_policy_or_a_ruling_that_is_unclear_is_refused_with_its_place() {
     assert!(!dir.path("graded").exists());
     dir.write("own.csv", "student,points,extention\nann,-10%,1 day\n")
         .run("grade class --overrides own.csv")
-        .expect(0, &["Did you mean `extension`", "9.00"]);
+        .expect(2, &["Did you mean `extension`"]);
+    dir.write("own.csv", "student,points\nann,-10%\n").run("grade class --overrides own.csv").expect(0, &["9.00"]);
 }
 
 #[test]
-fn a_workbook_gives_its_dates_and_no_percentage_is_taken_for_points() {
+fn a_workbook_gives_its_dates_and_its_plain_numbers() {
     let dir = TestDir::new();
     echo_project(&dir, &format!("{DUE}late = \"10% per day\""));
     let mut workbook = rust_xlsxwriter::Workbook::new();
@@ -154,9 +154,7 @@ fn a_workbook_gives_its_dates_and_no_percentage_is_taken_for_points() {
     dir.write("class/ann.sh", RIGHT).write("own.xlsx", workbook.save_to_buffer().unwrap());
     assert_eq!(points(&dir, "--overrides own.xlsx"), ["8 true"]);
     workbook.worksheet_from_index(0).unwrap().write(1, 2, -0.1).unwrap();
-    dir.write("own.xlsx", workbook.save_to_buffer().unwrap())
-        .run("grade class")
-        .expect(2, &["own.xlsx:2: `-0.1` is ambiguous"]);
+    assert_eq!(points(dir.write("own.xlsx", workbook.save_to_buffer().unwrap()), ""), ["7.9 true"]);
 }
 
 #[test]
@@ -186,8 +184,8 @@ fn the_roster_is_remembered_but_not_what_belongs_to_another_assignment() {
     dir.write("class/ann.sh", RIGHT).write("list.csv", "who,nr\nann,1\nbo,2\n");
     dir.run("grade class -p echo --roster list.csv --columns name=who --assignment HW1").expect(0, &["1 missing"]);
     dir.run("grade class -p echo").expect(0, &["1 missing", "as in the last run: --roster list.csv, --assignment HW1"]);
-    dir.run("grade class -p other").expect(0, &["1 missing"]);
-    assert!(!dir.path("graded/canvas.csv").exists());
+    dir.run("grade class -p other").expect(0, &["2 missing"]);
+    assert!(dir.read("graded/canvas.csv").contains("Section,HW1,other\r\n"));
     dir.write("list.csv", "who,submitted\nann,2026-01-01 10:00\n")
         .run("grade class -p echo")
         .expect(2, &["list.csv, was for other"]);

@@ -21,7 +21,7 @@ fn canvas_gets_its_own_assignment_on_its_own_scale() {
     let head = "\u{feff}Student,ID,SIS User ID,SIS Login ID,Section";
     assert_eq!(
         dir.read("graded/canvas.csv"),
-        format!("{head},echo\r\n    Points Possible,,,,,10\r\nkimjo,12,,,,\r\nleeann,11,,,,7.5\r\n")
+        format!("{head},echo\r\n    Points Possible,,,,,10\r\nleeann,11,,,,7.5\r\n")
     );
     dir.write("book.csv", format!("{head},Quiz (7),Homework 2 (8),Current Score\n    Points Possible,,,,,5.00,40.00,(read only)\n\"Lee, Ann\",11,s1,al,A,,,\n\"Park, Bo\",13,s3,bp,B,,,\n\"Student, Test\",99,,x,A,,,\n"));
     dir.run("grade class --roster book.csv --assignment nothing").expect(2, &["Quiz, Homework 2"]);
@@ -29,7 +29,7 @@ fn canvas_gets_its_own_assignment_on_its_own_scale() {
     assert_eq!(
         dir.read("graded/canvas.csv"),
         format!(
-            "{head},Homework 2 (8)\r\n    Points Possible,,,,,40\r\nkimjo,12,,,,\r\n\"Lee, Ann\",11,s1,al,A,30\r\n\"Park, Bo\",13,s3,bp,B,0\r\n"
+            "{head},Homework 2 (8)\r\n    Points Possible,,,,,40\r\n\"Lee, Ann\",11,s1,al,A,30\r\n\"Park, Bo\",13,s3,bp,B,0\r\n"
         )
     );
 }

@@ -33,7 +33,7 @@ fn feedback_has_a_shrunk_counterexample_and_nothing_hidden() {
         );
     }
     std::fs::remove_file(dir.path("class/spy.py")).unwrap();
-    let result = dir.json("grade class --search-time 60s");
+    let result = dir.json("grade class --search-time 60s --replace");
     // 3 and 4 fail too, but are hidden tests.
     assert_eq!(result["submissions"][0]["counterexample"]["input"], "5\n");
     assert!(

@@ -24,7 +24,7 @@ fn an_export_keeps_a_cell_that_the_judge_has_no_grade_for() {
         )
     };
     dir.write("book.csv", book("\"1,000.00\"", ["3", "EX", "EX", "", "9", "17"]))
-        .run("grade class --roster book.csv")
+        .run("grade class --roster book.csv --assignment HW")
         .expect(3, &["Canvas has 17"]);
     assert_eq!(
         dir.read("graded/canvas.csv"),
@@ -45,7 +45,7 @@ fn the_columns_that_were_used_are_printed_and_can_be_named() {
     let dir = dir();
     dir.write("class/Jörg Müller/a.sh", RIGHT)
         .write("r.csv", "Platz;Familienname;Vorname;Matrikelnummer\nfix;Müller;Jörg;0371\n");
-    dir.run("grade class --roster r.csv")
+    dir.run("grade class --roster r.csv --out german")
         .expect(0, &["names from `Vorname`, `Familienname`; ids from `Matrikelnummer`", "1 accepted"]);
     dir.write("r.csv", "Sukunimi;Vorname;Numero\nMüller;Jörg;0371\nMeier;Jörg;0372\n");
     dir.run("grade class --roster r.csv").expect(3, &["names are taken from `Vorname` alone", "--columns"]);
@@ -75,8 +75,8 @@ fn namesakes_get_rows_that_differ_and_advice_that_works() {
     assert_eq!(rows(&result["students"], &["name", "points"]), ["Kim Doe (7) 0", "Kim Doe (8) 100"]);
     dir.write("canvas/doekim_1_90_a.sh", RIGHT)
         .write("book.csv", "Student,ID,SIS User ID,SIS Login ID,Section\n\"Doe, Kim\",1,,,A\n\"Doe, Kim\",2,,,A\n");
-    dir.run("grade canvas --roster book.csv").expect(0, &[]);
-    assert!(dir.read("graded/canvas.csv").ends_with("\"Doe, Kim\",1,,,A,100\r\n\"Doe, Kim\",2,,,A,0\r\n"));
+    dir.run("grade canvas --roster book.csv --out other").expect(0, &[]);
+    assert!(dir.read("other/canvas.csv").ends_with("\"Doe, Kim\",1,,,A,100\r\n\"Doe, Kim\",2,,,A,0\r\n"));
 }
 
 /// A zip of one right program for each of these names, as they are.
@@ -104,7 +104,7 @@ fn names_in_a_legacy_encoding_are_matched_or_leave_grades_empty() {
         ("Müller,João", vec![b"M\x81ller".into(), b"Jo\xc6o".into()]),
     ] {
         dir.write("c.zip", zip_of(&raw)).write("r.csv", format!("name\n{}\n", names.replace(',', "\n")));
-        let result = dir.json("grade c.zip --roster r.csv");
+        let result = dir.json(&format!("grade c.zip --roster r.csv --out {names}"));
         assert_eq!(rows(&result["students"], &["points"]), vec!["100"; raw.len()], "{result}");
     }
     dir.write("c.zip", zip_of(&[b"\x9dukasz Kr\xa2l".into()])).write("r.csv", "name\nŁukasz Król\n");

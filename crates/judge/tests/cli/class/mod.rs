@@ -7,8 +7,11 @@ mod deadlines;
 mod exports;
 mod feedback;
 mod layouts;
+mod ledger;
 mod matching;
 mod page;
+mod people;
+mod platforms;
 mod resuming;
 mod rosters;
 mod scoring;
@@ -70,4 +73,31 @@ pub(crate) fn rows(list: &Value, fields: &[&str]) -> Vec<String> {
 pub(crate) fn verdicts(result: &Value) -> Vec<String> {
     assert!(result["error"].is_null(), "{result}");
     rows(&result["submissions"], &["student", "verdict"])
+}
+
+/// Some columns of a `grades.csv`, as a line for each row. An empty cell is a dash.
+pub(crate) fn columns(table: &str, headings: &[&str]) -> Vec<String> {
+    let mut reader = csv::Reader::from_reader(table.as_bytes());
+    let header = reader.headers().unwrap().clone();
+    let place = |heading: &&str| header.iter().position(|other| other == *heading).unwrap_or_else(|| panic!("{table}"));
+    let places: Vec<usize> = headings.iter().map(place).collect();
+    let line = |row: csv::StringRecord| {
+        Vec::from_iter(places.iter().map(|at| if row[*at].is_empty() { "-" } else { &row[*at] })).join(" ")
+    };
+    reader.records().map(|row| line(row.unwrap())).collect()
+}
+
+/// Each student, problem and grade in a course's folder.
+pub(crate) fn gradebook(dir: &TestDir, folder: &str) -> Vec<String> {
+    columns(&dir.read(&format!("{folder}/grades.csv")), &["student", "problem", "points"])
+}
+
+/// Writes a Gradescope export. Each attempt is a name, a time, a file's name and its text.
+pub(crate) fn gradescope_export(dir: &TestDir, folder: &str, attempts: &[[&str; 4]]) {
+    let mut metadata = String::from("---\n");
+    for ([name, time, file, text], number) in attempts.iter().zip(1..) {
+        dir.write(&format!("{folder}/submission_{number}/{file}"), text);
+        metadata += &format!("submission_{number}:\n  :submitters:\n  - :name: {name}\n  :created_at: {time}\n");
+    }
+    dir.write(&format!("{folder}/submission_metadata.yml"), metadata);
 }

@@ -9,7 +9,7 @@ fn tests_run(dir: &TestDir, flags: &str) -> u64 {
 }
 
 fn sql(dir: &TestDir, statement: &str) {
-    rusqlite::Connection::open(dir.path("graded/results.sqlite")).unwrap().execute_batch(statement).unwrap();
+    rusqlite::Connection::open(dir.path("graded/submissions.sqlite")).unwrap().execute_batch(statement).unwrap();
 }
 
 #[test]
@@ -61,11 +61,15 @@ fn doubtful_results_are_not_reused_and_measured_ones_only_where_they_were_measur
 fn a_store_that_is_damaged_or_newer_is_named() {
     let dir = TestDir::new();
     echo_project(&dir, "");
-    dir.write("class/ann.sh", RIGHT).write("graded/results.sqlite", "not a database, but long enough to be looked at");
-    dir.run("grade class").expect(2, &["results.sqlite is damaged", "--rejudge"]);
-    dir.run("grade class --rejudge").expect(0, &[]);
-    sql(&dir, "PRAGMA user_version = 2");
-    dir.run("grade class --rejudge").expect(2, &["has format 2", "Install a newer judge"]);
+    dir.write("class/ann.sh", RIGHT);
+    for (file, remedy) in [("graded/results.sqlite", "Delete it"), ("graded/submissions.sqlite", "judge restore")] {
+        dir.write(file, "not a database, but long enough to be looked at");
+        dir.run("grade class --rejudge").expect(2, &[&format!("{file} is damaged"), remedy]);
+        std::fs::remove_file(dir.path(file)).unwrap();
+    }
+    dir.run("grade class").expect(0, &[]);
+    sql(&dir, "PRAGMA user_version = 3");
+    dir.run("grade class --rejudge").expect(2, &["has format 3", "Install a newer judge"]);
 }
 
 fn slow_class(dir: &TestDir) {

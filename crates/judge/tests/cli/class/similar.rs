@@ -47,7 +47,12 @@ fn starter_code_what_most_share_and_a_teams_one_program_do_not_count() {
     for at in 2..9 {
         dir.write(&format!("class/s{at}.py"), program(at));
     }
-    assert!(pairs("").is_empty());
+    let ring = rows(&dir.json("similar class")["similar"], &["shared_by_most"]);
+    assert!(!ring.is_empty() && ring.iter().all(|is_shared| is_shared == "true"));
+    for (at, work) in (2..9).zip(OWN_WORK.iter().cycle()) {
+        dir.write(&format!("class/s{at}.py"), format!("{}{work}{}", program(at), "print(1)\nx = [2]\n".repeat(at)));
+    }
+    assert!(pairs("").iter().all(|pair| !pair.starts_with("ann s") && !pair.starts_with("bo s")));
     dir.write("teams/red.py", program(0)).write("list.csv", "name,group\nann,red\nbo,red\n");
     assert_eq!(dir.json("similar teams --roster list.csv")["similar"], serde_json::json!([]));
 }
@@ -69,4 +74,34 @@ fn the_same_rare_wrong_answers_give_a_rewritten_copy_away_and_change_no_grade() 
     );
     assert_eq!(rows(&result["submissions"], &["points"])[..2], ["25", "25"]);
     assert!(!dir.read("graded/feedback/ann.txt").contains("bo"));
+}
+
+const SORT: &str = "def rank(rows):\n    out = list(rows)\n    for i in range(1, len(out)):\n        j = i\n        while j > 0 and out[j - 1][1] < out[j][1]:\n            out[j - 1], out[j] = out[j], out[j - 1]\n            j -= 1\n    return out\n";
+const OWN_WORK: [&str; 3] = [
+    "def rank(rows):\n    return sorted(rows, key=lambda row: -row[1])\n",
+    "import heapq\ndef rank(rows):\n    return heapq.nlargest(len(rows), rows, key=dict(rows).get)\n",
+    "def rank(rows):\n    rows.sort(reverse=True)\n    yield from rows\n",
+];
+
+#[test]
+fn a_ring_of_more_than_half_the_class_is_found_and_the_starter_is_shown_as_such() {
+    let dir = TestDir::new();
+    for (name, work) in ["a", "b", "c", "p", "q", "r", "s", "t"].iter().zip(OWN_WORK.iter().chain([&SORT; 5])) {
+        dir.write(&format!("class/{name}.py"), format!("{STARTER}{work}"));
+    }
+    dir.write("skeleton.py", STARTER);
+    let pairs = rows(&dir.json("similar class --starter skeleton.py")["similar"], &["a", "b", "similarity"]);
+    assert!(pairs.len() == 10 && pairs.iter().all(|pair| pair.as_str() >= "p" && pair.ends_with(" 1")), "{pairs:?}");
+    let shown = dir.run("similar class --starter skeleton.py").expect(0, &["def rank", "are starter code"]).out.clone();
+    assert!(!shown.contains("def read"), "{shown}");
+}
+
+#[test]
+fn a_copy_in_an_earlier_attempt_is_found() {
+    let dir = TestDir::new();
+    dir.write("class/ann.py", SORT).write("class/bo.py", SORT).write("class/cy.py", OWN_WORK[1]);
+    echo_project(&dir, "");
+    dir.run("grade class --no-search");
+    dir.write("class/bo.py", OWN_WORK[0]);
+    assert_eq!(rows(&dir.json("grade class --no-search")["similar"], &["a", "b", "similarity"]), ["ann bo 1"]);
 }

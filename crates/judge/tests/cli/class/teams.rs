@@ -40,7 +40,7 @@ fn a_moodle_groups_number_is_no_participants() {
     }
     dir.write("w.csv", sheet(&english.replace("Group,", ""), "Participant ", false));
     assert_eq!(
-        points(&dir, "--worksheet w.csv", 3)[..4],
+        points(&dir, "--worksheet w.csv --out other", 3)[..4],
         ["Ann Lee null", "Bo Park null", "Cy Roe null", "Di Fox null"]
     );
 }

@@ -71,7 +71,7 @@ fn every_export_has_the_grades_of_the_worked_term() {
         "canvas.csv",
         format!("Student,ID,SIS User ID,SIS Login ID,Section,Term (7)\nPoints Possible,,,,,86\n{gradebook}"),
     );
-    dir.run("grade class --roster canvas.csv --groups roster.csv").expect(0, &[]);
+    dir.run("grade class --roster canvas.csv --groups roster.csv --assignment Term").expect(0, &[]);
     assert_eq!(column(&dir, "graded/canvas.csv", 5, 2), ["82", "66.2", "57", "86", "16"]);
     let worksheet = list(&|n| format!("Participant {n}0,student{n},{n},,,100.00,Yes,-,-\n"));
     let headings = "Identifier,Full name,ID number,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission),Last modified (grade)";
@@ -81,8 +81,9 @@ fn every_export_has_the_grades_of_the_worked_term() {
     assert_eq!(column(&dir, "graded/moodle.csv", 4, 1), ["95.35", "76.98", "66.28", "100.00", "18.60"]);
 
     // One assignment of the term, with the same overrides.
-    dir.run("grade class -p total --roster canvas.csv --groups roster.csv").expect(0, &[]);
-    assert_eq!(column(&dir, "graded/canvas.csv", 5, 2), ["86", "46.97", "79.38", "EX", "0"]);
+    let flags = "--roster canvas.csv --groups roster.csv --assignment Term --overrides graded/overrides.csv";
+    dir.run(&format!("grade class -p total --out total {flags}")).expect(0, &[]);
+    assert_eq!(column(&dir, "total/canvas.csv", 5, 2), ["86", "46.97", "79.38", "EX", "0"]);
 }
 
 #[test]

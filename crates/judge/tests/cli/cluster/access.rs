@@ -195,3 +195,21 @@ fn content_that_does_not_match_its_hash_is_never_judged() {
     let Some(said) = meddled(&dir, forge) else { return };
     assert_eq!(said.expect(3, &["does not match its hash"]).json()["submissions"][0]["verdict"], "JE");
 }
+
+#[test]
+fn no_class_goes_to_a_server_beyond_loopback_that_asks_for_no_credentials() {
+    let dir = class(1, 0.0);
+    // The server is on loopback. This address leads there, and is no loopback address.
+    let beyond = |server: &Server<'_>| format!("0.0.0.0:{}", server.port);
+    let Some(open) = Server::start(&dir) else { return };
+    for command in ["grade class", "serve --port 0"] {
+        dir.run(&format!("{command} --cluster nats://{}", beyond(&open)))
+            .expect(2, &["asks for no credentials", "--auth"]);
+    }
+    assert_eq!(open.streams(), 0);
+    drop(open);
+    let closed = Server::with(&dir, "-js -p -1 --auth sesame").unwrap();
+    let flag = format!("--cluster nats://sesame@{}", beyond(&closed));
+    let _worker = closed.worker_with("worker", &format!("{flag} --languages script"));
+    dir.run(&format!("grade class {flag}")).expect(0, &[]);
+}

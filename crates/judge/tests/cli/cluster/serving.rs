@@ -136,9 +136,10 @@ fn every_kind_of_assignment_is_graded_as_it_is_locally() {
         let problem = problem.unwrap().path();
         let is_sum = problem.ends_with("sum");
         let command = format!(
-            "grade {0}/submissions{1} -p {0} --no-search --rejudge",
+            "grade {0}/submissions{1} -p {0} --no-search --rejudge --out {2}",
             problem.display(),
-            if is_sum { "/AC" } else { "" }
+            if is_sum { "/AC" } else { "" },
+            judge_files::file_name(&problem)
         );
         let [far, local] = [format!("--cluster {}", server.url()), String::new()]
             .map(|flag| grades(&dir.json(&format!("{command} {flag}"))));

@@ -8,7 +8,7 @@ use crate::class::{RIGHT, right_up_to};
 use crate::test_dir::{eventually, repository};
 
 /// Each route, a request for it about Ann's work, and the status for no one, for Bo and for the teacher.
-const ROUTES: [(&str, &str, &str, [u16; 3]); 23] = [
+const ROUTES: [(&str, &str, &str, [u16; 3]); 28] = [
     ("/", "GET /", "", [401, 200, 200]),
     ("/in/{token}", "GET /in/k0123", "", [401, 401, 401]),
     ("/join", "POST /join", "name=Cy", [403, 403, 403]),
@@ -30,6 +30,11 @@ const ROUTES: [(&str, &str, &str, [u16; 3]); 23] = [
     ("/class/students/{student}/link", "POST /class/students/1/link", "", [401, 403, 200]),
     ("/api/submissions", "POST /api/submissions", "{}", [401, 400, 403]),
     ("/api/submissions/{attempt}", "GET /api/submissions/1", "", [401, 404, 200]),
+    ("/api/grades.csv", "GET /api/grades.csv", "", [401, 403, 200]),
+    ("/class/marks/{problem}", "POST /class/marks/echo", "from=a&to=b", [401, 403, 400]),
+    ("/class/students/{student}/name", "POST /class/students/3/name", "name=Di", [401, 403, 303]),
+    ("/class/students/{student}/merge", "POST /class/students/3/merge", "into=1", [401, 403, 303]),
+    ("/class/students/{student}/remove", "POST /class/students/1/remove", "", [401, 403, 303]),
     ("/class/rejudge", "POST /class/rejudge", "", [401, 403, 303]),
     ("/class/link", "POST /class/link", "", [401, 403, 200]),
 ];
@@ -108,6 +113,7 @@ fn an_own_input_gets_the_answer_only_if_the_teacher_allows_it_and_never_for_a_hi
         ("", "77", "It ran to its end"),
         ("--show-answers", "77", "expected 77"),
         ("--show-answers", " 4", "no answer to show"),
+        ("--show-answers", "004", "no answer to show"),
     ];
     for (flag, input, phrase) in cases {
         let dir = course("");
@@ -136,4 +142,64 @@ fn a_script_gets_a_code_for_a_wrong_method() {
     let dir = course("");
     let site = Site::start(&dir, "--roster roster.csv");
     assert_eq!(site.get("Ann", "/api/submissions").expect(405, "method").json()["error"]["code"], "usage");
+}
+
+#[test]
+fn a_server_without_a_project_shows_no_answers_for_a_package() {
+    let dir = course("");
+    std::fs::remove_file(dir.path("judge.toml")).unwrap();
+    let site = Site::start(&dir, "-p testcases/echo");
+    let joined = site.request("POST /join", &[("content-type", FORM)], b"name=Ann").expect(200, "/in/").text();
+    let token = joined.split("/in/").nth(1).unwrap().split('<').next().unwrap();
+    dir.write("served/access.csv", format!("Ann,,{token},/{token}"));
+    site.upload("Ann", ("a.sh", right_up_to(2).as_bytes()), &[("action", "try"), ("input", "617")]).expect(303, "");
+    let page = || Some(site.get("Ann", "/problems/echo").text()).filter(|page| !page.contains("Running it"));
+    let page = eventually("the run", page);
+    assert!(page.contains("It ran to its end") && !page.contains("expected"), "{page}");
+}
+
+#[test]
+fn a_counterexample_is_never_shrunk_from_a_hidden_test() {
+    let dir = course("");
+    dir.write("testcases/echo/input.spec", "n: int(0..10^9)\nm: int(0..10^9)");
+    for test in ["samples/0", "tests/1", "tests/2", "tests/3", "tests/4"] {
+        dir.write(&format!("testcases/echo/{test}.in"), format!("{}\n0\n", &test[test.len() - 1..]));
+    }
+    dir.write("testcases/echo/tests/5.in", "987654321\n55\n");
+    let site = Site::start(&dir, "--roster roster.csv --search-time 1s");
+    // Only the hidden test has the value that it fails on, and no search would come upon that.
+    let id = site.hand_in("Ann", "#!/bin/sh\nread n; [ $((n % 1000003)) = 651360 ] && echo no || echo $n");
+    let attempt = site.finished("Ann", id);
+    assert!(attempt["verdict"] == "WA" && attempt["counterexample"].is_null(), "{attempt}");
+}
+
+#[test]
+fn a_sign_in_expires_and_another_sites_cookie_does_no_harm() {
+    let dir = course("");
+    let site = Site::start(&dir, "--roster roster.csv");
+    let sign_in = |name: &str| {
+        let reply = site.request(&format!("GET /in/{}", site.token(name)), &[], b"");
+        reply.header("set-cookie").split(';').next().unwrap().to_owned()
+    };
+    let ann = sign_in("Ann");
+    let name = ann.split('=').next().unwrap();
+    let with = |cookies: &str| site.request("GET /", &[("cookie", cookies)], b"");
+    with(&format!("campus=Zürich; {name}=planted; {ann}")).expect(200, "Ann");
+    with(&format!("{}; {ann}", sign_in("Bo"))).expect(401, "");
+    let ledger = super::keeping::database(&dir);
+    let lives = "SELECT group_concat(DISTINCT round((expires - unixepoch()) / 86400.0)) FROM secrets WHERE is_cookie";
+    assert_eq!(ledger.query_row(lives, [], |row| row.get::<_, String>(0)).unwrap(), "90.0");
+    ledger.execute("UPDATE secrets SET expires = unixepoch() - 1 WHERE is_cookie", []).unwrap();
+    with(&ann).expect(401, "");
+    with(&sign_in("Ann")).expect(200, "Ann");
+}
+
+#[test]
+fn the_teacher_has_one_link_however_often_it_starts() {
+    let dir = course("");
+    let tokens = [(); 3].map(|()| Site::start(&dir, "--roster roster.csv").token("teacher"));
+    assert_eq!(BTreeSet::from(tokens).len(), 1);
+    let count = "SELECT count(*) FROM secrets WHERE person = 0";
+    assert_eq!(super::keeping::database(&dir).query_row(count, [], |row| row.get(0)), Ok(1));
+    assert_eq!(dir.path("served/teacher-link.txt").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

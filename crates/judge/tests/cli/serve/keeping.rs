@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::{Site, course};
 use crate::class::{RIGHT, right_up_to, rows};
-use crate::test_dir::{TestDir, eventually, needs, repository};
+use crate::test_dir::{TestDir, eventually, needs};
 
-fn database(dir: &TestDir) -> rusqlite::Connection {
+pub(super) fn database(dir: &TestDir) -> rusqlite::Connection {
     rusqlite::Connection::open(dir.path("served/submissions.sqlite")).unwrap()
 }
 
@@ -27,7 +27,7 @@ fn after_a_kill_each_attempt_is_judged_once_and_as_grade_does() {
     site.request(&format!("GET /in/{teacher}"), &[], b"").expect(303, "");
     let results = Value::from_iter(ids.map(|(name, id)| site.finished(name, id)));
     assert_eq!(rows(&results, &["verdict", "score"]), ["WA 25", "AC 100", "WA 75"]);
-    let query = "SELECT group_concat(times_judged) FROM attempts";
+    let query = "SELECT group_concat(times_judged) FROM outcomes";
     assert_eq!(database(&dir).query_row(query, [], |row| row.get::<_, String>(0)).unwrap(), "1,1,1");
     let graded = dir.json("grade class --roster roster.csv --no-search");
     let served = site.get("teacher", "/class/exports/grades.json").json();
@@ -39,45 +39,6 @@ fn after_a_kill_each_attempt_is_judged_once_and_as_grade_does() {
     for file in ["grades.csv", "grades.xlsx", "report.html", "feedback/Ann.txt", "gradescope/Bo/results.json"] {
         assert!(all.index_for_name(file).is_some() && dir.path(&format!("graded/{file}")).exists(), "{file}");
     }
-}
-
-#[test]
-fn a_backup_made_while_it_runs_can_take_its_place() {
-    let dir = course("");
-    let site = Site::start(&dir, "--roster roster.csv");
-    let id = site.hand_in("Ann", RIGHT);
-    database(&dir).execute("VACUUM INTO ?1", [dir.path("backup.sqlite").to_str()]).unwrap();
-    let access = dir.read("served/access.csv");
-    drop(site);
-    std::fs::remove_dir_all(dir.path("served")).unwrap();
-    dir.write("served/access.csv", access);
-    std::fs::rename(dir.path("backup.sqlite"), dir.path("served/submissions.sqlite")).unwrap();
-    assert_eq!(Site::start(&dir, "--roster roster.csv").finished("Ann", id)["verdict"], "AC");
-    database(&dir).execute_batch("PRAGMA user_version = 2").unwrap();
-    dir.run("serve --port 0").expect(2, &["submissions.sqlite has format 2", "newer judge"]);
-}
-
-#[test]
-fn what_the_server_of_a67aa72_stored_opens_whole() {
-    let dir = course("rubric = { design = 10 }\ndeadline = '2099-01-01 12:00 UTC'");
-    for file in ["submissions.sqlite", "results.sqlite", "settings.json", "access.csv"] {
-        let stored = std::fs::read(repository("crates/judge/tests/released/a67aa72/served").join(file));
-        dir.write(&format!("served/{file}"), stored.unwrap());
-    }
-    let links = dir.read("served/access.csv");
-    // The roster is the one that it remembers, and Cy was added by hand.
-    let site = Site::start(&dir, "");
-    assert!(["Ann", "Bo", "Cy"].iter().all(|name| links.contains(&site.token(name))));
-    let attempts = || Value::from_iter([("Ann", 1), ("Bo", 2), ("Cy", 3)].map(|(name, id)| site.finished(name, id)));
-    assert_eq!(rows(&attempts(), &["file", "verdict", "score"]), ["a.sh WA 50", "a.sh AC 100", "work.zip AC 100"]);
-    assert!(attempts()[0]["counterexample"].is_object());
-    site.post("teacher", "/class/rejudge", "").expect(303, "");
-    let students = eventually("the grades", || {
-        let students = site.get("teacher", "/class/exports/grades.json").json()["students"].clone();
-        students.as_array()?.iter().all(|own| own["points"].is_number()).then_some(students)
-    });
-    assert_eq!(rows(&students, &["name", "points"]), ["Ann 54", "Bo 105", "Cy 88"]);
-    site.get("teacher", "/class/exports/grades.csv").expect(200, "extended to 2099-01-04").expect(200, "was ill");
 }
 
 #[test]
@@ -103,34 +64,79 @@ fn an_attempt_that_crashes_the_parser_does_not_stop_the_exports() {
 }
 
 #[test]
-fn a_test_that_changed_while_it_was_down_leaves_grades_empty_until_they_are_rejudged() {
+fn whatever_changed_while_it_was_down_is_judged_again() {
     let dir = course("");
     let site = Site::start(&dir, "--roster roster.csv --no-search");
-    site.finished("Ann", site.hand_in("Ann", &right_up_to(4)));
+    site.finished("Ann", site.hand_in("Ann", &right_up_to(3)));
+    assert_eq!(site.points()[0], "Ann 75");
     drop(site);
+    let after_restart = || Site::start(&dir, "--no-search").points().remove(0);
     dir.write("testcases/echo/tests/5.in", "5\n");
-    let site = Site::start(&dir, "--roster roster.csv --no-search");
-    let points = || site.get("teacher", "/class/exports/grades.json").json()["students"][0]["points"].as_f64();
-    site.get("teacher", "/class").expect(200, "echo has changed since 1 attempt");
-    assert_eq!(points(), None);
-    dir.write("testcases/echo/input.spec", "n: in(");
-    site.post("teacher", "/class/rejudge", "").expect(400, "input.spec");
-    dir.write("testcases/echo/input.spec", "n: int(0..9)");
-    site.post("teacher", "/class/rejudge", "").expect(303, "");
-    assert_eq!(eventually("the new grade", points), 80.0);
+    assert_eq!(after_restart(), "Ann 60");
+    dir.write("judge.toml", "[problems.echo]\ngenerated_tests = 0\nscoring = 'all-or-nothing'");
+    assert_eq!(after_restart(), "Ann 0");
+    dir.write("testcases/echo/reference.sh", right_up_to(3)).write("testcases/echo/tests/4.ans", "no\n");
+    assert_eq!(after_restart(), "Ann 100");
 }
 
-/// `tests/stored/served-1.sql` is the dump of a server's database.
 #[test]
-fn a_database_of_format_1_opens_whole() {
-    let dir = course("feedback = 'counterexample'");
-    dir.write("served/access.csv", "");
-    let dump = std::fs::read_to_string(repository("crates/judge/tests/stored/served-1.sql")).unwrap();
-    database(&dir).execute_batch(&dump).unwrap();
+fn new_weights_unit_tests_and_drivers_are_not_taken_for_the_old() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let settings = |weight: u32| {
+        let unit =
+            format!("[problems.unit]\nunit_tests = {{ files = 'test_work.py', points = {{ test_small = {weight} }} }}");
+        dir.write("judge.toml", format!("{unit}\n[problems.driven]\nprovide = ['main.py']"));
+    };
+    let tests = |large: u32| {
+        let methods =
+            format!(" def test_small(self): assert twice(2) == 4\n def test_large(self): assert twice(50) == {large}");
+        dir.write(
+            "testcases/unit/test_work.py",
+            format!("import unittest\nfrom work import twice\nclass T(unittest.TestCase):\n{methods}"),
+        );
+    };
+    let driver = |more: u32| {
+        dir.write("testcases/driven/main.py", format!("from work import twice\nprint(twice(int(input())) + {more})"))
+    };
+    settings(1);
+    tests(100);
+    driver(0);
+    dir.write("testcases/driven/1.in", "2\n").write("testcases/driven/1.ans", "4\n").write("roster.csv", "name\nAnn\n");
+    let site = Site::start(&dir, "--roster roster.csv --no-search");
+    for problem in ["driven", "unit"] {
+        let body = serde_json::json!({ "problem": problem, "name": "work.py", "source": "def twice(n):\n return 4" });
+        site.post("Ann", "/api/submissions", &body.to_string()).expect(202, "id");
+    }
+    assert_eq!(site.points(), ["Ann 100", "Ann 50"]);
+    drop(site);
+    settings(9);
+    driver(1);
+    assert_eq!(Site::start(&dir, "--no-search").points(), ["Ann 0", "Ann 90"]);
+    tests(4);
+    assert_eq!(Site::start(&dir, "--no-search").points(), ["Ann 0", "Ann 100"]);
+}
+
+#[test]
+fn a_grade_is_empty_while_its_result_is_not_for_todays_tests() {
+    let dir = course("time_limit = '20s'");
+    let site = Site::start(&dir, "--roster roster.csv --no-search");
+    site.finished("Ann", site.hand_in("Ann", &format!("{RIGHT}[ $n != 5 ] || sleep 30")));
+    dir.write("testcases/echo/tests/5.in", "5\n").write("testcases/echo/input.spec", "n: in(");
+    site.post("teacher", "/class/rejudge", "").expect(400, "input.spec");
+    assert_eq!(site.points()[0], "Ann 100");
+    dir.write("testcases/echo/input.spec", "n: int(0..9)");
+    site.reload();
+    let table =
+        site.get("teacher", "/api/grades.csv").expect(200, "not been judged on the problem as it is now").text();
+    assert_eq!(crate::class::columns(&table, &["points", "status"])[0], "- ungraded");
+}
+
+#[test]
+fn a_broken_linter_leaves_the_grade_empty() {
+    let dir = course("checks = { style = { points = 2, command = 'sh -c \"echo broken; exit 1\" {files}' } }");
     let site = Site::start(&dir, "--roster roster.csv");
-    let own = site.finished("teacher", 1);
-    assert_eq!((own["verdict"].as_str(), own["counterexample"]["input"].as_str()), (Some("WA"), Some("5\n")));
-    site.get("teacher", "/attempts/1/file").expect(200, &right_up_to(2));
-    site.get("teacher", "/class/students/1").expect(200, "shown in class").expect(200, "<b>55</b>");
-    site.get("teacher", "/class").expect(200, "moved no grade");
+    site.hand_in("Ann", RIGHT);
+    assert_eq!(site.points(), ["Ann -", "Bo 0"]);
+    site.get("teacher", "/class").expect(200, "may be broken");
 }

@@ -1,14 +1,19 @@
 //! `judge serve`, on loopback.
 
 mod access;
+mod backups;
 mod browsing;
 mod keeping;
 mod limits;
+mod one_course;
 mod proxy;
+mod random_terms;
+mod rulings;
+mod upgrading;
 
 use serde_json::{Value, json};
 
-use crate::class::{RIGHT, echo_project};
+use crate::class::{RIGHT, columns, echo_project};
 use crate::process::Process;
 use crate::test_dir::{TestDir, eventually};
 
@@ -134,6 +139,23 @@ impl<'a> Site<'a> {
 
     fn state(&self, name: &str, id: i64) -> Value {
         self.get(name, &format!("/api/submissions/{id}")).expect(200, "state").json()
+    }
+
+    /// The export, once nothing is being judged.
+    fn grades_csv(&self) -> String {
+        let is_idle = |page: String| page.contains(">0 waiting") && !page.contains("to go.");
+        eventually("an idle queue", || is_idle(self.get("teacher", "/class").expect(200, "").text()).then_some(()));
+        self.get("teacher", "/api/grades.csv").expect(200, "student").text()
+    }
+
+    /// Each student with their points.
+    fn points(&self) -> Vec<String> {
+        columns(&self.grades_csv(), &["student", "points"])
+    }
+
+    #[track_caller]
+    fn reload(&self) {
+        self.post("teacher", "/class/rejudge", "").expect(303, "");
     }
 
     /// An attempt, once its search has ended too.

@@ -9,7 +9,8 @@
 /** @typedef {{line: number, why: string, code: string}} Suspect */
 /** @typedef {{problem: number, students: number[], verdict: string, detail: string, input?: Excerpt, test?: number, file?: string, line?: {student: number, suspect: Suspect}}} Group */
 /** @typedef {{file: string, first: number, last: number}} Lines */
-/** @typedef {{students: number[], problem: number, similarity: number, tests: string[], passages: {a: Lines, b: Lines}[]}} Pair */
+/** @typedef {{students: number[], problem: number, similarity: number, tests: string[], passages: {a: Lines, b: Lines}[], common: boolean, programs: Compared[]}} Pair */
+/** @typedef {{attempt: number | null, sources: [string, string][] | null, starter: Lines[]}} Compared */
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /** @param {string} id @returns {HTMLElement} */

@@ -44,9 +44,10 @@ function failure({ detail, input, mismatch, transcript, stderr }) {
     stderr && el("details", el("summary", "standard error"), el("pre", stderr)));
 }
 
-/** @param {[string, string]} file @param {(line: number) => boolean} isMarked @returns {HTMLElement} */
-function sourceFile([name, text], isMarked) {
-  const lines = text.trimEnd().split("\n").map((line, at) => el(isMarked(at + 1) ? "span.marked" : "span", line + "\n"));
+/** @param {[string, string]} file @param {(line: number) => boolean} isMarked @param {(line: number) => boolean} isGiven @returns {HTMLElement} */
+function sourceFile([name, text], isMarked, isGiven = () => false) {
+  const kind = (/** @type {number} */ line) => (isMarked(line) ? "span.marked" : isGiven(line) ? "span.quiet" : "span");
+  const lines = text.trimEnd().split("\n").map((line, at) => el(kind(at + 1), line + "\n"));
   return el("div", el("h3", name), Object.assign(el("pre.source", ...lines), { tabIndex: 0 }));
 }
 
@@ -100,14 +101,20 @@ function workView(at, which) {
 }
 
 /** @param {Pair} pair @returns {Child[]} */
-function pairView({ students, problem, similarity, tests, passages }) {
+function pairView({ students, problem, similarity, tests, passages, common, programs }) {
   const side = (/** @type {number} */ student, /** @type {number} */ at) => {
+    const { attempt, sources, starter } = programs[at];
     const shared = passages.map((passage) => (at === 0 ? passage.a : passage.b));
-    const file = (/** @type {[string, string]} */ own) => sourceFile(own, (line) => shared.some(({ file, first, last }) => file === own[0] && first <= line && line <= last));
-    return el("div", el("h3", linkToWork(student, problem, course.students[student].name)), ...workOf(student, problem).sources.map(file));
+    const within = (/** @type {Lines[]} */ spans, /** @type {string} */ name) => (/** @type {number} */ line) => spans.some(({ file, first, last }) => file === name && first <= line && line <= last);
+    const file = (/** @type {[string, string]} */ source) => sourceFile(source, within(shared, source[0]), within(starter, source[0]));
+    return el("div", el("h3", linkToWork(student, problem, course.students[student].name)),
+      attempt !== null && el("p.hint", `This is attempt ${attempt}, which does not count.`),
+      ...(sources ?? workOf(student, problem).sources).map(file));
   };
   return [
     el("p", `${Math.round(100 * similarity)}% alike. The lines that they share are marked. This is evidence for you to weigh, and changes no grade.`),
+    programs.some(({ starter }) => starter.length > 0) && el("p", "The grey lines are starter code, and count for nothing."),
+    common && el("p.hint", "Most of the class has this code. If you gave it out, name it as the problem's starter."),
     tests.length > 0 && el("p.hint", `Both give the same wrong answers, which hardly anyone else gives, on ${tests.join(", ")}.`),
     el("div.sides", ...students.map(side))];
 }

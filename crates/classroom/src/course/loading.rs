@@ -1,0 +1,352 @@
+//! Reads a course's problems: those that a command is given, and all others that the ledger has work for.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use judge_engine::{Cache, Engine, Suite};
+use judge_grading::Assignment;
+use judge_model::{ClassProblem, Error, Fault, Located, ShownTest, catch_fault, count};
+use judge_problem::{Catalog, Group, Origin, Problem};
+
+use super::{Course, Searching};
+use crate::gradebook::{Column, Doubt};
+use crate::grading::Setting;
+use crate::identity::MatchBy;
+use crate::identity::enrolling::enrol;
+use crate::ledger::{Ledger, Scope, StoredProblem, Tables};
+use crate::recipe::{Flag, Place, Recall, Recipe};
+use crate::remembered::Remembered;
+use crate::rulings::sheets::rubric_sheet;
+use crate::{ClassSettings, Roster};
+
+/// What a command gives to open a course.
+#[derive(Clone, Copy)]
+pub struct Opening<'a> {
+    pub engine: &'a Engine,
+    pub out: &'a Path,
+    pub catalog: &'a Catalog,
+    /// Those of the command's flags that change a problem.
+    pub flags: &'a [Flag],
+    pub recall: Recall<'a>,
+    pub searching: Searching,
+    pub match_by: Option<MatchBy>,
+}
+
+/// What becomes of a course with a problem whose tests cannot be made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Faults {
+    /// Its attempts are taken, and get `JE`.
+    Borne,
+    /// A server that is running keeps the problems that it has.
+    Refused,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Nothing will be run, so no tests are made.
+    Looking,
+    Grading,
+    Serving,
+}
+
+/// A problem that is to be in the course.
+struct Wanted {
+    /// Or its name, and why it cannot be read.
+    problem: Result<Problem, (String, String)>,
+    stored: StoredProblem,
+    is_current: bool,
+}
+
+/// Reads a problem of the ledger's again. The error says why it has gone.
+fn recall(opening: &Opening<'_>, name: &str, stored: &StoredProblem) -> Result<Result<Problem, String>, Error> {
+    let is_built_in = |problem: &Problem| Recipe::of(problem, &[], opening.catalog).place == Place::Catalog;
+    match (opening.recall)(name, &stored.recipe.to_use(opening.out)) {
+        Ok(problem) if stored.recipe.place == Place::Project && is_built_in(&problem) => {
+            Ok(Err("judge.toml no longer has it".into()))
+        }
+        Ok(problem) => Ok(refuse_draft(&problem).map(|()| problem).map_err(|error| error.to_string())),
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        Err(error) => Ok(Err(error.to_string())),
+    }
+}
+
+/// The problems of a course in their order, and each old name with its new one.
+struct Syllabus {
+    wanted: Vec<Wanted>,
+    renamed: Vec<(String, String)>,
+    left_out: BTreeSet<String>,
+}
+
+impl Syllabus {
+    fn new(opening: &Opening<'_>, ledger: &Ledger, given: Vec<Problem>, purpose: Purpose) -> Result<Self, Error> {
+        let (in_ledger, with_work) = ledger.read(|tables| Ok((tables.problems()?, tables.problems_with_work()?)))?;
+        let mut syllabus = Self { wanted: Vec::new(), renamed: Vec::new(), left_out: BTreeSet::new() };
+        let is_given = |name: &str| given.iter().any(|problem| problem.name == name);
+        // What the ledger has of each problem, under today's name.
+        let mut records: Vec<(String, StoredProblem)> = Vec::new();
+        for (mut name, stored) in in_ledger {
+            if !is_given(&name) {
+                if stored.is_dropped || stored.batch.is_none() && !with_work.contains(&name) {
+                    syllabus.left_out.insert(name);
+                    continue;
+                }
+                let problem = recall(opening, &name, &stored)?.map_err(|why| (name.clone(), why));
+                if let Some(problem) = problem.as_ref().ok().filter(|problem| problem.name != name) {
+                    syllabus.renamed.push((std::mem::replace(&mut name, problem.name.clone()), problem.name.clone()));
+                }
+                if !is_given(&name) && records.iter().all(|(other, _)| *other != name) {
+                    syllabus.wanted.push(Wanted { problem, stored: stored.clone(), is_current: false });
+                }
+            }
+            records.push((name, stored));
+        }
+        let has_earlier = !syllabus.wanted.is_empty();
+        for mut problem in given {
+            let record = records.iter().find(|(name, _)| *name == problem.name);
+            let mut stored = record.map(|(_, stored)| stored.clone()).unwrap_or_default();
+            // A server that is given no flags does not change how a download was graded.
+            let keeps_flags = purpose == Purpose::Serving && opening.flags.is_empty() && stored.batch.is_some();
+            if keeps_flags
+                && !stored.recipe.flags.is_empty()
+                && let Ok(as_graded) = recall(opening, &problem.name, &stored)?
+            {
+                problem = as_graded;
+            } else {
+                stored.recipe = Recipe::of(&problem, opening.flags, opening.catalog).to_store(opening.out);
+            }
+            stored.is_dropped = false;
+            syllabus.wanted.push(Wanted { problem: Ok(problem), stored, is_current: true });
+        }
+        let place = |wanted: &Wanted| {
+            let name = wanted.problem.as_ref().map_or_else(|(name, _)| name, |problem| &problem.name);
+            records.iter().position(|(other, _)| other == name).unwrap_or(usize::MAX)
+        };
+        if has_earlier {
+            syllabus.wanted.sort_by_key(place);
+        }
+        Ok(syllabus)
+    }
+}
+
+fn column_of(problem: &Problem) -> Column {
+    let test_points = problem.scoring.full_points();
+    let late = &problem.policy.late;
+    let shown = ClassProblem {
+        name: problem.name.clone(),
+        title: problem.title.clone(),
+        feedback: problem.feedback,
+        test_points,
+        max_points: test_points + problem.policy.points(),
+        deadline: late.deadline.as_ref().map(|due| late.show(due.time())),
+        ..ClassProblem::default()
+    };
+    Column::new(shown, problem.policy.clone())
+}
+
+/// The problem with its tests, unless they are not wanted.
+fn assign(engine: &Engine, mut problem: Problem, purpose: Purpose, copies: &Path) -> Result<Assignment, Error> {
+    engine.languages.rules(&problem.rules, "")?;
+    if purpose == Purpose::Looking {
+        return Ok(Assignment { problem, suite: Err(Fault::from(String::new())) });
+    }
+    judge_engine::infer_time_limit(engine, &mut problem)?;
+    let mut suite = catch_fault(Suite::new(engine, &problem))?;
+    match &mut suite {
+        _ if purpose != Purpose::Serving => {}
+        Ok(suite) => copy_tests(suite, &engine.cache, copies)?,
+        Err(fault) => engine.context.warn(format!("`{}` cannot be judged: {fault}", problem.name)),
+    }
+    Ok(Assignment { problem, suite })
+}
+
+impl Course {
+    /// It writes nothing. [`Self::register`] does, and must follow.
+    pub(crate) fn load(
+        opening: &Opening<'_>,
+        ledger: Arc<Ledger>,
+        problems: Vec<Problem>,
+        purpose: Purpose,
+    ) -> Result<Self, Error> {
+        let engine = opening.engine;
+        let revision = ledger.read(|tables| tables.revision())?;
+        let Syllabus { wanted, renamed, left_out } = Syllabus::new(opening, &ledger, problems, purpose)?;
+        let mut course = Self {
+            engine: engine.clone(),
+            ledger,
+            columns: Vec::new(),
+            assignments: Vec::new(),
+            current: Vec::new(),
+            revision,
+            settings: Vec::new(),
+            stored: Vec::new(),
+            out: opening.out.into(),
+            class_settings: ClassSettings::default(),
+            roster: None,
+            enrolled: Vec::new(),
+            on_worksheet: Vec::new(),
+            known: opening.catalog.class_problems(),
+            left_out,
+            renamed,
+            summaries: Default::default(),
+            sheets: Default::default(),
+            _copies: engine.cache.temporary()?,
+        };
+        wanted.into_iter().try_for_each(|wanted| course.add_problem(opening, wanted, purpose))?;
+        course.on_worksheet.clone_from(&course.current);
+        Ok(course)
+    }
+
+    fn add_problem(&mut self, opening: &Opening<'_>, wanted: Wanted, purpose: Purpose) -> Result<(), Error> {
+        let Wanted { problem, mut stored, is_current } = wanted;
+        // Each problem has the folders of headers that it was graded with, and not those of this command.
+        let mut engine = opening.engine.clone();
+        let given = opening.flags.iter().filter(|flag| flag.name == "include").count();
+        engine.include.splice(..given, stored.recipe.to_use(opening.out).include());
+        let (mut column, assignment) = match problem {
+            Ok(problem) => (column_of(&problem), assign(&engine, problem, purpose, self._copies.path())?),
+            Err((name, why)) => {
+                let shown = ClassProblem {
+                    name,
+                    max_points: stored.max_points,
+                    test_points: stored.max_points,
+                    ..ClassProblem::default()
+                };
+                let assignment = Assignment { problem: Problem::named(&shown.name), suite: Err(why.clone().into()) };
+                (Column { doubt: Some(Doubt::Gone(why)), ..Column::new(shown, Default::default()) }, assignment)
+            }
+        };
+        column.absence().into_iter().for_each(|why| engine.context.warn(why));
+        let samples = assignment.tests().iter().take_while(|test| test.origin == Origin::Sample);
+        for test in samples {
+            column.shown.tests.push(ShownTest { size: test.input.len(), hash: test.input.hash()?.into(), texts: None });
+        }
+        column.shown.samples = column.shown.tests.len();
+        stored.max_points = column.shown.max_points;
+        let mut searching = opening.searching;
+        if is_current {
+            warn_of_generated(&engine, &assignment);
+            self.current.push(self.columns.len());
+        } else {
+            searching.accepted = None;
+        }
+        self.settings.push(Setting::new(&engine, &assignment, searching)?);
+        self.columns.push(column);
+        self.assignments.push(assignment.into());
+        self.stored.push(stored);
+        Ok(())
+    }
+
+    /// Notes the problems in the ledger, and matches the roster to its people.
+    pub(crate) fn register(
+        &mut self,
+        tables: &Tables<'_>,
+        settings: ClassSettings,
+        roster: Option<Roster>,
+        match_by: Option<MatchBy>,
+    ) -> Result<(), Error> {
+        for (old, new) in &self.renamed {
+            tables.rename_problem(old, new)?;
+            let [old_sheet, new_sheet] = [old, new].map(|name| self.out.join(rubric_sheet(name)));
+            if old_sheet.exists() && !new_sheet.exists() && self.ledger.lies_in(&self.out) {
+                std::fs::rename(&old_sheet, &new_sheet).at("rename", &old_sheet)?;
+            }
+            self.engine.context.warn(format!("the work for `{old}` now counts for `{new}`, which has that alias"));
+        }
+        for (at, (column, stored)) in self.columns.iter_mut().zip(&mut self.stored).enumerate() {
+            if self.current.contains(&at) && settings.assignment.is_some() {
+                stored.assignment.clone_from(&settings.assignment);
+            }
+            if column.doubt.is_none() {
+                column.doubt = stored.is_unconfirmed.then_some(Doubt::Unconfirmed);
+                tables.fill_in_full_points(&column.shown.name, column.shown.max_points)?;
+            }
+            tables.keep_problem(&column.shown.name, stored)?;
+        }
+        if let Some(roster) = &roster {
+            roster.warnings.iter().for_each(|warning| self.engine.context.warn(warning));
+            self.enrolled = enrol(tables, roster, match_by)?;
+        }
+        self.roster = roster;
+        self.class_settings = settings;
+        Ok(())
+    }
+
+    /// For a server. What `settings` lacks is as it was the last time in the course's folder.
+    pub fn open(
+        opening: &Opening<'_>,
+        ledger: &Arc<Ledger>,
+        problems: Vec<Problem>,
+        given: &ClassSettings,
+        faults: Faults,
+    ) -> Result<Self, Error> {
+        let mut settings = given.clone();
+        let last = Remembered::read(opening.out)?;
+        last.complete(&mut settings, opening.out)?;
+        if last.problems.is_empty() {
+            settings.assignment = settings.assignment.or(last.settings.assignment);
+        }
+        let roster = settings.read_roster()?;
+        problems.iter().try_for_each(refuse_draft)?;
+        let mut course = Self::load(opening, Arc::clone(ledger), problems, Purpose::Serving)?;
+        let fault = course.current.iter().find_map(|at| course.assignments[*at].suite.as_ref().err());
+        if let Some(fault) = fault.filter(|_| faults == Faults::Refused) {
+            return Err(Error::Fault(fault.clone()));
+        }
+        course.current.iter().for_each(|at| course.stored[*at].is_unconfirmed = false);
+        // A worksheet that came with a download is still that download's.
+        let downloaded = if given.roster.is_none() { last.problems } else { Vec::new() };
+        if !downloaded.is_empty() {
+            course.on_worksheet = downloaded.iter().filter_map(|name| course.column_of(name)).collect();
+        }
+        ledger.write(|tables| {
+            course.register(tables, settings.clone(), roster, opening.match_by)?;
+            // A gradebook without the assignment's column is better found out now than at the end of term.
+            course.class_for_export(&course.book_in(tables, Scope::Everyone)?).map(drop)
+        })?;
+        course.notice_sheets()?;
+        Remembered::write(settings, downloaded, opening.out)?;
+        Ok(course)
+    }
+}
+
+/// Tests that are made from a spec which nobody has checked may be illegal, and fail a right program.
+pub(crate) fn refuse_draft(problem: &Problem) -> Result<(), Error> {
+    let makers = problem.test_makers()?;
+    let from_spec = makers.iter().filter(|(_, maker)| maker.reference.is_some() && maker.generator.is_none());
+    let Some(file) = from_spec.flat_map(|(_, maker)| &maker.spec).find(|file| file.is_draft()) else { return Ok(()) };
+    let remedy = "Check it and delete its first line. Or, to grade on your own tests alone, set generated_tests = 0";
+    let path = file.path.display();
+    Err(Error::usage("spec", format!("{path} is still a draft, so its tests could fail a right program. {remedy}")))
+}
+
+/// A teacher who adds a spec for the sake of counterexamples may not expect it to change the grades.
+fn warn_of_generated(engine: &Engine, assignment: &Assignment) {
+    let Problem { name, tests, generated_tests, folder, scoring, .. } = &assignment.problem;
+    let made = assignment.tests().iter().filter(|test| test.origin == Origin::Generated).count();
+    let is_asked_for = generated_tests.is_some() || scoring.groups.iter().any(Group::makes_tests);
+    if made > 0 && !tests.is_empty() && folder.is_some() && assignment.problem.makes_inputs() && !is_asked_for {
+        engine.context.warn(format!(
+            "the spec or generator of `{name}` adds {} to the grade. To keep it for feedback only, set generated_tests = 0 under [problems.{name}] in judge.toml",
+            count(made, "generated test")
+        ));
+    }
+}
+
+/// The teacher may edit a test's file at any time, and nobody must be judged on half of the change.
+/// The copies are held open, since anyone may delete the cache.
+fn copy_tests(suite: &mut Suite, cache: &Cache, folder: &Path) -> Result<(), Error> {
+    for test in &mut suite.tests {
+        let files = test.files.values_mut().chain(test.writes.values_mut());
+        for blob in [&mut test.input].into_iter().chain(&mut test.answer).chain(files) {
+            if let Some(file) = blob.file() {
+                let copy = folder.join(blob.hash()?);
+                if !copy.exists() {
+                    std::fs::copy(file, &copy).at("copy", file)?;
+                }
+                *blob = cache.hold(&copy)?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! Which of a student's attempts counts, and when it came. A file's own time says when it was saved or copied, and is never used.
+
+use std::cmp::Reverse;
+
+use jiff::Timestamp;
+use judge_model::{Grade, Step, StepKind};
+use judge_problem::{Arrival, Attempts, Cost, Due, Extension};
+
+use super::ruled::Ruled;
+use super::{Book, Column, steps};
+use crate::ledger::{Attempt, Entry};
+use crate::rulings::{Field, Value};
+
+pub(super) const GIVE_TIME: &str = "Give the time in overrides.csv, under `submitted`";
+
+struct Candidate<'a> {
+    attempt: &'a Attempt,
+    arrival: Arrival,
+}
+
+pub(super) struct Choice<'a> {
+    pub(super) attempt: &'a Attempt,
+    pub(super) arrival: Arrival,
+    pub(super) notes: Vec<String>,
+    /// Why another attempt may be the one that should count.
+    pub(super) question: Option<String>,
+}
+
+/// The latest of the teacher's extension and any that a platform gave.
+fn extension(column: &Column, attempts: &[&Attempt], ruled: &mut Ruled<'_>) -> Extension {
+    let granted =
+        attempts.iter().filter_map(|attempt| Timestamp::from_second(attempt.imported.as_ref()?.extension?).ok());
+    let granted =
+        granted.max().zip(column.policy.late.deadline.as_ref()).map(|(time, due)| Due::to_the_minute(time, due.zone()));
+    match (ruled.extension(), granted) {
+        (Extension::Until(ruling), Some(granted)) => Extension::Until(ruling.max(granted)),
+        (_, Some(granted)) => Extension::Until(granted),
+        (ruling, None) => ruling,
+    }
+}
+
+/// The attempt that a ruling on time is about: the last with the code that it was made on.
+fn ruled_on<'c, 'a>(candidates: &'c mut [Candidate<'a>], entry: &Entry) -> Option<&'c mut Candidate<'a>> {
+    let Some(seen) = &entry.details.looked_at else { return candidates.last_mut() };
+    let same = candidates.iter().rposition(|candidate| candidate.attempt.id == seen.attempt);
+    let at = same.or_else(|| candidates.iter().rposition(|candidate| seen.covers(candidate.attempt)))?;
+    candidates.get_mut(at)
+}
+
+/// The attempts that may count, the earliest first.
+fn timeline<'a>(column: &Column, attempts: &[&'a Attempt], ruled: &mut Ruled<'_>) -> Vec<Candidate<'a>> {
+    let extension = extension(column, attempts, ruled);
+    let candidate = |attempt: &&'a Attempt| {
+        let is_marked_late = attempt.imported.as_ref().and_then(|imported| imported.is_marked_late);
+        let at_latest = Some(attempt.received);
+        let arrival = Arrival {
+            time: attempt.time,
+            at_latest,
+            is_marked_late,
+            is_ruled_late: None,
+            extension: extension.clone(),
+        };
+        Candidate { attempt, arrival }
+    };
+    let mut candidates: Vec<Candidate<'_>> = attempts.iter().map(candidate).collect();
+    if let Some((Value::Text(file), entry)) = ruled.value(&Field::File) {
+        match candidates.iter().any(|candidate| candidate.attempt.name == file) {
+            true => candidates.retain(|candidate| candidate.attempt.name == file),
+            false => {
+                ruled.questions.push(format!("in {}, {file} is none of their programs. Take it out", entry.place()))
+            }
+        }
+    }
+    if let Some((Value::Time(Some(time)), entry)) = ruled.value(&Field::Submitted)
+        && let Some(candidate) = ruled_on(&mut candidates, entry)
+    {
+        candidate.arrival.time = Some(time);
+    }
+    if let Some((Value::Late(is_late), entry)) = ruled.value(&Field::Late)
+        && let Some(candidate) = ruled_on(&mut candidates, entry)
+    {
+        candidate.arrival.is_ruled_late = Some(is_late);
+    }
+    // Without times or a platform's numbers, what entered the ledger later is later.
+    let serial = |candidate: &Candidate<'_>| candidate.attempt.imported.as_ref()?.serial;
+    if candidates.iter().all(|candidate| candidate.arrival.time.is_some()) {
+        candidates.sort_by_key(|candidate| candidate.arrival.time);
+    } else if candidates.iter().all(|candidate| serial(candidate).is_some()) {
+        candidates.sort_by_key(serial);
+    }
+    // An attempt without a time came no later than the next, and so is on time if that is.
+    for at in (1..candidates.len()).rev() {
+        let is_next_on_time = column.policy.late.is_late(&candidates[at].arrival) == Some(false);
+        let earlier = &mut candidates[at - 1].arrival;
+        if earlier.time.is_none() && earlier.is_marked_late.is_none() && is_next_on_time {
+            earlier.is_ruled_late.get_or_insert(false);
+        }
+    }
+    candidates
+}
+
+/// Whether the last attempt is known to be later than the others. One from a download without times may be older than
+/// one that came in another way.
+fn is_last_known(candidates: &[Candidate<'_>]) -> bool {
+    let Some((last, others)) = candidates.split_last() else { return true };
+    let batch = |candidate: &Candidate<'_>| candidate.attempt.imported.as_ref().map(|imported| imported.batch);
+    let rivals = others.iter().filter(|other| batch(other) != batch(last) && other.attempt.code != last.attempt.code);
+    rivals.into_iter().all(|other| match (last.arrival.time, other.arrival.time) {
+        (Some(time), Some(other_time)) => time >= other_time,
+        // A later download has the later state of the same file.
+        (Some(time), None) => time >= other.attempt.received || other.attempt.name == last.attempt.name,
+        (None, Some(_)) => false,
+        (None, None) => true,
+    })
+}
+
+/// One whose points are not settled ranks by the most that it could get, so that it leaves the grade empty unless it is beaten.
+fn rank(book: &Book, column: &Column, candidate: &Candidate<'_>) -> (i64, Reverse<usize>) {
+    let tests = candidate.attempt.outcome.as_ref().and_then(|outcome| outcome.judged.points);
+    let mut steps = steps::checks(book, column, Some(candidate.attempt));
+    steps.push(Step { max_points: Some(column.shown.test_points), ..Step::new(StepKind::Tests, "", tests, "") });
+    // The rubric is filled in only for the one that counts.
+    steps.push(Step::new(StepKind::Rubric, "", Some(column.policy.rubric.iter().map(|(_, most)| most).sum()), ""));
+    let mut grade = Grade { steps, ..Grade::default() };
+    steps::penalise(&mut grade, &candidate.arrival, column);
+    let most: f64 = grade.steps.iter().filter_map(|step| step.points.or(step.max_points)).sum();
+    ((most * 100.0).round() as i64, Reverse(grade.steps.iter().filter(|step| step.points.is_none()).count()))
+}
+
+/// The place of the one that counts; why, if it is not simply the latest; and whether that rests on a time that is not known.
+fn by_time(column: &Column, candidates: &[Candidate<'_>]) -> (usize, Option<&'static str>, bool) {
+    let late = &column.policy.late;
+    let last = candidates.len() - 1;
+    let why = |at: usize, words: &'static str| (at < last).then_some(words);
+    if column.policy.attempts == Attempts::LastOnTime
+        && let Some(at) = candidates.iter().rposition(|candidate| late.is_late(&candidate.arrival) != Some(true))
+    {
+        return (at, why(at, "the last that was on time"), late.is_late(&candidates[at].arrival).is_none());
+    }
+    let cost = |at: usize| late.cost(&candidates[at].arrival, 1.0);
+    let at = (0..=last).rev().find(|at| !matches!(cost(*at), Some(Cost::Everything(_)))).unwrap_or(last);
+    (at, why(at, "the last before the cut-off"), late.has_cutoff() && matches!(cost(at), Some(Cost::Unknown(_))))
+}
+
+/// `None` if nothing was handed in.
+pub(super) fn choose<'a>(
+    book: &Book,
+    column: &Column,
+    attempts: &[&'a Attempt],
+    ruled: &mut Ruled<'_>,
+) -> Option<Choice<'a>> {
+    let mut candidates = timeline(column, attempts, ruled);
+    let number = candidates.len();
+    let (at, why, question) = match column.policy.attempts {
+        _ if number <= 1 => (0, None, None),
+        Attempts::Best => {
+            // Of equals, the one that has been marked, and else the latest.
+            let rank =
+                |at: &usize| (rank(book, column, &candidates[*at]), ruled.has_marks_for(candidates[*at].attempt));
+            ((0..number).max_by_key(rank)?, Some("the best"), None)
+        }
+        Attempts::Last | Attempts::LastOnTime => {
+            let (at, why, is_in_doubt) = by_time(column, &candidates);
+            let lacks = match () {
+                () if is_in_doubt => Some("when it was handed in, and so whether another attempt counts"),
+                () if !is_last_known(&candidates) => Some("which of their attempts is the latest"),
+                () => None,
+            };
+            let remedy = format!("{GIVE_TIME}, or name the one that counts under `file`");
+            (at, why, lacks.map(|what| format!("nothing says {what}. {remedy}")))
+        }
+    };
+    let are_all_timed = candidates.iter().all(|candidate| candidate.arrival.time.is_some());
+    let Candidate { attempt, arrival } = (at < number).then(|| candidates.swap_remove(at))?;
+    let imported = attempt.imported.as_ref();
+    let mut notes = Vec::from_iter(imported.and_then(|imported| imported.note.clone()));
+    match (why, imported.and_then(|imported| imported.ordered_by.as_ref()).filter(|_| !are_all_timed)) {
+        _ if number == 1 => {}
+        (Some(why), _) => notes.push(format!("of {number} attempts, this is {why}")),
+        (None, Some(how)) => notes.push(format!("the latest of {number} attempts counts, going by {how}")),
+        (None, None) => notes.push(format!("the latest of {number} attempts counts")),
+    }
+    if number > 1
+        && column.policy.attempts == Attempts::LastOnTime
+        && column.policy.late.is_late(&arrival) == Some(true)
+    {
+        notes.push("no attempt was on time".into());
+    }
+    notes.extend(imported.and_then(|imported| imported.team.as_ref()).map(|team| format!("handed in by {team}")));
+    Some(Choice { attempt, arrival, notes, question })
+}

@@ -1,0 +1,183 @@
+//! The one place where the policy is applied: from the ledger's facts and the problems as they are today, to grades.
+//!
+//! It is a pure function, and stores nothing. For each student and problem it sees what the rulings say (`ruled`), which
+//! attempt counts (`choosing`), and what is added to its tests' points or taken from them (`steps`). Wherever a fact is
+//! missing or two disagree, it adds a step without points. That leaves the grade empty, and carries the reason in words
+//! for the teacher and for the student.
+
+mod choosing;
+mod doubts;
+mod ruled;
+mod steps;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use judge_model::{ClassProblem, Grade, Judged, SourceFiles, Step, Submission};
+use judge_problem::{Extension, Policy};
+
+use self::choosing::{Choice, choose};
+use self::doubts::Doubts;
+use self::ruled::Ruled;
+pub(crate) use self::steps::checks as check_steps;
+use crate::ledger::{Attempt, Entry, People, Person, PersonId};
+use crate::rulings::{Award, Field};
+
+/// What a student is told of whatever only the teacher can settle.
+const TEACHER_WILL_LOOK: &str = "your teacher will look at it";
+
+/// Why a problem's grades cannot be taken at their face.
+#[derive(Clone)]
+pub(crate) enum Doubt {
+    /// So few have work for it that it may not have been set.
+    Unconfirmed,
+    /// It cannot be read any more, for this reason.
+    Gone(String),
+}
+
+/// A problem, as far as grades go.
+#[derive(Clone)]
+pub struct Column {
+    pub shown: ClassProblem,
+    pub policy: Policy,
+    pub(crate) doubt: Option<Doubt>,
+}
+
+impl Column {
+    pub(crate) fn new(shown: ClassProblem, policy: Policy) -> Self {
+        Self { shown, policy, doubt: None }
+    }
+
+    /// Whether a field is a line of its rubric.
+    pub(crate) fn has_line(&self, field: &Field) -> bool {
+        matches!(field, Field::Mark(line) if self.policy.rubric.iter().any(|(name, _)| name == line))
+    }
+
+    /// If it has gone, what the teacher can do about that.
+    pub fn absence(&self) -> Option<String> {
+        let Some(Doubt::Gone(why)) = &self.doubt else { return None };
+        let name = &self.shown.name;
+        let why = why.split(". ").next().unwrap_or_default();
+        Some(format!(
+            "there is work for `{name}`, which cannot be read now ({why}). If it has a new name, give that aliases = [\"{name}\"]. To leave it out, run `judge course drop {name}`"
+        ))
+    }
+}
+
+/// A sheet that cannot be read, and so may hold any ruling.
+#[derive(Clone)]
+pub struct Trouble {
+    /// `None` for all of them.
+    pub(crate) problem: Option<String>,
+    pub message: String,
+}
+
+/// The facts, as they were at one moment.
+#[derive(Default)]
+pub struct Book {
+    pub people: People,
+    /// In the order in which they entered the ledger.
+    pub attempts: Vec<Attempt>,
+    /// Those in force.
+    pub rulings: Vec<Entry>,
+    pub troubles: Vec<Trouble>,
+    /// Each problem with words that its style command is known not to have for every program.
+    pub(crate) vouched: HashSet<(String, String)>,
+}
+
+impl Book {
+    /// Someone, and all with whom they have handed in for a problem.
+    pub(crate) fn team_of(&self, person: PersonId, problem: &str) -> BTreeSet<PersonId> {
+        let theirs =
+            self.attempts.iter().filter(|attempt| attempt.problem == problem && attempt.owners.contains(&person));
+        theirs.flat_map(|attempt| attempt.owners.iter().copied()).chain([person]).collect()
+    }
+}
+
+/// A row for each of `people`, with a grade for each column.
+pub(crate) fn gradebook(book: &Book, columns: &[Column], people: &[&Person]) -> Vec<Vec<Grade>> {
+    let mut attempts: HashMap<(PersonId, &str), Vec<&Attempt>> = HashMap::new();
+    for attempt in &book.attempts {
+        attempt.owners.iter().for_each(|owner| attempts.entry((*owner, &attempt.problem)).or_default().push(attempt));
+    }
+    let mut rulings: HashMap<(PersonId, &str), Vec<&Entry>> = HashMap::new();
+    for entry in &book.rulings {
+        rulings.entry((entry.person, &entry.problem)).or_default().push(entry);
+    }
+    let doubts = Doubts::new(book);
+    let cell = |person: &Person, column: &Column| {
+        let problem = column.shown.name.as_str();
+        let attempts = attempts.get(&(person.id, problem)).map_or(&[][..], Vec::as_slice);
+        let owners = attempts.iter().flat_map(|attempt| &attempt.owners).copied();
+        let team: BTreeSet<PersonId> = owners.chain([person.id]).collect();
+        let entries = team.iter().filter_map(|member| rulings.get(&(*member, problem))).flatten().copied();
+        let entries = entries.filter(|entry| entry.person == person.id || entry.field.is_about_work());
+        let mut grade = grade(book, column, attempts, entries.collect());
+        if attempts.is_empty() {
+            grade.steps.extend(doubts.about_missing_work(person, column));
+        }
+        grade
+    };
+    people.iter().map(|person| columns.iter().map(|column| cell(person, column)).collect()).collect()
+}
+
+fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entry>) -> Grade {
+    if let Some(why) = column.absence() {
+        let grade = attempts.last().map(|attempt| of_attempt(attempt, column)).unwrap_or_default();
+        return Grade { steps: vec![Step::question("problem", &why, TEACHER_WILL_LOOK)], ..grade };
+    }
+    let mut ruled = Ruled::new(column, entries);
+    let award = ruled.award();
+    let choice = choose(book, column, attempts, &mut ruled);
+    let counted = choice.as_ref().map(|choice| choice.attempt);
+    let mut grade = counted.map(|attempt| of_attempt(attempt, column)).unwrap_or_default();
+    grade.comment = ruled.notes();
+    grade.steps = check_steps(book, column, counted);
+    grade.steps.extend(ruled.marks(counted));
+    if let Some(Choice { arrival, notes, question, .. }) = choice {
+        let late = &column.policy.late;
+        grade.late = late.is_late(&arrival).unwrap_or(arrival.is_marked_late == Some(true));
+        grade.submitted = arrival.time.map(|time| late.show(time));
+        grade.notes = notes;
+        if let (Extension::Until(extended), Some(deadline)) = (&arrival.extension, &late.deadline)
+            && extended.time() > deadline.time()
+        {
+            grade.notes.push(format!("the deadline was extended to {}", late.show(extended.time())));
+        }
+        steps::penalise(&mut grade, &arrival, column);
+        grade.steps.extend(question.map(|why| Step::question("attempt", &why, TEACHER_WILL_LOOK)));
+    }
+    let troubles =
+        book.troubles.iter().filter(|trouble| trouble.problem.as_ref().is_none_or(|name| *name == column.shown.name));
+    let troubles: Vec<String> = troubles.map(|trouble| trouble.message.clone()).collect();
+    match award.filter(|_| troubles.is_empty()) {
+        Some(Award::Adjusted(amount)) => steps::adjust(&mut grade, amount, column),
+        Some(Award::Overridden(points)) => grade.overridden = Some(points),
+        Some(Award::Excused) => grade.excused = true,
+        Some(Award::AsEarned) | None => {}
+    }
+    let questions = ruled.questions.iter().chain(&troubles);
+    grade.steps.extend(questions.map(|why| Step::question("ruling", why, TEACHER_WILL_LOOK)));
+    grade
+}
+
+/// One attempt with what its tests gave, before any policy. Its files are not there yet.
+pub(crate) fn of_attempt(attempt: &Attempt, column: &Column) -> Grade {
+    let outcome = attempt.outcome.as_deref();
+    // Which file of an upload is the program shows only once it is judged.
+    let found = outcome.filter(|_| attempt.imported.is_none()).map(|outcome| &outcome.judged.file);
+    let file = found.unwrap_or(&attempt.name).clone();
+    let language = outcome.and_then(|outcome| outcome.judged.language.clone()).unwrap_or_default();
+    let judged = outcome.map(|outcome| Judged {
+        file: file.clone(),
+        problem: column.shown.name.clone(),
+        ..outcome.judged.clone()
+    });
+    let helpers = attempt.imported.as_ref().map(|imported| imported.helpers.clone()).unwrap_or_default();
+    Grade {
+        submission: Some(Submission { file, helpers, source: Ok(SourceFiles { language, files: Vec::new() }) }),
+        judged,
+        attempt: Some(attempt.id),
+        counterexample: outcome.and_then(|outcome| outcome.counterexample.clone()),
+        ..Grade::default()
+    }
+}

@@ -1,0 +1,165 @@
+//! What the rulings on one student and problem come to. Where two disagree, or one no longer fits the problem, that is a
+//! question for the teacher, and neither counts.
+
+use std::collections::BTreeSet;
+
+use judge_model::{Step, StepKind};
+use judge_problem::Extension;
+
+use super::{Column, TEACHER_WILL_LOOK};
+use crate::ledger::{Attempt, Entry, Origin};
+use crate::rulings::sheets::rubric_sheet;
+use crate::rulings::{Award, Field, Value, parse};
+
+pub(super) struct Ruled<'a> {
+    column: &'a Column,
+    /// The student's own, and their teammates' on the work that they share.
+    entries: Vec<&'a Entry>,
+    pub(super) questions: Vec<String>,
+}
+
+type Agreed<'a> = Result<Option<(Value, &'a Entry)>, String>;
+
+impl<'a> Ruled<'a> {
+    pub(super) fn new(column: &'a Column, mut entries: Vec<&'a Entry>) -> Self {
+        entries.sort_by_key(|entry| entry.origin);
+        Self { column, entries, questions: Vec::new() }
+    }
+
+    /// The one value that the entries for a field give, of those that pass a test.
+    fn agreed(&self, field: &Field, applies: impl Fn(&Entry) -> bool) -> Agreed<'a> {
+        let entries = || self.entries.iter().copied().filter(|entry| entry.field == *field && applies(entry));
+        let is_overruled = |entry: &Entry| {
+            entry.origin != Origin::Form
+                && entries().any(|other| other.details.overrules.as_ref() == Some(&entry.value))
+        };
+        let mut agreed: Option<(Value, &Entry)> = None;
+        for entry in entries().filter(|entry| !is_overruled(entry)) {
+            let value =
+                parse(field, &entry.value, self.column).map_err(|why| format!("in {}, {why}", entry.place()))?;
+            match &agreed {
+                Some((other, first)) if *other != value => return Err(disagreement(first, entry)),
+                _ => agreed = Some((value, entry)),
+            }
+        }
+        Ok(agreed)
+    }
+
+    /// Notes the question, if there is one.
+    fn or_ask<T>(&mut self, answer: Result<T, String>) -> Option<T> {
+        answer.map_err(|why| self.questions.push(why)).ok()
+    }
+
+    pub(super) fn value(&mut self, field: &Field) -> Option<(Value, &'a Entry)> {
+        self.or_ask(self.agreed(field, |_| true)).flatten()
+    }
+
+    /// `None` if it is in question.
+    pub(super) fn award(&mut self) -> Option<Award> {
+        let full = self.column.shown.max_points;
+        let award = || {
+            let points = self.agreed(&Field::Points, |_| true)?;
+            if let Some((Value::Points(given), entry)) = &points
+                && let Some(then) = entry.details.out_of.filter(|then| *then != full && *given > 0.0)
+                && !entry.value.contains(['%', '/', 'f'])
+            {
+                return Err(format!(
+                    "in {}, {given} points were given out of {then}, and the problem now has {full}. Write them anew, as `{given} of {full}` or as a percentage",
+                    entry.place()
+                ));
+            }
+            let adjustment = self.agreed(&Field::Adjustment, |_| true)?;
+            Award::of(points.map(|(value, _)| value), adjustment.map(|(value, _)| value))
+        };
+        self.or_ask(award())
+    }
+
+    /// A team has the latest that any member has.
+    pub(super) fn extension(&mut self) -> Extension {
+        let people = BTreeSet::from_iter(self.entries.iter().map(|entry| entry.person));
+        let mut latest = None;
+        for person in people {
+            let agreed = self.agreed(&Field::Extension, |entry| entry.person == person);
+            if let Some((Value::Due(due), _)) = self.or_ask(agreed).flatten() {
+                latest = latest.max(Some(due));
+            }
+        }
+        latest.map_or(Extension::None, |due| due.map_or(Extension::Unplaced, Extension::Until))
+    }
+
+    pub(super) fn notes(&self) -> String {
+        let mut notes: Vec<&str> =
+            self.entries.iter().filter(|entry| entry.field == Field::Note).map(|entry| entry.value.as_str()).collect();
+        notes.dedup();
+        notes.join("\n")
+    }
+
+    pub(super) fn has_marks_for(&self, attempt: &Attempt) -> bool {
+        self.entries.iter().any(|entry| self.column.has_line(&entry.field) && entry.holds_for(Some(attempt)))
+    }
+
+    /// A step for each line of the rubric. Marks count only for the code that they were given to.
+    pub(super) fn marks(&self, counted: Option<&Attempt>) -> Vec<Step> {
+        let step = |(line, most): &(String, f64)| {
+            let field = Field::Mark(line.clone());
+            let (points, why, for_student) = match (self.agreed(&field, |entry| entry.holds_for(counted)), counted) {
+                (Ok(Some((Value::Points(points), _))), _) => (Some(points), String::new(), ""),
+                (Err(why), _) => (None, why, TEACHER_WILL_LOOK),
+                (_, None) => (Some(0.0), String::new(), ""),
+                (_, Some(attempt)) => {
+                    let (why, for_student) = self.lack_of_mark(&field, attempt);
+                    (None, why, for_student)
+                }
+            };
+            Step {
+                max_points: Some(*most),
+                public: for_student.into(),
+                ..Step::new(StepKind::Rubric, line, points, &why)
+            }
+        };
+        self.column.policy.rubric.iter().map(step).collect()
+    }
+
+    /// Why a line has no points, for the teacher and for the student.
+    fn lack_of_mark(&self, field: &Field, counted: &Attempt) -> (String, &'static str) {
+        let sheet = rubric_sheet(&self.column.shown.name);
+        let is_stray = |entry: &&&Entry| matches!(entry.field, Field::Mark(_)) && !self.column.has_line(&entry.field);
+        if let Some(stale) = self.entries.iter().find(|entry| entry.field == *field) {
+            let id = counted.id;
+            let remedy = match stale.origin {
+                Origin::Form => "Mark it on the student's page, or say there that the marks hold".to_owned(),
+                _ => {
+                    format!("Change the marks in {sheet} or, if they hold, write {id} there in a column called attempt")
+                }
+            };
+            let why = format!(
+                "{} was given to other code than that of attempt {id}, which counts now. {remedy}",
+                stale.value
+            );
+            return (why, "your teacher has yet to mark the attempt that counts");
+        }
+        let why = match self.entries.iter().find(is_stray) {
+            Some(stray) => format!(
+                "it has no mark, but `{}` has one, and is no longer in the rubric. If it was renamed, carry its marks over on the class's page",
+                stray.field.title()
+            ),
+            None => format!(
+                "fill it in, in {sheet} of the output folder or on the student's page. Add a row for anyone who has none"
+            ),
+        };
+        (why, "your teacher has yet to fill it in")
+    }
+}
+
+fn disagreement(first: &Entry, second: &Entry) -> String {
+    let title = first.field.title();
+    let [a, b] = [&first.value, &second.value];
+    if first.person != second.person {
+        return format!("`{title}` is `{a}` for one member of the team and `{b}` for another. Give the team one");
+    }
+    let places = [first.place(), second.place()];
+    format!(
+        "`{title}` is `{a}` in {} and `{b}` in {}. Change one, or choose on the student's page",
+        places[0], places[1]
+    )
+}

@@ -1,0 +1,153 @@
+//! The teacher's rulings on people: add, rename, merge and remove. Each is noted in the ledger, and none deletes any work.
+
+use judge_model::{Error, nearest, plain, printable};
+
+use crate::ledger::{Enrolment, Entry, People, Person, PersonId, Scope, Tables};
+use crate::rulings::Field;
+
+const LONGEST_NAME: usize = 60;
+
+fn refuse<T>(message: String) -> Result<T, Error> {
+    Err(Error::usage("usage", message))
+}
+
+/// The one person whom a name, an id or `#N` means.
+pub fn find<'a>(people: &'a People, text: &str) -> Result<&'a Person, Error> {
+    let by_number = text.strip_prefix('#').and_then(|number| people.get(number.parse().ok()?));
+    let present = || people.iter().filter(|person| person.is_present());
+    let exact = |person: &&Person| {
+        person.name == text || person.roster_id.as_deref() == Some(text) || person.describe() == text
+    };
+    let mut found: Vec<&Person> = by_number.map_or_else(|| present().filter(exact).collect(), |person| vec![person]);
+    if found.is_empty() {
+        found.extend(present().filter(|person| plain(&person.name) == plain(text)));
+    }
+    match found[..] {
+        [person] if person.is_present() => Ok(person),
+        [person] => refuse(format!("{} has been removed, or merged into someone else", person.describe())),
+        [] => {
+            let near = nearest(text, present().map(|person| person.name.as_str()));
+            let advice = near
+                .first()
+                .map_or("`judge course list` has them all".into(), |near| format!("Did you mean `{near}`?"));
+            refuse(format!("the course has no student `{text}`. {advice}"))
+        }
+        _ => {
+            let all: Vec<String> =
+                found.iter().map(|person| format!("#{} for {}", person.id, person.describe())).collect();
+            refuse(format!("several students are `{text}`. Write {}", all.join(", or ")))
+        }
+    }
+}
+
+/// A name and an id with their spaces tidied, unless someone other than `except` could not be told from them.
+fn checked(people: &People, name: &str, id: &str, except: Option<PersonId>) -> Result<(String, Option<String>), Error> {
+    let [name, id] = [name, id].map(|text| text.split_whitespace().collect::<Vec<&str>>().join(" "));
+    let is_fit = |text: &str| text.chars().count() <= LONGEST_NAME && printable(text) == text;
+    if plain(&name).is_empty() || !is_fit(&name) || !is_fit(&id) {
+        return refuse(format!("give a name with a letter or a digit in it, of up to {LONGEST_NAME} characters"));
+    }
+    let id = Some(id).filter(|id| !id.is_empty());
+    // Namesakes are told apart by their ids.
+    let is_twin = |other: &&Person| match id.as_ref() {
+        Some(id) => other.roster_id.as_ref() == Some(id),
+        None => plain(&other.name) == plain(&name),
+    };
+    match people.iter().filter(|other| other.is_present() && Some(other.id) != except).find(is_twin) {
+        Some(twin) => Err(Error::usage(
+            "taken",
+            format!("{} is here already. Choose another name, or tell them apart by an id", twin.describe()),
+        )),
+        None => Ok((name, id)),
+    }
+}
+
+/// `id` may be empty.
+pub fn add(tables: &Tables<'_>, name: &str, id: &str) -> Result<Person, Error> {
+    let (name, id) = checked(&tables.people()?, name, id, None)?;
+    let mut person = Person::new(&name, id, Enrolment::Enrolled);
+    tables.keep_person(&mut person).map(|()| person)
+}
+
+/// The same, but one of this name and id who was removed comes back, with their work.
+pub fn admit(tables: &Tables<'_>, name: &str, id: &str) -> Result<Person, Error> {
+    let people = tables.people()?;
+    let tidied = checked(&people, name, id, None)?;
+    let is_them = |person: &&Person| {
+        person.enrolment == Enrolment::Removed && (&person.name, &person.roster_id) == (&tidied.0, &tidied.1)
+    };
+    let Some(removed) = people.iter().filter(is_them).last() else { return add(tables, name, id) };
+    let mut person = Person { enrolment: Enrolment::Enrolled, ..removed.clone() };
+    tables.keep_person(&mut person)?;
+    tables.note_ruling_on_person(person.id, "was added again").map(|()| person)
+}
+
+/// `id` may be empty.
+pub fn rename(tables: &Tables<'_>, person: &Person, name: &str, id: &str) -> Result<Person, Error> {
+    // An id may be another's for a while, when several are corrected one after the other.
+    let nobody = People::default();
+    let people = tables.people()?;
+    let (name, roster_id) = checked(if id.trim().is_empty() { &people } else { &nobody }, name, id, Some(person.id))?;
+    let mut renamed = Person { name, roster_id, enrolment: Enrolment::Enrolled, ..person.clone() };
+    tables.keep_person(&mut renamed)?;
+    tables.note_ruling_on_person(person.id, &format!("{} was renamed {}", person.describe(), renamed.describe()))?;
+    Ok(renamed)
+}
+
+pub fn remove(tables: &Tables<'_>, person: &Person) -> Result<(), Error> {
+    tables.keep_person(&mut Person { enrolment: Enrolment::Removed, ..person.clone() })?;
+    tables.end_access(person.id)?;
+    tables.note_ruling_on_person(person.id, "was removed")
+}
+
+/// The attempts, rulings and links of `from` become those of `into`.
+pub fn merge(tables: &Tables<'_>, from: &Person, into: &Person) -> Result<(), Error> {
+    if from.id == into.id {
+        return refuse(format!("{} cannot be merged into themselves. Name two students", from.describe()));
+    }
+    join(tables, from.id, &[into.id], "the teacher")
+}
+
+/// The same where `from` may turn out to be a team. `authority` is who says so.
+pub(super) fn join(tables: &Tables<'_>, from: PersonId, members: &[PersonId], authority: &str) -> Result<(), Error> {
+    let Some(mut merged) = tables.person(from)? else { return Ok(()) };
+    let mut rulings = tables.rulings(Scope::One(from))?;
+    rulings.retain(|entry| entry.person == from);
+    for id in members {
+        let Some(mut member) = tables.person(*id)? else { continue };
+        let theirs = tables.rulings(Scope::One(*id))?;
+        for entry in &rulings {
+            let is_rival = |other: &&Entry| {
+                other.person == *id
+                    && (&other.problem, &other.field, other.origin) == (&entry.problem, &entry.field, entry.origin)
+            };
+            let value = match theirs.iter().find(is_rival).filter(|other| other.value != entry.value) {
+                None => entry.value.clone(),
+                Some(other) if entry.field == Field::Note => format!("{}\n{}", other.value, entry.value),
+                Some(other) => {
+                    let what = format!("`{}` at `{}` in {}", entry.field.title(), entry.problem, entry.place());
+                    let [a, b] = [merged.describe(), member.describe()];
+                    return refuse(format!(
+                        "{a} is {b}, but {what} is `{}` for one and `{}` for the other. Clear one first",
+                        entry.value, other.value
+                    ));
+                }
+            };
+            tables.add_ruling(&Entry { person: *id, value, ..entry.clone() })?;
+        }
+        if members.len() == 1 {
+            member.labels.extend(merged.labels.iter().cloned());
+            if merged.enrolment == Enrolment::Enrolled && member.enrolment == Enrolment::Unplaced {
+                member.enrolment = Enrolment::Enrolled;
+            }
+            tables.keep_person(&mut member)?;
+            tables.move_access(from, *id)?;
+        }
+        tables.note_ruling_on_person(*id, &format!("has the work of {}, says {authority}", merged.describe()))?;
+    }
+    rulings.iter().try_for_each(|entry| tables.retract(entry))?;
+    tables.move_attempts(from, members)?;
+    tables.end_access(from)?;
+    merged.enrolment = Enrolment::MergedInto(members[0]);
+    tables.keep_person(&mut merged)
+}

@@ -1,0 +1,101 @@
+//! An attempt's files, as the ledger keeps them.
+
+use std::sync::Arc;
+
+use judge_engine::{Engine, Language, Source};
+use judge_model::{Blob, Error, Files, Key, SourceFiles, Verdict};
+use judge_problem::Project;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Form {
+    /// One file or zip, as it was sent to the server. The program in it is found when it is judged.
+    Upload,
+    /// The files of one program. It starts in the first of those that are `compiled`.
+    Sorted { language: String, compiled: Vec<String>, project: Option<Project> },
+    /// What is no program, with its verdict and why.
+    Unusable(Verdict, String),
+}
+
+/// It has only the student's own files. The teacher's headers are added each time that it is judged.
+#[derive(Clone)]
+pub(crate) struct Program {
+    pub(crate) form: Form,
+    pub(crate) files: Files,
+}
+
+/// A program that is ready to be judged, or the verdict for what is none, and why.
+pub(crate) type Assembled = Result<Source, (Verdict, String)>;
+
+/// The verdict for a program that cannot be put together.
+pub(crate) fn refusal(error: &Error) -> (Verdict, String) {
+    (if matches!(error, Error::Usage(_)) { Verdict::CE } else { Verdict::JE }, error.to_string())
+}
+
+impl Program {
+    pub(crate) fn upload(name: &str, content: Vec<u8>) -> Self {
+        Self { form: Form::Upload, files: [(name.to_owned(), Blob::from_bytes(content))].into() }
+    }
+
+    pub(crate) fn sorted(language: &Language, files: Files, compiled: Vec<String>, project: Option<Project>) -> Self {
+        Self { form: Form::Sorted { language: language.name.clone(), compiled, project }, files }
+    }
+
+    pub(crate) fn unusable(verdict: Verdict, why: String) -> Self {
+        Self { form: Form::Unusable(verdict, why), files: Files::new() }
+    }
+
+    /// A name for all of it.
+    pub(crate) fn hash(&self) -> Result<String, Error> {
+        let key = Key::default().with_value(&self.form).with_all(self.files.keys());
+        Ok(key.with_all(self.files.values().map(Blob::hash).collect::<Result<Vec<&str>, _>>()?).name())
+    }
+
+    /// A name for what a marker reads in it. What its files are called, and how they came, is no part of that.
+    pub(crate) fn code(&self) -> Result<String, Error> {
+        let mut contents = self.files.values().map(Blob::hash).collect::<Result<Vec<&str>, _>>()?;
+        contents.sort_unstable();
+        if contents.is_empty() { self.hash() } else { Ok(Key::default().with_all(contents).name()) }
+    }
+
+    /// `None` for an upload. `name` is for messages.
+    pub(crate) fn assemble(&self, name: &str, engine: &Engine) -> Option<Assembled> {
+        let (language, compiled, project) = match &self.form {
+            Form::Upload => return None,
+            Form::Unusable(verdict, why) => return Some(Err((*verdict, why.clone()))),
+            Form::Sorted { language, compiled, project } => (language, compiled, project),
+        };
+        let language: Arc<Language> = match engine.languages.named(language) {
+            Ok(language) => language,
+            Err(error) => return Some(Err((Verdict::JE, error.to_string()))),
+        };
+        let source = match project {
+            Some(project) => Source::of_project(name, language, *project, self.files.clone(), &compiled[0]),
+            None => Source::assemble(name, language, self.files.clone(), compiled.clone(), &engine.include),
+        };
+        Some(source.map_err(|error| refusal(&error)))
+    }
+
+    /// As a reader sees it. `None` for an upload, whose outcome has that.
+    pub(crate) fn listing(&self) -> Result<Option<Result<SourceFiles, (Verdict, String)>>, Error> {
+        let (language, compiled) = match &self.form {
+            Form::Upload => return Ok(None),
+            Form::Unusable(verdict, why) => return Ok(Some(Err((*verdict, why.clone())))),
+            Form::Sorted { language, compiled, .. } => (language.clone(), compiled),
+        };
+        let mut files = Vec::new();
+        let first = compiled.iter().filter_map(|path| self.files.get_key_value(path));
+        for (path, content) in first.chain(self.files.iter().filter(|(path, _)| !compiled.contains(path))) {
+            let bytes = content.head(LONGEST_SHOWN)?;
+            let name = if compiled.contains(path) { judge_files::file_name(path.as_ref()) } else { path.clone() };
+            if !judge_files::is_binary(&bytes) {
+                files.push((name, Blob::from_bytes(judge_files::decode(&bytes).into_bytes())));
+            }
+        }
+        Ok(Some(Ok(SourceFiles { language, files })))
+    }
+}
+
+/// How much of each of a program's files is given for reading.
+pub(crate) const LONGEST_SHOWN: usize = 256 << 10;

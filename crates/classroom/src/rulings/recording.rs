@@ -1,0 +1,228 @@
+//! Brings the ledger into line with a sheet. A cell that is new or changed becomes an entry, and one that has gone takes
+//! its entry back. Reading the same sheet again changes nothing.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use judge_model::{Error, count, did_you_mean, nearest, plain};
+
+use super::sheets::{Line, Sheet};
+use super::{Field, check_new};
+use crate::course::{Course, Directory};
+use crate::gradebook::{Book, Doubt};
+use crate::ledger::{Attempt, Entry, LookedAt, Origin, PersonId, Tables};
+use crate::remembered::relative;
+
+/// For each person and each problem's place, the attempt that counts.
+pub(crate) type Counted = HashMap<(PersonId, usize), LookedAt>;
+
+pub(crate) struct Recorder<'a> {
+    tables: &'a Tables<'a>,
+    course: &'a Course,
+    book: &'a Book,
+    /// What a marker will have been looking at.
+    counted: &'a Counted,
+    sheet: &'a Sheet,
+    /// The sheet's path from the course's folder, by which it is known again.
+    name: String,
+    directory: Directory<'a>,
+    /// The entries in force from sheets of its kind.
+    held: BTreeMap<(PersonId, &'a str), Vec<&'a Entry>>,
+    /// Whom this sheet has meant so far by each name, for each problem.
+    meant: BTreeMap<(&'a str, &'a str), BTreeSet<PersonId>>,
+}
+
+impl<'a> Recorder<'a> {
+    pub(crate) fn new(
+        tables: &'a Tables<'a>,
+        course: &'a Course,
+        book: &'a Book,
+        counted: &'a Counted,
+        sheet: &'a Sheet,
+    ) -> Self {
+        let name = judge_files::path_text(&relative(&course.out, &sheet.path).unwrap_or_else(|| sheet.path.clone()));
+        let mut held: BTreeMap<_, Vec<&Entry>> = BTreeMap::new();
+        let mut meant: BTreeMap<_, BTreeSet<PersonId>> = BTreeMap::new();
+        let is_of_kind = |entry: &&Entry| {
+            entry.origin == sheet.origin && sheet.problem.as_ref().is_none_or(|problem| *problem == entry.problem)
+        };
+        for entry in book.rulings.iter().filter(is_of_kind) {
+            held.entry((entry.person, entry.problem.as_str())).or_default().push(entry);
+            if entry.details.sheet == name {
+                meant.entry((entry.details.student.as_str(), entry.problem.as_str())).or_default().insert(entry.person);
+            }
+        }
+        Self { tables, course, book, counted, sheet, name, directory: Directory::new(course, book), held, meant }
+    }
+
+    /// A row that fits nobody is an error, since it would cost someone their mark.
+    pub(crate) fn record(&self) -> Result<(), Error> {
+        let mut seen: BTreeMap<(PersonId, &str), usize> = BTreeMap::new();
+        for line in &self.sheet.lines {
+            let mistake = |message: String| self.sheet.mistake(line, &message);
+            let Some(at) = self.problem_of(line).map_err(mistake)? else { continue };
+            for person in self.people_of(line, at).map_err(mistake)? {
+                if let Some(other) = seen.insert((person, &self.course.columns[at].shown.name), line.number) {
+                    return Err(mistake(format!("line {other} is for the same student and problem. Keep one")).into());
+                }
+                self.record_line(line, person, at)?;
+            }
+        }
+        // Another sheet's entries stay, unless this one takes its place for the problems that are being graded now.
+        let is_gone = |entry: &&&Entry| {
+            let at = self.course.column_of(&entry.problem).filter(|at| !self.is_gone(*at));
+            at.is_some_and(|at| entry.details.sheet == self.name || self.course.current.contains(&at))
+        };
+        let unseen = self.held.iter().filter(|(key, _)| !seen.contains_key(*key));
+        let gone: Vec<&&Entry> = unseen.flat_map(|(_, entries)| entries).filter(is_gone).collect();
+        gone.iter().try_for_each(|entry| self.tables.retract(entry))?;
+        let problems = Vec::from_iter(BTreeSet::from_iter(gone.iter().map(|entry| &entry.problem)));
+        if !gone.is_empty() {
+            let what = format!("{} on {}", count(gone.len(), "ruling"), judge_model::some_of(&problems, 5));
+            self.course
+                .engine
+                .context
+                .warn(format!("taken back, being no longer in {}: {what}", self.sheet.path.display()));
+        }
+        Ok(())
+    }
+
+    fn is_gone(&self, at: usize) -> bool {
+        matches!(self.course.columns[at].doubt, Some(Doubt::Gone(_)))
+    }
+
+    /// `None` for a problem of the term that is not in the gradebook, since one sheet may serve all of them.
+    fn problem_of(&self, line: &Line) -> Result<Option<usize>, String> {
+        let names = || self.course.columns.iter().map(|column| column.shown.name.as_str());
+        if line.problem.is_empty() {
+            return self.unnamed_problem(line).map(Some);
+        }
+        let listed = self.course.known.iter().find(|listing| listing.goes_by(&line.problem));
+        let name = listed.map_or(&line.problem, |listing| &listing.name);
+        match names().position(|other| other == name).or_else(|| names().position(|other| plain(other) == plain(name)))
+        {
+            Some(at) => Ok(Some(at).filter(|at| !self.is_gone(*at))),
+            None if listed.is_some() || self.course.left_out.contains(name) => Ok(None),
+            None => Err(format!("`{name}` is not one of this class's problems. {}", did_you_mean(name, names()))),
+        }
+    }
+
+    /// A row that names no problem stays with the one that it was first read for.
+    fn unnamed_problem(&self, line: &Line) -> Result<usize, String> {
+        let says_the_same = |person: &PersonId, problem: &str| {
+            let entries = &self.held[&(*person, problem)];
+            line.fields
+                .iter()
+                .all(|(field, text)| entries.iter().any(|entry| entry.field == *field && entry.value == *text))
+        };
+        let earlier = self.meant.iter().find(|((student, problem), people)| {
+            *student == line.student && people.iter().all(|person| says_the_same(person, problem))
+        });
+        if let Some(at) = earlier.and_then(|((_, problem), _)| self.course.column_of(problem)) {
+            return Ok(at);
+        }
+        match self.course.current[..] {
+            [at] if self.meant.keys().all(|(_, problem)| *problem == self.course.columns[at].shown.name) => Ok(at),
+            _ => {
+                Err("the course has several problems, and this row names none. Say which in a column called problem"
+                    .into())
+            }
+        }
+    }
+
+    /// A name keeps its meaning when the student is renamed, and may not come to mean somebody else.
+    fn people_of(&self, line: &Line, at: usize) -> Result<Vec<PersonId>, String> {
+        let problem = self.course.columns[at].shown.name.as_str();
+        let before = self.meant.get(&(line.student.as_str(), problem));
+        let team = || self.directory.team(&line.student, problem);
+        match (self.directory.person(&line.student), before) {
+            (Ok(person), Some(before)) if !before.contains(&person) => {
+                let describe =
+                    |id: &PersonId| self.book.people.get(*id).map(crate::Person::describe).unwrap_or_default();
+                let was = before.first().map(describe).unwrap_or_default();
+                Err(format!(
+                    "`{}` meant {was}, and now means {}. Write the name of the one that it is for",
+                    line.student,
+                    describe(&person)
+                ))
+            }
+            (Ok(person), _) => Ok(vec![person]),
+            (Err(_), _) if !team().is_empty() => Ok(team()),
+            (Err(_), Some(before)) => Ok(before.iter().copied().collect()),
+            (Err(why), None) => Err(why),
+        }
+    }
+
+    fn record_line(&self, line: &Line, person: PersonId, at: usize) -> Result<(), Error> {
+        let column = &self.course.columns[at];
+        let problem = column.shown.name.as_str();
+        let held = self.held.get(&(person, problem)).map_or(&[][..], Vec::as_slice);
+        let same = |field: &Field, text: &str| held.iter().find(|entry| entry.field == *field && entry.value == text);
+        let new: Vec<_> = line.fields.iter().filter(|(field, text)| same(field, text).is_none()).collect();
+        let mistake = |message: String| self.sheet.mistake(line, &message);
+        if !new.is_empty() {
+            check_new(&new, &line.fields, column).map_err(mistake)?;
+        }
+        let is_theirs = |attempt: &&Attempt| attempt.problem == problem && attempt.owners.contains(&person);
+        let attempts = || self.book.attempts.iter().filter(is_theirs);
+        let picked =
+            line.fields.iter().find(|(field, _)| *field == Field::File).map(|(_, file)| file.replace('\\', "/"));
+        if let Some(file) = picked.as_ref().filter(|_| new.iter().any(|(field, _)| *field == Field::File))
+            && attempts().all(|attempt| attempt.name != *file)
+        {
+            let names = self.book.attempts.iter().map(|attempt| attempt.name.as_str());
+            let near = nearest(file, names).first().map_or(String::new(), |near| format!(", such as {near}"));
+            let message = format!(
+                "the class has no file {file} that is a program of theirs. Write its path as --dry-run shows it{near}"
+            );
+            return Err(mistake(message).into());
+        }
+        let named = |id| {
+            let known = held.iter().filter_map(|entry| entry.details.looked_at.as_ref());
+            let known = known.filter(|seen| seen.attempt == id && !seen.or_earlier).cloned().next();
+            let unknown = || {
+                mistake(format!("attempt {id} is none of theirs at `{problem}`. Write the number that the judge gave"))
+            };
+            known.or_else(|| attempts().find(|attempt| attempt.id == id).map(LookedAt::of)).ok_or_else(unknown)
+        };
+        let named = line.attempt.map(named).transpose()?;
+        let marked = self.marked_attempt(line, held, (person, at));
+        for (field, text) in &line.fields {
+            let old = same(field, text);
+            let mut entry = Entry::new(person, problem, field.clone(), text, self.sheet.origin);
+            entry.details.sheet.clone_from(&self.name);
+            entry.details.student.clone_from(&line.student);
+            entry.details.out_of = old.map_or(Some(column.shown.max_points), |old| old.details.out_of);
+            let latest = || attempts().rfind(|attempt| picked.as_ref().is_none_or(|file| attempt.name == *file));
+            entry.details.looked_at = match field {
+                Field::Mark(_) => named.clone().or_else(|| marked.clone()),
+                _ => named
+                    .clone()
+                    .or_else(|| old.map_or_else(|| latest().map(LookedAt::of), |old| old.details.looked_at.clone())),
+            };
+            if old.is_none_or(|old| old.details != entry.details) {
+                self.tables.add_ruling(&entry)?;
+            }
+        }
+        let cleared = held.iter().filter(|entry| line.fields.iter().all(|(field, _)| *field != entry.field));
+        cleared.into_iter().try_for_each(|entry| self.tables.retract(entry))
+    }
+
+    /// Whoever changes a mark has looked at what counts. The same marks under other headings are still for the same code.
+    fn marked_attempt(&self, line: &Line, held: &[&Entry], cell: (PersonId, usize)) -> Option<LookedAt> {
+        if self.sheet.origin != Origin::RubricSheet {
+            return None;
+        }
+        let is_mark = |field: &Field| matches!(field, Field::Mark(_));
+        let before: Vec<&&Entry> = held.iter().filter(|entry| is_mark(&entry.field)).collect();
+        let mut unmatched: Vec<&str> = before.iter().map(|entry| entry.value.as_str()).collect();
+        let mut marks = line.fields.iter().filter(|(field, _)| is_mark(field));
+        let is_as_before = marks.all(|(field, text)| {
+            let is_changed = before.iter().any(|entry| entry.field == *field && entry.value != *text);
+            !is_changed && unmatched.iter().position(|old| old == text).map(|at| unmatched.swap_remove(at)).is_some()
+        });
+        match before.first().filter(|_| is_as_before) {
+            Some(entry) => entry.details.looked_at.clone(),
+            None => self.counted.get(&cell).cloned(),
+        }
+    }
+}

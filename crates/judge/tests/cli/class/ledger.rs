@@ -1,0 +1,135 @@
+//! One folder is one course, and a grade in it is right or else empty with its reason.
+
+use super::{RIGHT, WRONG, columns, echo_project, gradebook, right_up_to};
+use crate::test_dir::{TestDir, needs};
+
+/// `echo` and `again`, which has the same tests.
+fn two_problems() -> TestDir {
+    let dir = TestDir::new();
+    echo_project(&dir, "points = 10\n[problems.again]\ndir = 'testcases/again'\npoints = 20");
+    dir.write("testcases/again/1.in", "1\n").write("testcases/again/1.ans", "1\n");
+    dir.write("week1/ann.sh", RIGHT).write("week1/bo.sh", right_up_to(2)).write("week2/ann.sh", RIGHT);
+    dir
+}
+
+fn rows_in_ledger(dir: &TestDir) -> [i64; 3] {
+    let ledger = rusqlite::Connection::open(dir.path("graded/submissions.sqlite")).unwrap();
+    let count = |table| ledger.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap();
+    ["people", "attempts", "rulings"].map(count)
+}
+
+#[test]
+fn a_second_assignment_adds_to_the_first_and_the_same_download_changes_nothing() {
+    let dir = two_problems();
+    dir.write("graded/overrides.csv", "student,problem,adjustment\nbo,echo,+1\n");
+    dir.run("grade week1 -p echo").expect(0, &[]);
+    dir.run("grade week2 -p again").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 10", "ann again 20", "bo echo 6", "bo again 0"]);
+    let before = (dir.read("graded/grades.csv"), rows_in_ledger(&dir));
+    for line in ["grade week1 -p echo", "grade week2 -p again"] {
+        assert_eq!(dir.json(line)["effort"]["tests_run"], 0);
+        assert_eq!((dir.read("graded/grades.csv"), rows_in_ledger(&dir)), before);
+    }
+}
+
+#[test]
+fn an_earlier_assignment_follows_its_tests_and_keeps_its_flags() {
+    let dir = two_problems();
+    dir.write("week1/cy.sh", "#!/bin/sh\nread n; echo $n.0001\n");
+    dir.run("grade week1 -p echo --checker float:0.01").expect(0, &[]);
+    dir.write("testcases/echo/tests/5.in", "5\n").write("testcases/echo/tests/5.ans", "5\n");
+    dir.run("grade week2 -p again").expect(0, &[]);
+    let echo = Vec::from_iter(gradebook(&dir, "graded").into_iter().filter(|row| row.contains("echo")));
+    assert_eq!(echo, ["ann echo 10", "bo echo 4", "cy echo 10"]);
+}
+
+#[test]
+fn work_for_a_problem_that_has_gone_is_never_passed_over() {
+    let dir = two_problems();
+    dir.run("grade week1 -p echo").expect(0, &[]);
+    let again = "[problems.again]\npoints = 20\n";
+    std::fs::rename(dir.path("testcases/echo"), dir.path("tests")).unwrap();
+    dir.write("judge.toml", again);
+    dir.run("grade week2 -p again").expect(3, &["there is work for `echo`", "aliases", "judge course drop echo"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo -", "ann again 20", "bo echo -", "bo again 0"]);
+    dir.write("judge.toml", format!("{again}[problems.lab1]\npoints = 10\ndir = 'tests'\naliases = ['echo']"));
+    dir.run("grade week2 -p again").expect(0, &["now counts for `lab1`"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann lab1 10", "ann again 20", "bo lab1 5", "bo again 0"]);
+    dir.run("course drop lab2").expect(2, &["no problem `lab2`", "lab1"]);
+    dir.run("course drop lab1").expect(0, &[]);
+    dir.run("grade week2 -p again").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann again 20"]);
+}
+
+#[test]
+fn what_a_later_download_lacks_still_counts_unless_it_replaces_the_earlier() {
+    let dir = two_problems();
+    dir.run("grade week1 -p echo").expect(0, &[]);
+    dir.write("latecomers/cy.sh", RIGHT);
+    dir.run("grade latecomers -p echo").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 10", "bo echo 5", "cy echo 10"]);
+    dir.run("grade latecomers -p echo --replace").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["cy echo 10"]);
+}
+
+#[test]
+fn marks_stay_with_the_code_that_was_marked() {
+    let dir = TestDir::new();
+    echo_project(&dir, "points = 10\nrubric = { design = 5 }");
+    dir.write("class/ann.sh", RIGHT).run("grade class").expect(3, &["fill it in"]);
+    dir.write("graded/rubric/echo.csv", "student,design\nann,5\n").run("grade class").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 15"]);
+    dir.write("class/ann.sh", format!("{RIGHT}# ugly\n"));
+    for _ in 0..2 {
+        dir.run("grade class").expect(3, &["5 was given to other code"]);
+        assert_eq!(gradebook(&dir, "graded"), ["ann echo -"]);
+    }
+    dir.write("graded/rubric/echo.csv", "student,design,attempt\nann,5,2\n").run("grade class").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 15"]);
+}
+
+#[test]
+fn an_override_is_refused_above_the_points_and_flagged_when_they_change() {
+    let dir = TestDir::new();
+    echo_project(&dir, "points = 20");
+    dir.write("class/ann.sh", WRONG);
+    let with =
+        |points: &str| dir.write("graded/overrides.csv", format!("student,points\nann,{points}\n")).run("grade class");
+    with("85").expect(2, &["overrides.csv:2", "85%"]);
+    with("+5").expect(2, &["under `adjustment`"]);
+    with("8").expect(0, &[]);
+    echo_project(&dir, "points = 10");
+    with("8").expect(3, &["given out of 20, and the problem now has 10"]);
+    with("8 of 10").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 8"]);
+}
+
+#[test]
+fn a_percentage_in_a_workbook_is_a_percentage() {
+    let dir = TestDir::new();
+    echo_project(&dir, "points = 10");
+    dir.write("class/ann.sh", WRONG).write("class/bo.sh", RIGHT);
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet();
+    let percent = rust_xlsxwriter::Format::new().set_num_format("0%");
+    sheet.write_row(0, 0, ["student", "points", "adjustment"]).unwrap().write_column(1, 0, ["ann", "bo"]).unwrap();
+    sheet.write_with_format(1, 1, 0.75, &percent).unwrap().write_with_format(2, 2, -0.1, &percent).unwrap();
+    dir.write("overrides.xlsx", workbook.save_to_buffer().unwrap());
+    dir.run("grade class --overrides overrides.xlsx").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 7.5", "bo echo 9"]);
+}
+
+#[test]
+fn a_linter_that_was_broken_is_asked_again() {
+    needs!("python3");
+    let dir = TestDir::new();
+    echo_project(&dir, "points = 10\nchecks = { style = { points = 2, command = 'sh lint.sh {files}' } }");
+    dir.write("class/ann.py", "print(input())").write("class/bo.py", "print(input()) # bo");
+    dir.write("lint.sh", "echo No module named tinylint >&2; exit 1");
+    for _ in 0..2 {
+        dir.run("grade class").expect(3, &["may be broken", "tinylint"]);
+        assert_eq!(columns(&dir.read("graded/grades.csv"), &["points", "status"]), ["- ungraded"; 2]);
+    }
+    dir.write("lint.sh", "! grep -H '# bo' \"$@\"").run("grade class").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 12", "bo echo 10"]);
+}

@@ -1,0 +1,124 @@
+//! What the platforms say of time and of files, and what goes back to them.
+
+use super::{RIGHT, WRONG, columns, echo_project, gradebook, verdicts};
+use crate::test_dir::TestDir;
+
+const DUE: &str = "points = 10\ndeadline = '2020-03-02 23:59 UTC'\nlate = '10% per day'";
+const WORKSHEET: &str = "Identifier,Full name,Status,Grade,Maximum grade,Grade can be changed,\
+    Last modified (submission),Last modified (grade),Feedback comments";
+
+fn project(settings: &str) -> TestDir {
+    let dir = TestDir::new();
+    echo_project(&dir, settings);
+    dir
+}
+
+#[test]
+fn canvas_gets_a_column_for_each_title_and_no_other_assignment_is_touched() {
+    let dir = project("points = 10\n[problems.again]\ndir = 'testcases/echo'\ntitle = 'Lab 2'\npoints = 10");
+    dir.write("class/annlee_101_5001_echo.sh", RIGHT).write("class/annlee_101_5002_again.sh", WRONG);
+    let canvas = |headings: &str, possible: &str, cells: &str| {
+        let roster =
+            format!("Student,ID,SIS User ID,SIS Login ID,Section,{headings}\nPoints Possible,,,,,{possible}\n");
+        dir.write("gradebook.csv", format!("{roster}\"Lee, Ann\",101,s1,ann,A,{cells}\n"));
+        let said = dir.run("grade class --roster gradebook.csv");
+        let cells = |line: &str| line.rsplitn(3, ',').take(2).collect::<Vec<_>>().join(" < ");
+        (said, dir.read("graded/canvas.csv").lines().map(cells).collect::<Vec<_>>())
+    };
+    let (said, table) = canvas("Echo quiz (55)", "5", "2");
+    said.expect(0, &["new assignment", "--assignment", "Echo quiz"]);
+    assert_eq!(table, ["Lab 2 + echo < Section", "20 < ", "10 < A"]);
+    let (said, table) = canvas("Echo quiz (55),ECHO (56),Lab 2 (57)", "5,100,50", "2,,7");
+    said.expect(0, &[]);
+    assert_eq!(table, ["ECHO (56) < Lab 2 (57)", "100 < 50", "100 < 0"]);
+}
+
+#[test]
+fn a_canvas_zip_holds_one_attempt_whatever_it_has_added_to_the_names() {
+    let dir = project("");
+    dir.write("class/ann_101_5001_answer.sh", RIGHT).write("class/ann_101_5002_warmup.sh", WRONG);
+    assert_eq!(verdicts(&dir.json("grade class")), ["ann JE"]);
+    crate::test_dir::needs!("python3");
+    dir.write("other/bo_14_207_main-0f8fad5b-d9cb-469f-a165-70867728950e.py", "import helper\nprint(helper.read())");
+    dir.write("other/bo_14_208_helper-7c9e6679-7425-40de-944b-e07fc1f90ae7.py", "def read():\n    return input()");
+    assert_eq!(verdicts(&dir.json("grade other --out second")), ["bo AC"]);
+}
+
+#[test]
+fn gradescopes_extension_holds_unless_the_class_has_a_later_deadline() {
+    for (own_deadline, points) in
+        [("2020-03-09T16:59:00-07:00", "10"), ("2020-03-04T15:59:00-08:00", "8"), ("2020-02-01T00:00:00Z", "6")]
+    {
+        let dir = project(DUE);
+        let metadata = serde_json::json!({
+            "created_at": "2020-03-06T02:00:00.000000-08:00",
+            "assignment": { "due_date": "2020-01-02T15:59:00.000000-08:00" },
+            "users": [{ "name": "Ann", "assignment": { "due_date": own_deadline } }],
+        });
+        dir.write("autograder/submission/a.sh", RIGHT)
+            .write("autograder/submission_metadata.json", metadata.to_string());
+        dir.run("grade autograder/submission --student ann").expect(0, &[]);
+        assert_eq!(gradebook(&dir, "graded"), [format!("ann echo {points}")]);
+    }
+}
+
+#[test]
+fn a_gradescope_export_may_end_a_document_between_submissions() {
+    let dir = project("");
+    let entry = |number: u32| {
+        dir.write(&format!("export/submission_{number}/a.sh"), RIGHT);
+        format!(
+            "submission_{number}:\n  :submitters:\n  - :name: S{number}\n  :results:\n    output: |+\n      done\n\n"
+        )
+    };
+    dir.write("export/submission_metadata.yml", format!("---\n{}...\n{}", entry(1), entry(2)));
+    assert_eq!(verdicts(&dir.json("grade export")), ["S1 AC", "S2 AC"]);
+}
+
+#[test]
+fn moodles_extension_holds_and_only_the_judges_own_comment_is_renewed() {
+    let dir = project(DUE);
+    dir.write("class/Ann_11_assignsubmission_file/a.sh", RIGHT).write("class/Bob_12_assignsubmission_file/a.sh", RIGHT);
+    let time = "\"Friday, 6 March 2020, 10:00 AM\"";
+    let extended = "\"Submitted for grading - Extension granted until: Monday, 9 March 2020, 11:59 PM\"";
+    let ann = format!("Participant 11,Ann,{extended},0.00,10.00,Yes,{time},-,\"echo: wrong answer, 0 of 10\"");
+    let bob = format!("Participant 12,Bob,Submitted for grading,,10.00,Yes,{time},-,\"- good names\n- add comments\"");
+    dir.write("sheet.csv", format!("{WORKSHEET}\n{ann}\n{bob}\n"))
+        .run("grade class --worksheet sheet.csv")
+        .expect(0, &[]);
+    assert_eq!(
+        columns(&dir.read("graded/moodle.csv"), &["Grade", "Feedback comments"]),
+        ["10.00 echo: accepted, 10 of 10", "6.00 - good names\n- add comments"]
+    );
+}
+
+/// The grades of those who handed in a right program at these times.
+fn grades_at(deadline: &str, times: &[&str], overrides: &str) -> Vec<String> {
+    let dir = project(&format!("timezone = 'America/New_York'\ndeadline = '{deadline}'\nlate = '10% per day'"));
+    let mut roster = String::from("name,submitted\n");
+    for (at, time) in times.iter().enumerate() {
+        dir.write(&format!("class/s{at}.sh"), RIGHT);
+        roster += &format!("s{at},{time}\n");
+    }
+    dir.write("roster.csv", roster).write("graded/overrides.csv", overrides);
+    let said = dir.run("grade class --roster roster.csv");
+    assert_ne!(said.code, 2, "{}", said.err);
+    columns(&dir.read("graded/grades.csv"), &["points"])
+}
+
+#[test]
+fn a_deadline_holds_its_minute_and_a_day_is_one_of_the_calendar() {
+    let times = ["2020-03-02 23:59:59", "2020-03-03 00:00:00", "2020-03-03 23:59:59", ""];
+    assert_eq!(grades_at("2020-03-02 23:59", &times, ""), ["100", "90", "90", "-"]);
+    // The clocks went back in that night, which had 25 hours.
+    let times = ["2020-11-01 19:30"; 2];
+    assert_eq!(grades_at("2020-10-31 20:00", &times, "student,extension\ns1,1 day\n"), ["90", "100"]);
+}
+
+#[test]
+fn dates_are_read_as_a_spreadsheet_writes_them_back() {
+    for time in ["2/17/20 0:30", "17.02.2020 00:30", "2020-02-17 00:30 EST"] {
+        assert_eq!(grades_at("2020-02-16 23:59", &[time], ""), ["90"], "{time}");
+    }
+    assert_eq!(grades_at("2020-02-16 23:59", &["2/6/2020 20:00", "2/17/2020 9:00"], ""), ["100", "90"]);
+}
