@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use judge_files::write_whole;
-use judge_model::{Error, UsageError};
+use judge_model::{Context, Error, UsageError};
 
 use crate::Ledger;
 use crate::rulings::sheets::{BLANK_OVERRIDES, OVERRIDES};
@@ -57,10 +57,13 @@ impl Output {
     }
 
     /// Removes what an earlier run wrote and this one did not, and returns what this one did.
-    pub(crate) fn finish(self, ledger: &Ledger) -> Result<BTreeSet<String>, Error> {
+    pub(crate) fn finish(self, ledger: &Ledger, context: &Context) -> Result<BTreeSet<String>, Error> {
         let stale = ledger.write_results(|tables| tables.replace_written(&self.written))?;
         for stale in stale.iter().filter_map(|name| judge_files::inner_path(name)) {
-            let _ = fs::remove_file(self.folder.join(&stale));
+            if fs::remove_file(self.folder.join(&stale)).is_ok() && ["canvas.csv", "moodle.csv"].contains(&&*stale) {
+                let remedy = "To have it again, give that platform's list as --roster";
+                context.warn(format!("{stale} is removed, since it would be out of date. {remedy}"));
+            }
             let folders = Path::new(&stale).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
             folders.for_each(|folder| drop(fs::remove_dir(self.folder.join(folder))));
         }

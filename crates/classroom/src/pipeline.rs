@@ -384,7 +384,7 @@ pub fn grade(
         warnings: &warnings(),
     };
     export.write(Wanted::All, &mut |name, content| output.write(name, content))?;
-    Ok(Graded { class, effort, written: output.finish(&course.ledger)? })
+    Ok(Graded { class, effort, written: output.finish(&course.ledger, &engine.context)? })
 }
 
 /// A release before format 2 kept the grades of its last run only in the files that it wrote, which are about to be replaced.

@@ -161,7 +161,11 @@ impl Assembly<'_> {
     }
 
     fn apply_scoring(&self, problem: &mut Problem, folder: &Path) -> Result<(), String> {
-        let (settings, scoring) = (self.settings, &mut problem.scoring);
+        let settings = self.settings;
+        if settings.scoring.is_some() || !settings.groups.is_empty() {
+            problem.guesses.retain(|guess| !matches!(guess, crate::Guess::Scoring(_)));
+        }
+        let scoring = &mut problem.scoring;
         if !settings.groups.is_empty() {
             (scoring.groups, scoring.method, scoring.cap) = (settings.groups.clone(), Method::Groups, None);
         }

@@ -10,6 +10,7 @@ mod config;
 mod expected;
 mod folder;
 mod function;
+mod guess;
 mod interface;
 mod language;
 mod packages;
@@ -29,6 +30,7 @@ pub use config::Config;
 pub use expected::{Exit, Expected, Output, Pattern};
 pub use folder::{read_data, read_folder};
 pub use function::{Signature, Type, spaced};
+pub use guess::Guess;
 pub use interface::{FileName, Interface};
 pub use language::{Allowance, Crate, LanguageSettings, RuleSettings, Runtime};
 pub use policy::{

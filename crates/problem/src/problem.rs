@@ -203,6 +203,8 @@ pub struct Problem {
     pub starter: Vec<PathBuf>,
     pub submissions: Vec<Submission>,
     pub warnings: Vec<String>,
+    /// Those made in reading it. [`Self::guesses`] has all.
+    pub guesses: Vec<crate::Guess>,
 }
 
 impl Problem {
@@ -244,6 +246,7 @@ impl Problem {
             starter: Vec::new(),
             submissions: Vec::new(),
             warnings: Vec::new(),
+            guesses: Vec::new(),
         }
     }
 

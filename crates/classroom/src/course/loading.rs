@@ -141,7 +141,7 @@ fn column_of(problem: &Problem) -> Column {
         deadline: late.deadline.as_ref().map(|due| late.show(due.time())),
         ..ClassProblem::default()
     };
-    Column::new(shown, problem.policy.clone())
+    Column { guesses: problem.guesses(), ..Column::new(shown, problem.policy.clone()) }
 }
 
 /// The problem with its tests, unless they are not wanted.

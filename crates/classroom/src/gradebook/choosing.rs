@@ -18,6 +18,12 @@ struct Candidate<'a> {
     arrival: Arrival,
 }
 
+impl Candidate<'_> {
+    fn serial(&self) -> Option<u64> {
+        self.attempt.imported.as_ref()?.serial
+    }
+}
+
 pub(super) struct Choice<'a> {
     pub(super) attempt: &'a Attempt,
     pub(super) arrival: Arrival,
@@ -82,11 +88,10 @@ fn timeline<'a>(column: &Column, attempts: &[&'a Attempt], ruled: &mut Ruled<'_>
         candidate.arrival.is_ruled_late = Some(is_late);
     }
     // Without times or a platform's numbers, what entered the ledger later is later.
-    let serial = |candidate: &Candidate<'_>| candidate.attempt.imported.as_ref()?.serial;
     if candidates.iter().all(|candidate| candidate.arrival.time.is_some()) {
         candidates.sort_by_key(|candidate| candidate.arrival.time);
-    } else if candidates.iter().all(|candidate| serial(candidate).is_some()) {
-        candidates.sort_by_key(serial);
+    } else if candidates.iter().all(|candidate| candidate.serial().is_some()) {
+        candidates.sort_by_key(Candidate::serial);
     }
     // An attempt without a time came no later than the next, and so is on time if that is.
     for at in (1..candidates.len()).rev() {
@@ -107,6 +112,7 @@ fn is_last_known(candidates: &[Candidate<'_>]) -> bool {
     let rivals = others.iter().filter(|other| batch(other) != batch(last) && other.attempt.code != last.attempt.code);
     rivals.into_iter().all(|other| match (last.arrival.time, other.arrival.time) {
         (Some(time), Some(other_time)) => time >= other_time,
+        _ if let Some((serial, other_serial)) = last.serial().zip(other.serial()) => serial >= other_serial,
         // A later download has the later state of the same file.
         (Some(time), None) => time >= other.attempt.received || other.attempt.name == last.attempt.name,
         (None, Some(_)) => false,

@@ -13,7 +13,7 @@ mod steps;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use judge_model::{ClassProblem, Grade, Judged, SourceFiles, Step, Submission};
-use judge_problem::{Extension, Policy};
+use judge_problem::{Extension, Guess, Policy};
 
 use self::choosing::{Choice, choose};
 use self::doubts::Doubts;
@@ -40,11 +40,12 @@ pub struct Column {
     pub shown: ClassProblem,
     pub policy: Policy,
     pub(crate) doubt: Option<Doubt>,
+    pub(crate) guesses: Vec<Guess>,
 }
 
 impl Column {
     pub(crate) fn new(shown: ClassProblem, policy: Policy) -> Self {
-        Self { shown, policy, doubt: None }
+        Self { shown, policy, doubt: None, guesses: Vec::new() }
     }
 
     /// Whether a field is a line of its rubric.
@@ -133,6 +134,8 @@ fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entr
     grade.comment = ruled.notes();
     grade.steps = check_steps(book, column, counted);
     grade.steps.extend(ruled.marks(counted));
+    let guess = grade.verdict().and_then(|verdict| column.guesses.iter().find_map(|guess| guess.reason_for(verdict)));
+    grade.steps.extend(guess.map(|why| Step::question("problem", why, TEACHER_WILL_LOOK)));
     if let Some(Choice { arrival, notes, question, .. }) = choice {
         let late = &column.policy.late;
         grade.late = late.is_late(&arrival).unwrap_or(arrival.is_marked_late == Some(true));

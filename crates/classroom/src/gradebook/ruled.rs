@@ -64,8 +64,9 @@ impl<'a> Ruled<'a> {
                 && !entry.value.contains(['%', '/', 'f'])
             {
                 return Err(format!(
-                    "in {}, {given} points were given out of {then}, and the problem now has {full}. Write them anew, as `{given} of {full}` or as a percentage",
-                    entry.place()
+                    "in {}, {given} points were given out of {then}, and the problem now has {full}. Write `{given} of {full}` to keep the points, or `{}%` to keep the share",
+                    entry.place(),
+                    judge_model::percent(given / then)
                 ));
             }
             let adjustment = self.agreed(&Field::Adjustment, |_| true)?;
@@ -144,7 +145,7 @@ impl<'a> Ruled<'a> {
                 stray.field.title()
             ),
             None => format!(
-                "fill it in, in {sheet} of the output folder or on the student's page. Add a row for anyone who has none"
+                "fill it in, in {sheet} of the output folder or, under a server, on the student's page. Add a row for anyone who has none"
             ),
         };
         (why, "your teacher has yet to fill it in")

@@ -230,7 +230,10 @@ fn follow(person: &mut Person, listed: &Listed) {
     if before.as_ref().is_none_or(|before| before.name != listed.name) {
         person.name.clone_from(&listed.name);
     }
-    if listed.id.is_some() && before.is_none_or(|before| before.id != listed.id) {
+    // A list that has only their address, as a worksheet may, says nothing of their id.
+    let is_address = |id: &Option<String>| id.as_ref().map(|id| id.contains('@'));
+    let is_poorer = is_address(&listed.id) == Some(true) && is_address(&person.roster_id) == Some(false);
+    if listed.id.is_some() && !is_poorer && before.is_none_or(|before| before.id != listed.id) {
         person.roster_id.clone_from(&listed.id);
     }
 }

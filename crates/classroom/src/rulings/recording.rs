@@ -15,6 +15,8 @@ use crate::remembered::relative;
 /// For each person and each problem's place, the attempt that counts.
 pub(crate) type Counted = HashMap<(PersonId, usize), LookedAt>;
 
+type Meanings<'a> = BTreeMap<(&'a str, &'a str), BTreeSet<PersonId>>;
+
 pub(crate) struct Recorder<'a> {
     tables: &'a Tables<'a>,
     course: &'a Course,
@@ -27,8 +29,10 @@ pub(crate) struct Recorder<'a> {
     directory: Directory<'a>,
     /// The entries in force from sheets of its kind.
     held: BTreeMap<(PersonId, &'a str), Vec<&'a Entry>>,
-    /// Whom this sheet has meant so far by each name, for each problem.
-    meant: BTreeMap<(&'a str, &'a str), BTreeSet<PersonId>>,
+    /// Whom sheets of its kind have meant so far by each name, for each problem. A sheet may have been moved or renamed.
+    meant: Meanings<'a>,
+    /// The same of this sheet alone.
+    meant_here: Meanings<'a>,
 }
 
 impl<'a> Recorder<'a> {
@@ -41,17 +45,31 @@ impl<'a> Recorder<'a> {
     ) -> Self {
         let name = judge_files::path_text(&relative(&course.out, &sheet.path).unwrap_or_else(|| sheet.path.clone()));
         let mut held: BTreeMap<_, Vec<&Entry>> = BTreeMap::new();
-        let mut meant: BTreeMap<_, BTreeSet<PersonId>> = BTreeMap::new();
+        let mut meant = Meanings::new();
+        let mut meant_here = Meanings::new();
         let is_of_kind = |entry: &&Entry| {
             entry.origin == sheet.origin && sheet.problem.as_ref().is_none_or(|problem| *problem == entry.problem)
         };
         for entry in book.rulings.iter().filter(is_of_kind) {
             held.entry((entry.person, entry.problem.as_str())).or_default().push(entry);
+            let row = (entry.details.student.as_str(), entry.problem.as_str());
+            meant.entry(row).or_default().insert(entry.person);
             if entry.details.sheet == name {
-                meant.entry((entry.details.student.as_str(), entry.problem.as_str())).or_default().insert(entry.person);
+                meant_here.entry(row).or_default().insert(entry.person);
             }
         }
-        Self { tables, course, book, counted, sheet, name, directory: Directory::new(course, book), held, meant }
+        Self {
+            tables,
+            course,
+            book,
+            counted,
+            sheet,
+            name,
+            directory: Directory::new(course, book),
+            held,
+            meant,
+            meant_here,
+        }
     }
 
     /// A row that fits nobody is an error, since it would cost someone their mark.
@@ -70,7 +88,8 @@ impl<'a> Recorder<'a> {
         // Another sheet's entries stay, unless this one takes its place for the problems that are being graded now.
         let is_gone = |entry: &&&Entry| {
             let at = self.course.column_of(&entry.problem).filter(|at| !self.is_gone(*at));
-            at.is_some_and(|at| entry.details.sheet == self.name || self.course.current.contains(&at))
+            let is_its_own = entry.details.sheet == self.name || entry.origin == Origin::RubricSheet;
+            at.is_some_and(|at| is_its_own || self.course.current.contains(&at))
         };
         let unseen = self.held.iter().filter(|(key, _)| !seen.contains_key(*key));
         let gone: Vec<&&Entry> = unseen.flat_map(|(_, entries)| entries).filter(is_gone).collect();
@@ -114,14 +133,14 @@ impl<'a> Recorder<'a> {
                 .iter()
                 .all(|(field, text)| entries.iter().any(|entry| entry.field == *field && entry.value == *text))
         };
-        let earlier = self.meant.iter().find(|((student, problem), people)| {
+        let earlier = self.meant_here.iter().find(|((student, problem), people)| {
             *student == line.student && people.iter().all(|person| says_the_same(person, problem))
         });
         if let Some(at) = earlier.and_then(|((_, problem), _)| self.course.column_of(problem)) {
             return Ok(at);
         }
         match self.course.current[..] {
-            [at] if self.meant.keys().all(|(_, problem)| *problem == self.course.columns[at].shown.name) => Ok(at),
+            [at] if self.meant_here.keys().all(|(_, problem)| *problem == self.course.columns[at].shown.name) => Ok(at),
             _ => {
                 Err("the course has several problems, and this row names none. Say which in a column called problem"
                     .into())
@@ -140,7 +159,7 @@ impl<'a> Recorder<'a> {
                     |id: &PersonId| self.book.people.get(*id).map(crate::Person::describe).unwrap_or_default();
                 let was = before.first().map(describe).unwrap_or_default();
                 Err(format!(
-                    "`{}` meant {was}, and now means {}. Write the name of the one that it is for",
+                    "`{}` meant {was}, and now means {}. Write the id of the one that it is for",
                     line.student,
                     describe(&person)
                 ))

@@ -86,12 +86,11 @@ pub(super) fn read(path: &Path, mut problem: Problem) -> Result<Problem, UsageEr
                 "its tests run both {other} and {program}. Make a problem of each, with its own tests"
             )));
         }
-        let unheeded = setup.filter(|setup| !only_builds(setup));
-        problem.warnings.extend(
-            unheeded.map(|setup| {
-                about(format!("the set-up `{setup}` is not run. The judge builds each submission itself"))
-            }),
-        );
+        if let Some(setup) = setup.filter(|setup| !only_builds(setup)) {
+            let warning = about(format!("the set-up `{setup}` is not run. The judge builds each submission itself"));
+            problem.guesses.push(crate::Guess::Failure(format!("{warning}. If programs do not need it, take it out")));
+            problem.warnings.push(warning);
+        }
         let pattern = match comparison.as_deref() {
             Some("exact") => Pattern::Trimmed(output.trim().into()),
             Some("regex") => {

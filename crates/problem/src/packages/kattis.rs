@@ -7,7 +7,9 @@ use judge_model::{Blob, Files, Limits, Time, UsageError};
 use super::yaml::{Yaml, scalar};
 use super::{Package, kattis_data, kattis_scoring, kattis_submissions};
 use crate::tool::{children, is_no_program, under};
-use crate::{Checker, Code, Comparison, Convention, JuryProgram, KattisFlags, PackageFormat, Problem, Timing, Tool};
+use crate::{
+    Checker, Code, Comparison, Convention, Guess, JuryProgram, KattisFlags, PackageFormat, Problem, Timing, Tool,
+};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
 const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory output code compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
@@ -56,6 +58,9 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     unused.for_each(|(folder, what)| {
         problem.leave_out(package.about(folder, &format!(" is not supported: {what}")), false)
     });
+    if !children(&files, "graders").is_empty() {
+        problem.guesses.push(Guess::scoring("the package's own grader is not run"));
+    }
     if files.contains_key(GENERATORS) {
         let has_no_secrets = problem.tests.iter().all(|test| !test.name.starts_with("secret/"));
         let why = " is not supported: only the tests under data/ are judged. Make the others first, with BAPCtools' `bt generate`";
@@ -79,7 +84,9 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
         ),
     ];
     for (key, _, what) in unheeded.into_iter().filter(|(key, matters, _)| *matters && settings.get(key).is_some()) {
-        problem.leave_out(settings.about(key, &format!("is not supported: {what}")), false);
+        let warning = settings.about(key, &format!("is not supported: {what}"));
+        problem.guesses.extend((key != "languages").then(|| Guess::scoring(&warning)));
+        problem.leave_out(warning, false);
     }
     Ok(problem)
 }
@@ -239,7 +246,9 @@ fn read_programs(
         }
         [] => {}
         [first, ..] if !wanted => {
-            problem.warnings.push(package.about(first, " is not used. Add `validation: custom` to problem.yaml"))
+            let warning = package.about(first, " is not used. Add `validation: custom` to problem.yaml");
+            problem.guesses.push(Guess::Failure(format!("{warning}, or delete it")));
+            problem.warnings.push(warning);
         }
         [only] if interactive => problem.interactor = Some(jury_program(only)),
         [only] => problem.checker = Checker::Custom(jury_program(only)),

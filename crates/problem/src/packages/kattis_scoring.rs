@@ -115,7 +115,9 @@ impl Reader<'_> {
     }
 
     fn warn(&mut self, folder: &str, message: &str) {
-        self.problem.warnings.push(self.about(folder, message));
+        let warning = self.about(folder, message);
+        self.problem.guesses.push(crate::Guess::scoring(&warning));
+        self.problem.warnings.push(warning);
     }
 
     /// Adds the groups of a folder, with their points multiplied by `scale`. They require the groups in `after`.

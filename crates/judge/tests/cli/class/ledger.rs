@@ -133,3 +133,31 @@ fn a_linter_that_was_broken_is_asked_again() {
     dir.write("lint.sh", "! grep -H '# bo' \"$@\"").run("grade class").expect(0, &[]);
     assert_eq!(gradebook(&dir, "graded"), ["ann echo 12", "bo echo 10"]);
 }
+
+#[test]
+fn no_grade_rests_on_what_a_package_means_and_the_judge_does_not_do() {
+    let dir = TestDir::new();
+    dir.write("class/ann.sh", RIGHT).write("class/bo.sh", WRONG).write("judge.toml", "[problems.pack]");
+    let write = |file: &str, text: &str| dir.write(&format!("testcases/pack/{file}"), text);
+    write("data/secret/1.in", "1\n");
+    write("data/secret/1.ans", "1\n");
+    write("problem.yaml", "name: Pack\ntype: scoring");
+    write("data/testdata.yaml", "accept_score: 100\nreject_score: 10\nrange: 0 100");
+    dir.run("grade class").expect(3, &["`reject_score`", "Say how it is scored"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann pack -", "bo pack -"]);
+    dir.write("judge.toml", "[problems.pack]\nscoring = 'per-test'\npoints = 10").run("grade class").expect(0, &[]);
+    write("output_validators/check.py", "exit(42)").run("grade class").expect(3, &["validation: custom"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann pack 10", "bo pack -"]);
+}
+
+#[test]
+fn nobody_loses_points_on_inputs_that_were_guessed_from_a_signature() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let settings = "[problems.size]\nfunction = 'size(n: int) -> int'\nreference = 'right.py'";
+    dir.write("judge.toml", settings).write("right.py", "def size(n): return abs(n)");
+    dir.write("class/ann.py", "def size(n): return max(n, -n)").write("class/bo.py", "def size(n): return n");
+    dir.run("grade class --no-search").expect(3, &["input.spec", "set `generated_tests`"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann size 100", "bo size -"]);
+    dir.write("judge.toml", format!("{settings}\ngenerated_tests = 5")).run("grade class --no-search").expect(0, &[]);
+}

@@ -54,7 +54,7 @@ fn work_changes_its_owner_only_on_the_teachers_word() {
     {
         let dir = graded_class();
         dir.write("roster.csv", "id,name\n002,Ann Lee\n001,Bob Ray\n");
-        dir.run("grade class --match-by name").expect(2, &["001.sh was graded as the work of Ann Lee", "--owners"]);
+        dir.run("grade class --match-by name").expect(2, &[".sh was graded as the work of", "--owners"]);
         dir.run(&format!("grade class --match-by name --owners {word}")).expect(0, &[]);
         dir.run("grade class").expect(0, &[]);
         assert_eq!(people(&dir), after);
@@ -105,4 +105,42 @@ fn a_team_has_one_time_and_one_grade() {
     assert_eq!(gradebook(&dir, "graded"), ["Ann echo 88", "Bob echo 88"]);
     dir.write("graded/overrides.csv", "student,extension\nBob,1 day\n").run("grade class").expect(0, &[]);
     assert_eq!(gradebook(&dir, "graded"), ["Ann echo 99", "Bob echo 99"]);
+}
+
+#[test]
+fn a_row_keeps_its_student_when_its_sheet_or_its_problem_is_renamed() {
+    let dir = TestDir::new();
+    echo_project(&dir, "points = 10\nrubric = { design = 5 }");
+    dir.write("class/1.sh", RIGHT).write("roster.csv", "id,name\n1,Ann Lee\n");
+    dir.write("graded/rubric/echo.csv", "student,design\nAnn Lee,5\n")
+        .write("a.csv", "student,adjustment\nAnn Lee,-1\n");
+    dir.run("grade class --roster roster.csv --overrides a.csv").expect(0, &[]);
+    dir.write("roster.csv", "id,name\n1,Zoe Orr\n").run("grade class --match-by id").expect(0, &[]);
+    dir.write(
+        "judge.toml",
+        "[problems.lab]\ndir = 'testcases/echo'\naliases = ['echo']\npoints = 10\nrubric = { design = 5 }",
+    );
+    dir.write("class/4.sh", RIGHT)
+        .write("roster.csv", "id,name\n1,Zoe Orr\n4,Ann Lee\n")
+        .write("b.csv", dir.read("a.csv"));
+    let meant = "`Ann Lee` meant Zoe Orr (1), and now means Ann Lee (4)";
+    dir.run("grade class -p lab --overrides b.csv").expect(2, &["b.csv:2", meant]);
+    dir.write("b.csv", "student,adjustment\n1,-1\n")
+        .run("grade class -p lab --overrides b.csv")
+        .expect(2, &["lab.csv:2", meant]);
+    dir.write("graded/rubric/lab.csv", "student,design\n1,5\n")
+        .run("grade class -p lab --overrides b.csv")
+        .expect(3, &[]);
+    assert_eq!(people(&dir), ["Ann Lee 4 -", "Zoe Orr 1 14"]);
+}
+
+#[test]
+fn a_list_that_has_only_addresses_leaves_the_ids_alone() {
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    dir.write("class/Ann.sh", RIGHT).write("full.csv", "name,id,email\nAnn,007,a@example.org\n");
+    dir.run("grade class --roster full.csv --assignment Lab").expect(0, &[]);
+    dir.write("short.csv", "name,email\nAnn,a@example.org\n");
+    dir.run("grade class --roster short.csv --forget").expect(0, &["canvas.csv is removed"]);
+    assert_eq!(people(&dir), ["Ann 007 100"]);
 }

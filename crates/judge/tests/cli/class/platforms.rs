@@ -122,3 +122,12 @@ fn dates_are_read_as_a_spreadsheet_writes_them_back() {
     }
     assert_eq!(grades_at("2020-02-16 23:59", &["2/6/2020 20:00", "2/17/2020 9:00"], ""), ["100", "90"]);
 }
+
+#[test]
+fn a_late_resubmission_on_canvas_needs_only_its_time() {
+    let dir = project(DUE);
+    dir.write("first/ann_1_70_a.sh", WRONG).run("grade first").expect(0, &[]);
+    dir.write("second/ann_LATE_1_80_b.sh", RIGHT).run("grade second").expect(3, &["under `submitted`"]);
+    dir.write("graded/overrides.csv", "student,submitted\nann,2020-03-03 09:00\n").run("grade second").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 9"]);
+}

@@ -117,6 +117,10 @@ fn an_own_input_gets_the_answer_only_if_the_teacher_allows_it_and_never_for_a_hi
     ];
     for (flag, input, phrase) in cases {
         let dir = course("");
+        // A spec would refuse that spelling first.
+        if input == "004" {
+            std::fs::remove_file(dir.path("testcases/echo/input.spec")).unwrap();
+        }
         let site = Site::start(&dir, &format!("--roster roster.csv {flag}"));
         site.upload("Ann", ("a.sh", right_up_to(2).as_bytes()), &[("action", "try"), ("input", input)]).expect(303, "");
         let page = eventually("the run", || {

@@ -84,8 +84,9 @@ fn new_weights_unit_tests_and_drivers_are_not_taken_for_the_old() {
     needs!("python3");
     let dir = TestDir::new();
     let settings = |weight: u32| {
-        let unit =
-            format!("[problems.unit]\nunit_tests = {{ files = 'test_work.py', points = {{ test_small = {weight} }} }}");
+        let unit = format!(
+            "[problems.unit]\npoints = 100\nunit_tests = {{ files = 'test_work.py', points = {{ test_small = {weight} }} }}"
+        );
         dir.write("judge.toml", format!("{unit}\n[problems.driven]\nprovide = ['main.py']"));
     };
     let tests = |large: u32| {

@@ -98,7 +98,7 @@ impl<'a> Site<'a> {
         let (method, path) = line.split_once(' ').unwrap();
         let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
         let request = ureq::http::Request::builder().method(method).uri(format!("{}{path}", self.url));
-        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, value.as_bytes()));
         let agent = config.build().new_agent();
         let response =
             if method == "GET" { agent.run(request.body(()).unwrap()) } else { agent.run(request.body(body).unwrap()) };

@@ -19,6 +19,8 @@ fn a_class_has_the_same_grades_csv_from_a_download_as_from_the_api() {
     let attempts = [("Ann", 3), ("Bo", 2), ("Ann", 1), ("Cy", 4)].map(|(name, most)| {
         let script = right_up_to(most);
         let time = site.finished(name, site.hand_in(name, &script))["submitted"].as_str().unwrap().to_owned();
+        // A download does not tell apart two attempts of one second.
+        std::thread::sleep(std::time::Duration::from_secs(1));
         (name, time, script)
     });
     gradescope_export(&dir, "export", &attempts.each_ref().map(|(name, time, script)| [*name, time, "a.sh", script]));

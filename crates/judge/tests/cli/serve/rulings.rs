@@ -38,8 +38,8 @@ fn marks_outlive_a_change_of_their_line_and_not_one_of_their_code() {
     let site = start(&dir);
     rule(&site, "rubric:design=8").expect(303, "");
     assert_eq!(under(&site, "rubric = { design = 5 }"), "Ann -");
-    site.get("teacher", "/class").expect(200, "`8`");
-    assert!(!site.get("Ann", "/problems/echo").expect(200, "your teacher will look").text().contains("`8`"));
+    site.get("teacher", "/class").expect(200, "has 8 points, of 5");
+    assert!(!site.get("Ann", "/problems/echo").expect(200, "your teacher will look").text().contains("has 8 points"));
     assert_eq!(under(&site, "rubric = { clarity = 10 }"), "Ann -");
     site.get("teacher", "/class").expect(200, "has marks for “design”");
     site.post("teacher", "/class/marks/echo", "from=design&to=clarity").expect(303, "");
