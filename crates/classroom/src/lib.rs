@@ -12,6 +12,7 @@
 //! for, and are never stored. [`grade`] is all of that for one download; a server drives the same parts itself.
 
 mod course;
+mod delivery;
 mod exports;
 mod gradebook;
 mod grading;

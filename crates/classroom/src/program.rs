@@ -33,6 +33,9 @@ pub(crate) fn refusal(error: &Error) -> (Verdict, String) {
     (if matches!(error, Error::Usage(_)) { Verdict::CE } else { Verdict::JE }, error.to_string())
 }
 
+/// A program's text files, or the verdict for what is no program, and why.
+type Listing = Result<SourceFiles, (Verdict, String)>;
+
 impl Program {
     pub(crate) fn upload(name: &str, content: Vec<u8>) -> Self {
         Self { form: Form::Upload, files: [(name.to_owned(), Blob::from_bytes(content))].into() }
@@ -78,7 +81,7 @@ impl Program {
     }
 
     /// As a reader sees it. `None` for an upload, whose outcome has that.
-    pub(crate) fn listing(&self) -> Result<Option<Result<SourceFiles, (Verdict, String)>>, Error> {
+    pub(crate) fn listing(&self) -> Result<Option<Listing>, Error> {
         let (language, compiled) = match &self.form {
             Form::Upload => return Ok(None),
             Form::Unusable(verdict, why) => return Ok(Some(Err((*verdict, why.clone())))),

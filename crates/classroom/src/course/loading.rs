@@ -1,6 +1,5 @@
-//! Reads a course's problems: those that a command is given, and all others that the ledger has work for.
+//! Opens a course: makes its problems' tests, notes the problems in the ledger, and matches the roster.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,13 +8,14 @@ use judge_grading::Assignment;
 use judge_model::{ClassProblem, Error, Fault, Located, ShownTest, catch_fault, count};
 use judge_problem::{Catalog, Group, Origin, Problem};
 
+use super::syllabus::{Syllabus, Wanted};
 use super::{Course, Searching};
 use crate::gradebook::{Column, Doubt};
 use crate::grading::Setting;
 use crate::identity::MatchBy;
 use crate::identity::enrolling::enrol;
-use crate::ledger::{Ledger, Scope, StoredProblem, Tables};
-use crate::recipe::{Flag, Place, Recall, Recipe};
+use crate::ledger::{Ledger, Scope, Tables};
+use crate::recipe::{Flag, Recall};
 use crate::remembered::Remembered;
 use crate::rulings::sheets::rubric_sheet;
 use crate::{ClassSettings, Roster};
@@ -48,85 +48,6 @@ pub(crate) enum Purpose {
     Looking,
     Grading,
     Serving,
-}
-
-/// A problem that is to be in the course.
-struct Wanted {
-    /// Or its name, and why it cannot be read.
-    problem: Result<Problem, (String, String)>,
-    stored: StoredProblem,
-    is_current: bool,
-}
-
-/// Reads a problem of the ledger's again. The error says why it has gone.
-fn recall(opening: &Opening<'_>, name: &str, stored: &StoredProblem) -> Result<Result<Problem, String>, Error> {
-    let is_built_in = |problem: &Problem| Recipe::of(problem, &[], opening.catalog).place == Place::Catalog;
-    match (opening.recall)(name, &stored.recipe.to_use(opening.out)) {
-        Ok(problem) if stored.recipe.place == Place::Project && is_built_in(&problem) => {
-            Ok(Err("judge.toml no longer has it".into()))
-        }
-        Ok(problem) => Ok(refuse_draft(&problem).map(|()| problem).map_err(|error| error.to_string())),
-        Err(Error::Interrupted) => Err(Error::Interrupted),
-        Err(error) => Ok(Err(error.to_string())),
-    }
-}
-
-/// The problems of a course in their order, and each old name with its new one.
-struct Syllabus {
-    wanted: Vec<Wanted>,
-    renamed: Vec<(String, String)>,
-    left_out: BTreeSet<String>,
-}
-
-impl Syllabus {
-    fn new(opening: &Opening<'_>, ledger: &Ledger, given: Vec<Problem>, purpose: Purpose) -> Result<Self, Error> {
-        let (in_ledger, with_work) = ledger.read(|tables| Ok((tables.problems()?, tables.problems_with_work()?)))?;
-        let mut syllabus = Self { wanted: Vec::new(), renamed: Vec::new(), left_out: BTreeSet::new() };
-        let is_given = |name: &str| given.iter().any(|problem| problem.name == name);
-        // What the ledger has of each problem, under today's name.
-        let mut records: Vec<(String, StoredProblem)> = Vec::new();
-        for (mut name, stored) in in_ledger {
-            if !is_given(&name) {
-                if stored.is_dropped || stored.batch.is_none() && !with_work.contains(&name) {
-                    syllabus.left_out.insert(name);
-                    continue;
-                }
-                let problem = recall(opening, &name, &stored)?.map_err(|why| (name.clone(), why));
-                if let Some(problem) = problem.as_ref().ok().filter(|problem| problem.name != name) {
-                    syllabus.renamed.push((std::mem::replace(&mut name, problem.name.clone()), problem.name.clone()));
-                }
-                if !is_given(&name) && records.iter().all(|(other, _)| *other != name) {
-                    syllabus.wanted.push(Wanted { problem, stored: stored.clone(), is_current: false });
-                }
-            }
-            records.push((name, stored));
-        }
-        let has_earlier = !syllabus.wanted.is_empty();
-        for mut problem in given {
-            let record = records.iter().find(|(name, _)| *name == problem.name);
-            let mut stored = record.map(|(_, stored)| stored.clone()).unwrap_or_default();
-            // A server that is given no flags does not change how a download was graded.
-            let keeps_flags = purpose == Purpose::Serving && opening.flags.is_empty() && stored.batch.is_some();
-            if keeps_flags
-                && !stored.recipe.flags.is_empty()
-                && let Ok(as_graded) = recall(opening, &problem.name, &stored)?
-            {
-                problem = as_graded;
-            } else {
-                stored.recipe = Recipe::of(&problem, opening.flags, opening.catalog).to_store(opening.out);
-            }
-            stored.is_dropped = false;
-            syllabus.wanted.push(Wanted { problem: Ok(problem), stored, is_current: true });
-        }
-        let place = |wanted: &Wanted| {
-            let name = wanted.problem.as_ref().map_or_else(|(name, _)| name, |problem| &problem.name);
-            records.iter().position(|(other, _)| other == name).unwrap_or(usize::MAX)
-        };
-        if has_earlier {
-            syllabus.wanted.sort_by_key(place);
-        }
-        Ok(syllabus)
-    }
 }
 
 fn column_of(problem: &Problem) -> Column {
@@ -265,7 +186,7 @@ impl Course {
         }
         if let Some(roster) = &roster {
             roster.warnings.iter().for_each(|warning| self.engine.context.warn(warning));
-            self.enrolled = enrol(tables, roster, match_by)?;
+            self.enrolled = enrol(tables, roster, match_by, &self.engine.context)?;
         }
         self.roster = roster;
         self.class_settings = settings;

@@ -1,6 +1,6 @@
 //! A course: its ledger, with the problems and the roster as they are today.
 //!
-//! It is made anew whenever those may have changed (`loading`). It reads the ledger into a [`Book`](crate::Book) and that
+//! It is made anew whenever those may have changed (`syllabus`, `loading`). It reads the ledger into a [`Book`](crate::Book) and that
 //! into a class (`reading`), finds whom a name means (`directory`), takes in the teacher's `sheets`, and finds the program
 //! in an `upload`.
 
@@ -8,6 +8,7 @@ mod directory;
 mod loading;
 mod reading;
 mod sheets;
+mod syllabus;
 mod upload;
 
 use std::collections::BTreeSet;

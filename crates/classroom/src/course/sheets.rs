@@ -1,6 +1,6 @@
 //! Takes the teacher's sheets into the ledger: once for a download, and under a server whenever one has changed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use judge_model::{Error, UsageError, count, lock};
 use judge_sandbox::host::FileStamp;
@@ -79,6 +79,16 @@ impl Course {
         }
     }
 
+    /// A spreadsheet program offers to save a sheet as a workbook, beside the file that is read.
+    fn refuse_workbook(&self, sheet: &Path) -> Result<(), Error> {
+        let workbook = sheet.with_extension("xlsx");
+        if workbook == sheet || !workbook.exists() || self.class_settings.overrides.as_deref() == Some(sheet) {
+            return Ok(());
+        }
+        let remedy = format!("Save it as CSV, in the place of {}, and move it away", sheet.display());
+        Err(Error::usage("file", format!("{} is not read, and may hold rulings. {remedy}", workbook.display())))
+    }
+
     /// For a download. `overrides` have been read already, if there are any.
     pub(crate) fn take_in_sheets(
         &self,
@@ -86,6 +96,7 @@ impl Course {
         overrides: Option<&Sheet>,
         before: &Counted,
     ) -> Result<(), Error> {
+        self.sheet_paths().iter().try_for_each(|(path, _)| self.refuse_workbook(path))?;
         self.sheet_paths().iter().try_for_each(|sheet| match overrides.filter(|_| sheet.1.is_none()) {
             Some(overrides) => self.record_sheet(tables, overrides, before),
             None => self.take_in(tables, sheet, before),
@@ -95,14 +106,16 @@ impl Course {
     /// For a server, which must go on whatever is in them: while a sheet cannot be read, the grades that it may rule on are empty.
     pub fn notice_sheets(&self) -> Result<(), Error> {
         let paths = self.sheet_paths();
-        let stamps = Some(Vec::from_iter(paths.iter().map(|(path, _)| FileStamp::of(path).ok())));
+        let files = paths.iter().flat_map(|(path, _)| [path.clone(), path.with_extension("xlsx")]);
+        let stamps = Some(Vec::from_iter(files.map(|path| FileStamp::of(&path).ok())));
         let mut state = lock(&self.sheets);
         if state.stamps == stamps {
             return Ok(());
         }
         let mut troubles = Vec::new();
         for sheet in &paths {
-            match self.ledger.write(|tables| self.take_in(tables, sheet, &Counted::new())) {
+            let take_in = |()| self.ledger.write(|tables| self.take_in(tables, sheet, &Counted::new()));
+            match self.refuse_workbook(&sheet.0).and_then(take_in) {
                 Err(Error::Usage(UsageError { message, .. })) => {
                     self.engine.context.warn(&message);
                     troubles.push(Trouble { problem: sheet.1.map(|at| self.columns[at].shown.name.clone()), message });

@@ -148,6 +148,24 @@ fn by_time(column: &Column, candidates: &[Candidate<'_>]) -> (usize, Option<&'st
     (at, why(at, "the last before the cut-off"), late.has_cutoff() && matches!(cost(at), Some(Cost::Unknown(_))))
 }
 
+/// Why an attempt that the platform lists, and that its download lacks, may count in place of a late one.
+fn missing_rival(column: &Column, counted: &Candidate<'_>) -> Option<String> {
+    let late = &column.policy.late;
+    let first = Timestamp::from_second(counted.attempt.imported.as_ref()?.first_tried?).ok()?;
+    let rival = Arrival { time: Some(first), is_ruled_late: None, ..counted.arrival.clone() };
+    let is_cut_off = |arrival: &Arrival| matches!(late.cost(arrival, 1.0), Some(Cost::Everything(_)));
+    let prefers_on_time = column.policy.attempts != Attempts::Last && late.is_late(&rival) == Some(false);
+    let may_count = prefers_on_time && late.is_late(&counted.arrival) == Some(true)
+        || is_cut_off(&counted.arrival) && !is_cut_off(&rival);
+    let remedy = "Make the right one active there and export again, or name this one under `file` in overrides.csv";
+    may_count.then(|| {
+        format!(
+            "Gradescope lists an attempt of {}, which may count, and the export lacks its files. {remedy}",
+            late.show(first)
+        )
+    })
+}
+
 /// `None` if nothing was handed in.
 pub(super) fn choose<'a>(
     book: &Book,
@@ -176,6 +194,8 @@ pub(super) fn choose<'a>(
             (at, why, lacks.map(|what| format!("nothing says {what}. {remedy}")))
         }
     };
+    let is_picked = matches!(ruled.agreed(&Field::File, |_| true), Ok(Some(_)));
+    let question = question.or_else(|| missing_rival(column, candidates.get(at).filter(|_| !is_picked)?));
     let are_all_timed = candidates.iter().all(|candidate| candidate.arrival.time.is_some());
     let Candidate { attempt, arrival } = (at < number).then(|| candidates.swap_remove(at))?;
     let imported = attempt.imported.as_ref();

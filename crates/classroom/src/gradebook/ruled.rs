@@ -27,7 +27,7 @@ impl<'a> Ruled<'a> {
     }
 
     /// The one value that the entries for a field give, of those that pass a test.
-    fn agreed(&self, field: &Field, applies: impl Fn(&Entry) -> bool) -> Agreed<'a> {
+    pub(super) fn agreed(&self, field: &Field, applies: impl Fn(&Entry) -> bool) -> Agreed<'a> {
         let entries = || self.entries.iter().copied().filter(|entry| entry.field == *field && applies(entry));
         let is_overruled = |entry: &Entry| {
             entry.origin != Origin::Form

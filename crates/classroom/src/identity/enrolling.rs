@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::str::FromStr;
 
-use judge_model::{Error, plain};
+use judge_model::{Context, Error, plain, some_of};
 
 use super::changing::join;
 use super::{are_alike, words};
@@ -164,7 +164,8 @@ fn ask(roster: &Roster, people: &People, questions: &BTreeSet<(usize, PersonId)>
     lines.extend((questions.len() > MOST_SHOWN).then(|| format!("  and {} more\n", questions.len() - MOST_SHOWN)));
     let message = format!(
         "{} does not agree with the course on who is who, so nothing was changed:\n{lines}\
-        If the ids have changed, give --match-by name. If the names have, or these are new students, give --match-by id.\n\
+        If these are the same people under other ids, give --match-by name. If each id is still the same person, under another name, give --match-by id.\n\
+        A roster of another course needs another --out.\n\
         For one student, say who they are now with `judge course rename '#N' --name NAME --id ID`, or that they are new with \
         `judge course add NAME --id ID`. Namesakes need a column of ids",
         roster.table.path.display()
@@ -174,7 +175,12 @@ fn ask(roster: &Roster, people: &People, questions: &BTreeSet<(usize, PersonId)>
 
 /// Who each row of the roster is. Those who are new are added, and whoever was known only by the name on their files is
 /// joined to the row that has that name.
-pub(crate) fn enrol(tables: &Tables<'_>, roster: &Roster, by: Option<MatchBy>) -> Result<Vec<PersonId>, Error> {
+pub(crate) fn enrol(
+    tables: &Tables<'_>,
+    roster: &Roster,
+    by: Option<MatchBy>,
+    context: &Context,
+) -> Result<Vec<PersonId>, Error> {
     let people = tables.people()?;
     let rows = roster.listings();
     let was_enrolled = |person: &&Person| match person.enrolment {
@@ -205,6 +211,7 @@ pub(crate) fn enrol(tables: &Tables<'_>, roster: &Roster, by: Option<MatchBy>) -
         return Err(ask(roster, &people, &questions));
     }
     let mut enrolled = Vec::new();
+    let mut changes = Vec::new();
     for ((listed, found), certain) in rows.iter().zip(matcher.found).zip(certain) {
         let known = found.and_then(|id| people.get(id));
         let mut person = known.cloned().unwrap_or_else(|| Person::new(&listed.name, None, Enrolment::Enrolled));
@@ -213,12 +220,14 @@ pub(crate) fn enrol(tables: &Tables<'_>, roster: &Roster, by: Option<MatchBy>) -
             tables.keep_person(&mut person)?;
         }
         if let Some(known) = known.filter(|_| certain.is_none()) {
-            tables.note_ruling_on_person(
-                person.id,
-                &format!("{} is now {}, by --match-by", known.describe(), person.describe()),
-            )?;
+            let change = format!("{} is now {}", known.describe(), person.describe());
+            tables.note_ruling_on_person(person.id, &format!("{change}, by --match-by"))?;
+            changes.push(change);
         }
         enrolled.push(person.id);
+    }
+    if !changes.is_empty() {
+        context.warn(format!("by --match-by, with their work and their links: {}", some_of(&changes, MOST_SHOWN)));
     }
     place_the_unplaced(tables, roster, &enrolled)?;
     Ok(enrolled)

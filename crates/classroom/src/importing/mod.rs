@@ -183,7 +183,8 @@ impl<'a> Merging<'a> {
         let before = BTreeSet::from_iter(old.owners.iter().copied());
         let is_unplaced =
             |id: &PersonId| self.people.get(*id).is_some_and(|person| person.enrolment == Enrolment::Unplaced);
-        if before.is_subset(&new.owners) && imported.not_for.is_empty()
+        let was_of_unknown_team = imported.may_be_shared.is_some() && imported.not_for.is_empty();
+        if before.is_subset(&new.owners) && was_of_unknown_team
             || before == new.owners
             || before.iter().all(is_unplaced)
         {
@@ -224,6 +225,7 @@ impl<'a> Merging<'a> {
             serial: found.serial,
             is_marked_late: found.is_marked_late,
             extension: found.extension.map(Timestamp::as_second),
+            first_tried: found.first_tried.map(Timestamp::as_second),
             team: new.team,
             may_be_shared: new.may_be_shared,
             ordered_by: found.ordered_by.map(String::from),
@@ -269,6 +271,7 @@ impl<'a> Merging<'a> {
     /// What this download lacks still counts, unless it only stood for files that have been sorted out since.
     fn settle_the_rest(&self, present: &BTreeSet<PersonId>) -> Result<(), Error> {
         let mut absent = Vec::new();
+        let mut withdrawn = Vec::new();
         for (attempt, imported) in &self.left {
             let has_other_work = attempt.owners.iter().any(|owner| present.contains(owner));
             let is_of_this_download = imported.download == self.import.place;
@@ -278,6 +281,7 @@ impl<'a> Merging<'a> {
                 || imported.is_placeholder && (has_other_work || is_of_this_download && self.import.student.is_none())
             {
                 self.tables.withdraw(attempt.id)?;
+                withdrawn.extend(is_replaced.then_some(&attempt.name));
             } else if is_of_this_download
                 && !has_other_work
                 && self.import.student.is_none()
@@ -285,6 +289,14 @@ impl<'a> Merging<'a> {
             {
                 absent.push(&attempt.name);
             }
+        }
+        if !withdrawn.is_empty() {
+            self.import.context.warn(format!(
+                "withdrawn by --replace: {} at `{}` ({}). Grading their download again brings them back",
+                count(withdrawn.len(), "attempt"),
+                self.problem,
+                some_of(&withdrawn, 3)
+            ));
         }
         if !absent.is_empty() {
             self.import.context.warn(format!(

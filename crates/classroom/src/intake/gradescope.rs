@@ -18,25 +18,46 @@ const LARGEST: u64 = 256 << 20;
 struct Submission {
     #[serde(rename = ":submitters", alias = "submitters")]
     submitters: Vec<Submitter>,
-    /// Text, or a table of Rails' in which it stands under `utc`.
     #[serde(default, rename = ":created_at", alias = "created_at")]
-    time: serde_json::Value,
+    time: Time,
+    /// The student's other attempts, whose files the export does not have.
+    #[serde(default, rename = ":history", alias = "history")]
+    history: Option<Vec<Past>>,
 }
 
+#[derive(Deserialize)]
+struct Past {
+    #[serde(default, rename = ":created_at", alias = "created_at")]
+    time: Time,
+}
+
+/// Text, or a table of Rails' in which it stands under `utc`.
+#[derive(Default, Deserialize)]
+struct Time(serde_json::Value);
+
 /// What the export says of one submission.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Listed {
     pub(super) owners: Vec<Owner>,
     pub(super) time: Option<jiff::Timestamp>,
+    pub(super) first_tried: Option<jiff::Timestamp>,
+}
+
+impl Time {
+    fn instant(&self) -> Option<jiff::Timestamp> {
+        let written: WrittenTime = self.0.as_str().or(self.0["utc"].as_str())?.parse().ok()?;
+        // In YAML, a time without a zone is in UTC.
+        written.instant(&jiff::tz::TimeZone::UTC).ok()
+    }
 }
 
 impl Submission {
     fn listed(self) -> Listed {
-        let written =
-            self.time.as_str().or(self.time["utc"].as_str()).and_then(|text| text.parse::<WrittenTime>().ok());
-        // In YAML, a time without a zone is in UTC.
-        let time = written.and_then(|own| own.instant(&jiff::tz::TimeZone::UTC).ok());
-        Listed { owners: self.submitters.into_iter().map(Submitter::owner).collect(), time }
+        Listed {
+            owners: self.submitters.into_iter().map(Submitter::owner).collect(),
+            time: self.time.instant(),
+            first_tried: self.history.iter().flatten().filter_map(|past| past.time.instant()).min(),
+        }
     }
 }
 
@@ -122,7 +143,9 @@ impl Exports {
         Some((
             folder,
             inner,
-            listed.or_else(|| rest.contains('/').then(|| Listed { owners: vec![Owner::called(name)], time: None }))?,
+            listed.or_else(|| {
+                rest.contains('/').then(|| Listed { owners: vec![Owner::called(name)], ..Listed::default() })
+            })?,
         ))
     }
 }

@@ -136,13 +136,15 @@ impl Layouts<'_> {
             named: Named::Nothing,
             late: false,
             time: None,
+            first_tried: None,
             serial: None,
             layout: None,
         };
-        if let Some((folder, inner, Listed { owners, time })) =
+        if let Some((folder, inner, Listed { owners, time, first_tried })) =
             self.gradescope.place(&path).filter(|_| self.only_student.is_none())
         {
             placed.time = time;
+            placed.first_tried = first_tried;
             (placed.above, placed.inner, placed.layout) = (folder.into(), inner.into(), Some("Gradescope"));
             // The number in the export's own name is Gradescope's, and no problem's.
             let above = folder.trim_end_matches('/').rsplit_once('/').map_or("", |(above, _)| above);

@@ -46,6 +46,8 @@ pub(crate) struct Found {
     pub(crate) is_marked_late: Option<bool>,
     /// The student's own deadline on the platform.
     pub(crate) extension: Option<Timestamp>,
+    /// When the first of the attempts came that the platform lists and does not give.
+    pub(crate) first_tried: Option<Timestamp>,
     /// What showed it to be the latest of several.
     pub(crate) ordered_by: Option<&'static str>,
     /// Why it was taken for the program.

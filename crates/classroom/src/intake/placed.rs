@@ -25,6 +25,8 @@ pub(super) struct Placed {
     pub(super) late: bool,
     /// When the platform says that it was handed in.
     pub(super) time: Option<jiff::Timestamp>,
+    /// The same for the first of the attempts that it lists and does not give.
+    pub(super) first_tried: Option<jiff::Timestamp>,
     /// A number that grows with each upload.
     pub(super) serial: Option<u64>,
     pub(super) layout: Option<&'static str>,

@@ -74,7 +74,11 @@ impl Sorter<'_> {
             });
             let (picked, others): (Vec<&Placed>, Vec<&Placed>) =
                 own.partition(|file| self.picked.contains_key(&file.entry.path));
-            if picked.is_empty() { contenders(others, self.handed_in(problem), &files) } else { picked }
+            // What came at different times is of different attempts, each of which has its program.
+            let mut attempts: BTreeMap<_, Vec<&Placed>> = BTreeMap::new();
+            others.into_iter().for_each(|file| attempts.entry(file.time).or_default().push(file));
+            let mains = attempts.into_values().flat_map(|attempt| contenders(attempt, self.handed_in(problem), &files));
+            if picked.is_empty() { mains.collect() } else { picked }
         };
         let fields: Vec<Vec<&Placed>> = self.problems.iter().map(|problem| programs(Some(problem))).collect();
         // `None` for a file that is graded.
@@ -212,6 +216,7 @@ fn found(main: &Placed, program: Program) -> Found {
         serial: main.serial,
         is_marked_late: (main.layout == Some("Canvas")).then_some(main.late),
         extension: None,
+        first_tried: main.first_tried,
         ordered_by: None,
         note: None,
     }

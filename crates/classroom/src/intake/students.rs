@@ -74,7 +74,8 @@ pub(super) fn seat(
         match found {
             Some(Match::ForOthersToo(_)) => student.seat.may_be_shared = Some(owner.label.clone()),
             Some(Match::Unsure(rows)) => {
-                unmatched.push((identity, if has_namesake { owner.full_label() } else { owner.label.clone() }, rows));
+                let is_taken = has_namesake || roster.is_some_and(|roster| !roster.called(&owner.label).is_empty());
+                unmatched.push((identity, if is_taken { owner.full_label() } else { owner.label.clone() }, rows));
                 student.seat.owners.push(owner);
             }
             _ => student.seat.owners.push(owner),

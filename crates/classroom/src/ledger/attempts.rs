@@ -64,6 +64,8 @@ pub(crate) struct Imported {
     pub(crate) is_marked_late: Option<bool>,
     /// The student's own deadline on the platform, in seconds since 1970.
     pub(crate) extension: Option<i64>,
+    /// When their first attempt came, if the platform lists earlier ones that the download lacks.
+    pub(crate) first_tried: Option<i64>,
     pub(crate) team: Option<String>,
     /// The name on its files, if that may be a team's whose members are not known.
     pub(crate) may_be_shared: Option<String>,

@@ -87,7 +87,7 @@ pub fn restore(backup: &Path, out: &Path, context: &Context) -> Result<Option<Pa
     let aside = dated(out, "before-restore-");
     replaced.iter().try_for_each(|file| copy_file(out, &aside, file))?;
     for file in &replaced {
-        fs::remove_file(out.join(file)).at("remove", &out.join(file))?;
+        fs::remove_file(out.join(file)).at("remove", out.join(file))?;
     }
     let is_gone = |file: &PathBuf| backup.join(file).is_file() && !out.join(file).exists();
     for file in LINKS.map(PathBuf::from).into_iter().filter(is_gone).chain(teachers_files(backup)) {

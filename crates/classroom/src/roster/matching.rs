@@ -6,6 +6,7 @@ use judge_model::{Platform, find_words, plain};
 
 use super::{Roster, id_key, name_keys};
 use crate::Owner;
+use crate::identity::are_alike;
 
 /// Numbers are places in the roster.
 pub(crate) enum Match {
@@ -27,6 +28,19 @@ fn is_spelling_of(label: &str, name: &str) -> bool {
 
 fn shares_a_word(label: &str, name: &str) -> bool {
     name.split([' ', ',']).any(|word| find_words(label, word).is_some()) || plain(label).contains(&plain(name))
+}
+
+/// For one whose id is right. A name may be short for another, as `Ann` is for `Annie`.
+fn may_be_called(name: &str, label: &str) -> bool {
+    let starts = |text: &str| {
+        Vec::from_iter(
+            text.split([' ', ','])
+                .filter_map(|word| plain(word).get(..3).filter(|start| start.is_ascii()).map(String::from)),
+        )
+    };
+    shares_a_word(label, name)
+        || are_alike(label, name)
+        || starts(name).iter().any(|start| starts(label).contains(start))
 }
 
 impl Roster {
@@ -109,7 +123,16 @@ impl Roster {
         }
         let by_id = |id: &String| self.ids.get(&id_key(id)).filter(|rows| rows.len() == 1)?.first().copied();
         if let Some(row) = owner.ids.iter().find_map(by_id) {
-            return Match::One(row);
+            let has_address = owner.ids.iter().any(|id| id.contains('@') && by_id(id) == Some(row));
+            let has_name = owner.ids.contains(label)
+                || self.called(label).contains(&row)
+                || may_be_called(&self.people[row].name, label);
+            // Students type their own ids, and another year's may be the same.
+            return if has_address || has_name || !self.has_names() {
+                Match::One(row)
+            } else {
+                Match::Unsure(vec![row])
+            };
         }
         let mut rows = self.called(label);
         if rows.is_empty() {
@@ -129,9 +152,17 @@ impl Roster {
             return Match::One(*row);
         }
         match rows[..] {
-            [row] if !has_namesake && self.may_be(owner, row) => Match::One(row),
+            [row] if !has_namesake && self.may_be(owner, row) && !self.has_other_id(owner, row) => Match::One(row),
             _ => Match::Unsure(rows),
         }
+    }
+
+    /// For one whom no id has matched: whether the files and the roster each have a number for them.
+    fn has_other_id(&self, owner: &Owner, row: usize) -> bool {
+        let digits = |id: &String| id.chars().all(|c| c.is_ascii_digit()).then(|| id_key(id).len());
+        // A number of another length is of another kind, such as a row's or a platform's own.
+        let listed = self.people[row].id.as_ref().and_then(digits);
+        listed.is_some() && owner.ids.iter().any(|id| digits(id) == listed)
     }
 
     /// Whether files that matched nobody could still be this student's. Only Canvas's numbers rule that out.

@@ -196,8 +196,8 @@ impl<'a> Recorder<'a> {
             return Err(mistake(message).into());
         }
         let named = |id| {
-            let known = held.iter().filter_map(|entry| entry.details.looked_at.as_ref());
-            let known = known.filter(|seen| seen.attempt == id && !seen.or_earlier).cloned().next();
+            let mut known = held.iter().filter_map(|entry| entry.details.looked_at.as_ref());
+            let known = known.find(|seen| seen.attempt == id && !seen.or_earlier).cloned();
             let unknown = || {
                 mistake(format!("attempt {id} is none of theirs at `{problem}`. Write the number that the judge gave"))
             };

@@ -161,3 +161,24 @@ fn nobody_loses_points_on_inputs_that_were_guessed_from_a_signature() {
     assert_eq!(gradebook(&dir, "graded"), ["ann size 100", "bo size -"]);
     dir.write("judge.toml", format!("{settings}\ngenerated_tests = 5")).run("grade class --no-search").expect(0, &[]);
 }
+
+#[test]
+fn a_download_that_was_graded_by_mistake_is_pointed_out_and_can_be_withdrawn() {
+    let dir = two_problems();
+    dir.write("week2/ann.sh", WRONG).run("grade week1 -p echo").expect(0, &[]);
+    dir.run("grade week2 -p echo").expect(0, &[]);
+    dir.run("grade week1 -p echo").expect(0, &["for ann, an attempt from another download counts", "--replace"]);
+    dir.run("grade week1 -p echo --replace").expect(0, &["withdrawn by --replace: 1 attempt"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 10", "bo echo 5"]);
+}
+
+#[test]
+fn a_sheet_that_was_saved_as_a_workbook_is_not_passed_over() {
+    let dir = TestDir::new();
+    echo_project(&dir, "rubric = { design = 5 }");
+    dir.write("class/ann.sh", RIGHT);
+    for file in ["graded/overrides.xlsx", "graded/rubric/echo.xlsx"] {
+        dir.write(file, "").run("grade class").expect(2, &[&format!("{file} is not read")]);
+        std::fs::remove_file(dir.path(file)).unwrap();
+    }
+}

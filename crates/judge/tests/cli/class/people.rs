@@ -144,3 +144,17 @@ fn a_list_that_has_only_addresses_leaves_the_ids_alone() {
     dir.run("grade class --roster short.csv --forget").expect(0, &["canvas.csv is removed"]);
     assert_eq!(people(&dir), ["Ann 007 100"]);
 }
+
+#[test]
+fn teams_that_are_drawn_anew_leave_earlier_work_where_it_is() {
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    dir.write("class/red.sh", RIGHT).write("class/blue.sh", right_up_to(2));
+    let with_bob_in = |team: &str| dir.write("roster.csv", format!("name,group\nAnn,red\nBob,{team}\nCy,blue\n"));
+    with_bob_in("red").run("grade class --roster roster.csv").expect(0, &[]);
+    with_bob_in("blue").run("grade class").expect(2, &["--owners keep"]);
+    for (flag, bob) in [("--owners keep", "100"), ("", "100"), ("--owners move", "50")] {
+        dir.run(&format!("grade class {flag}")).expect(0, &[]);
+        assert_eq!(gradebook(&dir, "graded"), ["Ann echo 100", &format!("Bob echo {bob}"), "Cy echo 50"]);
+    }
+}

@@ -131,3 +131,55 @@ fn a_late_resubmission_on_canvas_needs_only_its_time() {
     dir.write("graded/overrides.csv", "student,submitted\nann,2020-03-03 09:00\n").run("grade second").expect(0, &[]);
     assert_eq!(gradebook(&dir, "graded"), ["ann echo 9"]);
 }
+
+#[test]
+fn gradescopes_work_is_nobodys_while_its_name_and_its_id_disagree() {
+    let dir = project("");
+    let submitters = [("Zed Oh", 3, "z"), ("Ann Lee", 7, "a2"), ("Bobby", 2, "bo")];
+    let mut metadata = String::new();
+    for (name, id, login) in submitters {
+        dir.write(&format!("export/submission_{id}/a.sh"), RIGHT);
+        metadata += &format!(
+            "submission_{id}:\n  :submitters:\n  - {{':name': {name}, ':sid': '{id}', ':email': {login}@x.org}}\n"
+        );
+    }
+    let roster = |aliases: [&str; 2]| {
+        format!(
+            "name,id,email,alias\nAnn Lee,1,a@x.org,{}\nRob Roy,2,bo@x.org,\nCat Poe,3,c@x.org,{}\n",
+            aliases[0], aliases[1]
+        )
+    };
+    dir.write("export/submission_metadata.yml", metadata).write("roster.csv", roster(["", ""]));
+    dir.run("grade export --roster roster.csv").expect(3, &["`Zed Oh` is not on the roster", "`Ann Lee_7` is not on"]);
+    let grades = gradebook(&dir, "graded");
+    assert!(
+        ["Ann Lee (1) echo -", "Cat Poe echo -", "Rob Roy echo 100"]
+            .iter()
+            .all(|row| grades.contains(&row.to_string())),
+        "{grades:?}"
+    );
+    dir.write("roster.csv", roster(["Ann Lee_7", "Zed Oh"])).run("grade export").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["Ann Lee echo 100", "Cat Poe echo 100", "Rob Roy echo 100"]);
+}
+
+#[test]
+fn no_attempt_that_gradescope_has_or_lists_is_passed_over() {
+    crate::test_dir::needs!("python3");
+    let dir = project(&format!("{DUE}\nattempts = 'last-on-time'"));
+    let [on_time, late] = ["2020-03-01 10:00:00 Z", "2020-03-03 10:00:00 Z"];
+    let right = "print(input())";
+    super::gradescope_export(
+        &dir,
+        "export",
+        &[["Ann", on_time, "a.py", "print(1)"], ["Ann", late, "a.py", right], ["Bo", late, "a.py", right]],
+    );
+    let metadata = dir.read("export/submission_metadata.yml");
+    dir.write(
+        "export/submission_metadata.yml",
+        format!("{metadata}  :history:\n  - :created_at: {on_time}\n    :score: 5.0\n"),
+    );
+    dir.run("grade export").expect(3, &["Gradescope lists an attempt of 2020-03-01"]);
+    assert_eq!(gradebook(&dir, "graded"), ["Ann echo 2.5", "Bo echo -"]);
+    dir.write("graded/overrides.csv", "student,file\nBo,submission_3/a.py\n").run("grade export").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded")[1], "Bo echo 9");
+}

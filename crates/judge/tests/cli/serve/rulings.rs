@@ -139,3 +139,13 @@ fn the_teacher_adds_a_namesake_and_merges_renames_and_removes() {
     assert_eq!(site.points(), ["Ann 100", "Bo 50"]);
     site.get("teacher", "/class/students/2").expect(200, "has the work of Cy (9)");
 }
+
+#[test]
+fn rulings_follow_a_problem_that_is_renamed_before_anyone_hands_in() {
+    let dir = course("");
+    let site = Site::start(&dir, "--roster roster.csv --no-search");
+    rule(&site, "adjustment=%2B3").expect(303, "");
+    dir.write("judge.toml", "[problems.lab]\ndir = 'testcases/echo'\naliases = ['echo']\ngenerated_tests = 0");
+    site.reload();
+    assert_eq!(site.points(), ["Ann 3", "Bo 0"]);
+}

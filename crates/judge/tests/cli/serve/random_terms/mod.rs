@@ -1,5 +1,5 @@
 //! Plays random terms on a real server, with `judge grade` beside it, and holds its gradebook to a [`model`] after each step.
-//! `TERMS=200` plays more of them.
+//! `TERMS=0..200` plays those of other seeds.
 
 mod model;
 
@@ -123,6 +123,7 @@ impl<'a> Term<'a> {
 
     fn rule(&self, who: usize, at: usize, form: &str) {
         let path = format!("/class/students/{}/rulings/{}", who + 1, self.problems[at].name());
+        println!("step {}: {path} {form}", self.step);
         self.site().post("teacher", &path, form).expect(303, "");
     }
 
@@ -241,7 +242,9 @@ impl<'a> Term<'a> {
 
 #[test]
 fn the_gradebook_always_agrees_with_the_model() {
-    for seed in 0..std::env::var("TERMS").map_or(3, |terms| terms.parse().unwrap()) {
+    let seeds = std::env::var("TERMS").unwrap_or("0..3".into());
+    let (first, end) = seeds.split_once("..").expect("a range of seeds, such as 0..200");
+    for seed in first.parse().unwrap()..end.parse().unwrap() {
         let dir = TestDir::new();
         let problem = |name: &str, has_rubric| Problem {
             names: vec![name.into()],
