@@ -25,6 +25,7 @@ mod work;
 use std::collections::HashMap;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicI64;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -77,6 +78,8 @@ struct Server {
     instance: String,
     service: Box<dyn Service>,
     loaded: Mutex<Loaded>,
+    /// That of the ledger which the last reloading has caught up with, links and queue included.
+    revision: AtomicI64,
     /// To the main thread.
     reloader: Sender<Reloading>,
     queue: Queue,
@@ -167,6 +170,7 @@ impl Listening {
             instance: ledger.read(|tables| tables.fact("instance"))?.unwrap_or_default(),
             ledger,
             service,
+            revision: course.revision.into(),
             loaded: Loaded::new(course)?.into(),
             reloader,
             queue: Queue::new(options.lanes, &cancel),

@@ -1,6 +1,7 @@
 //! Reads the problems and the roster again. That is done on the main thread, which has the command's flags.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
@@ -37,7 +38,7 @@ impl Server {
     /// The ledger's revision, if a command has changed the course since it was loaded.
     fn newer_revision(&self) -> Result<Option<i64>, Error> {
         let revision = self.ledger.read(|tables| tables.revision())?;
-        Ok((revision != self.course().revision).then_some(revision))
+        Ok((revision != self.revision.load(SeqCst)).then_some(revision))
     }
 
     /// For the teacher, who must not be given grades that lack what a command or a sheet has just added.
@@ -62,7 +63,9 @@ impl Server {
         }
         *lock(&self.loaded) = loaded;
         self.queue_attempts(again)?;
-        self.give_out_links()
+        self.give_out_links()?;
+        self.revision.store(self.course().revision, SeqCst);
+        Ok(())
     }
 
     /// The main thread's work, until the server stops.
