@@ -171,8 +171,8 @@ fn a_counterexample_is_never_shrunk_from_a_hidden_test() {
     }
     dir.write("testcases/echo/tests/5.in", "987654321\n55\n");
     let site = Site::start(&dir, "--roster roster.csv --search-time 1s");
-    // Only the hidden test has the value that it fails on, and no search would come upon that.
-    let id = site.hand_in("Ann", "#!/bin/sh\nread n; [ $((n % 1000003)) = 651360 ] && echo no || echo $n");
+    // Only the hidden test has the value that it fails on, which is none of its constants, so no search would come upon it.
+    let id = site.hand_in("Ann", "#!/bin/sh\nread n; [ $((n * 7 % 1000003)) = 559508 ] && echo no || echo $n");
     let attempt = site.finished("Ann", id);
     assert!(attempt["verdict"] == "WA" && attempt["counterexample"].is_null(), "{attempt}");
 }
