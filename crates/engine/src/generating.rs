@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use judge_model::{Blob, Error, EventKind, Invocation, Verdict, lock};
-use judge_problem::Problem;
+use judge_problem::{Guess, Problem};
 use judge_testgen::{Recipe, SuiteTest};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,15 @@ pub struct Generated {
     /// For those that have one, by their names.
     pub shapes: BTreeMap<String, String>,
     pub warnings: Vec<String>,
+    /// Those of the warnings that no grade may rest on.
+    pub guesses: Vec<Guess>,
+}
+
+impl Generated {
+    fn assume(&mut self, guess: Guess) {
+        self.warnings.push(guess.reason().into());
+        self.guesses.push(guess);
+    }
 }
 
 struct Made {
@@ -89,12 +98,12 @@ pub fn generate(
         generated.warnings.push(format!("the tests of `{}` are generated {advice}", problem.name));
     }
     if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
-        generated.warnings.push(crate::IGNORED_SEED.into());
+        generated.assume(Guess::MissingTest(crate::IGNORED_SEED.into()));
     } else if made.len() < wanted && problem.generated_tests.is_some() {
         generated.warnings.push(format!("only {} distinct inputs were found, of the {wanted} asked for", made.len()));
     }
     let answered = match solver {
-        Some(solver) => answer_all(engine, problem, solver, &made, &mut generated.warnings)?,
+        Some(solver) => answer_all(engine, problem, solver, &made, &mut generated)?,
         None => vec![true; made.len()],
     };
     for (new, _) in made.iter().zip(answered).filter(|(_, answered)| *answered) {
@@ -111,8 +120,9 @@ pub fn generate(
     made.iter().for_each(|new| drop(std::fs::remove_file(&new.file)));
     generated.warnings.extend(commonest_answer(folder, &generated.names).filter(|_| problem.interactor.is_none()));
     if let Some(solver) = solver {
-        let doubts = doubts(engine, problem, solver, folder, &generated.names)?;
-        generated.warnings.extend(doubts);
+        for doubt in doubts(engine, problem, solver, folder, &generated.names)? {
+            generated.assume(Guess::Failure(doubt));
+        }
     }
     Ok(generated)
 }
@@ -198,7 +208,7 @@ fn answer_all(
     problem: &Problem,
     solver: &ReferenceRunner,
     made: &[Made],
-    warnings: &mut Vec<String>,
+    generated: &mut Generated,
 ) -> Result<Vec<bool>, Error> {
     let mut order: Vec<&Made> = made.iter().collect();
     order.sort_by_key(|new| new.weight);
@@ -229,16 +239,18 @@ fn answer_all(
     let answered: Vec<bool> = made.iter().map(|new| ceiling.is_none_or(|ceiling| new.weight < ceiling)).collect();
     if ceiling.is_some() {
         let left_out = answered.iter().filter(|answered| !**answered).count();
-        warnings.push(format!(
-            "the suite goes without its {}: the reference {} needs too much time or memory at that size",
+        generated.assume(Guess::MissingTest(format!(
+            "the suite goes without its {}: the reference {} needs too much time or memory at that size. Give a faster reference, or lower the bounds",
             judge_model::count(left_out, "largest generated test"),
             solver.name
-        ));
+        )));
     }
     let passed_over = lock(&passed_over);
     if !passed_over.is_empty() {
         let number = judge_model::count(passed_over.len(), "generated input");
-        warnings.push(format!("the reference {} gives no result for {number}, which are left out", solver.name));
+        generated
+            .warnings
+            .push(format!("the reference {} gives no result for {number}, which are left out", solver.name));
     }
     Ok(made.iter().zip(answered).map(|(new, answered)| answered && !passed_over.contains(&new.hash)).collect())
 }

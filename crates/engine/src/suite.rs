@@ -5,7 +5,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 
 use judge_model::{Blob, Error, EventKind, Invocation, Key, natural_order};
-use judge_problem::{Origin, Problem, Scripted, Test};
+use judge_problem::{Guess, Origin, Problem, Scripted, Test};
 use rayon::prelude::*;
 
 use crate::cache::write_public;
@@ -16,10 +16,18 @@ use crate::{Answer, Engine, Inputs, Mode, Program, ReferenceRunner, Scheme, unit
 pub struct Suite {
     pub tests: Vec<Test>,
     pub scheme: Scheme,
+    /// What had to be assumed in making it.
+    pub guesses: Vec<Guess>,
 }
 
 /// The tests from a spec or a generator, which are made once and kept in the cache.
-fn generated(engine: &Engine, problem: &Problem, solver: &ReferenceRunner, prefix: &str) -> Result<Vec<Test>, Error> {
+fn generated(
+    engine: &Engine,
+    problem: &Problem,
+    solver: &ReferenceRunner,
+    prefix: &str,
+    guesses: &mut Vec<Guess>,
+) -> Result<Vec<Test>, Error> {
     let inputs = Inputs::new(engine, problem)?;
     let key = inputs.key().with(engine.build_id).with(solver.key()).with_value(&(
         problem.generated_tests,
@@ -32,6 +40,7 @@ fn generated(engine: &Engine, problem: &Problem, solver: &ReferenceRunner, prefi
     let key = key.with_all(stored.map(Blob::hash).collect::<Result<Vec<&str>, _>>()?);
     let crate::cache::Entry { folder, facts: generated, .. } = engine.cache.entry("suites", &key.name(), make)?;
     generated.warnings.iter().for_each(|warning| engine.context.warn(warning));
+    guesses.extend(generated.guesses);
     let test = |name: &String| {
         let [input, answer] =
             ["in", "ans"].map(|extension| engine.cache.hold(&folder.join(format!("{name}.{extension}"))));
@@ -79,7 +88,7 @@ impl Suite {
     pub fn of_tests(engine: &Engine, problem: &Problem, tests: Vec<Test>) -> Result<Self, Error> {
         let (scheme, warning) = Scheme::new(problem, &tests)?;
         warning.into_iter().for_each(|warning| engine.context.warn(warning));
-        Ok(Self { tests, scheme })
+        Ok(Self { tests, scheme, guesses: Vec::new() })
     }
 
     /// Every test with its answer.
@@ -104,13 +113,14 @@ impl Suite {
         let unanswered = tests.iter().find(|test| test.answer.is_none()).map(|test| test.name.clone());
         let solver =
             if unanswered.is_some() || !makers.is_empty() { ReferenceRunner::new(engine, problem)? } else { None };
+        let mut guesses = Vec::new();
         match (&solver, unanswered) {
             (Some(solver), _) => {
                 let answer =
                     |test: &mut Test| solver.require(test, &problem.limits).map(|answer| test.answer = Some(answer));
                 tests.par_iter_mut().filter(|test| test.answer.is_none()).try_for_each(answer)?;
                 for (prefix, maker) in &makers {
-                    tests.extend(generated(engine, maker, solver, prefix)?);
+                    tests.extend(generated(engine, maker, solver, prefix, &mut guesses)?);
                 }
             }
             (None, Some(name)) => {
@@ -120,9 +130,14 @@ impl Suite {
                 ));
             }
             (None, None) if makers.is_empty() => {}
-            (None, None) => engine
-                .context
-                .warn(format!("problem `{}` has no reference, so no tests are generated for it", problem.name)),
+            (None, None) => {
+                let warning = format!("problem `{}` has no reference, so no tests are generated for it", problem.name);
+                // A spec that no tests are asked of only says which inputs are legal.
+                if problem.asks_for_generated_tests() {
+                    guesses.push(Guess::MissingTest(format!("{warning}. Give it one")));
+                }
+                engine.context.warn(warning);
+            }
         }
         if tests.is_empty() {
             let place = problem
@@ -134,6 +149,6 @@ impl Suite {
                 format!("{place} has no tests. Add NAME.in with NAME.ans or NAME.out, or a spec and a reference"),
             ));
         }
-        Self::of_tests(engine, problem, tests)
+        Ok(Self { guesses, ..Self::of_tests(engine, problem, tests)? })
     }
 }

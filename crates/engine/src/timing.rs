@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use judge_model::{Error, EventKind, Limits, Time, Verdict};
-use judge_problem::{Problem, Test};
+use judge_problem::{Guess, Problem, Test};
 use rayon::prelude::*;
 
 use crate::{Built, Engine, Program, Source, TestRunner};
@@ -26,6 +26,7 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<(), Er
         Err(Error::Fault(_)) => None,
         other => Some(other?),
     };
+    let is_measured = slowest.is_some();
     let reason = match slowest {
         None => "it has no accepted submission that runs here".into(),
         Some((time, name)) => {
@@ -36,11 +37,16 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<(), Er
             format!("{} × the {} of {name}, rounded up", timing.fast_margin, Time(time))
         }
     };
-    engine.context.warn(format!(
+    let warning = format!(
         "`{}` states no time limit, so it is {}: {reason}. Set one with --time-limit, or in a file called .timelimit",
         problem.name,
         Time(problem.limits.time)
-    ));
+    );
+    engine.context.warn(&warning);
+    // One that was measured is the limit that the package's format defines.
+    if !is_measured {
+        problem.guesses.push(Guess::TimeLimit(warning));
+    }
     Ok(())
 }
 

@@ -140,14 +140,16 @@ impl Session {
     }
 
     pub(crate) fn adjusted(&self, mut problem: Problem, flags: &ProblemFlags) -> Result<Problem, Error> {
-        let (shared, limits) = (&self.shared, &mut problem.limits);
-        limits.time = shared.time_limit.map_or(limits.time, |time| time.0);
+        let shared = &self.shared;
+        if let Some(time) = shared.time_limit {
+            problem.set_time_limit(time.0);
+        }
+        let limits = &mut problem.limits;
         limits.memory = shared.memory_limit.map_or(limits.memory, |memory| memory.0);
         limits.output = shared.output_limit.map_or(limits.output, |output| output.0);
         problem.rules = shared.rules.clone().unwrap_or(problem.rules);
         problem.checker = flags.checker.clone().unwrap_or(problem.checker);
         problem.interactor = flags.interactor.clone().or(problem.interactor);
-        problem.timing.inferred &= shared.time_limit.is_none();
         problem.reference =
             flags.reference.as_ref().map(|text| Reference::parse(text, Path::to_path_buf)).or(problem.reference);
         if let Some(path) = &flags.spec {

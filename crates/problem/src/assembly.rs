@@ -7,7 +7,7 @@ use judge_files::{Room, path_text};
 use judge_model::{Blob, Files, Located, UsageError, did_you_mean};
 
 use crate::config::{Config, ProblemSettings};
-use crate::folder::find_tests;
+use crate::folder::add_tests;
 use crate::submissions::find_submissions;
 use crate::tool::is_no_program;
 use crate::{
@@ -96,7 +96,7 @@ impl Assembly<'_> {
                 let mut rest = files.clone();
                 problem.tests = cases::read(folder, &mut rest, answered, self.settings.args_in_input)?;
                 problem.interface.may_write = !problem.tests.iter().all(Test::is_plain);
-                problem.tests.extend(find_tests(folder, &rest, answered, &mut problem.warnings)?);
+                add_tests(&mut problem, folder, &rest, answered)?;
                 problem.tests.sort_by_key(|test| test.origin);
                 problem.submissions = find_submissions(folder, files, &mut problem.warnings);
                 problem
@@ -119,11 +119,14 @@ impl Assembly<'_> {
     }
 
     fn apply_settings(&self, problem: &mut Problem) {
-        let (settings, limits, resolve) = (self.settings, &mut problem.limits, |path: &Path| self.config.resolve(path));
-        limits.time = settings.time_limit.map_or(limits.time, |time| time.0);
+        let settings = self.settings;
+        let resolve = |path: &Path| self.config.resolve(path);
+        if let Some(time) = settings.time_limit {
+            problem.set_time_limit(time.0);
+        }
+        let limits = &mut problem.limits;
         limits.memory = settings.memory_limit.map_or(limits.memory, |memory| memory.0);
         limits.output = settings.output_limit.map_or(limits.output, |output| output.0);
-        problem.timing.inferred &= settings.time_limit.is_none();
         match &settings.checker {
             Some(Checker::Custom(jury_program)) => problem.checker = Checker::Custom(jury_program.resolved(resolve)),
             Some(builtin) => problem.checker = builtin.clone(),

@@ -99,6 +99,8 @@ pub(crate) fn read(source: &Path) -> Result<Problem, UsageError> {
     }
     problem.warnings.extend(reader.warning());
     let unanswered = Vec::from_iter(problem.tests.extract_if(.., |test| test.answer.is_none()).map(|test| test.name));
-    problem.warnings.extend(unanswered.iter().map(|name| format!("{name} has no answer, and is left out")));
+    for name in unanswered {
+        problem.assume(crate::Guess::MissingTest(format!("{name} has no answer, and is left out. Add its answer")));
+    }
     Ok(problem)
 }

@@ -8,7 +8,7 @@ use judge_files::path_text;
 use judge_model::{Blob, FileError, Files, Located, UsageError, natural_order};
 use walkdir::WalkDir;
 
-use crate::{Origin, Test};
+use crate::{Guess, Origin, Problem, Test};
 
 const DEEPEST: usize = 8;
 const MOST_FILES: usize = 100_000;
@@ -212,24 +212,23 @@ fn is_sample(name: &str) -> bool {
 }
 
 /// Pairs inputs with answers. A missing answer is an error unless a reference can supply it.
-pub(crate) fn find_tests(
+pub(crate) fn add_tests(
+    problem: &mut Problem,
     folder: &Path,
     files: &Files,
     has_reference: bool,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Test>, UsageError> {
-    let (mut tests, mut reader): (Vec<Test>, TestReader<'_>) = (Vec::new(), TestReader::new(folder));
+) -> Result<(), UsageError> {
+    let mut tests = Vec::new();
+    let mut reader = TestReader::new(folder);
+    let mut paired_answers = Vec::new();
+    let mut lone_answers = Vec::new();
     for roles in sets(files) {
-        let answer = roles.iter().find(|role| role.part > 0).map(|role| (role.path, &files[role.path]));
+        let answer = roles.iter().find(|role| role.part > 0).map(|role| role.path);
         let Some(Role { name, path, .. }) = roles.iter().find(|role| role.part == 0) else {
             // `a.out` is a compiler's doing.
-            let stray = answer.filter(|(path, _)| !path.ends_with("a.out"));
-            warnings.extend(stray.map(|(path, _)| {
-                format!("{} has no input beside it, so it is not a test", folder.join(path).display())
-            }));
+            lone_answers.extend(answer.filter(|path| Path::new(path).file_name() != Some("a.out".as_ref())));
             continue;
         };
-
         if answer.is_none() && !has_reference {
             let message = format!(
                 "{} has no answer. Add {name}.ans or {name}.out, or give a reference",
@@ -237,23 +236,29 @@ pub(crate) fn find_tests(
             );
             return Err(UsageError::new("problem", message));
         }
+        paired_answers.extend(answer);
         let origin = if is_sample(name) { Origin::Sample } else { Origin::Stored };
-        tests.push(reader.read(name, origin, (path, &files[*path]), answer.map(|(_, answer)| answer))?);
+        tests.push(reader.read(name, origin, (path, &files[*path]), answer.map(|answer| &files[answer]))?);
     }
-    warnings.extend(reader.warning());
-    let empty: Vec<&str> = tests
-        .iter()
-        .filter(|test| test.answer.as_ref().is_some_and(Blob::is_empty))
-        .map(|test| test.name.as_str())
-        .collect();
+    for lone in lone_answers {
+        let warning = format!("{} has no input beside it, so it is not a test", folder.join(lone).display());
+        if paired_answers.iter().any(|paired| Path::new(paired).extension() == Path::new(lone).extension()) {
+            problem.assume(Guess::MissingTest(format!("{warning}. Add its input, or move it away")));
+        } else {
+            problem.warnings.push(warning);
+        }
+    }
+    problem.warnings.extend(reader.warning());
+    let empty = Vec::from_iter(paired_answers.iter().filter(|path| files[**path].is_empty()));
     if let Some(first) = empty.first().filter(|_| empty.len() < tests.len()) {
-        warnings.push(format!(
-            "the answer to {} is an empty file. Check that it is meant to be",
+        problem.assume(Guess::EmptyAnswer(format!(
+            "the answer {} is an empty file. If nothing is to be printed, put a line break in it",
             folder.join(first).display()
-        ));
+        )));
     }
     tests.sort_by(|a, b| a.origin.cmp(&b.origin).then_with(|| natural_order(&a.name, &b.name)));
-    Ok(tests)
+    problem.tests.extend(tests);
+    Ok(())
 }
 
 #[cfg(test)]
@@ -262,8 +267,9 @@ mod tests {
 
     fn found(files: &[(&str, &'static [u8])]) -> Result<(Vec<Test>, Vec<String>), UsageError> {
         let files = files.iter().map(|(name, bytes)| (name.to_string(), Blob::from_bytes(*bytes))).collect();
-        let mut warnings = Vec::new();
-        Ok((find_tests(Path::new("p"), &files, false, &mut warnings)?, warnings))
+        let mut problem = Problem::named("p");
+        add_tests(&mut problem, Path::new("p"), &files, false)?;
+        Ok((problem.tests, problem.warnings))
     }
 
     #[test]

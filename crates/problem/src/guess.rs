@@ -1,16 +1,23 @@
 //! What the judge had to assume of a problem. `run` goes on with a warning, but no grade may rest on it.
 
 use judge_model::Verdict;
+use serde::{Deserialize, Serialize};
 
 use crate::Problem;
 
 /// Each has its reason, and how to settle it.
-#[derive(Clone)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Guess {
     /// How the tests earn points.
     Scoring(String),
+    /// A test that was meant to count is not there.
+    MissingTest(String),
     /// A right program may fail a test.
     Failure(String),
+    /// A right program may be too slow for the time limit. The teacher's own limit settles that.
+    TimeLimit(String),
+    /// An answer file may be empty by mistake. A program that passes every test settles that.
+    EmptyAnswer(String),
 }
 
 impl Guess {
@@ -19,16 +26,40 @@ impl Guess {
         Self::Scoring(format!("{why}. Say how it is scored, with `scoring` or groups in judge.toml"))
     }
 
-    /// `None` if a program with this verdict has its points either way.
-    pub fn reason_for(&self, verdict: Verdict) -> Option<&str> {
+    pub fn reason(&self) -> &str {
+        match self {
+            Self::Scoring(why)
+            | Self::MissingTest(why)
+            | Self::Failure(why)
+            | Self::TimeLimit(why)
+            | Self::EmptyAnswer(why) => why,
+        }
+    }
+
+    /// Whether a program with this verdict might have other points if the guess were wrong.
+    pub fn bears_on(&self, verdict: Verdict) -> bool {
         match (self, verdict) {
-            (_, Verdict::CE | Verdict::JE) | (Self::Failure(_), Verdict::AC) => None,
-            (Self::Scoring(why) | Self::Failure(why), _) => Some(why),
+            (_, Verdict::CE | Verdict::JE) => false,
+            (Self::Scoring(_) | Self::MissingTest(_), _) => true,
+            (Self::Failure(_) | Self::TimeLimit(_) | Self::EmptyAnswer(_), _) => verdict != Verdict::AC,
         }
     }
 }
 
 impl Problem {
+    /// Goes on with a warning, which is the guess's reason.
+    pub(crate) fn assume(&mut self, guess: Guess) {
+        self.warnings.push(guess.reason().into());
+        self.guesses.push(guess);
+    }
+
+    /// The teacher's own, which holds whatever a package says or leaves open.
+    pub fn set_time_limit(&mut self, time: std::time::Duration) {
+        self.limits.time = time;
+        self.timing.inferred = false;
+        self.guesses.retain(|guess| !matches!(guess, Guess::TimeLimit(_)));
+    }
+
     pub fn guesses(&self) -> Vec<Guess> {
         let has_only_guessed_tests = self.has_implied_spec() && self.tests.is_empty() && self.generated_tests.is_none();
         let why = "its tests are made from the signature alone, and may be ones that the statement rules out. \

@@ -292,6 +292,11 @@ impl Problem {
         Ok(makers)
     }
 
+    /// Whether its settings name generated tests, and do not merely allow them.
+    pub fn asks_for_generated_tests(&self) -> bool {
+        self.generated_tests.is_some() || self.scoring.groups.iter().any(crate::Group::makes_tests)
+    }
+
     /// A test of an input that is none of its own.
     pub fn test_of(&self, name: &str, input: Blob, answer: Option<Blob>) -> Test {
         Test { arguments: Arc::clone(&self.arguments), ..Test::new(name, Origin::Generated, input, answer) }

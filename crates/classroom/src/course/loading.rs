@@ -6,7 +6,7 @@ use std::sync::Arc;
 use judge_engine::{Cache, Engine, Suite};
 use judge_grading::Assignment;
 use judge_model::{ClassProblem, Error, Fault, Located, ShownTest, catch_fault, count};
-use judge_problem::{Catalog, Group, Origin, Problem};
+use judge_problem::{Catalog, Origin, Problem};
 
 use super::syllabus::{Syllabus, Wanted};
 use super::{Course, Searching};
@@ -50,7 +50,8 @@ pub(crate) enum Purpose {
     Serving,
 }
 
-fn column_of(problem: &Problem) -> Column {
+fn column_of(assignment: &Assignment) -> Column {
+    let problem = &assignment.problem;
     let test_points = problem.scoring.full_points();
     let late = &problem.policy.late;
     let shown = ClassProblem {
@@ -62,7 +63,9 @@ fn column_of(problem: &Problem) -> Column {
         deadline: late.deadline.as_ref().map(|due| late.show(due.time())),
         ..ClassProblem::default()
     };
-    Column { guesses: problem.guesses(), ..Column::new(shown, problem.policy.clone()) }
+    let mut guesses = problem.guesses();
+    guesses.extend(assignment.suite.iter().flat_map(|suite| suite.guesses.clone()));
+    Column { guesses, ..Column::new(shown, problem.policy.clone()) }
 }
 
 /// The problem with its tests, unless they are not wanted.
@@ -125,7 +128,10 @@ impl Course {
         let given = opening.flags.iter().filter(|flag| flag.name == "include").count();
         engine.include.splice(..given, stored.recipe.to_use(opening.out).include());
         let (mut column, assignment) = match problem {
-            Ok(problem) => (column_of(&problem), assign(&engine, problem, purpose, self._copies.path())?),
+            Ok(problem) => {
+                let assignment = assign(&engine, problem, purpose, self._copies.path())?;
+                (column_of(&assignment), assignment)
+            }
             Err((name, why)) => {
                 let shown = ClassProblem {
                     name,
@@ -243,9 +249,9 @@ pub(crate) fn refuse_draft(problem: &Problem) -> Result<(), Error> {
 
 /// A teacher who adds a spec for the sake of counterexamples may not expect it to change the grades.
 fn warn_of_generated(engine: &Engine, assignment: &Assignment) {
-    let Problem { name, tests, generated_tests, folder, scoring, .. } = &assignment.problem;
+    let Problem { name, tests, folder, .. } = &assignment.problem;
     let made = assignment.tests().iter().filter(|test| test.origin == Origin::Generated).count();
-    let is_asked_for = generated_tests.is_some() || scoring.groups.iter().any(Group::makes_tests);
+    let is_asked_for = assignment.problem.asks_for_generated_tests();
     if made > 0 && !tests.is_empty() && folder.is_some() && assignment.problem.makes_inputs() && !is_asked_for {
         engine.context.warn(format!(
             "the spec or generator of `{name}` adds {} to the grade. To keep it for feedback only, set generated_tests = 0 under [problems.{name}] in judge.toml",

@@ -22,6 +22,8 @@ pub(super) struct Summaries {
     outcomes: HashMap<String, HashMap<String, Arc<Outcome>>>,
     /// See [`Book::vouched`].
     vouched: HashSet<(String, String)>,
+    /// See [`Book::solved`].
+    solved: HashSet<String>,
 }
 
 impl Course {
@@ -40,6 +42,9 @@ impl Course {
             for words in stored.summary.checks.iter().flatten().filter_map(CheckOutcome::vouches_for) {
                 summaries.vouched.extend(problems.clone().map(|(column, _)| (column.shown.name.clone(), words.into())));
             }
+            if stored.summary.judged.verdict == judge_model::Verdict::AC {
+                summaries.solved.extend(problems.map(|(column, _)| column.shown.name.clone()));
+            }
             summaries.outcomes.entry(stored.edition).or_default().insert(stored.program, stored.summary.into());
         }
         let names = self.columns.iter().map(|column| column.shown.name.as_str());
@@ -51,6 +56,7 @@ impl Course {
                 outcomes[attempt.problem.as_str()].and_then(|outcomes| outcomes.get(&attempt.program)).cloned();
         }
         book.vouched.clone_from(&summaries.vouched);
+        book.solved.clone_from(&summaries.solved);
         Ok(book)
     }
 
@@ -88,7 +94,7 @@ impl Course {
     }
 
     /// Everyone in the gradebook, in the order of their names, without their grades.
-    pub(crate) fn roll(&self, book: &Book) -> Vec<Student> {
+    pub fn roll(&self, book: &Book) -> Vec<Student> {
         let rows = self.rows(&book.people);
         let student = |person: &&Person| {
             let row = rows.get(&person.id).copied();

@@ -12,7 +12,7 @@ mod steps;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use judge_model::{ClassProblem, Grade, Judged, SourceFiles, Step, Submission};
+use judge_model::{ClassProblem, Grade, Judged, SourceFiles, Step, Submission, Verdict};
 use judge_problem::{Extension, Guess, Policy};
 
 use self::choosing::{Choice, choose};
@@ -83,6 +83,8 @@ pub struct Book {
     pub troubles: Vec<Trouble>,
     /// Each problem with words that its style command is known not to have for every program.
     pub(crate) vouched: HashSet<(String, String)>,
+    /// The problems at which some program has passed all of today's tests.
+    pub(crate) solved: HashSet<String>,
 }
 
 impl Book {
@@ -121,6 +123,12 @@ pub(crate) fn gradebook(book: &Book, columns: &[Column], people: &[&Person]) -> 
     people.iter().map(|person| columns.iter().map(|column| cell(person, column)).collect()).collect()
 }
 
+/// The first guess about the problem that the points of a program with this verdict would rest on.
+fn open_guess<'a>(book: &Book, column: &'a Column, verdict: Verdict) -> Option<&'a Guess> {
+    let is_settled = |guess: &Guess| matches!(guess, Guess::EmptyAnswer(_)) && book.solved.contains(&column.shown.name);
+    column.guesses.iter().find(|guess| guess.bears_on(verdict) && !is_settled(guess))
+}
+
 fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entry>) -> Grade {
     if let Some(why) = column.absence() {
         let grade = attempts.last().map(|attempt| of_attempt(attempt, column)).unwrap_or_default();
@@ -134,8 +142,8 @@ fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entr
     grade.comment = ruled.notes();
     grade.steps = check_steps(book, column, counted);
     grade.steps.extend(ruled.marks(counted));
-    let guess = grade.verdict().and_then(|verdict| column.guesses.iter().find_map(|guess| guess.reason_for(verdict)));
-    grade.steps.extend(guess.map(|why| Step::question("problem", why, TEACHER_WILL_LOOK)));
+    let guess = grade.verdict().and_then(|verdict| open_guess(book, column, verdict));
+    grade.steps.extend(guess.map(|guess| Step::question("problem", guess.reason(), TEACHER_WILL_LOOK)));
     if let Some(Choice { arrival, notes, question, .. }) = choice {
         let late = &column.policy.late;
         grade.late = late.is_late(&arrival).unwrap_or(arrival.is_marked_late == Some(true));

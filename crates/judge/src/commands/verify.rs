@@ -105,7 +105,7 @@ impl Verify {
             let time = Duration::from_millis(verification.proposed_time_limit_ms.ok_or_else(unknown)?);
             let file = save_time_limit(session, &problem, time)?;
             session.console.log(&format!("set the time limit to {} in {}", Time(time), file.display()));
-            (problem.limits.time, problem.timing.inferred) = (time, false);
+            problem.set_time_limit(time);
             verification = judge_setter::verify(engine, &problem, self.thorough)?;
         }
         if self.strengthen {

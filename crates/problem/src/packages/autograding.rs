@@ -76,9 +76,9 @@ pub(super) fn read(path: &Path, mut problem: Problem) -> Result<Problem, UsageEr
         let Some((program, arguments)) = started(&run).filter(|_| !output.trim().is_empty() || !input.is_empty())
         else {
             let message = format!(
-                "`{name}` is left out, with its points: `{run}` does not just run the program and compare its output. For unit tests, set `unit_tests` in judge.toml"
+                "`{name}` is left out, with its points: `{run}` does not just run the program and compare its output. For unit tests, set `unit_tests` in judge.toml. To grade without it, delete it"
             );
-            problem.warnings.push(about(message));
+            problem.assume(crate::Guess::MissingTest(about(message)));
             continue;
         };
         if let Some(other) = first_program.replace(program.clone()).filter(|other| *other != program) {

@@ -164,7 +164,7 @@ fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Re
             Time(*time),
             Time(used)
         );
-        problem.warnings.push(package.about(path, &message));
+        problem.assume(Guess::TimeLimit(package.about(path, &message)));
     }
     problem.limits.time = stated.unwrap_or(problem.limits.time);
     problem.timing = Timing {

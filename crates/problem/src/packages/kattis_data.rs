@@ -132,7 +132,8 @@ pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem
     } else if problem.tests.is_empty() {
         return Err(package.mistake("data/secret", " has no tests. Add NAME.in with NAME.ans"));
     } else if is_empty(&"secret") {
-        problem.warnings.push(package.about("data/secret", " has no tests, so only the samples are judged"));
+        let message = " has no tests, so only the samples are judged. Add some, or copy the samples there";
+        problem.assume(crate::Guess::MissingTest(package.about("data/secret", message)));
     }
     problem.arguments = data.arguments(problem.last_secret_folder(), flags, problem)?;
     Ok(data)

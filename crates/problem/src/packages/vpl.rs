@@ -4,7 +4,7 @@ use judge_model::UsageError;
 
 use super::Package;
 use crate::expected::numbers;
-use crate::{Arguments, Exit, Expected, Origin, Output, Pattern, Problem, Test};
+use crate::{Arguments, Exit, Expected, Guess, Origin, Output, Pattern, Problem, Test};
 
 pub(crate) const FILE: &str = "vpl_evaluate.cases";
 /// The maximum grade that VPL's evaluator assumes.
@@ -94,7 +94,7 @@ pub(super) fn read(
                         |name: &str| ["failmessage", "expectedexitcode", "programarguments"].contains(&name);
                     if value.lines().skip(1).filter_map(tag).any(|(name, _)| is_setting(&name)) {
                         let why = "the setting after this output is read as part of it, as VPL reads it. Move it above the input";
-                        problem.warnings.push(mistake(why).message);
+                        problem.assume(Guess::Failure(mistake(why).message));
                     }
                     outputs.push(pattern(value).map_err(|why| mistake(&why))?);
                 }
@@ -130,9 +130,8 @@ pub(super) fn read(
             left_out.get_or_insert((&case[0].0, "it has neither an output nor an exit code"));
         }
         if let Some((line, why)) = left_out {
-            problem
-                .warnings
-                .push(package.about(path, &format!(":{line}: this case is left out, and earns nothing: {why}")));
+            let message = format!(":{line}: this case is left out, since {why}. To grade without it, delete it");
+            problem.assume(Guess::MissingTest(package.about(path, &message)));
             continue;
         }
         // VPL shows students the cases that they fail, unless a case has a message to show instead.
@@ -149,7 +148,7 @@ pub(super) fn read(
         let message = format!(
             " takes off points from a maximum that it does not state, so that is {USUAL_POINTS}. Set `points` in judge.toml"
         );
-        problem.warnings.push(package.about(path, &message));
+        problem.assume(Guess::Scoring(package.about(path, &message)));
         problem.scoring.points = Some(USUAL_POINTS);
     }
     problem.tests.sort_by_key(|test| test.origin);

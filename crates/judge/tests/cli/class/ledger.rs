@@ -141,13 +141,74 @@ fn no_grade_rests_on_what_a_package_means_and_the_judge_does_not_do() {
     let write = |file: &str, text: &str| dir.write(&format!("testcases/pack/{file}"), text);
     write("data/secret/1.in", "1\n");
     write("data/secret/1.ans", "1\n");
-    write("problem.yaml", "name: Pack\ntype: scoring");
+    write("problem.yaml", "name: Pack\ntype: scoring\nlimits: {time_limit: 2}");
     write("data/testdata.yaml", "accept_score: 100\nreject_score: 10\nrange: 0 100");
     dir.run("grade class").expect(3, &["`reject_score`", "Say how it is scored"]);
     assert_eq!(gradebook(&dir, "graded"), ["ann pack -", "bo pack -"]);
     dir.write("judge.toml", "[problems.pack]\nscoring = 'per-test'\npoints = 10").run("grade class").expect(0, &[]);
     write("output_validators/check.py", "exit(42)").run("grade class").expect(3, &["validation: custom"]);
     assert_eq!(gradebook(&dir, "graded"), ["ann pack 10", "bo pack -"]);
+}
+
+#[test]
+fn no_grade_rests_on_a_suite_that_lacks_a_test() {
+    let cases = "case = a\ninput = 1\noutput = 1\n";
+    let step = r#"{"name": "a", "run": "./a.out", "input": "1", "output": "1", "points": 3}"#;
+    let units = r#"{"name": "units", "run": "gradle test", "points": 5}"#;
+    let pair = [("1.in", "1\n".to_owned()), ("1.ans", "1\n".to_owned())];
+    let sample = pair.clone().map(|(name, text)| (format!("data/sample/{name}"), text));
+    let plain = |extra: (&str, &str)| {
+        let files = pair.iter().map(|(name, text)| (name.to_string(), text.clone()));
+        Vec::from_iter(files.chain([(extra.0.into(), extra.1.into())]))
+    };
+    let problems = [
+        (plain(("2.ans", "2\n")), "", "2.ans has no input beside it"),
+        (plain(("input.spec", "n: int(1..9)")), "generated_tests = 5", "no tests are generated"),
+        (vec![("vpl_evaluate.cases".into(), format!("{cases}case = b\nvariation = x\noutput = 2"))], "", "left out"),
+        (vec![("autograding.json".into(), format!(r#"{{"tests": [{step}, {units}]}}"#))], "", "`units` is left out"),
+        ([&sample[..], &[("problem.yaml".into(), "name: P".into())]].concat(), "", "only the samples"),
+    ];
+    for (files, settings, reason) in problems {
+        let dir = TestDir::new();
+        dir.write("class/ann.sh", RIGHT).write("judge.toml", format!("[problems.p]\ntime_limit = '2s'\n{settings}"));
+        for (name, text) in files {
+            dir.write(&format!("testcases/p/{name}"), text);
+        }
+        dir.run("grade class").expect(3, &[reason]);
+        assert_eq!(gradebook(&dir, "graded"), ["ann p -"], "{reason}");
+    }
+}
+
+#[test]
+fn an_empty_answer_costs_nobody_points_until_it_is_known_to_be_meant() {
+    let dir = TestDir::new();
+    dir.write("judge.toml", "[problems.p]\npoints = 10").write("class/ann.sh", RIGHT);
+    dir.write("testcases/p/1.in", "1\n").write("testcases/p/1.ans", "1\n");
+    dir.write("testcases/p/2.in", "2\n").write("testcases/p/2.ans", "");
+    dir.run("grade class").expect(3, &["2.ans is an empty file", "put a line break in it"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann p -"]);
+    dir.write("class/bo.sh", "#!/bin/sh\ngrep 1 || true").run("grade class").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann p 5", "bo p 10"]);
+    dir.write("testcases/p/2.ans", "\n").write("one/ann.sh", RIGHT).run("grade one --out alone").expect(0, &[]);
+}
+
+#[test]
+fn nobody_loses_points_under_a_time_limit_that_nothing_gives() {
+    let dir = TestDir::new();
+    dir.write("class/ann.sh", RIGHT).write("class/bo.sh", WRONG).write("judge.toml", "[problems.p]");
+    dir.write("testcases/p/data/secret/1.in", "1\n").write("testcases/p/data/secret/1.ans", "1\n");
+    dir.write("testcases/p/problem.yaml", "name: P").run("grade class").expect(3, &["states no time limit"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann p 100", "bo p -"]);
+    dir.run("grade class --time-limit 2s").expect(0, &[]);
+}
+
+#[test]
+fn nobody_loses_points_on_the_answers_of_a_reference_that_fails_a_stored_test() {
+    let dir = TestDir::new();
+    echo_project(&dir, "reference = 'reference.sh'\ngenerated_tests = 3");
+    dir.write("testcases/echo/input.spec", "n: int(3..9)").write("reference.sh", right_up_to(2));
+    dir.write("class/ann.sh", RIGHT).run("grade class --no-search").expect(3, &["reference.sh"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo -"]);
 }
 
 #[test]
