@@ -4,6 +4,7 @@ use std::path::Path;
 
 use judge_model::Error;
 
+use crate::Tables;
 use crate::table::{Row, Table};
 
 pub const ACCESS_FILE: &str = "access.csv";
@@ -37,6 +38,17 @@ pub fn listed_links(folder: &Path) -> Result<Vec<ListedLink>, Error> {
         Some(ListedLink { name: row.cell(name).into(), id: row.cell(id).into(), token })
     };
     Ok(table.rows.iter().filter_map(link).collect())
+}
+
+/// Those that the ledger never made. They were given out after the backup that it is restored from.
+pub fn unknown_links(folder: &Path, tables: &Tables<'_>) -> Result<Vec<ListedLink>, Error> {
+    let mut unknown = Vec::new();
+    for link in listed_links(folder)? {
+        if !tables.has_made(&link.token)? {
+            unknown.push(link);
+        }
+    }
+    Ok(unknown)
 }
 
 /// The token in [`TEACHER_FILE`].

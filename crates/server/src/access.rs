@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use judge_classroom::links::{ACCESS_FILE, ListedLink, TEACHER_FILE, listed_links, teachers_token};
+use judge_classroom::links::{ACCESS_FILE, ListedLink, TEACHER_FILE, listed_links, teachers_token, unknown_links};
 use judge_classroom::{People, Person, PersonId, Scope, Secret, TEACHER, Tables, identity};
 use judge_model::{Error, Located, count, some_of};
 
@@ -116,16 +116,12 @@ impl Server {
         self.write_private(ACCESS_FILE, bare.unwrap_or(&content))
     }
 
-    /// A link that the ledger never made was given out after the backup that it is restored from. The link that this
-    /// replaced would work again, so that one is ended.
+    /// After a restore, the link that an unknown one replaced would work again, so that is ended.
     fn end_unknown_links(&self, tables: &Tables<'_>) -> Result<Tokens, Error> {
         let people = tables.people()?;
         let mut tokens = Tokens::new();
         let mut names = Vec::new();
-        for link in listed_links(&self.out)? {
-            if tables.has_made(&link.token)? {
-                continue;
-            }
+        for link in unknown_links(&self.out, tables)? {
             match listed_person(&people, &link) {
                 Some(person) => {
                     tokens.insert(person.id, issue(tables, person.id)?);
@@ -155,7 +151,7 @@ impl Server {
             self.list_links(tables, tokens)
         })?;
         let book = course.book(Scope::Everyone)?;
-        let mut linked = course.class(&book, Scope::Everyone).students;
+        let mut linked = course.roll(&book);
         linked.retain(|student| book.people.get(student.person).is_some_and(|person| person.has_link));
         let strangers = Vec::from_iter(linked.iter().filter(|student| student.stranger).map(|student| &student.name));
         if !strangers.is_empty() {
@@ -192,9 +188,9 @@ impl Server {
             let person = person.map_err(Refusal::declined)?;
             let link = self.new_link(tables, person.id)?;
             Ok((person, link))
-        });
+        })?;
         self.course().forget_sheets();
-        added
+        Ok(added)
     }
 
     /// The old link and its cookies stop working.

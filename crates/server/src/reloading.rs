@@ -56,9 +56,9 @@ impl Server {
             return Ok(());
         }
         let _only = lock(&self.heavy);
-        let baseline = self.baseline()?;
+        let baseline = (again == Again::All).then(|| self.baseline()).transpose()?;
         let loaded = Loaded::new(reload()?)?;
-        if again == Again::All {
+        if let Some(baseline) = baseline {
             self.start_comparing(baseline)?;
         }
         *lock(&self.loaded) = loaded;

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use judge_classroom::{Attempt, AttemptId, Course, Outcome, Scope};
+use judge_classroom::{AttemptId, Course, Outcome, Scope};
 use judge_model::{Context, Error, Event, EventKind, Verdict};
 
 use crate::Server;
@@ -20,11 +20,6 @@ pub(crate) enum Again {
     All,
 }
 
-/// The place of an attempt's problem, unless that has gone.
-fn judgeable(course: &Course, attempt: &Attempt) -> Option<usize> {
-    course.column_of(&attempt.problem).filter(|at| course.columns[*at].absence().is_none())
-}
-
 /// Only students are shown a counterexample at once, so only what they can see is searched.
 fn after(course: &Course, problem: usize, outcome: &Outcome) -> Stage {
     if course.current.contains(&problem) && course.can_search(problem, outcome) { Stage::Search } else { Stage::Done }
@@ -37,7 +32,7 @@ impl Server {
         let book = course.book(Scope::Everyone)?;
         self.ledger.read(|tables| {
             for attempt in book.attempts.iter().rev() {
-                let Some(problem) = judgeable(&course, attempt) else { continue };
+                let Some(problem) = course.judgeable(attempt) else { continue };
                 let stage = match &attempt.outcome {
                     None if attempt.is_upload() && !tables.was_ever_judged(attempt)? => Stage::Verdict,
                     Some(outcome) if again == Again::Unsettled && !outcome.is_open() => {
@@ -89,7 +84,7 @@ impl Server {
     /// finished after the problems were replaced does no harm.
     fn judge(&self, id: AttemptId, course: &Arc<Course>, turn: &mut Turn, context: &Context) -> Result<Stage, Error> {
         let Some(attempt) = course.attempt(id)? else { return Ok(Stage::Done) };
-        let Some(problem) = judgeable(course, &attempt) else { return Ok(Stage::Done) };
+        let Some(problem) = course.judgeable(&attempt) else { return Ok(Stage::Done) };
         let service = &*self.service;
         // The same program may have been handed in before.
         let needs = match &attempt.outcome {
@@ -128,7 +123,7 @@ impl Server {
         let Task::Attempt(id) = turn.task else { return Stage::Done };
         let give_up = || {
             let Some(attempt) = course.attempt(id)?.filter(|_| turn.stage != Stage::Search) else { return Ok(()) };
-            judgeable(course, &attempt).map_or(Ok(()), |problem| course.give_up(&attempt, problem, &*self.service, why))
+            course.judgeable(&attempt).map_or(Ok(()), |problem| course.give_up(&attempt, problem, &*self.service, why))
         };
         if turn.failures >= MOST_FAILURES && give_up().is_ok() { Stage::Done } else { turn.stage }
     }

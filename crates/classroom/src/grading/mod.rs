@@ -92,7 +92,7 @@ impl Course {
         let counted: HashSet<AttemptId> = class.grades().filter_map(|(.., grade)| grade.attempt).collect();
         let students: HashSet<_> = class.students.iter().map(|student| student.person).collect();
         let wanted = |attempt: &'a Attempt| {
-            let at = self.column_of(&attempt.problem).filter(|at| self.columns[*at].absence().is_none())?;
+            let at = self.judgeable(attempt)?;
             let is_among_best = self.columns[at].policy.attempts == Attempts::Best
                 && attempt.owners.iter().any(|owner| students.contains(owner));
             let is_due = self.current.contains(&at) || attempt.outcome.as_ref().is_none_or(|outcome| outcome.is_open());

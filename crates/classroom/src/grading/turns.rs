@@ -87,6 +87,11 @@ impl Course {
         )
     }
 
+    /// The place of an attempt's problem, unless that has gone.
+    pub fn judgeable(&self, attempt: &Attempt) -> Option<usize> {
+        self.column_of(&attempt.problem).filter(|at| self.columns[*at].absence().is_none())
+    }
+
     /// Whether a search might add a counterexample to an outcome.
     pub fn can_search(&self, problem: usize, outcome: &Outcome) -> bool {
         let has_failed = !matches!(outcome.judged.verdict, Verdict::AC | Verdict::CE | Verdict::JE);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use judge_classroom::links::{ACCESS_FILE, listed_links};
+use judge_classroom::links::{ACCESS_FILE, unknown_links};
 use judge_classroom::{Ledger, Opener};
 use judge_files::path_text;
 use judge_model::{Error, count};
@@ -52,12 +52,8 @@ impl Restore {
         let context = session.context(&session.cancel);
         let aside = judge_classroom::restore(&self.backup, &out, &context)?.as_deref().map(path_text);
         let ledger = Ledger::open(&out, Opener::Command, &context)?;
-        let mut unknown = Vec::new();
-        for link in listed_links(&out)? {
-            if !ledger.read(|tables| tables.has_made(&link.token))? {
-                unknown.push(link.name);
-            }
-        }
+        let unknown = ledger.read(|tables| unknown_links(&out, tables))?;
+        let unknown: Vec<String> = unknown.into_iter().map(|link| link.name).collect();
         let text = || {
             let mut text = format!("{} is as it was in {}\n", out.display(), self.backup.display());
             text.extend(aside.iter().map(|aside| format!("What it held until now is in {aside}\n")));
