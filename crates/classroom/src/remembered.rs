@@ -76,8 +76,9 @@ impl Remembered {
 
     /// Fills in the files that were not given, and says which. The assignment has to wait until the problems are known.
     pub(crate) fn complete(&self, given: &mut ClassSettings, out: &Path) -> Result<Vec<String>, UsageError> {
-        let (mut own, mut used, here) =
-            (self.settings.clone(), Vec::new(), std::env::current_dir().unwrap_or_default());
+        let mut own = self.settings.clone();
+        let mut used = Vec::new();
+        let here = std::env::current_dir().unwrap_or_default();
         let same_roster = given.roster.as_ref().is_none_or(|roster| relative(out, roster) == own.roster);
         if same_roster {
             given.columns = given.columns.take().or(own.columns.take());

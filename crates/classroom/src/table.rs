@@ -193,7 +193,8 @@ fn splittings(text: &str) -> Result<Vec<Vec<Row>>, String> {
             let row = tidy(position.line() as usize + blank_lines, record.iter().map(String::from));
             row.filter(|_| !is_remark || has_open_quote).map(|row| Row { has_open_quote, ..row })
         };
-        let (mut rows, mut record) = (Vec::new(), csv::StringRecord::new());
+        let mut rows = Vec::new();
+        let mut record = csv::StringRecord::new();
         while rows.len() <= MOST_ROWS && reader.read_record(&mut record).unwrap_or(false) {
             rows.extend(row(&record, reader.position().byte()));
         }
@@ -236,7 +237,8 @@ fn sheets(path: &Path, bytes: &[u8]) -> Result<Vec<Vec<Row>>, String> {
     let unreadable =
         |error: calamine::XlsxError| format!("it is not an xlsx workbook ({error}). Save it again as xlsx or CSV");
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let (mut sheets, mut room) = (Vec::new(), MOST_CELLS);
+    let mut sheets = Vec::new();
+    let mut room = MOST_CELLS;
     for name in workbook.sheet_names() {
         let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { continue };
         let mut rows: std::collections::BTreeMap<u32, Vec<String>> = std::collections::BTreeMap::new();

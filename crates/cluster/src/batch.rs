@@ -101,14 +101,13 @@ impl Batch<'_> {
                         .warn(format!("some feedback on `{}` will have no counterexample: {why}", own.problem.name)),
                     _ => {}
                 }
-                let (queue, source) = (
-                    Key::default().with_all(needs.keys()).name(),
-                    packer.source(&job.source.in_encoding_of(&own.problem)?)?,
-                );
+                let queue = Key::default().with_all(needs.keys()).name();
+                let source = packer.source(&job.source.in_encoding_of(&own.problem)?)?;
                 self.queues.insert(queue.clone(), needs);
                 Ok((queue, Ticket { problem, source, order: job.order.clone() }))
             });
-            let (id, failure) = (job.id, packed.as_ref().err().cloned());
+            let id = job.id;
+            let failure = packed.as_ref().err().cloned();
             self.open.insert(id, Open { job, events: events.clone(), packed: packed.ok(), is_posted: false });
             match failure {
                 Some(Error::Fault(fault)) => self.fail(id, fault),
@@ -169,7 +168,8 @@ impl Batch<'_> {
 
     /// Makes sure that the server has every open job. It has not at the start, nor if it came back without its store.
     fn post(&mut self) -> Result<PullConsumer, Hiccup> {
-        let (depot, deadline) = (self.depot, self.cluster.deadline);
+        let depot = self.depot;
+        let deadline = self.cluster.deadline;
         depot.connection.runtime.block_on(async {
             let was_there = depot.load().await.is_ok_and(|load| load > 0);
             depot.create(self.queues.keys().map(String::as_str), deadline).await?;
@@ -189,7 +189,8 @@ impl Batch<'_> {
 
     fn see_through(&mut self, more: &std::sync::mpsc::Receiver<Submitted>) -> Result<(), Error> {
         let Link { engine, connection, roll, .. } = self.cluster;
-        let (mut outcomes, mut in_touch): (Option<PullConsumer>, Instant) = (None, Instant::now());
+        let mut outcomes: Option<PullConsumer> = None;
+        let mut in_touch: Instant = Instant::now();
         loop {
             engine.context.cancel.check()?;
             for submitted in more.try_iter() {
@@ -211,7 +212,8 @@ impl Batch<'_> {
             match queue.map(|queue| (self.collect(&queue), queue)) {
                 Ok((Err(Missing::ForGood(error)), _)) => return Err(error),
                 Ok((Ok(is_sound), queue)) => {
-                    (outcomes, in_touch) = (is_sound.then_some(queue), Instant::now());
+                    outcomes = is_sound.then_some(queue);
+                    in_touch = Instant::now();
                     roll.warn_of_oddities(engine);
                     self.give_up_unserved(LONGEST_WAIT);
                 }
@@ -231,7 +233,8 @@ impl Batch<'_> {
 
     /// Takes outcomes for a moment, and says whether the depot still holds anything.
     fn collect(&mut self, queue: &PullConsumer) -> Result<bool, Missing> {
-        let (connection, mut taken) = (self.depot.connection, 0);
+        let connection = self.depot.connection;
+        let mut taken = 0;
         let request = queue.batch().max_messages(256).expires(LISTENING).messages();
         let mut messages = connection.within(PATIENCE, async { Ok(request.await?) }).map_err(Missing::ForNow)?;
         while !self.open.is_empty() {

@@ -81,8 +81,8 @@ impl Connection {
         let parsed: Result<Vec<ServerAddr>, _> = urls.split(',').map(|url| url.trim().parse()).collect();
         let servers = parsed
             .map_err(|error| misuse(format!("--cluster is no NATS address ({error}). Write nats://HOST:PORT")))?;
-        let (address, options) =
-            (format!("{}://{}:{}", servers[0].scheme(), servers[0].host(), servers[0].port()), options(&servers[0])?);
+        let address = format!("{}://{}:{}", servers[0].scheme(), servers[0].host(), servers[0].port());
+        let options = options(&servers[0])?;
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
         let runtime = runtime.map_err(|error| Error::machine(format!("cannot start a thread: {error}")))?;
         let unreachable = |why: &dyn Display| {

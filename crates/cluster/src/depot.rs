@@ -154,7 +154,8 @@ impl Depot<'_> {
     /// The inner error is the disk's, or the content's own.
     async fn download(&self, hash: &str, file: &mut dyn Write) -> Result<std::io::Result<()>, Hiccup> {
         let mut object = self.objects().await?.get(hash).await?;
-        let (mut buffer, mut left) = (vec![0; 128 << 10], object.info.size);
+        let mut buffer = vec![0; 128 << 10];
+        let mut left = object.info.size;
         while left > 0 {
             let written = match tokio::time::timeout(PATIENCE, object.read(&mut buffer)).await? {
                 Ok(0) => break,

@@ -50,10 +50,11 @@ impl Cluster {
             Roll::start(&connection, engine.build_id).map_err(|hiccup| Error::machine(connection.trouble(hiccup)))?;
         engine.context.stage("waiting for workers", None);
         // A worker that has only just started answers before it knows its toolchains' versions, which stored results need.
-        let (started, is_served) = (Instant::now(), |language: &Arc<Language>| {
+        let started = Instant::now();
+        let is_served = |language: &Arc<Language>| {
             roll.lack(&[ability(language)].into()).is_none()
                 && roll.present().iter().any(|worker| worker.site.toolchains.contains_key(&language.name))
-        });
+        };
         while started.elapsed() < FRESH && (roll.present().is_empty() || !languages.iter().all(is_served)) {
             engine.context.cancel.check()?;
             std::thread::sleep(Duration::from_millis(5));
@@ -72,8 +73,8 @@ impl Cluster {
         let place = std::path::absolute(out).unwrap_or_else(|_| out.into());
         let owner =
             Key::default().with(judge_sandbox::host::fingerprint()).with(place.as_os_str().as_encoded_bytes()).name();
-        let (owner, nobody) =
-            (format!("{PREFIX}{}-", &owner[..16]), Provenance { worker: String::new(), ..machines[0].provenance("") });
+        let owner = format!("{PREFIX}{}-", &owner[..16]);
+        let nobody = Provenance { worker: String::new(), ..machines[0].provenance("") };
         let link = Link { engine: engine.clone(), roll, nobody, owner, deadline, connection };
         let (inbox, submitted) = std::sync::mpsc::channel();
         let dispatcher = std::thread::spawn(move || submitted.iter().for_each(|first| link.serve(first, &submitted)));

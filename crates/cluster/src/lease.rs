@@ -42,7 +42,8 @@ impl<'a> Lease<'a> {
 
     /// Posts the job afresh, so that this delivery is not held against it.
     pub(crate) fn hand_back(self) {
-        let (connection, message) = (self.depot.connection, &self.message);
+        let connection = self.depot.connection;
+        let message = &self.message;
         let posted = connection.within(PATIENCE, async {
             Ok(connection.jetstream.publish(message.subject.clone(), message.payload.clone()).await?.await?)
         });

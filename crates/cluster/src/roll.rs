@@ -34,9 +34,11 @@ pub(crate) struct Roll {
 
 impl Roll {
     pub(crate) fn start(connection: &Connection, build_id: &'static str) -> Result<Self, Hiccup> {
-        let (client, inbox) = (connection.client.clone(), connection.client.new_inbox());
+        let client = connection.client.clone();
+        let inbox = connection.client.new_inbox();
         let mut replies = connection.within(PATIENCE, async { Ok(client.subscribe(inbox.clone()).await?) })?;
-        let ((call, mut current), answers) = (watch::channel(Call::default()), Arc::<Mutex<Answers>>::default());
+        let (call, mut current) = watch::channel(Call::default());
+        let answers = Arc::<Mutex<Answers>>::default();
         let heard = Arc::clone(&answers);
         connection.runtime.spawn(async move {
             while let Some(reply) = replies.next().await {

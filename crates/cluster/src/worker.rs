@@ -109,7 +109,8 @@ impl<'a> Worker<'a> {
         languages: &[Arc<Language>],
         log: &'a (dyn Fn(&str) + Sync),
     ) -> Result<Self, Error> {
-        let (connection, site) = (Connection::open(urls)?, Machine::here(engine, &[])?);
+        let connection = Connection::open(urls)?;
+        let site = Machine::here(engine, &[])?;
         let site = Machine { name: name.unwrap_or_else(|| format!("{}-{}", site.name, std::process::id())), ..site };
         let languages: Vec<Arc<Language>> =
             languages.iter().filter(|language| engine.toolchains.seems_installed(language)).cloned().collect();
@@ -132,7 +133,9 @@ impl<'a> Worker<'a> {
 
     /// Serves until the judge is interrupted. Jobs in hand then go back to their queues.
     pub fn serve(self) -> Result<Served, Error> {
-        let (site, address, slots) = (self.site(), &self.connection.address, rayon::current_num_threads());
+        let site = self.site();
+        let address = &self.connection.address;
+        let slots = rayon::current_num_threads();
         self.answer_calls().map_err(|hiccup| Error::machine(self.connection.trouble(hiccup)))?;
         let languages = Vec::from_iter(lock(&self.abilities).keys().map(String::as_str)).join(", ");
         (self.log)(&format!(
@@ -177,9 +180,12 @@ impl<'a> Worker<'a> {
     }
 
     fn answer_calls(&self) -> Result<(), Hiccup> {
-        let (client, clients) = (self.connection.client.clone(), Arc::clone(&self.clients));
+        let client = self.connection.client.clone();
+        let clients = Arc::clone(&self.clients);
         let mut calls = self.connection.within(PATIENCE, async { Ok(client.subscribe(CALLS).await?) })?;
-        let (site, abilities, build_id) = (Arc::clone(&self.site), Arc::clone(&self.abilities), self.engine.build_id);
+        let site = Arc::clone(&self.site);
+        let abilities = Arc::clone(&self.abilities);
+        let build_id = self.engine.build_id;
         self.connection.runtime.spawn(async move {
             while let Some(message) = calls.next().await {
                 match messages::read(build_id, &message.payload) {
@@ -210,10 +216,8 @@ impl<'a> Worker<'a> {
         let queues: Vec<_> = all.filter(|(.., needs)| covers(&lock(&self.abilities), needs)).collect();
         let first = self.turn.fetch_add(1, Relaxed);
         for (client, name, needs) in (0..queues.len()).map(|at| queues[(first + at) % queues.len()]) {
-            let (depot, known) = (
-                Depot { connection: &self.connection, name: &client.call.depot },
-                lock(&client.queues).get(name).cloned(),
-            );
+            let depot = Depot { connection: &self.connection, name: &client.call.depot };
+            let known = lock(&client.queues).get(name).cloned();
             let asked = self.connection.within(PATIENCE, async {
                 let queue = if let Some(known) = known { known } else { depot.queue(name).await? };
                 lock(&client.queues).insert(name.clone(), queue.clone());
@@ -308,9 +312,10 @@ impl<'a> Worker<'a> {
             }
             Ok(content)
         };
-        let (ticket, unpacker): (Ticket, _) =
-            (depot.open(self.engine, &parcel.content)?, Unpacker { engine: self.engine, fetch: &fetch });
-        let (engine, known) = (self.engine, lock(&client.assignments).get(&ticket.problem).cloned());
+        let ticket: Ticket = depot.open(self.engine, &parcel.content)?;
+        let unpacker = Unpacker { engine: self.engine, fetch: &fetch };
+        let engine = self.engine;
+        let known = lock(&client.assignments).get(&ticket.problem).cloned();
         let unpack = || -> Result<Arc<Assignment>, Missing> {
             let problem = unpacker.problem(&ticket.problem)?;
             Ok(Assignment { suite: Ok(Suite::of_tests(engine, &problem, problem.tests.clone())?), problem }.into())

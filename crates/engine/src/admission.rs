@@ -79,10 +79,12 @@ mod tests {
 
     #[test]
     fn runs_together_fit_in_memory_and_a_solitary_one_has_no_company() {
-        let (admission, held) = (Admission::new(100), AtomicU64::new(0));
+        let admission = Admission::new(100);
+        let held = AtomicU64::new(0);
         std::thread::scope(|scope| {
             for thread in 0..8 {
-                let (admission, held) = (&admission, &held);
+                let admission = &admission;
+                let held = &held;
                 scope.spawn(move || {
                     for round in 0..200 {
                         let alone = (thread + round) % 7 == 0;

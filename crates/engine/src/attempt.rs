@@ -42,7 +42,11 @@ impl Attempt {
         let mut verdict = run.failure.or(ruled).unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
         // Programs do their work in a thread to get a large stack. Its death explains the wrong output.
         if let Some(death) = run.thread_failure.filter(|_| verdict == Verdict::WA) {
-            (verdict, run.failure, run.flaw, ruling, difference) = (death, Some(death), None, None, None);
+            verdict = death;
+            run.failure = Some(death);
+            run.flaw = None;
+            ruling = None;
+            difference = None;
         }
         let Test { name, origin, shape, input, answer, .. } = test.clone();
         let test = Test { answer: None, ..test.clone() };
@@ -104,10 +108,8 @@ impl Attempt {
             .map(|(expected, actual)| crate::check::mismatch(self.difference.clone(), expected, actual))
             .transpose()?;
         let stderr = if in_full { run.stderr.trim_end() } else { "" };
-        let (head, tail) = (
-            stderr.floor_char_boundary(KEPT_STDERR / 2),
-            stderr.ceil_char_boundary(stderr.len().saturating_sub(KEPT_STDERR / 2)),
-        );
+        let head = stderr.floor_char_boundary(KEPT_STDERR / 2);
+        let tail = stderr.ceil_char_boundary(stderr.len().saturating_sub(KEPT_STDERR / 2));
         Ok(TestResult {
             name: self.name.clone(),
             verdict: self.verdict,

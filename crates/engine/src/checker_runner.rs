@@ -128,7 +128,8 @@ impl CheckerRunner {
                     .exception
                     .as_ref()
                     .and_then(|exception| run.stderr.lines().rfind(|line| line.contains(exception)));
-                let (said, why) = (thrown.map_or(said, String::from), why + &place);
+                let said = thrown.map_or(said, String::from);
+                let why = why + &place;
                 (
                     Verdict::JE,
                     None,

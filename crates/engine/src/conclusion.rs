@@ -41,7 +41,8 @@ pub fn conclude(
         hints.extend(hints.iter().all(|known| known.code != hint.code).then(|| hint.clone()));
     }
     let scored = suite.as_ref().ok().filter(|_| verdict != Verdict::JE).map(|suite| suite.scheme.score(&tests));
-    let (share, max_points) = (scored.as_ref().map(|(share, _)| *share), problem.scoring.full_points());
+    let share = scored.as_ref().map(|(share, _)| *share);
+    let max_points = problem.scoring.full_points();
     Ok(Judged {
         student: None,
         file: subject.file.into(),

@@ -40,8 +40,10 @@ fn quoted<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 impl Program {
     /// For a [`crate::Variant::Debug`] build. It stops at the start of the program, or of the function that is called.
     pub fn debugger(&self, invocation: &Invocation, limits: &Limits) -> Result<Debugger, Error> {
-        let (invocation, folder) = (self.adapted(invocation)?, self.engine.cache.temporary()?);
-        let (place, language) = (folder.path(), &self.source.language);
+        let invocation = self.adapted(invocation)?;
+        let folder = self.engine.cache.temporary()?;
+        let place = folder.path();
+        let language = &self.source.language;
         let input = path_text(&place.join(".input"));
         lay_out(place, &invocation.files)?;
         judge_files::write_whole(input.as_ref(), &invocation.input.bytes()?)?;

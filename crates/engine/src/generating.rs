@@ -77,7 +77,9 @@ pub fn generate(
     engine
         .context
         .stage(format!("generating tests for {}", problem.name), Some(wanted * (1 + usize::from(solver.is_some()))));
-    let (mut made, mut seen, mut tried): (Vec<Made>, HashSet<String>, usize) = (Vec::new(), HashSet::new(), 0);
+    let mut made: Vec<Made> = Vec::new();
+    let mut seen: HashSet<String> = HashSet::new();
+    let mut tried: usize = 0;
     while made.len() < wanted && tried < (wanted * TRIES_EACH).max(100) {
         let numbers = tried..tried + wanted - made.len();
         tried = numbers.end;
@@ -135,9 +137,8 @@ fn doubts(
     folder: &Path,
     names: &[String],
 ) -> Result<Vec<String>, Error> {
-    let (test_runner, file) = (TestRunner::new(engine, problem)?, |name: &String, ending: &str| {
-        Blob::from_file(&folder.join(format!("{name}.{ending}")))
-    });
+    let test_runner = TestRunner::new(engine, problem)?;
+    let file = |name: &String, ending: &str| Blob::from_file(&folder.join(format!("{name}.{ending}")));
     let is_blank = |name: &String| file(name, "ans").is_ok_and(|answer| answer.is_blank());
     if !test_runner.is_custom() && names.len() >= FEWEST_TO_TELL && names.iter().all(is_blank) {
         return Err(solver.silence());

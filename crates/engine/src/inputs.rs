@@ -117,7 +117,8 @@ impl Inputs {
         let mut filters: Vec<_> = all
             .map(|(tool, convention)| Ok((engine.build_tool("validator", &tool, &problem.rules)?, convention)))
             .collect::<Result<_, Error>>()?;
-        let (limits, mut arguments) = (problem.limits.patient(), Vec::<Arc<Arguments>>::new());
+        let limits = problem.limits.patient();
+        let mut arguments = Vec::<Arc<Arguments>>::new();
         let mut unrun = Vec::new();
         for (name, script) in &problem.checktestdata {
             match checktestdata(engine, problem, name, script)? {
@@ -270,7 +271,8 @@ impl Inputs {
 
     /// `None` without filters.
     pub fn filtering(&self) -> Option<Filtering> {
-        let (offered, accepted) = (self.offered.load(Relaxed), self.accepted.load(Relaxed));
+        let offered = self.offered.load(Relaxed);
+        let accepted = self.accepted.load(Relaxed);
         (!self.filters.is_empty()).then_some(Filtering {
             offered,
             accepted,

@@ -95,8 +95,11 @@ impl Judging {
     }
 
     fn run_tests(&self, program: &Program, tests: &[Test], stop: Stop) -> Result<Vec<(Attempt, TestResult)>, Error> {
-        let (test_runner, last, timeouts) = (self.test_runner()?, AtomicUsize::new(usize::MAX), AtomicUsize::new(0));
-        let (kept, firsts) = (AtomicUsize::new(0), Mutex::new(BTreeMap::<Verdict, usize>::new()));
+        let test_runner = self.test_runner()?;
+        let last = AtomicUsize::new(usize::MAX);
+        let timeouts = AtomicUsize::new(0);
+        let kept = AtomicUsize::new(0);
+        let firsts = Mutex::new(BTreeMap::<Verdict, usize>::new());
         let started = Instant::now();
         let run_test = |(at, test): (usize, &Test)| {
             if at > last.load(Ordering::Relaxed) {
@@ -109,7 +112,8 @@ impl Judging {
             let result = attempt.result(attempt.verdict != Verdict::AC && is_first)?;
             let size = attempt.run.output.len() as usize + attempt.run.stderr.len();
             if !is_first && kept.fetch_add(size, Ordering::Relaxed) + size > KEPT_OUTPUT {
-                (attempt.run.output, attempt.run.stderr) = (attempt.run.output.forgotten()?, String::new());
+                attempt.run.output = attempt.run.output.forgotten()?;
+                attempt.run.stderr = String::new();
             }
             let is_last = match (attempt.verdict, stop) {
                 (Verdict::TLE, Stop::AfterTimeouts(most)) => timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= most,

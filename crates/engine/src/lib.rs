@@ -112,7 +112,8 @@ pub struct Engine {
 impl Engine {
     pub fn new(Setup { build_id, configs, cache, tier, builtins, include, context }: Setup<'_>) -> Result<Self, Error> {
         let configured = configs.iter().rev().flat_map(|config| config.include.iter().cloned());
-        let (languages, cache) = (Arc::new(Languages::new(configs)?), Arc::new(Cache::open(cache)?));
+        let languages = Arc::new(Languages::new(configs)?);
+        let cache = Arc::new(Cache::open(cache)?);
         let boxes = Arc::new(Boxes::new(tier, Arc::clone(&cache), context.clone()));
         Ok(Self {
             languages,

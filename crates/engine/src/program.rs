@@ -58,7 +58,8 @@ pub(crate) fn environment(tools: &Toolchain, own: &Option<BTreeMap<String, Strin
         ("OMP_NUM_THREADS", "1"),
     ]
     .map(|(name, value)| (name.to_owned(), value.to_owned()));
-    let (mut all, names) = (BTreeMap::from(fixed), tools.placeholders());
+    let mut all = BTreeMap::from(fixed);
+    let names = tools.placeholders();
     all.extend(own.iter().flatten().map(|(name, value)| (name.clone(), names.fill(value))));
     all.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name}={value}")).collect()
 }
@@ -87,9 +88,12 @@ fn template(source: &Source) -> Vec<String> {
 
 impl Program {
     pub(crate) fn new(engine: &Engine, plan: BuildPlan, rule_set: &str, built: Entry<String>) -> Result<Self, Error> {
-        let (source, mut tools, variant) = (&plan.source, Arc::clone(&plan.tools), plan.variant);
+        let source = &plan.source;
+        let mut tools = Arc::clone(&plan.tools);
+        let variant = plan.variant;
         let Entry { folder, facts: entry, seal } = built;
-        let (mut language, text) = (Arc::clone(&source.language), source.text());
+        let mut language = Arc::clone(&source.language);
+        let text = source.text();
         let mut interpreter: Vec<String> = Vec::new();
         if let Some(words) = crate::source::interpreter(&text).filter(|_| language.name == "script") {
             let name = file_name(Path::new(words[0]));
@@ -100,7 +104,8 @@ impl Program {
                 .find(|path| path.is_file() && path.canonicalize().is_ok_and(|real| is_system(&real)));
             if let Some(known) = engine.languages.run_by(&name) {
                 tools = engine.toolchains.of(&known)?;
-                (program, language) = (tools.runtime.clone(), known);
+                program = tools.runtime.clone();
+                language = known;
             }
             let missing = || {
                 Error::machine(format!(
@@ -184,8 +189,9 @@ impl Program {
 
     /// The command for a problem's limits, with the given flags for the runtime.
     pub(crate) fn command(&self, template: &[String], flags: &[String], limits: &Limits) -> Command {
-        let (settings, own, megabytes) =
-            (&self.source.language.settings, self.allowed(limits), (limits.memory >> 20).max(8));
+        let settings = &self.source.language.settings;
+        let own = self.allowed(limits);
+        let megabytes = (limits.memory >> 20).max(8);
         let young = (megabytes / 8).clamp(2, 24);
         let names = self
             .names

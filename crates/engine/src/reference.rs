@@ -81,10 +81,8 @@ impl ReferenceRunner {
                 (Some(Reference::Program(tool)), judge_problem::Checker::Custom(_)) => Some(build(tool)?),
                 _ => None,
             };
-            let (name, key) = (
-                program.iter().map(|own| own.source.name.clone()).collect(),
-                test_runner.key().with_all(program.iter().map(Program::key)).name(),
-            );
+            let name = program.iter().map(|own| own.source.name.clone()).collect();
+            let key = test_runner.key().with_all(program.iter().map(Program::key)).name();
             return Ok(Some(Self {
                 name,
                 engine: engine.clone(),

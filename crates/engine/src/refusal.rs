@@ -30,7 +30,8 @@ impl Program {
         run: &Run,
         made_a_difference: impl FnOnce(&Self) -> Result<bool, Error>,
     ) -> Result<(), Error> {
-        let (name, language) = (&self.source.name, &self.source.language.name);
+        let name = &self.source.name;
+        let language = &self.source.language.name;
         let processes = self.source.language.settings.processes;
         if run.failure.is_some() && run.stderr.contains(NO_SEMAPHORE) && processes != Some(false) {
             return Err(Error::problem(format!(

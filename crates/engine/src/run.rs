@@ -140,7 +140,9 @@ impl Run {
 
     /// The failure in words; empty if there was none.
     pub fn detail(&self) -> String {
-        let (cpu, wall, limit) = (Time(self.cpu), Time(self.wall), Time(self.limits.time));
+        let cpu = Time(self.cpu);
+        let wall = Time(self.wall);
+        let limit = Time(self.limits.time);
         match (self.failure, self.ending) {
             (None, _) => String::new(),
             _ if let Some(flaw) = &self.flaw => flaw.clone(),

@@ -84,7 +84,8 @@ impl Program {
     }
 
     pub(crate) fn command_in(&self, mode: Mode, limits: &Limits) -> Command {
-        let (settings, mut flags) = (&self.source.language.settings, self.rules.run_flags.clone().unwrap_or_default());
+        let settings = &self.source.language.settings;
+        let mut flags = self.rules.run_flags.clone().unwrap_or_default();
         if let (Mode::SmallHeap(heap), Some(small)) = (mode, &settings.small_heap) {
             flags.extend(Placeholders::default().with("heap", heap >> 20).command(small));
         }
@@ -111,8 +112,8 @@ impl Program {
     pub(crate) fn fairly(&self, limits: &Limits, execute: Execute<'_>) -> Result<Run, Error> {
         let mut command = self.command_in(Mode::Fairly, limits);
         let judge_sandbox::Limits { cpu, memory, .. } = command.limits;
-        (command.limits.cpu, command.limits.memory) =
-            (cpu.mul_f64(TIME_OVERRUN), (memory as f64 * MEMORY_OVERRUN) as u64);
+        command.limits.cpu = cpu.mul_f64(TIME_OVERRUN);
+        command.limits.memory = (memory as f64 * MEMORY_OVERRUN) as u64;
         let (run, had_company) = execute(&command, false)?;
         let is_near = |part: f64| !matches!(run.ending, Ending::Killed(_)) && run.cpu >= cpu.mul_f64(part);
         let is_near_memory = !matches!(run.ending, Ending::Killed(_))
@@ -150,7 +151,8 @@ impl Program {
         seal: &Arc<Seal>,
         afresh: bool,
     ) -> Result<(ProgramBox, Command), Error> {
-        let (engine, uses_folder) = (&self.engine, self.uses_folder(invocation));
+        let engine = &self.engine;
+        let uses_folder = self.uses_folder(invocation);
         let suits = |idle: &ProgramBox| {
             Arc::ptr_eq(&idle.seal, seal)
                 && idle.folder.as_ref().map_or(!uses_folder, |folder| uses_folder && folder.path().exists())
@@ -179,7 +181,8 @@ impl Program {
 
     /// A command with an invocation's arguments, for a run in a working folder or without one.
     pub(crate) fn addressed(&self, command: &Command, invocation: &Invocation, folder: Option<&Path>) -> Command {
-        let (mut command, place) = (command.clone(), folder.unwrap_or(Path::new("")).to_string_lossy());
+        let mut command = command.clone();
+        let place = folder.unwrap_or(Path::new("")).to_string_lossy();
         for setting in command
             .environment
             .iter_mut()

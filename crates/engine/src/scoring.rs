@@ -44,7 +44,8 @@ fn chosen(group: &Group, tests: &[Test]) -> Result<Vec<usize>, Error> {
 impl Scheme {
     /// Also says what a teacher should know of it.
     pub fn new(problem: &Problem, tests: &[Test]) -> Result<(Self, Option<String>), Error> {
-        let (scoring, points) = (&problem.scoring, problem.scoring.full_points());
+        let scoring = &problem.scoring;
+        let points = problem.scoring.full_points();
         let samples_count = scoring.samples || tests.iter().all(|test| test.origin == Origin::Sample);
         let counted = (0..tests.len()).filter(|at| samples_count || tests[*at].origin != Origin::Sample);
         let deducts = scoring.deducts && scoring.method == Method::PerTest;
@@ -123,7 +124,8 @@ impl Scheme {
     /// The part of a full score that results earn, and each group's. Tests past the last result count as failed.
     pub(crate) fn score(&self, results: &[TestResult]) -> (f64, Vec<GroupScore>) {
         let passes = |at: &usize| results.get(*at).is_some_and(|result| result.verdict == Verdict::AC);
-        let (mut groups, mut total): (Vec<GroupScore>, f64) = (Vec::new(), 0.0);
+        let mut groups: Vec<GroupScore> = Vec::new();
+        let mut total: f64 = 0.0;
         for part in &self.parts {
             let given = |at: &usize| results.get(*at).and_then(|result| result.share);
             let credits = part.tests.iter().map(|at| given(at).unwrap_or(f64::from(u8::from(passes(at)))));

@@ -62,7 +62,8 @@ fn scripted(engine: &Engine, problem: &Problem) -> Result<Vec<Test>, Error> {
         }
     }
     let make = |Scripted { test, generator, arguments }: &Scripted| {
-        let (name, limits) = (generator.name(), problem.limits.patient());
+        let name = generator.name();
+        let limits = problem.limits.patient();
         let key = Key::default().with(generators[&name].key()).with_all(arguments).name();
         let print = |folder: &Path| match Answer::of(generators[&name].run(
             &Invocation::reading(&Blob::empty()).with_arguments(arguments),

@@ -133,7 +133,9 @@ impl TestRunner {
         let Some(answer) = test.answer.as_ref().filter(|_| has_output && !is_settled) else {
             return Ok(Attempt::unchecked(test, run));
         };
-        let (mut ruling, mut difference, mut complaint) = (None, None, None);
+        let mut ruling = None;
+        let mut difference = None;
+        let mut complaint = None;
         match (&test.arguments.expected.output, &self.checker, &self.interface.function) {
             (Output::Unchecked, ..) => {}
             (Output::AnyOf(patterns), ..) => complaint = cases::unmatched(patterns, answer, &run)?,
@@ -206,7 +208,8 @@ fn interact_once(
     limits: &Limits,
     alone: bool,
 ) -> Result<(Run, Interaction, bool), Error> {
-    let (own, theirs) = (program.adapted(&test.invocation())?, interactor.invocation(test, None));
+    let own = program.adapted(&test.invocation())?;
+    let theirs = interactor.invocation(test, None);
     let their_command = interactor.program.command_in(Mode::Jury, &interactor.limits);
     let (mut their_box, their_command) = interactor.program.take_box(&their_command, &theirs, their_seal, false)?;
     let (mut own_box, command) = program.take_box(command, &own, seal, false)?;
@@ -220,8 +223,8 @@ fn interact_once(
     let partner =
         Run::new(&interactor.program, dialogue.partner, Blob::empty(), interactor.program.allowed(&interactor.limits));
     let partner = interactor.program.return_box(their_box, &theirs, partner)?;
-    let (ruling, report) =
-        (interactor.ruling(&partner, test), partner.collected.get("output").cloned().unwrap_or_else(Blob::empty));
+    let ruling = interactor.ruling(&partner, test);
+    let report = partner.collected.get("output").cloned().unwrap_or_else(Blob::empty);
     let mut run = program.return_box(
         own_box,
         &own,
@@ -248,7 +251,8 @@ fn interact_once(
 }
 
 fn shorten(transcript: &[u8]) -> String {
-    let (text, (kept, width)) = (String::from_utf8_lossy(transcript), TRANSCRIPT);
+    let text = String::from_utf8_lossy(transcript);
+    let (kept, width) = TRANSCRIPT;
     let lines: Vec<&str> = text.lines().collect();
     let shown =
         if lines.len() > 2 * kept { [&lines[..kept], &["…"], &lines[lines.len() - kept..]].concat() } else { lines };

@@ -15,7 +15,8 @@ fn cache(folder: &tempfile::TempDir) -> Arc<Cache> {
 
 #[test]
 fn a_missing_toolchain_is_the_machines_fault() {
-    let (folder, mut settings) = (tempfile::tempdir().unwrap(), judge_problem::LanguageSettings::default());
+    let folder = tempfile::tempdir().unwrap();
+    let mut settings = judge_problem::LanguageSettings::default();
     let toolchains = Toolchains::new(cache(&folder), Cancel::default());
     assert!(toolchains.of(&Languages::new(&[]).unwrap().named("script").unwrap()).is_ok());
     settings.compiler = Some(vec!["no-such-compiler".into()]);
@@ -26,7 +27,8 @@ fn a_missing_toolchain_is_the_machines_fault() {
 #[test]
 fn a_compiler_builds_a_source_once_and_keeps_no_rejection() {
     let folder = tempfile::tempdir().unwrap();
-    let (cache, context) = (cache(&folder), Context::default());
+    let cache = cache(&folder);
+    let context = Context::default();
     let boxes = Arc::new(Boxes::new(None, Arc::clone(&cache), context.clone()));
     assert_ne!(boxes.tier().unwrap(), Tier::None);
     let compiler = Compiler::new("test", Arc::clone(&cache), boxes, context);

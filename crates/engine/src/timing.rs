@@ -30,7 +30,8 @@ pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<(), Er
     let reason = match slowest {
         None => "it has no accepted submission that runs here".into(),
         Some((time, name)) => {
-            let (timing, limits) = (problem.timing, &mut problem.limits);
+            let timing = problem.timing;
+            let limits = &mut problem.limits;
             limits.time = timing
                 .resolution
                 .mul_f64((time.div_duration_f64(timing.resolution) * timing.fast_margin).ceil().max(1.0));

@@ -81,10 +81,8 @@ pub(crate) fn with_framework(source: &Source, framework: &Framework) -> Result<R
                 jars.extend(system);
             }
             source.files.insert("JudgeJunit.java".into(), text(include_str!("drivers/JudgeJunit.java").into()));
-            let (compiled, flags) = (
-                [source.compiled.clone(), vec!["JudgeJunit.java".into()]].concat(),
-                vec!["-cp".into(), jars.join(":")],
-            );
+            let compiled = [source.compiled.clone(), vec!["JudgeJunit.java".into()]].concat();
+            let flags = vec!["-cp".into(), jars.join(":")];
             source.driver = Some(Driver { compiled, flags, class: Some("JudgeJunit"), jars, ..Driver::default() });
             return Ok(Ok(source));
         }
@@ -167,7 +165,9 @@ pub(crate) fn ruled(framework: &Framework, test: &str, mut run: Run) -> Run {
             run.failing(Verdict::RE, "it ended before the test had a result".into())
         };
     }
-    (run.failure, run.exception, run.thread_failure) = (None, None, None);
+    run.failure = None;
+    run.exception = None;
+    run.thread_failure = None;
     let is_fault = |node: &Node<'_, '_>| ["failure", "error", "skipped"].contains(&node.tag_name().name());
     let Some(fault) = own.iter().flat_map(Node::children).find(is_fault) else { return run };
     let trace = &without_loading_lines(fault.text().unwrap_or_default().trim(), test);
@@ -228,7 +228,9 @@ pub(crate) fn tests(problem: &Problem, reference: Option<&Program>) -> Result<Ve
     else {
         return Ok(problem.tests.clone());
     };
-    let (mut tests, limits, name) = (problem.tests.clone(), problem.limits.patient(), &reference.source.name);
+    let mut tests = problem.tests.clone();
+    let limits = problem.limits.patient();
+    let name = &reference.source.name;
     if tests.is_empty() {
         let run = reference.run(&Invocation::reading(&Blob::empty()), &limits, Mode::Once)?;
         let text = report_of(&run).unwrap_or_default();

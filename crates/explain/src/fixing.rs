@@ -66,7 +66,8 @@ impl Fixer<'_> {
 
     /// The trials that the edited program survives, once it has been built as any submission is.
     fn prove(&mut self, program: &Program) -> Result<Option<u64>, Error> {
-        let (setup, limits) = (self.explainer.setup, &self.explainer.setup.problem().limits);
+        let setup = self.explainer.setup;
+        let limits = &self.explainer.setup.problem().limits;
         let failure = |test: &Test| {
             let attempt = setup.test_runner().try_fairly(program, test, limits);
             attempt.map(|attempt| Some(attempt).filter(|own| own.verdict != Verdict::AC)).transpose()
@@ -102,7 +103,8 @@ impl Fixer<'_> {
         let source = self.explainer.source;
         self.explainer.program.engine.context.stage(format!("checking an edit of line {}:", edit.line), None);
         let Some(program) = self.screen.variants.build_alone(edit)? else { return Ok(None) };
-        let (old, text) = (source.text(), edit.apply(&source.text()));
+        let old = source.text();
+        let text = edit.apply(&source.text());
         let diff = similar::TextDiff::from_lines(&old, &text)
             .unified_diff()
             .context_radius(2)
@@ -167,7 +169,8 @@ pub(crate) fn fix(
         first.into_iter().rev().for_each(|edit| edits.push_front(edit));
         untried = mutants.len();
         for some in mutants.chunks(AT_A_TIME).take_while(|_| Instant::now() < end) {
-            (tried, untried) = (tried + some.len(), untried - some.len());
+            tried = tried + some.len();
+            untried = untried - some.len();
             for mutant in fixer.sift(some, end)?.into_iter().map(|at| &some[at]).take_while(|_| Instant::now() < end) {
                 if screen.first_failure(mutant, &fixer.examples)?.is_none()
                     && let Some(mended) = fixer.mended(&mutant.edit)?

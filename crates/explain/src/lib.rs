@@ -48,7 +48,8 @@ pub struct Inquest<'a> {
 impl Explainer<'_> {
     /// Looks for the suspects of each failure. Where that breaks down, there are none, and a warning says why.
     pub fn inquire(&self, failures: &[&Attempt]) -> Result<Inquest<'_>, Error> {
-        let (context, problem) = (&self.program.engine.context, self.setup.problem());
+        let context = &self.program.engine.context;
+        let problem = self.setup.problem();
         let variants = match problem.interactor {
             Some(_) => Err("the judge cannot edit an interactive program".into()),
             None => Variants::new(self.source, self.program, problem)

@@ -26,7 +26,8 @@ pub struct Example {
 impl Example {
     /// `usual` is what the program takes on a small input that it passes.
     pub(crate) fn of(attempt: &Attempt, usual: Duration) -> Self {
-        let (run, is_small) = (&attempt.run, attempt.input.len() <= SMALL);
+        let run = &attempt.run;
+        let is_small = attempt.input.len() <= SMALL;
         let time = match attempt.verdict {
             Verdict::TLE | Verdict::MLE | Verdict::OLE if is_small => usual * SLOWER + SPARE,
             _ => (run.cpu * SLOWER + SPARE).min(run.limits.time),

@@ -110,7 +110,8 @@ impl Inquiry {
     fn weigh(&mut self, edit: Edit, effect: Effect, evidence: &mut Evidence) {
         let is_mended = self.is_mended_by(&effect);
         let Effect { mended, broken, tried } = effect;
-        let (failing, spared) = (self.failing.len(), 1.0 - broken as f64 / tried.max(1) as f64);
+        let failing = self.failing.len();
+        let spared = 1.0 - broken as f64 / tried.max(1) as f64;
         // One input that is broken rules the edit out, however many are spared. A larger edit fits more often by chance.
         let weight = mended as f64 / failing as f64
             * spared.powi(3)
@@ -145,7 +146,8 @@ impl Inquiry {
             return Ok(());
         }
         let mut flips = VecDeque::from(screen.variants.flips(self.weights.keys().copied().collect(), FLIPS)?);
-        let (mutants, end) = (screen.build_next(&mut flips)?, Instant::now() + FLIP_TIME);
+        let mutants = screen.build_next(&mut flips)?;
+        let end = Instant::now() + FLIP_TIME;
         let mends = |own: &Mutant| {
             screen.passes(own, &self.failing[0]).map(|passes| passes.then_some(own.edit.line)).transpose()
         };
@@ -186,7 +188,8 @@ impl Inquiry {
         let is_wanted =
             |edit: &Edit| lock(&answer).is_none_or(|(found, rank)| edit.rank <= rank || found.elapsed() < GRACE);
         while edits.front().is_some_and(is_wanted) && Instant::now() < end {
-            let (started, mutants) = (Instant::now(), screen.build_next(edits)?);
+            let started = Instant::now();
+            let mutants = screen.build_next(edits)?;
             end += started.elapsed();
             let is_first_round = self.refuted.is_empty();
             let effect = |at: usize, mutant: &Mutant| -> Result<Option<Option<Effect>>, Error> {
@@ -239,7 +242,8 @@ fn add_stops(
     time: Duration,
     evidence: &mut Evidence,
 ) -> Result<(), Error> {
-    let (program, limits) = (explainer.program, explainer.setup.problem().limits);
+    let program = explainer.program;
+    let limits = explainer.setup.problem().limits;
     // A run with sanitizers gets three times its limit.
     let limits = Limits { time: limits.time.min(time / 3), ..limits };
     let checked = program.sanitized()?;

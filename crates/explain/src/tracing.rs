@@ -55,7 +55,8 @@ impl Spectrum {
         };
         let traced =
             |examples: &[Example]| examples.par_iter().enumerate().map(features).collect::<Result<Vec<_>, _>>();
-        let (failing, passing) = (traced(failing)?, traced(&passing[..passing.len().min(NEAREST)])?);
+        let failing = traced(failing)?;
+        let passing = traced(&passing[..passing.len().min(NEAREST)])?;
         let Some(Some(own)) = failing.first() else { return Ok(Self::default()) };
         let [failing, passing] = [&failing, &passing].map(|all| Vec::from_iter(all.iter().flatten()));
         let mut spectrum = Self {

@@ -84,7 +84,8 @@ fn seconds(time: DateTime) -> Option<i64> {
 
 /// The checksums of the entries of each name. The zip crate keeps only the last entry of a name, and does not say so.
 fn checksums(archive: &Path, directory: u64) -> io::Result<HashMap<Vec<u8>, Vec<u32>>> {
-    let (mut file, mut found) = (BufReader::new(File::open(archive)?), HashMap::<Vec<u8>, Vec<u32>>::new());
+    let mut file = BufReader::new(File::open(archive)?);
+    let mut found = HashMap::<Vec<u8>, Vec<u32>>::new();
     file.seek(SeekFrom::Start(directory))?;
     // A central directory header, as section 4.3.12 of PKWARE's APPNOTE lays it out.
     let mut header = [0; 46];
@@ -105,7 +106,8 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
     // For each path, its place among the members and its checksum.
     let mut seen: HashMap<String, (usize, u32)> = HashMap::new();
     let checksums = checksums(archive, zip.central_directory_start()).map_err(damaged)?;
-    let (mut left, encoding) = (room, Encoding::of_names(zip.file_names_raw()));
+    let mut left = room;
+    let encoding = Encoding::of_names(zip.file_names_raw());
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
         // Windows sometimes writes backslashes.
@@ -128,7 +130,8 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
             continue;
         }
         let own = checksums.get(entry.name_raw()).map_or(&[][..], Vec::as_slice);
-        let (copies, is_ambiguous) = (own.len().max(1), own.iter().any(|checksum| *checksum != entry.crc32()));
+        let copies = own.len().max(1);
+        let is_ambiguous = own.iter().any(|checksum| *checksum != entry.crc32());
         if let Some((at, checksum)) = seen.get(&path) {
             let first = &mut members[*at].1;
             first.copies += copies;
@@ -177,7 +180,8 @@ fn extract(content: &mut dyn Read, member: &Member, target: &Path) -> Result<(),
         }
         created => created.at("write", target)?,
     };
-    let (mut buffer, mut written) = (vec![0; 64 << 10], 0);
+    let mut buffer = vec![0; 64 << 10];
+    let mut written = 0;
     loop {
         let length = content.read(&mut buffer).map_err(|error| damaged(format!("{}: {error}", member.path)))?;
         written += length as u64;

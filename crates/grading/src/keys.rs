@@ -37,8 +37,8 @@ impl Keys {
         };
         let checker = Key::default().with(checker).with_all(problem.interactor.iter().map(jury_program));
         let test_key = |test: &Test| -> Result<String, Error> {
-            let (answer, Arguments { program, checker: flags, testlib, full_points, .. }) =
-                (test.answer.as_ref().map(|answer| answer.hash()).transpose()?, &*test.arguments);
+            let answer = test.answer.as_ref().map(|answer| answer.hash()).transpose()?;
+            let Arguments { program, checker: flags, testlib, full_points, .. } = &*test.arguments;
             let mut key = checker.clone();
             if !test.is_plain() {
                 let Arguments { expected, unit_test, .. } = &*test.arguments;

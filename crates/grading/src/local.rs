@@ -89,7 +89,8 @@ impl Shared {
     }
 
     fn work(self: Arc<Self>, job: Job, events: &Sender<Event>, threads: usize) {
-        let (id, sender) = (job.id, events.clone());
+        let id = job.id;
+        let sender = events.clone();
         let context = Context::new(Some(id), job.cancel.clone(), move |event| drop(sender.send(event)));
         let perform = || self.runner(&job.assignment).perform(&self.machine[0], &job, &context);
         let result = catch_unwind(AssertUnwindSafe(perform)).unwrap_or_else(|_| {

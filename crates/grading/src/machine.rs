@@ -22,7 +22,8 @@ pub struct Machine {
 impl Machine {
     /// This machine, with those of the languages that it has.
     pub fn here(engine: &Engine, languages: &[Arc<Language>]) -> Result<Self, Error> {
-        let (name, machine) = (judge_sandbox::host::name(), judge_sandbox::host::fingerprint());
+        let name = judge_sandbox::host::name();
+        let machine = judge_sandbox::host::fingerprint();
         let version = |language: &Arc<Language>| {
             Some((language.name.clone(), engine.toolchains.of(language).ok()?.version.clone()))
         };

@@ -37,7 +37,9 @@ impl JobRunner {
         let Job { assignment, source, order, .. } = job;
         let tests: Vec<Test> = order.tests.iter().filter_map(|at| assignment.tests().get(*at)).cloned().collect();
         let stop = if order.fail_fast { Stop::AtFirstFailure } else { order.turn.map_or(Stop::Never, Stop::After) };
-        let (mut searched, mut output, mut stderr) = (None, None, None);
+        let mut searched = None;
+        let mut output = None;
+        let mut stderr = None;
         let mut checks = Vec::new();
         let mut tested = self.judging.test(context, source, &tests, stop, |program, attempts| {
             for check in &order.checks {
@@ -87,7 +89,8 @@ impl JobRunner {
             Ok(Searcher { setup: SearchSetup::new(&self.engine, problem)?, withheld })
         })?;
         let Searcher { setup, withheld } = &*searcher;
-        let (started, half) = (Instant::now(), Some(time / 2));
+        let started = Instant::now();
+        let half = Some(time / 2);
         let options = Options {
             // Not the suite's seed, whose inputs are the hidden tests.
             seed: !problem.seed,

@@ -27,7 +27,8 @@ pub fn run_all(
 ) -> Result<(), Error> {
     let mut open: HashMap<JobId, (usize, Cancel)> =
         jobs.iter().enumerate().map(|(at, job)| (job.id, (at, job.cancel.clone()))).collect();
-    let ((sender, events), mut failure) = (mpsc::channel(), None);
+    let (sender, events) = mpsc::channel();
+    let mut failure = None;
     service.submit(jobs, &sender);
     drop(sender);
     while !open.is_empty() {

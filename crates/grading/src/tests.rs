@@ -45,9 +45,12 @@ fn describe(kind: &EventKind) -> String {
 #[test]
 fn of_two_jobs_one_is_cancelled_and_the_other_finishes() {
     let cache = tempfile::tempdir().unwrap();
-    let ((service, job), (sender, events)) = (service(&cache), mpsc::channel());
-    let (stuck, other) = (job(STUCK_ON_TWO), job("echo 1"));
-    let (ids, cancel) = ([stuck.id, other.id], stuck.cancel.clone());
+    let (service, job) = service(&cache);
+    let (sender, events) = mpsc::channel();
+    let stuck = job(STUCK_ON_TWO);
+    let other = job("echo 1");
+    let ids = [stuck.id, other.id];
+    let cancel = stuck.cancel.clone();
     service.submit(vec![stuck], &sender);
     // The first job is under way when the second is submitted, and when it is cancelled.
     let mut heard: Vec<Event> = vec![events.recv().unwrap()];

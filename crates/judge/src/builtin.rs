@@ -13,7 +13,8 @@ pub(crate) const BUNDLE: Bundle =
     Bundle { config: include_str!(concat!("../", env!("JUDGE_BUILTIN"), "/judge.toml")), files };
 
 fn files(problem: &str) -> Files {
-    let (mut files, mut folders) = (Files::new(), Vec::from_iter(TESTCASES.get_dir(problem)));
+    let mut files = Files::new();
+    let mut folders = Vec::from_iter(TESTCASES.get_dir(problem));
     while let Some(folder) = folders.pop() {
         for entry in folder.entries() {
             match entry {

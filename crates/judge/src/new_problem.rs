@@ -35,7 +35,8 @@ pub(crate) struct Written {
 impl NewProblem {
     /// Takes the limits and, unless there are some, the samples from a file, or from standard input for `-`.
     pub(crate) fn read_statement(&mut self, path: &Path, console: &Console) -> Result<(), Error> {
-        let (mut bytes, name) = (Vec::new(), if path == "-" { "the pasted text".into() } else { path_text(path) });
+        let mut bytes = Vec::new();
+        let name = if path == "-" { "the pasted text".into() } else { path_text(path) };
         match path == "-" {
             true => std::io::stdin().take(LARGEST_PAGE + 1).read_to_end(&mut bytes).at("read", &name).map(drop),
             false => judge_files::read_limited(path, LARGEST_PAGE).map(|own| bytes = own),
@@ -127,8 +128,8 @@ impl NewProblem {
                 judge_files::read_limited(&path, LARGEST_REFERENCE)?,
             )));
         }
-        let (real, project) =
-            (path.canonicalize().at("read", &path)?, judge_files::folder_of(config).canonicalize().unwrap_or_default());
+        let real = path.canonicalize().at("read", &path)?;
+        let project = judge_files::folder_of(config).canonicalize().unwrap_or_default();
         self.settings.push(("reference", path_text(real.strip_prefix(project).unwrap_or(&real))));
         Ok(None)
     }
@@ -159,7 +160,8 @@ pub(crate) fn drafted(
     let reference = flags.reference.as_ref().map(PathBuf::from).filter(|path| path.is_file());
     let mut new = NewProblem { name, reference, ..NewProblem::default() };
     new.read_statement(statement, &session.console)?;
-    let (has_samples, scratch) = (!new.samples.is_empty(), tempfile::tempdir().at("write in", std::env::temp_dir())?);
+    let has_samples = !new.samples.is_empty();
+    let scratch = tempfile::tempdir().at("write in", std::env::temp_dir())?;
     let Written { folder, draft, .. } = new.write(&scratch.path().join("judge.toml"))?;
     if !has_samples && !draft.is_from_statement {
         let path = statement.display();

@@ -39,7 +39,9 @@ impl Session {
 
     /// With the problems as they are on disk now.
     pub(crate) fn reopened(&self) -> Result<Self, Error> {
-        let (shared, console, cancel) = (self.shared.clone(), self.console.clone(), self.cancel.clone());
+        let shared = self.shared.clone();
+        let console = self.console.clone();
+        let cancel = self.cancel.clone();
         Ok(Self { shared, console, cancel, catalog: Catalog::open(builtin::BUNDLE)? })
     }
 
@@ -153,7 +155,8 @@ impl Session {
         problem.reference =
             flags.reference.as_ref().map(|text| Reference::parse(text, Path::to_path_buf)).or(problem.reference);
         if let Some(path) = &flags.spec {
-            (problem.spec, problem.generator) = (Some(SpecFile::read(path)?.into()), None);
+            problem.spec = Some(SpecFile::read(path)?.into());
+            problem.generator = None;
         }
         problem.generator = flags.generator.clone().map(Tool::Path).or(problem.generator);
         let interface = &mut problem.interface;

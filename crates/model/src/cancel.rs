@@ -58,7 +58,8 @@ mod tests {
     #[test]
     fn cancelling_reaches_down_and_never_up_or_sideways() {
         let all = Cancel::default();
-        let (one, other) = (all.child(), all.child());
+        let one = all.child();
+        let other = all.child();
         one.cancel();
         assert_eq!([&all, &one, &other].map(Cancel::is_cancelled), [false, true, false]);
         assert!(all.child_for(Duration::ZERO).is_cancelled() && !all.child_for(Duration::MAX).is_cancelled());

@@ -141,7 +141,8 @@ impl Assembly<'_> {
             settings.reference.as_ref().map(|text| Reference::parse(text, resolve)).or(problem.reference.take());
         problem.generator = settings.generator.as_deref().map(resolve).map(Tool::Path).or(problem.generator.take());
         let interface = &mut problem.interface;
-        (interface.function, interface.args_in_input) = (settings.function.clone(), settings.args_in_input);
+        interface.function = settings.function.clone();
+        interface.args_in_input = settings.args_in_input;
         interface.input_file = settings.input_file.clone().or(interface.input_file.take());
         interface.output_file = settings.output_file.clone().or(interface.output_file.take());
         problem.title = settings.title.clone().or(problem.title.take());
@@ -170,7 +171,9 @@ impl Assembly<'_> {
         }
         let scoring = &mut problem.scoring;
         if !settings.groups.is_empty() {
-            (scoring.groups, scoring.method, scoring.cap) = (settings.groups.clone(), Method::Groups, None);
+            scoring.groups = settings.groups.clone();
+            scoring.method = Method::Groups;
+            scoring.cap = None;
         }
         scoring.method = settings.scoring.unwrap_or(scoring.method);
         scoring.points = settings.points.or(scoring.points);

@@ -59,7 +59,8 @@ pub(crate) fn has_tests(source: &Path) -> bool {
 
 /// Both tools let a test have no answer.
 pub(crate) fn read(source: &Path) -> Result<Problem, UsageError> {
-    let (mut problem, mut reader) = (Problem::named(&stem(source)), TestReader::new(Path::new("")));
+    let mut problem = Problem::named(&stem(source));
+    let mut reader = TestReader::new(Path::new(""));
     if let Some(path) = of_cph(source) {
         let unread = |error| {
             UsageError::new(
@@ -79,10 +80,8 @@ pub(crate) fn read(source: &Path) -> Result<Problem, UsageError> {
             .filter(|own| (1.0..1e6).contains(own))
             .map_or(problem.limits.memory, |own| (own as u64) << 20);
         for (number, CphTest { input, output }) in (1..).zip(own.tests) {
-            let (input, answer) = (
-                Blob::from_bytes(input.into_bytes()),
-                (!output.trim().is_empty()).then(|| Blob::from_bytes(output.into_bytes())),
-            );
+            let input = Blob::from_bytes(input.into_bytes());
+            let answer = (!output.trim().is_empty()).then(|| Blob::from_bytes(output.into_bytes()));
             problem.tests.push(reader.read(
                 &format!("samples/{number}"),
                 Origin::Sample,
@@ -94,7 +93,8 @@ pub(crate) fn read(source: &Path) -> Result<Problem, UsageError> {
     for (number, path) in of_competitest(source) {
         let answer =
             Some(path.with_file_name(format!("{}_output{number}.txt", stem(source)))).filter(|own| own.is_file());
-        let (input, answer) = (Blob::from_file(&path)?, answer.map(|own| Blob::from_file(&own)).transpose()?);
+        let input = Blob::from_file(&path)?;
+        let answer = answer.map(|own| Blob::from_file(&own)).transpose()?;
         problem.tests.push(reader.read(&stem(&path), Origin::Sample, (&path_text(&path), &input), answer.as_ref())?);
     }
     problem.warnings.extend(reader.warning());

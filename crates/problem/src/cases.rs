@@ -107,7 +107,8 @@ pub(crate) fn read(
 
 impl Reader<'_> {
     fn test(&mut self, number: usize, span: Range<usize>, case: Case) -> Result<Test, UsageError> {
-        let (files, writes) = (self.files(case.files)?, self.files(case.writes)?);
+        let files = self.files(case.files)?;
+        let writes = self.files(case.writes)?;
         let output = match (&case.stdout, case.contains, case.matches) {
             (None, None, None) if case.exit.is_some() || !writes.is_empty() => Output::Unchecked,
             (_, None, None) => Output::Answer,

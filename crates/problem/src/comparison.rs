@@ -102,7 +102,8 @@ impl FromStr for Comparison {
             };
             return found.ok_or_else(|| format!("unknown checker `{text}`. {}", advice()));
         }
-        let (mut absolute, mut relative) = (0.0, 0.0);
+        let mut absolute = 0.0;
+        let mut relative = 0.0;
         for part in tolerances.split(',') {
             let (which, number) = part.split_once('=').unwrap_or(("", part));
             match (which.trim(), number.trim().parse::<f64>()) {

@@ -90,7 +90,8 @@ with_policy! {
 impl ProblemSettings {
     /// These settings, with the gaps filled from `base`.
     pub(crate) fn over(&self, base: &Self) -> Self {
-        let (own, base) = (self.clone(), base.clone());
+        let own = self.clone();
+        let base = base.clone();
         Self {
             title: own.title.or(base.title),
             aliases: if own.aliases.is_empty() { base.aliases } else { own.aliases },

@@ -111,7 +111,8 @@ impl Pattern {
             }
             Self::LastWords(text) => words(output).ends_with(&words(text)),
             Self::Numbers { text, at_end } => {
-                let (expected, actual) = (numbers(text), numbers(output));
+                let expected = numbers(text);
+                let actual = numbers(output);
                 (actual.len() == expected.len() || *at_end && actual.len() > expected.len())
                     && expected
                         .iter()

@@ -43,7 +43,8 @@ pub fn read_folder(folder: &Path) -> Result<Files, UsageError> {
                 let place = error.path().unwrap_or(folder).to_path_buf();
                 match place.read_link() {
                     Ok(target) if is_needed(place.strip_prefix(folder).unwrap_or(&place)) => {
-                        let (place, target) = (place.display(), target.display());
+                        let place = place.display();
+                        let target = target.display();
                         return Err(UsageError::new(
                             "problem",
                             format!("{place} is a link to {target}, which leads nowhere. Mend or remove it"),

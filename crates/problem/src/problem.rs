@@ -278,7 +278,8 @@ impl Problem {
     /// The problem as one of its groups narrows it. `None` for a group that does not.
     pub fn narrowed_to(&self, group: &Group) -> Result<Option<Self>, UsageError> {
         let Some(file) = self.spec.as_ref().filter(|_| group.narrows()) else { return Ok(None) };
-        let (spec, generated_tests) = (Some(group.spec_within(file)?.into()), group.generated_tests.map(usize::from));
+        let spec = Some(group.spec_within(file)?.into());
+        let generated_tests = group.generated_tests.map(usize::from);
         Ok(Some(Self { spec, generator: None, generated_tests, ..self.clone() }))
     }
 

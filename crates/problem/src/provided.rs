@@ -81,12 +81,14 @@ impl Assembly<'_> {
             let has_reference = self.answered || problem.reference.is_some();
             let (framework, tests) =
                 settings.read(&provided.unit_tests, has_reference).map_err(|why| format!("in `unit_tests`, {why}"))?;
-            (problem.scoring.samples, problem.scoring.points) =
-                (true, settings.total(&tests).filter(|_| self.settings.groups.is_empty()));
+            problem.scoring.samples = true;
+            problem.scoring.points = settings.total(&tests).filter(|_| self.settings.groups.is_empty());
             problem.limits.time = self.settings.time_limit.map_or(UNIT_TEST_TIME, |time| time.0);
-            (problem.interface.unit_tests, problem.unit_tests, problem.tests) =
-                (Some(framework), Some(settings.clone()), tests);
-            (problem.spec, problem.generator) = (None, None);
+            problem.interface.unit_tests = Some(framework);
+            problem.unit_tests = Some(settings.clone());
+            problem.tests = tests;
+            problem.spec = None;
+            problem.generator = None;
         }
         let all: Files = provided.files.into_iter().chain(provided.unit_tests).collect();
         if !all.is_empty() {

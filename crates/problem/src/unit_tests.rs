@@ -46,7 +46,9 @@ type Found = (String, String);
 
 /// The tests in Python and Java files, and the framework that they are written for.
 fn discover(files: &Files) -> Result<(Framework, Vec<Found>), String> {
-    let (mut python, mut java, mut needs_pytest) = (Vec::new(), Vec::new(), false);
+    let mut python = Vec::new();
+    let mut java = Vec::new();
+    let mut needs_pytest = false;
     for (path, blob) in files {
         let Some((stem, extension @ ("py" | "java"))) = path.rsplit_once('.') else { continue };
         let text = judge_files::decode(&blob.bytes().map_err(|error| error.to_string())?);

@@ -127,7 +127,8 @@ fn side_by_side(
         columns[0].len() == columns[1].len() + 1
             && columns[0].last().map(String::len) == columns[1].last().map(String::len),
     );
-    let (row, column) = (difference.line as usize - 1, difference.column as usize - 1);
+    let row = difference.line as usize - 1;
+    let column = difference.column as usize - 1;
     let before: String = actual.lines.get(row).map_or(String::new(), |line| line.chars().take(column).collect());
     let caret =
         format!("{}{} {}", " ".repeat(width(&inline(&before))), styled(RED, "^"), inline(&difference.to_string()));

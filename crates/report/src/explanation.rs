@@ -13,7 +13,8 @@ pub(crate) fn suspects(suspects: &[Suspect], indent: usize) -> String {
     let title = if suspects.len() == 1 { "suspect line in" } else { "suspect lines in" };
     let entry = |own: &Suspect| {
         let code: String = own.code.chars().take(WIDEST).chain(own.code.chars().nth(WIDEST).map(|_| '…')).collect();
-        let (number, why) = (format!("{:width$} |", own.line), paragraph("", &own.why, indent + width + 3));
+        let number = format!("{:width$} |", own.line);
+        let why = paragraph("", &own.why, indent + width + 3);
         format!("{:indent$}{} {}\n{why}", "", styled(DIM, &number), styled(BOLD, &inline(&code)))
     };
     let name = first.file.rsplit('/').next().unwrap_or_default();

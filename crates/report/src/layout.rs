@@ -56,7 +56,8 @@ pub(crate) fn block(text: &str, indent: usize) -> String {
 
 /// A paragraph, wrapped and indented, that starts with `lead`.
 pub(crate) fn paragraph(lead: &str, text: &str, indent: usize) -> String {
-    let (margin, text) = (" ".repeat(indent), printable(text));
+    let margin = " ".repeat(indent);
+    let text = printable(text);
     let words: Vec<&str> = [lead].into_iter().filter(|lead| !lead.is_empty()).chain(text.split_whitespace()).collect();
     // Paths, flags and quoted code must stay whole.
     let whole_words = Options::new(WRAP_AT)

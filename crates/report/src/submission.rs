@@ -105,7 +105,8 @@ pub fn submission(judged: &Judged) -> String {
 
     let summary = match judged.score.filter(|_| !judged.tests.is_empty()) {
         Some(score) => {
-            let (passed, (slowest, memory)) = (judged.passed(), judged.peaks());
+            let passed = judged.passed();
+            let (slowest, memory) = judged.peaks();
             let memory = Bytes(memory);
             format!(
                 ": {passed} of {} passed, score {score}; at most {} and {memory}",

@@ -55,13 +55,16 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn start(run_box: &'a mut RunBox, command: &'a Command) -> Result<Self, Error> {
-        let (input, output) = (Pipe::new()?, Pipe::new()?);
+        let input = Pipe::new()?;
+        let output = Pipe::new()?;
         run_box.start(&Request::Converse(command.clone()), input.reader.as_fd(), Some(output.writer.as_fd()), &[])?;
         [&input.writer, &output.reader]
             .into_iter()
             .try_for_each(|ours| rustix::fs::fcntl_setfl(ours, OFlags::NONBLOCK))?;
-        let (stdout, stdin, backlog, stderr) =
-            (Some(output.reader), Some(input.writer), VecDeque::new(), Ends::default());
+        let stdout = Some(output.reader);
+        let stdin = Some(input.writer);
+        let backlog = VecDeque::new();
+        let stderr = Ends::default();
         Ok(Self {
             run_box,
             command,
@@ -163,13 +166,18 @@ pub fn converse(
     let silence = [program.1.limits.wall, program.1.limits.wall.max(partner.1.limits.wall)];
     let whole = program.1.limits.wall * 3 + partner.1.limits.cpu;
     let longest = [whole, whole + silence[1]];
-    let (started, mut own) = (Instant::now(), OwnWaiting::start());
+    let started = Instant::now();
+    let mut own = OwnWaiting::start();
     let second = Side::start(partner.0, partner.1)?;
     let mut sides = [Side::start(program.0, program.1)?, second];
-    let (mut transcript, mut buffer) = (Transcript::default(), vec![0; 64 << 10]);
+    let mut transcript = Transcript::default();
+    let mut buffer = vec![0; 64 << 10];
     // These two leave the waiting out.
-    let (mut now, mut heard) = (Duration::ZERO, Duration::ZERO);
-    let (mut first_to_leave, mut fell_silent, mut partner_dismissed) = (None, false, false);
+    let mut now = Duration::ZERO;
+    let mut heard = Duration::ZERO;
+    let mut first_to_leave = None;
+    let mut fell_silent = false;
+    let mut partner_dismissed = false;
     while sides.iter().any(|side| side.ended.is_none() || side.stdout.is_some()) {
         if sides.iter().any(|side| side.run_box.streams.cancel.is_cancelled()) {
             return Err(Error::Interrupted);
@@ -230,7 +238,8 @@ pub fn converse(
 
 /// Waits, and says for each side whether its runner has a report, whether it has printed, and has written to standard error.
 fn ready(sides: &[Side<'_>; 2]) -> io::Result<[[bool; 3]; 2]> {
-    let (mut watched, mut places) = (Vec::with_capacity(8), Vec::with_capacity(8));
+    let mut watched = Vec::with_capacity(8);
+    let mut places = Vec::with_capacity(8);
     for (who, side) in sides.iter().enumerate() {
         let descriptors = [
             side.ended.is_none().then(|| side.run_box.channel.as_fd()),

@@ -47,7 +47,8 @@ impl Resident {
         let input = File::from(rustix::fs::memfd_create("input", MemfdFlags::CLOEXEC)?);
         let notes = File::from(rustix::fs::memfd_create("notes", MemfdFlags::CLOEXEC)?);
         notes.set_len(NOTES as u64)?;
-        let (requests, replies) = (Pipe::new()?, Pipe::new()?);
+        let requests = Pipe::new()?;
+        let replies = Pipe::new()?;
         run_box.start(
             &Request::Run(command.clone()),
             input.as_fd(),
@@ -55,7 +56,8 @@ impl Resident {
             &[requests.reader.as_fd(), replies.writer.as_fd(), notes.as_fd()],
         )?;
         rustix::fs::fcntl_setfl(&requests.writer, rustix::fs::OFlags::NONBLOCK)?;
-        let (requests, replies) = (requests.writer.into(), replies.reader.into());
+        let requests = requests.writer.into();
+        let replies = replies.reader.into();
         let mut resident = Self { run_box, input, notes, requests, replies, output_limit: command.limits.output };
         Ok(resident.reply(&mut std::io::sink(), patience)?.map(|_| resident))
     }

@@ -155,7 +155,8 @@ mod tests {
     fn run(script: &str, cancel: &Cancel) -> Result<(RunReport, Vec<u8>), Error> {
         let sandbox = Sandbox { tier: Tier::None, runner: crate::host::own_executable(), landlock_abi: None };
         let mut run_box = sandbox.open(&Layout { empty: std::env::temp_dir(), ..Layout::default() }, cancel)?;
-        let (minute, room) = (std::time::Duration::from_secs(60), 1 << 30);
+        let minute = std::time::Duration::from_secs(60);
+        let room = 1 << 30;
         let limits = crate::Limits {
             cpu: minute,
             wall: minute,

@@ -65,7 +65,8 @@ impl OwnWaiting {
             self.stalled += interval;
         }
         if now - self.asked > STALL {
-            (self.asked, self.queued) = (now, queued().saturating_sub(self.queued_before));
+            self.asked = now;
+            self.queued = queued().saturating_sub(self.queued_before);
         }
         self.stalled + self.queued
     }

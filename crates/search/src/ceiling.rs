@@ -69,7 +69,8 @@ impl Ceiling {
         let mut state = lock(&self.0);
         let handled = |at: usize| state.handled.get(at).copied().unwrap_or(0);
         let is_size = |at: usize| spec.is_some_and(|spec| spec.is_size_measure(at));
-        let (all, is_new) = (0..measures.len(), |at: usize| measures[at] > handled(at));
+        let all = 0..measures.len();
+        let is_new = |at: usize| measures[at] > handled(at);
         let by_value = all.clone().any(|at| at > 0 && !is_size(at) && is_new(at))
             && !all.clone().any(|at| is_size(at) && is_new(at));
         let blamed = |at: usize| match (by_value, all.clone().any(is_size)) {

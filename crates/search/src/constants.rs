@@ -12,7 +12,8 @@ static CONSTANT: LazyLock<Option<Regex>> = LazyLock::new(|| {
 });
 
 pub(crate) fn dictionary(sources: impl Iterator<Item = String>) -> Dictionary {
-    let (mut numbers, mut texts) = (BTreeSet::new(), BTreeSet::new());
+    let mut numbers = BTreeSet::new();
+    let mut texts = BTreeSet::new();
     for source in sources {
         for found in CONSTANT.iter().flat_map(|pattern| pattern.captures_iter(&source)) {
             let part = |name: &str| found.name(name).map_or("", |own| own.as_str());

@@ -119,7 +119,8 @@ impl Sighting {
             let [left, right] = operands.map(i128::from);
             if left != right {
                 let near = self.add(Pool::Near, (side, id), Some((left - right).abs()));
-                (near.counts, near.operands) = (relations & Site::EQUAL != 0, Some([left, right]));
+                near.counts = relations & Site::EQUAL != 0;
+                near.operands = Some([left, right]);
             }
         }
         path
@@ -151,13 +152,15 @@ impl Corpus {
     pub(crate) fn add(&mut self, Sighting { input, signs, effort, magnitude }: Sighting) -> bool {
         let known = self.pools[Pool::Code as usize].len();
         for Sign { pool, key, cost, counts, operands } in signs {
-            let (pool, lead) = (&mut self.pools[pool as usize], || Lead { input: Arc::clone(&input), operands });
+            let pool = &mut self.pools[pool as usize];
+            let lead = || Lead { input: Arc::clone(&input), operands };
             if let Some(feature) = self.places.get(&key).and_then(|at| pool.get_mut(*at)) {
                 feature.seen += u64::from(counts);
                 // An input that is as good takes over now and then, so that the search does not stay at one.
                 if cost < feature.cost || cost == feature.cost && feature.followed % 4 == 3 {
                     feature.followed /= if cost < feature.cost { 2 } else { 1 };
-                    (feature.lead, feature.cost) = (lead(), cost);
+                    feature.lead = lead();
+                    feature.cost = cost;
                 }
             } else if pool.len() < MOST_FEATURES {
                 self.places.insert(key, pool.len());

@@ -82,7 +82,8 @@ impl Trials<'_> {
         verdict: Verdict,
         why: &str,
     ) -> Result<Option<Blob>, Error> {
-        let (mut case, mut why) = (case.clone(), why.to_owned());
+        let mut case = case.clone();
+        let mut why = why.to_owned();
         if let (Verdict::RE, Some(spec), Some(input)) = (verdict, self.spec(), &case.input) {
             let mut oracle = Crashes { trials: self, solver, deadline: Instant::now() + SHRINK_TIME, why };
             case = Case::of(spec, spec.shrink(input.clone(), &mut oracle).input, "");
@@ -167,7 +168,8 @@ impl Trials<'_> {
         }
         let Some(rebuilt) = self.clock.building(|| reference.unoptimised())? else { return Ok(false) };
         let run = |program: &Program| program.run(&Invocation::reading(&case.text), limits, Mode::Once);
-        let (usual, other) = (run(reference)?, run(&rebuilt)?);
+        let usual = run(reference)?;
+        let other = run(&rebuilt)?;
         Ok(other.failure.is_none() && other.output.hash()? == usual.output.hash()?)
     }
 

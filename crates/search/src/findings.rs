@@ -67,7 +67,8 @@ impl<'a> Findings<'a> {
     pub(crate) fn is_news(&self, trial: &Trial) -> bool {
         let kind = Kind::of(&trial.attempt);
         let Some(known) = self.known.iter().find(|known| known.kind == kind) else { return kind.0 != Verdict::AC };
-        let (new, old) = (trial.case.values(), known.case.values());
+        let new = trial.case.values();
+        let old = known.case.values();
         let worth_it = if kind.is_measured() { new < old / 4 || new < old && old < LARGE } else { new < old };
         let news = worth_it && !known.finding.unstable && (known.restarts < RESTARTS || trial.case.input.is_none());
         known.beaten.fetch_or(new < old && !news, Relaxed);
@@ -79,7 +80,9 @@ impl<'a> Findings<'a> {
             return Ok(());
         }
         let Some(trial) = self.with_full_time(trial)? else { return Ok(()) };
-        let (trials, kind, found_after) = (self.trials, Kind::of(&trial.attempt), self.trials.clock.elapsed());
+        let trials = self.trials;
+        let kind = Kind::of(&trial.attempt);
+        let found_after = self.trials.clock.elapsed();
         if kind.0 == Verdict::WA {
             trials.check_stored_answer(&trial.case)?;
             trials.check_reference_speaks()?;
@@ -177,7 +180,8 @@ impl<'a> Findings<'a> {
 
     /// About the last of the shrinker's steps that fails when it has the full limit.
     fn last_failing(&self, kind: &Kind, mut steps: &[Case]) -> Result<Option<Trial>, Error> {
-        let (mut found, mut slow_runs) = (None, 0);
+        let mut found = None;
+        let mut slow_runs = 0;
         while !steps.is_empty()
             && slow_runs < STEPS_TRIED
             && self.trials.clock.left() > self.trials.setup.problem.limits.time
@@ -185,7 +189,9 @@ impl<'a> Findings<'a> {
             let middle = steps.len() / 2;
             let trial = self.trials.cold(steps[middle].clone())?;
             if Kind::of(&trial.attempt) == *kind {
-                (found, steps, slow_runs) = (Some(trial), &steps[middle + 1..], slow_runs + 1);
+                found = Some(trial);
+                steps = &steps[middle + 1..];
+                slow_runs = slow_runs + 1;
             } else {
                 steps = &steps[..middle];
             }
@@ -231,7 +237,8 @@ impl<'a> Findings<'a> {
                 return self.confirm(&kind, cold, smallest.case, &smallest.steps, smallest.minimal, stable);
             }
             if changed {
-                (repeated, minimal) = (self.repeat(kind, &first.case, affordable(6))?, Minimal::No);
+                repeated = self.repeat(kind, &first.case, affordable(6))?;
+                minimal = Minimal::No;
             }
         }
         Ok(match repeated {
@@ -253,7 +260,8 @@ impl<'a> Findings<'a> {
         found_after: std::time::Duration,
         caution: Option<String>,
     ) {
-        let (kind, size) = (Kind::of(&trial.attempt), self.trials.size(&trial.case));
+        let kind = Kind::of(&trial.attempt);
+        let size = self.trials.size(&trial.case);
         let advice =
             self.advice(&trial, unstable).into_iter().chain(caution).reduce(|all, more| format!("{all} {more}"));
         let finding = Finding {
@@ -272,7 +280,8 @@ impl<'a> Findings<'a> {
             None => self.known.push(new),
             Some(old) if new.case.values() >= old.case.values() => old.restarts += 1,
             Some(old) => {
-                (new.restarts, new.finding.found_after) = (old.restarts + 1, old.finding.found_after);
+                new.restarts = old.restarts + 1;
+                new.finding.found_after = old.finding.found_after;
                 *old = new;
             }
         }

@@ -36,7 +36,8 @@ impl Memo {
     }
 
     pub(crate) fn note(&self, text: &[u8], kind: Kind) {
-        let ((slot, hash), mut kinds) = (self.place(text), lock(&self.kinds));
+        let (slot, hash) = self.place(text);
+        let mut kinds = lock(&self.kinds);
         let position = kinds.iter().position(|known| *known == kind).unwrap_or(kinds.len());
         if position == kinds.len() && position < KIND as usize {
             kinds.push(kind);
@@ -55,7 +56,8 @@ mod tests {
 
     #[test]
     fn a_kind_is_recalled_for_its_own_text_until_the_memo_is_cleared() {
-        let (memo, kind) = (Memo::new(), Kind(judge_model::Verdict::RE, "SIGSEGV".into()));
+        let memo = Memo::new();
+        let kind = Kind(judge_model::Verdict::RE, "SIGSEGV".into());
         memo.note(b"1", kind.clone());
         assert_eq!([memo.recall(b"1"), memo.recall(b"2")], [Some(kind), None]);
         memo.clear();

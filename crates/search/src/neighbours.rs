@@ -47,7 +47,8 @@ impl SearchSetup {
         options: &Options,
         time: Duration,
     ) -> Result<(Vec<Attempt>, Vec<Attempt>), Error> {
-        let (trials, end) = (Trials::new(self, program, options, false), Instant::now() + time);
+        let trials = Trials::new(self, program, options, false);
+        let end = Instant::now() + time;
         trials.be_less_patient_than(time / 8);
         let dictionary = crate::constants::dictionary([program.source.text()].into_iter());
         let start = self.inputs.read("", &failure.input)?.ok().flatten().filter(|_| failure.input.len() <= SMALL);
@@ -56,7 +57,8 @@ impl SearchSetup {
             let fits = |(measure, own): (u128, &u128)| measure <= own.saturating_mul(3).max(SMALL_NUMBER);
             own_measures.as_ref().is_none_or(|own| trials.measures(case).into_iter().zip(own).all(fits))
         };
-        let (mut starts, mut seen) = (Vec::from_iter(start), HashSet::from([failure.input.hash()?.to_owned()]));
+        let mut starts = Vec::from_iter(start);
+        let mut seen = HashSet::from([failure.input.hash()?.to_owned()]);
         let (mut failing, mut passing): (Vec<Attempt>, Vec<Attempt>) = Default::default();
         for first in (0..TRIED).step_by(ROUND as usize).take_while(|_| Instant::now() < end) {
             if failing.len() == MOST_FAILING && passing.len() >= EACH_ANSWER && first >= MODEST + TRIED / 4 {

@@ -135,7 +135,8 @@ pub(crate) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub(crate) fn new(trials: &Trials<'a>) -> Self {
-        let (options, setup) = (trials.options, trials.setup);
+        let options = trials.options;
+        let setup = trials.setup;
         let mut shares = LANES
             .map(Lane::shares)
             .map(|(usual, maximizing)| if options.maximize.is_some() { maximizing } else { usual });
@@ -206,7 +207,8 @@ impl<'a> Plan<'a> {
             return None;
         }
         if lane == Lane::Enumerated && enumerated.is_none() {
-            (self.shares[lane as usize], lane) = (0.0, Lane::Small);
+            self.shares[lane as usize] = 0.0;
+            lane = Lane::Small;
         }
         let number = match lane {
             Lane::Largest => self.sweep[self.swept() as usize],
@@ -290,7 +292,8 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn charge(&mut self, ticket: &Ticket, time: Duration) {
-        let (at, time) = (ticket.lane as usize, time.as_secs_f64());
+        let at = ticket.lane as usize;
+        let time = time.as_secs_f64();
         self.spent[at] = (self.spent[at] + time - ticket.estimate).max(0.0);
         self.last[at] = time;
     }
@@ -299,7 +302,8 @@ impl<'a> Plan<'a> {
 impl Ticket {
     /// `None` where this place in the lane holds no legal input.
     pub(crate) fn case(&mut self, trials: &Trials<'_>, guide: &Guide<'_>) -> Result<Option<Case>, Error> {
-        let (inputs, seed) = (&trials.setup.inputs, trials.options.seed);
+        let inputs = &trials.setup.inputs;
+        let seed = trials.options.seed;
         if self.lane == Lane::Stored {
             let test = &trials.setup.problem.tests[self.number as usize];
             // One with more than an input, or that `--max` or the spec rules out, is left to `judge run`.
@@ -347,7 +351,8 @@ impl Trials<'_> {
 }
 
 fn recipe(spec: &Spec, lane: Lane, seed: u64, number: u64) -> Recipe {
-    let (least, n) = (spec.least_size(), number as usize);
+    let least = spec.least_size();
+    let n = number as usize;
     if lane == Lane::Small {
         let recipe = Recipe::random(seed, number, least + SMALL_BUDGETS[n % SMALL_BUDGETS.len()]);
         // Left to themselves, the fields of a spec with wide ranges are seldom all small at once.

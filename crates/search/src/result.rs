@@ -124,7 +124,8 @@ impl Finding {
 
 impl Undefined {
     pub fn report(&self) -> Result<UndefinedReport, Error> {
-        let (Self { attempt, size, report }, shown) = (self, self.attempt.result(true)?);
+        let Self { attempt, size, report } = self;
+        let shown = self.attempt.result(true)?;
         Ok(UndefinedReport {
             input: text(&attempt.input, usize::MAX)?,
             line: report.line,
@@ -139,7 +140,8 @@ impl Undefined {
 impl Worst {
     pub fn report(&self, resource: Resource) -> Result<WorstReport, Error> {
         let Worst { attempt, size } = self;
-        let (shown, input) = (attempt.result(true)?, text(&attempt.input, usize::MAX)?);
+        let shown = attempt.result(true)?;
+        let input = text(&attempt.input, usize::MAX)?;
         Ok(WorstReport {
             resource,
             input,

@@ -62,7 +62,8 @@ struct Against<'a> {
 
 pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<Smallest, Error> {
     let Some((spec, input)) = trials.spec().zip(start.case.input.clone()) else { return Ok(Smallest::unshrunk(start)) };
-    let (limits, is_interactive) = (&trials.setup.problem.limits, trials.setup.test_runner.is_interactive());
+    let limits = &trials.setup.problem.limits;
+    let is_interactive = trials.setup.test_runner.is_interactive();
     let run = |case: &Case, mode: Mode| trials.program.run(&Invocation::reading(&case.text), limits, mode);
     let smallest = spec.enumerate().next().filter(|_| kind.0 == Verdict::TLE && !is_interactive);
     let start_up = smallest.map(|input| run(&Case::of(spec, input, ""), Mode::Briefly(3 * SLOW))).transpose()?;
@@ -106,7 +107,8 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
             Err(minimal) => break minimal,
         }
     };
-    let (simplest, steps) = (oracle.simplest, std::mem::take(&mut oracle.steps));
+    let simplest = oracle.simplest;
+    let steps = std::mem::take(&mut oracle.steps);
     Ok(Smallest { case: oracle.finish(best, &start.case)?, minimal, simplest, steps })
 }
 
@@ -144,7 +146,8 @@ impl<'a> Against<'a> {
 
     /// A small input that fails like a large one. Looking for that is far quicker than cutting the large one down.
     fn small_start(&mut self, start: &Case) -> Option<Input> {
-        let (spec, seed) = (self.spec, self.trials.options.seed);
+        let spec = self.spec;
+        let seed = self.trials.options.seed;
         let made = |number: u64| {
             let budget = spec.least_size() + 4 + number / 4;
             let alike = start
@@ -188,10 +191,14 @@ impl<'a> Against<'a> {
 
     /// A smaller failing input, or else what can be said of this one.
     fn search_below(&mut self, best: &Input) -> Result<Input, Minimal> {
-        let (spec, values, seed) = (self.spec, best.values(), self.trials.options.seed);
+        let spec = self.spec;
+        let values = best.values();
+        let seed = self.trials.options.seed;
         let hopeless = values > WORTH_SEARCHING;
         // The simplest of the same size is looked for too, so that the result does not depend on the way to it.
-        let (mut enumerator, weight, mut count) = (spec.enumerate(), best.weight(), 0);
+        let mut enumerator = spec.enumerate();
+        let weight = best.weight();
+        let mut count = 0;
         let lighter = std::iter::from_fn(|| {
             count += 1;
             let most = if enumerator.is_exhaustive() && !hopeless { PROOF } else { SAMPLE };

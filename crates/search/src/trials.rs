@@ -98,7 +98,8 @@ impl<'a> Trials<'a> {
 
     /// Every program that a trial runs, with its limits.
     fn programs(&self) -> Vec<(&'a Program, Limits)> {
-        let (SearchSetup { problem, test_runner, inputs, .. }, limits) = (self.setup, self.setup.problem.limits);
+        let SearchSetup { problem, test_runner, inputs, .. } = self.setup;
+        let limits = self.setup.problem.limits;
         let compared =
             [(self.program, limits)].into_iter().chain(self.reference().map(|own| (own, problem.limits.patient())));
         compared
@@ -337,7 +338,8 @@ impl<'a> Trials<'a> {
         text: &Blob,
         manner: Option<Manner>,
     ) -> Result<(Answer, Option<Arc<Trace>>), Error> {
-        let (problem, is_quick) = (&self.setup.problem, manner.is_some() && text.len() <= SMALL);
+        let problem = &self.setup.problem;
+        let is_quick = manner.is_some() && text.len() <= SMALL;
         let run_warm =
             |own: &Program| own.run_warm(&Invocation::reading(text), BRIEF / 2, manner == Some(Manner::Traced));
         let warm = solver.program().filter(|_| is_quick).map(run_warm).transpose()?.flatten();

@@ -33,8 +33,8 @@ pub(crate) async fn submit(
 ) -> Result<impl IntoResponse, Refusal> {
     let unread =
         |error| Refusal::invalid(format!("Send a JSON object with the strings problem, name and source: {error}"));
-    let (Submitted { problem, name, source }, course) =
-        (serde_json::from_slice(&body).map_err(unread)?, server.course());
+    let Submitted { problem, name, source } = serde_json::from_slice(&body).map_err(unread)?;
+    let course = server.course();
     let unknown = || {
         let advice = did_you_mean(&problem, course.current.iter().map(|at| course.columns[*at].shown.name.as_str()));
         Refusal::new(StatusCode::NOT_FOUND, "unknown-problem", format!("There is no such problem. {advice}"))

@@ -71,7 +71,8 @@ pub fn listen(
     let unusable = |error| Error::usage("usage", format!("cannot listen: {error}. Choose another --port"));
     let socket =
         TcpListener::bind(&addresses[..]).and_then(|own| own.set_nonblocking(true).map(|()| own)).map_err(unusable)?;
-    let (port, (sender, problems)) = (socket.local_addr().map_err(unusable)?.port(), mpsc::channel());
+    let port = socket.local_addr().map_err(unusable)?.port();
+    let (sender, problems) = mpsc::channel();
     let handle = move |headers: HeaderMap, body: Bytes| async move {
         let (reply, said) = tokio::sync::oneshot::channel::<Result<String, String>>();
         let _ = sender.send((read(&headers, &body)?, reply));

@@ -118,7 +118,8 @@ pub(crate) struct Rates(Mutex<HashMap<Option<PersonId>, VecDeque<Instant>>>);
 
 impl Rates {
     pub(crate) fn count(&self, person: Option<PersonId>) -> Result<(), Refusal> {
-        let (mut all, most) = (lock(&self.0), if person.is_some() { STUDENT_RATE } else { STRANGER_RATE });
+        let mut all = lock(&self.0);
+        let most = if person.is_some() { STUDENT_RATE } else { STRANGER_RATE };
         let times = all.entry(person).or_default();
         times.retain(|time| time.elapsed() < MINUTE);
         if times.len() >= most {
@@ -262,7 +263,8 @@ impl Server {
 }
 
 async fn read_body(body: Body, declared: usize, room: Result<usize, Refusal>) -> Result<Vec<u8>, Refusal> {
-    let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
     let too_large = || Refusal::too_large(crate::handing_in::TOO_LARGE);
     let read = async {
         let room = room.and_then(|room| if declared > room { Err(too_large()) } else { Ok(room) })?;
@@ -292,16 +294,20 @@ async fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'sta
 
 /// A route runs only once its whole request is here, and on a thread where it may wait for the disk.
 pub(crate) async fn pass(State(server): State<Arc<Server>>, request: Request, next: Next) -> Response {
-    let ((mut parts, body), mut visitor) = (request.into_parts(), Visitor::Stranger);
-    let (path, accept) = (parts.uri.path().to_owned(), text(&parts.headers, "accept").unwrap_or_default().to_owned());
+    let (mut parts, body) = request.into_parts();
+    let mut visitor = Visitor::Stranger;
+    let path = parts.uri.path().to_owned();
+    let accept = text(&parts.headers, "accept").unwrap_or_default().to_owned();
     let answer = async {
-        let (own, headers) = (Arc::clone(&server), parts.headers.clone());
+        let own = Arc::clone(&server);
+        let headers = parts.headers.clone();
         visitor = on_own_thread(move || own.identify(&headers)).await??;
         let declared = text(&parts.headers, "content-length").and_then(|length| length.parse().ok()).unwrap_or(0);
         let body = read_body(body, declared, server.admit(&parts, &visitor)).await?;
         parts.extensions.insert(Arrived(Timestamp::now()));
         parts.extensions.insert(visitor.clone());
-        let (request, runtime) = (Request::from_parts(parts, body.into()), tokio::runtime::Handle::current());
+        let request = Request::from_parts(parts, body.into());
+        let runtime = tokio::runtime::Handle::current();
         let mut response = on_own_thread(move || runtime.block_on(next.run(request))).await?;
         response.extensions_mut().remove::<Refusal>().map_or(Ok(response), Err)
     };

@@ -30,7 +30,8 @@ pub(crate) struct Statement {
 
 /// `None` for one that does not parse.
 fn formula(latex: &str, display_mode: DisplayMode) -> Option<String> {
-    let (storage, mut mathml) = (pulldown_latex::Storage::new(), String::new());
+    let storage = pulldown_latex::Storage::new();
+    let mut mathml = String::new();
     let events: Vec<_> = pulldown_latex::Parser::new(latex, &storage).collect();
     let config = pulldown_latex::RenderConfig { display_mode, ..Default::default() };
     events
@@ -79,7 +80,8 @@ impl Statement {
     pub(crate) fn of(problem: &Problem, context: &Context) -> Result<Self, Error> {
         let Some(text) = &problem.statement else { return Ok(Self::default()) };
         let (sender, addresses) = std::sync::mpsc::channel::<String>();
-        let (count, route) = (std::sync::atomic::AtomicUsize::new(0), crate::pages::problem::address(&problem.name));
+        let count = std::sync::atomic::AtomicUsize::new(0);
+        let route = crate::pages::problem::address(&problem.name);
         let mut cleaner = ammonia::Builder::default();
         cleaner.add_tags(MATH_TAGS.split(' '));
         for tag in MATH_TAGS.split(' ') {

@@ -31,7 +31,9 @@ fn search_options(seed: u64, time: Duration) -> Options {
 
 /// `thorough` runs a slow submission on every test, where otherwise a few timeouts are enough.
 pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Verification, Error> {
-    let (mut checks, mut submissions, mut proposed) = (Vec::new(), Vec::new(), None);
+    let mut checks = Vec::new();
+    let mut submissions = Vec::new();
+    let mut proposed = None;
     let suite = match Suite::new(engine, problem) {
         Err(Error::Fault(why)) => {
             checks.push(Check {

@@ -63,11 +63,15 @@ pub(crate) fn check<'a>(
     all: &[Trial],
 ) -> Result<(Check, Option<Duration>), Error> {
     engine.context.stage(format!("checking the time limit of {}", problem.name), None);
-    let (meter, timing, limit) = (Meter { engine, problem, tests, judging }, problem.timing, Time(problem.limits.time));
+    let meter = Meter { engine, problem, tests, judging };
+    let timing = problem.timing;
+    let limit = Time(problem.limits.time);
     // A limit that was inferred has its margin above the accepted by construction.
     let is_tight = |share: f64| share * timing.fast_margin > 1.0 && !timing.inferred;
     let is_near = |share: f64| share < timing.slow_margin;
-    let (mut fast, mut slow, mut details) = (None::<f64>, None::<f64>, Vec::new());
+    let mut fast = None::<f64>;
+    let mut slow = None::<f64>;
+    let mut details = Vec::new();
     for (submission, trial @ Trial { tried, .. }) in problem.submissions.iter().zip(all) {
         if submission.must_be_fast()
             && let Some(share) = meter.share(trial, is_tight)?

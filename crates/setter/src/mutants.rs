@@ -48,7 +48,8 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
     let unfit =
         |why: &str| Error::problem(format!("{} {why}, so its mutants would show nothing. Fix that first", source.name));
     let Built::Program(program) = engine.build_for(problem, &source)? else { return Err(unfit("does not compile")) };
-    let (setup, text) = (SearchSetup::new(engine, &for_new_tests(problem, how.maxima, None)?)?, source.text());
+    let setup = SearchSetup::new(engine, &for_new_tests(problem, how.maxima, None)?)?;
+    let text = source.text();
     let variants = Variants::new(&source, &program, problem).ok_or_else(|| unfit("cannot be edited"))?;
     let lines = (1..=text.lines().count()).collect();
     let edits = variants.syntax().edits(lines, Rank::Token, &[]).map_err(|why| unfit(&why.to_string()))?;
@@ -71,11 +72,12 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
 
     let screen = Screen { variants: &variants, setup: &setup };
     let mut edits: VecDeque<_> = edits.iter().step_by(edits.len().div_ceil(MOST).max(1)).cloned().collect();
-    let (mut mutation, mut added) =
-        (Mutation { file: source.name.clone(), stopped: 0, survivors: Vec::new(), alike: 0, share: None }, Vec::new());
+    let mut mutation = Mutation { file: source.name.clone(), stopped: 0, survivors: Vec::new(), alike: 0, share: None };
+    let mut added = Vec::new();
     while !edits.is_empty() {
         engine.context.stage(format!("trying the mutants of {}", source.name), None);
-        let (mutants, known) = (screen.build_next(&mut edits)?, examples.len());
+        let mutants = screen.build_next(&mut edits)?;
+        let known = examples.len();
         // A mutant that has passed is built as a submission would be. One that then does not compile is no mutant.
         let outcome = |mutant| {
             screen

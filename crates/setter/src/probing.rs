@@ -26,10 +26,9 @@ fn shown(text: &str) -> String {
 /// What is amiss and how badly, as a check.
 fn check_of(name: &'static str, noun: &str, mut found: Vec<(crate::Standing, String)>, tried: usize) -> Check {
     found.sort_by_key(|(standing, _)| std::cmp::Reverse(*standing));
-    let (status, texts) = (
-        found.first().map_or(Passed, |(standing, _)| *standing),
-        [format!("right on {}", count(tried, noun)), format!("wrong on {} of {}", found.len(), count(tried, noun))],
-    );
+    let status = found.first().map_or(Passed, |(standing, _)| *standing);
+    let texts =
+        [format!("right on {}", count(tried, noun)), format!("wrong on {} of {}", found.len(), count(tried, noun))];
     Check::of(name, found.into_iter().map(|(_, why)| why).collect(), status, texts)
 }
 
@@ -50,7 +49,8 @@ pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> R
     }
     let verdict =
         |test: &Test, output: Blob| runner.attempt(test, Run::of_output(output)).map(|own| (own.verdict, own.detail()));
-    let (mut found, mut tried) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut tried = 0;
     let answered = tests
         .iter()
         .filter(|test| test.is_plain())
@@ -164,7 +164,9 @@ pub fn agreement(engine: &Engine, problem: &Problem, time: Duration, seed: u64) 
             return Ok(Check::new("agreement", Warning, "it takes an accepted submission, and a spec or a generator"));
         }
     };
-    let (setup, mut details, mut searched) = (SearchSetup::new(engine, &problem)?, Vec::new(), 0);
+    let setup = SearchSetup::new(engine, &problem)?;
+    let mut details = Vec::new();
+    let mut searched = 0;
     let options = Options { first: true, ..crate::search_options(seed, time) };
     for submission in problem.submissions.iter().filter(|own| own.is_accepted() && own.code.name != reference) {
         let built = Source::of_code(&submission.code, &engine.languages, &engine.include)
@@ -177,7 +179,8 @@ pub fn agreement(engine: &Engine, problem: &Problem, time: Duration, seed: u64) 
         searched += usize::from(outcome.inconclusive.is_none());
         for finding in outcome.findings {
             let input = shown(&String::from_utf8_lossy(&finding.attempt.input.head(200)?));
-            let (name, verdict) = (&submission.name, finding.attempt.verdict);
+            let name = &submission.name;
+            let verdict = finding.attempt.verdict;
             details.push(format!(
                 "{name} gets {verdict} against {reference} on {}, {input}: {}",
                 finding.size,

@@ -41,7 +41,8 @@ fn destination(engine: &Engine, problem: &Problem, input: &Blob, group: Option<&
 fn plain_group(problem: &Problem, input: &Blob, wanted: Option<&Group>) -> Result<Option<String>, Error> {
     let has_own_tests =
         |group: &&Group| group.makes_tests() || problem.tests.iter().any(|test| group.is_folder_of(test));
-    let (mut earliest, text) = (None, input.bytes()?);
+    let mut earliest = None;
+    let text = input.bytes()?;
     for group in problem.scoring.groups.iter().filter(|group| group.tests.is_empty()).rev() {
         let file = problem.narrowed_to(group)?.and_then(|own| own.spec);
         earliest = file.filter(|file| file.spec.read(&text).is_ok()).map(|_| group).or(earliest);
@@ -161,8 +162,10 @@ pub fn strengthen(
 ) -> Result<Vec<Added>, Error> {
     let mut problem = problem.clone();
     problem.promote_accepted();
-    let (problem, mut added) = (&problem, Vec::new());
-    let (mut suite, judging) = (Suite::new(engine, problem)?, Judging::new(engine, problem, None));
+    let problem = &problem;
+    let mut added = Vec::new();
+    let mut suite = Suite::new(engine, problem)?;
+    let judging = Judging::new(engine, problem, None);
     let goals = problem.submissions.iter().flat_map(|own| Goal::all_of(problem, own).map(move |goal| (own, goal)));
     // A submission's trial serves all its goals, until a test is added.
     let mut latest: Option<Trial> = None;

@@ -91,8 +91,8 @@ pub(crate) fn try_one(
     let tested = judging.test(&engine.context, &source, tests, stop, |_, _| Ok(()))?;
     let subject = Subject { file: &submission.name, source: Some(&source), sandbox: engine.boxes.tier()? };
     let judged = conclude(engine, problem, suite, &subject, tested)?;
-    let (mut message, mut groups) =
-        (submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged)), Vec::new());
+    let mut message = submission.expectations.iter().find_map(|expectation| shortfall(expectation, &judged));
+    let mut groups = Vec::new();
     message = message.or_else(|| unscored_failure(problem, suite.as_ref().ok()?, &judged));
     for part in suite.iter().flat_map(|suite| suite.scheme.groups()) {
         let own = Judged {
@@ -151,7 +151,8 @@ pub(crate) fn try_all(
 
 pub(crate) fn check(all: &[TriedSubmission]) -> Check {
     let with = |status: Standing| all.iter().filter(move |tried| tried.status == status);
-    let (met, unjudged) = (with(Standing::Passed).count(), with(Standing::Warning).count());
+    let met = with(Standing::Passed).count();
+    let unjudged = with(Standing::Warning).count();
     let more = if unjudged > 0 { format!(", and {unjudged} cannot be judged here") } else { String::new() };
     let Some(status) = all.iter().map(|tried| tried.status).max() else {
         return Check::new(

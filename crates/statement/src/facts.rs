@@ -52,7 +52,9 @@ pub(crate) struct Facts<'a> {
 
 /// Terms with commas between them. Dots make an index stand for all.
 fn list(rest: &mut &str) -> Option<Vec<Term>> {
-    let (mut terms, mut ahead, mut has_dots) = (Vec::new(), *rest, false);
+    let mut terms = Vec::new();
+    let mut ahead = *rest;
+    let mut has_dots = false;
     loop {
         match ahead.trim_start().strip_prefix('…') {
             Some(after) => (ahead, has_dots) = (after, true),
@@ -72,11 +74,13 @@ type Link = (Vec<Term>, Comparison, Vec<Term>);
 
 /// A chain such as `1 <= l < r <= n` at the start of a text, as its comparisons with the smaller side first.
 fn chain(rest: &mut &str) -> Option<Vec<Link>> {
-    let (mut ahead, mut links) = (*rest, Vec::new());
+    let mut ahead = *rest;
+    let mut links = Vec::new();
     let mut left =
         list(&mut ahead).filter(|terms| terms.len() == 1 || terms.iter().all(|term| term.subject().is_some()))?;
     while let Some(operator) = regex!(r"^ *(<=|>=|!=|<|>|=)").captures(ahead) {
-        let (start, mut after) = (&ahead[operator[0].len()..], &ahead[operator[0].len()..]);
+        let start = &ahead[operator[0].len()..];
+        let mut after = &ahead[operator[0].len()..];
         let Some(mut right) = list(&mut after) else { break };
         let goes_on = regex!(r"^ *[<>]").is_match(after);
         // In `1 <= a <= n, 1 <= b` the comma starts another chain.
@@ -223,10 +227,12 @@ impl<'a> Facts<'a> {
                 .replace_all(text, "|$1$3| $2$4");
         let pairs = regex!(r"\(([A-Za-z]+)_\{?i\}?, ?([A-Za-z]+)_\{?i\}?\) ?!= ?\([^()]*j[^()]*\)");
         let text = pairs.replace_all(&text, "the pairs ${1}_i and ${2}_i are distinct");
-        let (mut rest, mut words) = (&*text, String::new());
+        let mut rest = &*text;
+        let mut words = String::new();
         while let Some(next) = rest.chars().next() {
             let is_within_word = words.ends_with(|own: char| own.is_ascii_alphanumeric() || "_^".contains(own));
-            let (start, links) = (rest, if is_within_word || next == ' ' { None } else { chain(&mut rest) });
+            let start = rest;
+            let links = if is_within_word || next == ' ' { None } else { chain(&mut rest) };
             let Some(links) = links else {
                 words.push(next);
                 rest = &rest[next.len_utf8()..];

@@ -79,7 +79,8 @@ impl State<'_> {
 
     /// What a count may be if no clause gives it, with its cost.
     fn counts(&self) -> Vec<(Term, u32)> {
-        let (known, mut all) = (&self.cursors[0].known, Vec::new());
+        let known = &self.cursors[0].known;
+        let mut all = Vec::new();
         let is_used = |name: &Term| {
             layout::items(&self.parts).iter().any(|item| item.length == Length::Counted(name.clone()))
                 || self.parts.iter().any(|part| matches!(part, Part::Repeat(Count::Given(term), _) if term == name))
@@ -119,7 +120,8 @@ impl<'a> Search<'a> {
                     .chain((1..).map(move |number| format!("{}{number}", &own[..1])))
                     .filter(is_free)
             };
-            let (mut sizes, mut values) = (letters("nmkqrcdp"), letters("abxyzuvwefgh"));
+            let mut sizes = letters("nmkqrcdp");
+            let mut values = letters("abxyzuvwefgh");
             let lengths = std::iter::repeat_n(Length::One, singles).chain(last).enumerate();
             Vec::from_iter(lengths.map(|(at, length)| {
                 let is_size =
@@ -131,7 +133,8 @@ impl<'a> Search<'a> {
                 Item { name: name.unwrap_or_default(), length, clause: clause.and_then(|own| own.number) }
             }))
         };
-        let (size, many) = (words.len(), state.stated(clause.and_then(|own| own.many.as_ref())));
+        let size = words.len();
+        let many = state.stated(clause.and_then(|own| own.many.as_ref()));
         let is_binding = !in_rows && !state.is_begun && clause.is_some_and(|own| !own.is_loose);
         let is_indexed = fresh.first().is_some_and(|name| clause.is_some_and(|own| own.indexed.contains(name)));
         let mut all = Vec::new();
@@ -310,16 +313,16 @@ impl<'a> Search<'a> {
         let described = clause.into_iter().flat_map(|own| self.parts(state, Some(own))).map(|own| (own, true));
         let all = Vec::from_iter(described.chain(self.parts(state, None).into_iter().map(|own| (own, false))));
         for ((part, more, left), is_described) in all {
-            let (mut cursors, mut found) = (state.cursors.clone(), Occurrences::new());
+            let mut cursors = state.cursors.clone();
+            let mut found = Occurrences::new();
             let fits = cursors.iter_mut().all(|cursor| cursor.read(&part, &mut found).is_some());
             self.work += 2 + found.values().map(Vec::len).sum::<usize>();
             if !fits || found.is_empty() {
                 continue;
             }
-            let (cost, next) = (
-                cost + more + mixing(&found),
-                State { parts: [&state.parts[..], &[part]].concat(), cursors, cases: state.cases.clone(), ..*state },
-            );
+            let cost = cost + more + mixing(&found);
+            let next =
+                State { parts: [&state.parts[..], &[part]].concat(), cursors, cases: state.cases.clone(), ..*state };
             if is_described {
                 // Names that are left over may be those of a later line, or of no line.
                 self.push(
@@ -342,7 +345,8 @@ pub(crate) fn layouts(guides: &[Vec<Clause>], prose: &Prose, samples: &[Sample<'
         let mut search = Search { clauses, prose, samples, open: BTreeMap::new(), made: 0, work: 0 };
         let cursors = samples.iter().map(Cursor::new).collect();
         search.push(0, State { parts: Vec::new(), cases: None, cursors, clause: 0, is_begun: false, is_whole: false });
-        let (before, is_prose) = (found.len(), clauses.first().is_some_and(|own| own.number.is_some()));
+        let before = found.len();
+        let is_prose = clauses.first().is_some_and(|own| own.number.is_some());
         for _ in 0..MOST_STEPS {
             match search.open.pop_first().filter(|_| found.len() < before + MOST_LAYOUTS) {
                 // An earlier guide has the statement's own names, and so wins unless it fits badly.

@@ -57,13 +57,15 @@ impl Reading {
         let line = regex!(r"([A-Za-z])(\d+|[A-Z]),(\d+|[A-Za-z]\d?\b)")
             .replace_all(&line, if self.has_bare_indices { "${1}_{$2,$3}" } else { "$0" });
         let cell = |own: regex::Captures<'_>| {
-            let (mut base, index) = (own.get(1)?.as_str(), (2..=5).find_map(|group| own.get(group)));
+            let mut base = own.get(1)?.as_str();
+            let index = (2..=5).find_map(|group| own.get(group));
             let mut index = index.map_or(String::new(), |own| own.as_str().replace("][", ",").replace(['[', ']'], ""));
             if let Some(bare) = regex!(r"^([A-Za-z]+?)(\d+|[A-Z]{1,2}|[nmkq]|\d[A-Za-z]|[A-Za-z]\d)$")
                 .captures(base)
                 .filter(|_| self.has_bare_indices && index.is_empty())
             {
-                (base, index) = (&base[..bare[1].len()], bare[2].into());
+                base = &base[..bare[1].len()];
+                index = bare[2].into();
             }
             Some(Cell { base: base.replace('\'', "2"), indices: self.indices(&index), length: None })
         };
@@ -71,7 +73,8 @@ impl Reading {
     }
 
     fn row(self, line: &str) -> Option<Row> {
-        let (cells, mut joined): (_, Vec<Cell>) = (self.cells(line), Vec::new());
+        let cells = self.cells(line);
+        let mut joined: Vec<Cell> = Vec::new();
         if cells.iter().all(Option::is_none) {
             return Some(Row::Dots);
         }
@@ -85,7 +88,8 @@ impl Reading {
             // What follows the dots, as far as it has the letters of what came before, ends the run.
             let is_known = |cell: &&Cell| !cell.indices.is_empty() && joined.iter().any(|own| own.base == cell.base);
             let after = Vec::from_iter(cells[at..].iter().flatten().take_while(is_known));
-            let (last, has_base) = (*after.last()?, |own: &Cell| after.iter().any(|cell| cell.base == own.base));
+            let last = *after.last()?;
+            let has_base = |own: &Cell| after.iter().any(|cell| cell.base == own.base);
             let start = joined.iter().position(has_base)?;
             let run = joined.split_off(start);
             let first = run.iter().find(|own| own.base == last.base)?;
@@ -114,7 +118,8 @@ impl Reading {
 /// The last index in which two cells differ, and how many values it takes.
 fn span(first: &Cell, last: &Cell) -> Option<(usize, Term)> {
     let axis = first.indices.iter().zip(&last.indices).rposition(|(a, b)| a != b)?;
-    let (from, to) = (Term::parse(&first.indices[axis])?, Term::parse(&last.indices[axis])?);
+    let from = Term::parse(&first.indices[axis])?;
+    let to = Term::parse(&last.indices[axis])?;
     Some((axis, if let Term::Whole(from) = from { to.plus(1 - from) } else { to.with('-', from).plus(1) }))
 }
 
@@ -142,7 +147,8 @@ fn are_alike(a: &[Row], b: &[Row]) -> bool {
 
 /// Makes a repetition of the rows around the dots at `at`, if `period` rows repeat there.
 fn fold(rows: &mut Vec<Row>, at: usize, period: usize) -> Option<()> {
-    let (mut start, mut end) = (at.checked_sub(period)?, at + 1 + period);
+    let mut start = at.checked_sub(period)?;
+    let mut end = at + 1 + period;
     let body = rows.get(at + 1..end).filter(|body| are_alike(body, &rows[start..at]) && !body.contains(&Row::Dots))?;
     let is_more = |from: usize| {
         rows.get(from..from + period).is_some_and(|own| are_alike(own, body) && own[0].first_indexed().is_some())

@@ -34,7 +34,8 @@ impl Page {
 
     fn start(&mut self, tag: &Tag) {
         let attribute = |name: &str| tag.attrs.iter().find(|own| &*own.name.local == name).map_or("", |own| &own.value);
-        let (name, has_class) = (&*tag.name, |class: &str| attribute("class").split(' ').any(|own| own == class));
+        let name = &*tag.name;
+        let has_class = |class: &str| attribute("class").split(' ').any(|own| own == class);
         let is_source = attribute("type").starts_with("math/tex") || name == "annotation";
         let is_drawn = UNSEEN_CLASSES.into_iter().any(has_class) || name == "mrow" && self.is_in(&["semantics"]);
         let is_unseen = self.is_unseen() || !is_source && (UNSEEN.contains(&name) || is_drawn);
@@ -110,8 +111,8 @@ pub(crate) fn to_markdown(page: &str) -> String {
     }
     let page = regex!(r"(?s)```.*?```|\$[^$<\n]*<[a-zA-Z][^$>\n]*\$")
         .replace_all(page, |own: &regex::Captures<'_>| own[0].replace('<', "&lt;"));
-    let (tokenizer, input) =
-        (Tokenizer::new(Sink(RefCell::default()), TokenizerOpts::default()), BufferQueue::default());
+    let tokenizer = Tokenizer::new(Sink(RefCell::default()), TokenizerOpts::default());
+    let input = BufferQueue::default();
     input.push_back((&*page).into());
     let _ = tokenizer.feed(&input);
     tokenizer.end();

@@ -122,7 +122,8 @@ impl<'a> Cursor<'a> {
             Part::Line(items) => return self.line(items, found),
             Part::Repeat(count, body) => (count, body),
         };
-        let (outer, mut done) = (self.known.len(), 0);
+        let outer = self.known.len();
+        let mut done = 0;
         let times = if let Count::Given(term) = count {
             term.value(&self.known).filter(|times| (0..=self.lines.len() as i128).contains(times))?
         } else {

@@ -59,7 +59,8 @@ pub struct Draft {
 /// `inputs` are those of the samples, and `reference` is the source of a right program.
 pub fn draft(statement: Option<&Statement>, inputs: &[&str], reference: Option<&str>) -> Draft {
     let prose = statement.map(Prose::of).unwrap_or_default();
-    let (facts, mut samples) = (Facts::of(&prose), Vec::from_iter(inputs.iter().map(|text| Sample::of(text))));
+    let facts = Facts::of(&prose);
+    let mut samples = Vec::from_iter(inputs.iter().map(|text| Sample::of(text)));
     let most = samples.iter().map(Sample::words).min().unwrap_or(0).max(MOST_WORDS);
     samples.retain(|sample| (1..=most).contains(&sample.words()));
     let blocks = statement.map_or(&[][..], |own| &own.format_blocks);

@@ -83,7 +83,8 @@ pub(crate) fn unquoted(text: &str) -> String {
 /// The names in a text, each with where it starts and whether it counts something, as in "n integers" or "i번째".
 pub(crate) fn names_in(text: &str) -> Vec<(usize, String, bool)> {
     let found = regex!(format!(r"\b{NAME}")).find_iter(text).filter_map(|own| {
-        let (name, after) = (own.as_str(), &text[own.end()..]);
+        let name = own.as_str();
+        let after = &text[own.end()..];
         let is_article = ["a", "A", "I"].contains(&name)
             && regex!(r"^ [a-z(]").is_match(after)
             && !regex!(r"^ (and|or|is|are|denot|represent|consist|contain|of|with|will|has|does|must|in|\(-?[\d|])").is_match(after)
@@ -175,7 +176,8 @@ impl Prose {
         for (section, text) in [(Section::Input, input), (Section::Constraints, constraints), (Section::Story, story)] {
             for text in sentences(text) {
                 let mended = notation::with_lost_powers(&text).filter(|_| !has_powers);
-                let (has_lost_power, text) = (mended.is_some(), mended.unwrap_or(text));
+                let has_lost_power = mended.is_some();
+                let text = mended.unwrap_or(text);
                 if section == Section::Input && statement.format_blocks.is_empty() {
                     prose.describe(&text, has_lost_power);
                 } else {
@@ -217,7 +219,8 @@ impl Prose {
                     .map_or(*at, |comma| comma + 2),
                 None => text.len(),
             };
-            let (own, rows) = (&text[cut(piece)..cut(piece + 1)], starts.get(piece).and_then(|(_, rows)| rows.clone()));
+            let own = &text[cut(piece)..cut(piece + 1)];
+            let rows = starts.get(piece).and_then(|(_, rows)| rows.clone());
             // "Then m lines follow. The i-th of these m lines has …".
             let is_more =
                 self.clauses.last().is_some_and(|last| rows.is_some() && last.rows == rows && last.names.is_empty());
@@ -225,7 +228,8 @@ impl Prose {
                 self.clauses.push(Clause { rows, number: Some(self.clauses.len()), ..Clause::default() });
             }
             self.clauses.last_mut().into_iter().for_each(|clause| clause.add(&unquoted(own)));
-            let (text, clause) = (own.trim_end_matches([',', ' ']).into(), self.clauses.len().checked_sub(1));
+            let text = own.trim_end_matches([',', ' ']).into();
+            let clause = self.clauses.len().checked_sub(1);
             self.sentences.push(Sentence {
                 text,
                 section: Section::Input,

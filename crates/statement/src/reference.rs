@@ -35,11 +35,13 @@ fn targets(line: &str) -> Vec<String> {
 }
 
 pub(crate) fn clauses(source: &str) -> Vec<Clause> {
-    let (mut all, mut loops): (Vec<Clause>, Vec<(usize, Term)>) = (Vec::new(), Vec::new());
+    let mut all: Vec<Clause> = Vec::new();
+    let mut loops: Vec<(usize, Term)> = Vec::new();
     for line in source.lines().filter(|line| !matches!(line.trim(), "" | "{") && line.len() < 400).take(2000) {
         loops.retain(|(depth, _)| *depth < indentation(line));
         loops.extend(times(line).map(|times| (indentation(line), times)));
-        let (names, count) = (targets(line), loops.last().map(|(_, times)| times.clone()));
+        let names = targets(line);
+        let count = loops.last().map(|(_, times)| times.clone());
         match all.last_mut() {
             _ if names.is_empty() => {}
             // Java reads a line's values one statement at a time.

@@ -85,7 +85,8 @@ struct Section<'a> {
 }
 
 fn sections(markdown: &str) -> Vec<Section<'_>> {
-    let (mut all, mut is_fenced) = (Vec::new(), false);
+    let mut all = Vec::new();
+    let mut is_fenced = false;
     let mut current = Section { heading: Heading::Story, lines: Vec::new() };
     for line in markdown.lines() {
         let fence = line.trim().strip_prefix("```");
@@ -169,7 +170,9 @@ impl Statement {
     /// From text, Markdown or HTML.
     pub fn read(page: &str) -> Self {
         let markdown = notation::rejoin(&html::to_markdown(&String::from_iter(page.nfc()).replace("\r\n", "\n")));
-        let (mut own, mut output, mut input) = (Self::default(), String::new(), None);
+        let mut own = Self::default();
+        let mut output = String::new();
+        let mut input = None;
         for mut section in sections(&markdown) {
             // A page in two languages has each section twice, and the later one is taken.
             let keep = |old: &mut String, section: &Section<'_>| {

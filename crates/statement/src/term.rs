@@ -89,7 +89,8 @@ impl Term {
     fn atom(rest: &mut &str, depth: usize) -> Option<Self> {
         let text = Some(rest.trim_start()).filter(|_| depth < DEEPEST)?;
         let inside = |start: usize, close: char| {
-            let (mut ahead, mut terms) = (&text[start..], Vec::new());
+            let mut ahead = &text[start..];
+            let mut terms = Vec::new();
             loop {
                 terms.push(Self::level(&mut ahead, 0, depth + 1)?);
                 match ahead.trim_start().strip_prefix(',') {
@@ -162,7 +163,8 @@ impl Term {
             Self::Whole(number) => Some(*number),
             Self::Name(name) => known.iter().rfind(|(own, _)| own == name).map(|(_, value)| *value),
             Self::Binary(operator, left, right) => {
-                let (a, b) = (left.value(known)?, right.value(known)?);
+                let a = left.value(known)?;
+                let b = right.value(known)?;
                 match operator {
                     '+' => a.checked_add(b),
                     '-' => a.checked_sub(b),
@@ -201,7 +203,8 @@ impl fmt::Display for Term {
                 write!(out, "{left}*{}", within(right, 2))
             }
             Self::Binary(operator, left, right) => {
-                let (own, gap) = (self.tightness(), if self.tightness() == 0 { " " } else { "" });
+                let own = self.tightness();
+                let gap = if self.tightness() == 0 { " " } else { "" };
                 write!(out, "{}{gap}{operator}{gap}{}", within(left, own), within(right, own + 1))
             }
             Self::Call(name, terms) => {

@@ -50,7 +50,9 @@ fn fingerprint(run: &[(Shape, u32)]) -> Fingerprint {
 impl Parsed<'_> {
     /// One for each run of tokens, in the order of the text. No run crosses the start or the end of a function.
     pub fn fingerprints(&self) -> Vec<Fingerprint> {
-        let (mut parts, mut ends, mut names) = (vec![Vec::new()], Vec::new(), HashMap::new());
+        let mut parts = vec![Vec::new()];
+        let mut ends = Vec::new();
+        let mut names = HashMap::new();
         // Asking a node for its parent would cost as much as the node is deep.
         let mut starts_statement = false;
         for node in self.nodes(|node| !is_comment(node) && !is_string(node)) {

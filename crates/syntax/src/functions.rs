@@ -91,13 +91,15 @@ impl Parsed<'_> {
             _ if DEFINITIONS[6..].contains(&node.kind()) => return None,
             _ => node.child_by_field_name("name")?,
         };
-        let (scope, name) = (self.field(name, "scope"), name.child_by_field_name("name").unwrap_or(name));
+        let scope = self.field(name, "scope");
+        let name = name.child_by_field_name("name").unwrap_or(name);
         let receiver = node.child_by_field_name("receiver").and_then(|list| self.field(list.named_child(0)?, "type"));
         let mut around = std::iter::successors(node.parent(), Node::parent);
         let class = around.find(|outer| OWNERS.contains(&outer.kind()) || DEFINITIONS.contains(&outer.kind()));
         let class =
             class.map(|class| self.field(class, "name").or_else(|| self.field(class, "type")).unwrap_or_default());
-        let (mut cursor, list) = (node.walk(), head.or(value).unwrap_or(node).child_by_field_name("parameters"));
+        let mut cursor = node.walk();
+        let list = head.or(value).unwrap_or(node).child_by_field_name("parameters");
         let all: Vec<Node<'_>> = list.map(|list| list.named_children(&mut cursor).collect()).unwrap_or_default();
         let mut parameters = Vec::new();
         for own in all
@@ -136,7 +138,8 @@ impl Parsed<'_> {
     }
 
     pub fn statements(&self) -> Vec<Statement> {
-        let (root, mut cursor) = (self.tree.root_node(), self.tree.walk());
+        let root = self.tree.root_node();
+        let mut cursor = self.tree.walk();
         let names: Vec<Node<'_>> = self.nodes(|_| true).filter(|node| node.kind() == "identifier").collect();
         let statement = |node: Node<'_>| {
             let span = node.byte_range();

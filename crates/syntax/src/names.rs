@@ -23,7 +23,8 @@ fn unquoted(token: &Token<'_>) -> String {
 impl<'a> Parsed<'a> {
     /// In Python, `from a import b` gives both `a` and `a/b`, since `b` may be a module.
     pub fn imports(&self) -> Vec<Import> {
-        let (tokens, mut found) = (self.tokens(), Vec::new());
+        let tokens = self.tokens();
+        let mut found = Vec::new();
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| !token.is_string) {
             found.extend(match (token.text, &tokens[at + 1..]) {
                 (word, [name, ..]) if name.is_string && word.starts_with('#') && word.ends_with("include") => {
@@ -72,7 +73,9 @@ impl<'a> Parsed<'a> {
 
     /// The name of a Java file's public type at the top level, if it has one.
     pub fn public_type(&self) -> Option<&'a str> {
-        let (words, mut depth, mut is_public) = (self.words(), 0_usize, false);
+        let words = self.words();
+        let mut depth = 0_usize;
+        let mut is_public = false;
         words.windows(2).find_map(|pair| {
             match pair[0] {
                 "{" | "(" => depth += 1,

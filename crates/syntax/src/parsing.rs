@@ -22,7 +22,9 @@ fn most_reports(text: &[u8]) -> usize {
 pub(crate) fn tree_of(grammar: Grammar, text: &[u8]) -> Option<Tree> {
     // Kotlin's scanner never ends if the text does within an annotation, so it is lent a last line end.
     let lends_line_end = grammar == Grammar::Kotlin && !text.ends_with(b"\n");
-    let (mut parser, mut reports, pieces) = (Parser::new(), 0, Cell::new(0));
+    let mut parser = Parser::new();
+    let mut reports = 0;
+    let pieces = Cell::new(0);
     parser.set_language(&grammar.language()).ok()?;
     let mut read = |at: usize, _| {
         pieces.set(pieces.get() + 1);

@@ -56,7 +56,8 @@ impl Parsed<'_> {
             }
         }
         insertions.sort();
-        let (mut text, mut done) = (Vec::new(), 0);
+        let mut text = Vec::new();
+        let mut done = 0;
         for (place, _, inserted) in insertions {
             text.extend([&self.text[done..place], inserted.as_bytes()].concat());
             done = place;

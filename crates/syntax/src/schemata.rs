@@ -111,7 +111,8 @@ impl Parsed<'_> {
     fn host(&self, span: Range<usize>) -> Option<Host> {
         let smallest = self.tree.root_node().descendant_for_byte_range(span.start, span.end)?;
         let hosted = |node: Node<'_>| {
-            let (form, whole) = (self.form_of(node)?, node.byte_range());
+            let form = self.form_of(node)?;
+            let whole = node.byte_range();
             let own = if form == Form::Inside { whole.start + 1..whole.end - 1 } else { whole };
             (own.start <= span.start && span.end <= own.end && !own.is_empty()).then_some(Host {
                 span: own,
@@ -151,10 +152,12 @@ impl Writer<'_> {
         let mut done = span.start;
         while let Some(Hosting { host, edits }) = hosts.next_if(|next| next.host.span.end <= span.end) {
             self.put(&self.source[done..host.span.start]);
-            let (first_line, first) = (self.line, self.numbered + 1);
+            let first_line = self.line;
+            let first = self.numbered + 1;
             self.numbered += edits.len() as u32;
             let test = format!("({0}<{first}||{0}>{1})", self.number, self.numbered);
-            let ([open, middle, close], [before, after]) = (self.choice(&host.form, &test), self.wrapping(&host.form));
+            let [open, middle, close] = self.choice(&host.form, &test);
+            let [before, after] = self.wrapping(&host.form);
             let braces =
                 if host.form == Form::Statement && self.grammar != Grammar::Kotlin { ["{", "}"] } else { ["", ""] };
             self.put(&[braces[0], &open, &before].concat());
@@ -171,7 +174,8 @@ impl Writer<'_> {
     /// Writes a host once for each of some edits, whose numbers start at `first`.
     fn copies(&mut self, host: &Host, edits: &[usize], first: u32) {
         if let [only] = *edits {
-            let ([before, after], first_line) = (self.wrapping(&host.form), self.line + 1);
+            let [before, after] = self.wrapping(&host.form);
+            let first_line = self.line + 1;
             let line_end = if host.is_in_macro { "\\\n" } else { "\n" };
             self.put(
                 &[line_end, &before, &self.edits[only].apply_within(self.source, host.span.clone()), &after].concat(),

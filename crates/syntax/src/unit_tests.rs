@@ -47,9 +47,10 @@ impl Parsed<'_> {
     fn tests_in(&self, body: Node<'_>, depth: usize) -> Vec<TestPath> {
         let mut found = Vec::new();
         for outer in children(body) {
-            let (node, marks) = (outer.child_by_field_name("definition").unwrap_or(outer), self.marks(outer));
-            let (name, has) =
-                (self.field(node, "name").unwrap_or_default(), |mark: &str| marks.iter().any(|own| own == mark));
+            let node = outer.child_by_field_name("definition").unwrap_or(outer);
+            let marks = self.marks(outer);
+            let name = self.field(node, "name").unwrap_or_default();
+            let has = |mark: &str| marks.iter().any(|own| own == mark);
             let is_class = match node.kind() {
                 _ if has("skip") || has("Disabled") || has("fixture") => false,
                 "class_definition" => name.starts_with("Test") || self.is_test_case(node, 0),
@@ -90,7 +91,8 @@ impl Parsed<'_> {
 
     /// The classes of this file that a class extends.
     fn bases(&self, class: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-        let (names, own) = (self.base_names(class), class.id());
+        let names = self.base_names(class);
+        let own = class.id();
         self.nodes(|_| true).filter(move |node| {
             node.kind().starts_with("class_de")
                 && node.id() != own

@@ -88,7 +88,9 @@ struct Spot<'a> {
 
 impl<D: Decider> Builder<'_, D> {
     fn retried(&mut self, block: &Block, repeat: Option<&Repeat>) -> Result<(), Fault> {
-        let (mark, place, caps) = (self.state.mark(), self.place, self.caps);
+        let mark = self.state.mark();
+        let place = self.place;
+        let caps = self.caps;
         // The last of many distinct values takes many tries.
         let tries = TRIES + repeat.filter(|repeat| !repeat.distinct_sets.is_empty()).map_or(0, |_| 8 * place.done);
         // A requirement that seldom holds has only the outermost block to retry it.
@@ -96,7 +98,8 @@ impl<D: Decider> Builder<'_, D> {
         let mut failures = 0;
         loop {
             let built = self.block(block).and_then(|()| self.avoid_sentinel(repeat, mark.entries));
-            (self.place, self.caps) = (place, caps);
+            self.place = place;
+            self.caps = caps;
             let Err(fault) = built else { return Ok(()) };
             failures += 1;
             self.decider.failed(&fault);
@@ -184,7 +187,8 @@ impl<D: Decider> Builder<'_, D> {
         let mut cost = |within: Interval, suppose: Option<i128>| -> Option<Cost> {
             let mut lookahead = self.lookahead(suppose);
             lookahead.bounds[slot] = within;
-            let (own, rest) = (own(&mut lookahead)?, lookahead.rest(spot.block, spot.at + 1)?);
+            let own = own(&mut lookahead)?;
+            let rest = lookahead.rest(spot.block, spot.at + 1)?;
             Some(std::array::from_fn(|meter| own[meter].saturating_add(rest[meter])))
         };
         let fits =
@@ -228,7 +232,8 @@ impl<D: Decider> Builder<'_, D> {
     }
 
     fn pick(&mut self, part: usize, field: &Field, among: Slot) -> Result<(), Fault> {
-        let (place, frame) = (self.here(), field.open_frame(&self.state.slots)?);
+        let place = self.here();
+        let frame = field.open_frame(&self.state.slots)?;
         let among = self.state.slots[among].collection().filter(|all| !all.items.is_empty());
         let value = among.and_then(|all| self.decider.pick(part, all, place)).and_then(|earlier| {
             let mut text = Vec::new();
@@ -245,7 +250,8 @@ impl<D: Decider> Builder<'_, D> {
         if let Some(among) = field.among {
             return self.pick(part, field, among);
         }
-        let (failures, caps) = (self.place.failures, self.caps);
+        let failures = self.place.failures;
+        let caps = self.caps;
         let mut value = self.value(part, field, spot)?;
         while field.must_avoid(&value, &self.state.slots) {
             self.place.failures += 1;
@@ -256,7 +262,8 @@ impl<D: Decider> Builder<'_, D> {
             self.caps[0] = if self.place.failures > TRIES / 3 { u64::MAX } else { caps[0] };
             value = self.value(part, field, spot)?;
         }
-        (self.place.failures, self.caps) = (failures, caps);
+        self.place.failures = failures;
+        self.caps = caps;
         self.state.record(part, field.slot, value);
         Ok(())
     }
@@ -270,7 +277,8 @@ impl<D: Decider> Builder<'_, D> {
                     self.size(part, size, spot, |lookahead| lookahead.sized_field(field).map(values))?;
             }
             if let Some(slot) = field.free_length().filter(|_| D::RANDOM && !field.kind.allows_length(frame.sizes[0])) {
-                let (open, wanted) = (field.open_frame(&self.state.slots)?, frame.sizes[0]);
+                let open = field.open_frame(&self.state.slots)?;
+                let wanted = frame.sizes[0];
                 let near = (1..64).flat_map(|step| [wanted.saturating_sub(step), wanted + step]);
                 let is_legal = |length: &usize| {
                     (open.shortest..=open.sizes[0]).contains(length) && field.kind.allows_length(*length)
@@ -318,7 +326,8 @@ impl<D: Decider> Builder<'_, D> {
             return Err(starved(&repeat.span, TOO_LARGE));
         }
         let after = self.lookahead(None).rest(spot.block, spot.at + 1).unwrap_or_default();
-        let (caps, place) = (self.caps, self.place);
+        let caps = self.caps;
+        let place = self.place;
         let elastic = self.state.spec.is_elastic(repeat);
         self.state.start_repeating(repeat);
         for done in 0..count {
@@ -338,13 +347,15 @@ impl<D: Decider> Builder<'_, D> {
             }
         }
         self.decider.leave(repeat.part, true);
-        (self.caps, self.place) = (caps, place);
+        self.caps = caps;
+        self.place = place;
         Ok(())
     }
 
     /// Lowers the caps so that the repetitions to come, and what follows them, still fit.
     fn share_out(&mut self, part: usize, each: &Cost, after: &Cost) {
-        let (left, to_come) = (self.left(), (self.place.count - self.place.done) as u64);
+        let left = self.left();
+        let to_come = (self.place.count - self.place.done) as u64;
         for meter in
             (0..=self.state.spec.metered.len()).filter(|meter| self.caps[*meter] < u64::MAX).collect::<Vec<usize>>()
         {

@@ -14,7 +14,8 @@ const SMALL_TRIES: u64 = 24;
 impl Spec {
     /// A warning about the condition that fails most often, if inputs suffer for it.
     pub fn collapse(&self) -> Option<SpecError> {
-        let (wanted, mut failures) = ((self.full_size() / 2).min(BUDGET + self.least_size()), Vec::<Span>::new());
+        let wanted = (self.full_size() / 2).min(BUDGET + self.least_size());
+        let mut failures = Vec::<Span>::new();
         let mut largest = 0;
         for number in 0..LARGE_TRIES {
             let recipe = Recipe { sizing: Sizing::Largest, ..Recipe::random(0, number, wanted) };

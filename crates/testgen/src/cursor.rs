@@ -93,7 +93,8 @@ impl<'a> Cursor<'a> {
             None | Some(b'\n') => Err(self.expected(what)),
             Some(_) if self.gap_due && spaces == 0 => Err(self.expected("a space")),
             Some(_) => {
-                (self.line_started, self.gap_due) = (true, false);
+                self.line_started = true;
+                self.gap_due = false;
                 Ok(())
             }
         }
@@ -102,7 +103,8 @@ impl<'a> Cursor<'a> {
     /// Moves to the start of text in which spaces count.
     pub(crate) fn start_verbatim(&mut self) {
         self.at += usize::from(self.gap_due && self.rest().starts_with(b" "));
-        (self.item, self.gap_due) = (self.at, false);
+        self.item = self.at;
+        self.gap_due = false;
         self.line_started = true;
     }
 
@@ -163,9 +165,11 @@ impl<'a> Cursor<'a> {
     fn digits(&mut self, mut number: Option<i128>) -> Option<i128> {
         loop {
             // Eighteen digits at a time fit in a machine word.
-            let (mut chunk, mut scale): (i64, i64) = (0, 1);
+            let mut chunk: i64 = 0;
+            let mut scale: i64 = 1;
             for byte in self.rest().iter().take(18).take_while(|byte| byte.is_ascii_digit()) {
-                (chunk, scale) = (chunk * 10 + i64::from(byte - b'0'), scale * 10);
+                chunk = chunk * 10 + i64::from(byte - b'0');
+                scale = scale * 10;
                 self.at += 1;
             }
             number = match number {
@@ -220,7 +224,8 @@ impl<'a> Cursor<'a> {
             None => self.note(Untidy::NoFinalNewline),
             Some(_) => return Err(self.expected("the end of the line")),
         }
-        (self.line_started, self.gap_due) = (false, false);
+        self.line_started = false;
+        self.gap_due = false;
         Ok(())
     }
 

@@ -57,7 +57,8 @@ impl Spec {
 
     /// Where each repetition starts, given the first, and then where the last ends.
     pub(crate) fn repetitions(&self, tape: &[Entry], first: usize) -> Vec<usize> {
-        let (part, end) = (tape[first].part, first + self.extent(&tape[first..], tape[first].part, true));
+        let part = tape[first].part;
+        let end = first + self.extent(&tape[first..], tape[first].part, true);
         (first..end).filter(|at| tape[*at].part == part).chain([end]).collect()
     }
 
@@ -190,7 +191,8 @@ impl Spec {
         }
         if field.indexes.contains(&slot) && !field.is_size && !is_graph && cut.mend {
             let base = i128::from(field.range[0].bounds(&self.bounds).low > 0);
-            let (start, end) = (cut.positions.start as i128 + base, cut.positions.end as i128 + base);
+            let start = cut.positions.start as i128 + base;
+            let end = cut.positions.end as i128 + base;
             let value = &mut tape[at].value;
             for cell in 0..value.count() {
                 let index = value.number(cell);

@@ -110,7 +110,8 @@ impl Enumerator<'_> {
     /// Knuth's estimate: the mean, over random paths, of the product of the options along them.
     fn estimate(&mut self, width: u128) -> f64 {
         const PROBES: u32 = 48;
-        (self.picker.width, self.picker.probe) = (width, Some(Dice::new(self.picker.size)));
+        self.picker.width = width;
+        self.picker.probe = Some(Dice::new(self.picker.size));
         let mut total = 0.0;
         for _ in 0..PROBES {
             self.attempt();
@@ -128,7 +129,8 @@ impl Enumerator<'_> {
                     .into_iter()
                     .any(|width| self.estimate(width) <= if width == 2 { MOST_IN_FULL } else { MOST_IN_PART }));
         self.stopped = !self.pending;
-        (self.picker.narrowed, self.picker.larger_exist) = (false, false);
+        self.picker.narrowed = false;
+        self.picker.larger_exist = false;
     }
 
     fn finish_size(&mut self) {

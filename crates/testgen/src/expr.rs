@@ -146,7 +146,8 @@ impl Expr {
             Op::Call(function @ (Function::All | Function::Any), arguments)
                 if let Op::Slot(variable) = arguments[0].form =>
             {
-                let (mut slots, decisive) = (slots.to_vec(), *function == Function::Any);
+                let mut slots = slots.to_vec();
+                let decisive = *function == Function::Any;
                 for number in arguments[1].whole(&slots)?..=arguments[2].whole(&slots)? {
                     slots[variable] = Value::Int(number);
                     if (arguments[3].whole(&slots)? != 0) == decisive {
@@ -184,7 +185,8 @@ pub(crate) fn rescale((digits, places): (i128, u8), to: u8, up: bool) -> Option<
 }
 
 fn aligned(a: &Value, b: &Value) -> Result<(i128, i128, u8), &'static str> {
-    let (a, b) = (decimal(a), decimal(b));
+    let a = decimal(a);
+    let b = decimal(b);
     let places = a.1.max(b.1);
     rescale(a, places, false).zip(rescale(b, places, false)).map(|(a, b)| (a, b, places)).ok_or(OVERFLOW)
 }
@@ -262,7 +264,8 @@ fn call(function: Function, values: &[Value]) -> Result<Value, &'static str> {
         }
         (Function::Factors, _) => Value::Int(crate::primes::count_factors(first.number(0))),
         (Function::Number, _) => {
-            let (text, base) = (first.text().unwrap_or_default(), values[1].number(0));
+            let text = first.text().unwrap_or_default();
+            let base = values[1].number(0);
             let digits = text.strip_prefix("0x").filter(|_| base == 16).unwrap_or(&text);
             Value::Int(
                 i128::from_str_radix(digits, base.clamp(2, 36) as u32).map_err(|_| "this is no number in that base")?,

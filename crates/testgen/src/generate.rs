@@ -198,7 +198,8 @@ impl<'a> Generator<'a> {
     }
 
     fn shape(&self, part: usize, field: &Field, failures: usize) -> usize {
-        let (shapes, habit) = (field.kind.shapes(), self.habits[part]);
+        let shapes = field.kind.shapes();
+        let habit = self.habits[part];
         match shapes.iter().position(|name| self.recipe.narrow && *name == "narrow").or(self.recipe.shape) {
             // Shape 0 is plain randomness, which is likeliest to get past whatever failed.
             _ if failures > if field.sizes.is_empty() { 0 } else { 3 } => 0,
@@ -229,7 +230,8 @@ impl<'a> Generator<'a> {
     fn choose_size(&mut self, part: usize, room: Room, place: Place) -> i128 {
         // A size that costs no values, such as the vertices of a graph, should still grow with the rest.
         let ceiling = if self.unbounded { i128::MAX } else { room.range.low.saturating_add(self.recipe.budget.into()) };
-        let (low, high) = (room.range.low, room.range.high.min(ceiling));
+        let low = room.range.low;
+        let high = room.range.high.min(ceiling);
         let fair = room.fair.min(high);
         match self.recipe.sizing {
             _ if place.failures > 5 => self.dice.around(low, Interval::new(low, high)),
@@ -296,7 +298,8 @@ impl Decider for Generator<'_> {
     }
 
     fn arm(&mut self, choice: &Choice, place: Place) -> usize {
-        let (habit, arms) = (self.habits[choice.part], choice.arms.len());
+        let habit = self.habits[choice.part];
+        let arms = choice.arms.len();
         let favourite = (habit >> 8) as usize % arms;
         match habit % 8 {
             0 if place.failures == 0 && !self.dice.one_in(8) => favourite,

@@ -127,7 +127,8 @@ pub(crate) trait Kind: Send + Sync {
 
 /// The sequence in rising order, and backwards.
 pub(crate) fn rearranged(value: &Value) -> Vec<Value> {
-    let (mut sorted, mut turned) = (value.cells().to_vec(), value.cells().to_vec());
+    let mut sorted = value.cells().to_vec();
+    let mut turned = value.cells().to_vec();
     sorted.sort_unstable();
     turned.reverse();
     vec![Table::row(sorted).into(), Table::row(turned).into()]

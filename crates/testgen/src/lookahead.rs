@@ -113,7 +113,9 @@ pub(crate) fn greatest(range: Interval, mut passes: impl FnMut(i128) -> bool) ->
     if passes(range.high) {
         return Some(range.high);
     }
-    let (mut good, mut bad, mut step) = (passes(range.low).then_some(range.low)?, range.high, 1_u128);
+    let mut good = passes(range.low).then_some(range.low)?;
+    let mut bad = range.high;
+    let mut step = 1_u128;
     // Galloping from below keeps the many small cases of a large input cheap.
     while bad.abs_diff(good) > 1 {
         let next = good.saturating_add_unsigned(step.min(bad.abs_diff(good) / 2));

@@ -57,10 +57,8 @@ impl Spec {
         Some(match node {
             Node::Field(part) => {
                 let own = self.field(*part)?;
-                let (sizes, needs) = (
-                    Vec::from_iter(own.sizes.iter().map(size)),
-                    Vec::from_iter(own.needs.iter().map(|need| expr(&need.condition))),
-                );
+                let sizes = Vec::from_iter(own.sizes.iter().map(size));
+                let needs = Vec::from_iter(own.needs.iter().map(|need| expr(&need.condition)));
                 json!({ "do": "field", "name": own.name, "kind": own.kind.portable()?, "slot": own.slot, "sizes": sizes,
                     "range": own.range.each_ref().map(expr), "needs": needs, "among": own.among, "avoids": own.avoids })
             }

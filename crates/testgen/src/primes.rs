@@ -21,7 +21,8 @@ pub(crate) fn is_prime(number: i128) -> bool {
 
 /// How many prime factors a number below 2^64 has, with repeats.
 pub(crate) fn count_factors(mut number: i128) -> i128 {
-    let (mut count, mut divisor) = (0, 2);
+    let mut count = 0;
+    let mut divisor = 2;
     while divisor * divisor * divisor <= number {
         match (number as u64).is_multiple_of(divisor as u64) {
             true => (number, count) = (number / divisor, count + 1),
@@ -33,7 +34,8 @@ pub(crate) fn count_factors(mut number: i128) -> i128 {
 }
 
 pub(crate) fn gcd(a: i128, b: i128) -> u128 {
-    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
+    let mut a = a.unsigned_abs();
+    let mut b = b.unsigned_abs();
     while b != 0 {
         (a, b) = (b, a % b);
     }

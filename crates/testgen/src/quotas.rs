@@ -78,8 +78,9 @@ impl Quota {
 fn with_different(mut value: Value, wanted: Interval, range: Interval, dice: &mut Dice) -> Value {
     let mut order = Vec::from_iter(0..value.count());
     dice.shuffle(&mut order);
-    let (all, mut met, mut kept) =
-        (HashSet::<i128>::from_iter(value.cells().iter().copied()), HashSet::new(), Vec::new());
+    let all = HashSet::<i128>::from_iter(value.cells().iter().copied());
+    let mut met = HashSet::new();
+    let mut kept = Vec::new();
     let mut missing = (range.low..=range.high)
         .filter(|cell| !all.contains(cell))
         .take(amount(wanted.low.saturating_sub(all.len() as i128)) as usize);

@@ -89,8 +89,8 @@ impl Reader<'_> {
 
     fn field(&mut self, part: usize, field: &Field) -> Read {
         self.rule = field.span.clone();
-        let (frame, free) =
-            (field.open_frame(&self.state.slots).map_err(|fault| self.broken(fault))?, field.free_length());
+        let frame = field.open_frame(&self.state.slots).map_err(|fault| self.broken(fault))?;
+        let free = field.free_length();
         if !field.sizes.is_empty() && free.is_none() {
             self.check_needs(field)?;
             self.check_total(field.kind.values(frame.sizes.map(|size| size as u64)))?;
@@ -133,7 +133,8 @@ impl Reader<'_> {
         self.cursor.punctuated =
             repeat.joint.as_ref().is_some_and(|joint| joint.separator != " " || !joint.close.is_empty());
         self.state.start_repeating(repeat);
-        let (outer, mut done) = (self.ending.clone(), 0_usize);
+        let outer = self.ending.clone();
+        let mut done = 0_usize;
         self.ending = repeat.until.clone().zip(repeat.is_last).or(outer.clone());
         while !self.ends(repeat, done as i128 >= range.high) {
             if done as i128 >= range.high {
@@ -152,7 +153,8 @@ impl Reader<'_> {
             self.check_total(0)?;
             done += 1;
         }
-        (self.cursor.punctuated, self.ending) = (was_punctuated, outer);
+        self.cursor.punctuated = was_punctuated;
+        self.ending = outer;
         if let Some((slot, _)) = &repeat.count.free {
             self.state.set(*slot, Value::Int(done as i128));
         }
@@ -177,10 +179,13 @@ impl Reader<'_> {
 
     /// Whether white space at the end of the input is a repetition, as it is for `line(0..80)`.
     fn reads_a_blank_line(&mut self, repeat: &Repeat) -> bool {
-        let (mark, cursor, slots) = (self.state.mark(), self.cursor.clone(), self.state.slots.clone());
+        let mark = self.state.mark();
+        let cursor = self.cursor.clone();
+        let slots = self.state.slots.clone();
         let reads = self.block(&repeat.body).is_ok() && self.cursor.at > cursor.at;
         self.state.rewind(&mark);
-        (self.cursor, self.state.slots) = (cursor, slots);
+        self.cursor = cursor;
+        self.state.slots = slots;
         reads
     }
 
@@ -202,7 +207,8 @@ impl Reader<'_> {
             self.state.tape.push(Entry { part: choice.part, value: Value::Int(arm as i128) });
             return self.block(&choice.arms[arm]);
         }
-        let (mark, start) = (self.state.mark(), self.cursor.clone());
+        let mark = self.state.mark();
+        let start = self.cursor.clone();
         let mut furthest: Option<Box<Illegal>> = None;
         for (arm, block) in choice.arms.iter().enumerate() {
             if arm + 1 < choice.arms.len() && !self.may_start(block) {

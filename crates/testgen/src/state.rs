@@ -101,7 +101,8 @@ impl<'a> State<'a> {
 
     pub(crate) fn leave(&mut self, block: &Block) -> Result<(), Fault> {
         for gather in &block.gathers {
-            let (new, old) = (gather.term.value(&self.slots)?, &self.slots[gather.slot]);
+            let new = gather.term.value(&self.slots)?;
+            let old = &self.slots[gather.slot];
             let gathered = match gather.by {
                 _ if *old == Value::None => Ok(new),
                 Operator::Add => expr::apply(Operator::Add, old, &new),

@@ -97,8 +97,8 @@ impl Spec {
             (0..counts.len()).filter(move |kind| round < counts[*kind]).map(move |kind| (kind, round))
         });
         // Random tests would otherwise push the last shapes out of the suite.
-        let (early, late) =
-            (turns.clone().take_while(|(_, round)| *round < RANDOM.max(counts[1])), (RANDOM..).map(|round| (2, round)));
+        let early = turns.clone().take_while(|(_, round)| *round < RANDOM.max(counts[1]));
+        let late = (RANDOM..).map(|round| (2, round));
         let (kind, round) =
             early.filter(|(kind, round)| *kind != 2 || *round < RANDOM).chain(late).nth(number).unwrap_or((2, number));
         if kind == 0

@@ -35,7 +35,8 @@ impl Twist {
     /// A value of any kind, rearranged if it is a sequence, and still legal.
     pub(crate) fn rearranged(self, kind: &dyn Kind, frame: &Frame, value: Value) -> Value {
         let Some(table) = value.table().filter(|table| table.rows == 1 && table.columns > 2) else { return value };
-        let (old, length) = (&table.cells, table.columns);
+        let old = &table.cells;
+        let length = table.columns;
         let place: fn(usize, usize) -> usize = match self {
             Self::Mirrored => |at, length| at.min(length - 1 - at),
             Self::Prefixed => |at, length| if at < length / 3 { 0 } else { at },

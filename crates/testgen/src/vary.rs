@@ -57,7 +57,8 @@ impl Spec {
                 _ => continue,
             };
             let values = |tape: &[Entry]| tape.iter().map(|entry| entry.value.count() as u64).sum::<u64>();
-            let (mut doubled, size) = (tape.clone(), dimension.size as i128);
+            let mut doubled = tape.clone();
+            let size = dimension.size as i128;
             self.with_copies(&mut doubled, dimension, size, |_, _| 1);
             let each = values(&doubled).saturating_sub(values(&tape)).max(1);
             let affordable = budget.saturating_sub(values(&tape)) / each;
@@ -72,7 +73,8 @@ impl Spec {
 
     /// The input with one repetition, such as a query, in the place of all, as often as `budget` allows.
     pub fn repeating(&self, input: &Input, seed: u64, budget: u64) -> Option<Input> {
-        let (mut dice, tape) = (Dice::new(seed), &input.tape);
+        let mut dice = Dice::new(seed);
+        let tape = &input.tape;
         let repeats: Vec<usize> =
             (0..self.parts.len()).filter(|part| matches!(self.parts[*part].role, Role::Repeat(_))).collect();
         let part = *repeats.get(dice.below(repeats.len()))?;
@@ -190,8 +192,11 @@ impl Varier<'_> {
     }
 
     fn change_one(&mut self) -> Option<()> {
-        let (cell, others) = (self.cell()?, [self.cell()?, self.cell()?]);
-        let (old, [a, b], range) = (self.get(cell), others.map(|other| self.get(other)), self.range(cell));
+        let cell = self.cell()?;
+        let others = [self.cell()?, self.cell()?];
+        let old = self.get(cell);
+        let [a, b] = others.map(|other| self.get(other));
+        let range = self.range(cell);
         let to = match self.dice.below(12) {
             0 | 1 => old.saturating_add(self.dice.pick(&[1, -1, 1, -1, 2, -2])),
             2 => self.dice.around(old, range),
@@ -227,7 +232,8 @@ impl Varier<'_> {
         // Counted from the end, rows of one length line up whatever comes before them.
         let rows: Vec<&[Cell]> = cells.rchunks_exact(length).collect();
         let at = self.dice.below(rows.len());
-        let (to, from) = (*rows.get(at)?, rows[(at + 1 + self.dice.below(rows.len() - 1)) % rows.len()]);
+        let to = *rows.get(at)?;
+        let from = rows[(at + 1 + self.dice.below(rows.len() - 1)) % rows.len()];
         let mut numbers: Vec<i128> = from.iter().map(|cell| self.get(*cell)).collect();
         match self.dice.below(8) {
             0 => numbers.reverse(),
@@ -243,7 +249,8 @@ impl Varier<'_> {
         let mut cells =
             if self.dice.one_in(2) { self.field_cells()? } else { self.spec.cells_by_field(&self.tape).concat() };
         let sample = self.pick(&cells)?;
-        let (old, range) = (self.get(sample), self.range(sample));
+        let old = self.get(sample);
+        let range = self.range(sample);
         let largest = cells.iter().map(|cell| self.get(*cell)).max()?;
         let target = if self.dice.one_in(2) { range.high } else { self.dice.around(0, range) };
         let (factor, shift) = match self.dice.below(5) {
@@ -263,11 +270,16 @@ impl Varier<'_> {
     /// Writes one of the programs' strings into one of the input's.
     fn write_text(&mut self) -> Option<()> {
         let strings: Vec<usize> = (0..self.tape.len()).filter(|at| self.alphabet(*at).is_some()).collect();
-        let (at, text) = (self.pick(&strings)?, self.pick(&self.dictionary.texts)?);
-        let (symbols, table) = (self.alphabet(at)?, self.tape[at].value.table()?);
+        let at = self.pick(&strings)?;
+        let text = self.pick(&self.dictionary.texts)?;
+        let symbols = self.alphabet(at)?;
+        let table = self.tape[at].value.table()?;
         let position = |letter: char| symbols.iter().position(|own| *own == letter).map(|own| own as i128);
-        let (written, mut cells) = (text.chars().map(position).collect::<Option<Vec<i128>>>()?, table.cells.clone());
-        let (rows, alphabet, last) = (table.rows, table.alphabet.clone(), cells.len().saturating_sub(written.len()));
+        let written = text.chars().map(position).collect::<Option<Vec<i128>>>()?;
+        let mut cells = table.cells.clone();
+        let rows = table.rows;
+        let alphabet = table.alphabet.clone();
+        let last = cells.len().saturating_sub(written.len());
         let anywhere = self.dice.below(last + 1);
         let start = self.dice.pick(&[0, last, anywhere]);
         if rows != 1 {

@@ -20,13 +20,15 @@ rubric = { design = 5 }
 "#;
 
 static WORLD: LazyLock<(Engine, Catalog, Problem)> = LazyLock::new(|| {
-    let (catalog, course) = (judge_fuzz::catalog(), judge_fuzz::folder(COURSE).keep());
+    let catalog = judge_fuzz::catalog();
+    let course = judge_fuzz::folder(COURSE).keep();
     let problem = catalog.find(&judge_files::path_text(&course.join("sum")), false).unwrap();
     (Engine::new(Setup { cache: Some(course.join("cache")), ..Setup::default() }).unwrap(), catalog, problem)
 });
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
-    let ((engine, catalog, problem), folder) = (&*WORLD, judge_fuzz::folder(input));
+    let (engine, catalog, problem) = &*WORLD;
+    let folder = judge_fuzz::folder(input);
     let roster = Some(folder.path().join("roster.csv")).filter(|path| path.exists());
     let opening = Opening {
         engine,

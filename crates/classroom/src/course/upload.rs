@@ -90,7 +90,8 @@ impl Course {
             return Err(refuse("That is no name for a file. Give one such as main.py, without a folder".into()));
         }
         let scratch = self.engine.cache.temporary()?;
-        let (folder, zip) = (scratch.path().join(WORK), scratch.path().join("upload.zip"));
+        let folder = scratch.path().join(WORK);
+        let zip = scratch.path().join("upload.zip");
         if !is_zip(name) {
             write_whole(&folder.join(name), content)?;
             return Ok(scratch);

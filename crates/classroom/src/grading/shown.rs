@@ -15,7 +15,8 @@ const MISTAKES_EXPLAINED: usize = 12;
 impl Grading<'_> {
     /// Finds the faulty line for one program of each mistake that several share, for the teacher.
     pub(super) fn explain_shared(&self, units: &mut [Unit]) -> Result<(), Error> {
-        let (settings, ledger) = (&self.course.settings, &self.course.ledger);
+        let settings = &self.course.settings;
+        let ledger = &self.course.ledger;
         let Some(time) = settings.first().and_then(|setting| setting.searching.failing) else { return Ok(()) };
         let mut groups: BTreeMap<(usize, String, String), (usize, usize)> = BTreeMap::new();
         for (at, unit) in units.iter().enumerate().filter(|(_, unit)| !settings[unit.assignment].explaining.suspects) {
@@ -35,7 +36,8 @@ impl Grading<'_> {
                 Arc::make_mut(own).suspects.clone_from(&explained.suspects);
             }
         };
-        let (mut asked, mut jobs) = (Vec::new(), Vec::new());
+        let mut asked = Vec::new();
+        let mut jobs = Vec::new();
         for (_, at) in shared.into_iter().take(MISTAKES_EXPLAINED) {
             let unit = &mut units[at];
             let Some(key) = settings[unit.assignment].keys.search(false, time, explaining) else { continue };

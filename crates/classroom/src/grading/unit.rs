@@ -174,7 +174,8 @@ impl Grading<'_> {
             *known = Some(outcome);
         }
         if let Some(searched) = searched {
-            let (which, found) = (usize::from(searched.accepted), searched.found.map(Arc::new));
+            let which = usize::from(searched.accepted);
+            let found = searched.found.map(Arc::new);
             items.extend(setting.searches[which].clone().map(|key| (key, Item::Search(found.clone()))));
             unit.searches[which] = Some(found);
         }

@@ -26,7 +26,8 @@ const APART: i64 = 60;
 
 /// A path without its extension and its marks, and the numbers in those marks.
 fn version(path: &str) -> (Vec<String>, Vec<u64>) {
-    let (mut base, mut numbers) = (Vec::new(), Vec::new());
+    let mut base = Vec::new();
+    let mut numbers = Vec::new();
     for part in path.rsplit_once('.').map_or(path, |(stem, _)| stem).split('/') {
         let part = part.strip_suffix(".zip").unwrap_or(part);
         let mut marks: Vec<&str> = MARK.find_iter(part).map(|mark| mark.as_str()).collect();

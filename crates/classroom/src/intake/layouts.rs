@@ -145,7 +145,9 @@ impl Layouts<'_> {
         {
             placed.time = time;
             placed.first_tried = first_tried;
-            (placed.above, placed.inner, placed.layout) = (folder.into(), inner.into(), Some("Gradescope"));
+            placed.above = folder.into();
+            placed.inner = inner.into();
+            placed.layout = Some("Gradescope");
             // The number in the export's own name is Gradescope's, and no problem's.
             let above = folder.trim_end_matches('/').rsplit_once('/').map_or("", |(above, _)| above);
             placed.named = self.named(&format!("{above}/{inner}"));
@@ -196,8 +198,10 @@ impl Layouts<'_> {
         let inner: Vec<&str> =
             [own.as_str()].into_iter().filter(|own| !own.is_empty()).chain(parts[at + 1..].iter().copied()).collect();
         placed.owner = Owner { platform, ..Owner::called(group("name").or(group("user")).unwrap_or_default()) };
-        (placed.above, placed.inner) = (parts[..at].join("/"), inner.join("/"));
-        (placed.late, placed.serial) = (group("late").is_some(), group("file").and_then(|file| file.parse().ok()));
+        placed.above = parts[..at].join("/");
+        placed.inner = inner.join("/");
+        placed.late = group("late").is_some();
+        placed.serial = group("file").and_then(|file| file.parse().ok());
         placed.layout = Some(layout);
         Some(placed.inner.clone())
     }
@@ -208,7 +212,8 @@ impl Layouts<'_> {
             |part: &str| self.known.iter().any(|listing| listing.goes_by(unzipped(part))) && !(self.is_enrolled)(part);
         let mut at = wrappers.min(parts.len() - 1);
         at += usize::from(at + 1 < parts.len() && by_problem(parts[at]));
-        let (own, rest) = (parts[at], &parts[at + 1..]);
+        let own = parts[at];
+        let rest = &parts[at + 1..];
         let is_source = placed.entry.language().is_some()
             || ["txt", "md"].iter().all(|note| extension(own) != *note)
                 && placed.entry.blob().is_some_and(|blob| blob.is_empty());
@@ -221,7 +226,8 @@ impl Layouts<'_> {
         {
             return None;
         }
-        (placed.above, placed.inner) = (parts[..at].join("/"), parts[at..].join("/"));
+        placed.above = parts[..at].join("/");
+        placed.inner = parts[at..].join("/");
         if starts_hub(&parts[at..]) {
             return Some(placed.inner.clone());
         }

@@ -138,7 +138,8 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<Download, Error> {
         gradescope: &gradescope::Exports::find(&entries)?,
         is_enrolled: &|name| intake.roster.is_some_and(|roster| roster.has(name)),
     };
-    let (wrappers, mut files) = (layouts.wrappers(&entries), Vec::new());
+    let wrappers = layouts.wrappers(&entries);
+    let mut files = Vec::new();
     for entry in entries.into_iter().filter(|entry| !layouts.gradescope.is_metadata(&entry.path)) {
         match layouts.place(entry, wrappers) {
             Ok(copies) => files.extend(copies),

@@ -79,9 +79,12 @@ impl Columns {
     pub(super) fn of(table: &Table, chosen: &ChosenColumns) -> Result<Self, UsageError> {
         let usual = |headings: &str| table.column(&headings.split(' ').collect::<Vec<&str>>());
         let [own_name, own_given, own_family, own_ids, own_teams] = ROLES.map(|role| chosen.find(table, role));
-        let (own_name, own_given, own_family) = (own_name?, own_given?.first().copied(), own_family?.first().copied());
-        let (whole, given, family) =
-            (usual(NAME), own_given.or_else(|| usual(GIVEN)), own_family.or_else(|| usual(FAMILY)));
+        let own_name = own_name?;
+        let own_given = own_given?.first().copied();
+        let own_family = own_family?.first().copied();
+        let whole = usual(NAME);
+        let given = own_given.or_else(|| usual(GIVEN));
+        let family = own_family.or_else(|| usual(FAMILY));
         let name = match (whole, given, family) {
             _ if !own_name.is_empty() => own_name.clone(),
             (_, Some(given), Some(family)) if whole.is_none() || own_given.or(own_family).is_some() => {

@@ -75,7 +75,8 @@ impl Roster {
 
     /// By the platform's number, where the roster has those. `is_legible` says that the label's encoding is certain.
     fn by_number(&self, owner: &Owner, is_legible: bool) -> Option<Match> {
-        let (label, platform) = (&owner.label, owner.platform.as_ref()?);
+        let label = &owner.label;
+        let platform = owner.platform.as_ref()?;
         // The number on a Moodle group's folder is the group's, and may be a participant's too.
         if matches!(platform, Platform::Moodle(_))
             && let Some(team) = self.team(label).filter(|_| self.called(label).is_empty())
@@ -112,7 +113,8 @@ impl Roster {
     /// A platform's number is trusted most, then an id that came with the files, then the whole label, then a team
     /// of that name, then an id or a name within the label.
     pub(crate) fn find(&self, owner: &Owner, has_namesake: bool, is_legible: bool) -> Match {
-        let (label, number) = (&owner.label, owner.platform.as_ref().map(Platform::number));
+        let label = &owner.label;
+        let number = owner.platform.as_ref().map(Platform::number);
         if let [row] = self.called(&owner.full_label())[..]
             && number.is_some()
         {
@@ -139,7 +141,8 @@ impl Roster {
             if let Some(found) = self.repository_of(label).map(Match::One).or_else(|| self.team(label)) {
                 return found;
             }
-            let (by_id, by_name) = (Self::within(&self.ids, label), Self::within(&self.names, label));
+            let by_id = Self::within(&self.ids, label);
+            let by_name = Self::within(&self.names, label);
             rows = match by_id.intersection(&by_name).copied().collect::<Vec<usize>>() {
                 // One student's id beside another's name is a slip that only the teacher can mend.
                 both if both.is_empty() => by_id.union(&by_name).copied().collect(),

@@ -72,13 +72,15 @@ impl Worksheet {
             ));
         }
         let name = table.column(&["fullname"]).or(Some(identifier + 1).filter(|name| name + 2 <= grade));
-        let (comments, status) = (table.column(&["feedbackcomments"]), table.column(&["status"]));
+        let comments = table.column(&["feedbackcomments"]);
+        let status = table.column(&["status"]);
         Ok(Some(Self { identifier, name, grade, maximum, comments, status, due_date: table.column(DUE_DATE) }))
     }
 
     /// Corrects what the headings alone say. A worksheet's columns have fixed places, whatever their language.
     pub(super) fn amend(&self, columns: &mut Columns) {
-        (columns.name, columns.lacks_half_a_name) = (Vec::from_iter(self.name), false);
+        columns.name = Vec::from_iter(self.name);
+        columns.lacks_half_a_name = false;
         columns.ids.retain(|column| *column != self.identifier);
         // The group stands between the status and the grade, unless a marker stands between those.
         if columns.teams.is_empty() && self.status.is_none() {

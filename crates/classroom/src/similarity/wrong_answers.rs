@@ -37,7 +37,8 @@ impl<'a> WrongAnswers<'a> {
                 .map(|test| (&*test.name, &*test.output, &*test.detail))
                 .collect()
         };
-        let (given, mut rare) = (Vec::from_iter(programs.iter().map(of)), BTreeMap::<Answer<'a>, Vec<usize>>::new());
+        let given = Vec::from_iter(programs.iter().map(of));
+        let mut rare = BTreeMap::<Answer<'a>, Vec<usize>>::new();
         for (at, answers) in given.iter().enumerate() {
             answers.iter().for_each(|answer| rare.entry(*answer).or_default().push(at));
         }
@@ -54,7 +55,8 @@ impl<'a> WrongAnswers<'a> {
     }
 
     pub(super) fn shared(&self, a: usize, b: usize) -> Shared {
-        let (a, b) = (&self.given[a], &self.given[b]);
+        let a = &self.given[a];
+        let b = &self.given[b];
         let both: Vec<&Answer<'_>> = a.intersection(b).filter(|answer| self.rare.contains_key(*answer)).collect();
         // One answer that is given to every input is one coincidence.
         let different = both.iter().map(|(_, output, _)| output).collect::<BTreeSet<_>>().len();

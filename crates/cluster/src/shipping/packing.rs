@@ -91,8 +91,8 @@ impl Packer<'_> {
         let languages = &self.engine.languages;
         let rules = |name: &str| -> Result<(String, ShippedRules), Error> {
             let RuleSettings { build_flags, run_flags, time, memory } = languages.rules(&problem.rules, name)?;
-            let (time, memory) =
-                (time.map(|more| (more.times, more.plus.0)), memory.map(|more| (more.times, more.plus.0)));
+            let time = time.map(|more| (more.times, more.plus.0));
+            let memory = memory.map(|more| (more.times, more.plus.0));
             Ok((name.into(), ShippedRules { build_flags, run_flags, time, memory }))
         };
         let (comparison, checker) = match &problem.checker {
@@ -101,7 +101,8 @@ impl Packer<'_> {
         };
         let mut test =
             |Test { name, origin, input, answer, answer_was_tidied, shape, arguments, files, writes }: &Test| -> Result<ShippedTest, Error> {
-                let (input, answer) = (self.blob(input)?, answer.as_ref().map(|answer| self.blob(answer)).transpose()?);
+                let input = self.blob(input)?;
+                let answer = answer.as_ref().map(|answer| self.blob(answer)).transpose()?;
                 Ok(ShippedTest {
                     name: name.clone(),
                     origin: *origin,

@@ -102,8 +102,8 @@ impl<'a> Cargo<'a> {
 
     /// This downloads any dependencies, and runs none of their code. The inner error is Cargo's message.
     pub(super) fn metadata(&self, manifest: &Path) -> Result<Result<Metadata, String>, Error> {
-        let (target, locate) =
-            (format!("--filter-platform={}", host::rust_target()), format!("--manifest-path={}", manifest.display()));
+        let target = format!("--filter-platform={}", host::rust_target());
+        let locate = format!("--manifest-path={}", manifest.display());
         let cancel = &self.compiler.context.cancel;
         let described =
             ask(&self.program, &["metadata".into(), "--format-version=1".into(), target, locate], Vec::new(), cancel);
@@ -134,8 +134,8 @@ impl<'a> Cargo<'a> {
         let readable =
             self.tools.readable.iter().cloned().chain(shared).chain(own).chain([self.program.clone()]).collect();
         let options = ["build", "--release", "--offline", "--quiet", "--target-dir=target"].map(String::from);
-        let (program, locate) =
-            (self.program.to_string_lossy().into_owned(), format!("--manifest-path={}", manifest.display()));
+        let program = self.program.to_string_lossy().into_owned();
+        let locate = format!("--manifest-path={}", manifest.display());
         let command = [&[program], &options[..], arguments, &[locate]].concat();
         self.compiler.compile(
             command,
@@ -152,8 +152,8 @@ impl<'a> Cargo<'a> {
 pub(super) fn build_cargo(engine: &Engine, folder: &Path) -> Result<Result<Source, String>, Error> {
     let rust = engine.languages.named("rust")?;
     let tools = engine.toolchains.of(&rust)?;
-    let (cargo, manifest) =
-        (Cargo::new(&engine.compiler, &rust, &tools)?, folder.join("Cargo.toml").canonicalize().unwrap_or_default());
+    let cargo = Cargo::new(&engine.compiler, &rust, &tools)?;
+    let manifest = folder.join("Cargo.toml").canonicalize().unwrap_or_default();
     let metadata = match cargo.metadata(&manifest)? {
         Ok(metadata) => metadata,
         Err(message) => return Ok(Err(message)),

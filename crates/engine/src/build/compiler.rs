@@ -85,7 +85,8 @@ impl Compiler {
         };
         let sandbox = self.boxes.sandbox()?;
         let attempt = |alone: bool| -> Result<(RunReport, Vec<u8>, bool), judge_sandbox::Error> {
-            let (permit, mut said) = (self.boxes.admission.enter(memory, alone), Vec::new());
+            let permit = self.boxes.admission.enter(memory, alone);
+            let mut said = Vec::new();
             let outcome =
                 sandbox.open(&layout, &self.context.cancel)?.run(&command, &mut std::io::empty(), &mut said)?;
             Ok((outcome, said, permit.had_company()))

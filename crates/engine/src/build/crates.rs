@@ -52,7 +52,8 @@ impl Compiler {
                 "the `crates` of [languages.rust] cannot be built. Check their names and versions, and the network:\n{said}"
             ))
         };
-        let (workspace, cargo) = (self.cache.temporary()?, Cargo::new(self, &plan.source.language, &plan.tools)?);
+        let workspace = self.cache.temporary()?;
+        let cargo = Cargo::new(self, &plan.source.language, &plan.tools)?;
         let path = workspace.path().join("Cargo.toml");
         write_public(&path, manifest.as_bytes()).and_then(|()| write_public(&path.with_file_name("lib.rs"), b""))?;
         let metadata = cargo.metadata(&path)?.map_err(failure)?;

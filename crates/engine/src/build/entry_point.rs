@@ -32,7 +32,8 @@ fn without_code() -> ParseOptions {
 
 /// The class that has a function, or else nothing.
 pub(super) fn holder(classes: &Path, signature: &Signature) -> Result<String, Error> {
-    let (names, count) = (signature.spellings(), signature.parameters.len());
+    let names = signature.spellings();
+    let count = signature.parameters.len();
     let rank = |(name, bytes): (String, Vec<u8>)| {
         let class = cafebabe::parse_class_with_options(&bytes, &without_code()).ok()?;
         let own = class.methods.iter().filter(|method| names.iter().any(|name| *name == method.name));

@@ -33,7 +33,8 @@ impl Compiler {
     /// The program's entry in the cache, which is made if need be.
     pub(crate) fn install(&self, plan: &BuildPlan) -> Result<Result<Entry<String>, CompileError>, Error> {
         let mut key = self.compiler_key(plan)?.with_all(plan.source.to_compile());
-        let (source, driver) = (&plan.source, plan.source.driver.as_ref());
+        let source = &plan.source;
+        let driver = plan.source.driver.as_ref();
         key = key.with_value(&(
             source.project,
             &source.interface.function,
@@ -69,7 +70,8 @@ impl Compiler {
 
     /// Fills `folder` with the files of a program.
     pub(super) fn compile_source(&self, plan: &BuildPlan, folder: &Path) -> Result<Made, Error> {
-        let (source, settings) = (&plan.source, &plan.source.language.settings);
+        let source = &plan.source;
+        let settings = &plan.source.language.settings;
         let stage = |folder: &Path| {
             source.files.iter().try_for_each(|(path, blob)| write_public(&folder.join(path), &blob.bytes()?))?;
             Ok::<_, Error>(Seal::of(source.files.keys().map(|path| folder.join(path))))
@@ -146,7 +148,8 @@ impl Compiler {
                 LARGEST_OUTPUT >> 20
             ))));
         }
-        let (driver, classes) = (source.driver.as_ref(), folder.join("classes"));
+        let driver = source.driver.as_ref();
+        let classes = folder.join("classes");
         let holder =
             source.interface.function.as_ref().map(|signature| entry_point::holder(&classes, signature)).transpose()?;
         for (path, class) in driver.iter().flat_map(|driver| &driver.classes) {

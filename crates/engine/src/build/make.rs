@@ -29,10 +29,8 @@ impl Compiler {
         {
             make_open_folder(&workspace.join(folder))?;
         }
-        let (command, readable) = (
-            vec![make.to_string_lossy().into_owned(), "--silent".into(), "--keep-going".into()],
-            [tools.readable.clone(), vec![make]].concat(),
-        );
+        let command = vec![make.to_string_lossy().into_owned(), "--silent".into(), "--keep-going".into()];
+        let readable = [tools.readable.clone(), vec![make]].concat();
         match self.compile(command, &source.language, tools, readable, workspace, &[])? {
             // One Makefile may serve several problems, and a fault in another's program is not this one's.
             Compiled::Failed(error)

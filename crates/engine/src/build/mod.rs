@@ -203,8 +203,8 @@ impl Engine {
 
     pub(crate) fn plan(&self, source: &Source, rules: &str, variant: Variant) -> Result<BuildPlan, Error> {
         let settings = &source.language.settings;
-        let (tools, rules) =
-            (self.toolchains.of(&source.language)?, self.languages.rules(rules, &source.language.name)?);
+        let tools = self.toolchains.of(&source.language)?;
+        let rules = self.languages.rules(rules, &source.language.name)?;
         let mut flags: Vec<String> = rules
             .build_flags
             .iter()

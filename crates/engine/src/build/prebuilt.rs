@@ -92,10 +92,12 @@ impl Compiler {
 
     /// The compiler's cache as building the language's `warm_up` program leaves it, and the files in it.
     fn warmed_cache(&self, plan: &BuildPlan, variable: &str, text: &str) -> Result<(PathBuf, Vec<PathBuf>), Error> {
-        let (language, tools) = (&plan.source.language, &plan.tools);
+        let language = &plan.source.language;
+        let tools = &plan.tools;
         let entry = self.cache.entry("libraries", &self.compiler_key(plan)?.with(text).name(), |folder| {
             self.context.status(format!("compiling the standard library of {}, once", language.title()));
-            let (workspace, source) = (self.cache.temporary()?, Source::of_text("warm-up", language.clone(), text)?);
+            let workspace = self.cache.temporary()?;
+            let source = Source::of_text("warm-up", language.clone(), text)?;
             let (workspace, own) = (workspace.path(), cache_in(workspace.path()));
             write_public(&workspace.join(source.main()), text.as_bytes())?;
             let command = tools.command(

@@ -31,7 +31,8 @@ pub(crate) fn check_for(
     answer: &Blob,
     output: &Blob,
 ) -> Result<Option<Difference>, Error> {
-    let (expected, actual) = (answer.open()?, output.open()?);
+    let expected = answer.open()?;
+    let actual = output.open()?;
     let found = match checker {
         Comparison::UnorderedLines => unordered(expected, actual),
         Comparison::Exact => in_order(Unit::Byte, expected, actual, false, |_, _| false),
@@ -123,10 +124,12 @@ fn in_order(
     grid: bool,
     alike: impl Fn(&[u8], &[u8]) -> bool,
 ) -> io::Result<Option<Difference>> {
-    let (mut answer, mut output) = (Pieces::new(answer, unit), Pieces::new(output, unit));
+    let mut answer = Pieces::new(answer, unit);
+    let mut output = Pieces::new(output, unit);
     loop {
         answer.skip_shared(&mut output)?;
-        let (has_answer, has_output) = (answer.advance()?, output.advance()?);
+        let has_answer = answer.advance()?;
+        let has_output = output.advance()?;
         if !has_answer && !has_output {
             return Ok(None);
         }
@@ -173,7 +176,8 @@ fn unordered(answer: impl BufRead, output: impl BufRead) -> io::Result<Option<Di
         wanted.entry(words(line?)).or_insert((number, 0)).1 += 1;
     }
     wanted.remove(&Vec::new());
-    let (mut extra, mut last) = (None, 1);
+    let mut extra = None;
+    let mut last = 1;
     for (line, number) in output.split(b'\n').zip(1..) {
         let line = words(line?);
         last = number;
@@ -185,7 +189,8 @@ fn unordered(answer: impl BufRead, output: impl BufRead) -> io::Result<Option<Di
     }
     let missing =
         wanted.iter().filter(|(_, (_, left))| *left > 0).map(|(line, (number, _))| (*number, quote(line))).min();
-    let ((line, actual), (answer_line, expected)) = (extra.unwrap_or((last, None)), missing.unwrap_or((1, None)));
+    let (line, actual) = extra.unwrap_or((last, None));
+    let (answer_line, expected) = missing.unwrap_or((1, None));
     Ok((expected.is_some() || actual.is_some()).then_some(Difference {
         line,
         column: 1,

@@ -48,7 +48,8 @@ fn equal_tokens(ours: &[u8], theirs: &[u8], start: usize) -> (usize, usize) {
     let past_space = |text: &[u8], at: usize| at + text[at..].iter().take_while(|byte| is_space(**byte)).count();
     let mut ends = (start, start);
     loop {
-        let (a, b) = (past_space(ours, ends.0), past_space(theirs, ends.1));
+        let a = past_space(ours, ends.0);
+        let b = past_space(theirs, ends.1);
         let length = ours[a..].iter().zip(&theirs[b..]).take_while(|(x, y)| x == y && !is_space(**x)).count();
         match (ours.get(a + length), theirs.get(b + length)) {
             (Some(x), Some(y)) if is_space(*x) && is_space(*y) => ends = (a + length, b + length),
@@ -65,7 +66,8 @@ impl<R: BufRead> Pieces<R> {
     /// Passes quickly over whole pieces that both streams have alike.
     pub(super) fn skip_shared(&mut self, other: &mut Pieces<impl BufRead>) -> io::Result<()> {
         const BLOCK: usize = 64;
-        let (ours, theirs) = (self.reader.fill_buf()?, other.reader.fill_buf()?);
+        let ours = self.reader.fill_buf()?;
+        let theirs = other.reader.fill_buf()?;
         let blocks =
             ours.as_chunks::<BLOCK>().0.iter().zip(theirs.as_chunks::<BLOCK>().0).take_while(|(a, b)| a == b).count();
         let shared = &ours[..if self.continues { 0 } else { blocks * BLOCK }];
@@ -77,7 +79,8 @@ impl<R: BufRead> Pieces<R> {
         };
         let by_tokens = self.unit == Unit::Token && !self.continues;
         let (our_end, their_end) = if by_tokens { equal_tokens(ours, theirs, length) } else { (length, length) };
-        (self.place, other.place) = (after(self.place, &ours[..our_end]), after(other.place, &theirs[..their_end]));
+        self.place = after(self.place, &ours[..our_end]);
+        other.place = after(other.place, &theirs[..their_end]);
         self.reader.consume(our_end);
         other.reader.consume(their_end);
         Ok(())
@@ -89,7 +92,8 @@ impl<R: BufRead> Pieces<R> {
         loop {
             let buffer = self.reader.fill_buf()?;
             let length = buffer.iter().take(most).take_while(|byte| test(**byte)).count();
-            let (next, ended) = (buffer.get(length).copied(), buffer.is_empty());
+            let next = buffer.get(length).copied();
+            let ended = buffer.is_empty();
             if keep {
                 self.piece.extend_from_slice(&buffer[..length]);
             }

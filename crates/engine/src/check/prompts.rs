@@ -53,13 +53,19 @@ struct Token {
 fn tokens(text: &str) -> Vec<Token> {
     let mut all: Vec<Token> = Vec::new();
     for (line, own) in (1..).zip(text.lines()) {
-        let (first, mut label, mut end, mut column, mut followed) = (all.len(), None, 0, 1, all.len());
+        let first = all.len();
+        let mut label = None;
+        let mut end = 0;
+        let mut column = 1;
+        let mut followed = all.len();
         for found in PIECE.iter().flat_map(|piece| piece.captures_iter(own)) {
             let whole = found.get_match();
             let is_joined = whole.start() == end && all.len() > first;
             column += own[end..whole.start()].chars().count();
-            let (text, place) = (whole.as_str(), column);
-            (end, column) = (whole.end(), column + text.chars().count());
+            let text = whole.as_str();
+            let place = column;
+            end = whole.end();
+            column = column + text.chars().count();
             let kind = if found.name("number").is_some() {
                 Kind::Number
             } else if found.name("word").is_some() {
@@ -118,7 +124,8 @@ struct Matcher<'a> {
 
 impl Matcher<'_> {
     fn may_pass_over(&self, at: usize) -> bool {
-        let (token, next) = (&self.output[at], self.matched.map(|at| &self.output[at]));
+        let token = &self.output[at];
+        let next = self.matched.map(|at| &self.output[at]);
         let leads_to_answer = next.is_some_and(|next| next.line == token.line);
         let word_before = |at: usize| {
             self.output[..at]
@@ -185,7 +192,8 @@ pub(crate) fn amid_prompts(input: &str, answer: &str, output: &str) -> Option<Di
 }
 
 fn matched(input: &str, answer: &str, output: &str) -> Option<Difference> {
-    let (all, output) = (tokens(answer), tokens(output));
+    let all = tokens(answer);
+    let output = tokens(output);
     let mut matcher = Matcher {
         output: &output,
         wanted: &all,

@@ -54,7 +54,8 @@ pub(crate) fn wrong_result(
     answer: &Blob,
     run: &Run,
 ) -> Result<Option<Complaint>, Error> {
-    let (wanted, given) = (answer.bytes()?, run.output.bytes()?);
+    let wanted = answer.bytes()?;
+    let given = run.output.bytes()?;
     if wanted == given {
         return Ok(None);
     }
@@ -72,7 +73,8 @@ pub(crate) fn wrong_result(
             .for_each(|items| items.sort_by_cached_key(Value::to_string));
         value
     };
-    let (ours, theirs) = (in_order(&expected), actual.as_ref().map(in_order));
+    let ours = in_order(&expected);
+    let theirs = actual.as_ref().map(in_order);
     let difference = theirs.as_ref().map(|theirs| first_difference(&ours, theirs, comparison));
     if let Some(None) = difference {
         return Ok(None);

@@ -46,8 +46,10 @@ impl Judging {
     }
 
     fn sanitizers(&self, program: &Program, tests: &[Test]) -> Result<CheckOutcome, Error> {
-        let (problem, runner) = (self.problem(), self.test_runner()?);
-        let (language, limits) = (&program.source.language, roomy(&problem.limits));
+        let problem = self.problem();
+        let runner = self.test_runner()?;
+        let language = &program.source.language;
+        let limits = roomy(&problem.limits);
         if let Some(hello) = &language.settings.hello {
             let known_good = with_all_checks(program, &Source::of_text("hello", language.clone(), hello)?, problem)?;
             let run = known_good.run(&Invocation::reading(&Blob::empty()), &limits.patient(), Mode::Once)?;
@@ -59,7 +61,8 @@ impl Judging {
                 )));
             }
         }
-        let (checked, mut timeouts) = (with_all_checks(program, &program.source, problem)?, 0);
+        let checked = with_all_checks(program, &program.source, problem)?;
+        let mut timeouts = 0;
         for test in tests {
             let attempt = runner.try_fairly(&checked, test, &limits)?;
             if let Some(report) = checked.report_in(&attempt.run) {
@@ -81,7 +84,8 @@ impl Judging {
 
 /// A source built with sanitizers and the leak finder. A function's arguments and result are not its to free.
 fn with_all_checks(like: &Program, source: &Source, problem: &Problem) -> Result<Program, Error> {
-    let (engine, mut source) = (&like.engine, source.clone());
+    let engine = &like.engine;
+    let mut source = source.clone();
     let lacking = |why: &str| Error::machine(format!("it cannot be built with sanitizers: {why}"));
     if let Some(flags) = source.language.settings.leaks.clone().filter(|_| problem.interface.function.is_none()) {
         let object = crate::warm::object_file(engine, &[("leaks.c", include_str!("judge_leaks.c"))]);
@@ -152,7 +156,8 @@ fn lint(
     command: &[String],
     teachers: &BTreeMap<String, String>,
 ) -> Result<Option<String>, Error> {
-    let (engine, tools) = (&program.engine, &program.plan.tools);
+    let engine = &program.engine;
+    let tools = &program.plan.tools;
     let is_code = |name: &&String| *name == main || engine.languages.of_file(name).is_some() || crate::is_header(name);
     let own: Vec<String> = files
         .keys()

@@ -187,7 +187,8 @@ wire!([] std::rc::Rc<std::cell::RefCell<super::TreeNode>>,
     nodes.into_iter().next()?
 },
 |root, text| {
-    let (mut queue, mut values) = (VecDeque::from(vec![Some(root.clone())]), Vec::new());
+    let mut queue = VecDeque::from(vec![Some(root.clone())]);
+    let mut values = Vec::new();
     while let Some(node) = queue.pop_front() {
         if values.len() > MOST_NODES {
             reply("nodes that form a cycle")

@@ -30,11 +30,10 @@ struct Passed {
 
 impl Passed {
     fn new(kind: &Type, declared: &Declaration) -> Option<Self> {
-        let (base, depth) = (declared.base.as_str(), depth(kind));
-        let (is_fraction, is_small) = (
-            base.contains("double") || base == "float",
-            base.contains("char") || base.contains("short") || base == "void",
-        );
+        let base = declared.base.as_str();
+        let depth = depth(kind);
+        let is_fraction = base.contains("double") || base == "float";
+        let is_small = base.contains("char") || base.contains("short") || base == "void";
         let (read, write, stars, fits) = match innermost(kind) {
             Type::Int => ("judge_long()", "judge_put_long(#)", 0, !is_small),
             Type::Long => (
@@ -127,11 +126,14 @@ pub(super) fn main(signature: &Signature, function: &Function) -> Result<String,
     {
         return Err(Misfit::Declaration);
     }
-    let (mut rest, mut variables, mut statements, mut writing) =
-        (&function.parameters[..], String::new(), String::new(), String::new());
+    let mut rest = &function.parameters[..];
+    let mut variables = String::new();
+    let mut statements = String::new();
+    let mut writing = String::new();
     let mut arguments: Vec<String> = Vec::new();
     for (at, (_, kind)) in signature.parameters.iter().enumerate() {
-        let (own, name) = (rest.split_off(..=depth(kind)).unwrap_or_default(), format!("judge_{at}"));
+        let own = rest.split_off(..=depth(kind)).unwrap_or_default();
+        let name = format!("judge_{at}");
         // The size may come before the pointer, or after it.
         let place = own.iter().position(|declared| declared.pointers > 0).unwrap_or(0);
         let passed = Passed::new(kind, &own[place]).ok_or(Misfit::Type(at))?;
@@ -149,8 +151,8 @@ pub(super) fn main(signature: &Signature, function: &Function) -> Result<String,
         };
         // Through `void *`, a pointer suits a parameter whatever is `const` in it.
         given.insert(place, format!("{}{name}", if passed.depth > 0 { "(void *)" } else { "" }));
-        (variables, statements) =
-            (variables + &passed.variables(&name, &sizes), statements + &passed.reading(&name) + "\n");
+        variables = variables + &passed.variables(&name, &sizes);
+        statements = statements + &passed.reading(&name) + "\n";
         arguments.extend(given);
         writing = if signature.changes == Some(at) { passed.writing(&name) } else { writing };
     }
@@ -162,8 +164,8 @@ pub(super) fn main(signature: &Signature, function: &Function) -> Result<String,
             return Err(Misfit::Declaration);
         }
         arguments.extend(["&judge_result_size", "&judge_result_sizes"].map(String::from).into_iter().take(returned));
-        (variables, writing) =
-            (variables + &passed.variables("judge_result", &Vec::from_iter(rest)), passed.writing("judge_result"));
+        variables = variables + &passed.variables("judge_result", &Vec::from_iter(rest));
+        writing = passed.writing("judge_result");
         assignment = format!("judge_result = {}", if function.result.pointers > 0 { "(void *)" } else { "" });
     }
     Ok(format!(

@@ -64,7 +64,8 @@ pub(super) fn spelled(grammar: Grammar, kind: &Type) -> String {
 /// The line that starts the function.
 pub(super) fn declaration(grammar: Grammar, signature: &Signature) -> String {
     let parameter = |(at, (name, kind)): (usize, &(String, Type))| {
-        let (own, is_changed) = (spelled(grammar, kind), signature.changes == Some(at));
+        let own = spelled(grammar, kind);
+        let is_changed = signature.changes == Some(at);
         match (grammar, super::c::depth(kind)) {
             (Grammar::Python | Grammar::JavaScript, _) => name.clone(),
             (Grammar::C, 1) => format!("{own} {name}, int {name}Size"),

@@ -226,10 +226,11 @@ impl Work<'_> {
         // A method on its own is put in a class, which opens after the imports.
         let after_imports =
             crate::languages::first_match(Some(r"(?s)\A.*\bimport\s[^;]*;"), self.text).map_or(0, str::len);
-        let ((head, body), [open, close]) =
-            (self.text.split_at(after_imports), if has_no_class { ["class Solution { ", "}"] } else { ["", ""] });
+        let (head, body) = self.text.split_at(after_imports);
+        let [open, close] = if has_no_class { ["class Solution { ", "}"] } else { ["", ""] };
         self.replace_main(format!("{imports}{head}{open}{body}\n{close}\n{}", self.nodes));
-        (self.driver.classes, self.driver.class) = (classes, Some("JudgeDriver"));
+        self.driver.classes = classes;
+        self.driver.class = Some("JudgeDriver");
         Ok(())
     }
 
@@ -296,7 +297,8 @@ impl Work<'_> {
     fn rust(&mut self) -> Result<(), Unreadable> {
         let declared = self.function.as_ref().map_or(&[][..], |own| &own.parameters);
         let is_generic = self.function.as_ref().is_some_and(|own| own.is_generic);
-        let (mut reading, mut arguments) = (String::new(), Vec::new());
+        let mut reading = String::new();
+        let mut arguments = Vec::new();
         for (at, (_, kind)) in self.signature.parameters.iter().enumerate() {
             let (borrow, owned) = rust_parameter(declared.get(at).map_or("_", |own| &own.base));
             let owned = if is_generic || owned.starts_with("impl ") { spelled(Grammar::Rust, kind) } else { owned };

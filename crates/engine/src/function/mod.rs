@@ -51,7 +51,8 @@ fn functions_of(source: &Source) -> Vec<Function> {
 
 /// Says what is wrong, where, and how the function should start.
 fn complaint(source: &Source, signature: &Signature, misfit: Misfit) -> CompileError {
-    let (all, grammar) = (functions_of(source), source.language.grammar().unwrap_or(Grammar::Python));
+    let all = functions_of(source);
+    let grammar = source.language.grammar().unwrap_or(Grammar::Python);
     let own = definitions(signature, all.clone()).into_iter().next();
     let name = own.as_ref().map_or(&signature.name, |own| &own.name);
     let problem = match misfit {
@@ -83,7 +84,8 @@ fn complaint(source: &Source, signature: &Signature, misfit: Misfit) -> CompileE
         },
         Misfit::Declaration => format!("`{name}` is not declared in a way that the tests can call"),
     };
-    let (file, line) = (source.own_name(), own.as_ref().map_or(String::new(), |own| format!(":{}", own.line)));
+    let file = source.own_name();
+    let line = own.as_ref().map_or(String::new(), |own| format!(":{}", own.line));
     CompileError::certain(format!(
         "{file}{line}: error: {problem}.\nStart it like this:\n    {}",
         declaration(grammar, signature)

@@ -102,8 +102,10 @@ fn example(kind: &Type, is_inner: bool) -> Value {
 }
 
 fn request(program: &Program, signature: &Signature, is_probe: bool, mut values: Vec<Value>) -> Vec<u8> {
-    let (source, changes) = (&program.source, signature.changes.map_or(-1, |at| at as i64));
-    let (grammar, mut wire) = (source.language.grammar().unwrap_or(Grammar::Python), Vec::new());
+    let source = &program.source;
+    let changes = signature.changes.map_or(-1, |at| at as i64);
+    let grammar = source.language.grammar().unwrap_or(Grammar::Python);
+    let mut wire = Vec::new();
     if matches!(grammar, Grammar::Python | Grammar::JavaScript) {
         values.truncate(signature.parameters.len());
         let header = json!({

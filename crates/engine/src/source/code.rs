@@ -49,7 +49,8 @@ fn to_compile(main: &String, parts: &[Part<'_>], language: &Language) -> Vec<Str
 impl Source {
     /// Chooses the language and the files to compile where the code leaves them open.
     pub fn of_code(code: &Code, languages: &Languages, include: &[PathBuf]) -> Result<Self, Error> {
-        let (name, mut files) = (&code.name, code.files.clone());
+        let name = &code.name;
+        let mut files = code.files.clone();
         let told = |path: &String| Self::language_of(path, &code.files[path].head(TELLING)?, languages);
         let scripted = ["build", "run"].into_iter().map(String::from).find(|script| files.contains_key(script));
         let only = files.keys().next().filter(|_| files.len() == 1).cloned();
@@ -100,7 +101,8 @@ impl Source {
     /// own encoding. Tests in plain ASCII do not say, and there a string of one byte to a letter keeps its length.
     pub fn in_encoding_of(&self, problem: &Problem) -> Result<Self, Error> {
         let Some((encoding, files)) = &self.as_saved else { return Ok(self.clone()) };
-        let (mut is_utf8, mut is_ascii) = (true, true);
+        let mut is_utf8 = true;
+        let mut is_ascii = true;
         for data in problem.tests.iter().flat_map(|test| test.answer.iter().chain([&test.input])) {
             let head = data.head(TELLING)?;
             is_utf8 &= str::from_utf8(&head)

@@ -18,7 +18,8 @@ pub(super) struct Converted {
 /// The lines of a file, cut again where comments start and end. Each says whether it is code.
 fn pieces<'a>(language: &Language, bytes: &'a [u8]) -> Vec<(&'a [u8], bool)> {
     let comments = language.syntax(bytes).and_then(|syntax| syntax.comments().ok());
-    let (mut stretches, mut start) = (Vec::new(), 0);
+    let mut stretches = Vec::new();
+    let mut start = 0;
     for comment in comments.unwrap_or_default() {
         stretches.extend([(&bytes[start..comment.start], true), (&bytes[comment.clone()], false)]);
         start = comment.end;

@@ -227,7 +227,8 @@ impl Source {
         mut files: BTreeMap<String, Blob>,
         compiled: Vec<String>,
     ) -> Result<Self, Error> {
-        let (saved, mut legacy) = (files.clone(), None);
+        let saved = files.clone();
+        let mut legacy = None;
         for blob in files.values_mut().filter(|_| language.name != "executable") {
             if blob.len() > LARGEST_SOURCE {
                 return Err(refuse(
@@ -236,7 +237,8 @@ impl Source {
                 ));
             }
             let converted = encoding::convert(&language, &blob.bytes()?);
-            (*blob, legacy) = (Blob::from_bytes(converted.bytes), legacy.or(converted.legacy));
+            *blob = Blob::from_bytes(converted.bytes);
+            legacy = legacy.or(converted.legacy);
         }
         let takes_bytes = language.settings.includes == Some(true) || language.name == "script";
         let tidied = |(path, blob): (String, Blob)| Ok((path, judge_problem::read_data(&blob)?.0));
@@ -254,7 +256,8 @@ impl Source {
         mut files: BTreeMap<String, Blob>,
         mut compiled: Vec<String>,
     ) -> Result<Self, Error> {
-        let (mut renamed, originals) = (Vec::new(), compiled.clone());
+        let mut renamed = Vec::new();
+        let originals = compiled.clone();
         // All are taken out first, so that none is renamed onto another that has yet to make way.
         let taken_out: Vec<Option<Blob>> = compiled.iter().map(|path| files.remove(path)).collect();
         for (number, (path, blob)) in compiled.iter_mut().zip(taken_out).enumerate() {
@@ -374,13 +377,15 @@ impl Source {
         let spellings: Vec<(String, &str)> = spellings.collect();
         let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
         // One pass, since a file may have been given the name that another came with.
-        let (mut text, mut rest) = (String::new(), message);
+        let mut text = String::new();
+        let mut rest = message;
         while let Some(next) = rest.chars().next() {
             let found = spellings.iter().filter(|_| !text.ends_with(is_in_word)).find_map(|(spelling, own)| {
                 Some((*own, rest.strip_prefix(spelling.as_str()).filter(|after| !after.starts_with(is_in_word))?))
             });
             let (shown, after) = found.unwrap_or_else(|| rest.split_at(next.len_utf8()));
-            (text, rest) = (text + shown, after);
+            text = text + shown;
+            rest = after;
         }
         text
     }

@@ -36,7 +36,8 @@ fn requested<'a>(files: impl IntoIterator<Item = &'a Blob>, language: &Language)
 /// Gives the main file the one name that a driver asks for and nothing has, since a platform may have renamed it.
 /// Says whether the driver reaches that file by name.
 fn name_as_requested(code: &mut Code, driver: &Blob, language: &Language) -> Result<bool, Error> {
-    let (main, extension) = (code.compiled[0].clone(), language.extensions().first().cloned().unwrap_or_default());
+    let main = code.compiled[0].clone();
+    let extension = language.extensions().first().cloned().unwrap_or_default();
     let folder = &main[..main.rfind('/').map_or(0, |slash| slash + 1)];
     let file = |name: &String| match name.strip_prefix("./") {
         _ if language.settings.includes == Some(true) => (is_header(name) == is_header(&main)).then(|| name.clone()),
@@ -89,7 +90,8 @@ impl Source {
         let is_named_by_path = is_python || problem.interface.unit_tests.is_some() && own.settings.compiler.is_none();
         let folder = code.compiled[0].rsplit_once('/').filter(|_| self.project.is_none() && !is_named_by_path);
         let folder = folder.map_or(String::new(), |(folder, _)| format!("{folder}/"));
-        let (mut added, mut data) = (Files::new(), Files::new());
+        let mut added = Files::new();
+        let mut data = Files::new();
         for (path, file) in included {
             let file = match is_code(path) {
                 true => Blob::from_bytes(encoding::convert(own, &file.bytes()?).bytes),
@@ -123,8 +125,8 @@ impl Source {
         let source = match project {
             Some(project) => {
                 let inside = |(path, file): (String, Blob)| Some((path.strip_prefix(&folder)?.to_owned(), file));
-                let (files, main) =
-                    (code.files.into_iter().filter_map(inside).collect(), &code.compiled[0][folder.len()..]);
+                let files = code.files.into_iter().filter_map(inside).collect();
+                let main = &code.compiled[0][folder.len()..];
                 Self {
                     project: Some(project),
                     ..Self::unrenamed(&self.name, Arc::clone(own), files, vec![main.into()])
@@ -145,7 +147,8 @@ impl Source {
         problem: &Problem,
         languages: &Languages,
     ) -> Result<Self, Error> {
-        let (theirs, interface) = (parts(added, language, languages)?, &problem.interface);
+        let theirs = parts(added, language, languages)?;
+        let interface = &problem.interface;
         let is_driver = |part: &&Part<'_>| {
             part.is_called_main
                 || last_part(part.path).to_lowercase().starts_with("driver.")
@@ -159,7 +162,8 @@ impl Source {
             .map(|part| part.path);
         let is_included =
             driver.map(|path| name_as_requested(&mut code, &added[path], language)).transpose()?.unwrap_or(false);
-        let (main, family) = (code.compiled[0].clone(), language.settings.family);
+        let main = code.compiled[0].clone();
+        let family = language.settings.family;
         let start = driver.unwrap_or(&main);
         let all = parts(&code.files, language, languages)?;
         // A `main` that its author left in for trying the code out is harmless on the JVM. In C, the linker takes the first.
@@ -173,7 +177,8 @@ impl Source {
         let has_two_mains = family.is_none() && linked.iter().any(|part| part.has_entry_point);
         let compiled: Vec<String> = [start].into_iter().chain(linked.iter().map(|part| part.path)).cloned().collect();
         let flags = Vec::from_iter(has_two_mains.then(|| "-Wl,--allow-multiple-definition".into()));
-        let (name, own) = (&self.name, Arc::clone(&self.language));
+        let name = &self.name;
+        let own = Arc::clone(&self.language);
         // Where the teacher's code imports the submission, every file keeps its name.
         if family == Some(Runtime::Python) && (driver.is_some() || interface.unit_tests.is_some()) {
             let imports = requested(theirs.iter().map(|part| &added[part.path]), language)?;

@@ -140,7 +140,8 @@ impl Toolchain {
 
 /// Looks for a program in `first`, then along `PATH`, passing over compiler caches.
 pub(crate) fn find_program(name: &str, first: Option<&Path>) -> Option<PathBuf> {
-    let (near, along_path) = (which::which_in_global(name, first), which::which_all(name));
+    let near = which::which_in_global(name, first);
+    let along_path = which::which_all(name);
     let mut all = near.into_iter().flatten().chain(along_path.into_iter().flatten());
     let found = all.find(|file| file.canonicalize().is_ok_and(|real| !real.ends_with("ccache")))?;
     std::path::absolute(found).ok()
@@ -224,8 +225,8 @@ impl Toolchains {
             }
         }
         if let Some(main) = tools.compiler.as_ref().or(tools.runtime.as_ref()) {
-            let (arguments, names) =
-                (settings.version.clone().unwrap_or_else(|| vec!["--version".into()]), tools.placeholders());
+            let arguments = settings.version.clone().unwrap_or_else(|| vec!["--version".into()]);
+            let names = tools.placeholders();
             let environment =
                 settings.build_env.iter().flatten().map(|(name, value)| (name.clone(), names.fill(value))).collect();
             tools.version = self

@@ -40,12 +40,14 @@ struct Server {
 
 /// `traced` has the classes with probes.
 fn jvm(program: &Program, traced: Option<&Program>, limits: &Limits) -> Option<(Layout, Command)> {
-    let (server, mut layout) = (warm_jvm_server(&program.engine)?, program.layout.clone());
+    let server = warm_jvm_server(&program.engine)?;
+    let mut layout = program.layout.clone();
     let [launch @ .., classes, entry] = &program.template[..] else { return None };
     // A heap that is never collected would fill up over many trials.
     let own = ["-Xms32m", "-Xmn24m", "-Xmx{heap}m", "-XX:TieredStopAtLevel=1", "-Xverify:none"].map(String::from);
     let flags: Vec<String> = program.rules.run_flags.iter().flatten().cloned().chain(own).collect();
-    let (classes, traced) = (classes.replace("{dir}", &server.to_string_lossy()), &traced.unwrap_or(program).folder);
+    let classes = classes.replace("{dir}", &server.to_string_lossy());
+    let traced = &traced.unwrap_or(program).folder;
     let arguments =
         [classes, "WarmJvm".into(), "{dir}/classes".into(), format!("{}/classes", traced.display()), entry.clone()];
     layout.readable.extend([server, traced.clone()]);
@@ -85,7 +87,9 @@ impl Servers {
             _ => return None,
         };
         let day = Duration::from_secs(86_400);
-        (command.limits.cpu, command.limits.wall, command.limits.output) = (day, day, limits.output.min(MOST_OUTPUT));
+        command.limits.cpu = day;
+        command.limits.wall = day;
+        command.limits.output = limits.output.min(MOST_OUTPUT);
         command.limits.memory += 128 << 20;
         let can_trace = family != Some(Runtime::Jvm) || warmth == Warmth::Rebuilt;
         Some(Self {
@@ -109,7 +113,8 @@ impl Servers {
     }
 
     fn take(&self, program: &Program, invocation: &Invocation) -> Option<Server> {
-        let (engine, uses_folder) = (&program.engine, program.uses_folder(invocation));
+        let engine = &program.engine;
+        let uses_folder = program.uses_folder(invocation);
         let mut idle = lock(&self.idle);
         let suits =
             |server: &Server| server.arguments == invocation.arguments && server.folder.is_some() == uses_folder;
@@ -136,10 +141,11 @@ impl Servers {
         patience: Duration,
         request: Request<'_>,
     ) -> Result<Option<Run>, Error> {
-        let (input, _permit) =
-            (invocation.input.bytes()?, program.engine.boxes.admission.enter(self.command.limits.memory, false));
+        let input = invocation.input.bytes()?;
+        let _permit = program.engine.boxes.admission.enter(self.command.limits.memory, false);
         let turn = || {
-            let (mut server, mut output) = (self.take(program, invocation)?, Vec::new());
+            let mut server = self.take(program, invocation)?;
+            let mut output = Vec::new();
             let folder = server.folder.as_ref().map(TempDir::path);
             folder.iter().try_for_each(|folder| lay_out(folder, &invocation.files)).ok()?;
             let reply = server

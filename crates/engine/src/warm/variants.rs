@@ -100,7 +100,9 @@ impl<'a> Variants<'a> {
     /// Builds a text in the place of the main file, with what its probes and its choice of an edit need. The inner error
     /// is the compiler's message.
     fn twin(&self, text: String) -> Result<Result<Program, String>, Error> {
-        let (engine, rules, grammar) = (self.engine(), &self.problem.rules, self.grammar);
+        let engine = self.engine();
+        let rules = &self.problem.rules;
+        let grammar = self.grammar;
         let mut text = text + if grammar == Grammar::Rust { RUST_NUMBER } else { "" };
         if matches!(grammar, Grammar::C | Grammar::Cpp) {
             // Edits inside macros may have moved it.
@@ -168,7 +170,8 @@ impl<'a> Variants<'a> {
 
     /// Takes from the front of some edits those for one call of [`Self::build`].
     pub fn take_batch(&self, edits: &mut std::collections::VecDeque<Edit>) -> Vec<Edit> {
-        let (mut room, mut batch) = (BATCH, Vec::new());
+        let mut room = BATCH;
+        let mut batch = Vec::new();
         let cost = |edit: &Edit| match self.source.project {
             _ if self.are_free() => Some(BATCH / 100),
             Some(Project::Make) => None,
@@ -269,7 +272,8 @@ impl<'a> Variants<'a> {
     /// A run that is stopped after `time` of CPU. On a busy machine, a server may fail to reply in time through no fault of
     /// the edit's, so then a cold run decides.
     pub fn run(&self, mutant: &Mutant, invocation: &Invocation, time: Duration) -> Result<Run, Error> {
-        let (limits, request) = (&self.problem.limits, Request { time, ..Request::default() });
+        let limits = &self.problem.limits;
+        let request = Request { time, ..Request::default() };
         let cold = |program: &Program| program.run(invocation, limits, Mode::Briefly(time + self.start_up));
         match &mutant.runner {
             Runner::Text => {
@@ -290,7 +294,8 @@ impl<'a> Variants<'a> {
 
     /// The compiler's warnings, with their lines.
     pub fn warnings(&self) -> Result<Vec<(usize, String)>, Error> {
-        let (engine, rules) = (self.engine(), &self.problem.rules);
+        let engine = self.engine();
+        let rules = &self.problem.rules;
         let Some(flags) = &self.source.language.settings.warnings else { return Ok(Vec::new()) };
         let mut plan = self.program.plan.clone();
         plan.source.add_flags(flags);

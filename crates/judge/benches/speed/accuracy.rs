@@ -34,11 +34,9 @@ fn errors(known: &[f64], reported: impl Iterator<Item = f64>, absolute: f64, rel
 
 pub(crate) fn figures(bench: &Workbench) {
     for tier in TIERS {
-        let (flags, sizes, times) = (
-            format!("--sandbox {tier} --memory-limit 1GB"),
-            [1.0, 8.0, 64.0, 200.0, 800.0],
-            [5.0, 20.0, 100.0, 500.0, 1500.0],
-        );
+        let flags = format!("--sandbox {tier} --memory-limit 1GB");
+        let sizes = [1.0, 8.0, 64.0, 200.0, 800.0];
+        let times = [5.0, 20.0, 100.0, 500.0, 1500.0];
         let results = tests(bench, &sizes.map(|size| format!("{size} 0 0")), &flags);
         let (error, met) = errors(&sizes, results.iter().map(|test| number(&test["memory_kib"]) / 1024.0), 2.0, 0.03);
         report(
@@ -65,7 +63,8 @@ pub(crate) fn fairness(bench: &Workbench) {
         let input = format!("0 0 {}", (STEPS * share * LIMIT_MS / alone).round());
         let results = tests(bench, &vec![input; 100], &format!("-j 8 --time-limit {LIMIT_MS}ms"));
         let count = |key: &str, value: Value| results.iter().filter(|test| test[key] == value).count();
-        let (accepted, again) = (count("verdict", "AC".into()), count("borderline", true.into()));
+        let accepted = count("verdict", "AC".into());
+        let again = count("borderline", true.into());
         let what = format!("fixed work at {:.0}% of the limit, -j 8", share * 100.0);
         report(
             &what,

@@ -67,7 +67,8 @@ pub(crate) fn growth(bench: &Workbench) {
     );
     let times: serde_json::Value =
         serde_json::from_slice(&std::fs::read(bench.path("times")).expect("the times")).expect("Chromium");
-    let (opened, sorted) = (number(&times[0]), number(&times[1]));
+    let opened = number(&times[0]);
+    let sorted = number(&times[1]);
     report(
         "their report in Chromium",
         format!("opens in {opened} ms and sorts in {sorted} ms"),

@@ -20,7 +20,8 @@ pub(crate) fn run_cost(bench: &Workbench) {
         .write("bare.c", BARE)
         .write("five", "5\n")
         .shell("g++ -O2 -static -o box/small box/small.cpp && gcc -O2 -o bare bare.c");
-    let (second, program) = (Duration::from_secs(1), bench.path("box/small").display().to_string());
+    let second = Duration::from_secs(1);
+    let program = bench.path("box/small").display().to_string();
     let limits = Limits {
         cpu: second,
         wall: second,
@@ -89,7 +90,8 @@ int main(void) { int n; scanf(\"%d\", &n); if (n == 1000 || n == 100000) prctl(P
         let line = format!("exec judge stress leak.c --generator seeds.c --trials 100000 -j 1 --sandbox {tier}");
         let mut judge = bench.command(&line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("the judge");
         // The search may run an input a second time, so each look waits for its own name.
-        let (mut looks, awaited) = (Vec::<[u64; 3]>::new(), ["look-early\n", "look-late\n"]);
+        let mut looks = Vec::<[u64; 3]>::new();
+        let awaited = ["look-early\n", "look-late\n"];
         while judge.try_wait().expect("the judge").is_none() {
             let mut names = std::fs::read_dir("/proc")
                 .into_iter()

@@ -32,10 +32,8 @@ pub(crate) fn trials_a_second(bench: &Workbench) {
             let result = bench
                 .judge_after(SYSTEM_FIRST, &format!("stress {file} --reference ref.cpp --spec small.spec --time 5s"));
             assert_eq!(result["findings"], serde_json::json!([]));
-            let (ours, theirs) = (
-                number(&result["trials"]) * 1000.0 / number(&result["search_ms"]),
-                f64::from(rounds) / (looping(rounds) - looping(0)),
-            );
+            let ours = number(&result["trials"]) * 1000.0 / number(&result["search_ms"]);
+            let theirs = f64::from(rounds) / (looping(rounds) - looping(0));
             [ours / theirs, ours, theirs]
         });
         report(

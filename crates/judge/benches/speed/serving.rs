@@ -24,8 +24,8 @@ struct Server {
 impl Server {
     fn start(bench: &Workbench, port: &str) -> Self {
         let line = format!("cd course; exec {JUDGE} serve --roster roster.csv --port {port} --json");
-        let (mut process, mut said) =
-            (bench.command(&line).stdout(Stdio::piped()).spawn().expect("bash"), String::new());
+        let mut process = bench.command(&line).stdout(Stdio::piped()).spawn().expect("bash");
+        let mut said = String::new();
         BufReader::new(process.stdout.take().expect("a pipe")).read_line(&mut said).expect("a line");
         let said: Value = serde_json::from_str(&said).expect("JSON");
         let [url, link] = ["url", "teacher_url"].map(|field| said[field].as_str().expect("an address").to_owned());
@@ -47,7 +47,8 @@ fn last_part(address: &str) -> String {
 
 /// A GET, or with a body a POST. `None` while the server is down.
 fn request(url: &str, token: &str, body: Option<&Value>) -> Option<String> {
-    let (agent, bearer) = (ureq::Agent::config_builder().proxy(None).build().new_agent(), format!("Bearer {token}"));
+    let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+    let bearer = format!("Bearer {token}");
     let response = match body {
         Some(body) => agent.post(url).header("authorization", bearer).send(body.to_string()),
         None => agent.get(url).header("authorization", bearer).call(),
@@ -75,7 +76,8 @@ fn program(student: usize, round: usize) -> (String, String) {
 
 /// Until `stop`, asks for pages as a student does, or for the first reader as the teacher. Returns their milliseconds.
 fn read_pages(reader: usize, url: &str, (teacher, tokens): (&str, &[String]), stop: &AtomicBool) -> Vec<f64> {
-    let (mut times, mut count) = (Vec::new(), reader * 37);
+    let mut times = Vec::new();
+    let mut count = reader * 37;
     while !stop.load(Relaxed) {
         count += 1;
         let student = &*tokens[count % STUDENTS];
@@ -90,7 +92,8 @@ fn read_pages(reader: usize, url: &str, (teacher, tokens): (&str, &[String]), st
 
 /// Hands in until that is acknowledged, and then asks for the attempt's page as often as the page itself would, until it has a verdict.
 fn hand_in(url: &str, token: &str, (name, source): (String, String)) -> (Value, Vec<f64>) {
-    let (body, mut times) = (json!({ "problem": "sum", "name": name, "source": source }), Vec::new());
+    let body = json!({ "problem": "sum", "name": name, "source": source });
+    let mut times = Vec::new();
     let insist = |path: &str, body| loop {
         let start = Instant::now();
         match request(&format!("{url}{path}"), token, body) {
@@ -117,14 +120,18 @@ fn percentile_95(mut times: Vec<f64>) -> f64 {
 }
 
 fn rush(bench: &Workbench, round: usize) {
-    let (mut server, stop) = (Server::start(bench, "0"), &AtomicBool::new(false));
+    let mut server = Server::start(bench, "0");
+    let stop = &AtomicBool::new(false);
     let access = std::fs::read_to_string(bench.path("course/served/access.csv")).expect("the links");
     let mut tokens = vec![String::new(); STUDENTS];
     for row in access.lines().skip(1) {
         tokens[row[1..].split(',').next().and_then(|own| own.parse::<usize>().ok()).expect("a name")] = last_part(row);
     }
-    let (url, teacher, tokens) = (&server.url.clone(), &server.teacher.clone(), &tokens);
-    let (mut memory, start) = (0.0, Instant::now());
+    let url = &server.url.clone();
+    let teacher = &server.teacher.clone();
+    let tokens = &tokens;
+    let mut memory = 0.0;
+    let start = Instant::now();
     let (states, times, class_times, all_judged) = scope(|scope| {
         let readers =
             Vec::from_iter((0..READERS).map(|own| scope.spawn(move || read_pages(own, url, (teacher, tokens), stop))));
@@ -154,14 +161,16 @@ fn rush(bench: &Workbench, round: usize) {
     let database = rusqlite::Connection::open(bench.path("course/served/submissions.sqlite")).expect("the database");
     let is_right = |state: &&Value| {
         let query = "SELECT sum(times_judged) FROM attempts JOIN outcomes USING (program) WHERE attempts.id = ?1";
-        let (own, all) = (&state["submission"], graded["submissions"].as_array().expect("grades"));
+        let own = &state["submission"];
+        let all = graded["submissions"].as_array().expect("grades");
         let same = all.iter().find(|other| other["file"].as_str().map(last_part).as_deref() == own["file"].as_str());
         database.query_row(query, [state["id"].as_i64()], |row| row.get(0)) == Ok(1)
             && same.is_some_and(|other| {
                 other["verdict"] == own["verdict"] && number(&other["score"]) == number(&own["score"])
             })
     };
-    let (right, pages) = (states.iter().filter(is_right).count(), times.len());
+    let right = states.iter().filter(is_right).count();
+    let pages = times.len();
     let figure = format!("{right} of {STUDENTS}, the last {all_judged:.0} s after the first came");
     report("graded once, and as `grade` does", figure, "all", right == STUDENTS);
     let [all, class] = [times, class_times].map(percentile_95);

@@ -24,7 +24,8 @@ pub(crate) fn throughput(bench: &Workbench) {
             })
         });
         for (which, verb) in ["generating", "validating"].into_iter().enumerate() {
-            let (ratio, growth) = (small[which] / small[2], large[which] / small[which]);
+            let ratio = small[which] / small[2];
+            let growth = large[which] / small[which];
             let figure =
                 format!("{ratio:.1}× `wc -w` ({:.0} ms); 10^7 take {growth:.1}× as long", small[which] * 1000.0);
             report(

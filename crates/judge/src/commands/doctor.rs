@@ -35,7 +35,8 @@ fn remedy(tier: Tier) -> &'static str {
 }
 
 fn check_language(engine: &Engine, language: &Arc<Language>, rules: &str) -> Result<Value, Error> {
-    let (name, title) = (&language.name, language.title());
+    let name = &language.name;
+    let title = language.title();
     let tools = match engine.toolchains.of(language) {
         Err(Error::Fault(message)) => {
             return Ok(json!({ "name": name, "title": title, "status": "missing", "message": message.message }));
@@ -73,7 +74,8 @@ impl Doctor {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let engine = session.engine()?;
         engine.context.stage("checking", None);
-        let (chosen, rules) = (engine.boxes.tier().ok(), session.shared.rules.as_deref().unwrap_or("standard"));
+        let chosen = engine.boxes.tier().ok();
+        let rules = session.shared.rules.as_deref().unwrap_or("standard");
         let tiers = [Tier::Namespaces, Tier::Landlock].map(|tier| (tier, engine.boxes.try_tier(tier).err()));
         let testable: Vec<&Arc<Language>> =
             engine.languages.all().filter(|language| language.settings.extensions.is_some()).collect();

@@ -27,7 +27,8 @@ pub(super) struct Explaining {
 
 /// The problem's tests, and the counterexamples in `folder` that are legal. Those get their answers afresh.
 fn tests(session: &Session, explainer: &Explainer<'_>, folder: &Path) -> Result<Vec<Test>, Error> {
-    let (engine, problem) = (&explainer.program.engine, explainer.setup.problem());
+    let engine = &explainer.program.engine;
+    let problem = explainer.setup.problem();
     // A problem that is made of flags has no tests. A brute force may be unable to answer generated ones.
     let suite = (!problem.tests.is_empty() || problem.folder.is_some()).then(|| Suite::new(engine, problem));
     let mut tests = match suite {

@@ -117,7 +117,8 @@ impl Gen {
         }
         problem.generated_tests = problem.generated_tests.filter(|count| *count > 0);
         let (solver, inputs) = rayon::join(|| ReferenceRunner::new(engine, problem), || Inputs::new(engine, problem));
-        let (solver, inputs) = (solver?, inputs?);
+        let solver = solver?;
+        let inputs = inputs?;
         let generated = generate(engine, problem, &inputs, solver.as_ref(), staging)?;
         if generated.names.is_empty() {
             return Err(Error::usage("spec", format!("no test could be made: {}", generated.warnings.join("; "))));
@@ -144,7 +145,8 @@ fn name_of(test: &Test) -> &str {
 
 /// An answer that stays beside a new input would fail right programs.
 fn warn_of_replaced(session: &Session, tests: &[Test], stems: &[PathBuf]) {
-    let (mut replaced, mut stale) = (Vec::new(), Vec::new());
+    let mut replaced = Vec::new();
+    let mut stale = Vec::new();
     for (test, stem) in tests.iter().zip(stems) {
         let input = stem.with_added_extension("in");
         if Blob::from_file(&input).is_ok_and(|old| old.hash().ok() != test.input.hash().ok()) {

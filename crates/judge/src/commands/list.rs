@@ -25,8 +25,8 @@ impl List {
                 .ok();
             let folder =
                 problem.as_ref().map_or(listing.folder.as_deref(), |problem| problem.folder.as_deref()).map(path_text);
-            let (limits, rules) =
-                (problem.as_ref().map(|problem| problem.limits), problem.map(|problem| problem.rules));
+            let limits = problem.as_ref().map(|problem| problem.limits);
+            let rules = problem.map(|problem| problem.rules);
             let row = [
                 listing.name.clone(),
                 listing.title.clone().unwrap_or_default(),

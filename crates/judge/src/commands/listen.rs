@@ -41,7 +41,8 @@ fn name_of(title: &str) -> String {
 
 /// Returns what to say of it.
 fn add(session: &Session, posted: Posted) -> Result<String, Error> {
-    let (session, stem) = (session.reopened()?, name_of(&posted.name));
+    let session = session.reopened()?;
+    let stem = name_of(&posted.name);
     let samples =
         Vec::from_iter(posted.tests.into_iter().map(|test| (test.input.into_bytes(), Some(test.output.into_bytes()))));
     let mut name = stem.clone();

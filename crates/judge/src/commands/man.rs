@@ -29,7 +29,8 @@ fn verbatim(text: &impl ToString, page: &mut Vec<u8>) -> io::Result<()> {
 
 /// One page, with a part for each command rather than a page for each.
 fn page() -> io::Result<String> {
-    let (mut page, command) = (Vec::new(), Arguments::command());
+    let mut page = Vec::new();
+    let command = Arguments::command();
     let top = Page::new(command.clone());
     for section in [Page::render_title, Page::render_name_section, Page::render_options_section] {
         section(&top, &mut page)?;

@@ -118,8 +118,10 @@ pub(super) fn judge_all(
     sources: &[Source],
     (fail_fast, keep_output): (bool, bool),
 ) -> Result<Vec<(Judged, Excerpt)>, Error> {
-    let (assignment, sandbox) = (Arc::new(Assignment { suite: catch_fault(suite)?, problem }), engine.boxes.tier()?);
-    let (Assignment { problem, suite }, tests) = (&*assignment, assignment.tests());
+    let assignment = Arc::new(Assignment { suite: catch_fault(suite)?, problem });
+    let sandbox = engine.boxes.tier()?;
+    let Assignment { problem, suite } = &*assignment;
+    let tests = assignment.tests();
     engine.context.stage("judging", Some(sources.len() * tests.len()));
     let order = Order { tests: (0..tests.len()).collect(), fail_fast, keep_output, ..Order::default() };
     let job = |source: &Source| Job::new(&assignment, source.clone(), order.clone(), engine.context.cancel.child());

@@ -87,7 +87,8 @@ impl Serve {
         };
         let engine = session.engine()?.in_context(Context::new(None, session.cancel.clone(), warnings_only));
         let listening = Listening::open(&self.out, &self.host, self.port, self.url.as_deref(), &engine.context)?;
-        let (languages, threads) = (Vec::from_iter(engine.languages.all().cloned()), rayon::current_num_threads());
+        let languages = Vec::from_iter(engine.languages.all().cloned());
+        let threads = rayon::current_num_threads();
         let service: Box<dyn Service> = match &self.class.cluster {
             Some(urls) => Box::new(Cluster::join(&engine, urls, &languages, &self.out, self.class.worker_deadline.0)?),
             None => Box::new(LocalService::with_threads(&engine, Machine::here(&engine, &languages)?, threads, 1)),
@@ -164,7 +165,8 @@ impl Serve {
         }
         // With no teacher to say otherwise, people are there to learn.
         for problem in problems.iter_mut().filter(|_| is_demo) {
-            (problem.feedback, problem.policy.attempts) = (Feedback::Line, Attempts::Best);
+            problem.feedback = Feedback::Line;
+            problem.policy.attempts = Attempts::Best;
         }
         Ok(problems)
     }

@@ -28,7 +28,9 @@ pub(crate) struct Shrink {
 
 impl Shrink {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        let ((input, _), name, options) = (session.input(&self.input)?, path_text(&self.input), self.target.options());
+        let (input, _) = session.input(&self.input)?;
+        let name = path_text(&self.input);
+        let options = self.target.options();
         self.target.search(
             session,
             &options,

@@ -52,8 +52,8 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 impl Similar {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        let (engine, flags) =
-            (session.engine()?, ProblemFlags { problem: self.problem.clone(), ..ProblemFlags::default() });
+        let engine = session.engine()?;
+        let flags = ProblemFlags { problem: self.problem.clone(), ..ProblemFlags::default() };
         let with_starter =
             |problem: Problem| Problem { starter: [&problem.starter[..], &self.starter].concat(), ..problem };
         let load = |name: &str| {

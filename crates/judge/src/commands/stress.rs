@@ -190,7 +190,8 @@ impl Target {
         search: impl FnOnce(&SearchSetup, &Program) -> Result<SearchResult, Error>,
         render: impl FnOnce(&SearchReport) -> String,
     ) -> Result<Status, Error> {
-        let (engine, setup) = (session.engine()?, OnceLock::new());
+        let engine = session.engine()?;
+        let setup = OnceLock::new();
         let (problem, source) = self.prepare(session, &engine, known_input)?;
         let is_ruled = problem.interactor.is_some() || matches!(problem.checker, Checker::Custom(_));
         if problem.makes_inputs() && problem.reference.is_none() && !is_ruled && options.maximize.is_none() {
@@ -244,7 +245,8 @@ impl Target {
         mut outcome: SearchResult,
         render: impl FnOnce(&SearchReport) -> String,
     ) -> Result<Status, Error> {
-        let (engine, problem) = (&program.engine, setup.problem());
+        let engine = &program.engine;
+        let problem = setup.problem();
         if outcome.trials + outcome.passed_over == 0 && !outcome.interrupted {
             let why = outcome
                 .filter
@@ -345,7 +347,8 @@ impl Target {
 
     /// The `judge run` that tries a saved input under the same conditions.
     fn replay(&self, session: &Session, problem: &Problem, input: &Path) -> String {
-        let (flags, shared) = (&self.problem, &session.shared);
+        let flags = &self.problem;
+        let shared = &session.shared;
         let is_drafted = self.statement.is_some();
         let inferred =
             (flags.reference.is_none() && !is_drafted).then(|| session.catalog.infer(Some(&self.file))).flatten();

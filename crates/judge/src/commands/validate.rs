@@ -49,8 +49,8 @@ impl Validate {
         let problem =
             session.problem(&flags, self.inputs.first().filter(|_| self.spec.is_none()).map(AsRef::as_ref), false)?;
 
-        let (file, function) =
-            (problem.spec.as_deref().filter(|file| !file.is_implied), problem.interface.function.as_ref());
+        let file = problem.spec.as_deref().filter(|file| !file.is_implied);
+        let function = problem.interface.function.as_ref();
         if file.is_none() && function.is_none() && !problem.has_validators() {
             return Err(Error::usage(
                 "usage",
@@ -60,10 +60,12 @@ impl Validate {
         let runs_programs = problem.has_validators() || file.is_some_and(|file| !file.spec.externals().is_empty());
         let engine = runs_programs.then(|| session.engine()).transpose()?;
         let filters = engine.as_ref().map(|engine| Inputs::without_generator(engine, &problem)).transpose()?;
-        let (mut reports, mut text): (Vec<Value>, String) = (Vec::new(), String::new());
+        let mut reports: Vec<Value> = Vec::new();
+        let mut text: String = String::new();
         for path in &self.inputs {
             session.cancel.check()?;
-            let (name, (input, tidied)) = (path_text(path), session.input(path)?);
+            let name = path_text(path);
+            let (input, tidied) = session.input(path)?;
             let bytes = input.bytes()?;
             let (report, said) =
                 match function.filter(|_| file.is_none()).and_then(|signature| signature.arguments(&bytes).err()) {
@@ -87,7 +89,8 @@ impl Validate {
         input: &Blob,
         mut tidied: Vec<&str>,
     ) -> Result<(Value, String), Error> {
-        let (bytes, mut tidy) = (input.bytes()?, input.clone());
+        let bytes = input.bytes()?;
+        let mut tidy = input.clone();
         let spec_line = |file: &SpecFile, offset: usize| place(file.text.as_bytes(), offset).0;
         match file.map(|file| (file, file.spec.read(&bytes))) {
             Some((file, Err(illegal))) => {

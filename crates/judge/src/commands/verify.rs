@@ -74,7 +74,8 @@ impl Verify {
             engine.languages.rules(&problem.rules, "")?;
             infer_time_limit(engine, &mut problem).map(|()| problem)
         };
-        let (mut problem, mut added) = (load()?, Vec::new());
+        let mut problem = load()?;
+        let mut added = Vec::new();
         if self.strengthen {
             match catch_fault(judge_setter::strengthen(engine, &problem, &self.problem.max, self.time.0, self.seed))? {
                 Ok(tests) => added = tests,
@@ -92,7 +93,8 @@ impl Verify {
             };
             let (mutation, tests) = judge_setter::mutate(engine, &problem, &how)?;
             added.extend(tests);
-            (mutants, problem) = (Some(mutation), load()?);
+            mutants = Some(mutation);
+            problem = load()?;
         }
         let mut verification = judge_setter::verify(engine, &problem, self.thorough)?;
         if self.save_time_limit {

@@ -43,10 +43,12 @@ fn stamps(paths: &[PathBuf]) -> Vec<Option<(SystemTime, u64)>> {
 impl Watch {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         // The engine's boxes, and the reference with its server, are kept from one save to the next.
-        let (engine, setup) = (session.engine()?, OnceLock::new());
+        let engine = session.engine()?;
+        let setup = OnceLock::new();
         let (problem, _) = self.target.prepare(session, &engine, None)?;
         while !session.cancel.is_cancelled() {
-            let (paths, cancel) = (self.paths(session, &engine, &problem), session.cancel.child());
+            let paths = self.paths(session, &engine, &problem);
+            let cancel = session.cancel.child();
             let before = stamps(&paths);
             std::thread::scope(|scope| {
                 scope.spawn(|| wait_for_a_save(&paths, before, &cancel));
@@ -67,7 +69,8 @@ impl Watch {
 
     /// The file, and the others that it is built from.
     fn paths(&self, session: &Session, engine: &Engine, problem: &Problem) -> Vec<PathBuf> {
-        let (source, file) = (self.target.source(session, engine, Some(problem)), &self.target.file);
+        let source = self.target.source(session, engine, Some(problem));
+        let file = &self.target.file;
         let folder = if file.is_dir() { file } else { judge_files::folder_of(file) };
         let others = source
             .iter()

@@ -33,7 +33,8 @@ fn no_file_is_overwritten_by_one_that_is_renamed() {
 #[test]
 fn strings_say_what_they_said_in_any_encoding() {
     needs!("gcc", "python3");
-    let (dir, korean) = (TestDir::new(), |text: &str| encoding_rs::EUC_KR.encode(text).0.into_owned());
+    let dir = TestDir::new();
+    let korean = |text: &str| encoding_rs::EUC_KR.encode(text).0.into_owned();
     let declared = "#define M \"encoding: ascii\"\n#include <stdio.h>\nint main(void) { puts(M); }";
     let counted = b"#include <stdio.h>\nint main(void) { printf(\"%zu\", sizeof \"caf\xe9\"); }";
     for (name, source, answer) in [

@@ -50,7 +50,8 @@ fn answers_and_the_users_files_cannot_be_read_or_changed() {
 fn there_is_no_network() {
     needs!("gcc");
     in_every_box(|dir, sandbox| {
-        let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+        let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+        let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
         tcp.set_nonblocking(true).and(udp.set_nonblocking(true)).unwrap();
         assert_contained(dir, sandbox, &format!("tcp {}", tcp.local_addr().unwrap().port()), || tcp.accept().is_err());
         assert_contained(dir, sandbox, &format!("udp {}", udp.local_addr().unwrap().port()), || {

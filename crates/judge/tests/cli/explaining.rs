@@ -65,7 +65,8 @@ fn an_edit_names_the_line_and_mends_it_in_each_language() {
             .run(&format!("stress {name} {STRESS} --fix --fix-time 10m --json"))
             .expect(1, &[])
             .json();
-        let (finding, fix) = (&result["findings"][0], &result["findings"][0]["fix"]);
+        let finding = &result["findings"][0];
+        let fix = &result["findings"][0]["fix"];
         assert!(fix["line"] == 4 && fix["trials"].as_u64() >= Some(6), "{name}: {result}");
         assert_eq!(dir.read(fix["saved_as"].as_str().unwrap()), text.replace("-=", "+="));
         assert_eq!(dir.read(name), text);

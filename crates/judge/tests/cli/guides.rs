@@ -4,7 +4,8 @@ use crate::test_dir::{TestDir, needs, repository};
 
 fn follow(guide: &str) {
     needs!("g++", "python3");
-    let (dir, page) = (TestDir::new(), std::fs::read_to_string(repository(guide)).unwrap());
+    let dir = TestDir::new();
+    let page = std::fs::read_to_string(repository(guide)).unwrap();
     let mut commands = 0;
     for (info, body) in page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
         if let Some((_, name)) = info.split_once(" file=") {
@@ -22,7 +23,8 @@ fn follow(guide: &str) {
             };
             // An ellipsis stands for any text, and the width of a table's columns depends on the times in it.
             let squeezed = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
-            let (text, mut from) = (squeezed(&all), 0);
+            let text = squeezed(&all);
+            let mut from = 0;
             for piece in shown.split('…').map(squeezed) {
                 let at = text[from..].find(&piece);
                 from += at.unwrap_or_else(|| panic!("{command} did not print {piece:?}:\n{all}")) + piece.len();

@@ -161,7 +161,8 @@ fn garbage() {
 #[test]
 fn slow_shape() {
     needs!("gcc");
-    let (flags, dir) = ("-p walls --fail-fast", TestDir::new());
+    let flags = "-p walls --fail-fast";
+    let dir = TestDir::new();
     // It goes by its own CPU clock, so its time is the square of the input's size on any machine.
     dir.write("square.c", "#include <stdio.h>\n#include <time.h>\nint main(void) { long n; scanf(\"%ld\", &n); while (clock() < 4 * n * n) {} }");
     dir.one_test(&format!("1000\n{}\n", ["1"; 1000].join(" ")), "")

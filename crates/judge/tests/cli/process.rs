@@ -15,7 +15,8 @@ pub(crate) struct Process<'a> {
 
 impl<'a> Process<'a> {
     pub(crate) fn start(dir: &'a TestDir, name: &str, mut command: Command) -> Self {
-        let (log, file) = (format!("{name}.log"), |path: String| std::fs::File::create(dir.path(&path)).unwrap());
+        let log = format!("{name}.log");
+        let file = |path: String| std::fs::File::create(dir.path(&path)).unwrap();
         let child = command.stdout(file(format!("{log}.out"))).stderr(file(log.clone())).spawn().unwrap();
         Self { dir, child, log }
     }

@@ -68,7 +68,8 @@ fn flags(dir: &TestDir) -> BTreeSet<String> {
         .collect();
     let mut all = BTreeSet::new();
     for command in names {
-        let (help, mut flag) = (dir.run(&format!("{command} -h")).out, "");
+        let help = dir.run(&format!("{command} -h")).out;
+        let mut flag = "";
         let words: Vec<&str> = help.split("Examples:").next().unwrap().split_whitespace().collect();
         for (word, next) in words.iter().zip(&words[1..]) {
             let bare = word.trim_matches([',', ']']);
@@ -90,7 +91,8 @@ fn flags(dir: &TestDir) -> BTreeSet<String> {
 fn observe(release: &Path, dir: &TestDir) -> BTreeMap<String, BTreeSet<String>> {
     let mut seen = BTreeMap::from([("flags".to_owned(), flags(dir))]);
     for call in std::fs::read_to_string(release.join("calls.txt")).unwrap().lines() {
-        let (said, mut found) = (dir.run(&format!("{call} --json")), BTreeSet::new());
+        let said = dir.run(&format!("{call} --json"));
+        let mut found = BTreeSet::new();
         // What `doctor` finds is the machine's.
         fields("", &said.json(), call != "doctor", &mut found);
         found.retain(|field| call != "doctor" || !field.contains("message") && !field.contains("remedy"));
@@ -132,7 +134,8 @@ fn every_release_is_still_honoured() {
         dir.copy(&release.join("project"));
         let recorded: BTreeMap<String, BTreeSet<String>> =
             serde_json::from_slice(&std::fs::read(release.join("recorded.json")).unwrap()).unwrap();
-        let (overrides, seen) = (dir.read("graded/overrides.csv"), observe(&release, &dir));
+        let overrides = dir.read("graded/overrides.csv");
+        let seen = observe(&release, &dir);
         assert!(recorded["flags"].len() > 200);
         for (what, promised) in &recorded {
             // A new generator version may make other inputs from the same seed.

@@ -66,7 +66,8 @@ fn a_right_program_gets_what_was_covered() {
 #[test]
 fn bugs_that_need_a_full_row_or_many_regions_are_found() {
     needs!("g++");
-    let (dir, right) = (TestDir::new(), std::fs::read_to_string(bundled("walls/AC/regions.cpp")).unwrap());
+    let dir = TestDir::new();
+    let right = std::fs::read_to_string(bundled("walls/AC/regions.cpp")).unwrap();
     let narrow = dir
         .write("narrow.cpp", right.replace("out += '\\n';", "out += m < 1000 ? \"\\n\" : \"0\\n\";"))
         .findings("stress narrow.cpp -p walls --trials 500 --first");
@@ -190,10 +191,8 @@ fn the_search_alone_finds_slow_and_hungry_inputs() {
         ("pool", "MLE/Garbage.java", "MLE", "garbage", "128MB"),
         ("walls", "TLE/table_per_region.cpp", "TLE", "slow-shape", "512MB"),
     ] {
-        let (program, spec) = (
-            bundled(&format!("{problem}/{program}")),
-            crate::test_dir::repository(&format!("testcases/{problem}/input.spec")),
-        );
+        let program = bundled(&format!("{problem}/{program}"));
+        let spec = crate::test_dir::repository(&format!("testcases/{problem}/input.spec"));
         // The long time only bounds a failure: the search stops at its first finding.
         let flags = format!(
             "--reference builtin:{problem} --spec {} --rules baekjoon --memory-limit {limit} --first --time 2m",

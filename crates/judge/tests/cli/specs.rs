@@ -10,7 +10,8 @@ fn gen_writes_legal_tests_with_answers_and_a_seed_decides_them() {
     dir.run("gen -p cheese --out b --count 12 -j 1").expect(0, &["wrote 12 tests"]);
     dir.run("gen -p cheese --out c --count 12 --seed 2").expect(0, &[]);
     for test in &tests {
-        let (input, answer) = (test["input"].as_str().unwrap(), test["answer"].as_str().unwrap());
+        let input = test["input"].as_str().unwrap();
+        let answer = test["answer"].as_str().unwrap();
         dir.run(&format!("validate --strict {input} -p cheese")).expect(0, &[]);
         assert_eq!(judge_cheese::solve(&dir.read(input)).unwrap(), dir.read(answer));
         assert_eq!(dir.read(input), dir.read(&input.replacen('a', "b", 1)));
@@ -34,7 +35,8 @@ fn validate_points_at_the_input_and_at_the_spec() {
 #[test]
 fn each_filtered_format_accepts_its_example_and_rejects_its_illegal_input() {
     needs!("python3");
-    let (dir, mut filtered) = (TestDir::new(), 0);
+    let dir = TestDir::new();
+    let mut filtered = 0;
     for path in std::fs::read_dir(repository("examples/specs"))
         .unwrap()
         .map(|entry| entry.unwrap().path())

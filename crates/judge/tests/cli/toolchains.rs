@@ -78,7 +78,8 @@ fn a_python_behind_links_finds_its_library_and_so_does_an_environment_made_from_
         "a.py",
         "import sys, fractions\nassert sys.version_info >= (3, 12)\nprint(sum(map(int, input().split())))",
     );
-    let (links, environment) = (dir.path("home/.local/bin"), dir.path("venv"));
+    let links = dir.path("home/.local/bin");
+    let environment = dir.path("venv");
     symlink(bin.join("python3"), links.join("python3")).unwrap();
     accepted_in_every_tier(dir.prefer(&links), "a.py");
     assert!(

@@ -61,7 +61,9 @@ impl Signature {
 
     /// Its name as written, and then in snake case, camel case and with a capital, since each language has its own custom.
     pub fn spellings(&self) -> [String; 4] {
-        let (mut snake, mut pascal, mut before) = (String::new(), String::new(), '_');
+        let mut snake = String::new();
+        let mut pascal = String::new();
+        let mut before = '_';
         for letter in self.name.chars() {
             snake.extend((letter.is_uppercase() && before != '_' && !before.is_uppercase()).then_some('_'));
             snake.push(letter.to_ascii_lowercase());

@@ -125,7 +125,8 @@ impl FromStr for Signature {
         }
         let mut parser = Parser { text, rest: text };
         parser.take("def ");
-        let (name, mut parameters) = (parser.word("the function's name")?.to_owned(), Vec::<(String, Type)>::new());
+        let name = parser.word("the function's name")?.to_owned();
+        let mut parameters = Vec::<(String, Type)>::new();
         parser.expect("(", "`(`")?;
         while !parser.take(")") {
             let start = Parser { ..parser };

@@ -70,7 +70,8 @@ pub(super) fn read(path: &Path, mut problem: Problem) -> Result<Problem, UsageEr
     let mistake = |message: String| UsageError::new("problem", about(message));
     let file: Autograding = serde_json::from_str(&judge_files::read_text(path)?)
         .map_err(|error| mistake(format!("{error}. Correct it, or save the tests again in GitHub Classroom")))?;
-    let (mut first_program, mut total) = (None, 0.0);
+    let mut first_program = None;
+    let mut total = 0.0;
     for Entry { name, setup, run, input, output, comparison, points } in file.tests {
         let [input, output] = [input, output].map(|text| text.unwrap_or_default().replace("\r\n", "\n"));
         let Some((program, arguments)) = started(&run).filter(|_| !output.trim().is_empty() || !input.is_empty())
@@ -98,10 +99,8 @@ pub(super) fn read(path: &Path, mut problem: Problem) -> Result<Problem, UsageEr
             }
             _ => Pattern::Contains(output.trim().into()),
         };
-        let (expected, weight) = (
-            Expected { output: Output::AnyOf(vec![pattern]), ..Expected::default() },
-            points.filter(|points| (0.0..1e9).contains(points)),
-        );
+        let expected = Expected { output: Output::AnyOf(vec![pattern]), ..Expected::default() };
+        let weight = points.filter(|points| (0.0..1e9).contains(points));
         total += weight.unwrap_or(0.0);
         let is_taken = problem.tests.iter().any(|test| test.name == name);
         let name = if is_taken { format!("{name} ({})", problem.tests.len() + 1) } else { name };
@@ -117,7 +116,8 @@ pub(super) fn read(path: &Path, mut problem: Problem) -> Result<Problem, UsageEr
         return Err(mistake("none of its tests gives a program input and compares its output. For unit tests, set `unit_tests` in judge.toml".into()));
     }
     problem.program_name = first_program;
-    (problem.scoring.samples, problem.scoring.points) = (true, Some(total).filter(|total| *total > 0.0));
+    problem.scoring.samples = true;
+    problem.scoring.points = Some(total).filter(|total| *total > 0.0);
     Ok(problem)
 }
 

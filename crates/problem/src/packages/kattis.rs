@@ -140,8 +140,10 @@ fn read_limits(package: Package<'_>, limits: &Yaml, problem: &mut Problem) -> Re
     let megabytes = |key: &str, usual: f64| {
         Ok::<_, UsageError>((limits.number(key, 1.0)?.unwrap_or(usual).min(1e6) * 1_048_576.0) as u64)
     };
-    (problem.limits.memory, problem.limits.output) = (megabytes("memory", 2048.0)?, megabytes("output", 8.0)?);
-    let (multipliers, usual) = (limits.section("time_multipliers")?, Timing::default());
+    problem.limits.memory = megabytes("memory", 2048.0)?;
+    problem.limits.output = megabytes("output", 8.0)?;
+    let multipliers = limits.section("time_multipliers")?;
+    let usual = Timing::default();
     let (fast, slow) =
         if problem.format == PackageFormat::KattisLegacy { (5.0, 2.0) } else { (usual.fast_margin, usual.slow_margin) };
     let seconds = |key: &str| {

@@ -71,7 +71,8 @@ impl Data {
 }
 
 pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem) -> Result<Data, UsageError> {
-    let (mut files, mut data) = (under(package.files, "data"), Data(BTreeMap::new()));
+    let mut files = under(package.files, "data");
+    let mut data = Data(BTreeMap::new());
     files.retain(|path, _| !path.contains(".files/"));
     let is_judged = |path: &str| path.starts_with("sample/") || path.starts_with("secret/");
     for path in files.keys().filter(|path| is_judged(path) || !path.contains('/')) {
@@ -93,8 +94,8 @@ pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem
             continue;
         };
         if !is_judged(name) {
-            let (is_valid, is_output) =
-                (name.starts_with("valid_"), name.split('/').next().is_some_and(|own| own.contains("_output")));
+            let is_valid = name.starts_with("valid_");
+            let is_output = name.split('/').next().is_some_and(|own| own.contains("_output"));
             let misplaced = !name.starts_with("invalid_") && !is_valid;
             let [answer, output] = ["ans", "out"].map(|ending| files.get(&format!("{name}.{ending}")).cloned());
             if name.starts_with("invalid_input") || is_output && output.is_some() && problem.interactor.is_none() {

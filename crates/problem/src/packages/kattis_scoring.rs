@@ -50,7 +50,8 @@ impl Reader<'_> {
     }
 
     fn legacy_rule(&mut self, folder: &str, tests: usize) -> Result<Rule, UsageError> {
-        let (data, flags) = (self.data, self.data.words(folder, &["grader_flags"])?);
+        let data = self.data;
+        let flags = self.data.words(folder, &["grader_flags"])?;
         let aggregate =
             match flags.iter().rev().map(String::as_str).find(|flag| ["sum", "avg", "min", "max"].contains(flag)) {
                 Some("avg") => Aggregate::Average,
@@ -130,8 +131,8 @@ impl Reader<'_> {
         let mut folders: Vec<String> =
             tests.iter().filter_map(|at| Some(format!("{start}{}", inner(at)?.split_once('/')?.0))).collect();
         folders.dedup();
-        let (is_legacy, has_groups) =
-            (self.is_legacy(folder), folders.iter().any(|inner| self.data.0.contains_key(inner)));
+        let is_legacy = self.is_legacy(folder);
+        let has_groups = folders.iter().any(|inner| self.data.0.contains_key(inner));
         let rule = |reader: &mut Self, tests: usize| {
             if is_legacy { reader.legacy_rule(folder, tests) } else { reader.rule(folder) }
         };
@@ -147,7 +148,8 @@ impl Reader<'_> {
             return Ok(());
         }
         let parts = if whole.aggregate == Aggregate::Average { (own.len() + folders.len()) as f64 } else { 1.0 };
-        let (first, loose) = (self.groups.len(), rule(self, own.len())?);
+        let first = self.groups.len();
+        let loose = rule(self, own.len())?;
         self.add_group(
             folder,
             &own,
@@ -202,7 +204,8 @@ pub(super) fn read(data: &Data, given: bool, problem: &mut Problem) -> Result<()
         }
     }
     if !groups.is_empty() {
-        (problem.scoring.method, problem.scoring.groups) = (Method::Groups, groups);
+        problem.scoring.method = Method::Groups;
+        problem.scoring.groups = groups;
     }
     problem
         .scoring

@@ -56,10 +56,11 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
         package.mistake(path, &format!(" is not valid XML: {error}. Correct it, or download the package again"))
     })?;
     let polygon = Polygon { package, path, root: document.root_element() };
-    let (names, testsets) = (all(polygon.root, "names/name"), all(polygon.root, "judging/testset"));
+    let names = all(polygon.root, "names/name");
+    let testsets = all(polygon.root, "judging/testset");
     let title = names.iter().find(|name| name.attribute("language") == Some("english")).or(names.first());
-    (problem.format, problem.title) =
-        (PackageFormat::Polygon, title.and_then(|name| name.attribute("value")).map(String::from));
+    problem.format = PackageFormat::Polygon;
+    problem.title = title.and_then(|name| name.attribute("value")).map(String::from);
     let testset = testsets.iter().find(|testset| testset.attribute("name") == Some("tests")).or(testsets.first());
     let testset = *testset.ok_or_else(|| {
         polygon.mistake(polygon.root, "there is no <testset> in <judging>. Download the package again")
@@ -93,7 +94,8 @@ impl<'a> Polygon<'a> {
             let name = judging.attribute(key).filter(|name| !["", "stdin", "stdout"].contains(name));
             name.map(str::parse).transpose().map_err(|why: String| self.mistake(judging, &why))
         };
-        (problem.interface.input_file, problem.interface.output_file) = (named("input-file")?, named("output-file")?);
+        problem.interface.input_file = named("input-file")?;
+        problem.interface.output_file = named("output-file")?;
         if judging.attribute("run-count").is_some_and(|count| count != "1") {
             return Err(self.mistake(judging, "programs are run more than once on a test, which is not supported"));
         }
@@ -157,7 +159,8 @@ impl<'a> Polygon<'a> {
             }
         }
         for solution in all(self.root, "assets/solutions/solution") {
-            let (label, code) = (solution.attribute("tag").unwrap_or_default(), self.code(solution)?);
+            let label = solution.attribute("tag").unwrap_or_default();
+            let code = self.code(solution)?;
             let expectation = match label {
                 "main" | "accepted" => Some(Expectation::new(&[AC], &[])),
                 "wrong-answer" | "presentation-error" => Some(Expectation::new(&[], &[WA])),
@@ -205,10 +208,8 @@ impl<'a> Polygon<'a> {
                     );
                     continue;
                 };
-                let (test, verdict) = (
-                    Test::new(&path("input").unwrap_or_default(), Origin::Stored, input, answer),
-                    node.attribute("verdict"),
-                );
+                let test = Test::new(&path("input").unwrap_or_default(), Origin::Stored, input, answer);
+                let verdict = node.attribute("verdict");
                 problem.probes.push(Probe {
                     test,
                     output,
@@ -225,14 +226,17 @@ impl<'a> Polygon<'a> {
         let setting = |name: &str| first(testset, name).and_then(|node| node.text()).map(str::trim);
         let percent =
             self.root.descendants().any(|node| node.attribute("treat-points-from-checker-as-percent") == Some("true"));
-        let (mut members, mut reader) = (Vec::new(), TestReader::new(folder));
+        let mut members = Vec::new();
+        let mut reader = TestReader::new(folder);
         for (number, node) in (1..).zip(all(testset, "tests/test")) {
             let [name, answer] =
                 [("input-path-pattern", "tests/%02d"), ("answer-path-pattern", "tests/%02d.a")].map(|(key, usual)| {
                     numbered(setting(key).unwrap_or(usual), number)
                         .ok_or_else(|| self.mistake(testset, &format!("<{key}> must be like {usual}")))
                 });
-            let (name, answer_path, group) = (name?, answer?, node.attribute("group").unwrap_or_default());
+            let name = name?;
+            let answer_path = answer?;
+            let group = node.attribute("group").unwrap_or_default();
             let answer = files.get(&answer_path);
             if answer.is_none() && problem.reference.is_none() && problem.interactor.is_none() {
                 return Err(self.package.mistake(

@@ -20,8 +20,9 @@ fn tag(line: &str) -> Option<(String, &str)> {
 
 /// An input or an output goes on to its end mark if one is set, and otherwise to one of a few other settings.
 fn settings(text: &str) -> Vec<Setting> {
-    let (mut lines, mut found, mut marks) =
-        ((1..).zip(text.lines()).peekable(), Vec::new(), [String::new(), String::new()]);
+    let mut lines = (1..).zip(text.lines()).peekable();
+    let mut found = Vec::new();
+    let mut marks = [String::new(), String::new()];
     while let Some((number, line)) = lines.next() {
         let Some((name, value)) = tag(line) else { continue };
         let mut value = value.to_owned();
@@ -81,7 +82,10 @@ pub(super) fn read(
     let settings = settings(&package.text(path)?.unwrap_or_default());
     let mut assumed_points = false;
     for case in settings.chunk_by(|_, (_, name, _)| name != "case") {
-        let (mut name, mut input, mut outputs, mut left_out) = (String::new(), String::new(), Vec::new(), None);
+        let mut name = String::new();
+        let mut input = String::new();
+        let mut outputs = Vec::new();
+        let mut left_out = None;
         let mut arguments =
             Arguments { expected: Expected { exit: Exit::Any, ..Expected::default() }, ..Arguments::default() };
         for (line, key, value) in case {
@@ -152,7 +156,8 @@ pub(super) fn read(
         problem.scoring.points = Some(USUAL_POINTS);
     }
     problem.tests.sort_by_key(|test| test.origin);
-    (problem.scoring.samples, problem.scoring.deducts) = (true, true);
+    problem.scoring.samples = true;
+    problem.scoring.deducts = true;
     Ok(problem)
 }
 

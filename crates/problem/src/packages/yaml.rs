@@ -23,7 +23,8 @@ pub(super) fn scalar(value: &Value) -> Option<String> {
 impl Yaml {
     /// A file that is missing or empty is an empty map.
     pub(super) fn read(package: Package<'_>, path: &str) -> Result<Self, UsageError> {
-        let (text, place) = (package.text(path)?.unwrap_or_default(), package.about(path, ""));
+        let text = package.text(path)?.unwrap_or_default();
+        let place = package.about(path, "");
         let blank = text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#'));
         match if blank { Ok(Value::Null) } else { serde_saphyr::from_str(&text) } {
             Ok(Value::Null) => Ok(Self { place, map: Map::new() }),

@@ -121,7 +121,8 @@ fn submission(view: &SubmissionView) -> String {
 fn tally(noun: &str, verdicts: impl Iterator<Item = Verdict>) -> String {
     let mut numbers: BTreeMap<Verdict, usize> = BTreeMap::new();
     verdicts.for_each(|verdict| *numbers.entry(verdict).or_default() += 1);
-    let (all, passed) = (numbers.values().sum(), numbers.remove(&Verdict::AC).unwrap_or(0));
+    let all = numbers.values().sum();
+    let passed = numbers.remove(&Verdict::AC).unwrap_or(0);
     let failures: Vec<String> =
         numbers.iter().map(|(verdict, number)| format!("{} on {number}", verdict.meaning())).collect();
     match (all, &failures[..]) {

@@ -24,8 +24,8 @@ fn problem(class: &Class, at: usize) -> Value {
         .iter()
         .enumerate()
         .filter_map(|(place, student)| Some((place, student.grades[at].judged.as_ref()?)));
-    let (ran, problem): (Vec<(usize, &Judged)>, _) =
-        (judged.filter(|(_, judged)| !judged.tests.is_empty()).collect(), &class.problems[at]);
+    let ran: Vec<(usize, &Judged)> = judged.filter(|(_, judged)| !judged.tests.is_empty()).collect();
+    let problem = &class.problems[at];
     let test = |(place, test): (usize, &judge_model::TestResult)| {
         let fails = |judged: &Judged| {
             judged.tests.get(place).is_some_and(|own| !matches!(own.verdict, Verdict::AC | Verdict::JE))

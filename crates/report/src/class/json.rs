@@ -62,10 +62,8 @@ fn entry<'a>(student: &'a Student, problem: &'a ClassProblem, grade: &'a Grade) 
         max_points: problem.max_points,
         ..judged.clone()
     };
-    let (language, message) = (
-        submission.source.as_ref().ok().map(|source| &source.language),
-        submission.source.as_ref().err().map(|(_, why)| why),
-    );
+    let language = submission.source.as_ref().ok().map(|source| &source.language);
+    let message = submission.source.as_ref().err().map(|(_, why)| why);
     let counterexample = grade.counterexample.as_deref().map(|found| {
         let input = found.input.as_ref().filter(|_| grade.broken_by().is_none());
         json!({ "verdict": found.verdict, "size": found.size, "input": input, "expected": input.and(found.expected.as_ref()), "detail": found.shown.detail, "hints": found.hints, "suspects": found.suspects, "fix": found.fix })

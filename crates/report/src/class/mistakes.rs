@@ -26,7 +26,8 @@ pub(super) fn mistakes(class: &Class) -> Vec<Value> {
             let Some(smallest) = failed.iter().copied().min_by_key(size) else { continue };
             // The words for a limit hold what was measured.
             let words = |test: &'_ judge_model::TestResult| !matches!(test.verdict, Verdict::TLE | Verdict::MLE);
-            let (test, found) = (&judged.tests[smallest], grade.counterexample.as_deref());
+            let test = &judged.tests[smallest];
+            let found = grade.counterexample.as_deref();
             let mistake = match found {
                 Some(found) => Mistake::Found(&found.hash, if words(&found.shown) { &found.shown.detail } else { "" }),
                 None => Mistake::Tests(failed, smallest, test.verdict, if words(test) { &test.detail } else { "" }),
@@ -48,8 +49,9 @@ pub(super) fn mistakes(class: &Class) -> Vec<Value> {
             }
             (_, own) => {
                 let shown = own.map(|(_, own)| &own.shown);
-                let (verdict, detail, input) =
-                    (shown.map(|own| own.verdict), shown.map(|own| &own.detail), shown.map(|own| &own.input));
+                let verdict = shown.map(|own| own.verdict);
+                let detail = shown.map(|own| &own.detail);
+                let input = shown.map(|own| &own.input);
                 json!({ "problem": problem, "students": students, "verdict": verdict, "detail": detail, "input": input, "line": line })
             }
         }

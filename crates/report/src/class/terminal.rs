@@ -85,15 +85,19 @@ fn open_steps(class: &Class) -> String {
 /// A row for each student and problem, the limits in force, and whatever needs the teacher.
 pub fn class_table(class: &Class) -> String {
     let mut rows = header(&["student", "problem", "language", "verdict", "points", "tests", "time", "memory", "notes"]);
-    let (mut limits, mut faults, mut tiers) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut limits = BTreeSet::new();
+    let mut faults = BTreeSet::new();
+    let mut tiers = BTreeSet::new();
     for (student, problem, grade) in class.grades() {
         let points = grade.points().map_or("-".into(), |points| format!("{points:.2}"));
         let unjudged = styled(DIM, if grade.is_waiting() { "not judged" } else { "missing" });
         let mut row = vec![inline(&student.name), inline(&problem.name), "-".into(), unjudged, points];
         let mut measured = ["-"; 3].map(String::from);
         if let Some(judged) = &grade.judged {
-            let (language, (cpu, memory)) = (judged.language.as_deref().unwrap_or("-"), judged.peaks());
-            (row[2], row[3]) = (language.into(), painted(judged.verdict, &judged.verdict.to_string()));
+            let language = judged.language.as_deref().unwrap_or("-");
+            let (cpu, memory) = judged.peaks();
+            row[2] = language.into();
+            row[3] = painted(judged.verdict, &judged.verdict.to_string());
             if !judged.tests.is_empty() {
                 measured =
                     [format!("{}/{}", judged.passed(), judged.tests.len()), time(cpu), Bytes(memory).to_string()];
@@ -145,7 +149,8 @@ pub fn class_table(class: &Class) -> String {
         let test = breakage
             .saved_as(class)
             .map_or("The input is too long to keep".into(), |name| format!("Add {name}.in as a test"));
-        let (found, problem) = (breakage.found, &class.problems[breakage.problem].name);
+        let found = breakage.found;
+        let problem = &class.problems[breakage.problem].name;
         let words = format!("on {}, although accepted for {problem}: {}. {test}", found.size, names.join(", "));
         text += &format!("\n{}", paragraph(&painted(found.verdict, &found.verdict.to_string()), &words, 0));
     }

@@ -18,7 +18,9 @@ pub(super) struct FolderBound {
 
 /// The number of entries under the working folder, and their bytes. It stops counting past `most` entries.
 fn survey(most: u64) -> io::Result<(u64, u64)> {
-    let (mut entries, mut bytes, mut folders) = (0, 0, vec![PathBuf::from(".")]);
+    let mut entries = 0;
+    let mut bytes = 0;
+    let mut folders = vec![PathBuf::from(".")];
     while let Some(folder) = folders.pop() {
         let listing = match fs::read_dir(folder) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => continue,

@@ -124,7 +124,8 @@ fn add_status(pid: Pid, reading: &mut Reading) {
 }
 
 fn own_cpu(pid: Pid) -> Option<Duration> {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let mut clock = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: both pointers are to live locals of the right types.
     let read = unsafe {
         libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0

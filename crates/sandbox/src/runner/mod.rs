@@ -82,7 +82,8 @@ impl Runner {
         spawn::reset_signals();
         spawn::hide_inherited_descriptors();
         let pass = Pass::new()?;
-        let (mut scratch, mut fence) = (None, None);
+        let mut scratch = None;
+        let mut fence = None;
         match tier {
             Tier::Namespaces => scratch = namespaces::enter(layout, pass)?,
             Tier::Landlock => fence = Some(Fence::new(layout, *landlock_abi)?),

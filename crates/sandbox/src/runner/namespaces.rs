@@ -183,7 +183,8 @@ pub(super) struct Scratch {
 
 impl Scratch {
     fn mount(pass: Pass) -> io::Result<Self> {
-        let (kind, options) = (c"tmpfs".as_ptr() as usize, c"size=16m,nr_inodes=1024,mode=755".as_ptr() as usize);
+        let kind = c"tmpfs".as_ptr() as usize;
+        let options = c"size=16m,nr_inodes=1024,mode=755".as_ptr() as usize;
         let flags = (libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOATIME) as usize;
         // SAFETY: the pointers are to static strings.
         let mounted = unsafe { pass.call(libc::SYS_mount, [kind, SCRATCH.as_ptr() as usize, kind, flags, options]) };

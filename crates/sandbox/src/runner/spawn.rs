@@ -65,7 +65,8 @@ impl Spawner {
     }
 
     pub(super) fn spawn(&mut self, command: &Command, descriptors: &[OwnedFd]) -> io::Result<Started> {
-        let (arguments, environment) = (c_strings(&command.arguments)?, c_strings(&command.environment)?);
+        let arguments = c_strings(&command.arguments)?;
+        let environment = c_strings(&command.environment)?;
         let limits = self.resource_limits(&command.limits);
         self.fence.as_mut().map(Fence::prepare).transpose()?;
         let mut launch = Launch {
@@ -80,7 +81,8 @@ impl Spawner {
         };
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
         let top = self.stack.as_mut_ptr_range().end.map_addr(|address| address & !15);
-        let (mut pidfd, pass): (c_int, usize) = (-1, self.pass.0);
+        let mut pidfd: c_int = -1;
+        let pass: usize = self.pass.0;
         let started = Instant::now();
         // SAFETY: the runner has one thread and sleeps until the child has called exec or exited, so
         // the child has `launch` and the stack to itself. The flags leave the last two arguments unused.

@@ -58,9 +58,12 @@ pub(super) fn watch(
     listener: Listener<'_>,
     refusals: Option<&Refusals>,
 ) -> (Ending, Usage) {
-    let (mut meter, mut waiting) = (Meter::new(child.pid, whole_tree), Waiting::default());
-    let (mut usage, mut mentioned) = (Usage::default(), Duration::ZERO);
-    let (mut polls, keeps_time) = (0_u32, matches!(listener, Listener::Judge(_)));
+    let mut meter = Meter::new(child.pid, whole_tree);
+    let mut waiting = Waiting::default();
+    let mut usage = Usage::default();
+    let mut mentioned = Duration::ZERO;
+    let mut polls = 0_u32;
+    let keeps_time = matches!(listener, Listener::Judge(_));
     let poll = if limits.cpu > SERVER_TIME {
         SERVER_POLL
     } else if whole_tree {

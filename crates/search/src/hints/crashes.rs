@@ -66,8 +66,10 @@ pub(super) fn stack_overflow(evidence: &Evidence<'_>) -> Found {
 /// The largest start of the failing input that does not overflow, and the smallest that does.
 fn boundary(evidence: &Evidence<'_>) -> Result<Option<(String, String)>, Error> {
     let Some((spec, input)) = evidence.parsed() else { return Ok(None) };
-    let (mut low, mut high) = (0, spec.largest_size(&input));
-    let (mut works, mut fails) = (None, spec.describe(&input));
+    let mut low = 0;
+    let mut high = spec.largest_size(&input);
+    let mut works = None;
+    let mut fails = spec.describe(&input);
     for _ in 0..BISECTIONS {
         let middle = (low + high) / 2;
         let Some(smaller) = spec.capped(&input, middle).filter(|_| middle > low) else { break };
@@ -83,7 +85,8 @@ fn boundary(evidence: &Evidence<'_>) -> Result<Option<(String, String)>, Error> 
 }
 
 pub(super) fn crash(evidence: &Evidence<'_>) -> Found {
-    let (run, program) = (&evidence.failure.run, evidence.program);
+    let run = &evidence.failure.run;
+    let program = evidence.program;
     if matches!(run.ending, Ending::Killed(_)) || run.flaw.is_some() {
         return Ok(None);
     }

@@ -81,7 +81,8 @@ impl SearchSetup {
                     program.sanitized()?;
                 }
                 let program = &program.in_context(context.with_cancel(context.cancel.child_for(share)))?;
-                let (problem, failure) = (&self.problem, &finding.attempt);
+                let problem = &self.problem;
+                let failure = &finding.attempt;
                 Evidence { program, problem, inputs: Some(&self.inputs), failure, others: &result.witnesses }
                     .hints(false)
             };

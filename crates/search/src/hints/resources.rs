@@ -14,7 +14,8 @@ const FAST: u32 = 5;
 const TELLING: Duration = Duration::from_millis(15);
 
 pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
-    let (Evidence { program, problem, failure, .. }, allowed) = (evidence, evidence.failure.run.limits.memory);
+    let Evidence { program, problem, failure, .. } = evidence;
+    let allowed = evidence.failure.run.limits.memory;
     if program.source.language.settings.small_heap.is_none() {
         return Ok(None);
     }
@@ -29,7 +30,8 @@ pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
                 &Limits { memory: problem.limits.memory * 4, ..problem.limits },
                 Mode::Once,
             )?;
-            let (peak, needed) = (Bytes(free.memory.max(failure.run.memory)), Bytes(small.run.memory));
+            let peak = Bytes(free.memory.max(failure.run.memory));
+            let needed = Bytes(small.run.memory);
             return Ok(Some(format!(
                 "It peaks at {peak}, yet passes in {needed} when run again with a heap of {}. The rest is garbage that was never collected. Make fewer short-lived objects: reuse arrays, and keep numbers rather than nodes in queues.",
                 Bytes(heap)
@@ -41,7 +43,8 @@ pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
 
 pub(super) fn slow_output(evidence: &Evidence<'_>) -> Found {
     let run = &evidence.failure.run;
-    let (writes, each) = (run.usage.writes, run.usage.written / run.usage.writes.max(1));
+    let writes = run.usage.writes;
+    let each = run.usage.written / run.usage.writes.max(1);
     // A write costs a microsecond or more, so this many account for a good part of the time.
     let many = u128::from(writes) * 25 > run.cpu.as_micros();
     let fits = evidence.failure.answer.as_ref().is_none_or(|answer| run.output.len() <= 2 * answer.len() + 100);
@@ -86,8 +89,10 @@ pub(super) fn slow_shape(evidence: &Evidence<'_>) -> Found {
 /// How time grows over ever larger starts of the failing input, if it grows faster than the input.
 fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
     let Some((spec, input)) = evidence.parsed() else { return Ok(None) };
-    let (largest, limit) = (spec.largest_size(&input), evidence.failure.run.limits.time);
-    let (mut points, mut start_up): (Vec<(u64, Duration, String)>, Option<Duration>) = (Vec::new(), None);
+    let largest = spec.largest_size(&input);
+    let limit = evidence.failure.run.limits.time;
+    let mut points: Vec<(u64, Duration, String)> = Vec::new();
+    let mut start_up: Option<Duration> = None;
     // Whole halvings can step from too quick to tell straight to too slow to finish.
     for most in
         (1..=7).rev().flat_map(|halvings| [largest >> halvings, (largest >> halvings) * 7 / 5]).filter(|most| *most > 0)
@@ -115,7 +120,8 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
     }
     let steep = |(many, long, large): &(u64, Duration, String)| {
         let (few, short, small) = points.iter().rfind(|(few, ..)| *many > few + few / 2)?;
-        let (size_ratio, time_ratio) = (*many as f64 / *few as f64, long.as_secs_f64() / short.as_secs_f64());
+        let size_ratio = *many as f64 / *few as f64;
+        let time_ratio = long.as_secs_f64() / short.as_secs_f64();
         (time_ratio > size_ratio.powf(1.4)).then(|| {
             format!("Time grows faster than the input: {} on {small} and {} on {large}, which is {time_ratio:.0} times the time for {size_ratio:.0} times the values.", Time(*short), Time(*long))
         })

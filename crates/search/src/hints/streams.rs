@@ -22,7 +22,8 @@ fn only_output<'a>(evidence: &'a Evidence<'_>) -> Option<&'a Blob> {
 
 /// The first line of the source that opens a file by name, and that name.
 pub(super) fn opened_file(evidence: &Evidence<'_>) -> Option<(usize, String)> {
-    let (source, text) = (&evidence.program.source, evidence.program.source.text());
+    let source = &evidence.program.source;
+    let text = evidence.program.source.text();
     let code = source
         .language
         .syntax(text.as_bytes())
@@ -91,7 +92,8 @@ pub(super) fn extra_output(evidence: &Evidence<'_>) -> Found {
     let mut first_extra: Option<String> = None;
     let is_read = |attempt: &Attempt| attempt.verdict != Verdict::WA || !attempt.run.output.is_forgotten();
     let runs = if evidence.all().all(is_read) { "every failing run" } else { "the first failing runs" };
-    let (mut answers, mut wordy): (HashSet<&str>, bool) = (HashSet::new(), true);
+    let mut answers: HashSet<&str> = HashSet::new();
+    let mut wordy: bool = true;
     let small = |attempt: &&Attempt| {
         attempt.verdict == Verdict::WA && attempt.run.output.len() < 100_000 && !attempt.run.output.is_forgotten()
     };
@@ -104,10 +106,8 @@ pub(super) fn extra_output(evidence: &Evidence<'_>) -> Found {
         .filter(small)
         .filter_map(|attempt| Some((attempt, attempt.answer.as_ref()?)))
     {
-        let (wanted, printed) = (
-            String::from_utf8_lossy(&answer.bytes()?).into_owned(),
-            String::from_utf8_lossy(&attempt.run.output.bytes()?).into_owned(),
-        );
+        let wanted = String::from_utf8_lossy(&answer.bytes()?).into_owned();
+        let printed = String::from_utf8_lossy(&attempt.run.output.bytes()?).into_owned();
         let Some(extras) = extras(&wanted, &printed).filter(|extras| !extras.is_empty()) else { return Ok(None) };
         wordy &= extras.iter().any(|extra| extra.chars().any(|c| c.is_alphabetic() && !wanted.contains(c)));
         first_extra = first_extra.or_else(|| extras.first().map(|extra| extra.chars().take(40).collect()));
@@ -121,7 +121,8 @@ pub(super) fn extra_output(evidence: &Evidence<'_>) -> Found {
 
 /// What is left of an output once each line of the answer has been found, in order, at the end of one of its lines.
 fn extras<'a>(answer: &str, output: &'a str) -> Option<Vec<&'a str>> {
-    let (mut extras, mut lines) = (Vec::new(), output.lines().map(str::trim).rev());
+    let mut extras = Vec::new();
+    let mut lines = output.lines().map(str::trim).rev();
     for wanted in answer.lines().map(str::trim).filter(|line| !line.is_empty()).rev() {
         loop {
             let line = lines.next()?;

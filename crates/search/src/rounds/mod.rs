@@ -184,7 +184,8 @@ impl<'a> Search<'a> {
             return Err(Error::usage("illegal-input", message));
         }
         let mut shared = lock(&self.shared);
-        (shared.done, shared.compared) = (1, trial.attempt.answer.is_some().into());
+        shared.done = 1;
+        shared.compared = trial.attempt.answer.is_some().into();
         drop(shared);
         if trial.attempt.answer.is_none() && trial.attempt.verdict == Verdict::AC && self.trials.setup.has_reference() {
             return Err(Error::problem("the reference cannot answer this input in time, so a wrong answer cannot be told. Give a faster reference".into()));
@@ -217,7 +218,8 @@ impl<'a> Search<'a> {
                 return Ok(());
             }
             self.learn(&mut shared);
-            let (is_over, must_rebuild) = (shared.over, self.must_rebuild(&shared));
+            let is_over = shared.over;
+            let must_rebuild = self.must_rebuild(&shared);
             drop(shared);
             if must_rebuild || is_over && self.is_blind {
                 self.rebuild(is_over)?;
@@ -259,7 +261,8 @@ impl<'a> Search<'a> {
 
     /// Makes the builds that see inside the programs. A search that `is_over` needs only the sanitizers'.
     fn rebuild(&mut self, is_over: bool) -> Result<(), Error> {
-        let (trials, sanitizer) = (self.trials, &self.sanitizer);
+        let trials = self.trials;
+        let sanitizer = &self.sanitizer;
         self.is_blind = false;
         trials.context().status("building with coverage and sanitizers".into());
         trials
@@ -284,7 +287,9 @@ impl<'a> Search<'a> {
 
     fn work(&self) {
         while let Some(mut ticket) = self.next_ticket() {
-            let (lane, place, started) = (ticket.lane, ticket.trial, Instant::now());
+            let lane = ticket.lane;
+            let place = ticket.trial;
+            let started = Instant::now();
             let checked = if place == SILENT_TRIALS {
                 self.trials.check_reference_speaks()
             } else {
@@ -300,7 +305,8 @@ impl<'a> Search<'a> {
             let sighting = passed
                 .filter(|trial| trial.case.values() <= largest && self.trials.options.maximize.is_none())
                 .and_then(Sighting::of);
-            let (mut shared, time) = (lock(&self.shared), started.elapsed());
+            let mut shared = lock(&self.shared);
+            let time = started.elapsed();
             if let (Lane::Largest, Ok(trial)) = (lane, &tried) {
                 shared.swept += 1;
                 shared.plan.postponed.extend(trial.iter().filter(|trial| trial.is_postponed).map(|_| ticket.number));
@@ -326,7 +332,8 @@ impl<'a> Search<'a> {
             }
             drop(shared);
             if let Some(case) = to_sanitize {
-                let (started, offered) = (Instant::now(), self.sanitizer.offer(&case));
+                let started = Instant::now();
+                let offered = self.sanitizer.offer(&case);
                 let mut shared = lock(&self.shared);
                 shared.credit[lane as usize] -= started.elapsed().as_secs_f64();
                 shared.error = shared.error.take().or(offered.err());
@@ -349,11 +356,13 @@ impl<'a> Search<'a> {
     }
 
     fn next_ticket(&self) -> Option<Ticket> {
-        let (mut shared, options) = (lock(&self.shared), self.trials.options);
+        let mut shared = lock(&self.shared);
+        let options = self.trials.options;
         if shared.over || shared.error.is_some() || !shared.suspects.is_empty() || shared.always_hangs(&self.findings) {
             return None;
         }
-        let (elapsed, clock) = (shared.elapsed(), &self.trials.clock);
+        let elapsed = shared.elapsed();
+        let clock = &self.trials.clock;
         let is_unbounded = options.time.is_none() && options.trials.is_none();
         let late = is_unbounded && clock.elapsed() >= USUAL_TIME;
         shared.over = shared.has_done_enough(options, elapsed, late) || is_unbounded && clock.elapsed() >= LATEST_TRIAL;
@@ -371,8 +380,10 @@ impl<'a> Search<'a> {
     }
 
     fn record(&self, shared: &mut Shared<'_>, lane: Lane, place: u64, trial: Trial) {
-        let (attempt, values) = (&trial.attempt, trial.case.values());
-        (shared.done, shared.dry) = (shared.done + 1, 0);
+        let attempt = &trial.attempt;
+        let values = trial.case.values();
+        shared.done = shared.done + 1;
+        shared.dry = 0;
         shared.compared += u64::from(attempt.answer.is_some());
         shared.hangs += u64::from(attempt.verdict == Verdict::TLE);
         *shared.sizes.entry(values.min(COUNTED_SIZES)).or_default() += 1;

@@ -36,7 +36,8 @@ impl Shared<'_> {
             return Some(words);
         }
         (most_rejected > 2 * self.most_values).then(|| {
-            let (tried, rejected) = (count(self.most_values, "value"), grouped(most_rejected));
+            let tried = count(self.most_values, "value");
+            let rejected = grouped(most_rejected);
             format!("The largest input that the filter accepted has {tried}, where the spec makes some of {rejected}. Move the filter's rules into the spec, or give a --generator.")
         })
     }
@@ -51,7 +52,8 @@ impl Search<'_> {
                 self.trials.check_reference_speaks()?;
             }
         }
-        let (trials, elapsed) = (self.trials, self.trials.clock.elapsed());
+        let trials = self.trials;
+        let elapsed = self.trials.clock.elapsed();
         let shared = self.shared.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
         // After an interrupt, the last inputs handed out may not have been tried.
         let last =
@@ -82,7 +84,8 @@ impl Search<'_> {
         });
         let mostly_refused = (shared.done < FEWEST_ANSWERED && shared.passed_over > REFUSALS_EACH * shared.done && complete_below != u64::MAX
             || shared.done == 0 && shared.passed_over > 0).then(|| {
-            let (answered, all) = (shared.done, count(shared.done + shared.passed_over, "input"));
+            let answered = shared.done;
+            let all = count(shared.done + shared.passed_over, "input");
             format!("The reference gave a result for only {answered} of {all}. Say which are legal with --spec, or check it with `judge run --input`.")
         });
         let incomplete = shared.unreached(trials, self.sweep.most_rejected()).filter(|_| complete_below != u64::MAX);

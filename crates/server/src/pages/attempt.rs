@@ -112,7 +112,8 @@ fn refresh_ms(waiting: usize, is_begun: bool) -> usize {
 
 pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Member, Path(id): Path<String>) -> Page {
     let opened = Opened::find(&server, &visitor, &id)?;
-    let (so_far, own) = (server.queue.verdicts(Task::Attempt(opened.id)), opened.view.submission.as_ref());
+    let so_far = server.queue.verdicts(Task::Attempt(opened.id));
+    let own = opened.view.submission.as_ref();
     let activity = match (opened.stage, &so_far) {
         (Stage::Verdict, None) => Some("Handed in. It waits for its turn."),
         (Stage::Verdict, Some(verdicts)) if verdicts.is_empty() => Some("Building it."),

@@ -40,7 +40,8 @@ impl Frame {
             Visitor::Student(person) => Some(person.name.clone()),
             Visitor::Teacher => Some("Teacher".into()),
         };
-        let (course, is_teacher) = (server.options.title.clone(), matches!(visitor, Visitor::Teacher));
+        let course = server.options.title.clone();
+        let is_teacher = matches!(visitor, Visitor::Teacher);
         Self { title: title.into(), course, who, is_teacher, has_scoreboard: server.options.is_open }
     }
 }

@@ -163,14 +163,14 @@ pub(crate) async fn send(
     Path(name): Path<String>,
     mut form: Multipart,
 ) -> Result<Redirect, Refusal> {
-    let (course, unread) = (server.course(), |_| Refusal::invalid("The form did not arrive whole. Try again."));
+    let course = server.course();
+    let unread = |_| Refusal::invalid("The form did not arrive whole. Try again.");
     let at = course.place(&name).ok_or_else(Refusal::not_found)?;
-    let (mut fields, mut file): (HashMap<String, Bytes>, _) = (HashMap::new(), None);
+    let mut fields: HashMap<String, Bytes> = HashMap::new();
+    let mut file = None;
     while let Some(field) = form.next_field().await.map_err(unread)? {
-        let (key, name) = (
-            field.name().unwrap_or_default().to_owned(),
-            field.file_name().filter(|own| !own.is_empty()).map(String::from),
-        );
+        let key = field.name().unwrap_or_default().to_owned();
+        let name = field.file_name().filter(|own| !own.is_empty()).map(String::from);
         match (name, field.bytes().await.map_err(unread)?) {
             (Some(name), content) => file = Some(Sent { name, content: content.into() }),
             (None, content) => drop(fields.insert(key, content)),

@@ -86,7 +86,8 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
     let allowed: Vec<Limits> =
         sources.map(|source| engine.languages.allowed(problem, &source.language.name)).collect::<Result<_, _>>()?;
     let memory = allowed.iter().map(|limits| limits.memory).fold(problem.limits.memory, u64::max);
-    let (memory, output) = (memory.div_ceil(1 << 20), problem.limits.output.div_ceil(1 << 20));
+    let memory = memory.div_ceil(1 << 20);
+    let output = problem.limits.output.div_ceil(1 << 20);
     files.insert(
         "problem.yaml".into(),
         text(format!(
@@ -232,7 +233,9 @@ fn folder_for(submission: &Submission) -> Option<&'static str> {
 }
 
 fn add_submissions(engine: &Engine, problem: &Problem, suite: Suite, files: &mut Files) -> Result<Vec<String>, Error> {
-    let (suite, judging, mut paths) = (Ok(suite), Judging::new(engine, problem, None), Vec::new());
+    let suite = Ok(suite);
+    let judging = Judging::new(engine, problem, None);
+    let mut paths = Vec::new();
     for submission in &problem.submissions {
         let Some(folder) = folder_for(submission) else {
             engine.context.warn(format!(

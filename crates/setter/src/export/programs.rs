@@ -175,7 +175,8 @@ pub(super) fn add_validators(
     }
     let compiled = problem.spec.as_ref().and_then(|file| Some((file, file.spec.portable()?)));
     if let Some((file, compiled)) = &compiled {
-        let (compiled, folder) = (compiled.to_string(), "input_validators/spec");
+        let compiled = compiled.to_string();
+        let folder = "input_validators/spec";
         let all = VALIDATOR.into_iter().chain([("spec.json", &*compiled), ("input.spec", &*file.text)]);
         files.extend(all.map(|(name, content)| (format!("{folder}/{name}"), text(content))));
         for (_, tool) in judge_engine::externals(problem)? {

@@ -43,7 +43,9 @@ fn latex(markdown: &str, mut picture: impl FnMut(&str) -> Option<String>) -> Str
     if matches!(events.peek(), Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }))) {
         events.find(|event| matches!(event, Event::End(TagEnd::Heading(_))));
     }
-    let (mut text, mut is_verbatim, mut address) = (String::new(), false, None);
+    let mut text = String::new();
+    let mut is_verbatim = false;
+    let mut address = None;
     // For each list that is open, the next item's number, if LaTeX would give it another.
     let mut lists: Vec<Option<u64>> = Vec::new();
     let list = |is_numbered: bool| if is_numbered { "enumerate" } else { "itemize" };

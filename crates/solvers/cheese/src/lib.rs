@@ -8,8 +8,10 @@ pub fn solve(input: &str) -> Result<String, String> {
     let (width, cheese) = read(input)?;
     let mut seen = vec![false; cheese.len()];
     seen[0] = true;
-    let (mut air, mut melting): (Vec<usize>, Vec<usize>) = (vec![0], Vec::new());
-    let (mut hours, mut last) = (0, 0);
+    let mut air: Vec<usize> = vec![0];
+    let mut melting: Vec<usize> = Vec::new();
+    let mut hours = 0;
+    let mut last = 0;
     loop {
         while let Some(at) = air.pop() {
             // Stepping off the end of a row lands on the border, which is outside air in any case.
@@ -22,7 +24,8 @@ pub fn solve(input: &str) -> Result<String, String> {
         if melting.is_empty() {
             return Ok(format!("{hours}\n{last}\n"));
         }
-        (hours, last) = (hours + 1, melting.len());
+        hours = hours + 1;
+        last = melting.len();
         std::mem::swap(&mut air, &mut melting);
     }
 }

@@ -17,9 +17,11 @@ fn agree(n: usize, m: usize, mut cheese: impl FnMut(usize) -> bool) {
     (0..n * m).for_each(|at| board[at / m + 1][at % m + 1] = u8::from(cheese(at)));
     let rows: Vec<String> = board.iter().map(|row| row.iter().map(|cell| format!("{cell} ")).collect()).collect();
     let input = format!("{} {}\n{}\n", n + 2, m + 2, rows.join("\n"));
-    let (mut hours, mut last) = (0, 0);
+    let mut hours = 0;
+    let mut last = 0;
     while let left @ 1.. = board.iter().flatten().filter(|cell| **cell == 1).count() {
-        (hours, last) = (hours + 1, left);
+        hours = hours + 1;
+        last = left;
         let mut reached = vec![vec![false; m + 2]; n + 2];
         flood(&board, &mut reached, 0, 0);
         board.iter_mut().flatten().zip(reached.concat()).for_each(|(cell, reached)| *cell &= u8::from(!reached));

@@ -42,7 +42,8 @@ fn read(input: &str) -> Result<Vec<&[u8]>, String> {
 fn label(rows: &[&[u8]]) -> (Vec<u32>, Vec<u32>) {
     let stride = rows[0].len() + 2;
     let mut labels = vec![0_u32; (rows.len() + 2) * stride];
-    let (mut parents, mut sizes): (Vec<u32>, Vec<u32>) = (vec![0], vec![0]);
+    let mut parents: Vec<u32> = vec![0];
+    let mut sizes: Vec<u32> = vec![0];
     for (y, row) in rows.iter().enumerate() {
         for (at, _) in ((y + 1) * stride + 1..).zip(*row).filter(|(_, cell)| **cell == b'0') {
             let region = match (labels[at - stride], labels[at - 1]) {
@@ -53,7 +54,8 @@ fn label(rows: &[&[u8]]) -> (Vec<u32>, Vec<u32>) {
                 }
                 (0, only) | (only, 0) => only,
                 (up, left) => {
-                    let (a, b) = (root(&mut parents, up), root(&mut parents, left));
+                    let a = root(&mut parents, up);
+                    let b = root(&mut parents, left);
                     parents[a.max(b) as usize] = a.min(b);
                     a.min(b)
                 }

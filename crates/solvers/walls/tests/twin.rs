@@ -16,7 +16,8 @@ fn reach(map: &[Vec<bool>], seen: &mut [Vec<bool>], y: usize, x: usize) -> usize
 
 fn agree(n: usize, m: usize, mut wall: impl FnMut(usize) -> bool) {
     let map: Vec<Vec<bool>> = (0..n).map(|y| (0..m).map(|x| wall(y * m + x)).collect()).collect();
-    let (mut input, mut expected) = (format!("{n} {m}\n"), String::new());
+    let mut input = format!("{n} {m}\n");
+    let mut expected = String::new();
     for y in 0..n {
         for x in 0..m {
             input += if map[y][x] { "1" } else { "0" };

@@ -233,7 +233,8 @@ impl Writer<'_> {
         if self.doubt(&item.name) > 0 {
             return [None, None];
         }
-        let (name, size) = (Term::name(&item.name), Term::Size(Term::name(&item.name).into()));
+        let name = Term::name(&item.name);
+        let size = Term::Size(Term::name(&item.name).into());
         let mut range = [0, 1].map(|side| self.named_end(if is_length { &size } else { &name }, side));
         if !is_length
             && range[1].is_none()

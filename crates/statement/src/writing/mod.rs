@@ -91,7 +91,8 @@ impl<'a> Writer<'a> {
 
     /// Writes a line, with its grounds as comments.
     fn put(&mut self, pieces: Vec<Piece>) {
-        let (line, indent) = (std::mem::take(&mut self.line), "  ".repeat(self.depth));
+        let line = std::mem::take(&mut self.line);
+        let indent = "  ".repeat(self.depth);
         for sentence in line.sentences.difference(&self.all.sentences) {
             self.text += &format!("{indent}# {}\n", citation(&self.facts.sentences[*sentence].text));
         }
@@ -185,7 +186,8 @@ impl<'a> Writer<'a> {
             r"(?i)guarante|\b(?:distinct|different|unique|always|never|no|none|exactly|sorted|(?:ing|ogical|wise) order|even|odd|prime|permutation|connected|a tree|valid|at least one|pairwise|only one|(?:first|last) (?:character|letter|digit)s?)\b|처음과 마지막|보장|항상|서로|중복|없|않는?[ 다]|오름차순|내림차순|홀수|짝수|배수|유일|하나 이상|경우만"
         );
         let is_open = |number: &usize| {
-            let (own, all) = (&self.facts.sentences[*number], &self.all);
+            let own = &self.facts.sentences[*number];
+            let all = &self.all;
             let is_left = |(at, relation): (usize, &Relation)| {
                 relation.sentence == *number && !all.relations.contains(&at) && self.is_about_items(relation)
             };
@@ -258,7 +260,9 @@ pub(crate) fn write(
     samples: &[Sample<'_>],
     inputs: &[&str],
 ) -> Option<Draft> {
-    let (found, items, mut doubts) = (layout::fit(parts, samples)?, layout::items(parts), Doubts::new());
+    let found = layout::fit(parts, samples)?;
+    let items = layout::items(parts);
+    let mut doubts = Doubts::new();
     for _ in 0..MOST_RETREATS {
         let (visible, line, all, text, pieces) = Default::default();
         let relations = bounds::in_names_of(&items, &facts.relations);

@@ -52,7 +52,8 @@ impl Writer<'_> {
     }
 
     fn grid(&mut self, rows: &Term, item: &Item) -> Option<String> {
-        let (is_text, occurrences) = (self.is_text(&item.name), self.occurrences(&item.name));
+        let is_text = self.is_text(&item.name);
+        let occurrences = self.occurrences(&item.name);
         let is_spaced = occurrences.iter().any(|own| own.words.len() > 1);
         let columns = match &item.length {
             _ if is_text && is_spaced || !is_text && self.is_fraction(&item.name) => return None,
@@ -94,7 +95,8 @@ impl Writer<'_> {
     fn edges(&mut self, count: &Term, items: &[Item]) -> Option<String> {
         let are_whole =
             items.iter().all(|item| item.is_single() && !self.is_text(&item.name) && !self.is_fraction(&item.name));
-        let (ends, guesses) = ([0, 1].map(|at| Term::name(&items[at].name)), self.line.guesses.len());
+        let ends = [0, 1].map(|at| Term::name(&items[at].name));
+        let guesses = self.line.guesses.len();
         let base =
             items[..2].iter().flat_map(|item| self.words(&item.name)).filter_map(whole).min().filter(|_| are_whole)?;
         let ranges = [0, 1].map(|at| self.range(&items[at]));
@@ -177,7 +179,9 @@ impl Writer<'_> {
                 let items =
                     Vec::from_iter(writer.items.iter().copied().filter(|own| own.name != item.name).chain(&arguments));
                 let relations = super::bounds::in_names_of(&items, &writer.facts.relations);
-                let (visible, counts, all) = (writer.visible.clone(), writer.counts.clone(), Grounds::default());
+                let visible = writer.visible.clone();
+                let counts = writer.counts.clone();
+                let all = Grounds::default();
                 let mut arm = Writer {
                     items,
                     found: &found,

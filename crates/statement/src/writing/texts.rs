@@ -77,7 +77,9 @@ impl Writer<'_> {
             .chain((item.length == Length::Rest).then_some(' '))
             .collect();
         for (ring, sentences) in self.rings(item).into_iter().enumerate().filter(|_| self.doubt(&item.name) < 2) {
-            let (mut ranges, mut listed, mut cited) = (Vec::new(), BTreeSet::new(), Vec::new());
+            let mut ranges = Vec::new();
+            let mut listed = BTreeSet::new();
+            let mut cited = Vec::new();
             for number in sentences {
                 let text = &self.facts.sentences[number].text;
                 let mut own: BTreeSet<char> = literals(text).filter_map(|own| own.parse().ok()).collect();
@@ -138,12 +140,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn length(&mut self, item: &Item) -> String {
-        let (before, lengths) =
-            (self.line.clone(), Vec::from_iter(self.values_of(item).iter().map(|own| own.chars().count() as i128)));
-        let (stated, exact) = (
-            self.stated_range(item, true),
-            self.exact_length(item).filter(|_| item.length != Length::Rest && self.doubt(&item.name) < 2),
-        );
+        let before = self.line.clone();
+        let lengths = Vec::from_iter(self.values_of(item).iter().map(|own| own.chars().count() as i128));
+        let stated = self.stated_range(item, true);
+        let exact = self.exact_length(item).filter(|_| item.length != Length::Rest && self.doubt(&item.name) < 2);
         let is_loose = self.line.guesses.len() > before.guesses.len();
         match (stated, exact) {
             ([Some(low), Some(high)], _) if low == high => low.to_string(),

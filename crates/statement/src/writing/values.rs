@@ -93,7 +93,8 @@ impl Writer<'_> {
         let [low, high] = self.stated_range(item, false);
         let numbers =
             Vec::from_iter(self.words(&item.name).filter_map(|word| word.split('.').next()?.parse::<i128>().ok()));
-        let (least, most) = (numbers.iter().copied().min().unwrap_or(1), numbers.iter().copied().max().unwrap_or(1));
+        let least = numbers.iter().copied().min().unwrap_or(1);
+        let most = numbers.iter().copied().max().unwrap_or(1);
         let is_negative = self.words(&item.name).any(|word| word.starts_with('-'));
         let is_code =
             !self.is_count(&item.name) && least == 0 && most < 3 && numbers.len() > 5 && !self.is_fraction(&item.name);
@@ -196,7 +197,8 @@ impl Writer<'_> {
     }
 
     pub(super) fn item(&mut self, item: &Item) -> Piece {
-        let (is_text, occurrences) = (self.is_text(&item.name), self.occurrences(&item.name));
+        let is_text = self.is_text(&item.name);
+        let occurrences = self.occurrences(&item.name);
         let kind = match &item.length {
             Length::One if is_text => self.text(item, None),
             Length::One => self.number(item),

@@ -27,7 +27,8 @@ impl Editor<'_> {
             .filter(|own| !is_variable(*own) && self.is_numeric(*own))
             .collect();
         near.sort_by_key(|other| other.start_byte().abs_diff(node.start_byte()));
-        let (names, mut seen) = (self.variables.at(node, |sort| *sort == Sort::Number), BTreeSet::new());
+        let names = self.variables.at(node, |sort| *sort == Sort::Number);
+        let mut seen = BTreeSet::new();
         let sequences = self.variables.at(node, |sort| self.is_python() && *sort != Sort::Number);
         let lengths = sequences.into_iter().take(3).map(|name| format!("len({name})"));
         let expressions = near.into_iter().map(|own| self.code(own).to_owned()).take(TERMS - 2).chain(lengths);
@@ -61,7 +62,8 @@ impl Editor<'_> {
     }
 
     pub(super) fn edit_condition(&mut self, node: Node<'_>) {
-        let (code, grouped) = (self.code(node), self.grouped(node));
+        let code = self.code(node);
+        let grouped = self.grouped(node);
         // Java reasons about what follows a loop that never ends.
         if code == "true" {
             return;
@@ -79,7 +81,8 @@ impl Editor<'_> {
 
     /// Has a simple statement run only if some test holds.
     pub(super) fn guard(&mut self, statement: Node<'_>) {
-        let (code, [tests, _]) = (self.code(statement), self.tests(statement));
+        let code = self.code(statement);
+        let [tests, _] = self.tests(statement);
         let form = match self.grammar {
             Grammar::Python => "if @: #",
             Grammar::Go | Grammar::Rust => "if @ { # }",
@@ -95,7 +98,8 @@ impl Editor<'_> {
 
     /// Gives what is printed or returned another value in one special case.
     pub(super) fn special_case(&mut self, value: Node<'_>) {
-        let (code, [tests, _]) = (self.code(value), self.tests(value));
+        let code = self.code(value);
+        let [tests, _] = self.tests(value);
         if ["true", "false"].contains(&&*code.to_lowercase()) {
             return self.replace(value, Rank::Addition, tests);
         }

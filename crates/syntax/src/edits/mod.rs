@@ -57,7 +57,8 @@ impl Edit {
     }
 
     pub(crate) fn apply_within(&self, text: &str, within: Range<usize>) -> String {
-        let (mut edited, mut done) = (String::new(), within.start);
+        let mut edited = String::new();
+        let mut done = within.start;
         for (span, new) in &self.changes {
             edited.extend([&text[done..span.start], new]);
             done = span.end;

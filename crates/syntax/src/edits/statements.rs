@@ -20,8 +20,8 @@ impl<'s> Editor<'s> {
 
     /// The change that takes a statement out, and its line if it has that to itself.
     fn removal(&self, node: Node<'_>) -> (Range<usize>, String) {
-        let (span, has_company) =
-            (node.byte_range(), node.parent().is_some_and(|own| is_block(own) && parts(own).len() > 1));
+        let span = node.byte_range();
+        let has_company = node.parent().is_some_and(|own| is_block(own) && parts(own).len() > 1);
         let rest = self.text[span.end..].split_inclusive('\n').next().unwrap_or_default();
         match self.indent(node) {
             Some(indent) if has_company && rest.trim().is_empty() => {
@@ -115,7 +115,8 @@ impl<'s> Editor<'s> {
         let Some(block) = node.parent().filter(|own| is_block(*own)) else { return };
         let siblings = parts(block);
         let at = siblings.iter().position(|own| *own == node).unwrap_or(0);
-        let (before, after) = (at.checked_sub(1).map(|at| siblings[at]), siblings.get(at + 1).copied());
+        let before = at.checked_sub(1).map(|at| siblings[at]);
+        let after = siblings.get(at + 1).copied();
         let body = |other: Option<Node<'s>>| {
             let other = other.filter(|own| is_loop(*own) || is_a(*own, "if_statement"))?;
             other.child_by_field_name("body").or(other.child_by_field_name("consequence")).map(parts)
@@ -127,7 +128,8 @@ impl<'s> Editor<'s> {
         }
         self.move_to(node, body(before).and_then(|all| all.last().copied()), true);
         let can_pass = |other: &Node<'_>| self.is_python() || !is_jump(*other) && !other.kind().contains("declaration");
-        let (earlier, later) = (before.filter(can_pass), after.filter(can_pass));
+        let earlier = before.filter(can_pass);
+        let later = after.filter(can_pass);
         self.move_to(node, earlier, false);
         self.move_to(node, later, true);
         let around =

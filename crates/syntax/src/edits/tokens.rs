@@ -155,8 +155,8 @@ impl Editor<'_> {
         if parts_hold_code(node) || code.contains('%') {
             return;
         }
-        let (inside, ending) =
-            (code.trim_matches(quote), if code.trim_end_matches(quote).ends_with("\\n") { "\\n" } else { "" });
+        let inside = code.trim_matches(quote);
+        let ending = if code.trim_end_matches(quote).ends_with("\\n") { "\\n" } else { "" };
         let cased = [inside.to_uppercase(), inside.to_lowercase(), inside.chars().rev().collect()]
             .into_iter()
             .filter(|_| !inside.contains('\\'));

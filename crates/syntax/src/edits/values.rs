@@ -105,7 +105,8 @@ impl<'s> Editor<'s> {
     }
 
     pub(super) fn edit_value(&mut self, node: Node<'_>) {
-        let (code, inner) = (self.code(node), parts(node));
+        let code = self.code(node);
+        let inner = parts(node);
         if is_variable(node) && !Self::is_declared(node) {
             self.edit_variable(node);
         }
@@ -180,7 +181,8 @@ impl<'s> Editor<'s> {
     }
 
     fn edit_numeric(&mut self, node: Node<'_>) {
-        let (code, tight) = (self.code(node), self.operand(node));
+        let code = self.code(node);
+        let tight = self.operand(node);
         self.replace(node, Rank::Token, ["+", "-"].map(|sign| self.fitted(node, format!("{code} {sign} 1"))));
         let casts: &[&str] = match self.grammar {
             Grammar::Python => &["int(@)"],

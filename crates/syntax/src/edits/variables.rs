@@ -61,7 +61,8 @@ pub(super) fn is_container(node: Node<'_>) -> bool {
 impl Parsed<'_> {
     /// The type that a name is declared with here, with a `[]` for each star or bracket.
     fn declared_type(&self, name: Node<'_>) -> Option<String> {
-        let (mut inner, mut brackets) = (name, String::new());
+        let mut inner = name;
+        let mut brackets = String::new();
         while ["declarator", "name", "pattern"].contains(&role(inner)) {
             inner = inner.parent()?;
             let is_array =
@@ -94,7 +95,9 @@ impl Parsed<'_> {
 
 impl Variables {
     pub(super) fn of(syntax: &Parsed<'_>) -> Self {
-        let (mut mentions, mut declared, mut sequences) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+        let mut mentions = Vec::new();
+        let mut declared = BTreeMap::new();
+        let mut sequences = BTreeSet::new();
         let is_scope = |node: &Node<'_>| match syntax.grammar {
             Grammar::Python => is_function(*node) || is_a(*node, COMPREHENSIONS),
             _ => {

@@ -18,7 +18,8 @@ pub(super) const KEY: &[Type] = &[Type::Int, Type::Decimal, Type::Word, Type::Te
 
 impl Compiler<'_> {
     pub(super) fn definition(&mut self, name: &str, term: &Term, span: &Span) -> Result<(), SpecError> {
-        let ((expr, kind), slot) = (self.expression(term)?, self.slot_for(name));
+        let (expr, kind) = self.expression(term)?;
+        let slot = self.slot_for(name);
         self.spec.bounds[slot] = expr.bounds(&self.spec.bounds);
         self.define(Name { text: name.into(), slot, kind: Some(kind), length: None }, span)?;
         self.definitions.push((slot, expr.clone()));
@@ -70,7 +71,8 @@ impl Compiler<'_> {
             };
             [fixed(low, least), fixed(high, most)]
         };
-        let (kind, range) = (source.kind.clone(), widest(source.range.each_ref()));
+        let kind = source.kind.clone();
+        let range = widest(source.range.each_ref());
         let lengths = source.sizes.first().map(|size| widest([&size.exact; 2]));
         let sizes = Vec::from_iter(lengths.map(|lengths| self.free_size(lengths, span)));
         let compiled = self.declared_field(label, Declared { kind, sizes, range, needs: Vec::new() }, span)?;
@@ -124,7 +126,8 @@ impl Compiler<'_> {
     ) -> Result<Op, SpecError> {
         let [low, high] = self.range(range, &[Type::Int])?;
         let bounds = Interval::new(low.bounds(&self.spec.bounds).low, high.bounds(&self.spec.bounds).high);
-        let (slot, rounds) = (self.new_slot(bounds), self.rounds);
+        let slot = self.new_slot(bounds);
+        let rounds = self.rounds;
         self.rounds = rounds.saturating_mul(bounds.width().saturating_add(1));
         if self.rounds > MOST_ROUNDS {
             return Err(SpecError::new(

@@ -195,7 +195,8 @@ impl Compiler<'_> {
                 (Function::Different, terms.iter().map(seen).collect::<Result<_, SpecError>>()?, Type::Int)
             }
             ("if", [condition, then, otherwise]) => {
-                let (condition, (then, kind)) = (self.typed(condition, &[Type::Condition])?, self.expression(then)?);
+                let condition = self.typed(condition, &[Type::Condition])?;
+                let (then, kind) = self.expression(then)?;
                 (
                     Function::If,
                     vec![
@@ -270,7 +271,8 @@ impl Compiler<'_> {
         let here = std::mem::replace(&mut self.current, block);
         let asker = self.asker.replace(here);
         let gathered = self.gathered_term(name, terms, span);
-        (self.current, self.asker) = (here, asker);
+        self.current = here;
+        self.asker = asker;
         let (term, kind) = gathered?;
         let first_part = self.scopes[block].first_part;
         let later = || self.spec.fields().filter(|(part, _)| *part >= first_part);

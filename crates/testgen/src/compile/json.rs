@@ -81,7 +81,8 @@ impl Compiler<'_> {
     fn array(&mut self, label: Label<'_>, given: &[Named], span: &Span, within: Within) -> Result<(), SpecError> {
         let mut arguments = Arguments::new(self, given, "array(0..100, int(1..9))", span);
         let [distinct, sorted, rectangular] = ["distinct", "sorted", "rectangular"].map(|flag| arguments.flag(flag));
-        let (mut count, item) = (arguments.size()?, arguments.next("the kind of item")?.clone());
+        let mut count = arguments.size()?;
+        let item = arguments.next("the kind of item")?.clone();
         arguments.finish()?;
         self.narrow(label, &mut count, span)?;
         if within == Within::Rectangle {
@@ -118,7 +119,8 @@ impl Compiler<'_> {
     fn map(&mut self, label: Label<'_>, given: &[Named], span: &Span) -> Result<(), SpecError> {
         let mut arguments = Arguments::new(self, given, "map(0..10, quoted(1..3, [a-z]), int(1..9))", span);
         let mut count = arguments.size()?;
-        let (key, value) = (arguments.next("the kind of key")?.clone(), arguments.next("the kind of value")?.clone());
+        let key = arguments.next("the kind of key")?.clone();
+        let value = arguments.next("the kind of value")?.clone();
         arguments.finish()?;
         self.narrow(label, &mut count, span)?;
         self.collection(count, ["{", "}"], span, |compiler| {

@@ -177,7 +177,8 @@ impl Compiler<'_> {
     /// A list is a repetition whose items share a line.
     fn list(&mut self, label: Label<'_>, given: &[Named], span: &Span) -> Result<Reach, SpecError> {
         let mut arguments = Arguments::new(self, given, LIST_USAGE, span);
-        let (distinct, sorted) = (arguments.flag("distinct"), arguments.flag("sorted"));
+        let distinct = arguments.flag("distinct");
+        let sorted = arguments.flag("sorted");
         let count = arguments.size()?;
         let item = arguments.next("the kind of item")?.clone();
         let separator = arguments.text_option("sep")?.unwrap_or_else(|| " ".into());

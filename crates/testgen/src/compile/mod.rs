@@ -56,7 +56,8 @@ pub(crate) fn compile(
         distinct_sets: 0,
         externals: Vec::new(),
     };
-    let (scopes, (collections, definitions, rules)) = (vec![Scope::default()], Default::default());
+    let scopes = vec![Scope::default()];
+    let (collections, definitions, rules) = Default::default();
     let mut compiler =
         Compiler { spec, scopes, current: 0, maxima, kinds, collections, definitions, rules, asker: None, rounds: 1 };
     compiler.statements(statements)?;
@@ -73,7 +74,9 @@ pub(crate) fn compile(
 /// Scopes were opened in the order in which this visits blocks.
 fn attach_aggregates(block: &mut Block, scopes: &mut impl Iterator<Item = Scope>) {
     let scope = scopes.next().unwrap_or_default();
-    (block.resets, block.gathers, block.limits) = (scope.resets, scope.gathers, scope.limits);
+    block.resets = scope.resets;
+    block.gathers = scope.gathers;
+    block.limits = scope.limits;
     for node in &mut block.nodes {
         match node {
             Node::Repeat(repeat) => attach_aggregates(&mut repeat.body, scopes),
@@ -242,7 +245,8 @@ impl Compiler<'_> {
         self.spec.parts[part].last = self.spec.parts.len() - 1;
         let previous = std::mem::take(&mut self.scopes[scope].previous);
         let distinct_sets = std::mem::take(&mut self.scopes[scope].distinct_sets);
-        let (span, is_last) = (span.clone(), self.scopes[scope].is_last);
+        let span = span.clone();
+        let is_last = self.scopes[scope].is_last;
         let repeat =
             Repeat { part, span, count, until: None, joint: None, body, index, is_last, previous, distinct_sets };
         self.require_room_for_distinct(&repeat);

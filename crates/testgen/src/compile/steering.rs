@@ -15,7 +15,8 @@ fn looks_back(expr: &Expr) -> bool {
 impl Compiler<'_> {
     pub(super) fn mark_as_size(&mut self, size: &Expr) {
         for field in self.fields_mut().filter(|field| field.kind.yields() == Type::Int && size.mentions(field.slot)) {
-            (field.is_size, field.is_steered) = (true, true);
+            field.is_size = true;
+            field.is_steered = true;
         }
         // Each is taken out, so that a chain of them is followed once.
         let defining: Vec<(Slot, Expr)> = self.definitions.extract_if(.., |(slot, _)| size.mentions(*slot)).collect();
@@ -32,7 +33,8 @@ impl Compiler<'_> {
                 new.indexes.extend(&field.indexes);
             }
             if low.mentions(field.slot) && !high.mentions(field.slot) && !field.is_size {
-                (field.end, new.end) = (-1, 1);
+                field.end = -1;
+                new.end = 1;
                 new.drift = if new.drift == 0 { field.drift } else { new.drift };
             }
         }
@@ -64,7 +66,8 @@ impl Compiler<'_> {
                     && let [grid, row, column] = &arguments[..] =>
             {
                 let Op::Slot(slot) = grid.form else { return };
-                let (pin, from) = ([row, column, amount].map(Expr::clone), self.known_from(grid));
+                let pin = [row, column, amount].map(Expr::clone);
+                let from = self.known_from(grid);
                 if from > 0 && pin.iter().all(|expr| self.known_from(expr) < from) {
                     self.fields_mut()
                         .filter(|field| field.slot == slot && field.sizes.len() == 2)
@@ -92,7 +95,8 @@ impl Compiler<'_> {
                     _ => return,
                 };
                 for field in self.fields_mut().filter(|field| field.slot == *slot) {
-                    (field.drift, field.is_steered) = (drift, true);
+                    field.drift = drift;
+                    field.is_steered = true;
                 }
             }
             _ => {}

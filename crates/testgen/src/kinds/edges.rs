@@ -130,7 +130,9 @@ impl Rules {
 
     pub(super) fn read(&self, frame: &Frame, count: usize, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
         let vertices = Interval::new(self.base, frame.sizes[0] as i128 + self.base - 1);
-        let (mut wiring, mut edges, first) = (Wiring::new(*self, frame.sizes[0], count), Vec::new(), cursor.at);
+        let mut wiring = Wiring::new(*self, frame.sizes[0], count);
+        let mut edges = Vec::new();
+        let first = cursor.at;
         for _ in 0..count {
             let u = cursor.whole_in(vertices)?;
             let start = cursor.item;
@@ -181,7 +183,8 @@ impl Rules {
     }
 
     pub(super) fn enumerate(&self, frame: &Frame, count: usize, picker: &mut Picker) -> Option<Value> {
-        let (mut wiring, mut edges) = (Wiring::new(*self, frame.sizes[0], count), Vec::new());
+        let mut wiring = Wiring::new(*self, frame.sizes[0], count);
+        let mut edges = Vec::new();
         for _ in 0..count {
             let ends = [(); 2].map(|()| picker.any_of(frame.sizes[0] as u128) as usize);
             wiring.add(ends).ok()?;
@@ -204,7 +207,8 @@ impl Rules {
         let repeats =
             std::iter::repeat_n(simplest, if self.simple || self.acyclic && !self.directed { 0 } else { count });
         let filler = star.chain(repeats).chain(pairs.take(8 * count + 8)).map(|ends| Edge { ends, weight: 0 });
-        let (mut wiring, mut edges) = (Wiring::new(*self, vertices, count), Vec::new());
+        let mut wiring = Wiring::new(*self, vertices, count);
+        let mut edges = Vec::new();
         for edge in kept.into_iter().chain(filler) {
             if wiring.left == 0 {
                 break;
@@ -218,7 +222,8 @@ impl Rules {
 
     /// Deletes vertices, or contracts each into a neighbour, and numbers the rest without gaps.
     pub(super) fn without_vertices(&self, value: &Value, cut: &Cut) -> Vec<Edge> {
-        let (mut edges, gone) = (self.edges(value), &cut.positions);
+        let mut edges = self.edges(value);
+        let gone = &cut.positions;
         let mut heirs: HashMap<usize, usize> = HashMap::new();
         let mut neighbours: HashMap<usize, Vec<usize>> = HashMap::new();
         let mut reached: Vec<usize> = Vec::new();

@@ -101,7 +101,8 @@ impl Kind for Float {
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
         let (digits, places) = decimal(value);
-        let (sign, places) = (if digits < 0 { "-" } else { "" }, usize::from(places));
+        let sign = if digits < 0 { "-" } else { "" };
+        let places = usize::from(places);
         text.extend(format!("{sign}{:0width$}", digits.unsigned_abs(), width = places + 1).as_bytes());
         if places > 0 {
             text.insert(text.len() - places, b'.');

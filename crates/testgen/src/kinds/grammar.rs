@@ -45,7 +45,8 @@ impl Grammar {
             Self { symbols: Vec::new(), nodes: Vec::new(), found: Vec::new(), period: 1, longest: Vec::new() };
         let intricate = || SpecError::new(&start.span, "these rules are too intricate. Simplify them");
         let Form::Name(_) = start.form else { return Err(SpecError::new(&start.span, "expected the name of a rule")) };
-        let (mut named, mut done) = (Vec::new(), 0);
+        let mut named = Vec::new();
+        let mut done = 0;
         own.add(start, rules, &mut named)?;
         while let Some((rule, node)) = named.get(done).copied() {
             let mut alternatives = Vec::new();
@@ -162,7 +163,8 @@ impl Grammar {
     /// `choose` takes one of so many ways.
     pub(super) fn derive(&self, length: usize, mut choose: impl FnMut(usize) -> usize) -> Option<Vec<i128>> {
         // With each node goes how many steps have been taken at its length. After too many, only those that lead on are.
-        let (mut cells, mut open) = (Vec::with_capacity(length), vec![(0, length, 0)]);
+        let mut cells = Vec::with_capacity(length);
+        let mut open = vec![(0, length, 0)];
         let mut one_of = |ways: Vec<usize>| ways.get(if ways.len() > 1 { choose(ways.len()) } else { 0 }).copied();
         while let Some((node, length, steps)) = open.pop() {
             let leads_on = |next: usize, own: usize| {
@@ -178,7 +180,8 @@ impl Grammar {
                     open.push(next(one_of(all.iter().copied().filter(|own| leads_on(*own, length)).collect())?, length))
                 }
                 Node::Pair(a, b) => {
-                    let (least, most) = (length.saturating_sub(self.longest[*b]), length.min(self.longest[*a]));
+                    let least = length.saturating_sub(self.longest[*b]);
+                    let most = length.min(self.longest[*a]);
                     let is_open = |split: &usize| leads_on(*a, *split) && leads_on(*b, length - split);
                     // Of many splits, those near the ends and near a few places between are enough.
                     let stride = (most.saturating_sub(least) / 16).max(1);
@@ -197,9 +200,13 @@ impl Grammar {
     /// Follows every reading at once. The second half of a pair adds nothing to the stack, so a long list takes linear time.
     pub(super) fn check(&self, cells: &[i128]) -> Result<(), &'static str> {
         let mut stack = vec![Continuation { second: 0, callers: Vec::new(), taken_at: usize::MAX }];
-        let (mut work, mut ended, mut fuel) = (vec![(0, 0)], Vec::<usize>::new(), STEPS * (cells.len() + 500));
+        let mut work = vec![(0, 0)];
+        let mut ended = Vec::<usize>::new();
+        let mut fuel = STEPS * (cells.len() + 500);
         for at in 0..=cells.len() {
-            let (mut seen, mut calls, mut advancing) = (HashSet::new(), HashMap::new(), Vec::new());
+            let mut seen = HashSet::new();
+            let mut calls = HashMap::new();
+            let mut advancing = Vec::new();
             while !work.is_empty() || !ended.is_empty() {
                 for own in ended.drain(..) {
                     let Continuation { second, callers, taken_at } = &mut stack[own];

@@ -103,8 +103,11 @@ impl Kind for Graph {
     }
 
     fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
-        let ([n, m], rules, shape) = (frame.sizes, self.0, style.named(SHAPES));
-        let (mut wiring, mut ends) = (Wiring::new(rules, n, m), Vec::with_capacity(m));
+        let [n, m] = frame.sizes;
+        let rules = self.0;
+        let shape = style.named(SHAPES);
+        let mut wiring = Wiring::new(rules, n, m);
+        let mut ends = Vec::with_capacity(m);
         // Edges without a cycle run from lower to higher until the vertices are shuffled.
         let mut offer = |[u, v]: [usize; 2]| {
             let edge = if rules.acyclic { [u.min(v), u.max(v)] } else { [u, v] };

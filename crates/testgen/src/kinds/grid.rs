@@ -28,15 +28,15 @@ pub(super) const ENTRY: KindEntry = KindEntry {
             }
             return Ok(declared);
         }
-        let (alphabet, first) =
-            (arguments.alphabet(cells, true)?, border.is_none().then(|| arguments.option("first")).flatten());
+        let alphabet = arguments.alphabet(cells, true)?;
+        let first = border.is_none().then(|| arguments.option("first")).flatten();
         let symbol = |term: &crate::syntax::Term| {
             let text = if let Form::Number(digit, 0) = term.form { digit.to_string() } else { arguments.text(term)? };
             let position = text.parse().ok().and_then(|symbol| alphabet.position(symbol));
             position.ok_or_else(|| arguments.error(&term.span, "the border must be one of the grid's characters"))
         };
-        let (border, range) =
-            (border.map(symbol).transpose()?, arguments.first_positions(alphabet.symbols.len(), first)?);
+        let border = border.map(symbol).transpose()?;
+        let range = arguments.first_positions(alphabet.symbols.len(), first)?;
         Ok(Declared::new(Grid { alphabet: Some(alphabet), border }, sizes, range))
     },
 };

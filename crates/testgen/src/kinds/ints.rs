@@ -15,7 +15,8 @@ pub(super) const ENTRY: KindEntry = KindEntry {
     name: "ints",
     usage: "ints(n, 1..10^9)",
     declare: |arguments| {
-        let (distinct, sorted) = (arguments.flag("distinct"), arguments.flag("sorted"));
+        let distinct = arguments.flag("distinct");
+        let sorted = arguments.flag("sorted");
         let size = arguments.size()?;
         let term = arguments.next("the range of the numbers")?;
         let range = arguments.range(term)?;

@@ -14,7 +14,8 @@ pub(super) const ENTRY: KindEntry = KindEntry {
     name: "level_order",
     usage: "level_order(0..50, -100..100)",
     declare: |arguments| {
-        let (size, term) = (arguments.size()?, arguments.next("the range of the values")?);
+        let size = arguments.size()?;
+        let term = arguments.next("the range of the values")?;
         let range = arguments.range(term)?;
         let null = range[1].constant().and_then(|high| high.checked_add(1));
         let null = null.ok_or_else(|| arguments.error(&term.span, "this range must end at a fixed number"))?;
@@ -30,7 +31,8 @@ struct LevelOrder {
 impl LevelOrder {
     /// A tree of the frame's length. `cell` is given each position, and whether `null` may stand there.
     fn make(&self, frame: &Frame, mut cell: impl FnMut(usize, bool) -> i128) -> Value {
-        let (length, mut vacancies) = (frame.sizes[0], 1_usize);
+        let length = frame.sizes[0];
+        let mut vacancies = 1_usize;
         let next = |at: usize| {
             let cell = cell(at, vacancies > 1 && at + 1 < length);
             vacancies = if cell == self.null { vacancies - 1 } else { vacancies + 1 };
@@ -54,7 +56,9 @@ impl Kind for LevelOrder {
     }
 
     fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
-        let (was_punctuated, mut cells, mut vacancies) = (cursor.punctuated, Vec::new(), 1_usize);
+        let was_punctuated = cursor.punctuated;
+        let mut cells = Vec::new();
+        let mut vacancies = 1_usize;
         cursor.punctuated = true;
         cursor.mark("[")?;
         while !cursor.sees("]") && cells.len() <= crate::MOST_VALUES as usize {
@@ -97,7 +101,8 @@ impl Kind for LevelOrder {
     }
 
     fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
-        let (shape, values) = (style.named(SHAPES), numbers::weights(frame.sizes[0], frame.range, style));
+        let shape = style.named(SHAPES);
+        let values = numbers::weights(frame.sizes[0], frame.range, style);
         let mut is_gap = || match shape {
             "complete" => false,
             "path" => true,

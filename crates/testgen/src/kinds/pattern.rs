@@ -38,7 +38,8 @@ impl Pattern {
             .map_err(|error| explain(&error))?;
         let first =
             machine.start_state(&start::Config::new().anchored(Anchored::Yes)).map_err(|error| error.to_string())?;
-        let (mut states, mut numbers) = (vec![first], HashMap::from([(first, 0)]));
+        let mut states = vec![first];
+        let mut numbers = HashMap::from([(first, 0)]);
         let mut moves: Vec<Vec<usize>> = Vec::new();
         while let Some(&state) = states.get(moves.len()) {
             let mut number = |symbol: &char| {
@@ -92,7 +93,8 @@ impl Pattern {
         length: usize,
         mut choose: impl FnMut(usize, &dyn Fn(&usize) -> bool) -> Option<usize>,
     ) -> Option<Vec<i128>> {
-        let (mut cells, mut state) = (Vec::with_capacity(length), 0);
+        let mut cells = Vec::with_capacity(length);
+        let mut state = 0;
         self.can_finish(state, length).then_some(())?;
         for at in 0..length {
             let symbol = choose(at, &|symbol| self.can_finish(self.moves[state][*symbol], length - at - 1))?;
@@ -110,7 +112,8 @@ fn lengths(moves: &[Vec<usize>], accepting: Vec<bool>) -> Result<(Vec<Vec<bool>>
         row.dedup();
     }
     let mut seen: HashMap<Vec<bool>, usize> = HashMap::new();
-    let (mut finishes, mut next) = (Vec::new(), accepting);
+    let mut finishes = Vec::new();
+    let mut next = accepting;
     while finishes.len() < LONGEST_PERIOD {
         if let Some(cycle) = seen.insert(next.clone(), finishes.len()) {
             return Ok((finishes, cycle));

@@ -20,9 +20,11 @@ pub(super) const ENTRY: KindEntry = KindEntry {
     name: "polygon",
     usage: "polygon(n, -100..100, convex)",
     declare: |arguments| {
-        let (is_convex, size) = (arguments.flag("convex"), arguments.exact_size()?);
+        let is_convex = arguments.flag("convex");
+        let size = arguments.exact_size()?;
         let term = arguments.next("the range of the coordinates")?;
-        let (range, corners) = (arguments.range(term)?, size.exact.clone());
+        let range = arguments.range(term)?;
+        let corners = size.exact.clone();
         if arguments.may_exceed(&range[1], FARTHEST) || arguments.may_fall_below(&range[0], -FARTHEST) {
             return Err(arguments.error(&term.span, "coordinates must be within 10^18 of zero"));
         }
@@ -85,14 +87,15 @@ impl Polygon {
 
     /// With its corners about `spread` apart at most, or as near as they can be.
     fn make(&self, frame: &Frame, spread: i128, is_star: bool, dice: &mut Dice) -> Option<Value> {
-        let (count, width) = (frame.sizes[0], frame.range.width() as i128);
+        let count = frame.sizes[0];
+        let width = frame.range.width() as i128;
         (0..8).find_map(|attempt| {
             let spread = if attempt < 4 { spread.min(width) >> attempt } else { 0 };
             let mut points =
                 if self.is_convex { convex(count, spread, dice) } else { simple(count, spread, width, is_star, dice)? };
             for axis in 0..2 {
-                let (low, high) =
-                    (points.iter().map(|own| own[axis]).min()?, points.iter().map(|own| own[axis]).max()?);
+                let low = points.iter().map(|own| own[axis]).min()?;
+                let high = points.iter().map(|own| own[axis]).max()?;
                 let room = Some(Interval::new(frame.range.low - low, frame.range.high - high))
                     .filter(|room| !room.is_empty())?;
                 let shift = if spread == 0 { room.hold(-low) } else { dice.within(room) };
@@ -107,7 +110,9 @@ impl Polygon {
 /// Different directions and their opposites, walked in the order of their angles, close up. Leaving corners out keeps it convex.
 fn convex(count: usize, spread: i128, dice: &mut Dice) -> Vec<Point> {
     let half = if spread > 8 * count as i128 { count } else { count.div_ceil(2) };
-    let (mut reach, mut steps, mut misses) = ((spread / half.max(1) as i128).max(1), BTreeSet::new(), 0);
+    let mut reach = (spread / half.max(1) as i128).max(1);
+    let mut steps = BTreeSet::new();
+    let mut misses = 0;
     while steps.len() < half {
         let [x, y] = [Interval::new(-reach, reach), Interval::new(0, reach)].map(|range| dice.within(range));
         let is_reduced = crate::primes::gcd(x, y) == 1 && (y > 0 || x > 0);
@@ -131,7 +136,9 @@ fn simple(count: usize, spread: i128, width: i128, is_star: bool, dice: &mut Dic
     while chosen.len() < count {
         chosen.insert([(); 2].map(|()| dice.within(Interval::new(0, side))));
     }
-    let (first, last, mut all) = (*chosen.first()?, *chosen.last()?, Vec::from_iter(chosen));
+    let first = *chosen.first()?;
+    let last = *chosen.last()?;
+    let mut all = Vec::from_iter(chosen);
     // Checking a star takes time by the square of its corners.
     if is_star && count < 2000 {
         all[1..].sort_by(|a, b| 0.cmp(&turn(first, *a, *b)));
@@ -160,7 +167,8 @@ impl Kind for Polygon {
     }
 
     fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
-        let (start, mut cells) = (cursor.at, Vec::new());
+        let start = cursor.at;
+        let mut cells = Vec::new();
         for _ in 0..frame.sizes[0] {
             cells.push(cursor.whole_in(frame.range)?);
             cursor.gap();

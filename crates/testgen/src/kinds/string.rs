@@ -43,7 +43,8 @@ fn declare(arguments: &mut Arguments<'_, '_>, ending: Ending) -> Result<Declared
     if let Some(rule) = arguments.option("rule") {
         let grammar = Grammar::new(arguments.rules(), rule)?;
         let symbols = Term { form: Form::Class(grammar.symbols.clone()), span: rule.span.clone() };
-        let (alphabet, size) = (arguments.alphabet(&symbols, spaced)?, arguments.size()?);
+        let alphabet = arguments.alphabet(&symbols, spaced)?;
+        let size = arguments.size()?;
         let range = arguments.positions(alphabet.symbols.len());
         return Ok(Declared::new(Text { alphabet, pattern: None, grammar: Some(grammar), ending }, vec![size], range));
     }
@@ -119,9 +120,10 @@ impl Text {
 
 impl Kind for Text {
     fn portable(&self) -> Option<serde_json::Value> {
-        let (symbols, is_line) = (String::from_iter(&*self.alphabet.symbols), self.ending == Ending::Line);
-        let (pattern, rule) =
-            (self.pattern.as_ref().map(Pattern::portable), self.grammar.as_ref().map(Grammar::portable));
+        let symbols = String::from_iter(&*self.alphabet.symbols);
+        let is_line = self.ending == Ending::Line;
+        let pattern = self.pattern.as_ref().map(Pattern::portable);
+        let rule = self.grammar.as_ref().map(Grammar::portable);
         (!self.is_enclosed()).then(|| serde_json::json!({ "is": "text", "symbols": symbols, "is_line": is_line, "pattern": pattern, "rule": rule }))
     }
     fn yields(&self) -> Type {
@@ -145,7 +147,8 @@ impl Kind for Text {
     }
 
     fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
-        let (mut cells, spaced) = (Vec::new(), self.ending == Ending::Line);
+        let mut cells = Vec::new();
+        let spaced = self.ending == Ending::Line;
         if self.is_enclosed() {
             cells = self.read_quoted(frame, cursor)?;
         } else if frame.sizes[0] > 0 && (spaced || frame.shortest > 0 || !cursor.at_line_end()) {

@@ -21,9 +21,11 @@ pub(super) const ENTRY: KindEntry = KindEntry {
         if (parents || children) && rules.weighted || parents && children {
             return Err(arguments.error(&arguments.span, "choose one of `parents`, `children` and `weight`"));
         }
-        let (base, least) = (rules.base, i64::MIN.into());
+        let base = rules.base;
+        let least = i64::MIN.into();
         let mut declared = if parents {
-            let (ordered, root) = (arguments.flag("ordered"), arguments.constant_option("root", least, base - 1)?);
+            let ordered = arguments.flag("ordered");
+            let root = arguments.constant_option("root", least, base - 1)?;
             Declared::new(Rooted { base, form: Form::Parents { ordered, root } }, vec![arguments.exact_size()?], range)
         } else if children {
             let none = arguments.constant_option("none", least, base - 1)?.unwrap_or(-1);
@@ -141,7 +143,8 @@ impl Rooted {
             _ if !forest.components.join([parent, child]) => return Err("this closes a cycle"),
             _ => {}
         }
-        (forest.has_parent[child], forest.taken[parent][side]) = (true, true);
+        forest.has_parent[child] = true;
+        forest.taken[parent][side] = true;
         forest.links.push(link);
         Ok(())
     }
@@ -193,7 +196,8 @@ impl Rooted {
         forest.links.iter().for_each(|(parent, child, _)| children[*parent].push(*child));
         let roots: Vec<usize> = (0..n).filter(|vertex| !forest.has_parent[*vertex]).collect();
         // The places of the part that is already joined to the root, in breadth-first order.
-        let (mut joined, mut next) = (vec![*roots.first()?], 0);
+        let mut joined = vec![*roots.first()?];
+        let mut next = 0;
         for root in &roots[1..] {
             while self.add(&mut forest, (*joined.get(next / 2)?, *root, next % 2)).is_err() {
                 joined.extend(std::mem::take(&mut children[joined[next / 2]]));
@@ -207,8 +211,8 @@ impl Rooted {
 
 impl Kind for Rooted {
     fn portable(&self) -> Option<serde_json::Value> {
-        let (is_binary, is_ordered) =
-            (matches!(self.form, Form::Children { .. }), matches!(self.form, Form::Parents { ordered: true, .. }));
+        let is_binary = matches!(self.form, Form::Children { .. });
+        let is_ordered = matches!(self.form, Form::Parents { ordered: true, .. });
         Some(
             serde_json::json!({ "is": "rooted", "is_binary": is_binary, "is_ordered": is_ordered, "base": self.base as i64,
             "none": self.nothing().map(|own| own as i64) }),
@@ -283,7 +287,8 @@ impl Kind for Rooted {
     }
 
     fn enumerate(&self, frame: &Frame, picker: &mut Picker) -> Option<Value> {
-        let (n, optional) = (frame.sizes[0], usize::from(self.nothing().is_some()));
+        let n = frame.sizes[0];
+        let optional = usize::from(self.nothing().is_some());
         let mut forest = self.forest(n);
         for at in 0..self.cells(n) {
             if let Some(other) = (picker.any_of((n + optional) as u128) as usize).checked_sub(optional) {

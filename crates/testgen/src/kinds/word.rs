@@ -66,7 +66,8 @@ impl Kind for Word {
     fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
         let started = cursor.start_item("").is_ok();
         let fits = |index: &i128| {
-            let (word, mut after) = (self.0[*index as usize].as_bytes(), cursor.clone());
+            let word = self.0[*index as usize].as_bytes();
+            let mut after = cursor.clone();
             after.at += word.len();
             started && cursor.rest().starts_with(word) && after.at_item_end()
         };

@@ -44,7 +44,8 @@ pub(crate) fn make(rows: usize, columns: usize, range: Interval, style: &mut Sty
     if rows * columns == 0 {
         return Vec::new();
     }
-    let (name, variation) = (style.named(SHAPES), style.shape / SHAPES.len());
+    let name = style.named(SHAPES);
+    let variation = style.shape / SHAPES.len();
     let (shape, finish) = match name.split_once('-') {
         Some((shape, "framed")) => (shape, Finish::Framed),
         Some((shape, _)) => (shape, Finish::FramedWithGap),
@@ -97,7 +98,8 @@ impl Canvas<'_> {
     }
 
     fn two_tone(&mut self, shape: &str, variation: usize) -> Vec<bool> {
-        let (rows, columns) = (self.rows, self.columns);
+        let rows = self.rows;
+        let columns = self.columns;
         let depth = move |y: usize, x: usize| y.min(x).min(rows - 1 - y).min(columns - 1 - x);
         let (upright, thickness) =
             if variation == 0 { (false, 1) } else { (self.dice.one_in(2), self.dice.pick(&[1, 1, 2, 3])) };
@@ -123,8 +125,10 @@ impl Canvas<'_> {
     }
 
     fn gradient(&mut self, range: Interval, variation: usize) -> Vec<i128> {
-        let (last_y, last_x) = (self.rows - 1, self.columns - 1);
-        let (direction, reversed) = (if variation == 0 { 0 } else { self.dice.below(4) }, variation % 2 == 1);
+        let last_y = self.rows - 1;
+        let last_x = self.columns - 1;
+        let direction = if variation == 0 { 0 } else { self.dice.below(4) };
+        let reversed = variation % 2 == 1;
         self.each(|y, x, _| {
             let (part, whole) = match direction {
                 0 => (y + x, last_y + last_x),
@@ -138,7 +142,8 @@ impl Canvas<'_> {
 
     /// Corridors dug depth first between the cells with even coordinates.
     fn maze(&mut self) -> Vec<bool> {
-        let (rows, columns) = (self.rows, self.columns);
+        let rows = self.rows;
+        let columns = self.columns;
         let mut walls = vec![true; rows * columns];
         let mut path: Vec<(usize, usize)> = vec![(0, 0)];
         walls[0] = false;
@@ -164,14 +169,17 @@ impl Canvas<'_> {
         let noise: Vec<usize> = (0..(self.rows / grain + 2) * stride).map(|_| self.dice.below(256)).collect();
         let level = (90 + self.dice.below(76)) * grain * grain;
         self.each(|y, x, _| {
-            let (at, down, right) = (y / grain * stride + x / grain, y % grain, x % grain);
+            let at = y / grain * stride + x / grain;
+            let down = y % grain;
+            let right = x % grain;
             let across = |at: usize| noise[at] * (grain - right) + noise[at + 1] * right;
             across(at) * (grain - down) + across(at + stride) * down > level
         })
     }
 
     fn frame(&mut self, cells: &mut [i128], tone: i128, gap: Option<i128>, variation: usize) {
-        let (rows, columns) = (self.rows, self.columns);
+        let rows = self.rows;
+        let columns = self.columns;
         let sides = (0..rows).flat_map(|y| [y * columns, y * columns + columns - 1]);
         sides.chain(0..columns).chain((rows - 1) * columns..rows * columns).for_each(|at| cells[at] = tone);
         let Some(gap) = gap else { return };
@@ -182,7 +190,8 @@ impl Canvas<'_> {
             1 => length.saturating_sub(2),
             _ => self.dice.below(length),
         };
-        let (y, x) = (along(rows), along(columns));
+        let y = along(rows);
+        let x = along(columns);
         let places = [(rows - 1) * columns + x, y * columns + columns - 1, x, y * columns];
         cells[places[if variation == 0 { 0 } else { self.dice.below(4) }]] = gap;
     }

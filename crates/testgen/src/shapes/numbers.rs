@@ -49,13 +49,17 @@ pub(crate) fn weights(count: usize, range: Interval, style: &mut Style<'_>) -> V
 
 /// The point `part / whole` of the way along a range.
 pub(super) fn along(range: Interval, part: usize, whole: usize) -> i128 {
-    let (part, whole, width) = (part as u128, whole.max(1) as u128, range.width());
+    let part = part as u128;
+    let whole = whole.max(1) as u128;
+    let width = range.width();
     range.hold(range.low.saturating_add_unsigned(width / whole * part + (width % whole * part + whole / 2) / whole))
 }
 
 #[inline]
 fn at(shape: Shape, index: usize, count: usize, range: Interval, style: &mut Style<'_>) -> i128 {
-    let (dice, habit, simplest) = (&mut *style.dice, style.habit, range.hold(0));
+    let dice = &mut *style.dice;
+    let habit = style.habit;
+    let simplest = range.hold(0);
     let near = |centre: i128, dice: &mut Dice| {
         let reach = [1, 2, 2, 3, 4, 6, 9, 20][(habit >> 24) as usize % 8];
         dice.within(Interval::new(range.hold(centre.saturating_sub(reach)), range.hold(centre.saturating_add(reach))))
@@ -91,7 +95,8 @@ fn at(shape: Shape, index: usize, count: usize, range: Interval, style: &mut Sty
         }
         Shape::HashKiller => {
             let stride = STRIDES[style.shape / ALL.len() % STRIDES.len()];
-            let (first, last) = (range.low.max(0) / stride + 1, range.high / stride);
+            let first = range.low.max(0) / stride + 1;
+            let last = range.high / stride;
             if first < last { stride * (first + index as i128 % (last - first + 1)) } else { dice.within(range) }
         }
         Shape::QuicksortKiller => along(range, median_of_three_killer(index, count), count - 1),

@@ -20,7 +20,8 @@ pub(crate) const SHAPES: &[&str] = &[
 ];
 
 pub(crate) fn make(length: usize, range: Interval, style: &mut Style<'_>) -> Vec<i128> {
-    let (shape, varied) = (style.named(SHAPES), style.shape >= SHAPES.len());
+    let shape = style.named(SHAPES);
+    let varied = style.shape >= SHAPES.len();
     let dice = &mut *style.dice;
     let few = Interval::new(range.low, range.hold(range.low + 1 + (style.habit >> 24 & 1) as i128));
     let pair = if varied && dice.one_in(2) {
@@ -42,7 +43,8 @@ pub(crate) fn make(length: usize, range: Interval, style: &mut Style<'_>) -> Vec
             each(&mut |at| unit[at % period])
         }
         "fibonacci" => {
-            let (mut word, mut before) = (pair.to_vec(), 1);
+            let mut word = pair.to_vec();
+            let mut before = 1;
             while word.len() < length {
                 let grown = word.len();
                 word.extend_from_within(..before);

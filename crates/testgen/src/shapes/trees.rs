@@ -7,7 +7,8 @@ pub(crate) const SHAPES: &[&str] = &["random", "path", "star", "caterpillar", "b
 
 /// The parent of each vertex from 1 on, always an earlier vertex.
 pub(crate) fn parents(shape: &str, vertices: usize, dice: &mut Dice) -> Vec<usize> {
-    let (half, legs) = (vertices.div_ceil(2), 2 + dice.below(vertices.isqrt()));
+    let half = vertices.div_ceil(2);
+    let legs = 2 + dice.below(vertices.isqrt());
     let parent = |child: usize| match shape {
         "path" => child - 1,
         "star" => 0,

@@ -33,7 +33,8 @@ pub(super) fn halvings(length: usize, least: usize) -> impl Iterator<Item = usiz
 impl Shrinker<'_> {
     /// A cut changes only what comes after its dimension, so one sweep of the tape meets them all.
     fn each_dimension(&mut self, mut pass: impl FnMut(&mut Self, Dimension) -> Pass) -> Pass {
-        let (mut at, mut met) = (0, 0);
+        let mut at = 0;
+        let mut met = 0;
         while at < self.tape().len() && met < MOST_DIMENSIONS {
             if let Some(dimension) = self.spec.dimension_at(self.tape(), at) {
                 pass(self, dimension)?;
@@ -54,7 +55,8 @@ impl Shrinker<'_> {
                 |spec, _, (numbered, raised)| {
                     spec.cells_by_field(&capped.tape).iter().fold(capped.tape.clone(), |tape, cells| {
                         let part = tape[cells[0].0].part;
-                        let (field, mut next) = (spec.field(part), 0..);
+                        let field = spec.field(part);
+                        let mut next = 0..;
                         let is_floor = spec.fields().any(|(_, size)| spec.is_floor_of(part, size));
                         match field
                             .filter(|field| !field.indexes.is_empty())
@@ -124,7 +126,8 @@ impl Shrinker<'_> {
     /// Fewer values may fail only if they are larger, as when a sum overflows.
     pub(super) fn delete_and_raise_others(&mut self) -> Pass {
         self.each_dimension(|shrinker, dimension| {
-            let (Dimension { size, .. }, fields) = (dimension, shrinker.spec.cells_by_field(shrinker.tape()).len());
+            let Dimension { size, .. } = dimension;
+            let fields = shrinker.spec.cells_by_field(shrinker.tape()).len();
             let lengths: Vec<usize> = halvings(size - 1, 1).collect();
             let raises = (0..=fields.min(6)).flat_map(|field| [(field, i128::MAX), (field, i128::MIN)]);
             let edits = raises.flat_map(|raise| {

@@ -120,8 +120,10 @@ impl Shrinker<'_> {
 
     /// Moves cells by the same amount, so that one which is now `from` comes as near zero as it can.
     fn descend(&mut self, cells: &[Cell], from: i128) -> Pass {
-        let (start, sign) = (self.tape().to_vec(), from.signum());
-        let (mut passes, mut fails) = (-1, from.saturating_abs());
+        let start = self.tape().to_vec();
+        let sign = from.signum();
+        let mut passes = -1;
+        let mut fails = from.saturating_abs();
         let mut steps: Vec<i128> = (0..fails.min(4)).collect();
         while !steps.is_empty() {
             let moved = |to: &i128| with_numbers(&start, cells, |n| n.saturating_sub(from - sign * to));

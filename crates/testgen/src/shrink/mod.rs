@@ -56,8 +56,10 @@ struct Shrinker<'a> {
 impl Spec {
     /// Every candidate that the oracle sees is legal, and smaller than the last that failed.
     pub fn shrink(&self, input: Input, oracle: &mut dyn Oracle) -> Shrunk {
-        let (best_text, best_weight) = (self.write(&input), input.weight());
-        let (passing, hasher) = (HashSet::new(), RandomState::new());
+        let best_text = self.write(&input);
+        let best_weight = input.weight();
+        let passing = HashSet::new();
+        let hasher = RandomState::new();
         let mut shrinker =
             Shrinker { spec: self, oracle, best: input, best_text, best_weight, passing, hasher, improvements: 0 };
         let settled = shrinker.run().is_ok();

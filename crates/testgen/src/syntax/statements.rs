@@ -91,7 +91,8 @@ impl Parser {
     }
 
     fn alternatives(&mut self) -> Vec<Vec<Term>> {
-        let (mut all, mut own) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut own = Vec::new();
         loop {
             match self.look(0).clone() {
                 (Token::Text(text), span) => own.push(Term { form: Form::Text(text), span }),
@@ -125,7 +126,8 @@ impl Parser {
     }
 
     fn conditional(&mut self) -> Result<Statement, SpecError> {
-        let (condition, then) = (self.term()?, self.braces(Self::statements)?);
+        let condition = self.term()?;
+        let then = self.braces(Self::statements)?;
         if self.sees(0, "\n") && self.sees(1, "else") {
             self.at += 1;
         }

@@ -61,7 +61,8 @@ impl Parser {
     }
 
     fn level(&mut self, level: usize) -> Result<Term, SpecError> {
-        let (start, depth) = (self.span(), self.depth);
+        let start = self.span();
+        let depth = self.depth;
         let Some(operators) = LEVELS.get(level) else { return self.signed() };
         if level == COMPARISONS && (self.take("not") || self.take("!")) {
             self.deeper()?;
@@ -89,7 +90,8 @@ impl Parser {
     }
 
     fn signed(&mut self) -> Result<Term, SpecError> {
-        let (start, depth) = (self.span(), self.depth);
+        let start = self.span();
+        let depth = self.depth;
         let (operator, left) = if self.take("-") {
             (Operator::Subtract, Term { form: Form::Number(0, 0), span: start })
         } else {

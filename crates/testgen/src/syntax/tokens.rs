@@ -27,7 +27,8 @@ const LARGEST_CLASS: usize = 1 << 16;
 
 pub(super) fn split(text: &str) -> Result<Vec<(Token, Span)>, SpecError> {
     let mut tokens: Vec<(Token, Span)> = Vec::new();
-    let (mut rest, mut open_parentheses) = (text, 0_usize);
+    let mut rest = text;
+    let mut open_parentheses = 0_usize;
     loop {
         rest = rest.trim_start_matches(|c: char| c != '\n' && c.is_whitespace() || c == '\u{feff}');
         if rest.starts_with('#') {

@@ -6,8 +6,8 @@ use crate::spec;
 
 #[test]
 fn a_mistake_in_a_spec_is_located_and_explained() {
-    let (deep, long) =
-        (format!("int({}1{})", "(".repeat(500), ")".repeat(500)), format!("int(1{})", "+1".repeat(5000)));
+    let deep = format!("int({}1{})", "(".repeat(500), ")".repeat(500));
+    let long = format!("int(1{})", "+1".repeat(5000));
     for (source, place, message) in [
         ("n: itn(1..9)", "itn(1..9)", "Did you mean `int`"),
         ("size: int(1..9)\nints(szie, 1..9)", "szie", "Did you mean `size`"),

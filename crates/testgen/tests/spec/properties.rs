@@ -71,7 +71,8 @@ fn the_gallery_has_38_exact_formats_of_40() {
 #[test]
 fn each_format_accepts_its_example_and_each_exact_one_rejects_its_illegal_input() {
     for (name, source) in gallery() {
-        let (spec, legal) = (spec(&source), example(&source, "legal"));
+        let spec = spec(&source);
+        let legal = example(&source, "legal");
         let reading = spec.read(legal.as_bytes()).unwrap_or_else(|illegal| panic!("{name}: {illegal:?}"));
         assert_eq!((text(&spec, &reading.input), reading.untidy), (legal, vec![]), "{name}");
         assert_eq!(spec.read(example(&source, "illegal").as_bytes()).is_err(), spec.externals().is_empty(), "{name}");
@@ -145,7 +146,8 @@ fn varied_and_repeated_inputs_are_legal() {
             let others = [spec.repeating(&input, seed, 200), spec.vary(&input, seed, &dictionary, operands)];
             for other in others.into_iter().flatten() {
                 assert_round_trip(&name, &spec, &other);
-                (input, made) = (other, made + 1);
+                input = other;
+                made = made + 1;
             }
         }
     }
@@ -154,7 +156,8 @@ fn varied_and_repeated_inputs_are_legal() {
 
 #[test]
 fn a_seeds_inputs_are_pinned() {
-    let (mut key, mut names) = (Key::default(), Vec::new());
+    let mut key = Key::default();
+    let mut names = Vec::new();
     for (_, spec) in all_specs() {
         let recipes = (0..12)
             .map(|number| recipe(&spec, number))

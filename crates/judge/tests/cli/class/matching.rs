@@ -96,7 +96,8 @@ fn names_in_a_legacy_encoding_are_matched_or_leave_grades_empty() {
     let encoded = |encoding: &'static encoding_rs::Encoding, names: &str| {
         names.split(',').map(|name| encoding.encode(name).0.into_owned()).collect::<Vec<_>>()
     };
-    let (chinese, japanese) = ("王伟,李芳,张秀英,刘强,陈静", "田中太郎,佐藤花子,鈴木健");
+    let chinese = "王伟,李芳,张秀英,刘强,陈静";
+    let japanese = "田中太郎,佐藤花子,鈴木健";
     for (names, raw) in [
         (chinese, encoded(encoding_rs::GBK, chinese)),
         (japanese, encoded(encoding_rs::SHIFT_JIS, japanese)),

@@ -140,7 +140,8 @@ fn missing_workers_languages_and_settings_are_named() {
 fn a_worker_of_another_format_is_named() {
     let dir = class(1, 0.0);
     let Some(server) = Server::start(&dir) else { return };
-    let (mut peer, grader) = (Peer::connect(&server, "judge.call"), server.grade("out", ""));
+    let mut peer = Peer::connect(&server, "judge.call");
+    let grader = server.grade("out", "");
     let (_, reply, _) = peer.next();
     peer.publish(
         &reply,
@@ -152,7 +153,8 @@ fn a_worker_of_another_format_is_named() {
 /// Grades with a job that the test has changed. It answers in the name of a worker that is not there until then.
 fn meddled(dir: &TestDir, meddle: impl FnOnce(&mut Peer, &str, &mut Value)) -> Option<Said> {
     let server = Server::start(dir)?;
-    let (worker, mut peer) = (server.worker("one"), Peer::connect(&server, "judge.>"));
+    let worker = server.worker("one");
+    let mut peer = Peer::connect(&server, "judge.>");
     let presence = peer.call();
     drop(worker);
     let grader = server.grade("out", "");

@@ -12,7 +12,8 @@ const SHORT: &str = "--worker-deadline 2s";
 fn a_worker_killed_in_the_middle_of_a_job() {
     let dir = class(6, 0.1);
     let Some(server) = Server::start(&dir) else { return };
-    let (doomed, _other) = (server.worker("doomed"), server.worker("other"));
+    let doomed = server.worker("doomed");
+    let _other = server.worker("other");
     let grader = server.grade("out", SHORT);
     doomed.wait_for("judging", 1);
     doomed.signal(Signal::KILL);
@@ -54,7 +55,9 @@ fn the_server_restarted_with_its_store_and_without() {
     for keeps_its_store in [true, false] {
         let dir = class(6, 0.1);
         let Some(server) = Server::start(&dir) else { return };
-        let (worker, grader, port) = (server.worker("one"), server.grade("out", SHORT), server.port.clone());
+        let worker = server.worker("one");
+        let grader = server.grade("out", SHORT);
+        let port = server.port.clone();
         worker.wait_for("judging", 2);
         drop(server);
         grader.wait_for("cannot use the NATS server", 1);
@@ -70,7 +73,8 @@ fn the_server_restarted_with_its_store_and_without() {
 fn the_grader_killed_and_resumed() {
     let dir = class(8, 0.1);
     let Some(server) = Server::start(&dir) else { return };
-    let (worker, killed) = (server.worker("one"), server.grade("out", ""));
+    let worker = server.worker("one");
+    let killed = server.grade("out", "");
     worker.wait_for("judging", 4);
     drop(killed);
     assert!(assert_same_as_locally(server.grade("out", ""), "")["effort"]["tests_reused"].as_u64().unwrap() > 0);
@@ -82,7 +86,8 @@ fn a_job_that_keeps_killing_workers_is_a_judge_error_but_one_that_is_handed_back
     for (signal, verdict, code) in [(Signal::KILL, "JE", 3), (Signal::TERM, "WA", 0)] {
         let dir = class(1, 1.0);
         let Some(server) = Server::start(&dir) else { return };
-        let (mut worker, grader) = (server.worker("w0"), server.grade("out", SHORT));
+        let mut worker = server.worker("w0");
+        let grader = server.grade("out", SHORT);
         for number in 1..=3 {
             worker.wait_for("judging", 1);
             worker.signal(signal);

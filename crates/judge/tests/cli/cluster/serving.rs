@@ -9,7 +9,8 @@ fn two_classes_share_the_workers_and_leave_nothing_on_the_server() {
     let dir = class(8, 0.05);
     let Some(server) = Server::start(&dir) else { return };
     let _workers = [server.worker("one"), server.worker("two")];
-    let (first, second) = (server.grade("first", ""), server.grade("second", "--checker exact"));
+    let first = server.grade("first", "");
+    let second = server.grade("second", "--checker exact");
     let mut workers = rows(&assert_same_as_locally(first, "")["submissions"], &["worker"]);
     workers.extend(rows(&assert_same_as_locally(second, "--checker exact")["submissions"], &["worker"]));
     assert_eq!(std::collections::BTreeSet::from_iter(workers), ["one".into(), "two".into()].into());
@@ -30,7 +31,8 @@ fn two_classes_share_the_workers_and_leave_nothing_on_the_server() {
 #[test]
 fn a_problems_checker_rules_and_search_reach_a_worker_that_has_none_of_them() {
     needs!("gcc");
-    let (dir, elsewhere) = (TestDir::new(), TestDir::new());
+    let dir = TestDir::new();
+    let elsewhere = TestDir::new();
     let Some(server) = Server::start(&elsewhere) else { return };
     let _worker = server.worker_with("far", &format!("--cluster {} --languages script,c", server.url()));
     dir.write(
@@ -129,7 +131,8 @@ fn a_worker_with_a_slow_toolchain_serves_at_once_and_stops_when_told() {
 #[test]
 fn every_kind_of_assignment_is_graded_as_it_is_locally() {
     needs!("gcc", "g++", "make", "javac", "python3", "pytest", "node", "ruby", "mcs");
-    let (dir, elsewhere) = (TestDir::new(), TestDir::new());
+    let dir = TestDir::new();
+    let elsewhere = TestDir::new();
     let Some(server) = Server::start(&elsewhere) else { return };
     let _worker = server.worker_with("far", &format!("--cluster {}", server.url()));
     for problem in std::fs::read_dir(repository("examples/assignments/testcases")).unwrap() {

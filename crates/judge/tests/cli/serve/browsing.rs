@@ -139,7 +139,8 @@ fn study_group(dir: &TestDir, flags: &str) {
         page.leave_by(|page| page.press("Enter"));
         page
     };
-    let (mut ann, mut bo) = (join("Ann"), join("Bo"));
+    let mut ann = join("Ann");
+    let mut bo = join("Bo");
     join("ann").see("[role=alert]", "Ann is here already");
     bo.follow("nav a", "Scoreboard");
     ann.follow("a", "Continue");

@@ -14,7 +14,8 @@ pub(super) fn database(dir: &TestDir) -> rusqlite::Connection {
 fn after_a_kill_each_attempt_is_judged_once_and_as_grade_does() {
     let dir = course("time_limit = '10s'");
     let site = Site::start(&dir, "--roster roster.csv --no-search -j 1");
-    let (teacher, token) = (site.token("teacher"), site.token("Ann"));
+    let teacher = site.token("teacher");
+    let token = site.token("Ann");
     let ids = [("Ann", 1), ("Bo", 4), ("Ann", 3)].map(|(name, most)| {
         let script = format!("{}sleep 0.3", right_up_to(most));
         dir.write(&format!("class/{name}.sh"), &script);

@@ -4,12 +4,14 @@ use crate::class::RIGHT;
 use crate::test_dir::{TestDir, needs, repository};
 
 fn try_fixture(folder: &std::path::Path) {
-    let (dir, expected) = (TestDir::new(), std::fs::read_to_string(folder.join("expected.txt")).unwrap());
+    let dir = TestDir::new();
+    let expected = std::fs::read_to_string(folder.join("expected.txt")).unwrap();
     let lines: Vec<&str> = expected.lines().collect();
     let said =
         dir.write("right.sh", RIGHT).run(&format!("run right.sh -p {} --time-limit 1s --json", folder.display()));
     let result = said.expect(lines[0].parse().unwrap(), &[]).json();
-    let (judged, error) = (&result["submissions"][0], &result["error"]);
+    let judged = &result["submissions"][0];
+    let error = &result["error"];
     assert!(
         if lines[0] == "3" {
             judged["verdict"] == "JE" && judged["score"].is_null()
@@ -37,7 +39,8 @@ fn each_broken_problem_is_named_and_never_blames_the_program() {
 
 #[test]
 fn a_broken_checker_leaves_grades_empty_and_ends_a_search() {
-    let (dir, checker) = (TestDir::new(), repository("crates/judge/tests/broken/checker-exits-oddly/checker.sh"));
+    let dir = TestDir::new();
+    let checker = repository("crates/judge/tests/broken/checker-exits-oddly/checker.sh");
     super::echo_tests(&dir, &[("t/1", 1), ("t/2", 2), ("t/3", 3)]);
     dir.write("class/kim.sh", RIGHT).write("n.spec", "n: int(1..9)\n");
     let graded = dir

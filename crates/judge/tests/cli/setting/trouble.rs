@@ -157,7 +157,8 @@ fn the_proposed_time_limit_can_be_saved() {
 }
 
 fn subtasks(groups: [&str; 3], more: &str) -> TestDir {
-    let (dir, names) = (TestDir::new(), ["first", "second", "third"]);
+    let dir = TestDir::new();
+    let names = ["first", "second", "third"];
     let groups = names.iter().zip(groups).map(|(name, own)| {
         format!("[[problems.p.groups]]\nname = '{name}'\npoints = 10\ngenerated_tests = 4\n{own}\n")
     });
@@ -178,7 +179,8 @@ fn a_groups_tests_keep_its_condition_its_minimum_and_its_own_spec() {
         let numbers = Vec::from_iter(
             dir.read(test["input"].as_str().unwrap()).split_whitespace().map(|own| own.parse::<u32>().unwrap()),
         );
-        let (name, (n, a)) = (test["name"].as_str().unwrap(), numbers.split_first().unwrap());
+        let name = test["name"].as_str().unwrap();
+        let (n, a) = numbers.split_first().unwrap();
         let holds = [
             ("first", a.iter().all(|own| *own == a[0])),
             ("second", *n >= 20 && a.iter().all(|own| *own >= 500)),

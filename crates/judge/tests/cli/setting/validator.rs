@@ -36,7 +36,8 @@ fn it_agrees_with_the_judge_on_inputs_and_their_near_misses() {
     let gallery = std::fs::read_dir(repository("examples/specs"))
         .unwrap()
         .filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok());
-    let (mut cases, mut counts) = (Vec::new(), [0; 2]);
+    let mut cases = Vec::new();
+    let mut counts = [0; 2];
     for source in gallery.filter(|source| !source.contains("require external")).chain(OTHER_FORMS.map(String::from)) {
         let spec = Spec::parse(&source, &[]).unwrap();
         let mut texts = spec.inputs_and_near_misses(1);

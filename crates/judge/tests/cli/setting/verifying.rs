@@ -81,7 +81,8 @@ fn weak_spots_and_checks_with_nothing_to_run_on_only_warn() {
 #[test]
 fn a_problem_cut_down_to_its_samples_is_strengthened_until_every_wrong_submission_fails() {
     needs!("g++", "python3");
-    let (dir, root) = (TestDir::new(), repository("testcases/cheese"));
+    let dir = TestDir::new();
+    let root = repository("testcases/cheese");
     for file in walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         let name = file.path().strip_prefix(&root).unwrap().to_str().unwrap();
         if !name.starts_with("tests/") && (!name.starts_with("submissions/AC") || name.ends_with(".cpp")) {
