@@ -186,6 +186,9 @@ impl<'a> Delivery<'a> {
             stored.batch.get_or_insert(batch);
             stored.assignment.take_if(|_| self.request.forget);
         }
+        if self.request.forget {
+            course.stored.iter_mut().for_each(|stored| stored.had_gradebook = false);
+        }
         course.register(tables, self.settings.clone(), self.roster.take(), self.opening.match_by)?;
         let before = course.counted(&course.book_in(tables, Scope::Everyone)?, Scope::Everyone);
         let people = place(tables, &self.download.seats, &course.enrolled)?;

@@ -64,6 +64,35 @@ impl From<ZipError> for Refusal {
     }
 }
 
+impl Refusal {
+    pub(crate) fn link(path: &str) -> Self {
+        Self::Unsupported(format!("holds a link, {path}. Pack it again with plain files"))
+    }
+}
+
+impl Room {
+    /// What is left of `whole` after one more file.
+    pub(crate) fn without(self, size: u64, whole: Self) -> Result<Self, Refusal> {
+        let over =
+            |limit: String| Refusal::Unsupported(format!("holds more than the limit of {limit}. Pack less in it"));
+        Ok(Self {
+            files: self.files.checked_sub(1).ok_or_else(|| over(format!("{} files", whole.files)))?,
+            bytes: self.bytes.checked_sub(size).ok_or_else(|| over(format!("{} MB", whole.bytes >> 20)))?,
+        })
+    }
+}
+
+/// The path for a name in an archive, if that is safe to use.
+pub(crate) fn member_path(name: &str) -> Result<String, Refusal> {
+    let outside = || Refusal::Unsound(format!("names a path outside itself, {name}. Pack it again"));
+    let path = inner_path(name).ok_or_else(outside)?;
+    if path.len() > LONGEST_PATH {
+        let start = &path[..path.floor_char_boundary(40)];
+        return Err(Refusal::Unsupported(format!("holds a path of over {LONGEST_PATH} bytes, {start}…. Shorten it")));
+    }
+    Ok(path)
+}
+
 fn damaged(why: impl std::fmt::Display) -> Refusal {
     Refusal::Unsound(format!("is damaged or is not a zip ({why}). Download or pack it again"))
 }
@@ -115,16 +144,9 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
         if name == "/" {
             continue;
         }
-        let outside = || Refusal::Unsound(format!("names a path outside itself, {name}. Pack it again"));
-        let path = inner_path(&name).ok_or_else(outside)?;
-        if path.len() > LONGEST_PATH {
-            let start = &path[..path.floor_char_boundary(40)];
-            return Err(Refusal::Unsupported(format!(
-                "holds a path of over {LONGEST_PATH} bytes, {start}…. Shorten it"
-            )));
-        }
+        let path = member_path(&name)?;
         if entry.is_symlink() {
-            return Err(Refusal::Unsupported(format!("holds a link, {path}. Pack it again with plain files")));
+            return Err(Refusal::link(&path));
         }
         if name.ends_with('/') || path.is_empty() {
             continue;
@@ -144,11 +166,7 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
             if entry.encrypted() {
                 return Err(Refusal::Unsupported("needs a password. Pack it again without one".into()));
             }
-            let over =
-                |limit: String| Refusal::Unsupported(format!("holds more than the limit of {limit}. Pack less in it"));
-            left.files = left.files.checked_sub(1).ok_or_else(|| over(format!("{} files", room.files)))?;
-            left.bytes =
-                left.bytes.checked_sub(entry.size()).ok_or_else(|| over(format!("{} MB", room.bytes >> 20)))?;
+            left = left.without(entry.size(), room)?;
         }
         members.push((
             index,
@@ -171,7 +189,7 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
 }
 
 /// Copies no more than the size that was checked, whatever the compressed data holds.
-fn extract(content: &mut dyn Read, member: &Member, target: &Path) -> Result<(), Refusal> {
+pub(crate) fn extract(content: &mut dyn Read, member: &Member, target: &Path) -> Result<(), Refusal> {
     use io::ErrorKind::{AlreadyExists, InvalidFilename, IsADirectory, NotADirectory};
     let mut file = match std::fs::create_dir_all(folder_of(target)).and_then(|()| File::create(target)) {
         Err(error) if [AlreadyExists, InvalidFilename, IsADirectory, NotADirectory].contains(&error.kind()) => {

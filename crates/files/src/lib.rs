@@ -3,6 +3,7 @@
 mod archive;
 mod encoding;
 mod names;
+mod tarball;
 mod text;
 
 use std::io::{self, Write};
@@ -13,6 +14,7 @@ use judge_model::{FileError, Located};
 pub use archive::{Contents, Member, Refusal, Room, inner_path, unpack};
 pub use encoding::{ChosenEncodings, Encoding};
 pub use names::{file_name, name_text, path_text};
+pub use tarball::{Packing, unpack_tar};
 pub use text::{decode, is_binary, read_text, tidy};
 
 /// Reads a whole file, refusing one of more than `limit` bytes without reading the rest.

@@ -184,6 +184,7 @@ impl Course {
             if self.current.contains(&at) && settings.assignment.is_some() {
                 stored.assignment.clone_from(&settings.assignment);
             }
+            stored.had_gradebook |= roster.as_ref().is_some_and(Roster::is_canvas);
             if column.doubt.is_none() {
                 column.doubt = stored.is_unconfirmed.then_some(Doubt::Unconfirmed);
                 tables.fill_in_full_points(&column.shown.name, column.shown.max_points)?;

@@ -105,6 +105,11 @@ impl Canvas {
             return Ok(None);
         }
         let gradebook = Gradebook::of(course);
+        if gradebook.0.is_none() && course.stored.iter().any(|stored| stored.had_gradebook) {
+            let why = "there is no canvas.csv, since only Canvas's gradebook says what it would overwrite. Give that as --roster";
+            class.warnings.push(why.into());
+            return Ok(None);
+        }
         let mut targets: Vec<Target> = Vec::new();
         for (group, problems) in groups(course, &gradebook) {
             let Some(target) = Self::target(course, &gradebook, &group, problems, &mut class.warnings)? else {

@@ -55,10 +55,17 @@ const NAME_AND_ADDRESS: Texts =
     |listed| addresses(listed).iter().map(|key| format!("{}\n{key}", name_of(listed))).collect();
 const NAME_AND_ID: Texts = |listed| listed.id.iter().map(|id| format!("{}\n{id}", name_of(listed))).collect();
 const NAME_AND_KEY: Texts = |listed| keys_of(listed).map(|key| format!("{}\n{key}", name_of(listed))).collect();
+const NAME_AND_LOGIN: Texts =
+    |listed| LOGIN(listed).iter().map(|login| format!("{}\n{login}", name_of(listed))).collect();
 const SPELLING: Texts = |listed| vec![listed.name.clone()];
 const NAME: Texts = |listed| vec![name_of(listed)];
 const ID: Texts = |listed| listed.id.iter().map(|id| id_key(id)).collect();
 const KEY: Texts = |listed| keys_of(listed).collect();
+/// One list has `ann@example.edu` where another has the login `ann`.
+const LOGIN: Texts = |listed| {
+    let logins = listed.keys.iter().filter_map(|key| key.split('@').next());
+    logins.filter(|login| login.contains(char::is_alphabetic)).map(String::from).collect()
+};
 
 /// Someone as the last roster had them, and as the teacher has named them since.
 fn identities(person: &Person) -> Vec<Listed> {
@@ -114,7 +121,7 @@ impl Matcher<'_> {
     fn pair_off_the_certain(&mut self, stakes: &BTreeSet<PersonId>) {
         let row_names = index(self.rows.iter().enumerate().map(|(row, listed)| (row, NAME(listed))));
         let known_names = index(self.left.iter().map(|(id, all)| (*id, all.iter().flat_map(NAME).collect())));
-        for texts in [NAME_AND_ADDRESS, NAME_AND_ID, NAME_AND_KEY] {
+        for texts in [NAME_AND_ADDRESS, NAME_AND_ID, NAME_AND_KEY, NAME_AND_LOGIN] {
             self.pair_off(texts, |_, _, _| true);
         }
         let lacks_id =
@@ -128,11 +135,13 @@ impl Matcher<'_> {
         };
         self.pair_off(addresses, |row, _, known| is_renaming(row, known));
         let has_no_name = |listed: &Listed| listed.id.as_deref().is_some_and(|id| plain(id) == plain(&listed.name));
-        self.pair_off(KEY, |row, _, known| {
-            let is_respelt =
-                |listed: &Listed| has_no_name(listed) || has_no_name(row) || are_alike(&listed.name, &row.name);
-            is_renaming(row, known) && known.iter().any(is_respelt)
-        });
+        for texts in [KEY, LOGIN] {
+            self.pair_off(texts, |row, _, known| {
+                let is_respelt =
+                    |listed: &Listed| has_no_name(listed) || has_no_name(row) || are_alike(&listed.name, &row.name);
+                is_renaming(row, known) && known.iter().any(is_respelt)
+            });
+        }
     }
 
     /// The rows that are left and may yet be someone who is left.
@@ -141,6 +150,9 @@ impl Matcher<'_> {
         let mut questions: BTreeSet<(usize, PersonId)> = BTreeSet::new();
         questions.extend(pairs(NAME).filter(|_| by != Some(MatchBy::Id)));
         questions.extend(pairs(ID).filter(|_| by != Some(MatchBy::Name)));
+        // `--match-by name` says that the ids were given out anew. It says nothing of logins.
+        let by_id: BTreeSet<(usize, PersonId)> = pairs(ID).collect();
+        questions.extend(pairs(LOGIN).filter(|pair| !by_id.contains(pair)));
         let rows: Vec<usize> = (0..self.rows.len()).filter(|row| self.found[*row].is_none()).collect();
         if by.is_none() && rows.len() * self.left.len() <= MOST_PAIRS {
             for (person, known) in &self.left {
@@ -202,7 +214,7 @@ pub(crate) fn enrol(
     let certain = matcher.found.clone();
     match by {
         Some(MatchBy::Name) => matcher.pair_off(NAME, |_, _, _| true),
-        Some(MatchBy::Id) => matcher.pair_off(ID, |_, _, _| true),
+        Some(MatchBy::Id) => [ID, LOGIN].into_iter().for_each(|texts| matcher.pair_off(texts, |_, _, _| true)),
         None => {}
     }
     matcher.left.retain(|person, _| stakes.contains(person));

@@ -80,6 +80,31 @@ fn incoming(download: &Download, people: &[PersonId], problem: usize) -> Result<
     Ok(all)
 }
 
+/// What stands for work that the roster tells of, and that neither the download has nor the ledger.
+fn absent_work(
+    download: &Download,
+    people: &[PersonId],
+    incoming: &[Incoming],
+    stored: &[&Attempt],
+) -> Result<Vec<Incoming>, Error> {
+    let mut absent = Vec::new();
+    for (seat, person) in download.seats.iter().zip(people) {
+        let Some(found) = &seat.absent_work else { continue };
+        let may_be_it = |attempt: &&Attempt| {
+            let is_placeholder = attempt.imported.as_ref().is_some_and(|imported| imported.is_placeholder);
+            let is_older = attempt.time.zip(found.time).is_some_and(|(stored, listed)| stored < listed);
+            attempt.owners.contains(person) && !is_placeholder && !is_older
+        };
+        if !stored.iter().any(may_be_it) && !incoming.iter().any(|attempt| attempt.owners.contains(person)) {
+            // The ledger tells a download's attempts apart by their names.
+            let found = Found { file: format!("{}#{person}", found.file), ..found.clone() };
+            let code = found.program.code()?;
+            absent.push(Incoming { found, code, owners: [*person].into(), team: None, may_be_shared: None });
+        }
+    }
+    Ok(absent)
+}
+
 fn describe(people: &People, owners: &BTreeSet<PersonId>) -> String {
     Vec::from_iter(owners.iter().filter_map(|id| people.get(*id)).map(crate::Person::describe)).join(" and ")
 }
@@ -96,10 +121,13 @@ impl Import<'_> {
         let everyone = tables.people()?;
         let mut added = BTreeSet::new();
         for (at, problem) in download.problems.iter().enumerate() {
-            let earlier = stored.iter().filter(|attempt| attempt.problem == *problem);
-            let earlier = earlier.filter_map(|attempt| Some((attempt, attempt.imported.as_ref()?)));
+            let earlier: Vec<&Attempt> = stored.iter().filter(|attempt| attempt.problem == *problem).collect();
+            let mut incoming = incoming(download, people, at)?;
+            let absent = absent_work(download, people, &incoming, &earlier)?;
+            incoming.extend(absent);
+            let earlier = earlier.into_iter().filter_map(|attempt| Some((attempt, attempt.imported.as_ref()?)));
             let mut merging = Merging { import: self, tables, people: &everyone, problem, left: earlier.collect() };
-            added.extend(merging.merge(incoming(download, people, at)?)?);
+            added.extend(merging.merge(incoming)?);
         }
         Ok(added)
     }
@@ -162,6 +190,7 @@ impl<'a> Merging<'a> {
         for (new, known) in incoming.iter().zip(&mut known).filter(|(_, known)| known.is_none()) {
             let is_moved = |(attempt, imported): &(&Attempt, &Imported)| {
                 attempt.code == new.code
+                    && !imported.is_placeholder
                     && imported.download == self.import.place
                     && imported.serial.is_none()
                     && attempt.time.is_none_or(|time| Some(time) == new.found.time)

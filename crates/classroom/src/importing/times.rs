@@ -9,7 +9,7 @@ use judge_problem::{Due, Problem, WrittenTime};
 use serde_json::Value;
 
 use crate::Roster;
-use crate::intake::Download;
+use crate::intake::{Download, Found};
 use crate::table::Row;
 
 #[derive(Clone, Copy, Default)]
@@ -71,6 +71,14 @@ pub(crate) fn add_times(
             roster.table.path.display()
         ));
     }
+    if let Some(roster) = roster.filter(|roster| roster.worksheet.is_some() && roster.times().is_none())
+        && !deadlines.is_empty()
+    {
+        download.warnings.push(format!(
+            "the times in {} are not used, since only a worksheet in English is understood. Set Moodle to English, and download it again",
+            roster.table.path.display()
+        ));
+    }
     let of_autograder = submission.and_then(of_autograder).unwrap_or_default();
     let usual_due_date = roster.and_then(|roster| Some(roster.worksheet.as_ref()?.usual_due_date(&roster.table)));
     for seat in &mut download.seats {
@@ -78,6 +86,12 @@ pub(crate) fn add_times(
             of_row(roster, &roster.people[row].row, usual_due_date.unwrap_or_default(), zone)
         };
         let listed = roster.zip(seat.row).map(listed).transpose()?.unwrap_or_default();
+        let is_without_work = submission.is_none() && seat.work.iter().all(Vec::is_empty);
+        if let Some((roster, row)) = roster.zip(seat.row).filter(|_| is_without_work)
+            && roster.has_handed_in(row)
+        {
+            seat.absent_work = Some(Found::absent(&roster.table.path, listed.submitted));
+        }
         for latest in seat.work.iter_mut().filter_map(|attempts| attempts.last_mut()) {
             latest.time = latest.time.or(of_autograder.submitted).or(listed.submitted);
             latest.extension = of_autograder.extension.max(listed.extension);

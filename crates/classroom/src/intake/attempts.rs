@@ -29,7 +29,7 @@ fn version(path: &str) -> (Vec<String>, Vec<u64>) {
     let mut base = Vec::new();
     let mut numbers = Vec::new();
     for part in path.rsplit_once('.').map_or(path, |(stem, _)| stem).split('/') {
-        let part = part.strip_suffix(".zip").unwrap_or(part);
+        let part = judge_files::Packing::of(part).map_or(part, |(stem, _)| stem);
         let mut marks: Vec<&str> = MARK.find_iter(part).map(|mark| mark.as_str()).collect();
         let bare = without_mark(part);
         let number = NUMBER.find(&bare).filter(|number| !EXERCISES.contains(&&*plain(&bare[..number.start()])));
@@ -142,7 +142,9 @@ pub(super) fn choose<'a>(contenders: &[&'a Placed]) -> Result<Choice<'a>, Vec<&'
     // Canvas gives only a student's last attempt. Its files are numbered one by one, and are all made when the zip is.
     let is_same_file = programs.iter().all(|program| program.inner == first.inner);
     let serial = |program: &Placed| program.serial.filter(|_| is_same_file);
-    let modified = |program: &Placed| program.entry.modified.filter(|_| program.serial.is_none());
+    // Files of different names may be different programs, and then their times say nothing.
+    let have_one_name = programs.iter().all(|program| version(&program.inner).0.last() == base.last());
+    let modified = |program: &Placed| program.entry.modified.filter(|_| have_one_name && program.serial.is_none());
     let evidence = [
         (highest(&programs, |program| program.time, |a, b| a > b), "the time of upload"),
         (highest(&programs, serial, |a, b| a > b), "the order of upload"),

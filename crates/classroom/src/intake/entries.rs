@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use judge_engine::{Language, Languages, Source, is_header};
-use judge_files::{Encoding, Refusal, Room, decode, name_text, path_text, unpack};
+use judge_files::{Encoding, Packing, Refusal, Room, decode, name_text, path_text, unpack, unpack_tar};
 use judge_model::{Blob, Error, FileError, Located, Skipped, Verdict};
 use judge_syntax::{Function, Import, Syntax, Unreadable};
 use walkdir::WalkDir;
@@ -30,7 +30,7 @@ const LITTER: [&str; 9] = [
     "Thumbs.db",
     "desktop.ini",
 ];
-const OTHER_ARCHIVES: [&str; 9] = ["7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "egg", "alz"];
+const OTHER_ARCHIVES: [&str; 7] = ["7z", "rar", "gz", "xz", "bz2", "egg", "alz"];
 /// Sources that a `judge.toml` could teach the judge to run.
 const OTHER_LANGUAGES: &str = "adb asm clj cob d dart el erl ex exs f f90 fs groovy hs ipynb jl jsx lisp lua m ml nim pas \
     php pl prolog ps1 r rkt rmd s scala scm sml sql sv swift tcl ts tsx v vb vhd zig";
@@ -180,7 +180,7 @@ impl Reader<'_> {
                 "is neither a folder nor a zip. Unpack it first or, for one program, use `judge run`".into(),
             ));
         }
-        self.archive(class, "", &mut { CLASS }, 0).map_err(|refusal| match refusal {
+        self.archive(class, Packing::Zip, "", &mut { CLASS }, 0).map_err(|refusal| match refusal {
             Refusal::Disk(error) => error.into(),
             other => refuse(other.to_string()),
         })
@@ -232,13 +232,23 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn archive(&mut self, zip: &Path, prefix: &str, room: &mut Room, depth: usize) -> Result<(), Refusal> {
+    fn archive(
+        &mut self,
+        archive: &Path,
+        packing: Packing,
+        prefix: &str,
+        room: &mut Room,
+        depth: usize,
+    ) -> Result<(), Refusal> {
         // Numbers stand for the names, which need not suit this file system.
         let mut place = |path: &str| -> Option<PathBuf> {
             self.unpacked += 1;
             litter(path).is_none().then(|| self.scratch.join(self.unpacked.to_string()))
         };
-        let judge_files::Contents { members, encoding } = unpack(zip, *room, &mut place)?;
+        let judge_files::Contents { members, encoding } = match packing {
+            Packing::Zip => unpack(archive, *room, &mut place)?,
+            Packing::Tar => unpack_tar(archive, *room, &mut place)?,
+        };
         self.encoding = self.encoding.or(encoding.filter(|_| prefix.is_empty()));
         let kept = || members.iter().filter(|member| member.unpacked.is_some());
         room.files -= kept().count();
@@ -266,14 +276,15 @@ impl Reader<'_> {
 
     fn file(&mut self, path: String, place: &Path, modified: Option<i64>, room: Option<&mut Room>, depth: usize) {
         let extension = extension(&path);
-        if extension == "zip" {
+        if let Some((_, packing)) = Packing::of(&path) {
             let unpacked = match depth {
                 DEEPEST_ZIP.. => {
                     Err(Refusal::Unsupported(format!("lies more than {DEEPEST_ZIP} zips deep. Unpack it")))
                 }
                 _ => {
                     let before = self.entries.len();
-                    let unpacked = self.archive(place, &format!("{path}/"), room.unwrap_or(&mut { INNER }), depth + 1);
+                    let unpacked =
+                        self.archive(place, packing, &format!("{path}/"), room.unwrap_or(&mut { INNER }), depth + 1);
                     unpacked.and_then(|()| {
                         (self.entries.len() > before).then_some(()).ok_or(Refusal::Unsound("is empty".into()))
                     })
@@ -303,9 +314,10 @@ impl Reader<'_> {
             Err(why) => why.to_string().trim_start_matches(path).trim().to_owned(),
         };
         Ok(match extension {
-            _ if OTHER_ARCHIVES.contains(&extension) => {
-                Kind::Unusable(Verdict::JE, "is an archive, and only zips are read. Unpack it beside the others".into())
-            }
+            _ if OTHER_ARCHIVES.contains(&extension) => Kind::Unusable(
+                Verdict::JE,
+                "is an archive, and only zip and tar files are read. Pack its files as a zip of the same name".into(),
+            ),
             _ if self.languages.of_file(path).is_none() && is_among(extension, OTHER_LANGUAGES) => {
                 Kind::Unusable(Verdict::JE, UNKNOWN_LANGUAGE.into())
             }
@@ -313,7 +325,7 @@ impl Reader<'_> {
         })
     }
 
-    fn unusable(&mut self, path: String, verdict: Verdict, why: String) {
+    pub(super) fn unusable(&mut self, path: String, verdict: Verdict, why: String) {
         self.entries.push(Entry { path, modified: None, names: Arc::default(), kind: Kind::Unusable(verdict, why) });
     }
 

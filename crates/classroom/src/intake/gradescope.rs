@@ -1,6 +1,6 @@
 //! Gradescope's export: a folder for each submission, and one file that says whose each is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use judge_model::{Error, Platform};
 use judge_problem::WrittenTime;
@@ -128,6 +128,23 @@ impl Exports {
             )),
             None => Ok(Self::default()),
         }
+    }
+
+    /// Whether a path lies within an export.
+    pub(super) fn holds(&self, path: &str) -> bool {
+        self.0.keys().any(|folder| path.starts_with(folder))
+    }
+
+    /// The paths of the submissions that are listed, and have no file.
+    pub(super) fn absent(&self, entries: &[Entry]) -> Vec<String> {
+        let mut absent = Vec::new();
+        for (folder, submissions) in &self.0 {
+            let within = entries.iter().filter_map(|entry| entry.path.strip_prefix(folder));
+            let present: HashSet<&str> = within.filter_map(|path| path.split('/').next()).collect();
+            let lacking = submissions.keys().filter(|name| !present.contains(name.as_str()));
+            absent.extend(lacking.map(|name| format!("{folder}{name}")));
+        }
+        absent
     }
 
     pub(super) fn is_metadata(&self, path: &str) -> bool {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use judge_model::{Platform, plain};
+use judge_files::Packing;
+use judge_model::{Platform, Verdict, plain};
 use judge_problem::Listing;
 use regex::Regex;
 
@@ -51,7 +52,7 @@ pub(super) struct Layouts<'a> {
 }
 
 fn unzipped(part: &str) -> &str {
-    if extension(part) == "zip" { &part[..part.len() - 4] } else { part }
+    Packing::of(part).map_or(part, |(stem, _)| stem)
 }
 
 fn stem(name: &str) -> &str {
@@ -113,8 +114,10 @@ impl Layouts<'_> {
                 return false;
             }
             let any_starts = within.iter().any(|(entry, _)| entry.starts());
-            let programs =
-                within.iter().filter(|(entry, _)| entry.language().is_some() && (entry.starts() || !any_starts));
+            // Work in a language that is not set up shows who the students are all the same.
+            let may_be_program =
+                |entry: &Entry| entry.language().is_some() || matches!(entry.kind, Kind::Unusable(Verdict::JE, _));
+            let programs = within.iter().filter(|(entry, _)| may_be_program(entry) && (entry.starts() || !any_starts));
             let programs: Vec<&[&str]> = programs.map(|(_, parts)| &parts[depth + 1..]).collect();
             let problems: BTreeSet<Named> = programs.iter().map(|parts| self.named(&parts.join("/"))).collect();
             let has_names = programs.iter().all(|parts| !without_mark(stem(parts[0])).is_empty() && !starts_hub(parts));
@@ -155,6 +158,10 @@ impl Layouts<'_> {
         }
         let naming = match self.only_student {
             Some(_) => path.clone(),
+            // An export names every owner, so what lies beside its folders is the teacher's.
+            None if self.gradescope.holds(&path) && !(self.is_enrolled)(stem(parts[parts.len() - 1])) => {
+                return Err(placed.entry);
+            }
             None => match self.on_platform(&parts, &mut placed).or_else(|| self.by_name(&parts, wrappers, &mut placed))
             {
                 Some(naming) => naming,
@@ -177,7 +184,7 @@ impl Layouts<'_> {
             // Canvas makes no folders, and writes names in lower case.
             let canvas = CANVAS.captures(part).filter(|found| {
                 let name = found.name("name").map_or("", |name| name.as_str());
-                (at + 1 == parts.len() || extension(part) == "zip")
+                (at + 1 == parts.len() || Packing::of(part).is_some())
                     && name == name.to_lowercase()
                     && (!name.is_empty() || found["user"].starts_with("anon"))
                     && !found.name("file").is_some_and(|file| is_date(&found["user"], file.as_str()))

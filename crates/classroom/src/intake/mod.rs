@@ -18,7 +18,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use judge_engine::Languages;
 use judge_files::file_name;
-use judge_model::{Error, Skipped, natural_order};
+use judge_model::{Error, Skipped, Verdict, natural_order};
 use judge_problem::{HandedIn, Listing};
 use rayon::prelude::*;
 
@@ -54,6 +54,28 @@ pub(crate) struct Found {
     pub(crate) note: Option<String>,
 }
 
+impl Found {
+    /// What stands for work that only a line of the roster tells of.
+    pub(crate) fn absent(roster: &Path, time: Option<Timestamp>) -> Self {
+        let file = file_name(roster);
+        let why = format!(
+            "{file} says that they handed something in, and the download lacks it. Download it again, or give the points in overrides.csv"
+        );
+        Self {
+            file,
+            helpers: Vec::new(),
+            program: Program::unusable(Verdict::JE, why),
+            time,
+            serial: None,
+            is_marked_late: None,
+            extension: None,
+            first_tried: None,
+            ordered_by: None,
+            note: None,
+        }
+    }
+}
+
 /// One student, as far as a download and the roster tell.
 #[derive(Default)]
 pub(crate) struct Seat {
@@ -69,6 +91,8 @@ pub(crate) struct Seat {
     pub(crate) warning: Option<String>,
     /// For each problem, their attempts, the earliest first.
     pub(crate) work: Vec<Vec<Found>>,
+    /// What stands for their work, if the roster says that they handed some in, and the download has none.
+    pub(crate) absent_work: Option<Found>,
 }
 
 pub(crate) struct Download {
@@ -122,6 +146,10 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<Download, Error> {
         encoding: None,
     };
     reader.read(intake.path, intake.out)?;
+    let gradescope = gradescope::Exports::find(&reader.entries)?;
+    for path in gradescope.absent(&reader.entries) {
+        reader.unusable(path, Verdict::JE, "is listed in the export, which lacks its files. Export it again".into());
+    }
     let Reader { entries, mut skipped, encoding, .. } = reader;
     entries.iter().filter(|_| intake.depth == Depth::Skimming).for_each(entries::Entry::leave_unparsed);
     let real = intake.path.canonicalize().unwrap_or_else(|_| intake.path.into());
@@ -135,7 +163,7 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<Download, Error> {
         class: &class,
         only_student: intake.student,
         has_roster: intake.roster.is_some(),
-        gradescope: &gradescope::Exports::find(&entries)?,
+        gradescope: &gradescope,
         is_enrolled: &|name| intake.roster.is_some_and(|roster| roster.has(name)),
     };
     let wrappers = layouts.wrappers(&entries);

@@ -46,6 +46,19 @@ impl Placed {
     }
 }
 
+/// The sources in another language that define what some files' headers declare, as `list.c` does for `main.cpp`.
+fn in_sister_language<'a>(linked: &[&Placed], others: impl Iterator<Item = &'a Placed>) -> Vec<&'a Placed> {
+    let stem = |path: &str| std::path::Path::new(path).file_stem().map(std::ffi::OsStr::to_owned);
+    let has_headers =
+        |file: &Placed| file.entry.language().is_some_and(|language| language.settings.includes == Some(true));
+    let is_declared = |file: &Placed| {
+        let mut imports = linked.iter().flat_map(|user| &user.entry.names().imports);
+        imports.any(|import| matches!(import, Import::Header { name, quoted: true } if stem(name) == stem(&file.inner)))
+    };
+    let is_linked = |file: &Placed| linked.iter().any(|other| stem(&other.inner) == stem(&file.inner));
+    others.filter(|file| has_headers(file) && !file.entry.starts() && !is_linked(file) && is_declared(file)).collect()
+}
+
 /// The program that starts in `main`, and its other files. `rivals` are the student's other programs.
 pub(super) fn gather<'a>(
     main: &'a Placed,
@@ -103,6 +116,7 @@ pub(super) fn gather<'a>(
     };
     let may_be_imported = handed_in.is_called() && !language.compiles_all();
     used.extend(spare.into_iter().filter(|file| !is_jvm(main) && (may_be_imported || !file.entry.starts())));
+    used.extend(in_sister_language(&linked, files.iter().filter(is_ours)));
     let mut shared = used.iter().map(|file| nearness(file, main)).min().unwrap_or(0);
     // The teacher's code names a file by its package, or as being in `src`.
     let folders: Vec<&str> = main.folders().collect();

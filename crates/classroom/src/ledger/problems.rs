@@ -14,6 +14,8 @@ pub(crate) struct StoredProblem {
     pub(crate) batch: Option<i64>,
     /// The Canvas assignment that its points go to, if the teacher has said.
     pub(crate) assignment: Option<String>,
+    /// Whether it was graded with a Canvas gradebook, which knows its column, its points and the grades given by hand.
+    pub(crate) had_gradebook: bool,
     /// As they last were, for when it has gone.
     pub(crate) max_points: f64,
     /// Whether so few students had a program for it that it may never have been set.

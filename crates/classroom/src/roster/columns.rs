@@ -12,7 +12,7 @@ const NAME: &str = "fullname studentname name student displayname 성명 이름 
 const GIVEN: &str = "firstname givenname forename first vorname prénom nombre voornaam nome förnamn imię имя 名";
 const FAMILY: &str = "lastname surname familyname last nachname familienname zuname nom nomdefamille apellidos apellido \
     achternaam cognome sobrenome efternamn nazwisko фамилия 성 姓";
-const ID: &str = "학번 studentid studentnumber studentno sisuserid idnumber sid matrikelnummer 学籍番号 学号 id identifier \
+const ID: &str = "학번 studentid studentnumber studentno sisuserid idnumber sid candidatenumber matrikelnummer 学籍番号 学号 id identifier \
     rosteridentifier userid sisloginid loginid login username user netid 아이디 사용자id handle github githubusername alias \
     aliases folder email emailaddress 이메일 이메일주소 mail canvasuserid";
 const TEAM: &str =

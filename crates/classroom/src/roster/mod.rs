@@ -69,6 +69,16 @@ fn alike_columns(table: &Table) -> BTreeSet<usize> {
     (0..rows.iter().map(|cells| cells.len()).max().unwrap_or(0)).filter(is_alike).collect()
 }
 
+/// Whether the first row has several words above a column of bare numbers, as in "Candidate number". No id is like that.
+fn starts_with_heading_of_numbers(rows: &[Row]) -> bool {
+    let [first, rest @ ..] = rows else { return false };
+    let is_number = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+    let heads_numbers = |(column, heading): (usize, &String)| {
+        heading.contains(' ') && !is_like_id(heading) && rest.iter().all(|row| is_number(row.cell(column)))
+    };
+    !rest.is_empty() && first.cells.iter().enumerate().any(heads_numbers)
+}
+
 /// An id without the zeros that a spreadsheet would drop, or the `.0` that it would add.
 pub(crate) fn id_key(id: &str) -> String {
     let key = plain(id.strip_suffix(".0").unwrap_or(id));
@@ -92,6 +102,9 @@ impl Roster {
             && table.rows[first - 1].cells.len() > 1
         {
             table.header = table.rows.drain(..first).next_back().map(|row| row.cells).unwrap_or_default();
+        }
+        if table.header.is_empty() && starts_with_heading_of_numbers(&table.rows) {
+            table.header = table.rows.remove(0).cells;
         }
         let worksheet = Worksheet::of(&table)?;
         let mut columns = Columns::of(&table, chosen)?;
@@ -187,6 +200,14 @@ impl Roster {
     /// The column that says when each student handed their work in.
     pub(crate) fn times(&self) -> Option<usize> {
         self.table.column(SUBMITTED)
+    }
+
+    /// Whether it says that one of its people has handed something in.
+    pub(crate) fn has_handed_in(&self, member: usize) -> bool {
+        let column = self.times().or(self.worksheet.as_ref().map(Worksheet::usual_time_column));
+        let row = &self.people[member].row;
+        row.cell(column).contains(char::is_numeric)
+            || self.worksheet.as_ref().is_some_and(|sheet| sheet.is_submitted(row))
     }
 
     /// Whether it says things that hold for one assignment only.

@@ -64,6 +64,10 @@ impl Worksheet {
             let scale = "this worksheet has no Maximum Grade. Have the assignment graded in points rather than on a scale, and download it again";
             return by_heading.map_or(Ok(None), |_| Err(table.mistake(first, scale)));
         };
+        // Other tables have numbered logins and a column of full points too. On Moodle, a yes or a no comes next.
+        if by_heading.is_none() && rows().any(|row| row.cell(maximum + 1).contains(char::is_numeric)) {
+            return Ok(None);
+        }
         let grade = table.column(&["grade"]).unwrap_or(maximum.saturating_sub(1));
         if let Some(row) = rows().find(|row| word(row, identifier).is_some() && number(row.cell(maximum)).is_none()) {
             return Err(table.mistake(
@@ -91,11 +95,21 @@ impl Worksheet {
         }
     }
 
+    /// Where the time of handing in stands, in any language.
+    pub(super) fn usual_time_column(&self) -> usize {
+        self.maximum + 2
+    }
+
     pub(crate) fn participant(&self, row: &Row) -> Option<String> {
         split_identifier(row.cell(self.identifier)).map(|(_, number)| number.into())
     }
 
     /// Only a worksheet in English is known to say.
+    pub(super) fn is_submitted(&self, row: &Row) -> bool {
+        row.cell(self.status).to_lowercase().starts_with("submitted for grading")
+    }
+
+    /// Likewise.
     pub(crate) fn is_late(&self, row: &Row) -> bool {
         find_words(row.cell(self.status), "late").is_some()
     }

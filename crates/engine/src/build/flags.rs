@@ -31,6 +31,25 @@ pub(super) fn header_folders(source: &Source) -> Vec<String> {
     [format!("-I{INCLUDED}")].into_iter().chain(others).collect()
 }
 
+/// The ways to build a source together with those of its files that are in the other of C and C++.
+pub(super) fn with_sister_sources(source: &Source) -> Vec<Source> {
+    let (ending, ways): (&str, &[[&[&str]; 2]]) = match source.language.name.as_str() {
+        "c" => (".cpp", &[[&[], &["-lstdc++"]]]),
+        "cpp" => (".c", &[[&["-x", "c"], &["-x", "none"]], [&[], &[]]]),
+        _ => return Vec::new(),
+    };
+    let paths = source.files.keys().filter(|path| path.ends_with(ending));
+    let paths: Vec<String> = paths.map(|path| format!("./{path}")).collect();
+    let build = |[before, after]: &[&[&str]; 2]| {
+        let mut source = source.clone();
+        source.flags.extend(before.iter().map(|flag| flag.to_string()));
+        source.flags.extend(paths.iter().cloned());
+        source.flags.extend(after.iter().map(|flag| flag.to_string()));
+        source
+    };
+    ways.iter().filter(|_| !paths.is_empty()).map(build).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -67,7 +67,7 @@ impl Engine {
             self.hello_plan(&source.language, rules)?.map_or(Ok(()), |hello| self.compiler.check(hello))?;
             // A stray file beside a program must not cost its author the marks.
             let older = self.in_older_standard(source, rules)?.filter(|_| !error.at_limit);
-            for source in source.without_helpers().into_iter().chain(older) {
+            for source in source.without_helpers().into_iter().chain(older).chain(flags::with_sister_sources(source)) {
                 if let program @ Built::Program(_) = self.driven_program(&source, rules, variant)? {
                     return Ok(program);
                 }

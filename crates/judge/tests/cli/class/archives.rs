@@ -51,7 +51,7 @@ fn a_bad_archive_is_refused_by_name_and_the_class_goes_on() {
     dir.write("class/sound.sh", RIGHT).write("class/whole.7z", b"7z\xbc\xaf\0").write("canary", "untouched");
     let bad = bad_archives();
     bad.iter().for_each(|(name, bytes, ..)| _ = dir.write(&format!("class/{name}.zip"), bytes));
-    let result = dir.run("grade class --json").expect(3, &["only zips are read"]).json();
+    let result = dir.run("grade class --json").expect(3, &["only zip and tar files are read"]).json();
     let wanted =
         bad.iter().map(|(name, .., verdict)| format!("{name} {verdict}")).chain(["sound AC".into(), "whole JE".into()]);
     assert_eq!(verdicts(&result), wanted.collect::<Vec<_>>());

@@ -151,11 +151,11 @@ fn the_latest_attempt_counts_and_the_report_says_so() {
         ("ann_1_99_sol.sh", "ann_1_100_sol-1.sh"),
         ("bo (2).sh", "bo (10).sh"),
         ("cy/v1/main.sh", "cy/v2/main.sh"),
-        ("di/first.sh", "di/again.sh"),
+        ("di/first/sol.sh", "di/again/sol.sh"),
     ] {
         dir.write(&format!("class/{later}"), RIGHT).write(&format!("class/{earlier}"), WRONG);
     }
-    let first = std::fs::File::open(dir.path("class/di/first.sh")).unwrap();
+    let first = std::fs::File::open(dir.path("class/di/first/sol.sh")).unwrap();
     first.set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
     assert_eq!(verdicts(&dir.json("grade class")), ["ann AC", "bo AC", "cy AC", "di AC"]);
     for file in ["grades.csv", "report.html", "feedback/di.txt"] {

@@ -183,3 +183,106 @@ fn no_attempt_that_gradescope_has_or_lists_is_passed_over() {
     dir.write("graded/overrides.csv", "student,file\nBo,submission_3/a.py\n").run("grade export").expect(0, &[]);
     assert_eq!(gradebook(&dir, "graded")[1], "Bo echo 9");
 }
+
+#[test]
+fn work_that_a_platform_lists_and_the_download_lacks_is_not_called_missing() {
+    let dir = project(DUE);
+    let row = |number: u32, name: &str, time: &str| format!("Participant {number},{name},,,10,Yes,{time},-,\n");
+    let on_time = "2020-03-01 10:00";
+    let worksheet = |bo: &str| [row(1, "Ann", on_time), row(2, "Bo", bo), row(3, "Cy", "-")].concat();
+    dir.write("sheet.csv", format!("{WORKSHEET}\n{}", worksheet(on_time)));
+    dir.write("first/Ann_1_assignsubmission_file/a.sh", RIGHT).write("rest/Bo_2_assignsubmission_file/a.sh", RIGHT);
+    for _ in 0..2 {
+        dir.run("grade first --roster sheet.csv").expect(3, &["sheet.csv says that they handed something in"]);
+        assert_eq!(gradebook(&dir, "graded"), ["Ann echo 10", "Bo echo -", "Cy echo 0"]);
+    }
+    dir.run("grade rest --roster sheet.csv").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["Ann echo 10", "Bo echo 10", "Cy echo 0"]);
+    dir.write("sheet.csv", format!("{WORKSHEET}\n{}", worksheet("2020-03-02 10:00")));
+    dir.run("grade first --roster sheet.csv").expect(3, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["Ann echo 10", "Bo echo -", "Cy echo 0"]);
+
+    let time = "2020-03-01 10:00:00 Z";
+    super::gradescope_export(&dir, "export", &[["Di", time, "a.sh", RIGHT], ["Ed", time, "a.sh", RIGHT]]);
+    std::fs::remove_dir_all(dir.path("export/submission_2")).unwrap();
+    dir.write("export/tidy_up.sh", WRONG).run("grade export --out other").expect(3, &["lacks its files"]);
+    assert_eq!(gradebook(&dir, "other"), ["Di echo 10", "Ed echo -"]);
+}
+
+#[test]
+fn canvas_gets_no_file_once_its_gradebook_is_no_longer_the_roster() {
+    let dir = project("points = 10");
+    let gradebook = "Student,ID,SIS User ID,SIS Login ID,Section,Exam (5)\nPoints Possible,,,,,24\nAnn,101,s1,ann,A,";
+    dir.write("gradebook.csv", gradebook).write("class/ann_101_5001_a.sh", RIGHT).write("list.csv", "name,id\nAnn,s1");
+    dir.run("grade class --roster gradebook.csv --assignment Exam").expect(0, &[]);
+    dir.run("grade class --roster list.csv").expect(0, &["there is no canvas.csv"]);
+    assert!(!dir.path("graded/canvas.csv").exists());
+}
+
+#[test]
+fn a_table_of_grades_with_numbered_logins_is_no_worksheet() {
+    let dir = project("points = 10");
+    let rows = ["st1,Ann,1,3,3,2020-03-01 10:00,00:00:00,x", "st2,Bo,2,3,3,2020-03-01 10:00,00:00:00,x"];
+    dir.write("grades.csv", format!("Login,Name,SID,HW,HW - Max,HW - Time,HW - Late,Note\n{}", rows.join("\n")));
+    dir.write("class/ann.sh", RIGHT).run("grade class --roster grades.csv").expect(0, &[]);
+    assert!(!dir.path("graded/moodle.csv").exists());
+    dir.write("marks.csv", "Exam number,Total (100)\n271,\n272,").write("numbered/271.sh", RIGHT);
+    dir.run("grade numbered --roster marks.csv --columns id=1 --out other").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "other"), ["271 echo 10", "272 echo 0"]);
+}
+
+#[test]
+fn an_address_on_one_list_is_the_login_on_another() {
+    let dir = project("points = 10");
+    dir.write("class/alee.sh", RIGHT).write("class/bng.sh", RIGHT);
+    dir.write("first.csv", "identifier,name\nalee@example.edu,\nbng@example.edu,puffin");
+    dir.write("second.csv", "name,username,student id\nAnn Lee,alee,501\nBo Ng,bng,502");
+    dir.run("grade class --roster first.csv").expect(0, &[]);
+    for flag in ["", "--match-by name"] {
+        let said = dir.run(&format!("grade class --roster second.csv {flag}"));
+        assert!(!said.expect(2, &["Bo Ng (502) may or may not be puffin"]).err.contains("Ann Lee"));
+    }
+    dir.run("grade class --roster second.csv --match-by id").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["Ann Lee echo 10", "Bo Ng echo 10"]);
+}
+
+#[test]
+fn a_tarball_in_a_canvas_zip_is_its_students_and_two_programs_in_it_are_not_two_attempts() {
+    let dir = project("points = 10");
+    std::fs::create_dir(dir.path("class")).unwrap();
+    dir.write("ann/a.sh", RIGHT).write("bo/there.sh", RIGHT).write("bo/back.sh", WRONG);
+    let pack =
+        "touch -d 2020-01-01 bo/there.sh; tar czf class/ann_101_51_hw.tar.gz ann; tar cf class/bo_102_52_hw.tgz bo";
+    dir.run_after(pack, "grade class").expect(3, &["several files could be the program"]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 10", "bo echo -"]);
+    dir.run("grade bo --student bo --out other").expect(3, &["several files could be the program"]);
+}
+
+#[test]
+fn folders_above_a_class_are_no_student_though_its_language_is_not_set_up() {
+    let dir = project("");
+    dir.write("class/Users/me/work/ann.lisp", "(print 1)").write("class/Users/me/work/bo.lisp", "(print 2)");
+    assert_eq!(verdicts(&dir.json("grade class")), ["ann JE", "bo JE"]);
+}
+
+#[test]
+fn sources_in_c_and_cpp_are_linked_together() {
+    crate::test_dir::needs!("g++");
+    let dir = project("points = 10");
+    let helper =
+        "#include <stdio.h>\n#include <stdlib.h>\nint get(void) { int *n = malloc(4); scanf(\"%d\", n); return *n; }";
+    let main = |include: &str| format!("#include <stdio.h>\n{include}\nint main() {{ printf(\"%d\", get()); }}");
+    let in_cpp = "#include <iostream>\nextern \"C\" int get() { int n; std::cin >> n; return n; }";
+    for (student, main_file, main, helper_file, helper) in [
+        ("ann", "main.cpp", main("extern \"C\" {\n#include \"get.h\"\n}"), "get.c", helper.to_owned()),
+        ("bo", "main.cpp", main("#include \"get.h\""), "get.c", helper.replace("= malloc", "= (int *)malloc")),
+        ("cy", "main.c", main("#include \"get.h\""), "get.cpp", in_cpp.to_owned()),
+    ] {
+        let write = |file: &str, text: &str| dir.write(&format!("class/{student}/{file}"), text);
+        write(main_file, &main);
+        write(helper_file, &helper);
+        write("get.h", "int get(void);");
+    }
+    dir.run("grade class").expect(0, &[]);
+    assert_eq!(gradebook(&dir, "graded"), ["ann echo 10", "bo echo 10", "cy echo 10"]);
+}
