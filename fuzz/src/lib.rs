@@ -4,7 +4,7 @@ use judge_problem::{Bundle, Catalog};
 use tempfile::TempDir;
 
 // A target that reads a source starts itself again as the parser.
-judge_sandbox::serve_before_tests!(judge_syntax::PARSER_ARGUMENT, judge_syntax::serve);
+judge_sandbox::serve_before_tests!(judge_syntax::PARSER_ARGUMENT, judge_languages::serve_parser);
 
 /// The rest of each such line, and the text below it.
 pub fn parts(input: &str) -> impl Iterator<Item = (&str, &str)> {

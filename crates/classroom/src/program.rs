@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use judge_engine::{Engine, Language, Source};
+use judge_languages::Project;
 use judge_model::{Blob, Error, Files, Key, SourceFiles, Verdict};
-use judge_problem::Project;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]

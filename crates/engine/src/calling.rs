@@ -43,7 +43,7 @@ impl Program {
     pub(crate) fn interpreted(&self, run: Run) -> Result<Run, Error> {
         let interface = &self.source.interface;
         if let Some(signature) = &interface.function {
-            return function::read_result(signature, run);
+            return function::read_result(self, signature, run);
         }
         let Some(name) = interface.output_file.as_ref().map(|name| name.as_str()) else { return Ok(run) };
         Ok(match run.collected.get(name) {

@@ -7,8 +7,8 @@ use judge_model::{Argument, Blob, Error, Files, Invocation, Limits, Verdict};
 use judge_problem::{Convention, JuryProgram, Problem, Test};
 use judge_sandbox::Ending;
 
-use crate::languages::first_match;
 use crate::{Engine, Mode, Program, Run, Source};
+use judge_languages::first_match;
 
 /// How much of a message is kept, in characters.
 const LONGEST_MESSAGE: usize = 1000;
@@ -51,10 +51,10 @@ pub fn convention_of(source: &Source) -> Convention {
     let (libraries, own): (Vec<String>, Vec<String>) =
         source.files.iter().map(text).partition(|text| text.contains("registerTestlibCmd") && text.len() > 50_000);
     let is_kattis = match &libraries[..] {
-        [] if source.language.name == "executable" => own.iter().any(|text| text.contains("judgemessage")),
-        [] => own.iter().any(|text| text.contains("judgemessage") || first_match(Some(KATTIS_STATUS), text).is_some()),
+        [] if !source.language.has_sources() => own.iter().any(|text| text.contains("judgemessage")),
+        [] => own.iter().any(|text| text.contains("judgemessage") || first_match(KATTIS_STATUS, text).is_some()),
         // DOMjudge's copy of testlib.h follows Kattis.
-        _ => libraries.iter().any(|text| first_match(Some(r"define\s+OK_EXIT_CODE\s+42"), text).is_some()),
+        _ => libraries.iter().any(|text| first_match(r"define\s+OK_EXIT_CODE\s+42", text).is_some()),
     };
     if is_kattis { Convention::Kattis } else { Convention::Testlib }
 }
@@ -69,7 +69,7 @@ impl CheckerRunner {
         let program = engine.build_tool(role, &jury_program.tool, &problem.rules)?;
         let convention = jury_program.convention.unwrap_or_else(|| convention_of(&program.source));
         let reads_group =
-            first_match(Some(r"--group|--testset|checker\.(?:group|testset)\("), &program.source.text()).is_some();
+            first_match(r"--group|--testset|checker\.(?:group|testset)\(", &program.source.text()).is_some();
         Ok(Self { role, program, convention, limits: problem.limits_for_checker(), reads_group })
     }
 
@@ -173,8 +173,7 @@ impl CheckerRunner {
         let is_status = |points: &&str| {
             points.parse::<i32>().is_ok_and(|points| [0, 50].contains(&(status - points).rem_euclid(256)))
         };
-        match (self.convention, status, first_match(Some(r"^partially correct \((\d{1,4})\)"), said).filter(is_status))
-        {
+        match (self.convention, status, first_match(r"^partially correct \((\d{1,4})\)", said).filter(is_status)) {
             (Convention::Kattis, 42, _) => {
                 let points = written(run, "score.txt").map(|points| number(&points).map(guessed));
                 match written(run, "score_multiplier.txt").map(|factor| number(&factor)).or(points).transpose()? {

@@ -22,7 +22,7 @@ pub fn conclude(
     tested: Tested,
 ) -> Result<Judged, Error> {
     let language = subject.source.map(|source| source.language.name.clone());
-    let limits = engine.languages.allowed(problem, language.as_deref().unwrap_or_default())?.into();
+    let limits = engine.allowed(problem, language.as_deref().unwrap_or_default())?.into();
     let (verdict, message, mut tests) = match (suite, tested) {
         (Err(why), _) => (Verdict::JE, why.message.clone(), Vec::new()),
         (_, Tested::Fault(why)) => (Verdict::JE, why.message, Vec::new()),

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use judge_files::folder_of;
+use judge_languages::{CHECKTESTDATA, CHECKTESTDATA_NEEDS};
 use judge_model::{Blob, Error, Files, Filtering, Invocation, Key, Limits, Verdict};
 use judge_problem::{Arguments, Code, Convention, Problem, SpecFile, Test, Tool};
 use judge_sandbox::Ending;
@@ -79,17 +80,10 @@ pub fn externals(problem: &Problem) -> Result<Vec<(String, Tool)>, Error> {
     file.spec.externals().iter().map(find).collect()
 }
 
-/// A validator that runs a Checktestdata script, if the Python package for that is installed.
+/// A validator that runs a Checktestdata script, if the package for that is installed.
 fn checktestdata(engine: &Engine, problem: &Problem, name: &str, script: &Blob) -> Result<Option<Program>, Error> {
-    let runner = Blob::from_bytes(include_bytes!("drivers/checktestdata_validator.py").as_slice());
-    let files = Files::from([("main.py".into(), runner), ("script.ctd".into(), script.clone())]);
-    let code = Code {
-        name: name.into(),
-        files,
-        compiled: vec!["main.py".into()],
-        language: Some("python".into()),
-        ..Code::default()
-    };
+    let mut code = Code { name: name.into(), ..crate::build::code_of(&CHECKTESTDATA) };
+    code.files.insert("script.ctd".into(), script.clone());
     let Ok(program) = judge_model::catch_fault(engine.build_tool("validator", &Tool::Code(code), &problem.rules))?
     else {
         return Ok(None);
@@ -123,8 +117,7 @@ impl Inputs {
         for (name, script) in &problem.checktestdata {
             match checktestdata(engine, problem, name, script)? {
                 Some(program) => filters.push((program, Some(Convention::Kattis))),
-                None => unrun
-                    .push(format!("{name} is not run. It needs Python with its package: pip install checktestdata")),
+                None => unrun.push(format!("{name} is not run. It needs {CHECKTESTDATA_NEEDS}")),
             }
         }
         // The last group admits the most, so it is asked first.

@@ -23,7 +23,7 @@ mod function;
 mod generating;
 mod inputs;
 mod judging;
-mod languages;
+mod placeholders;
 mod prepared;
 mod program;
 mod reference;
@@ -58,13 +58,12 @@ pub use check::{check, lenient_checker};
 pub use checker_runner::{Ruling, convention_of};
 pub use conclusion::{Subject, conclude};
 pub use debugging::Debugger;
-pub use function::definitions;
 pub use generating::{Generated, generate};
 pub use inputs::{IGNORED_SEED, Inputs, Objection, externals};
+pub use judge_languages::{Language, Languages};
 pub use judge_sandbox::{Ending, Limit};
 pub use judge_testgen::GENERATOR_VERSION;
 pub use judging::{Adviser, Judging, Stop};
-pub use languages::{Language, Languages};
 pub use prepared::Prepared;
 pub use program::Program;
 pub use reference::{Answer, ReferenceRunner, SolverFn};
@@ -72,12 +71,12 @@ pub use run::Run;
 pub use running::Mode;
 pub use sanitizing::{SanitizerReport, Undefined};
 pub use scoring::Scheme;
-pub use source::{Source, is_header, is_project_file};
+pub use source::{Source, is_project_file};
 pub use suite::Suite;
 pub use test_runner::TestRunner;
 pub use timing::infer_time_limit;
 pub use toolchain::{Toolchain, Toolchains};
-pub use warm::{Mutant, Notes, Site, Trace, Variants, WARM_UP_TO, Warmth, warm_jvm_server};
+pub use warm::{Mutant, Notes, Site, Trace, Variants, WARM_UP_TO, Warmth};
 
 /// What the binary hands the engine.
 #[derive(Default)]
@@ -112,7 +111,7 @@ pub struct Engine {
 impl Engine {
     pub fn new(Setup { build_id, configs, cache, tier, builtins, include, context }: Setup<'_>) -> Result<Self, Error> {
         let configured = configs.iter().rev().flat_map(|config| config.include.iter().cloned());
-        let languages = Arc::new(Languages::new(configs)?);
+        let languages = Arc::new(Languages::new(configs.iter().map(Config::layer))?);
         let cache = Arc::new(Cache::open(cache)?);
         let boxes = Arc::new(Boxes::new(tier, Arc::clone(&cache), context.clone()));
         Ok(Self {
@@ -126,6 +125,11 @@ impl Engine {
             builtins,
             context,
         })
+    }
+
+    /// A problem's limits with a language's allowances.
+    pub fn allowed(&self, problem: &judge_problem::Problem, language: &str) -> Result<judge_model::Limits, Error> {
+        Ok(self.languages.rules(&problem.rules, language)?.allowed(&problem.limits))
     }
 
     /// The same parts at work for another job. Whatever is built through it reports there, and is cancelled with it.

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use judge_files::file_name;
+use judge_languages::{Project, RuleSettings};
 use judge_model::{Context, Error, Limits};
-use judge_problem::{Project, RuleSettings};
 use judge_sandbox::{Command, Layout, Processes};
 
 use crate::build::BuildPlan;
 use crate::cache::{Entry, Seal, keeps_changing};
-use crate::languages::{Placeholders, allowed};
+use crate::placeholders::Placeholders;
 use crate::running::ProgramBox;
 use crate::toolchain::is_system;
 use crate::{Engine, Source, Toolchain, Variant};
@@ -69,21 +69,11 @@ fn template(source: &Source) -> Vec<String> {
         Some(Project::Make) => vec!["{dir}/{entry}".into()],
         _ => source.language.settings.run.clone().unwrap_or_default(),
     };
-    let jars = source
-        .driver
-        .iter()
-        .flat_map(|driver| &driver.jars)
-        .map(|jar| format!("{}:", Path::new("{dir}").join(jar).display()));
-    if let Some(at) = template.iter().position(|word| word == "-cp").filter(|at| at + 1 < template.len()) {
-        // The framework's classes come first, so that none of the submission's can stand in for them.
-        template[at + 1].insert_str(0, &jars.collect::<String>());
-        template.splice(at..at, source.interface.unit_tests.as_ref().map(|_| "-Djava.io.tmpdir=.".into()));
+    let Some(framework) = &source.interface.unit_tests else { return template };
+    if let Some(classes) = source.language.classes() {
+        (classes.for_unit_tests)(&mut template, source.driver.as_ref().map_or(&[], |driver| &driver.libraries));
     }
-    source
-        .interface
-        .unit_tests
-        .as_ref()
-        .map_or(template.clone(), |framework| crate::unit_tests::command(framework, template))
+    crate::unit_tests::command(framework, template)
 }
 
 impl Program {
@@ -95,7 +85,7 @@ impl Program {
         let mut language = Arc::clone(&source.language);
         let text = source.text();
         let mut interpreter: Vec<String> = Vec::new();
-        if let Some(words) = crate::source::interpreter(&text).filter(|_| language.name == "script") {
+        if let Some(words) = judge_languages::interpreter(&text).filter(|_| language.is_script()) {
             let name = file_name(Path::new(words[0]));
             let system = SYSTEM_FOLDERS.map(|folder| Path::new(folder).join(&name));
             let mut program = [PathBuf::from(words[0])]
@@ -144,7 +134,7 @@ impl Program {
             .placeholders()
             .with("dir", folder.display())
             .with("main", driver.and_then(|driver| driver.start.as_deref()).unwrap_or(source.main()))
-            .with("entry", driver.and_then(|driver| driver.class).unwrap_or(&entry))
+            .with("entry", driver.and_then(|driver| driver.entry).unwrap_or(&entry))
             .with_all("interpreter", interpreter);
         Ok(Self {
             source: source.clone(),
@@ -184,14 +174,13 @@ impl Program {
 
     /// A problem's limits with this language's allowances.
     pub fn allowed(&self, limits: &Limits) -> Limits {
-        allowed(limits, &self.rules)
+        self.rules.allowed(limits)
     }
 
-    /// The command for a problem's limits, with the given flags for the runtime.
-    pub(crate) fn command(&self, template: &[String], flags: &[String], limits: &Limits) -> Command {
-        let settings = &self.source.language.settings;
-        let own = self.allowed(limits);
+    /// A command with its placeholders filled in for a problem's limits, with the given flags for the runtime.
+    pub(crate) fn arguments(&self, template: &[String], flags: &[String], limits: &Limits) -> Vec<String> {
         let megabytes = (limits.memory >> 20).max(8);
+        // A young generation of this size keeps garbage from counting, and is seldom collected.
         let young = (megabytes / 8).clamp(2, 24);
         let names = self
             .names
@@ -202,24 +191,27 @@ impl Program {
             .with("heap", megabytes + young)
             .with("stack", megabytes.min(1024));
         let flags = names.command(flags);
-        let stack = settings.stack.map_or(own.memory, |stack| stack.0);
+        names.with_all("flags", flags).command(template)
+    }
+
+    /// What a box is given to run it under a problem's limits.
+    pub(crate) fn command(&self, arguments: Vec<String>, limits: &Limits) -> Command {
+        let settings = &self.source.language.settings;
+        let allowed = self.allowed(limits);
+        let stack = settings.stack.map_or(allowed.memory, |stack| stack.0);
         // The C library sets aside as much for each thread's stack as the main one may have.
         let reserve = settings.reserve.map_or((8 << 30) + stack.saturating_mul(MOST_TASKS.into()), |reserve| reserve.0);
         let limits = judge_sandbox::Limits {
-            cpu: own.time,
-            wall: own.wall(),
-            memory: own.memory,
-            output: own.output,
+            cpu: allowed.time,
+            wall: allowed.wall(),
+            memory: allowed.memory,
+            output: allowed.output,
             stack,
-            data: own.memory + reserve,
-            file_size: own.output.max(16 << 20),
+            data: allowed.memory + reserve,
+            file_size: allowed.output.max(16 << 20),
             tasks: MOST_TASKS,
         };
-        Command {
-            arguments: names.with_all("flags", flags).command(template),
-            environment: self.environment.clone(),
-            limits,
-        }
+        Command { arguments, environment: self.environment.clone(), limits }
     }
 
     /// The same program under another context. Its build comes from the cache.

@@ -64,7 +64,7 @@ impl ReferenceRunner {
                 ..engine.tool_source("reference", tool)?.submitted_to(problem, &engine.languages)?
             };
             let is_called = problem.interface.function.is_some() || problem.interface.unit_tests.is_some();
-            if is_called && source.language.name == "executable" {
+            if is_called && !source.language.has_sources() {
                 return Err(Error::usage(
                     "config",
                     format!("the reference {} must be source code, for the judge to call it", source.name),

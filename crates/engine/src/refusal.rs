@@ -1,12 +1,10 @@
 //! Keeps what a box has refused a program from being counted against it.
 
+use judge_languages::known;
 use judge_model::Error;
 use judge_sandbox::Processes;
 
 use crate::{Program, Run};
-
-/// In Python's traceback, where a box without scratch space has refused it a semaphore.
-const NO_SEMAPHORE: &str = "_multiprocessing.SemLock(";
 
 impl Program {
     /// How to allow it what a run was refused, in a sentence. `None` if nothing was.
@@ -33,7 +31,8 @@ impl Program {
         let name = &self.source.name;
         let language = &self.source.language.name;
         let processes = self.source.language.settings.processes;
-        if run.failure.is_some() && run.stderr.contains(NO_SEMAPHORE) && processes != Some(false) {
+        let lacked_semaphore = known(|lore| lore.missing_semaphores).any(|words| run.stderr.contains(words));
+        if run.failure.is_some() && lacked_semaphore && processes != Some(false) {
             return Err(Error::problem(format!(
                 "{name} needs a semaphore, as all of `multiprocessing` does, and the sandbox refused that. Only the `namespaces` tier has them, in tests without files. To count it as the program's failure, set `processes = false` under [languages.{language}] in judge.toml"
             )));

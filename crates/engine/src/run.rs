@@ -6,11 +6,8 @@ use judge_model::{Blob, Bytes, Files, Limits, Time, Verdict};
 use judge_sandbox::{Ending, Limit, RunReport, Usage};
 
 use crate::Program;
-use crate::languages::first_match;
 use crate::program::MOST_TASKS;
-
-/// In the paths of the runtimes' own sources, which their tracebacks show.
-const LIBRARIES: [&str; 3] = ["/lib/python", "/lib/pypy", "/lib/ruby/"];
+use judge_languages::first_match;
 
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -84,7 +81,8 @@ impl Run {
                 .source
                 .in_own_terms(&String::from_utf8_lossy(&stderr).replace(&format!("{}/", program.folder.display()), "")),
         };
-        let crash = || match first_match(settings.out_of_memory.as_deref(), &stderr) {
+        let said = |pattern: &Option<String>| first_match(pattern.as_ref()?, &stderr);
+        let crash = || match said(&settings.out_of_memory) {
             Some(_) => Verdict::MLE,
             None => Verdict::RE,
         };
@@ -98,10 +96,9 @@ impl Run {
             Ending::Exited(0) => None,
             _ => Some(crash()),
         };
-        let thread_died = failure.is_none() && first_match(settings.thread_exception.as_deref(), &stderr).is_some();
+        let thread_died = failure.is_none() && said(&settings.thread_exception).is_some();
         let exception =
-            first_match(settings.exception.as_deref().filter(|_| ending != Ending::Exited(0) || thread_died), &stderr)
-                .map(str::to_owned);
+            said(&settings.exception).filter(|_| ending != Ending::Exited(0) || thread_died).map(str::to_owned);
         let thread_failure = thread_died.then(crash);
         Self { stderr, failure, exception, thread_failure, ..Self::ended(ending, usage, output, limits) }
     }
@@ -176,7 +173,8 @@ impl Program {
     pub fn failing_line(&self, stderr: &str) -> Option<usize> {
         // A library's file may have the program's name, or end with it.
         let file = format!(r"\b{{start-half}}{}", regex::escape(&self.source.renamed.first()?.1));
-        let is_own = |line: &&str| !LIBRARIES.iter().any(|folder| line.contains(folder));
+        let is_own =
+            |line: &&str| !judge_languages::known(|lore| lore.library_folders).any(|folder| line.contains(folder));
         let stderr: String = stderr.split_inclusive('\n').filter(is_own).collect();
         let pattern =
             self.source.language.settings.place.as_deref().unwrap_or(r"{file}:(\d+)").replace("{file}", &file);

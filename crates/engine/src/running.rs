@@ -12,7 +12,7 @@ use judge_sandbox::{Command, Ending, Layout, Limit, RunBox};
 use tempfile::TempDir;
 
 use crate::cache::{Seal, TRIES, keeps_changing, remedy, unusable};
-use crate::languages::Placeholders;
+use crate::placeholders::Placeholders;
 use crate::program::SCRATCH;
 use crate::{Program, Run, Variant, shortage};
 
@@ -89,7 +89,7 @@ impl Program {
         if let (Mode::SmallHeap(heap), Some(small)) = (mode, &settings.small_heap) {
             flags.extend(Placeholders::default().with("heap", heap >> 20).command(small));
         }
-        let mut command = self.command(&self.template, &flags, limits);
+        let mut command = self.command(self.arguments(&self.template, &flags, limits), limits);
         if let Mode::Edited(number, _) = mode {
             command.environment.push(format!("JUDGE_EDIT={number}"));
         }

@@ -4,16 +4,8 @@ use std::time::Duration;
 
 use judge_model::{Blob, Error, Invocation, Limits};
 
-use crate::languages::first_match;
 use crate::{Built, Mode, Program, Run, Variant, WARM_UP_TO, Warmth};
-
-/// How UBSan, the C++ library, ASan and Rust's overflow checks say what they caught.
-const REPORTS: [&str; 4] = [
-    r"runtime error: ([^\n]{1,120})",
-    r"(Assertion [^\n]{1,100} failed)",
-    r"AddressSanitizer: ([\w-]+)",
-    r"(attempt to [\w ]+ with overflow)",
-];
+use judge_languages::first_match;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undefined {
@@ -45,11 +37,15 @@ pub(crate) fn roomy(limits: &Limits) -> Limits {
 impl Program {
     /// The same source with run-time checks. `None` for a language without any, or a compiler that lacks them.
     pub fn sanitized(&self) -> Result<Option<Program>, Error> {
-        if self.source.language.settings.sanitize.is_none() || self.source.project == Some(judge_problem::Project::Make)
+        if self.source.language.settings.sanitize.is_none()
+            || self.source.project == Some(judge_languages::Project::Make)
         {
             return Ok(None);
         }
-        for source in crate::warm::with_fork_server(&self.engine, &self.source, false).iter().chain([&self.source]) {
+        for source in crate::warm::with_fork_server(&self.engine, &self.source, crate::warm::Coverage::Without)
+            .iter()
+            .chain([&self.source])
+        {
             let plan = self.engine.plan(source, &self.rule_set, Variant::Sanitized);
             match plan.and_then(|plan| self.engine.program(plan, &self.rule_set)) {
                 Ok(Built::Program(checked)) => return Ok(Some(*checked)),
@@ -93,7 +89,8 @@ impl Program {
     pub(crate) fn report_in(&self, run: &Run) -> Option<SanitizerReport> {
         // Every check ends the program. One that goes on may print such words for reasons of its own.
         let stderr = run.failure.or(run.thread_failure).map(|_| &run.stderr)?;
-        let what = REPORTS.into_iter().find_map(|pattern| first_match(Some(pattern), stderr))?;
+        let what =
+            judge_languages::known(|lore| lore.sanitizer_reports).find_map(|pattern| first_match(pattern, stderr))?;
         let says = |phrases: &[&str]| phrases.iter().any(|words| what.contains(words));
         let kind = if says(&["out of bounds", "buffer-overflow", "shift exponent", "to shift"]) {
             Undefined::Overrun

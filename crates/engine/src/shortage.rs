@@ -6,23 +6,14 @@ use judge_sandbox::{Ending, Limits, Scarce, ShellLimit, shell_limits};
 
 use crate::Run;
 
-/// How the C library, Python, the JVM and Go say that they were refused a thread, a process or memory.
-const REFUSALS: [&str; 6] = [
-    "Resource temporarily unavailable",
-    "Cannot allocate memory",
-    "can't start new thread",
-    "unable to create native thread",
-    "Error occurred during initialization of VM",
-    "failed to create new OS thread",
-];
-
 /// Whether a run failed in a way that a machine short of memory or processes brings about. It is then worth another.
 pub(crate) fn may_be_passing(run: &Run) -> bool {
     run.ending == Ending::Signalled(SIGKILL) || run.failure.is_some() && was_refused(run)
 }
 
+/// Whether it says that it was refused a thread, a process or memory.
 fn was_refused(run: &Run) -> bool {
-    REFUSALS.iter().any(|words| run.stderr.contains(words))
+    judge_languages::known(|lore| lore.shortages).any(|words| run.stderr.contains(words))
 }
 
 /// Whether a run failed as one does that is short of this.

@@ -7,7 +7,7 @@ use judge_model::{Argument, Blob, Cancel, Context, Error, Files, Invocation, Lim
 use crate::{Boxes, Built, Cache, Compiler, Engine, Languages, Mode, Setup, Source, Toolchains, Variant};
 
 judge_sandbox::serve_before_tests!();
-judge_sandbox::serve_before_tests!(judge_syntax::PARSER_ARGUMENT, judge_syntax::serve);
+judge_sandbox::serve_before_tests!(judge_syntax::PARSER_ARGUMENT, judge_languages::serve_parser);
 
 fn cache(folder: &tempfile::TempDir) -> Arc<Cache> {
     Arc::new(Cache::open(Some(folder.path().into())).unwrap())
@@ -16,11 +16,11 @@ fn cache(folder: &tempfile::TempDir) -> Arc<Cache> {
 #[test]
 fn a_missing_toolchain_is_the_machines_fault() {
     let folder = tempfile::tempdir().unwrap();
-    let mut settings = judge_problem::LanguageSettings::default();
+    let mut settings = judge_languages::LanguageSettings::default();
     let toolchains = Toolchains::new(cache(&folder), Cancel::default());
-    assert!(toolchains.of(&Languages::new(&[]).unwrap().named("script").unwrap()).is_ok());
+    assert!(toolchains.of(&Languages::new([]).unwrap().named("script").unwrap()).is_ok());
     settings.compiler = Some(vec!["no-such-compiler".into()]);
-    let found = toolchains.of(&crate::Language { name: "new".into(), settings });
+    let found = toolchains.of(&crate::Language::new("new".into(), settings));
     assert!(matches!(found, Err(Error::Fault(fault)) if fault.blame == judge_model::Blame::Machine));
 }
 
@@ -33,8 +33,8 @@ fn a_compiler_builds_a_source_once_and_keeps_no_rejection() {
     assert_ne!(boxes.tier().unwrap(), Tier::None);
     let compiler = Compiler::new("test", Arc::clone(&cache), boxes, context);
     let build = Some(["/bin/sh", "-e", "{main}"].map(String::from).into());
-    let settings = judge_problem::LanguageSettings { build, ..Default::default() };
-    let language = Arc::new(crate::Language { name: "shell".into(), settings });
+    let settings = judge_languages::LanguageSettings { build, ..Default::default() };
+    let language = Arc::new(crate::Language::new("shell".into(), settings));
     let install = |text: &str| {
         let source = Source::of_text("a", Arc::clone(&language), text).unwrap();
         let plan =

@@ -3,16 +3,14 @@
 //! A test passes only if a report says that it ran and passed. So a submission gains nothing by what it prints, or by exiting.
 
 use std::collections::HashSet;
-use std::path::Path;
 
-use judge_files::{decode, file_name};
+use judge_files::decode;
+use judge_languages::{Driver, UnitTesting, built_ins, first_match};
 use judge_model::{Blob, Error, Invocation, Limits, Verdict};
-use judge_problem::{Framework, Interface, Problem, Test};
+use judge_problem::{Framework, Problem, Test};
 use rayon::prelude::*;
 use roxmltree::{Document, Node};
-use serde_json::json;
 
-use crate::source::Driver;
 use crate::{Mode, Program, Run, Source};
 
 /// Where in the working folder a framework writes its report.
@@ -20,84 +18,39 @@ pub(crate) const REPORT: &str = "judge-report.xml";
 const LARGEST_REPORT: usize = 16 << 20;
 /// How much of a failure's message is kept, in characters.
 const LONGEST_MESSAGE: usize = 300;
-/// Debian's JUnit 5 and what it needs, in `/usr/share/java`.
-const SYSTEM_JARS: [&str; 9] = [
-    "junit-jupiter-api",
-    "junit-jupiter-engine",
-    "junit-jupiter-params",
-    "junit-platform-commons",
-    "junit-platform-engine",
-    "junit-platform-launcher",
-    "opentest4j",
-    "apiguardian-api",
-    "univocity-parsers",
-];
 
-fn text(content: String) -> Blob {
-    Blob::from_bytes(content.into_bytes())
-}
-
-/// Adds the script that starts a Python driver or unit test. `imports` are the modules that the teacher's files ask for.
-pub(crate) fn with_python_start(
-    mut source: Source,
-    interface: &Interface,
-    imports: &[String],
-    driver: Option<&String>,
-) -> Source {
-    let kind = match (&interface.unit_tests, driver) {
-        (Some(Framework::Pytest), _) => "pytest",
-        (Some(Framework::Unittest), _) => "unittest",
-        (_, Some(_)) => "driver",
-        (_, None) => return source,
-    };
-    let mut modules: Vec<&str> = imports.iter().filter_map(|path| path.split('/').next()).collect();
-    modules.sort_unstable();
-    modules.dedup();
-    modules.retain(|module| {
-        !source.files.keys().any(|path| file_name(path.as_ref()) == format!("{module}.py") && path != source.main())
-    });
-    let call = json!([kind, source.main(), modules, driver.map_or("", String::as_str)]);
-    source.files.insert(
-        "judge_start.py".into(),
-        text(format!("{}\n\nmain(*{call})\n", include_str!("drivers/judge_start.py"))),
-    );
-    source.driver =
-        Some(Driver { compiled: source.compiled.clone(), start: Some("judge_start.py".into()), ..Driver::default() });
-    source
+/// That of every language, since a teacher's own command may run any framework.
+fn all_unit_testing() -> impl Iterator<Item = &'static UnitTesting> {
+    built_ins().filter_map(|built_in| built_in.unit_testing)
 }
 
 /// Readies a source for a framework. The inner error is for one that the framework cannot test.
 pub(crate) fn with_framework(source: &Source, framework: &Framework) -> Result<Result<Source, String>, Error> {
-    let (mut source, title) = (source.clone(), source.language.title());
+    let mut source = source.clone();
     match framework {
-        Framework::Junit if source.language.name == "java" => {
-            let mut jars: Vec<String> = source.files.keys().filter(|path| path.ends_with(".jar")).cloned().collect();
-            if !jars.iter().any(|jar| jar.contains("junit")) {
-                let system = SYSTEM_JARS.map(|name| format!("/usr/share/java/{name}.jar"));
-                if !Path::new(&system[0]).exists() {
-                    let remedy = "Install it (apt install junit5), or put junit-platform-console-standalone's jar among the problem's `provide`";
-                    return Err(Error::machine(format!("the unit tests need JUnit 5. {remedy}")));
-                }
-                jars.extend(system);
+        Framework::Known(id) => {
+            let Some(known) = source.language.unit_testing().and_then(|testing| testing.framework(id)) else {
+                let wanted = all_unit_testing().find(|testing| testing.framework(id).is_some());
+                let wanted = wanted.map_or(id.as_str(), |testing| testing.title);
+                return Ok(Err(format!("the unit tests are for {wanted}, and this is {}", source.language.title())));
+            };
+            if let Some(prepare) = known.prepare {
+                let mut kit = source.kit();
+                prepare(&mut kit)?;
+                return Ok(Ok(source.with_kit(kit)));
             }
-            source.files.insert("JudgeJunit.java".into(), text(include_str!("drivers/JudgeJunit.java").into()));
-            let compiled = [source.compiled.clone(), vec!["JudgeJunit.java".into()]].concat();
-            let flags = vec!["-cp".into(), jars.join(":")];
-            source.driver = Some(Driver { compiled, flags, class: Some("JudgeJunit"), jars, ..Driver::default() });
-            return Ok(Ok(source));
         }
-        Framework::Junit => return Ok(Err(format!("the unit tests are for Java, and this is {title}"))),
-        Framework::Pytest | Framework::Unittest if source.driver.is_none() => {
-            return Ok(Err(format!("the unit tests are for Python, and this is {title}")));
+        // Such a command builds the program itself.
+        Framework::Command(words) => {
+            if !words.iter().any(|word| word == "{program}") && source.language.settings.compiler.is_some() {
+                source.driver = Some(Driver::default());
+            }
         }
-        Framework::Command(words)
-            if !words.iter().any(|word| word == "{program}") && source.language.settings.compiler.is_some() =>
-        {
-            source.driver = Some(Driver::default());
-        }
-        _ => {}
     }
-    source.data = source.code().files.into_iter().filter(|(path, _)| path != "judge_start.py").collect();
+    source.data = source.code().files;
+    if let Some(start) = source.driver.as_ref().and_then(|driver| driver.start.as_ref()) {
+        source.data.remove(start);
+    }
     Ok(Ok(source))
 }
 
@@ -117,16 +70,9 @@ fn cases<'a>(report: &'a Document<'a>) -> impl Iterator<Item = Node<'a, 'a>> {
     report.descendants().filter(|node| node.has_tag_name("testcase"))
 }
 
-/// A Python trace without the lines of the test's file, if it failed in loading. They may be those of other, hidden tests.
-fn without_loading_lines(trace: &str, test: &str) -> String {
-    let file = test.split_once("::").map_or("\0".into(), |(path, _)| file_name(path.as_ref()));
-    let is_loading = trace.lines().any(|line| line.contains(&file) && line.ends_with("in <module>"));
-    let mut is_quoting = false;
-    let keeps = |line: &&str| {
-        is_quoting = is_loading && if line.starts_with("    ") { is_quoting } else { line.contains(&file) };
-        !(is_quoting && line.starts_with("    "))
-    };
-    trace.lines().filter(keeps).collect::<Vec<&str>>().join("\n")
+/// A trace without what it quotes of other tests, which may be hidden.
+fn tidied(trace: &str, test: &str) -> String {
+    all_unit_testing().filter_map(|testing| testing.tidy_trace).fold(trace.into(), |trace, tidy| tidy(&trace, test))
 }
 
 /// A compiler's message without the lines that it quotes from the teacher's files, which hold the hidden tests.
@@ -137,8 +83,8 @@ pub(crate) fn without_teachers_lines(message: &str, problem: &Problem) -> String
         texts.iter().flat_map(|text| text.lines()).map(str::trim).filter(|line| line.len() > 1).collect();
     let mut was_quoted = false;
     let keeps = |line: &&str| {
-        // GCC, Clang and rustc put the line's number and a bar in front.
-        let code = crate::languages::first_match(Some(r"^[\s\d]*\|(.*)"), line).unwrap_or(line).trim();
+        // Many compilers put the line's number and a bar in front.
+        let code = first_match(r"^[\s\d]*\|(.*)", line).unwrap_or(line).trim();
         was_quoted = theirs.contains(code) || was_quoted && code.starts_with(['^', '~']);
         !was_quoted
     };
@@ -147,7 +93,7 @@ pub(crate) fn without_teachers_lines(message: &str, problem: &Problem) -> String
 
 /// Gives a run the outcome that its report has for a test.
 pub(crate) fn ruled(framework: &Framework, test: &str, mut run: Run) -> Run {
-    run.stderr = without_loading_lines(&run.stderr, test);
+    run.stderr = tidied(&run.stderr, test);
     let text = report_of(&run).unwrap_or_default();
     // A framework may exit with any status once it has written its report.
     let has_ended =
@@ -170,22 +116,14 @@ pub(crate) fn ruled(framework: &Framework, test: &str, mut run: Run) -> Run {
     run.thread_failure = None;
     let is_fault = |node: &Node<'_, '_>| ["failure", "error", "skipped"].contains(&node.tag_name().name());
     let Some(fault) = own.iter().flat_map(Node::children).find(is_fault) else { return run };
-    let trace = &without_loading_lines(fault.text().unwrap_or_default().trim(), test);
-    // pytest has one message for whatever keeps a file from loading, and marks the cause with an E.
-    let cause = trace.lines().rev().find_map(|line| line.strip_prefix("E   "));
-    let message = fault
-        .attribute("message")
-        .filter(|own| *own != "collection failure")
-        .or(cause)
-        .unwrap_or(trace)
-        .lines()
-        .next()
-        .unwrap_or_default();
+    let trace = &tidied(fault.text().unwrap_or_default().trim(), test);
+    let stated = fault.attribute("message");
+    let cause = all_unit_testing().find_map(|testing| testing.cause?(stated, trace));
+    let message = cause.or(stated).unwrap_or(trace).lines().next().unwrap_or_default();
     let message: String = message.chars().take(LONGEST_MESSAGE).collect();
-    // pytest calls any exception a failure.
-    let thrown = crate::languages::first_match(Some(r"^[\w.]*(?:Error|Exception)\b"), &message)
-        .is_some_and(|name| !name.contains("Assert"));
-    let folder = crate::languages::first_match(Some(r"/\S*/v1/scratch/[^/]+/[^/]+/"), trace).unwrap_or("\0");
+    // Some frameworks call any exception a failure.
+    let thrown = first_match(r"^[\w.]*(?:Error|Exception)\b", &message).is_some_and(|name| !name.contains("Assert"));
+    let folder = first_match(r"/\S*/v1/scratch/[^/]+/[^/]+/", trace).unwrap_or("\0");
     run.stderr = format!("{}\n{}", run.stderr.trim_end(), trace.replace(folder, "")).trim().into();
     match fault.tag_name().name() {
         "skipped" => run.failing(Verdict::WA, format!("the test was skipped: {message}")),
@@ -207,17 +145,19 @@ impl Program {
         Ok(whole.insert(run).clone())
     }
 
-    /// Fails if pytest is not installed. This runs nothing of the submission's.
-    pub(crate) fn check_framework(&self, limits: &Limits) -> Result<(), Error> {
+    /// Fails if a framework is not installed. This runs nothing of the submission's.
+    pub(crate) fn check_framework(&self, framework: &judge_languages::Framework, limits: &Limits) -> Result<(), Error> {
         let run = self.run_as_given(&Invocation::reading(&Blob::empty()), &limits.patient(), Mode::Once)?;
-        match run.failure {
-            None => Ok(()),
-            Some(_) => Err(Error::machine(format!(
-                "the unit tests need pytest, and {} cannot start it. Install it (python3 -m pip install pytest):\n{}",
-                self.source.language.title(),
-                run.stderr.lines().last().unwrap_or_default()
-            ))),
+        if run.failure.is_none() {
+            return Ok(());
         }
+        Err(Error::machine(format!(
+            "the unit tests need {}, and {} cannot start it. Install it ({}):\n{}",
+            framework.title,
+            self.source.language.title(),
+            framework.install.unwrap_or_default(),
+            run.stderr.lines().last().unwrap_or_default()
+        )))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use judge_engine::{Engine, Source, externals, is_header};
+use judge_engine::{Engine, Source, externals};
+use judge_languages::is_header;
 use judge_model::{CodeCheck, Error, Key};
 use judge_problem::{Arguments, Checker, JuryProgram, Origin, Problem, Reference, Test, Tool};
 use walkdir::WalkDir;
@@ -11,7 +12,9 @@ use crate::Assignment;
 
 /// Whether a program could name such a file in a folder of headers. That folder may hold the grades too.
 fn is_includable(name: &str) -> bool {
-    is_header(name) || !name.contains('.') || [".c", ".cc", ".cpp", ".py", ".rs"].iter().any(|end| name.ends_with(end))
+    let is_source =
+        |(_, extension): (&str, &str)| judge_languages::known(|lore| lore.includable).any(|other| *other == extension);
+    is_header(name) || name.rsplit_once('.').is_none_or(is_source)
 }
 
 /// The keys of one assignment.

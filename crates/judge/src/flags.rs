@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use judge_classroom::identity::MatchBy;
 use judge_classroom::{Ledger, Searching};
+use judge_languages::Signature;
 use judge_model::{Bytes, Error, Tier, Time};
-use judge_problem::{Checker, FileName, JuryProgram, Signature};
+use judge_problem::{Checker, FileName, JuryProgram};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Shared options")]

@@ -55,7 +55,7 @@ fn main() -> ExitCode {
         return judge_sandbox::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     if std::env::args_os().nth(1).is_some_and(|argument| argument == judge_syntax::PARSER_ARGUMENT) {
-        return judge_syntax::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+        return judge_languages::serve_parser().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     let status = match Arguments::try_parse() {
         Ok(Arguments { command, shared }) => run(command, shared),

@@ -3,8 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use judge_engine::{Engine, Setup, Source, is_header};
+use judge_engine::{Engine, Setup, Source};
 use judge_files::file_name;
+use judge_languages::is_header;
 use judge_model::{Blob, Cancel, Context, Error, Located};
 use judge_problem::{Catalog, Checker, Problem, Reference, SpecFile, Tool};
 
@@ -206,7 +207,9 @@ impl Session {
             return Ok(source);
         }
         let is_included = is_header(&file_name(path)) && problem.is_some_and(|problem| !problem.included.is_empty());
-        Source::read(path, language.or(is_included.then_some("cpp")), &engine.languages, &engine.include)
+        let of_header = is_included.then(|| engine.languages.of_lone_header()).transpose()?;
+        let language = language.or(of_header.as_ref().map(|language| language.name.as_str()));
+        Source::read(path, language, &engine.languages, &engine.include)
     }
 
     /// An input from a file, or from standard input for `-`, and what was tidied in its encoding and line ends.

@@ -73,9 +73,10 @@ impl Assembly<'_> {
             let is_file = |path: &&String| {
                 !is_no_program(path) && path.rsplit_once('.').is_some_and(|(start, _)| start.eq_ignore_ascii_case(stem))
             };
-            let found =
-                files.keys().find(is_file).or_else(|| files.keys().find(|path| **path == format!("{stem}/Cargo.toml")));
-            found.map(|path| Tool::Path(folder.join(path.trim_end_matches("/Cargo.toml"))))
+            let mut manifests = judge_languages::built_ins().filter_map(|language| language.building.manifest);
+            let is_package = manifests.any(|manifest| files.contains_key(&format!("{stem}/{manifest}")));
+            let found = files.keys().find(is_file).map(String::as_str).or(is_package.then_some(stem));
+            found.map(|path| Tool::Path(folder.join(path)))
         };
         let mut problem = match packages::read(self.name, folder, files, self.settings)? {
             Some(package) => package,
@@ -83,7 +84,7 @@ impl Assembly<'_> {
                 let jury_program = |stem: &str| beside(stem).map(|tool| JuryProgram { tool, convention: None });
                 let mut problem = Problem::named(self.name);
                 problem.checker = jury_program("checker")
-                    .or_else(|| jury_program("check").filter(|_| files.contains_key("check.cpp")))
+                    .or_else(|| jury_program("check").filter(|_| files.contains_key(judge_languages::TESTLIB_CHECKER)))
                     .map(Checker::Custom)
                     .unwrap_or_default();
                 problem.interactor = jury_program("interactor");

@@ -10,7 +10,8 @@ use judge_model::{Files, UsageError, find_words, plain};
 use crate::assembly::{Assembly, is_zip};
 use crate::config::{Config, ProblemSettings};
 use crate::packages::{autograding, vpl};
-use crate::{Interface, Problem, Signature, beside, cases};
+use crate::{Interface, Problem, beside, cases};
+use judge_languages::Signature;
 
 const CONFIG: &str = "judge.toml";
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use judge_languages::Layer;
 use judge_model::{Bytes, Feedback, Time, UsageError};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::policy::with_policy;
-use crate::{Checker, FileName, Group, JuryProgram, LanguageSettings, Method, RuleSettings, Signature, UnitTests};
+use crate::{Checker, FileName, Group, JuryProgram, Method, UnitTests};
+use judge_languages::{LanguageSettings, RuleSettings, Signature};
 
 /// The version of `judge.toml`, of the spec language and of the layout of a problem's folder.
 const FORMAT: u32 = 1;
@@ -173,6 +175,11 @@ impl TomlFile<'_> {
 }
 
 impl Config {
+    /// What it says of languages and rules.
+    pub fn layer(&self) -> Layer<'_> {
+        Layer { file: &self.file, languages: &self.languages, rules: &self.rules }
+    }
+
     pub fn read(file: &Path) -> Result<Self, UsageError> {
         Self::parse(&judge_files::read_text(file)?, file)
     }

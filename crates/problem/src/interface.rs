@@ -3,8 +3,9 @@
 use judge_model::{Blob, UsageError, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::function::named_characters;
-use crate::{Framework, Problem, Reference, Signature, SpecFile, Tool};
+use crate::implied_spec::named_characters;
+use crate::{Framework, Problem, Reference, SpecFile, Tool};
+use judge_languages::Signature;
 
 /// The default is standard input to standard output.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -103,8 +104,11 @@ impl Problem {
                 }
                 _ => String::new(),
             };
-            let file =
-                SpecFile::parse("the signature's spec".as_ref(), signature.implied_spec(&seen, &named), &maxima)?;
+            let file = SpecFile::parse(
+                "the signature's spec".as_ref(),
+                crate::implied_spec::implied_spec(signature, &seen, &named),
+                &maxima,
+            )?;
             self.spec = Some(SpecFile { is_implied: true, ..file }.into());
             // Its inputs may be ones that the statement rules out, so they earn points only where there are no others.
             self.generated_tests = self.generated_tests.or((!self.tests.is_empty()).then_some(0));

@@ -9,10 +9,9 @@ mod comparison;
 mod config;
 mod expected;
 mod folder;
-mod function;
 mod guess;
+mod implied_spec;
 mod interface;
-mod language;
 mod packages;
 mod policy;
 mod problem;
@@ -29,10 +28,8 @@ pub use comparison::{Comparison, KattisFlags};
 pub use config::Config;
 pub use expected::{Exit, Expected, Output, Pattern};
 pub use folder::{read_data, read_folder};
-pub use function::{Signature, Type, spaced};
 pub use guess::Guess;
 pub use interface::{FileName, Interface};
-pub use language::{Allowance, Crate, LanguageSettings, RuleSettings, Runtime};
 pub use policy::{
     Amount, Arrival, Attempts, Cost, Due, Extension, LatePolicy, Later, Length, Penalty, Policy, WrittenTime,
     settle_date_order,
@@ -41,5 +38,5 @@ pub use problem::{Arguments, Origin, PackageFormat, Probe, Problem, Reference, S
 pub use scoring::{Group, Method, Patterns, Scoring, Tally};
 pub use spec_file::SpecFile;
 pub use submissions::{Expectation, Submission};
-pub use tool::{Code, Project, Tool};
+pub use tool::{Code, Tool};
 pub use unit_tests::{Framework, UnitTests};

@@ -309,11 +309,15 @@ impl Problem {
         folder.filter(|folder| folder.starts_with("secret")).unwrap_or("secret")
     }
 
-    /// Lets an accepted submission be the reference if there is none. C++ is likeliest to be fast, and to be installed.
+    /// Lets an accepted submission be the reference if there is none.
     pub fn promote_accepted(&mut self) {
-        let is_cpp = |submission: &&Submission| [".cpp", ".cc"].iter().any(|ending| submission.name.ends_with(ending));
+        let is_first_choice = |submission: &&Submission| {
+            let mut extensions =
+                judge_languages::built_ins().flat_map(|language| language.packages.reference_extensions);
+            extensions.any(|extension| submission.name.ends_with(&format!(".{extension}")))
+        };
         let accepted = || self.submissions.iter().filter(|submission| submission.is_accepted());
-        let chosen = accepted().find(is_cpp).or_else(|| accepted().next());
+        let chosen = accepted().find(is_first_choice).or_else(|| accepted().next());
         let promoted = chosen.map(|submission| Reference::Program(Tool::Code(submission.code.clone())));
         self.reference = self.reference.take().or(promoted);
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_files::{file_name, path_text};
+use judge_languages::{built_ins, known};
 use judge_model::{Blob, Files};
 
 use crate::assembly::Assembly;
@@ -53,7 +54,7 @@ impl Assembly<'_> {
                     let inside = read_folder(&real).map_err(|error| error.message)?.into_iter();
                     found.extend(
                         inside
-                            .filter(|(path, _)| !path.contains("__pycache__"))
+                            .filter(|(path, _)| !known(|lore| lore.caches).any(|cache| path.contains(cache)))
                             .map(|(path, file)| (prefix.clone() + &path, file)),
                     );
                 }
@@ -61,10 +62,11 @@ impl Assembly<'_> {
             Ok(found)
         };
         let mut named = self.settings.unit_tests.as_ref().map_or(Vec::new(), |own| own.files.0.clone());
-        // pytest takes its fixtures from these without being told.
-        let beside = named.iter().filter(|path| path.is_relative()).flat_map(|path| path.ancestors().skip(1));
-        let fixtures: Vec<PathBuf> =
-            beside.map(|own| own.join("conftest.py")).filter(|path| folder.join(path).is_file()).collect();
+        let testing = built_ins().filter_map(|language| language.unit_testing);
+        let fixture_names: Vec<&&str> = testing.flat_map(|testing| testing.fixtures).collect();
+        let above = named.iter().filter(|path| path.is_relative()).flat_map(|path| path.ancestors().skip(1));
+        let places = above.flat_map(|above| fixture_names.iter().map(|name| above.join(name)));
+        let fixtures: Vec<PathBuf> = places.filter(|path| folder.join(path).is_file()).collect();
         named.extend(fixtures);
         let unit_tests = gather("unit_tests", &named)?;
         Ok(Provided { files: gather("provide", &self.settings.provide.0)?, unit_tests })

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use judge_files::path_text;
+use judge_languages::{Project, known};
 use judge_model::Files;
 
 /// A reference, a generator, a validator, a checker or an interactor.
@@ -38,26 +39,8 @@ pub struct Code {
     pub verbatim: bool,
     /// For verbatim files.
     pub project: Option<Project>,
-    /// For others: whether a Makefile or a `Cargo.toml` among them says how they are built, as it does for a student's.
+    /// For others: whether a Makefile or a language's manifest among them says how they are built, as it does for a student's.
     pub may_be_project: bool,
-}
-
-/// A submission that says itself how it is built. Its files keep their names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Project {
-    Make,
-    Cargo,
-}
-
-impl Project {
-    /// The kind of project that a file of this name starts, for sources in a language.
-    pub fn marked_by(name: &str, language: &str) -> Option<Self> {
-        match (name, language) {
-            ("GNUmakefile" | "makefile" | "Makefile", "c" | "cpp") => Some(Self::Make),
-            ("Cargo.toml", "rust") => Some(Self::Cargo),
-            _ => None,
-        }
-    }
 }
 
 impl Code {
@@ -90,13 +73,11 @@ pub(crate) fn children(files: &Files, folder: &str) -> Vec<String> {
 
 /// Whether a file beside programs is, by its name, a note, a header, data or something that a compiler left.
 pub(crate) fn is_no_program(name: &str) -> bool {
-    const ENDINGS: [&str; 18] = [
-        "md", "txt", "pdf", "yaml", "h", "hpp", "in", "ans", "out", "spec", "exe", "bin", "o", "class", "jar", "pyc",
-        "dll", "bak",
-    ];
+    const ENDINGS: [&str; 12] = ["md", "txt", "pdf", "yaml", "h", "hpp", "in", "ans", "out", "spec", "bin", "bak"];
     let lower = name.to_lowercase();
+    let mut endings = ENDINGS.iter().chain(known(|lore| lore.compiled_extensions));
     lower.starts_with("readme")
-        || lower == "__pycache__"
         || lower.ends_with('~')
-        || lower.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.contains(&ending))
+        || known(|lore| lore.caches).any(|cache| *cache == lower)
+        || lower.rsplit_once('.').is_some_and(|(_, ending)| endings.any(|other| *other == ending))
 }

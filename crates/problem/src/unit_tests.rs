@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use judge_languages::{BuiltIn, Discovered, FoundTest, TestFile, built_ins};
 use judge_model::Files;
-use judge_syntax::{Grammar, Import, Syntax, Unreadable};
+use judge_syntax::Syntax;
 use serde::{Deserialize, Serialize};
 
 use crate::config::OneOrMore;
@@ -13,11 +14,18 @@ use crate::{Arguments, Expected, Origin, Output, Patterns, Test};
 /// What runs the tests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Framework {
-    Pytest,
-    Unittest,
-    Junit,
     /// It writes JUnit XML to `{report}`.
     Command(Vec<String>),
+    /// One of a language's, by its id.
+    #[serde(untagged)]
+    Known(String),
+}
+
+impl Framework {
+    pub fn known(&self) -> Option<&'static judge_languages::Framework> {
+        let Self::Known(id) = self else { return None };
+        built_ins().find_map(|built_in| built_in.unit_testing?.framework(id))
+    }
 }
 
 /// The `unit_tests` key: the files alone, or this table.
@@ -41,52 +49,31 @@ pub(crate) fn files_or_table<'de, D: serde::Deserializer<'de>>(deserializer: D) 
     settings.map(Some).map_err(|error: toml::de::Error| serde::de::Error::custom(error.message()))
 }
 
-/// A test's name, and what its framework calls it.
-type Found = (String, String);
+/// The tests that some files have in one language, with its title.
+fn discover_in(language: &BuiltIn, files: &Files) -> Result<Option<(&'static str, Discovered)>, String> {
+    let (Some(testing), Some(grammar)) = (language.unit_testing, language.grammar) else { return Ok(None) };
+    let mut texts = Vec::new();
+    for (path, file) in files.iter().filter(|(path, _)| path.ends_with(&format!(".{}", testing.extension))) {
+        texts.push((path, judge_files::decode(&file.bytes().map_err(|error| error.to_string())?)));
+    }
+    let files = texts.iter().map(|(path, text)| TestFile { path, syntax: Syntax::of(grammar, text.as_bytes()) });
+    let discovered = (testing.discover)(&Vec::from_iter(files))?;
+    Ok((!discovered.tests.is_empty()).then_some((testing.title, discovered)))
+}
 
-/// The tests in Python and Java files, and the framework that they are written for.
-fn discover(files: &Files) -> Result<(Framework, Vec<Found>), String> {
-    let mut python = Vec::new();
-    let mut java = Vec::new();
-    let mut needs_pytest = false;
-    for (path, blob) in files {
-        let Some((stem, extension @ ("py" | "java"))) = path.rsplit_once('.') else { continue };
-        let text = judge_files::decode(&blob.bytes().map_err(|error| error.to_string())?);
-        let syntax = Syntax::of(if extension == "py" { Grammar::Python } else { Grammar::Java }, text.as_bytes());
-        let unreadable = |why: Unreadable| format!("{path} {why}. Split it");
-        if let Some(line) = syntax.first_error().map_err(unreadable)?.filter(|_| extension == "py") {
-            return Err(format!("{path}:{line} has a syntax error. Correct it"));
-        }
-        let names_junit_4 = |words: &[String]| {
-            words[..4] == ["org", ".", "junit", "."] && ["Test", "Assert", "*"].contains(&words[4].as_str())
-        };
-        if syntax.words().map_err(unreadable)?.windows(5).any(names_junit_4) {
-            return Err(format!(
-                "{path} is for JUnit 4. Move it to JUnit 5 (org.junit.jupiter.api), or give a `command`"
-            ));
-        }
-        let tests = syntax.unit_tests().map_err(unreadable)?;
-        let imports = syntax.imports().map_err(unreadable)?;
-        let package = syntax.package().map_err(unreadable)?.map_or(String::new(), |package| package + ".");
-        let uses = |module: &str| imports.contains(&Import::Module(module.into()));
-        needs_pytest |= uses("pytest") || tests.iter().any(|test| test.len() != 2 || !uses("unittest"));
-        for test in tests {
-            match test.split_last().filter(|_| extension == "java") {
-                Some((method, classes)) => {
-                    java.push((test.join("/"), format!("{package}{}#{method}", classes.join("$"))));
-                }
-                None => python.push((format!("{stem}/{}", test.join("/")), format!("{path}::{}", test.join("::")))),
-            }
-        }
+/// The tests in some files, and the framework that they are written for.
+fn discover(files: &Files) -> Result<Discovered, String> {
+    let found = built_ins().filter_map(|language| discover_in(language, files).transpose());
+    let mut found: Vec<(&str, Discovered)> = found.collect::<Result<_, _>>()?;
+    if let [(first, _), (second, _), ..] = &found[..] {
+        return Err(format!("its files have tests in both {first} and {second}. Make a problem for each"));
     }
-    match (python.is_empty(), java.is_empty()) {
-        (false, true) => Ok((if needs_pytest { Framework::Pytest } else { Framework::Unittest }, python)),
-        (true, false) => Ok((Framework::Junit, java)),
-        (false, false) => Err("its files have tests in both Python and Java. Make a problem for each".into()),
-        (true, true) => {
-            Err("its files have no test for pytest, unittest or JUnit 5. For another framework, give `command`".into())
-        }
-    }
+    found.pop().map(|(_, discovered)| discovered).ok_or_else(|| {
+        let frameworks =
+            built_ins().filter_map(|language| language.unit_testing).flat_map(|testing| testing.frameworks);
+        let titles = Vec::from_iter(frameworks.map(|framework| framework.title)).join(", ");
+        format!("its files have no test for a known framework ({titles}). For another, give `command`")
+    })
 }
 
 /// Whether a pattern matches a test's name, or its last parts.
@@ -100,8 +87,8 @@ impl UnitTests {
     /// The framework and the tests. There are none yet for a command whose tests only the reference can name.
     pub(crate) fn read(&self, files: &Files, has_reference: bool) -> Result<(Framework, Vec<Test>), String> {
         let Some(command) = &self.command else {
-            let (framework, found) = discover(files)?;
-            return Ok((framework, self.tests_of(found)?));
+            let Discovered { framework, tests } = discover(files)?;
+            return Ok((Framework::Known(framework.id.into()), self.tests_of(tests)?));
         };
         let words = shlex::split(command).filter(|words| words.iter().any(|word| word.contains("{report}")));
         let framework =
@@ -118,20 +105,20 @@ impl UnitTests {
 
     /// The tests of a command, by the names in its report.
     pub fn named(&self, names: &[String]) -> Result<Vec<Test>, String> {
-        self.tests_of(names.iter().map(|name| (name.clone(), name.clone())).collect())
+        self.tests_of(names.iter().map(|name| FoundTest { name: name.clone(), id: name.clone() }).collect())
     }
 
-    fn tests_of(&self, found: Vec<Found>) -> Result<Vec<Test>, String> {
+    fn tests_of(&self, found: Vec<FoundTest>) -> Result<Vec<Test>, String> {
         for pattern in self.points.keys().chain(&self.samples) {
-            if !found.iter().any(|(name, _)| is_named_by(pattern, name) == Ok(true)) {
-                let names = found.iter().filter_map(|(name, _)| name.rsplit('/').next());
+            if !found.iter().any(|test| is_named_by(pattern, &test.name) == Ok(true)) {
+                let names = found.iter().filter_map(|test| test.name.rsplit('/').next());
                 return Err(format!("`{pattern}` matches no test. {}", judge_model::did_you_mean(pattern, names)));
             }
         }
         if self.points.values().any(|points| !(0.0..=1e9).contains(points)) {
             return Err("points must be from 0 to a billion".into());
         }
-        let test = |(name, id): Found| {
+        let test = |FoundTest { name, id }| {
             let matches = |pattern: &String| is_named_by(pattern, &name) == Ok(true);
             // The longest pattern is the most particular.
             let points =

@@ -24,7 +24,7 @@ pub struct Mutating<'a> {
     pub strengthen: bool,
 }
 
-/// The reference if it is source that can be edited, and otherwise an accepted submission. C and C++ run soonest.
+/// The reference if it is source that can be edited, and otherwise an accepted submission. Those with headers run soonest, being native code that is quick to build.
 fn subject(engine: &Engine, problem: &Problem) -> Result<Source, Error> {
     let reference = problem.reference.iter().filter_map(|own| {
         if let Reference::Program(tool) = own { engine.tool_source("reference", tool).ok() } else { None }
@@ -32,13 +32,20 @@ fn subject(engine: &Engine, problem: &Problem) -> Result<Source, Error> {
     let accepted = problem.submissions.iter().filter(|own| own.is_accepted());
     let mut accepted: Vec<Source> =
         accepted.filter_map(|own| Source::of_code(&own.code, &engine.languages, &engine.include).ok()).collect();
-    accepted.sort_by_key(|own| own.language.settings.includes != Some(true));
+    accepted.sort_by_key(|own| own.language.headers().is_none());
     let can_be_edited =
-        |own: &Source| own.language.grammar().is_some() && engine.toolchains.seems_installed(&own.language);
-    reference.chain(accepted).find(can_be_edited).filter(|_| problem.interactor.is_none() && problem.makes_inputs()).ok_or_else(|| {
-        let needs = "a spec or a generator, no interactor, and a reference or an accepted submission as source in C, C++, Go, Java, JavaScript, Kotlin, Python or Rust";
-        Error::usage("usage", format!("--mutants cannot measure `{}`. It needs {needs}", problem.name))
-    })
+        |own: &Source| own.language.twins().is_some() && engine.toolchains.seems_installed(&own.language);
+    reference
+        .chain(accepted)
+        .find(can_be_edited)
+        .filter(|_| problem.interactor.is_none() && problem.makes_inputs())
+        .ok_or_else(|| {
+            let titles = engine.languages.titles(|language| language.twins().is_some(), "or");
+            let needs = format!(
+                "a spec or a generator, no interactor, and a reference or an accepted submission as source in {titles}"
+            );
+            Error::usage("usage", format!("--mutants cannot measure `{}`. It needs {needs}", problem.name))
+        })
 }
 
 pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<(Mutation, Vec<Added>), Error> {

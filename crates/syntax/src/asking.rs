@@ -55,7 +55,6 @@ impl From<Unreadable> for Error {
 #[derive(Serialize, Deserialize)]
 enum Question {
     Comments,
-    Declared,
     DefinesType(String),
     Edits { lines: BTreeSet<usize>, most: Rank, words: Vec<String> },
     Fingerprints,
@@ -65,9 +64,7 @@ enum Question {
     Functions,
     Imports,
     Lines,
-    Package,
     Probed { prefix: String, probes: Probes },
-    PublicType,
     Statements,
     UnconditionalCode,
     UnitTests,
@@ -76,7 +73,7 @@ enum Question {
 
 #[derive(Serialize, Deserialize)]
 struct Request<'a> {
-    grammar: Grammar,
+    grammar: &'a str,
     text: &'a [u8],
     question: Question,
 }
@@ -84,18 +81,18 @@ struct Request<'a> {
 /// One file's text, which need not be valid UTF-8. Each method has the answer that [`Parsed`] has under the same name.
 #[derive(Clone, Copy)]
 pub struct Syntax<'a> {
-    grammar: Grammar,
+    grammar: &'static Grammar,
     text: &'a [u8],
 }
 
 impl<'a> Syntax<'a> {
-    pub fn of(grammar: Grammar, text: &'a [u8]) -> Self {
+    pub fn of(grammar: &'static Grammar, text: &'a [u8]) -> Self {
         Self { grammar, text }
     }
 
     fn ask<T: DeserializeOwned>(self, question: Question) -> Result<T, Unreadable> {
         let garbled = |error: postcard::Error| Unreadable::Broken(Breakdown::Crashed(error.to_string()));
-        let request = Request { grammar: self.grammar, text: self.text, question };
+        let request = Request { grammar: self.grammar.name, text: self.text, question };
         let request = postcard::to_stdvec(&request).map_err(garbled)?;
         let idle = std::iter::from_fn(|| lock(&IDLE).pop()).find_map(|mut child| child.is_alive().then_some(child));
         let mut child = idle.map_or_else(|| Isolated::start(PARSER_ARGUMENT), Ok).map_err(Unreadable::Broken)?;
@@ -107,10 +104,6 @@ impl<'a> Syntax<'a> {
 
     pub fn comments(self) -> Result<Vec<Range<usize>>, Unreadable> {
         self.ask(Question::Comments)
-    }
-
-    pub fn declared(self) -> Result<Vec<String>, Unreadable> {
-        self.ask(Question::Declared)
     }
 
     pub fn defines_type(self, name: &str) -> Result<bool, Unreadable> {
@@ -149,16 +142,8 @@ impl<'a> Syntax<'a> {
         self.ask(Question::Lines)
     }
 
-    pub fn package(self) -> Result<Option<String>, Unreadable> {
-        self.ask(Question::Package)
-    }
-
     pub fn with_probes(self, prefix: &str, probes: Probes) -> Result<String, Unreadable> {
         self.ask(Question::Probed { prefix: prefix.into(), probes })
-    }
-
-    pub fn public_type(self) -> Result<Option<String>, Unreadable> {
-        self.ask(Question::PublicType)
     }
 
     pub fn statements(self) -> Result<Vec<Statement>, Unreadable> {
@@ -187,7 +172,7 @@ fn encoded(answer: impl Serialize) -> postcard::Result<Vec<u8>> {
     postcard::to_stdvec(&Some(answer))
 }
 
-fn answer(Request { grammar, text, question }: Request<'_>) -> postcard::Result<Vec<u8>> {
+fn answer(grammar: &'static Grammar, text: &[u8], question: Question) -> postcard::Result<Vec<u8>> {
     let parsed = match question {
         Question::Edits { .. } | Question::Flips { .. } | Question::Lines | Question::Probed { .. } => {
             Parsed::parse_for_editing(grammar, text)
@@ -197,7 +182,6 @@ fn answer(Request { grammar, text, question }: Request<'_>) -> postcard::Result<
     let Some(parsed) = parsed else { return postcard::to_stdvec(&None::<()>) };
     match question {
         Question::Comments => encoded(parsed.comments()),
-        Question::Declared => encoded(parsed.declared()),
         Question::DefinesType(name) => encoded(parsed.defines_type(&name)),
         Question::Edits { lines, most, words } => encoded(parsed.edits(&|line| lines.contains(&line), most, &words)),
         Question::Fingerprints => encoded(parsed.fingerprints()),
@@ -207,9 +191,7 @@ fn answer(Request { grammar, text, question }: Request<'_>) -> postcard::Result<
         Question::Functions => encoded(parsed.functions()),
         Question::Imports => encoded(parsed.imports()),
         Question::Lines => encoded(parsed.lines()),
-        Question::Package => encoded(parsed.package()),
         Question::Probed { prefix, probes } => encoded(parsed.with_probes(&prefix, probes)),
-        Question::PublicType => encoded(parsed.public_type()),
         Question::Statements => encoded(parsed.statements()),
         Question::UnconditionalCode => encoded(parsed.unconditional_code()),
         Question::UnitTests => encoded(parsed.unit_tests()),
@@ -218,24 +200,11 @@ fn answer(Request { grammar, text, question }: Request<'_>) -> postcard::Result<
 }
 
 /// The child's side: answers questions on standard input, until that closes.
-pub fn serve() -> io::Result<()> {
-    judge_sandbox::serve_isolated(|request| postcard::from_bytes(request).and_then(answer).map_err(io::Error::other))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    judge_sandbox::serve_before_tests!(PARSER_ARGUMENT, serve);
-
-    #[test]
-    fn a_parser_that_aborts_costs_only_its_own_answer() {
-        // Python's scanner overruns its buffer at this depth, and tree-sitter aborts.
-        let nested: String = (0..520).map(|depth| format!("{}if 1:\n", " ".repeat(depth))).collect();
-        let nested = format!("{nested}{}x = \"a\"\n", " ".repeat(520));
-        let failure = Syntax::of(Grammar::Python, nested.as_bytes()).words().unwrap_err();
-        assert!(matches!(failure, Unreadable::Broken(Breakdown::Crashed(_))), "{failure}");
-        assert_eq!(Syntax::of(Grammar::Python, b"x = 1").words().unwrap(), ["x", "=", "1"]);
-        assert_eq!(Syntax::of(Grammar::Kotlin, include_bytes!("endless.kt")).words(), Err(Unreadable::Tangled));
-    }
+pub fn serve(find_grammar: fn(&str) -> Option<&'static Grammar>) -> io::Result<()> {
+    judge_sandbox::serve_isolated(|request| {
+        let Request { grammar, text, question } = postcard::from_bytes(request).map_err(io::Error::other)?;
+        let grammar =
+            find_grammar(grammar).ok_or_else(|| io::Error::other(format!("there is no grammar `{grammar}`")))?;
+        answer(grammar, text, question).map_err(io::Error::other)
+    })
 }

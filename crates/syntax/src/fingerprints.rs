@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::kinds::{is_function, line};
-use crate::{Parsed, is_comment, is_string};
+use crate::{Kind, Parsed};
 
 /// How many tokens a fingerprint covers: about two short statements. Shorter runs are alike by chance.
 const RUN: usize = 10;
@@ -51,69 +50,39 @@ impl Parsed<'_> {
     /// One for each run of tokens, in the order of the text. No run crosses the start or the end of a function.
     pub fn fingerprints(&self) -> Vec<Fingerprint> {
         let mut parts = vec![Vec::new()];
-        let mut ends = Vec::new();
+        let mut function_ends = Vec::new();
         let mut names = HashMap::new();
         // Asking a node for its parent would cost as much as the node is deep.
         let mut starts_statement = false;
-        for node in self.nodes(|node| !is_comment(node) && !is_string(node)) {
-            let is_docstring = std::mem::replace(&mut starts_statement, node.kind() == "expression_statement");
-            let starts =
-                is_function(node) && node.child_by_field_name("body").is_some() && !node.kind().contains("lambda");
-            if ends.extract_if(.., |end| *end <= node.start_byte()).count() > 0 || starts {
+        for node in self.nodes(|node| !node.is_any(&[Kind::Comment, Kind::String])) {
+            let is_docstring = std::mem::replace(&mut starts_statement, node.is(Kind::ExpressionStatement));
+            let starts_function = node.is(Kind::Function) && node.field("body").is_some() && !node.is(Kind::Lambda);
+            let follows_function = function_ends.extract_if(.., |end| *end <= node.span().start).count() > 0;
+            if starts_function || follows_function {
                 parts.push(Vec::new());
                 names.clear();
             }
-            ends.extend(starts.then(|| node.end_byte()));
-            let text = &self.text[node.byte_range()];
-            let is_token = if is_string(node) { !is_docstring } else { node.child_count() == 0 && !is_comment(node) };
-            let Some(part) = parts
-                .last_mut()
-                .filter(|_| is_token && !text.trim_ascii().is_empty() && !PUNCTUATION.contains(&node.kind()))
-            else {
+            if starts_function {
+                function_ends.push(node.span().end);
+            }
+
+            let text = node.bytes();
+            let is_token =
+                if node.is(Kind::String) { !is_docstring } else { node.is_leaf() && !node.is(Kind::Comment) };
+            if !is_token || text.trim_ascii().is_empty() || PUNCTUATION.contains(&node.name()) {
                 continue;
-            };
-            let shape = match node.kind() {
-                kind if kind.ends_with("identifier") => {
-                    Shape::Name(names.insert(text, part.len()).map_or(usize::MAX, |last| part.len() - last))
-                }
+            }
+            let Some(part) = parts.last_mut() else { continue };
+            let shape = if node.is(Kind::Name) {
+                Shape::Name(names.insert(text, part.len()).map_or(usize::MAX, |last| part.len() - last))
+            } else if node.is_any(&[Kind::String, Kind::MacroBody]) {
                 // A macro's body is one token, with its layout and comments in it.
-                kind if is_string(node) || kind == "preproc_arg" => Shape::Fixed(FNV_START),
-                _ => Shape::Fixed(text.iter().fold(FNV_START, |hash, byte| mixed(hash, (*byte).into()))),
+                Shape::Fixed(FNV_START)
+            } else {
+                Shape::Fixed(text.iter().fold(FNV_START, |hash, byte| mixed(hash, (*byte).into())))
             };
-            part.push((shape, line(node) as u32));
+            part.push((shape, node.line() as u32));
         }
         parts.iter().flat_map(|part| part.windows(RUN)).map(fingerprint).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use crate::{Grammar, Parsed};
-
-    fn hashes(grammar: Grammar, text: &str) -> BTreeSet<u64> {
-        Parsed::parse(grammar, text.as_bytes()).unwrap().fingerprints().iter().map(|own| own.hash).collect()
-    }
-
-    #[test]
-    fn a_disguise_changes_nothing_and_other_code_does() {
-        for (grammar, plain, disguised, other) in [
-            (
-                Grammar::C,
-                "int f(int a, int b) { if (a > b) return a - b; return 0; } int g(int n) { while (n > 1) n = n / 2; return n; }",
-                "int half(int k) {\n while (k > 1) { k = k / 2; } // down\n return k;\n}\n/* gap */ int gap(int x, int y) { if (x > y) { return x - y; } return 0; }",
-                "int f(int a, int b) { if (a > b) return b - a; return 0; } int g(int n) { while (n > 1) n = n / 2; return n; }",
-            ),
-            (
-                Grammar::Python,
-                "def f(a):\n    for i in a:\n        print(i * i + 1)\ndef g(n):\n    return n * 2 if n > 3 else 0\n",
-                "def two(k):\n  \"\"\"Doubles.\"\"\"\n  return (k * 2) if k > 3 else 0\n\ndef show(xs):  # all\n  for x in xs: print(x*x+1)\n",
-                "def f(a):\n    for i in a:\n        print(i * i - 1)\ndef g(n):\n    return n * 2 if n > 3 else 0\n",
-            ),
-        ] {
-            assert_eq!(hashes(grammar, plain), hashes(grammar, disguised));
-            assert_ne!(hashes(grammar, plain), hashes(grammar, other));
-        }
     }
 }

@@ -1,147 +1,212 @@
 //! What a node is, in words that hold for all the grammars.
 
-use tree_sitter::Node;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 
-use crate::{Grammar, Parsed, is_comment};
+use judge_model::lock;
 
-/// The kinds that hold a list of statements.
-const BLOCKS: &str = "block compound_statement statement_block statement_list constructor_body module program \
-    switch_block_statement_group case_statement";
-const LOOPS: &str = "for_statement while_statement do_statement for_range_loop enhanced_for_statement for_in_statement \
-    for_expression while_expression loop_expression do_while_statement";
-const FUNCTIONS: &str = "function_definition function_declaration function_item method_declaration method_definition \
-    constructor_declaration lambda lambda_expression arrow_function function_expression func_literal";
-const ASSIGNMENTS: &str = "assignment augmented_assignment assignment_expression augmented_assignment_expression \
-    compound_assignment_expr assignment_statement";
-const OPERATIONS: &str = "binary_operator boolean_operator comparison_operator binary_expression";
-const STEPS: &str = "update_expression inc_statement dec_statement";
-const CALLS: &str = "call call_expression method_invocation";
-const SUBSCRIPTS: &str = "subscript subscript_expression array_access index_expression";
-const MEMBERS: &str =
-    "attribute field_access field_expression member_expression selector_expression navigation_expression";
-const NUMBERS: &str = "integer float number number_literal decimal_integer_literal decimal_floating_point_literal \
-    integer_literal int_literal float_literal";
-const JUMPS: &str = "return_statement break_statement continue_statement";
-const LISTS: &str = "list tuple set dictionary initializer_list array_initializer array array_expression token_tree \
-    literal_value value_arguments argument_list";
-const PARENTHESES: &str = "parenthesized_expression condition_clause";
+/// A node may be of several kinds. A grammar need only name those that it has, and that its capabilities use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    // Anywhere
+    Comment,
+    String,
+    Character,
+    /// An expression inside a string.
+    Interpolation,
+    Number,
+    /// Any constant.
+    Literal,
+    Null,
+    /// Of anything: a variable, a type, a field.
+    Name,
+    /// One that may be a variable's.
+    PlainName,
+    /// A path of names, none of which is a variable.
+    QualifiedName,
 
-/// Whether a node's kind is among some words.
-pub(crate) fn is_a(node: Node<'_>, kinds: &str) -> bool {
-    node.is_named() && kinds.split(' ').any(|kind| kind == node.kind())
+    // Functions and types
+    /// With a name or without.
+    Function,
+    Lambda,
+    /// Of a function that can be called by name.
+    Definition,
+    /// It names a value, which may be a function.
+    Naming,
+    /// Such a value.
+    FunctionValue,
+    /// Whatever has methods.
+    Class,
+    /// Its names are known all through it.
+    ClassBody,
+    /// Its names are known from where they stand.
+    Fields,
+    SelfParameter,
+
+    // Declarations
+    Declaration,
+    /// Of variables, as a statement.
+    LocalDeclaration,
+    /// Of variables, outside every function.
+    GlobalDeclaration,
+    /// Of variables, with their type.
+    TypedDeclaration,
+    /// A pattern that stands in the place of a condition.
+    Binding,
+    /// It gives a variable its first value.
+    Initializing,
+    /// One variable of a declaration, with its value.
+    VariableDeclarator,
+    /// Its field `name` is a variable.
+    NamesVariable,
+    /// The names in it are declared, and not used.
+    DeclaresNames,
+    FunctionDeclarator,
+    ReferenceDeclarator,
+    ArrayDeclarator,
+    /// A star or a pair of brackets in a declaration.
+    Indirection,
+    /// The size of a new array.
+    Dimensions,
+    Import,
+    /// Any other line that brings in names.
+    Inclusion,
+
+    // Statements
+    Statement,
+    ExpressionStatement,
+    /// A whole file that holds declarations.
+    Unit,
+    /// It holds a list of statements.
+    Block,
+    /// A block that starts and ends with one sign each.
+    Braces,
+    Loop,
+    For,
+    /// The head of a comprehension.
+    ForEach,
+    If,
+    ElseIf,
+    Else,
+    /// An `if` or a `while`.
+    Tested,
+    Case,
+    Labeled,
+    Jump,
+    Return,
+
+    // Expressions
+    Assignment,
+    /// One that also makes its variable.
+    PlainAssignment,
+    /// Several things that are assigned at once.
+    Targets,
+    /// With two operands or more.
+    Operation,
+    /// Anything else whose signs are operators.
+    HoldsOperators,
+    Prefix,
+    /// `++` or `--`.
+    Step,
+    Cast,
+    Call,
+    InfixCall,
+    Subscript,
+    Member,
+    Parentheses,
+    Comma,
+    ConditionalValue,
+    /// The test of a comprehension.
+    Filter,
+    Comprehension,
+    List,
+    /// Values whose order may be a slip.
+    Listing,
+    /// If it is long, it is a table of data.
+    Collection,
+    /// A value that has no type but that of the variable which it starts.
+    TypedByContext,
+
+    // A preprocessor
+    Directive,
+    Macro,
+    MacroBody,
 }
 
-macro_rules! tests {
-    ($($name:ident: $kinds:ident),*) => {
-        $(pub(crate) fn $name(node: Node<'_>) -> bool {
-            is_a(node, $kinds)
-        })*
-    };
-}
+/// What tree-sitter's grammars call things by custom. A `*` at the start or the end of a name stands for any text.
+const USUAL_NAMES: &[(Kind, &str)] = &[
+    (Kind::Comment, "*comment"),
+    (Kind::String, "*string_literal"),
+    (Kind::Literal, "*literal"),
+    (Kind::Name, "*identifier"),
+    (Kind::PlainName, "identifier"),
+    (Kind::Lambda, "*lambda*"),
+    (Kind::Naming, "assignment_expression"),
+    (Kind::FunctionValue, "*function*"),
+    (Kind::Fields, "field_declaration_list"),
+    (Kind::Declaration, "*declaration"),
+    (Kind::GlobalDeclaration, "field_declaration"),
+    (Kind::TypedDeclaration, "field_declaration"),
+    (Kind::DeclaresNames, "*parameter*"),
+    (Kind::Indirection, "*pointer* *array*"),
+    (Kind::Import, "*import*"),
+    (Kind::Statement, "*statement"),
+    (Kind::ExpressionStatement, "expression_statement"),
+    (Kind::Block, "block"),
+    (Kind::Braces, "block"),
+    (Kind::Loop, "for_statement while_statement do_statement"),
+    (Kind::For, "for_statement"),
+    (Kind::If, "if_statement"),
+    (Kind::Else, "else_clause"),
+    (Kind::Tested, "if_statement while_statement"),
+    (Kind::Labeled, "labeled_statement"),
+    (Kind::Jump, "return_statement break_statement continue_statement"),
+    (Kind::Return, "return_statement"),
+    (Kind::Assignment, "assignment_expression"),
+    (Kind::Operation, "binary_expression"),
+    (Kind::Prefix, "unary_expression"),
+    (Kind::Step, "update_expression"),
+    (Kind::Call, "call_expression"),
+    (Kind::Member, "attribute"),
+    (Kind::Parentheses, "parenthesized_expression"),
+    (Kind::Listing, "argument_list"),
+    (Kind::Collection, "argument_list"),
+    (Kind::TypedByContext, "*initializer* *lambda* *argument* *function*"),
+];
 
-tests!(is_block: BLOCKS, is_loop: LOOPS, is_function: FUNCTIONS, is_assignment: ASSIGNMENTS, is_operation: OPERATIONS);
-tests!(is_step: STEPS, is_call: CALLS, is_subscript: SUBSCRIPTS, is_member: MEMBERS, is_number: NUMBERS);
-tests!(is_jump: JUMPS, is_parentheses: PARENTHESES, is_list: LISTS);
-
-/// From its parent outwards.
-pub(crate) fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    std::iter::successors(node.parent(), Node::parent)
-}
-
-/// Its named children, without comments.
-pub(crate) fn parts(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|part| !is_comment(*part)).collect()
-}
-
-/// The name of the field of its parent that it fills, or else nothing.
-pub(crate) fn role<'t>(node: Node<'t>) -> &'t str {
-    let named = |parent: Node<'t>| {
-        let mut cursor = parent.walk();
-        cursor.goto_first_child_for_byte(node.start_byte())?;
-        cursor.field_name().filter(|_| cursor.node() == node)
-    };
-    node.parent().and_then(named).unwrap_or_default()
-}
-
-/// From 1.
-pub(crate) fn line(node: Node<'_>) -> usize {
-    node.start_position().row + 1
-}
-
-/// Whether it is the whole test of an `if`, a loop or a conditional expression, without any parentheses.
-pub(crate) fn is_condition(node: Node<'_>) -> bool {
-    let Some(parent) = node.parent().filter(|_| node.is_named() && !is_parentheses(node) && !is_comment(node)) else {
-        return false;
-    };
-    let is_python_test = parent.kind() == "if_clause"
-        || parent.kind() == "conditional_expression" && node.prev_sibling().is_some_and(|word| word.kind() == "if");
-    let is_go_test = parent.kind() == "for_statement" && is_operation(node) && role(node).is_empty();
-    let outer = if is_parentheses(parent) { parent } else { node };
-    let declares = ["declaration", "statement", "let_"].iter().any(|word| node.kind().contains(word));
-    // Such a list is nearly always the arguments of a loop's macro.
-    !declares
-        && node.kind() != "comma_expression"
-        && (is_python_test || is_go_test || role(outer) == "condition" && !node.kind().starts_with("preproc"))
-}
-
-/// The place of a node among the arguments of a loop's macro, which [`Parsed::parse_for_editing`] reads as one condition.
-pub(crate) fn place_in_loop_macro(node: Node<'_>) -> Option<usize> {
-    let lists: Vec<Node<'_>> = ancestors(node).take_while(|outer| outer.kind() == "comma_expression").collect();
-    let is_argument = node.is_named() && node.kind() != "comma_expression" && !is_comment(node);
-    let is_in_head = is_argument && lists.last()?.parent().is_some_and(is_parentheses);
-    is_in_head.then(|| lists.len() - usize::from(role(node) == "left"))
-}
-
-/// Whether it is the value that a declaration starts its variable with.
-pub(crate) fn is_initial_value(node: Node<'_>) -> bool {
-    node.parent().is_some_and(|parent| match parent.kind() {
-        "init_declarator" | "variable_declarator" | "let_declaration" => role(node) == "value",
-        "property_declaration" => node.prev_sibling().is_some_and(|sign| sign.kind() == "="),
-        _ => false,
-    })
-}
-
-impl Parsed<'_> {
-    /// Whether it is a statement that declares nothing, and has no statements inside.
-    pub(crate) fn is_simple_statement(&self, node: Node<'_>) -> bool {
-        let in_block = || node.parent().is_some_and(is_block);
-        match self.grammar {
-            _ if node.has_error() => false,
-            Grammar::Kotlin => {
-                (is_assignment(node) || is_call(node) || is_a(node, "return_expression unary_expression identifier"))
-                    && in_block()
-            }
-            Grammar::Go => {
-                is_jump(node)
-                    || (is_assignment(node) || is_step(node) || is_a(node, "expression_statement")) && in_block()
-            }
-            Grammar::Rust => is_a(node, "expression_statement") && self.text[node.end_byte() - 1] == b';',
-            _ => is_jump(node) || is_a(node, "expression_statement"),
-        }
+pub(crate) fn fits(pattern: &str, name: &str) -> bool {
+    let bare = pattern.trim_matches('*');
+    match (pattern.starts_with('*'), pattern.ends_with('*')) {
+        (true, true) => name.contains(bare),
+        (true, false) => name.ends_with(bare),
+        (false, true) => name.starts_with(bare),
+        (false, false) => name == bare,
     }
+}
 
-    /// The lines of the functions that only read input, going by their names and by what they call.
-    pub(crate) fn lines_of_readers(&self) -> std::collections::BTreeSet<usize> {
-        let reads = |name: &str| {
-            ["read", "next", "hasNext", "skip", "input", "getchar"].iter().any(|start| name.starts_with(start))
+/// The names of a parser's named nodes, by their numbers. A keyword or a sign has none.
+pub(crate) fn node_names(parser: &tree_sitter::Language) -> impl Iterator<Item = Option<&str>> {
+    let numbers = 0..parser.node_kind_count() as u16;
+    numbers.map(|number| parser.node_kind_for_id(number).filter(|_| parser.node_kind_is_named(number)))
+}
+
+/// For each of a parser's nodes, by its number, a bit for each [`Kind`] that it is of.
+pub(crate) struct KindTable(Vec<u128>);
+
+impl KindTable {
+    /// It is made once for each grammar.
+    pub(crate) fn of(grammar: &crate::Grammar) -> Arc<Self> {
+        static KNOWN: Mutex<BTreeMap<&str, Arc<KindTable>>> = Mutex::new(BTreeMap::new());
+        let kinds_of = |name: &str| {
+            let rows = USUAL_NAMES.iter().chain(grammar.node_names);
+            let fitting = rows.filter(|(_, patterns)| patterns.split_whitespace().any(|pattern| fits(pattern, name)));
+            fitting.fold(0, |bits, (kind, _)| bits | 1 << *kind as u32)
         };
-        let mut lines = std::collections::BTreeSet::new();
-        for call in self.code_nodes(|_| true).filter(|own| is_call(*own)) {
-            let callee = self.field(call, "name").or_else(|| self.field(call, "function")).unwrap_or_default();
-            let Some(function) = ancestors(call).find(|own| is_function(*own)) else { continue };
-            let name = self.field(function, "name").unwrap_or_default();
-            let is_reader = reads(&name) || name.len() <= 3 && name.starts_with('n');
-            if is_reader && callee != name && callee.rsplit('.').next().is_some_and(reads) {
-                lines.extend(line(function)..=function.end_position().row + 1);
-            }
-        }
-        lines
+        let make = || Arc::new(Self(node_names(&(grammar.parser)()).map(|name| name.map_or(0, kinds_of)).collect()));
+        Arc::clone(lock(&KNOWN).entry(grammar.name).or_insert_with(make))
     }
 
-    /// Whether it lies in a C++ function that the compiler may have to run.
-    pub(crate) fn is_in_constant_function(&self, node: Node<'_>) -> bool {
-        let is_constant = |part: &Node<'_>| ["constexpr", "consteval"].contains(&&*self.text_of(*part));
-        self.grammar == Grammar::Cpp
-            && ancestors(node).filter(|own| is_function(*own)).any(|own| parts(own).iter().take(3).any(is_constant))
+    pub(crate) fn has(&self, node: u16, kind: Kind) -> bool {
+        self.0.get(usize::from(node)).is_some_and(|bits| bits >> kind as u32 & 1 == 1)
     }
 }

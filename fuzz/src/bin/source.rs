@@ -1,15 +1,14 @@
 //! A source file, in the language that its length picks: what is read from it, and the edits that are made to it.
 #![no_main]
 
-use judge_syntax::{Grammar, Parsed, Probes, Rank, Schemata};
-
-const LANGUAGES: [&str; 8] = ["c", "cpp", "go", "java", "javascript", "kotlin", "python", "rust"];
+use judge_syntax::{Parsed, Probes, Rank, Schemata};
 
 libfuzzer_sys::fuzz_target!(|text: &[u8]| {
-    let grammar = Grammar::of(LANGUAGES[text.len() % LANGUAGES.len()]).unwrap();
+    let grammars = Vec::from_iter(judge_languages::grammars());
+    let grammar = grammars[text.len() % grammars.len()];
     let Some(syntax) = Parsed::parse_for_editing(grammar, text) else { return };
-    drop((syntax.imports(), syntax.declared(), syntax.functions(), syntax.statements(), syntax.unit_tests()));
-    drop((syntax.fingerprints(), syntax.unconditional_code(), syntax.package(), syntax.public_type()));
+    drop((syntax.imports(), syntax.words(), syntax.functions(), syntax.statements(), syntax.unit_tests()));
+    drop((syntax.fingerprints(), syntax.unconditional_code()));
     // Only text is edited.
     let Ok(text) = str::from_utf8(text) else { return };
     drop(syntax.with_probes("judge_", Probes::All));

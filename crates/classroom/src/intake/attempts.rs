@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use judge_engine::definitions;
+use judge_languages::definitions;
 use judge_model::plain;
 use judge_problem::HandedIn;
 use regex::Regex;

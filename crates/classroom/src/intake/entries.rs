@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use judge_engine::{Language, Languages, Source, is_header};
+use judge_engine::{Language, Languages};
 use judge_files::{Encoding, Packing, Refusal, Room, decode, name_text, path_text, unpack, unpack_tar};
+use judge_languages::is_header;
+use judge_languages::{is_in_unknown_language, known};
 use judge_model::{Blob, Error, FileError, Located, Skipped, Verdict};
 use judge_syntax::{Function, Import, Syntax, Unreadable};
 use walkdir::WalkDir;
@@ -18,22 +20,9 @@ const CLASS: Room = Room { files: 200_000, bytes: 4 << 30 };
 const INNER: Room = Room { files: 10_000, bytes: 256 << 20 };
 const DEEPEST_ZIP: usize = 3;
 const LONGEST_READ: usize = 4 << 20;
-/// What editors, build tools and archivers leave behind, besides hidden files.
-const LITTER: [&str; 9] = [
-    "__MACOSX",
-    "__pycache__",
-    "node_modules",
-    "target",
-    "CMakeFiles",
-    "venv",
-    "machine-packages",
-    "Thumbs.db",
-    "desktop.ini",
-];
+/// What systems and archivers leave behind, besides hidden files. Each language knows what its own tools leave.
+const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 const OTHER_ARCHIVES: [&str; 7] = ["7z", "rar", "gz", "xz", "bz2", "egg", "alz"];
-/// Sources that a `judge.toml` could teach the judge to run.
-const OTHER_LANGUAGES: &str = "adb asm clj cob d dart el erl ex exs f f90 fs groovy hs ipynb jl jsx lisp lua m ml nim pas \
-    php pl prolog ps1 r rkt rmd s scala scm sml sql sv swift tcl ts tsx v vb vhd zig";
 /// Text that is known to be no program. Any other may be one, in a language that the judge has never heard of.
 const DOCUMENTS: &str = "ans csv doc in json log md out rtf text tsv txt";
 const UNKNOWN_LANGUAGE: &str = "is in a language that is not set up. Add it under [languages] in judge.toml";
@@ -115,9 +104,11 @@ impl Entry {
         self.names.get_or_init(|| {
             let text = self.text();
             let names = |syntax: Syntax<'_>| -> Result<Names, Unreadable> {
+                let words = syntax.words()?;
+                let classes = self.language().and_then(|language| language.classes());
                 Ok(Names {
-                    declared: syntax.declared()?.into_iter().collect(),
-                    words: syntax.words()?.into_iter().collect(),
+                    declared: classes.iter().flat_map(|classes| (classes.declared)(&words)).collect(),
+                    words: words.into_iter().collect(),
                     imports: syntax.imports()?,
                     functions: syntax.functions()?,
                 })
@@ -144,7 +135,8 @@ fn seconds(file: &std::fs::Metadata) -> Option<i64> {
 
 fn is_litter(name: &str) -> bool {
     let starts = [".", "~$", "cmake-build-", "tempCodeRunnerFile."];
-    starts.iter().any(|start| name.starts_with(start)) || name.ends_with('~') || LITTER.contains(&name)
+    let mut names = LITTER.iter().chain(known(|lore| lore.caches)).chain(known(|lore| lore.leftovers));
+    starts.iter().any(|start| name.starts_with(start)) || name.ends_with('~') || names.any(|litter| *litter == name)
 }
 
 /// The start of a path, up to the part that makes it litter.
@@ -303,7 +295,7 @@ impl Reader<'_> {
 
     fn classify(&self, path: &str, extension: &str, place: &Path) -> Result<Kind, FileError> {
         let blob = Blob::from_file(place)?;
-        let why = match Source::language_of(path, &blob.head(64 << 10)?, self.languages) {
+        let why = match self.languages.of_program(path, &blob.head(64 << 10)?) {
             Ok(language) => {
                 // Every later look at it is then sure to succeed, whatever becomes of the file.
                 let blob =
@@ -318,9 +310,7 @@ impl Reader<'_> {
                 Verdict::JE,
                 "is an archive, and only zip and tar files are read. Pack its files as a zip of the same name".into(),
             ),
-            _ if self.languages.of_file(path).is_none() && is_among(extension, OTHER_LANGUAGES) => {
-                Kind::Unusable(Verdict::JE, UNKNOWN_LANGUAGE.into())
-            }
+            _ if is_in_unknown_language(path, self.languages) => Kind::Unusable(Verdict::JE, UNKNOWN_LANGUAGE.into()),
             _ => Kind::Other(blob, why),
         })
     }

@@ -28,9 +28,6 @@ static AGAIN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^([^.]+?)-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d+)(\.|$)"));
 static HUB_PROBLEM: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\d+)\.\s*(.*)$"));
 const HUB_SITES: [&str; 4] = ["백준", "프로그래머스", "SWEA", "goormlevel"];
-/// BaekjoonHub can keep a folder for each language above the machine's.
-const HUB_LANGUAGES: [&str; 12] =
-    ["c", "cpp", "go", "java", "javascript", "kotlin", "nodejs", "pypy", "python", "ruby", "rust", "swift"];
 
 /// What a student might hand in in place of a program.
 const DOCUMENTS: [&str; 13] =
@@ -65,7 +62,9 @@ fn stem(name: &str) -> &str {
 }
 
 fn starts_hub(parts: &[&str]) -> bool {
-    let is_language = |part: &str| HUB_LANGUAGES.contains(&plain(part).trim_end_matches(char::is_numeric));
+    // BaekjoonHub can keep a folder for each language above the site's.
+    let is_language =
+        |part: &str| judge_languages::is_folder_of_language(plain(part).trim_end_matches(char::is_numeric));
     matches!(parts, [machine, _, _, ..] if HUB_SITES.contains(machine))
         || matches!(parts, [language, machine, _, _, ..] if is_language(language) && HUB_SITES.contains(machine))
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use judge_engine::is_header;
-use judge_problem::{HandedIn, Runtime};
+use judge_languages::Classes;
+use judge_languages::is_header;
+use judge_problem::HandedIn;
 use judge_syntax::Import;
 
 use super::placed::Placed;
@@ -13,8 +14,9 @@ fn name(file: &Placed) -> &str {
     file.inner.rsplit('/').next().unwrap_or(&file.inner)
 }
 
-fn is_jvm(file: &Placed) -> bool {
-    file.entry.language().is_some_and(|language| language.settings.family == Some(Runtime::Jvm))
+/// For a file of a language whose programs are classes.
+fn classes_of(file: &Placed) -> Option<&'static Classes> {
+    file.entry.language()?.classes()
 }
 
 /// Whether one file imports, includes or calls into another.
@@ -23,7 +25,7 @@ pub(super) fn uses(user: &Placed, other: &Placed) -> bool {
         return false;
     }
     let own = user.entry.names();
-    if is_jvm(other) {
+    if classes_of(other).is_some() {
         let mut offered = other.entry.names().declared.difference(&own.declared);
         return offered.any(|name| name != "main" && own.words.contains(name));
     }
@@ -46,11 +48,10 @@ impl Placed {
     }
 }
 
-/// The sources in another language that define what some files' headers declare, as `list.c` does for `main.cpp`.
+/// The sources in another language that define what some files' headers declare. The build may link them in.
 fn in_sister_language<'a>(linked: &[&Placed], others: impl Iterator<Item = &'a Placed>) -> Vec<&'a Placed> {
     let stem = |path: &str| std::path::Path::new(path).file_stem().map(std::ffi::OsStr::to_owned);
-    let has_headers =
-        |file: &Placed| file.entry.language().is_some_and(|language| language.settings.includes == Some(true));
+    let has_headers = |file: &Placed| file.entry.language().is_some_and(|language| language.headers().is_some());
     let is_declared = |file: &Placed| {
         let mut imports = linked.iter().flat_map(|user| &user.entry.names().imports);
         imports.any(|import| matches!(import, Import::Header { name, quoted: true } if stem(name) == stem(&file.inner)))
@@ -70,11 +71,12 @@ pub(super) fn gather<'a>(
         return Some(project);
     }
     let language = main.entry.language()?;
+    let classes = language.classes();
+    let package_marker = language.modules().map(|modules| format!("/{}", modules.package_marker));
     let fits = |file: &&Placed| match file.entry.language() {
         Some(own) => own.name == language.name && language.settings.extensions.is_some(),
-        None if is_header(&file.inner) => language.settings.includes == Some(true),
-        // An empty `__init__.py` has its use.
-        None => file.inner.ends_with("/__init__.py") && language.settings.family == Some(Runtime::Python),
+        None if is_header(&file.inner) => language.headers().is_some(),
+        None => package_marker.as_ref().is_some_and(|marker| file.inner.ends_with(marker)),
     };
     let is_ours = |file: &&Placed| {
         file.above == main.above
@@ -96,17 +98,17 @@ pub(super) fn gather<'a>(
 
         used.extend(spare.extract_if(.., |file| file.entry.language().is_some() && uses(user, file)));
     }
-    if handed_in.is_called() && is_jvm(main) {
-        let is_test = |file: &Placed| file.entry.names().words.contains("junit");
+    if let Some(classes) = classes.filter(|_| handed_in.is_called()) {
+        let is_test = |file: &Placed| file.entry.names().words.contains(classes.test_word);
         used.extend(
             spare.extract_if(.., |file| {
                 !is_test(file) && (matches!(handed_in, HandedIn::Library) || !file.entry.starts())
             }),
         );
     }
-    // On the JVM, what is not used is left out, as it may be a unit test that needs a library. Elsewhere a
+    // Among classes, what is not used is left out, as it may be a unit test that needs a library. Elsewhere a
     // file that is named by another is found through it, and the rest are linked in.
-    let linked: Vec<&Placed> = match (is_jvm(main), language.compiles_all()) {
+    let linked: Vec<&Placed> = match (classes.is_some(), language.compiles_all()) {
         (true, _) => used.clone(),
         (false, true) => [main]
             .into_iter()
@@ -115,14 +117,14 @@ pub(super) fn gather<'a>(
         (false, false) => vec![main],
     };
     let may_be_imported = handed_in.is_called() && !language.compiles_all();
-    used.extend(spare.into_iter().filter(|file| !is_jvm(main) && (may_be_imported || !file.entry.starts())));
+    used.extend(spare.into_iter().filter(|file| classes.is_none() && (may_be_imported || !file.entry.starts())));
     used.extend(in_sister_language(&linked, files.iter().filter(is_ours)));
     let mut shared = used.iter().map(|file| nearness(file, main)).min().unwrap_or(0);
     // The teacher's code names a file by its package, or as being in `src`.
     let folders: Vec<&str> = main.folders().collect();
     let is_package = |depth: usize| {
-        let marker = folders[..depth].join("/") + "/__init__.py";
-        folders[depth - 1] == "src" || used.iter().any(|file| file.inner == marker)
+        let marker = package_marker.as_ref().map(|marker| folders[..depth].join("/") + marker);
+        folders[depth - 1] == "src" || used.iter().any(|file| Some(&file.inner) == marker.as_ref())
     };
     while may_be_imported && shared > 0 && is_package(shared) {
         shared -= 1;

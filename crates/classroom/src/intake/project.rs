@@ -1,9 +1,9 @@
-//! Finds the Makefile or the `Cargo.toml` that says how a student's program is built.
+//! Finds the Makefile or the language's manifest that says how a student's program is built.
 
 use std::collections::BTreeMap;
 
+use judge_languages::Project;
 use judge_model::find_words;
-use judge_problem::Project;
 
 use super::placed::Placed;
 use crate::program::Program;
@@ -15,10 +15,10 @@ fn split(path: &str) -> (&str, &str) {
 
 /// The nearest such file at or above a source.
 fn marker<'a>(source: &Placed, files: &'a [Placed]) -> Option<(&'a Placed, Project)> {
-    let language = &source.entry.language()?.name;
+    let language = source.entry.language()?;
     let marks = |file: &'a Placed| {
         let (folder, name) = split(&file.inner);
-        let project = Project::marked_by(name, language)?;
+        let project = language.project_marked_by(name)?;
         // One that CMake wrote works only on its author's machine.
         let is_theirs = file.above == source.above
             && source.inner.starts_with(folder)

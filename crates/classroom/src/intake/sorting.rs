@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use judge_engine::{Languages, is_header};
+use judge_engine::Languages;
+use judge_languages::is_header;
 use judge_model::{Skipped, Verdict};
 use judge_problem::{HandedIn, Listing};
 
@@ -47,7 +48,7 @@ impl Sorter<'_> {
             let problem = self.problem_of(file);
             if self.handed_in(problem).is_called()
                 && !has_program.contains(&problem.map(String::from))
-                && let (Some(blob), Ok(language)) = (file.entry.blob().cloned(), self.languages.named("cpp"))
+                && let (Some(blob), Ok(language)) = (file.entry.blob().cloned(), self.languages.of_lone_header())
             {
                 file.entry.kind = Kind::Program { blob, language, starts: false };
             }

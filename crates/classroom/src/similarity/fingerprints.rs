@@ -11,14 +11,18 @@ const SHELF: &str = "fingerprints";
 
 /// The main file, which comes first, and the other sources and headers.
 pub(super) fn code_of<'a>(files: &'a [(String, Blob)], languages: &Languages) -> Vec<&'a (String, Blob)> {
-    let is_code = |name: &str| languages.of_file(name).is_some() || judge_engine::is_header(name);
+    let is_code = |name: &str| languages.of_file(name).is_some() || judge_languages::is_header(name);
     files.iter().enumerate().filter(|(at, (name, _))| *at == 0 || is_code(name)).map(|(_, file)| file).collect()
 }
 
 /// The error says why there are none, in words that follow the file's name.
-pub(super) fn fingerprints(engine: &Engine, grammar: Grammar, file: &Blob) -> Result<Vec<Fingerprint>, String> {
+pub(super) fn fingerprints(
+    engine: &Engine,
+    grammar: &'static Grammar,
+    file: &Blob,
+) -> Result<Vec<Fingerprint>, String> {
     let text = file.head(LONGEST_SOURCE).map_err(|error| format!("cannot be read: {error}"))?;
-    let key = Key::default().with(engine.build_id).with_value(&grammar).with(&text).name();
+    let key = Key::default().with(engine.build_id).with(grammar.name).with(&text).name();
     if let Some(kept) = engine.cache.recall(SHELF, &key).and_then(|kept| postcard::from_bytes(&kept.bytes().ok()?).ok())
     {
         return kept;
@@ -33,7 +37,7 @@ pub(super) fn fingerprints(engine: &Engine, grammar: Grammar, file: &Blob) -> Re
 }
 
 /// Makes those of a program ahead of time.
-pub(crate) fn prepare(engine: &Engine, grammar: Grammar, files: &[(String, Blob)]) {
+pub(crate) fn prepare(engine: &Engine, grammar: &'static Grammar, files: &[(String, Blob)]) {
     for (_, file) in code_of(files, &engine.languages) {
         let _ = fingerprints(engine, grammar, file);
     }

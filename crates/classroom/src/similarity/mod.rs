@@ -36,7 +36,7 @@ struct Program<'a> {
     submission: &'a Submission,
     /// Only for the one that counts.
     judged: Option<&'a Judged>,
-    grammar: Grammar,
+    grammar: &'static Grammar,
     files: Vec<(&'a str, Vec<Fingerprint>)>,
 }
 
@@ -183,11 +183,11 @@ pub(crate) fn find(
     let mut pairs = Vec::new();
     for (problem, assignment) in assignments.iter().enumerate() {
         let programs = &programs(class, problem, engine);
-        let grammars: BTreeMap<u8, Grammar> =
-            programs.iter().map(|program| (program.grammar as u8, program.grammar)).collect();
+        let grammars: BTreeMap<&str, &Grammar> =
+            programs.iter().map(|program| (program.grammar.name, program.grammar)).collect();
         let mut starter = HashSet::new();
         for file in given_code(&assignment.problem)? {
-            let given = grammars.values().flat_map(|grammar| fingerprints(engine, *grammar, &file).unwrap_or_default());
+            let given = grammars.values().flat_map(|grammar| fingerprints(engine, grammar, &file).unwrap_or_default());
             starter.extend(given.map(|fingerprint| fingerprint.hash));
         }
         let index = Index::new(programs, &starter);

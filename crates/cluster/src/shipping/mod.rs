@@ -10,8 +10,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use judge_languages::Project;
 use judge_model::Limits;
-use judge_problem::{Arguments, Comparison, Convention, Interface, Origin, Project};
+use judge_problem::{Arguments, Comparison, Convention, Interface, Origin};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::packing::{Packed, Packer};

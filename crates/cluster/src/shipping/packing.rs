@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use judge_engine::{Engine, Source, externals};
 use judge_files::path_text;
+use judge_languages::RuleSettings;
 use judge_model::{Blob, Error, Files};
-use judge_problem::{Checker, Code, Comparison, JuryProgram, Problem, Reference, RuleSettings, Test, Tool};
+use judge_problem::{Checker, Code, Comparison, JuryProgram, Problem, Reference, Test, Tool};
 
 use super::{
     Hashes, ShippedCode, ShippedJuryProgram, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,

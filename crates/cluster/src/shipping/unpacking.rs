@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use judge_engine::{Engine, Source};
 use judge_files::inner_path;
+use judge_languages::{Allowance, RuleSettings};
 use judge_model::{Blob, Bytes, Error, Files, Key, Limits, Time};
-use judge_problem::{Allowance, Checker, Code, JuryProgram, Problem, Reference, RuleSettings, SpecFile, Test, Tool};
+use judge_problem::{Checker, Code, JuryProgram, Problem, Reference, SpecFile, Test, Tool};
 
 use super::{
     Hashes, ShippedCode, ShippedJuryProgram, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use judge_languages::Compiled;
 use judge_model::{Bytes, CompileError, Context, Error, Located, Time};
 use judge_sandbox::host::{self, Access};
 use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Processes, RunReport};
@@ -27,11 +28,6 @@ pub(super) const LIMITS: Limits = Limits {
 };
 
 const LONGEST_MESSAGE: usize = 8000;
-
-pub(crate) enum Compiled {
-    Done,
-    Failed(CompileError),
-}
 
 /// Makes a folder in a workspace that the box's user can write to, whoever that is.
 pub(super) fn make_open_folder(folder: &Path) -> Result<(), Error> {

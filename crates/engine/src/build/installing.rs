@@ -2,32 +2,35 @@
 
 use std::path::Path;
 
+use judge_languages::{Build, Compiled, Project};
 use judge_model::{Blob, CompileError, Error, Key, Located};
-use judge_problem::{Project, Runtime};
 
-use super::compiler::Compiled;
-use super::flags::{header_folders, split_for_linking};
-use super::{compiler, entry_point, make};
-use crate::Compiler;
-use crate::build::BuildPlan;
+use super::workshop::Bench;
+use super::{BuildPlan, compiler, make};
 use crate::cache::{Entry, Seal, TRIES, keeps_changing, regular_files, unusable, write_public};
+use crate::{Compiler, Language, Source, Toolchain, Variant};
 
 /// What a build may leave behind.
 pub(super) const LARGEST_OUTPUT: u64 = 512 << 20;
 
-/// The class that a JVM starts in, or the executable that a Makefile made. It is empty for any other build.
+/// The class that it starts in, or the executable that a Makefile made. It is empty for any other build.
 /// Or else why there is no program.
 pub(super) type Made = Result<String, CompileError>;
 
 impl Compiler {
-    /// A name for the compiler and how it is called, without the source.
-    pub(super) fn compiler_key(&self, plan: &BuildPlan) -> Result<Key, Error> {
-        let settings = &plan.source.language.settings;
-        let environment = settings.build_env.iter().flatten().flat_map(|(name, value)| [name, value]);
+    /// A name for a language's tools, as they run here.
+    pub(super) fn toolchain_key(&self, language: &Language, tools: &Toolchain) -> Result<Key, Error> {
+        let environment = language.settings.build_env.iter().flatten().flat_map(|(name, value)| [name, value]);
         // A compiler outside a box may have read an answer, so what it made is kept apart.
         let is_boxed = u8::from(self.boxes.tier()? != judge_model::Tier::None);
-        let key = Key::default().with(self.build_id).with(plan.tools.key().name()).with([is_boxed]);
-        Ok(key.with_all(environment).with_all(settings.build.iter().flatten()).with_all(&plan.flags))
+        Ok(Key::default().with(self.build_id).with(tools.key().name()).with([is_boxed]).with_all(environment))
+    }
+
+    /// A name for the compiler and how it is called, without the source.
+    pub(super) fn compiler_key(&self, plan: &BuildPlan) -> Result<Key, Error> {
+        let language = &plan.source.language;
+        let key = self.toolchain_key(language, &plan.tools)?;
+        Ok(key.with_all(language.settings.build.iter().flatten()).with_all(&plan.flags))
     }
 
     /// The program's entry in the cache, which is made if need be.
@@ -45,7 +48,7 @@ impl Compiler {
             key = key.with(path).with(blob.hash()?);
         }
         let key = key.name();
-        if plan.variant == crate::Variant::Twin {
+        if plan.variant == Variant::Twin {
             return self.install_twin(plan, &key);
         }
         self.cache.try_entry("builds", &key, |folder| match self.recent.rejection(&key) {
@@ -104,66 +107,92 @@ impl Compiler {
         workspace: &Path,
         folder: &Path,
     ) -> Result<Made, Error> {
-        let BuildPlan { source, tools, .. } = plan;
-        let settings = &source.language.settings;
-        let compiled = match source.project {
-            Some(Project::Make) => self.make(plan, workspace)?,
-            _ => {
-                let extras = self.prebuilt(plan, workspace)?;
-                let is_like_c = settings.includes == Some(true);
-                let included = if is_like_c { header_folders(source) } else { Vec::new() };
-                let of_driver = source.driver.iter().flat_map(|driver| driver.flags.iter().cloned());
-                let mut flags: Vec<String> =
-                    plan.flags.iter().cloned().chain(extras.flags).chain(included).chain(of_driver).collect();
-                let readable = [tools.readable.clone(), extras.readable].concat();
-                match self.cargo_package(plan, &mut flags, &readable, workspace)? {
-                    Compiled::Done => {
-                        // A command of the user's own may be a script, which takes its words in their order.
-                        let calls_compiler = is_like_c && template.first().is_some_and(|word| word == "{compiler}");
-                        let takes_flags = template.iter().any(|word| word == "{flags}");
-                        let [flags, libraries] =
-                            if calls_compiler && takes_flags { split_for_linking(&flags) } else { [flags, Vec::new()] };
-                        let mut command = tools.command(template, source.to_compile(), flags);
-                        let last_source = source
-                            .to_compile()
-                            .iter()
-                            .filter_map(|path| command.iter().rposition(|word| word.strip_prefix("./") == Some(path)));
-                        let after = last_source.max().map_or(command.len(), |at| at + 1);
-                        command.splice(after..after, libraries);
-                        self.compile(command, &source.language, tools, readable, workspace, &extras.environment)?
-                    }
-                    failed => failed,
-                }
-            }
-        };
-        match compiled {
-            // A Makefile need not have used the compiler as the judge does.
-            Compiled::Done if source.project == Some(Project::Make) => {}
-            Compiled::Done => self.recent.note_success(&self.compiler_key(plan)?.name()),
-            Compiled::Failed(error) => return Ok(Err(error)),
+        let source = &plan.source;
+        let has_makefile = source.project == Some(Project::Make);
+        let compiled =
+            if has_makefile { self.make(plan, workspace)? } else { self.run_compiler(plan, template, workspace)? };
+        if let Compiled::Failed(error) = compiled {
+            return Ok(Err(error));
+        }
+        // A Makefile need not have used the compiler as the judge does.
+        if !has_makefile {
+            self.recent.note_success(&self.compiler_key(plan)?.name());
         }
         if !collect(workspace, folder)? {
-            return Ok(Err(CompileError::at_limit(format!(
-                "the compiled program is larger than {} MB",
-                LARGEST_OUTPUT >> 20
-            ))));
+            let message = format!("the compiled program is larger than {} MB", LARGEST_OUTPUT >> 20);
+            return Ok(Err(CompileError::at_limit(message)));
         }
-        let driver = source.driver.as_ref();
-        let classes = folder.join("classes");
-        let holder =
-            source.interface.function.as_ref().map(|signature| entry_point::holder(&classes, signature)).transpose()?;
-        for (path, class) in driver.iter().flat_map(|driver| &driver.classes) {
-            write_public(&folder.join(path), &class.bytes()?)?;
+        let entry = if has_makefile { make::executable(source, folder)? } else { entry_class(source, folder)? };
+        for (path, file) in source.driver.iter().flat_map(|driver| &driver.built) {
+            write_public(&folder.join(path), &file.bytes()?)?;
         }
-        Ok(match settings.family {
-            _ if source.project == Some(Project::Make) => {
-                make::executable(source, folder)?.map_err(CompileError::certain)
-            }
-            Some(Runtime::Jvm) if driver.is_some_and(|own| own.class.is_some()) => Ok(holder.unwrap_or_default()),
-            Some(Runtime::Jvm) => entry_point::find(&classes, source)?.map_err(CompileError::certain),
-            _ => Ok(String::new()),
-        })
+        Ok(entry.map_err(CompileError::certain))
     }
+
+    /// Runs the command of the language's table, after whatever the language does first.
+    fn run_compiler(&self, plan: &BuildPlan, template: &[String], workspace: &Path) -> Result<Compiled, Error> {
+        let BuildPlan { source, tools, variant, .. } = plan;
+        let language = &source.language;
+        let mut build = Build {
+            files: &source.files,
+            first: &source.to_compile()[0],
+            main: source.main(),
+            project: source.project,
+            is_ordinary: matches!(variant, Variant::Plain | Variant::Twin),
+            workspace,
+            flags: plan.flags.clone(),
+            driver_flags: source.driver.as_ref().map_or(&[], |driver| &driver.flags),
+            readable: Vec::new(),
+        };
+        if let failed @ Compiled::Failed(_) =
+            language.prepare_build(&Bench { compiler: self, language, tools }, &mut build)?
+        {
+            return Ok(failed);
+        }
+        let Build { mut flags, mut readable, driver_flags, .. } = build;
+        if let Some(headers) = language.headers() {
+            flags.extend((headers.folders)(&source.files));
+        }
+        flags.extend_from_slice(driver_flags);
+        readable.extend(tools.readable.iter().cloned());
+        let mut environment = Vec::new();
+        if let Some(cache) = self.link_shared_cache(plan, workspace)? {
+            readable.push(cache.folder);
+            environment.push(cache.setting);
+        }
+        self.compile(command_for(plan, template, flags), language, tools, readable, workspace, &environment)
+    }
+}
+
+/// With the flags for a linker after the sources.
+fn command_for(plan: &BuildPlan, template: &[String], flags: Vec<String>) -> Vec<String> {
+    let sources = plan.source.to_compile();
+    // A command of the user's own may be a script, which takes its words in their order.
+    let calls_compiler =
+        template.first().is_some_and(|word| word == "{compiler}") && template.iter().any(|word| word == "{flags}");
+    let Some(headers) = plan.source.language.headers().filter(|_| calls_compiler) else {
+        return plan.tools.command(template, sources, flags);
+    };
+    let [flags, libraries] = (headers.split_for_linking)(&flags);
+    let mut command = plan.tools.command(template, sources, flags);
+    let is_source = |word: &String| sources.iter().any(|path| word.strip_prefix("./") == Some(path));
+    let after = command.iter().rposition(is_source).map_or(command.len(), |last| last + 1);
+    command.splice(after..after, libraries);
+    command
+}
+
+/// The class that a program starts in, or that has its function. It is empty where there is no need of one.
+/// The inner error is the message for a `CE`.
+fn entry_class(source: &Source, folder: &Path) -> Result<Result<String, String>, Error> {
+    let Some(classes) = source.language.classes() else { return Ok(Ok(String::new())) };
+    if let Some(signature) = &source.interface.function {
+        return Ok(Ok((classes.holder)(folder, signature)?.unwrap_or_default()));
+    }
+    if source.driver.as_ref().is_some_and(|driver| driver.entry.is_some()) {
+        return Ok(Ok(String::new()));
+    }
+    let example = source.language.lore().and_then(|lore| lore.entry_point).unwrap_or(classes.usual_entry_point);
+    Ok((classes.entry_point)(folder, source.main())?.ok_or_else(|| format!("there is no entry point. Add `{example}`")))
 }
 
 /// Copies what a compiler made, and says whether it was within the limit.

@@ -6,11 +6,11 @@ use judge_files::file_name;
 use judge_model::{Blob, Error};
 
 use super::BuildPlan;
-use super::compiler::{Compiled, make_open_folder};
+use super::compiler::make_open_folder;
 use crate::cache::{regular_files, unusable};
-use crate::languages::first_match;
 use crate::toolchain::find_program;
 use crate::{Compiler, Source};
+use judge_languages::{Compiled, first_match};
 
 /// How make and the shell say that a program is missing or cannot be started.
 const NO_SUCH_TOOL: &str = r"(?m)^(?:make(?:\[\d+\])?|/bin/sh: \d+): ([\w+-][\w.+-]*): (?:No such file or directory|Function not implemented|(?:[Cc]ommand )?not found)$";
@@ -38,7 +38,7 @@ impl Compiler {
             {
                 Ok(Compiled::Done)
             }
-            Compiled::Failed(ref error) if let Some(tool) = first_match(Some(NO_SUCH_TOOL), &error.message) => {
+            Compiled::Failed(ref error) if let Some(tool) = first_match(NO_SUCH_TOOL, &error.message) => {
                 Err(Error::machine(format!(
                     "the Makefile of {} uses `{tool}`, which cannot be started here. Install it, or grade this by hand",
                     source.name

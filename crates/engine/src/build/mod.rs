@@ -3,26 +3,27 @@
 //! Only programs are kept in the cache. A submission's rejection may be the machine's doing, so it is confirmed before it
 //! counts, and is remembered only for a moment.
 
-mod cargo;
 mod compiler;
-mod crates;
-mod entry_point;
-mod flags;
 mod installing;
 mod make;
-mod prebuilt;
+mod own_code;
 mod rejection;
+mod shared_cache;
+mod workshop;
 
+use std::path::Path;
 use std::sync::Arc;
 
-use judge_model::{CompileError, Error, Invocation, Limits};
+use judge_languages::{BuildPackage, known};
+use judge_model::{CompileError, Error, Files, Invocation, Limits};
 use judge_problem::{Code, Framework, Problem, Tool};
 
 use self::rejection::broken;
+use self::workshop::Bench;
 use crate::{Engine, Language, Mode, Program, Source, Toolchain, function, unit_tests};
 
-pub(crate) use self::compiler::Compiled;
 pub use self::compiler::Compiler;
+pub(crate) use self::own_code::code_of;
 
 pub enum Built {
     Program(Box<Program>),
@@ -62,18 +63,29 @@ pub(crate) struct BuildPlan {
 impl Engine {
     /// Builds a submission. A rejection is the source's fault: the compiler has been seen to work.
     pub fn build(&self, source: &Source, rules: &str, variant: Variant) -> Result<Built, Error> {
-        let built = self.driven_program(source, rules, variant)?;
-        if let (Built::Rejected(error), Variant::Plain) = (&built, variant) {
-            self.hello_plan(&source.language, rules)?.map_or(Ok(()), |hello| self.compiler.check(hello))?;
-            // A stray file beside a program must not cost its author the marks.
-            let older = self.in_older_standard(source, rules)?.filter(|_| !error.at_limit);
-            for source in source.without_helpers().into_iter().chain(older).chain(flags::with_sister_sources(source)) {
-                if let program @ Built::Program(_) = self.driven_program(&source, rules, variant)? {
-                    return Ok(program);
-                }
+        let mut error = match self.driven_program(source, rules, variant)? {
+            Built::Rejected(error) if variant == Variant::Plain => error,
+            other => return Ok(other),
+        };
+        self.hello_plan(&source.language, rules)?.map_or(Ok(()), |hello| self.compiler.check(hello))?;
+        // A stray file beside a program must not cost its author the marks.
+        let older = self.in_older_standard(source, rules)?.filter(|_| !error.at_limit);
+        for source in source.without_helpers().into_iter().chain(older) {
+            if let program @ Built::Program(_) = self.driven_program(&source, rules, variant)? {
+                return Ok(program);
             }
         }
-        Ok(built)
+        // If only the linker objected, it was for want of the files that these add, so the first has the truer message.
+        let mut is_about_linking = !rejection::points_into(&error, source);
+        for flags in source.language.second_tries(&source.files) {
+            let source = Source { flags: [source.flags.clone(), flags].concat(), ..source.clone() };
+            match self.driven_program(&source, rules, variant)? {
+                Built::Rejected(later) if std::mem::take(&mut is_about_linking) => error = later,
+                Built::Rejected(_) => {}
+                program => return Ok(program),
+            }
+        }
+        Ok(Built::Rejected(error))
     }
 
     /// The source under its language's older standard, if the rules choose the newer and no other flag overrides that.
@@ -121,14 +133,18 @@ impl Engine {
             }
             _ => return Ok(built),
         };
-        let needs_probe = interface.function.is_some() || interface.unit_tests == Some(Framework::Pytest);
-        if needs_probe && self.cache.recall("probes", &program.key()).is_none() {
-            match &interface.function {
-                Some(signature) if let Some(error) = program.misfit(signature, &problem.limits)? => {
-                    return Ok(Built::Rejected(error));
-                }
-                Some(_) => {}
-                None => program.check_framework(&problem.limits)?,
+        let framework = interface.unit_tests.as_ref().and_then(Framework::known);
+        let may_be_missing = framework.filter(|framework| framework.install.is_some());
+        if (interface.function.is_some() || may_be_missing.is_some())
+            && self.cache.recall("probes", &program.key()).is_none()
+        {
+            if let Some(signature) = &interface.function
+                && let Some(error) = program.misfit(signature, &problem.limits)?
+            {
+                return Ok(Built::Rejected(error));
+            }
+            if let Some(framework) = may_be_missing {
+                program.check_framework(framework, &problem.limits)?;
             }
             self.cache.remember("probes", &program.key(), &judge_model::Blob::empty());
         }
@@ -147,12 +163,16 @@ impl Engine {
         }
     }
 
-    /// The files of such a program. A Cargo folder is built, and stands as its executable.
+    /// The files of such a program. A folder with its language's manifest is built, and stands as its executable.
     pub fn tool_source(&self, role: &str, tool: &Tool) -> Result<Source, Error> {
         match tool {
             Tool::Code(code) => Source::of_code(code, &self.languages, &self.include),
-            Tool::Path(path) if path.join("Cargo.toml").is_file() => {
-                cargo::build_cargo(self, path)?.map_err(|message| Self::uncompilable(role, &tool.name(), &message))
+            Tool::Path(path) if let Some((language, build)) = self.package_in(path) => {
+                let tools = self.toolchains.of(language)?;
+                let built = build(&Bench { compiler: &self.compiler, language, tools: &tools }, path)?;
+                let executable = built.map_err(|message| Self::uncompilable(role, &tool.name(), &message))?;
+                let files = Files::from([("main".into(), self.cache.hold(&executable)?)]);
+                Source::of_files(&path.to_string_lossy(), self.languages.executable()?, files, vec!["main".into()])
             }
             Tool::Path(path) if path.is_dir() => self.tool_source(
                 role,
@@ -165,6 +185,14 @@ impl Engine {
             ),
             Tool::Path(path) => Source::read(path, None, &self.languages, &self.include),
         }
+    }
+
+    /// The language whose manifest a folder has, and how it builds such a package.
+    fn package_in(&self, folder: &Path) -> Option<(&Arc<Language>, BuildPackage)> {
+        self.languages.all().find_map(|language| {
+            let building = &language.built_in()?.building;
+            folder.join(building.manifest?).is_file().then_some((language, building.build_package?))
+        })
     }
 
     pub(crate) fn uncompilable(role: &str, name: &str, message: &str) -> Error {
@@ -213,13 +241,13 @@ impl Engine {
             .chain(settings.extra_flags.iter().flatten())
             .cloned()
             .collect();
-        let (dropped, added): (&[&str], _) = match variant {
-            Variant::Plain => (&[], &None),
-            Variant::Sanitized => (&["-static"], &settings.sanitize),
-            Variant::Twin => (&["-Werror", "-pedantic", "-Dwarnings"], &None),
-            Variant::Debug => (&["-static", "-O", "-Cstrip"], &settings.debug),
+        let (dropped, added): (Vec<&&str>, _) = match variant {
+            Variant::Plain => (Vec::new(), &None),
+            Variant::Sanitized => (known(|lore| lore.flags_against_sanitizers).collect(), &settings.sanitize),
+            Variant::Twin => (known(|lore| lore.flags_that_fail_on_warnings).collect(), &None),
+            Variant::Debug => (known(|lore| lore.flags_against_debuggers).collect(), &settings.debug),
         };
-        flags.retain(|flag| !dropped.iter().any(|start| flag.starts_with(start)));
+        flags.retain(|flag| !dropped.iter().any(|start| flag.starts_with(**start)));
         flags.extend(added.iter().flatten().cloned());
         let mut source = source.clone();
         if let Some(flags) = settings.many_edits.clone().filter(|_| variant == Variant::Twin) {

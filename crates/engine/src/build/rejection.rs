@@ -10,16 +10,10 @@ use judge_sandbox::{Scarce, shell_limits};
 
 use super::{BuildPlan, compiler};
 use crate::build::installing::Made;
-use crate::languages::first_match;
 use crate::{Compiler, Language, Source, shortage};
 
 /// For this long, a compiler that has worked is taken to work, and a source that it rejected to be wrong.
 const RECENT: Duration = Duration::from_secs(60);
-/// What GNU ld, lld and the assembler say of more global data than a program can address.
-const TOO_MUCH_DATA: &str = r"relocation truncated to fit|relocation R_\w+ out of range|failed to convert GOTPCREL|too large for field of 4 bytes";
-
-/// As GCC and Clang say it.
-const MISSING_HEADER: &str = r"\d: fatal error: .*(?:No such file or directory|file not found)";
 
 /// Whether the compiler got as far as finding fault with a line of the source.
 pub(super) fn points_into(error: &CompileError, source: &Source) -> bool {
@@ -30,21 +24,8 @@ pub(super) fn points_into(error: &CompileError, source: &Source) -> bool {
 
 /// In the author's file names, and with the cause in words where the compiler's are of no help.
 pub(super) fn explained(error: CompileError, source: &Source) -> CompileError {
-    let message = match first_match(Some(TOO_MUCH_DATA), &error.message) {
-        Some(words) => format!(
-            "error: its global arrays take more than 2 GB, which no program can be linked with. Make them smaller. (The linker said: {words}.)"
-        ),
-        None => {
-            let is_missing = first_match(Some(MISSING_HEADER), &error.message).is_some();
-            source.in_own_terms(&error.message)
-                + if is_missing {
-                    "\nIf the header is in a folder of your own, give that folder with --include."
-                } else {
-                    ""
-                }
-                + &super::crates::advice(&error.message, &source.language).unwrap_or_default()
-        }
-    };
+    let message = judge_languages::native::explain_linker(&error.message)
+        .unwrap_or_else(|| source.in_own_terms(&error.message) + &source.language.advice(&error.message));
     CompileError { message, ..error }
 }
 

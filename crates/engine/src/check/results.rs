@@ -1,7 +1,8 @@
 //! Compares a function's result with the answer, as values.
 
+use judge_languages::{Signature, spaced};
 use judge_model::{Blob, Error};
-use judge_problem::{Comparison, Signature, spaced};
+use judge_problem::Comparison;
 use serde_json::Value;
 
 use super::within;

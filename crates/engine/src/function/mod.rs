@@ -1,62 +1,60 @@
-//! Calls a function that a submission defines.
-//!
-//! The judge adds a *driver* to the source, from `drivers/`. It takes the arguments in whatever types the function
-//! declares, and prints the result between two marks, so that nothing else which is printed matters. After the build the
-//! driver is run once as a *probe*: it only looks for the function, and tries to read an example of each type.
+//! Calls a function that a submission defines, through the driver that its language adds. See [`Calling`].
 
-mod c;
-mod declaration;
-mod driving;
-mod wire;
+mod exchange;
 
+use judge_languages::{Calling, Misfit, Project, Signature, Submission, Undriven, definitions};
 use judge_model::{Blob, CompileError, Error, Invocation, Limits};
-use judge_problem::Signature;
-use judge_syntax::{Function, Grammar};
+use judge_syntax::Function;
 
-use self::declaration::declaration;
-use crate::{Mode, Program, Source};
+use crate::{Engine, Mode, Program, Source};
 
-pub(crate) use self::driving::with_driver;
-pub(crate) use self::wire::{encoded, read_result};
+pub(crate) use self::exchange::{encoded, read_result};
 
-/// The definitions in a source that the signature may mean, best first.
-pub fn definitions(signature: &Signature, functions: Vec<Function>) -> Vec<Function> {
-    let spellings = signature.spellings();
-    let mut found: Vec<Function> = functions.into_iter().filter(|own| spellings.contains(&own.name)).collect();
-    found.sort_by_key(|own| {
-        let owner = own.owner.as_deref();
-        (
-            owner.is_some_and(|owner| owner != "Solution"),
-            own.parameters.len() != signature.parameters.len(),
-            owner.is_none(),
-        )
-    });
-    found
+fn by_hand(source: &Source, why: &str) -> Error {
+    Error::problem(format!("{} is in {}, {why}. It must be graded by hand", source.name, source.language.title()))
 }
 
-/// What is wrong with a function.
-#[derive(Clone, Copy)]
-enum Misfit {
-    Missing,
-    Count,
-    /// That of the parameter at this place or, after the last, that of the result.
-    Type(usize),
-    /// The compiler would not call it.
-    Declaration,
+fn calling_of(source: &Source) -> Result<&'static dyn Calling, Error> {
+    source.language.calling().ok_or_else(|| by_hand(source, "in which the judge cannot call a function"))
 }
 
-fn functions_of(source: &Source) -> Vec<Function> {
+/// The inner error is for a function that plainly cannot be called.
+pub(crate) fn with_driver(
+    engine: &Engine,
+    source: &Source,
+    signature: &Signature,
+) -> Result<Result<Source, CompileError>, Error> {
+    let calling = calling_of(source)?;
+    let grammar = source.language.grammar().ok_or_else(|| by_hand(source, "which the judge cannot parse"))?;
+    if let Some(kind) = signature.types().find(|kind| !calling.can_pass(kind)) {
+        return Err(by_hand(source, &format!("which has no usual way to pass a {kind}")));
+    }
+    let text = source.text();
+    let mut kit = source.kit();
+    let submission = Submission::new(grammar, &text, signature).map_err(Undriven::Unreadable);
+    match submission.and_then(|submission| calling.add_driver(&submission, &mut kit)) {
+        Ok(()) => {}
+        Err(Undriven::Misfit(misfit)) => return Ok(Err(complaint(source, calling, signature, misfit))),
+        Err(Undriven::Unreadable(why)) => return Err(by_hand(source, &format!("and {why}"))),
+    }
+    if let Some(code) = calling.prebuilt() {
+        kit.driver.built = engine.made_from(code)?;
+    }
+    // A Makefile knows nothing of the driver.
+    Ok(Ok(Source { project: source.project.filter(|project| *project != Project::Make), ..source.with_kit(kit) }))
+}
+
+pub(crate) fn functions_of(source: &Source) -> Vec<Function> {
     source.language.syntax(source.text().as_bytes()).and_then(|syntax| syntax.functions().ok()).unwrap_or_default()
 }
 
 /// Says what is wrong, where, and how the function should start.
-fn complaint(source: &Source, signature: &Signature, misfit: Misfit) -> CompileError {
+fn complaint(source: &Source, calling: &dyn Calling, signature: &Signature, misfit: Misfit) -> CompileError {
     let all = functions_of(source);
-    let grammar = source.language.grammar().unwrap_or(Grammar::Python);
-    let own = definitions(signature, all.clone()).into_iter().next();
-    let name = own.as_ref().map_or(&signature.name, |own| &own.name);
+    let defined = definitions(signature, all.clone()).into_iter().next();
+    let name = defined.as_ref().map_or(&signature.name, |function| &function.name);
     let problem = match misfit {
-        Misfit::Missing if own.is_some() => {
+        Misfit::Missing if defined.is_some() => {
             format!(
                 "`{name}` cannot be reached. It must stand at the top level of the file, or in a class called Solution"
             )
@@ -70,80 +68,72 @@ fn complaint(source: &Source, signature: &Signature, misfit: Misfit) -> CompileE
         Misfit::Count => {
             let names: Vec<&str> = signature.parameters.iter().map(|(name, _)| name.as_str()).collect();
             let list = if names.is_empty() { String::new() } else { format!(": {}", names.join(", ")) };
-            format!(
-                "`{name}` has the wrong number of parameters. It is called with {}{list}",
-                judge_model::count(names.len(), "argument")
-            )
+            let arguments = judge_model::count(names.len(), "argument");
+            format!("`{name}` has the wrong number of parameters. It is called with {arguments}{list}")
         }
         Misfit::Type(at) => match signature.parameters.get(at) {
-            Some((parameter, kind)) => format!(
-                "parameter {} of `{name}` has the wrong type. It is given `{parameter}`, of type {kind}",
-                at + 1
-            ),
+            Some((parameter, kind)) => {
+                format!(
+                    "parameter {} of `{name}` has the wrong type. It is given `{parameter}`, of type {kind}",
+                    at + 1
+                )
+            }
             None => format!("`{name}` has the wrong return type. It must return a value of type {}", signature.result),
         },
         Misfit::Declaration => format!("`{name}` is not declared in a way that the tests can call"),
     };
     let file = source.own_name();
-    let line = own.as_ref().map_or(String::new(), |own| format!(":{}", own.line));
-    CompileError::certain(format!(
-        "{file}{line}: error: {problem}.\nStart it like this:\n    {}",
-        declaration(grammar, signature)
-    ))
+    let line = defined.as_ref().map_or(String::new(), |function| format!(":{}", function.line));
+    let declaration = calling.declaration(signature);
+    CompileError::certain(format!("{file}{line}: error: {problem}.\nStart it like this:\n    {declaration}"))
 }
 
 /// A compiler's message in terms of the submission. One that is all about the driver means that the function does not fit.
 pub(crate) fn explained(error: CompileError, source: &Source) -> CompileError {
-    let Some(signature) = source.interface.function.as_ref().filter(|_| !error.at_limit) else { return error };
-    let is_ours = |line: &str| line.contains("judge_") || line.contains("JudgeDriver");
-    // A message starts at a line that is not indented. rustc leaves an empty line between two.
-    let by_paragraph = source.language.grammar() == Some(Grammar::Rust);
+    let (Some(signature), Some(calling)) = (&source.interface.function, source.language.calling()) else {
+        return error;
+    };
+    if error.at_limit {
+        return error;
+    }
+    let is_about_driver = |text: &str| text.contains("judge_");
     let lines: Vec<&str> = error.message.split_inclusive('\n').collect();
-    let messages = lines
-        .chunk_by(|last, next| if by_paragraph { *last != "\n" } else { next.starts_with([' ', '\t']) })
-        .map(<[&str]>::concat);
-    let theirs: String = messages.filter(|message| !is_ours(message)).collect();
+    let messages = lines.chunk_by(|line, next| calling.are_of_one_message(line, next)).map(<[&str]>::concat);
+    let theirs: String = messages.filter(|message| !is_about_driver(message)).collect();
     let place = format!("{}:", source.own_name());
     let is_error = |line: &str| {
         line.contains(&place) && !line.contains("note:") && !line.contains("warning:") && !line.ends_with(':')
     };
-    if theirs.lines().any(is_error)
-        && (!by_paragraph || theirs.contains("error[") || theirs.matches("error").count() > 1)
-        || !is_ours(&error.message)
-    {
+    let is_their_mistake = theirs.lines().any(is_error) && calling.holds_error(&theirs)
+        || theirs.contains("undefined reference")
+        || !is_about_driver(&error.message);
+    if is_their_mistake {
         return CompileError { message: theirs.trim_end().into(), ..error };
     }
-    match definitions(signature, functions_of(source)).first() {
-        _ if theirs.contains("undefined reference") => CompileError { message: theirs.trim_end().into(), ..error },
-        None => complaint(source, signature, Misfit::Missing),
-        Some(own) if own.parameters.len() != signature.parameters.len() => complaint(source, signature, Misfit::Count),
-        Some(_) => complaint(source, signature, Misfit::Declaration),
-    }
+    let misfit = match definitions(signature, functions_of(source)).first() {
+        None => Misfit::Missing,
+        Some(function) if function.parameters.len() != signature.parameters.len() => Misfit::Count,
+        Some(_) => Misfit::Declaration,
+    };
+    complaint(source, calling, signature, misfit)
 }
 
 impl Program {
     /// Why its function cannot be called, if the probe says so. A probe that crashes says nothing: the tests will show the crash.
     pub(crate) fn misfit(&self, signature: &Signature, limits: &Limits) -> Result<Option<CompileError>, Error> {
-        let input = Blob::from_bytes(wire::probe(self, signature));
-        let run = self.run_as_given(
-            &Invocation { files: self.source.data.clone(), ..Invocation::reading(&input) },
-            limits,
-            Mode::Once,
-        )?;
-        let misfit = match wire::split(&run.output.bytes()?).0.and_then(|reply| str::from_utf8(reply).ok()) {
+        let input = Blob::from_bytes(exchange::probe(self, signature)?);
+        let invocation = Invocation { files: self.source.data.clone(), ..Invocation::reading(&input) };
+        let run = self.run_as_given(&invocation, limits, Mode::Once)?;
+        let misfit = match exchange::split(&run.output.bytes()?).reply.and_then(|reply| str::from_utf8(reply).ok()) {
             Some("missing") => Misfit::Missing,
             Some("count") => Misfit::Count,
             Some(reply) if let Some(Ok(at)) = reply.strip_prefix("type ").map(str::parse) => Misfit::Type(at),
             _ => return Ok(None),
         };
-        let error = complaint(&self.source, signature, misfit);
-        let passed_over: String = run
-            .stderr
-            .lines()
-            .filter(|line| line.contains("was passed over"))
-            .take(3)
-            .flat_map(|line| ["\n", line])
-            .collect();
-        Ok(Some(CompileError { message: error.message + &passed_over, ..error }))
+        let mut error = complaint(&self.source, calling_of(&self.source)?, signature, misfit);
+        for line in run.stderr.lines().filter(|line| line.contains("was passed over")).take(3) {
+            error.message.extend(["\n", line]);
+        }
+        Ok(Some(error))
     }
 }

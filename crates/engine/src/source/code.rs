@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_files::{decode, is_binary};
+use judge_languages::is_header;
 use judge_model::{Error, Files};
-use judge_problem::{Code, Problem, Project, Runtime};
+use judge_problem::{Code, Problem};
 
-use super::{Source, is_header, refuse};
+use super::{Source, refuse};
 use crate::{Language, Languages};
 
 /// How much of a file is enough to tell its language.
@@ -22,10 +23,9 @@ pub(super) struct Part<'a> {
 
 /// The sources of a language among some files, those likeliest to start the program first.
 pub(super) fn parts<'a>(files: &'a Files, language: &Language, languages: &Languages) -> Result<Vec<Part<'a>>, Error> {
-    // PyPy's files have Python's names.
-    let is_own = |its: Arc<Language>| {
-        its.name == language.name
-            || its.settings.family == Some(Runtime::Python) && language.settings.family == its.settings.family
+    // The runtimes of one family may share their files.
+    let is_own = |other: Arc<Language>| {
+        other.name == language.name || other.modules().is_some() && other.settings.family == language.settings.family
     };
     let mut parts = Vec::new();
     for (path, blob) in files.iter().filter(|(path, _)| languages.of_file(path).is_some_and(is_own)) {
@@ -51,18 +51,16 @@ impl Source {
     pub fn of_code(code: &Code, languages: &Languages, include: &[PathBuf]) -> Result<Self, Error> {
         let name = &code.name;
         let mut files = code.files.clone();
-        let told = |path: &String| Self::language_of(path, &code.files[path].head(TELLING)?, languages);
+        let told = |path: &String| languages.of_program(path, &code.files[path].head(TELLING)?);
         let scripted = ["build", "run"].into_iter().map(String::from).find(|script| files.contains_key(script));
         let only = files.keys().next().filter(|_| files.len() == 1).cloned();
         let main = code.compiled.first().cloned().or(only).or(scripted).filter(|main| files.contains_key(main));
         let language: Arc<Language> = match (&code.language, &main) {
             (Some(named), _) => languages.named(named)?,
-            (_, Some(main)) if main == "build" => languages.named("build-script")?,
-            (_, Some(main)) => Self::language_of(
-                if name.ends_with(main) { name } else { main },
-                &files[main].head(TELLING)?,
-                languages,
-            )?,
+            (_, Some(main)) if main == "build" => languages.build_script()?,
+            (_, Some(main)) => {
+                languages.of_program(if name.ends_with(main) { name } else { main }, &files[main].head(TELLING)?)?
+            }
             (_, None) => {
                 let mut sources = files.keys().filter(|path| !is_header(path) && languages.of_file(path).is_some());
                 sources
@@ -84,7 +82,7 @@ impl Source {
         if compiled.is_empty() || !compiled.iter().all(|path| files.contains_key(path)) {
             return Err(refuse(name, &format!("holds no {} source. Add one", language.title())));
         }
-        let is_marked = |path: &String| Project::marked_by(path, &language.name);
+        let is_marked = |path: &String| language.project_marked_by(path);
         let project =
             if code.verbatim { code.project } else { files.keys().find_map(is_marked).filter(|_| code.may_be_project) };
         let source = if let Some(project) = project {
@@ -97,7 +95,7 @@ impl Source {
         Ok(Self { flags: code.flags.clone(), ..source? })
     }
 
-    /// With its strings in the encoding of a problem's tests. A C string is bytes, which match a test only in the test's
+    /// With its strings in the encoding of a problem's tests. Where a string is bytes, it matches a test only in the test's
     /// own encoding. Tests in plain ASCII do not say, and there a string of one byte to a letter keeps its length.
     pub fn in_encoding_of(&self, problem: &Problem) -> Result<Self, Error> {
         let Some((encoding, files)) = &self.as_saved else { return Ok(self.clone()) };

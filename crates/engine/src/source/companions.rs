@@ -5,25 +5,15 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use judge_files::{decode, folder_of, path_text};
+use judge_languages::{INCLUDED, Wanted};
 use judge_model::Blob;
-use judge_problem::Runtime;
-use judge_syntax::Import;
 
 use crate::Language;
 
-/// Where the files from `--include` go. The compiler is told to look there.
-pub(crate) const INCLUDED: &str = "included";
+/// More than any program needs, and few enough to copy for each build.
 const MOST_FILES: usize = 500;
-const HEADERS: [&str; 8] = ["h", "hpp", "hh", "hxx", "h++", "inc", "ipp", "tcc"];
-/// These may be included too, but only from the same folder or below.
-const SOURCES: [&str; 4] = ["c", "cpp", "cc", ""];
 /// How many folders up a header may be.
 const HIGHEST: usize = 4;
-
-/// Whether a file's name is that of a C or C++ header.
-pub fn is_header(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| HEADERS.contains(&&*extension.to_lowercase()))
-}
 
 /// A path without `.` and `..`, unless it leaves its root.
 fn normal(path: &Path) -> Option<PathBuf> {
@@ -39,33 +29,15 @@ fn normal(path: &Path) -> Option<PathBuf> {
     Some(normal)
 }
 
-/// What a text asks for, and whether to look beside it (or only in the include folders).
-fn requests(text: &str, language: &Language) -> Vec<(String, bool)> {
-    let is_python = language.settings.family == Some(Runtime::Python);
-    let keyword = if is_python {
-        "import"
-    } else if language.name == "rust" {
-        "mod"
-    } else {
-        "include"
-    };
-    // Parsing takes far longer than looking for a word, and a class has thousands of files.
-    let syntax = language.syntax(text.as_bytes()).filter(|_| text.contains(keyword));
+/// The files that a text asks for.
+fn requests(text: &str, language: &Language) -> Vec<Wanted> {
+    let Some(imports) = language.imports() else { return Vec::new() };
+    if !imports.keyword.is_some_and(|keyword| text.contains(keyword)) {
+        return Vec::new();
+    }
     // A file that the parser cannot read is built alone, and its compiler says whatever is wrong with it.
-    let imports = syntax.and_then(|syntax| syntax.imports().ok());
-    let files = |import: Import| match import {
-        Import::Header { name, quoted } => {
-            let extension = Path::new(&name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            let is_code = is_header(&name) || SOURCES.contains(&extension.as_str()) && !name.contains("..");
-            Vec::from_iter(is_code.then(|| (name.replace('\\', "/"), quoted)))
-        }
-        Import::Module(path) if is_python => vec![(format!("{path}.py"), true), (format!("{path}/__init__.py"), true)],
-        Import::Module(path) if language.name == "rust" => {
-            vec![(format!("{path}.rs"), true), (format!("{path}/mod.rs"), true)]
-        }
-        Import::Module(_) => Vec::new(),
-    };
-    imports.into_iter().flatten().flat_map(files).collect()
+    let found = language.syntax(text.as_bytes()).and_then(|syntax| syntax.imports().ok());
+    found.into_iter().flatten().flat_map(imports.files).collect()
 }
 
 /// The main file's path in the build folder, and the files that go with it.
@@ -77,15 +49,14 @@ pub(super) fn gather(
 ) -> (String, BTreeMap<String, Blob>) {
     let start: PathBuf = ["up"; HIGHEST].iter().collect::<PathBuf>().join(judge_files::file_name(path));
     let mut files: BTreeMap<PathBuf, Blob> = BTreeMap::new();
-    let text = if language.name == "executable" { String::new() } else { decode(bytes) };
+    let text = if language.has_sources() { decode(bytes) } else { String::new() };
     let mut queue: Vec<(PathBuf, PathBuf, String)> = vec![(path.into(), start.clone(), text)];
     while let Some((real, staged, text)) = queue.pop().filter(|_| files.len() < MOST_FILES) {
-        for (name, beside) in requests(&text, language) {
+        for Wanted { path: name, may_be_beside: beside } in requests(&text, language) {
             let near = [(folder_of(&real), folder_of(&staged)), (folder_of(path), folder_of(&start))]
                 .into_iter()
                 .filter(|_| beside);
-            let library =
-                if language.settings.includes == Some(true) { Path::new(INCLUDED) } else { folder_of(&start) };
+            let library = if language.headers().is_some() { Path::new(INCLUDED) } else { folder_of(&start) };
             let places = near.chain(include.iter().map(|folder| (folder.as_path(), library)));
             let mut candidates =
                 places.filter_map(|(real, staged)| Some((real.join(&name), normal(&staged.join(&name))?)));
@@ -121,11 +92,13 @@ pub(super) fn complete(
     if files.len() == 1 && include.is_empty() {
         return Ok(());
     }
-    let has_headers = language.settings.includes == Some(true);
+    let has_headers = language.headers().is_some();
     let library = if has_headers { Path::new(INCLUDED) } else { Path::new(main).parent().unwrap_or(Path::new("")) };
-    let mut queue: Vec<String> = files.keys().filter(|_| language.name != "executable").cloned().collect();
+    let mut queue: Vec<String> = files.keys().filter(|_| language.has_sources()).cloned().collect();
     while let Some(path) = queue.pop().filter(|_| files.len() < MOST_FILES) {
-        for (name, beside) in requests(&decode(&files[&path].head(super::LARGEST_SOURCE as usize)?), language) {
+        for Wanted { path: name, may_be_beside: beside } in
+            requests(&decode(&files[&path].head(super::LARGEST_SOURCE as usize)?), language)
+        {
             let [near, staged] =
                 [folder_of(Path::new(&path)), library].map(|folder| Some(path_text(&normal(&folder.join(&name))?)));
             let is_there = |place: &String| files.contains_key(place);

@@ -2,23 +2,18 @@
 
 mod code;
 mod companions;
-mod encoding;
 mod submitting;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use judge_files::{decode, file_name, path_text};
+use judge_files::{file_name, path_text};
+use judge_languages::{Driver, INCLUDED, Kit, Project, Staging};
 use judge_model::{Blob, Error, Files, Key};
-use judge_problem::{Interface, Project};
-use judge_syntax::{Grammar, Syntax, Unreadable};
+use judge_problem::Interface;
 
-use crate::languages::first_match;
 use crate::{Language, Languages};
-
-pub(crate) use self::companions::INCLUDED;
-pub use self::companions::is_header;
 
 const LARGEST_SOURCE: u64 = 4 << 20;
 const LARGEST_EXECUTABLE: u64 = 256 << 20;
@@ -52,22 +47,6 @@ pub struct Source {
     pub(crate) driver: Option<Driver>,
 }
 
-/// What changes in a build and a run when the judge's own code starts first. That code is among the source's files.
-#[derive(Clone, Default)]
-pub(crate) struct Driver {
-    /// The files for the compiler, in place of the source's own. Without any, nothing is compiled.
-    pub(crate) compiled: Vec<String>,
-    pub(crate) flags: Vec<String>,
-    /// The script to run, in place of the main file.
-    pub(crate) start: Option<String>,
-    /// The class that a JVM starts in, the files to add to those that the compiler makes, and the archives to use.
-    pub(crate) class: Option<&'static str>,
-    pub(crate) classes: Files,
-    pub(crate) jars: Vec<String>,
-    /// For JavaScript, the bytes of the top-level statements to run.
-    pub(crate) statements: Vec<[usize; 2]>,
-}
-
 fn refuse(name: &str, why: &str) -> Error {
     Error::usage("source", format!("{name} {why}"))
 }
@@ -77,12 +56,8 @@ pub fn is_project_file(file: &Blob) -> bool {
     file.len() <= LARGEST_SOURCE && file.head(8192).is_ok_and(|head| !judge_files::is_binary(&head))
 }
 
-/// The program that a `#!` line names, and its arguments.
-pub(crate) fn interpreter(text: &str) -> Option<Vec<&str>> {
-    let words: Vec<&str> = text.lines().next()?.strip_prefix("#!")?.split_whitespace().collect();
-    let wrapped = words.first()?.ends_with("/env");
-    Some(words.into_iter().skip(wrapped.into()).skip_while(|word| wrapped && word.starts_with('-')).collect())
-        .filter(|words: &Vec<&str>| !words.is_empty())
+fn too_large(name: &str) -> Error {
+    refuse(name, &format!("is larger than the {} MB that a source file may be", LARGEST_SOURCE >> 20))
 }
 
 impl Source {
@@ -96,7 +71,7 @@ impl Source {
         let bytes = judge_files::read_limited(path, LARGEST_EXECUTABLE).map_err(judge_model::UsageError::from)?;
         let language = match language {
             Some(name) => languages.named(name)?,
-            None => Self::language_of(&path_text(path), &bytes, languages)?,
+            None => languages.of_program(&path_text(path), &bytes)?,
         };
         let (main, mut files) = companions::gather(path, &bytes, &language, include);
         files.insert(main.clone(), Blob::from_bytes(bytes));
@@ -116,7 +91,7 @@ impl Source {
         Self::of_files(name, language, files, compiled)
     }
 
-    /// A folder that a Makefile or a `Cargo.toml` at its top describes. `main` is the file that the program starts in.
+    /// A folder that a Makefile or its language's manifest at its top describes. `main` is the file that the program starts in.
     pub fn of_project(
         name: &str,
         language: Arc<Language>,
@@ -126,13 +101,10 @@ impl Source {
     ) -> Result<Self, Error> {
         files.retain(|_, file| is_project_file(file));
         for file in files.values_mut() {
-            *file = Blob::from_bytes(encoding::convert(&language, &file.bytes()?).bytes);
+            *file = Blob::from_bytes(language.convert(&file.bytes()?).bytes);
         }
         if !files.contains_key(main) {
-            return Err(refuse(
-                name,
-                &format!("is larger than the {} MB that a source file may be", LARGEST_SOURCE >> 20),
-            ));
+            return Err(too_large(name));
         }
         Ok(Self { project: Some(project), ..Self::unrenamed(name, language, files, vec![main.into()]) })
     }
@@ -167,59 +139,6 @@ impl Source {
         )
     }
 
-    /// The language of a file, or why it is not a program.
-    pub fn language_of(name: &str, bytes: &[u8], languages: &Languages) -> Result<Arc<Language>, Error> {
-        if bytes.starts_with(b"\x7fELF") {
-            return languages.named("executable");
-        }
-        if judge_files::is_binary(bytes) || bytes.starts_with(b"%PDF") {
-            let what = match bytes {
-                [b'M', b'Z', ..] => "a Windows program",
-                [0xca, 0xfe, 0xba, 0xbe, ..] => "a compiled Java class",
-                [b'P', b'K', ..] => "an archive or an office document",
-                [b'%', b'P', ..] => "a PDF document",
-                _ => "a binary file",
-            };
-            return Err(refuse(
-                name,
-                &format!("is {what}, not source code or a Linux executable. Give the source instead"),
-            ));
-        }
-        let text = decode(&bytes[..bytes.len().min(64 << 10)]);
-        if text.trim().is_empty() {
-            return Err(refuse(name, "is empty. Save the program in it, and try again"));
-        }
-        let named = interpreter(&text).map(|words| file_name(Path::new(words[0])));
-        // Editors on Windows add `.txt` unasked.
-        let by_name = languages.of_file(name).or_else(|| languages.of_file(name.strip_suffix(".txt")?));
-        match (by_name, named) {
-            (Some(language), _) if name.ends_with(".C") && text.contains("std") && !text.contains("stdio.h") => {
-                Ok(languages.named("cpp").unwrap_or(language))
-            }
-            // Python 3 would blame the program for being Python 2.
-            (Some(_), Some(named)) if named.starts_with("python2") => {
-                languages.run_by(&named).map_or_else(|| languages.named("script"), Ok)
-            }
-            (Some(language), Some(named)) => Ok(languages
-                .run_by(&named)
-                .filter(|other| other.settings.family == language.settings.family)
-                .unwrap_or(language)),
-            (Some(language), None) => Ok(language),
-            (None, Some(_)) => languages.named("script"),
-            (None, None) => {
-                let known: Vec<&str> =
-                    languages.all().filter_map(|language| language.extensions().first()).map(String::as_str).collect();
-                Err(refuse(
-                    name,
-                    &format!(
-                        "is in no known language. A program's name ends with one of .{}, or it starts with a #! line",
-                        known.join(" .")
-                    ),
-                ))
-            }
-        }
-    }
-
     /// `compiled` names the files to hand to the compiler, the one with the entry point first.
     pub fn of_files(
         name: &str,
@@ -229,18 +148,15 @@ impl Source {
     ) -> Result<Self, Error> {
         let saved = files.clone();
         let mut legacy = None;
-        for blob in files.values_mut().filter(|_| language.name != "executable") {
+        for blob in files.values_mut().filter(|_| language.has_sources()) {
             if blob.len() > LARGEST_SOURCE {
-                return Err(refuse(
-                    name,
-                    &format!("is larger than the {} MB that a source file may be", LARGEST_SOURCE >> 20),
-                ));
+                return Err(too_large(name));
             }
-            let converted = encoding::convert(&language, &blob.bytes()?);
+            let converted = language.convert(&blob.bytes()?);
             *blob = Blob::from_bytes(converted.bytes);
             legacy = legacy.or(converted.legacy);
         }
-        let takes_bytes = language.settings.includes == Some(true) || language.name == "script";
+        let takes_bytes = language.headers().is_some() || language.is_script();
         let tidied = |(path, blob): (String, Blob)| Ok((path, judge_problem::read_data(&blob)?.0));
         let as_saved = match legacy.filter(|_| takes_bytes) {
             Some(encoding) => Some((encoding, saved.into_iter().map(tidied).collect::<Result<_, Error>>()?)),
@@ -263,9 +179,10 @@ impl Source {
         for (number, (path, blob)) in compiled.iter_mut().zip(taken_out).enumerate() {
             let Some(blob) = blob else { continue };
             let (folder, own) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-            let mut staged =
-                staged_name(&language, number, own, &String::from_utf8_lossy(&blob.head(LARGEST_SOURCE as usize)?))
-                    .map_err(|why| Error::machine(format!("{name} {why}. It must be graded by hand")))?;
+            let head = blob.head(LARGEST_SOURCE as usize)?;
+            let mut staged = language
+                .staged_name(&Staging { number, name: own, text: &String::from_utf8_lossy(&head) })
+                .map_err(|why| Error::machine(format!("{name} {why}. It must be graded by hand")))?;
             while files.contains_key(&format!("{folder}{staged}")) {
                 staged.insert(0, 'x');
             }
@@ -316,7 +233,7 @@ impl Source {
         let others = self.files.iter().filter(|(path, _)| !self.compiled.contains(path) && !path.starts_with(INCLUDED));
         renamed
             .chain(others.map(|(path, blob)| (path.as_str(), blob)))
-            .filter(|_| self.language.name != "executable")
+            .filter(|_| self.language.has_sources())
             .collect()
     }
 
@@ -332,7 +249,7 @@ impl Source {
 
     /// The text of the file that the program starts in.
     pub fn text(&self) -> String {
-        let main = self.files.get(self.main()).filter(|_| self.language.name != "executable");
+        let main = self.files.get(self.main()).filter(|_| self.language.has_sources());
         main.and_then(|blob| blob.bytes().ok())
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
             .unwrap_or_default()
@@ -351,6 +268,16 @@ impl Source {
         let flag = self.language.settings.define.as_ref().map(|flag| flag.replace("{name}", name));
         self.flags.extend(flag.clone());
         flag.is_some()
+    }
+
+    /// Its files, for a language to add a driver to.
+    pub(crate) fn kit(&self) -> Kit {
+        let driver = Driver { compiled: self.compiled.clone(), ..Driver::default() };
+        Kit { files: self.files.clone(), main: self.main().into(), driver }
+    }
+
+    pub(crate) fn with_kit(&self, Kit { files, driver, .. }: Kit) -> Self {
+        Self { files, driver: Some(driver), ..self.clone() }
     }
 
     /// Adds flags of the judge's own. Unlike a package's, they leave the precompiled header in use.
@@ -389,27 +316,4 @@ impl Source {
         }
         text
     }
-}
-
-/// A name that the compiler will accept, whatever the author called the file.
-fn staged_name(language: &Language, number: usize, own: &str, text: &str) -> Result<String, Unreadable> {
-    let mut extension = language
-        .extensions()
-        .first()
-        .map_or(String::new(), |extension| format!(".{}", extension.trim_start_matches('.')));
-    if extension == ".java" {
-        let public = Syntax::of(Grammar::Java, text.as_bytes()).public_type()?;
-        // `javac` insists that a file be named after its public class. Two files without a public class may be alike in name, so each has a folder.
-        return Ok(format!("source{number}/{}.java", public.as_deref().unwrap_or("Main")));
-    }
-    if extension == ".js"
-        && (own.ends_with(".mjs") || first_match(Some(r"(?m)^\s*import\s.*\bfrom\b|^export\s"), text).is_some())
-    {
-        extension = ".mjs".into();
-    }
-    Ok(match (&language.settings.main, number) {
-        (Some(main), 0) => main.clone(),
-        (_, 0) => format!("main{extension}"),
-        _ => format!("part{number}{extension}"),
-    })
 }

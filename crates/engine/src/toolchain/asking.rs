@@ -18,8 +18,8 @@ fn run(
     cancel: &Cancel,
 ) -> Result<Output, String> {
     let mut command = Command::new(program);
-    // With this, Python does not import from the current folder, which may hold submissions.
-    command.args(arguments).envs(environment).env("PYTHONSAFEPATH", "1").stdin(Stdio::null());
+    let safe = judge_languages::known(|lore| lore.safe_environment).copied();
+    command.args(arguments).envs(environment).envs(safe).stdin(Stdio::null());
     let (sender, receiver) = mpsc::channel();
     // A tool that is no longer waited for ends by itself once it has printed its answer.
     std::thread::Builder::new().spawn(move || sender.send(command.output())).map_err(|error| error.to_string())?;

@@ -8,35 +8,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use judge_files::{file_name, folder_of};
+use judge_languages::known;
 use judge_model::{Blob, Cancel, Error, Key, lock};
 use judge_sandbox::SYSTEM_PATHS;
 
 use self::shims::behind_shim;
-use crate::languages::Placeholders;
+use crate::placeholders::Placeholders;
 use crate::{Cache, Language};
 
 pub(crate) use self::asking::ask;
 
 /// The parts of an installation prefix that tools read. A prefix may also be a home or a project
-/// folder, whose other contents no box may see.
-const PREFIX_PARTS: [&str; 16] = [
-    "bin",
-    "lib",
-    "lib64",
-    "libexec",
-    "include",
-    "conf",
-    "release",
-    "jre",
-    "pkg",
-    "src/runtime/..",
-    "go.env",
-    "VERSION",
-    "pyvenv.cfg",
-    "build.txt",
-    "lib-python",
-    "lib_pypy",
-];
+/// folder, whose other contents no box may see. A language may name more.
+const PREFIX_PARTS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
 
 #[derive(Default)]
 pub struct Toolchain {
@@ -108,7 +92,8 @@ impl Toolchain {
 
     fn grant_prefix(&mut self, prefix: &Path) {
         if !["/", "/usr", "/usr/local"].map(Path::new).contains(&prefix) {
-            let parts = PREFIX_PARTS.iter().filter(|part| prefix.join(part).exists());
+            let parts =
+                PREFIX_PARTS.iter().chain(known(|lore| lore.installed_parts)).filter(|part| prefix.join(part).exists());
             self.readable.extend(parts.map(|part| prefix.join(part.split('/').next().unwrap_or(part))));
             // A cross compiler, as conda's all are, keeps its C library in a folder named after its target.
             let entries = std::fs::read_dir(prefix).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -147,7 +132,7 @@ pub(crate) fn find_program(name: &str, first: Option<&Path>) -> Option<PathBuf> 
     std::path::absolute(found).ok()
 }
 
-/// Follows links for as long as they keep the name: `clang++` must not become `clang`.
+/// Follows links for as long as they keep the name, since one program may act by the name that it is called.
 fn follow_links(mut program: PathBuf) -> PathBuf {
     let name = file_name(&program);
     for _ in 0..16 {
@@ -237,7 +222,7 @@ impl Toolchains {
             tools.grant_program(&program);
         }
         for folder in prefixes.iter().filter(|path| path.is_dir()) {
-            if !text(folder).ends_with("-packages") {
+            if !known(|lore| lore.package_folders).any(|ending| text(folder).ends_with(ending)) {
                 tools.grant_prefix(folder);
             } else if !is_system(folder) && !tools.readable.iter().any(|granted| folder.starts_with(granted)) {
                 tools.packages.push(folder.clone());
@@ -277,10 +262,9 @@ impl Toolchains {
             return Ok(known);
         }
         let said = ask(program, arguments, environment, &self.cancel)?;
-        let version = said
-            .lines()
-            .find(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.starts_with("Picked up"))
-            .unwrap_or_default();
+        let is_noise = |line: &str| known(|lore| lore.noise_before_version).any(|start| line.starts_with(start));
+        let has_digit = |line: &str| line.contains(|letter: char| letter.is_ascii_digit());
+        let version = said.lines().find(|line| has_digit(line) && !is_noise(line)).unwrap_or_default();
         self.cache.remember("versions", &key, &Blob::from_bytes(version.as_bytes().to_vec()));
         Ok(version.into())
     }

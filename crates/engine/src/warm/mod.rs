@@ -1,7 +1,7 @@
 //! Programs that stay up between trials. A warm run only suggests: no verdict rests on one.
 //!
-//! A *server* lives in the program's box, and runs it once for each request: Python and native code in a fork, and the JVM
-//! in a new class loader. On request it also *traces* the run. For Java and native code that takes another build.
+//! A *server* lives in the program's box, and runs it once for each request. A language's family has its own, and native
+//! code has the fork server linked in. On request a server also *traces* the run, which may take another build.
 
 mod building;
 mod request;
@@ -20,8 +20,7 @@ use self::request::Request;
 use self::servers::Servers;
 use crate::{Mode, Program, Run};
 
-pub use self::building::warm_jvm_server;
-pub(crate) use self::building::{object_file, with_fork_server};
+pub(crate) use self::building::{Coverage, with_fork_server};
 pub use self::request::Notes;
 pub use self::trace::{Site, Trace};
 pub use self::variants::{Mutant, Variants};
@@ -71,7 +70,7 @@ impl Program {
 
     /// Whether its warm runs are of other machine code than its cold ones, so that undefined behaviour may differ.
     pub fn is_warm_twin(&self) -> bool {
-        self.is_warm() && self.source.language.settings.family.is_none()
+        self.is_warm() && self.source.language.family().is_none()
     }
 
     /// Ends warm runs, for when a cold one has disagreed. Says whether there were any.

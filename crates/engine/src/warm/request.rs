@@ -26,7 +26,7 @@ pub(crate) struct Request<'a> {
     pub(crate) time: Duration,
     /// With [`Notes::Memory`], it is also stopped once it has taken this many bytes.
     pub(crate) memory: u64,
-    /// For Python, a source to run in place of the program's.
+    /// For a server that interprets, a source to run in place of the program's.
     pub(crate) text: &'a str,
 }
 

@@ -5,13 +5,13 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use judge_languages::Launch;
 use judge_model::{Argument, Blob, Error, Invocation, Limits, Tier, lock};
-use judge_problem::Runtime;
 use judge_sandbox::{Command, Layout, Processes, Resident, RunReport, Usage};
 use tempfile::TempDir;
 
 use super::request::{Notes, Request};
-use super::{Trace, Warmth, warm_jvm_server};
+use super::{Trace, Warmth};
 use crate::running::lay_out;
 use crate::{Mode, Program, Run};
 
@@ -38,32 +38,35 @@ struct Server {
     folder: Option<TempDir>,
 }
 
-/// `traced` has the classes with probes.
-fn jvm(program: &Program, traced: Option<&Program>, limits: &Limits) -> Option<(Layout, Command)> {
-    let server = warm_jvm_server(&program.engine)?;
+/// The server of the program's family. `traced` is the build that it runs when a trace is wanted.
+fn of_family(
+    server: &judge_languages::Server,
+    program: &Program,
+    traced: &Program,
+    limits: &Limits,
+) -> Option<(Layout, Command)> {
     let mut layout = program.layout.clone();
-    let [launch @ .., classes, entry] = &program.template[..] else { return None };
-    // A heap that is never collected would fill up over many trials.
-    let own = ["-Xms32m", "-Xmn24m", "-Xmx{heap}m", "-XX:TieredStopAtLevel=1", "-Xverify:none"].map(String::from);
-    let flags: Vec<String> = program.rules.run_flags.iter().flatten().cloned().chain(own).collect();
-    let classes = classes.replace("{dir}", &server.to_string_lossy());
-    let traced = &traced.unwrap_or(program).folder;
-    let arguments =
-        [classes, "WarmJvm".into(), "{dir}/classes".into(), format!("{}/classes", traced.display()), entry.clone()];
-    layout.readable.extend([server, traced.clone()]);
-    Some((layout, program.command(&[launch, &arguments].concat(), &flags, limits)))
-}
-
-fn python(program: &Program, limits: &Limits) -> Option<(Layout, Command)> {
-    let is_confined = program.engine.boxes.tier().ok()? != Tier::None && program.layout.processes == Processes::Denied;
-    let filter = if is_confined { judge_sandbox::no_processes_filter().ok()? } else { Vec::new() };
-    let mut command = program.command_in(Mode::Once, limits);
-    let main = command.arguments.pop()?;
-    command
-        .arguments
-        .extend(["-c", include_str!("warm_python.py"), &main, include_str!("judge_tracing.py")].map(String::from));
-    command.arguments.push(filter.iter().map(|byte| format!("{byte:02x}")).collect());
-    Some((Layout { processes: Processes::Allowed, ..program.layout.clone() }, command))
+    let mut filter = Vec::new();
+    if server.forks {
+        if program.engine.boxes.tier().ok()? != Tier::None && layout.processes == Processes::Denied {
+            filter = judge_sandbox::no_processes_filter().ok()?;
+        }
+        layout.processes = Processes::Allowed;
+    }
+    let built = server.code.map(|code| program.engine.build_own(code)).transpose().ok()?.map(|built| built.folder);
+    let arguments = (server.command)(&Launch {
+        template: &program.template,
+        flags: program.rules.run_flags.as_deref().unwrap_or_default(),
+        fill: &|template, flags| program.arguments(template, flags, limits),
+        server: built.as_deref(),
+        traced: &traced.folder,
+        filter: &filter,
+    })?;
+    layout.readable.extend(built);
+    if traced.folder != program.folder {
+        layout.readable.push(traced.folder.clone());
+    }
+    Some((layout, program.command(arguments, limits)))
 }
 
 fn native(served: &Program, limits: &Limits) -> (Layout, Command) {
@@ -77,11 +80,12 @@ fn native(served: &Program, limits: &Limits) -> (Layout, Command) {
 impl Servers {
     /// `None` if this warmth gives the program no server, or no better one.
     pub(super) fn new(program: &Program, limits: &Limits, warmth: Warmth) -> Option<Self> {
-        let family = program.source.language.settings.family;
-        let (layout, mut command) = match (family, warmth) {
-            (Some(Runtime::Python), Warmth::AsBuilt) => python(program, limits)?,
-            (Some(Runtime::Jvm), Warmth::AsBuilt) => jvm(program, None, limits)?,
-            (Some(Runtime::Jvm), Warmth::Rebuilt) => jvm(program, Some(&program.traced_twin()?), limits)?,
+        let server = program.source.language.family().map(|family| &family.server);
+        let (layout, mut command) = match (server, warmth) {
+            (Some(server), Warmth::AsBuilt) => of_family(server, program, program, limits)?,
+            (Some(server), Warmth::Rebuilt) if !server.interprets => {
+                of_family(server, program, &program.traced_twin()?, limits)?
+            }
             (None, Warmth::AsBuilt) if program.has_fork_server() => native(program, limits),
             (None, Warmth::Rebuilt) => native(&program.traced_twin()?, limits),
             _ => return None,
@@ -91,7 +95,7 @@ impl Servers {
         command.limits.wall = day;
         command.limits.output = limits.output.min(MOST_OUTPUT);
         command.limits.memory += 128 << 20;
-        let can_trace = family != Some(Runtime::Jvm) || warmth == Warmth::Rebuilt;
+        let can_trace = server.is_none_or(|server| server.interprets) || warmth == Warmth::Rebuilt;
         Some(Self {
             limits: program.allowed(limits),
             layout,

@@ -6,7 +6,7 @@
 /// A statement, a block or a comparison that was reached.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
-    /// In Python and Java, its line times 4,096 plus its number. Otherwise its address.
+    /// Its line times 4,096 plus its number or, for the fork server's own coverage, its address.
     pub id: u32,
     /// For a comparison, a bit each for less, equal and greater.
     pub relations: u32,

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use judge_languages::{Project, Twins};
 use judge_model::{Error, Invocation, Verdict};
-use judge_problem::{Problem, Project, Runtime};
+use judge_problem::Problem;
 use judge_syntax::{Edit, Grammar, Probes, Schemata, Syntax};
 
-use super::building::{JAVA_PROBES, with_file, with_fork_server, with_java_probe};
+use super::building::with_support;
 use super::request::{Notes, Request};
 use crate::{Built, Engine, Mode, Program, Run, Source, Trace, Variant, Warmth};
 
-/// The edits of one build add up to this many bytes. A Java method has room for 64 KB of code.
+/// The edits of one build add up to this many bytes. Some compilers have room for only 64 KB of code in a function.
 const BATCH: usize = 48_000;
 /// How often a build is tried again without the edits that the compiler has objected to.
 const TRIES: usize = 5;
@@ -22,18 +23,8 @@ const HALVINGS: usize = 2;
 const RETRY_TIME: Duration = Duration::from_secs(8);
 /// A server that has not stopped a run this long after its time is given up.
 const GRACE: Duration = Duration::from_millis(800);
-const C_DECLARATIONS: &str =
-    "static int judge_count; extern int judge_edit; void judge_at(unsigned) __asm__(\"judge_at\"); ";
-const RUST_NUMBER: &str = "
-fn judge_edit() -> i32 { extern \"C\" { #[link_name = \"judge_edit\"] static E: i32; } unsafe { E } }
-fn judge_count() -> i32 { static mut N: i32 = 0; unsafe { N += 1; N } }
-";
-const GO_NUMBER: &str = "package main
-import (\"os\"; \"strconv\")
-var judgeEdit, _ = strconv.Atoi(os.Getenv(\"JUDGE_EDIT\"))
-var judgeCounted int
-func judgeCount() int { judgeCounted++; return judgeCounted }
-";
+/// What a cold run needs to start, in a language of no family.
+const USUAL_START_UP: Duration = Duration::from_millis(150);
 
 /// A submission, with what it takes to build other forms of it.
 pub struct Variants<'a> {
@@ -41,7 +32,8 @@ pub struct Variants<'a> {
     source: &'a Source,
     program: &'a Program,
     problem: &'a Problem,
-    grammar: Grammar,
+    grammar: &'static Grammar,
+    twins: &'static Twins,
     text: String,
     /// The CPU time that a cold run needs before it gets to the program's own work.
     pub start_up: Duration,
@@ -55,7 +47,7 @@ pub struct Mutant {
 }
 
 enum Runner {
-    /// Python's server is sent the text.
+    /// A server that interprets is sent the text.
     Text,
     Chosen(Arc<Program>, u32),
     Own(Box<Program>),
@@ -73,13 +65,14 @@ impl Program {
 }
 
 impl<'a> Variants<'a> {
-    /// `None` for a language without a grammar.
+    /// `None` for a language whose programs cannot be edited.
     pub fn new(source: &'a Source, program: &'a Program, problem: &'a Problem) -> Option<Self> {
-        let grammar = source.language.grammar()?;
+        let language = &source.language;
+        let grammar = language.grammar()?;
+        let twins = language.twins()?;
         program.warm_up(&problem.limits, Warmth::AsBuilt);
-        let is_jvm = source.language.settings.family == Some(Runtime::Jvm);
-        let start_up = Duration::from_millis(if is_jvm { 500 } else { 150 });
-        Some(Self { source, program, problem, grammar, text: source.text(), start_up, probed: OnceLock::new() })
+        let start_up = language.family().map_or(USUAL_START_UP, |family| family.start_up);
+        Some(Self { source, program, problem, grammar, twins, text: source.text(), start_up, probed: OnceLock::new() })
     }
 
     /// That of the main file.
@@ -91,10 +84,12 @@ impl<'a> Variants<'a> {
         &self.program.engine
     }
 
-    /// Whether Python's server runs the submission's own file, and so can trace it or run another text.
+    /// Whether a server runs the submission's own file, and so can trace it or run another text.
     fn is_interpreted(&self) -> bool {
         let is_short = self.text.len() < judge_sandbox::LONGEST_REQUEST / 2;
-        self.source.language.settings.family == Some(Runtime::Python) && self.program.starts_in_own_code() && is_short
+        self.source.language.family().is_some_and(|family| family.server.interprets)
+            && self.program.starts_in_own_code()
+            && is_short
     }
 
     /// Builds a text in the place of the main file, with what its probes and its choice of an edit need. The inner error
@@ -102,22 +97,15 @@ impl<'a> Variants<'a> {
     fn twin(&self, text: String) -> Result<Result<Program, String>, Error> {
         let engine = self.engine();
         let rules = &self.problem.rules;
-        let grammar = self.grammar;
-        let mut text = text + if grammar == Grammar::Rust { RUST_NUMBER } else { "" };
-        if matches!(grammar, Grammar::C | Grammar::Cpp) {
-            // Edits inside macros may have moved it.
-            let first = Syntax::of(grammar, text.as_bytes()).first_declaration()?;
-            text.insert_str(first, C_DECLARATIONS);
-        }
+        let text = match self.twins.declare {
+            Some(declare) => declare(self.grammar, text)?,
+            None => text,
+        };
         let submitted = self.source.with_text(&text).submitted_to(self.problem, &engine.languages)?;
         // The program may have needed an older standard.
         let source = engine.driven(&Source { flags: self.program.source.flags.clone(), ..submitted })?;
-        let source = source.ok().filter(|own| own.project != Some(Project::Make)).and_then(|own| match grammar {
-            Grammar::C | Grammar::Cpp | Grammar::Rust => with_fork_server(engine, &own, false),
-            Grammar::Java | Grammar::Kotlin => Some(with_java_probe(own)),
-            Grammar::Go => Some(with_file(own, "judge_edit.go", GO_NUMBER)),
-            Grammar::JavaScript | Grammar::Python => Some(own),
-        });
+        let source = source.ok().filter(|source| source.project != Some(Project::Make));
+        let source = source.and_then(|source| with_support(engine, source, self.twins.support));
         let Some(source) = source else { return Ok(Err(String::new())) };
         Ok(match engine.program(engine.plan(&source, rules, Variant::Twin)?, rules)? {
             Built::Program(program) => {
@@ -128,13 +116,9 @@ impl<'a> Variants<'a> {
         })
     }
 
-    /// Makes the build that [`Self::trace`] needs, in C, C++ and Java.
+    /// Makes the build that [`Self::trace`] needs, in a language that has probes.
     pub fn build_probed(&self) -> Result<(), Error> {
-        let prefix = match self.grammar {
-            Grammar::C | Grammar::Cpp => "judge_",
-            Grammar::Java => JAVA_PROBES,
-            _ => return Ok(()),
-        };
+        let Some(prefix) = self.twins.probe_prefix else { return Ok(()) };
         let _ = self.probed.set(self.twin(self.syntax().with_probes(prefix, Probes::All)?)?.ok());
         Ok(())
     }
@@ -154,15 +138,7 @@ impl<'a> Variants<'a> {
 
     /// The [flips](Syntax::flips) of some lines. Only those that share a build can count the tests of their condition.
     pub fn flips(&self, lines: BTreeSet<usize>, most: usize) -> Result<Vec<Edit>, Error> {
-        let count = match self.grammar {
-            Grammar::C | Grammar::Cpp => "++judge_count",
-            Grammar::Java | Grammar::Kotlin => "++judgetrace.Probe.count",
-            Grammar::Rust => "crate::judge_count()",
-            Grammar::Go => "judgeCount()",
-            Grammar::JavaScript => "(globalThis.judgeCount=(globalThis.judgeCount??0)+1)",
-            Grammar::Python => "globals().setdefault('judge_count', __import__('itertools').count(1)).__next__()",
-        };
-        let mut flips = self.syntax().flips(lines, most, count)?;
+        let mut flips = self.syntax().flips(lines, most, self.twins.count)?;
         let can_share = |flip: &Edit| self.source.project != Some(Project::Make) && flip.cost().is_some();
         flips.retain(|flip| self.are_free() || can_share(flip));
         Ok(flips)
@@ -213,18 +189,12 @@ impl<'a> Variants<'a> {
     }
 
     fn build_together(&self, mut edits: Vec<Edit>, halvings: usize, end: Instant) -> Result<Vec<Mutant>, Error> {
-        let number = match self.grammar {
-            Grammar::Java | Grammar::Kotlin => "judgetrace.Probe.edit",
-            Grammar::Rust => "crate::judge_edit()",
-            Grammar::Go => "judgeEdit",
-            Grammar::JavaScript => "(globalThis.judgeEdit??=+process.env.JUDGE_EDIT)",
-            _ => "judge_edit",
-        };
+        let Some(number) = self.twins.edit_number else { return Ok(Vec::new()) };
         for _ in (0..TRIES).take_while(|_| Instant::now() < end) {
             let schemata = self.syntax().schemata(&edits, number);
-            let text = match self.grammar {
-                Grammar::Java => {
-                    Syntax::of(self.grammar, schemata.text.as_bytes()).with_probes(JAVA_PROBES, Probes::Rounds)?
+            let text = match self.twins.probe_prefix {
+                Some(prefix) if self.twins.relies_on_probes => {
+                    Syntax::of(self.grammar, schemata.text.as_bytes()).with_probes(prefix, Probes::Rounds)?
                 }
                 _ => schemata.text.clone(),
             };

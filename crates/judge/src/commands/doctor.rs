@@ -54,7 +54,7 @@ fn check_language(engine: &Engine, language: &Arc<Language>, rules: &str) -> Res
 
 /// The median CPU time of the same work, and how far the times spread, in percent of that.
 fn timing_noise(engine: &Engine) -> Result<Option<(Time, f64)>, Error> {
-    let source = Source::of_text("work", engine.languages.named("script")?, FIXED_WORK)?;
+    let source = Source::of_text("work", engine.languages.script()?, FIXED_WORK)?;
     let Built::Program(program) = engine.build(&source, "standard", Variant::Plain)? else { return Ok(None) };
     let time = |_| program.run(&Invocation::reading(&Blob::empty()), &Limits::default(), Mode::Once).map(|run| run.cpu);
     let mut times: Vec<std::time::Duration> = (0..TIMINGS).map(time).collect::<Result<_, _>>()?;

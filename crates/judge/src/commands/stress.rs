@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use clap::{Args, ValueEnum};
-use judge_engine::{Attempt, Built, Engine, Program, Source, infer_time_limit, warm_jvm_server};
+use judge_engine::{Attempt, Built, Engine, Program, Source, infer_time_limit};
 use judge_explain::Explainer;
 use judge_files::path_text;
 use judge_model::{Blob, Bytes, Error, FileError, Resource, SearchReport, Time, UndefinedReport};
-use judge_problem::{Checker, Origin, Problem, Runtime, Test};
+use judge_problem::{Checker, Origin, Problem, Test};
 use judge_search::{Options, Sanitize, SearchResult, SearchSetup};
 
 use super::explaining::Explaining;
@@ -217,7 +217,7 @@ impl Target {
     ) -> Result<Option<(&'a SearchSetup, Box<Program>)>, Error> {
         engine.context.stage("building", None);
         let tools = || {
-            let _ = (source.language.settings.family == Some(Runtime::Jvm)).then(|| warm_jvm_server(lasting));
+            lasting.build_server(&source.language);
             setup.get().map_or_else(|| SearchSetup::new(lasting, problem).map(|new| setup.get_or_init(|| new)), Ok)
         };
         let (built, setup) = rayon::join(|| engine.build_for(problem, source), tools);

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use judge_languages::known;
 use judge_model::UsageError;
 use serde::Deserialize;
 
@@ -9,11 +10,8 @@ use crate::{Arguments, Expected, Origin, Output, Pattern, Problem, Test};
 
 /// Where it may lie in a problem's folder.
 pub(crate) const PLACES: [&str; 2] = [".github/classroom/autograding.json", "autograding.json"];
-/// These take the program as their first argument that is no option.
-const LAUNCHERS: [&str; 9] = ["python", "pypy", "node", "java", "kotlin", "ruby", "mono", "bash", "sh"];
-/// What comes before the last `&&` is passed over if it only builds, since the judge does that itself.
-const BUILDERS: [&str; 11] =
-    ["gcc", "g++", "cc", "clang", "clang++", "javac", "kotlinc", "rustc", "make", "mcs", "chmod"];
+/// Beside each language's own. What comes before the last `&&` is passed over if it only builds, since the judge does that itself.
+const BUILDERS: [&str; 2] = ["make", "chmod"];
 
 #[derive(Deserialize)]
 struct Autograding {
@@ -34,7 +32,7 @@ struct Entry {
 fn only_builds(line: &str) -> bool {
     line.split(['&', ';', '\n'])
         .filter_map(|step| step.split_whitespace().next())
-        .all(|program| BUILDERS.contains(&program))
+        .all(|program| BUILDERS.iter().chain(known(|lore| lore.builders)).any(|builder| *builder == program))
 }
 
 /// The program that a command starts, and its arguments. `None` for a command that does more.
@@ -42,20 +40,31 @@ fn started(command: &str) -> Option<(String, Vec<String>)> {
     let (before, last) = command.trim().trim_end_matches(';').rsplit_once(['&', ';', '\n']).unwrap_or(("", command));
     let words = shlex::split(last).filter(|_| only_builds(before) && !last.contains(['|', '<', '>', '$', '`', '*']))?;
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let is_launcher = |word: &str| {
+        let without_version = word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        known(|lore| lore.launchers).any(|launcher| *launcher == without_version)
+    };
     let (program, arguments) = match &words[..] {
-        [tool @ ("cargo" | "dotnet"), "run", rest @ ..] => {
-            (tool, rest.splitn(2, |word| *word == "--").nth(1).unwrap_or_default())
-        }
-        ["go", "run", program, arguments @ ..] => (program, arguments),
-        [launcher, rest @ ..]
-            if LAUNCHERS.contains(&launcher.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')) =>
+        [tool, "run", rest @ ..]
+            if let Some(runner) = known(|lore| lore.runners).find(|runner| runner.tool == *tool) =>
         {
+            if runner.is_given_file {
+                rest.split_first()?
+            } else {
+                (tool, rest.splitn(2, |word| *word == "--").nth(1).unwrap_or_default())
+            }
+        }
+        [launcher, rest @ ..] if is_launcher(launcher) => {
             let mut rest = rest;
             while let [option, after @ ..] = rest
                 && option.starts_with('-')
             {
-                (!["-m", "-c", "-e"].contains(option)).then_some(())?;
-                rest = after.get(usize::from(["-cp", "-classpath"].contains(option))..)?;
+                // With these, it runs a module or a text, and no file.
+                if ["-m", "-c", "-e"].contains(option) {
+                    return None;
+                }
+                let has_value = known(|lore| lore.options_with_values).any(|other| other == option);
+                rest = after.get(usize::from(has_value)..)?;
             }
             rest.split_first()?
         }

@@ -1,5 +1,6 @@
 //! What a Kattis package expects of its submissions.
 
+use judge_languages::{BuiltIn, built_ins};
 use judge_model::{UsageError, Verdict};
 
 use super::Package;
@@ -48,13 +49,10 @@ fn apply(
     warnings: &mut Vec<String>,
 ) -> Result<(), UsageError> {
     let code = &mut submission.code;
-    // A package's names for variants of a language start with the language: `python3numpy`, `cppgmp`.
-    let plain = |name: String| match name.as_str() {
-        "cgmp" => "c".into(),
-        "cppgmp" => "cpp".into(),
-        "javaalgs4" => "java".into(),
-        _ if name.starts_with("python3") => "python".into(),
-        _ => name,
+    let plain = |name: String| {
+        let is_variant_of =
+            |language: &&BuiltIn| language.packages.kattis_variants.iter().any(|start| name.starts_with(start));
+        built_ins().find(is_variant_of).map_or(name.clone(), |language| language.name.into())
     };
     code.language = section.text("language").map(plain).or(code.language.take());
     match section.text("entrypoint") {

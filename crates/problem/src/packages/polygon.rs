@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use judge_languages::{BuiltIn, built_ins};
 use judge_model::{Blob, UsageError};
 use roxmltree::{Document, Node};
 
@@ -34,14 +35,6 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
     let (before, rest) = pattern.split_once('%')?;
     let (width, after) = rest.split_once('d')?;
     Some(format!("{before}{number:0width$}{after}", width = width.parse::<u8>().map_or(0, usize::from)))
-}
-
-/// The flag for the standard in a source's type, such as `cpp.g++17` or `cpp.gcc14-64-msys2-g++23`.
-fn standard_of(kind: &str) -> Option<String> {
-    let (_, rest) = kind.strip_prefix("cpp.")?.rsplit_once("++")?;
-    // Every compiler that has C++23 knows it by its working name.
-    let year = ["11", "14", "17", "20", "23"].into_iter().find(|year| rest.starts_with(year))?.replace("23", "2b");
-    Some(format!("-std=gnu++{year}"))
 }
 
 struct Polygon<'a> {
@@ -124,12 +117,17 @@ impl<'a> Polygon<'a> {
             })?;
         let mut code = Code::at(folder, files, &path);
         code.compiled = code.files.keys().cloned().collect();
-        code.language = source.attribute("type").filter(|kind| kind.contains("pypy3")).map(|_| "pypy".into());
-        code.flags.extend(source.attribute("type").and_then(standard_of));
+        let kind = source.attribute("type").unwrap_or_default();
+        let is_named = |language: &&BuiltIn| language.packages.polygon_type.is_some_and(|words| kind.contains(words));
+        code.language = built_ins().find(is_named).map(|language| language.name.into());
+        code.flags.extend(built_ins().filter_map(|language| language.packages.polygon_flag?(kind)));
         let listed: Vec<&str> =
             all(self.root, "files/resources/file").iter().filter_map(|file| file.attribute("path")).collect();
         let is_shared = |path: &str| {
-            path.ends_with(".h") || path.ends_with(".hpp") || path.ends_with(".py") && listed.contains(&path)
+            let mut resources = built_ins().flat_map(|language| language.packages.polygon_resources);
+            let is_resource =
+                listed.contains(&path) && resources.any(|extension| path.ends_with(&format!(".{extension}")));
+            judge_languages::is_header(path) || is_resource
         };
         for (path, blob) in files.iter().filter(|(path, _)| is_shared(path)) {
             code.files.entry(path.rsplit('/').next().unwrap_or(path).into()).or_insert_with(|| blob.clone());

@@ -1,39 +1,16 @@
 //! Hints about crashes.
 
 use judge_engine::{Ending, Run};
+use judge_languages::known;
 use judge_model::Error;
 
 use super::{Evidence, Found};
 
-const OVERFLOWS: [&str; 4] =
-    ["StackOverflowError", "RecursionError", "stack overflow", "Maximum call stack size exceeded"];
-/// A part of an exception's name, words that standard error must have too, and what the two mean. The first that fits counts.
-const MEANINGS: [(&str, &str, &str); 19] = [
-    ("StringIndexOutOfBounds", "", "an index outside a string"),
-    ("IndexOutOfBounds", "", "an index outside an array or list"),
-    ("IndexError", "from empty", "taking from a collection that is empty"),
-    ("IndexError", "from an empty", "taking from a collection that is empty"),
-    ("IndexError", "string index", "an index outside a string"),
-    ("IndexError", "list ", "an index outside a list"),
-    ("out_of_range", "what():  sto", "a number too large for its type"),
-    ("out_of_range", "map::at", "a key that is not in the map"),
-    ("out_of_range", "which is", "an index outside a container"),
-    ("invalid_argument", "what():  sto", "text that is not a number"),
-    ("NegativeArraySize", "", "an array of negative size"),
-    ("NullPointer", "", "the use of a null reference"),
-    ("NumberFormat", "", "text that is not a number of the expected type"),
-    ("InputMismatch", "", "input that is not a number of the expected type"),
-    ("NoSuchElement", "", "reading past the end of the input or of a collection"),
-    ("EOFError", "", "reading past the end of the input"),
-    ("Arithmetic", "by zero", "a division by zero"),
-    ("ZeroDivision", "", "a division by zero"),
-    ("KeyError", "", "a key that is not in the dictionary or set"),
-];
 const BISECTIONS: usize = 11;
 
 fn overflowed(run: &Run) -> Option<String> {
     if run.exception.is_some() || run.failure.is_some() {
-        let said = OVERFLOWS.into_iter().find(|words| run.stderr.contains(words));
+        let said = known(|lore| lore.stack_overflows).find(|words| run.stderr.contains(**words));
         if let Some(words) = said {
             return Some(format!(
                 "{} ended with {words}",
@@ -55,10 +32,9 @@ pub(super) fn stack_overflow(evidence: &Evidence<'_>) -> Found {
     let boundary = boundary(evidence)?.map_or(String::new(), |(works, fails)| {
         format!(" On the start of this input, {works} works and {fails} does not.")
     });
-    let remedy = if run.stderr.contains("RecursionError") {
-        "Raise sys.setrecursionlimit, or use a loop"
-    } else {
-        "Check that it ends, or use a loop"
+    let remedy = match known(|lore| lore.recursion_limits).find(|(exception, _)| run.stderr.contains(exception)) {
+        Some((_, setting)) => format!("Raise {setting}, or use a loop"),
+        None => "Check that it ends, or use a loop".into(),
     };
     Ok(Some(format!("The recursion goes too deep: {seen}{place}.{boundary} {remedy} with a stack of your own.")))
 }
@@ -106,10 +82,9 @@ pub(super) fn crash(evidence: &Evidence<'_>) -> Found {
                 run.stderr.lines().rev().find_map(|line| Some(line.split_once(exception)?.1.strip_prefix(':')?.trim()));
             let message =
                 message.map_or(String::new(), |message| format!(" ({})", &message[..message.floor_char_boundary(120)]));
-            let meaning = MEANINGS
-                .iter()
-                .find(|(name, words, _)| exception.contains(name) && run.stderr.contains(words))
-                .map_or(String::new(), |(.., meaning)| format!(", which means {meaning},"));
+            let meaning = known(|lore| lore.meanings)
+                .find(|known| exception.contains(known.exception) && run.stderr.contains(known.words))
+                .map_or(String::new(), |known| format!(", which means {},", known.meaning));
             format!("{exception}{message}{meaning}{}", at(program.failing_line(&run.stderr)))
         }
         (None, Some((name, meaning))) => format!("{name}: {meaning}"),

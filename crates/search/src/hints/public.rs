@@ -4,21 +4,11 @@
 //! the run but the kind of failure: one of a fixed list.
 
 use judge_engine::Ending;
+use judge_languages::known;
 use judge_model::{Blob, Error};
 
 use super::Evidence;
 use super::streams::opened_file;
-
-/// What the languages' own libraries throw. A program could give an exception of its own any name.
-const STANDARD_EXCEPTIONS: &str = "AssertionError, AttributeError, EOFError, FileNotFoundError, ImportError, IndexError, \
-    KeyError, ModuleNotFoundError, NameError, OverflowError, RecursionError, StopIteration, TypeError, UnboundLocalError, \
-    ValueError, ZeroDivisionError, RangeError, ReferenceError, SyntaxError, ArithmeticException, \
-    ArrayIndexOutOfBoundsException, ClassCastException, ConcurrentModificationException, EmptyStackException, \
-    FileNotFoundException, IllegalArgumentException, IllegalStateException, IndexOutOfBoundsException, \
-    InputMismatchException, NegativeArraySizeException, NoSuchElementException, NullPointerException, \
-    NumberFormatException, StackOverflowError, StringIndexOutOfBoundsException, UnsupportedOperationException, \
-    std::bad_array_new_length, std::invalid_argument, std::length_error, std::logic_error, std::out_of_range, \
-    index out of bounds, index out of range, slice bounds out of range, integer divide by zero, attempt to divide by zero";
 
 type Text = Result<String, Error>;
 
@@ -31,7 +21,11 @@ pub(super) fn opens_file(evidence: &Evidence<'_>) -> Text {
 pub(super) fn crash(evidence: &Evidence<'_>) -> Text {
     let run = &evidence.failure.run;
     Ok(match (run.exception.as_deref(), run.signal(), run.ending) {
-        (Some(name), ..) if STANDARD_EXCEPTIONS.split(", ").any(|standard| standard == name) => {
+        (Some(name), ..)
+            if known(|lore| lore.standard_exceptions)
+                .flat_map(|names| names.split(", "))
+                .any(|standard| standard == name) =>
+        {
             format!("It crashes on a hidden test, with {name}.")
         }
         (None, Some((name, meaning)), _) => format!("It crashes on a hidden test, with {name}: {meaning}."),
@@ -59,8 +53,13 @@ pub(super) fn extra_output(_: &Evidence<'_>) -> Text {
     Ok("The right answer is there, amid other text. Print no prompts or debugging lines.".into())
 }
 
-pub(super) fn stack_overflow(_: &Evidence<'_>) -> Text {
-    Ok("The recursion goes too deep on a hidden test. Check that it ends, or use a loop with a stack of your own. In Python, raise sys.setrecursionlimit.".into())
+pub(super) fn stack_overflow(evidence: &Evidence<'_>) -> Text {
+    let language = &evidence.program.source.language;
+    let limit = language.lore().and_then(|lore| lore.recursion_limits.first());
+    let raising = limit.map_or(String::new(), |(_, setting)| format!(" In {}, raise {setting}.", language.title()));
+    Ok(format!(
+        "The recursion goes too deep on a hidden test. Check that it ends, or use a loop with a stack of your own.{raising}"
+    ))
 }
 
 pub(super) fn garbage(_: &Evidence<'_>) -> Text {

@@ -9,7 +9,6 @@ use super::{Evidence, Found, capture};
 
 /// A call that opens a file, with a literal that looks like a file's name somewhere after it.
 const OPENS: &str = r#"(?i)(?:open|stream|File|Reader|Writer|Path|read_to_string|readFile)\w*(?:\s+\w+|::\w+|\.\w+)?\s*[({][^"'\n]*["']([^"'\n]*(?:\.\w{1,4}|[/\\]\w+)|input|output)["']"#;
-const MISSING_FILE: [&str; 5] = ["No such file", "FileNotFound", "NoSuchFile", "ENOENT", "no such file"];
 
 /// The one output of every attempt, if they had different answers to give.
 fn only_output<'a>(evidence: &'a Evidence<'_>) -> Option<&'a Blob> {
@@ -52,7 +51,7 @@ fn ignores_input(evidence: &Evidence<'_>) -> Result<bool, judge_model::Error> {
 pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
     let run = &evidence.failure.run;
     let Some((line, file)) = opened_file(evidence).filter(|_| evidence.uses_streams()) else { return Ok(None) };
-    let symptom = if MISSING_FILE.iter().any(|words| run.stderr.contains(words)) {
+    let symptom = if judge_languages::known(|lore| lore.missing_files).any(|words| run.stderr.contains(words)) {
         "it reports that the file is missing"
     } else if evidence.all().all(|attempt| attempt.verdict != Verdict::AC && attempt.run.output.is_empty())
         && run.exception.is_none()

@@ -180,7 +180,7 @@ pub(crate) async fn send(
     let pasted = || {
         let chosen = languages(&server, &course).find(|(language, _)| language.name.as_bytes() == field("language"));
         let (language, extension) = chosen.ok_or_else(|| Refusal::invalid("Choose the program's language."))?;
-        let usual = if language.settings.family == Some(judge_problem::Runtime::Jvm) { "Main" } else { "main" };
+        let usual = language.classes().map_or("main", |classes| classes.usual_stem);
         let stem = course.assignments[at]
             .problem
             .program_name

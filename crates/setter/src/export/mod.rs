@@ -84,7 +84,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
     let sources =
         accepted.filter_map(|submission| Source::of_code(&submission.code, &engine.languages, &engine.include).ok());
     let allowed: Vec<Limits> =
-        sources.map(|source| engine.languages.allowed(problem, &source.language.name)).collect::<Result<_, _>>()?;
+        sources.map(|source| engine.allowed(problem, &source.language.name)).collect::<Result<_, _>>()?;
     let memory = allowed.iter().map(|limits| limits.memory).fold(problem.limits.memory, u64::max);
     let memory = memory.div_ceil(1 << 20);
     let output = problem.limits.output.div_ceil(1 << 20);

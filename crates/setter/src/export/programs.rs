@@ -2,6 +2,7 @@
 
 use judge_engine::{Engine, convention_of};
 use judge_files::{file_name, path_text};
+use judge_languages::{Language, Portable};
 use judge_model::{Error, Files};
 use judge_problem::{Checker, Code, Comparison, Convention, JuryProgram, KattisFlags, Problem, Test};
 use sha2::{Digest, Sha256};
@@ -75,21 +76,15 @@ fn add_jury_program(
     if jury_program.convention.unwrap_or_else(|| convention_of(&source)) == Convention::Testlib {
         let main = safe(&code.compiled[0]);
         let renamed = code.files.remove(&code.compiled[0]).map(|blob| (main.clone(), blob));
-        let (build, program) = match source.language.name.as_str() {
-            "cpp" => (
-                format!("g++ {} -O2 -I. -o program {main}", code.flags.first().map_or("-std=gnu++20", String::as_str)),
-                "\"$here/program\"".into(),
-            ),
-            "c" => (format!("gcc -O2 -I. -o program {main} -lm"), "\"$here/program\"".into()),
-            "python" => ("true".into(), format!("python3 \"$here/{main}\"")),
-            _ => {
-                let message = format!(
-                    "{} follows testlib, and only C, C++ and Python can be wrapped for Kattis. Port it",
-                    source.name
-                );
-                return Err(Error::usage("problem", message));
-            }
+        let Some(portable) = source.language.built_in().and_then(|language| language.packages.portable) else {
+            let can_be_wrapped =
+                |language: &Language| language.built_in().is_some_and(|known| known.packages.portable.is_some());
+            let titles = engine.languages.titles(can_be_wrapped, "and");
+            let message =
+                format!("{} follows testlib, and only {titles} can be wrapped for Kattis. Port it", source.name);
+            return Err(Error::usage("problem", message));
         };
+        let Portable { build, run: program } = portable(&main, &code.flags);
         let run = format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{}", call.replace("{program}", &program));
         code.files.extend(
             renamed

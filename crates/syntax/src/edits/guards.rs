@@ -2,54 +2,70 @@
 
 use std::collections::BTreeSet;
 
-use tree_sitter::Node;
-
+use super::editor::{Editor, filled};
 use super::variables::{Sort, is_variable};
-use super::{Editor, Rank};
-use crate::kinds::{is_condition, line};
-use crate::{Grammar, is_string};
+use crate::{Kind, Node, Rank};
 
-/// Tests are made of this many variables at most, and of as many expressions from the lines around.
-const TERMS: usize = 7;
+// The tests of two values grow with the square of the terms, so those are few and near.
+const MOST_VARIABLES: usize = 7;
+const MOST_EXPRESSIONS: usize = 5;
+const MOST_LENGTHS: usize = 3;
 const LINES_AROUND: usize = 2;
+/// In bytes.
+const LONGEST_TERM: usize = 30;
+/// A whole condition is copied from no more than this many lines away.
+const COPIED_FROM: usize = 8;
 const WITH_CONSTANTS: [&str; 8] = ["== 0", "!= 0", "> 0", "< 0", ">= 0", "== 1", "!= 1", "> 1"];
+
+/// Tests that could be made at a node.
+#[derive(Default)]
+struct Tests {
+    of_one_value: Vec<String>,
+    of_two_values: Vec<String>,
+}
 
 impl Editor<'_> {
     /// The numbers that a test at a node could be about.
     fn terms(&self, node: Node<'_>) -> Vec<String> {
         let is_near =
-            |other: &Node<'_>| line(*other).abs_diff(line(node)) <= LINES_AROUND && other.byte_range().len() < 30;
-        let mut near: Vec<Node<'_>> = self
-            .nodes
-            .iter()
-            .copied()
-            .filter(is_near)
-            .filter(|own| !is_variable(*own) && self.is_numeric(*own))
-            .collect();
-        near.sort_by_key(|other| other.start_byte().abs_diff(node.start_byte()));
-        let names = self.variables.at(node, |sort| *sort == Sort::Number);
+            |other: &Node<'_>| other.line().abs_diff(node.line()) <= LINES_AROUND && other.span().len() < LONGEST_TERM;
+        let near = self.nodes.iter().copied().filter(is_near);
+        let mut expressions: Vec<Node<'_>> =
+            near.filter(|other| !is_variable(*other) && self.is_numeric(*other)).collect();
+        expressions.sort_by_key(|other| other.span().start.abs_diff(node.span().start));
+
+        let mut terms: Vec<String> = self.variables.numbers_at(node).into_iter().take(MOST_VARIABLES).collect();
+        terms.extend(expressions.into_iter().take(MOST_EXPRESSIONS).map(|other| self.code(other).to_owned()));
+        if let Some(sequences) = &self.editing.sequences {
+            let names = self.variables.at(node, |sort| *sort != Sort::Number);
+            terms.extend(names.iter().take(MOST_LENGTHS).map(|name| filled(sequences.length, name, "")));
+        }
         let mut seen = BTreeSet::new();
-        let sequences = self.variables.at(node, |sort| self.is_python() && *sort != Sort::Number);
-        let lengths = sequences.into_iter().take(3).map(|name| format!("len({name})"));
-        let expressions = near.into_iter().map(|own| self.code(own).to_owned()).take(TERMS - 2).chain(lengths);
-        names.into_iter().take(TERMS).chain(expressions).filter(|term| seen.insert(term.clone())).collect()
+        terms.retain(|term| seen.insert(term.clone()));
+        terms
     }
 
-    /// Tests that could be made at a node: of one value, and of two.
-    pub(super) fn tests(&self, node: Node<'_>) -> [Vec<String>; 2] {
+    fn tests(&self, node: Node<'_>) -> Tests {
+        let mut tests = Tests::default();
         if self.most < Rank::Addition {
-            return Default::default();
+            return tests;
         }
         let terms = self.terms(node);
-        let single = terms.iter().flat_map(|term| WITH_CONSTANTS.map(|test| format!("{term} {test}")));
-        let is_copied = |other: &&Node<'_>| {
-            line(**other).abs_diff(line(node)) <= 4 * LINES_AROUND && **other != node && is_condition(**other)
-        };
-        let copied = self.nodes.iter().filter(is_copied).flat_map(|own| [self.grouped(*own), self.negated(*own)]);
-        let pairs = terms.iter().enumerate().flat_map(|(at, a)| terms[at + 1..].iter().map(move |b| (a, b)));
-        let pairs = pairs.filter(|_| self.most == Rank::Invention);
-        let double = pairs.flat_map(|(a, b)| ["<", "<=", ">", ">=", "==", "!="].map(|sign| format!("{a} {sign} {b}")));
-        [single.chain(copied).collect(), double.collect()]
+        tests.of_one_value.extend(terms.iter().flat_map(|term| WITH_CONSTANTS.map(|test| format!("{term} {test}"))));
+        for other in &self.nodes {
+            if other.line().abs_diff(node.line()) <= COPIED_FROM && *other != node && other.is_condition() {
+                tests.of_one_value.extend([self.grouped(*other), self.negated(*other)]);
+            }
+        }
+        if self.most == Rank::Invention {
+            for (at, first) in terms.iter().enumerate() {
+                for second in &terms[at + 1..] {
+                    let signs = ["<", "<=", ">", ">=", "==", "!="];
+                    tests.of_two_values.extend(signs.map(|sign| format!("{first} {sign} {second}")));
+                }
+            }
+        }
+        tests
     }
 
     /// A condition, in parentheses if `and` would take it apart.
@@ -58,64 +74,44 @@ impl Editor<'_> {
     }
 
     fn negated(&self, node: Node<'_>) -> String {
-        format!("{}{}", if self.is_python() { "not " } else { "!" }, self.operand(node))
+        format!("{}{}", self.editing.spelling.not, self.operand(node))
     }
 
     pub(super) fn edit_condition(&mut self, node: Node<'_>) {
         let code = self.code(node);
-        let grouped = self.grouped(node);
-        // Java reasons about what follows a loop that never ends.
+        // A compiler reasons about what follows a loop that never ends.
         if code == "true" {
             return;
         }
         self.replace(node, Rank::Token, [self.negated(node)]);
-        let [and, or] = if self.is_python() { ["and", "or"] } else { ["&&", "||"] };
-        for (rank, tests) in [Rank::Addition, Rank::Invention].into_iter().zip(self.tests(node)) {
-            self.replace(
-                node,
-                rank,
-                tests.iter().flat_map(|test| [format!("{test} {and} {grouped}"), format!("{test} {or} {code}")]),
-            );
-        }
+        let grouped = self.grouped(node);
+        let spelling = &self.editing.spelling;
+        let joined =
+            |test: &String| [format!("{test} {} {grouped}", spelling.and), format!("{test} {} {code}", spelling.or)];
+        let tests = self.tests(node);
+        self.replace(node, Rank::Addition, tests.of_one_value.iter().flat_map(joined));
+        self.replace(node, Rank::Invention, tests.of_two_values.iter().flat_map(joined));
     }
 
     /// Has a simple statement run only if some test holds.
     pub(super) fn guard(&mut self, statement: Node<'_>) {
         let code = self.code(statement);
-        let [tests, _] = self.tests(statement);
-        let form = match self.grammar {
-            Grammar::Python => "if @: #",
-            Grammar::Go | Grammar::Rust => "if @ { # }",
-            _ => "if (@) #",
-        };
-        let (before, after) = form.split_once('#').unwrap_or_default();
-        self.replace(
-            statement,
-            Rank::Invention,
-            tests.iter().map(|test| format!("{}{code}{after}", before.replace('@', test))),
-        );
+        let form = self.editing.spelling.guard;
+        let tests = self.tests(statement).of_one_value;
+        self.replace(statement, Rank::Invention, tests.iter().map(|test| filled(form, test, code)));
     }
 
     /// Gives what is printed or returned another value in one special case.
     pub(super) fn special_case(&mut self, value: Node<'_>) {
         let code = self.code(value);
-        let [tests, _] = self.tests(value);
+        let tests = self.tests(value).of_one_value;
         if ["true", "false"].contains(&&*code.to_lowercase()) {
             return self.replace(value, Rank::Addition, tests);
         }
-        let is_text = is_string(value) || code.contains('"');
-        let word =
-            |word: &String| if word.parse::<i64>().is_ok() && !is_text { word.clone() } else { format!("\"{word}\"") };
-        let Some(other) = self.words.first().filter(|_| self.words.len() == 1).map(word) else { return };
-        let texts: Vec<String> = (tests.iter().filter(|test| test.contains("==")))
-            .filter_map(|test| match self.grammar {
-                Grammar::Python => Some(format!("{other} if {test} else {code}")),
-                Grammar::C | Grammar::Cpp | Grammar::Java | Grammar::JavaScript => {
-                    Some(format!("{test} ? {other} : {code}"))
-                }
-                _ => None,
-            })
-            .collect();
-        self.replace(value, Rank::Invention, texts);
+        let ([word], Some(conditional)) = (self.words, self.editing.spelling.conditional) else { return };
+        let is_text = value.is(Kind::String) || code.contains('"');
+        let answer = if word.parse::<i64>().is_ok() && !is_text { word.clone() } else { format!("\"{word}\"") };
+        let equalities = tests.iter().filter(|test| test.contains("=="));
+        self.replace(value, Rank::Invention, equalities.map(|test| conditional(test, &answer, code)));
     }
 }

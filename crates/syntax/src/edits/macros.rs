@@ -3,13 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use tree_sitter::Node;
-
-use super::{Edit, Editor, Rank};
-use crate::Parsed;
-use crate::kinds::{is_a, line};
+use super::editor::Editor;
+use crate::edit::{Form, Host};
 use crate::macros::{Macro, words_in};
-use crate::schemata::{Form, Host};
+use crate::{Edit, Kind, Node, Parsed, Rank};
 
 /// A macro's body is read as the code of a function.
 const AROUND_BODY: [&str; 2] = ["void f() { ", "\n; }"];
@@ -19,29 +16,39 @@ const LONGEST_BODY: usize = 400;
 impl Editor<'_> {
     /// Another macro that is called alike. Mixing up two loops, such as those from 0 and from 1, is as common as any slip.
     pub(super) fn swap_macro(&mut self, node: Node<'_>) {
-        let is_name = matches!(node.kind(), "identifier" | "if");
-        let is_definition = || node.parent().is_some_and(|parent| is_a(parent, "preproc_function_def"));
-        let Some(name) = words_in(&self.text[node.start_byte()..]).next().filter(|_| is_name) else { return };
-        let is_called = |own: &&Macro| own.name == name && own.parameters.is_some();
-        let Some(used) = self.macros.iter().find(is_called).filter(|_| !is_definition()) else { return };
+        // The name of a loop's macro is parsed as `if`.
+        if !node.is(Kind::PlainName) && node.name() != "if" {
+            return;
+        }
+        let start = node.span().start;
+        let Some(name) = words_in(&self.text[start..]).next() else { return };
+        let Some(used) = self.macros.iter().find(|known| known.name == name && known.parameters.is_some()) else {
+            return;
+        };
+        if node.is_in(Kind::Macro) {
+            return;
+        }
         let is_alike = |other: &&Macro| other.parameters == used.parameters && other.is_loop == used.is_loop;
         let others: Vec<String> = self.macros.iter().filter(is_alike).map(|other| other.name.clone()).collect();
         // Any other two seldom even take the same types.
         let rank = if used.is_loop { Rank::Token } else { Rank::Invention };
         for other in others {
-            self.add(line(node), rank, vec![(node.start_byte()..node.start_byte() + name.len(), other)]);
+            self.add(node.line(), rank, vec![(start..start + name.len(), other)]);
         }
     }
 
     /// The edits inside the macros that are used, with their hosts.
     pub(super) fn edits_inside_macros(&self) -> Vec<Edit> {
+        if self.macros.is_empty() {
+            return Vec::new();
+        }
         let mut mentions: HashMap<&str, usize> = HashMap::new();
-        for word in words_in(self.text).filter(|_| !self.macros.is_empty()) {
+        for word in words_in(self.text) {
             *mentions.entry(word).or_default() += 1;
         }
-        let is_used = |own: &&Macro| mentions.get(own.name.as_str()).is_some_and(|times| *times > 1);
-        let used = self.macros.iter().filter(is_used).filter(|own| own.body.len() <= LONGEST_BODY);
-        used.flat_map(|own| self.edits_inside(own)).collect()
+        let is_used = |definition: &&Macro| mentions.get(definition.name.as_str()).is_some_and(|times| *times > 1);
+        let used = self.macros.iter().filter(is_used).filter(|definition| definition.body.len() <= LONGEST_BODY);
+        used.flat_map(|definition| self.edits_inside(definition)).collect()
     }
 
     fn edits_inside(&self, definition: &Macro) -> Vec<Edit> {

@@ -1,0 +1,75 @@
+//! What a language may do with the engine while it prepares a build.
+
+use std::path::{Path, PathBuf};
+
+use judge_files::folder_of;
+use judge_languages::{Compiled, Job, Kept, Make, Workshop};
+use judge_model::{CompileError, Error, Files, Key};
+use tempfile::TempDir;
+
+use super::installing::LARGEST_OUTPUT;
+use crate::cache::{regular_files, unusable, write_public};
+use crate::toolchain::{ask, find_program};
+use crate::{Compiler, Language, Toolchain};
+
+/// The [`Workshop`] for one language's toolchain.
+pub(super) struct Bench<'a> {
+    pub(super) compiler: &'a Compiler,
+    pub(super) language: &'a Language,
+    pub(super) tools: &'a Toolchain,
+}
+
+impl Workshop for Bench<'_> {
+    fn compiler(&self) -> String {
+        self.tools.placeholders().fill("{compiler}")
+    }
+
+    fn find_program(&self, name: &str) -> Option<PathBuf> {
+        find_program(name, self.tools.compiler.as_deref().map(folder_of))
+    }
+
+    fn ask(&self, program: &Path, arguments: &[String]) -> Result<Result<String, String>, Error> {
+        let cancel = &self.compiler.context.cancel;
+        let said = ask(program, arguments, Vec::new(), cancel);
+        cancel.check().map(|()| said)
+    }
+
+    fn run(&self, job: Job<'_>) -> Result<Compiled, Error> {
+        let readable = [self.tools.readable.clone(), job.readable].concat();
+        self.compiler.compile(job.command, self.language, self.tools, readable, job.workspace, &job.environment)
+    }
+
+    fn new_workspace(&self) -> Result<TempDir, Error> {
+        self.compiler.cache.temporary()
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        write_public(path, bytes)
+    }
+
+    fn copy(&self, from: &Path, to: &Path) -> Result<(), Error> {
+        write_public(to, &judge_files::read_limited(from, LARGEST_OUTPUT).map_err(unusable)?)
+    }
+
+    fn files_in(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+        regular_files(folder).map_err(unusable)
+    }
+
+    fn read_folder(&self, folder: &Path) -> Result<Files, Error> {
+        Ok(judge_problem::read_folder(folder)?)
+    }
+
+    fn kept(&self, shelf: &'static str, key: Key, make: Make<'_>) -> Result<Result<Kept, CompileError>, Error> {
+        let Compiler { cache, recent, .. } = self.compiler;
+        let key = self.compiler.toolchain_key(self.language, self.tools)?.with(key.name()).name();
+        if let Some(error) = recent.rejection(&key) {
+            return Ok(Err(error));
+        }
+        let made = cache.try_entry(shelf, &key, make)?.inspect_err(|error| recent.note_rejection(&key, error));
+        Ok(made.map(|entry| Kept { folder: entry.folder, notes: entry.facts }))
+    }
+
+    fn status(&self, text: String) {
+        self.compiler.context.status(text);
+    }
+}

@@ -1,0 +1,1 @@
+# needs: gcc:gcc make:make

@@ -1,0 +1,1 @@
+# needs: mcs:mono-mcs

@@ -1,0 +1,2 @@
+# needs: go:golang-go
+[ -z "$(gofmt -l .)" ] || { gofmt -d .; exit 1; }

@@ -1,0 +1,2 @@
+# needs: javac:default-jdk-headless
+javac -Xlint:all,-serial,-path,-auxiliaryclass -Werror -proc:none -d "$LINTERS/classes" ./*.java

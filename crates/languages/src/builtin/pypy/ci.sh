@@ -1,0 +1,1 @@
+# needs: pypy3:pypy3

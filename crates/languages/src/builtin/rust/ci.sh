@@ -1,0 +1,1 @@
+rustfmt --check judge_driver.rs

@@ -1,0 +1,2 @@
+# needs: gdb:gdb
+gcc -fsyntax-only -Wall -Wextra -Werror ./*.c
