@@ -9,6 +9,7 @@ use judge_model::{FileError, Located};
 use zip::result::ZipError;
 use zip::{DateTime, ZipArchive};
 
+use crate::region::Region;
 use crate::{Encoding, folder_of, name_text};
 
 /// In bytes. With the folder that it is unpacked in, a path must stay within what the system takes.
@@ -136,7 +137,7 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
     let mut seen: HashMap<String, (usize, u32)> = HashMap::new();
     let checksums = checksums(archive, zip.central_directory_start()).map_err(damaged)?;
     let mut left = room;
-    let encoding = Encoding::of_names(zip.file_names_raw());
+    let encoding = Encoding::of_zip_names(zip.file_names_raw(), Region::of_environment());
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
         // Windows sometimes writes backslashes.

@@ -1,12 +1,14 @@
-//! Which encoding some bytes are in. chardetng decides, unless the user has.
+//! Which encoding some bytes are in. chardetng decides, with the locale's region as its hint, unless the user has.
 
 use std::fmt;
 use std::str::FromStr;
 use std::sync::OnceLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{EUC_KR, IBM866, UTF_8};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use oem_cp::code_table::DECODING_TABLE_CP_MAP;
+
+use crate::region::Region;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -64,26 +66,35 @@ impl FromStr for Encoding {
 }
 
 impl fmt::Display for Encoding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Standard(encoding) => f.write_str(encoding.name()),
-            Self::Dos(page) => write!(f, "CP{page}"),
+            Self::Standard(encoding) => formatter.write_str(encoding.name()),
+            Self::Dos(page) => write!(formatter, "CP{page}"),
         }
     }
 }
 
-fn detect(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+fn guess(bytes: &[u8], region: Option<Region>) -> Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let guess = detector.guess(None, Utf8Detection::Deny);
-    // The detector is made for whole pages, and takes one or two Korean syllables for accented letters.
-    let is_korean = || {
-        let text = EUC_KR.decode_without_bom_handling(bytes).0;
-        let syllables: Vec<char> = text.chars().filter(|c| !c.is_ascii()).collect();
-        syllables.iter().all(|c| ('가'..='힣').contains(c))
-            && bytes.iter().filter(|byte| !byte.is_ascii()).count() == 2 * syllables.len()
-    };
-    if guess.is_single_byte() && is_korean() { EUC_KR } else { guess }
+    Encoding::Standard(detector.guess(region.as_ref().map(Region::top_level_domain), Utf8Detection::Deny))
+}
+
+/// chardetng knows no Western code page of DOS, and takes one for that of Windows.
+fn guess_in_zip(names: &[u8], region: Option<Region>) -> Encoding {
+    let guessed = guess(names, region);
+    if guessed == Encoding::Standard(WINDOWS_1252) { ZIP_DEFAULT } else { guessed }
+}
+
+/// The parts of some paths that are not UTF-8, one to a line, so that they are guessed together. `None` if all are.
+fn legacy_names<'a>(paths: impl IntoIterator<Item = &'a [u8]>) -> Option<Vec<u8>> {
+    let parts = paths.into_iter().flat_map(|path| path.split(|byte| *byte == b'/'));
+    let legacy: Vec<&[u8]> = parts.filter(|name| str::from_utf8(name).is_err()).collect();
+    if legacy.is_empty() { None } else { Some(legacy.join(&b'\n')) }
+}
+
+fn chosen() -> ChosenEncodings {
+    CHOSEN.get().copied().unwrap_or_default()
 }
 
 impl Encoding {
@@ -91,25 +102,26 @@ impl Encoding {
 
     /// The encoding of a whole file.
     pub fn of_text(bytes: &[u8]) -> Self {
+        Self::of_text_from(bytes, Region::of_environment())
+    }
+
+    pub(crate) fn of_text_from(bytes: &[u8], region: Option<Region>) -> Self {
         match str::from_utf8(bytes) {
             Ok(_) => Self::UTF_8,
-            Err(_) => CHOSEN.get().and_then(|chosen| chosen.text).unwrap_or_else(|| Self::Standard(detect(bytes))),
+            Err(_) => chosen().text.unwrap_or_else(|| guess(bytes, region)),
         }
     }
 
-    /// The encoding of those among all the names of a zip or a folder that are not UTF-8. `None` if all are.
+    /// The encoding of those among all the names of a folder that are not UTF-8. `None` if all are.
     pub fn of_names<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> Option<Self> {
-        let parts = names.into_iter().flat_map(|path| path.split(|byte| *byte == b'/'));
-        let legacy: Vec<&[u8]> = parts.filter(|name| str::from_utf8(name).is_err()).collect();
-        let all = Some(legacy.join(&b'\n')).filter(|all| !all.is_empty())?;
-        // The detector knows no code page of DOS but the Cyrillic one, so the format's own comes first where it fits.
-        let is_western = |c: char| c.is_ascii() || c.is_lowercase() && c > 'Þ' || "ÄÅÇÉÑÖØÜÁÍÓÚ".contains(c);
-        let usual = || match detect(&all) {
-            guess if guess == EUC_KR || guess == IBM866 => Self::Standard(guess),
-            _ if ZIP_DEFAULT.decode(&all).chars().all(is_western) && all.iter().all(|byte| *byte < 0xf0) => ZIP_DEFAULT,
-            guess => Self::Standard(guess),
-        };
-        Some(CHOSEN.get().and_then(|chosen| chosen.names).unwrap_or_else(usual))
+        let legacy = legacy_names(names)?;
+        Some(chosen().names.unwrap_or_else(|| guess(&legacy, Region::of_environment())))
+    }
+
+    /// The same for the names in a zip.
+    pub(crate) fn of_zip_names<'a>(names: impl IntoIterator<Item = &'a [u8]>, region: Option<Region>) -> Option<Self> {
+        let legacy = legacy_names(names)?;
+        Some(chosen().names.unwrap_or_else(|| guess_in_zip(&legacy, region)))
     }
 
     /// Bytes that mean nothing in it become U+FFFD.
@@ -129,24 +141,34 @@ impl Encoding {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::EUC_KR;
+
     use super::*;
 
-    fn read(names: &[&[u8]]) -> Vec<String> {
-        let encoding = Encoding::of_names(names.iter().copied()).unwrap();
+    fn read(names: &[&[u8]], locale: &str) -> Vec<String> {
+        let encoding = Encoding::of_zip_names(names.iter().copied(), Region::of_locale(locale)).unwrap();
         names.iter().map(|name| encoding.decode(name)).collect()
     }
 
     #[test]
     fn names_are_read_in_the_code_page_that_wrote_them() {
-        assert_eq!(read(&[b"\xb1\xe8/a.c"]), ["김/a.c"]);
-        assert_eq!(read(&[b"M\x81ller", b"Ren\x82e", b"Jo\xc6o"]), ["Müller", "Renée", "João"]);
+        assert_eq!(read(&[b"\xb1\xe8/a.c"], "ko_KR"), ["김/a.c"]);
+        assert_eq!(read(&[b"M\x81ller", b"Ren\x82e", b"Jo\xc6o"], "C"), ["Müller", "Renée", "João"]);
         for (encoding, names) in [
             (encoding_rs::GBK, ["王伟", "李芳", "张秀英", "刘强", "陈静"]),
             (encoding_rs::SHIFT_JIS, ["田中太郎", "佐藤花子", "鈴木健", "高橋翔太", "伊藤さくら"]),
         ] {
             let raw = names.map(|name| encoding.encode(name).0.into_owned());
-            assert_eq!(read(&raw.each_ref().map(Vec::as_slice)), names);
+            assert_eq!(read(&raw.each_ref().map(Vec::as_slice), "C"), names);
         }
+    }
+
+    #[test]
+    fn the_region_settles_what_a_few_bytes_leave_open() {
+        let read = |bytes: &[u8], locale: &str| Encoding::of_text_from(bytes, Region::of_locale(locale)).decode(bytes);
+        assert_eq!(read(b"\xb1\xe8", "ko_KR.UTF-8"), "김");
+        assert_eq!(read(b"\xb1\xe8", "fr_FR.UTF-8"), "±è");
+        assert_eq!(read(b"Ren\xe9e", "ko_KR.UTF-8"), "Renée");
     }
 
     #[test]

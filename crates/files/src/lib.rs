@@ -3,6 +3,7 @@
 mod archive;
 mod encoding;
 mod names;
+mod region;
 mod tarball;
 mod text;
 

@@ -26,10 +26,12 @@ pub fn file_name(path: &Path) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::region::Region;
 
     #[test]
     fn decomposed_and_legacy_names_read_alike() {
         assert_eq!(path_text(Path::new("\u{1100}\u{1175}\u{11b7}/a.c")), "김/a.c");
-        assert_eq!(name_text(b"\xb1\xe8/a.c", Encoding::of_names([&b"\xb1\xe8"[..]])), "김/a.c");
+        let legacy = Encoding::of_zip_names([&b"\xb1\xe8"[..]], Region::of_locale("ko_KR"));
+        assert_eq!(name_text(b"\xb1\xe8/a.c", legacy), "김/a.c");
     }
 }

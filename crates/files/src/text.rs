@@ -6,6 +6,7 @@ use std::path::Path;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use judge_model::FileError;
 
+use crate::region::Region;
 use crate::{Encoding, read_limited};
 
 /// The encoding that a byte order mark, or the zero bytes of UTF-16, give away.
@@ -59,8 +60,12 @@ pub fn tidy(bytes: &[u8]) -> (Cow<'_, [u8]>, Vec<&'static str>) {
 
 /// Text that a person saved, in whatever encoding.
 pub fn decode(bytes: &[u8]) -> String {
+    decode_from(bytes, Region::of_environment())
+}
+
+fn decode_from(bytes: &[u8], region: Option<Region>) -> String {
     let bytes = tidy(bytes).0;
-    Encoding::of_text(&bytes).decode(&bytes)
+    Encoding::of_text_from(&bytes, region).decode(&bytes)
 }
 
 /// Reads a file that a person wrote: a configuration, a spec, a statement.
@@ -90,9 +95,9 @@ mod tests {
             big,
         ] {
             assert!(!is_binary(&saved));
-            assert_eq!(decode(&saved), text, "{saved:?}");
+            assert_eq!(decode_from(&saved, None), text, "{saved:?}");
         }
-        assert_eq!(decode(b"// r\xe9sum\xe9 du probl\xe8me\n"), "// résumé du problème\n");
+        assert_eq!(decode_from(b"// r\xe9sum\xe9 du probl\xe8me\n", None), "// résumé du problème\n");
     }
 
     #[test]
