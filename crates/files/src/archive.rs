@@ -106,9 +106,16 @@ pub fn inner_path(name: &str) -> Option<String> {
 }
 
 fn seconds(time: DateTime) -> Option<i64> {
-    let [month, day, hour, minute, second] =
-        [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(u8::cast_signed);
-    let civil = jiff::civil::DateTime::new(time.year().cast_signed(), month, day, hour, minute, second, 0).ok()?;
+    let civil = jiff::civil::DateTime::new(
+        time.year().cast_signed(),
+        time.month().cast_signed(),
+        time.day().cast_signed(),
+        time.hour().cast_signed(),
+        time.minute().cast_signed(),
+        time.second().cast_signed(),
+        0,
+    )
+    .ok()?;
     Some(jiff::tz::Offset::UTC.to_timestamp(civil).ok()?.as_second())
 }
 
@@ -121,10 +128,15 @@ fn checksums(archive: &Path, directory: u64) -> io::Result<HashMap<Vec<u8>, Vec<
     let mut header = [0; 46];
     while file.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
         let number = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
-        let mut name = vec![0; number(28).into()];
+        let checksum = u32::from(number(16)) | u32::from(number(18)) << 16;
+        let name_length = number(28);
+        let extra_length = number(30);
+        let comment_length = number(32);
+
+        let mut name = vec![0; name_length.into()];
         file.read_exact(&mut name)?;
-        file.seek_relative(i64::from(number(30)) + i64::from(number(32)))?;
-        found.entry(name).or_default().push(u32::from(number(16)) | u32::from(number(18)) << 16);
+        file.seek_relative(i64::from(extra_length) + i64::from(comment_length))?;
+        found.entry(name).or_default().push(checksum);
     }
     Ok(found)
 }
@@ -132,12 +144,29 @@ fn checksums(archive: &Path, directory: u64) -> io::Result<HashMap<Vec<u8>, Vec<
 /// Unpacks each file for which `place` gives a path. Names, links and sizes are checked before anything is written.
 pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<PathBuf>) -> Result<Contents, Refusal> {
     let mut zip = ZipArchive::new(BufReader::new(File::open(archive).at("read", archive)?))?;
+    let checksums = checksums(archive, zip.central_directory_start()).map_err(damaged)?;
+    let encoding = Encoding::of_zip_names(zip.file_names_raw(), Region::of_environment());
+    let members = checked_members(&mut zip, &checksums, encoding, room, place)?;
+    for (index, member) in &members {
+        if let Some(target) = &member.unpacked {
+            extract(&mut zip.by_index(*index)?, member, target)?;
+        }
+    }
+    Ok(Contents { members: members.into_iter().map(|(_, member)| member).collect(), encoding })
+}
+
+/// Each file with its index in the zip. Nothing is written yet.
+fn checked_members(
+    zip: &mut ZipArchive<BufReader<File>>,
+    checksums: &HashMap<Vec<u8>, Vec<u32>>,
+    encoding: Option<Encoding>,
+    room: Room,
+    place: &mut dyn FnMut(&str) -> Option<PathBuf>,
+) -> Result<Vec<(usize, Member)>, Refusal> {
     let mut members: Vec<(usize, Member)> = Vec::new();
     // For each path, its place among the members and its checksum.
     let mut seen: HashMap<String, (usize, u32)> = HashMap::new();
-    let checksums = checksums(archive, zip.central_directory_start()).map_err(damaged)?;
     let mut left = room;
-    let encoding = Encoding::of_zip_names(zip.file_names_raw(), Region::of_environment());
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
         // Windows sometimes writes backslashes.
@@ -152,9 +181,10 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
         if name.ends_with('/') || path.is_empty() {
             continue;
         }
-        let own = checksums.get(entry.name_raw()).map_or(&[][..], Vec::as_slice);
-        let copies = own.len().max(1);
-        let is_ambiguous = own.iter().any(|checksum| *checksum != entry.crc32());
+
+        let checksums_of_name = checksums.get(entry.name_raw()).map_or(&[][..], Vec::as_slice);
+        let copies = checksums_of_name.len().max(1);
+        let is_ambiguous = checksums_of_name.iter().any(|checksum| *checksum != entry.crc32());
         if let Some((at, checksum)) = seen.get(&path) {
             let first = &mut members[*at].1;
             first.copies += copies;
@@ -169,24 +199,10 @@ pub fn unpack(archive: &Path, room: Room, place: &mut dyn FnMut(&str) -> Option<
             }
             left = left.without(entry.size(), room)?;
         }
-        members.push((
-            index,
-            Member {
-                path,
-                modified: entry.last_modified().and_then(seconds),
-                size: entry.size(),
-                unpacked,
-                copies,
-                is_ambiguous,
-            },
-        ));
+        let modified = entry.last_modified().and_then(seconds);
+        members.push((index, Member { path, modified, size: entry.size(), unpacked, copies, is_ambiguous }));
     }
-    for (index, member) in &members {
-        if let Some(target) = &member.unpacked {
-            extract(&mut zip.by_index(*index)?, member, target)?;
-        }
-    }
-    Ok(Contents { members: members.into_iter().map(|(_, member)| member).collect(), encoding })
+    Ok(members)
 }
 
 /// Copies no more than the size that was checked, whatever the compressed data holds.

@@ -14,7 +14,10 @@ pub fn path_text(path: &Path) -> String {
 
 /// The same with the encoding of any part that is not UTF-8.
 pub fn name_text(raw: &[u8], legacy: Option<Encoding>) -> String {
-    let text = |part: &[u8]| legacy.filter(|_| str::from_utf8(part).is_err()).unwrap_or(Encoding::UTF_8).decode(part);
+    let text = |part: &[u8]| match legacy {
+        Some(legacy) if str::from_utf8(part).is_err() => legacy.decode(part),
+        _ => Encoding::UTF_8.decode(part),
+    };
     raw.split(|byte| *byte == b'/').map(|part| text(part).nfc().collect()).collect::<Vec<String>>().join("/")
 }
 

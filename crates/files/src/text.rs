@@ -9,10 +9,17 @@ use judge_model::FileError;
 use crate::region::Region;
 use crate::{Encoding, read_limited};
 
+/// How much of a file's start shows whether it is UTF-16, and whether it is binary. More would be surer, and slower.
+const UTF_16_SAMPLE: usize = 512;
+const BINARY_SAMPLE: usize = 8192;
+/// Far more than anyone writes by hand, so a larger file is the wrong one.
+const LARGEST_TEXT: u64 = 1 << 20;
+
 /// The encoding that a byte order mark, or the zero bytes of UTF-16, give away.
 fn marked_encoding(bytes: &[u8]) -> Option<(&'static encoding_rs::Encoding, usize)> {
     encoding_rs::Encoding::for_bom(bytes).or_else(|| {
-        let pairs = bytes[..bytes.len().min(512)].as_chunks::<2>().0;
+        let pairs = bytes[..bytes.len().min(UTF_16_SAMPLE)].as_chunks::<2>().0;
+        // Two thirds, so that a comment in another script does not hide it.
         let mostly = |zero: usize| {
             let plain = pairs.iter().filter(|pair| pair[zero] == 0 && matches!(pair[1 - zero], 9..=13 | 32..=126));
             bytes.len().is_multiple_of(2) && plain.count() * 3 > pairs.len() * 2
@@ -23,7 +30,7 @@ fn marked_encoding(bytes: &[u8]) -> Option<(&'static encoding_rs::Encoding, usiz
 
 /// Whether the bytes are not text in any encoding.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    marked_encoding(bytes).is_none() && bytes[..bytes.len().min(8192)].contains(&0)
+    marked_encoding(bytes).is_none() && bytes[..bytes.len().min(BINARY_SAMPLE)].contains(&0)
 }
 
 /// Takes a byte order mark, UTF-16 and carriage returns out of test data, and names what it found.
@@ -70,7 +77,7 @@ fn decode_from(bytes: &[u8], region: Option<Region>) -> String {
 
 /// Reads a file that a person wrote: a configuration, a spec, a statement.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    Ok(decode(&read_limited(path, 1 << 20)?))
+    Ok(decode(&read_limited(path, LARGEST_TEXT)?))
 }
 
 #[cfg(test)]
