@@ -11,7 +11,7 @@ pub fn solve(input: &str) -> Result<String, String> {
     let mut air: Vec<usize> = vec![0];
     let mut melting: Vec<usize> = Vec::new();
     let mut hours = 0;
-    let mut last = 0;
+    let mut last_melted = 0;
     loop {
         while let Some(at) = air.pop() {
             // Stepping off the end of a row lands on the border, which is outside air in any case.
@@ -22,20 +22,19 @@ pub fn solve(input: &str) -> Result<String, String> {
             }
         }
         if melting.is_empty() {
-            return Ok(format!("{hours}\n{last}\n"));
+            return Ok(format!("{hours}\n{last_melted}\n"));
         }
-        hours = hours + 1;
-        last = melting.len();
+        hours += 1;
+        last_melted = melting.len();
         std::mem::swap(&mut air, &mut melting);
     }
 }
 
+/// The width, and whether each cell is cheese.
 fn read(input: &str) -> Result<(usize, Vec<bool>), String> {
     let mut words = input.split_ascii_whitespace();
     let mut side = || words.next().and_then(|word| word.parse::<usize>().ok()).filter(|side| *side >= 3);
-    let (Some(height), Some(width)) = (side(), side()) else {
-        return Err("line 1 must hold the height and width, both at least 3".into());
-    };
+    let (height, width) = side().zip(side()).ok_or("line 1 must hold the height and width, both at least 3")?;
     let cheese: Option<Vec<bool>> = words.map(|word| matches!(word, "0" | "1").then_some(word == "1")).collect();
     let cheese = cheese.filter(|cells| Some(cells.len()) == height.checked_mul(width));
     let cheese = cheese.ok_or(format!("expected {height} rows of {width} numbers, each 0 or 1"))?;

@@ -11,28 +11,37 @@ fn flood(board: &[Vec<u8>], reached: &mut [Vec<bool>], y: usize, x: usize) {
     }
 }
 
-/// `n` and `m` are the sides within the border.
-fn agree(n: usize, m: usize, mut cheese: impl FnMut(usize) -> bool) {
-    let mut board = vec![vec![0; m + 2]; n + 2];
-    (0..n * m).for_each(|at| board[at / m + 1][at % m + 1] = u8::from(cheese(at)));
+/// `height` and `width` are the sides within the border.
+fn agree(height: usize, width: usize, mut cheese: impl FnMut(usize) -> bool) {
+    let mut board = vec![vec![0; width + 2]; height + 2];
+    for at in 0..height * width {
+        board[at / width + 1][at % width + 1] = u8::from(cheese(at));
+    }
     let rows: Vec<String> = board.iter().map(|row| row.iter().map(|cell| format!("{cell} ")).collect()).collect();
-    let input = format!("{} {}\n{}\n", n + 2, m + 2, rows.join("\n"));
+    let input = format!("{} {}\n{}\n", height + 2, width + 2, rows.join("\n"));
     let mut hours = 0;
     let mut last = 0;
     while let left @ 1.. = board.iter().flatten().filter(|cell| **cell == 1).count() {
-        hours = hours + 1;
+        hours += 1;
         last = left;
-        let mut reached = vec![vec![false; m + 2]; n + 2];
+        let mut reached = vec![vec![false; width + 2]; height + 2];
         flood(&board, &mut reached, 0, 0);
-        board.iter_mut().flatten().zip(reached.concat()).for_each(|(cell, reached)| *cell &= u8::from(!reached));
+        for (cell, reached) in board.iter_mut().flatten().zip(reached.concat()) {
+            *cell &= u8::from(!reached);
+        }
     }
     assert_eq!(judge_cheese::solve(&input), Ok(format!("{hours}\n{last}\n")), "{input}");
 }
 
 #[test]
 fn every_board_up_to_16_inner_cells() {
-    for (n, m) in (1..=5).flat_map(|n| (1..=5).map(move |m| (n, m))).filter(|(n, m)| n * m <= 16) {
-        (0..1 << (n * m)).for_each(|bits| agree(n, m, |at| bits >> at & 1 == 1));
+    for (height, width) in (1..=5)
+        .flat_map(|height| (1..=5).map(move |width| (height, width)))
+        .filter(|(height, width)| height * width <= 16)
+    {
+        for bits in 0..1 << (height * width) {
+            agree(height, width, |at| bits >> at & 1 == 1);
+        }
     }
 }
 
@@ -47,7 +56,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn seeded_random_boards(n in 1..=29_usize, m in 1..=23_usize, density in 0..100, rolls in prop::collection::vec(0..100, 31 * 25)) {
-        agree(n, m, |at| rolls[at] < density);
+    fn seeded_random_boards(height in 1..=29_usize, width in 1..=23_usize, density in 0..100, rolls in prop::collection::vec(0..100, 31 * 25)) {
+        agree(height, width, |at| rolls[at] < density);
     }
 }

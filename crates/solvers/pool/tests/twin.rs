@@ -12,14 +12,17 @@ fn drain(wet: &mut [Vec<bool>], y: usize, x: usize) {
     }
 }
 
-fn agree(m: usize, heights: &[u32]) {
-    let n = heights.len() / m;
-    let rows: Vec<String> = heights.chunks(m).map(|row| row.iter().map(u32::to_string).collect()).collect();
-    let input = format!("{n} {m}\n{}\n", rows.join("\n"));
+fn agree(width: usize, heights: &[u32]) {
+    let height = heights.len() / width;
+    let rows: Vec<String> = heights.chunks(width).map(|row| row.iter().map(u32::to_string).collect()).collect();
+    let input = format!("{height} {width}\n{}\n", rows.join("\n"));
     let mut volume = 0;
     for level in 2..=*heights.iter().max().unwrap() {
-        let mut wet: Vec<Vec<bool>> = heights.chunks(m).map(|row| row.iter().map(|h| *h < level).collect()).collect();
-        for (y, x) in (0..n).flat_map(|y| [(y, 0), (y, m - 1)]).chain((0..m).flat_map(|x| [(0, x), (n - 1, x)])) {
+        let mut wet: Vec<Vec<bool>> =
+            heights.chunks(width).map(|row| row.iter().map(|cell| *cell < level).collect()).collect();
+        for (y, x) in
+            (0..height).flat_map(|y| [(y, 0), (y, width - 1)]).chain((0..width).flat_map(|x| [(0, x), (height - 1, x)]))
+        {
             drain(&mut wet, y, x);
         }
         volume += wet.iter().flatten().filter(|wet| **wet).count();
@@ -29,9 +32,11 @@ fn agree(m: usize, heights: &[u32]) {
 
 #[test]
 fn every_small_field() {
-    for (n, m, top) in [(1, 1, 9_u32), (1, 3, 9), (3, 1, 9), (2, 2, 9), (3, 3, 3), (3, 4, 2), (4, 3, 2), (4, 4, 2)] {
-        for code in 0..top.pow(n * m) {
-            agree(m as usize, &(0..n * m).map(|at| 1 + code / top.pow(at) % top).collect::<Vec<_>>());
+    for (height, width, top) in
+        [(1, 1, 9_u32), (1, 3, 9), (3, 1, 9), (2, 2, 9), (3, 3, 3), (3, 4, 2), (4, 3, 2), (4, 4, 2)]
+    {
+        for code in 0..top.pow(height * width) {
+            agree(width as usize, &(0..height * width).map(|at| 1 + code / top.pow(at) % top).collect::<Vec<_>>());
         }
     }
 }
@@ -47,7 +52,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn seeded_random_fields(n in 1..=31_usize, m in 1..=19_usize, top in 2..=9_u32, rolls in prop::collection::vec(any::<u32>(), 31 * 19)) {
-        agree(m, &rolls[..n * m].iter().map(|roll| 1 + roll % top).collect::<Vec<_>>());
+    fn seeded_random_fields(height in 1..=31_usize, width in 1..=19_usize, top in 2..=9_u32, rolls in prop::collection::vec(any::<u32>(), 31 * 19)) {
+        agree(width, &rolls[..height * width].iter().map(|roll| 1 + roll % top).collect::<Vec<_>>());
     }
 }

@@ -13,11 +13,13 @@ pub fn solve(input: &str) -> Result<String, String> {
     for (y, row) in rows.iter().enumerate() {
         for (at, cell) in ((y + 1) * stride + 1..).zip(*row) {
             let [up, left, right, down] = [at - stride, at - 1, at + 1, at + stride].map(|next| labels[next] as usize);
+            // A region counts once, however many sides it touches. Products stand in for branches, which a random map defeats.
             let reach = 1
                 + sizes[up]
                 + sizes[left] * u32::from(left != up)
                 + sizes[right] * u32::from((right != up) & (right != left))
                 + sizes[down] * u32::from((down != up) & (down != left) & (down != right));
+            // The low bit of the digit is 1 for a wall. An open cell gets 0.
             answer.push(char::from(b'0' + (reach % 10) as u8 * (cell & 1)));
         }
         answer.push('\n');
@@ -54,10 +56,10 @@ fn label(rows: &[&[u8]]) -> (Vec<u32>, Vec<u32>) {
                 }
                 (0, only) | (only, 0) => only,
                 (up, left) => {
-                    let a = root(&mut parents, up);
-                    let b = root(&mut parents, left);
-                    parents[a.max(b) as usize] = a.min(b);
-                    a.min(b)
+                    let up_root = root(&mut parents, up);
+                    let left_root = root(&mut parents, left);
+                    parents[up_root.max(left_root) as usize] = up_root.min(left_root);
+                    up_root.min(left_root)
                 }
             };
             labels[at] = region;

@@ -14,14 +14,14 @@ fn reach(map: &[Vec<bool>], seen: &mut [Vec<bool>], y: usize, x: usize) -> usize
     count
 }
 
-fn agree(n: usize, m: usize, mut wall: impl FnMut(usize) -> bool) {
-    let map: Vec<Vec<bool>> = (0..n).map(|y| (0..m).map(|x| wall(y * m + x)).collect()).collect();
-    let mut input = format!("{n} {m}\n");
+fn agree(height: usize, width: usize, mut wall: impl FnMut(usize) -> bool) {
+    let map: Vec<Vec<bool>> = (0..height).map(|y| (0..width).map(|x| wall(y * width + x)).collect()).collect();
+    let mut input = format!("{height} {width}\n");
     let mut expected = String::new();
-    for y in 0..n {
-        for x in 0..m {
+    for y in 0..height {
+        for x in 0..width {
             input += if map[y][x] { "1" } else { "0" };
-            let count = if map[y][x] { reach(&map, &mut vec![vec![false; m]; n], y, x) } else { 0 };
+            let count = if map[y][x] { reach(&map, &mut vec![vec![false; width]; height], y, x) } else { 0 };
             expected += &(count % 10).to_string();
         }
         input += "\n";
@@ -32,9 +32,11 @@ fn agree(n: usize, m: usize, mut wall: impl FnMut(usize) -> bool) {
 
 #[test]
 fn every_map_up_to_14_cells() {
-    for n in 1..=14 {
-        for m in 1..=14 / n {
-            (0..1 << (n * m)).for_each(|bits| agree(n, m, |at| bits >> at & 1 == 1));
+    for height in 1..=14 {
+        for width in 1..=14 / height {
+            for bits in 0..1 << (height * width) {
+                agree(height, width, |at| bits >> at & 1 == 1);
+            }
         }
     }
 }
@@ -50,7 +52,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn seeded_random_maps(n in 1..=25_usize, m in 1..=25_usize, density in 0..100, rolls in prop::collection::vec(0..100, 625)) {
-        agree(n, m, |at| rolls[at] < density);
+    fn seeded_random_maps(height in 1..=25_usize, width in 1..=25_usize, density in 0..100, rolls in prop::collection::vec(0..100, 625)) {
+        agree(height, width, |at| rolls[at] < density);
     }
 }
