@@ -13,13 +13,16 @@ use rustix::fs::OFlags;
 use rustix::io::Errno;
 
 use crate::run_box::Report;
-use crate::streams::{Ends, PATIENCE, Pipe, wait};
+use crate::streams::{Ends, PATIENCE, Pipe, READ_SIZE, wait};
 use crate::waiting::OwnWaiting;
 use crate::wire::Request;
-use crate::{Command, Ending, Error, Limit, RunBox, RunReport, Usage};
+use crate::{Command, Ending, Error, Limit, Limits, RunBox, RunReport, Usage};
 
-/// How much may wait for a side that is not reading, before the other side has to wait too.
+/// How much may wait for a side that is not reading, before the other side has to wait too. It bounds the judge's memory.
 const BACKLOG: usize = 1 << 20;
+/// The places of the two sides, wherever there is one of something for each.
+const PROGRAM: usize = 0;
+const PARTNER: usize = 1;
 /// What starts a line of the transcript, for the program and for its partner.
 const MARKS: [&[u8]; 2] = [b"> ", b"< "];
 
@@ -58,22 +61,18 @@ impl<'a> Side<'a> {
         let input = Pipe::new()?;
         let output = Pipe::new()?;
         run_box.start(&Request::Converse(command.clone()), input.reader.as_fd(), Some(output.writer.as_fd()), &[])?;
-        [&input.writer, &output.reader]
-            .into_iter()
-            .try_for_each(|ours| rustix::fs::fcntl_setfl(ours, OFlags::NONBLOCK))?;
-        let stdout = Some(output.reader);
-        let stdin = Some(input.writer);
-        let backlog = VecDeque::new();
-        let stderr = Ends::default();
+        for ours in [&input.writer, &output.reader] {
+            rustix::fs::fcntl_setfl(ours, OFlags::NONBLOCK)?;
+        }
         Ok(Self {
             run_box,
             command,
-            stdout,
-            stdin,
-            backlog,
+            stdout: Some(output.reader),
+            stdin: Some(input.writer),
+            backlog: VecDeque::new(),
             printed: 0,
             waited: Duration::ZERO,
-            stderr,
+            stderr: Ends::default(),
             stopped_for: None,
             ended: None,
         })
@@ -105,19 +104,25 @@ impl<'a> Side<'a> {
         Ok(&buffer[..length])
     }
 
-    /// Hands on as much of the backlog as it will take, and then the end of the input if no more is coming.
-    fn feed(&mut self, more_coming: bool) {
-        while let Some(stdin) = self.stdin.as_ref().filter(|_| !self.backlog.is_empty()) {
+    /// Hands on as much of the backlog as it will take. If it will never take more, its input is closed.
+    fn feed(&mut self) {
+        while let Some(stdin) = &self.stdin
+            && !self.backlog.is_empty()
+        {
             match rustix::io::write(stdin, self.backlog.as_slices().0) {
                 Ok(length) => drop(self.backlog.drain(..length)),
                 Err(Errno::AGAIN) if self.ended.is_none() => return,
                 Err(_) => break,
             }
         }
-        if !more_coming || !self.backlog.is_empty() {
-            self.stdin = None;
-            self.backlog.clear();
+        if !self.backlog.is_empty() {
+            self.close_input();
         }
+    }
+
+    fn close_input(&mut self) {
+        self.stdin = None;
+        self.backlog.clear();
     }
 
     fn into_outcome(mut self) -> Result<RunReport, Error> {
@@ -163,97 +168,206 @@ pub fn converse(
     partner: (&mut RunBox, &Command),
     settles: &dyn Fn(Ending) -> bool,
 ) -> Result<Dialogue, Error> {
-    let silence = [program.1.limits.wall, program.1.limits.wall.max(partner.1.limits.wall)];
-    let whole = program.1.limits.wall * 3 + partner.1.limits.cpu;
-    let longest = [whole, whole + silence[1]];
-    let started = Instant::now();
-    let mut own = OwnWaiting::start();
-    let second = Side::start(partner.0, partner.1)?;
-    let mut sides = [Side::start(program.0, program.1)?, second];
-    let mut transcript = Transcript::default();
-    let mut buffer = vec![0; 64 << 10];
-    // These two leave the waiting out.
-    let mut now = Duration::ZERO;
-    let mut heard = Duration::ZERO;
-    let mut first_to_leave = None;
-    let mut fell_silent = false;
-    let mut partner_dismissed = false;
-    while sides.iter().any(|side| side.ended.is_none() || side.stdout.is_some()) {
-        if sides.iter().any(|side| side.run_box.streams.cancel.is_cancelled()) {
+    let (program_box, program_command) = program;
+    let (partner_box, partner_command) = partner;
+    let mut clock = Clock::start(&program_command.limits, &partner_command.limits);
+    let partner = Side::start(partner_box, partner_command)?;
+    let program = Side::start(program_box, program_command)?;
+    let mut talk = Talk {
+        sides: [program, partner],
+        transcript: Transcript::default(),
+        buffer: vec![0; READ_SIZE],
+        first_to_leave: None,
+        fell_silent: false,
+        partner_dismissed: false,
+    };
+
+    while talk.sides.iter().any(|side| side.ended.is_none() || side.stdout.is_some()) {
+        if talk.sides.iter().any(|side| side.run_box.streams.cancel.is_cancelled()) {
             return Err(Error::Interrupted);
         }
-        let ready = ready(&sides)?;
-        now = now.max(started.elapsed().saturating_sub(own.look() + sides[0].waited + sides[1].waited));
-        for (who, [has_reported, has_printed, has_complained]) in ready.into_iter().enumerate() {
-            if has_complained {
-                sides[who].run_box.streams.read_stderr(&mut sides[who].stderr)?;
-            }
-            if has_reported {
-                match sides[who].run_box.report(sides[who].command)? {
-                    Report::Waited(waited) => sides[who].waited = waited,
-                    Report::Finished(ending, usage) => (sides[who].ended, heard) = (Some((ending, usage)), now),
-                }
-            }
-            if has_printed || sides[who].ended.is_some() && sides[1 - who].backlog.len() < BACKLOG {
-                let said = sides[who].listen(&mut buffer)?;
-                heard = if said.is_empty() { heard } else { now };
-                // It may have a megabyte of questions left to answer, and none of the answers can matter.
-                let has_failed = sides[0].ended.is_some_and(|(ending, _)| ending != Ending::Exited(0));
-                if who == 1 && !said.is_empty() && has_failed && sides[1].ended.is_none() {
-                    partner_dismissed = true;
-                    sides[1].stop(Limit::Wall)?;
-                }
-                transcript.note(who, said);
-                sides[1 - who].backlog.extend(said);
-            }
-            if sides[who].stdout.is_none() {
-                first_to_leave.get_or_insert(who);
-            }
+        let news = wait_for_news(&talk.sides)?;
+        clock.advance(&talk.sides);
+        for who in [PROGRAM, PARTNER] {
+            talk.hear(who, news[who], &mut clock)?;
         }
-        if first_to_leave == Some(1) && sides[1].ended.is_some_and(|(ending, _)| settles(ending)) {
-            sides[0].stop(Limit::Wall)?;
+        if talk.first_to_leave == Some(PARTNER) && talk.sides[PARTNER].ended.is_some_and(|(ending, _)| settles(ending))
+        {
+            talk.sides[PROGRAM].stop(Limit::Wall)?;
         }
-        for who in 0..2 {
-            let more_coming = sides[1 - who].stdout.is_some();
-            sides[who].feed(more_coming);
-        }
-        if let Some(who) = sides.iter().position(|side| side.ended.is_none()) {
-            let is_silent = now - heard > silence[who];
-            fell_silent |= is_silent && who == 0;
-            if is_silent || now > longest[who] {
-                sides[who].stop(Limit::Wall)?;
-            }
-        }
+        talk.feed_both();
+        talk.stop_if_late(&clock)?;
     }
-    let [program, partner] = sides.map(Side::into_outcome);
+
+    let [program, partner] = talk.sides.map(Side::into_outcome);
     Ok(Dialogue {
         program: program?,
         partner: partner?,
-        partner_left_first: first_to_leave == Some(1),
-        fell_silent,
-        partner_dismissed,
-        transcript: transcript.text.into_bytes(),
+        partner_left_first: talk.first_to_leave == Some(PARTNER),
+        fell_silent: talk.fell_silent,
+        partner_dismissed: talk.partner_dismissed,
+        transcript: talk.transcript.text.into_bytes(),
     })
 }
 
-/// Waits, and says for each side whether its runner has a report, whether it has printed, and has written to standard error.
-fn ready(sides: &[Side<'_>; 2]) -> io::Result<[[bool; 3]; 2]> {
+/// The time of a dialogue, which leaves out waiting for the machine.
+struct Clock {
+    started: Instant,
+    judge_waiting: OwnWaiting,
+    now: Duration,
+    /// When either side last printed or ended.
+    heard: Duration,
+    /// For each side, the longest silence and the longest dialogue before it is stopped.
+    longest_silence: [Duration; 2],
+    longest_in_all: [Duration; 2],
+}
+
+impl Clock {
+    fn start(program: &Limits, partner: &Limits) -> Self {
+        let longest_silence = [program.wall, program.wall.max(partner.wall)];
+        let whole = program.wall * 3 + partner.cpu;
+        Self {
+            started: Instant::now(),
+            judge_waiting: OwnWaiting::start(),
+            now: Duration::ZERO,
+            heard: Duration::ZERO,
+            longest_silence,
+            longest_in_all: [whole, whole + longest_silence[PARTNER]],
+        }
+    }
+
+    fn advance(&mut self, sides: &[Side<'_>; 2]) {
+        let elapsed = self.started.elapsed();
+        let waited = self.judge_waiting.look() + sides[PROGRAM].waited + sides[PARTNER].waited;
+        self.now = self.now.max(elapsed.saturating_sub(waited));
+    }
+}
+
+/// A dialogue that is under way.
+struct Talk<'a> {
+    sides: [Side<'a>; 2],
+    transcript: Transcript,
+    buffer: Vec<u8>,
+    first_to_leave: Option<usize>,
+    fell_silent: bool,
+    partner_dismissed: bool,
+}
+
+impl Talk<'_> {
+    /// Takes in whatever one side has for the judge.
+    fn hear(&mut self, who: usize, news: News, clock: &mut Clock) -> Result<(), Error> {
+        let side = &mut self.sides[who];
+        if news.has_complained {
+            side.run_box.streams.read_stderr(&mut side.stderr)?;
+        }
+        if news.has_reported {
+            match side.run_box.report(side.command)? {
+                Report::Waited(waited) => side.waited = waited,
+                Report::Finished(ending, usage) => {
+                    side.ended = Some((ending, usage));
+                    clock.heard = clock.now;
+                }
+            }
+        }
+        if news.has_printed || side.ended.is_some() && self.sides[1 - who].backlog.len() < BACKLOG {
+            self.carry_across(who, clock)?;
+        }
+        if self.sides[who].stdout.is_none() {
+            self.first_to_leave.get_or_insert(who);
+        }
+        Ok(())
+    }
+
+    /// Puts what one side has printed into the other's backlog.
+    fn carry_across(&mut self, who: usize, clock: &mut Clock) -> io::Result<()> {
+        let said = self.sides[who].listen(&mut self.buffer)?;
+        if said.is_empty() {
+            return Ok(());
+        }
+        clock.heard = clock.now;
+        // It may have a megabyte of questions left to answer, and none of the answers can matter.
+        let has_failed = self.sides[PROGRAM].ended.is_some_and(|(ending, _)| ending != Ending::Exited(0));
+        if who == PARTNER && has_failed && self.sides[PARTNER].ended.is_none() {
+            self.partner_dismissed = true;
+            self.sides[PARTNER].stop(Limit::Wall)?;
+        }
+        self.transcript.note(who, said);
+        self.sides[1 - who].backlog.extend(said);
+        Ok(())
+    }
+
+    /// A side that has been handed all that the other will ever print reads the end of its input.
+    fn feed_both(&mut self) {
+        for who in [PROGRAM, PARTNER] {
+            self.sides[who].feed();
+            if self.sides[who].backlog.is_empty() && self.sides[1 - who].stdout.is_none() {
+                self.sides[who].close_input();
+            }
+        }
+    }
+
+    /// The partner's limits apply only once the program has ended.
+    fn stop_if_late(&mut self, clock: &Clock) -> io::Result<()> {
+        let Some(who) = self.sides.iter().position(|side| side.ended.is_none()) else { return Ok(()) };
+        let is_silent = clock.now - clock.heard > clock.longest_silence[who];
+        self.fell_silent |= is_silent && who == PROGRAM;
+        if is_silent || clock.now > clock.longest_in_all[who] {
+            self.sides[who].stop(Limit::Wall)?;
+        }
+        Ok(())
+    }
+}
+
+/// What can be read from one side.
+#[derive(Clone, Copy)]
+struct News {
+    /// By its runner.
+    has_reported: bool,
+    has_printed: bool,
+    /// On standard error.
+    has_complained: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Descriptor {
+    Runner,
+    Stdout,
+    Stderr,
+    Stdin,
+}
+
+/// Waits until a side has something to read, or has room for its backlog.
+fn wait_for_news(sides: &[Side<'_>; 2]) -> io::Result<[News; 2]> {
     let mut watched = Vec::with_capacity(8);
     let mut places = Vec::with_capacity(8);
     for (who, side) in sides.iter().enumerate() {
-        let descriptors = [
-            side.ended.is_none().then(|| side.run_box.channel.as_fd()),
-            side.stdout.as_ref().filter(|_| sides[1 - who].backlog.len() < BACKLOG).map(AsFd::as_fd),
-            Some(side.run_box.streams.stderr()),
-            side.stdin.as_ref().filter(|_| !side.backlog.is_empty()).map(AsFd::as_fd),
-        ];
-        for (what, fd) in descriptors.into_iter().enumerate().filter_map(|(what, fd)| Some((what, fd?))) {
-            watched.push(PollFd::from_borrowed_fd(fd, if what == 3 { PollFlags::OUT } else { PollFlags::IN }));
+        let mut watch = |what: Descriptor, descriptor, flags| {
+            watched.push(PollFd::from_borrowed_fd(descriptor, flags));
             places.push((who, what));
+        };
+        if side.ended.is_none() {
+            watch(Descriptor::Runner, side.run_box.channel.as_fd(), PollFlags::IN);
+        }
+        if let Some(stdout) = &side.stdout
+            && sides[1 - who].backlog.len() < BACKLOG
+        {
+            watch(Descriptor::Stdout, stdout.as_fd(), PollFlags::IN);
+        }
+        watch(Descriptor::Stderr, side.run_box.streams.stderr(), PollFlags::IN);
+        if let Some(stdin) = &side.stdin
+            && !side.backlog.is_empty()
+        {
+            watch(Descriptor::Stdin, stdin.as_fd(), PollFlags::OUT);
         }
     }
     wait(&mut watched, PATIENCE)?;
-    let is_ready =
-        |place: (usize, usize)| places.iter().zip(&watched).any(|(own, fd)| *own == place && !fd.revents().is_empty());
-    Ok([0, 1].map(|who| [0, 1, 2].map(|what| is_ready((who, what)))))
+
+    let is_ready = |who: usize, what: Descriptor| {
+        places.iter().zip(&watched).any(|(place, polled)| *place == (who, what) && !polled.revents().is_empty())
+    };
+    Ok([PROGRAM, PARTNER].map(|who| News {
+        has_reported: is_ready(who, Descriptor::Runner),
+        has_printed: is_ready(who, Descriptor::Stdout),
+        has_complained: is_ready(who, Descriptor::Stderr),
+    }))
 }

@@ -61,6 +61,7 @@ pub fn link(target: &Path, link: &Path) -> io::Result<()> {
 }
 
 /// Changes whenever a path comes to lead to another file, or anything about that file changes.
+/// It holds the inode, and the seconds and nanoseconds of the last change.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct FileStamp(u64, i64, i64);
 

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit};
 
-/// The most memory that the child may write to.
+/// The most memory that the child may write to: ample for its work, while a runaway does not take the machine.
 const MEMORY: u64 = 1 << 30;
 
 /// Why a request got no answer. The text follows the name of the work.

@@ -16,7 +16,7 @@ use crate::streams::{Capture, Pipe, Woken};
 use crate::wire::Request;
 use crate::{Command, Ending, Error, RunBox};
 
-/// The size of the file of notes.
+/// The size of the file of notes. All of it is read after each turn that asks for them, so more costs time.
 const NOTES: usize = 64 << 10;
 
 /// A pipe holds this much.
@@ -96,8 +96,11 @@ impl Resident {
         let mut line = [0; 16];
         let length = self.replies.read(&mut line)?;
         self.run_box.streams.drain(&mut capture)?;
+        if capture.flooded() {
+            return Ok(None);
+        }
         let status = str::from_utf8(&line[..length]).ok().and_then(|line| line.trim().parse::<i16>().ok());
-        Ok(status.filter(|_| !capture.flooded()).map(i32::from).map(|status| Reply {
+        Ok(status.map(i32::from).map(|status| Reply {
             ending: if status < 0 { Ending::Signalled(-status) } else { Ending::Exited(status) },
             wall: start.elapsed(),
             stderr: capture.into_stderr(),

@@ -30,27 +30,29 @@ pub struct ShellLimit {
 }
 
 impl fmt::Display for ShellLimit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "ulimit -{} {}", self.flag, self.value)
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "ulimit -{} {}", self.flag, self.value)
     }
 }
 
 /// The shell's limits that leave a run less than `limits` promise it.
 pub fn shell_limits(limits: &Limits) -> Vec<ShellLimit> {
-    let wanted = [
-        (Resource::Stack, Scarce::Stack, 's', 1024, limits.stack),
-        (Resource::As, Scarce::Memory, 'v', 1024, u64::MAX),
-        (Resource::Data, Scarce::Memory, 'd', 1024, limits.data),
-        (Resource::Fsize, Scarce::FileSize, 'f', 1024, limits.file_size),
-        (Resource::Cpu, Scarce::CpuTime, 't', 1, limits.cpu.as_secs() + 1),
-        (Resource::Nproc, Scarce::Processes, 'u', 1, FEW_PROCESSES),
-        (Resource::Nofile, Scarce::OpenFiles, 'n', 1, OPEN_FILES),
-    ];
-    let too_low = |(resource, scarce, flag, unit, needed): (Resource, Scarce, char, u64, u64)| {
-        let ceiling = getrlimit(resource).maximum.filter(|ceiling| *ceiling < needed)?;
-        Some(ShellLimit { scarce, flag, value: ceiling / unit })
+    let mut too_low = Vec::new();
+    let mut check = |resource: Resource, scarce: Scarce, flag: char, unit: u64, needed: u64| {
+        if let Some(ceiling) = getrlimit(resource).maximum
+            && ceiling < needed
+        {
+            too_low.push(ShellLimit { scarce, flag, value: ceiling / unit });
+        }
     };
-    wanted.into_iter().filter_map(too_low).collect()
+    check(Resource::Stack, Scarce::Stack, 's', 1024, limits.stack);
+    check(Resource::As, Scarce::Memory, 'v', 1024, u64::MAX);
+    check(Resource::Data, Scarce::Memory, 'd', 1024, limits.data);
+    check(Resource::Fsize, Scarce::FileSize, 'f', 1024, limits.file_size);
+    check(Resource::Cpu, Scarce::CpuTime, 't', 1, limits.cpu.as_secs() + 1);
+    check(Resource::Nproc, Scarce::Processes, 'u', 1, FEW_PROCESSES);
+    check(Resource::Nofile, Scarce::OpenFiles, 'n', 1, OPEN_FILES);
+    too_low
 }
 
 /// Raises this process's soft limits to the hard ones, so that only those matter. Returns how many files it may open.

@@ -14,13 +14,16 @@ use rustix::pipe::PipeFlags;
 
 use crate::Error;
 
-/// How much is kept of each of the [`Ends`].
+/// How much is kept of each of the [`Ends`]: room for a long stack trace, and little memory for a run.
 const KEPT: usize = 32 << 10;
 /// Most runs end sooner than this, with output that fits in the pipe. Not watching the pipes
 /// until then saves a wake-up for each write.
 const QUIET_START: Duration = Duration::from_millis(6);
-/// The longest wait before looking for an interrupt.
+/// The longest wait before looking for an interrupt. Shorter means more idle wake-ups, and longer a slower Ctrl-C.
 pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
+
+/// What a pipe holds by default, so that one read can empty it.
+pub(crate) const READ_SIZE: usize = 64 << 10;
 
 /// A file in memory that nobody can change, ready to be read from its start.
 pub(crate) fn sealed(content: &mut dyn BufRead) -> io::Result<File> {
@@ -127,7 +130,7 @@ impl Streams {
         }
         // Only a matter of speed, and refused once a user has many large pipes.
         let _ = rustix::pipe::fcntl_setpipe_size(&pipes[0].reader, 256 << 10);
-        Ok(Self { cancel, pipes, buffer: vec![0; 64 << 10] })
+        Ok(Self { cancel, pipes, buffer: vec![0; READ_SIZE] })
     }
 
     /// The ends for a program, without any flag that the last run left on them.
@@ -164,9 +167,10 @@ impl Streams {
             if self.cancel.is_cancelled() {
                 return Err(Error::Interrupted);
             }
-            let pipes = self.pipes.iter().filter(|_| !quiet).map(|pipe| pipe.reader.as_fd());
+            let pipes = if quiet { &[][..] } else { &self.pipes[..] };
+            let descriptors = signals.iter().copied().chain(pipes.iter().map(|pipe| pipe.reader.as_fd()));
             let mut watched: Vec<PollFd<'_>> =
-                signals.iter().copied().chain(pipes).map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+                descriptors.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
             wait(&mut watched, if quiet { QUIET_START } else { PATIENCE })?;
             match watched.iter().position(|fd| !fd.revents().is_empty()) {
                 Some(index) if index < signals.len() => return Ok(Woken::By(index)),

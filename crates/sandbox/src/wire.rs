@@ -14,7 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Command, Ending, Layout, Usage};
 
+/// A resident program takes six, which is the most.
 const MOST_DESCRIPTORS: usize = 8;
+/// Each channel keeps a buffer of this size. It must hold a command with all its arguments.
 const LARGEST_MESSAGE: usize = 128 << 10;
 
 #[derive(Serialize, Deserialize)]

@@ -17,7 +17,8 @@ use seccompiler::{
     sock_filter,
 };
 
-use super::checked;
+use super::errors::checked;
+use super::pass::Pass;
 use super::refusals::Refusals;
 use crate::{Layout, Processes};
 
@@ -86,37 +87,31 @@ const NEW_NAMESPACES: i32 = libc::CLONE_NEWUSER
     | libc::CLONE_NEWUTS
     | libc::CLONE_NEWCGROUP;
 
-/// A random word that the filter asks for in an argument that the call does not use. A program
-/// cannot learn it: exec clears the registers, and it can read neither the runner nor the filter.
-#[derive(Clone, Copy)]
-pub(super) struct Pass(pub(super) usize);
+/// A test of one argument.
+struct Test {
+    /// Its place in the call, from 0.
+    argument: u8,
+    width: SeccompCmpArgLen,
+    comparison: SeccompCmpOp,
+    value: u64,
+}
 
-impl Pass {
-    pub(super) fn new() -> io::Result<Self> {
-        let mut bytes = [0; size_of::<usize>()];
-        io::Read::read_exact(&mut std::fs::File::open("/dev/urandom")?, &mut bytes)?;
-        Ok(Self(usize::from_ne_bytes(bytes)))
+impl Test {
+    fn of_low_half(argument: u8, comparison: SeccompCmpOp, value: u32) -> Self {
+        Self { argument, width: SeccompCmpArgLen::Dword, comparison, value: value.into() }
     }
 
-    /// Makes a call that only the runner may make.
-    ///
-    /// # Safety
-    /// The arguments must be valid for the call.
-    pub(super) unsafe fn call(self, number: c_long, [a, b, c, d, e]: [usize; 5]) -> io::Result<i64> {
-        // SAFETY: the caller vouches for the five arguments, and none of these calls reads a sixth.
-        checked(unsafe { libc::syscall(number, a, b, c, d, e, self.0) })
+    fn against_pass(argument: u8, comparison: SeccompCmpOp, pass: Pass) -> Self {
+        Self { argument, width: SeccompCmpArgLen::Qword, comparison, value: pass.0 as u64 }
     }
 }
 
-/// A test of one argument.
-type Test = (u8, SeccompCmpArgLen, SeccompCmpOp, u64);
-
 fn is(argument: u8, value: impl Into<i64>) -> Test {
-    (argument, SeccompCmpArgLen::Dword, SeccompCmpOp::Eq, u64::from(value.into() as u32))
+    Test::of_low_half(argument, SeccompCmpOp::Eq, value.into() as u32)
 }
 
 fn bits(argument: u8, mask: i32, value: i32) -> Test {
-    (argument, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(u64::from(mask as u32)), u64::from(value as u32))
+    Test::of_low_half(argument, SeccompCmpOp::MaskedEq(u64::from(mask as u32)), value as u32)
 }
 
 /// For each call, the cases that match. No cases means always.
@@ -141,7 +136,9 @@ impl Cases {
 
     fn compile(self, matched: SeccompAction, otherwise: SeccompAction) -> io::Result<BpfProgram> {
         let rule = |tests: Vec<Test>| {
-            let conditions = tests.into_iter().map(|(at, size, op, value)| SeccompCondition::new(at, size, op, value));
+            let conditions = tests
+                .into_iter()
+                .map(|test| SeccompCondition::new(test.argument, test.width, test.comparison, test.value));
             SeccompRule::new(conditions.collect::<Result<_, _>>()?)
         };
         let compile = || -> Result<BpfProgram, seccompiler::BackendError> {
@@ -163,7 +160,7 @@ fn allowed(tier: Tier, layout: &Layout, pass: Pass) -> Cases {
     let mut cases = Cases::default();
     cases.always(ALWAYS);
     cases.always(ARCHITECTURE);
-    let passed = |argument: u8| (argument, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, pass.0 as u64);
+    let passed = |argument: u8| Test::against_pass(argument, SeccompCmpOp::Eq, pass);
     for call in RUNNER_ONLY {
         cases.when(*call, [passed(5)]);
     }
@@ -215,7 +212,7 @@ fn noted(layout: &Layout, pass: Pass) -> Cases {
     }
     if layout.processes == Processes::Denied {
         cases.always(FORKS);
-        let lacks_pass = (3, SeccompCmpArgLen::Qword, SeccompCmpOp::Ne, pass.0 as u64);
+        let lacks_pass = Test::against_pass(3, SeccompCmpOp::Ne, pass);
         cases.when(libc::SYS_clone, [bits(0, libc::CLONE_THREAD, 0), lacks_pass]);
     }
     cases
@@ -272,7 +269,7 @@ const OWN_PID: u32 = 0x7fff_fff1;
 
 /// Keeps a program's signals to itself and its group, for a Landlock that is too old to do so.
 pub(super) fn own_signals() -> io::Result<BpfProgram> {
-    let not = |pid: u32| (0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, u64::from(pid));
+    let not = |pid: u32| Test::of_low_half(0, SeccompCmpOp::Ne, pid);
     let mut cases = Cases::default();
     cases.when(libc::SYS_kill, [not(OWN_PID), not(0)]);
     cases.when(libc::SYS_tgkill, [not(OWN_PID)]);

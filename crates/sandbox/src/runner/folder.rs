@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
-/// How many files and folders a run may add.
+/// How many files and folders a run may add. Every look at the run lists them all, so more would slow the looks.
 const MOST_ENTRIES: u64 = 2000;
 
 #[derive(Clone, Copy)]

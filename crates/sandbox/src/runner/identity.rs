@@ -5,7 +5,7 @@ use std::io;
 use rustix::fs::{Gid, Uid};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use super::doing;
+use super::errors::doing;
 use crate::Layout;
 
 const NOBODY: u32 = 65534;

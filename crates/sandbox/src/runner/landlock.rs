@@ -11,9 +11,10 @@ use landlock::{
 use rustix::fs::{Mode, OFlags};
 use seccompiler::BpfProgram;
 
-use super::filter::{self, Pass};
+use super::errors::{checked, doing};
+use super::filter;
 use super::namespaces::DEVICES;
-use super::{checked, doing};
+use super::pass::Pass;
 use crate::{Layout, SYSTEM_PATHS};
 
 /// Before this version, Landlock let a program truncate any file.
@@ -49,11 +50,7 @@ impl Fence {
         // Every run pays for every rule, and /bin and /lib are usually links into /usr.
         let system: BTreeSet<PathBuf> =
             SYSTEM_PATHS.iter().filter_map(|path| Path::new(path).canonicalize().ok()).collect();
-        for path in system
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(layout.readable.iter().chain([&layout.empty]).map(PathBuf::as_path))
-        {
+        for path in system.iter().chain(&layout.readable).chain([&layout.empty]) {
             grant(path, AccessFs::from_read(abi))?;
         }
         for device in DEVICES {
@@ -91,8 +88,8 @@ impl Fence {
         if self.reads_proc {
             #[repr(C, packed)]
             struct Beneath(u64, i32);
-            let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
-            let rule = Beneath((AccessFs::ReadFile | AccessFs::ReadDir).bits(), own.as_raw_fd());
+            let proc_self = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+            let rule = Beneath((AccessFs::ReadFile | AccessFs::ReadDir).bits(), proc_self.as_raw_fd());
             // SAFETY: `rule` has the layout of `landlock_path_beneath_attr`, rule type 1, and outlives the call.
             unsafe { pass.call(libc::SYS_landlock_add_rule, [ruleset, 1, &raw const rule as usize, 0, 0]) }?;
         }

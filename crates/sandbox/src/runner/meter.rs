@@ -29,21 +29,30 @@ impl Reading {
     }
 }
 
+/// Which processes count as the program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    /// The one that was started, which cannot start others.
+    Leader,
+    /// All in its process group.
+    WholeTree,
+}
+
 pub(super) struct Meter {
     leader: Pid,
-    whole_tree: bool,
+    extent: Extent,
     /// Each process's own CPU time when last seen, kept after its end: nobody may wait for it.
     seen: BTreeMap<i32, Duration>,
 }
 
 impl Meter {
-    pub(super) fn new(leader: Pid, whole_tree: bool) -> Self {
-        Self { leader, whole_tree, seen: BTreeMap::new() }
+    pub(super) fn new(leader: Pid, extent: Extent) -> Self {
+        Self { leader, extent, seen: BTreeMap::new() }
     }
 
     pub(super) fn read(&mut self) -> Reading {
         let mut reading = Reading::default();
-        if !self.whole_tree {
+        if self.extent == Extent::Leader {
             add_status(self.leader, &mut reading);
             reading.cpu = own_cpu(self.leader).unwrap_or_default();
             return reading;
@@ -61,11 +70,14 @@ impl Meter {
 
     /// The bytes that its processes have written, by a call or through a map of a file.
     pub(super) fn written(&self) -> u64 {
-        let own = |pid: Pid| {
+        let written_by = |pid: Pid| {
             let text = proc_file(pid, "io")?;
             status_field(&text, "wchar:").max(status_field(&text, "write_bytes:"))
         };
-        if self.whole_tree { self.members().filter_map(own).sum() } else { own(self.leader).unwrap_or(0) }
+        match self.extent {
+            Extent::Leader => written_by(self.leader).unwrap_or(0),
+            Extent::WholeTree => self.members().filter_map(written_by).sum(),
+        }
     }
 
     fn members(&self) -> impl Iterator<Item = Pid> + use<> {
@@ -120,7 +132,9 @@ fn add_status(pid: Pid, reading: &mut Reading) {
     reading.stack = reading.stack.max(field("VmStk:") << 10);
     reading.tasks += field("Threads:");
     reading.is_ready |= status.contains("\nState:\tR");
-    reading.threaded.extend((field("Threads:") > 1).then_some(pid));
+    if field("Threads:") > 1 {
+        reading.threaded.push(pid);
+    }
 }
 
 fn own_cpu(pid: Pid) -> Option<Duration> {

@@ -1,11 +1,13 @@
 //! The process inside a box: it confines itself, then starts and watches one run after another.
 
+mod errors;
 mod filter;
 mod folder;
 mod identity;
 mod landlock;
 mod meter;
 mod namespaces;
+mod pass;
 mod refusals;
 mod spawn;
 mod watch;
@@ -15,10 +17,12 @@ use std::os::fd::{AsFd, OwnedFd};
 
 use judge_model::Tier;
 
-use self::filter::Pass;
+use self::errors::{checked, doing};
 use self::folder::FolderBound;
 use self::landlock::Fence;
+use self::meter::Extent;
 use self::namespaces::Scratch;
+use self::pass::Pass;
 use self::refusals::Refusals;
 use self::spawn::{Spawner, Started};
 use self::watch::Listener;
@@ -40,19 +44,6 @@ pub fn serve() -> io::Result<()> {
     served.or_else(|error| channel.send(&Response::Broken(error.to_string()), &[]))
 }
 
-/// Says what was being done when a call failed.
-fn doing<T>(what: impl std::fmt::Display, result: Result<T, impl Into<io::Error>>) -> io::Result<T> {
-    result.map_err(|error| io::Error::other(format!("cannot {what}: {}", error.into())))
-}
-
-/// Turns the C convention of -1 and `errno` into a result.
-fn checked(result: impl Into<i64>) -> io::Result<i64> {
-    match result.into() {
-        -1 => Err(io::Error::last_os_error()),
-        value => Ok(value),
-    }
-}
-
 /// Goes on in a fork, which starts with none of the executable's pages. A program's peak memory is
 /// never reported as less than its parent's.
 fn slim_down() -> io::Result<()> {
@@ -66,11 +57,17 @@ fn wait_and_exit(child: rustix::process::Pid) -> ! {
     std::process::exit(0)
 }
 
+#[derive(Clone, Copy)]
+enum RunKind {
+    Alone,
+    InDialogue,
+}
+
 struct Runner {
     spawner: Spawner,
     scratch: Option<Scratch>,
     refusals: Option<Refusals>,
-    whole_tree: bool,
+    extent: Extent,
     bounds_folder: bool,
 }
 
@@ -98,22 +95,23 @@ impl Runner {
         if *tier == Tier::Landlock {
             identity::drop_root_but_keep_reading(layout)?;
         }
-        let spawner = Spawner::new(pass, fence, *tier == Tier::Namespaces)?;
+        let spawner = Spawner::new(pass, fence, *tier)?;
         let mut refusals = None;
         if *tier != Tier::None {
             rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
             refusals = doing("install the system call filter", filter::install(*tier, layout, pass))?;
         }
-        let whole_tree = layout.processes == Processes::Allowed || *tier == Tier::None;
-        Ok(Self { spawner, scratch, refusals, whole_tree, bounds_folder: layout.workspace.is_some() && !layout.builds })
+        let may_fork = layout.processes == Processes::Allowed || *tier == Tier::None;
+        let extent = if may_fork { Extent::WholeTree } else { Extent::Leader };
+        Ok(Self { spawner, scratch, refusals, extent, bounds_folder: layout.workspace.is_some() && !layout.builds })
     }
 
     fn serve(mut self, channel: &mut Channel) -> io::Result<()> {
         channel.send(&Response::Ready, &[])?;
         while let Some((request, descriptors)) = channel.receive()? {
             let response = match request {
-                Request::Run(command) => self.run(&command, descriptors, false, channel)?,
-                Request::Converse(command) => self.run(&command, descriptors, true, channel)?,
+                Request::Run(command) => self.run(&command, descriptors, RunKind::Alone, channel)?,
+                Request::Converse(command) => self.run(&command, descriptors, RunKind::InDialogue, channel)?,
                 Request::Stop => continue,
             };
             channel.send(&response, &[])?;
@@ -128,31 +126,27 @@ impl Runner {
         &mut self,
         command: &Command,
         mut descriptors: Vec<OwnedFd>,
-        in_dialogue: bool,
+        kind: RunKind,
         channel: &Channel,
     ) -> io::Result<Response> {
         let folder = self.bounds_folder.then(|| FolderBound::new(command.limits.file_size)).transpose()?;
-        Ok(match self.spawner.spawn(command, &descriptors)? {
-            Started::Running(child) => {
-                // Any other pipe must close when the program closes it.
-                descriptors.truncate(if in_dialogue { 0 } else { 3 });
-                let listener = if in_dialogue {
-                    Listener::Partner
-                } else {
-                    Listener::Judge(descriptors.get(1..).unwrap_or_default())
-                };
-                let (ending, usage) = watch::watch(
-                    &child,
-                    &command.limits,
-                    self.whole_tree,
-                    folder,
-                    channel,
-                    listener,
-                    self.refusals.as_ref(),
-                );
-                Response::Finished(ending, usage)
+        let child = match self.spawner.spawn(command, &descriptors)? {
+            Started::Running(child) => child,
+            Started::Failed { errno } => return Ok(Response::NotStarted { errno }),
+        };
+        // Any pipe but the judge's must close when the program closes it.
+        let listener = match kind {
+            RunKind::Alone => {
+                descriptors.truncate(3);
+                Listener::Judge(descriptors.get(1..).unwrap_or_default())
             }
-            Started::Failed { errno } => Response::NotStarted { errno },
-        })
+            RunKind::InDialogue => {
+                descriptors.clear();
+                Listener::Partner
+            }
+        };
+        let (ending, usage) =
+            watch::watch(&child, &command.limits, self.extent, folder, channel, listener, self.refusals.as_ref());
+        Ok(Response::Finished(ending, usage))
     }
 }

@@ -12,8 +12,9 @@ use rustix::fs::{CWD, Gid, Mode, Uid};
 use rustix::mount::{MountFlags, MountPropagationFlags, MoveMountFlags, OpenTreeFlags, UnmountFlags};
 use rustix::process::Pid;
 
-use super::filter::Pass;
-use super::{checked, doing, identity};
+use super::errors::{checked, doing};
+use super::identity;
+use super::pass::Pass;
 use crate::{Layout, SYSTEM_PATHS};
 
 /// The user inside. Not 0, so that a program loses the runner's capabilities when it starts.
@@ -155,9 +156,13 @@ fn build_root(parts: &[Part], workspace: Option<&Part>) -> io::Result<()> {
     }
     let proc = rustix::mount::mount("proc", staged("proc"), "proc", plain | MountFlags::NOEXEC, c"subset=pid");
     doing("mount /proc", proc)?;
-    workspace.map(Part::prepare).transpose()?;
+    if let Some(workspace) = workspace {
+        workspace.prepare()?;
+    }
     doing("make the root read-only (this needs Linux 5.12)", make_read_only())?;
-    workspace.map(Part::attach).transpose()?;
+    if let Some(workspace) = workspace {
+        workspace.attach()?;
+    }
     std::env::set_current_dir(STAGE)?;
     doing("change root", rustix::process::pivot_root(".", "."))?;
     doing("let go of the old root", rustix::mount::unmount(".", UnmountFlags::DETACH))?;

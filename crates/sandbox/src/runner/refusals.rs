@@ -2,7 +2,7 @@
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
-use super::filter::Pass;
+use super::pass::Pass;
 use crate::Refused;
 
 /// From `linux/seccomp.h`.

@@ -6,13 +6,15 @@ use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::time::Instant;
 
+use judge_model::Tier;
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions};
 
-use super::filter::Pass;
+use super::errors::{checked, doing};
 use super::landlock::Fence;
-use super::{checked, doing};
+use super::pass::Pass;
 use crate::{Command, Limits};
 
+/// The child only makes a few system calls before exec, so this is ample.
 const CHILD_STACK: usize = 64 << 10;
 /// Received descriptors must lie above the numbers that they will be given.
 const RESERVED_DESCRIPTORS: i32 = 8;
@@ -53,14 +55,15 @@ struct Launch<'a> {
 }
 
 impl Spawner {
-    pub(super) fn new(pass: Pass, fence: Option<Fence>, own_user_namespace: bool) -> io::Result<Self> {
+    pub(super) fn new(pass: Pass, fence: Option<Fence>, tier: Tier) -> io::Result<Self> {
         let mut reserved: Vec<OwnedFd> = Vec::new();
         while reserved.last().is_none_or(|fd| fd.as_raw_fd() < RESERVED_DESCRIPTORS) {
             reserved.push(rustix::io::fcntl_dupfd_cloexec(io::stderr(), 0)?);
         }
         // Not 0: a limit of one byte is the only one that also stops a dump through a pipe.
         let _ = rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(1), maximum: Some(1) });
-        let own_task_count = own_user_namespace && kernel_version() >= (5, 14);
+        // From this version on, the count is kept for each user namespace.
+        let own_task_count = tier == Tier::Namespaces && kernel_version() >= (5, 14);
         Ok(Self { pass, fence, own_task_count, stack: vec![0; CHILD_STACK], _reserved: reserved })
     }
 
@@ -68,7 +71,9 @@ impl Spawner {
         let arguments = c_strings(&command.arguments)?;
         let environment = c_strings(&command.environment)?;
         let limits = self.resource_limits(&command.limits);
-        self.fence.as_mut().map(Fence::prepare).transpose()?;
+        if let Some(fence) = &mut self.fence {
+            fence.prepare()?;
+        }
         let mut launch = Launch {
             pass: self.pass,
             fence: self.fence.as_mut(),
@@ -104,6 +109,7 @@ impl Spawner {
             (Resource::Stack, limits.stack),
             (Resource::Data, limits.data),
             (Resource::Fsize, limits.file_size),
+            // The kernel's limits on time and tasks are backstops, and lie beyond those that the runner watches.
             (Resource::Cpu, limits.cpu.as_secs() + 2),
             (Resource::Nofile, OPEN_FILES),
         ];

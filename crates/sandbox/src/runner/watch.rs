@@ -7,13 +7,14 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::process::Signal;
 
 use super::folder::FolderBound;
-use super::meter::{Meter, Reading};
+use super::meter::{Extent, Meter};
 use super::refusals::Refusals;
 use super::spawn::Child;
 use crate::waiting::{Activity, Waiting};
 use crate::wire::{Channel, Response};
 use crate::{Ending, Limit, Limits, Usage, streams};
 
+/// Looking more often would catch a limit sooner, and take more CPU time from the programs.
 const POLL: Duration = Duration::from_millis(4);
 /// A look at a whole tree costs more.
 const TREE_POLL: Duration = Duration::from_millis(8);
@@ -23,7 +24,7 @@ const SERVER_POLL: Duration = Duration::from_millis(40);
 /// The number of writes is only evidence for a hint, so it is read less often.
 const POLLS_PER_WRITE_COUNT: u32 = 8;
 
-/// In a dialogue, the judge hears of waiting in steps of this much.
+/// In a dialogue, the judge hears of waiting in steps of this much. Smaller steps would mean more messages.
 const WORTH_MENTIONING: Duration = Duration::from_millis(100);
 
 /// Who reads what the program prints.
@@ -35,16 +36,23 @@ pub(super) enum Listener<'a> {
     Partner,
 }
 
-/// `busy` says that it has used much CPU time since the last look, which saves asking each of its threads.
-fn activity(reading: &Reading, busy: bool, listener: Listener<'_>) -> Activity {
+/// What a program is doing when none of its threads is ready to run.
+fn idle_activity(listener: Listener<'_>) -> Activity {
     let is_full = |pipe: &OwnedFd| {
         let mut watched = [PollFd::new(pipe, PollFlags::OUT)];
         streams::wait(&mut watched, Duration::ZERO).is_ok() && watched[0].revents().is_empty()
     };
     match listener {
-        _ if reading.is_ready || busy || reading.has_ready_thread() => Activity::Ready,
         Listener::Judge(pipes) if pipes.iter().any(is_full) => Activity::Held,
         _ => Activity::Asleep,
+    }
+}
+
+fn poll_interval(limits: &Limits, extent: Extent) -> Duration {
+    match extent {
+        _ if limits.cpu > SERVER_TIME => SERVER_POLL,
+        Extent::WholeTree => TREE_POLL,
+        Extent::Leader => POLL,
     }
 }
 
@@ -52,25 +60,19 @@ fn activity(reading: &Reading, busy: bool, listener: Listener<'_>) -> Activity {
 pub(super) fn watch(
     child: &Child,
     limits: &Limits,
-    whole_tree: bool,
+    extent: Extent,
     folder: Option<FolderBound>,
     judge: &Channel,
     listener: Listener<'_>,
     refusals: Option<&Refusals>,
 ) -> (Ending, Usage) {
-    let mut meter = Meter::new(child.pid, whole_tree);
+    let mut meter = Meter::new(child.pid, extent);
     let mut waiting = Waiting::default();
     let mut usage = Usage::default();
     let mut mentioned = Duration::ZERO;
     let mut polls = 0_u32;
     let keeps_time = matches!(listener, Listener::Judge(_));
-    let poll = if limits.cpu > SERVER_TIME {
-        SERVER_POLL
-    } else if whole_tree {
-        TREE_POLL
-    } else {
-        POLL
-    };
+    let poll = poll_interval(limits, extent);
     let mut watched = vec![PollFd::new(&child.pidfd, PollFlags::IN), PollFd::new(judge, PollFlags::IN)];
     watched.extend(refusals.map(|refusals| PollFd::new(refusals, PollFlags::IN)));
     let passed = loop {
@@ -85,22 +87,30 @@ pub(super) fn watch(
             // The judge has had enough output, or is gone and will not hear the reason.
             break Some(Limit::Output);
         }
-        if let Some(refusals) = refusals.filter(|_| watched[2].revents().contains(PollFlags::IN)) {
+        if let Some(refusals) = refusals
+            && watched[2].revents().contains(PollFlags::IN)
+        {
             refusals.refuse_one(&mut usage.refused);
         }
         let reading = meter.read();
         usage.cpu = usage.cpu.max(reading.cpu);
         usage.memory = usage.memory.max(reading.memory);
         usage.stack = usage.stack.max(reading.stack);
-        let busy = (usage.cpu - before.cpu) * 2 > usage.wall - before.wall;
-        usage.waited = waiting.look(usage.wall, usage.cpu, activity(&reading, busy, listener));
+        // Much CPU time since the last look saves asking each of its threads.
+        let is_busy = (usage.cpu - before.cpu) * 2 > usage.wall - before.wall;
+        let is_ready = reading.is_ready || is_busy || reading.has_ready_thread();
+        let activity = if is_ready { Activity::Ready } else { idle_activity(listener) };
+        usage.waited = waiting.look(usage.wall, usage.cpu, activity);
         if !keeps_time && usage.waited > mentioned + WORTH_MENTIONING {
             mentioned = usage.waited;
             judge.mention(&Response::Waited(mentioned));
         }
         polls += 1;
-        if polls.is_multiple_of(POLLS_PER_WRITE_COUNT) {
-            (usage.writes, usage.written) = meter.writes().unwrap_or((usage.writes, usage.written));
+        if polls.is_multiple_of(POLLS_PER_WRITE_COUNT)
+            && let Some((writes, written)) = meter.writes()
+        {
+            usage.writes = writes;
+            usage.written = written;
         }
         let checks = [
             (usage.memory > limits.memory, Limit::Memory),
@@ -113,18 +123,18 @@ pub(super) fn watch(
             break Some(limit);
         }
     };
-    if passed.is_some() || whole_tree {
+    if passed.is_some() || extent == Extent::WholeTree {
         // The leader has not been waited for, so the group's number is still its own.
         let _ = rustix::process::kill_process_group(child.pid, Signal::KILL);
         let _ = rustix::process::kill_process(child.pid, Signal::KILL);
     }
-    let ending = reap(child, whole_tree, &mut usage);
+    let ending = reap(child, extent, &mut usage);
     // The verdict must not depend on when the last look fell.
     let passed = passed.or_else(|| folder.filter(|folder| folder.is_passed(0)).map(|_| Limit::Folder));
     (passed.map_or(ending, Ending::Killed), usage)
 }
 
-fn reap(child: &Child, whole_tree: bool, usage: &mut Usage) -> Ending {
+fn reap(child: &Child, extent: Extent, usage: &mut Usage) -> Ending {
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let mut cpu = Duration::ZERO;
     let mut wait_for = |whom: i32| {
@@ -140,7 +150,7 @@ fn reap(child: &Child, whole_tree: bool, usage: &mut Usage) -> Ending {
         (pid > 0).then_some(status)
     };
     let status = wait_for(child.pid.as_raw_pid()).unwrap_or(libc::SIGKILL);
-    while whole_tree && wait_for(-child.pid.as_raw_pid()).is_some() {}
+    while extent == Extent::WholeTree && wait_for(-child.pid.as_raw_pid()).is_some() {}
     usage.cpu = usage.cpu.max(cpu);
     if libc::WIFEXITED(status) {
         Ending::Exited(libc::WEXITSTATUS(status))
