@@ -11,16 +11,18 @@ use judge_engine::Engine;
 use judge_grading::{Assignment, Job};
 use judge_model::{Blob, Error, Event, EventKind, Fault, JobId, JobResult, Key, Provenance, Tested};
 
+use crate::abilities::{Abilities, ability};
 use crate::connection::{Connection, Hiccup, PATIENCE};
 use crate::depot::{Depot, IN_FLIGHT, Missing, OUTCOMES};
-use crate::messages::{Abilities, Call, Parcel, Ticket, ability};
+use crate::messages::{Call, Parcel, Ticket};
 use crate::roll::Roll;
-use crate::shipping::{Packed, Packer};
+use crate::shipping::{Packed, Packer, Purpose};
 
 /// After this long without the server, or without a worker for some jobs, the wait is given up.
+/// It leaves time to restart either, and does not leave a teacher waiting on what will not come.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
-/// How long one request for outcomes stays open.
+/// How long one request for outcomes stays open. New jobs and a Ctrl-C are noticed only between requests.
 const LISTENING: Duration = Duration::from_millis(500);
 
 /// Jobs, and where their events go.
@@ -64,12 +66,20 @@ impl Link {
         // A worker may still be at a job of the last batch, whose outcome must not land in this one.
         let name = format!("{}{:x}", self.owner, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros());
         let depot = Depot { connection: &self.connection, name: &name };
-        let (open, queues, contents, unserved) = Default::default();
-        let mut batch = Batch { cluster: self, depot, open, queues, contents, unserved };
+        let mut batch = Batch {
+            cluster: self,
+            depot,
+            open: BTreeMap::new(),
+            queues: BTreeMap::new(),
+            contents: BTreeMap::new(),
+            unserved: BTreeMap::new(),
+        };
         let _ = self.connection.within(4 * PATIENCE, Depot::sweep(&self.connection, &self.owner));
         batch.accept(first);
         if let Err(error) = batch.see_through(more) {
-            batch.those(|_| true).into_iter().for_each(|id| batch.end(id, Err(error.clone())));
+            for id in batch.those(|_| true) {
+                batch.end(id, Err(error.clone()));
+            }
         }
         self.roll.announce(Call::default());
         let _ = self.connection.within(PATIENCE, async {
@@ -81,31 +91,18 @@ impl Link {
 
 impl Batch<'_> {
     fn accept(&mut self, (jobs, events): Submitted) {
-        let Link { engine, roll, .. } = self.cluster;
-        let mut packer = Packer { engine, contents: BTreeMap::new() };
+        let mut packer = Packer { engine: &self.cluster.engine, contents: BTreeMap::new() };
         let mut problems: Vec<(Arc<Assignment>, Result<Packed, Error>)> = Vec::new();
-        let searched = jobs.iter().any(|job| job.order.search_failing.or(job.order.search_accepted).is_some());
+        let is_searched = jobs.iter().any(|job| job.order.search_failing.or(job.order.search_accepted).is_some());
+        let purpose = if is_searched { Purpose::JudgingAndSearching } else { Purpose::Judging };
         for job in jobs {
-            let own = &job.assignment;
-            let at = problems.iter().position(|(known, _)| Arc::ptr_eq(known, own)).unwrap_or(problems.len());
+            let assignment = &job.assignment;
+            let at = problems.iter().position(|(known, _)| Arc::ptr_eq(known, assignment)).unwrap_or(problems.len());
             if at == problems.len() {
-                problems.push((Arc::clone(own), packer.problem(&own.problem, own.tests(), searched)));
+                problems
+                    .push((Arc::clone(assignment), packer.problem(&assignment.problem, assignment.tests(), purpose)));
             }
-            let packed = problems[at].1.clone().and_then(|Packed { hash: problem, mut needs, mut search_needs }| {
-                needs.extend([ability(&job.source.language)]);
-                search_needs.extend(needs.clone());
-                match (roll.lack(&search_needs), roll.lack(&needs)) {
-                    (None, _) => needs = search_needs,
-                    (Some(why), None) => engine
-                        .context
-                        .warn(format!("some feedback on `{}` will have no counterexample: {why}", own.problem.name)),
-                    _ => {}
-                }
-                let queue = Key::default().with_all(needs.keys()).name();
-                let source = packer.source(&job.source.in_encoding_of(&own.problem)?)?;
-                self.queues.insert(queue.clone(), needs);
-                Ok((queue, Ticket { problem, source, order: job.order.clone() }))
-            });
+            let packed = problems[at].1.clone().and_then(|problem| self.pack(&job, problem, &mut packer));
             let id = job.id;
             let failure = packed.as_ref().err().cloned();
             self.open.insert(id, Open { job, events: events.clone(), packed: packed.ok(), is_posted: false });
@@ -117,6 +114,27 @@ impl Batch<'_> {
         }
         self.contents.extend(packer.contents);
         self.give_up_unserved(Duration::ZERO);
+    }
+
+    /// A job's queue and its ticket. It goes to a worker that can also search it, if there is one.
+    fn pack(&mut self, job: &Job, packed: Packed, packer: &mut Packer<'_>) -> Result<(String, Ticket), Error> {
+        let Link { engine, roll, .. } = self.cluster;
+        let problem = &job.assignment.problem;
+        let Packed { hash, mut needs, mut search_needs } = packed;
+        needs.extend([ability(&job.source.language)]);
+        search_needs.extend(needs.clone());
+        match (roll.lack(&search_needs), roll.lack(&needs)) {
+            (None, _) => needs = search_needs,
+            (Some(why), None) => {
+                engine.context.warn(format!("some feedback on `{}` will have no counterexample: {why}", problem.name))
+            }
+            _ => {}
+        }
+
+        let queue = Key::default().with_all(needs.keys()).name();
+        let source = packer.source(&job.source.in_encoding_of(problem)?)?;
+        self.queues.insert(queue.clone(), needs);
+        Ok((queue, Ticket { problem: hash, source, order: job.order.clone() }))
     }
 
     fn those(&self, test: impl Fn(&Open) -> bool) -> Vec<JobId> {
@@ -148,8 +166,9 @@ impl Batch<'_> {
     /// Jobs that have had no worker for `patience` end as `JE`, as they would on a machine without the compiler.
     fn give_up_unserved(&mut self, patience: Duration) {
         for (queue, needs) in self.queues.clone() {
-            let own = self.those(|open| open.packed.as_ref().is_some_and(|(its, _)| *its == queue));
-            let Some(why) = self.cluster.roll.lack(&needs).filter(|_| !own.is_empty()) else {
+            let waiting = self.those(|open| open.packed.as_ref().is_some_and(|(its_queue, _)| *its_queue == queue));
+            let lack = if waiting.is_empty() { None } else { self.cluster.roll.lack(&needs) };
+            let Some(why) = lack else {
                 self.unserved.remove(&queue);
                 continue;
             };
@@ -160,7 +179,9 @@ impl Batch<'_> {
             };
             self.cluster.engine.context.warn(format!("{why}{wait}"));
             if self.unserved.entry(queue.clone()).or_insert_with(Instant::now).elapsed() >= patience {
-                own.into_iter().for_each(|id| self.fail(id, why.clone().into()));
+                for id in waiting {
+                    self.fail(id, why.clone().into());
+                }
                 self.queues.remove(&queue);
             }
         }
@@ -181,7 +202,9 @@ impl Batch<'_> {
                     futures_util::stream::iter(tickets).map(|(id, (queue, ticket))| depot.send(queue, id, ticket));
                 sent.buffered(IN_FLIGHT).try_collect::<()>().await?;
             }
-            self.open.values_mut().for_each(|open| open.is_posted = true);
+            for open in self.open.values_mut() {
+                open.is_posted = true;
+            }
             self.cluster.roll.announce(Call { depot: depot.name.into(), queues: self.queues.clone(), deadline });
             depot.queue(OUTCOMES).await
         })
@@ -198,9 +221,9 @@ impl Batch<'_> {
                 outcomes = None;
             }
             // A worker that has a cancelled job finishes it, and its result is passed over.
-            self.those(|open| open.job.cancel.is_cancelled())
-                .into_iter()
-                .for_each(|id| self.end(id, Err(Error::Interrupted)));
+            for id in self.those(|open| open.job.cancel.is_cancelled()) {
+                self.end(id, Err(Error::Interrupted));
+            }
             if self.open.is_empty() {
                 return Ok(());
             }
@@ -209,15 +232,15 @@ impl Batch<'_> {
                 Some(queue) => Ok(queue),
                 None => self.post(),
             };
-            match queue.map(|queue| (self.collect(&queue), queue)) {
-                Ok((Err(Missing::ForGood(error)), _)) => return Err(error),
-                Ok((Ok(is_sound), queue)) => {
+            match queue.map_err(Missing::ForNow).and_then(|queue| Ok((self.collect(&queue)?, queue))) {
+                Err(Missing::ForGood(error)) => return Err(error),
+                Ok((is_sound, queue)) => {
                     outcomes = is_sound.then_some(queue);
                     in_touch = Instant::now();
                     roll.warn_of_oddities(engine);
                     self.give_up_unserved(LONGEST_WAIT);
                 }
-                Err(hiccup) | Ok((Err(Missing::ForNow(hiccup)), _)) => {
+                Err(Missing::ForNow(hiccup)) => {
                     let trouble = connection.trouble(hiccup);
                     if in_touch.elapsed() > LONGEST_WAIT {
                         return Err(Error::machine(format!(

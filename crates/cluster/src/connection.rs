@@ -8,7 +8,7 @@ use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr, jetstream
 use judge_model::Error;
 use tokio::runtime::Runtime;
 
-/// How long the server may take to answer.
+/// How long the server may take to answer. Longer suits a slower network, and shorter reports a dead server sooner.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(4);
 
 pub(crate) struct Connection {
@@ -75,6 +75,31 @@ fn options(server: &ServerAddr) -> Result<ConnectOptions, Error> {
     }
 }
 
+/// `address` names the servers in a message.
+async fn connect(options: ConnectOptions, servers: &[ServerAddr], address: &str) -> Result<Client, Error> {
+    let unreachable = |why: &dyn Display| {
+        Error::machine(format!(
+            "cannot reach the NATS server at {address}: {why}. Check the address, and that `nats-server -js` runs there"
+        ))
+    };
+    let connected = tokio::time::timeout(2 * PATIENCE, options.connect(servers)).await;
+    let error = match connected {
+        Ok(Ok(client)) => return Ok(client),
+        Ok(Err(error)) => error,
+        Err(_) => return Err(unreachable(&"it does not answer")),
+    };
+    let is_about_certificates = error.to_string().to_lowercase().contains("certificate");
+    Err(match error.kind() {
+        ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => misuse(format!(
+            "the NATS server at {address} refused the credentials. Give them in the address, or in NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_NKEY or NATS_CREDS"
+        )),
+        kind if kind == ConnectErrorKind::Tls || is_about_certificates => misuse(format!(
+            "TLS with the NATS server at {address} failed: {error}. Check NATS_CA, NATS_CERT and NATS_KEY"
+        )),
+        _ => unreachable(&error),
+    })
+}
+
 impl Connection {
     /// `urls` has commas between the servers of one NATS cluster.
     pub(crate) fn open(urls: &str) -> Result<Self, Error> {
@@ -85,30 +110,17 @@ impl Connection {
         let options = options(&servers[0])?;
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
         let runtime = runtime.map_err(|error| Error::machine(format!("cannot start a thread: {error}")))?;
-        let unreachable = |why: &dyn Display| {
-            Error::machine(format!(
-                "cannot reach the NATS server at {address}: {why}. Check the address, and that `nats-server -js` runs there"
-            ))
-        };
-        let connected =
-            runtime.block_on(async { tokio::time::timeout(2 * PATIENCE, options.connect(&servers[..])).await });
-        let client = connected.map_err(|_| unreachable(&"it does not answer"))?.map_err(|error| match error.kind() {
-            ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => misuse(format!(
-                "the NATS server at {address} refused the credentials. Give them in the address, or in NATS_USER and NATS_PASSWORD, NATS_TOKEN, NATS_NKEY or NATS_CREDS"
-            )),
-            kind if kind == ConnectErrorKind::Tls || error.to_string().to_lowercase().contains("certificate") => {
-                misuse(format!("TLS with the NATS server at {address} failed: {error}. Check NATS_CA, NATS_CERT and NATS_KEY"))
-            }
-            _ => unreachable(&error),
-        })?;
+
+        let client = runtime.block_on(connect(options, &servers, &address))?;
         let mut jetstream = runtime.block_on(async { jetstream::new(client.clone()) });
         jetstream.set_timeout(PATIENCE);
         // As plain JSON, since the answer's fields differ between versions of the server.
         let account: Result<serde_json::Value, _> = runtime.block_on(jetstream.request("INFO", &()));
-        if let Some(why) = account.map_or_else(
-            |error| Some(error.to_string()),
-            |account| Some(account.get("error")?["description"].to_string()),
-        ) {
+        let refusal = match account {
+            Ok(account) => account.get("error").map(|error| error["description"].to_string()),
+            Err(error) => Some(error.to_string()),
+        };
+        if let Some(why) = refusal {
             return Err(misuse(format!(
                 "the NATS server at {address} offers this user no JetStream ({why}). Start it with -js, and check the user's permissions"
             )));

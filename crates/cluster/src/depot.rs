@@ -24,7 +24,7 @@ pub(crate) const OUTCOMES: &str = "outcomes";
 const LARGEST_INLINE: usize = 128 << 10;
 /// A depot in which nothing has happened for this long has lost its grader.
 const ABANDONED: Duration = Duration::from_secs(86_400);
-/// How many messages are on their way at once.
+/// How many messages are on their way at once. More would hide more of the network's delay, and hold more in memory.
 pub(crate) const IN_FLIGHT: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -141,12 +141,12 @@ impl Depot<'_> {
                 Ok(written) => written.map_err(cannot_keep)?,
                 Err(hiccup) => return Ok(Err(hiccup)),
             }
-            match Blob::from_file(path)?.hash()? == hash {
-                true => Ok(Ok(())),
-                false => Err(Error::machine(format!(
-                    "content from the server does not match its hash {hash}, so it is not judged. Grade again"
-                ))),
+            if Blob::from_file(path)?.hash()? != hash {
+                let why =
+                    format!("content from the server does not match its hash {hash}, so it is not judged. Grade again");
+                return Err(Error::machine(why));
             }
+            Ok(Ok(()))
         })?;
         Ok((kept.map_err(Missing::ForNow)?, fetched))
     }

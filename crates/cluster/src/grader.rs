@@ -9,13 +9,14 @@ use judge_engine::{Engine, Language};
 use judge_grading::{Job, Machine, Service};
 use judge_model::{Error, Event, Key, Provenance};
 
+use crate::abilities::ability;
 use crate::batch::{Link, Submitted};
 use crate::connection::Connection;
 use crate::depot::PREFIX;
-use crate::messages::{FRESH, ability};
+use crate::messages::FRESH;
 use crate::roll::Roll;
 
-/// The time that the slower workers have to answer the first call.
+/// The time that the slower workers have to answer the first call. Every run on a cluster waits this long.
 const STRAGGLERS: Duration = Duration::from_millis(100);
 
 pub struct Cluster {
@@ -48,18 +49,8 @@ impl Cluster {
         }
         let roll =
             Roll::start(&connection, engine.build_id).map_err(|hiccup| Error::machine(connection.trouble(hiccup)))?;
-        engine.context.stage("waiting for workers", None);
-        // A worker that has only just started answers before it knows its toolchains' versions, which stored results need.
-        let started = Instant::now();
-        let is_served = |language: &Arc<Language>| {
-            roll.lack(&[ability(language)].into()).is_none()
-                && roll.present().iter().any(|worker| worker.site.toolchains.contains_key(&language.name))
-        };
-        while started.elapsed() < FRESH && (roll.present().is_empty() || !languages.iter().all(is_served)) {
-            engine.context.cancel.check()?;
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        std::thread::sleep(STRAGGLERS);
+
+        wait_for_workers(engine, &roll, languages)?;
         let machines: Vec<Machine> = roll.present().into_iter().map(|worker| worker.site).collect();
         if machines.is_empty() {
             let why = roll
@@ -77,9 +68,31 @@ impl Cluster {
         let nobody = Provenance { worker: String::new(), ..machines[0].provenance("") };
         let link = Link { engine: engine.clone(), roll, nobody, owner, deadline, connection };
         let (inbox, submitted) = std::sync::mpsc::channel();
-        let dispatcher = std::thread::spawn(move || submitted.iter().for_each(|first| link.serve(first, &submitted)));
+        let dispatcher = std::thread::spawn(move || {
+            for first in &submitted {
+                link.serve(first, &submitted);
+            }
+        });
         Ok(Self { machines, inbox: Some(inbox), dispatcher: Some(dispatcher) })
     }
+}
+
+/// Returns once each language has a worker, or it is clear that none is coming.
+fn wait_for_workers(engine: &Engine, roll: &Roll, languages: &[Arc<Language>]) -> Result<(), Error> {
+    engine.context.stage("waiting for workers", None);
+    // A worker that has only just started answers before it knows its toolchains' versions, which stored results need.
+    let started = Instant::now();
+    let is_served = |language: &Arc<Language>| {
+        roll.lack(&[ability(language)].into()).is_none()
+            && roll.present().iter().any(|worker| worker.site.toolchains.contains_key(&language.name))
+    };
+    while started.elapsed() < FRESH && (roll.present().is_empty() || !languages.iter().all(is_served)) {
+        engine.context.cancel.check()?;
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    std::thread::sleep(STRAGGLERS);
+
+    Ok(())
 }
 
 impl Service for Cluster {
@@ -88,7 +101,9 @@ impl Service for Cluster {
     }
 
     fn submit(&self, jobs: Vec<Job>, events: &Sender<Event>) {
-        if let Some(inbox) = self.inbox.as_ref().filter(|_| !jobs.is_empty()) {
+        if let Some(inbox) = &self.inbox
+            && !jobs.is_empty()
+        {
             let _ = inbox.send((jobs, events.clone()));
         }
     }

@@ -15,7 +15,6 @@ const TELLING: Duration = Duration::from_millis(100);
 pub(crate) struct Lease<'a> {
     depot: Depot<'a>,
     pub(crate) message: Message,
-
     renewing: JoinHandle<()>,
 }
 
@@ -24,6 +23,7 @@ impl<'a> Lease<'a> {
         let held = message.clone();
         let renewing = depot.connection.runtime.spawn(async move {
             loop {
+                // Several words to a deadline, so that a late or lost one does not cost the job.
                 tokio::time::sleep(deadline / 5).await;
                 let _ = tokio::time::timeout(TELLING, held.ack_with(AckKind::Progress)).await;
             }

@@ -15,7 +15,9 @@
 //!
 //! The threads that judge are plain ones. They wait on a small tokio runtime, which stays in this crate.
 
+mod abilities;
 mod batch;
+mod clients;
 mod connection;
 mod depot;
 mod grader;

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use judge_engine::Language;
 use judge_grading::{Machine, Order};
 use judge_model::JobId;
 use serde::{Deserialize, Serialize};
 
+use crate::abilities::Abilities;
 use crate::shipping::ShippedCode;
 
 /// Where graders call. This, and the fields of [`Sender`], are the same in every format.
@@ -15,6 +15,7 @@ pub(crate) const CALLS: &str = "judge.call";
 /// The version of everything else here, in `shipping`, and of the depot's layout.
 const FORMAT: u32 = 1;
 /// How often a grader calls, and for how long a call or its answer shows that its sender is there.
+/// The second is several of the first, so that one lost message drops nobody.
 pub(crate) const CALL_EVERY: Duration = Duration::from_secs(1);
 pub(crate) const FRESH: Duration = Duration::from_secs(5);
 
@@ -32,14 +33,14 @@ impl Sender {
 
     /// How it differs from this judge, if it does. Another build might give other verdicts.
     pub(crate) fn mismatch(&self, build_id: &str) -> Option<String> {
-        let own = Self::this(build_id, "");
+        let this = Self::this(build_id, "");
         let describe = |sender: &Self| format!("judge {} with format {}", sender.version, sender.format);
-        (describe(self) != describe(&own)).then(|| {
+        (describe(self) != describe(&this)).then(|| {
             format!(
                 "{} runs {}, and this is {}. Install the same judge on both",
                 self.name,
                 describe(self),
-                describe(&own)
+                describe(&this)
             )
         })
     }
@@ -55,23 +56,14 @@ pub(crate) struct Signed<T> {
 /// The body, or else who sent one that cannot be read. `None` for what is no message of a judge.
 pub(crate) fn read<T: serde::de::DeserializeOwned>(build_id: &str, bytes: &[u8]) -> Option<Result<T, String>> {
     let Signed { sender, body } = serde_json::from_slice::<Signed<serde_json::Value>>(bytes).ok()?;
-    sender.mismatch(build_id).map_or_else(|| serde_json::from_value(body).ok().map(Ok), |mismatch| Some(Err(mismatch)))
+    match sender.mismatch(build_id) {
+        Some(mismatch) => Some(Err(mismatch)),
+        None => serde_json::from_value(body).ok().map(Ok),
+    }
 }
 
 pub(crate) fn write(build_id: &str, name: &str, body: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(&Signed { sender: Sender::this(build_id, name), body }).unwrap_or_default()
-}
-
-/// Languages by name, each with a fingerprint of its settings. The settings themselves never travel,
-/// because they name programs that are run outside a box.
-pub(crate) type Abilities = BTreeMap<String, String>;
-
-pub(crate) fn ability(language: &Language) -> (String, String) {
-    (language.name.clone(), language.key().name())
-}
-
-pub(crate) fn covers(has: &Abilities, needs: &Abilities) -> bool {
-    needs.iter().all(|(language, fingerprint)| has.get(language) == Some(fingerprint))
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

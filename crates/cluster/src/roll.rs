@@ -9,8 +9,9 @@ use judge_engine::Engine;
 use judge_model::{Tier, lock};
 use tokio::sync::watch;
 
+use crate::abilities::{Abilities, covers};
 use crate::connection::{Connection, Hiccup, PATIENCE};
-use crate::messages::{self, Abilities, CALL_EVERY, CALLS, Call, FRESH, Presence, covers};
+use crate::messages::{self, CALL_EVERY, CALLS, Call, FRESH, Presence};
 
 #[derive(Default)]
 struct Answers {
@@ -22,7 +23,18 @@ struct Answers {
 
 impl Answers {
     fn present(&self) -> impl Iterator<Item = &Presence> {
-        self.workers.values().filter(|(_, heard)| heard.elapsed() < FRESH).map(|(own, _)| own)
+        self.workers.values().filter(|(_, heard)| heard.elapsed() < FRESH).map(|(worker, _)| worker)
+    }
+
+    fn note(&mut self, answer: Result<Presence, String>) {
+        match answer {
+            Ok(worker) => {
+                let key = (worker.site.name.clone(), worker.site.machine.clone());
+                self.workers.insert(key, (worker, Instant::now()));
+            }
+            Err(why) if self.mismatches.contains(&why) => {}
+            Err(why) => self.mismatches.push(why),
+        }
     }
 }
 
@@ -42,12 +54,8 @@ impl Roll {
         let heard = Arc::clone(&answers);
         connection.runtime.spawn(async move {
             while let Some(reply) = replies.next().await {
-                match (messages::read::<Presence>(build_id, &reply.payload), lock(&heard)) {
-                    (Some(Ok(own)), mut heard) => drop(
-                        heard.workers.insert((own.site.name.clone(), own.site.machine.clone()), (own, Instant::now())),
-                    ),
-                    (Some(Err(why)), mut heard) if !heard.mismatches.contains(&why) => heard.mismatches.push(why),
-                    _ => {}
+                if let Some(answer) = messages::read(build_id, &reply.payload) {
+                    lock(&heard).note(answer);
                 }
             }
         });
@@ -78,7 +86,9 @@ impl Roll {
     }
 
     pub(crate) fn warn_of_oddities(&self, engine: &Engine) {
-        self.mismatches().iter().for_each(|why| engine.context.warn(format!("a worker takes no part: {why}")));
+        for why in self.mismatches() {
+            engine.context.warn(format!("a worker takes no part: {why}"));
+        }
         for worker in self.present().iter().filter(|worker| worker.site.sandbox == Tier::None) {
             engine
                 .context

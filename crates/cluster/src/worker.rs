@@ -1,28 +1,28 @@
 //! Takes jobs from every depot that calls, and does them as a local run would.
 
-use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Arc, Condvar, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::StreamExt;
 use judge_engine::{Engine, Language, Suite};
 use judge_grading::{Assignment, Job, LocalService, Machine, run_all};
 use judge_model::{Blame, Blob, Bytes, Cancel, Error, Fault, JobResult, Limits, Tested, count, lock};
 use serde::Serialize;
 
+use crate::abilities::{Abilities, ability, covers};
+use crate::clients::{Client, Clients};
 use crate::connection::{Connection, Hiccup, PATIENCE};
 use crate::depot::{Depot, Missing, OUTCOMES};
 use crate::lease::Lease;
-use crate::messages::{self, Abilities, CALLS, Call, FRESH, Parcel, Presence, Ticket, ability, covers};
+use crate::messages::{self, CALLS, Parcel, Presence, Ticket};
 use crate::shipping::Unpacker;
 
-/// A job that this many workers have fallen silent at is not tried again.
+/// A job that this many workers have fallen silent at is not tried again: it may be what kills them.
 const MOST_LOSSES: i64 = 3;
-/// How long a slot with nothing to do waits before it asks again.
+/// How long a slot with nothing to do waits before it asks again. Shorter starts a job sooner, and asks more of the server.
 const IDLE: Duration = Duration::from_millis(250);
 /// How often something that needs the server is tried, with a pause between, before the job is left to another.
 const TRIES: usize = 8;
@@ -35,53 +35,6 @@ pub struct Served {
     pub worker: String,
     pub jobs: AtomicU64,
     pub fetched_bytes: AtomicU64,
-}
-
-/// A depot that has called.
-struct Client {
-    call: Call,
-    heard: Mutex<Instant>,
-    queues: Mutex<BTreeMap<String, PullConsumer>>,
-    /// By hash.
-    assignments: Mutex<BTreeMap<String, Arc<Assignment>>>,
-}
-
-#[derive(Default)]
-struct Clients {
-    calling: Mutex<Vec<Arc<Client>>>,
-    changed: Condvar,
-    /// What is wrong with the graders of another version.
-    mismatches: Mutex<Vec<String>>,
-}
-
-impl Clients {
-    fn note(&self, call: Call) {
-        let mut calling = lock(&self.calling);
-        // A grader that is given more jobs may call with more queues.
-        calling.retain(|known| known.call.depot != call.depot || known.call.queues == call.queues);
-        match calling.iter().find(|known| known.call.depot == call.depot) {
-            Some(known) => *lock(&known.heard) = Instant::now(),
-            None if call.queues.is_empty() => {}
-            None => {
-                calling.push(
-                    Client {
-                        call,
-                        heard: Instant::now().into(),
-                        queues: Mutex::default(),
-                        assignments: Mutex::default(),
-                    }
-                    .into(),
-                );
-                self.changed.notify_all();
-            }
-        }
-    }
-
-    fn alive(&self) -> Vec<Arc<Client>> {
-        let mut calling = lock(&self.calling);
-        calling.retain(|client| lock(&client.heard).elapsed() < FRESH);
-        calling.clone()
-    }
 }
 
 pub struct Worker<'a> {
@@ -146,7 +99,9 @@ impl<'a> Worker<'a> {
         ));
         let take_jobs = || {
             while !self.engine.context.cancel.is_cancelled() {
-                lock(&self.clients.mismatches).drain(..).for_each(|why| self.engine.context.warn(why));
+                for why in lock(&self.clients.mismatches).drain(..) {
+                    self.engine.context.warn(why);
+                }
                 if !self.take_a_job()? {
                     drop(self.clients.changed.wait_timeout(lock(&self.clients.calling), IDLE));
                 }
@@ -154,7 +109,9 @@ impl<'a> Worker<'a> {
             Ok(())
         };
         std::thread::scope(|scope| {
-            self.languages.iter().for_each(|language| drop(scope.spawn(|| self.probe(language))));
+            for language in &self.languages {
+                scope.spawn(|| self.probe(language));
+            }
             let running: Vec<_> = (0..slots).map(|_| scope.spawn(take_jobs)).collect();
             running.into_iter().try_for_each(|slot| -> Result<(), Error> {
                 slot.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -225,9 +182,8 @@ impl<'a> Worker<'a> {
             });
             match asked {
                 Ok(Some(message)) => {
-                    return self
-                        .work(client, depot, needs, Lease::new(depot, message, client.call.deadline))
-                        .map(|()| true);
+                    self.work(client, depot, needs, Lease::new(depot, message, client.call.deadline))?;
+                    return Ok(true);
                 }
                 Ok(None) => {}
                 // Its next call, if there is one, brings it back.
@@ -243,49 +199,47 @@ impl<'a> Worker<'a> {
             lease.finish();
             return Ok(());
         };
-        let fault = |fault: Fault| JobResult::of_fault(self.site().provenance(""), fault);
-        let attempt = || {
-            let done = std::panic::catch_unwind(AssertUnwindSafe(|| self.perform(client, depot, &parcel)));
-            done.unwrap_or_else(|_| {
-                Err(Error::machine("the judge has a bug, described in the worker's log. Please report it".into())
-                    .into())
-            })
-        };
-        let outcome = match lease.lost_by() {
-            losses @ MOST_LOSSES.. => fault(
-                format!(
-                    "workers died or fell silent at this job {losses} times, so it is not tried again. See their logs"
-                )
-                .into(),
-            ),
-            _ => match persist(&self.engine.context.cancel, attempt) {
-                Ok(outcome) => outcome,
-                Err(Missing::ForGood(why)) => fault(format!("on worker {}, {why}", self.served.worker).into()),
-                Err(Missing::ForNow(Hiccup(why))) => {
-                    (self.log)(&format!("left job {} to another worker: {why}", parcel.job));
-                    return Ok(());
-                }
-            },
-        };
+        let Some(outcome) = self.outcome(client, depot, &parcel, &lease) else { return Ok(()) };
+
         // A sick worker fails fast, and would turn a whole queue into `JE` before the others got to it.
-        let is_fit = if matches!(outcome.tested, Tested::Fault(Fault { blame: Blame::Machine, .. }))
-            && !self.engine.context.cancel.is_cancelled()
-        {
-            self.check_fitness(needs)
-        } else {
-            Ok(true)
-        };
-        if self.engine.context.cancel.is_cancelled() || !matches!(is_fit, Ok(true)) {
+        let cancel = &self.engine.context.cancel;
+        let blames_machine = matches!(outcome.tested, Tested::Fault(Fault { blame: Blame::Machine, .. }));
+        let is_fit = if blames_machine && !cancel.is_cancelled() { self.check_fitness(needs) } else { Ok(true) };
+
+        let send =
+            || self.connection.runtime.block_on(depot.send(OUTCOMES, parcel.job, &outcome)).map_err(Missing::ForNow);
+        if cancel.is_cancelled() || !matches!(is_fit, Ok(true)) {
             lease.hand_back();
-        } else if persist(&self.engine.context.cancel, || {
-            self.connection.runtime.block_on(depot.send(OUTCOMES, parcel.job, &outcome)).map_err(Missing::ForNow)
-        })
-        .is_ok()
-        {
+        } else if persist(cancel, send).is_ok() {
             self.served.jobs.fetch_add(1, Relaxed);
             lease.finish();
         }
         is_fit.map(drop)
+    }
+
+    /// What to report of a job. `None` if it is left to another worker.
+    fn outcome(&self, client: &Client, depot: Depot<'_>, parcel: &Parcel, lease: &Lease<'_>) -> Option<JobResult> {
+        let fault = |why: String| Some(JobResult::of_fault(self.site().provenance(""), why.into()));
+        let losses = lease.lost_by();
+        if losses >= MOST_LOSSES {
+            return fault(format!(
+                "workers died or fell silent at this job {losses} times, so it is not tried again. See their logs"
+            ));
+        }
+
+        let perform = || {
+            let done = std::panic::catch_unwind(AssertUnwindSafe(|| self.perform(client, depot, parcel)));
+            let bug = "the judge has a bug, described in the worker's log. Please report it";
+            done.unwrap_or_else(|_| Err(Error::machine(bug.into()).into()))
+        };
+        match persist(&self.engine.context.cancel, perform) {
+            Ok(outcome) => Some(outcome),
+            Err(Missing::ForGood(why)) => fault(format!("on worker {}, {why}", self.served.worker)),
+            Err(Missing::ForNow(Hiccup(why))) => {
+                (self.log)(&format!("left job {} to another worker: {why}", parcel.job));
+                None
+            }
+        }
     }
 
     /// Whether each of these languages works here. One that does not is no longer offered.
@@ -306,9 +260,11 @@ impl<'a> Worker<'a> {
     fn perform(&self, client: &Client, depot: Depot<'_>, parcel: &Parcel) -> Result<JobResult, Missing> {
         let fetch = |hash: &str| -> Result<Blob, Missing> {
             let (content, is_new) = depot.fetch(self.engine, hash)?;
-            self.served.fetched_bytes.fetch_add(if is_new { content.len() } else { 0 }, Relaxed);
-            if is_new && content.len() >= NOTABLE {
-                (self.log)(&format!("fetched {}", Bytes(content.len())));
+            if is_new {
+                self.served.fetched_bytes.fetch_add(content.len(), Relaxed);
+                if content.len() >= NOTABLE {
+                    (self.log)(&format!("fetched {}", Bytes(content.len())));
+                }
             }
             Ok(content)
         };
@@ -334,12 +290,12 @@ impl<'a> Worker<'a> {
 }
 
 /// Tries again what may work the next time, a few times, and not after an interrupt.
-fn persist<T>(cancel: &Cancel, attempt: impl Fn() -> Result<T, Missing>) -> Result<T, Missing> {
+fn persist<T>(cancel: &Cancel, work: impl Fn() -> Result<T, Missing>) -> Result<T, Missing> {
     for _ in 1..TRIES {
-        match attempt() {
+        match work() {
             Err(Missing::ForNow(_)) if !cancel.is_cancelled() => std::thread::sleep(IDLE),
             other => return other,
         }
     }
-    attempt()
+    work()
 }

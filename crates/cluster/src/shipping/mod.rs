@@ -14,7 +14,7 @@ use judge_model::Limits;
 use judge_problem::{Arguments, Comparison, Convention, Interface, Origin, Project};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::packing::{Packed, Packer};
+pub(crate) use self::packing::{Packed, Packer, Purpose};
 pub(crate) use self::unpacking::Unpacker;
 
 type Hashes = BTreeMap<String, String>;

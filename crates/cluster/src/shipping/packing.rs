@@ -11,7 +11,7 @@ use judge_problem::{Checker, Code, Comparison, JuryProgram, Problem, Reference, 
 use super::{
     Hashes, ShippedCode, ShippedJuryProgram, ShippedProblem, ShippedRules, ShippedSearch, ShippedSpec, ShippedTest,
 };
-use crate::messages::{Abilities, ability};
+use crate::abilities::{Abilities, ability};
 
 /// A [`ShippedProblem`] by its hash, and the languages that a worker needs to judge it and to search it.
 #[derive(Clone)]
@@ -19,6 +19,13 @@ pub(crate) struct Packed {
     pub(crate) hash: String,
     pub(crate) needs: Abilities,
     pub(crate) search_needs: Abilities,
+}
+
+/// What the workers will do with a problem, and so how much of it they need.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Judging,
+    JudgingAndSearching,
 }
 
 /// Gathers the content that what it packs refers to.
@@ -87,37 +94,54 @@ impl Packer<'_> {
         })
     }
 
-    pub(crate) fn problem(&mut self, problem: &Problem, tests: &[Test], searched: bool) -> Result<Packed, Error> {
+    /// A search never changes a grade, not even by failing.
+    fn search_or_warn(&mut self, problem: &Problem) -> ShippedSearch {
+        self.search(problem).unwrap_or_else(|error| {
+            self.engine.context.warn(format!("`{}` cannot be searched for counterexamples: {error}", problem.name));
+            ShippedSearch::default()
+        })
+    }
+
+    fn rules(&self, problem: &Problem, language: &str) -> Result<(String, ShippedRules), Error> {
+        let RuleSettings { build_flags, run_flags, time, memory } =
+            self.engine.languages.rules(&problem.rules, language)?;
+        let time = time.map(|more| (more.times, more.plus.0));
+        let memory = memory.map(|more| (more.times, more.plus.0));
+        Ok((language.into(), ShippedRules { build_flags, run_flags, time, memory }))
+    }
+
+    fn test(&mut self, test: &Test) -> Result<ShippedTest, Error> {
+        let Test { name, origin, input, answer, answer_was_tidied, shape, arguments, files, writes } = test;
+        Ok(ShippedTest {
+            name: name.clone(),
+            origin: *origin,
+            input: self.blob(input)?,
+            answer: answer.as_ref().map(|answer| self.blob(answer)).transpose()?,
+            answer_was_tidied: *answer_was_tidied,
+            shape: shape.clone(),
+            files: self.files(files)?,
+            writes: self.files(writes)?,
+            arguments: Arc::clone(arguments),
+        })
+    }
+
+    /// What a worker needs to build these programs.
+    fn abilities<'c>(&self, programs: impl Iterator<Item = &'c ShippedCode>) -> Result<Abilities, Error> {
+        programs.map(|code| Ok(ability(&*self.engine.languages.named(&code.language)?))).collect()
+    }
+
+    pub(crate) fn problem(&mut self, problem: &Problem, tests: &[Test], purpose: Purpose) -> Result<Packed, Error> {
         let languages = &self.engine.languages;
-        let rules = |name: &str| -> Result<(String, ShippedRules), Error> {
-            let RuleSettings { build_flags, run_flags, time, memory } = languages.rules(&problem.rules, name)?;
-            let time = time.map(|more| (more.times, more.plus.0));
-            let memory = memory.map(|more| (more.times, more.plus.0));
-            Ok((name.into(), ShippedRules { build_flags, run_flags, time, memory }))
-        };
         let (comparison, checker) = match &problem.checker {
             Checker::Builtin(comparison) => (comparison.clone(), None),
             Checker::Custom(jury_program) => (Comparison::default(), Some(self.jury_program(jury_program)?)),
         };
-        let mut test =
-            |Test { name, origin, input, answer, answer_was_tidied, shape, arguments, files, writes }: &Test| -> Result<ShippedTest, Error> {
-                let input = self.blob(input)?;
-                let answer = answer.as_ref().map(|answer| self.blob(answer)).transpose()?;
-                Ok(ShippedTest {
-                    name: name.clone(),
-                    origin: *origin,
-                    input,
-                    answer,
-                    answer_was_tidied: *answer_was_tidied, shape: shape.clone(), files: self.files(files)?, writes: self.files(writes)?,
-                    arguments: Arc::clone(arguments),
-                })
-            };
         let shipped = ShippedProblem {
-            tests: tests.iter().map(&mut test).collect::<Result<_, _>>()?,
+            tests: tests.iter().map(|test| self.test(test)).collect::<Result<_, _>>()?,
             name: problem.name.clone(),
             limits: problem.limits,
             checker_limits: problem.checker_limits,
-            rules: languages.all().map(|language| rules(&language.name)).collect::<Result<_, _>>()?,
+            rules: languages.all().map(|language| self.rules(problem, &language.name)).collect::<Result<_, _>>()?,
             interface: problem.interface.clone(),
             comparison,
             checker,
@@ -129,33 +153,20 @@ impl Packer<'_> {
                 .collect::<Result<_, Error>>()?,
             arguments: Arc::clone(&problem.arguments),
             seed: problem.seed,
-            search: match searched.then(|| self.search(problem)).transpose() {
-                Ok(search) => search.unwrap_or_default(),
-                // A search never changes a grade, not even by failing.
-                Err(error) => {
-                    self.engine
-                        .context
-                        .warn(format!("`{}` cannot be searched for counterexamples: {error}", problem.name));
-                    ShippedSearch::default()
-                }
+            search: match purpose {
+                Purpose::Judging => ShippedSearch::default(),
+                Purpose::JudgingAndSearching => self.search_or_warn(problem),
             },
         };
-        let abilities = |codes: Vec<&ShippedCode>| {
-            codes.iter().map(|code| Ok(ability(&*languages.named(&code.language)?))).collect::<Result<_, Error>>()
-        };
+
         let ShippedSearch { externals, validators, generator, reference, .. } = &shipped.search;
+        let for_judging = shipped.checker.iter().chain(&shipped.interactor).map(|(code, _)| code);
+        let for_searching =
+            validators.iter().map(|(code, _)| code).chain(externals.values()).chain(generator).chain(reference);
         Ok(Packed {
             hash: self.blob(&Blob::from_bytes(serde_json::to_vec(&shipped).unwrap_or_default()))?,
-            needs: abilities(shipped.checker.iter().chain(&shipped.interactor).map(|(code, _)| code).collect())?,
-            search_needs: abilities(
-                validators
-                    .iter()
-                    .map(|(code, _)| code)
-                    .chain(externals.values())
-                    .chain(generator)
-                    .chain(reference)
-                    .collect(),
-            )?,
+            needs: self.abilities(for_judging)?,
+            search_needs: self.abilities(for_searching)?,
         })
     }
 }

@@ -73,15 +73,8 @@ impl Unpacker<'_> {
         let name = Key::default().with(serde_json::to_vec(&shipped).unwrap_or_default()).name();
         let settings = |(language, ShippedRules { build_flags, run_flags, time, memory })| {
             let time = time.map(|(times, plus)| Allowance { times, plus: Time(plus) });
-            (
-                language,
-                RuleSettings {
-                    build_flags,
-                    run_flags,
-                    time,
-                    memory: memory.map(|(times, plus)| Allowance { times, plus: Bytes(plus) }),
-                },
-            )
+            let memory = memory.map(|(times, plus)| Allowance { times, plus: Bytes(plus) });
+            (language, RuleSettings { build_flags, run_flags, time, memory })
         };
         self.engine.languages.adopt_rules(&name, shipped.into_iter().map(settings).collect());
         Ok(name)
@@ -109,13 +102,10 @@ impl Unpacker<'_> {
         let script = |(name, hash): (String, String)| Ok((name, (self.fetch)(&hash)?));
         problem.checktestdata = search.checktestdata.into_iter().map(script).collect::<Result<_, Missing>>()?;
         problem.generator = search.generator.as_ref().map(tool).transpose()?;
-        problem.reference = search
-            .reference
-            .as_ref()
-            .map(tool)
-            .transpose()?
-            .map(Reference::Program)
-            .or(search.builtin_reference.map(Reference::Builtin));
+        problem.reference = match &search.reference {
+            Some(code) => Some(Reference::Program(tool(code)?)),
+            None => search.builtin_reference.map(Reference::Builtin),
+        };
         Ok(())
     }
 
@@ -141,13 +131,11 @@ impl Unpacker<'_> {
             limits: shipped.limits,
             checker_limits: shipped
                 .checker_limits
-                .filter(|own| own.time <= LONGEST && own.memory.max(own.output) <= LARGEST),
-            checker: shipped
-                .checker
-                .as_ref()
-                .map(|checker| self.jury_program(checker))
-                .transpose()?
-                .map_or(Checker::Builtin(shipped.comparison), Checker::Custom),
+                .filter(|limits| limits.time <= LONGEST && limits.memory.max(limits.output) <= LARGEST),
+            checker: match &shipped.checker {
+                Some(checker) => Checker::Custom(self.jury_program(checker)?),
+                None => Checker::Builtin(shipped.comparison),
+            },
             interactor: shipped.interactor.as_ref().map(|interactor| self.jury_program(interactor)).transpose()?,
             included: shipped
                 .included
@@ -160,6 +148,7 @@ impl Unpacker<'_> {
             interface: shipped.interface,
             ..Problem::named(&shipped.name)
         };
-        self.add_search(shipped.search, &mut problem).map(|()| problem)
+        self.add_search(shipped.search, &mut problem)?;
+        Ok(problem)
     }
 }
