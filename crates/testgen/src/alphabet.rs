@@ -6,6 +6,13 @@ use std::sync::Arc;
 use crate::cursor::{Cursor, Misread};
 use crate::interval::Interval;
 
+/// Whether an alphabet may have white space. It may not where a space is what ends the item.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Spaces {
+    Allowed,
+    Refused,
+}
+
 pub(crate) struct Alphabet {
     pub(crate) symbols: Arc<[char]>,
     ascii: [Option<u32>; 128],
@@ -55,9 +62,10 @@ impl Alphabet {
     /// Refuses the item just read if it has a character that `first` rules out.
     pub(crate) fn check_range(&self, cells: &[i128], range: Interval, cursor: &Cursor<'_>) -> Result<(), Misread> {
         let is_narrowed = range.high < self.symbols.len() as i128 - 1;
-        let Some(cell) = is_narrowed.then(|| cells.iter().find(|cell| **cell > range.high)).flatten() else {
+        if !is_narrowed {
             return Ok(());
-        };
+        }
+        let Some(cell) = cells.iter().find(|cell| **cell > range.high) else { return Ok(()) };
         let symbol = self.symbols[*cell as usize].escape_debug();
         Err(cursor.reject(format!("`{symbol}` is not among the first {} characters", range.high + 1)))
     }

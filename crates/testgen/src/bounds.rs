@@ -11,8 +11,14 @@ pub struct Bound {
     pub text: String,
     pub span: Span,
     part: usize,
-    is_length: bool,
+    bounded: Bounded,
     value: i128,
+}
+
+#[derive(Clone, Copy)]
+enum Bounded {
+    Cells,
+    Length,
 }
 
 impl Spec {
@@ -21,17 +27,24 @@ impl Spec {
         let mut bounds = Vec::new();
         for (part, field) in self.fields() {
             let name = field.name.as_deref().unwrap_or("a value");
-            let cells = matches!(field.kind.yields(), Type::Int | Type::Numbers) && field.kind.places().is_none();
-            let lengths = field.sizes.iter().filter(|_| field.sizes.len() == 1).filter_map(|size| size.free.as_ref());
-            for (range, is_length) in
-                cells.then_some((&field.range, false)).into_iter().chain(lengths.map(|(_, range)| (range, true)))
-            {
+            let mut add_ends = |range: &[Expr; 2], bounded: Bounded| {
                 let mut ends: Vec<i128> = range.iter().filter_map(Expr::constant).collect();
                 ends.dedup();
                 for value in ends {
-                    let text = if is_length { format!("len({name}) = {value}") } else { format!("{name} = {value}") };
-                    bounds.push(Bound { text, span: field.span.clone(), part, is_length, value });
+                    let text = match bounded {
+                        Bounded::Cells => format!("{name} = {value}"),
+                        Bounded::Length => format!("len({name}) = {value}"),
+                    };
+                    bounds.push(Bound { text, span: field.span.clone(), part, bounded, value });
                 }
+            };
+            if matches!(field.kind.yields(), Type::Int | Type::Numbers) && field.kind.places().is_none() {
+                add_ends(&field.range, Bounded::Cells);
+            }
+            if let [size] = &field.sizes[..]
+                && let Some((_, lengths)) = &size.free
+            {
+                add_ends(lengths, Bounded::Length);
             }
         }
         bounds
@@ -40,9 +53,9 @@ impl Spec {
 
 impl Bound {
     pub fn is_reached_by(&self, input: &Input) -> bool {
-        input.tape.iter().filter(|entry| entry.part == self.part).any(|entry| match self.is_length {
-            true => entry.value.count() as i128 == self.value,
-            false => (0..entry.value.count()).any(|at| entry.value.number(at) == self.value),
+        input.tape.iter().filter(|entry| entry.part == self.part).any(|entry| match self.bounded {
+            Bounded::Length => entry.value.count() as i128 == self.value,
+            Bounded::Cells => (0..entry.value.count()).any(|at| entry.value.number(at) == self.value),
         })
     }
 }

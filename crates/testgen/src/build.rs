@@ -1,59 +1,22 @@
 //! Walks a spec and builds a legal input, leaving each free decision to a [`Decider`].
 
-use crate::collection::Collection;
 use crate::cursor::Cursor;
+use crate::decider::Decider;
 use crate::expr::{Fault, Op, Slot, Type};
 use crate::interval::Interval;
 use crate::kind::Frame;
 use crate::lookahead::{Lookahead, amount, greatest};
-use crate::model::{Block, Choice, Cost, Field, Gather, METERS, Node, Repeat, Spec};
+use crate::model::{Block, Choice, Cost, Field, Gather, METERS, Node, Repeat, Role, Spec};
 use crate::shapes::Place;
-use crate::size::Size;
+use crate::size::{Room, Size};
 use crate::state::{REPEATED, State};
 use crate::syntax::Until;
 use crate::value::{Entry, Input, Value};
 use crate::{MOST_VALUES, Span};
 
 /// How often a block is tried before the block around it is tried again.
+/// More would meet rarer conditions, and waste more on a block that the values before it have made impossible.
 const TRIES: usize = 24;
-
-/// The sizes that are open at some point.
-#[derive(Clone, Copy)]
-pub(crate) struct Room {
-    /// Within the spec and, as far as the spec allows, within the budget.
-    pub(crate) range: Interval,
-    /// The greatest size that leaves as much for each size still to be chosen.
-    pub(crate) fair: i128,
-    /// Whether the budget is what ends the range.
-    pub(crate) cut_short: bool,
-}
-
-pub(crate) trait Decider {
-    /// Whether a second try could go differently. Only such a decider has to share out a budget.
-    const RANDOM: bool = false;
-
-    /// A size that the input does not state: a length, or a number of repetitions.
-    fn size(&mut self, part: usize, room: Room, place: Place) -> Option<i128>;
-    /// `room` is given for a number that sizes depend on.
-    fn value(&mut self, part: usize, field: &Field, frame: &Frame, room: Option<Room>, place: Place) -> Option<Value>;
-    fn arm(&mut self, choice: &Choice, place: Place) -> usize;
-    /// One of some earlier values, of which there is at least one.
-    fn pick(&mut self, part: usize, among: &Collection, place: Place) -> Option<Value>;
-    /// A block is given up, or tried again, for this reason.
-    fn failed(&mut self, _fault: &Fault) {}
-    /// The walk enters a repetition, or the arm of an `if`.
-    fn enter(&mut self, _part: usize) {}
-    /// The walk leaves a repetition or an arm, and then, with `all`, the whole statement.
-    fn leave(&mut self, _part: usize, _all: bool) {}
-    /// What part of `spare` the next repetition may use.
-    fn share(&mut self, _part: usize, spare: u64, _place: Place) -> u64 {
-        spare
-    }
-    /// Makes a table meet its field's quotas, where that is this decider's business.
-    fn adjust(&mut self, _field: &Field, _frame: &Frame, value: Value, _slots: &[Value]) -> Option<Value> {
-        Some(value)
-    }
-}
 
 /// Builds an input of about `budget` values at most. `fuel` bounds the values thrown away in retries.
 pub(crate) fn build<D: Decider>(spec: &Spec, decider: &mut D, budget: u64, fuel: &mut u64) -> Result<Input, Fault> {
@@ -91,10 +54,15 @@ impl<D: Decider> Builder<'_, D> {
         let mark = self.state.mark();
         let place = self.place;
         let caps = self.caps;
-        // The last of many distinct values takes many tries.
-        let tries = TRIES + repeat.filter(|repeat| !repeat.distinct_sets.is_empty()).map_or(0, |_| 8 * place.done);
-        // A requirement that seldom holds has only the outermost block to retry it.
-        let tries = if std::ptr::eq(block, &self.state.spec.root) { 8 * TRIES } else { tries };
+        let tries = if std::ptr::eq(block, &self.state.spec.root) {
+            // A requirement that seldom holds has only the outermost block to retry it.
+            8 * TRIES
+        } else if repeat.is_some_and(|repeat| !repeat.distinct_sets.is_empty()) {
+            // The last of many distinct values takes many tries.
+            TRIES + 8 * place.done
+        } else {
+            TRIES
+        };
         let mut failures = 0;
         loop {
             let built = self.block(block).and_then(|()| self.avoid_sentinel(repeat, mark.entries));
@@ -118,7 +86,7 @@ impl<D: Decider> Builder<'_, D> {
     fn avoid_sentinel(&self, repeat: Option<&Repeat>, start: usize) -> Result<(), Fault> {
         let Some(repeat @ Repeat { until: Some(Until::Line(line)), .. }) = repeat else { return Ok(()) };
         let text = self.state.spec.write_block(&repeat.body, &self.state.tape[start..]);
-        if crate::cursor::Cursor::new(&text).take_line(line) {
+        if Cursor::new(&text).take_line(line) {
             return Err(starved(&repeat.span, "a repetition would read as the closing line"));
         }
         Ok(())
@@ -134,7 +102,9 @@ impl<D: Decider> Builder<'_, D> {
             let spot = Spot { block, at };
             match node {
                 Node::Field(part) => {
-                    self.state.spec.field(*part).map_or(Ok(()), |field| self.field(*part, field, spot))?
+                    if let Some(field) = self.state.spec.field(*part) {
+                        self.field(*part, field, spot)?;
+                    }
                 }
                 Node::Repeat(repeat) => self.repeat(repeat, spot)?,
                 Node::Choice(choice) => self.choice(choice)?,
@@ -150,11 +120,10 @@ impl<D: Decider> Builder<'_, D> {
             gather.meter.is_some_and(|meter| amount(self.state.slots[gather.slot].number(0)) > self.caps[meter])
                 && gather.term.any(&|op| matches!(op, Op::Gathered(_)))
         };
-        block
-            .gathers
-            .iter()
-            .find(is_over)
-            .map_or(Ok(()), |gather| Err(starved(&gather.term.span, "this takes its sum past the limit")))
+        match block.gathers.iter().find(is_over) {
+            Some(gather) => Err(starved(&gather.term.span, "this takes its sum past the limit")),
+            None => Ok(()),
+        }
     }
 
     fn here(&self) -> Place {
@@ -175,36 +144,46 @@ impl<D: Decider> Builder<'_, D> {
         Lookahead { spec: self.state.spec, bounds: &mut self.state.bounds, suppose }
     }
 
-    /// Narrows the range of the number about to go in `slot`. `own` gives the cost of its own node.
+    /// Narrows the range of the number about to go in `slot`. `node_cost` gives the cost of its own node.
     fn room(
         &mut self,
         slot: Slot,
         range: Interval,
         spot: Spot<'_>,
-        own: impl Fn(&mut Lookahead<'_>) -> Option<Cost>,
+        node_cost: impl Fn(&mut Lookahead<'_>) -> Option<Cost>,
     ) -> Room {
         let left = self.left();
         let mut cost = |within: Interval, suppose: Option<i128>| -> Option<Cost> {
             let mut lookahead = self.lookahead(suppose);
             lookahead.bounds[slot] = within;
-            let own = own(&mut lookahead)?;
-            let rest = lookahead.rest(spot.block, spot.at + 1)?;
-            Some(std::array::from_fn(|meter| own[meter].saturating_add(rest[meter])))
+            let of_node = node_cost(&mut lookahead)?;
+            let of_rest = lookahead.rest(spot.block, spot.at + 1)?;
+            Some(std::array::from_fn(|meter| of_node[meter].saturating_add(of_rest[meter])))
         };
-        let fits =
-            |cost: Option<Cost>, first: usize| cost.is_some_and(|cost| (first..METERS).all(|m| cost[m] <= left[m]));
+        // The first meter counts values. The budget on that may give way, where the spec's limits on sums may not.
+        let fits_from = |cost: Option<Cost>, first: usize| {
+            cost.is_some_and(|cost| (first..METERS).all(|meter| cost[meter] <= left[meter]))
+        };
+        let is_legal = |cost: Option<Cost>| fits_from(cost, 1);
+        let is_affordable = |cost: Option<Cost>| fits_from(cost, 0);
+
+        // `!` turns the order of numbers round, so the greatest of the mirrored range is the least.
         let mirrored = Interval::new(!range.high, !range.low);
-        let low = greatest(mirrored, |n| fits(cost(Interval::new(range.low, !n), None), 1)).map(|n| !n);
-        let Some(low) = low else {
+        let Some(mirrored_low) = greatest(mirrored, |end| is_legal(cost(Interval::new(range.low, !end), None))) else {
             // Hopeless. Going on with the least value finds the line that is to blame.
             return Room { range: Interval::point(range.low), fair: range.low, cut_short: false };
         };
-        let high = greatest(Interval::new(low, range.high), |n| fits(cost(Interval::new(n, range.high), None), 0));
+        let low = !mirrored_low;
+        let high = greatest(Interval::new(low, range.high), |start| {
+            is_affordable(cost(Interval::new(start, range.high), None))
+        });
         let cut_short =
-            high.is_none_or(|high| high < range.high && fits(cost(Interval::new(high + 1, range.high), None), 1));
+            high.is_none_or(|high| high < range.high && is_legal(cost(Interval::new(high + 1, range.high), None)));
         let range = Interval::new(low, high.unwrap_or(low));
-        let fair = D::RANDOM.then(|| greatest(range, |n| fits(cost(Interval::point(n), Some(n)).map(only_values), 0)));
-        Room { range, fair: fair.flatten().unwrap_or(low), cut_short }
+
+        let is_fair = |size: i128| is_affordable(cost(Interval::point(size), Some(size)).map(only_values));
+        let fair = if D::RANDOM { greatest(range, is_fair) } else { None };
+        Room { range, fair: fair.unwrap_or(low), cut_short }
     }
 
     fn size(
@@ -212,13 +191,16 @@ impl<D: Decider> Builder<'_, D> {
         part: usize,
         size: &Size,
         spot: Spot<'_>,
-        own: impl Fn(&mut Lookahead<'_>) -> Option<Cost>,
+        node_cost: impl Fn(&mut Lookahead<'_>) -> Option<Cost>,
     ) -> Result<usize, Fault> {
         let range = size.range(&self.state.slots)?;
         let none = || starved(&size.exact.span, "the values before this leave it no legal size");
-        let mut chosen = (!range.is_empty()).then_some(range.low).ok_or_else(none)?;
+        if range.is_empty() {
+            return Err(none());
+        }
+        let mut chosen = range.low;
         if let Some((slot, _)) = size.free {
-            let room = self.room(slot, range, spot, own);
+            let room = self.room(slot, range, spot, node_cost);
             chosen = self.decider.size(part, room, self.here()).ok_or_else(none)?;
             self.state.set(slot, Value::Int(chosen));
         }
@@ -241,7 +223,9 @@ impl<D: Decider> Builder<'_, D> {
             field.kind.read(&frame, &mut Cursor::new(&text)).ok()
         });
         let value = value.ok_or_else(|| starved(&field.span, "there is no earlier value to pick"))?;
-        field.free_length().into_iter().for_each(|slot| self.state.set(slot, Value::Int(value.count() as i128)));
+        if let Some(slot) = field.free_length() {
+            self.state.set(slot, Value::Int(value.count() as i128));
+        }
         self.state.record(part, field.slot, value);
         Ok(())
     }
@@ -272,24 +256,7 @@ impl<D: Decider> Builder<'_, D> {
         let mut frame = Frame::new(field.cell_range(&self.state.slots)?);
         let mut room = None;
         if !field.sizes.is_empty() {
-            for (axis, size) in field.sizes.iter().enumerate() {
-                frame.sizes[axis] =
-                    self.size(part, size, spot, |lookahead| lookahead.sized_field(field).map(values))?;
-            }
-            if let Some(slot) = field.free_length().filter(|_| D::RANDOM && !field.kind.allows_length(frame.sizes[0])) {
-                let open = field.open_frame(&self.state.slots)?;
-                let wanted = frame.sizes[0];
-                let near = (1..64).flat_map(|step| [wanted.saturating_sub(step), wanted + step]);
-                let is_legal = |length: &usize| {
-                    (open.shortest..=open.sizes[0]).contains(length) && field.kind.allows_length(*length)
-                };
-                frame.sizes[0] = { near }.find(is_legal).unwrap_or(wanted);
-                self.state.set(slot, Value::Int(frame.sizes[0] as i128));
-            }
-            field.needs.iter().try_for_each(|need| need.check(&self.state.slots))?;
-            if field.kind.values(frame.sizes.map(|size| size as u64)).saturating_add(self.state.values) > MOST_VALUES {
-                return Err(starved(&field.span, TOO_LARGE));
-            }
+            self.choose_sizes(part, field, spot, &mut frame)?;
         } else if (field.is_steered || self.place.failures > 0)
             && field.kind.yields() == Type::Int
             && !frame.range.is_empty()
@@ -310,18 +277,41 @@ impl<D: Decider> Builder<'_, D> {
         value.ok_or_else(|| starved(&field.span, "no value meets all that is asked of this"))
     }
 
+    fn choose_sizes(&mut self, part: usize, field: &Field, spot: Spot<'_>, frame: &mut Frame) -> Result<(), Fault> {
+        for (axis, size) in field.sizes.iter().enumerate() {
+            frame.sizes[axis] = self.size(part, size, spot, |lookahead| lookahead.sized_field(field).map(values))?;
+        }
+        if let Some(slot) = field.free_length()
+            && D::RANDOM
+            && !field.kind.allows_length(frame.sizes[0])
+        {
+            frame.sizes[0] = self.nearest_legal_length(field, frame.sizes[0])?;
+            self.state.set(slot, Value::Int(frame.sizes[0] as i128));
+        }
+        for need in &field.needs {
+            need.check(&self.state.slots)?;
+        }
+        if field.kind.values(frame.sizes.map(|size| size as u64)).saturating_add(self.state.values) > MOST_VALUES {
+            return Err(starved(&field.span, TOO_LARGE));
+        }
+        Ok(())
+    }
+
+    /// A grammar may have only some lengths, such as the even ones. Those repeat with a period of 64 at most.
+    fn nearest_legal_length(&self, field: &Field, wanted: usize) -> Result<usize, Fault> {
+        let open = field.open_frame(&self.state.slots)?;
+        let is_legal =
+            |length: &usize| (open.shortest..=open.sizes[0]).contains(length) && field.kind.allows_length(*length);
+        Ok((1..64).flat_map(|step| [wanted.saturating_sub(step), wanted + step]).find(is_legal).unwrap_or(wanted))
+    }
+
     fn repeat(&mut self, repeat: &Repeat, spot: Spot<'_>) -> Result<(), Fault> {
-        let each = |lookahead: &mut Lookahead<'_>, count: Interval| {
-            lookahead.bounds[repeat.index] = Interval::new(1, count.high.max(1));
-            repeat.previous.iter().for_each(|(_, keeper)| lookahead.bounds[*keeper] = Interval::ANY);
-            lookahead.rest(&repeat.body, 0)
-        };
         let count = self.size(repeat.part, &repeat.count, spot, |lookahead| {
             let count = repeat.count.exact.bounds(lookahead.bounds);
-            let each = if count.low > 0 { each(lookahead, count)? } else { Cost::default() };
+            let each = if count.low > 0 { lookahead.repetition(repeat, count.high)? } else { Cost::default() };
             Some(each.map(|cost| cost.saturating_mul(amount(count.low))))
         })?;
-        let each = each(&mut self.lookahead(None), Interval::point(count as i128)).unwrap_or_default();
+        let each = self.lookahead(None).repetition(repeat, count as i128).unwrap_or_default();
         if each[0].saturating_mul(count as u64).saturating_add(self.state.values) > MOST_VALUES {
             return Err(starved(&repeat.span, TOO_LARGE));
         }
@@ -341,12 +331,12 @@ impl<D: Decider> Builder<'_, D> {
             self.state.set_is_last(repeat.is_last, done + 1 == count);
             self.decider.enter(repeat.part);
             self.retried(&repeat.body, Some(repeat))?;
-            self.decider.leave(repeat.part, false);
+            self.decider.leave_repetition(repeat.part);
             if self.state.tape.len() as u64 > 2 * MOST_VALUES {
                 return Err(starved(&repeat.span, TOO_LARGE));
             }
         }
-        self.decider.leave(repeat.part, true);
+        self.decider.leave_statement(repeat.part);
         self.caps = caps;
         self.place = place;
         Ok(())
@@ -356,9 +346,10 @@ impl<D: Decider> Builder<'_, D> {
     fn share_out(&mut self, part: usize, each: &Cost, after: &Cost) {
         let left = self.left();
         let to_come = (self.place.count - self.place.done) as u64;
-        for meter in
-            (0..=self.state.spec.metered.len()).filter(|meter| self.caps[*meter] < u64::MAX).collect::<Vec<usize>>()
-        {
+        for meter in 0..=self.state.spec.metered.len() {
+            if self.caps[meter] == u64::MAX {
+                continue;
+            }
             let spare = left[meter].saturating_sub(after[meter]).saturating_sub(each[meter].saturating_mul(to_come));
             let share = self.decider.share(part, spare, self.place);
             self.caps[meter] = (self.caps[meter] - left[meter]).saturating_add(each[meter]).saturating_add(share);
@@ -375,7 +366,7 @@ impl<D: Decider> Builder<'_, D> {
         };
         self.state.tape.push(Entry { part: choice.part, value: Value::Int(arm as i128) });
         self.retried(&choice.arms[arm], None)?;
-        self.decider.leave(choice.part, true);
+        self.decider.leave_statement(choice.part);
         Ok(())
     }
 }
@@ -392,9 +383,9 @@ impl Spec {
     /// Whether one repetition can cost more than another.
     fn is_elastic(&self, repeat: &Repeat) -> bool {
         (repeat.part + 1..=self.parts[repeat.part].last).any(|part| match &self.parts[part].role {
-            crate::model::Role::Field(field) => field.is_steered || field.sizes.iter().any(|size| size.free.is_some()),
-            crate::model::Role::Repeat(count) => count.free.is_some(),
-            crate::model::Role::Choice => false,
+            Role::Field(field) => field.is_steered || field.sizes.iter().any(|size| size.free.is_some()),
+            Role::Repeat(count) => count.free.is_some(),
+            Role::Choice => false,
         })
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use crate::generate::{Recipe, Sizing};
 use crate::model::Spec;
+use crate::recipe::{Recipe, Sizing};
 use crate::{Span, SpecError};
 
 /// Large enough to tell, and quick.
 const BUDGET: u64 = 3000;
+/// How many large and small inputs are made. More would be surer, and slow down every check of a spec.
 const LARGE_TRIES: u64 = 4;
 const SMALL_TRIES: u64 = 24;
 
@@ -32,11 +33,14 @@ impl Spec {
             format!("inputs have about {largest} values where {wanted} were asked for")
         } else {
             let different = HashSet::<Vec<u8>>::from_iter((0..SMALL_TRIES).filter_map(small)).len();
-            (different < 4 && self.enumerate().nth(8).is_some())
-                .then(|| format!("{SMALL_TRIES} inputs had only {different} different ones"))?
+            // The spec itself may allow no more.
+            if different >= 4 || self.enumerate().nth(8).is_none() {
+                return None;
+            }
+            format!("{SMALL_TRIES} inputs had only {different} different ones")
         };
         failures.sort_by_key(|span| (span.start, span.end));
-        let worst = failures.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
+        let worst = failures.chunk_by(|span, next| span == next).max_by_key(|run| run.len())?;
         let advice = "Say it by a range, a kind or a count on one grid or sequence, so that it is met by construction";
         Some(SpecError::new(&worst[0], format!("this seldom holds by chance, so {harm}. {advice}")))
     }

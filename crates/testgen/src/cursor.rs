@@ -19,6 +19,13 @@ pub(crate) enum Untidy {
 
 const UNTIDY: [&str; 4] = ["extra spaces or tabs", "blank lines", "no final newline", "an empty line left out"];
 
+/// Whether a number may have a point.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Notation {
+    Whole,
+    Decimal,
+}
+
 #[derive(Clone)]
 pub(crate) struct Cursor<'a> {
     text: &'a [u8],
@@ -133,10 +140,13 @@ impl<'a> Cursor<'a> {
         Misread { span: self.item..self.at, message: message.into() }
     }
 
-    /// Digits with an optional sign and, if `point` allows, a fraction: the digits and the places.
+    /// Digits with an optional sign and, if `notation` allows, a fraction: the digits and the places.
     #[inline]
-    pub(crate) fn number(&mut self, point: bool) -> Result<(i128, usize), Misread> {
-        let what = if point { "a number" } else { "a whole number" };
+    pub(crate) fn number(&mut self, notation: Notation) -> Result<(i128, usize), Misread> {
+        let what = match notation {
+            Notation::Whole => "a whole number",
+            Notation::Decimal => "a number",
+        };
         self.start_item(what)?;
         let negative = self.text[self.at] == b'-';
         self.at += usize::from(negative);
@@ -144,7 +154,7 @@ impl<'a> Cursor<'a> {
         let mut digits = self.digits(Some(0));
         let whole = self.at - first;
         let mut places = 0;
-        if point && matches!(self.rest(), [b'.', b'0'..=b'9', ..]) {
+        if notation == Notation::Decimal && matches!(self.rest(), [b'.', b'0'..=b'9', ..]) {
             self.at += 1;
             digits = self.digits(digits);
             places = self.at - first - whole - 1;
@@ -169,7 +179,7 @@ impl<'a> Cursor<'a> {
             let mut scale: i64 = 1;
             for byte in self.rest().iter().take(18).take_while(|byte| byte.is_ascii_digit()) {
                 chunk = chunk * 10 + i64::from(byte - b'0');
-                scale = scale * 10;
+                scale *= 10;
                 self.at += 1;
             }
             number = match number {
@@ -184,7 +194,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub(crate) fn whole_in(&mut self, range: Interval) -> Result<i128, Misread> {
-        match self.number(false)?.0 {
+        match self.number(Notation::Whole)?.0 {
             number if range.contains(number) => Ok(number),
             number => Err(self.reject(format!("{number} is outside {}..{}", range.low, range.high))),
         }
@@ -197,7 +207,13 @@ impl<'a> Cursor<'a> {
             byte @ ..128 => Some((byte.into(), 1)),
             _ => {
                 let chunk = self.rest()[..self.rest().len().min(4)].utf8_chunks().next()?;
-                Some(chunk.valid().chars().next().map_or((char::REPLACEMENT_CHARACTER, 1), |c| (c, c.len_utf8())))
+                Some(
+                    chunk
+                        .valid()
+                        .chars()
+                        .next()
+                        .map_or((char::REPLACEMENT_CHARACTER, 1), |symbol| (symbol, symbol.len_utf8())),
+                )
             }
         }
     }

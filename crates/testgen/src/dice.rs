@@ -9,8 +9,9 @@ use crate::interval::Interval;
 pub(crate) struct Dice(Pcg64Mcg);
 
 /// Mixes two words so that near pairs give unrelated results.
-pub(crate) fn mix(a: u64, b: u64) -> u64 {
-    let mut word = a.rotate_left(29) ^ b.wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(0xd129_0b5c_a3e1_97f5);
+pub(crate) fn mix(first: u64, second: u64) -> u64 {
+    let mut word =
+        first.rotate_left(29) ^ second.wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(0xd129_0b5c_a3e1_97f5);
     for multiplier in [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb] {
         word = (word ^ word >> 31).wrapping_mul(multiplier);
     }

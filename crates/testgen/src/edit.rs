@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::expr::{Slot, Type};
-use crate::kind::Cut;
+use crate::kind::{Cut, Dependents};
 use crate::model::{Field, Role, Spec};
+use crate::shapes::End;
 use crate::size::Size;
 use crate::value::{Entry, Table, Value};
 
@@ -38,6 +39,21 @@ fn carried(positions: &Range<usize>, size: usize, length: usize) -> Range<usize>
 }
 
 impl Spec {
+    /// How many entries at the start of `tape` are a part's own, or lie within it.
+    pub(crate) fn extent(&self, tape: &[Entry], part: usize) -> usize {
+        tape.iter().take_while(|entry| (part..=self.parts[part].last).contains(&entry.part)).count()
+    }
+
+    /// The same, but an entry of the part itself ends them, as the start of its next repetition does.
+    pub(crate) fn inner_extent(&self, tape: &[Entry], part: usize) -> usize {
+        tape.iter().take_while(|entry| (part + 1..=self.parts[part].last).contains(&entry.part)).count()
+    }
+
+    /// Every dimension of a tape, in order.
+    pub(crate) fn dimensions(&self, tape: &[Entry]) -> impl Iterator<Item = Dimension> {
+        (0..tape.len()).filter_map(move |at| self.dimension_at(tape, at))
+    }
+
     pub(crate) fn dimension_at(&self, tape: &[Entry], at: usize) -> Option<Dimension> {
         let Entry { part, value } = tape.get(at)?;
         let size = match &self.parts[*part].role {
@@ -52,13 +68,13 @@ impl Spec {
     }
 
     pub(crate) fn starts_repeating(&self, tape: &[Entry], at: usize) -> bool {
-        at == 0 || self.extent(&tape[at - 1..at], tape[at].part, true) == 0
+        at == 0 || self.extent(&tape[at - 1..at], tape[at].part) == 0
     }
 
     /// Where each repetition starts, given the first, and then where the last ends.
     pub(crate) fn repetitions(&self, tape: &[Entry], first: usize) -> Vec<usize> {
         let part = tape[first].part;
-        let end = first + self.extent(&tape[first..], tape[first].part, true);
+        let end = first + self.extent(&tape[first..], tape[first].part);
         (first..end).filter(|at| tape[*at].part == part).chain([end]).collect()
     }
 
@@ -74,17 +90,16 @@ impl Spec {
         groups
     }
 
-    /// Deletes positions of a dimension from everything that it sizes. With `mend`, later indices
-    /// follow what they pointed at, and the edges of a deleted vertex go to a neighbour.
+    /// Deletes positions of a dimension from everything that it sizes.
     pub(crate) fn without(
         &self,
         tape: &[Entry],
         Dimension { at, size }: Dimension,
         positions: Range<usize>,
-        mend: bool,
+        dependents: Dependents,
     ) -> Vec<Entry> {
         let mut tape = tape.to_vec();
-        let cut = Cut { axis: 0, size, positions, mend };
+        let cut = Cut { axis: 0, size, positions, dependents };
         match self.field(tape[at].part) {
             None => {
                 let starts = self.repetitions(&tape, at);
@@ -106,7 +121,8 @@ impl Spec {
 
     /// Whether a part is a number that keeps a size from falling, as `k` does in `n: int(k..100)`.
     pub(crate) fn is_floor_of(&self, part: usize, size: &Field) -> bool {
-        let is_floor = |own: &Field| !own.is_size && own.kind.yields() == Type::Int && size.range[0].mentions(own.slot);
+        let is_floor =
+            |field: &Field| !field.is_size && field.kind.yields() == Type::Int && size.range[0].mentions(field.slot);
         size.is_size && self.field(part).is_some_and(is_floor)
     }
 
@@ -115,22 +131,22 @@ impl Spec {
     pub(crate) fn with_copies(
         &self,
         tape: &mut Vec<Entry>,
-        Dimension { at: own, size }: Dimension,
+        Dimension { at: source, size }: Dimension,
         added: i128,
         copies: impl Fn(usize, usize) -> usize,
     ) {
-        let sizer = self.field(tape[own].part).filter(|field| field.is_size);
+        let sizer = self.field(tape[source].part).filter(|field| field.is_size);
         if sizer.is_some() {
-            tape[own].value = Value::Int(size as i128 + added);
+            tape[source].value = Value::Int(size as i128 + added);
         }
-        let follows = |at: usize, size: &Size| sizer.map_or(at == own, |sizer| size.exact.mentions(sizer.slot));
-        let end = own + 1 + sizer.map_or(0, |_| self.extent(&tape[own + 1..], tape[own].part, false));
+        let follows = |at: usize, size: &Size| sizer.map_or(at == source, |sizer| size.exact.mentions(sizer.slot));
+        let end = source + 1 + sizer.map_or(0, |_| self.inner_extent(&tape[source + 1..], tape[source].part));
         let repeated = |count: usize| {
             let copies = &copies;
             (0..count).flat_map(move |nth| std::iter::repeat_n(nth, 1 + copies(nth, count)))
         };
         // From the end, so that what is added moves nothing that is still to come.
-        for at in (own..end).rev() {
+        for at in (source..end).rev() {
             match (&self.parts[tape[at].part].role, tape[at].value.table()) {
                 (Role::Repeat(count), _) if follows(at, count) && self.starts_repeating(tape, at) => {
                     let starts = self.repetitions(tape, at);
@@ -150,7 +166,7 @@ impl Spec {
     }
 
     fn cut_dependents(&self, tape: &mut Vec<Entry>, source: usize, slot: Slot, cut: &Cut) {
-        let end = source + 1 + self.extent(&tape[source + 1..], tape[source].part, false);
+        let end = source + 1 + self.inner_extent(&tape[source + 1..], tape[source].part);
         let mut kept = vec![true; tape.len()];
         for at in source + 1..end {
             match &self.parts[tape[at].part].role {
@@ -178,7 +194,7 @@ impl Spec {
             };
             let positions = carried(&cut.positions, cut.size, length);
             let (value, other) =
-                field.kind.cut(&tape[at].value, &Cut { axis, size: length, positions, mend: cut.mend });
+                field.kind.cut(&tape[at].value, &Cut { axis, size: length, positions, dependents: cut.dependents });
             tape[at].value = value;
             let states_it = |entry: &&mut Entry| {
                 self.field(entry.part).is_some_and(|sizer| field.sizes[1 - axis].exact.mentions(sizer.slot))
@@ -189,25 +205,27 @@ impl Spec {
                 entry.value = Value::Int(other as i128);
             }
         }
-        if field.indexes.contains(&slot) && !field.is_size && !is_graph && cut.mend {
-            let base = i128::from(field.range[0].bounds(&self.bounds).low > 0);
-            let start = cut.positions.start as i128 + base;
-            let end = cut.positions.end as i128 + base;
-            let value = &mut tape[at].value;
-            for cell in 0..value.count() {
-                let index = value.number(cell);
-                let inside = if field.end > 0 { start - 1 } else { start };
-                value.set_number(
-                    cell,
-                    if index >= end {
-                        index - (end - start)
-                    } else if index >= start {
-                        inside
-                    } else {
-                        index
-                    },
-                );
-            }
+        if field.indexes.contains(&slot) && !field.is_size && !is_graph && cut.dependents == Dependents::Mended {
+            self.mend_indices(&mut tape[at].value, field, &cut.positions);
+        }
+    }
+
+    /// Makes indices follow what they pointed at. One that pointed at what is gone moves towards its interval's other end.
+    fn mend_indices(&self, value: &mut Value, field: &Field, gone: &Range<usize>) {
+        let base = i128::from(field.range[0].bounds(&self.bounds).low > 0);
+        let start = gone.start as i128 + base;
+        let end = gone.end as i128 + base;
+        let nearest_left = if field.end == Some(End::High) { start - 1 } else { start };
+        for cell in 0..value.count() {
+            let index = value.number(cell);
+            let mended = if index >= end {
+                index - (end - start)
+            } else if index >= start {
+                nearest_left
+            } else {
+                index
+            };
+            value.set_number(cell, mended);
         }
     }
 }

@@ -3,22 +3,26 @@
 //! An odometer replays the decisions of the last input and advances the last one that can move.
 //! Where a size has too many inputs, only the values nearest zero are tried.
 
-use crate::build::{Decider, Room, build};
+use crate::build::build;
 use crate::collection::Collection;
+use crate::decider::Decider;
 use crate::dice::Dice;
 use crate::kind::Frame;
 use crate::model::{Choice, Field, Node, Spec};
 use crate::picker::Picker;
 use crate::shapes::Place;
+use crate::size::Room;
 use crate::value::{Input, Value};
 
-/// A size with more inputs than this is not tried in full.
+/// A size with more inputs than this is not tried in full. More would prove more, and leave a search less time.
 const MOST_IN_FULL: f64 = 200_000.0;
 /// What a size may cost when only some values are tried, unless there are just two of each.
 const MOST_IN_PART: f64 = 4_000.0;
+/// How many values of each field are tried, where not all can be. The widest that is cheap enough is taken.
 const WIDTHS: [u128; 8] = [1000, 60, 15, 8, 5, 4, 3, 2];
+/// In values. Past this the enumerator stops, and leaves the rest to random inputs.
 const LARGEST_SIZE: u64 = 400;
-/// How many decisions may be made in vain between two inputs.
+/// How many decisions may be made in vain between two inputs. It bounds the wait on a spec that has no more.
 const PATIENCE: u64 = 300_000;
 
 impl Decider for Picker {
@@ -42,7 +46,7 @@ impl Decider for Picker {
         let value = among
             .items
             .get(at)
-            .filter(|own| among.items.iter().take(at).all(|other| other.canonical() != own.canonical()))?;
+            .filter(|value| among.items.iter().take(at).all(|other| other.canonical() != value.canonical()))?;
         self.larger_exist |= place.values + value.count() as u64 > self.size;
         Some(value.clone())
     }
@@ -101,7 +105,7 @@ impl Enumerator<'_> {
         !self.stopped && self.complete_below == self.picker.size && self.picker.tries_all()
     }
 
-    fn attempt(&mut self) -> Option<Input> {
+    fn build_current(&mut self) -> Option<Input> {
         self.picker.wasted += 2 + std::mem::take(&mut self.picker.depth) as u64;
         let size = self.picker.size;
         build(self.spec, &mut self.picker, size, &mut 0).ok().filter(|input| input.values == size)
@@ -109,13 +113,14 @@ impl Enumerator<'_> {
 
     /// Knuth's estimate: the mean, over random paths, of the product of the options along them.
     fn estimate(&mut self, width: u128) -> f64 {
+        // The estimate need only be of the right order.
         const PROBES: u32 = 48;
         self.picker.width = width;
         self.picker.probe = Some(Dice::new(self.picker.size));
         let mut total = 0.0;
         for _ in 0..PROBES {
-            self.attempt();
-            total += self.picker.path.drain(..).map(|(_, count)| count as f64).product::<f64>();
+            self.build_current();
+            total += self.picker.path.drain(..).map(|decision| decision.options as f64).product::<f64>();
         }
         self.picker.probe = None;
         total / f64::from(PROBES)
@@ -123,11 +128,11 @@ impl Enumerator<'_> {
 
     fn start_size(&mut self) {
         let in_full = self.complete_below == self.picker.size;
+        let affordable = |width: u128| if width == 2 { MOST_IN_FULL } else { MOST_IN_PART };
+        // An estimate leaves the picker at the width that it was made for.
         self.pending = self.picker.size <= LARGEST_SIZE
             && (in_full && self.estimate(u128::MAX) <= MOST_IN_FULL
-                || WIDTHS
-                    .into_iter()
-                    .any(|width| self.estimate(width) <= if width == 2 { MOST_IN_FULL } else { MOST_IN_PART }));
+                || WIDTHS.into_iter().any(|width| self.estimate(width) <= affordable(width)));
         self.stopped = !self.pending;
         self.picker.narrowed = false;
         self.picker.larger_exist = false;
@@ -157,7 +162,7 @@ impl Iterator for Enumerator<'_> {
                 self.finish_size();
                 continue;
             }
-            let input = self.attempt();
+            let input = self.build_current();
 
             self.pending = self.picker.advance();
             if input.is_some() {

@@ -1,10 +1,8 @@
 //! Expressions with their names resolved, and their exact values.
 
-use std::cmp::Ordering;
-use std::collections::HashSet;
-
 use crate::Span;
-use crate::collection::Collection;
+use crate::arithmetic::{apply, truth};
+use crate::functions::{Function, call};
 use crate::syntax::Operator;
 use crate::value::Value;
 
@@ -26,30 +24,6 @@ pub(crate) enum Type {
     Map,
     /// The values that a name has had.
     Seen(&'static Type),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Function {
-    Not,
-    Abs,
-    Gcd,
-    IsPrime,
-    IsSquare,
-    Len,
-    Sum,
-    Min,
-    Max,
-    Count,
-    Element,
-    Lookup,
-    Put,
-    Different,
-    Factors,
-    Number,
-    If,
-    /// These two take the slot of their variable, its least and greatest value, and a condition.
-    All,
-    Any,
 }
 
 #[derive(Clone, Debug)]
@@ -76,8 +50,6 @@ pub(crate) struct Fault {
     pub(crate) span: Span,
     pub(crate) message: &'static str,
 }
-
-pub(crate) const OVERFLOW: &str = "this overflows: arithmetic has 128 bits, about 38 digits";
 
 impl Expr {
     pub(crate) fn int(number: i128, span: &Span) -> Self {
@@ -164,160 +136,4 @@ impl Expr {
         };
         result.map_err(|message| Fault { span: self.span.clone(), message })
     }
-}
-
-fn truth(holds: bool) -> Value {
-    Value::Int(holds.into())
-}
-
-/// The digits of a number, and how many follow the point.
-pub(crate) fn decimal(value: &Value) -> (i128, u8) {
-    if let Value::Decimal(digits, places) = value { (*digits, *places) } else { (value.number(0), 0) }
-}
-
-/// The same number with `to` places, rounded down or up.
-pub(crate) fn rescale((digits, places): (i128, u8), to: u8, up: bool) -> Option<i128> {
-    let factor = 10_i128.checked_pow(places.abs_diff(to).into())?;
-    if to >= places {
-        return digits.checked_mul(factor);
-    }
-    Some(digits.div_euclid(factor) + i128::from(up && digits.rem_euclid(factor) != 0))
-}
-
-fn aligned(a: &Value, b: &Value) -> Result<(i128, i128, u8), &'static str> {
-    let a = decimal(a);
-    let b = decimal(b);
-    let places = a.1.max(b.1);
-    rescale(a, places, false).zip(rescale(b, places, false)).map(|(a, b)| (a, b, places)).ok_or(OVERFLOW)
-}
-
-pub(crate) fn compare(a: &Value, b: &Value) -> Result<Ordering, &'static str> {
-    Ok(match (a, b) {
-        (Value::Int(a), Value::Int(b)) => a.cmp(b),
-        (Value::Int(_) | Value::Decimal(..), _) => aligned(a, b).map(|(a, b, _)| a.cmp(&b))?,
-        _ => a
-            .text()
-            .cmp(&b.text())
-            .then_with(|| if a.text().is_none() { a.cells().cmp(b.cells()) } else { Ordering::Equal }),
-    })
-}
-
-pub(crate) fn floor_divide(a: i128, b: i128) -> Option<i128> {
-    Some(a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0)))
-}
-
-pub(crate) fn apply(operator: Operator, a: &Value, b: &Value) -> Result<Value, &'static str> {
-    let number = |digits: Option<i128>, places: u8| {
-        digits
-            .map(|digits| if places == 0 { Value::Int(digits) } else { Value::Decimal(digits, places) })
-            .ok_or(OVERFLOW)
-    };
-    let ordered = |test: fn(Ordering) -> bool| compare(a, b).map(|order| truth(test(order)));
-    let whole = || (a.number(0), b.number(0));
-    match operator {
-        Operator::Equal => ordered(Ordering::is_eq),
-        Operator::Unequal => ordered(Ordering::is_ne),
-        Operator::Less => ordered(Ordering::is_lt),
-        Operator::AtMost => ordered(Ordering::is_le),
-        Operator::Greater => ordered(Ordering::is_gt),
-        Operator::AtLeast => ordered(Ordering::is_ge),
-        Operator::And => Ok(Value::Int(whole().0 & whole().1)),
-        Operator::Or => Ok(Value::Int(whole().0 | whole().1)),
-        Operator::Add => aligned(a, b).and_then(|(a, b, places)| number(a.checked_add(b), places)),
-        Operator::Subtract => aligned(a, b).and_then(|(a, b, places)| number(a.checked_sub(b), places)),
-        Operator::Multiply => number(whole().0.checked_mul(whole().1), decimal(a).1.saturating_add(decimal(b).1)),
-        Operator::Divide | Operator::Remainder if whole().1 == 0 => Err("this divides by zero"),
-        Operator::Divide => number(floor_divide(whole().0, whole().1), 0),
-        Operator::Remainder => {
-            let (a, b) = whole();
-            number(floor_divide(a, b).and_then(|times| a.checked_sub(times.checked_mul(b)?)), 0)
-        }
-        Operator::Power if whole().1 < 0 => Err("a power cannot be negative. Write a fraction as 0.001 or 1e-3"),
-        Operator::Power => number(whole().1.try_into().ok().and_then(|power| whole().0.checked_pow(power)), 0),
-    }
-}
-
-fn call(function: Function, values: &[Value]) -> Result<Value, &'static str> {
-    let first = &values[0];
-    let cells = first.cells().iter().copied();
-    const NO_POSITION: &str = "there is no such position. The first is 1";
-    let position = || values[1].number(0).checked_sub(1).and_then(|at| usize::try_from(at).ok());
-    Ok(match (function, values) {
-        (Function::Len, [Value::Collection(all)]) => Value::Int(all.items.len() as i128),
-        (Function::Count | Function::Lookup, [Value::Collection(all), key]) => Value::Int(all.number(key)),
-        (Function::Element, [Value::Collection(all), _]) => {
-            position().and_then(|at| all.items.get(at)).ok_or(NO_POSITION)?.clone()
-        }
-        (Function::Put, [Value::Collection(map), key, number]) => {
-            let mut map = Collection::clone(map);
-            map.put(key, number.number(0));
-            Value::Collection(map.into())
-        }
-        (Function::Different, [Value::Collection(all)]) => Value::Int(all.numbers.size() as i128),
-        (Function::Different, [Value::Table(_)]) => Value::Int(HashSet::<i128>::from_iter(cells).len() as i128),
-        (Function::Different, _) => {
-            let all = values.iter().filter_map(Value::collection).flat_map(|all| all.numbers.keys());
-            Value::Int(HashSet::<&Value>::from_iter(all).len() as i128)
-        }
-        (Function::Factors, _) if first.number(0) > u64::MAX.into() => {
-            return Err("factors are counted below 2^64 only");
-        }
-        (Function::Factors, _) => Value::Int(crate::primes::count_factors(first.number(0))),
-        (Function::Number, _) => {
-            let text = first.text().unwrap_or_default();
-            let base = values[1].number(0);
-            let digits = text.strip_prefix("0x").filter(|_| base == 16).unwrap_or(&text);
-            Value::Int(
-                i128::from_str_radix(digits, base.clamp(2, 36) as u32).map_err(|_| "this is no number in that base")?,
-            )
-        }
-        (Function::If | Function::All | Function::Any | Function::Lookup | Function::Put, _) => {
-            return Err("this has no value yet");
-        }
-        (Function::Not, _) => truth(first.number(0) == 0),
-        (Function::Abs, _) if first.number(0) < 0 => apply(Operator::Subtract, &Value::Int(0), first)?,
-        (Function::Abs, _) => first.clone(),
-        (Function::Gcd, _) => {
-            Value::Int(crate::primes::gcd(first.number(0), values[1].number(0)).try_into().map_err(|_| OVERFLOW)?)
-        }
-        (Function::IsPrime, _) if first.number(0) > u64::MAX.into() => return Err("primes are tested below 2^64 only"),
-        (Function::IsPrime, _) => truth(crate::primes::is_prime(first.number(0))),
-        (Function::IsSquare, _) => {
-            truth(first.number(0).checked_isqrt().is_some_and(|root| root * root == first.number(0)))
-        }
-        (Function::Len, [Value::Word(_, text)]) => Value::Int(text.chars().count() as i128),
-        (Function::Len, _) => Value::Int(first.count() as i128),
-        (Function::Sum, _) => Value::Int({ cells }.try_fold(0, i128::checked_add).ok_or(OVERFLOW)?),
-        (Function::Min, [_]) => Value::Int(cells.min().ok_or("an empty sequence has no least value")?),
-        (Function::Max, [_]) => Value::Int(cells.max().ok_or("an empty sequence has no greatest value")?),
-        (Function::Min | Function::Max, _) => {
-            let better = if function == Function::Min { Ordering::Less } else { Ordering::Greater };
-            values
-                .iter()
-                .try_fold(first, |best, next| Ok(if compare(next, best)? == better { next } else { best }))?
-                .clone()
-        }
-        (Function::Count, _) => {
-            let wanted = cell_for(first, &values[1]);
-            Value::Int(cells.filter(|cell| Some(*cell) == wanted).count() as i128)
-        }
-        (Function::Element, _) => {
-            let at = match values {
-                [_, row, column] => first.table().and_then(|table| table.position(row.number(0), column.number(0))),
-                _ => position(),
-            };
-            let cell = *at.and_then(|at| first.cells().get(at)).ok_or(NO_POSITION)?;
-            match first.table().and_then(|table| table.alphabet.as_ref()) {
-                Some(alphabet) => Value::Word(0, alphabet[cell as usize].to_string().into()),
-                None => Value::Int(cell),
-            }
-        }
-    })
-}
-
-/// How a number or a character is held in the cells of `table`.
-pub(crate) fn cell_for(table: &Value, wanted: &Value) -> Option<i128> {
-    let Some(alphabet) = &table.table()?.alphabet else { return Some(wanted.number(0)) };
-    let text = wanted.text().unwrap_or_else(|| wanted.number(0).to_string());
-    alphabet.iter().position(|symbol| text.chars().eq([*symbol])).map(|at| at as i128)
 }

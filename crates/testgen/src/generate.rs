@@ -1,108 +1,30 @@
 //! Random inputs. Size, shape and range of values vary independently of each other.
 
-use crate::build::{Decider, Room, build};
+use crate::build::build;
 use crate::collection::Collection;
+use crate::decider::Decider;
 use crate::dice::{Dice, mix};
 use crate::expr::Fault;
 use crate::interval::Interval;
 use crate::kind::Frame;
-use crate::model::{Choice, Field, Spec};
+use crate::model::{Choice, Drift, Field, Spec};
+use crate::recipe::{Recipe, Sizing, Split};
 use crate::shapes::{Place, Style};
+use crate::size::Room;
 use crate::twist::{self, Twist};
 use crate::value::{Input, Value};
 use crate::{Span, SpecError, quotas};
 
-/// Values that may be thrown away in retries, besides a multiple of the budget.
+/// Values that may be thrown away in retries, besides a multiple of the budget. More meets rarer conditions, and fails later.
 const FUEL: u64 = 20_000;
-/// The most values in a generated input of a spec that allows far more.
+/// The most values in a generated input of a spec that allows far more. More shows slower programs up, and costs every test time.
 const USUAL_FULL_SIZE: u64 = 2_000_000;
 /// A spec that allows no more than this is generated at its true largest.
 const LARGEST_FULL_SIZE: u64 = 10_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sizing {
-    Random,
-    Least,
-    /// All sizes as large as the budget allows, in equal measure.
-    Largest,
-    /// This part as large as can be, and the others as large as what is left allows.
-    Stretch(usize),
-    /// This part as small as can be, and the others large.
-    Pinch(usize),
-    /// This part, a number of cases, as small as can be, and the others large in equal measure.
-    One(usize),
-    /// This part half as large as the others.
-    Half(usize),
-}
-
-/// How the cases of an input share its budget.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Split {
-    Even,
-    Uneven,
-    FirstLarge,
-    LastLarge,
-}
-
-/// Everything that decides one generated input.
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    pub(crate) seed: u64,
-    pub(crate) budget: u64,
-    pub(crate) sizing: Sizing,
-    pub(crate) split: Split,
-    /// The same position in every kind's list of shapes. Without it, each field takes its own.
-    pub(crate) shape: Option<usize>,
-    /// Whether all numbers stay near zero together, so that sums, products and values coincide.
-    pub(crate) narrow: bool,
-    pub(crate) twist: Option<Twist>,
-}
-
-impl Recipe {
-    /// The `number`th random recipe of a seed, for at most about `budget` values.
-    pub fn random(seed: u64, number: u64, budget: u64) -> Self {
-        let mut dice = Dice::new(mix(seed, number));
-        let sizing = if dice.one_in(3) { Sizing::Largest } else { Sizing::Random };
-        let split = dice.pick(&[Split::Even, Split::Uneven, Split::Uneven, Split::FirstLarge, Split::LastLarge]);
-        Self {
-            seed: dice.word(),
-            budget,
-            sizing,
-            split,
-            shape: dice.one_in(4).then(|| dice.below(1 << 16)),
-            narrow: false,
-            twist: None,
-        }
-    }
-
-    /// The same with every number near zero.
-    #[must_use]
-    pub fn narrowed(self) -> Self {
-        Self { narrow: true, ..self }
-    }
-
-    /// The same shapes and proportions at another size.
-    #[must_use]
-    pub fn scaled_to(&self, budget: u64) -> Self {
-        Self { budget, ..self.clone() }
-    }
-
-    /// The same proportions with other dice and, if given, another shape.
-    #[must_use]
-    pub fn varied(&self, seed: u64, shape: Option<usize>) -> Self {
-        Self { seed: mix(self.seed, seed), shape: shape.or(self.shape), ..self.clone() }
-    }
-
-    /// The same shapes, with every size as large as `budget` allows.
-    #[must_use]
-    pub fn filling(&self, budget: u64) -> Self {
-        Self {
-            budget,
-            sizing: if self.sizing == Sizing::Random { Sizing::Largest } else { self.sizing },
-            ..self.clone()
-        }
-    }
-}
+/// How many recipes are tried before a spec is blamed. Each has other dice and another budget.
+const RECIPES: u64 = 8;
+/// Enough to tell which place fails most.
+const MOST_FAILURES_NOTED: usize = 1000;
 
 impl Spec {
     /// The budget at which generated inputs are as large as they get.
@@ -136,10 +58,10 @@ impl Spec {
     ) -> Result<(Input, &'static str), SpecError> {
         let mut recipe = recipe.clone();
         let mut first_fault: Option<Fault> = None;
-        for attempt in 0..8 {
+        for round in 0..RECIPES {
             let mut generator = Generator::new(self, &recipe, failures);
-            match build(self, &mut generator, recipe.budget, &mut recipe.budget.saturating_mul(3).saturating_add(FUEL))
-            {
+            let mut fuel = recipe.budget.saturating_mul(3).saturating_add(FUEL);
+            match build(self, &mut generator, recipe.budget, &mut fuel) {
                 Ok(input) => return Ok((input, generator.shape_name())),
                 Err(fault) => first_fault = first_fault.or(Some(fault)),
             }
@@ -148,9 +70,9 @@ impl Spec {
             let budget = if recipe.budget > least.saturating_mul(200) {
                 recipe.budget / 8
             } else {
-                least.saturating_add(8 << attempt)
+                least.saturating_add(8 << round)
             };
-            recipe = Recipe { seed: mix(recipe.seed, attempt), budget, sizing: Sizing::Random, shape: None, ..recipe };
+            recipe = Recipe { seed: mix(recipe.seed, round), budget, sizing: Sizing::Random, shape: None, ..recipe };
         }
         let fault = first_fault.unwrap_or(Fault { span: 0..0, message: "" });
         Err(SpecError::new(
@@ -200,15 +122,20 @@ impl<'a> Generator<'a> {
     fn shape(&self, part: usize, field: &Field, failures: usize) -> usize {
         let shapes = field.kind.shapes();
         let habit = self.habits[part];
-        match shapes.iter().position(|name| self.recipe.narrow && *name == "narrow").or(self.recipe.shape) {
+        let narrow = || shapes.iter().position(|name| *name == "narrow");
+        let asked = if self.recipe.narrow { narrow().or(self.recipe.shape) } else { self.recipe.shape };
+        // A table gets a few more tries, since its shape is more of the input.
+        let failures_allowed = if field.sizes.is_empty() { 0 } else { 3 };
+        match asked {
             // Shape 0 is plain randomness, which is likeliest to get past whatever failed.
-            _ if failures > if field.sizes.is_empty() { 0 } else { 3 } => 0,
+            _ if failures > failures_allowed => 0,
             Some(shape) if matches!(self.recipe.twist, Some(Twist::Opposed(chosen)) if chosen != part) => {
                 twist::opposite(shapes, shape)
             }
             Some(shape) => shape,
+            // A quarter are plain, a quarter narrow, and the rest are spread over all the shapes and their variations.
             None if habit.is_multiple_of(4) => 0,
-            None if habit % 4 == 1 => shapes.iter().position(|name| *name == "narrow").unwrap_or(0),
+            None if habit % 4 == 1 => narrow().unwrap_or(0),
             None => (habit >> 8) as usize % (1 << 16),
         }
     }
@@ -234,6 +161,7 @@ impl<'a> Generator<'a> {
         let high = room.range.high.min(ceiling);
         let fair = room.fair.min(high);
         match self.recipe.sizing {
+            // What keeps failing is likelier to succeed small.
             _ if place.failures > 5 => self.dice.around(low, Interval::new(low, high)),
             Sizing::Least => low,
             Sizing::Stretch(chosen) if chosen == part => high,
@@ -242,6 +170,7 @@ impl<'a> Generator<'a> {
             Sizing::Pinch(chosen) if chosen > part => high,
             Sizing::Half(chosen) if chosen == part => (fair.min(self.last_size) / 2).max(low),
             Sizing::Largest | Sizing::Stretch(_) | Sizing::Pinch(_) | Sizing::One(_) | Sizing::Half(_) => fair,
+            // Five in eight keep to the fair share, so that one size seldom starves the others.
             Sizing::Random => match self.habits[part] >> 32 & 7 {
                 0 => self.dice.around(low, Interval::new(low, high)),
                 1 => self.dice.within(Interval::new(low, high)),
@@ -253,15 +182,15 @@ impl<'a> Generator<'a> {
     }
 
     /// Leaves room in the range for the repetitions that must go further the same way.
-    fn paced(&self, part: usize, field: &Field, range: Interval, place: Place) -> Interval {
+    fn paced(&self, part: usize, drift: Drift, range: Interval, place: Place) -> Interval {
         let to_come = place.count.saturating_sub(place.done + 1) as u128;
         if to_come <= 8 && place.failures == 0 && self.habits[part] >> 40 & 1 == 0 {
             return range;
         }
         let step = range.width() / (to_come + 1);
-        match field.drift {
-            1 => Interval::new(range.low, range.low.saturating_add_unsigned(step)),
-            _ => Interval::new(range.high.saturating_sub_unsigned(step), range.high),
+        match drift {
+            Drift::Rising => Interval::new(range.low, range.low.saturating_add_unsigned(step)),
+            Drift::Falling => Interval::new(range.high.saturating_sub_unsigned(step), range.high),
         }
     }
 }
@@ -281,19 +210,23 @@ impl Decider for Generator<'_> {
             return field.kind.fit(frame, &Value::Int(self.sized(part, room, place)));
         }
         let mut frame = *frame;
-        if field.drift != 0 {
-            frame.range = self.paced(part, field, frame.range, place);
+        if let Some(drift) = field.drift {
+            frame.range = self.paced(part, drift, frame.range, place);
         }
         let shape = self.shape(part, field, place.failures);
-        let twist = self.recipe.twist.filter(|_| place.failures == 0);
+        let twist = if place.failures == 0 { self.recipe.twist } else { None };
         let shuffles = twist != Some(Twist::Unshuffled);
         let mut style =
             Style { dice: &mut self.dice, shape, habit: self.habits[part], place, end: field.end, shuffles };
         let mut value = field.kind.generate(&frame, &mut style)?;
-        if let Some(twist) = twist.filter(|_| field.sizes.len() == 1) {
+        if let Some(twist) = twist
+            && field.sizes.len() == 1
+        {
             value = twist.rearranged(&*field.kind, &frame, value);
         }
-        self.made[part] += value.count() * if field.kind.shapes().len() > 1 { 2 } else { 0 };
+        if field.kind.shapes().len() > 1 {
+            self.made[part] += 2 * value.count();
+        }
         Some(value)
     }
 
@@ -321,7 +254,9 @@ impl Decider for Generator<'_> {
     }
 
     fn failed(&mut self, fault: &Fault) {
-        self.failures.extend((self.failures.len() < 1000).then(|| fault.span.clone()));
+        if self.failures.len() < MOST_FAILURES_NOTED {
+            self.failures.push(fault.span.clone());
+        }
     }
 
     fn share(&mut self, part: usize, spare: u64, place: Place) -> u64 {

@@ -1,6 +1,8 @@
 //! Bounds on an expression when only bounds on its names are known.
 
-use crate::expr::{Expr, Function, Op, floor_divide};
+use crate::arithmetic::floor_divide;
+use crate::expr::{Expr, Op};
+use crate::functions::Function;
 use crate::syntax::Operator;
 use crate::value::Value;
 
@@ -55,11 +57,9 @@ impl Interval {
     }
 
     fn around(numbers: [i128; 4]) -> Self {
-        numbers.into_iter().fold(Self::point(numbers[0]), |so_far, n| Self::new(so_far.low.min(n), so_far.high.max(n)))
-    }
-
-    fn truth(surely: bool, possibly: bool) -> Self {
-        Self::new(surely.into(), possibly.into())
+        numbers
+            .into_iter()
+            .fold(Self::point(numbers[0]), |so_far, next| Self::new(so_far.low.min(next), so_far.high.max(next)))
     }
 }
 
@@ -78,8 +78,9 @@ impl Expr {
                     Function::Not => Interval::new(1 - first.high.min(1), 1 - first.low.max(0)),
                     Function::IsPrime | Function::IsSquare | Function::All | Function::Any => Interval::new(0, 1),
                     Function::If => {
-                        let [a, b] = [1, 2].map(|at| arguments[at].bounds(known));
-                        Interval::new(a.low.min(b.low), a.high.max(b.high))
+                        let then = arguments[1].bounds(known);
+                        let otherwise = arguments[2].bounds(known);
+                        Interval::new(then.low.min(otherwise.low), then.high.max(otherwise.high))
                     }
                     Function::Abs if first.low >= 0 => first,
                     Function::Abs => {
@@ -88,8 +89,12 @@ impl Expr {
                     Function::Gcd | Function::Len | Function::Count | Function::Different | Function::Factors => {
                         Interval::new(0, i128::MAX)
                     }
-                    Function::Min => all.fold(first, |a, b| Interval::new(a.low.min(b.low), a.high.min(b.high))),
-                    Function::Max => all.fold(first, |a, b| Interval::new(a.low.max(b.low), a.high.max(b.high))),
+                    Function::Min => all.fold(first, |so_far, next| {
+                        Interval::new(so_far.low.min(next.low), so_far.high.min(next.high))
+                    }),
+                    Function::Max => all.fold(first, |so_far, next| {
+                        Interval::new(so_far.low.max(next.low), so_far.high.max(next.high))
+                    }),
                     Function::Sum | Function::Element | Function::Lookup | Function::Put | Function::Number => {
                         Interval::ANY
                     }
@@ -99,41 +104,53 @@ impl Expr {
     }
 }
 
-pub(crate) fn combine(operator: Operator, a: Interval, b: Interval) -> Interval {
-    let corners = |f: &dyn Fn(i128, i128) -> i128| {
-        Interval::around([f(a.low, b.low), f(a.low, b.high), f(a.high, b.low), f(a.high, b.high)])
+pub(crate) fn combine(operator: Operator, left: Interval, right: Interval) -> Interval {
+    let corners = |apply: &dyn Fn(i128, i128) -> i128| {
+        Interval::around([
+            apply(left.low, right.low),
+            apply(left.low, right.high),
+            apply(left.high, right.low),
+            apply(left.high, right.high),
+        ])
     };
-    let same = a == b && a.low == a.high;
-    let overlap = a.low <= b.high && b.low <= a.high;
+    let same = left == right && left.low == left.high;
+    let overlap = left.low <= right.high && right.low <= left.high;
     match operator {
-        Operator::And => Interval::truth(a.low > 0 && b.low > 0, a.high > 0 && b.high > 0),
-        Operator::Or => Interval::truth(a.low > 0 || b.low > 0, a.high > 0 || b.high > 0),
-        Operator::Equal => Interval::truth(same, overlap),
-        Operator::Unequal => Interval::truth(!overlap, !same),
-        Operator::Less => Interval::truth(a.high < b.low, a.low < b.high),
-        Operator::AtMost => Interval::truth(a.high <= b.low, a.low <= b.high),
-        Operator::Greater | Operator::AtLeast => combine(operator.mirrored(), b, a),
+        // A condition is 0 or 1. Its low end says whether it surely holds, and its high end whether it may.
+        Operator::And => {
+            Interval::new((left.low > 0 && right.low > 0).into(), (left.high > 0 && right.high > 0).into())
+        }
+        Operator::Or => Interval::new((left.low > 0 || right.low > 0).into(), (left.high > 0 || right.high > 0).into()),
+        Operator::Equal => Interval::new(same.into(), overlap.into()),
+        Operator::Unequal => Interval::new((!overlap).into(), (!same).into()),
+        Operator::Less => Interval::new((left.high < right.low).into(), (left.low < right.high).into()),
+        Operator::AtMost => Interval::new((left.high <= right.low).into(), (left.low <= right.high).into()),
+        Operator::Greater | Operator::AtLeast => combine(operator.mirrored(), right, left),
         Operator::Add => {
-            let end = |x: i128, y: i128, none: i128| if x == none || y == none { none } else { x.saturating_add(y) };
-            Interval::new(end(a.low, b.low, i128::MIN), end(a.high, b.high, i128::MAX))
+            let end = |first: i128, second: i128, unbounded: i128| {
+                if first == unbounded || second == unbounded { unbounded } else { first.saturating_add(second) }
+            };
+            Interval::new(end(left.low, right.low, i128::MIN), end(left.high, right.high, i128::MAX))
         }
         Operator::Subtract => {
-            let negated = |x: i128| if x == i128::MAX { i128::MIN } else { x.saturating_neg() };
-            combine(Operator::Add, a, Interval::new(negated(b.high), negated(b.low)))
+            let negated = |end: i128| if end == i128::MAX { i128::MIN } else { end.saturating_neg() };
+            combine(Operator::Add, left, Interval::new(negated(right.high), negated(right.low)))
         }
-        _ if !a.is_bounded() || !b.is_bounded() => Interval::ANY,
+        _ if !left.is_bounded() || !right.is_bounded() => Interval::ANY,
         Operator::Multiply => corners(&i128::saturating_mul),
-        Operator::Divide if b.low > 0 || b.high < 0 => corners(&|a, b| floor_divide(a, b).unwrap_or(0)),
-        Operator::Divide => Interval::around([a.low, a.high, -a.low, -a.high]),
-        Operator::Remainder if a.low == a.high && b.low == b.high && b.low > 0 => {
-            Interval::point(a.low.rem_euclid(b.low))
+        Operator::Divide if right.low > 0 || right.high < 0 => {
+            corners(&|left, right| floor_divide(left, right).unwrap_or(0))
         }
-        Operator::Remainder => Interval::new(b.low.min(-1) + 1, b.high.max(1) - 1),
+        Operator::Divide => Interval::around([left.low, left.high, -left.low, -left.high]),
+        Operator::Remainder if left.low == left.high && right.low == right.high && right.low > 0 => {
+            Interval::point(left.low.rem_euclid(right.low))
+        }
+        Operator::Remainder => Interval::new(right.low.min(-1) + 1, right.high.max(1) - 1),
         Operator::Power => {
             let power = |base: i128, exponent: i128| base.saturating_pow(exponent.clamp(0, 128) as u32);
-            let most = power(a.high.max(-a.low).max(1), b.high);
-            if a.low >= 0 {
-                Interval::new(power(a.low, b.low).min(power(a.low, b.high)), most)
+            let most = power(left.high.max(-left.low).max(1), right.high);
+            if left.low >= 0 {
+                Interval::new(power(left.low, right.low).min(power(left.low, right.high)), most)
             } else {
                 Interval::new(-most, most)
             }

@@ -48,8 +48,16 @@ pub(crate) struct Cut {
     /// The size before the cut.
     pub(crate) size: usize,
     pub(crate) positions: Range<usize>,
-    /// Whether to keep what hung on the deleted part: the edges of a vertex go to a neighbour.
-    pub(crate) mend: bool,
+    pub(crate) dependents: Dependents,
+}
+
+/// What becomes of whatever hung on a deleted position.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Dependents {
+    /// Later indices follow what they pointed at, and the edges of a deleted vertex go to a neighbour.
+    Mended,
+    /// Indices keep their numbers, and the edges go with their vertex.
+    Ignored,
 }
 
 /// A way of writing values. Whatever `generate`, `enumerate` and `fit` return, `read` must accept.

@@ -9,17 +9,20 @@
 //! The crate runs nothing: callers apply the filters that [`Spec::externals`] names.
 
 mod alphabet;
+mod arithmetic;
 mod bounds;
 mod build;
 mod collapse;
 mod collection;
 mod compile;
 mod cursor;
+mod decider;
 mod dice;
 mod digits;
 mod edit;
 mod enumerate;
 mod expr;
+mod functions;
 mod generate;
 mod interval;
 mod kind;
@@ -34,6 +37,7 @@ mod portable;
 mod primes;
 mod quotas;
 mod read;
+mod recipe;
 mod refit;
 mod shapes;
 mod shrink;
@@ -43,6 +47,7 @@ mod suite;
 mod survey;
 mod syntax;
 mod twist;
+mod twisted_recipes;
 mod value;
 mod vary;
 mod write;
@@ -51,9 +56,9 @@ use std::ops::Range;
 
 pub use bounds::Bound;
 pub use enumerate::Enumerator;
-pub use generate::Recipe;
 pub use model::{External, Spec};
 pub use read::{Illegal, Reading};
+pub use recipe::Recipe;
 pub use shrink::{Oracle, Shrunk, Tried};
 pub use suite::SuiteTest;
 pub use value::Input;
@@ -62,7 +67,7 @@ pub use vary::Dictionary;
 /// Changes whenever a seed starts to give other inputs.
 pub const GENERATOR_VERSION: u32 = 1;
 
-/// The most values that one input may hold.
+/// The most values that one input may hold. A value takes 16 bytes or more, so this bounds an input's memory.
 const MOST_VALUES: u64 = 20_000_000;
 
 /// Byte offsets in a spec or an input.

@@ -5,7 +5,7 @@
 
 use crate::expr::Type;
 use crate::interval::Interval;
-use crate::model::{Block, Cost, Field, Node, Spec};
+use crate::model::{Block, Cost, Field, Node, Repeat, Spec};
 use crate::size::{Requirement, Size};
 
 pub(crate) fn amount(number: i128) -> u64 {
@@ -31,9 +31,7 @@ impl Lookahead<'_> {
                 Node::Repeat(repeat) => {
                     let count = self.size(&repeat.count)?;
                     if count.low > 0 {
-                        self.bounds[repeat.index] = Interval::new(1, count.high);
-                        repeat.previous.iter().for_each(|(_, keeper)| self.bounds[*keeper] = Interval::ANY);
-                        add(&mut total, self.rest(&repeat.body, 0)?, amount(count.low));
+                        add(&mut total, self.repetition(repeat, count.high)?, amount(count.low));
                     }
                 }
                 Node::Choice(choice) => {
@@ -44,7 +42,11 @@ impl Lookahead<'_> {
                     let open =
                         |(arm, _): &(usize, &Block)| choice.condition.is_none() || holds.contains(1 - *arm as i128);
                     let costs = choice.arms.iter().enumerate().filter(open).filter_map(|(_, arm)| self.rest(arm, 0));
-                    add(&mut total, costs.reduce(|a, b| std::array::from_fn(|meter| a[meter].min(b[meter])))?, 1);
+                    add(
+                        &mut total,
+                        costs.reduce(|least, next| std::array::from_fn(|meter| least[meter].min(next[meter])))?,
+                        1,
+                    );
                 }
                 Node::Let(slot, expr) => self.bounds[*slot] = expr.bounds(self.bounds),
                 Node::Gap | Node::Mark(..) | Node::EndLine(_) | Node::Distinct(_) => {}
@@ -58,25 +60,42 @@ impl Lookahead<'_> {
         Some(total)
     }
 
+    /// The least cost of one repetition, of `most` at most.
+    pub(crate) fn repetition(&mut self, repeat: &Repeat, most: i128) -> Option<Cost> {
+        self.bounds[repeat.index] = Interval::new(1, most.max(1));
+        for (_, keeper) in &repeat.previous {
+            self.bounds[*keeper] = Interval::ANY;
+        }
+        self.rest(&repeat.body, 0)
+    }
+
     fn may_hold(&self, requirement: &Requirement) -> Option<()> {
         (self.suppose.is_some() || requirement.condition.bounds(self.bounds).high > 0).then_some(())
     }
 
-    fn supposed(&self, range: Interval, is_size: bool) -> Option<Interval> {
+    /// `None` for an empty range, unless only the cost is asked for.
+    fn possible(&self, range: Interval) -> Option<Interval> {
+        if self.suppose.is_none() && range.is_empty() {
+            return None;
+        }
+        Some(Interval::new(range.low, range.high.max(range.low)))
+    }
+
+    /// The same for a size that is still to be chosen.
+    fn possible_size(&self, range: Interval) -> Option<Interval> {
         match self.suppose {
-            Some(size) if is_size => Some(Interval::point(range.hold(size))),
-            None if range.is_empty() => None,
-            _ => Some(Interval::new(range.low, range.high.max(range.low))),
+            Some(size) => Some(Interval::point(range.hold(size))),
+            None => self.possible(range),
         }
     }
 
     fn size(&mut self, size: &Size) -> Option<Interval> {
         let Some((slot, [low, high])) = &size.free else {
             let exact = size.exact.bounds(self.bounds);
-            return self.supposed(Interval::new(exact.low.max(0), exact.high), false);
+            return self.possible(Interval::new(exact.low.max(0), exact.high));
         };
         let range = Interval::new(low.bounds(self.bounds).low.max(0), high.bounds(self.bounds).high);
-        self.bounds[*slot] = self.supposed(range, true)?;
+        self.bounds[*slot] = self.possible_size(range)?;
         Some(self.bounds[*slot])
     }
 
@@ -93,7 +112,8 @@ impl Lookahead<'_> {
         self.bounds[field.slot] = match field.kind.yields() {
             Type::Int => {
                 let [low, high] = &field.range;
-                self.supposed(Interval::new(low.bounds(self.bounds).low, high.bounds(self.bounds).high), field.is_size)?
+                let range = Interval::new(low.bounds(self.bounds).low, high.bounds(self.bounds).high);
+                if field.is_size { self.possible_size(range)? } else { self.possible(range)? }
             }
             _ => Interval::ANY,
         };
@@ -119,7 +139,12 @@ pub(crate) fn greatest(range: Interval, mut passes: impl FnMut(i128) -> bool) ->
     // Galloping from below keeps the many small cases of a large input cheap.
     while bad.abs_diff(good) > 1 {
         let next = good.saturating_add_unsigned(step.min(bad.abs_diff(good) / 2));
-        if passes(next) { (good, step) = (next, step.saturating_mul(4)) } else { bad = next }
+        if passes(next) {
+            good = next;
+            step = step.saturating_mul(4);
+        } else {
+            bad = next;
+        }
     }
     Some(good)
 }

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use crate::Span;
-use crate::expr::{Expr, Fault, Function, Slot, decimal, rescale};
+use crate::arithmetic::{Rounding, decimal, rescale};
+use crate::expr::{Expr, Fault, Slot};
+use crate::functions::Function;
 use crate::interval::Interval;
 use crate::kind::{Frame, Kind};
+use crate::shapes::End;
 use crate::size::{Requirement, Size};
 use crate::syntax::{Operator, Until};
 use crate::value::Value;
@@ -71,12 +74,18 @@ pub(crate) struct Field {
     pub(crate) is_steered: bool,
     /// Whether it should use up what is left of a sum that must be exact.
     pub(crate) fills_sum: bool,
-    /// Its direction from one repetition to the next, if it has one: 1 or -1.
-    pub(crate) drift: i8,
-    /// Whether it is the start (-1) or the end (1) of an interval such as `l`, `r: int(l..n)`.
-    pub(crate) end: i8,
+    /// Its direction from one repetition to the next, if it has one.
+    pub(crate) drift: Option<Drift>,
+    /// Which end it is of an interval such as `l`, `r: int(l..n)`, if it is one.
+    pub(crate) end: Option<End>,
     /// The sizes into which it is an index, such as `n` for `int(1..n)`.
     pub(crate) indexes: Vec<Slot>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Drift {
+    Rising,
+    Falling,
 }
 
 impl Field {
@@ -108,11 +117,11 @@ impl Field {
     pub(crate) fn cell_range(&self, slots: &[Value]) -> Result<Interval, Fault> {
         let [low, high] = &self.range;
         let Some(places) = self.kind.places() else { return Ok(Interval::new(low.whole(slots)?, high.whole(slots)?)) };
-        let end = |end: &Expr, up: bool| {
-            rescale(decimal(&end.value(slots)?), places, up)
-                .ok_or_else(|| Fault { span: end.span.clone(), message: crate::expr::OVERFLOW })
+        let end = |end: &Expr, rounding: Rounding| {
+            rescale(decimal(&end.value(slots)?), places, rounding)
+                .ok_or_else(|| Fault { span: end.span.clone(), message: crate::arithmetic::OVERFLOW })
         };
-        Ok(Interval::new(end(low, true)?, end(high, false)?))
+        Ok(Interval::new(end(low, Rounding::Up)?, end(high, Rounding::Down)?))
     }
 }
 
@@ -237,7 +246,8 @@ impl Node {
     }
 }
 
-/// The number of values, then each sum that a `require` limits.
+/// The number of values, then each sum that a `require` limits. Any further sums are met only by retrying.
+/// More meters would make every look ahead dearer.
 pub(crate) const METERS: usize = 6;
 
 pub(crate) type Cost = [u64; METERS];

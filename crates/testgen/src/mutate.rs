@@ -3,17 +3,14 @@
 use crate::dice::Dice;
 use crate::edit::{Cell, with_numbers};
 use crate::interval::Interval;
+use crate::kind::Dependents;
 use crate::model::Spec;
-use crate::value::Input;
+use crate::value::{Entry, Input};
 
 impl Spec {
     /// The largest of an input's sizes.
     pub fn largest_size(&self, input: &Input) -> usize {
-        (0..input.tape.len())
-            .filter_map(|at| self.dimension_at(&input.tape, at))
-            .map(|dimension| dimension.size)
-            .max()
-            .unwrap_or(0)
+        self.dimensions(&input.tape).map(|dimension| dimension.size).max().unwrap_or(0)
     }
 
     /// The start of an input, with no size above `most`: the top left corner of a grid, say.
@@ -21,50 +18,52 @@ impl Spec {
         let mut tape = input.tape.clone();
         // Each cut copies the tape, so an input of very many cases is cut only in its first ones.
         for _ in 0..16 {
-            let Some(large) =
-                (0..tape.len()).filter_map(|at| self.dimension_at(&tape, at)).find(|dimension| dimension.size > most)
-            else {
+            let Some(large) = self.dimensions(&tape).find(|dimension| dimension.size > most) else {
                 break;
             };
-            tape = self.without(&tape, large, most..large.size, true);
+            tape = self.without(&tape, large, most..large.size, Dependents::Mended);
         }
         self.refit(&tape, input.values)
     }
+
     /// A legal input like this one. With `shorter`, it also has fewer values.
     pub fn mutate(&self, input: &Input, seed: u64, shorter: bool) -> Option<Input> {
         let mut dice = Dice::new(seed);
         let mut tape = input.tape.clone();
         if shorter {
-            let dimensions: Vec<_> = (0..tape.len()).filter_map(|at| self.dimension_at(&tape, at)).collect();
+            let dimensions: Vec<_> = self.dimensions(&tape).collect();
             let dimension = *dimensions.get(dice.below(dimensions.len()))?;
             let gone = dice.below(dimension.size);
-            tape = self.without(&tape, dimension, gone..gone + 1, dice.one_in(2));
+            let dependents = if dice.one_in(2) { Dependents::Mended } else { Dependents::Ignored };
+            tape = self.without(&tape, dimension, gone..gone + 1, dependents);
         }
         for _ in 0..=dice.below(3) {
             let groups = self.cells_by_field(&tape);
             let Some(cells) = groups.get(dice.below(groups.len())) else { break };
-            let numbers: Vec<i128> = cells.iter().map(|(at, cell)| tape[*at].value.number(*cell)).collect();
-            let length =
-                if dice.one_in(2) { 1 } else { dice.around(1, Interval::new(1, cells.len() as i128)) as usize };
-            let [to, from] = [(); 2].map(|()| dice.below(cells.len() - length + 1));
-            let run: &[Cell] = &cells[to..to + length];
-            let mut source = numbers[from..from + length].to_vec();
-            match dice.below(6) {
-                0 => source.fill(dice.pick(&[i128::MIN, i128::MAX])),
-                1 => source.fill(numbers[from]),
-                2 => source = numbers[to..to + length].iter().rev().copied().collect(),
-                3 => {
-                    source = numbers[to..to + length]
-                        .iter()
-                        .map(|number| number.saturating_add(dice.pick(&[-1, 1])))
-                        .collect()
-                }
-                4 => source.sort_unstable(),
-                _ => {}
-            }
-            let mut source = source.into_iter();
-            tape = with_numbers(&tape, run, |old| source.next().unwrap_or(old));
+            tape = with_a_run_changed(&tape, cells, &mut dice);
         }
         self.refit(&tape, input.values).filter(|new| new != input && (!shorter || new.values < input.values))
     }
+}
+
+/// Overwrites a run of one field's cells: with an end of their range, with another run, or with themselves rearranged.
+fn with_a_run_changed(tape: &[Entry], cells: &[Cell], dice: &mut Dice) -> Vec<Entry> {
+    let numbers: Vec<i128> = cells.iter().map(|(at, cell)| tape[*at].value.number(*cell)).collect();
+    let length = if dice.one_in(2) { 1 } else { dice.around(1, Interval::new(1, cells.len() as i128)) as usize };
+    let to = dice.below(cells.len() - length + 1);
+    let from = dice.below(cells.len() - length + 1);
+    let run: &[Cell] = &cells[to..to + length];
+    let mut source = numbers[from..from + length].to_vec();
+    match dice.below(6) {
+        0 => source.fill(dice.pick(&[i128::MIN, i128::MAX])),
+        1 => source.fill(numbers[from]),
+        2 => source = numbers[to..to + length].iter().rev().copied().collect(),
+        3 => {
+            source = numbers[to..to + length].iter().map(|number| number.saturating_add(dice.pick(&[-1, 1]))).collect()
+        }
+        4 => source.sort_unstable(),
+        _ => {}
+    }
+    let mut source = source.into_iter();
+    with_numbers(tape, run, |old| source.next().unwrap_or(old))
 }

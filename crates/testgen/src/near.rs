@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::model::Spec;
 
-/// How many words of an input are changed, from its start and from its end.
+/// How many words of an input are changed, from its start and from its end. Each costs three runs of a validator.
 const WORDS: usize = 5;
 
 fn neighbours(text: &str) -> Vec<String> {
@@ -17,7 +17,7 @@ fn neighbours(text: &str) -> Vec<String> {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         let shorter = &word[..word.floor_char_boundary(word.len() - 1)];
         let others = match word.parse::<i128>() {
-            Ok(number) => [number.saturating_sub(1), number.saturating_add(1)].map(|own| own.to_string()),
+            Ok(number) => [number.saturating_sub(1), number.saturating_add(1)].map(|near| near.to_string()),
             Err(_) => [format!("{shorter}~"), format!("{word}{}", &word[shorter.len()..])],
         };
         // The word before makes a repeat or a loop.
@@ -34,26 +34,26 @@ impl Spec {
         let edges = self.edge_recipes(seed).into_iter().map(|(_, recipe)| recipe);
         let recipes = edges
             .chain((0..6).map(|number| self.shape_recipe(seed, number)))
-            .map(|own| own.scaled_to(self.least_size() + 8));
+            .map(|recipe| recipe.scaled_to(self.least_size() + 8));
         let inputs = BTreeSet::from_iter(
             recipes.filter_map(|recipe| String::from_utf8(self.write(&self.generate(&recipe).ok()?)).ok()),
         );
         let all = BTreeSet::from_iter(inputs.iter().flat_map(|text| neighbours(text)).chain(inputs.iter().cloned()));
-        let is_legal = |text: &str| self.read(text.as_bytes()).map(|reading| reading.untidy.is_empty());
-        // What is only untidy is legal to some and not to others.
-        all.into_iter()
-            .filter_map(|text| {
-                is_legal(&text).map_or(Some(false), |is_tidy| is_tidy.then_some(true)).map(|is| (text, is))
-            })
-            .collect()
+        let with_legality = |text: String| match self.read(text.as_bytes()) {
+            Err(_) => Some((text, false)),
+            Ok(reading) if reading.untidy.is_empty() => Some((text, true)),
+            // What is only untidy is legal to some and not to others.
+            Ok(_) => None,
+        };
+        all.into_iter().filter_map(with_legality).collect()
     }
 
     /// A spec's text with the least value or length of a name raised. `None` if it has no such name.
     pub fn raised(&self, text: &str, name: &str, least: i64) -> Option<String> {
         let low = |field: &crate::model::Field| {
-            field.sizes.first().and_then(|size| size.free.as_ref()).map_or(&field.range, |(_, range)| range)[0]
-                .span
-                .clone()
+            let lengths = field.sizes.first().and_then(|size| size.free.as_ref());
+            let [low, _] = lengths.map_or(&field.range, |(_, range)| range);
+            low.span.clone()
         };
         let named = self.fields().filter(|(_, field)| field.name.as_deref() == Some(name)).map(|(_, field)| low(field));
         let spans = Vec::from_iter(named.filter(|span| text[span.end..].trim_start().starts_with("..")));

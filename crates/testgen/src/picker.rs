@@ -1,16 +1,20 @@
 //! The decisions by which the enumerator steps through every value.
 
-use crate::build::Room;
 use crate::dice::Dice;
 use crate::interval::Interval;
+use crate::size::Room;
 
 /// Choosing a size means looking ahead, which costs as much as this many decisions.
 const SIZING_COST: u64 = 12;
 
+pub(crate) struct Decision {
+    taken: u128,
+    pub(crate) options: u128,
+}
+
 /// Makes the decisions of one input.
 pub(crate) struct Picker {
-    /// For each decision, the option taken and the number of options.
-    pub(crate) path: Vec<(u128, u128)>,
+    pub(crate) path: Vec<Decision>,
     pub(crate) depth: usize,
     /// The most options of a value that are tried.
     pub(crate) width: u128,
@@ -30,10 +34,11 @@ impl Picker {
     pub(crate) fn any_of(&mut self, count: u128) -> u128 {
         if self.depth == self.path.len() {
             let last = i128::try_from(count.saturating_sub(1)).unwrap_or(i128::MAX);
-            self.path.push((self.probe.as_mut().map_or(0, |dice| dice.within(Interval::new(0, last)) as u128), count));
+            let taken = self.probe.as_mut().map_or(0, |dice| dice.within(Interval::new(0, last)) as u128);
+            self.path.push(Decision { taken, options: count });
         }
         self.depth += 1;
-        self.path[self.depth - 1].0
+        self.path[self.depth - 1].taken
     }
 
     /// One of `count` options, of which the first are the simplest.
@@ -51,9 +56,12 @@ impl Picker {
         self.width == u128::MAX
     }
 
+    /// Moves on to the next sequence of decisions, and says whether there is one.
     pub(crate) fn advance(&mut self) -> bool {
-        while self.path.pop_if(|(taken, count)| *taken + 1 >= *count).is_some() {}
-        self.path.last_mut().map(|(taken, _)| *taken += 1).is_some()
+        while self.path.pop_if(|decision| decision.taken + 1 >= decision.options).is_some() {}
+        let Some(last) = self.path.last_mut() else { return false };
+        last.taken += 1;
+        true
     }
 
     pub(crate) fn sized(&mut self, room: Room) -> i128 {
@@ -68,12 +76,12 @@ impl Picker {
 }
 
 /// The members of a range in the order 0, 1, -1, 2, -2, and so on.
-pub(crate) fn nth_simplest(range: Interval, n: u128) -> i128 {
+pub(crate) fn nth_simplest(range: Interval, rank: u128) -> i128 {
     let centre = range.hold(0);
     let both_sides = centre.abs_diff(range.low).min(centre.abs_diff(range.high));
-    match n.checked_sub(2 * both_sides) {
-        None | Some(0) if n % 2 == 1 => centre.saturating_add_unsigned(n / 2 + 1),
-        None | Some(0) => centre.saturating_sub_unsigned(n / 2),
+    match rank.checked_sub(2 * both_sides) {
+        None | Some(0) if rank % 2 == 1 => centre.saturating_add_unsigned(rank / 2 + 1),
+        None | Some(0) => centre.saturating_sub_unsigned(rank / 2),
         Some(beyond) if centre.abs_diff(range.high) > both_sides => centre.saturating_add_unsigned(both_sides + beyond),
         Some(beyond) => centre.saturating_sub_unsigned(both_sides + beyond),
     }

@@ -8,8 +8,8 @@ use crate::size::Size;
 use crate::syntax::Until;
 use crate::value::Value;
 
-fn value(own: &Value) -> Json {
-    match own {
+fn value(value: &Value) -> Json {
+    match value {
         Value::Int(number) => json!(["int", number.to_string()]),
         Value::Decimal(digits, places) => json!(["decimal", digits.to_string(), places]),
         Value::Word(_, text) => json!(["text", &**text]),
@@ -18,8 +18,8 @@ fn value(own: &Value) -> Json {
     }
 }
 
-fn expr(own: &Expr) -> Json {
-    match &own.form {
+fn expr(expression: &Expr) -> Json {
+    match &expression.form {
         Op::Constant(constant) => value(constant),
         Op::Slot(slot) | Op::Gathered(slot) => json!(["slot", slot]),
         Op::Previous(slot, default) => json!(["previous", slot, expr(default)]),
@@ -30,10 +30,10 @@ fn expr(own: &Expr) -> Json {
     }
 }
 
-fn size(own: &Size) -> Json {
-    match &own.free {
+fn size(size: &Size) -> Json {
+    match &size.free {
         Some((slot, [low, high])) => json!({ "least": expr(low), "most": expr(high), "slot": slot }),
-        None => json!({ "least": expr(&own.exact), "most": expr(&own.exact), "slot": null }),
+        None => json!({ "least": expr(&size.exact), "most": expr(&size.exact), "slot": null }),
     }
 }
 
@@ -48,44 +48,44 @@ impl Spec {
     fn portable_block(&self, block: &Block) -> Option<Json> {
         let nodes: Vec<Json> = block.nodes.iter().map(|node| self.portable_node(node)).collect::<Option<_>>()?;
         let resets = Vec::from_iter(block.resets.iter().map(|(slot, start)| json!([slot, value(start)])));
-        let gathers =
-            Vec::from_iter(block.gathers.iter().map(|own| json!([own.slot, format!("{:?}", own.by), expr(&own.term)])));
+        let gathers = Vec::from_iter(
+            block.gathers.iter().map(|gather| json!([gather.slot, format!("{:?}", gather.by), expr(&gather.term)])),
+        );
         Some(json!({ "nodes": nodes, "resets": resets, "gathers": gathers }))
     }
 
     fn portable_node(&self, node: &Node) -> Option<Json> {
         Some(match node {
             Node::Field(part) => {
-                let own = self.field(*part)?;
-                let sizes = Vec::from_iter(own.sizes.iter().map(size));
-                let needs = Vec::from_iter(own.needs.iter().map(|need| expr(&need.condition)));
-                json!({ "do": "field", "name": own.name, "kind": own.kind.portable()?, "slot": own.slot, "sizes": sizes,
-                    "range": own.range.each_ref().map(expr), "needs": needs, "among": own.among, "avoids": own.avoids })
+                let field = self.field(*part)?;
+                let sizes = Vec::from_iter(field.sizes.iter().map(size));
+                let needs = Vec::from_iter(field.needs.iter().map(|need| expr(&need.condition)));
+                json!({ "do": "field", "name": field.name, "kind": field.kind.portable()?, "slot": field.slot, "sizes": sizes,
+                    "range": field.range.each_ref().map(expr), "needs": needs, "among": field.among, "avoids": field.avoids })
             }
             Node::Gap => json!({ "do": "gap" }),
             Node::Mark(mark, _) => json!({ "do": "mark", "text": mark }),
             Node::EndLine(_) => json!({ "do": "end" }),
-            Node::Repeat(own) => {
-                let until = own
-                    .until
-                    .as_ref()
-                    .map(|until| if let Until::Line(line) = until { format!("{line}\n") } else { String::new() });
-                let joint = own
-                    .joint
-                    .as_ref()
-                    .map(|own| json!({ "separator": own.separator, "per_line": own.per_line, "close": own.close }));
-                json!({ "do": "repeat", "count": size(&own.count), "until": until, "joint": joint, "body": self.portable_block(&own.body)?,
-                    "index": own.index, "is_last": own.is_last, "previous": own.previous, "sets": own.distinct_sets })
+            Node::Repeat(repeat) => {
+                let until = repeat.until.as_ref().map(|until| match until {
+                    Until::Line(line) => format!("{line}\n"),
+                    Until::Eof => String::new(),
+                });
+                let joint = repeat.joint.as_ref().map(
+                    |joint| json!({ "separator": joint.separator, "per_line": joint.per_line, "close": joint.close }),
+                );
+                json!({ "do": "repeat", "count": size(&repeat.count), "until": until, "joint": joint, "body": self.portable_block(&repeat.body)?,
+                    "index": repeat.index, "is_last": repeat.is_last, "previous": repeat.previous, "sets": repeat.distinct_sets })
             }
-            Node::Choice(own) => {
-                let arms: Vec<Json> = own.arms.iter().map(|arm| self.portable_block(arm)).collect::<Option<_>>()?;
-                json!({ "do": "choice", "condition": own.condition.as_ref().map(expr), "arms": arms })
+            Node::Choice(choice) => {
+                let arms: Vec<Json> = choice.arms.iter().map(|arm| self.portable_block(arm)).collect::<Option<_>>()?;
+                json!({ "do": "choice", "condition": choice.condition.as_ref().map(expr), "arms": arms })
             }
-            Node::Require(own) => json!({ "do": "require", "condition": expr(&own.condition) }),
-            Node::Distinct(own) => {
-                json!({ "do": "distinct", "set": own.set, "terms": Vec::from_iter(own.terms.iter().map(expr)) })
+            Node::Require(requirement) => json!({ "do": "require", "condition": expr(&requirement.condition) }),
+            Node::Distinct(distinct) => {
+                json!({ "do": "distinct", "set": distinct.set, "terms": Vec::from_iter(distinct.terms.iter().map(expr)) })
             }
-            Node::Let(slot, own) => json!({ "do": "let", "slot": slot, "value": expr(own) }),
+            Node::Let(slot, definition) => json!({ "do": "let", "slot": slot, "value": expr(definition) }),
         })
     }
 }

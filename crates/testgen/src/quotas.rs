@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::dice::Dice;
-use crate::expr::{Function, cell_for};
+use crate::functions::{Function, cell_for};
 use crate::interval::Interval;
 use crate::kind::Frame;
 use crate::lookahead::amount;
@@ -11,53 +11,87 @@ use crate::model::{Field, Quota};
 use crate::syntax::Operator;
 use crate::value::{Table, Value};
 
+/// A count or a sum, and the range that it must fall in.
+struct Target {
+    /// The cell that is counted, or `None` for the sum.
+    counted: Option<i128>,
+    wanted: Interval,
+}
+
+impl Target {
+    fn measure(&self, cells: &[i128]) -> i128 {
+        match self.counted {
+            Some(counted) => cells.iter().filter(|cell| **cell == counted).count() as i128,
+            None => cells.iter().copied().fold(0, i128::saturating_add),
+        }
+    }
+}
+
+/// How many cells have a value, and how many should.
+struct Tally {
+    cell: i128,
+    present: i128,
+    wanted: Interval,
+}
+
 pub(crate) fn meet(field: &Field, frame: &Frame, mut value: Value, slots: &[Value], dice: &mut Dice) -> Option<Value> {
+    let pinned = pin(field, frame, &mut value, slots)?;
+    if let Some(kinds) = field.quotas.iter().find(|quota| quota.measure == Function::Different) {
+        value = field.kind.fit(frame, &with_different(value, kinds.range(slots)?, frame.range, dice))?;
+    }
+    let targets = targets(field, &value, slots)?;
+    if targets.iter().all(|target| target.wanted.contains(target.measure(value.cells()))) {
+        return Some(value);
+    }
+
+    let mut table: Table = value.table()?.clone();
+    let mut free: Vec<usize> =
+        (0..table.cells.len()).filter(|at| !field.kind.is_fixed(frame, *at) && !pinned.contains(at)).collect();
+    dice.shuffle(&mut free);
+
+    let tally = |target: &Target| {
+        Some(Tally { cell: target.counted?, present: target.measure(&table.cells), wanted: target.wanted })
+    };
+    let mut tallies: Vec<Tally> = targets.iter().filter_map(tally).collect();
+    recount(&mut table.cells, &free, &mut tallies, frame.range);
+    if let Some(target) = targets.iter().find(|target| target.counted.is_none()) {
+        let sum = target.measure(&table.cells);
+        shift_sum(&mut table.cells, &free, target.wanted.hold(sum).saturating_sub(sum), frame.range);
+    }
+    field.kind.fit(frame, &table.into())
+}
+
+/// Sets the cells that a `require` fixes, and says where they are.
+fn pin(field: &Field, frame: &Frame, value: &mut Value, slots: &[Value]) -> Option<Vec<usize>> {
     let mut pinned = Vec::new();
     for [row, column, wanted] in &field.pins {
         let at = value.table()?.position(row.whole(slots).ok()?, column.whole(slots).ok()?)?;
-        let cell = cell_for(&value, &wanted.value(slots).ok()?).filter(|cell| frame.range.contains(*cell))?;
+        let cell = cell_for(value, &wanted.value(slots).ok()?).filter(|cell| frame.range.contains(*cell))?;
         if !field.kind.is_fixed(frame, at) {
             value.set_number(at, cell);
         }
         pinned.push(at);
     }
-    if let Some(kinds) = field.quotas.iter().find(|quota| quota.measure == Function::Different) {
-        value = field.kind.fit(frame, &with_different(value, kinds.range(slots)?, frame.range, dice))?;
-    }
-    // What is counted, or `None` for the sum, with the range that it must fall in.
-    let mut targets: Vec<(Option<i128>, Interval)> = Vec::new();
+    Some(pinned)
+}
+
+/// Quotas on the same thing become one target.
+fn targets(field: &Field, value: &Value, slots: &[Value]) -> Option<Vec<Target>> {
+    let mut targets: Vec<Target> = Vec::new();
     for quota in field.quotas.iter().filter(|quota| quota.measure != Function::Different) {
         let counted = match &quota.counted {
-            Some(counted) => Some(cell_for(&value, &counted.value(slots).ok()?).unwrap_or(i128::MIN)),
+            Some(counted) => Some(cell_for(value, &counted.value(slots).ok()?).unwrap_or(i128::MIN)),
             None => None,
         };
-        let Interval { low, high } = quota.range(slots)?;
-        match targets.iter_mut().find(|(other, _)| *other == counted) {
-            Some((_, range)) => *range = Interval::new(range.low.max(low), range.high.min(high)),
-            None => targets.push((counted, Interval::new(low, high))),
+        let range = quota.range(slots)?;
+        match targets.iter_mut().find(|target| target.counted == counted) {
+            Some(Target { wanted, .. }) => {
+                *wanted = Interval::new(wanted.low.max(range.low), wanted.high.min(range.high))
+            }
+            None => targets.push(Target { counted, wanted: range }),
         }
     }
-    let measure = |cells: &[i128], counted: Option<i128>| match counted {
-        Some(counted) => cells.iter().filter(|cell| **cell == counted).count() as i128,
-        None => cells.iter().copied().fold(0, i128::saturating_add),
-    };
-    if targets.iter().all(|(counted, range)| range.contains(measure(value.cells(), *counted))) {
-        return Some(value);
-    }
-    let mut table: Table = value.table()?.clone();
-    let mut free: Vec<usize> =
-        (0..table.cells.len()).filter(|at| !field.kind.is_fixed(frame, *at) && !pinned.contains(at)).collect();
-    dice.shuffle(&mut free);
-    let mut counts: Vec<(i128, i128, Interval)> = targets
-        .iter()
-        .filter_map(|(counted, range)| Some(((*counted)?, measure(&table.cells, *counted), *range)))
-        .collect();
-    recount(&mut table.cells, &free, &mut counts, frame.range);
-    if let Some((_, range)) = targets.iter().find(|(counted, _)| counted.is_none()) {
-        let sum = measure(&table.cells, None);
-        shift_sum(&mut table.cells, &free, range.hold(sum).saturating_sub(sum), frame.range);
-    }
-    field.kind.fit(frame, &table.into())
+    Some(targets)
 }
 
 impl Quota {
@@ -87,7 +121,9 @@ fn with_different(mut value: Value, wanted: Interval, range: Interval, dice: &mu
     for at in order {
         let cell = value.number(at);
         if met.contains(&cell) {
-            missing.next().into_iter().for_each(|new| value.set_number(at, new));
+            if let Some(new) = missing.next() {
+                value.set_number(at, new);
+            }
         } else if (kept.len() as i128) < wanted.high.max(1) {
             met.insert(cell);
             kept.push(cell);
@@ -98,23 +134,25 @@ fn with_different(mut value: Value, wanted: Interval, range: Interval, dice: &mu
     value
 }
 
-/// `counts` holds each counted value, how many there are, and how many there should be.
-fn recount(cells: &mut [i128], free: &[usize], counts: &mut [(i128, i128, Interval)], range: Interval) {
+/// Gives free cells a value that there are too few of, and takes from them one that there are too many of.
+fn recount(cells: &mut [i128], free: &[usize], tallies: &mut [Tally], range: Interval) {
     for at in free {
-        let own = counts.iter().position(|(counted, ..)| *counted == cells[*at]);
-        let spare = own.is_none_or(|own| counts[own].1 > counts[own].2.low);
-        let short = counts.iter().find(|(counted, have, want)| *have < want.low && range.contains(*counted));
-        let has_room = |cell: &i128| counts.iter().all(|(counted, have, want)| counted != cell || *have < want.high);
+        let current = tallies.iter().find(|tally| tally.cell == cells[*at]);
+        let is_spare = current.is_none_or(|tally| tally.present > tally.wanted.low);
+        let is_excess = current.is_some_and(|tally| tally.present > tally.wanted.high);
+        let short = tallies.iter().find(|tally| tally.present < tally.wanted.low && range.contains(tally.cell));
+        let has_room =
+            |cell: &i128| tallies.iter().all(|tally| tally.cell != *cell || tally.present < tally.wanted.high);
         let new = match short {
-            Some((counted, ..)) if spare => Some(*counted),
-            _ if own.is_some_and(|own| counts[own].1 > counts[own].2.high) => (range.low..=range.high).find(has_room),
+            Some(short) if is_spare => Some(short.cell),
+            _ if is_excess => (range.low..=range.high).find(has_room),
             _ => None,
         };
         if let Some(new) = new {
             let old = std::mem::replace(&mut cells[*at], new);
-            counts
-                .iter_mut()
-                .for_each(|(counted, have, _)| *have += i128::from(*counted == new) - i128::from(*counted == old));
+            for tally in tallies.iter_mut() {
+                tally.present += i128::from(tally.cell == new) - i128::from(tally.cell == old);
+            }
         }
     }
 }
@@ -125,8 +163,9 @@ fn shift_sum(cells: &mut [i128], free: &[usize], mut by: i128, range: Interval) 
     let room = free.iter().map(|at| end.saturating_sub(cells[*at])).fold(0, i128::saturating_add);
     for part in [(by as f64 / room as f64).min(1.0), 1.0] {
         for at in free {
-            let own = end.saturating_sub(cells[*at]);
-            let step = (if part < 1.0 { (own as f64 * part) as i128 } else { own }).clamp(by.min(0), by.max(0));
+            let cell_room = end.saturating_sub(cells[*at]);
+            let step =
+                (if part < 1.0 { (cell_room as f64 * part) as i128 } else { cell_room }).clamp(by.min(0), by.max(0));
             cells[*at] += step;
             by -= step;
         }

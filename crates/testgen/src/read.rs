@@ -136,7 +136,7 @@ impl Reader<'_> {
         let outer = self.ending.clone();
         let mut done = 0_usize;
         self.ending = repeat.until.clone().zip(repeat.is_last).or(outer.clone());
-        while !self.ends(repeat, done as i128 >= range.high) {
+        while !self.ends(repeat, range.high.saturating_sub(done as i128)) {
             if done as i128 >= range.high {
                 let what = match &repeat.until {
                     Some(Until::Line(line)) => format!("the line `{line}` after {done} repetitions at most"),
@@ -144,7 +144,9 @@ impl Reader<'_> {
                 };
                 return Err(here(self.cursor.expected(&what)));
             }
-            if let Some(joint) = repeat.joint.as_ref().filter(|_| done > 0) {
+            if let Some(joint) = &repeat.joint
+                && done > 0
+            {
                 self.join(joint, done).map_err(here)?;
             }
             self.state.start_repetition(repeat, done);
@@ -165,7 +167,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn ends(&mut self, repeat: &Repeat, full: bool) -> bool {
+    /// `room` is how many more repetitions the spec allows.
+    fn ends(&mut self, repeat: &Repeat, room: i128) -> bool {
+        let full = room <= 0;
         match (&repeat.until, &repeat.joint) {
             (Some(Until::Line(line)), _) => self.cursor.take_line(line),
             (Some(Until::Eof), _) if self.cursor.rest().is_empty() => true,

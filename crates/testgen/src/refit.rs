@@ -1,24 +1,23 @@
 //! Makes an edited tape legal again, keeping as much of it as it can.
 
-use crate::build::{Decider, Room, build};
+use crate::build::build;
 use crate::collection::Collection;
+use crate::decider::Decider;
 use crate::dice::Dice;
 use crate::kind::Frame;
-use crate::model::{Choice, Field, Spec};
+use crate::model::{Choice, Field, Node, Role, Spec};
 use crate::quotas;
 use crate::shapes::Place;
+use crate::size::Room;
 use crate::value::{Entry, Input, Value};
+
+/// Among more earlier values than this, a `pick` takes the last. Seeking the simplest each time would be quadratic.
+const MOST_COMPARED: usize = 64;
 
 impl Spec {
     /// Values are moved into their ranges, missing ones are the simplest, and extra ones are dropped.
     pub(crate) fn refit(&self, tape: &[Entry], budget: u64) -> Option<Input> {
         build(self, &mut Refitter { spec: self, tape }, budget, &mut 0).ok()
-    }
-
-    /// How many entries at the start of `tape` lie within a repetition or a choice.
-    pub(crate) fn extent(&self, tape: &[Entry], part: usize, with_own: bool) -> usize {
-        let within = part + usize::from(!with_own)..=self.parts[part].last;
-        tape.iter().take_while(|entry| within.contains(&entry.part)).count()
     }
 }
 
@@ -44,9 +43,7 @@ impl Decider for Refitter<'_> {
     fn size(&mut self, part: usize, room: Room, _: Place) -> Option<i128> {
         let size = match self.spec.field(part) {
             Some(_) => self.peek(part).map_or(0, Value::count),
-            None => {
-                self.tape[..self.spec.extent(self.tape, part, true)].iter().filter(|entry| entry.part == part).count()
-            }
+            None => self.tape[..self.spec.extent(self.tape, part)].iter().filter(|entry| entry.part == part).count(),
         };
         Some(room.range.hold(size as i128))
     }
@@ -58,7 +55,7 @@ impl Decider for Refitter<'_> {
     fn arm(&mut self, choice: &Choice, _: Place) -> usize {
         let arm = self.take(choice.part).number(0).clamp(0, choice.arms.len() as i128 - 1) as usize;
         // What is there may belong to another arm.
-        let first = choice.arms[arm].nodes.iter().find_map(crate::model::Node::part);
+        let first = choice.arms[arm].nodes.iter().find_map(Node::part);
         let stale = self
             .tape
             .iter()
@@ -70,25 +67,31 @@ impl Decider for Refitter<'_> {
     fn pick(&mut self, part: usize, among: &Collection, _: Place) -> Option<Value> {
         let old = self.take(part);
         // What it was a copy of has probably just been edited, and the simplest is as good a guess as any.
-        let simplest = || {
-            among
-                .items
-                .iter()
-                .min_by_key(|own| (own.count(), (0..own.count()).map(|at| own.number(at).unsigned_abs()).max()))
-        };
-        Some(old)
-            .filter(|old| among.number(old) > 0)
-            .or_else(|| if among.items.len() > 64 { among.items.last() } else { simplest() })
-            .cloned()
+        let weight =
+            |value: &&Value| (value.count(), (0..value.count()).map(|at| value.number(at).unsigned_abs()).max());
+        if among.number(old) > 0 {
+            Some(old.clone())
+        } else if among.items.len() > MOST_COMPARED {
+            among.items.last().cloned()
+        } else {
+            among.items.iter().min_by_key(weight).cloned()
+        }
     }
 
     fn enter(&mut self, part: usize) {
         self.take(part);
     }
 
-    fn leave(&mut self, part: usize, all: bool) {
-        let own = all && matches!(self.spec.parts[part].role, crate::model::Role::Repeat(_));
-        self.tape = &self.tape[self.spec.extent(self.tape, part, own)..];
+    fn leave_repetition(&mut self, part: usize) {
+        self.tape = &self.tape[self.spec.inner_extent(self.tape, part)..];
+    }
+
+    fn leave_statement(&mut self, part: usize) {
+        let left_over = match self.spec.parts[part].role {
+            Role::Repeat(_) => self.spec.extent(self.tape, part),
+            Role::Field(_) | Role::Choice => self.spec.inner_extent(self.tape, part),
+        };
+        self.tape = &self.tape[left_over..];
     }
 
     fn adjust(&mut self, field: &Field, frame: &Frame, value: Value, slots: &[Value]) -> Option<Value> {

@@ -20,6 +20,17 @@ impl Size {
     }
 }
 
+/// The sizes that are open at some point.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// Within the spec and, as far as the spec allows, within the budget.
+    pub(crate) range: Interval,
+    /// The greatest size that leaves as much for each size still to be chosen.
+    pub(crate) fair: i128,
+    /// Whether the budget is what ends the range.
+    pub(crate) cut_short: bool,
+}
+
 #[derive(Clone)]
 pub(crate) struct Requirement {
     pub(crate) condition: Expr,

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::expr::{self, Fault, Slot};
+use crate::arithmetic::apply;
+use crate::expr::{Fault, Slot};
 use crate::interval::Interval;
 use crate::model::{Block, Distinct, Repeat, Spec};
 use crate::syntax::Operator;
@@ -74,7 +75,9 @@ impl<'a> State<'a> {
 
     /// Its bounds stay open, since looking ahead goes past this repetition.
     pub(crate) fn set_is_last(&mut self, slot: Option<Slot>, is_last: bool) {
-        slot.into_iter().for_each(|slot| self.slots[slot] = Value::Int(is_last.into()));
+        if let Some(slot) = slot {
+            self.slots[slot] = Value::Int(is_last.into());
+        }
     }
 
     pub(crate) fn mark(&self) -> Mark {
@@ -105,8 +108,10 @@ impl<'a> State<'a> {
             let old = &self.slots[gather.slot];
             let gathered = match gather.by {
                 _ if *old == Value::None => Ok(new),
-                Operator::Add => expr::apply(Operator::Add, old, &new),
-                better => expr::apply(better, &new, old).map(|is| if is == Value::Int(1) { new } else { old.clone() }),
+                Operator::Add => apply(Operator::Add, old, &new),
+                better => {
+                    apply(better, &new, old).map(|is_better| if is_better == Value::Int(1) { new } else { old.clone() })
+                }
             };
             self.slots[gather.slot] = gathered.map_err(|message| Fault { span: gather.term.span.clone(), message })?;
         }
@@ -124,8 +129,10 @@ impl<'a> State<'a> {
 
     /// Starts repetition number `done + 1`.
     pub(crate) fn start_repetition(&mut self, repeat: &Repeat, done: usize) {
-        for (slot, keeper) in repeat.previous.iter().filter(|_| done > 0) {
-            self.set(*keeper, self.slots[*slot].clone());
+        if done > 0 {
+            for (slot, keeper) in &repeat.previous {
+                self.set(*keeper, self.slots[*slot].clone());
+            }
         }
         self.set(repeat.index, Value::Int(done as i128 + 1));
         self.tape.push(Entry { part: repeat.part, value: Value::None });

@@ -68,16 +68,20 @@ impl Spec {
             };
             sizes = input.tape.iter().map(number).collect::<Option<_>>().unwrap_or_default();
         }
-        match input.values {
-            _ if !sizes.is_empty() => format!("an input with {}", sizes.join(", ")),
-            values => format!("an input of {}", count(values, "value")),
+        if sizes.is_empty() {
+            format!("an input of {}", count(input.values, "value"))
+        } else {
+            format!("an input with {}", sizes.join(", "))
         }
     }
 
     /// The grid, if the input is nothing but one grid and its sizes.
     fn only_grid(&self) -> Option<(usize, &crate::model::Field)> {
         let mut others = (0..self.parts.len()).filter(|part| self.field(*part).is_none_or(|field| !field.is_size));
-        let part = others.next().filter(|_| others.next().is_none())?;
+        let part = others.next()?;
+        if others.next().is_some() {
+            return None;
+        }
         self.field(part)
             .filter(|field| field.sizes.len() == 2 && field.kind.yields() != Type::Graph)
             .map(|field| (part, field))

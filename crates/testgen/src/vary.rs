@@ -3,10 +3,11 @@
 use crate::dice::Dice;
 use crate::edit::{Cell, with_numbers};
 use crate::interval::Interval;
+use crate::kind::Dependents;
 use crate::model::{Role, Spec};
 use crate::value::{Entry, Input, Table, Value};
 
-/// How many values a changed input may gain.
+/// How many values a changed input may gain. More reaches larger cases, and makes each trial slower.
 const GROWTH: u64 = 120;
 
 /// The constants of some programs.
@@ -34,7 +35,12 @@ impl Spec {
     ) -> Option<Input> {
         let mut varier = Varier { spec: self, dictionary, dice: Dice::new(seed), tape: input.tape.clone() };
         let changes = match operands {
-            Some(operands) => varier.close_gap(operands).map_or(1, |()| usize::from(varier.dice.one_in(4))),
+            Some(operands) => match varier.close_gap(operands) {
+                // Another change may undo it, so it is mostly left alone.
+                Some(()) => usize::from(varier.dice.one_in(4)),
+                None => 1,
+            },
+            // Few changes keep most of what made the input worth varying.
             None => varier.dice.pick(&[1, 1, 1, 2, 2, 3, 5]),
         };
         for _ in 0..changes {
@@ -83,8 +89,10 @@ impl Spec {
         let chosen = dice.below(starts.len() - 1);
         let mut one = tape[starts[chosen]..starts[chosen + 1]].to_vec();
         // The worst query is often one at the ends of its ranges, and seldom among those drawn.
-        for cell in self.cells_by_field(&one).concat().into_iter().take(if dice.one_in(2) { 8 } else { 0 }) {
-            one = with_numbers(&one, &[cell], |old| dice.pick(&[old, i128::MIN, i128::MAX]));
+        if dice.one_in(2) {
+            for cell in self.cells_by_field(&one).concat().into_iter().take(8) {
+                one = with_numbers(&one, &[cell], |old| dice.pick(&[old, i128::MIN, i128::MAX]));
+            }
         }
         let Role::Repeat(count) = &self.parts[part].role else { return None };
         let each = one.iter().map(|entry| entry.value.count() as u64).sum::<u64>().max(1);
@@ -95,7 +103,9 @@ impl Spec {
         {
             stated.value = Value::Int(times);
         }
-        (0..times).for_each(|_| new.extend_from_slice(&one));
+        for _ in 0..times {
+            new.extend_from_slice(&one);
+        }
         new.extend_from_slice(&tape[starts[starts.len() - 1]..]);
         self.refit(&new, budget.max(input.values)).filter(|new| new != input)
     }
@@ -143,8 +153,8 @@ impl Varier<'_> {
 
     fn set(&mut self, (at, cell): Cell, to: i128) {
         let nearest =
-            |symbols: &[char]| (0..symbols.len()).min_by_key(|own| to.abs_diff(u32::from(symbols[*own]).into()));
-        let number = self.alphabet(at).and_then(nearest).map_or(to, |own| own as i128);
+            |symbols: &[char]| (0..symbols.len()).min_by_key(|place| to.abs_diff(u32::from(symbols[*place]).into()));
+        let number = self.alphabet(at).and_then(nearest).map_or(to, |place| place as i128);
         self.tape[at].value.set_number(cell, number);
     }
 
@@ -168,9 +178,9 @@ impl Varier<'_> {
     fn close_gap(&mut self, operands: [i128; 2]) -> Option<()> {
         let [from, to] = if self.dice.one_in(2) { operands } else { [operands[1], operands[0]] };
         let equal: Vec<Cell> = self.cells().into_iter().filter(|cell| self.get(*cell) == from).collect();
-        let (cell, step) = match self.pick(&equal).filter(|_| !self.dice.one_in(4)) {
-            Some(cell) => (cell, to - from),
-            None => {
+        let (cell, step) = match self.pick(&equal) {
+            Some(cell) if !self.dice.one_in(4) => (cell, to - from),
+            _ => {
                 let other = self.cell()?;
                 let divisor = self.dice.pick(&[1, 1, 1, 1, 2, self.get(other).max(1)]);
                 (self.cell()?, (to - from) / divisor)
@@ -182,6 +192,7 @@ impl Varier<'_> {
     }
 
     fn change(&mut self) -> Option<()> {
+        // Half are of one number, which disturbs least. The others reach what no single number can.
         match self.dice.below(16) {
             0..=7 => self.change_one(),
             8 | 9 => self.copy_run(),
@@ -193,9 +204,9 @@ impl Varier<'_> {
 
     fn change_one(&mut self) -> Option<()> {
         let cell = self.cell()?;
-        let others = [self.cell()?, self.cell()?];
+        let first = self.cell().map(|other| self.get(other))?;
+        let second = self.cell().map(|other| self.get(other))?;
         let old = self.get(cell);
-        let [a, b] = others.map(|other| self.get(other));
         let range = self.range(cell);
         let to = match self.dice.below(12) {
             0 | 1 => old.saturating_add(self.dice.pick(&[1, -1, 1, -1, 2, -2])),
@@ -206,17 +217,23 @@ impl Varier<'_> {
                 .dice
                 .pick(&[range.low, range.high, range.high, old.saturating_neg()])
                 .saturating_add(self.dice.pick(&[0, 0, 1, -1, 2, -2])),
-            6 | 7 => self.pick(&self.dictionary.numbers).unwrap_or(a).saturating_add(self.off_by_one()),
-            8 | 9 => a.saturating_add(self.off_by_one()),
+            6 | 7 => self.pick(&self.dictionary.numbers).unwrap_or(first).saturating_add(self.off_by_one()),
+            8 | 9 => first.saturating_add(self.off_by_one()),
             _ => {
                 let total = self
                     .field_cells()?
                     .into_iter()
-                    .filter(|own| *own != cell)
-                    .map(|own| self.get(own))
+                    .filter(|other| *other != cell)
+                    .map(|other| self.get(other))
                     .fold(0, i128::saturating_add);
-                let made =
-                    [a.saturating_add(b), a.saturating_sub(b), a.saturating_mul(b), a.saturating_mul(2), a / 2, total];
+                let made = [
+                    first.saturating_add(second),
+                    first.saturating_sub(second),
+                    first.saturating_mul(second),
+                    first.saturating_mul(2),
+                    first / 2,
+                    total,
+                ];
                 self.dice.pick(&made).saturating_add(self.off_by_one())
             }
         };
@@ -240,7 +257,9 @@ impl Varier<'_> {
             1 => numbers.swap(0, length - 1),
             _ => {}
         }
-        to.iter().zip(numbers).for_each(|(cell, number)| self.set(*cell, number));
+        for (cell, number) in to.iter().zip(numbers) {
+            self.set(*cell, number);
+        }
         Some(())
     }
 
@@ -263,7 +282,9 @@ impl Varier<'_> {
                 (0, target)
             }
         };
-        cells.into_iter().for_each(|cell| self.set(cell, self.get(cell).saturating_mul(factor).saturating_add(shift)));
+        for cell in cells {
+            self.set(cell, self.get(cell).saturating_mul(factor).saturating_add(shift));
+        }
         Some(())
     }
 
@@ -274,7 +295,7 @@ impl Varier<'_> {
         let text = self.pick(&self.dictionary.texts)?;
         let symbols = self.alphabet(at)?;
         let table = self.tape[at].value.table()?;
-        let position = |letter: char| symbols.iter().position(|own| *own == letter).map(|own| own as i128);
+        let position = |letter: char| symbols.iter().position(|symbol| *symbol == letter).map(|place| place as i128);
         let written = text.chars().map(position).collect::<Option<Vec<i128>>>()?;
         let mut cells = table.cells.clone();
         let rows = table.rows;
@@ -283,10 +304,9 @@ impl Varier<'_> {
         let anywhere = self.dice.below(last + 1);
         let start = self.dice.pick(&[0, last, anywhere]);
         if rows != 1 {
-            written
-                .into_iter()
-                .zip(start..cells.len())
-                .for_each(|(number, cell)| self.tape[at].value.set_number(cell, number));
+            for (number, cell) in written.into_iter().zip(start..cells.len()) {
+                self.tape[at].value.set_number(cell, number);
+            }
             return Some(());
         }
         cells.splice(start..(start + written.len()).min(cells.len()), written);
@@ -305,11 +325,11 @@ impl Varier<'_> {
 
     /// Drops one position of a size, or doubles it.
     fn resize(&mut self) -> Option<()> {
-        let all: Vec<_> = (0..self.tape.len()).filter_map(|at| self.spec.dimension_at(&self.tape, at)).collect();
+        let all: Vec<_> = self.spec.dimensions(&self.tape).collect();
         let dimension = self.pick(&all)?;
         let position = self.dice.below(dimension.size);
         if self.dice.one_in(3) {
-            self.tape = self.spec.without(&self.tape, dimension, position..position + 1, true);
+            self.tape = self.spec.without(&self.tape, dimension, position..position + 1, Dependents::Mended);
             return Some(());
         }
         self.spec.with_copies(&mut self.tape, dimension, 1, |nth, count| usize::from(nth == position.min(count - 1)));

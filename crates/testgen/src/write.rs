@@ -69,7 +69,8 @@ impl Writer<'_> {
     fn repeat(&mut self, repeat: &Repeat) {
         let mut done: usize = 0;
         while self.tape.next_if(|entry| entry.part == repeat.part).is_some() {
-            match repeat.joint.as_ref().filter(|_| done > 0) {
+            match &repeat.joint {
+                _ if done == 0 => {}
                 Some(joint) if joint.per_line.is_some_and(|per_line| done.is_multiple_of(per_line)) => self.end_line(),
                 Some(joint) => self.text.extend(joint.separator.as_bytes()),
                 None => {}

@@ -1,10 +1,11 @@
 //! The arguments of a kind, handed out one at a time with a clear error for each misuse.
 
 use super::Compiler;
-use crate::alphabet::Alphabet;
-use crate::expr::{Expr, Function, Type};
+use crate::alphabet::{Alphabet, Spaces};
+use crate::expr::{Expr, Type};
+use crate::functions::Function;
 use crate::size::Size;
-use crate::syntax::{Form, Named, Term};
+use crate::syntax::{Form, Named, Rule, Term};
 use crate::{Span, SpecError};
 
 pub(crate) struct Arguments<'a, 'b> {
@@ -72,7 +73,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
 
     pub(crate) fn option(&mut self, option: &'static str) -> Option<&'a Term> {
         self.known.push(option);
-        self.take(|argument| argument.name.as_ref().is_some_and(|(name, _)| name == option))
+        self.take(|argument| argument.is_called(option))
     }
 
     pub(crate) fn size(&mut self) -> Result<Size, SpecError> {
@@ -110,7 +111,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
         Ok([low, Expr::call(Function::Min, vec![high, last], &term.span)])
     }
 
-    pub(crate) fn rules(&self) -> &[(String, Vec<Vec<Term>>)] {
+    pub(crate) fn rules(&self) -> &[Rule] {
         &self.compiler.rules
     }
 
@@ -149,7 +150,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
     }
 
     /// The characters of `"abc"` or `[a-c]`.
-    pub(crate) fn alphabet(&self, term: &Term, spaced: bool) -> Result<Alphabet, SpecError> {
+    pub(crate) fn alphabet(&self, term: &Term, spaces: Spaces) -> Result<Alphabet, SpecError> {
         let symbols: Vec<char> = match &term.form {
             Form::Text(text) => text.chars().collect(),
             Form::Class(members) => members.clone(),
@@ -158,7 +159,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
         if symbols.is_empty() || symbols.iter().any(|symbol| symbol.is_control()) {
             return Err(self.error(&term.span, "expected the allowed characters, as \"abc\" or [a-z]"));
         }
-        if !spaced && symbols.iter().any(|symbol| symbol.is_whitespace()) {
+        if spaces == Spaces::Refused && symbols.iter().any(|symbol| symbol.is_whitespace()) {
             return Err(SpecError::new(&term.span, "a space would end this item. For text with spaces, use `line`"));
         }
         Ok(Alphabet::new(symbols))

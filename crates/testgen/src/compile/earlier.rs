@@ -5,16 +5,25 @@ use super::declaration::Declared;
 use super::lines::Label;
 use super::names::Name;
 use crate::collection::Collection;
-use crate::expr::{Expr, Function, Op, Slot, Type};
+use crate::expr::{Expr, Op, Slot, Type};
+use crate::functions::Function;
 use crate::interval::Interval;
 use crate::kind::Reach;
 use crate::model::Node;
 use crate::syntax::{Form, Named, Term};
 use crate::{Span, SpecError};
 
-/// How often nested `all` and `any` may evaluate their condition.
+/// How often nested `all` and `any` may evaluate their condition. More would allow wider checks, and slow the reading of each input.
 const MOST_ROUNDS: u128 = 100_000_000;
 pub(super) const KEY: &[Type] = &[Type::Int, Type::Decimal, Type::Word, Type::Text];
+
+/// A name whose values are collected.
+pub(super) struct Seen {
+    watched: Slot,
+    pub(super) collector: Slot,
+    /// That of each value.
+    pub(super) kind: &'static Type,
+}
 
 impl Compiler<'_> {
     pub(super) fn definition(&mut self, name: &str, term: &Term, span: &Span) -> Result<(), SpecError> {
@@ -27,8 +36,8 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    /// The slot of a name, the slot that collects its values, and their type.
-    pub(super) fn seen(&mut self, term: &Term) -> Result<(Slot, Slot, &'static Type), SpecError> {
+    /// Has the values of a name collected, if they are not yet.
+    pub(super) fn seen(&mut self, term: &Term) -> Result<Seen, SpecError> {
         let Form::Name(text) = &term.form else {
             return Err(SpecError::new(&term.span, "expected a name. Give this one with `let`"));
         };
@@ -37,37 +46,38 @@ impl Compiler<'_> {
         let kinds: &[Type] = &[Type::Int, Type::Decimal, Type::Condition, Type::Word, Type::Text, Type::Map];
         let unfit =
             || SpecError::new(&term.span, "this must be one number or word at a time. For a line of them, use `list`");
-        let kind = kinds.iter().find(|own| Some(**own) == kind).ok_or_else(unfit)?;
+        let kind = kinds.iter().find(|allowed| Some(**allowed) == kind).ok_or_else(unfit)?;
         // The values start afresh with the nearest block around the asker that has the name in a repetition.
         let is_open = |scope: &usize| self.outward(self.asker.unwrap_or(self.current)).any(|open| open == *scope);
-        let around = self.outward(home).skip_while(|scope| self.scopes[*scope].index.is_none()).skip(1);
-        let owner = { around }.find(is_open).unwrap_or(0);
-        let is_same = |(own, collector): &&(Slot, Slot)| {
-            *own == watched && self.scopes[owner].resets.iter().any(|(slot, _)| slot == collector)
+        let is_outside_repetitions = |scope: &usize| self.scopes[*scope].index.is_none();
+        let owner = self.outward(home).skip_while(is_outside_repetitions).skip(1).find(is_open).unwrap_or(0);
+        let is_same = |(source, collector): &&(Slot, Slot)| {
+            *source == watched && self.scopes[owner].resets.iter().any(|(slot, _)| slot == collector)
         };
         if let Some((_, collector)) = self.spec.collectors.iter().find(is_same) {
-            return Ok((watched, *collector, kind));
+            return Ok(Seen { watched, collector: *collector, kind });
         }
         let collector = self.new_slot(Interval::ANY);
         self.spec.gatherers.push(collector);
         self.spec.collectors.push((watched, collector));
         self.scopes[owner].resets.push((collector, Collection::empty()));
-        Ok((watched, collector, kind))
+        Ok(Seen { watched, collector, kind })
     }
 
     /// An item of the same kind as an earlier one, with one of its values.
     pub(super) fn pick(&mut self, label: Label<'_>, given: &[Named], span: &Span) -> Result<(Reach, Expr), SpecError> {
         let misused = || SpecError::new(span, "`pick` takes the name of an earlier number or word, as in pick(x)");
         let [Named { name: None, term }] = given else { return Err(misused()) };
-        let (watched, among, _) = self.seen(term)?;
+        let Seen { watched, collector: among, .. } = self.seen(term)?;
         let (_, source) =
             self.spec.fields().find(|(_, field)| field.slot == watched && field.sizes.len() < 2).ok_or_else(misused)?;
         // Its own bounds may use names that have other values by now.
         let widest = |[low, high]: [&Expr; 2]| {
-            let [least, most] =
-                [low.bounds(&self.spec.bounds).low.max(-(1 << 100)), high.bounds(&self.spec.bounds).high.min(1 << 100)];
-            let fixed = |own: &Expr, number| {
-                if matches!(own.form, Op::Constant(_)) { own.clone() } else { Expr::int(number, span) }
+            // The cut leaves room for arithmetic on an end that has no bound.
+            let least = low.bounds(&self.spec.bounds).low.max(-(1 << 100));
+            let most = high.bounds(&self.spec.bounds).high.min(1 << 100);
+            let fixed = |end: &Expr, number| {
+                if matches!(end.form, Op::Constant(_)) { end.clone() } else { Expr::int(number, span) }
             };
             [fixed(low, least), fixed(high, most)]
         };
@@ -76,20 +86,22 @@ impl Compiler<'_> {
         let lengths = source.sizes.first().map(|size| widest([&size.exact; 2]));
         let sizes = Vec::from_iter(lengths.map(|lengths| self.free_size(lengths, span)));
         let compiled = self.declared_field(label, Declared { kind, sizes, range, needs: Vec::new() }, span)?;
-        self.fields_mut().last().into_iter().for_each(|field| field.among = Some(among));
+        if let Some(field) = self.fields_mut().last() {
+            field.among = Some(among);
+        }
         Ok(compiled)
     }
 
     /// A `distinct` outside any repetition: no value occurs twice among all those of some names.
     pub(super) fn all_different(&mut self, names: &[Term]) -> Result<(), SpecError> {
-        let all: Vec<(Slot, Slot, _)> = names.iter().map(|name| self.seen(name)).collect::<Result<_, _>>()?;
-        for (name, (watched, ..)) in names.iter().zip(&all) {
+        let all: Vec<Seen> = names.iter().map(|name| self.seen(name)).collect::<Result<_, _>>()?;
+        for (name, Seen { watched, .. }) in names.iter().zip(&all) {
             let field = self
                 .fields_mut()
                 .find(|field| field.slot == *watched && field.among.is_none() && field.sizes.len() < 2);
             let field = field
                 .ok_or_else(|| SpecError::new(&name.span, "expected the name of a number or a word of the input"))?;
-            field.avoids.extend(all.iter().map(|(_, collector, _)| *collector));
+            field.avoids.extend(all.iter().map(|seen| seen.collector));
         }
         Ok(())
     }

@@ -2,9 +2,11 @@
 
 use super::Compiler;
 use super::earlier::KEY;
+use crate::arithmetic::OVERFLOW;
 use crate::collection::Collection;
-use crate::expr::{Expr, Function, OVERFLOW, Op, Type};
-use crate::interval::Interval;
+use crate::expr::{Expr, Op, Type};
+use crate::functions::Function;
+use crate::interval::{Interval, combine};
 use crate::model::Gather;
 use crate::syntax::{Form, Named, Operator, Term};
 use crate::value::Value;
@@ -73,7 +75,8 @@ impl Compiler<'_> {
         let Form::Range(low, high) = &term.form else {
             return self.typed(term, allowed).map(|only| [only.clone(), only]);
         };
-        let [low, high] = [self.typed(low, allowed)?, self.typed(high, allowed)?];
+        let low = self.typed(low, allowed)?;
+        let high = self.typed(high, allowed)?;
         if low.bounds(&self.spec.bounds).low > high.bounds(&self.spec.bounds).high {
             return Err(SpecError::new(&term.span, "this range is always empty. Its start must not pass its end"));
         }
@@ -122,8 +125,12 @@ impl Compiler<'_> {
             }
             (_, same) => self.one_of(right, &[same])?,
         };
-        let [a, b] = [&left, &right].map(|side| side.bounds(&self.spec.bounds));
-        if a.is_bounded() && b.is_bounded() && !crate::interval::combine(operator, a, b).is_bounded() {
+        let left_bounds = left.bounds(&self.spec.bounds);
+        let right_bounds = right.bounds(&self.spec.bounds);
+        if left_bounds.is_bounded()
+            && right_bounds.is_bounded()
+            && !combine(operator, left_bounds, right_bounds).is_bounded()
+        {
             return Err(SpecError::new(span, OVERFLOW));
         }
         let kind = match right_kind {
@@ -156,82 +163,89 @@ impl Compiler<'_> {
             return self.aggregate(name, &terms, block, span);
         }
         let extreme = if name == "min" { Function::Min } else { Function::Max };
-        let (function, arguments, kind) = match (name, &terms[..]) {
-            ("len", [table]) => {
-                if let Form::Name(text) = &table.form
-                    && let Some(length) = self.visible(text).and_then(|name| name.length.clone())
-                {
-                    return Ok((length.form, Type::Int));
-                }
-                match self.expression(table)? {
-                    (all, Type::Seen(_) | Type::Text | Type::Numbers | Type::Word) => {
-                        (Function::Len, vec![all], Type::Int)
-                    }
-                    _ => return Err(self.typed(table, TABLE).err().unwrap_or_else(misused)),
-                }
+        let call = |function: Function, arguments: Vec<Expr>, kind: Type| Ok((Op::Call(function, arguments), kind));
+        match (name, &terms[..]) {
+            ("len", [table]) => Ok((self.length(table, misused)?, Type::Int)),
+            ("sum", [table]) => call(Function::Sum, vec![self.typed(table, &[Type::Numbers])?], Type::Int),
+            ("count", [table, cell]) => call(Function::Count, self.counting(table, cell)?, Type::Int),
+            ("min" | "max", [table]) => call(extreme, vec![self.typed(table, &[Type::Numbers])?], Type::Int),
+            ("min" | "max", [_, _, ..]) => self.extreme_of(extreme, &terms),
+            ("abs", [number]) => {
+                let (number, kind) = self.one_of(number, NUMBER)?;
+                call(Function::Abs, vec![number], kind)
             }
-            ("sum", [table]) => (Function::Sum, vec![self.typed(table, &[Type::Numbers])?], Type::Int),
-            ("count", [table, cell]) => (Function::Count, self.counting(table, cell)?, Type::Int),
-            ("min" | "max", [table]) => (extreme, vec![self.typed(table, &[Type::Numbers])?], Type::Int),
-            ("min" | "max", [_, _, ..]) => {
-                let all: Vec<(Expr, Type)> =
-                    terms.iter().map(|term| self.one_of(term, NUMBER)).collect::<Result<_, _>>()?;
-                let kind = if all.iter().all(|(_, kind)| *kind == Type::Int) { Type::Int } else { Type::Decimal };
-                (extreme, all.into_iter().map(|(expr, _)| expr).collect(), kind)
-            }
-            ("abs", [x]) => self.one_of(x, NUMBER).map(|(x, kind)| (Function::Abs, vec![x], kind))?,
-            ("gcd", [x, y]) => {
-                (Function::Gcd, vec![self.typed(x, &[Type::Int])?, self.typed(y, &[Type::Int])?], Type::Int)
-            }
-            ("prime", [x]) => (Function::IsPrime, vec![self.typed(x, &[Type::Int])?], Type::Condition),
-            ("square", [x]) => (Function::IsSquare, vec![self.typed(x, &[Type::Int])?], Type::Condition),
-            ("prev", [Term { form: Form::Name(text), span }, default]) => return self.previous(text, default, span),
-            ("seen", [name]) => return self.seen(name).map(|(_, slot, kind)| (Op::Gathered(slot), Type::Seen(kind))),
-            ("different", [table @ Term { form: Form::Name(text), .. }]) if self.is_table(text) => {
-                (Function::Different, vec![self.typed(table, TABLE)?], Type::Int)
-            }
-            ("different", [_, ..]) => {
-                let seen = |term: &&Term| Ok(Expr { form: Op::Gathered(self.seen(term)?.1), span: term.span.clone() });
-                (Function::Different, terms.iter().map(seen).collect::<Result<_, SpecError>>()?, Type::Int)
-            }
-            ("if", [condition, then, otherwise]) => {
-                let condition = self.typed(condition, &[Type::Condition])?;
-                let (then, kind) = self.expression(then)?;
-                (
-                    Function::If,
-                    vec![
-                        condition,
-                        then,
-                        self.typed(otherwise, if TEXT.contains(&kind) { TEXT } else { std::slice::from_ref(&kind) })?,
-                    ],
-                    kind,
-                )
-            }
-            ("map", []) => return Ok((Op::Constant(Collection::empty()), Type::Map)),
-            ("put", [map, key, number]) => (
-                Function::Put,
-                vec![self.typed(map, &[Type::Map])?, self.typed(key, KEY)?, self.typed(number, &[Type::Int])?],
-                Type::Map,
-            ),
-            ("factors", [x]) => (Function::Factors, vec![self.typed(x, &[Type::Int])?], Type::Int),
+            ("gcd", [first, second]) => call(Function::Gcd, vec![self.whole(first)?, self.whole(second)?], Type::Int),
+            ("prime", [number]) => call(Function::IsPrime, vec![self.whole(number)?], Type::Condition),
+            ("square", [number]) => call(Function::IsSquare, vec![self.whole(number)?], Type::Condition),
+            ("factors", [number]) => call(Function::Factors, vec![self.whole(number)?], Type::Int),
             ("number", [text, base]) => {
-                (Function::Number, vec![self.typed(text, TEXT)?, self.typed(base, &[Type::Int])?], Type::Int)
+                call(Function::Number, vec![self.typed(text, TEXT)?, self.whole(base)?], Type::Int)
+            }
+            ("prev", [Term { form: Form::Name(text), span }, default]) => self.previous(text, default, span),
+            ("seen", [name]) => self.seen(name).map(|seen| (Op::Gathered(seen.collector), Type::Seen(seen.kind))),
+            ("different", [_, ..]) => call(Function::Different, self.compared(&terms)?, Type::Int),
+            ("if", [condition, then, otherwise]) => self.either(condition, then, otherwise),
+            ("map", []) => Ok((Op::Constant(Collection::empty()), Type::Map)),
+            ("put", [map, key, number]) => {
+                let arguments = vec![self.typed(map, &[Type::Map])?, self.typed(key, KEY)?, self.whole(number)?];
+                call(Function::Put, arguments, Type::Map)
             }
             ("is_last", []) => {
                 let scope =
                     self.nearest_repeat().ok_or_else(|| SpecError::new(span, "`is_last()` needs a `repeat`"))?;
                 let slot = self.new_slot(Interval::new(0, 1));
-                return Ok((Op::Slot(*self.scopes[scope].is_last.get_or_insert(slot)), Type::Condition));
+                Ok((Op::Slot(*self.scopes[scope].is_last.get_or_insert(slot)), Type::Condition))
             }
-            ("index", []) => {
-                let index = self.nearest_repeat().and_then(|scope| self.scopes[scope].index);
-                let index = index
-                    .ok_or_else(|| SpecError::new(span, "`index()` counts repetitions, so it needs a `repeat`"))?;
-                return Ok((Op::Slot(index), Type::Int));
-            }
-            _ => return Err(misused()),
-        };
-        Ok((Op::Call(function, arguments), kind))
+            ("index", []) => match self.nearest_repeat().and_then(|scope| self.scopes[scope].index) {
+                Some(index) => Ok((Op::Slot(index), Type::Int)),
+                None => Err(SpecError::new(span, "`index()` counts repetitions, so it needs a `repeat`")),
+            },
+            _ => Err(misused()),
+        }
+    }
+
+    fn whole(&mut self, term: &Term) -> Result<Expr, SpecError> {
+        self.typed(term, &[Type::Int])
+    }
+
+    /// A sequence's length is the size that it was declared with, which has tighter bounds than a count of its cells.
+    fn length(&mut self, table: &Term, misused: impl Fn() -> SpecError) -> Result<Op, SpecError> {
+        if let Form::Name(text) = &table.form
+            && let Some(length) = self.visible(text).and_then(|name| name.length.clone())
+        {
+            return Ok(length.form);
+        }
+        match self.expression(table)? {
+            (all, Type::Seen(_) | Type::Text | Type::Numbers | Type::Word) => Ok(Op::Call(Function::Len, vec![all])),
+            _ => Err(self.typed(table, TABLE).err().unwrap_or_else(misused)),
+        }
+    }
+
+    /// `min` or `max` of several numbers.
+    fn extreme_of(&mut self, extreme: Function, terms: &[&Term]) -> Result<(Op, Type), SpecError> {
+        let all: Vec<(Expr, Type)> = terms.iter().map(|term| self.one_of(term, NUMBER)).collect::<Result<_, _>>()?;
+        let kind = if all.iter().all(|(_, kind)| *kind == Type::Int) { Type::Int } else { Type::Decimal };
+        Ok((Op::Call(extreme, all.into_iter().map(|(expr, _)| expr).collect()), kind))
+    }
+
+    /// What `different` looks through: the cells of one table, or the values that some names have had.
+    fn compared(&mut self, terms: &[&Term]) -> Result<Vec<Expr>, SpecError> {
+        if let [table @ Term { form: Form::Name(text), .. }] = terms
+            && self.is_table(text)
+        {
+            return Ok(vec![self.typed(table, TABLE)?]);
+        }
+        let values =
+            |term: &&Term| Ok(Expr { form: Op::Gathered(self.seen(term)?.collector), span: term.span.clone() });
+        terms.iter().map(values).collect()
+    }
+
+    /// `if(condition, then, otherwise)`.
+    fn either(&mut self, condition: &Term, then: &Term, otherwise: &Term) -> Result<(Op, Type), SpecError> {
+        let condition = self.typed(condition, &[Type::Condition])?;
+        let (then, kind) = self.expression(then)?;
+        let alike = if TEXT.contains(&kind) { TEXT } else { std::slice::from_ref(&kind) };
+        Ok((Op::Call(Function::If, vec![condition, then, self.typed(otherwise, alike)?]), kind))
     }
 
     fn counting(&mut self, table: &Term, cell: &Term) -> Result<Vec<Expr>, SpecError> {
@@ -239,7 +253,7 @@ impl Compiler<'_> {
             return Ok(vec![all, self.typed(cell, KEY)?]);
         }
         let (table, kind) = self.one_of(table, TABLE)?;
-        if matches!(&cell.form, Form::Text(text) if text.chars().count() != 1) {
+        if !is_one_character(cell) {
             return Err(SpecError::new(&cell.span, "this counts one character. Add up several counts for more"));
         }
         let cell = self.typed(cell, if kind == Type::Text { &[Type::Word, Type::Int] } else { &[Type::Int] })?;

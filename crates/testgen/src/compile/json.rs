@@ -1,11 +1,12 @@
 //! Compiles the items that JSON nests: arrays, tuples, maps and optional values.
 
 use super::lines::Label;
+use super::placeholder::placeholder;
 use super::{Arguments, Compiler};
-use crate::expr::{Expr, Function, Op};
+use crate::expr::{Expr, Op};
+use crate::functions::Function;
 use crate::interval::Interval;
 use crate::kind::Reach;
-use crate::kinds;
 use crate::model::{Joint, Node};
 use crate::size::Size;
 use crate::syntax::{Form, Named, Term};
@@ -28,13 +29,15 @@ type Values = Result<Vec<Expr>, SpecError>;
 impl Compiler<'_> {
     pub(super) fn json_item(&mut self, label: Label<'_>, term: &Term, within: Within) -> Values {
         let span = &term.span;
-        let (kind, given) =
-            if let Form::Call(kind, given) = &term.form { (kind.as_str(), &given[..]) } else { ("", &[][..]) };
+        let (kind, given) = match &term.form {
+            Form::Call(kind, given) => (kind.as_str(), &given[..]),
+            _ => ("", &[][..]),
+        };
         if within == Within::Rectangle && kind != "array" {
             return Err(SpecError::new(span, "`rectangular` is for an array of arrays"));
         }
         if within != Within::Line && ["array", "map", "quoted", "level_order"].contains(&kind) {
-            self.declared_field(None, kinds::placeholder(span), span)?;
+            self.declared_field(None, placeholder(span), span)?;
         }
         match kind {
             "array" => self.array(label, given, span, within).map(|()| Vec::new()),
@@ -51,7 +54,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn mark(&mut self, text: &str, span: &Span) {
+    pub(super) fn mark(&mut self, text: &str, span: &Span) {
         self.push(Node::Mark(text.into(), span.clone()));
     }
 
@@ -72,7 +75,10 @@ impl Compiler<'_> {
     }
 
     fn narrow(&mut self, label: Label<'_>, count: &mut Size, span: &Span) -> Result<(), SpecError> {
-        let Some((name, _)) = label.filter(|_| count.free.is_some()) else { return Ok(()) };
+        let Some((name, _)) = label else { return Ok(()) };
+        if count.free.is_none() {
+            return Ok(());
+        }
         self.collections.push(name.clone());
         let mut unused = [count.exact.clone(), count.exact.clone()];
         self.apply_maximum(name, Some(count), &mut unused, span)
@@ -80,7 +86,9 @@ impl Compiler<'_> {
 
     fn array(&mut self, label: Label<'_>, given: &[Named], span: &Span, within: Within) -> Result<(), SpecError> {
         let mut arguments = Arguments::new(self, given, "array(0..100, int(1..9))", span);
-        let [distinct, sorted, rectangular] = ["distinct", "sorted", "rectangular"].map(|flag| arguments.flag(flag));
+        let distinct = arguments.flag("distinct");
+        let sorted = arguments.flag("sorted");
+        let rectangular = arguments.flag("rectangular");
         let mut count = arguments.size()?;
         let item = arguments.next("the kind of item")?.clone();
         arguments.finish()?;
@@ -125,14 +133,18 @@ impl Compiler<'_> {
         self.narrow(label, &mut count, span)?;
         self.collection(count, ["{", "}"], span, |compiler| {
             // JSON writes every key as a string.
-            let quotes = match &key.form {
-                Form::Call(kind, _) if kind == "int" => Some("\""),
-                Form::Call(kind, _) if kind == "quoted" => None,
+            let needs_quotes = match &key.form {
+                Form::Call(kind, _) if kind == "int" => true,
+                Form::Call(kind, _) if kind == "quoted" => false,
                 _ => return Err(SpecError::new(&key.span, "a key is an `int` or `quoted`")),
             };
-            quotes.inspect(|quote| compiler.mark(quote, span));
+            if needs_quotes {
+                compiler.mark("\"", span);
+            }
             let (_, name) = compiler.field(None, &key)?;
-            quotes.inspect(|quote| compiler.mark(quote, span));
+            if needs_quotes {
+                compiler.mark("\"", span);
+            }
             compiler.mark(":", span);
             compiler.distinct(vec![name], span)?;
             compiler.json_item(label, &value, Within::Collection).map(drop)

@@ -1,9 +1,11 @@
 //! Compiles the items of a line: fields of some kind, and lists of them.
 
 use super::names::Name;
+use super::placeholder::placeholder;
 use super::{Arguments, Compiler, json};
 use crate::compile::declaration::Declared;
-use crate::expr::{Expr, Function, Op, Type};
+use crate::expr::{Expr, Op, Type};
+use crate::functions::Function;
 use crate::interval::Interval;
 use crate::kind::Reach;
 use crate::model::{Field, Joint, Node, Role};
@@ -12,6 +14,8 @@ use crate::syntax::{Form, Named, Operator, Term};
 use crate::{Span, SpecError};
 
 const LIST_USAGE: &str = "list(n, int(1..9), sep = \",\")";
+const UNFIT_INNER_LIST: &str =
+    "a list within a list needs `open` and `close`, and cannot be sorted, distinct or over several lines";
 
 pub(super) type Label<'a> = Option<&'a (String, Span)>;
 
@@ -65,11 +69,10 @@ impl Compiler<'_> {
         };
         let Some(entry) = self.kinds.iter().find(|entry| entry.name == name) else {
             let known = self.kinds.iter().map(|entry| entry.name).chain(["list", "pick"]).chain(json::KINDS);
-            let problem = match name == "list" || json::KINDS.contains(&name) {
-                true => {
-                    format!("a {name} cannot stand here. Within JSON, use `array`, and within a `list`, another `list`")
-                }
-                false => format!("unknown kind `{name}`. {}", judge_model::did_you_mean(name, known)),
+            let problem = if name == "list" || json::KINDS.contains(&name) {
+                format!("a {name} cannot stand here. Within JSON, use `array`, and within a `list`, another `list`")
+            } else {
+                format!("unknown kind `{name}`. {}", judge_model::did_you_mean(name, known))
             };
             return Err(SpecError::new(span, problem));
         };
@@ -106,12 +109,15 @@ impl Compiler<'_> {
         };
         let yields = kind.yields();
         if yields == Type::Int {
-            let [low, high] = [&range[0], &range[1]].map(|end| end.bounds(&self.spec.bounds));
-            self.spec.bounds[slot] = Interval::new(low.low, high.high);
+            let [low, high] = &range;
+            self.spec.bounds[slot] =
+                Interval::new(low.bounds(&self.spec.bounds).low, high.bounds(&self.spec.bounds).high);
         }
         if let Some((text, span)) = label {
-            let length = if let [only] = &sizes[..] { Some(only.exact.clone()) } else { None };
-            let length = length.filter(|_| yields != Type::Graph);
+            let length = match &sizes[..] {
+                [only] if yields != Type::Graph => Some(only.exact.clone()),
+                _ => None,
+            };
             self.define(Name { text: text.clone(), slot, kind: Some(yields), length }, span)?;
         }
         let may_vanish = |size: &Size| size.free.is_some() && size.exact.bounds(&self.spec.bounds).low < 1;
@@ -132,8 +138,8 @@ impl Compiler<'_> {
             is_size: false,
             is_steered: false,
             fills_sum: false,
-            drift: 0,
-            end: 0,
+            drift: None,
+            end: None,
             indexes: Vec::new(),
         };
         self.relate(&mut field);
@@ -182,8 +188,8 @@ impl Compiler<'_> {
         let count = arguments.size()?;
         let item = arguments.next("the kind of item")?.clone();
         let separator = arguments.text_option("sep")?.unwrap_or_else(|| " ".into());
-        let [open, close] =
-            [arguments.text_option("open")?, arguments.text_option("close")?].map(Option::unwrap_or_default);
+        let open = arguments.text_option("open")?.unwrap_or_default();
+        let close = arguments.text_option("close")?.unwrap_or_default();
         let per_line = arguments.constant_option("per_line", 1, 1 << 30)?.map(|count| count as usize);
         arguments.finish()?;
         if separator.is_empty() {
@@ -205,41 +211,51 @@ impl Compiler<'_> {
         }
         let reach = if count.free.is_some() && close.is_empty() { Reach::RestOfLine } else { Reach::Item };
         let mut repeat = self.repetition(count, span, |compiler| {
-            if let Form::Call(kind, inner) = &item.form && kind == "list" {
-                let has = |option: &str| inner.iter().any(|own| own.name.as_ref().is_some_and(|(name, _)| name == option));
+            if let Form::Call(kind, inner) = &item.form
+                && kind == "list"
+            {
+                let has = |option: &str| inner.iter().any(|argument| argument.is_called(option));
                 if !has("open") || !has("close") || has("per_line") || sorted || distinct {
-                    return Err(SpecError::new(&item.span, "a list within a list needs `open` and `close`, and cannot be sorted, distinct or over several lines"));
+                    return Err(SpecError::new(&item.span, UNFIT_INNER_LIST));
                 }
-                compiler.declared_field(None, crate::kinds::placeholder(span), span)?;
+                compiler.declared_field(None, placeholder(span), span)?;
                 return compiler.list(label, inner, &item.span).map(drop);
             }
-            let (reach, value) = compiler.field(label, &item)?;
-            let may_be_empty = |field: &Field| {
-                !field.kind.is_enclosed()
-                    && field.sizes.iter().any(|size| size.exact.bounds(&compiler.spec.bounds).low < 1)
-            };
-            if reach != Reach::Item || compiler.spec.fields().last().is_some_and(|(_, field)| may_be_empty(field)) {
-                return Err(SpecError::new(&item.span, "an item of a list cannot be empty or take a whole line"));
-            }
-            let blends =
-                |field: &Field| enders.iter().any(|ender| ender.is_alphanumeric() || field.kind.may_hold(*ender));
-            if compiler.spec.fields().last().is_some_and(|(_, field)| blends(field)) {
-                return Err(SpecError::new(
-                    span,
-                    "`sep` and `close` must start with a space, or with a symbol that no item can hold",
-                ));
-            }
+            let value = compiler.list_item(label, &item, &enders, span)?;
             if sorted {
                 compiler.require_sorted(&value);
             }
             if distinct { compiler.distinct(vec![value], span) } else { Ok(()) }
         })?;
         repeat.joint = Some(Joint { separator, per_line, close: close.clone() });
-        let mark = |text: String| (!text.is_empty()).then(|| Node::Mark(text, span.clone()));
-        for node in [mark(open), Some(Node::Repeat(repeat.into())), mark(close)].into_iter().flatten() {
-            self.push(node);
+        if !open.is_empty() {
+            self.mark(&open, span);
+        }
+        self.push(Node::Repeat(repeat.into()));
+        if !close.is_empty() {
+            self.mark(&close, span);
         }
         Ok(reach)
+    }
+
+    /// A field that a reader can tell from its neighbours. `enders` are the characters that may follow it at once.
+    fn list_item(&mut self, label: Label<'_>, item: &Term, enders: &[char], list: &Span) -> Result<Expr, SpecError> {
+        let (reach, value) = self.field(label, item)?;
+        let field = self.spec.fields().last().map(|(_, field)| field);
+        let may_be_empty = |field: &Field| {
+            !field.kind.is_enclosed() && field.sizes.iter().any(|size| size.exact.bounds(&self.spec.bounds).low < 1)
+        };
+        if reach != Reach::Item || field.is_some_and(may_be_empty) {
+            return Err(SpecError::new(&item.span, "an item of a list cannot be empty or take a whole line"));
+        }
+        let blends = |field: &Field| enders.iter().any(|ender| ender.is_alphanumeric() || field.kind.may_hold(*ender));
+        if field.is_some_and(blends) {
+            return Err(SpecError::new(
+                list,
+                "`sep` and `close` must start with a space, or with a symbol that no item can hold",
+            ));
+        }
+        Ok(value)
     }
 
     pub(super) fn require_sorted(&mut self, value: &Expr) {

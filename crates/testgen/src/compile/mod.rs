@@ -7,6 +7,7 @@ mod expressions;
 mod json;
 mod lines;
 mod names;
+mod placeholder;
 mod steering;
 
 pub(crate) use self::arguments::Arguments;
@@ -16,11 +17,12 @@ use crate::expr::{Expr, Slot, Type};
 use crate::interval::Interval;
 use crate::model::{Block, Choice, Distinct, External, Field, Node, Part, Repeat, Role, Spec};
 use crate::size::{Requirement, Size};
-use crate::syntax::{Form, Statement, Term, Until};
+use crate::syntax::{Form, Rule, Statement, Term, Until};
 use crate::{Span, SpecError};
 
 /// How many repetitions `repeat until` allows when it is given no range.
 const UNSTATED_REPETITIONS: [i128; 2] = [1, 1_000_000];
+/// Far more than anyone writes by hand. Compiling takes time by the square of their number.
 const MOST_PARTS: usize = 1000;
 
 pub(crate) struct Compiler<'a> {
@@ -34,7 +36,7 @@ pub(crate) struct Compiler<'a> {
     collections: Vec<String>,
     /// Each `let` so far.
     definitions: Vec<(Slot, Expr)>,
-    rules: Vec<(String, Vec<Vec<Term>>)>,
+    rules: Vec<Rule>,
     /// While the term of an aggregate is compiled, the block in which the aggregate stands.
     asker: Option<usize>,
     /// The most times that the `all` and `any` around this place may evaluate it.
@@ -57,9 +59,19 @@ pub(crate) fn compile(
         externals: Vec::new(),
     };
     let scopes = vec![Scope::default()];
-    let (collections, definitions, rules) = Default::default();
-    let mut compiler =
-        Compiler { spec, scopes, current: 0, maxima, kinds, collections, definitions, rules, asker: None, rounds: 1 };
+
+    let mut compiler = Compiler {
+        spec,
+        scopes,
+        current: 0,
+        maxima,
+        kinds,
+        collections: Vec::new(),
+        definitions: Vec::new(),
+        rules: Vec::new(),
+        asker: None,
+        rounds: 1,
+    };
     compiler.statements(statements)?;
     compiler.close_scope();
     if compiler.spec.fields().next().is_none() {
@@ -80,7 +92,11 @@ fn attach_aggregates(block: &mut Block, scopes: &mut impl Iterator<Item = Scope>
     for node in &mut block.nodes {
         match node {
             Node::Repeat(repeat) => attach_aggregates(&mut repeat.body, scopes),
-            Node::Choice(choice) => choice.arms.iter_mut().for_each(|arm| attach_aggregates(arm, scopes)),
+            Node::Choice(choice) => {
+                for arm in &mut choice.arms {
+                    attach_aggregates(arm, scopes);
+                }
+            }
             _ => {}
         }
     }
@@ -127,11 +143,11 @@ impl Compiler<'_> {
                 Ok(())
             }
             Statement::Let((name, span), term) => self.definition(name, term, span),
-            Statement::Rule((name, span), _) if self.rules.iter().any(|(known, _)| known == name) => {
+            Statement::Rule((name, span), _) if self.rules.iter().any(|rule| rule.name == *name) => {
                 Err(SpecError::new(span, format!("`{name}` is already a rule. Give its alternatives in one, with `|`")))
             }
             Statement::Rule((name, _), alternatives) => {
-                self.rules.push((name.clone(), alternatives.clone()));
+                self.rules.push(Rule { name: name.clone(), alternatives: alternatives.clone() });
                 Ok(())
             }
             Statement::Repeat { count, until, body, span } => self.repeat(count.as_ref(), until.as_ref(), body, span),

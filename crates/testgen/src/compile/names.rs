@@ -113,7 +113,10 @@ impl Compiler<'_> {
     fn hiding(&self, text: &str) -> Vec<usize> {
         let within = |outer: usize| -> Vec<usize> {
             let defines = |scope: &usize| self.defined_in(*scope, text).is_some();
-            (0..self.scopes.len()).filter(defines).filter(|scope| self.outward(*scope).any(|s| s == outer)).collect()
+            (0..self.scopes.len())
+                .filter(defines)
+                .filter(|scope| self.outward(*scope).any(|around| around == outer))
+                .collect()
         };
         self.outward(self.current).map(within).find(|found| !found.is_empty()).unwrap_or_default()
     }

@@ -2,9 +2,11 @@
 //! None of it changes which inputs are legal.
 
 use super::Compiler;
-use crate::expr::{Expr, Function, Op, Slot, Type};
+use crate::expr::{Expr, Op, Slot, Type};
+use crate::functions::Function;
 use crate::interval::Interval;
-use crate::model::{Field, METERS, Node, Quota, Repeat, SumLimit};
+use crate::model::{Drift, Field, METERS, Node, Quota, Repeat, SumLimit};
+use crate::shapes::End;
 use crate::size::Requirement;
 use crate::syntax::Operator;
 
@@ -20,22 +22,28 @@ impl Compiler<'_> {
         }
         // Each is taken out, so that a chain of them is followed once.
         let defining: Vec<(Slot, Expr)> = self.definitions.extract_if(.., |(slot, _)| size.mentions(*slot)).collect();
-        defining.iter().for_each(|(_, expr)| self.mark_as_size(expr));
+        for (_, expr) in &defining {
+            self.mark_as_size(expr);
+        }
     }
 
     /// Notes how a new field's range depends on earlier fields.
     pub(super) fn relate(&mut self, new: &mut Field) {
         let [low, high] = &new.range;
-        new.drift = i8::from(looks_back(low)) - i8::from(looks_back(high));
+        new.drift = match (looks_back(low), looks_back(high)) {
+            (true, false) => Some(Drift::Rising),
+            (false, true) => Some(Drift::Falling),
+            _ => None,
+        };
         for field in self.fields_mut() {
             if high.mentions(field.slot) {
                 new.indexes.push(field.slot);
                 new.indexes.extend(&field.indexes);
             }
             if low.mentions(field.slot) && !high.mentions(field.slot) && !field.is_size {
-                field.end = -1;
-                new.end = 1;
-                new.drift = if new.drift == 0 { field.drift } else { new.drift };
+                field.end = Some(End::Low);
+                new.end = Some(End::High);
+                new.drift = new.drift.or(field.drift);
             }
         }
         new.indexes.sort_unstable();
@@ -69,9 +77,9 @@ impl Compiler<'_> {
                 let pin = [row, column, amount].map(Expr::clone);
                 let from = self.known_from(grid);
                 if from > 0 && pin.iter().all(|expr| self.known_from(expr) < from) {
-                    self.fields_mut()
-                        .filter(|field| field.slot == slot && field.sizes.len() == 2)
-                        .for_each(|field| field.pins.push(pin.clone()));
+                    for field in self.fields_mut().filter(|field| field.slot == slot && field.sizes.len() == 2) {
+                        field.pins.push(pin.clone());
+                    }
                 }
             }
             Op::Call(measure @ (Function::Count | Function::Sum | Function::Different), arguments) => {
@@ -90,12 +98,12 @@ impl Compiler<'_> {
             }
             Op::Slot(slot) if looks_back(amount) => {
                 let drift = match comparison {
-                    Operator::Greater | Operator::AtLeast => 1,
-                    Operator::Less | Operator::AtMost => -1,
+                    Operator::Greater | Operator::AtLeast => Drift::Rising,
+                    Operator::Less | Operator::AtMost => Drift::Falling,
                     _ => return,
                 };
                 for field in self.fields_mut().filter(|field| field.slot == *slot) {
-                    field.drift = drift;
+                    field.drift = Some(drift);
                     field.is_steered = true;
                 }
             }
@@ -124,7 +132,7 @@ impl Compiler<'_> {
     /// Makes `sum(...) <= most` a budget that the repetitions share.
     fn limit_sum(&mut self, slot: Slot, comparison: Operator, most: &Expr) {
         let meter = self.spec.metered.len() + 1;
-        if meter == METERS || !self.scopes[self.current].resets.iter().any(|(own, _)| *own == slot) {
+        if meter == METERS || !self.scopes[self.current].resets.iter().any(|(reset, _)| *reset == slot) {
             return;
         }
         let mut gathers = self.scopes.iter_mut().flat_map(|scope| &mut scope.gathers);
@@ -149,6 +157,9 @@ impl Compiler<'_> {
 
     /// There cannot be more distinct repetitions than their fields have combinations.
     pub(super) fn require_room_for_distinct(&mut self, repeat: &Repeat) {
+        if repeat.count.free.is_some() {
+            return;
+        }
         let inner: Vec<&Field> =
             self.spec.fields().filter(|(part, _)| *part > repeat.part).map(|(_, field)| field).collect();
         let is_defined_within =
@@ -157,7 +168,7 @@ impl Compiler<'_> {
             !looks_back(end)
                 && !is_defined_within(end)
                 && !end.any(
-                    &|op| matches!(op, Op::Gathered(slot) if self.spec.collectors.iter().any(|(_, own)| own == slot)),
+                    &|op| matches!(op, Op::Gathered(slot) if self.spec.collectors.iter().any(|(_, collector)| collector == slot)),
                 )
                 && !end.mentions(repeat.index)
                 && inner.iter().all(|field| field.sizes.is_empty() && !end.mentions(field.slot))
@@ -169,10 +180,11 @@ impl Compiler<'_> {
                 .then(|| high.then(Operator::Subtract, low).plus(1))
         };
         let mut requirements = Vec::new();
-        for node in repeat.body.nodes.iter().filter(|_| repeat.count.free.is_none()) {
+        for node in &repeat.body.nodes {
             let Node::Distinct(distinct) = node else { continue };
             let all: Option<Vec<Expr>> = distinct.terms.iter().map(choices).collect();
-            let room = all.and_then(|all| all.into_iter().reduce(|a, b| a.then(Operator::Multiply, &b)));
+            let room =
+                all.and_then(|all| all.into_iter().reduce(|product, next| product.then(Operator::Multiply, &next)));
             if let Some(room) = room.filter(|room| room.bounds(&self.spec.bounds).is_bounded()) {
                 let room = Expr::call(Function::Max, vec![room, Expr::int(0, &distinct.span)], &distinct.span);
                 let condition =

@@ -4,7 +4,8 @@ use jiff::civil::Date;
 
 use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::expr::{Expr, Function, Type};
+use crate::expr::{Expr, Type};
+use crate::functions::Function;
 use crate::kind::{Frame, Kind};
 use crate::picker::Picker;
 use crate::shapes::{Style, numbers};
@@ -26,10 +27,10 @@ pub(super) const ENTRY: KindEntry = KindEntry {
             .split('%')
             .skip(1)
             .all(|rest| rest.strip_prefix('-').unwrap_or(rest).starts_with(['Y', 'm', 'd', 'b', 'B']));
-        if !is_plain
-            || !has_known_fields
-            || [-20_000, 0, 375, 11_262].into_iter().any(|day| kind.day_of(&kind.text_of(day)) != Some(day))
-        {
+        // Days of different centuries, months and lengths, which a format that leaves something out cannot all give back.
+        let reads_back =
+            || [-20_000, 0, 375, 11_262].into_iter().all(|day| kind.day_of(&kind.text_of(day)) == Some(day));
+        if !is_plain || !has_known_fields || !reads_back() {
             let problem = "the format must tell dates apart, with %Y, %m, %d, %b or %B, and %-d for no leading zero";
             return Err(arguments.error(&arguments.span, problem));
         }
@@ -72,6 +73,7 @@ impl Kind for Dates {
     fn portable(&self) -> Option<serde_json::Value> {
         Some(serde_json::json!({ "is": "date", "format": self.format }))
     }
+
     fn yields(&self) -> Type {
         Type::Int
     }
@@ -86,19 +88,17 @@ impl Kind for Dates {
             .utf8_chunks()
             .next()
             .map_or("", |chunk| chunk.valid());
-        let lengths = (1..=self.format.len() + 16).rev();
-        let found = { lengths }.find_map(|length| Some((length, self.day_of(ahead.get(..length)?)?)));
+        let mut lengths = (1..=self.format.len() + 16).rev();
+        let found = lengths.find_map(|length| Some((length, self.day_of(ahead.get(..length)?)?)));
         let (length, day) =
             found.ok_or_else(|| cursor.expected(&format!("a date such as {}", self.text_of(frame.range.low))))?;
         cursor.at += length;
-        match frame.range.contains(day) && cursor.at_item_end() {
-            true => Ok(Value::Int(day)),
-            false => Err(cursor.reject(format!(
-                "expected a date from {} to {}",
-                self.text_of(frame.range.low),
-                self.text_of(frame.range.high)
-            ))),
+        if frame.range.contains(day) && cursor.at_item_end() {
+            return Ok(Value::Int(day));
         }
+        let first = self.text_of(frame.range.low);
+        let last = self.text_of(frame.range.high);
+        Err(cursor.reject(format!("expected a date from {first} to {last}")))
     }
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {

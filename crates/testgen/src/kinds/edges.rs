@@ -1,10 +1,11 @@
 //! Lists of edges, and the rules that a graph or a tree puts on them.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use crate::cursor::{Cursor, Misread};
 use crate::interval::Interval;
-use crate::kind::{Cut, Frame};
+use crate::kind::{Cut, Dependents, Frame};
 use crate::picker::Picker;
 use crate::value::{Table, Value};
 
@@ -56,10 +57,11 @@ impl Components {
 
     /// Joins the ends, and says whether they were apart.
     pub(super) fn join(&mut self, ends: [usize; 2]) -> bool {
-        let [a, b] = ends.map(|end| self.root(end));
-        *self.parent(a.max(b)) = a.min(b);
-        self.count -= usize::from(a != b);
-        a != b
+        let first = self.root(ends[0]);
+        let second = self.root(ends[1]);
+        *self.parent(first.max(second)) = first.min(second);
+        self.count -= usize::from(first != second);
+        first != second
     }
 }
 
@@ -77,16 +79,16 @@ impl Wiring {
         Self { rules, seen: HashSet::new(), components: Components::new(vertices, edges), left: edges }
     }
 
-    pub(super) fn add(&mut self, [u, v]: [usize; 2]) -> Result<(), &'static str> {
+    pub(super) fn add(&mut self, [from, to]: [usize; 2]) -> Result<(), &'static str> {
         let Rules { connected, simple, directed, acyclic, no_loops, .. } = self.rules;
-        let pair = if directed { [u, v] } else { [u.min(v), u.max(v)] };
-        if u == v && (no_loops || simple || acyclic) {
+        let pair = if directed { [from, to] } else { [from.min(to), from.max(to)] };
+        if from == to && (no_loops || simple || acyclic) {
             return Err("this edge is a loop");
         }
         if simple && self.seen.contains(&pair) {
             return Err("this edge repeats an earlier one");
         }
-        if (connected || acyclic && !directed) && !self.components.join([u, v]) {
+        if (connected || acyclic && !directed) && !self.components.join([from, to]) {
             if acyclic && !directed {
                 return Err("this edge closes a cycle");
             }
@@ -134,10 +136,10 @@ impl Rules {
         let mut edges = Vec::new();
         let first = cursor.at;
         for _ in 0..count {
-            let u = cursor.whole_in(vertices)?;
+            let from = cursor.whole_in(vertices)?;
             let start = cursor.item;
             cursor.gap();
-            let ends = [u, cursor.whole_in(vertices)?].map(|end| (end - self.base) as usize);
+            let ends = [from, cursor.whole_in(vertices)?].map(|end| (end - self.base) as usize);
             wiring.add(ends).map_err(|message| Misread { span: start..cursor.at, message: message.into() })?;
             cursor.gap();
             edges.push(Edge { ends, weight: if self.weighted { cursor.whole_in(frame.range)? } else { 0 } });
@@ -166,7 +168,9 @@ impl Rules {
         let mut ends: Vec<[usize; 2]> = edges.iter().map(|edge| edge.ends).collect();
         ends.sort_unstable();
         let mut waiting: HashMap<usize, usize> = HashMap::new();
-        ends.iter().for_each(|[_, to]| *waiting.entry(*to).or_default() += 1);
+        for [_, to] in &ends {
+            *waiting.entry(*to).or_default() += 1;
+        }
         let mut free: Vec<usize> =
             ends.iter().map(|[from, _]| *from).filter(|from| !waiting.contains_key(from)).collect();
         free.dedup();
@@ -197,12 +201,14 @@ impl Rules {
     pub(super) fn fit(&self, frame: &Frame, count: usize, old: &Value) -> Option<Value> {
         let vertices = frame.sizes[0];
         let mut kept = self.edges(old);
-        kept.iter_mut().for_each(|edge| edge.ends = edge.ends.map(|end| end.min(vertices.saturating_sub(1))));
-        let star =
-            (1..vertices).map(|v| [0, v]).filter(|_| self.connected).take(if self.connected { vertices } else { 0 });
+        for edge in &mut kept {
+            edge.ends = edge.ends.map(|end| end.min(vertices.saturating_sub(1)));
+        }
+        let star_size = if self.connected { vertices } else { 0 };
+        let star = (1..star_size).map(|leaf| [0, leaf]);
         let pairs = (0..vertices)
-            .flat_map(|v| (0..=v).flat_map(move |u| [[u, v], [v, u]]))
-            .filter(|[u, v]| u <= v || !self.acyclic);
+            .flat_map(|to| (0..=to).flat_map(move |from| [[from, to], [to, from]]))
+            .filter(|[from, to]| from <= to || !self.acyclic);
         let simplest = [0, usize::from(self.no_loops || self.acyclic)];
         let repeats =
             std::iter::repeat_n(simplest, if self.simple || self.acyclic && !self.directed { 0 } else { count });
@@ -224,25 +230,11 @@ impl Rules {
     pub(super) fn without_vertices(&self, value: &Value, cut: &Cut) -> Vec<Edge> {
         let mut edges = self.edges(value);
         let gone = &cut.positions;
-        let mut heirs: HashMap<usize, usize> = HashMap::new();
-        let mut neighbours: HashMap<usize, Vec<usize>> = HashMap::new();
-        let mut reached: Vec<usize> = Vec::new();
-        for [from, to] in edges.iter().filter(|_| cut.mend).flat_map(|Edge { ends: [u, v], .. }| [[*u, *v], [*v, *u]]) {
-            if gone.contains(&from) {
-                neighbours.entry(from).or_default().push(to);
-            } else if gone.contains(&to) && !heirs.contains_key(&to) {
-                heirs.insert(to, from);
-                reached.push(to);
-            }
-        }
-        while let Some(vertex) = reached.pop() {
-            for next in neighbours.remove(&vertex).unwrap_or_default() {
-                if gone.contains(&next) && !heirs.contains_key(&next) {
-                    heirs.insert(next, heirs[&vertex]);
-                    reached.push(next);
-                }
-            }
-        }
+
+        let heirs = match cut.dependents {
+            Dependents::Mended => heirs(&edges, gone),
+            Dependents::Ignored => HashMap::new(),
+        };
         edges.retain_mut(|edge| {
             let moved = edge.ends.map(|end| heirs.get(&end).copied().unwrap_or(end));
             let collapsed = moved != edge.ends && moved[0] == moved[1];
@@ -263,9 +255,36 @@ impl Rules {
         let renumbered: Vec<Edge> =
             edges.iter().map(|edge| Edge { ends: edge.ends.map(&mut number), ..*edge }).collect();
         let mut ordered = edges.clone();
-        ordered.iter_mut().for_each(|edge| edge.ends.sort_unstable());
+        for edge in &mut ordered {
+            edge.ends.sort_unstable();
+        }
         let mut sorted = edges;
         sorted.sort_unstable();
         [renumbered, ordered, sorted].map(|edges| self.value(edges)).into()
     }
+}
+
+/// For each deleted vertex, one that is left and that it reaches through deleted vertices only.
+fn heirs(edges: &[Edge], gone: &Range<usize>) -> HashMap<usize, usize> {
+    let mut heirs: HashMap<usize, usize> = HashMap::new();
+    let mut neighbours: HashMap<usize, Vec<usize>> = HashMap::new();
+    let mut reached: Vec<usize> = Vec::new();
+    for [from, to] in edges.iter().flat_map(|Edge { ends: [from, to], .. }| [[*from, *to], [*to, *from]]) {
+        if gone.contains(&from) {
+            neighbours.entry(from).or_default().push(to);
+        } else if gone.contains(&to) && !heirs.contains_key(&to) {
+            heirs.insert(to, from);
+            reached.push(to);
+        }
+    }
+    while let Some(vertex) = reached.pop() {
+        for next in neighbours.remove(&vertex).unwrap_or_default() {
+            if gone.contains(&next) && !heirs.contains_key(&next) {
+                heirs.insert(next, heirs[&vertex]);
+                reached.push(next);
+            }
+        }
+    }
+
+    heirs
 }

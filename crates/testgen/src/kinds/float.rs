@@ -1,8 +1,9 @@
 //! `float(0..1, places = 0..6)`: a plain decimal, held exactly.
 
+use crate::arithmetic::{Rounding, decimal, rescale};
 use crate::compile::declaration::{Declared, KindEntry};
-use crate::cursor::{Cursor, Misread};
-use crate::expr::{Op, Type, decimal, rescale};
+use crate::cursor::{Cursor, Misread, Notation};
+use crate::expr::{Op, Type};
 use crate::interval::Interval;
 use crate::kind::{Frame, Kind};
 use crate::picker::Picker;
@@ -10,6 +11,7 @@ use crate::shapes::{Style, numbers};
 use crate::syntax::Form;
 use crate::value::Value;
 
+/// Of the 38 digits that a number has, this leaves 18 for before the point.
 const MOST_PLACES: i128 = 20;
 
 pub(super) const ENTRY: KindEntry = KindEntry {
@@ -30,8 +32,8 @@ pub(super) const ENTRY: KindEntry = KindEntry {
             }
         };
         if let [Op::Constant(low), Op::Constant(high)] = [&range[0].form, &range[1].form]
-            && rescale(decimal(low), most, true)
-                .zip(rescale(decimal(high), most, false))
+            && rescale(decimal(low), most, Rounding::Up)
+                .zip(rescale(decimal(high), most, Rounding::Down))
                 .is_some_and(|(low, high)| low > high)
         {
             return Err(arguments.error(&term.span, &format!("no number with {most} decimal places is in this range")));
@@ -48,8 +50,8 @@ struct Float {
 impl Float {
     /// The range in units of the last of `places`, unless no such number is in it.
     fn range_at(&self, frame: &Frame, places: u8) -> Option<Interval> {
-        let end = |end: i128, up: bool| rescale((end, self.most), places, up);
-        Some(Interval::new(end(frame.range.low, true)?, end(frame.range.high, false)?))
+        let end = |end: i128, rounding: Rounding| rescale((end, self.most), places, rounding);
+        Some(Interval::new(end(frame.range.low, Rounding::Up)?, end(frame.range.high, Rounding::Down)?))
             .filter(|range| !range.is_empty())
     }
 
@@ -71,6 +73,7 @@ impl Kind for Float {
     fn portable(&self) -> Option<serde_json::Value> {
         Some(serde_json::json!({ "is": "float", "places": [self.fewest, self.most] }))
     }
+
     fn yields(&self) -> Type {
         Type::Decimal
     }
@@ -84,7 +87,7 @@ impl Kind for Float {
     }
 
     fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
-        let (digits, places) = cursor.number(true)?;
+        let (digits, places) = cursor.number(Notation::Decimal)?;
         let Some(places) = u8::try_from(places).ok().filter(|places| (self.fewest..=self.most).contains(places)) else {
             return Err(cursor
                 .reject(format!("this has {places} decimal places, and {}..{} are allowed", self.fewest, self.most)));
@@ -128,13 +131,15 @@ impl Kind for Float {
 
     fn fit(&self, frame: &Frame, old: &Value) -> Option<Value> {
         let (places, range) = self.places_from(frame, decimal(old).1)?;
-        Some(Value::Decimal(range.hold(rescale(decimal(old), places, false).unwrap_or(old.number(0))), places))
+        Some(Value::Decimal(range.hold(rescale(decimal(old), places, Rounding::Down).unwrap_or(old.number(0))), places))
     }
 
     fn simpler(&self, value: &Value) -> Vec<Value> {
-        let rounded = |(places, up): (u8, bool)| Some(Value::Decimal(rescale(decimal(value), places, up)?, places));
+        let rounded = |(places, rounding): (u8, Rounding)| {
+            Some(Value::Decimal(rescale(decimal(value), places, rounding)?, places))
+        };
         (self.fewest..decimal(value).1)
-            .flat_map(|places| [(places, false), (places, true)])
+            .flat_map(|places| [(places, Rounding::Down), (places, Rounding::Up)])
             .filter_map(rounded)
             .collect()
     }

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::SpecError;
-use crate::syntax::{Form, Term};
+use crate::syntax::{Form, Rule, Term};
 
+/// Working out the lengths takes time that grows fast with this.
 const MOST_NODES: usize = 400;
 /// Lengths are worked out up to twice this. The possible lengths of a grammar repeat, and must do so from here.
 const SETTLED: usize = 128;
@@ -31,6 +32,14 @@ pub(crate) struct Grammar {
     longest: Vec<usize>,
 }
 
+/// A node that is still to be turned into text of some length.
+struct Goal {
+    node: usize,
+    length: usize,
+    /// How many steps have been taken at this length. After too many, only those that lead on are.
+    steps: usize,
+}
+
 /// What is left to do once the first half of a pair has been read.
 struct Continuation {
     second: usize,
@@ -40,38 +49,50 @@ struct Continuation {
 }
 
 impl Grammar {
-    pub(super) fn new(rules: &[(String, Vec<Vec<Term>>)], start: &Term) -> Result<Self, SpecError> {
-        let mut own =
+    pub(super) fn new(rules: &[Rule], start: &Term) -> Result<Self, SpecError> {
+        let mut grammar =
             Self { symbols: Vec::new(), nodes: Vec::new(), found: Vec::new(), period: 1, longest: Vec::new() };
         let intricate = || SpecError::new(&start.span, "these rules are too intricate. Simplify them");
         let Form::Name(_) = start.form else { return Err(SpecError::new(&start.span, "expected the name of a rule")) };
         let mut named = Vec::new();
         let mut done = 0;
-        own.add(start, rules, &mut named)?;
+        grammar.add(start, rules, &mut named)?;
         while let Some((rule, node)) = named.get(done).copied() {
             let mut alternatives = Vec::new();
-            for terms in &rules[rule].1 {
+            for terms in &rules[rule].alternatives {
                 let parts: Vec<Vec<usize>> =
-                    terms.iter().map(|term| own.add(term, rules, &mut named)).collect::<Result<_, _>>()?;
-                let joined = parts.concat().into_iter().rev().reduce(|rest, first| own.push(Node::Pair(first, rest)));
-                alternatives.push(joined.unwrap_or_else(|| own.push(Node::Empty)));
+                    terms.iter().map(|term| grammar.add(term, rules, &mut named)).collect::<Result<_, _>>()?;
+                let joined =
+                    parts.concat().into_iter().rev().reduce(|rest, first| grammar.push(Node::Pair(first, rest)));
+                alternatives.push(joined.unwrap_or_else(|| grammar.push(Node::Empty)));
             }
-            own.nodes[node] = Node::Either(alternatives);
+            grammar.nodes[node] = Node::Either(alternatives);
             done += 1;
         }
-        if own.nodes.len() > MOST_NODES {
+        if grammar.nodes.len() > MOST_NODES {
             return Err(intricate());
         }
-        (0..2 * SETTLED).for_each(|length| own.find_length(length));
-        let possible = |length: usize| own.found[length].iter().map(|when| *when != NEVER);
+        grammar.work_out_lengths().ok_or_else(intricate)?;
+        Ok(grammar)
+    }
+
+    /// `None` if the possible lengths do not repeat soon enough.
+    fn work_out_lengths(&mut self) -> Option<()> {
+        for length in 0..2 * SETTLED {
+            self.find_length(length);
+        }
+        let possible = |length: usize| self.found[length].iter().map(|when| *when != NEVER);
         let repeats = |period: &usize| {
             (SETTLED..2 * SETTLED - period).all(|length| possible(length).eq(possible(length + period)))
         };
-        own.period = (1..=SETTLED / 2).find(repeats).ok_or_else(intricate)?;
-        let longest = |node: usize| own.found.iter().rposition(|all| all[node] != NEVER).unwrap_or(0);
-        own.longest =
-            (0..own.nodes.len()).map(longest).map(|own| if own < SETTLED { own } else { usize::MAX }).collect();
-        Ok(own)
+        self.period = (1..=SETTLED / 2).find(repeats)?;
+
+        let longest = |node: usize| {
+            let known = self.found.iter().rposition(|all| all[node] != NEVER).unwrap_or(0);
+            if known < SETTLED { known } else { usize::MAX }
+        };
+        self.longest = (0..self.nodes.len()).map(longest).collect();
+        Some(())
     }
 
     pub(super) fn portable(&self) -> serde_json::Value {
@@ -80,7 +101,7 @@ impl Grammar {
             Node::Symbol(all) => {
                 serde_json::json!(["symbol", String::from_iter(all.iter().map(|at| self.symbols[*at as usize]))])
             }
-            Node::Pair(a, b) => serde_json::json!(["pair", a, b]),
+            Node::Pair(first, second) => serde_json::json!(["pair", first, second]),
             Node::Either(all) => serde_json::json!(["either", all]),
         };
         self.nodes.iter().map(node).collect()
@@ -92,36 +113,32 @@ impl Grammar {
     }
 
     /// The nodes of a term, in a row. `named` has each rule that has been met, with its node.
-    fn add(
-        &mut self,
-        term: &Term,
-        rules: &[(String, Vec<Vec<Term>>)],
-        named: &mut Vec<(usize, usize)>,
-    ) -> Result<Vec<usize>, SpecError> {
+    fn add(&mut self, term: &Term, rules: &[Rule], named: &mut Vec<(usize, usize)>) -> Result<Vec<usize>, SpecError> {
         let classes = match &term.form {
             Form::Name(name) => {
-                let advice = || judge_model::did_you_mean(name, rules.iter().map(|(name, _)| name.as_str()));
+                let advice = || judge_model::did_you_mean(name, rules.iter().map(|rule| rule.name.as_str()));
                 let unknown = || {
                     SpecError::new(
                         &term.span,
                         format!("no rule `{name}` comes before the line that needs it. {}", advice()),
                     )
                 };
-                let rule = rules.iter().position(|(own, _)| own == name).ok_or_else(unknown)?;
-                if named.iter().all(|(own, _)| *own != rule) {
+                let rule = rules.iter().position(|rule| rule.name == *name).ok_or_else(unknown)?;
+                if named.iter().all(|(met, _)| *met != rule) {
                     named.push((rule, self.push(Node::Empty)));
                 }
-                return Ok(named.iter().filter(|(own, _)| *own == rule).map(|(_, node)| *node).collect());
+                return Ok(named.iter().filter(|(met, _)| *met == rule).map(|(_, node)| *node).collect());
             }
-            Form::Text(text) => text.chars().map(|own| vec![own]).collect(),
+            Form::Text(text) => text.chars().map(|symbol| vec![symbol]).collect(),
             Form::Class(members) if (1..=256).contains(&members.len()) => vec![members.clone()],
             _ => return Err(SpecError::new(&term.span, "a class in a rule has 1 to 256 characters")),
         };
         let node = |class: Vec<char>| {
             self.symbols.extend(
-                class.iter().filter(|own| !self.symbols.contains(own)).collect::<std::collections::BTreeSet<_>>(),
+                class.iter().filter(|symbol| !self.symbols.contains(symbol)).collect::<std::collections::BTreeSet<_>>(),
             );
-            let positions = (0..).zip(&self.symbols).filter(|(_, own)| class.contains(own)).map(|(at, _)| at).collect();
+            let positions =
+                (0..).zip(&self.symbols).filter(|(_, symbol)| class.contains(symbol)).map(|(at, _)| at).collect();
             self.push(Node::Symbol(positions))
         };
         Ok(classes.into_iter().map(node).collect())
@@ -136,15 +153,19 @@ impl Grammar {
                     && match &self.nodes[*node] {
                         Node::Empty => length == 0,
                         Node::Symbol(_) => length == 1,
-                        Node::Pair(a, b) => (0..=length).any(|split| can(*a, split) && can(*b, length - split)),
-                        Node::Either(all) => all.iter().any(|own| can(*own, length)),
+                        Node::Pair(first, second) => {
+                            (0..=length).any(|split| can(*first, split) && can(*second, length - split))
+                        }
+                        Node::Either(all) => all.iter().any(|alternative| can(*alternative, length)),
                     }
             };
             let new = Vec::from_iter((0..self.nodes.len()).filter(is_new));
             if new.is_empty() {
                 return;
             }
-            new.into_iter().for_each(|node| self.found[length][node] = when);
+            for node in new {
+                self.found[length][node] = when;
+            }
         }
     }
 
@@ -162,35 +183,40 @@ impl Grammar {
 
     /// `choose` takes one of so many ways.
     pub(super) fn derive(&self, length: usize, mut choose: impl FnMut(usize) -> usize) -> Option<Vec<i128>> {
-        // With each node goes how many steps have been taken at its length. After too many, only those that lead on are.
         let mut cells = Vec::with_capacity(length);
-        let mut open = vec![(0, length, 0)];
+        let mut open = vec![Goal { node: 0, length, steps: 0 }];
         let mut one_of = |ways: Vec<usize>| ways.get(if ways.len() > 1 { choose(ways.len()) } else { 0 }).copied();
-        while let Some((node, length, steps)) = open.pop() {
-            let leads_on = |next: usize, own: usize| {
-                self.can(next, own)
-                    && (own < length || steps < self.nodes.len() || self.when(next, own) < self.when(node, length))
+        while let Some(Goal { node, length, steps }) = open.pop() {
+            let leads_on = |next: usize, its_length: usize| {
+                self.can(next, its_length)
+                    && (its_length < length
+                        || steps < self.nodes.len()
+                        || self.when(next, its_length) < self.when(node, length))
             };
-            let next = |next: usize, own: usize| (next, own, if own == length { steps + 1 } else { 0 });
+            let next = |next: usize, its_length: usize| Goal {
+                node: next,
+                length: its_length,
+                steps: if its_length == length { steps + 1 } else { 0 },
+            };
             match &self.nodes[node] {
                 _ if length == 0 && self.can(node, 0) => {}
                 Node::Empty => return None,
-                Node::Symbol(all) => cells.push(one_of(all.iter().map(|own| *own as usize).collect())? as i128),
+                Node::Symbol(all) => cells.push(one_of(all.iter().map(|symbol| *symbol as usize).collect())? as i128),
                 Node::Either(all) => {
-                    open.push(next(one_of(all.iter().copied().filter(|own| leads_on(*own, length)).collect())?, length))
+                    open.push(next(one_of(all.iter().copied().filter(|way| leads_on(*way, length)).collect())?, length))
                 }
-                Node::Pair(a, b) => {
-                    let least = length.saturating_sub(self.longest[*b]);
-                    let most = length.min(self.longest[*a]);
-                    let is_open = |split: &usize| leads_on(*a, *split) && leads_on(*b, length - split);
+                Node::Pair(first, second) => {
+                    let least = length.saturating_sub(self.longest[*second]);
+                    let most = length.min(self.longest[*first]);
+                    let is_open = |split: &usize| leads_on(*first, *split) && leads_on(*second, length - split);
                     // Of many splits, those near the ends and near a few places between are enough.
                     let stride = (most.saturating_sub(least) / 16).max(1);
                     let near = (least..=most)
                         .step_by(stride)
                         .filter_map(|from| (from..=most).take(stride.min(SETTLED)).find(is_open));
-                    let last = (least..=most).rev().take(SETTLED).find(is_open).filter(|_| stride > 1);
+                    let last = if stride > 1 { (least..=most).rev().take(SETTLED).find(is_open) } else { None };
                     let split = one_of(near.chain(last).collect())?;
-                    open.extend([next(*b, length - split), next(*a, split)]);
+                    open.extend([next(*second, length - split), next(*first, split)]);
                 }
             }
         }
@@ -208,28 +234,32 @@ impl Grammar {
             let mut calls = HashMap::new();
             let mut advancing = Vec::new();
             while !work.is_empty() || !ended.is_empty() {
-                for own in ended.drain(..) {
-                    let Continuation { second, callers, taken_at } = &mut stack[own];
+                for finished in ended.drain(..) {
+                    let Continuation { second, callers, taken_at } = &mut stack[finished];
                     if std::mem::replace(taken_at, at) != at {
                         work.extend(callers.iter().map(|caller| (*second, *caller)));
                     }
                 }
                 fuel = fuel.checked_sub(1).ok_or("the rules read this in too many ways. Make them unambiguous")?;
-                let Some((node, then)) = work.pop().filter(|own| seen.insert(*own)) else { continue };
+                let Some((node, then)) = work.pop().filter(|task| seen.insert(*task)) else { continue };
                 match &self.nodes[node] {
                     Node::Empty => ended.push(then),
                     Node::Symbol(all) => {
-                        advancing.extend(cells.get(at).filter(|cell| all.contains(cell)).map(|_| then))
+                        if cells.get(at).is_some_and(|cell| all.contains(cell)) {
+                            advancing.push(then);
+                        }
                     }
-                    Node::Either(all) => work.extend(all.iter().map(|own| (*own, then))),
+                    Node::Either(all) => work.extend(all.iter().map(|alternative| (*alternative, then))),
                     Node::Pair(first, second) => {
-                        let own = *calls.entry(node).or_insert_with(|| {
+                        let call = *calls.entry(node).or_insert_with(|| {
                             stack.push(Continuation { second: *second, callers: Vec::new(), taken_at: usize::MAX });
                             work.push((*first, stack.len() - 1));
                             stack.len() - 1
                         });
-                        stack[own].callers.push(then);
-                        work.extend((stack[own].taken_at == at).then_some((*second, then)));
+                        stack[call].callers.push(then);
+                        if stack[call].taken_at == at {
+                            work.push((*second, then));
+                        }
                     }
                 }
             }

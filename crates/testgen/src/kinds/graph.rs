@@ -5,9 +5,11 @@ use crate::SpecError;
 use crate::compile::Arguments;
 use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::expr::{Expr, Function, Type};
+use crate::expr::{Expr, Type};
+use crate::functions::Function;
 use crate::kind::{Cut, Frame, Kind, Reach};
 use crate::picker::Picker;
+use crate::shapes::trees::Direction;
 use crate::shapes::{Style, numbers, trees};
 use crate::size::Size;
 use crate::syntax::Operator;
@@ -26,29 +28,40 @@ pub(super) fn edge_options(arguments: &mut Arguments<'_, '_>, rules: Rules) -> R
 }
 
 fn declare(arguments: &mut Arguments<'_, '_>) -> Result<Declared, SpecError> {
-    let [connected, simple, directed, acyclic, no_loops] =
-        ["connected", "simple", "directed", "acyclic", "no_loops"].map(|flag| arguments.flag(flag));
-    let (rules, range) =
-        edge_options(arguments, Rules { connected, simple, directed, acyclic, no_loops, ..Rules::default() })?;
+    let flags = Rules {
+        connected: arguments.flag("connected"),
+        simple: arguments.flag("simple"),
+        directed: arguments.flag("directed"),
+        acyclic: arguments.flag("acyclic"),
+        no_loops: arguments.flag("no_loops"),
+        ..Rules::default()
+    };
+    let (rules, range) = edge_options(arguments, flags)?;
+    let Rules { connected, simple, directed, acyclic, no_loops, .. } = rules;
     let sizes = vec![arguments.exact_size()?, arguments.exact_size()?];
-    let [n, m] = [0, 1].map(|axis| sizes[axis].exact.clone());
+    let vertices = sizes[0].exact.clone();
+    let edges = sizes[1].exact.clone();
     let number = |value: i128| Expr::int(value, &arguments.span);
     let at_least_0 = |expr: Expr| Expr::call(Function::Max, vec![expr, number(0)], &arguments.span);
-    let pairs = n.then(Operator::Multiply, &at_least_0(n.plus(-1)));
+    let pairs = vertices.then(Operator::Multiply, &at_least_0(vertices.plus(-1)));
     let mut declared = Declared::new(Graph(rules), sizes, range);
     if connected {
-        declared.need(arguments, &n.plus(-1), &m, "there are too few edges to connect the graph");
+        declared.need(arguments, &vertices.plus(-1), &edges, "there are too few edges to connect the graph");
     }
-    let (most, message) = match () {
-        () if acyclic && !directed => (at_least_0(n.plus(-1)), "there are more edges than a forest holds"),
-        () if simple && directed && !acyclic => (pairs, "there are more edges than a simple graph holds"),
-        () if simple => (pairs.then(Operator::Divide, &number(2)), "there are more edges than a simple graph holds"),
-        () if acyclic || no_loops => {
-            (pairs.then(Operator::Multiply, &number(1 << 40)), "an edge that is no loop needs two vertices")
-        }
-        () => (n.then(Operator::Multiply, &number(1 << 40)), "an edge needs a vertex"),
+    // Where edges may repeat, one place for them is enough for more than any input holds.
+    let plenty = number(1 << 40);
+    let (most, message) = if acyclic && !directed {
+        (at_least_0(vertices.plus(-1)), "there are more edges than a forest holds")
+    } else if simple && directed && !acyclic {
+        (pairs, "there are more edges than a simple graph holds")
+    } else if simple {
+        (pairs.then(Operator::Divide, &number(2)), "there are more edges than a simple graph holds")
+    } else if acyclic || no_loops {
+        (pairs.then(Operator::Multiply, &plenty), "an edge that is no loop needs two vertices")
+    } else {
+        (vertices.then(Operator::Multiply, &plenty), "an edge needs a vertex")
     };
-    declared.need(arguments, &m, &most, message);
+    declared.need(arguments, &edges, &most, message);
     Ok(declared)
 }
 
@@ -56,20 +69,20 @@ struct Graph(Rules);
 
 impl Graph {
     /// An edge that the shape favours, as the `at`th that was asked for.
-    fn propose(&self, shape: &str, at: usize, [n, m]: [usize; 2], style: &mut Style<'_>) -> [usize; 2] {
+    fn propose(&self, shape: &str, at: usize, [vertices, edges]: [usize; 2], style: &mut Style<'_>) -> [usize; 2] {
         let dice = &mut *style.dice;
         match shape {
-            "chain" if at + 1 < n => [at, at + 1],
+            "chain" if at + 1 < vertices => [at, at + 1],
             "chain" | "local" => {
-                let from = dice.below(n);
-                [from, (from + 1 + dice.below(3)).min(n - 1)]
+                let from = dice.below(vertices);
+                [from, (from + 1 + dice.below(3)).min(vertices - 1)]
             }
-            "hub" => [dice.below(n.min(1 + m / n)), dice.below(n)],
-            "clique" => [(); 2].map(|()| dice.below(n.min((2 * m).isqrt() + 2))),
-            "bipartite" => [dice.below(n / 2), n / 2 + dice.below(n - n / 2)],
-            "tree-like" if at + 1 < n => [dice.below(at + 1), at + 1],
-            "repeats" => [(); 2].map(|()| dice.below(n.min(3))),
-            _ => [dice.below(n), dice.below(n)],
+            "hub" => [dice.below(vertices.min(1 + edges / vertices)), dice.below(vertices)],
+            "clique" => [(); 2].map(|()| dice.below(vertices.min((2 * edges).isqrt() + 2))),
+            "bipartite" => [dice.below(vertices / 2), vertices / 2 + dice.below(vertices - vertices / 2)],
+            "tree-like" if at + 1 < vertices => [dice.below(at + 1), at + 1],
+            "repeats" => [(); 2].map(|()| dice.below(vertices.min(3))),
+            _ => [dice.below(vertices), dice.below(vertices)],
         }
     }
 }
@@ -78,6 +91,7 @@ impl Kind for Graph {
     fn portable(&self) -> Option<serde_json::Value> {
         Some(self.0.portable())
     }
+
     fn yields(&self) -> Type {
         Type::Graph
     }
@@ -103,14 +117,14 @@ impl Kind for Graph {
     }
 
     fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
-        let [n, m] = frame.sizes;
+        let [vertices, edges] = frame.sizes;
         let rules = self.0;
         let shape = style.named(SHAPES);
-        let mut wiring = Wiring::new(rules, n, m);
-        let mut ends = Vec::with_capacity(m);
+        let mut wiring = Wiring::new(rules, vertices, edges);
+        let mut ends = Vec::with_capacity(edges);
         // Edges without a cycle run from lower to higher until the vertices are shuffled.
-        let mut offer = |[u, v]: [usize; 2]| {
-            let edge = if rules.acyclic { [u.min(v), u.max(v)] } else { [u, v] };
+        let mut offer = |[from, to]: [usize; 2]| {
+            let edge = if rules.acyclic { [from.min(to), from.max(to)] } else { [from, to] };
             if wiring.left > 0 && wiring.add(edge).is_ok() {
                 ends.push(edge);
             }
@@ -122,20 +136,23 @@ impl Kind for Graph {
                 "hub" => "star",
                 _ => "random",
             };
-            for (parent, child) in trees::parents(spine, n, style.dice).into_iter().zip(1..) {
+            for (parent, child) in trees::parents(spine, vertices, style.dice).into_iter().zip(1..) {
                 offer([parent, child]);
             }
         }
-        let mut done = (0..2 * m).any(|at| offer(self.propose(shape, at, frame.sizes, style)));
-        done = done || (0..2 * m + 8).any(|at| offer(self.propose("random", at, frame.sizes, style)));
+        let mut done = (0..2 * edges).any(|at| offer(self.propose(shape, at, frame.sizes, style)));
+        done = done || (0..2 * edges + 8).any(|at| offer(self.propose("random", at, frame.sizes, style)));
         // So dense that the free places are best found by looking at them all.
         done = done
-            || m == 0
-            || (1..n).any(|gap| (0..n).any(|from| offer([from, (from + gap) % n])))
-            || (0..m).any(|_| offer([0, 1 % n]));
-        done.then_some(())?;
-        trees::disguise(&mut ends, n, !rules.directed, style);
-        let weights = numbers::weights(m, frame.range, style);
+            || edges == 0
+            || (1..vertices).any(|gap| (0..vertices).any(|from| offer([from, (from + gap) % vertices])))
+            || (0..edges).any(|_| offer([0, 1 % vertices]));
+        if !done {
+            return None;
+        }
+        let direction = if rules.directed { Direction::Directed } else { Direction::Undirected };
+        trees::disguise(&mut ends, vertices, direction, style);
+        let weights = numbers::weights(edges, frame.range, style);
         Some(rules.value(ends.into_iter().zip(weights).map(|(ends, weight)| Edge { ends, weight })))
     }
 

@@ -1,6 +1,6 @@
 //! `grid(n, m, "01")` for unspaced characters and `grid(n, m, 0..9)` for spaced numbers, perhaps with a `border`.
 
-use crate::alphabet::{Alphabet, wrong_length};
+use crate::alphabet::{Alphabet, Spaces, wrong_length};
 use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
 use crate::expr::{Expr, Type};
@@ -28,8 +28,8 @@ pub(super) const ENTRY: KindEntry = KindEntry {
             }
             return Ok(declared);
         }
-        let alphabet = arguments.alphabet(cells, true)?;
-        let first = border.is_none().then(|| arguments.option("first")).flatten();
+        let alphabet = arguments.alphabet(cells, Spaces::Allowed)?;
+        let first = if border.is_none() { arguments.option("first") } else { None };
         let symbol = |term: &crate::syntax::Term| {
             let text = if let Form::Number(digit, 0) = term.form { digit.to_string() } else { arguments.text(term)? };
             let position = text.parse().ok().and_then(|symbol| alphabet.position(symbol));
@@ -63,14 +63,15 @@ impl Grid {
 
     #[inline]
     fn border_at(&self, frame: &Frame, y: usize, x: usize) -> Option<i128> {
-        self.border.filter(|_| y == 0 || x == 0 || y + 1 == frame.sizes[0] || x + 1 == frame.sizes[1])
+        let border = self.border?;
+        (y == 0 || x == 0 || y + 1 == frame.sizes[0] || x + 1 == frame.sizes[1]).then_some(border)
     }
 
     fn read_row(&self, frame: &Frame, y: usize, cursor: &mut Cursor<'_>, cells: &mut Vec<i128>) -> Result<(), Misread> {
         let [rows, columns] = frame.sizes;
         let off_border = |x: usize, cell: i128| self.border_at(frame, y, x).is_some_and(|border| border != cell);
         let message = "this cell is on the border, and differs from what the border must be";
-        let has_spaces = self.alphabet.as_ref().is_some_and(|own| own.position(' ').is_some());
+        let has_spaces = self.alphabet.as_ref().is_some_and(|alphabet| alphabet.position(' ').is_some());
         if cursor.only_blanks_left() && (!has_spaces || cursor.rest().is_empty()) {
             return Err(cursor.expected(&format!("row {} of {rows}", y + 1)));
         }
@@ -103,9 +104,10 @@ impl Grid {
 
 impl Kind for Grid {
     fn portable(&self) -> Option<serde_json::Value> {
-        let symbols = self.alphabet.as_ref().map(|own| String::from_iter(&*own.symbols));
-        Some(serde_json::json!({ "is": "grid", "symbols": symbols, "border": self.border.map(|own| own as i64) }))
+        let symbols = self.alphabet.as_ref().map(|alphabet| String::from_iter(&*alphabet.symbols));
+        Some(serde_json::json!({ "is": "grid", "symbols": symbols, "border": self.border.map(|border| border as i64) }))
     }
+
     fn yields(&self) -> Type {
         if self.alphabet.is_some() { Type::Text } else { Type::Numbers }
     }

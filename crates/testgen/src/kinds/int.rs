@@ -48,27 +48,31 @@ enum Int {
 
 impl Int {
     /// The nearest member that is not above `n`, and the nearest that is not below it.
-    fn neighbours(self, n: i128, origin: i128) -> [Option<i128>; 2] {
-        let either = |below: i128, next: Option<i128>| [Some(below), if below == n { Some(n) } else { next }];
+    fn neighbours(self, number: i128, origin: i128) -> [Option<i128>; 2] {
+        let either = |below: i128, next: Option<i128>| [Some(below), if below == number { Some(number) } else { next }];
         match self {
-            Self::Any => [Some(n); 2],
+            Self::Any => [Some(number); 2],
             Self::Step(step) => {
-                let below = n.saturating_sub_unsigned(n.abs_diff(origin) % step.unsigned_abs());
+                let below = number.saturating_sub_unsigned(number.abs_diff(origin) % step.unsigned_abs());
                 either(below, below.checked_add(step))
             }
-            Self::Prime => [(2..=n).rev().find(|n| is_prime(*n)), (n.max(2)..=u64::MAX.into()).find(|n| is_prime(*n))],
+            Self::Prime => [
+                (2..=number).rev().find(|number| is_prime(*number)),
+                (number.max(2)..=u64::MAX.into()).find(|number| is_prime(*number)),
+            ],
             Self::Square => {
-                n.checked_isqrt().map_or([None, Some(0)], |root| either(root * root, (root + 1).checked_pow(2)))
+                number.checked_isqrt().map_or([None, Some(0)], |root| either(root * root, (root + 1).checked_pow(2)))
             }
             Self::PowerOfTwo => {
-                n.checked_ilog2().map_or([None, Some(1)], |log| either(1 << log, 2_i128.checked_pow(log + 1)))
+                number.checked_ilog2().map_or([None, Some(1)], |log| either(1 << log, 2_i128.checked_pow(log + 1)))
             }
         }
     }
 
     fn nearest(self, frame: &Frame, wanted: i128) -> Option<i128> {
         let wanted = frame.range.hold(wanted);
-        let [below, above] = self.neighbours(wanted, frame.origin).map(|n| n.filter(|n| frame.range.contains(*n)));
+        let [below, above] =
+            self.neighbours(wanted, frame.origin).map(|number| number.filter(|number| frame.range.contains(*number)));
         if wanted < 0 { above.or(below) } else { below.or(above) }
     }
 }
@@ -84,6 +88,7 @@ impl Kind for Int {
         };
         Some(serde_json::json!({ "is": "int", "among": among, "step": step }))
     }
+
     fn yields(&self) -> Type {
         Type::Int
     }
@@ -129,10 +134,10 @@ impl Kind for Int {
             }
             Self::Square => among(first.isqrt(), high.isqrt()).pow(2),
             Self::PowerOfTwo => 1 << among(first.ilog2().into(), high.ilog2().into()),
-            Self::Prime if picker.tries_all() => Some(picker.within(frame.range)).filter(|n| is_prime(*n))?,
-            Self::Prime => {
-                (first..=high).filter(|n| is_prime(*n)).nth(picker.first_of(high.abs_diff(first) + 1) as usize)?
-            }
+            Self::Prime if picker.tries_all() => Some(picker.within(frame.range)).filter(|number| is_prime(*number))?,
+            Self::Prime => (first..=high)
+                .filter(|number| is_prime(*number))
+                .nth(picker.first_of(high.abs_diff(first) + 1) as usize)?,
         }))
     }
 

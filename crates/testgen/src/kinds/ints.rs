@@ -2,7 +2,8 @@
 
 use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
-use crate::expr::{Expr, Function, Type};
+use crate::expr::{Expr, Type};
+use crate::functions::Function;
 use crate::interval::Interval;
 use crate::kind::{Frame, Kind, Reach, rearranged};
 use crate::picker::{Picker, nth_simplest};
@@ -75,6 +76,7 @@ impl Kind for Ints {
     fn portable(&self) -> Option<serde_json::Value> {
         Some(serde_json::json!({ "is": "ints", "distinct": self.distinct, "sorted": self.sorted }))
     }
+
     fn yields(&self) -> Type {
         Type::Numbers
     }
@@ -103,7 +105,9 @@ impl Kind for Ints {
             }
             cells.push(number);
         }
-        if let Some(at) = self.distinct.then(|| first_repeat(&cells)).flatten() {
+        if self.distinct
+            && let Some(at) = first_repeat(&cells)
+        {
             *cursor = start;
             for _ in 0..=at {
                 cursor.whole_in(frame.range)?;
@@ -144,12 +148,15 @@ impl Kind for Ints {
                     picker.within(Interval::new(low, high - to_come * i128::from(distinct)))
                 }
                 (false, true) => {
-                    let n = picker.first_of(frame.range.width().saturating_add(1) - cells.len() as u128);
-                    if n > 1 << 20 {
+                    let rank = picker.first_of(frame.range.width().saturating_add(1) - cells.len() as u128);
+                    if rank > 1 << 20 {
                         // Only the estimate of how many there are gets this far.
                         return None;
                     }
-                    (0..).map(|n| nth_simplest(frame.range, n)).filter(|cell| !cells.contains(cell)).nth(n as usize)?
+                    (0..)
+                        .map(|rank| nth_simplest(frame.range, rank))
+                        .filter(|cell| !cells.contains(cell))
+                        .nth(rank as usize)?
                 }
                 (false, false) => picker.within(frame.range),
             });

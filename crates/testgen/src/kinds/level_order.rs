@@ -90,7 +90,9 @@ impl Kind for LevelOrder {
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
         text.push(b'[');
         for (at, cell) in value.cells().iter().enumerate() {
-            text.extend((at > 0).then_some(b','));
+            if at > 0 {
+                text.push(b',');
+            }
             if *cell == self.null { text.extend(b"null") } else { crate::digits::number(*cell, text) }
         }
         text.push(b']');

@@ -1,25 +1,21 @@
 //! The kinds of field. To add one, write a file with a [`Kind`] and an `ENTRY`, and list it in [`ALL`].
 
-mod edges;
-mod grammar;
-mod pattern;
-
-use crate::compile::declaration::KindEntry;
-
 mod date;
+mod edges;
 mod float;
+mod grammar;
 mod graph;
 mod grid;
 mod int;
 mod ints;
 mod level_order;
-mod placeholder;
+mod pattern;
 mod polygon;
 mod string;
 mod tree;
 mod word;
 
-pub(crate) use self::placeholder::placeholder;
+use crate::compile::declaration::KindEntry;
 
 pub(crate) const ALL: &[KindEntry] = &[
     int::ENTRY,

@@ -6,6 +6,7 @@ use regex_automata::Anchored;
 use regex_automata::dfa::{Automaton, StartKind, dense};
 use regex_automata::util::{start, syntax};
 
+/// A table of states by lengths is kept, so this bounds its memory and the time to fill it.
 const MOST_STATES: usize = 2000;
 /// Lengths are worked out until they repeat, which real patterns do almost at once.
 const LONGEST_PERIOD: usize = 2000;
@@ -95,7 +96,9 @@ impl Pattern {
     ) -> Option<Vec<i128>> {
         let mut cells = Vec::with_capacity(length);
         let mut state = 0;
-        self.can_finish(state, length).then_some(())?;
+        if !self.can_finish(state, length) {
+            return None;
+        }
         for at in 0..length {
             let symbol = choose(at, &|symbol| self.can_finish(self.moves[state][*symbol], length - at - 1))?;
             state = self.moves[state][symbol];

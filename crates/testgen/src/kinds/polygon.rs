@@ -36,19 +36,38 @@ pub(super) const ENTRY: KindEntry = KindEntry {
 
 type Point = [i128; 2];
 
-/// Positive if `a`, `b`, `c` turn left.
-fn turn(a: Point, b: Point, c: Point) -> i128 {
-    (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+/// Positive if the way from `before` through `corner` to `after` turns left.
+fn turn(before: Point, corner: Point, after: Point) -> i128 {
+    (corner[0] - before[0]) * (after[1] - before[1]) - (corner[1] - before[1]) * (after[0] - before[0])
 }
 
 /// Each side has its lesser end first.
-fn meet([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
-    let sides = [turn(a, b, c), turn(a, b, d), turn(c, d, a), turn(c, d, b)].map(i128::signum);
-    if sides == [0; 4] { a <= d && c <= b } else { sides[0] != sides[1] && sides[2] != sides[3] }
+fn meet([start, end]: [Point; 2], [other_start, other_end]: [Point; 2]) -> bool {
+    let turns = [
+        turn(start, end, other_start),
+        turn(start, end, other_end),
+        turn(other_start, other_end, start),
+        turn(other_start, other_end, end),
+    ];
+    let signs = turns.map(i128::signum);
+    if signs == [0; 4] {
+        start <= other_end && other_start <= end
+    } else {
+        signs[0] != signs[1] && signs[2] != signs[3]
+    }
 }
 
 fn points(cells: &[i128]) -> &[Point] {
     cells.as_chunks().0
+}
+
+/// How the corners of a polygon that need not be convex are joined.
+#[derive(Clone, Copy, PartialEq)]
+enum Outline {
+    /// Around the first corner.
+    Star,
+    /// Out along one side of a line, and back along the other.
+    OutAndBack,
 }
 
 struct Polygon {
@@ -59,26 +78,33 @@ impl Polygon {
     fn flaw(&self, points: &[Point]) -> Option<&'static str> {
         let count = points.len();
         let corner = |at: usize| [points[(at + count - 1) % count], points[at], points[(at + 1) % count]];
-        let folds = |[a, b, c]: [Point; 3]| a == b || turn(a, b, c) == 0 && (a < b) != (b < c);
-        let [a, b, c] = (0..count).min_by_key(|at| points[*at]).map(corner)?;
+        let folds = |[before, here, after]: [Point; 3]| {
+            before == here || turn(before, here, after) == 0 && (before < here) != (here < after)
+        };
+        let [before, here, after] = (0..count).min_by_key(|at| points[*at]).map(corner)?;
         if (0..count).map(corner).any(folds) {
             return Some("a side is empty, or runs back along the one before");
         }
         if self.is_convex {
             // Left turns alone could go round twice.
-            let is_round = (0..count).map(corner).filter(|[a, b, c]| b < a && b < c).count() == 1;
-            let is_convex = is_round && (0..count).map(corner).all(|[a, b, c]| turn(a, b, c) > 0);
+            let is_round =
+                (0..count).map(corner).filter(|[before, here, after]| here < before && here < after).count() == 1;
+            let is_convex =
+                is_round && (0..count).map(corner).all(|[before, here, after]| turn(before, here, after) > 0);
             return (!is_convex).then_some("this is not strictly convex and anticlockwise");
         }
-        let mut sides =
-            Vec::from_iter((0..count).map(corner).enumerate().map(|(at, [_, b, c])| ([b.min(c), b.max(c)], at)));
+        let mut sides = Vec::from_iter(
+            (0..count).map(corner).enumerate().map(|(at, [_, here, after])| ([here.min(after), here.max(after)], at)),
+        );
         sides.sort_unstable();
         let crosses = |(place, (side, at)): (usize, &([Point; 2], usize))| {
-            let near = sides[place + 1..].iter().take_while(|(other, _)| other[0] <= side[1]);
-            { near }.any(|(other, number)| ![1, count - 1].contains(&at.abs_diff(*number)) && meet(*side, *other))
+            let mut near = sides[place + 1..].iter().take_while(|(other, _)| other[0] <= side[1]);
+            near.any(|(other, number)| ![1, count - 1].contains(&at.abs_diff(*number)) && meet(*side, *other))
         };
-        let crossing = sides.iter().enumerate().any(crosses).then_some("two sides cross or touch");
-        crossing.or((turn(a, b, c) < 0).then_some("the corners go clockwise"))
+        if sides.iter().enumerate().any(crosses) {
+            return Some("two sides cross or touch");
+        }
+        (turn(before, here, after) < 0).then_some("the corners go clockwise")
     }
 
     fn checked(&self, points: &[Point]) -> Option<Value> {
@@ -86,20 +112,23 @@ impl Polygon {
     }
 
     /// With its corners about `spread` apart at most, or as near as they can be.
-    fn make(&self, frame: &Frame, spread: i128, is_star: bool, dice: &mut Dice) -> Option<Value> {
+    fn make(&self, frame: &Frame, spread: i128, outline: Outline, dice: &mut Dice) -> Option<Value> {
         let count = frame.sizes[0];
         let width = frame.range.width() as i128;
-        (0..8).find_map(|attempt| {
-            let spread = if attempt < 4 { spread.min(width) >> attempt } else { 0 };
+        // One that does not fit its range is halved a few times, and then made as small as it can be.
+        (0..8).find_map(|round| {
+            let spread = if round < 4 { spread.min(width) >> round } else { 0 };
             let mut points =
-                if self.is_convex { convex(count, spread, dice) } else { simple(count, spread, width, is_star, dice)? };
+                if self.is_convex { convex(count, spread, dice) } else { simple(count, spread, width, outline, dice)? };
             for axis in 0..2 {
-                let low = points.iter().map(|own| own[axis]).min()?;
-                let high = points.iter().map(|own| own[axis]).max()?;
+                let low = points.iter().map(|point| point[axis]).min()?;
+                let high = points.iter().map(|point| point[axis]).max()?;
                 let room = Some(Interval::new(frame.range.low - low, frame.range.high - high))
                     .filter(|room| !room.is_empty())?;
                 let shift = if spread == 0 { room.hold(-low) } else { dice.within(room) };
-                points.iter_mut().for_each(|own| own[axis] += shift);
+                for point in &mut points {
+                    point[axis] += shift;
+                }
             }
             points.rotate_left(dice.below(count.max(1)));
             self.checked(&points)
@@ -114,22 +143,23 @@ fn convex(count: usize, spread: i128, dice: &mut Dice) -> Vec<Point> {
     let mut steps = BTreeSet::new();
     let mut misses = 0;
     while steps.len() < half {
-        let [x, y] = [Interval::new(-reach, reach), Interval::new(0, reach)].map(|range| dice.within(range));
+        let x = dice.within(Interval::new(-reach, reach));
+        let y = dice.within(Interval::new(0, reach));
         let is_reduced = crate::primes::gcd(x, y) == 1 && (y > 0 || x > 0);
         misses = if is_reduced && steps.insert([x, y]) { 0 } else { misses + 1 };
         reach += i128::from(misses % 32 == 31);
     }
     let mut steps = Vec::from_iter(steps);
-    steps.sort_by(|a, b| 0.cmp(&turn([0, 0], *a, *b)));
-    let all = steps.iter().copied().chain(steps.iter().map(|step| step.map(|own| -own)));
+    steps.sort_by(|one, other| 0.cmp(&turn([0, 0], *one, *other)));
+    let all = steps.iter().copied().chain(steps.iter().map(|step| step.map(|coordinate| -coordinate)));
     let corners = all.scan([0, 0], |at: &mut Point, [x, y]| Some(std::mem::replace(at, [at[0] + x, at[1] + y])));
     let mut kept = Vec::from_iter((0..2 * half).map(|at| at < count));
     dice.shuffle(&mut kept);
     corners.zip(kept).filter_map(|(corner, is_kept)| is_kept.then_some(corner)).collect()
 }
 
-/// Random points, joined around the first or else out along one side of a line and back along the other.
-fn simple(count: usize, spread: i128, width: i128, is_star: bool, dice: &mut Dice) -> Option<Vec<Point>> {
+/// Random points, joined so that no sides cross.
+fn simple(count: usize, spread: i128, width: i128, outline: Outline, dice: &mut Dice) -> Option<Vec<Point>> {
     let side =
         Some(spread.max((2 * count).isqrt() as i128).min(width)).filter(|side| (side + 1).pow(2) >= count as i128)?;
     let mut chosen = BTreeSet::new();
@@ -140,12 +170,13 @@ fn simple(count: usize, spread: i128, width: i128, is_star: bool, dice: &mut Dic
     let last = *chosen.last()?;
     let mut all = Vec::from_iter(chosen);
     // Checking a star takes time by the square of its corners.
-    if is_star && count < 2000 {
-        all[1..].sort_by(|a, b| 0.cmp(&turn(first, *a, *b)));
+    if outline == Outline::Star && count < 2000 {
+        all[1..].sort_by(|one, other| 0.cmp(&turn(first, *one, *other)));
         return Some(all);
     }
-    let has_upper = all.iter().any(|own| turn(first, last, *own) > 0);
-    let is_lower = |own: &Point| turn(first, last, *own) < i128::from(has_upper) || *own == first || *own == last;
+    let has_upper = all.iter().any(|point| turn(first, last, *point) > 0);
+    let is_lower =
+        |point: &Point| turn(first, last, *point) < i128::from(has_upper) || *point == first || *point == last;
     let (lower, upper): (Vec<Point>, Vec<Point>) = all.into_iter().partition(is_lower);
     Some(lower.into_iter().chain(upper.into_iter().rev()).collect())
 }
@@ -154,6 +185,7 @@ impl Kind for Polygon {
     fn portable(&self) -> Option<serde_json::Value> {
         Some(serde_json::json!({ "is": "polygon", "is_convex": self.is_convex }))
     }
+
     fn yields(&self) -> Type {
         Type::Numbers
     }
@@ -194,7 +226,8 @@ impl Kind for Polygon {
 
     fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
         let spread = if style.shape % 3 == 1 { 2 * frame.sizes[0] as i128 } else { i128::MAX };
-        self.make(frame, spread, style.shape % 3 == 2, style.dice)
+        let outline = if style.shape % 3 == 2 { Outline::Star } else { Outline::OutAndBack };
+        self.make(frame, spread, outline, style.dice)
     }
 
     fn enumerate(&self, frame: &Frame, picker: &mut Picker) -> Option<Value> {
@@ -203,7 +236,7 @@ impl Kind for Polygon {
 
     fn fit(&self, frame: &Frame, old: &Value) -> Option<Value> {
         self.checked(points(&frame.fitted(old.cells(), 2 * frame.sizes[0])))
-            .or_else(|| self.make(frame, 0, false, &mut Dice::new(0)))
+            .or_else(|| self.make(frame, 0, Outline::OutAndBack, &mut Dice::new(0)))
     }
 
     fn cut(&self, value: &Value, cut: &Cut) -> (Value, Option<usize>) {
@@ -215,9 +248,9 @@ impl Kind for Polygon {
     /// Moved to the origin, and at half the size.
     fn simpler(&self, value: &Value) -> Vec<Value> {
         let all = points(value.cells());
-        let corner = [0, 1].map(|axis| all.iter().map(|own| own[axis]).min().unwrap_or(0));
+        let corner = [0, 1].map(|axis| all.iter().map(|point| point[axis]).min().unwrap_or(0));
         let moved = |divisor: i128| {
-            all.iter().flat_map(|own| [0, 1].map(|axis| (own[axis] - corner[axis]) / divisor)).collect()
+            all.iter().flat_map(|point| [0, 1].map(|axis| (point[axis] - corner[axis]) / divisor)).collect()
         };
         [1, 2].map(|divisor| Table::with_columns(2, moved(divisor)).into()).into()
     }

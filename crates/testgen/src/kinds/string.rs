@@ -3,7 +3,7 @@
 use super::grammar::Grammar;
 use super::pattern::Pattern;
 use crate::SpecError;
-use crate::alphabet::{Alphabet, wrong_length};
+use crate::alphabet::{Alphabet, Spaces, wrong_length};
 use crate::compile::Arguments;
 use crate::compile::declaration::{Declared, KindEntry};
 use crate::cursor::{Cursor, Misread};
@@ -39,26 +39,27 @@ enum Ending {
 }
 
 fn declare(arguments: &mut Arguments<'_, '_>, ending: Ending) -> Result<Declared, SpecError> {
-    let spaced = ending != Ending::Space;
+    let spaces = if ending == Ending::Space { Spaces::Refused } else { Spaces::Allowed };
     if let Some(rule) = arguments.option("rule") {
         let grammar = Grammar::new(arguments.rules(), rule)?;
         let symbols = Term { form: Form::Class(grammar.symbols.clone()), span: rule.span.clone() };
-        let alphabet = arguments.alphabet(&symbols, spaced)?;
+        let alphabet = arguments.alphabet(&symbols, spaces)?;
         let size = arguments.size()?;
         let range = arguments.positions(alphabet.symbols.len());
         return Ok(Declared::new(Text { alphabet, pattern: None, grammar: Some(grammar), ending }, vec![size], range));
     }
     let pattern = arguments.option("pattern");
-    let first = pattern.is_none().then(|| arguments.option("first")).flatten();
+    let first = if pattern.is_none() { arguments.option("first") } else { None };
     let size = if pattern.is_none() || arguments.has_more() { Some(arguments.size()?) } else { None };
     let mut alphabet = match arguments.optional() {
-        Some(term) => arguments.alphabet(term, spaced)?,
-        None if pattern.is_none() && !spaced => {
+        Some(term) => arguments.alphabet(term, spaces)?,
+        None if pattern.is_none() && spaces == Spaces::Refused => {
             return Err(arguments.error(&arguments.span, "the allowed characters are missing"));
         }
-        None => Alphabet::new(
-            ('a'..='z').chain('0'..='9').chain('A'..='Z').chain(if spaced { ' ' } else { '!' }..='~').collect(),
-        ),
+        None => {
+            let lowest = if spaces == Spaces::Allowed { ' ' } else { '!' };
+            Alphabet::new(('a'..='z').chain('0'..='9').chain('A'..='Z').chain(lowest..='~').collect())
+        }
     };
     let mut machine = None;
     if let Some(term) = pattern {
@@ -120,12 +121,18 @@ impl Text {
 
 impl Kind for Text {
     fn portable(&self) -> Option<serde_json::Value> {
-        let symbols = String::from_iter(&*self.alphabet.symbols);
-        let is_line = self.ending == Ending::Line;
-        let pattern = self.pattern.as_ref().map(Pattern::portable);
-        let rule = self.grammar.as_ref().map(Grammar::portable);
-        (!self.is_enclosed()).then(|| serde_json::json!({ "is": "text", "symbols": symbols, "is_line": is_line, "pattern": pattern, "rule": rule }))
+        if self.is_enclosed() {
+            return None;
+        }
+        Some(serde_json::json!({
+            "is": "text",
+            "symbols": String::from_iter(&*self.alphabet.symbols),
+            "is_line": self.ending == Ending::Line,
+            "pattern": self.pattern.as_ref().map(Pattern::portable),
+            "rule": self.grammar.as_ref().map(Grammar::portable),
+        }))
     }
+
     fn yields(&self) -> Type {
         Type::Text
     }
@@ -166,7 +173,9 @@ impl Kind for Text {
             return Err(cursor.reject("this does not match the pattern"));
         }
         self.alphabet.check_range(&cells, frame.range, cursor)?;
-        self.grammar.iter().try_for_each(|grammar| grammar.check(&cells)).map_err(|why| cursor.reject(why))?;
+        if let Some(grammar) = &self.grammar {
+            grammar.check(&cells).map_err(|why| cursor.reject(why))?;
+        }
         Ok(self.value(cells))
     }
 

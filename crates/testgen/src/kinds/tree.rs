@@ -8,6 +8,7 @@ use crate::expr::{Expr, Type};
 use crate::interval::Interval;
 use crate::kind::{Cut, Frame, Kind, Reach};
 use crate::picker::Picker;
+use crate::shapes::trees::Direction;
 use crate::shapes::{Style, numbers, trees};
 use crate::size::Size;
 use crate::value::{Table, Value};
@@ -16,7 +17,10 @@ pub(super) const ENTRY: KindEntry = KindEntry {
     name: "tree",
     usage: "tree(n, weight = 1..100), tree(n, parents) or tree(n, children)",
     declare: |arguments| {
-        let [parents, children, _] = ["parents", "children", "edges"].map(|flag| arguments.flag(flag));
+        let parents = arguments.flag("parents");
+        let children = arguments.flag("children");
+        // The default may be spelt out.
+        arguments.flag("edges");
         let (rules, range) = edge_options(arguments, Rules { acyclic: true, connected: true, ..Rules::default() })?;
         if (parents || children) && rules.weighted || parents && children {
             return Err(arguments.error(&arguments.span, "choose one of `parents`, `children` and `weight`"));
@@ -45,6 +49,7 @@ impl Kind for Edges {
     fn portable(&self) -> Option<serde_json::Value> {
         Some(self.0.portable())
     }
+
     fn yields(&self) -> Type {
         Type::Graph
     }
@@ -72,7 +77,7 @@ impl Kind for Edges {
     fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
         let parents = trees::parents(style.named(trees::SHAPES), frame.sizes[0], style.dice);
         let mut ends: Vec<[usize; 2]> = parents.into_iter().zip(1..).map(|(parent, child)| [parent, child]).collect();
-        trees::disguise(&mut ends, frame.sizes[0], true, style);
+        trees::disguise(&mut ends, frame.sizes[0], Direction::Undirected, style);
         let weights = numbers::weights(ends.len(), frame.range, style);
         Some(self.0.value(ends.into_iter().zip(weights).map(|(ends, weight)| Edge { ends, weight })))
     }
@@ -108,8 +113,13 @@ struct Rooted {
     form: Form,
 }
 
-/// A parent, a child and, in a binary tree, the side.
-type Link = (usize, usize, usize);
+#[derive(Clone, Copy)]
+struct Link {
+    parent: usize,
+    child: usize,
+    /// In a binary tree, 0 for the left and 1 for the right.
+    side: usize,
+}
 
 /// Takes links for as long as they can still become a tree.
 struct Forest {
@@ -120,16 +130,17 @@ struct Forest {
 }
 
 impl Rooted {
-    fn forest(&self, n: usize) -> Forest {
+    fn forest(&self, vertices: usize) -> Forest {
         Forest {
-            components: Components::new(n, n),
-            has_parent: vec![false; n],
-            taken: vec![[false; 2]; n],
+            components: Components::new(vertices, vertices),
+            has_parent: vec![false; vertices],
+            taken: vec![[false; 2]; vertices],
             links: Vec::new(),
         }
     }
 
-    fn add(&self, forest: &mut Forest, link @ (parent, child, side): Link) -> Result<(), &'static str> {
+    fn add(&self, forest: &mut Forest, link: Link) -> Result<(), &'static str> {
+        let Link { parent, child, side } = link;
         match self.form {
             _ if parent.max(child) >= forest.taken.len() => return Err("there is no such vertex"),
             Form::Parents { ordered: true, .. } if parent >= child => {
@@ -160,8 +171,8 @@ impl Rooted {
     /// The link that a cell makes by naming `other`.
     fn link(&self, cell: usize, other: usize) -> Link {
         match self.form {
-            Form::Parents { root, .. } => (other, cell + usize::from(root.is_none()), 0),
-            Form::Children { .. } => (cell / 2, other, cell % 2),
+            Form::Parents { root, .. } => Link { parent: other, child: cell + usize::from(root.is_none()), side: 0 },
+            Form::Children { .. } => Link { parent: cell / 2, child: other, side: cell % 2 },
         }
     }
 
@@ -170,42 +181,47 @@ impl Rooted {
         value.cells().iter().enumerate().filter_map(move |(at, cell)| Some(self.link(at, other(cell)?)))
     }
 
-    fn cells(&self, n: usize) -> usize {
-        self.values([n as u64, 0]) as usize
+    fn cells(&self, vertices: usize) -> usize {
+        self.values([vertices as u64, 0]) as usize
     }
 
-    fn value(&self, n: usize, links: impl IntoIterator<Item = Link>) -> Value {
-        let mut cells = vec![self.nothing().unwrap_or(self.base); self.cells(n)];
-        for (parent, child, side) in links {
+    fn value(&self, vertices: usize, links: impl IntoIterator<Item = Link>) -> Value {
+        let mut cells = vec![self.nothing().unwrap_or(self.base); self.cells(vertices)];
+        for Link { parent, child, side } in links {
             let (at, other) = match self.form {
                 Form::Parents { root, .. } => (child.wrapping_sub(root.is_none().into()), parent),
                 Form::Children { .. } => (2 * parent + side, child),
             };
-            cells.get_mut(at).into_iter().for_each(|cell| *cell = other as i128 + self.base);
+            if let Some(cell) = cells.get_mut(at) {
+                *cell = other as i128 + self.base;
+            }
         }
         Table::row(cells).into()
     }
 
     /// Keeps the links that it can, and hangs each vertex left over from the first free place.
-    fn complete(&self, n: usize, wanted: impl IntoIterator<Item = Link>) -> Option<Value> {
-        let mut forest = self.forest(n);
+    fn complete(&self, vertices: usize, wanted: impl IntoIterator<Item = Link>) -> Option<Value> {
+        let mut forest = self.forest(vertices);
         for link in wanted {
             let _ = self.add(&mut forest, link);
         }
-        let mut children: Vec<Vec<usize>> = vec![Vec::new(); n];
-        forest.links.iter().for_each(|(parent, child, _)| children[*parent].push(*child));
-        let roots: Vec<usize> = (0..n).filter(|vertex| !forest.has_parent[*vertex]).collect();
+        let mut children: Vec<Vec<usize>> = vec![Vec::new(); vertices];
+        for link in &forest.links {
+            children[link.parent].push(link.child);
+        }
+        let roots: Vec<usize> = (0..vertices).filter(|vertex| !forest.has_parent[*vertex]).collect();
         // The places of the part that is already joined to the root, in breadth-first order.
         let mut joined = vec![*roots.first()?];
         let mut next = 0;
         for root in &roots[1..] {
-            while self.add(&mut forest, (*joined.get(next / 2)?, *root, next % 2)).is_err() {
+            while self.add(&mut forest, Link { parent: *joined.get(next / 2)?, child: *root, side: next % 2 }).is_err()
+            {
                 joined.extend(std::mem::take(&mut children[joined[next / 2]]));
                 next += 1;
             }
             joined.push(*root);
         }
-        Some(self.value(n, forest.links))
+        Some(self.value(vertices, forest.links))
     }
 }
 
@@ -213,19 +229,23 @@ impl Kind for Rooted {
     fn portable(&self) -> Option<serde_json::Value> {
         let is_binary = matches!(self.form, Form::Children { .. });
         let is_ordered = matches!(self.form, Form::Parents { ordered: true, .. });
-        Some(
-            serde_json::json!({ "is": "rooted", "is_binary": is_binary, "is_ordered": is_ordered, "base": self.base as i64,
-            "none": self.nothing().map(|own| own as i64) }),
-        )
+        Some(serde_json::json!({
+            "is": "rooted",
+            "is_binary": is_binary,
+            "is_ordered": is_ordered,
+            "base": self.base as i64,
+            "none": self.nothing().map(|cell| cell as i64),
+        }))
     }
+
     fn yields(&self) -> Type {
         Type::Graph
     }
 
-    fn values(&self, [n, _]: [u64; 2]) -> u64 {
+    fn values(&self, [vertices, _]: [u64; 2]) -> u64 {
         match self.form {
-            Form::Parents { root, .. } => n.saturating_sub(root.is_none().into()),
-            Form::Children { .. } => n.saturating_mul(2),
+            Form::Parents { root, .. } => vertices.saturating_sub(root.is_none().into()),
+            Form::Children { .. } => vertices.saturating_mul(2),
         }
     }
 
@@ -234,9 +254,9 @@ impl Kind for Rooted {
     }
 
     fn read(&self, frame: &Frame, cursor: &mut Cursor<'_>) -> Result<Value, Misread> {
-        let n = frame.sizes[0];
-        let mut forest = self.forest(n);
-        for at in 0..self.cells(n) {
+        let vertices = frame.sizes[0];
+        let mut forest = self.forest(vertices);
+        for at in 0..self.cells(vertices) {
             cursor.gap();
             let cell = cursor.whole_in(Interval::ANY)?;
             if Some(cell) != self.nothing() {
@@ -250,7 +270,7 @@ impl Kind for Rooted {
         if forest.components.count > 1 {
             return Err(cursor.reject("the vertices do not form one tree"));
         }
-        Ok(self.value(n, forest.links))
+        Ok(self.value(vertices, forest.links))
     }
 
     fn write(&self, value: &Value, text: &mut Vec<u8>) {
@@ -265,8 +285,8 @@ impl Kind for Rooted {
     }
 
     fn generate(&self, frame: &Frame, style: &mut Style<'_>) -> Option<Value> {
-        let n = frame.sizes[0];
-        let mut labels: Vec<usize> = (0..n).collect();
+        let vertices = frame.sizes[0];
+        let mut labels: Vec<usize> = (0..vertices).collect();
         match self.form {
             _ if style.habit >> 50 & 3 == 0 => {}
             Form::Parents { ordered: true, .. } => {}
@@ -275,27 +295,26 @@ impl Kind for Rooted {
         }
         let lean = style.dice.below(4);
         let mut links = Vec::new();
-        for (parent, child) in trees::parents(style.named(trees::SHAPES), n, style.dice).into_iter().zip(1..) {
+        for (parent, child) in trees::parents(style.named(trees::SHAPES), vertices, style.dice).into_iter().zip(1..) {
             let side = if lean < 2 { lean } else { style.dice.below(2) };
             // The later ones are fallbacks for a binary tree, in which the place may be taken.
-            links.extend(
-                [(parent, side), (parent, 1 - side), (child - 1, side)]
-                    .map(|(parent, side)| (labels[parent], labels[child], side)),
-            );
+            for (parent, side) in [(parent, side), (parent, 1 - side), (child - 1, side)] {
+                links.push(Link { parent: labels[parent], child: labels[child], side });
+            }
         }
-        self.complete(n, links)
+        self.complete(vertices, links)
     }
 
     fn enumerate(&self, frame: &Frame, picker: &mut Picker) -> Option<Value> {
-        let n = frame.sizes[0];
+        let vertices = frame.sizes[0];
         let optional = usize::from(self.nothing().is_some());
-        let mut forest = self.forest(n);
-        for at in 0..self.cells(n) {
-            if let Some(other) = (picker.any_of((n + optional) as u128) as usize).checked_sub(optional) {
+        let mut forest = self.forest(vertices);
+        for at in 0..self.cells(vertices) {
+            if let Some(other) = (picker.any_of((vertices + optional) as u128) as usize).checked_sub(optional) {
                 self.add(&mut forest, self.link(at, other)).ok()?;
             }
         }
-        (forest.components.count == 1).then(|| self.value(n, forest.links))
+        (forest.components.count == 1).then(|| self.value(vertices, forest.links))
     }
 
     fn fit(&self, frame: &Frame, old: &Value) -> Option<Value> {
@@ -306,7 +325,7 @@ impl Kind for Rooted {
     fn cut(&self, value: &Value, cut: &Cut) -> (Value, Option<usize>) {
         let gone = &cut.positions;
         let mut above: Vec<Option<(usize, usize)>> = vec![None; cut.size];
-        for (parent, child, side) in self.links(value).filter(|(parent, child, _)| *parent.max(child) < cut.size) {
+        for Link { parent, child, side } in self.links(value).filter(|link| link.parent.max(link.child) < cut.size) {
             above[child] = Some((parent, side));
         }
         let shift = |vertex: usize| if vertex >= gone.end { vertex - gone.len() } else { vertex };
@@ -318,8 +337,12 @@ impl Kind for Rooted {
                 passed.push(parent);
                 link = above[parent];
             }
-            passed.into_iter().for_each(|vertex| above[vertex] = link);
-            links.extend(link.map(|(parent, side)| (shift(parent), shift(child), side)));
+            for vertex in passed {
+                above[vertex] = link;
+            }
+            if let Some((parent, side)) = link {
+                links.push(Link { parent: shift(parent), child: shift(child), side });
+            }
         }
         (self.complete(cut.size - gone.len(), links).unwrap_or_default(), None)
     }

@@ -55,6 +55,7 @@ impl Kind for Word {
     fn portable(&self) -> Option<serde_json::Value> {
         Some(serde_json::json!({ "is": "word", "words": Vec::from_iter(self.0.iter().map(|word| &**word)) }))
     }
+
     fn yields(&self) -> Type {
         Type::Word
     }

@@ -33,6 +33,10 @@ enum Finish {
     Changed,
 }
 
+/// What the variations of a shape take in turn. Half are plain, since a finish may spoil what the shape is for.
+const FINISHES: [Finish; 6] =
+    [Finish::Plain, Finish::FramedWithGap, Finish::Changed, Finish::Plain, Finish::Framed, Finish::Plain];
+
 /// A grid being drawn in two tones, where `true` is the high one.
 struct Canvas<'a> {
     rows: usize,
@@ -51,11 +55,7 @@ pub(crate) fn make(rows: usize, columns: usize, range: Interval, style: &mut Sty
         Some((shape, _)) => (shape, Finish::FramedWithGap),
         None if name == "sparse" => ("lowest", Finish::Changed),
         None if name == "dense" => ("highest", Finish::Changed),
-        None => (
-            name,
-            [Finish::Plain, Finish::FramedWithGap, Finish::Changed, Finish::Plain, Finish::Framed, Finish::Plain]
-                [variation / 2 % 6],
-        ),
+        None => (name, FINISHES[variation / 2 % FINISHES.len()]),
     };
     let mut tones = [range.low, range.high];
     if variation > 0 && style.dice.one_in(3) {
@@ -101,16 +101,18 @@ impl Canvas<'_> {
         let rows = self.rows;
         let columns = self.columns;
         let depth = move |y: usize, x: usize| y.min(x).min(rows - 1 - y).min(columns - 1 - x);
-        let (upright, thickness) =
-            if variation == 0 { (false, 1) } else { (self.dice.one_in(2), self.dice.pick(&[1, 1, 2, 3])) };
-        let turned = move |y: usize, x: usize| if upright { (x, y, rows) } else { (y, x, columns) };
+        let upright = variation > 0 && self.dice.one_in(2);
+        let thickness = if variation == 0 { 1 } else { self.dice.pick(&[1, 1, 2, 3]) };
+        // Stripes and snakes run along lines, which are columns if they are upright, and otherwise rows.
+        let line_and_place = move |y: usize, x: usize| if upright { (x, y) } else { (y, x) };
+        let length = if upright { rows } else { columns };
         match shape {
             "highest" | "lowest" => vec![shape == "highest"; rows * columns],
             "checkerboard" => self.each(|y, x, _| (y / thickness + x / thickness) % 2 == 1),
-            "stripes" => self.each(|y, x, _| turned(y, x).0 / thickness % 2 == 1),
+            "stripes" => self.each(|y, x, _| line_and_place(y, x).0 / thickness % 2 == 1),
             "rings" => self.each(|y, x, _| depth(y, x) / thickness % 2 == 0),
             "snake" => self.each(|y, x, _| {
-                let (line, along, length) = turned(y, x);
+                let (line, along) = line_and_place(y, x);
                 line % 2 == 1 && along != if line % 4 == 1 { length - 1 } else { 0 }
             }),
             // Rings, each cut open and joined to the next just below its top left corner.
@@ -167,6 +169,7 @@ impl Canvas<'_> {
         let grain = 2 + self.dice.below(self.rows.max(self.columns).isqrt());
         let stride = self.columns / grain + 2;
         let noise: Vec<usize> = (0..(self.rows / grain + 2) * stride).map(|_| self.dice.below(256)).collect();
+        // Near the middle of the noise's 0..256, so that both tones are there.
         let level = (90 + self.dice.below(76)) * grain * grain;
         self.each(|y, x, _| {
             let at = y / grain * stride + x / grain;
@@ -181,7 +184,9 @@ impl Canvas<'_> {
         let rows = self.rows;
         let columns = self.columns;
         let sides = (0..rows).flat_map(|y| [y * columns, y * columns + columns - 1]);
-        sides.chain(0..columns).chain((rows - 1) * columns..rows * columns).for_each(|at| cells[at] = tone);
+        for at in sides.chain(0..columns).chain((rows - 1) * columns..rows * columns) {
+            cells[at] = tone;
+        }
         let Some(gap) = gap else { return };
         // Beside a corner is as far from everything as a gap can be.
         let mut along = |length: usize| match self.dice.below(4) {

@@ -15,10 +15,16 @@ pub(crate) struct Style<'a> {
     /// A random word that is the same in every repetition of the field.
     pub(crate) habit: u64,
     pub(crate) place: Place,
-    /// -1 for the start of an interval, 1 for its end.
-    pub(crate) end: i8,
+    pub(crate) end: Option<End>,
     /// Whether a tree or a graph may be [disguised](trees::disguise).
     pub(crate) shuffles: bool,
+}
+
+/// An end of an interval that two fields make.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum End {
+    Low,
+    High,
 }
 
 impl Style<'_> {

@@ -1,6 +1,6 @@
 //! Sequences of numbers, whether on one line or one to a repetition.
 
-use super::Style;
+use super::{End, Style};
 use crate::dice::{Dice, mix};
 use crate::interval::Interval;
 
@@ -43,7 +43,14 @@ pub(crate) fn many(count: usize, range: Interval, style: &mut Style<'_>) -> Vec<
 
 /// Numbers that go with a structure, and so take a shape of their own.
 pub(crate) fn weights(count: usize, range: Interval, style: &mut Style<'_>) -> Vec<i128> {
-    let shape = [0, 0, 1, 5, (style.habit >> 20) as usize][style.dice.below(5)];
+    // Plain randomness twice as often as the others. The highest make sums overflow, and narrow ones make ties.
+    let shape = [
+        Shape::Random as usize,
+        Shape::Random as usize,
+        Shape::Highest as usize,
+        Shape::Narrow as usize,
+        (style.habit >> 20) as usize,
+    ][style.dice.below(5)];
     many(count, range, &mut Style { shape, dice: style.dice, ..*style })
 }
 
@@ -61,6 +68,7 @@ fn at(shape: Shape, index: usize, count: usize, range: Interval, style: &mut Sty
     let habit = style.habit;
     let simplest = range.hold(0);
     let near = |centre: i128, dice: &mut Dice| {
+        // Mostly so few values that they must repeat.
         let reach = [1, 2, 2, 3, 4, 6, 9, 20][(habit >> 24) as usize % 8];
         dice.within(Interval::new(range.hold(centre.saturating_sub(reach)), range.hold(centre.saturating_add(reach))))
     };
@@ -89,9 +97,9 @@ fn at(shape: Shape, index: usize, count: usize, range: Interval, style: &mut Sty
             range.hold(if range.low < 0 && dice.one_in(2) { -power } else { power })
         }
         Shape::Magnitudes => dice.around(simplest, range),
-        Shape::Widest if style.end != 0 => {
+        Shape::Widest if style.end.is_some() => {
             let inset = dice.below((range.width() / 16).min(8) as usize + 1) as i128;
-            if style.end < 0 { range.low + inset } else { range.high - inset }
+            if style.end == Some(End::Low) { range.low + inset } else { range.high - inset }
         }
         Shape::HashKiller => {
             let stride = STRIDES[style.shape / ALL.len() % STRIDES.len()];

@@ -23,9 +23,16 @@ pub(crate) fn parents(shape: &str, vertices: usize, dice: &mut Dice) -> Vec<usiz
     (1..vertices).map(parent).collect()
 }
 
-/// Usually shuffles the labels, the order of the edges and, if `flip`, their ends. Now and then it
+/// Whether the order of an edge's ends means anything.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    Directed,
+    Undirected,
+}
+
+/// Usually shuffles the labels, the order of the edges and, unless they are directed, their ends. Now and then it
 /// leaves them, since a path in order is the worst case of many a program.
-pub(crate) fn disguise(edges: &mut [[usize; 2]], vertices: usize, flip: bool, style: &mut Style<'_>) {
+pub(crate) fn disguise(edges: &mut [[usize; 2]], vertices: usize, direction: Direction, style: &mut Style<'_>) {
     let how = style.habit >> 50 & 7;
     if how == 0 || !style.shuffles {
         return;
@@ -34,10 +41,14 @@ pub(crate) fn disguise(edges: &mut [[usize; 2]], vertices: usize, flip: bool, st
         let mut labels: Vec<usize> = (0..vertices).collect();
         // A search usually starts at the first vertex, so half the time it stays the root.
         style.dice.shuffle(&mut labels[vertices.min(how as usize % 2)..]);
-        edges.iter_mut().for_each(|edge| *edge = edge.map(|end| labels[end]));
+        for edge in edges.iter_mut() {
+            *edge = edge.map(|end| labels[end]);
+        }
     }
     style.dice.shuffle(edges);
-    for edge in edges.iter_mut().filter(|_| flip) {
-        edge.rotate_left(style.dice.below(2));
+    if direction == Direction::Undirected {
+        for edge in edges {
+            edge.rotate_left(style.dice.below(2));
+        }
     }
 }

@@ -4,15 +4,70 @@ use std::ops::Range;
 
 use super::{Pass, Shrinker, Stopped};
 use crate::edit::{Dimension, with_numbers};
+use crate::kind::Dependents;
 use crate::model::Spec;
 use crate::value::Entry;
 
-/// With more chunks than this in a dimension, only some are tried.
+/// With more chunks than this in a dimension, only some are tried. Each costs a run, and a later pass gets what is missed.
 const MOST_CHUNKS: usize = 48;
 /// With more dimensions than this in an input, the later ones wait until the earlier have shrunk.
 const MOST_DIMENSIONS: usize = 200;
 /// The passes that try many variations are for inputs of at most this many values.
+/// On larger ones they would spend the budget that cutting uses better.
 pub(super) const SMALL: u64 = 300;
+/// The sizes that every dimension is cut to at once, the smallest first. They thin out, since each costs four runs.
+const CAPS: [usize; 7] = [1, 2, 3, 4, 6, 10, 24];
+/// The most edits of the passes that try pairs, whose number grows by the square.
+const MOST_MERGES: usize = 200;
+const MOST_PAIRS: usize = 400;
+
+/// How the numbers of an input are set once its sizes are cut.
+#[derive(Clone, Copy)]
+struct Refill {
+    /// Indices count up from their least.
+    numbers_indices: bool,
+    /// Other numbers are as large as they can be.
+    raises_others: bool,
+}
+
+const REFILLS: [Refill; 4] = [
+    Refill { numbers_indices: false, raises_others: false },
+    Refill { numbers_indices: true, raises_others: false },
+    Refill { numbers_indices: false, raises_others: true },
+    Refill { numbers_indices: true, raises_others: true },
+];
+
+fn refilled(spec: &Spec, original: &[Entry], refill: Refill) -> Vec<Entry> {
+    let mut tape = original.to_vec();
+    for cells in spec.cells_by_field(original) {
+        let part = tape[cells[0].0].part;
+        let is_floor = spec.fields().any(|(_, size)| spec.is_floor_of(part, size));
+        match spec.field(part).filter(|field| !field.indexes.is_empty()) {
+            Some(index) if refill.numbers_indices => {
+                let base = index.range[0].bounds(&spec.bounds).low;
+                let mut offsets = 0..;
+                tape = with_numbers(&tape, &cells, |_| base.saturating_add(offsets.next().unwrap_or(0)));
+            }
+            None if refill.raises_others && !is_floor => tape = with_numbers(&tape, &cells, |_| i128::MAX),
+            _ => {}
+        }
+    }
+    tape
+}
+
+/// The sum of all the numbers that are free to change.
+fn total(spec: &Spec, tape: &[Entry]) -> i128 {
+    let cells = spec.cells_by_field(tape).concat();
+    cells.iter().map(|(at, cell)| tape[*at].value.number(*cell)).fold(0, i128::saturating_add)
+}
+
+/// Positions to delete, and the end that other numbers go to.
+struct Raise {
+    gone: Range<usize>,
+    /// `None` for all the fields.
+    field: Option<usize>,
+    end: i128,
+}
 
 /// Chunks of a length, from the end of `0..size` to its start.
 pub(super) fn chunks(size: usize, length: usize) -> Vec<Range<usize>> {
@@ -48,29 +103,9 @@ impl Shrinker<'_> {
     /// Cuts every size at once. A filter may want each index used, and the failure may need the other numbers large.
     pub(super) fn cap_all_sizes(&mut self) -> Pass {
         let largest = self.spec.largest_size(&self.best);
-        for most in [1, 2, 3, 4, 6, 10, 24].into_iter().take_while(|most| *most < largest) {
+        for most in CAPS.into_iter().take_while(|most| *most < largest) {
             let Some(capped) = self.spec.capped(&self.best, most) else { continue };
-            let found = self.attempt(
-                [(false, false), (true, false), (false, true), (true, true)],
-                |spec, _, (numbered, raised)| {
-                    spec.cells_by_field(&capped.tape).iter().fold(capped.tape.clone(), |tape, cells| {
-                        let part = tape[cells[0].0].part;
-                        let field = spec.field(part);
-                        let mut next = 0..;
-                        let is_floor = spec.fields().any(|(_, size)| spec.is_floor_of(part, size));
-                        match field
-                            .filter(|field| !field.indexes.is_empty())
-                            .map(|field| field.range[0].bounds(&spec.bounds).low)
-                        {
-                            Some(base) if *numbered => {
-                                with_numbers(&tape, cells, |_| base.saturating_add(next.next().unwrap_or(0)))
-                            }
-                            None if *raised && !is_floor => with_numbers(&tape, cells, |_| i128::MAX),
-                            _ => tape,
-                        }
-                    })
-                },
-            )?;
+            let found = self.try_edits(REFILLS, |spec, _, refill| refilled(spec, &capped.tape, *refill))?;
             if found.is_some() {
                 break;
             }
@@ -83,18 +118,18 @@ impl Shrinker<'_> {
         self.each_dimension(|shrinker, dimension| {
             let Dimension { at, size } = dimension;
             let keep = |spec: &Spec, tape: &[Entry], kept: &Range<usize>| {
-                let shorter = spec.without(tape, dimension, kept.end..size, true);
-                spec.without(&shorter, Dimension { at, size: kept.end }, 0..kept.start, true)
+                let shorter = spec.without(tape, dimension, kept.end..size, Dependents::Mended);
+                spec.without(&shorter, Dimension { at, size: kept.end }, 0..kept.start, Dependents::Mended)
             };
             let places = if size <= 16 { chunks(size, 1) } else { vec![0..1, size - 1..size] };
-            shrinker.attempt(places, keep).map(drop)
+            shrinker.try_edits(places, keep).map(drop)
         })
     }
 
     pub(super) fn delete_large_chunks(&mut self) -> Pass {
         self.each_dimension(|shrinker, Dimension { at, size }| {
             for length in halvings(size, size / 4) {
-                if shrinker.delete(at, length, true)? {
+                if shrinker.delete(at, length, Dependents::Mended)? {
                     break;
                 }
             }
@@ -106,62 +141,72 @@ impl Shrinker<'_> {
         self.each_dimension(|shrinker, Dimension { at, size }| {
             // Some structures, such as pairs of brackets, go only two or three at a time.
             for length in halvings(size, 4).chain([3, 2, 1]) {
-                while shrinker.delete(at, length, true)?
-                    || shrinker.best.values <= SMALL && shrinker.delete(at, length, false)?
-                {}
+                while shrinker.delete(at, length, Dependents::Mended)?
+                    || shrinker.best.values <= SMALL && shrinker.delete(at, length, Dependents::Ignored)?
+                {
+                }
             }
             Ok(())
         })
     }
 
-    fn delete(&mut self, at: usize, length: usize, mend: bool) -> Result<bool, Stopped> {
+    fn delete(&mut self, at: usize, length: usize, dependents: Dependents) -> Result<bool, Stopped> {
         let Some(dimension) = self.spec.dimension_at(self.tape(), at) else { return Ok(false) };
         let mut places = chunks(dimension.size, length);
         if dimension.size <= MOST_CHUNKS && length <= 3 {
             places = (length..=dimension.size).rev().map(|end| end - length..end).collect();
         }
-        Ok(self.attempt(places, |spec, tape, gone| spec.without(tape, dimension, gone.clone(), mend))?.is_some())
+        Ok(self
+            .try_edits(places, |spec, tape, gone| spec.without(tape, dimension, gone.clone(), dependents))?
+            .is_some())
     }
 
     /// Fewer values may fail only if they are larger, as when a sum overflows.
     pub(super) fn delete_and_raise_others(&mut self) -> Pass {
         self.each_dimension(|shrinker, dimension| {
-            let Dimension { size, .. } = dimension;
-            let fields = shrinker.spec.cells_by_field(shrinker.tape()).len();
-            let lengths: Vec<usize> = halvings(size - 1, 1).collect();
-            let raises = (0..=fields.min(6)).flat_map(|field| [(field, i128::MAX), (field, i128::MIN)]);
-            let edits = raises.flat_map(|raise| {
-                lengths.iter().flat_map(move |length| [(raise, size - length..size), (raise, 0..*length)])
-            });
-            let raised = shrinker.attempt(edits, |spec, tape, ((field, end), gone)| {
-                let shorter = spec.without(tape, dimension, gone.clone(), true);
-                let groups = spec.cells_by_field(&shorter);
-                let cells =
-                    if *field == 0 { groups.concat() } else { groups.get(field - 1).cloned().unwrap_or_default() };
-                with_numbers(&shorter, &cells, |_| *end)
-            })?;
-            if raised.is_some() || shrinker.best.values > SMALL / 4 {
+            if shrinker.delete_and_raise(dimension)? || shrinker.best.values > SMALL / 4 {
                 return Ok(());
             }
-            // What is deleted may be needed by one other value: add it on.
-            let cells = shrinker.spec.cells_by_field(shrinker.tape()).concat();
-            let edits = (0..size.min(MOST_CHUNKS)).flat_map(|gone| (0..cells.len()).map(move |cell| (gone, cell)));
-            let total = |spec: &Spec, tape: &[Entry]| {
-                spec.cells_by_field(tape)
-                    .concat()
-                    .iter()
-                    .map(|(at, cell)| tape[*at].value.number(*cell))
-                    .fold(0, i128::saturating_add)
-            };
-            let merged = shrinker.attempt(edits.take(200), |spec, tape, (gone, cell)| {
-                let shorter = spec.without(tape, dimension, *gone..gone + 1, true);
-                let lost = total(spec, tape).saturating_sub(total(spec, &shorter));
-                let heir: Vec<(usize, usize)> =
-                    spec.cells_by_field(&shorter).concat().get(*cell).copied().into_iter().collect();
-                with_numbers(&shorter, &heir, |number| number.saturating_add(lost))
-            });
-            merged.map(drop)
+            shrinker.delete_and_merge(dimension)
         })
+    }
+
+    /// Says whether it helped.
+    fn delete_and_raise(&mut self, dimension: Dimension) -> Result<bool, Stopped> {
+        let size = dimension.size;
+        let fields = self.spec.cells_by_field(self.tape()).len();
+        let mut edits = Vec::new();
+        for field in std::iter::once(None).chain((0..fields.min(6)).map(Some)) {
+            for end in [i128::MAX, i128::MIN] {
+                for length in halvings(size - 1, 1) {
+                    edits.push(Raise { gone: size - length..size, field, end });
+                    edits.push(Raise { gone: 0..length, field, end });
+                }
+            }
+        }
+        let raised = self.try_edits(edits, |spec, tape, Raise { gone, field, end }| {
+            let shorter = spec.without(tape, dimension, gone.clone(), Dependents::Mended);
+            let groups = spec.cells_by_field(&shorter);
+            let cells = match field {
+                Some(field) => groups.get(*field).cloned().unwrap_or_default(),
+                None => groups.concat(),
+            };
+            with_numbers(&shorter, &cells, |_| *end)
+        })?;
+        Ok(raised.is_some())
+    }
+
+    /// What is deleted may be needed by one other value, so this adds it on.
+    fn delete_and_merge(&mut self, dimension: Dimension) -> Pass {
+        let cells = self.spec.cells_by_field(self.tape()).concat().len();
+        let edits = (0..dimension.size.min(MOST_CHUNKS)).flat_map(|gone| (0..cells).map(move |heir| (gone, heir)));
+        let merged = self.try_edits(edits.take(MOST_MERGES), |spec, tape, (gone, heir)| {
+            let shorter = spec.without(tape, dimension, *gone..gone + 1, Dependents::Mended);
+            let lost = total(spec, tape).saturating_sub(total(spec, &shorter));
+            let heir = spec.cells_by_field(&shorter).concat().get(*heir).copied();
+            with_numbers(&shorter, heir.as_slice(), |number| number.saturating_add(lost))
+        });
+        merged.map(drop)
     }
 
     /// Two sizes may have to fall together: a row with a column, or a letter from each of two strings.
@@ -169,21 +214,19 @@ impl Shrinker<'_> {
         if self.best.values > SMALL / 4 {
             return Ok(());
         }
-        let all: Vec<Dimension> =
-            (0..self.tape().len()).filter_map(|at| self.spec.dimension_at(self.tape(), at)).collect();
+        let all: Vec<Dimension> = self.spec.dimensions(self.tape()).collect();
         let places = |dimension: &Dimension| {
             chunks(dimension.size, 1).into_iter().map(|gone| (*dimension, gone)).collect::<Vec<_>>()
         };
         let singles: Vec<(Dimension, Range<usize>)> = all.iter().flat_map(places).collect();
-        let pairs = singles.iter().flat_map(|first| {
-            singles
-                .iter()
-                .filter(|second| (second.0.at, second.1.start) > (first.0.at, first.1.start))
-                .map(move |second| [second, first])
+        let order = |(dimension, gone): &(Dimension, Range<usize>)| (dimension.at, gone.start);
+        // The later is deleted first, so that the earlier keeps its place.
+        let pairs = singles.iter().flat_map(|earlier| {
+            singles.iter().filter(move |later| order(later) > order(earlier)).map(move |later| [later, earlier])
         });
-        let both = self.attempt(pairs.take(400), |spec, tape, pair| {
+        let both = self.try_edits(pairs.take(MOST_PAIRS), |spec, tape, pair| {
             pair.iter().fold(tape.to_vec(), |tape, (dimension, gone)| match spec.dimension_at(&tape, dimension.at) {
-                Some(now) if gone.end <= now.size => spec.without(&tape, now, gone.clone(), true),
+                Some(now) if gone.end <= now.size => spec.without(&tape, now, gone.clone(), Dependents::Mended),
                 _ => tape,
             })
         });

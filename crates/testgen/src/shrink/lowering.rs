@@ -6,8 +6,10 @@ use crate::edit::{Cell, with_numbers};
 use crate::model::Role;
 use crate::value::{Entry, Value};
 
-/// With more distinct values than this, they are not lowered one by one.
+/// With more distinct values than this, they are not lowered one by one. Each costs a search of its own.
 const MOST_VALUES: usize = 64;
+/// Pairs are tried only among this many cells, since their number grows by the square.
+const MOST_PAIRED: usize = 12;
 
 fn number(tape: &[Entry], (at, cell): Cell) -> i128 {
     tape[at].value.number(cell)
@@ -44,7 +46,7 @@ impl Shrinker<'_> {
     /// Sets whole fields to the simplest value, which gains much in few tries.
     pub(super) fn flatten_fields(&mut self) -> Pass {
         self.each_group(|shrinker, cells| {
-            shrinker.attempt([()], |_, tape, ()| with_numbers(tape, cells, |_| 0)).map(drop)
+            shrinker.try_edits([()], |_, tape, ()| with_numbers(tape, cells, |_| 0)).map(drop)
         })
     }
 
@@ -52,10 +54,10 @@ impl Shrinker<'_> {
     pub(super) fn flatten_chunks(&mut self) -> Pass {
         self.each_group(|shrinker, cells| {
             for length in halvings(cells.len(), (cells.len() / 64).max(2)) {
-                let mut places = chunks(cells.len(), length).into_iter().collect::<Vec<_>>();
+                let mut places = chunks(cells.len(), length);
                 while shrinker.holds(cells)
                     && let Some(done) = shrinker
-                        .attempt(places.clone(), |_, tape, run| with_numbers(tape, &cells[run.clone()], |_| 0))?
+                        .try_edits(places.clone(), |_, tape, run| with_numbers(tape, &cells[run.clone()], |_| 0))?
                 {
                     places.retain(|run| run.start < done.start);
                 }
@@ -69,8 +71,8 @@ impl Shrinker<'_> {
             let known = distinct(shrinker.tape(), cells);
             let negative = known.partition_point(|number| *number < 0) as i128;
             let rank = |number: i128| known.partition_point(|other| *other < number) as i128 - negative;
-            let ranked = shrinker.attempt([0, 1], |_, tape, first| {
-                with_numbers(tape, cells, |n| rank(n) + if n < 0 { 0 } else { *first })
+            let ranked = shrinker.try_edits([0, 1], |_, tape, first| {
+                with_numbers(tape, cells, |number| rank(number) + if number < 0 { 0 } else { *first })
             });
             ranked.map(drop)
         })
@@ -94,9 +96,10 @@ impl Shrinker<'_> {
                     cells.iter().map(|cell| number(shrinker.tape(), *cell)).min_by_key(|number| number.unsigned_abs());
                 shrinker.descend(cells, nearest.unwrap_or(0))?;
                 while shrinker.holds(cells)
-                    && shrinker.attempt([1000, 10, 2], |_, tape, by| with_numbers(tape, cells, |n| n / by))?.is_some()
-                {
-                }
+                    && shrinker
+                        .try_edits([1000, 10, 2], |_, tape, by| with_numbers(tape, cells, |number| number / by))?
+                        .is_some()
+                {}
             }
             Ok(())
         })
@@ -109,7 +112,7 @@ impl Shrinker<'_> {
         let most = (2_000_000 / self.best.values.max(1)).clamp(8, 2 * SMALL) as usize;
         for cell in movable.iter().step_by(movable.len().div_ceil(most).max(1)).copied() {
             if self.holds(&[cell]) {
-                self.attempt([()], |_, tape, ()| with_numbers(tape, &[cell], i128::saturating_abs))?;
+                self.try_edits([()], |_, tape, ()| with_numbers(tape, &[cell], i128::saturating_abs))?;
             }
             if self.holds(&[cell]) {
                 self.descend(&[cell], number(self.tape(), cell))?;
@@ -126,8 +129,8 @@ impl Shrinker<'_> {
         let mut fails = from.saturating_abs();
         let mut steps: Vec<i128> = (0..fails.min(4)).collect();
         while !steps.is_empty() {
-            let moved = |to: &i128| with_numbers(&start, cells, |n| n.saturating_sub(from - sign * to));
-            let found = self.attempt(steps.clone(), |_, _, to| moved(to))?;
+            let moved = |to: &i128| with_numbers(&start, cells, |number| number.saturating_sub(from - sign * to));
+            let found = self.try_edits(steps.clone(), |_, _, to| moved(to))?;
             fails = found.unwrap_or(fails);
             passes = steps.iter().copied().filter(|step| *step < fails).fold(passes, i128::max);
             let gap = fails - passes;
@@ -170,7 +173,7 @@ impl Shrinker<'_> {
     }
 
     fn replace(&mut self, at: usize, values: Vec<Value>) -> Pass {
-        let replaced = self.attempt(values, |_, tape, value| {
+        let replaced = self.try_edits(values, |_, tape, value| {
             let mut tape = tape.to_vec();
             tape[at].value = value.clone();
             tape
@@ -181,11 +184,13 @@ impl Shrinker<'_> {
     /// Two values that are tied to each other, as by a fixed difference, must be lowered together.
     pub(super) fn trade_between_pairs(&mut self) -> Pass {
         let cells = self.spec.cells_by_field(self.tape()).concat();
-        for pair in cells
+        if cells.len() > MOST_PAIRED {
+            return Ok(());
+        }
+        let pairs = cells
             .iter()
-            .flat_map(|a| cells.iter().filter(move |b| a < *b).map(move |b| [*a, *b]))
-            .filter(|_| cells.len() <= 12)
-        {
+            .flat_map(|first| cells.iter().filter(move |second| first < *second).map(move |second| [*first, *second]));
+        for pair in pairs {
             if self.holds(&pair) {
                 let nearer =
                     pair.map(|cell| number(self.tape(), cell)).into_iter().min_by_key(|number| number.unsigned_abs());

@@ -100,7 +100,7 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Tries edits of the best input in order, takes the first that still fails, and says which it was.
-    fn attempt<T>(
+    fn try_edits<T>(
         &mut self,
         edits: impl IntoIterator<Item = T>,
         apply: impl Fn(&Spec, &[Entry], &T) -> Vec<Entry>,
@@ -134,7 +134,9 @@ impl<'a> Shrinker<'a> {
             };
             self.passing.extend(made[..failing].iter().map(|(_, hash)| *hash));
             if failing < batch.len() {
-                (self.best, self.best_text) = batch.swap_remove(failing);
+                let (input, text) = batch.swap_remove(failing);
+                self.best = input;
+                self.best_text = text;
                 self.best_weight = self.best.weight();
                 self.improvements += 1;
                 return Ok(Some(made.swap_remove(failing).0));

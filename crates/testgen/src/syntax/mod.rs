@@ -7,8 +7,9 @@ mod tokens;
 use self::tokens::Token;
 use crate::{Span, SpecError};
 
+/// Far more than anyone writes by hand, so a longer file is the wrong one.
 const LONGEST_SPEC: usize = 64 << 10;
-/// For blocks and for expressions alike.
+/// For blocks and for expressions alike. They are walked by recursion, so this bounds the stack.
 const DEEPEST: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,8 +74,7 @@ impl Term {
             Form::Name(name) => vec![(name, &self.span)],
             Form::Call(function, _) if function == "seen" || function == "different" => Vec::new(),
             Form::Call(_, arguments) => {
-                let is_bound =
-                    |name: &str| arguments.iter().any(|own| own.name.as_ref().is_some_and(|(own, _)| own == name));
+                let is_bound = |name: &str| arguments.iter().any(|argument| argument.is_called(name));
                 arguments
                     .iter()
                     .flat_map(|argument| argument.term.names())
@@ -82,7 +82,9 @@ impl Term {
                     .collect()
             }
             Form::Not(inner) => inner.names(),
-            Form::Index(a, b) | Form::Binary(_, a, b) | Form::Range(a, b) => [a.names(), b.names()].concat(),
+            Form::Index(left, right) | Form::Binary(_, left, right) | Form::Range(left, right) => {
+                [left.names(), right.names()].concat()
+            }
             Form::Number(..) | Form::Text(_) | Form::Class(_) => Vec::new(),
         }
     }
@@ -93,6 +95,18 @@ impl Term {
 pub(crate) struct Named {
     pub(crate) name: Option<(String, Span)>,
     pub(crate) term: Term,
+}
+
+impl Named {
+    pub(crate) fn is_called(&self, wanted: &str) -> bool {
+        self.name.as_ref().is_some_and(|(name, _)| name == wanted)
+    }
+}
+
+/// One rule of a grammar. Each alternative is some terms in a row.
+pub(crate) struct Rule {
+    pub(crate) name: String,
+    pub(crate) alternatives: Vec<Vec<Term>>,
 }
 
 /// What ends a repetition that has no count in the input.

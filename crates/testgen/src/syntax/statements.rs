@@ -92,14 +92,14 @@ impl Parser {
 
     fn alternatives(&mut self) -> Vec<Vec<Term>> {
         let mut all = Vec::new();
-        let mut own = Vec::new();
+        let mut terms = Vec::new();
         loop {
             match self.look(0).clone() {
-                (Token::Text(text), span) => own.push(Term { form: Form::Text(text), span }),
-                (Token::Class(members), span) => own.push(Term { form: Form::Class(members), span }),
-                (Token::Name(name), span) => own.push(Term { form: Form::Name(name), span }),
-                (Token::Symbol("|"), _) => all.push(std::mem::take(&mut own)),
-                _ => return [all, vec![own]].concat(),
+                (Token::Text(text), span) => terms.push(Term { form: Form::Text(text), span }),
+                (Token::Class(members), span) => terms.push(Term { form: Form::Class(members), span }),
+                (Token::Name(name), span) => terms.push(Term { form: Form::Name(name), span }),
+                (Token::Symbol("|"), _) => all.push(std::mem::take(&mut terms)),
+                _ => return [all, vec![terms]].concat(),
             }
             self.at += 1;
         }
@@ -108,10 +108,12 @@ impl Parser {
     fn repeat(&mut self) -> Result<Statement, SpecError> {
         let start = self.tokens[self.at - 1].1.clone();
         let count = if self.sees(0, "until") { None } else { Some(self.term()?) };
-        let until = match self.take("until") {
-            false => None,
-            true if self.take("eof") => Some(Until::Eof),
-            true => Some(Until::Line(self.text("`eof`, or the closing line in quotes")?)),
+        let until = if !self.take("until") {
+            None
+        } else if self.take("eof") {
+            Some(Until::Eof)
+        } else {
+            Some(Until::Line(self.text("`eof`, or the closing line in quotes")?))
         };
         Ok(Statement::Repeat { count, until, span: self.since(&start), body: self.braces(Self::statements)? })
     }
@@ -131,15 +133,15 @@ impl Parser {
         if self.sees(0, "\n") && self.sees(1, "else") {
             self.at += 1;
         }
-        let otherwise = match self.take("else") {
-            false => Vec::new(),
-            true if self.take("if") => {
-                self.deeper()?;
-                let nested = self.conditional()?;
-                self.depth -= 1;
-                vec![nested]
-            }
-            true => self.braces(Self::statements)?,
+        let otherwise = if !self.take("else") {
+            Vec::new()
+        } else if self.take("if") {
+            self.deeper()?;
+            let nested = self.conditional()?;
+            self.depth -= 1;
+            vec![nested]
+        } else {
+            self.braces(Self::statements)?
         };
         Ok(Statement::If { condition, arms: [then, otherwise] })
     }

@@ -18,6 +18,7 @@ const LEVELS: [&[(&str, Operator)]; 5] = [
     &[("+", Operator::Add), ("-", Operator::Subtract)],
     &[("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)],
 ];
+/// Their place among the [`LEVELS`].
 const COMPARISONS: usize = 2;
 /// A chain of comparisons repeats its middle terms, so chains within chains would grow without bound.
 const LONGEST_MIDDLE: usize = 64;
@@ -30,7 +31,7 @@ fn size(term: &Term) -> usize {
     1 + match &term.form {
         Form::Call(_, arguments) => arguments.iter().map(|argument| size(&argument.term)).sum(),
         Form::Not(inner) => size(inner),
-        Form::Index(a, b) | Form::Binary(_, a, b) | Form::Range(a, b) => size(a) + size(b),
+        Form::Index(left, right) | Form::Binary(_, left, right) | Form::Range(left, right) => size(left) + size(right),
         _ => 0,
     }
 }

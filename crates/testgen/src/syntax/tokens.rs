@@ -23,6 +23,7 @@ const SYMBOLS: [&str; 28] = [
     "..", "==", "!=", "<=", ">=", "&&", "||", "\n", "<", ">", "=", "+", "-", "*", "/", "%", "^", "!", "(", ")", "{",
     "}", "[", "]", ",", ":", ";", "|",
 ];
+/// Room for every Korean syllable or Chinese character in common use, while a slip cannot list all of Unicode.
 const LARGEST_CLASS: usize = 1 << 16;
 
 pub(super) fn split(text: &str) -> Result<Vec<(Token, Span)>, SpecError> {
@@ -30,9 +31,11 @@ pub(super) fn split(text: &str) -> Result<Vec<(Token, Span)>, SpecError> {
     let mut rest = text;
     let mut open_parentheses = 0_usize;
     loop {
-        rest = rest.trim_start_matches(|c: char| c != '\n' && c.is_whitespace() || c == '\u{feff}');
+        rest = rest.trim_start_matches(|character: char| {
+            character != '\n' && character.is_whitespace() || character == '\u{feff}'
+        });
         if rest.starts_with('#') {
-            rest = rest.trim_start_matches(|c: char| c != '\n');
+            rest = rest.trim_start_matches(|character: char| character != '\n');
         }
         let start = text.len() - rest.len();
         let Some(first) = rest.chars().next() else {
@@ -66,7 +69,8 @@ pub(super) fn split(text: &str) -> Result<Vec<(Token, Span)>, SpecError> {
 }
 
 fn name(rest: &mut &str) -> Result<Token, String> {
-    let name: Result<&str, ContextError> = take_while(1.., |c: char| c.is_alphanumeric() || c == '_').parse_next(rest);
+    let name: Result<&str, ContextError> =
+        take_while(1.., |character: char| character.is_alphanumeric() || character == '_').parse_next(rest);
     name.map(|name| Token::Name(name.into())).map_err(|_| "expected a name".into())
 }
 
@@ -96,7 +100,7 @@ fn quoted(rest: &mut &str) -> Result<Token, String> {
             None | Some('\n') => return Err("this text has no closing quote".into()),
             Some('"') => break,
             Some('\\') if characters.as_str().starts_with(['"', '\\']) => text.extend(characters.next()),
-            Some(c) => text.push(c),
+            Some(character) => text.push(character),
         }
     }
     *rest = characters.as_str();
@@ -107,8 +111,8 @@ fn class(rest: &mut &str) -> Result<Token, String> {
     let mut characters = rest[1..].chars();
     let mut members: Vec<char> = Vec::new();
     let member = |characters: &mut std::str::Chars<'_>| match characters.next() {
-        Some('\\') => characters.next().filter(|c| *c != '\n'),
-        other => other.filter(|c| *c != '\n'),
+        Some('\\') => characters.next().filter(|character| *character != '\n'),
+        other => other.filter(|character| *character != '\n'),
     };
     while !characters.as_str().starts_with(']') {
         let first = member(&mut characters).ok_or("this class has no closing `]`")?;

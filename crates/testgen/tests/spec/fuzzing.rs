@@ -44,8 +44,14 @@ const PIECES: [&str; 32] = [
     "0..",
 ];
 
-/// What to do, at which word, with which other word, and with which of the pieces.
-type Edit = (u8, Index, Index, usize);
+#[derive(Clone, Copy, Debug)]
+struct Edit {
+    action: u8,
+    word: Index,
+    other_word: Index,
+    /// Among the [`PIECES`].
+    piece: usize,
+}
 
 /// Tries a property on `share` times the number of rounds of edits. A failure is shrunk to the fewest and simplest.
 fn for_edits(share: u32, seed: usize, property: impl Fn(u64, &[Edit])) {
@@ -56,7 +62,9 @@ fn for_edits(share: u32, seed: usize, property: impl Fn(u64, &[Edit])) {
         failure_persistence: None,
         ..Config::default()
     };
-    let edits = prop::collection::vec((0..6_u8, any::<Index>(), any::<Index>(), 0..PIECES.len()), 1..=2);
+    let parts = (0..6_u8, any::<Index>(), any::<Index>(), 0..PIECES.len());
+    let edit = parts.prop_map(|(action, word, other_word, piece)| Edit { action, word, other_word, piece });
+    let edits = prop::collection::vec(edit, 1..=2);
     let run = TestRunner::new(config).run(&(any::<u64>(), edits), |(number, edits)| {
         property(number, &edits);
         Ok(())
@@ -73,11 +81,14 @@ fn sources() -> Vec<String> {
 
 fn mutated(text: &str, edits: &[Edit]) -> String {
     let characters: Vec<char> = text.chars().collect();
-    let mut words: Vec<String> =
-        characters.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric()).map(String::from_iter).collect();
+    let mut words: Vec<String> = characters
+        .chunk_by(|before, after| before.is_alphanumeric() && after.is_alphanumeric())
+        .map(String::from_iter)
+        .collect();
     words.push(String::new());
-    for &(action, at, other, piece) in edits {
-        let [at, other] = [at, other].map(|index| index.index(words.len()));
+    for &Edit { action, word, other_word, piece } in edits {
+        let at = word.index(words.len());
+        let other = other_word.index(words.len());
         let number = (at..words.len()).find(|at| words[*at].parse::<u64>().is_ok()).unwrap_or(at);
         match action {
             0 => words[at].clear(),
@@ -107,13 +118,17 @@ fn exercise(source: &str) {
         if spec.least_size() > 2000 {
             return;
         }
-        spec.enumerate().take(3).for_each(|input| assert_legal(&spec, &input));
+        for input in spec.enumerate().take(3) {
+            assert_legal(&spec, &input);
+        }
         for input in (0..4)
             .map_while(|number| spec.generate(&Recipe::random(1, number, 30)).ok())
             .filter(|input| input.values() < 2000)
         {
             assert_legal(&spec, &input);
-            spec.enlarged(&input, 500).iter().for_each(|large| assert_legal(&spec, large));
+            if let Some(large) = spec.enlarged(&input, 500) {
+                assert_legal(&spec, &large);
+            }
             let test = |input: &Input, text: &str| {
                 assert_legal(&spec, input);
                 text.len().is_multiple_of(3)

@@ -34,7 +34,7 @@ fn each_accepts_what_is_legal_and_nothing_near_it() {
         ("x: int(1..10^18)\nrequire factors(x) == 2", &["4", "999999866000004473"], &["1", "8", "999999937"]),
     ] {
         let spec = spec(source);
-        for (text, is_legal) in legal.iter().map(|own| (own, true)).chain(illegal.iter().map(|own| (own, false))) {
+        for (text, is_legal) in legal.iter().map(|text| (text, true)).chain(illegal.iter().map(|text| (text, false))) {
             assert_eq!(spec.read(format!("{text}\n").as_bytes()).is_ok(), is_legal, "{source}\n{text}");
         }
     }

@@ -110,7 +110,9 @@ fn every_shape_and_edge_is_legal() {
 fn enumerated_inputs_are_legal_distinct_and_in_order_of_size() {
     for (name, spec) in all_specs() {
         let inputs: Vec<Input> = spec.enumerate().take(300).collect();
-        inputs.iter().for_each(|input| assert_round_trip(&name, &spec, input));
+        for input in &inputs {
+            assert_round_trip(&name, &spec, input);
+        }
         assert!(inputs.is_sorted_by_key(Input::values), "{name}");
         assert_eq!(inputs.iter().map(|input| spec.write(input)).collect::<HashSet<_>>().len(), inputs.len(), "{name}");
     }
@@ -121,9 +123,9 @@ fn the_shrinker_and_the_mutator_offer_only_legal_inputs() {
     for (name, spec) in all_specs() {
         for number in 0..8 {
             let start = spec.generate(&recipe(&spec, number)).unwrap();
-            (0..10)
-                .filter_map(|seed| spec.mutate(&start, seed, seed % 2 == 0))
-                .for_each(|input| assert_round_trip(&name, &spec, &input));
+            for input in (0..10).filter_map(|seed| spec.mutate(&start, seed, seed % 2 == 0)) {
+                assert_round_trip(&name, &spec, &input);
+            }
             let test = |input: &Input, text: &str| {
                 assert_round_trip(&name, &spec, input);
                 assert!(input.weight() <= start.weight(), "{name}");
@@ -147,7 +149,7 @@ fn varied_and_repeated_inputs_are_legal() {
             for other in others.into_iter().flatten() {
                 assert_round_trip(&name, &spec, &other);
                 input = other;
-                made = made + 1;
+                made += 1;
             }
         }
     }

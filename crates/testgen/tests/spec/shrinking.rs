@@ -14,9 +14,11 @@ fn shrinks_to(source: &str, fails: impl Fn(&str) -> bool, wanted: impl Fn(&str) 
     let starts: Vec<Input> = inputs.filter(|input| fails(&text(&spec, input))).take(10).collect();
     assert_eq!(starts.len(), 10, "too few inputs fail");
     for start in starts {
-        let [one, many] = [1, 7].map(|batch| {
+        let shrink = |batch: usize| {
             spec.shrink(start.clone(), &mut Fails { test: |_: &Input, text: &str| fails(text), tries: 30_000, batch })
-        });
+        };
+        let one = shrink(1);
+        let many = shrink(7);
         assert!(
             one.settled && wanted(&text(&spec, &one.input)),
             "{} came from {}",
@@ -76,7 +78,7 @@ fn a_huge_size_that_costs_no_values_is_varied_and_enlarged_at_once() {
     let spec = spec("n: int(2..10^18), m: int(1..3)\ngraph(n, m)");
     let input = spec.read(b"100000000000000000 1\n1 2\n").unwrap().input;
     let varied = (0..300).filter_map(|seed| spec.vary(&input, seed, &Default::default(), None));
-    let sizes = Vec::from_iter(varied.chain(spec.enlarged(&input, 100)).map(|own| numbers(&text(&spec, &own))[0]));
+    let sizes = Vec::from_iter(varied.chain(spec.enlarged(&input, 100)).map(|input| numbers(&text(&spec, &input))[0]));
     assert!(sizes.contains(&100_000_000_000_000_001), "{sizes:?}");
 }
 
@@ -115,7 +117,7 @@ fn a_grid_is_cropped() {
         text.lines()
             .skip(1)
             .zip(text.lines().skip(2))
-            .any(|(a, b)| a.chars().zip(b.chars()).any(|pair| pair == ('#', '#')))
+            .any(|(upper, lower)| upper.chars().zip(lower.chars()).any(|pair| pair == ('#', '#')))
     };
     shrinks_to("n: int(1..50), m: int(1..50)\ngrid(n, m, \".#\")", upright_pair, |text| text == "2 1\n#\n#\n");
 }
@@ -124,7 +126,9 @@ fn a_grid_is_cropped() {
 fn vertices_are_contracted() {
     let branches = |skip: usize| {
         move |text: &str| {
-            numbers(text)[skip..].iter().any(|v| numbers(text)[skip..].iter().filter(|u| *u == v).count() >= 3)
+            numbers(text)[skip..]
+                .iter()
+                .any(|vertex| numbers(text)[skip..].iter().filter(|other| *other == vertex).count() >= 3)
         }
     };
     shrinks_to("n: int(1..100)\ntree(n)", branches(1), |text| text == "4\n1 2\n1 3\n1 4\n");

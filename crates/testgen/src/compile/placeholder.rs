@@ -10,7 +10,7 @@ use crate::picker::Picker;
 use crate::shapes::Style;
 use crate::value::Value;
 
-pub(crate) fn placeholder(span: &Span) -> Declared {
+pub(super) fn placeholder(span: &Span) -> Declared {
     Declared::new(Placeholder, Vec::new(), [Expr::int(0, span), Expr::int(0, span)])
 }
 
@@ -20,6 +20,7 @@ impl Kind for Placeholder {
     fn portable(&self) -> Option<serde_json::Value> {
         Some(serde_json::json!({ "is": "nothing" }))
     }
+
     fn yields(&self) -> Type {
         Type::Word
     }
