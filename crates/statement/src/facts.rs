@@ -1,14 +1,10 @@
 //! The bounds that sentences state, in symbols or in words.
 
-use crate::prose::{Prose, Section, Sentence, names_in, unquoted};
-use crate::term::{self, Term};
+use std::ops::Range;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Comparison {
-    AtMost,
-    Less,
-    Unequal,
-}
+use crate::comparisons::{Comparison, Link, chain};
+use crate::prose::{Mention, Prose, Section, Sentence, names_in, unquoted};
+use crate::term::{self, Term};
 
 /// Where a value has bounds of several kinds, the first kind is taken.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,11 +25,39 @@ pub(crate) struct Relation {
     pub(crate) sentence: usize,
 }
 
+/// What a bound on an item is a bound of.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Measure {
+    Value,
+    Length,
+}
+
+impl Measure {
+    fn spoken_of(words: &str, of_length: &regex::Regex) -> Self {
+        if of_length.is_match(words) { Self::Length } else { Self::Value }
+    }
+
+    /// `x`, or `|x|`.
+    pub(crate) fn of(self, name: &str) -> Term {
+        match self {
+            Self::Value => Term::name(name),
+            Self::Length => Term::Size(Term::name(name).into()),
+        }
+    }
+}
+
+/// A limit on the sum of a term over all the cases.
+pub(crate) struct SumLimit {
+    pub(crate) term: Term,
+    pub(crate) most: Term,
+    pub(crate) sentence: usize,
+}
+
 /// Bounds on something that has no name, as in "each number is at most 100".
 pub(crate) struct Unnamed {
     /// The least and the greatest.
     pub(crate) range: [Option<Term>; 2],
-    pub(crate) is_length: bool,
+    pub(crate) measure: Measure,
     pub(crate) words: String,
     /// The names that it seems to be about. If one is an item's, it is about nothing else.
     pub(crate) subjects: Vec<String>,
@@ -44,80 +68,13 @@ pub(crate) struct Facts<'a> {
     pub(crate) sentences: &'a [Sentence],
     pub(crate) relations: Vec<Relation>,
     pub(crate) unnamed: Vec<Unnamed>,
-    /// Each term whose sum over the cases has a limit, with that and its sentence.
-    pub(crate) sums: Vec<(Term, Term, usize)>,
+    pub(crate) sums: Vec<SumLimit>,
     /// The sentences with a comparison that could not be read.
     pub(crate) unread: Vec<usize>,
 }
 
-/// Terms with commas between them. Dots make an index stand for all.
-fn list(rest: &mut &str) -> Option<Vec<Term>> {
-    let mut terms = Vec::new();
-    let mut ahead = *rest;
-    let mut has_dots = false;
-    loop {
-        match ahead.trim_start().strip_prefix('…') {
-            Some(after) => (ahead, has_dots) = (after, true),
-            None => match Term::take(&mut ahead) {
-                Some(term) => terms.push(term),
-                None => break,
-            },
-        }
-        *rest = ahead;
-        let Some(after) = ahead.trim_start().strip_prefix(',') else { break };
-        ahead = after;
-    }
-    (has_dots || !terms.is_empty()).then_some(terms)
-}
-
-type Link = (Vec<Term>, Comparison, Vec<Term>);
-
-/// A chain such as `1 <= l < r <= n` at the start of a text, as its comparisons with the smaller side first.
-fn chain(rest: &mut &str) -> Option<Vec<Link>> {
-    let mut ahead = *rest;
-    let mut links = Vec::new();
-    let mut left =
-        list(&mut ahead).filter(|terms| terms.len() == 1 || terms.iter().all(|term| term.subject().is_some()))?;
-    while let Some(operator) = regex!(r"^ *(<=|>=|!=|<|>|=)").captures(ahead) {
-        let start = &ahead[operator[0].len()..];
-        let mut after = &ahead[operator[0].len()..];
-        let Some(mut right) = list(&mut after) else { break };
-        let goes_on = regex!(r"^ *[<>]").is_match(after);
-        // In `1 <= a <= n, 1 <= b` the comma starts another chain.
-        let is_last = right.len() > 1
-            && (!goes_on
-                || !links.is_empty() && !start.contains('…')
-                || right.iter().any(|term| term.subject().is_none()));
-        if is_last {
-            after = start;
-            right = vec![Term::take(&mut after)?];
-        }
-        ahead = after;
-        match &operator[1] {
-            _ if right.is_empty() => continue,
-            "<=" => links.push((left, Comparison::AtMost, right.clone())),
-            "<" => links.push((left, Comparison::Less, right.clone())),
-            ">=" => links.push((right.clone(), Comparison::AtMost, left)),
-            ">" => links.push((right.clone(), Comparison::Less, left)),
-            "!=" => links.push((left, Comparison::Unequal, right.clone())),
-            _ if left.iter().any(|term| matches!(term, Term::Size(_))) => {
-                links.extend([
-                    (left.clone(), Comparison::AtMost, right.clone()),
-                    (right.clone(), Comparison::AtMost, left),
-                ]);
-            }
-            _ => return None,
-        }
-        left = right;
-    }
-    (!links.is_empty()).then(|| {
-        *rest = ahead;
-        links
-    })
-}
-
 /// The least and the greatest value that some words allow, and where those words are.
-fn worded(text: &str) -> ([Option<Term>; 2], Vec<std::ops::Range<usize>>) {
+fn worded(text: &str) -> ([Option<Term>; 2], Vec<Range<usize>>) {
     static PHRASES: std::sync::LazyLock<Vec<(regex::Regex, [Option<i128>; 2])>> = std::sync::LazyLock::new(|| {
         // Each has a group for its lower bound, its upper bound or both, and says what to add to them.
         let phrases = [
@@ -139,12 +96,13 @@ fn worded(text: &str) -> ([Option<Term>; 2], Vec<std::ops::Range<usize>>) {
         let term = format!("({})", term::pattern());
         phrases.map(|(phrase, shifts)| (crate::compile(&phrase.replace('X', &term)), shifts)).into()
     });
-    let (mut range, mut places): ([Option<Term>; 2], Vec<std::ops::Range<usize>>) = Default::default();
+    let mut range: [Option<Term>; 2] = [None, None];
+    let mut places: Vec<Range<usize>> = Vec::new();
     for (pattern, shifts) in &*PHRASES {
-        for own in pattern.captures_iter(text) {
-            let place = own.get_match().range();
+        for found in pattern.captures_iter(text) {
+            let place = found.get_match().range();
             if places.iter().all(|other| other.end <= place.start || place.end <= other.start) {
-                let mut terms = own.iter().skip(1).flatten().map(|own| Term::parse(own.as_str()));
+                let mut terms = found.iter().skip(1).flatten().map(|group| Term::parse(group.as_str()));
                 for (end, shift) in range.iter_mut().zip(shifts).filter_map(|(end, shift)| Some((end, (*shift)?))) {
                     *end = end.take().or(terms.next().flatten().map(|term| term.plus(shift)));
                 }
@@ -172,7 +130,9 @@ impl<'a> Facts<'a> {
             if !facts.read_sums(&text, number) {
                 facts.read_lengths(&text, number);
                 let words = facts.read_symbols(&text, number);
-                facts.unread.extend(words.contains(['<', '>', '=']).then_some(number));
+                if words.contains(['<', '>', '=']) {
+                    facts.unread.push(number);
+                }
                 facts.read_words(&words, number);
             }
         }
@@ -189,17 +149,16 @@ impl<'a> Facts<'a> {
             r"sums? of (?:all |the )*(?:values? (?:of )?)?(lengths? of (?:[a-z]{{2,}} )*)?({0})(?: and (?:the sum of )?({0}))?|({0})(?:[와과] ({0}))?의 (?:총 ?)?합",
             term::pattern()
         ));
-        let is_over_cases = regex!(r"(?i)test|cases|테스트").is_match(text);
+        if !regex!(r"(?i)test|cases|테스트").is_match(text) {
+            return false;
+        }
         let most = worded(text).0[1].clone().or_else(|| Term::parse(text.rsplit_once("<=")?.1.trim_end_matches(')')));
-        let Some(most) = most.filter(|_| is_over_cases) else { return false };
+        let Some(most) = most else { return false };
         let before = self.sums.len();
-        for own in sum.captures_iter(text) {
-            for term in own.iter().skip(2).flatten().filter_map(|own| Term::parse(own.as_str())) {
-                self.sums.push((
-                    if own.get(1).is_some() { Term::Size(term.into()) } else { term },
-                    most.clone(),
-                    sentence,
-                ));
+        for found in sum.captures_iter(text) {
+            for term in found.iter().skip(2).flatten().filter_map(|group| Term::parse(group.as_str())) {
+                let term = if found.get(1).is_some() { Term::Size(term.into()) } else { term };
+                self.sums.push(SumLimit { term, most: most.clone(), sentence });
             }
         }
         self.sums.len() > before
@@ -210,8 +169,8 @@ impl<'a> Facts<'a> {
         let stated = regex!(
             r"(?:string ([A-Za-z]) of length|length of (?:the string )?([A-Za-z]) is(?: exactly)?) ([A-Za-z]|\d+)(?:$|,| \(| consisting)"
         );
-        for own in stated.captures_iter(text) {
-            let mut terms = own.iter().skip(1).flatten().filter_map(|own| Term::parse(own.as_str()));
+        for found in stated.captures_iter(text) {
+            let mut terms = found.iter().skip(1).flatten().filter_map(|group| Term::parse(group.as_str()));
             if let (Some(name), Some(length)) = (terms.next(), terms.next()) {
                 let size = Term::Size(name.into());
                 self.relate([size.clone(), length.clone()], Comparison::AtMost, Wording::Words, sentence);
@@ -230,7 +189,7 @@ impl<'a> Facts<'a> {
         let mut rest = &*text;
         let mut words = String::new();
         while let Some(next) = rest.chars().next() {
-            let is_within_word = words.ends_with(|own: char| own.is_ascii_alphanumeric() || "_^".contains(own));
+            let is_within_word = words.ends_with(|last: char| last.is_ascii_alphanumeric() || "_^".contains(last));
             let start = rest;
             let links = if is_within_word || next == ' ' { None } else { chain(&mut rest) };
             let Some(links) = links else {
@@ -245,23 +204,27 @@ impl<'a> Facts<'a> {
                 }
                 other => other.clone(),
             };
-            for (left, comparison, right) in links {
-                for sides in left.iter().flat_map(|a| right.iter().map(move |b| [a, b])) {
+            for Link { smaller, comparison, larger } in links {
+                for sides in smaller.iter().flat_map(|small| larger.iter().map(move |large| [small, large])) {
                     self.relate(sides.map(general), comparison, Wording::Symbols, sentence);
                 }
             }
         }
-        // "(1 <= 초기 연료 <= 500)".
+        self.read_bounds_around_words(&words, sentence)
+    }
+
+    /// As in "(1 <= 초기 연료 <= 500)". Returns the text without them.
+    fn read_bounds_around_words(&mut self, words: &str, sentence: usize) -> String {
         let around = regex!(format!(r"({0}) ?<(=)? ?([^<>=,()]{{2,30}}?) ?<(=)? ?({0})", term::pattern()));
-        let words = around.replace_all(&words, |own: &regex::Captures<'_>| {
+        let words = around.replace_all(words, |found: &regex::Captures<'_>| {
             let end = |term: usize, sign: usize, shift: i128| {
-                Some(Term::parse(&own[term])?.plus(if own.get(sign).is_some() { 0 } else { shift }))
+                Some(Term::parse(&found[term])?.plus(if found.get(sign).is_some() { 0 } else { shift }))
             };
-            let is_length = regex!("length|길이").is_match(&own[3]);
+            let measure = Measure::spoken_of(&found[3], regex!("length|길이"));
             self.unnamed.push(Unnamed {
                 range: [end(1, 2, 1), end(5, 4, -1)],
-                is_length,
-                words: own[3].into(),
+                measure,
+                words: found[3].into(),
                 subjects: Vec::new(),
                 sentence,
             });
@@ -277,46 +240,54 @@ impl<'a> Facts<'a> {
         let mut subjects: Vec<String> = Vec::new();
         for piece in regex!(r"(?:고|며|는데|인데),? |, and |; |, (?:the|each|all|where) ").split(&text) {
             let (mut range, places) = worded(piece);
-            let is_about_length =
-                regex!(r"(?i)length|characters|letters|digits|long\b|길이|글자|자리|\d ?자|文字|長さ").is_match(piece);
-            let adjective = match () {
-                () if regex!(r"(?i)non-? ?negative|음이 아닌|음수가 아닌|또는 0|0 또는|非負").is_match(piece) => {
-                    Some(0)
-                }
-                () => regex!(r"(?i)positive|natural|자연수|양의 정수|양수|正の?整数").is_match(piece).then_some(1),
-            };
             let wording = if places.is_empty() { Wording::Adjective } else { Wording::Words };
-            range[0] = range[0].take().or(adjective.map(Term::Whole));
-            let first = places.iter().map(|place| place.start).min().unwrap_or(piece.len());
-            let names = names_in(piece)
-                .into_iter()
-                .filter(|(at, _, counts)| !counts && !places.iter().any(|place| place.contains(at)));
-            let (before, after): (Vec<_>, Vec<_>) =
-                names.filter(|(_, name, _)| name != "i" && name != "j").partition(|(at, ..)| *at < first);
-            let has_topic = regex!(r"[^에][은는] |\b(?:is|are)\b").is_match(&piece[..first]);
-            let named = if has_topic && !before.is_empty() || after.is_empty() { before } else { after };
-            if !named.is_empty() || has_topic && !regex!("^ ?길이").is_match(piece) {
-                subjects = named.into_iter().map(|(_, name, _)| name).collect();
+            range[0] = range[0].take().or(least_by_adjective(piece));
+            // A piece that names nothing goes on about the subjects of the one before.
+            if let Some(named) = subjects_of(piece, &places) {
+                subjects = named;
             }
             if range == [None, None] || regex!(r"\bsum\b|total|합[은이]|answer|정답").is_match(piece) {
                 continue;
             }
+
+            let of_length = regex!(r"(?i)length|characters|letters|digits|long\b|길이|글자|자리|\d ?자|文字|長さ");
+            let measure = Measure::spoken_of(piece, of_length);
             for name in &subjects {
-                let subject = if is_about_length { Term::Size(Term::name(name).into()) } else { Term::name(name) };
-                range[0]
-                    .iter()
-                    .for_each(|low| self.relate([low.clone(), subject.clone()], Comparison::AtMost, wording, sentence));
-                range[1].iter().for_each(|high| {
-                    self.relate([subject.clone(), high.clone()], Comparison::AtMost, wording, sentence)
-                });
+                if let Some(low) = &range[0] {
+                    self.relate([low.clone(), measure.of(name)], Comparison::AtMost, wording, sentence);
+                }
+                if let Some(high) = &range[1] {
+                    self.relate([measure.of(name), high.clone()], Comparison::AtMost, wording, sentence);
+                }
             }
-            self.unnamed.push(Unnamed {
-                range,
-                is_length: is_about_length,
-                words: piece.into(),
-                subjects: subjects.clone(),
-                sentence,
-            });
+            self.unnamed.push(Unnamed { range, measure, words: piece.into(), subjects: subjects.clone(), sentence });
         }
     }
+}
+
+fn least_by_adjective(text: &str) -> Option<Term> {
+    if regex!(r"(?i)non-? ?negative|음이 아닌|음수가 아닌|또는 0|0 또는|非負").is_match(text) {
+        Some(Term::Whole(0))
+    } else if regex!(r"(?i)positive|natural|자연수|양의 정수|양수|正の?整数").is_match(text) {
+        Some(Term::Whole(1))
+    } else {
+        None
+    }
+}
+
+/// The names that a piece of a sentence is about, given the places of its bounds. `None` if it starts no new topic.
+fn subjects_of(piece: &str, bounds: &[Range<usize>]) -> Option<Vec<String>> {
+    let first_bound = bounds.iter().map(|place| place.start).min().unwrap_or(piece.len());
+    let may_be_subject = |mention: &Mention| {
+        !mention.counts
+            && !bounds.iter().any(|place| place.contains(&mention.at))
+            && mention.name != "i"
+            && mention.name != "j"
+    };
+    let (before, after): (Vec<_>, Vec<_>) =
+        names_in(piece).into_iter().filter(may_be_subject).partition(|mention| mention.at < first_bound);
+    let has_topic = regex!(r"[^에][은는] |\b(?:is|are)\b").is_match(&piece[..first_bound]);
+    let named = if has_topic && !before.is_empty() || after.is_empty() { before } else { after };
+    let is_new_topic = !named.is_empty() || has_topic && !regex!("^ ?길이").is_match(piece);
+    is_new_topic.then(|| named.into_iter().map(|mention| mention.name).collect())
 }

@@ -11,20 +11,31 @@ const UNSEEN_CLASSES: [&str; 7] =
     ["katex-html", "MathJax", "MathJax_Preview", "MathJax_CHTML", "mjx-chtml", "btn-copy", "input-output-copier"];
 const EMPTY: [&str; 8] = ["br", "hr", "img", "input", "link", "meta", "wbr", "col"];
 
+/// Deeper nesting is a mistake of the page, and is read as flat.
+const DEEPEST: usize = 200;
+
 #[derive(Default)]
 struct Page {
     text: String,
-    /// Each open element, with what to write at its end and whether its text is left out.
-    open: Vec<(String, &'static str, bool)>,
+    /// From the outermost.
+    open: Vec<Element>,
+}
+
+struct Element {
+    name: String,
+    /// What to write at its end.
+    closing: &'static str,
+    /// Whether its text is left out.
+    is_unseen: bool,
 }
 
 impl Page {
     fn is_in(&self, names: &[&str]) -> bool {
-        self.open.iter().any(|(name, ..)| names.contains(&name.as_str()))
+        self.open.iter().any(|element| names.contains(&element.name.as_str()))
     }
 
     fn is_unseen(&self) -> bool {
-        self.open.last().is_some_and(|(.., is_unseen)| *is_unseen)
+        self.open.last().is_some_and(|element| element.is_unseen)
     }
 
     fn write(&mut self, text: &str) {
@@ -33,9 +44,11 @@ impl Page {
     }
 
     fn start(&mut self, tag: &Tag) {
-        let attribute = |name: &str| tag.attrs.iter().find(|own| &*own.name.local == name).map_or("", |own| &own.value);
+        let attribute = |name: &str| {
+            tag.attrs.iter().find(|attribute| &*attribute.name.local == name).map_or("", |attribute| &attribute.value)
+        };
         let name = &*tag.name;
-        let has_class = |class: &str| attribute("class").split(' ').any(|own| own == class);
+        let has_class = |class: &str| attribute("class").split(' ').any(|listed| listed == class);
         let is_source = attribute("type").starts_with("math/tex") || name == "annotation";
         let is_drawn = UNSEEN_CLASSES.into_iter().any(has_class) || name == "mrow" && self.is_in(&["semantics"]);
         let is_unseen = self.is_unseen() || !is_source && (UNSEEN.contains(&name) || is_drawn);
@@ -58,16 +71,15 @@ impl Page {
             _ => ("", ""),
         };
         self.write(before);
-        // Deeper nesting is a mistake of the page, and is read as flat.
-        if !EMPTY.contains(&name) && !tag.self_closing && self.open.len() < 200 {
-            self.open.push((name.into(), after, is_unseen));
+        if !EMPTY.contains(&name) && !tag.self_closing && self.open.len() < DEEPEST {
+            self.open.push(Element { name: name.into(), closing: after, is_unseen });
         }
     }
 
     fn end(&mut self, name: &str) {
-        let Some(at) = self.open.iter().rposition(|(own, ..)| own == name) else { return };
-        for (_, after, _) in self.open.split_off(at).into_iter().rev() {
-            self.write(after);
+        let Some(at) = self.open.iter().rposition(|element| element.name == name) else { return };
+        for element in self.open.split_off(at).into_iter().rev() {
+            self.write(element.closing);
         }
     }
 
@@ -110,7 +122,7 @@ pub(crate) fn to_markdown(page: &str) -> String {
         return page.into();
     }
     let page = regex!(r"(?s)```.*?```|\$[^$<\n]*<[a-zA-Z][^$>\n]*\$")
-        .replace_all(page, |own: &regex::Captures<'_>| own[0].replace('<', "&lt;"));
+        .replace_all(page, |found: &regex::Captures<'_>| found[0].replace('<', "&lt;"));
     let tokenizer = Tokenizer::new(Sink(RefCell::default()), TokenizerOpts::default());
     let input = BufferQueue::default();
     input.push_back((&*page).into());

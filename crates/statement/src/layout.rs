@@ -22,6 +22,17 @@ pub(crate) struct Item {
     pub(crate) clause: Option<usize>,
 }
 
+impl Item {
+    pub(crate) fn is_single(&self) -> bool {
+        self.length == Length::One
+    }
+
+    /// How many words or characters it has, if a term says.
+    pub(crate) fn count(&self) -> Option<&Term> {
+        if let Length::Counted(term) = &self.length { Some(term) } else { None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Count {
     Given(Term),
@@ -35,26 +46,52 @@ pub(crate) enum Part {
     Repeat(Count, Vec<Part>),
 }
 
+/// Whether a line is one of a run of like lines.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Placement {
+    Alone,
+    InRows,
+}
+
+/// A layout that may be the input's.
+pub(crate) struct Proposal {
+    pub(crate) parts: Vec<Part>,
+    /// Whether the statement bears it out.
+    pub(crate) is_sure: bool,
+}
+
+/// Longer words are text, and would soon not fit in a number.
+const MOST_DIGITS: usize = 29;
+/// Lines are taken for commands only if they are of few kinds, and short. Any lines would pass otherwise.
+const MOST_COMMANDS: usize = 10;
+const MOST_ARGUMENTS: usize = 6;
+
 pub(crate) fn items(parts: &[Part]) -> Vec<&Item> {
-    let own = parts.iter().flat_map(|part| match part {
-        Part::Line(own) => own.iter().collect(),
-        Part::Repeat(_, body) => items(body),
-    });
-    own.collect()
+    let mut all = Vec::new();
+    for part in parts {
+        match part {
+            Part::Line(line) => all.extend(line),
+            Part::Repeat(_, body) => all.extend(items(body)),
+        }
+    }
+    all
 }
 
 /// The names in the counts of repetitions and in the lengths of items.
 pub(crate) fn counts(parts: &[Part]) -> Vec<String> {
-    let names = |term: &Term| Vec::from_iter(term.names().into_iter().map(String::from));
-    let own = parts.iter().flat_map(|part| match part {
-        Part::Line(own) => own
-            .iter()
-            .flat_map(|item| if let Length::Counted(term) = &item.length { names(term) } else { Vec::new() })
-            .collect(),
-        Part::Repeat(Count::Given(term), body) => [names(term), counts(body)].concat(),
-        Part::Repeat(_, body) => counts(body),
-    });
-    own.collect()
+    let mut all = Vec::new();
+    for part in parts {
+        match part {
+            Part::Line(line) => all.extend(line.iter().filter_map(Item::count).flat_map(Term::names).map(String::from)),
+            Part::Repeat(count, body) => {
+                if let Count::Given(term) = count {
+                    all.extend(term.names().into_iter().map(String::from));
+                }
+                all.extend(counts(body));
+            }
+        }
+    }
+    all
 }
 
 /// The words of each line that has any.
@@ -87,7 +124,7 @@ pub(crate) struct Occurrence<'a> {
 pub(crate) type Occurrences<'a> = HashMap<String, Vec<Occurrence<'a>>>;
 
 pub(crate) fn whole(word: &str) -> Option<i128> {
-    word.parse().ok().filter(|number: &i128| word.len() < 30 && number.to_string() == word)
+    word.parse().ok().filter(|number: &i128| word.len() <= MOST_DIGITS && number.to_string() == word)
 }
 
 /// If lines are commands, whose first word decides how many follow, each command with the words after it.
@@ -99,9 +136,11 @@ pub(crate) fn commands<'a>(
         let (first, rest) = line.split_first()?;
         all.entry(first).or_default().push(rest);
     }
-    let is_even = all.values().all(|uses| uses.iter().all(|own| own.len() == uses[0].len() && own.len() < 7));
+    let is_even = all
+        .values()
+        .all(|uses| uses.iter().all(|arguments| arguments.len() == uses[0].len() && arguments.len() <= MOST_ARGUMENTS));
     let are_codes = all.keys().all(|word| whole(word).is_none_or(|code| (0..10).contains(&code)));
-    (is_even && are_codes && (2..=10).contains(&all.len())).then_some(all)
+    (is_even && are_codes && (2..=MOST_COMMANDS).contains(&all.len())).then_some(all)
 }
 
 /// A place in a sample.
@@ -140,7 +179,13 @@ impl<'a> Cursor<'a> {
                 _ => {}
             }
             let left = self.lines.len();
-            body.iter().try_for_each(|part| self.read(part, found)).filter(|()| self.lines.len() < left)?;
+            for part in body {
+                self.read(part, found)?;
+            }
+            // A body that reads nothing would repeat for ever.
+            if self.lines.len() == left {
+                return None;
+            }
             self.known.truncate(outer);
             done += 1;
         }
@@ -161,10 +206,10 @@ impl<'a> Cursor<'a> {
                     length => length,
                 },
             };
-            let (own, others) = words.split_at_checked(length)?;
-            found.entry(item.name.clone()).or_default().push(Occurrence { words: own, known: self.known.clone() });
+            let (taken, others) = words.split_at_checked(length)?;
+            found.entry(item.name.clone()).or_default().push(Occurrence { words: taken, known: self.known.clone() });
             if item.length == Length::One {
-                self.known.extend(whole(own[0]).map(|number| (item.name.clone(), number)));
+                self.known.extend(whole(taken[0]).map(|number| (item.name.clone(), number)));
             }
             words = others;
         }
@@ -177,7 +222,12 @@ impl<'a> Cursor<'a> {
 pub(crate) fn fit<'a>(parts: &[Part], samples: &'a [Sample<'a>]) -> Option<Occurrences<'a>> {
     let mut found = Occurrences::new();
     for mut cursor in samples.iter().map(Cursor::new) {
-        parts.iter().try_for_each(|part| cursor.read(part, &mut found)).filter(|()| cursor.lines.is_empty())?;
+        for part in parts {
+            cursor.read(part, &mut found)?;
+        }
+        if !cursor.lines.is_empty() {
+            return None;
+        }
     }
     Some(found)
 }

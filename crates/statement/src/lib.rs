@@ -5,6 +5,7 @@
 //!
 //! 1. **The shape** is a `layout` that fits every sample. It comes from a `format_block` if there is one. Otherwise a search
 //!    (`fitting`) takes the layout that departs least from what the `prose`, or else the `reference`, says of each line.
+//!    It extends a `partial_layout` by the `offers` for its next part, each at one of the `costs`.
 //! 2. **The values.** `facts` finds the bounds in the sentences, and `writing` makes a line of spec for each line of the
 //!    layout. Whatever a sample contradicts is taken back, so a draft always accepts its samples.
 
@@ -16,12 +17,16 @@ macro_rules! regex {
     }};
 }
 
+mod comparisons;
+mod costs;
 mod facts;
 mod fitting;
 mod format_block;
 mod html;
 mod layout;
 mod notation;
+mod offers;
+mod partial_layout;
 mod prose;
 mod reference;
 mod sections;
@@ -31,10 +36,10 @@ mod writing;
 pub use sections::Statement;
 
 use self::facts::Facts;
-use self::layout::Sample;
+use self::layout::{Proposal, Sample};
 use self::prose::Prose;
 
-/// The most bytes that a page may have.
+/// The most bytes that a page may have. That leaves room for the scripts and styles that are saved with it.
 pub const LARGEST_PAGE: u64 = 8 << 20;
 /// A sample with more words than this is checked, but has no say in the shape while there is a smaller one.
 const MOST_WORDS: usize = 20_000;
@@ -63,7 +68,7 @@ pub fn draft(statement: Option<&Statement>, inputs: &[&str], reference: Option<&
     let mut samples = Vec::from_iter(inputs.iter().map(|text| Sample::of(text)));
     let most = samples.iter().map(Sample::words).min().unwrap_or(0).max(MOST_WORDS);
     samples.retain(|sample| (1..=most).contains(&sample.words()));
-    let blocks = statement.map_or(&[][..], |own| &own.format_blocks);
+    let blocks = statement.map_or(&[][..], |statement| &statement.format_blocks);
     let stated = format_block::layouts(blocks);
     let searched = std::iter::once_with(|| {
         let from_blocks = stated.first().map(|parts| format_block::clauses(parts));
@@ -71,8 +76,9 @@ pub fn draft(statement: Option<&Statement>, inputs: &[&str], reference: Option<&
         let guides = Vec::from_iter(guides.into_iter().flatten().filter(|clauses| !clauses.is_empty()));
         fitting::layouts(&guides, &prose, &samples)
     });
-    let mut layouts = stated.iter().map(|parts| (parts.clone(), true)).chain(searched.flatten());
+    let mut layouts =
+        stated.iter().map(|parts| Proposal { parts: parts.clone(), is_sure: true }).chain(searched.flatten());
     layouts
-        .find_map(|(parts, is_sure)| writing::write(&parts, is_sure, &facts, &samples, inputs))
+        .find_map(|proposal| writing::write(&proposal, &facts, &samples, inputs))
         .unwrap_or_else(|| writing::any_text(&facts, inputs))
 }

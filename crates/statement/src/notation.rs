@@ -38,7 +38,7 @@ const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₋ₙᵢⱼₘₖ";
 
 fn on_the_line(text: &str, from: &str) -> String {
     text.chars()
-        .filter_map(|own| from.chars().zip("0123456789-nijmk".chars()).find(|(odd, _)| *odd == own))
+        .filter_map(|symbol| from.chars().zip("0123456789-nijmk".chars()).find(|(odd, _)| *odd == symbol))
         .map(|(_, plain)| plain)
         .collect()
 }
@@ -52,41 +52,45 @@ pub(crate) fn rejoin(text: &str) -> String {
 pub(crate) fn plain(text: &str) -> String {
     let mut text: String = text
         .chars()
-        .map(|own| match SYMBOLS.iter().find(|(odd, _)| odd.contains(own)) {
+        .map(|symbol| match SYMBOLS.iter().find(|(odd, _)| odd.contains(symbol)) {
             Some((_, plain)) => (*plain).into(),
             // The wide forms of ASCII.
-            None if ('！'..='～').contains(&own) => char::from((own as u32 - 0xfee0) as u8).to_string(),
-            None => own.to_string(),
+            None if ('！'..='～').contains(&symbol) => char::from((symbol as u32 - 0xfee0) as u8).to_string(),
+            None => symbol.to_string(),
         })
         .collect();
     let mut replace =
         |pattern: &regex::Regex, new: &dyn Fn(&Captures<'_>) -> String| text = pattern.replace_all(&text, new).into();
-    replace(regex!(format!("[{RAISED}]+")), &|own| format!("^{{{}}}", on_the_line(&own[0], RAISED)));
-    replace(regex!(format!("[{LOWERED}]+")), &|own| format!("_{{{}}}", on_the_line(&own[0], LOWERED)));
-    replace(regex!(r"\\texttt ?\{([^{}]*)\}"), &|own| format!("`{}`", &own[1]));
-    replace(regex!(r"\\(?:text[a-z]*|math[a-z]+|operatorname|rm) ?\{([^{}]*)\}"), &|own| own[1].into());
+    replace(regex!(format!("[{RAISED}]+")), &|found| format!("^{{{}}}", on_the_line(&found[0], RAISED)));
+    replace(regex!(format!("[{LOWERED}]+")), &|found| format!("_{{{}}}", on_the_line(&found[0], LOWERED)));
+    replace(regex!(r"\\texttt ?\{([^{}]*)\}"), &|found| format!("`{}`", &found[1]));
+    replace(regex!(r"\\(?:text[a-z]*|math[a-z]+|operatorname|rm) ?\{([^{}]*)\}"), &|found| found[1].into());
     replace(regex!(r"\\[hv]space\*?\{[^{}]*\}|\\[()\[\]!]|\*\*"), &|_| String::new());
     replace(regex!(r"\\\\|\\[,;: ]"), &|_| " ".into());
     replace(regex!(r"\\not ?="), &|_| "!=".into());
-    replace(regex!(r"\\([a-zA-Z]+)"), &|own| {
-        let known = COMMANDS.iter().find(|(names, _)| names.split(' ').any(|name| *name == own[1]));
-        known.map_or_else(|| format!(" {} ", &own[1]), |(_, plain)| format!(" {plain} "))
+    replace(regex!(r"\\([a-zA-Z]+)"), &|found| {
+        let known = COMMANDS.iter().find(|(names, _)| names.split(' ').any(|name| *name == found[1]));
+        known.map_or_else(|| format!(" {} ", &found[1]), |(_, plain)| format!(" {plain} "))
     });
-    replace(regex!(r"\\([^a-zA-Z])"), &|own| own[1].into());
-    replace(regex!(r"\^ ?\{ *([^{}]*?) *\}"), &|own| {
-        if own[1].chars().all(char::is_alphanumeric) { format!("^{}", &own[1]) } else { format!("^({})", &own[1]) }
+    replace(regex!(r"\\([^a-zA-Z])"), &|found| found[1].into());
+    replace(regex!(r"\^ ?\{ *([^{}]*?) *\}"), &|found| {
+        if found[1].chars().all(char::is_alphanumeric) {
+            format!("^{}", &found[1])
+        } else {
+            format!("^({})", &found[1])
+        }
     });
-    replace(regex!(r"[dt]?frac +\{([^{}]*)\} ?\{([^{}]*)\}"), &|own| format!("({})/({})", &own[1], &own[2]));
+    replace(regex!(r"[dt]?frac +\{([^{}]*)\} ?\{([^{}]*)\}"), &|found| format!("({})/({})", &found[1], &found[2]));
     replace(regex!(r"\{,\}"), &|_| ",".into());
     replace(regex!(r"\.\.\.+|\. \. \.|…+|・・+|\* ?\* ?\*"), &|_| "…".into());
     replace(regex!(r" +"), &|_| " ".into());
-    replace(regex!(r"\b\d{1,3}(?:,\d{3}\b|,? 0\d\d\b|( )\d{3}\b)+"), &|own| own[0].replace([',', ' '], ""));
-    replace(regex!(r"(\d+|백|천|십) ?(만|억)( ?[보이을개까]|$)"), &|own| {
+    replace(regex!(r"\b\d{1,3}(?:,\d{3}\b|,? 0\d\d\b|( )\d{3}\b)+"), &|found| found[0].replace([',', ' '], ""));
+    replace(regex!(r"(\d+|백|천|십) ?(만|억)( ?[보이을개까]|$)"), &|found| {
         let factor = [("십", "10"), ("백", "100"), ("천", "1000")]
             .iter()
-            .find(|(word, _)| *word == &own[1])
-            .map_or(&own[1], |own| own.1);
-        format!("{factor}{}{}", if &own[2] == "만" { "0000" } else { "00000000" }, &own[3])
+            .find(|(word, _)| *word == &found[1])
+            .map_or(&found[1], |(_, digits)| digits);
+        format!("{factor}{}{}", if &found[2] == "만" { "0000" } else { "00000000" }, &found[3])
     });
     text
 }

@@ -3,6 +3,7 @@
 use crate::term::{self, NAME, Term};
 use crate::{Statement, notation};
 
+/// Of one section. Each is matched against every item of every layout, so this bounds the time.
 const MOST_SENTENCES: usize = 150;
 const NUMERALS: [&str; 11] = [
     "",
@@ -35,6 +36,22 @@ pub(crate) struct Sentence {
     pub(crate) has_lost_power: bool,
 }
 
+/// A name in a text.
+pub(crate) struct Mention {
+    /// Where it starts.
+    pub(crate) at: usize,
+    pub(crate) name: String,
+    /// Whether it counts something, as in "n integers".
+    pub(crate) counts: bool,
+}
+
+/// Words with which the description of a new line starts.
+struct Marker {
+    at: usize,
+    /// How many lines they speak of.
+    rows: Option<Term>,
+}
+
 /// What is said of a line, or of a run of like lines.
 #[derive(Clone, Default)]
 pub(crate) struct Clause {
@@ -62,7 +79,8 @@ pub(crate) struct Prose {
 }
 
 fn sentences(text: &str) -> Vec<String> {
-    let text = regex!(r"\b(i\.e|e\.g|resp)\.").replace_all(text, |own: &regex::Captures<'_>| own[1].replace('.', ""));
+    let text =
+        regex!(r"\b(i\.e|e\.g|resp)\.").replace_all(text, |found: &regex::Captures<'_>| found[1].replace('.', ""));
     // A bound in parentheses after the full stop belongs to the sentence before.
     let text = regex!(r"\. *(\([^가-힣]*[<>][^가-힣]*\))").replace_all(&text, " $1.");
     let text =
@@ -76,15 +94,15 @@ fn sentences(text: &str) -> Vec<String> {
 /// A text without what is in quotes.
 pub(crate) fn unquoted(text: &str) -> String {
     regex!(r#"`[^`]*`|"[^"]*"|'[^' ]{1,12}'|'s\b|n't\b"#)
-        .replace_all(text, |own: &regex::Captures<'_>| if own[0].ends_with("'t") { " not" } else { " " })
+        .replace_all(text, |found: &regex::Captures<'_>| if found[0].ends_with("'t") { " not" } else { " " })
         .into()
 }
 
-/// The names in a text, each with where it starts and whether it counts something, as in "n integers" or "i번째".
-pub(crate) fn names_in(text: &str) -> Vec<(usize, String, bool)> {
-    let found = regex!(format!(r"\b{NAME}")).find_iter(text).filter_map(|own| {
-        let name = own.as_str();
-        let after = &text[own.end()..];
+/// The names in a text. An article is none, and nor is a place, as in "i번째".
+pub(crate) fn names_in(text: &str) -> Vec<Mention> {
+    let mentions = regex!(format!(r"\b{NAME}")).find_iter(text).filter_map(|found| {
+        let name = found.as_str();
+        let after = &text[found.end()..];
         let is_article = ["a", "A", "I"].contains(&name)
             && regex!(r"^ [a-z(]").is_match(after)
             && !regex!(r"^ (and|or|is|are|denot|represent|consist|contain|of|with|will|has|does|must|in|\(-?[\d|])").is_match(after)
@@ -92,9 +110,9 @@ pub(crate) fn names_in(text: &str) -> Vec<(usize, String, bool)> {
         let is_place = regex!(r"^(?: ?[-+] ?\d\)?)? ?(?:-? ?th\b|번|行目|축|좌표)|^-[a-z]{2}").is_match(after) || name == "ok";
         let counts = regex!(r"^(?: ?[-+] ?\d\)?)? ?(?:개|명|줄|자리|글자|[x*] ?[A-Z]\b)|^ (?:[a-z-]+ ){0,3}(?:lines|integers|numbers|characters|rows|strings|test)\b").is_match(after)
             && !regex!(r"^ (?:and|is|are|of|denot|repres|consist|contain)").is_match(after);
-        (!is_article && !is_place).then(|| (own.start(), term::tidy_name(name), counts))
+        (!is_article && !is_place).then(|| Mention { at: found.start(), name: term::tidy_name(name), counts })
     });
-    found.collect()
+    mentions.collect()
 }
 
 fn count(text: &str) -> Option<Term> {
@@ -112,19 +130,41 @@ fn counts() -> String {
     )
 }
 
-/// The words with which the description of a new line starts.
-fn line_markers(text: &str) -> Vec<(usize, Option<Term>)> {
+fn line_markers(text: &str) -> Vec<Marker> {
     let marker = regex!(format!(
         r"{counts} ?(?:개의? ?)?(?:각 )?(?:줄|행에|라인)|{counts} (?:[a-z]+ )?(?:lines|rows)\b|부터 ?{counts} ?번?째 ?줄까지|(?i:\b(?:first|second|third|fourth|fifth|next|last|following|only|single|final|one) (?:input )?line\b|the (?:second|third)(?: one)? (?:contains|has))|(?:첫|째|다음|마지막|한) ?(?:줄|행에)",
         counts = counts()
     ));
-    let own =
-        marker.captures_iter(text).filter(|own| !own[0].starts_with("한") || !text.contains("씩")).filter_map(|own| {
-            let rows = own.get(1).or(own.get(2)).and_then(|own| count(own.as_str()));
-            // From the second line to the one numbered N+1.
-            Some((own.get(0)?.start(), rows.or_else(|| Some(count(own.get(3)?.as_str())?.plus(-1)))))
-        });
-    own.collect()
+    let mut markers: Vec<Marker> = Vec::new();
+    for found in marker.captures_iter(text) {
+        // "한 줄에 하나씩" says how the values are spread, and starts no line.
+        if found[0].starts_with("한") && text.contains("씩") {
+            continue;
+        }
+        let at = found.get_match().start();
+        let stated = found.get(1).or(found.get(2)).and_then(|rows| count(rows.as_str()));
+        // From the second line to the one numbered N+1.
+        let rows = stated.or_else(|| Some(count(found.get(3)?.as_str())?.plus(-1)));
+        // "From the second line on, N lines" is one description.
+        let ends_description = regex!(r"(?i)contain|consist|주어|[이가을를], |[A-Za-z)], ");
+        match markers.last_mut() {
+            Some(last) if !ends_description.is_match(&text[last.at..at]) => last.rows = last.rows.take().or(rows),
+            _ => markers.push(Marker { at, rows }),
+        }
+    }
+    markers
+}
+
+/// Where the description that a marker belongs to starts: after a comma that comes shortly before it, if one does.
+fn start_of_piece(text: &str, markers: &[Marker], piece: usize) -> usize {
+    if piece == 0 {
+        return 0;
+    }
+    let Some(&Marker { at, .. }) = markers.get(piece) else { return text.len() };
+    match text[..at].rfind(", ") {
+        Some(comma) if at - comma < 24 && comma > markers[piece - 1].at => comma + 2,
+        _ => at,
+    }
 }
 
 impl Clause {
@@ -132,18 +172,22 @@ impl Clause {
         let has_dots = text.contains('…');
         // "문자열 S의 길이 N" gives N alone.
         let text = &*regex!(r"\b[A-Za-z](의 (?:길이|크기))").replace_all(text, "$1");
-        for (_, name, _) in names_in(text).into_iter().filter(|(.., counts)| !counts) {
+        for Mention { name, .. } in names_in(text).into_iter().filter(|mention| !mention.counts) {
             let bare = regex!(r"^([A-Za-z])([ijk]|ij)$").replace(&name, "${1}_$2");
             let bare =
                 if has_dots { regex!(r"^([A-Za-z])(\d)$").replace(&bare, "${1}_$2").into() } else { bare.into_owned() };
             let (base, index) = term::split(&bare);
             let is_indexed = !index.is_empty() && (has_dots || index.contains(['i', 'j', 'k']));
             let name =
-                if is_indexed { base.into() } else { bare.replace(|own: char| !own.is_ascii_alphanumeric(), "") };
+                if is_indexed { base.into() } else { bare.replace(|letter: char| !letter.is_ascii_alphanumeric(), "") };
             let is_index =
                 ["i", "j"].contains(&&*name) && regex!(r"_\{?[ij]|\b[ij] ?(-? ?th|번)|[A-Za-z]i\b").is_match(text);
-            self.indexed.extend(is_indexed.then(|| name.clone()));
-            self.names.extend(Some(name).filter(|name| !is_index && !self.names.contains(name)));
+            if is_indexed {
+                self.indexed.push(name.clone());
+            }
+            if !is_index && !self.names.contains(&name) {
+                self.names.push(name);
+            }
         }
         let many = regex!(format!(
             r"{counts} (?:[a-z-]{{2,}},? ){{0,4}}?(?:integers|numbers|characters|letters|digits|values|words|strings|elements|symbols)\b|{counts} ?(?:개|명)(?:의 ?[^줄 ]|[가이에] [^줄]| [^줄])|…,? ?[A-Za-z]_\{{?(?:\w, ?)?([^{{}} ,]+)",
@@ -151,8 +195,8 @@ impl Clause {
         ));
         let stated = many
             .captures_iter(text)
-            .filter(|own| !own[0].ends_with('각'))
-            .filter_map(|own| count((1..=3).find_map(|group| own.get(group))?.as_str()));
+            .filter(|found| !found[0].ends_with('각'))
+            .filter_map(|found| count((1..=3).find_map(|group| found.get(group))?.as_str()));
         self.many = self.many.take().or_else(|| stated.min_by_key(|term| term.names().is_empty()));
         self.has_spaces |=
             regex!(r"(?i)sentence|and spaces|문장|공백(?:으로 이루|을 포함|,| 문자)|띄어쓰기").is_match(text);
@@ -175,19 +219,14 @@ impl Prose {
         let has_powers = [story, input, constraints].iter().any(|text| text.contains('^'));
         for (section, text) in [(Section::Input, input), (Section::Constraints, constraints), (Section::Story, story)] {
             for text in sentences(text) {
-                let mended = notation::with_lost_powers(&text).filter(|_| !has_powers);
+                let mended = if has_powers { None } else { notation::with_lost_powers(&text) };
                 let has_lost_power = mended.is_some();
                 let text = mended.unwrap_or(text);
+                let sentence = Sentence { text, section, clause: None, starts_clause: false, has_lost_power };
                 if section == Section::Input && statement.format_blocks.is_empty() {
-                    prose.describe(&text, has_lost_power);
+                    prose.describe(&sentence);
                 } else {
-                    prose.sentences.push(Sentence {
-                        text,
-                        section,
-                        clause: None,
-                        starts_clause: false,
-                        has_lost_power,
-                    });
+                    prose.sentences.push(sentence);
                 }
             }
         }
@@ -195,48 +234,27 @@ impl Prose {
     }
 
     /// Adds a sentence of the input section, which may describe several lines.
-    fn describe(&mut self, text: &str, has_lost_power: bool) {
-        let mut starts: Vec<(usize, Option<Term>)> = Vec::new();
-        for (at, rows) in line_markers(text) {
-            // "From the second line on, N lines" is one description.
-            let is_same =
-                |start: usize| !regex!(r"(?i)contain|consist|주어|[이가을를], |[A-Za-z)], ").is_match(&text[start..at]);
-            match starts.last_mut().filter(|(start, _)| is_same(*start)) {
-                Some((_, known)) => *known = known.take().or(rows),
-                None => starts.push((at, rows)),
-            }
-        }
-        let is_new = !starts.is_empty()
+    fn describe(&mut self, sentence: &Sentence) {
+        let text = &sentence.text;
+        let markers = line_markers(text);
+        let is_new = !markers.is_empty()
             || self.clauses.is_empty()
             || regex!(r"(?i)^(?:each|every|for each) (?:test|data|case)|^(?:then|next|finally|after)\b.*follow|^각(?:각의)? ?테스트|^(?:그 ?)?다음(?:으로|에는)|^이어서").is_match(text);
-        let pieces = starts.len().max(1);
-        for piece in 0..pieces {
-            let cut = |piece: usize| match starts.get(piece) {
-                _ if piece == 0 => 0,
-                Some((at, _)) => text[..*at]
-                    .rfind(", ")
-                    .filter(|comma| at - comma < 24 && *comma > starts[piece - 1].0)
-                    .map_or(*at, |comma| comma + 2),
-                None => text.len(),
-            };
-            let own = &text[cut(piece)..cut(piece + 1)];
-            let rows = starts.get(piece).and_then(|(_, rows)| rows.clone());
+        for piece in 0..markers.len().max(1) {
+            let words = &text[start_of_piece(text, &markers, piece)..start_of_piece(text, &markers, piece + 1)];
+            let rows = markers.get(piece).and_then(|marker| marker.rows.clone());
             // "Then m lines follow. The i-th of these m lines has …".
             let is_more =
                 self.clauses.last().is_some_and(|last| rows.is_some() && last.rows == rows && last.names.is_empty());
             if is_new && !is_more {
                 self.clauses.push(Clause { rows, number: Some(self.clauses.len()), ..Clause::default() });
             }
-            self.clauses.last_mut().into_iter().for_each(|clause| clause.add(&unquoted(own)));
-            let text = own.trim_end_matches([',', ' ']).into();
+            if let Some(clause) = self.clauses.last_mut() {
+                clause.add(&unquoted(words));
+            }
+            let text = words.trim_end_matches([',', ' ']).into();
             let clause = self.clauses.len().checked_sub(1);
-            self.sentences.push(Sentence {
-                text,
-                section: Section::Input,
-                clause,
-                starts_clause: is_new,
-                has_lost_power,
-            });
+            self.sentences.push(Sentence { text, clause, starts_clause: is_new, ..*sentence });
         }
     }
 }

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{html, notation};
 
-/// No more than this of a section is read.
+/// No more than this of a section is read. Many patterns go over each sentence, so this bounds the time.
 const LONGEST_SECTION: usize = 16 << 10;
 
 #[derive(Default)]
@@ -78,10 +78,16 @@ fn heading(line: &str) -> Option<Heading> {
     })
 }
 
-/// The lines under a heading, each with whether it is between fences.
+/// The lines under a heading.
 struct Section<'a> {
     heading: Heading,
-    lines: Vec<(&'a str, bool)>,
+    lines: Vec<Line<'a>>,
+}
+
+struct Line<'a> {
+    text: &'a str,
+    /// Whether it is between fences.
+    is_fenced: bool,
 }
 
 fn sections(markdown: &str) -> Vec<Section<'_>> {
@@ -94,15 +100,16 @@ fn sections(markdown: &str) -> Vec<Section<'_>> {
         is_fenced ^= fence.is_some();
         let in_examples = matches!(current.heading, Heading::Examples | Heading::SampleInput | Heading::SampleOutput);
         let is_other = !is_fenced && line.starts_with("## ") && current.heading != Heading::Story;
-        let found = found.or(is_other.then_some(Heading::Other)).map(|own| match own {
+        let found = found.or(is_other.then_some(Heading::Other)).map(|heading| match heading {
             Heading::Input if in_examples || fence.is_some() => Heading::SampleInput,
             Heading::Output if in_examples || fence.is_some() => Heading::SampleOutput,
-            own => own,
+            heading => heading,
         });
         match found {
             Some(heading) => all.push(std::mem::replace(&mut current, Section { heading, lines: Vec::new() })),
             None if current.lines.is_empty() && line.trim() == "Copy" => {}
-            None => current.lines.push(if fence.is_some() { ("", false) } else { (line, is_fenced) }),
+            None if fence.is_some() => current.lines.push(Line { text: "", is_fenced: false }),
+            None => current.lines.push(Line { text: line, is_fenced }),
         }
     }
     all.push(current);
@@ -114,17 +121,29 @@ fn is_prose(line: &str) -> bool {
 }
 
 impl Section<'_> {
+    fn has_fences(&self) -> bool {
+        self.lines.iter().any(|line| line.is_fenced)
+    }
+
+    /// A page in two languages has each section twice, and the later one is taken, unless it is empty.
+    fn replace(&self, kept: &mut String) {
+        let text = notation::plain(&self.text());
+        if !text.trim().is_empty() {
+            *kept = text;
+        }
+    }
+
     fn text(&self) -> String {
-        let text: String = self.lines.iter().map(|(line, _)| format!("{line}\n")).collect();
+        let text: String = self.lines.iter().map(|line| format!("{}\n", line.text)).collect();
         text[..text.floor_char_boundary(LONGEST_SECTION)].into()
     }
 
     /// What is between fences or, if there are none, between empty lines.
     fn blocks(&self) -> Vec<String> {
-        let has_fences = self.lines.iter().any(|(_, is_fenced)| *is_fenced);
-        let blocks = self.lines.split(|(line, is_fenced)| if has_fences { !is_fenced } else { line.trim().is_empty() });
-        let text = |block: &[(&str, bool)]| {
-            block.iter().map(|(line, _)| format!("{}\n", line.replace('\u{a0}', " ").trim_end())).collect()
+        let has_fences = self.has_fences();
+        let blocks = self.lines.split(|line| if has_fences { !line.is_fenced } else { line.text.trim().is_empty() });
+        let text = |block: &[Line<'_>]| {
+            block.iter().map(|line| format!("{}\n", line.text.replace('\u{a0}', " ").trim_end())).collect()
         };
         blocks.filter(|block| !block.is_empty()).map(text).collect()
     }
@@ -132,7 +151,7 @@ impl Section<'_> {
     /// Without fences an input may have empty lines, and an explanation may follow an answer at once.
     fn sample(&self) -> String {
         let mut blocks = self.blocks();
-        if self.lines.iter().any(|(_, is_fenced)| *is_fenced) || blocks.is_empty() {
+        if self.has_fences() || blocks.is_empty() {
             return blocks.drain(..).next().unwrap_or_default();
         }
         if self.heading == Heading::SampleInput {
@@ -146,20 +165,20 @@ impl Section<'_> {
     /// Takes the format blocks out of the section.
     fn take_format_blocks(&mut self) -> Vec<String> {
         let is_pictured = regex!(r"(?i)format|form\b|as follows|形式").is_match(&self.text());
-        let has_fences = self.lines.iter().any(|(_, is_fenced)| *is_fenced);
-        let is_format = |(line, is_fenced): &(&str, bool)| match has_fences {
-            true => *is_fenced,
-            false => {
-                is_pictured
-                    && !is_prose(line)
-                    && !line.trim().is_empty()
-                    && !regex!(r"[<≤≦]|\\le|[a-z]{2}[.:]\s*$").is_match(line)
+        let has_fences = self.has_fences();
+        let is_format = |&Line { text, is_fenced }: &Line<'_>| {
+            if has_fences {
+                return is_fenced;
             }
+            is_pictured
+                && !is_prose(text)
+                && !text.trim().is_empty()
+                && !regex!(r"[<≤≦]|\\le|[a-z]{2}[.:]\s*$").is_match(text)
         };
         let blocks = self.lines.split(|line| !is_format(line)).filter(|block| !block.is_empty());
         let blocks = blocks
             .take(8)
-            .map(|block| block.iter().take(100).map(|(line, _)| notation::plain(line) + "\n").collect())
+            .map(|block| block.iter().take(100).map(|line| notation::plain(line.text) + "\n").collect())
             .collect();
         self.lines.retain(|line| !is_format(line));
         blocks
@@ -170,51 +189,52 @@ impl Statement {
     /// From text, Markdown or HTML.
     pub fn read(page: &str) -> Self {
         let markdown = notation::rejoin(&html::to_markdown(&String::from_iter(page.nfc()).replace("\r\n", "\n")));
-        let mut own = Self::default();
+        let mut statement = Self::default();
         let mut output = String::new();
         let mut input = None;
         for mut section in sections(&markdown) {
-            // A page in two languages has each section twice, and the later one is taken.
-            let keep = |old: &mut String, section: &Section<'_>| {
-                Some(notation::plain(&section.text()))
-                    .filter(|text| !text.trim().is_empty())
-                    .into_iter()
-                    .for_each(|text| *old = text);
-            };
             let mut sample = None;
             match section.heading {
-                Heading::Story => keep(&mut own.story, &section),
-                Heading::Constraints => keep(&mut own.constraints, &section),
-                Heading::Output => keep(&mut output, &section),
+                Heading::Story => section.replace(&mut statement.story),
+                Heading::Constraints => section.replace(&mut statement.constraints),
+                Heading::Output => section.replace(&mut output),
                 Heading::Input if !section.text().trim().is_empty() => {
-                    own.format_blocks = section.take_format_blocks();
-                    keep(&mut own.input, &section);
+                    statement.format_blocks = section.take_format_blocks();
+                    section.replace(&mut statement.input);
                 }
                 Heading::SampleInput => input = Some(section.sample()),
                 Heading::SampleOutput => sample = input.take().map(|input| (input, section.sample())),
-                Heading::SamplePair => sample = section.blocks().first_chunk().map(|[a, b]| (a.clone(), b.clone())),
+                Heading::SamplePair => {
+                    sample = section.blocks().first_chunk().map(|[input, answer]| (input.clone(), answer.clone()))
+                }
                 _ => {}
             }
-            own.samples.extend(sample.filter(|sample| !own.samples.contains(sample) && !sample.1.is_empty()));
+            if let Some(sample) = sample
+                && !statement.samples.contains(&sample)
+                && !sample.1.is_empty()
+            {
+                statement.samples.push(sample);
+            }
         }
-        own.read_limits(&markdown);
-        own.read_checking(&output);
-        Self { markdown, ..own }
+        statement.read_limits(&markdown);
+        statement.read_checking(&output);
+        Self { markdown, ..statement }
     }
 
     fn read_limits(&mut self, text: &str) {
         let time = regex!(r"(?is)(?:time limit|시간 제한|実行時間制限).{0,200}?(\d+(?:\.\d+)?) ?(ms|milli|s\b|sec|초)");
-        self.time_limit =
-            time.captures(text).map(|own| format!("{}{}", &own[1], if own[2].starts_with('m') { "ms" } else { "s" }));
+        self.time_limit = time
+            .captures(text)
+            .map(|found| format!("{}{}", &found[1], if found[2].starts_with('m') { "ms" } else { "s" }));
         let memory =
             regex!(r"(?is)(?:memory limit|메모리 제한|メモリ制限).{0,200}?(\d+) ?([kmg])(?:i?b|[a-z]{3}bytes)");
-        self.memory_limit = memory.captures(text).map(|own| format!("{}{}B", &own[1], own[2].to_uppercase()));
+        self.memory_limit = memory.captures(text).map(|found| format!("{}{}B", &found[1], found[2].to_uppercase()));
         self.is_baekjoon = text.contains("시간 제한") && text.contains("정답 비율");
     }
 
     fn read_checking(&mut self, output: &str) {
         let error = regex!(r"(?is)(?:error|오차|誤差).{0,200}?(?:10\^\( ?- ?|1e-|10-)(\d+)");
-        self.tolerance = error.captures(output).map(|own| format!("1e-{}", &own[1]));
+        self.tolerance = error.captures(output).map(|found| format!("1e-{}", &found[1]));
         let any = regex!(
             r"(?i)(print|output) any\b|any (one )?of them|in any order|will be accepted|아무 ?거나|아무 것이나|그 ?중 하나"
         );
@@ -224,7 +244,8 @@ impl Statement {
         self.ignores_case = any_case.is_match(output) && yes.is_match(output);
         // As in "yEs and Yes will be accepted".
         let is_about_case = |sentence: &&str| self.ignores_case && yes.find_iter(sentence).count() > 1;
-        self.has_many_answers = output.split('.').filter(|own| !is_about_case(own)).any(|own| any.is_match(own));
+        self.has_many_answers =
+            output.split('.').filter(|sentence| !is_about_case(sentence)).any(|sentence| any.is_match(sentence));
         self.is_interactive = regex!(r"(?i)is an interactive (problem|task)|인터랙티브").is_match(&self.story);
     }
 }

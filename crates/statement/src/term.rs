@@ -4,6 +4,7 @@ use std::fmt;
 
 /// A pattern for a name such as `n`, `x1`, `Ai` or `a_{i,j}`.
 pub(crate) const NAME: &str = r"(?:[A-Za-z]+_(?:\{[^{}]*\}|[A-Za-z0-9]+\b)|[A-Za-z](?:\d|[ijk]|ij)?\b)";
+/// The most brackets within each other, and operators in a row. No real bound has more, and a page may hold anything.
 const DEEPEST: usize = 12;
 
 /// A pattern for a whole term, to use within a phrase.
@@ -60,7 +61,8 @@ impl Term {
     /// All of a text.
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let mut rest = text;
-        Self::take(&mut rest).filter(|_| rest.trim().is_empty())
+        let term = Self::take(&mut rest)?;
+        rest.trim().is_empty().then_some(term)
     }
 
     /// As much of the start of a text as is a term.
@@ -70,15 +72,20 @@ impl Term {
 
     fn level(rest: &mut &str, level: usize, depth: usize) -> Option<Self> {
         let Some(operators) = ["+-", "*/", "^"].get(level) else { return Self::atom(rest, depth) };
-        let negative = rest.trim_start().strip_prefix('-').filter(|_| level == 1);
+        // A sign binds as a product does.
+        let negative = if level == 1 { rest.trim_start().strip_prefix('-') } else { None };
         let mut ahead = negative.unwrap_or(rest);
         let mut term = Self::level(&mut ahead, level + 1, depth)?;
-        term = if negative.is_some() { term.negated() } else { term };
+        if negative.is_some() {
+            term = term.negated();
+        }
         for _ in 0..DEEPEST {
             *rest = ahead;
-            let operator = ahead.trim_start().chars().next().filter(|own| operators.contains(*own));
+            let operator = ahead.trim_start().chars().next().filter(|next| operators.contains(*next));
             let is_product = level == 1 && regex!(r"^(?:[A-Za-z]\b| ?\([^()]*[-+][^()]*\))").is_match(ahead);
-            ahead = if operator.is_some() { &ahead.trim_start()[1..] } else { ahead };
+            if operator.is_some() {
+                ahead = &ahead.trim_start()[1..];
+            }
             let Some(operator) = operator.or(is_product.then_some('*')) else { break };
             let Some(right) = Self::level(&mut ahead, level + 1, depth) else { break };
             term = term.with(operator, right);
@@ -87,7 +94,10 @@ impl Term {
     }
 
     fn atom(rest: &mut &str, depth: usize) -> Option<Self> {
-        let text = Some(rest.trim_start()).filter(|_| depth < DEEPEST)?;
+        if depth >= DEEPEST {
+            return None;
+        }
+        let text = rest.trim_start();
         let inside = |start: usize, close: char| {
             let mut ahead = &text[start..];
             let mut terms = Vec::new();
@@ -100,7 +110,9 @@ impl Term {
             }
         };
         let only = |close| {
-            inside(1, close).and_then(|(mut terms, after)| Some((terms.pop().filter(|_| terms.is_empty())?, after)))
+            let (terms, after) = inside(1, close)?;
+            let [term] = <[Self; 1]>::try_from(terms).ok()?;
+            Some((term, after))
         };
         let (term, after) = if let Some(number) = regex!(r"^(\d+)(?:(\.\d+)|e(\d+))?").captures(text) {
             let whole = Self::Whole(number[1].parse().ok()?);
@@ -161,16 +173,16 @@ impl Term {
     pub(crate) fn value(&self, known: &[(String, i128)]) -> Option<i128> {
         match self {
             Self::Whole(number) => Some(*number),
-            Self::Name(name) => known.iter().rfind(|(own, _)| own == name).map(|(_, value)| *value),
+            Self::Name(name) => known.iter().rfind(|(known_name, _)| known_name == name).map(|(_, value)| *value),
             Self::Binary(operator, left, right) => {
-                let a = left.value(known)?;
-                let b = right.value(known)?;
+                let left = left.value(known)?;
+                let right = right.value(known)?;
                 match operator {
-                    '+' => a.checked_add(b),
-                    '-' => a.checked_sub(b),
-                    '*' => a.checked_mul(b),
-                    '/' => a.checked_div(b),
-                    _ => a.checked_pow(b.try_into().ok()?),
+                    '+' => left.checked_add(right),
+                    '-' => left.checked_sub(right),
+                    '*' => left.checked_mul(right),
+                    '/' => left.checked_div(right),
+                    _ => left.checked_pow(right.try_into().ok()?),
                 }
             }
             Self::Call("min", terms) => terms.iter().map(|term| term.value(known)).min()?,
@@ -203,9 +215,9 @@ impl fmt::Display for Term {
                 write!(out, "{left}*{}", within(right, 2))
             }
             Self::Binary(operator, left, right) => {
-                let own = self.tightness();
-                let gap = if self.tightness() == 0 { " " } else { "" };
-                write!(out, "{}{gap}{operator}{gap}{}", within(left, own), within(right, own + 1))
+                let tightness = self.tightness();
+                let gap = if tightness == 0 { " " } else { "" };
+                write!(out, "{}{gap}{operator}{gap}{}", within(left, tightness), within(right, tightness + 1))
             }
             Self::Call(name, terms) => {
                 write!(out, "{name}({})", Vec::from_iter(terms.iter().map(Self::to_string)).join(", "))

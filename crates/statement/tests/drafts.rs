@@ -56,12 +56,13 @@ fn a_saved_page_with_a_format_block_gives_limits_samples_and_a_spec() {
         <h3>Input</h3><p>The input has this format:</p><pre><var>H</var> <var>W</var>\n<var>S_{1,1} \\ldots S_{1,W}</var>\n<var>\\vdots</var>\n<var>S_{H,1} \\ldots S_{H,W}</var></pre>
         <h3>Output</h3><p>Print it with an absolute error of at most 10<sup>-6</sup>.</p>
         <h3>Sample Input 1 <button>Copy</button></h3><pre>1 3\n..#\n</pre><h3>Sample Output 1</h3><pre>0.5\n</pre><p>Half of it is free.</p>";
-    let own = Statement::read(&page.replace('\n', "\r\n"));
+    let statement = Statement::read(&page.replace('\n', "\r\n"));
     assert_eq!(
-        [&own.time_limit, &own.memory_limit, &own.tolerance].map(|own| own.as_deref().unwrap()),
+        [&statement.time_limit, &statement.memory_limit, &statement.tolerance]
+            .map(|setting| setting.as_deref().unwrap()),
         ["3s", "512MB", "1e-6"]
     );
-    assert_eq!(own.samples, [("1 3\n..#\n".into(), "0.5\n".into())]);
+    assert_eq!(statement.samples, [("1 3\n..#\n".into(), "0.5\n".into())]);
     let draft = of_page(page);
     assert_eq!(bare(&draft), "H: int(1..2*10^2), W: int(1..2*10^2); S: grid(H, W, [#.])");
     assert!(
@@ -124,7 +125,7 @@ fn every_draft_accepts_its_samples_whatever_the_statement() {
         Statement::read("Input\nThe first line contains n (1 <= n < 3). The next n lines contain (((|a_{i <= 5.");
     for (at, sample) in legal.chain(["", "\n", "héllo wörld\n\n  x\n", "] \\ - \" #\n"].map(String::from)).enumerate()
     {
-        let text = draft(Some(&statement).filter(|_| at % 2 == 0), &[&sample], None).spec;
+        let text = draft((at % 2 == 0).then_some(&statement), &[&sample], None).spec;
         let spec = Spec::parse(&text, &[]).unwrap_or_else(|error| panic!("{error:?} in {text}"));
         assert!(spec.read(sample.as_bytes()).is_ok() && spec.check_satisfiable().is_ok(), "{sample}\n{text}");
     }

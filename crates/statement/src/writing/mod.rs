@@ -1,6 +1,8 @@
 //! Writes a layout as a spec, with the facts as its bounds. Each line cites its sentences, and says what it guesses.
 
 mod bounds;
+mod conditions;
+mod left_over;
 mod structures;
 mod texts;
 mod values;
@@ -11,10 +13,14 @@ use judge_testgen::{Span, Spec};
 
 use crate::Draft;
 use crate::facts::{Facts, Relation};
-use crate::layout::{self, Count, Item, Length, Occurrence, Occurrences, Part, Sample};
-use crate::prose::Section;
+use crate::layout::{self, Count, Item, Occurrence, Occurrences, Part, Placement, Proposal, Sample};
+use crate::prose::{Section, Sentence};
 
+/// How often a spec is written before its layout is given up, and how often one piece may be doubted.
+/// Each retreat checks a whole spec against the samples again.
 const MOST_RETREATS: usize = 40;
+const MOST_DOUBTS: u8 = 3;
+/// In characters. Enough to find the sentence by, and short enough for a comment.
 const LONGEST_CITATION: usize = 150;
 
 /// How often each piece of the spec has been contradicted by a sample, or has left no input possible.
@@ -62,6 +68,11 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
+/// The flags that hold, each with its comma, to follow a kind's other arguments.
+fn flags_text(flags: &[(&str, bool)]) -> String {
+    flags.iter().filter(|(_, holds)| *holds).map(|(flag, _)| format!(", {flag}")).collect()
+}
+
 fn citation(text: &str) -> String {
     let end = text.char_indices().nth(LONGEST_CITATION).map_or(text.len(), |(at, _)| at);
     format!("\"{}{}\"", judge_model::printable(&text[..end]), if end < text.len() { "…" } else { "" })
@@ -73,7 +84,7 @@ impl<'a> Writer<'a> {
     }
 
     fn words(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.occurrences(name).iter().flat_map(|own| own.words).copied()
+        self.occurrences(name).iter().flat_map(|occurrence| occurrence.words).copied()
     }
 
     fn doubt(&self, key: &str) -> u8 {
@@ -81,7 +92,9 @@ impl<'a> Writer<'a> {
     }
 
     fn guess(&mut self, what: String) {
-        self.line.guesses.extend(Some(what).filter(|what| !self.line.guesses.contains(what)));
+        if !self.line.guesses.contains(&what) {
+            self.line.guesses.push(what);
+        }
     }
 
     fn explain(&mut self, sentence: usize) {
@@ -134,112 +147,64 @@ impl<'a> Writer<'a> {
     }
 
     fn cite_clauses(&mut self, items: &[Item]) {
-        let starts = |(_, own): &(usize, &crate::prose::Sentence)| {
-            own.starts_clause && items.iter().any(|item| item.clause == own.clause)
+        let starts = |(_, sentence): &(usize, &Sentence)| {
+            sentence.starts_clause && items.iter().any(|item| item.clause == sentence.clause)
         };
         self.line.sentences.extend(self.facts.sentences.iter().enumerate().filter(starts).map(|(number, _)| number));
     }
 
-    fn parts(&mut self, parts: &'a [Part], in_rows: bool) {
+    fn parts(&mut self, parts: &'a [Part], placement: Placement) {
         for part in parts {
             match part {
-                Part::Line(items) if in_rows && self.commands(items) => {}
+                Part::Line(items) if placement == Placement::InRows && self.commands(items) => {}
                 Part::Line(items) => {
                     self.cite_clauses(items);
                     let pieces = items.iter().map(|item| self.item(item)).collect();
                     self.put(pieces);
-                    self.conditions(items, in_rows);
+                    self.conditions(items, placement);
                 }
                 Part::Repeat(Count::Given(count), body)
                     if let [Part::Line(items)] = &body[..]
                         && self.structure(count, items) => {}
-                Part::Repeat(count, body) => {
-                    let most = layout::items(body).first().map_or(0, |item| self.occurrences(&item.name).len());
-                    let range = if self.doubt("") == 0 {
-                        format!("1..{}", values::round_up(most as i128))
-                    } else {
-                        "0..10^6".into()
-                    };
-                    let opening = match count {
-                        Count::Given(count) => format!("repeat {count}"),
-                        Count::Until(last) => format!("repeat {range} until {}", quoted(last)),
-                        Count::Eof => format!("repeat {range} until eof"),
-                    };
-                    self.line.guesses.extend((!matches!(count, Count::Given(_))).then(|| "how many there are".into()));
-                    if matches!((count, &body[..]), (Count::Given(count), [Part::Line(items)]) if items.len() > 1 && self.is_one_fewer(count))
-                    {
-                        self.guess("that these need not be the edges of a tree".into());
-                    }
-                    self.within(opening, |own| own.parts(body, body.len() == 1));
-                    self.sums(body);
-                }
+                Part::Repeat(count, body) => self.repeat(count, body),
             }
         }
     }
 
-    /// The sentences about the input that the spec may not do justice to.
-    fn not_understood(&self) -> Vec<String> {
-        let harmless = regex!(
-            r"(?i)^(?:(?:all|each|every)\b[^<]{0,40}|[\w{}, ]+) (?:are|is) (?:all |an? )?integers?$|input is given|following format|整数(である)?$|与えられる$|정수(이다)?$|^(?:each|the|this|then|descriptions?)\b[a-z ,]*(?:test ?cases?|follows?|lines)$|^[^<]*(?:공백|빈 ?칸)[^,]*(?:구분|주어)[^,]*$|표준 입력|케이스로 (?:이루어|구성)"
-        );
-        let qualifies = regex!(
-            r"(?i)guarante|\b(?:distinct|different|unique|always|never|no|none|exactly|sorted|(?:ing|ogical|wise) order|even|odd|prime|permutation|connected|a tree|valid|at least one|pairwise|only one|(?:first|last) (?:character|letter|digit)s?)\b|처음과 마지막|보장|항상|서로|중복|없|않는?[ 다]|오름차순|내림차순|홀수|짝수|배수|유일|하나 이상|경우만"
-        );
-        let is_open = |number: &usize| {
-            let own = &self.facts.sentences[*number];
-            let all = &self.all;
-            let is_left = |(at, relation): (usize, &Relation)| {
-                relation.sentence == *number && !all.relations.contains(&at) && self.is_about_items(relation)
-            };
-            let has_bounds = self.facts.unnamed.iter().any(|own| own.sentence == *number);
-            let text =
-                regex!(r"(?i)no (?:more|less|greater)|(?:넘지|초과하지|크지|작지) 않").replace_all(&own.text, "");
-            // Some pages repeat the input section, and the copy counts as story.
-            let is_promise = own.section == Section::Story
-                && regex!(r"(?i)is guaranteed|are (?:all |pairwise )?distinct|보장|모두 다[른르]").is_match(&own.text)
-                && !all.explained.contains(number)
-                && self.facts.sentences[..*number].iter().all(|earlier| earlier.text != own.text);
-            is_promise
-                || own.section != Section::Story
-                    && (self.relations.iter().enumerate().any(is_left)
-                        || self.facts.unread.contains(number)
-                        || self.facts.unnamed.iter().enumerate().any(|(at, own)| {
-                            own.sentence == *number && !all.unnamed.contains(&at) && !self.is_named(own)
-                        })
-                        || qualifies.is_match(&text) && !all.explained.contains(number)
-                        || !all.sentences.contains(number)
-                            && !own.starts_clause
-                            && !has_bounds
-                            && !harmless.is_match(&own.text))
+    fn repeat(&mut self, count: &Count, body: &'a [Part]) {
+        let most = layout::items(body).first().map_or(0, |item| self.occurrences(&item.name).len());
+        let range =
+            if self.doubt("") == 0 { format!("1..{}", values::round_up(most as i128)) } else { "0..10^6".into() };
+        let opening = match count {
+            Count::Given(count) => format!("repeat {count}"),
+            Count::Until(last) => format!("repeat {range} until {}", quoted(last)),
+            Count::Eof => format!("repeat {range} until eof"),
         };
-        (0..self.facts.sentences.len())
-            .filter(is_open)
-            .map(|number| self.facts.sentences[number].text.clone())
-            .collect()
+        match (count, body) {
+            (Count::Until(_) | Count::Eof, _) => self.line.guesses.push("how many there are".into()),
+            (Count::Given(count), [Part::Line(items)]) if items.len() > 1 && self.is_one_fewer(count) => {
+                self.guess("that these need not be the edges of a tree".into());
+            }
+            _ => {}
+        }
+        let placement = if body.len() == 1 { Placement::InRows } else { Placement::Alone };
+        self.within(opening, |writer| writer.parts(body, placement));
+        self.sums(body);
     }
 }
 
-fn finished(
-    facts: &Facts<'_>,
-    body: &str,
-    guesses: usize,
-    not_understood: Vec<String>,
-    is_from_statement: bool,
-) -> Draft {
-    let start = match () {
-        () if is_from_statement => {
-            "Drafted from the statement. Check it against the words that it cites, and then delete this line."
-        }
-        () if facts.sentences.is_empty() => {
-            "Drafted from no statement. Replace each guess with the true bounds, and then delete this line."
-        }
-        () => {
-            "Drafted from the samples, since the statement was not understood. Replace each guess with its bounds, and then delete this line."
-        }
+/// Puts a first line on a draft's spec, and lists at its end what was not understood.
+fn with_notes(facts: &Facts<'_>, draft: Draft) -> Draft {
+    let start = if draft.is_from_statement {
+        "Drafted from the statement. Check it against the words that it cites, and then delete this line."
+    } else if facts.sentences.is_empty() {
+        "Drafted from no statement. Replace each guess with the true bounds, and then delete this line."
+    } else {
+        "Drafted from the samples, since the statement was not understood. Replace each guess with its bounds, and then delete this line."
     };
     let open: String =
-        not_understood.iter().take(30).map(|text| format!("# not understood: {}\n", citation(text))).collect();
-    Draft { spec: format!("# {start}\n{body}{open}"), is_from_statement, guesses, not_understood }
+        draft.not_understood.iter().take(30).map(|text| format!("# not understood: {}\n", citation(text))).collect();
+    Draft { spec: format!("# {start}\n{}{open}", draft.spec), ..draft }
 }
 
 /// Where a spec is at fault, if it is.
@@ -253,18 +218,12 @@ fn fault(text: &str, inputs: &[&str]) -> Option<Span> {
 }
 
 /// `None` unless some spec of this layout accepts every input.
-pub(crate) fn write(
-    parts: &[Part],
-    is_sure: bool,
-    facts: &Facts<'_>,
-    samples: &[Sample<'_>],
-    inputs: &[&str],
-) -> Option<Draft> {
+pub(crate) fn write(proposal: &Proposal, facts: &Facts<'_>, samples: &[Sample<'_>], inputs: &[&str]) -> Option<Draft> {
+    let &Proposal { ref parts, is_sure } = proposal;
     let found = layout::fit(parts, samples)?;
     let items = layout::items(parts);
     let mut doubts = Doubts::new();
     for _ in 0..MOST_RETREATS {
-        let (visible, line, all, text, pieces) = Default::default();
         let relations = bounds::in_names_of(&items, &facts.relations);
         let mut writer = Writer {
             facts,
@@ -274,48 +233,45 @@ pub(crate) fn write(
             is_from_samples: !is_sure && facts.sentences.is_empty(),
             relations,
             counts: layout::counts(parts),
-            visible,
+            visible: Vec::new(),
             depth: 0,
-            line,
-            all,
-            text,
-            pieces,
+            line: Grounds::default(),
+            all: Grounds::default(),
+            text: String::new(),
+            pieces: Vec::new(),
         };
-        writer.line.guesses.extend((!is_sure && !facts.sentences.is_empty()).then(|| "the shape of the input".into()));
-        writer.parts(parts, false);
+        if !is_sure && !facts.sentences.is_empty() {
+            writer.guess("the shape of the input".into());
+        }
+        writer.parts(parts, Placement::Alone);
         let Some(span) = fault(&writer.text, inputs) else {
             let is_from_statement = !writer.all.sentences.is_empty() || is_sure;
-            return Some(finished(
-                facts,
-                &writer.text,
-                writer.all.guesses.len(),
-                writer.not_understood(),
-                is_from_statement,
-            ));
+            let not_understood = writer.not_understood();
+            let guesses = writer.all.guesses.len();
+            return Some(with_notes(facts, Draft { spec: writer.text, is_from_statement, guesses, not_understood }));
         };
-        let (_, key) = writer.pieces.into_iter().rfind(|(own, _)| own.start <= span.start)?;
+
+        let (_, key) = writer.pieces.into_iter().rfind(|(piece, _)| piece.start <= span.start)?;
         let times = doubts.entry(key).or_default();
-        *times = Some(*times + 1).filter(|times| *times < 4)?;
+        *times += 1;
+        if *times > MOST_DOUBTS {
+            return None;
+        }
     }
     None
 }
 
 /// For samples that have no layout.
 pub(crate) fn any_text(facts: &Facts<'_>, inputs: &[&str]) -> Draft {
-    let symbols: BTreeSet<char> = inputs.concat().chars().filter(|own| !own.is_control()).chain([' ']).collect();
-    let body = match inputs {
+    let symbols: BTreeSet<char> = inputs.concat().chars().filter(|symbol| !symbol.is_control()).chain([' ']).collect();
+    let spec = match inputs {
         [] => "n: int(1..100)  # guess: everything\nints(n, 1..1000)\n".into(),
         _ => format!(
             "repeat 0..10^6 until eof {{\n  line(0..10^6, {})  # guess: everything\n}}\n",
             texts::guessed_class(&symbols)
         ),
     };
-    let stated = facts.sentences.iter().filter(|own| own.section != Section::Story);
-    finished(facts, &body, 1, stated.map(|own| own.text.clone()).collect(), false)
-}
-
-impl Item {
-    fn is_single(&self) -> bool {
-        self.length == Length::One
-    }
+    let stated = facts.sentences.iter().filter(|sentence| sentence.section != Section::Story);
+    let not_understood = stated.map(|sentence| sentence.text.clone()).collect();
+    with_notes(facts, Draft { spec, is_from_statement: false, guesses: 1, not_understood })
 }

@@ -4,22 +4,46 @@ use std::collections::BTreeSet;
 
 use super::values::round_up;
 use super::{Writer, quoted};
+use crate::facts::Measure;
 use crate::layout::{Item, Length};
 use crate::prose::{Section, names_in};
 use crate::term::Term;
 
+/// What some sentences say that a text is made of.
+#[derive(Default)]
+struct Characters {
+    ranges: Vec<(char, char)>,
+    listed: BTreeSet<char>,
+    /// The sentences that speak of any character of the samples.
+    cited: Vec<usize>,
+}
+
+/// How near to an item a sentence is.
+#[derive(Clone, Copy, PartialEq)]
+enum Ring {
+    AboutIt,
+    OutsideStory,
+    Story,
+}
+
+fn is_within(ranges: &[(char, char)], symbol: char) -> bool {
+    ranges.iter().any(|(first, last)| (*first..=*last).contains(&symbol))
+}
+
 fn class(ranges: &[(char, char)], others: &BTreeSet<char>) -> String {
-    let is_covered = |own: &char| ranges.iter().any(|(first, last)| (first..=last).contains(&own));
-    let escaped = others
-        .iter()
-        .filter(|own| !is_covered(own))
-        .flat_map(|own| "\\]-".contains(*own).then_some('\\').into_iter().chain([*own]));
-    let text: String = ranges.iter().flat_map(|(first, last)| [*first, '-', *last]).chain(escaped).collect();
+    let mut text: String = ranges.iter().flat_map(|(first, last)| [*first, '-', *last]).collect();
+    for &symbol in others.iter().filter(|symbol| !is_within(ranges, **symbol)) {
+        if "\\]-".contains(symbol) {
+            text.push('\\');
+        }
+        text.push(symbol);
+    }
     format!("[{}]", if text.is_empty() { "a-z" } else { &text })
 }
 
 /// The characters seen, where more than a few letters or digits stand for all of them.
 pub(super) fn guessed_class(seen: &BTreeSet<char>) -> String {
+    // It takes more capitals, since a few of them are often the marks of a map.
     let ranges = [('a', 'z', 2), ('A', 'Z', 4), ('0', '9', 2)]
         .into_iter()
         .filter(|(first, last, few)| seen.range(first..=last).count() > *few);
@@ -29,7 +53,7 @@ pub(super) fn guessed_class(seen: &BTreeSet<char>) -> String {
 fn literals(text: &str) -> impl Iterator<Item = &str> {
     let found =
         regex!(r#"["']?`["']?([^` ]+?)["']?`["']?|"([^" ]+)"|'([^' ]{1,12})'|\(([^\w ()])\)"#).captures_iter(text);
-    found.filter_map(|own| Some(own.iter().skip(1).flatten().next()?.as_str()))
+    found.filter_map(|literal| Some(literal.iter().skip(1).flatten().next()?.as_str()))
 }
 
 fn ranges_in(text: &str, seen: &BTreeSet<char>) -> Vec<(char, char)> {
@@ -48,19 +72,18 @@ fn ranges_in(text: &str, seen: &BTreeSet<char>) -> Vec<(char, char)> {
 }
 
 impl Writer<'_> {
-    /// The sentences that may say what an item is made of, in three rings from the nearest.
-    fn rings(&self, item: &Item) -> [Vec<usize>; 3] {
-        let of = |is_story: bool| {
-            Vec::from_iter(
-                (0..self.facts.sentences.len())
-                    .filter(|own| (self.facts.sentences[*own].section == Section::Story) == is_story),
-            )
-        };
-        [self.sentences_about(item), of(false), of(true)]
+    fn sentences_in(&self, ring: Ring, item: &Item) -> Vec<usize> {
+        let is_story = |number: &usize| self.facts.sentences[*number].section == Section::Story;
+        let all = 0..self.facts.sentences.len();
+        match ring {
+            Ring::AboutIt => self.sentences_about(item),
+            Ring::OutsideStory => all.filter(|number| !is_story(number)).collect(),
+            Ring::Story => all.filter(is_story).collect(),
+        }
     }
 
     fn values_of(&self, item: &Item) -> Vec<String> {
-        let whole_lines = self.occurrences(&item.name).iter().map(|own| own.words.join(" "));
+        let whole_lines = self.occurrences(&item.name).iter().map(|occurrence| occurrence.words.join(" "));
         if item.length == Length::Rest {
             whole_lines.collect()
         } else {
@@ -68,44 +91,59 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn alphabet(&mut self, item: &Item) -> String {
-        let seen: BTreeSet<char> = self
-            .values_of(item)
-            .concat()
-            .chars()
-            .filter(|own| !own.is_control())
-            .chain((item.length == Length::Rest).then_some(' '))
-            .collect();
-        for (ring, sentences) in self.rings(item).into_iter().enumerate().filter(|_| self.doubt(&item.name) < 2) {
-            let mut ranges = Vec::new();
-            let mut listed = BTreeSet::new();
-            let mut cited = Vec::new();
-            for number in sentences {
-                let text = &self.facts.sentences[number].text;
-                let mut own: BTreeSet<char> = literals(text).filter_map(|own| own.parse().ok()).collect();
-                // Korean needs no quotes around "0은 빈 칸".
-                let bare = regex!(r"(?:^|[ (])([!-~])(?: ?(?:[은는과와로]|이[면고나 ]|또는|으로)| (?:and|or)\b)|(?:and|or) ([!-~])(?:$|[ ,)])").captures_iter(text);
-                own.extend(
-                    bare.filter_map(|own| own.get(1).or(own.get(2))?.as_str().parse::<char>().ok())
-                        .filter(|own| seen.contains(own) && !self.is_item(&own.to_string())),
-                );
-                let said = ranges_in(text, &seen);
-                let is_relevant = own.iter().any(|own| seen.contains(own))
-                    || said.iter().any(|(first, last)| seen.range(first..=last).next().is_some());
-                cited.extend(is_relevant.then_some(number));
-                listed.extend(own.into_iter().filter(|_| is_relevant || ring == 0));
-                ranges.extend(said.into_iter().filter(|_| is_relevant));
+    /// The characters that a sentence names one by one. Those without quotes count only if they have been `seen`.
+    fn listed_characters(&self, text: &str, seen: &BTreeSet<char>) -> BTreeSet<char> {
+        let in_quotes = literals(text).filter_map(|literal| literal.parse().ok());
+        // Korean needs no quotes around "0은 빈 칸".
+        let pattern = regex!(
+            r"(?:^|[ (])([!-~])(?: ?(?:[은는과와로]|이[면고나 ]|또는|으로)| (?:and|or)\b)|(?:and|or) ([!-~])(?:$|[ ,)])"
+        );
+        let bare = pattern
+            .captures_iter(text)
+            .filter_map(|found| found.get(1).or(found.get(2))?.as_str().parse::<char>().ok());
+        in_quotes.chain(bare.filter(|symbol| seen.contains(symbol) && !self.is_item(&symbol.to_string()))).collect()
+    }
+
+    fn stated_characters(&self, ring: Ring, item: &Item, seen: &BTreeSet<char>) -> Characters {
+        let mut stated = Characters::default();
+        for number in self.sentences_in(ring, item) {
+            let text = &self.facts.sentences[number].text;
+            let listed = self.listed_characters(text, seen);
+            let ranges = ranges_in(text, seen);
+            let is_relevant = seen.iter().any(|symbol| listed.contains(symbol) || is_within(&ranges, *symbol));
+            if is_relevant {
+                stated.cited.push(number);
+                stated.ranges.extend(ranges);
             }
+            if is_relevant || ring == Ring::AboutIt {
+                stated.listed.extend(listed);
+            }
+        }
+        // "The letters `a` and `b`" are those two, and not all.
+        if seen.is_subset(&stated.listed) {
+            stated.ranges.clear();
+        }
+        stated.ranges.sort_by_key(|(first, _)| std::cmp::Reverse(*first));
+        stated.ranges.dedup();
+        stated
+    }
+
+    /// The nearest sentences that say anything of an item's characters decide.
+    pub(super) fn alphabet(&mut self, item: &Item) -> String {
+        let mut seen: BTreeSet<char> =
+            self.values_of(item).concat().chars().filter(|symbol| !symbol.is_control()).collect();
+        if item.length == Length::Rest {
+            seen.insert(' ');
+        }
+        let rings: &[Ring] =
+            if self.doubt(&item.name) < 2 { &[Ring::AboutIt, Ring::OutsideStory, Ring::Story] } else { &[] };
+        for &ring in rings {
+            let Characters { ranges, listed, cited } = self.stated_characters(ring, item, &seen);
             if cited.is_empty() {
                 continue;
             }
-            ranges.retain(|_| !seen.is_subset(&listed));
-            ranges.sort_by_key(|(first, _)| std::cmp::Reverse(*first));
-            ranges.dedup();
-            let is_covered = |own: &char| {
-                *own == ' ' || listed.contains(own) || ranges.iter().any(|(first, last)| (first..=last).contains(&own))
-            };
-            if ring > 0 || !seen.iter().all(is_covered) {
+            let is_covered = |symbol: &char| *symbol == ' ' || listed.contains(symbol) || is_within(&ranges, *symbol);
+            if ring != Ring::AboutIt || !seen.iter().all(is_covered) {
                 self.guess(format!("the characters of {}", item.name));
             }
             self.line.sentences.extend(cited);
@@ -119,19 +157,18 @@ impl Writer<'_> {
     pub(super) fn exact_length(&self, item: &Item) -> Option<(Term, bool)> {
         let occurrences = self.occurrences(&item.name);
         let fits = |term: &Term| {
-            occurrences
-                .iter()
-                .all(|own| own.words.iter().all(|word| term.value(&own.known) == Some(word.chars().count() as i128)))
+            occurrences.iter().all(|occurrence| {
+                occurrence.words.iter().all(|word| term.value(&occurrence.known) == Some(word.chars().count() as i128))
+            })
         };
         let earlier = Vec::from_iter(occurrences.first()?.known.iter().map(|(name, _)| Term::name(name)).filter(fits));
-        let texts = Vec::from_iter(
-            self.sentences_about(item)
-                .into_iter()
-                .filter(|_| !earlier.is_empty())
-                .map(|own| &self.facts.sentences[own].text),
-        );
+        if earlier.is_empty() {
+            return None;
+        }
+        let texts =
+            Vec::from_iter(self.sentences_about(item).into_iter().map(|number| &self.facts.sentences[number].text));
         let is_named = |term: &Term| {
-            texts.iter().any(|text| names_in(text).iter().any(|(_, name, _)| Some(name.as_str()) == term.subject()))
+            texts.iter().any(|text| names_in(text).iter().any(|mention| Some(mention.name.as_str()) == term.subject()))
         };
         let best = earlier
             .iter()
@@ -141,15 +178,18 @@ impl Writer<'_> {
 
     pub(super) fn length(&mut self, item: &Item) -> String {
         let before = self.line.clone();
-        let lengths = Vec::from_iter(self.values_of(item).iter().map(|own| own.chars().count() as i128));
-        let stated = self.stated_range(item, true);
-        let exact = self.exact_length(item).filter(|_| item.length != Length::Rest && self.doubt(&item.name) < 2);
+        let lengths = Vec::from_iter(self.values_of(item).iter().map(|value| value.chars().count() as i128));
+        let stated = self.stated_range(item, Measure::Length);
+        let is_trusted = self.doubt(&item.name) < 2;
+        let exact = if item.length != Length::Rest && is_trusted { self.exact_length(item) } else { None };
         let is_loose = self.line.guesses.len() > before.guesses.len();
         match (stated, exact) {
             ([Some(low), Some(high)], _) if low == high => low.to_string(),
             ([_, high], Some((term, is_named))) if high.is_none() || is_loose => {
                 self.line = before;
-                self.line.guesses.extend((!is_named).then(|| format!("the length of {}", item.name)));
+                if !is_named {
+                    self.line.guesses.push(format!("the length of {}", item.name));
+                }
                 term.to_string()
             }
             ([low, Some(high)], _) => {
@@ -158,13 +198,9 @@ impl Writer<'_> {
             _ => {
                 self.guess(format!("the length of {}", item.name));
                 match (lengths.iter().min(), lengths.iter().max()) {
-                    (Some(least), Some(most)) if least == most && lengths.len() > 2 && self.doubt(&item.name) < 2 => {
-                        most.to_string()
-                    }
-                    (_, most) => format!(
-                        "1..{}",
-                        if self.doubt(&item.name) < 2 { round_up(most.copied().unwrap_or(1)) } else { "10^7".into() }
-                    ),
+                    _ if !is_trusted => "1..10^7".into(),
+                    (Some(least), Some(most)) if least == most && lengths.len() > 2 => most.to_string(),
+                    (_, most) => format!("1..{}", round_up(most.copied().unwrap_or(1))),
                 }
             }
         }
@@ -173,17 +209,22 @@ impl Writer<'_> {
     /// The words in quotes, if the item is always one of them.
     fn listed_words(&mut self, item: &Item) -> Option<String> {
         let seen = BTreeSet::from_iter(self.values_of(item));
-        let [near, ..] = self.rings(item);
+        if self.doubt(&item.name) > 0 || seen.iter().all(|word| word.chars().count() <= 1) {
+            return None;
+        }
+        let near = self.sentences_about(item);
         let listed = |number: &usize| Vec::from_iter(literals(&self.facts.sentences[*number].text));
-        let sentence = near.into_iter().find(|own| seen.iter().all(|word| listed(own).contains(&word.as_str())))?;
-        let words = Some(BTreeSet::from_iter(listed(&sentence)))
-            .filter(|_| seen.iter().any(|word| word.chars().count() > 1) && self.doubt(&item.name) == 0)?;
+        let sentence =
+            near.into_iter().find(|number| seen.iter().all(|word| listed(number).contains(&word.as_str())))?;
+        let words = BTreeSet::from_iter(listed(&sentence));
         self.line.sentences.insert(sentence);
         Some(format!("word({})", Vec::from_iter(words.into_iter().map(quoted)).join(", ")))
     }
 
     pub(super) fn text(&mut self, item: &Item, length: Option<Term>) -> String {
-        if let Some(words) = self.listed_words(item).filter(|_| length.is_none()) {
+        if let Some(words) = self.listed_words(item)
+            && length.is_none()
+        {
             return words;
         }
         let length = length.map_or_else(|| self.length(item), |term| term.to_string());

@@ -1,17 +1,18 @@
-//! One item of a line, and the conditions on a line's items.
+//! One item of a line: a number, a text, or a sequence of them.
 
-use super::bounds::spellings;
-use super::{Piece, Writer};
-use crate::facts::{Comparison, Unnamed, Wording};
-use crate::layout::{self, Item, Length, Part, whole};
+use super::{Piece, Writer, flags_text};
+use crate::comparisons::Comparison;
+use crate::facts::{Measure, Unnamed, Wording};
+use crate::layout::{Item, Length, Occurrence, whole};
 use crate::prose::Section;
 use crate::term::Term;
 
-const DISTINCT: &str = r"(?i)\b(?:distinct|different|unique)\b|no two\b.*(?:same|equal|coincide)|\) ?!= ?\(|서로 다[른르]|(?:모두|[은는]) 다르|중복[되은이].*(?:않|없)|(?:같은|두 번).*(?:없|않)|相異|異なる";
+pub(super) const DISTINCT: &str = r"(?i)\b(?:distinct|different|unique)\b|no two\b.*(?:same|equal|coincide)|\) ?!= ?\(|서로 다[른르]|(?:모두|[은는]) 다르|중복[되은이].*(?:않|없)|(?:같은|두 번).*(?:없|않)|相異|異なる";
 /// Words that turn a promise into its opposite.
 pub(super) const PERMITS: &str =
     r"(?i)not necessarily|adjacent|consecutive|neighbou?r|\bmay\b|\bcan (?:be|contain|have)|might|수도? 있";
 
+/// A guess at a limit: the next power of ten, and at least 100, since samples are far smaller than tests.
 pub(super) fn round_up(number: i128) -> String {
     match number.max(100).saturating_sub(1).ilog10() + 1 {
         digits @ ..=3 => 10_i128.pow(digits).to_string(),
@@ -23,23 +24,27 @@ impl Writer<'_> {
     pub(super) fn is_text(&self, name: &str) -> bool {
         let is_number = |word: &str| regex!(r"^-?(?:0|[1-9]\d{0,28})(?:\.\d{1,20})?$").is_match(word) && word != "-0";
         let Some(item) = self.items.iter().find(|item| item.name == name) else { return false };
-        let is_glued = |own: &layout::Occurrence<'_>| matches!(&item.length, Length::Counted(term) if term.value(&own.known) != Some(own.words.len() as i128));
+        let is_glued = |occurrence: &Occurrence<'_>| {
+            item.count().is_some_and(|term| term.value(&occurrence.known) != Some(occurrence.words.len() as i128))
+        };
         let has_long_words = || self.words(name).any(|word| word.len() > 1);
         let is_called_text = || {
-            let has_bound =
-                self.relations.iter().any(|own| own.sides[0] == Term::name(name) && own.wording < Wording::Story);
+            let has_bound = self
+                .relations
+                .iter()
+                .any(|relation| relation.sides[0] == Term::name(name) && relation.wording < Wording::Story);
             let says = regex!(r"(?i)\bstrings?\b|characters|\bdigits\b|문자열|文字列|붙어");
             !has_bound
                 && self.words(name).all(|word| !word.starts_with('-'))
-                && self.sentences_about(item).iter().any(|own| says.is_match(&self.facts.sentences[*own].text))
+                && self.sentences_about(item).iter().any(|number| says.is_match(&self.facts.sentences[*number].text))
         };
         let is_long_number = || {
             let is_long = |most: &Term| most.value(&[]).is_some_and(|most| most > 30);
-            let is_own = |own: &&Unnamed| {
-                let is_stated = self.facts.sentences[own.sentence].section != Section::Story;
-                own.is_length && is_stated && !self.is_named(own) && self.items.len() == 1
+            let is_its_length = |bound: &&Unnamed| {
+                let is_stated = self.facts.sentences[bound.sentence].section != Section::Story;
+                bound.measure == Measure::Length && is_stated && !self.is_named(bound) && self.items.len() == 1
             };
-            self.facts.unnamed.iter().filter(is_own).any(|own| own.range[1].as_ref().is_some_and(is_long))
+            self.facts.unnamed.iter().filter(is_its_length).any(|bound| bound.range[1].as_ref().is_some_and(is_long))
         };
         self.doubt(name) > 2
             || is_long_number()
@@ -55,7 +60,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn is_count(&self, name: &str) -> bool {
-        self.counts.iter().any(|own| own == name)
+        self.counts.iter().any(|count| count == name)
     }
 
     pub(super) fn is_fraction(&self, name: &str) -> bool {
@@ -65,68 +70,89 @@ impl Writer<'_> {
     /// An item's sentence that matches, and does not merely permit.
     pub(super) fn said_of(&self, item: &Item, pattern: &regex::Regex) -> Option<usize> {
         let says = |text: &str| pattern.is_match(text) && !regex!(PERMITS).is_match(text);
-        self.sentences_about(item).into_iter().find(|own| says(&self.facts.sentences[*own].text))
+        self.sentences_about(item).into_iter().find(|number| says(&self.facts.sentences[*number].text))
     }
 
     /// A value before this item that its values never pass, where the prose speaks of numbering things.
     fn numbered_by(&self, item: &Item) -> Option<&String> {
         let is_numbering = regex!(r"(?i)번호|번째|정점|노드|vert(?:ex|ices)|\bnodes?\b|\bindex|indices|numbered");
         let is_spoken_of =
-            self.sentences_about(item).iter().any(|own| is_numbering.is_match(&self.facts.sentences[*own].text));
+            self.sentences_about(item).iter().any(|number| is_numbering.is_match(&self.facts.sentences[*number].text));
         let keeps = |name: &&String| {
-            self.occurrences(&item.name).iter().all(|own| {
-                own.words.iter().all(|word| {
-                    whole(word).is_some_and(|number| number >= 1) && whole(word) <= Term::name(name).value(&own.known)
+            self.occurrences(&item.name).iter().all(|occurrence| {
+                occurrence.words.iter().all(|word| {
+                    whole(word).is_some_and(|number| number >= 1)
+                        && whole(word) <= Term::name(name).value(&occurrence.known)
                 })
             })
         };
-        self.visible
-            .iter()
-            .skip(usize::from(self.depth > 1))
-            .take(1)
-            .find(keeps)
-            .filter(|_| is_spoken_of && !self.is_count(&item.name))
+        if !is_spoken_of || self.is_count(&item.name) {
+            return None;
+        }
+        // The first value of the input or, where there are cases, of the case.
+        self.visible.get(usize::from(self.depth > 1)).filter(keeps)
+    }
+
+    /// The greatest of the digits that an item's sentences give a meaning to, as in "0은 빈 칸, 1은 벽".
+    fn greatest_code(&self, item: &Item) -> Option<i128> {
+        let meaning = regex!(r"\b(\d)`?(?:[은는] |이?면 | (?:means|denotes|if|for) )");
+        let texts = self.sentences_about(item).into_iter().map(|number| &self.facts.sentences[number].text);
+        texts.flat_map(|text| meaning.captures_iter(text)).filter_map(|found| whole(&found[1])).max()
+    }
+
+    /// The whole parts of an item's values in the samples.
+    fn sample_numbers(&self, item: &Item) -> Vec<i128> {
+        self.words(&item.name).filter_map(|word| word.split('.').next()?.parse().ok()).collect()
+    }
+
+    fn guessed_most(&self, item: &Item) -> String {
+        if self.doubt(&item.name) > 1 {
+            return "10^30".into();
+        }
+        let numbers = self.sample_numbers(item);
+        let least = numbers.iter().copied().min().unwrap_or(1);
+        let most = numbers.iter().copied().max().unwrap_or(1);
+        let is_count = self.is_count(&item.name);
+        let is_fraction = self.is_fraction(&item.name);
+        if let Some(code) = self.greatest_code(item)
+            && code >= most
+            && !is_count
+        {
+            return code.to_string();
+        }
+        if let Some(name) = self.numbered_by(item) {
+            return name.clone();
+        }
+        // Many values that are all 0, 1 or 2 are codes, though the prose does not say of what.
+        if !is_count && least == 0 && most < 3 && numbers.len() > 5 && !is_fraction {
+            return most.max(1).to_string();
+        }
+        round_up(most.max(-least) + i128::from(is_fraction))
+    }
+
+    fn guessed_least(&self, item: &Item, most: &str) -> String {
+        let is_negative = self.words(&item.name).any(|word| word.starts_with('-'));
+        if is_negative || self.doubt(&item.name) > 1 {
+            if most.contains(' ') { format!("-({most})") } else { format!("-{most}") }
+        } else if self.is_fraction(&item.name) {
+            "0".into()
+        } else {
+            self.sample_numbers(item).into_iter().fold(1, i128::min).to_string()
+        }
     }
 
     /// The range of a number, with a guess for each end that is not stated.
     pub(super) fn range(&mut self, item: &Item) -> String {
-        let [low, high] = self.stated_range(item, false);
-        let numbers =
-            Vec::from_iter(self.words(&item.name).filter_map(|word| word.split('.').next()?.parse::<i128>().ok()));
-        let least = numbers.iter().copied().min().unwrap_or(1);
-        let most = numbers.iter().copied().max().unwrap_or(1);
-        let is_negative = self.words(&item.name).any(|word| word.starts_with('-'));
-        let is_code =
-            !self.is_count(&item.name) && least == 0 && most < 3 && numbers.len() > 5 && !self.is_fraction(&item.name);
-        // "0은 빈 칸, 1은 벽".
-        let texts = Vec::from_iter(self.sentences_about(item).into_iter().map(|own| &self.facts.sentences[own].text));
-        let codes = texts
-            .iter()
-            .flat_map(|text| regex!(r"\b(\d)`?(?:[은는] |이?면 | (?:means|denotes|if|for) )").captures_iter(text));
-        let code =
-            codes.filter_map(|own| whole(&own[1])).max().filter(|code| *code >= most && !self.is_count(&item.name));
-        let top = match self.numbered_by(item) {
-            _ if let Some(code) = code.filter(|_| self.doubt(&item.name) < 2) => code.to_string(),
-            _ if self.doubt(&item.name) > 1 => "10^30".into(),
-            Some(name) => name.clone(),
-            None if is_code => most.max(1).to_string(),
-            None => round_up(most.max(-least) + i128::from(self.is_fraction(&item.name))),
-        };
+        let [low, high] = self.stated_range(item, Measure::Value);
         match (&low, &high) {
             (None, None) => self.guess(format!("the range of {}", item.name)),
-            (None, _) | (_, None) => {
-                self.guess(format!("the {} of {}", if low.is_none() { "least" } else { "most" }, item.name))
-            }
-            _ => {}
+            (None, Some(_)) => self.guess(format!("the least of {}", item.name)),
+            (Some(_), None) => self.guess(format!("the most of {}", item.name)),
+            (Some(_), Some(_)) => {}
         }
-        let high = high.map_or(top, |high| high.to_string());
-        let bottom = match () {
-            () if is_negative || self.doubt(&item.name) > 1 => {
-                format!("-{}", if high.contains(' ') { format!("({high})") } else { high.clone() })
-            }
-            () => if self.is_fraction(&item.name) { 0 } else { least.min(1) }.to_string(),
-        };
-        format!("{}..{high}", low.map_or(bottom, |low| low.to_string()))
+        let high = high.map_or_else(|| self.guessed_most(item), |high| high.to_string());
+        let low = low.map_or_else(|| self.guessed_least(item, &high), |low| low.to_string());
+        format!("{low}..{high}")
     }
 
     pub(super) fn number(&mut self, item: &Item) -> String {
@@ -144,9 +170,9 @@ impl Writer<'_> {
 
     /// A relation between an item and itself, as `a_i < a_{i+1}` is.
     fn among_itself(&mut self, item: &Item, comparison: Comparison) -> bool {
-        let own = Term::name(&item.name);
+        let itself = Term::name(&item.name);
         let found = self.relations.iter().enumerate().filter(|(_, relation)| {
-            relation.sides.iter().all(|side| *side == own) && relation.comparison == comparison
+            relation.sides.iter().all(|side| *side == itself) && relation.comparison == comparison
         });
         let found = Vec::from_iter(
             found
@@ -160,34 +186,48 @@ impl Writer<'_> {
         !found.is_empty()
     }
 
-    fn promised(&mut self, item: &Item, pattern: &regex::Regex) -> bool {
+    pub(super) fn promised(&mut self, item: &Item, pattern: &regex::Regex) -> bool {
         self.said_of(item, pattern).inspect(|sentence| self.explain(*sentence)).is_some()
+    }
+
+    /// Whether the samples and the prose both have it so. If they do, the line accounts for its range and its distinctness.
+    fn take_as_permutation(&mut self, item: &Item) -> bool {
+        let is_permutation = |Occurrence { words, .. }: &Occurrence<'_>| {
+            // The check is quadratic.
+            words.len() < 2000 && (1..=words.len()).all(|number| words.contains(&number.to_string().as_str()))
+        };
+        if !self.occurrences(&item.name).iter().all(is_permutation)
+            || !self.promised(item, regex!(r"(?i)permutation|순열|順列"))
+        {
+            return false;
+        }
+        self.range(item);
+        self.promised(item, regex!(DISTINCT));
+        self.line.guesses.retain(|guess| !guess.ends_with(&format!(" of {}", item.name)));
+        true
+    }
+
+    /// Each question is asked even if the answer is known, since it cites the sentence that says so.
+    fn order_flags(&mut self, item: &Item) -> String {
+        let rises = self.among_itself(item, Comparison::Less);
+        let differs = self.among_itself(item, Comparison::Unequal);
+        let is_called_distinct = self.promised(item, regex!(DISTINCT));
+        let never_falls = self.among_itself(item, Comparison::AtMost);
+        let is_called_sorted =
+            self.promised(item, regex!(r"(?i)(?:increasing|ascending|non-?decreasing) order|오름차순|비내림차순"));
+        flags_text(&[
+            ("distinct", rises || differs || is_called_distinct),
+            ("sorted", rises || never_falls || is_called_sorted),
+        ])
     }
 
     fn sequence(&mut self, item: &Item, length: &str) -> String {
         let mut flags = String::new();
         if self.doubt(&format!("{} flags", item.name)) == 0 && self.doubt(&item.name) == 0 {
-            let is_permutation = |own: &layout::Occurrence<'_>| {
-                (1..=own.words.len()).all(|number| own.words.contains(&number.to_string().as_str()))
-            };
-            let may_be_permutation =
-                self.occurrences(&item.name).iter().all(|own| own.words.len() < 2000 && is_permutation(own));
-            if may_be_permutation && self.promised(item, regex!(r"(?i)permutation|순열|順列")) {
-                self.range(item);
-                self.promised(item, regex!(DISTINCT));
-                self.line.guesses.retain(|guess| !guess.ends_with(&format!(" of {}", item.name)));
+            if self.take_as_permutation(item) {
                 return format!("permutation({length})");
             }
-            let rises = self.among_itself(item, Comparison::Less);
-            let is_distinct =
-                rises | self.among_itself(item, Comparison::Unequal) | self.promised(item, regex!(DISTINCT));
-            let is_sorted = rises
-                | self.among_itself(item, Comparison::AtMost)
-                | self
-                    .promised(item, regex!(r"(?i)(?:increasing|ascending|non-?decreasing) order|오름차순|비내림차순"));
-            flags = [(is_distinct, ", distinct"), (is_sorted, ", sorted")]
-                .map(|(holds, flag)| if holds { flag } else { "" })
-                .concat();
+            flags = self.order_flags(item);
         }
         match (self.is_text(&item.name), self.is_fraction(&item.name)) {
             (true, _) => format!("list({length}, {}{flags})", self.text(item, None)),
@@ -202,112 +242,25 @@ impl Writer<'_> {
         let kind = match &item.length {
             Length::One if is_text => self.text(item, None),
             Length::One => self.number(item),
-            Length::Counted(length) if is_text && occurrences.iter().all(|own| own.words.len() < 2) => {
+            Length::Counted(length) if is_text && occurrences.iter().all(|occurrence| occurrence.words.len() < 2) => {
                 self.text(item, Some(length.clone()))
             }
             Length::Counted(length) => self.sequence(item, &length.to_string()),
             Length::Rest if is_text => self.text(item, None),
             Length::Rest => {
                 self.guess(format!("the length of {}", item.name));
-                self.sequence(
-                    item,
-                    &format!(
-                        "1..{}",
-                        round_up(occurrences.iter().map(|own| own.words.len() as i128).max().unwrap_or(1))
-                    ),
-                )
+                let longest = occurrences.iter().map(|occurrence| occurrence.words.len() as i128).max().unwrap_or(1);
+                self.sequence(item, &format!("1..{}", round_up(longest)))
             }
         };
-        self.visible.extend(item.is_single().then(|| item.name.clone()));
+        if item.is_single() {
+            self.visible.push(item.name.clone());
+        }
         // The flags are the first to be taken back.
         let has_flags = kind.ends_with("distinct)") || kind.ends_with("sorted)");
         Piece {
             key: format!("{}{}", item.name, if has_flags { " flags" } else { "" }),
             text: format!("{}: {kind}", item.name),
-        }
-    }
-
-    /// What no range has said of the items of a line.
-    pub(super) fn conditions(&mut self, items: &[Item], in_rows: bool) {
-        for (at, relation) in self.relations.clone().into_iter().enumerate() {
-            let is_here =
-                relation.sides.iter().flat_map(Term::names).any(|name| items.iter().any(|item| item.name == name));
-            let [Some(small), Some(large)] = relation.sides.each_ref().map(|side| self.usable(side)) else { continue };
-            let is_open = !self.all.relations.contains(&at) && relation.wording < Wording::Adjective;
-            let is_of_itself = small == large;
-            if is_here
-                && is_open
-                && (in_rows || !is_of_itself)
-                && relation.sides.iter().flat_map(Term::names).all(|name| self.doubt(name) == 0)
-            {
-                let sign = match relation.comparison {
-                    Comparison::AtMost => "<=",
-                    Comparison::Less => "<",
-                    Comparison::Unequal => "!=",
-                };
-                self.line.relations.insert(at);
-                self.line.sentences.insert(relation.sentence);
-                self.offer(match relation.comparison {
-                    Comparison::Unequal if is_of_itself => format!("distinct {small}"),
-                    _ if is_of_itself => format!("require index() == 1 or prev({small}, 0) {sign} {large}"),
-                    _ => format!("require {small} {sign} {large}"),
-                });
-            }
-        }
-        let singles = Vec::from_iter(items.iter().filter(|item| item.is_single()));
-        for item in singles.iter().filter(|_| !in_rows || items.len() == 1) {
-            for (words, rest) in [("even|짝수|偶数", 0), ("odd|홀수|奇数", 1)] {
-                let pattern = format!(
-                    r"\b{0}\b(?:\([^()]*\))?(?: is(?: an| always)?|[은는] ?(?:항상)?| は) ?(?:{words})|(?:{words}) (?:integer |number )?{0}\b",
-                    item.name
-                );
-                if self
-                    .sentences_about(item)
-                    .iter()
-                    .any(|own| regex!("even|odd|[짝홀]수|[偶奇]数").is_match(&self.facts.sentences[*own].text))
-                    && self.promised(item, &crate::compile(&pattern))
-                {
-                    self.offer(format!("require {} % 2 == {rest}", item.name));
-                }
-            }
-        }
-        let Some(sentence) = singles.iter().find_map(|item| self.said_of(item, regex!(DISTINCT))) else { return };
-        let text = &self.facts.sentences[sentence].text;
-        let named = Vec::from_iter(
-            crate::prose::names_in(text)
-                .into_iter()
-                .flat_map(|(_, name, _)| super::bounds::items_called(&self.items, &name)),
-        );
-        let chosen =
-            Vec::from_iter(singles.iter().map(|item| item.name.as_str()).filter(|name| {
-                named.contains(name) || !singles.iter().any(|item| named.contains(&item.name.as_str()))
-            }));
-        let is_across = in_rows
-            && (chosen.len() != 2 || regex!(r"(?i)pair|points|no two|\) ?!=|\ball\b|점|위치|좌표|모든").is_match(text));
-        let pairs =
-            chosen.iter().enumerate().flat_map(|(at, a)| chosen[at + 1..].iter().map(move |b| format!("{a} != {b}")));
-        if is_across || chosen.len() > 1 {
-            self.explain(sentence);
-            self.guess("what it is that differs".into());
-            self.offer(if is_across {
-                format!("distinct {}", chosen.join(", "))
-            } else {
-                format!("require {}", Vec::from_iter(pairs).join(" and "))
-            });
-        }
-    }
-
-    /// The limits on sums over the cases that have just been written.
-    pub(super) fn sums(&mut self, body: &[Part]) {
-        let inner = layout::items(body);
-        for (term, most, sentence) in self.facts.sums.iter().filter(|_| self.depth == 0).collect::<Vec<_>>() {
-            self.visible.extend(inner.iter().map(|item| item.name.clone()));
-            let summed = spellings(&self.items, term).first().and_then(|term| self.usable(term));
-            self.visible.truncate(self.visible.len() - inner.len());
-            if let Some(summed) = summed {
-                self.explain(*sentence);
-                self.offer(format!("require sum({summed}) <= {most}"));
-            }
         }
     }
 }

@@ -1,0 +1,113 @@
+//! The `require` and `distinct` statements, which say what no range can.
+
+use super::Writer;
+use super::bounds::{items_called, spellings};
+use super::values::DISTINCT;
+use crate::comparisons::Comparison;
+use crate::facts::{SumLimit, Wording};
+use crate::layout::{self, Item, Part, Placement};
+use crate::prose::names_in;
+use crate::term::Term;
+
+impl Writer<'_> {
+    /// What no range has said of the items of a line.
+    pub(super) fn conditions(&mut self, items: &[Item], placement: Placement) {
+        self.open_relations(items, placement);
+        let singles = Vec::from_iter(items.iter().filter(|item| item.is_single()));
+        if placement == Placement::Alone || items.len() == 1 {
+            for item in &singles {
+                self.parity(item);
+            }
+        }
+        self.differences(&singles, placement);
+    }
+
+    fn open_relations(&mut self, items: &[Item], placement: Placement) {
+        for (at, relation) in self.relations.clone().into_iter().enumerate() {
+            let names = || relation.sides.iter().flat_map(Term::names);
+            let [Some(small), Some(large)] = relation.sides.each_ref().map(|side| self.usable(side)) else { continue };
+            let is_here = names().any(|name| items.iter().any(|item| item.name == name));
+            let is_open = !self.all.relations.contains(&at) && relation.wording < Wording::Adjective;
+            let is_doubted = names().any(|name| self.doubt(name) > 0);
+            // That is between one row and the next.
+            let is_of_itself = small == large;
+            if !is_here || !is_open || is_doubted || is_of_itself && placement == Placement::Alone {
+                continue;
+            }
+            let sign = match relation.comparison {
+                Comparison::AtMost => "<=",
+                Comparison::Less => "<",
+                Comparison::Unequal => "!=",
+            };
+            self.line.relations.insert(at);
+            self.line.sentences.insert(relation.sentence);
+            self.offer(match relation.comparison {
+                Comparison::Unequal if is_of_itself => format!("distinct {small}"),
+                _ if is_of_itself => format!("require index() == 1 or prev({small}, 0) {sign} {large}"),
+                _ => format!("require {small} {sign} {large}"),
+            });
+        }
+    }
+
+    fn parity(&mut self, item: &Item) {
+        // A quick look first, since the patterns below are compiled for each item.
+        let speaks_of_parity =
+            |number: &usize| regex!("even|odd|[짝홀]수|[偶奇]数").is_match(&self.facts.sentences[*number].text);
+        if !self.sentences_about(item).iter().any(speaks_of_parity) {
+            return;
+        }
+        let name = &item.name;
+        for (words, remainder) in [("even|짝수|偶数", 0), ("odd|홀수|奇数", 1)] {
+            let pattern = format!(
+                r"\b{name}\b(?:\([^()]*\))?(?: is(?: an| always)?|[은는] ?(?:항상)?| は) ?(?:{words})|(?:{words}) (?:integer |number )?{name}\b"
+            );
+            if self.promised(item, &crate::compile(&pattern)) {
+                self.offer(format!("require {name} % 2 == {remainder}"));
+            }
+        }
+    }
+
+    /// "They are distinct" may be said of the values of one line, or of the rows.
+    fn differences(&mut self, singles: &[&Item], placement: Placement) {
+        let Some(sentence) = singles.iter().find_map(|item| self.said_of(item, regex!(DISTINCT))) else { return };
+        let text = &self.facts.sentences[sentence].text;
+        let named = Vec::from_iter(names_in(text).iter().flat_map(|mention| items_called(&self.items, &mention.name)));
+        let mut chosen = Vec::from_iter(singles.iter().map(|item| item.name.as_str()));
+        if chosen.iter().any(|name| named.contains(name)) {
+            chosen.retain(|name| named.contains(name));
+        }
+
+        let of_rows = regex!(r"(?i)pair|points|no two|\) ?!=|\ball\b|점|위치|좌표|모든");
+        let statement = if placement == Placement::InRows && (chosen.len() != 2 || of_rows.is_match(text)) {
+            format!("distinct {}", chosen.join(", "))
+        } else if chosen.len() > 1 {
+            let mut pairs = Vec::new();
+            for (at, first) in chosen.iter().enumerate() {
+                pairs.extend(chosen[at + 1..].iter().map(|second| format!("{first} != {second}")));
+            }
+            format!("require {}", pairs.join(" and "))
+        } else {
+            return;
+        };
+        self.explain(sentence);
+        self.guess("what it is that differs".into());
+        self.offer(statement);
+    }
+
+    /// The limits on sums over the cases that have just been written.
+    pub(super) fn sums(&mut self, body: &[Part]) {
+        if self.depth > 0 {
+            return;
+        }
+        let inner = layout::items(body);
+        for SumLimit { term, most, sentence } in &self.facts.sums {
+            self.visible.extend(inner.iter().map(|item| item.name.clone()));
+            let summed = spellings(&self.items, term).first().and_then(|term| self.usable(term));
+            self.visible.truncate(self.visible.len() - inner.len());
+            if let Some(summed) = summed {
+                self.explain(*sentence);
+                self.offer(format!("require sum({summed}) <= {most}"));
+            }
+        }
+    }
+}
