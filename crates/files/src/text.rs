@@ -6,12 +6,20 @@ use std::path::Path;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use judge_model::FileError;
 
+use crate::region::Region;
 use crate::{Encoding, read_limited};
+
+/// How much of a file's start shows whether it is UTF-16, and whether it is binary. More would be surer, and slower.
+const UTF_16_SAMPLE: usize = 512;
+const BINARY_SAMPLE: usize = 8192;
+/// Far more than anyone writes by hand, so a larger file is the wrong one.
+const LARGEST_TEXT: u64 = 1 << 20;
 
 /// The encoding that a byte order mark, or the zero bytes of UTF-16, give away.
 fn marked_encoding(bytes: &[u8]) -> Option<(&'static encoding_rs::Encoding, usize)> {
     encoding_rs::Encoding::for_bom(bytes).or_else(|| {
-        let pairs = bytes[..bytes.len().min(512)].as_chunks::<2>().0;
+        let pairs = bytes[..bytes.len().min(UTF_16_SAMPLE)].as_chunks::<2>().0;
+        // Two thirds, so that a comment in another script does not hide it.
         let mostly = |zero: usize| {
             let plain = pairs.iter().filter(|pair| pair[zero] == 0 && matches!(pair[1 - zero], 9..=13 | 32..=126));
             bytes.len().is_multiple_of(2) && plain.count() * 3 > pairs.len() * 2
@@ -22,7 +30,7 @@ fn marked_encoding(bytes: &[u8]) -> Option<(&'static encoding_rs::Encoding, usiz
 
 /// Whether the bytes are not text in any encoding.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    marked_encoding(bytes).is_none() && bytes[..bytes.len().min(8192)].contains(&0)
+    marked_encoding(bytes).is_none() && bytes[..bytes.len().min(BINARY_SAMPLE)].contains(&0)
 }
 
 /// Takes a byte order mark, UTF-16 and carriage returns out of test data, and names what it found.
@@ -59,13 +67,17 @@ pub fn tidy(bytes: &[u8]) -> (Cow<'_, [u8]>, Vec<&'static str>) {
 
 /// Text that a person saved, in whatever encoding.
 pub fn decode(bytes: &[u8]) -> String {
+    decode_from(bytes, Region::of_environment())
+}
+
+fn decode_from(bytes: &[u8], region: Option<Region>) -> String {
     let bytes = tidy(bytes).0;
-    Encoding::of_text(&bytes).decode(&bytes)
+    Encoding::of_text_from(&bytes, region).decode(&bytes)
 }
 
 /// Reads a file that a person wrote: a configuration, a spec, a statement.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
-    Ok(decode(&read_limited(path, 1 << 20)?))
+    Ok(decode(&read_limited(path, LARGEST_TEXT)?))
 }
 
 #[cfg(test)]
@@ -90,9 +102,9 @@ mod tests {
             big,
         ] {
             assert!(!is_binary(&saved));
-            assert_eq!(decode(&saved), text, "{saved:?}");
+            assert_eq!(decode_from(&saved, None), text, "{saved:?}");
         }
-        assert_eq!(decode(b"// r\xe9sum\xe9 du probl\xe8me\n"), "// résumé du problème\n");
+        assert_eq!(decode_from(b"// r\xe9sum\xe9 du probl\xe8me\n", None), "// résumé du problème\n");
     }
 
     #[test]
