@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use judge_engine::{Built, Engine, Language, Mode, Source, Variant};
+use judge_languages::Ability;
 use judge_model::{Blob, Error, Invocation, Limits, Tier, Time, Verdict, printable};
 use judge_report::{painted, table};
 use rayon::prelude::*;
@@ -37,13 +38,16 @@ fn remedy(tier: Tier) -> &'static str {
 fn check_language(engine: &Engine, language: &Arc<Language>, rules: &str) -> Result<Value, Error> {
     let name = &language.name;
     let title = language.title();
+    let abilities: Vec<&str> = language.abilities().map(Ability::name).collect();
     let tools = match engine.toolchains.of(language) {
         Err(Error::Fault(message)) => {
-            return Ok(json!({ "name": name, "title": title, "status": "missing", "message": message.message }));
+            return Ok(
+                json!({ "name": name, "title": title, "abilities": abilities, "status": "missing", "message": message.message }),
+            );
         }
         other => other?,
     };
-    let mut report = json!({ "name": name, "title": title, "status": "ok", "version": tools.version, "path": tools.compiler.as_ref().or(tools.runtime.as_ref()) });
+    let mut report = json!({ "name": name, "title": title, "abilities": abilities, "status": "ok", "version": tools.version, "path": tools.compiler.as_ref().or(tools.runtime.as_ref()) });
     match engine.hello(language, rules, &Limits::default()) {
         Ok(run) => report["hello_ms"] = json!(run.map(|run| run.wall.as_millis())),
         Err(Error::Fault(message)) => (report["status"], report["message"]) = ("broken".into(), message.message.into()),
@@ -104,10 +108,14 @@ impl Doctor {
                 let text = |key: &str| printable(report[key].as_str().unwrap_or_default()).into_owned();
                 let hello =
                     report["hello_ms"].as_u64().map_or(String::new(), |time| format!("; hello world in {time} ms"));
+                let abilities =
+                    Vec::from_iter(report["abilities"].as_array().into_iter().flatten().filter_map(Value::as_str));
+                let offers =
+                    if abilities.is_empty() { String::new() } else { format!("; has {}", abilities.join(", ")) };
                 vec![
                     mark(report["status"] == "ok", &text("status")),
                     text("title"),
-                    if report["status"] == "ok" { text("version") + &hello } else { text("message") },
+                    if report["status"] == "ok" { text("version") + &hello + &offers } else { text("message") },
                 ]
             };
             let timing = noise.map_or("not measured, as there is no sandbox".into(), |(median, spread)| {

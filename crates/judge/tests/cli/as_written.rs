@@ -33,7 +33,7 @@ fn no_file_is_overwritten_by_one_that_is_renamed() {
 #[test]
 fn strings_say_what_they_said_in_any_encoding() {
     needs!("gcc", "python3");
-    let dir = TestDir::new();
+    let dir = TestDir::in_korea();
     let korean = |text: &str| encoding_rs::EUC_KR.encode(text).0.into_owned();
     let declared = "#define M \"encoding: ascii\"\n#include <stdio.h>\nint main(void) { puts(M); }";
     let counted = b"#include <stdio.h>\nint main(void) { printf(\"%zu\", sizeof \"caf\xe9\"); }";

@@ -1,5 +1,8 @@
 //! Black-box tests: the real binary, with real compilers, in temporary folders.
 
+#[macro_use]
+extern crate judge_test_attribute;
+
 mod all_clear;
 mod as_written;
 mod assignments;
@@ -15,6 +18,7 @@ mod explaining;
 mod extras;
 mod fetching;
 mod guides;
+mod harness;
 mod hints;
 mod languages;
 mod largest;
@@ -33,5 +37,8 @@ mod snapshots;
 mod specs;
 mod test_dir;
 mod toolchains;
-
 mod warm;
+
+fn main() -> std::process::ExitCode {
+    harness::run(guides::pages())
+}

@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub(crate) use crate::harness::skip;
+
 pub(crate) const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 /// An ordinary user who is not the one that root's boxes run as.
 const ORDINARY_USER: u32 = 54321;
@@ -29,13 +31,6 @@ pub(crate) fn is_root() -> bool {
 
 pub(crate) fn on_path(tool: &str) -> bool {
     std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).exists())
-}
-
-/// Says that something is skipped, past the capturing of a test's output. In CI nothing may be.
-pub(crate) fn skip(why: &str) {
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    assert!(std::env::var("CI").as_deref() != Ok("true"), "{test} cannot run: {why}");
-    std::io::Write::write_all(&mut std::io::stderr(), format!("skipped {test}: {why}\n").as_bytes()).unwrap();
 }
 
 pub(crate) fn has(tool: &str) -> bool {
@@ -114,6 +109,11 @@ impl TestDir {
         Self { binary, ..Self::with_own_cache() }
     }
 
+    /// As someone in Korea runs it. The locale need not be installed.
+    pub(crate) fn in_korea() -> Self {
+        Self { environment: vec![("LC_ALL".into(), "ko_KR.UTF-8".into())], ..Self::new() }
+    }
+
     /// Puts a folder first on the `PATH`.
     pub(crate) fn prefer(&mut self, folder: &Path) -> &Self {
         self.environment.push(("PATH".into(), format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())));
@@ -175,6 +175,8 @@ impl TestDir {
     pub(crate) fn prepare(&self, mut command: Command) -> Command {
         command
             .current_dir(&self.folder)
+            // The locale's region is a hint at a file's encoding.
+            .env("LC_ALL", "C.UTF-8")
             .env("JUDGE_CACHE_DIR", &self.cache)
             .env("XDG_CONFIG_HOME", self.path(".config"));
         if let Some(user) = self.user {

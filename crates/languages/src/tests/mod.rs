@@ -2,6 +2,7 @@
 
 mod edits;
 mod fingerprints;
+mod manual;
 mod reading;
 
 use judge_syntax::Grammar;
