@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use judge_model::{
-    Bytes, FindingReport, Minimal, Resource, SearchReport, Time, UndefinedReport, Verdict, WorstReport, grouped,
+    Bytes, FindingReport, Minimal, Resource, SearchReport, TestResult, Time, UndefinedReport, Verdict, WorstReport,
+    grouped,
 };
 
-use crate::layout::{DIM, block, hints, inline, painted, paragraph, styled};
-use crate::submission::{stderr, time};
-use crate::{comparison, explanation};
+use crate::failure::terminal::{self, Arrangement};
+use crate::failure::{Basis, Edit, Failure, Section, Suspects, Text};
+use crate::layout::{DIM, block, inline, painted, paragraph, styled};
+use crate::submission::time;
 
 /// An input of more bytes than this is too long to work through by hand.
 const LARGE: usize = 300;
@@ -33,8 +35,9 @@ fn finding(found: &FindingReport) -> String {
         inline(&what),
         inline(&found.size)
     );
-    text += &comparison::evidence(&found.shown, false, 4);
-    if found.shown.mismatch.as_ref().is_none_or(|mismatch| mismatch.in_words) && found.cause.is_none() {
+    let failure = Failure::of(&found.shown);
+    text += &terminal::evidence(&failure, Arrangement::SideBySide);
+    if failure.basis == Basis::Words && found.cause.is_none() {
         text += &format!("\n{}", block(&found.detail, 4));
     }
     text
@@ -43,34 +46,41 @@ fn finding(found: &FindingReport) -> String {
 /// What to do with a finding.
 fn next_steps(found: &FindingReport) -> String {
     let advice: String = found.advice.iter().map(|advice| format!("\n{}", paragraph("", advice, 4))).collect();
-    advice + &saved(&found.saved_as, &found.replay)
+    advice + &saved(found.saved_as.as_deref(), found.replay.as_deref())
+}
+
+fn input_of(run: &TestResult) -> String {
+    run.input.as_ref().map(|input| terminal::alone(&Text::input(input))).unwrap_or_default()
 }
 
 fn undefined(found: &UndefinedReport) -> String {
     let place = found.line.map_or(String::new(), |line| format!(" on line {line}"));
     let words =
         format!("the program passes {}, but only by luck. A sanitizer reports `{}`{place}.", found.size, found.what);
-    let input = found.shown.input.as_ref().map_or(String::new(), |input| comparison::input(input, 4));
+    let input = input_of(&found.shown);
     format!(
         "{}\n{input}{}",
         paragraph(&painted(Verdict::TLE, "Undefined behaviour:"), &words, 0),
-        saved(&found.saved_as, &None)
+        saved(found.saved_as.as_deref(), None)
     )
 }
 
-fn saved(path: &Option<String>, replay: &Option<String>) -> String {
-    let lines = path.iter().map(|path| format!("\n    saved as {}\n", inline(path)));
-    lines.chain(replay.iter().map(|replay| format!("    {} {}\n", styled(DIM, "replay:"), inline(replay)))).collect()
+fn saved(path: Option<&str>, replay: Option<&str>) -> String {
+    let mut text = path.map(terminal::saved_as).unwrap_or_default();
+    if let Some(replay) = replay {
+        text += &format!("    {} {}\n", styled(DIM, "replay:"), inline(replay));
+    }
+    text
 }
 
 fn costliest(worst: &WorstReport) -> String {
     let which = if worst.resource == Resource::Time { "slowest" } else { "hungriest" };
-    let input = worst.shown.input.as_ref().map_or(String::new(), |input| comparison::input(input, 4));
+    let input = input_of(&worst.shown);
     let used = format!("{} and {}", time(worst.cpu_ms), Bytes(worst.memory_kib << 10));
     format!(
         "The {which} input found is {}. It takes {used}.\n\n{input}{}",
         inline(&worst.size),
-        saved(&worst.saved_as, &worst.replay)
+        saved(worst.saved_as.as_deref(), worst.replay.as_deref())
     )
 }
 
@@ -95,27 +105,34 @@ fn on_each(report: &SearchReport, more: impl Fn(&FindingReport) -> String) -> St
     report.findings.iter().map(titled).collect()
 }
 
+/// Where there is no hint, the standard error may say what one would.
 pub fn finding_hints(report: &SearchReport) -> String {
-    on_each(
-        report,
-        |found| if found.hints.is_empty() { stderr(&found.shown.stderr, 4) } else { hints(&found.hints, 4) },
-    )
+    on_each(report, |found| match Section::stderr(&found.shown.stderr) {
+        Some(stderr) if found.hints.is_empty() => terminal::abridged(&stderr),
+        _ => terminal::hints(&found.hints),
+    })
 }
 
 pub fn finding_suspects(report: &SearchReport) -> String {
-    let suspects = on_each(report, |found| explanation::suspects(&found.suspects, 4));
+    let suspects =
+        on_each(report, |found| Suspects::of(&found.suspects).as_ref().map(terminal::suspects).unwrap_or_default());
     if let [only] = &report.findings[..] { suspects + &next_steps(only) + "\n" } else { suspects }
 }
 
 /// The fix, and whatever was found that is no failure.
 pub fn after_findings(report: &SearchReport) -> String {
-    let fix = report.findings.iter().find_map(|found| found.fix.as_ref()).map(explanation::fix);
-    fix.into_iter()
-        .chain(report.no_fix.iter().map(|why| paragraph("No fix:", &format!("{why}."), 0)))
-        .chain(report.undefined.iter().map(undefined))
-        .chain(report.worst.iter().map(costliest))
-        .map(|text| text + "\n")
-        .collect()
+    let mut parts = Vec::new();
+    if let Some(fix) = report.findings.iter().find_map(|found| found.fix.as_ref()) {
+        parts.push(terminal::fix(&Edit::of(fix)));
+    }
+    if let Some(why) = &report.no_fix {
+        parts.push(paragraph("No fix:", &format!("{why}."), 0));
+    }
+    parts.extend(report.undefined.iter().map(undefined));
+    if let Some(worst) = &report.worst {
+        parts.push(costliest(worst));
+    }
+    parts.into_iter().map(|part| part + "\n").collect()
 }
 
 pub fn search_limits(report: &SearchReport) -> String {

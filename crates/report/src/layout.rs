@@ -2,15 +2,18 @@
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
-use judge_model::{Hint, Verdict, printable};
+use judge_model::{Verdict, printable};
 use textwrap::{Options, WordSeparator, WordSplitter};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default().bold();
-const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+/// Prose ends a little short of the 100 columns that texts side by side may take.
 const WRAP_AT: usize = 96;
+/// How far what belongs to a heading is set in.
+pub(crate) const INDENT: usize = 4;
 
 /// Foreign text in a style.
 pub(crate) fn styled(style: Style, text: &str) -> String {
@@ -26,6 +29,19 @@ pub fn painted(verdict: Verdict, text: &str) -> String {
         _ => YELLOW,
     };
     styled(style, text)
+}
+
+/// A verdict's letters, in its colour.
+pub(crate) fn badge(verdict: Verdict) -> String {
+    painted(verdict, &verdict.to_string())
+}
+
+/// At most this many characters of a text, and an ellipsis if it has more.
+pub(crate) fn cut(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }
 
 /// Foreign text that must stay on one line.
@@ -65,13 +81,6 @@ pub(crate) fn paragraph(lead: &str, text: &str, indent: usize) -> String {
         .word_splitter(WordSplitter::NoHyphenation)
         .break_words(false);
     textwrap::fill(&words.join(" "), whole_words.initial_indent(&margin).subsequent_indent(&margin)) + "\n"
-}
-
-pub(crate) fn hints(hints: &[Hint], indent: usize) -> String {
-    hints
-        .iter()
-        .map(|hint| format!("\n{}", paragraph(&styled(YELLOW, &format!("hint [{}]:", hint.code)), &hint.text, indent)))
-        .collect()
 }
 
 #[cfg(test)]

@@ -1,11 +1,11 @@
 //! Views of results, for terminals and for scripts. Part of the `judge` binary, not an offered API.
 //!
 //! Each view returns text. Terminal views hold colour codes, which the printer strips where they
-//! are not wanted; whatever a user or a program wrote is made printable first.
+//! are not wanted; whatever a user or a program wrote is made printable first. What is shown of a
+//! [`failure`] is built once, as plain data, which the terminal, the report and the server each lay out.
 
 mod class;
-mod comparison;
-mod explanation;
+pub mod failure;
 mod findings;
 mod layout;
 mod submission;

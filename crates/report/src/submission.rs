@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use judge_model::{Bytes, Excerpt, GroupScore, Judged, TestResult, Time, Verdict, count};
 
-use crate::comparison;
-use crate::layout::{BOLD, DIM, block, hints, inline, painted, styled, table};
-
-const STDERR_LINES: usize = 10;
+use crate::failure::Failure;
+use crate::failure::terminal::{self, Arrangement, hints};
+use crate::layout::{BOLD, DIM, block, inline, painted, styled, table};
 
 pub(crate) fn time(milliseconds: f64) -> String {
     Time(Duration::from_secs_f64(milliseconds / 1000.0)).to_string()
@@ -30,16 +29,6 @@ fn heading(judged: &Judged) -> String {
     )
 }
 
-pub(crate) fn stderr(text: &str, indent: usize) -> String {
-    let lines: Vec<&str> = text.lines().collect();
-    let shown = match lines.len() {
-        0 => return String::new(),
-        1..=STDERR_LINES => lines,
-        length => [&lines[..STDERR_LINES / 2], &["…"], &lines[length - STDERR_LINES / 2..]].concat(),
-    };
-    format!("\n{:indent$}{}\n{}", "", styled(DIM, "standard error"), block(&shown.join("\n"), indent))
-}
-
 /// What each group earned, if the problem has groups.
 pub(crate) fn groups(groups: &[GroupScore]) -> String {
     let row = |group: &judge_model::GroupScore| {
@@ -58,24 +47,6 @@ pub(crate) fn groups(groups: &[GroupScore]) -> String {
     } else {
         format!("\n{}", table(&groups.iter().map(row).collect::<Vec<_>>(), 2, &[1, 2]))
     }
-}
-
-pub(crate) fn failure(test: &TestResult, as_diff: bool) -> String {
-    let title = format!(
-        "{}  {} on {}",
-        painted(test.verdict, &test.verdict.to_string()),
-        test.verdict.meaning(),
-        inline(&test.name)
-    );
-    let words = match (&test.mismatch, &test.input) {
-        (_, None) => return String::new(),
-        (mismatch, _) if test.verdict != Verdict::JE && mismatch.as_ref().is_none_or(|own| own.in_words) => {
-            format!(": {}", inline(&test.detail))
-        }
-        _ => String::new(),
-    };
-    let evidence = comparison::evidence(test, as_diff, 4);
-    format!("\n{title}{words}\n{}{evidence}{}", if evidence.is_empty() { "" } else { "\n" }, stderr(&test.stderr, 4))
 }
 
 /// Every test, the first failure of each kind in full, the hints and the verdict.
@@ -100,8 +71,8 @@ pub fn submission(judged: &Judged) -> String {
     let mut text =
         format!("{}\n{}", heading(judged), table(&judged.tests.iter().map(row).collect::<Vec<_>>(), 2, &[2, 3]));
     text += &groups(&judged.groups);
-    text.extend(judged.tests.iter().map(|test| failure(test, true)));
-    text += &(block(&judged.message, 4) + &hints(&judged.hints, 4));
+    text.extend(judged.tests.iter().map(|test| terminal::failure(&Failure::of(test), Arrangement::Diff)));
+    text += &(block(&judged.message, 4) + &hints(&judged.hints));
 
     let summary = match judged.score.filter(|_| !judged.tests.is_empty()) {
         Some(score) => {
@@ -124,14 +95,13 @@ pub fn submission(judged: &Judged) -> String {
 pub fn one_input(judged: &Judged, output: &Excerpt, compared: bool) -> String {
     let Some(test) = judged.tests.first() else { return submission(judged) };
     let used = format!("{}, {}", time(test.cpu_ms), Bytes(test.memory_kib << 10));
-    let printed = match test.stderr.as_str() {
-        "" => String::new(),
-        text => format!("\n    {}\n{}", styled(DIM, "standard error"), block(text, 4)),
-    };
+    let mut failure = Failure::of(test);
+    // Whoever runs one input may be reading their debugging prints, so none of those is left out.
+    let printed = failure.stderr.take().map(|stderr| terminal::section(&stderr)).unwrap_or_default();
     if test.verdict != Verdict::AC {
         let fault = if judged.message.is_empty() { String::new() } else { format!("\n{}", block(&judged.message, 4)) };
-        let bare = TestResult { stderr: String::new(), ..test.clone() };
-        return format!("{}{}{printed}{fault}{}", heading(judged), failure(&bare, false), hints(&judged.hints, 4));
+        let shown = terminal::failure(&failure, Arrangement::SideBySide);
+        return format!("{}{shown}{printed}{fault}{}", heading(judged), hints(&judged.hints));
     }
     let shown = block(&(output.lines.join("\n") + if output.whole { "" } else { "\n…" }), 4);
     let result = if compared {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use judge_model::{ProblemView, Step, StepKind, StudentView, SubmissionView, Verdict, count};
 
-use crate::explanation;
-use crate::layout::{block, hints, inline, paragraph, table};
-use crate::submission::{failure, groups};
+use crate::failure::terminal::{self, Arrangement};
+use crate::failure::{Diagnosis, Failure};
+use crate::layout::{block, inline, paragraph, table};
+use crate::submission::groups;
 
 fn out_of(points: Option<f64>, most: f64, is_excused: bool) -> String {
     match points {
@@ -93,19 +94,11 @@ fn submission(view: &SubmissionView) -> String {
     if view.samples.is_empty() && view.hidden.is_empty() {
         return format!("{text}\n{}", block(&view.compiler_message, 4));
     }
-    text.extend(view.samples.iter().map(|sample| failure(sample, false)));
-    if let Some(found) = &view.counterexample {
-        text +=
-            &format!("\nA search found an input that is none of the hidden tests:\n{}", failure(&found.shown, false));
-        if let Some(input) =
-            found.input.as_ref().filter(|_| found.shown.input.as_ref().is_some_and(|shown| !shown.whole))
-        {
-            text += &format!("\nThe whole input:\n\n{}", block(input, 4));
-        }
+    for sample in &view.samples {
+        text += &terminal::failure(&Failure::of(sample), Arrangement::SideBySide);
     }
-    text += &explanation::suspects(&view.suspects, 4);
-    text.extend(view.fix.iter().map(|fix| format!("\n{}", explanation::fix(fix))));
-    text += &format!("{}\n", hints(&view.hints, 0));
+    text += &diagnosis(&Diagnosis::for_student(view));
+    text += "\n";
     let failed = view.samples.iter().filter(|test| test.verdict != Verdict::AC);
     let failed: Vec<Vec<String>> = failed.map(|test| vec![test.verdict.to_string(), inline(&test.name)]).collect();
     text += &(tally("sample", view.samples.iter().map(|test| test.verdict)) + &table(&failed, 2, &[]));
@@ -115,6 +108,24 @@ fn submission(view: &SubmissionView) -> String {
         view.limits,
         groups(&view.groups)
     )
+}
+
+fn diagnosis(diagnosis: &Diagnosis) -> String {
+    let mut text = String::new();
+    if let Some(found) = &diagnosis.counterexample {
+        text += "\nA search found an input that is none of the hidden tests:\n";
+        text += &terminal::failure(found, Arrangement::SideBySide);
+    }
+    if let Some(suspects) = &diagnosis.suspects {
+        text += &terminal::suspects(suspects);
+    }
+    if let Some(fix) = &diagnosis.fix {
+        text += &format!("\n{}", terminal::fix(fix));
+    }
+    for hint in &diagnosis.hints {
+        text += &terminal::hint(hint, 0);
+    }
+    text
 }
 
 /// "7 of 10 hidden tests passed. Wrong answer on 2, runtime error on 1."

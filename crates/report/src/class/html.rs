@@ -3,11 +3,12 @@
 //! The page is fixed. The class goes into it as JSON, and its script puts that on show as text, never
 //! as markup. Each submission's details are a block of their own, parsed when they are opened.
 
-use judge_model::{Class, ClassProblem, ComparedProgram, Grade, Judged, SimilarPair, Verdict};
+use judge_model::{Class, ClassProblem, ComparedProgram, Grade, Judged, ShownTest, SimilarPair, TestResult, Verdict};
 use serde_json::{Value, json};
 
 use super::mistakes::mistakes;
 use super::{Breakage, breakages};
+use crate::failure::{Diagnosis, Failure, Text};
 
 /// How much of one source file is shown.
 const LONGEST_SOURCE: usize = 64 << 10;
@@ -15,6 +16,14 @@ const LONGEST_SOURCE: usize = 64 << 10;
 fn data(id: &str, value: &Value) -> String {
     // Without `<`, no text can end the element or open a comment.
     format!("<script type=\"application/json\" id=\"{id}\">{}</script>\n", value.to_string().replace('<', "\\u003c"))
+}
+
+/// The input and the answer, which are there once for all who fail a test.
+fn shared_texts(test: &ShownTest) -> Vec<Text> {
+    let Some((input, answer)) = &test.texts else { return Vec::new() };
+    let mut texts = vec![Text::input(input)];
+    texts.extend(answer.as_ref().map(Text::answer));
+    texts
 }
 
 /// A problem, with who fails each of its tests.
@@ -31,7 +40,7 @@ fn problem(class: &Class, at: usize) -> Value {
             judged.tests.get(place).is_some_and(|own| !matches!(own.verdict, Verdict::AC | Verdict::JE))
         };
         let failing: Vec<usize> = ran.iter().filter(|(_, judged)| fails(judged)).map(|(student, _)| *student).collect();
-        json!({ "name": test.name, "failing": failing, "texts": problem.tests.get(place).and_then(|own| own.texts.as_ref()) })
+        json!({ "name": test.name, "failing": failing, "texts": problem.tests.get(place).map(shared_texts).unwrap_or_default() })
     };
     // Tests after a `JE` are not run.
     let longest = ran.iter().map(|(_, judged)| &judged.tests).max_by_key(|tests| tests.len());
@@ -61,28 +70,31 @@ fn pair(pair: &SimilarPair) -> Value {
     })
 }
 
+/// An array and no object, since a class has one for every student and test.
+fn test_result(test: &TestResult) -> Value {
+    let outcome = match test.verdict {
+        Verdict::AC => json!(test.detail),
+        _ if test.input.is_some() => json!(Failure::of(test)),
+        _ => json!(Failure::in_brief(test)),
+    };
+    json!([test.verdict, test.cpu_ms.round(), test.memory_kib, u8::from(test.borderline), outcome])
+}
+
 fn details(grade: &Grade, problem: &ClassProblem) -> Value {
     let (Some(judged), Some(submission)) = (&grade.judged, &grade.submission) else {
         return json!({ "trace": grade.trace(problem) });
     };
     let times = [("handed in", &grade.submitted), ("due", &problem.deadline)]
         .map(|(what, time)| time.as_ref().map(|time| format!("{what} {}", time.replace('T', " "))));
-    let tests = judged.tests.iter().map(|test| {
-        json!([test.verdict, test.cpu_ms.round(), test.memory_kib, test.detail, u8::from(test.borderline), test.output])
-    });
     json!({
         "trace": grade.trace(problem),
         "file": judged.file,
         "facts": judged.language.iter().cloned().chain([judged.limits.to_string()]).chain(judged.worker.clone()).chain(times.into_iter().flatten()).collect::<Vec<String>>().join(" · "),
         "message": judged.message,
-        "hints": judged.hints.iter().chain(grade.counterexample.iter().flat_map(|found| &found.hints)).collect::<Vec<_>>(),
+        "diagnosis": Diagnosis::for_teacher(judged, grade.counterexample.as_deref()),
         "groups": judged.groups,
-        "tests": tests.collect::<Vec<Value>>(),
-        "failures": judged.tests.iter().filter(|test| test.input.is_some()).collect::<Vec<_>>(),
-        "found": grade.counterexample.as_ref().map(|found| &found.shown),
-        "suspects": grade.counterexample.iter().flat_map(|found| &found.suspects).collect::<Vec<_>>(),
-        "fix": grade.counterexample.as_ref().and_then(|found| Some(&found.fix.as_ref()?.diff)),
-        "sources": submission.source.iter().flat_map(|source| &source.files).map(source_file).collect::<Vec<Value>>(),
+        "tests": judged.tests.iter().map(test_result).collect::<Vec<Value>>(),
+    "sources": submission.source.iter().flat_map(|source| &source.files).map(source_file).collect::<Vec<Value>>(),
     })
 }
 
@@ -91,7 +103,7 @@ pub fn html(class: &Class, title: &str) -> String {
     let students = class.students.iter().map(|student| {
         json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "total": student.total(), "most": class.max_points_of(student), "grades": student.grades.iter().map(cell).collect::<Vec<Value>>() })
     });
-    let broken = |breakage: Breakage<'_>| json!({ "problem": breakage.problem, "students": breakage.students, "verdict": breakage.found.verdict, "detail": breakage.found.shown.detail, "input": breakage.found.shown.input, "file": breakage.saved_as(class) });
+    let broken = |breakage: Breakage<'_>| json!({ "problem": breakage.problem, "students": breakage.students, "verdict": breakage.found.verdict, "detail": breakage.found.shown.detail, "input": breakage.found.shown.input.as_ref().map(Text::input), "file": breakage.saved_as(class) });
     let verdicts =
         [Verdict::AC, Verdict::WA, Verdict::TLE, Verdict::MLE, Verdict::OLE, Verdict::RE, Verdict::CE, Verdict::JE];
     let index = json!({

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use judge_model::{Class, Verdict};
 use serde_json::{Value, json};
 
+use crate::failure::Text;
+
 /// What makes two failures one mistake.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Mistake<'a> {
@@ -51,7 +53,7 @@ pub(super) fn mistakes(class: &Class) -> Vec<Value> {
                 let shown = own.map(|(_, own)| &own.shown);
                 let verdict = shown.map(|own| own.verdict);
                 let detail = shown.map(|own| &own.detail);
-                let input = shown.map(|own| &own.input);
+                let input = shown.and_then(|shown| shown.input.as_ref()).map(Text::input);
                 json!({ "problem": problem, "students": students, "verdict": verdict, "detail": detail, "input": input, "line": line })
             }
         }

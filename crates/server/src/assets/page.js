@@ -3,16 +3,14 @@
 /** @param {ParentNode} within @param {string} selector @returns {HTMLElement[]} */
 const all = (within, selector) => [...within.querySelectorAll(selector)].filter((own) => own instanceof HTMLElement);
 
-/** @param {HTMLElement} texts An input, and the outputs beside it. @returns {void} */
-function drawGrids(texts) {
-  /** @type {(role: string) => Excerpt | null} */
-  const excerpt = (role) => JSON.parse(all(texts, `[data-role="${role}"]`)[0]?.dataset.excerpt ?? "null");
-  const [input, expected] = [excerpt("input"), excerpt("expected")];
-  for (const figure of all(texts, "[data-excerpt]")) {
-    const own = JSON.parse(figure.dataset.excerpt ?? "");
-    const grid = figure.dataset.role === "input" ? gridOfInput(own) : gridOfAnswer(own, input);
-    const right = figure.dataset.role === "yours" && expected && expected.first_line === own.first_line ? rowsOf(expected, 0) : null;
-    if (grid) figure.firstElementChild?.after(picture(grid, right));
+/** @param {HTMLElement} group An input, and the outputs beside it. @returns {void} */
+function drawGrids(group) {
+  const figures = all(group, "[data-text]");
+  /** @type {ShownText[]} */
+  const texts = figures.map((figure) => JSON.parse(figure.dataset.text ?? ""));
+  for (const [at, figure] of figures.entries()) {
+    const drawn = pictureOf(texts[at], texts);
+    if (drawn) figure.firstElementChild?.after(drawn.svg);
   }
 }
 

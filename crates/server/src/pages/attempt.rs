@@ -7,9 +7,10 @@ use axum::extract::{Path, State};
 use axum::response::Response;
 use judge_classroom::{Attempt, Course, Person};
 use judge_model::{ClassProblem, Error, Feedback, ProblemView, Verdict};
+use judge_report::failure::{Diagnosis, Failure};
 
-use super::evidence::Evidence;
 use super::exports::{attachment, zip_of};
+use super::failure::FailureView;
 use super::{Frame, Page, page};
 use crate::Server;
 use crate::gate::{Member, Visitor};
@@ -91,8 +92,10 @@ struct AttemptPage {
     activity: Option<&'static str>,
     refresh_ms: usize,
     next_step: String,
-    found: Option<Evidence>,
-    failed: Vec<Evidence>,
+    /// Its counterexample has moved to `found`.
+    diagnosis: Diagnosis,
+    found: Option<FailureView>,
+    failed: Vec<FailureView>,
 }
 
 impl AttemptPage {
@@ -132,9 +135,10 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
             .map(|at| (format!("test {}", at + 1), so_far.as_ref().and_then(|all| all.get(at).copied())))
             .collect(),
     };
-    let failed =
-        own.iter().flat_map(|own| &own.samples).filter(|test| test.verdict != Verdict::AC).map(Evidence::of).collect();
-    let found = own.and_then(|own| Some(Evidence::of(&own.counterexample.as_ref()?.shown)));
+    let failed = own.iter().flat_map(|submission| &submission.samples).filter(|test| test.verdict != Verdict::AC);
+    let failed = failed.map(|test| Failure::of(test).into()).collect();
+    let mut diagnosis = own.map(Diagnosis::for_student).unwrap_or_default();
+    let found = diagnosis.counterexample.take().map(FailureView::from);
     let frame = Frame::new(&server, &visitor, opened.view.title.as_ref().unwrap_or(&opened.view.name));
     page(&AttemptPage {
         frame,
@@ -145,6 +149,7 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
             opened.stage == Stage::Verdict && so_far.is_some(),
         ),
         next_step: judge_report::next_step(&opened.view),
+        diagnosis,
         found,
         failed,
         opened,

@@ -5,8 +5,8 @@
 pub(crate) mod attempt;
 pub(crate) mod class;
 pub(crate) mod entrance;
-mod evidence;
 pub(crate) mod exports;
+mod failure;
 mod history;
 pub(crate) mod people;
 pub(crate) mod problem;

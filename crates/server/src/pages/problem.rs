@@ -12,9 +12,10 @@ use judge_classroom::Course;
 use judge_engine::Language;
 use judge_model::{Blob, ClassProblem, Error, Verdict, lock};
 use judge_problem::{Origin, Problem};
+use judge_report::failure::Failure;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::evidence::{Evidence, Text};
+use super::failure::FailureView;
 use super::history::{History, Record};
 use super::{Frame, Page, page};
 use crate::gate::{Arrived, Member, Student, Visitor};
@@ -38,7 +39,7 @@ struct Sample {
 struct TrialView {
     remark: String,
     summary: String,
-    evidence: Option<Evidence>,
+    evidence: Option<FailureView>,
 }
 
 /// The part of the page that only a student has.
@@ -100,14 +101,10 @@ fn trial_view(Tried { remark, run, is_compared }: Tried) -> TrialView {
         Verdict::AC => "It ran to its end".into(),
         other => format!("{other}: {}", other.meaning()),
     };
-    let mut evidence = Evidence::of(&test);
-    if test.mismatch.is_none() {
-        evidence.texts.push(Text::new("yours", &output, None));
-    }
     TrialView {
         remark,
         summary: format!("{what}, in {:.0} ms with {} MB.", test.cpu_ms, test.memory_kib >> 10),
-        evidence: Some(evidence),
+        evidence: Some(Failure::of(&test).with_output(&output).into()),
     }
 }
 

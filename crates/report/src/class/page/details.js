@@ -1,12 +1,14 @@
-// One student's work, or two programs side by side, in a dialog.
+// One student's work, or two programs side by side, in a dialog. Failures come ready made from the Rust module `failure`.
 
-/** @typedef {{difference: object | null, expected: Excerpt, actual: Excerpt}} Mismatch */
-/** @typedef {{name: string, verdict: string, detail?: string, input?: Excerpt, mismatch?: Mismatch, transcript?: string, stderr?: string}} Failure */
-/** @typedef {[verdict: string, cpu: number, memory: number, detail: string, borderline: number, output: string]} Result */
+/** @typedef {{lead: string, text: string}} Remark */
+/** @typedef {{title: string, text: string}} Section */
+/** @typedef {{name: string, verdict: string, reason: Remark, texts: ShownText[], advice?: string, transcript?: Section, stderr?: Section}} Failure */
+/** @typedef {{title: string, claim: string, diff: {kind: string, text: string}[]}} Edit */
+/** @typedef {{hints: Remark[], counterexample: Failure | null, suspects: {title: string, lines: Suspect[]} | null, fix: Edit | null}} Diagnosis */
+/** A test that is passed has the checker's words, if any. @typedef {[verdict: string, cpu: number, memory: number, borderline: number, outcome: Failure | string]} Result */
 /**
- * @typedef {{trace: Step[], file?: string, facts: string, message: string, hints: {code: string, text: string}[], tests: Result[], failures: Failure[],
- *   groups: {name: string, passed: number, tests: number, points: number, max_points: number, blocked_by?: string}[],
- *   found: Failure | null, suspects: Suspect[], fix: string | null, sources: [string, string][]}} Work
+ * @typedef {{trace: Step[], file?: string, facts: string, message: string, diagnosis: Diagnosis, tests: Result[], sources: [string, string][],
+ *   groups: {name: string, passed: number, tests: number, points: number, max_points: number, blocked_by?: string}[]}} Work
  */
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("details"));
@@ -14,34 +16,47 @@ const dialog = /** @type {HTMLDialogElement} */ (byId("details"));
 /** @param {number} student @param {number} problem @returns {Work} */
 const workOf = (student, problem) => JSON.parse(byId(`s${student}-${problem}`).textContent ?? "");
 
-/**
- * @param {string} caption @param {Excerpt} excerpt
- * @param {Excerpt | null} [input] What it is the answer to. Without this, it is an input itself.
- * @param {Excerpt} [right] What it should have been.
- * @returns {HTMLElement}
- */
-function figure(caption, excerpt, input, right) {
-  const offset = right ? excerpt.first_line - right.first_line : 0;
-  const tokens = (/** @type {string | undefined} */ line) => line?.trim().split(/\s+/).join(" ");
-  const line = (/** @type {string} */ text, /** @type {number} */ at) => el(right && tokens(right.lines[at + offset]) !== tokens(text) ? "mark" : "span", text + "\n");
-  const text = el("pre", ...excerpt.lines.map(line), excerpt.lines.length === 0 && el("span.quiet", "(nothing)"));
-  const part = excerpt.whole ? "" : ` (part, from line ${excerpt.first_line}, column ${excerpt.first_column})`;
-  const grid = input === undefined ? gridOfInput(excerpt) : gridOfAnswer(excerpt, input);
-  if (!grid) return el("figure", el("figcaption", caption + part), text);
-  const above = grid.above.length ? `: ${grid.above.join(" / ")}` : "";
-  return el("figure", el("figcaption", caption + above + part), picture(grid, right && offset === 0 ? rowsOf(right, 0) : null), el("details", el("summary", "as text"), text));
+/** @param {string} name A tag, with its classes. @param {Remark} remark @returns {HTMLElement} */
+const remarkView = (name, { lead, text }) => el(name, lead && el("b", `${lead} `), text);
+
+/** @param {ShownText} text @returns {HTMLElement} */
+function markedLines({ excerpt, mark, differing = [] }) {
+  if (excerpt.lines.length === 0) return el("pre", el("span.quiet", "(nothing)"));
+  const lines = excerpt.lines.map((line, row) => {
+    const parts = mark?.row === row && mark.wrong ? [mark.before, el("mark", mark.wrong), mark.after] : [line];
+    return el(differing.includes(row) ? "span.differs" : "span", ...parts, "\n");
+  });
+  return el("pre", ...lines);
 }
 
-/** A failing run: its input, and the two outputs or what went wrong. @param {Failure} test @returns {HTMLElement} */
-function failure({ detail, input, mismatch, transcript, stderr }) {
+/** @param {ShownText} text @param {ShownText[]} texts All that are shown together. @returns {HTMLElement} */
+function figure(text, texts) {
+  const drawn = pictureOf(text, texts);
+  if (!drawn) return el("figure", el("figcaption", text.title + text.part), markedLines(text));
+  const above = drawn.above.length > 0 ? `: ${drawn.above.join(" / ")}` : "";
+  return el("figure", el("figcaption", text.title + above + text.part), drawn.svg, el("details", el("summary", "as text"), markedLines(text)));
+}
+
+/** @param {Failure} failure @returns {HTMLElement} */
+function failureView({ reason, texts, advice, transcript, stderr }) {
   return el("div.failure",
-    el("p.quiet", detail),
+    remarkView("p.quiet", reason),
     el("div.texts",
-      input && figure("input", input),
-      mismatch && figure("expected", mismatch.expected, input ?? null),
-      mismatch && figure("output", mismatch.actual, input ?? null, mismatch.difference ? mismatch.expected : undefined),
-      transcript && el("figure", el("figcaption", "transcript: < to the program, > from it"), el("pre", transcript))),
-    stderr && el("details", el("summary", "standard error"), el("pre", stderr)));
+      ...texts.map((text) => figure(text, texts)),
+      transcript && el("figure", el("figcaption", transcript.title), el("pre", transcript.text))),
+    advice && el("p.quiet", advice),
+    stderr && el("details", el("summary", stderr.title), el("pre", stderr.text)));
+}
+
+/** @param {Diagnosis} diagnosis @returns {Child[]} */
+function diagnosisView({ hints, counterexample, suspects, fix }) {
+  const suspectView = (/** @type {Suspect} */ { line, why, code }) => el("div", el("p.hint", `Line ${line}: ${why}`), el("pre", code));
+  return [
+    ...hints.map((hint) => remarkView("p.hint", hint)),
+    counterexample && el("div", el("h3", badge(counterexample.verdict), `Counterexample: ${counterexample.name}`), failureView(counterexample)),
+    suspects && el("div", el("h3.sentence", suspects.title), ...suspects.lines.map(suspectView)),
+    fix && el("div", el("h3", fix.title), el("p", fix.claim), el("pre.diff", ...fix.diff.map(({ kind, text }) => el(`span.${kind}`, `${text}\n`)))),
+  ];
 }
 
 /** @param {[string, string]} file @param {(line: number) => boolean} isMarked @param {(line: number) => boolean} isGiven @returns {HTMLElement} */
@@ -52,22 +67,26 @@ function sourceFile([name, text], isMarked, isGiven = () => false) {
 }
 
 /** Any failed test can be opened. Only the first with each verdict has all of its output. @param {Work} work @param {Problem} problem @returns {Child[]} */
-function testList({ tests, failures, found }, problem) {
-  const line = (/** @type {Result} */ [verdict, cpu, memory, , borderline], /** @type {number} */ at) =>
-    [badge(verdict), problem.tests[at].name, el("span.quiet", ` ${cpu} ms, ${Math.round(memory / 1024)} MB${borderline ? ", borderline" : ""}`)];
-  const opened = (/** @type {Result} */ [, , , detail, , output], /** @type {number} */ at) => {
-    const { name, texts } = problem.tests[at];
-    const whole = failures.find((own) => own.name === name);
-    if (whole) return [failure(whole)];
-    const printed = { first_line: 1, first_column: 1, lines: output.replace(/\n$/, "").split("\n"), whole: !output.endsWith("…") };
-    const [input, answer] = texts ?? [null, null];
-    return [el("p.quiet", detail), el("div.texts", input && figure("input", input), answer && figure("expected", answer, input), output && figure("output", printed, input))];
-  };
-  const failed = tests.flatMap((result, at) => (result[0] === "AC" ? [] : [folded(line(result, at), () => opened(result, at))]));
-  failed.forEach((element) => element.classList.add("test"));
-  if (!found) failed[0]?.setAttribute("open", "");
-  const passed = () => tests.map((result, at) => result[0] === "AC" && el("p", ...line(result, at), el("span.quiet", ` ${result[3]}`)));
-  return [tests.length > 0 && el("h3", "Tests"), ...failed, failed.length < tests.length && folded([`${tests.length - failed.length} passed`], passed)];
+function testList({ tests, diagnosis }, problem) {
+  /** @type {HTMLElement[]} */
+  const failed = [];
+  /** @type {(() => HTMLElement)[]} */
+  const passed = [];
+  for (const [at, [verdict, cpu, memory, borderline, outcome]] of tests.entries()) {
+    const test = problem.tests[at];
+    const line = () => [badge(verdict), test.name, el("span.quiet", ` ${cpu} ms, ${Math.round(memory / 1024)} MB${borderline ? ", borderline" : ""}`)];
+    if (typeof outcome === "string") {
+      passed.push(() => el("p", ...line(), el("span.quiet", ` ${outcome}`)));
+      continue;
+    }
+    const hasInput = outcome.texts.some((text) => text.role === "input");
+    const texts = hasInput ? outcome.texts : [...test.texts, ...outcome.texts];
+    const element = folded(line(), () => [failureView({ ...outcome, texts })]);
+    element.classList.add("test");
+    failed.push(element);
+  }
+  if (!diagnosis.counterexample) failed[0]?.setAttribute("open", "");
+  return [tests.length > 0 && el("h3", "Tests"), ...failed, passed.length > 0 && folded([`${passed.length} passed`], () => passed.map((draw) => draw()))];
 }
 
 /** @param {number} at A student's place. @param {number} which A problem's place. @returns {Child[]} */
@@ -86,18 +105,16 @@ function workView(at, which) {
     ...pairs.slice(0, 10).map((pair) => el("p.hint", linkToPair(pair, `${Math.round(100 * pair.similarity)}% like ${course.students[pair.students[0] + pair.students[1] - at].name}'s`))),
   ];
   if (!work.file) return top;
+  const suspects = work.diagnosis.suspects?.lines ?? [];
   const groups = work.groups.map((group) =>
     [group.name, `${group.passed} of ${group.tests}`, `${group.points} of ${group.max_points}` + (group.blocked_by ? ` (needs ${group.blocked_by})` : "")]);
   return [...top,
     el("p.quiet", `${work.file} · ${work.facts}`),
     work.message && el("pre", work.message),
-    ...[...new Map(work.hints.map((hint) => [hint.code, hint.text])).values()].map((text) => el("p.hint", text)),
-    work.found && el("div", el("h3", badge(work.found.verdict), `Counterexample: ${work.found.name}`), failure(work.found)),
-    ...work.suspects.map((suspect) => el("div", el("p.hint", `Line ${suspect.line}: ${suspect.why}`), el("pre", suspect.code))),
-    work.fix && el("div", el("h3", "A possible fix"), el("pre", work.fix)),
+    ...diagnosisView(work.diagnosis),
     groups.length > 0 && el("div", el("h3", "Groups"), plainTable(["Group", "Passed", "Points"], groups)),
     ...testList(work, problem),
-    ...work.sources.map((file, place) => sourceFile(file, (line) => place === 0 && work.suspects.some((suspect) => suspect.line === line)))];
+    ...work.sources.map((file, place) => sourceFile(file, (line) => place === 0 && suspects.some((suspect) => suspect.line === line)))];
 }
 
 /** @param {Pair} pair @returns {Child[]} */

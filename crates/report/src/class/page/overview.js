@@ -43,11 +43,11 @@ function hardestTests(problem) {
 /** @param {string} id @param {Group[]} groups @returns {void} */
 function drawGroups(id, groups) {
   const card = (/** @type {Group} */ { problem, students, verdict, detail, input, test, file, line }) => {
-    const own = test === undefined ? undefined : course.problems[problem].tests[test];
-    const smallest = input ?? own?.texts?.[0];
+    const failed = test === undefined ? undefined : course.problems[problem].tests[test];
+    const smallest = input ?? failed?.texts[0];
     return el("div.card",
       el("p", el("b", count(students.length, "student")), ` · ${course.problems[problem].name} `, badge(verdict)),
-      smallest && figure(own ? `smallest failed test, ${own.name}` : "input", smallest),
+      smallest && figure(failed ? { ...smallest, title: `smallest failed test, ${failed.name}` } : smallest, []),
       el("p.quiet", detail),
       line && el("figure", el("figcaption", `suspect in ${course.students[line.student].name}'s program: line ${line.suspect.line}`), el("pre", line.suspect.code)),
       file && el("p.quiet", `Add ${file}.in as a test.`),

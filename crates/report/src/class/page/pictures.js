@@ -1,5 +1,11 @@
 // Pictures of texts that are grids. The server's pages use this too, so it needs no other script.
 /** @typedef {{first_line: number, first_column: number, lines: string[], whole: boolean}} Excerpt */
+/** @typedef {{row: number, before: string, wrong: string, after: string}} Mark */
+/**
+ * A `Text` of the Rust module `failure`.
+ * @typedef {{role: "input" | "answer" | "output", title: string, part: string, excerpt: Excerpt, mark?: Mark, differing?: number[],
+ *   is_level_with_answer?: boolean}} ShownText
+ */
 /** @typedef {{above: string[], rows: string[][]}} Grid */
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @returns {SVGElement} */
@@ -62,4 +68,17 @@ function picture({ rows }, right) {
   }));
   svg.append(...marks);
   return svg;
+}
+
+/**
+ * @param {ShownText} text @param {ShownText[]} texts All that are shown together.
+ * @returns {{svg: SVGElement, above: string[]} | null} Its picture and the lines above that, if it is a grid.
+ */
+function pictureOf(text, texts) {
+  const excerptOf = (/** @type {string} */ role) => texts.find((other) => other.role === role)?.excerpt ?? null;
+  const grid = text.role === "input" ? gridOfInput(text.excerpt) : gridOfAnswer(text.excerpt, excerptOf("input"));
+  if (!grid) return null;
+  const answer = excerptOf("answer");
+  const right = answer && text.is_level_with_answer ? rowsOf(answer, 0) : null;
+  return { svg: picture(grid, right), above: grid.above };
 }
