@@ -1,9 +1,9 @@
 //! What every request passes before its route, and every response after.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::BTreeSet;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::{FromRequestParts, Request, State};
@@ -14,8 +14,8 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use jiff::Timestamp;
-use judge_classroom::{Course, Person, PersonId, Secret, TEACHER};
-use judge_model::{Error, lock};
+use judge_classroom::{Course, Person, Secret, TEACHER};
+use judge_model::Error;
 use serde_json::json;
 
 use crate::Server;
@@ -25,10 +25,6 @@ use crate::refusal::Refusal;
 const LARGEST_BODY: usize = 4 << 20;
 const LARGEST_FORM: usize = 64 << 10;
 const BODY_TIME: Duration = Duration::from_secs(60);
-/// The requests that change something, in a minute: for each student, and for all who are not signed in together.
-const STUDENT_RATE: usize = 30;
-const STRANGER_RATE: usize = 600;
-const MINUTE: Duration = Duration::from_secs(60);
 const HEADERS: [(&str, &str); 4] = [
     (
         "content-security-policy",
@@ -110,24 +106,6 @@ impl Address {
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
-}
-
-/// When each person's last requests came.
-#[derive(Default)]
-pub(crate) struct Rates(Mutex<HashMap<Option<PersonId>, VecDeque<Instant>>>);
-
-impl Rates {
-    pub(crate) fn count(&self, person: Option<PersonId>) -> Result<(), Refusal> {
-        let mut all = lock(&self.0);
-        let most = if person.is_some() { STUDENT_RATE } else { STRANGER_RATE };
-        let times = all.entry(person).or_default();
-        times.retain(|time| time.elapsed() < MINUTE);
-        if times.len() >= most {
-            return Err(Refusal::busy(format!("The limit is {most} a minute. Wait a little, and try again.")));
-        }
-        times.push_back(Instant::now());
-        Ok(())
-    }
 }
 
 /// Who sent a request.
@@ -254,7 +232,7 @@ impl Server {
                 response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
             }
             StatusCode::TOO_MANY_REQUESTS => {
-                response.headers_mut().insert(header::RETRY_AFTER, MINUTE.as_secs().into())
+                response.headers_mut().insert(header::RETRY_AFTER, crate::rates::RETRY_AFTER.as_secs().into())
             }
             _ => None,
         };

@@ -15,6 +15,7 @@ mod handing_in;
 mod moves;
 mod pages;
 mod queue;
+mod rates;
 mod refusal;
 mod reloading;
 mod routes;
@@ -30,12 +31,14 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use governor::clock::DefaultClock;
 use judge_classroom::{Course, Ledger, Opener, PersonId};
 use judge_grading::{Assignment, Service};
 use judge_model::{Context, Error, Located, UsageError, lock};
 
-use self::gate::{Address, Rates};
+use self::gate::Address;
 use self::queue::Queue;
+use self::rates::Rates;
 pub use self::reloading::Reload;
 use self::reloading::Reloading;
 use self::statement::Statement;
@@ -175,7 +178,7 @@ impl Listening {
             reloader,
             queue: Queue::new(options.lanes, &cancel),
             trials: Mutex::default(),
-            rates: Rates::default(),
+            rates: Rates::new(DefaultClock::default()),
             heavy: Mutex::default(),
         });
         server.give_out_links()?;
