@@ -8,8 +8,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::{FileError, Located, lock};
 
-/// Content longer than this is kept in a file.
+/// Content longer than this is kept in a file, since many runs at once may each print up to the output limit.
 const IN_MEMORY: usize = 2 << 20;
+
+/// Large texts are read from start to end, which a large buffer does in fewer system calls.
+const READ_BUFFER: usize = 64 << 10;
+/// A longer text is not read to see whether it is blank: an editor leaves only a line end or two.
+const LONGEST_BLANK: u64 = 63;
 
 /// Unchanging content, cheap to clone.
 #[derive(Clone, Debug)]
@@ -85,7 +90,7 @@ impl Blob {
 
     /// `None` for a link, a pipe or a device.
     pub fn from_file_if_regular(path: &Path) -> Result<Option<Self>, FileError> {
-        path.symlink_metadata().at("read", path)?.is_file().then(|| Self::from_file(path)).transpose()
+        if path.symlink_metadata().at("read", path)?.is_file() { Self::from_file(path).map(Some) } else { Ok(None) }
     }
 
     pub fn len(&self) -> u64 {
@@ -98,7 +103,7 @@ impl Blob {
 
     /// Whether it holds nothing but a little white space.
     pub fn is_blank(&self) -> bool {
-        self.len() < 64 && self.bytes().is_ok_and(|bytes| bytes.trim_ascii().is_empty())
+        self.len() <= LONGEST_BLANK && self.bytes().is_ok_and(|bytes| bytes.trim_ascii().is_empty())
     }
 
     /// `None` unless the content can be opened by a path.
@@ -114,8 +119,8 @@ impl Blob {
     pub fn open(&self) -> Result<Box<dyn BufRead + '_>, FileError> {
         Ok(match &self.0.place {
             Place::Memory(bytes) => Box::new(&bytes[..]),
-            Place::File(path) => Box::new(BufReader::with_capacity(64 << 10, File::open(path).at("read", path)?)),
-            Place::Open(_, file) => Box::new(BufReader::with_capacity(64 << 10, SharedReader { file, offset: 0 })),
+            Place::File(path) => Box::new(BufReader::with_capacity(READ_BUFFER, File::open(path).at("read", path)?)),
+            Place::Open(_, file) => Box::new(BufReader::with_capacity(READ_BUFFER, SharedReader { file, offset: 0 })),
             Place::Forgotten => return Err(io::Error::other("it was not kept")).at("read", "an output"),
         })
     }
@@ -191,7 +196,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let content: Vec<u8> = (0..3 * IN_MEMORY).map(|at| (at % 251) as u8).collect();
         let mut spool = Spool::new(folder.path());
-        content.chunks(70_000).for_each(|chunk| spool.write_all(chunk).unwrap());
+        for chunk in content.chunks(70_000) {
+            spool.write_all(chunk).unwrap();
+        }
         let blob = spool.finish();
         assert!(blob.place().starts_with(folder.path()));
         assert_eq!(blob.hash().unwrap(), Blob::from_bytes(content).hash().unwrap());

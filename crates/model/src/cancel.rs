@@ -10,15 +10,15 @@ use crate::Error;
 /// A request to stop, which work looks at between its steps. Clones share it.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel {
-    own: Arc<AtomicBool>,
+    flag: Arc<AtomicBool>,
     parent: Option<Arc<Cancel>>,
     deadline: Option<Instant>,
 }
 
 /// Cancelled once the flag is set, as a signal handler does.
 impl From<Arc<AtomicBool>> for Cancel {
-    fn from(own: Arc<AtomicBool>) -> Self {
-        Self { own, ..Self::default() }
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self { flag, ..Self::default() }
     }
 }
 
@@ -36,11 +36,11 @@ impl Cancel {
     }
 
     pub fn cancel(&self) {
-        self.own.store(true, Relaxed);
+        self.flag.store(true, Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.own.load(Relaxed)
+        self.flag.load(Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.parent.as_ref().is_some_and(|parent| parent.is_cancelled())
     }

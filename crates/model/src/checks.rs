@@ -59,7 +59,7 @@ impl CheckOutcome {
     /// The words that a style command has for a blank file, if this shows that it does not have them for everything.
     pub fn vouches_for(&self) -> Option<&str> {
         let Self::Linted { complaint, of_blank_file } = self else { return None };
-        of_blank_file.as_deref().filter(|_| complaint != of_blank_file)
+        if complaint == of_blank_file { None } else { of_blank_file.as_deref() }
     }
 
     /// Whether making the check again could show more.

@@ -1,15 +1,19 @@
 //! What is shown of a failure: parts of its texts, and where they differ.
 
+use std::io::{self, BufRead, Read};
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Blob, Error, Located, visible};
 
-/// How much of a text an [`Excerpt`] keeps.
+/// How much of a text an [`Excerpt`] keeps: about one screen.
 const LINES: usize = 24;
-
-const LINES_BEFORE: u64 = 4;
-
 const COLUMNS: usize = 100;
+/// How much it keeps before a place that lies further in. What follows a difference says more than what was still right.
+const LINES_BEFORE: u64 = 4;
+const COLUMNS_BEFORE: u64 = 20;
+/// The most bytes of one character in UTF-8.
+const WIDEST_CHARACTER: u64 = 4;
 
 /// A window on a text that may be huge.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,39 +28,46 @@ pub struct Excerpt {
 impl Excerpt {
     /// The lines around a place. The window starts at the top left unless that would leave the place out.
     pub fn around(text: &Blob, line: u64, column: u64) -> Result<Self, Error> {
-        use std::io::{BufRead, Read};
         let first_line = if line <= LINES as u64 { 1 } else { line - LINES_BEFORE };
-        let first_column = if column < COLUMNS as u64 { 1 } else { column - 20 };
-        let mut excerpt =
-            Self { first_line, first_column, lines: Vec::new(), whole: first_line == 1 && first_column == 1 };
-        let mut reader = text.open()?;
-        let mut read = || -> std::io::Result<()> {
-            (1..first_line).try_for_each(|_| reader.skip_until(b'\n').map(drop))?;
-            while excerpt.lines.len() < LINES && !reader.fill_buf()?.is_empty() {
-                let mut bytes = Vec::new();
-                reader.by_ref().take(4 * (first_column + COLUMNS as u64 + 1)).read_until(b'\n', &mut bytes)?;
-                if bytes.pop_if(|last| *last == b'\n').is_none() {
-                    reader.skip_until(b'\n')?;
-                }
-                let text = String::from_utf8_lossy(&bytes);
-                let mut characters = text.trim_end_matches('\r').chars().skip(first_column as usize - 1);
-                let shown: String = characters.by_ref().take(COLUMNS).collect();
-                let more = characters.next().is_some();
-                excerpt.whole &= !more;
-                excerpt.lines.push(shown + if more { "…" } else { "" });
-            }
-            excerpt.whole &= reader.fill_buf()?.is_empty();
-            Ok(())
-        };
-        Located::at(read(), "read", text.place())?;
-        Ok(excerpt)
+        let first_column = if column < COLUMNS as u64 { 1 } else { column - COLUMNS_BEFORE };
+        Ok(Self::read(&mut text.open()?, first_line, first_column).at("read", text.place())?)
     }
+
+    fn read(reader: &mut impl BufRead, first_line: u64, first_column: u64) -> io::Result<Self> {
+        for _ in 1..first_line {
+            reader.skip_until(b'\n')?;
+        }
+        let mut lines = Vec::new();
+        let mut whole = first_line == 1 && first_column == 1;
+        while lines.len() < LINES && !reader.fill_buf()?.is_empty() {
+            let start = start_of_line(reader, first_column + COLUMNS as u64 + 1)?;
+            let mut characters = start.trim_end_matches('\r').chars().skip(first_column as usize - 1);
+            let mut shown: String = characters.by_ref().take(COLUMNS).collect();
+            if characters.next().is_some() {
+                shown.push('…');
+                whole = false;
+            }
+            lines.push(shown);
+        }
+        whole &= reader.fill_buf()?.is_empty();
+        Ok(Self { first_line, first_column, lines, whole })
+    }
+}
+
+/// Reads past a line that may be huge, and returns at least this many of its characters, if it has them.
+fn start_of_line(reader: &mut impl BufRead, characters: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    reader.by_ref().take(WIDEST_CHARACTER * characters).read_until(b'\n', &mut bytes)?;
+    if bytes.pop_if(|last| *last == b'\n').is_none() {
+        reader.skip_until(b'\n')?;
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// A wrong answer, with enough of each text to show it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mismatch {
-    /// `None` where a custom checker ruled.
+    /// `None` where a custom checker decided.
     pub difference: Option<Difference>,
     pub expected: Excerpt,
     pub actual: Excerpt,

@@ -32,11 +32,10 @@ pub struct Filtering {
 impl std::fmt::Display for Filtering {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "the external filter accepted {} of {} inputs", self.accepted, self.offered)?;
-        f.write_str(if self.starved {
-            ", so it starves. Move its rules into the spec, or give a --generator"
-        } else {
-            ""
-        })
+        if self.starved {
+            f.write_str(", so it starves. Move its rules into the spec, or give a --generator")?;
+        }
+        Ok(())
     }
 }
 
@@ -162,7 +161,7 @@ pub struct Counterexample {
 }
 
 impl SearchReport {
-    /// Whether a wrong answer rests on a comparison, rather than on a checker's ruling.
+    /// Whether a wrong answer rests on a comparison, rather than on a checker's word.
     pub fn has_difference(&self) -> bool {
         self.findings
             .iter()

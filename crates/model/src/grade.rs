@@ -130,7 +130,11 @@ impl Status {
 
 impl Grade {
     fn test_points(&self) -> Option<f64> {
-        self.judged.as_ref().map_or(self.attempt.is_none().then_some(0.0), |judged| judged.points)
+        match &self.judged {
+            Some(judged) => judged.points,
+            None if self.attempt.is_some() => None,
+            None => Some(0.0),
+        }
     }
 
     /// The tests and the steps so far, added up.
@@ -140,7 +144,7 @@ impl Grade {
 
     /// What goes in the gradebook.
     pub fn points(&self) -> Option<f64> {
-        self.overridden.or_else(|| self.earned()).filter(|_| !self.excused)
+        if self.excused { None } else { self.overridden.or_else(|| self.earned()) }
     }
 
     /// The same from 0 to 100.
@@ -175,12 +179,16 @@ impl Grade {
     }
 
     pub fn status(&self) -> Status {
-        match (self.overridden, self.points(), &self.submission) {
-            _ if self.excused => Status::Excused,
-            (Some(_), ..) => Status::Overridden,
-            (_, None, _) => Status::Ungraded,
-            (.., None) => Status::Missing,
-            _ => Status::Graded,
+        if self.excused {
+            Status::Excused
+        } else if self.overridden.is_some() {
+            Status::Overridden
+        } else if self.points().is_none() {
+            Status::Ungraded
+        } else if self.submission.is_none() {
+            Status::Missing
+        } else {
+            Status::Graded
         }
     }
 
@@ -190,7 +198,7 @@ impl Grade {
 
     /// An input that breaks it although it passed every test.
     pub fn broken_by(&self) -> Option<&Counterexample> {
-        self.counterexample.as_deref().filter(|_| self.verdict() == Some(Verdict::AC))
+        if self.verdict() == Some(Verdict::AC) { self.counterexample.as_deref() } else { None }
     }
 
     /// The steps that keep it from having points.
@@ -205,13 +213,22 @@ impl Grade {
 
     /// Why it is empty, in words for the teacher. `None` if it is not.
     pub fn reason(&self) -> Option<String> {
-        let waiting = self.is_waiting().then(|| "it has not been judged on the problem as it is now".to_owned());
-        let fault = self.judged.as_ref().filter(|judged| judged.verdict == Verdict::JE);
-        let fault = fault.map(|judged| judged.message.lines().next().unwrap_or("the judge failed on it").to_owned());
-        let open = self.open_steps().filter(|step| !step.detail.is_empty());
-        let open = open.map(|step| format!("{}: {}", step.name, step.detail.lines().next().unwrap_or_default()));
-        let reasons: Vec<String> = waiting.into_iter().chain(fault).chain(open).collect();
-        (self.status() == Status::Ungraded).then(|| reasons.join("; "))
+        if self.status() != Status::Ungraded {
+            return None;
+        }
+        let mut reasons: Vec<String> = Vec::new();
+        if self.is_waiting() {
+            reasons.push("it has not been judged on the problem as it is now".into());
+        }
+        if let Some(judged) = self.judged.as_ref().filter(|judged| judged.verdict == Verdict::JE) {
+            reasons.push(judged.message.lines().next().unwrap_or("the judge failed on it").into());
+        }
+        for step in self.open_steps() {
+            if let Some(first_line) = step.detail.lines().next() {
+                reasons.push(format!("{}: {first_line}", step.name));
+            }
+        }
+        Some(reasons.join("; "))
     }
 
     /// The notes and the teacher's comment, as one text.

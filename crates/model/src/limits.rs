@@ -23,6 +23,7 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// A program may wait for a core on a busy machine, and needs time to start however short its limit is.
     pub fn wall(&self) -> Duration {
         self.time * 3 + Duration::from_secs(1)
     }

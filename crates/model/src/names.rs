@@ -4,6 +4,15 @@ use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
 
+/// A name is offered if at least half of its letters are right. With fewer, it is another word.
+const LEAST_LIKENESS: f64 = 0.5;
+/// One that falls this far behind the best would only distract from it.
+const BEHIND_THE_BEST: f64 = 0.15;
+/// More would no longer be a suggestion, but a list.
+const MOST_OFFERED: usize = 3;
+/// A shorter text stands within too many names.
+const SHORTEST_PART: usize = 3;
+
 /// A name with its case, spacing and punctuation taken away.
 pub fn plain(name: &str) -> String {
     name.nfkc().flat_map(char::to_lowercase).filter(|c| c.is_alphanumeric()).collect()
@@ -32,9 +41,14 @@ pub fn find_words(text: &str, name: &str) -> Option<std::ops::Range<usize>> {
         .filter(|word| word[0].1.is_alphanumeric())
         .map(|word| word[0].0..word[0].0 + word.iter().map(|(_, c)| c.len_utf8()).sum::<usize>())
         .collect();
-    let mut spans = (0..words.len()).flat_map(|from| (from..words.len()).map(move |to| (from, to)));
-    spans
-        .find_map(|(from, to)| Some(words[from].start..words[to].end).filter(|span| plain(&text[span.clone()]) == name))
+    for (at, first) in words.iter().enumerate() {
+        for last in &words[at..] {
+            if plain(&text[first.start..last.end]) == name {
+                return Some(first.start..last.end);
+            }
+        }
+    }
+    None
 }
 
 /// Orders names with their numbers taken as numbers: `2` before `10`.
@@ -53,10 +67,15 @@ pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Vec
     let given = given.to_lowercase();
     let score = |name: &str| strsim::normalized_damerau_levenshtein(&given, &name.to_lowercase());
     let mut scored: Vec<(f64, &str)> = known.into_iter().map(|name| (score(name), name)).collect();
-    scored.retain(|(score, name)| *score >= 0.5 || given.len() > 2 && name.contains(&given));
+    scored.retain(|(score, name)| *score >= LEAST_LIKENESS || given.len() >= SHORTEST_PART && name.contains(&given));
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let best = scored.first().map_or(0.0, |(score, _)| *score);
-    scored.into_iter().filter(|(score, _)| *score > best - 0.15).take(3).map(|(_, name)| name).collect()
+    scored
+        .into_iter()
+        .filter(|(score, _)| *score > best - BEHIND_THE_BEST)
+        .take(MOST_OFFERED)
+        .map(|(_, name)| name)
+        .collect()
 }
 
 /// A sentence that offers the nearest names, or lists them all when none is near.

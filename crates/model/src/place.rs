@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-/// How much of a long line is shown on each side of the place, in bytes.
+/// How much of a long line is shown on each side of the place, in bytes. A test's input may be one line of megabytes.
 const CONTEXT: usize = 200;
 
 /// `file:line:column: message`, then the line with carets under `span`.

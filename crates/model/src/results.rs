@@ -48,12 +48,20 @@ pub struct TestResult {
 }
 
 impl TestResult {
+    pub(crate) fn drop_evidence(&mut self) {
+        self.transcript = None;
+        self.input = None;
+        self.mismatch = None;
+        self.stderr.clear();
+        self.hints.clear();
+    }
+
     /// Drops the excerpts and hints of all but the first test with each verdict.
     pub fn keep_first_evidence(results: &mut [Self]) {
         let mut shown: Vec<Verdict> = Vec::new();
         for result in results {
             if shown.contains(&result.verdict) {
-                (result.transcript, result.input, result.mismatch, result.stderr, result.hints) = Default::default();
+                result.drop_evidence();
             } else {
                 shown.push(result.verdict);
             }

@@ -21,9 +21,12 @@ pub struct SimilarPair {
     pub shared_by_most: bool,
     /// What was compared of each.
     pub programs: [ComparedProgram; 2],
-    /// The places of the two among the class's students, and of the problem among its problems.
+    /// The places of the two among the class's students.
     #[serde(skip)]
-    pub places: ([usize; 2], usize),
+    pub student_places: [usize; 2],
+    /// The place of the problem among the class's.
+    #[serde(skip)]
+    pub problem_place: usize,
 }
 
 #[derive(Serialize)]

@@ -105,39 +105,29 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
     let tests = if judged.verdict == Verdict::JE { &[] } else { &judged.tests[..] };
     let (samples, hidden) = tests.split_at(problem.samples.min(tests.len()));
     let allows = |level: Feedback| problem.feedback >= level;
-    let found =
-        grade.counterexample.as_deref().filter(|_| judged.verdict != Verdict::AC && allows(Feedback::Counterexample));
     let mut samples = samples.to_vec();
-    let mut counterexample = found.map(|found| Counterexample { suspects: Vec::new(), fix: None, ..found.clone() });
-    // What the search found may be a sample, which is then shown once, under its own name.
-    if let Some(found) = found
-        && let Some((sample, _)) = samples
-            .iter_mut()
-            .zip(&problem.tests)
-            .find(|(own, test)| test.hash == found.hash && own.verdict != Verdict::AC)
-    {
-        *sample = TestResult { name: sample.name.clone(), hints: found.hints.clone(), ..found.shown.clone() };
-        counterexample = None;
-    }
-    let bare = |test: &TestResult| TestResult {
-        detail: String::new(),
-        output: String::new(),
-        transcript: None,
-        input: None,
-        mismatch: None,
-        stderr: String::new(),
-        hints: Vec::new(),
-        ..test.clone()
-    };
-    let open = samples.iter().flat_map(|test| &test.hints).chain(counterexample.iter().flat_map(|found| &found.hints));
-    let public = |hint: &Hint| Hint { text: hint.public_text.clone(), ..hint.clone() };
-    let mut hints: Vec<Hint> = Vec::new();
-    for hint in open.cloned().chain(hidden.iter().flat_map(|test| &test.hints).map(public)) {
-        if allows(Feedback::Counterexample)
-            && !hint.text.is_empty()
-            && hints.iter().all(|known| known.code != hint.code)
+    let mut counterexample = None;
+    let mut suspects = Vec::new();
+    let mut fix = None;
+    let mut hints = Vec::new();
+    if allows(Feedback::Counterexample) {
+        if let Some(found) = &grade.counterexample
+            && judged.verdict != Verdict::AC
         {
-            hints.push(hint);
+            counterexample = unless_a_sample(found, &mut samples, problem);
+            if allows(Feedback::Line) {
+                suspects.clone_from(&found.suspects);
+            }
+            if allows(Feedback::Fix) {
+                fix.clone_from(&found.fix);
+            }
+        }
+        hints = one_hint_of_each_kind(&samples, counterexample.as_ref(), hidden);
+    } else {
+        for sample in &mut samples {
+            sample.drop_evidence();
+            sample.detail.clear();
+            sample.output.clear();
         }
     }
     SubmissionView {
@@ -150,13 +140,42 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
         compiler_message: if judged.verdict == Verdict::CE { judged.message.clone() } else { String::new() },
         limits: judged.limits,
         groups: judged.groups.clone(),
-        samples: if allows(Feedback::Counterexample) { samples } else { samples.iter().map(bare).collect() },
+        samples,
         hidden: hidden.iter().map(|test| test.verdict).collect(),
         counterexample,
-        suspects: found.filter(|_| allows(Feedback::Line)).map(|found| found.suspects.clone()).unwrap_or_default(),
-        fix: found.filter(|_| allows(Feedback::Fix)).and_then(|found| found.fix.clone()),
+        suspects,
+        fix,
         hints,
     }
+}
+
+/// What the search found may be a sample, which is then shown once, under its own name. Otherwise it is returned, without
+/// its suspects and its fix.
+fn unless_a_sample(
+    found: &Counterexample,
+    samples: &mut [TestResult],
+    problem: &ClassProblem,
+) -> Option<Counterexample> {
+    for (sample, test) in samples.iter_mut().zip(&problem.tests) {
+        if test.hash == found.hash && sample.verdict != Verdict::AC {
+            *sample = TestResult { name: sample.name.clone(), hints: found.hints.clone(), ..found.shown.clone() };
+            return None;
+        }
+    }
+    Some(Counterexample { suspects: Vec::new(), fix: None, ..found.clone() })
+}
+
+/// A hidden test's hint gives only its public text.
+fn one_hint_of_each_kind(samples: &[TestResult], found: Option<&Counterexample>, hidden: &[TestResult]) -> Vec<Hint> {
+    let open = samples.iter().flat_map(|test| &test.hints).chain(found.iter().flat_map(|found| &found.hints));
+    let public = |hint: &Hint| Hint { text: hint.public_text.clone(), ..hint.clone() };
+    let mut hints: Vec<Hint> = Vec::new();
+    for hint in open.cloned().chain(hidden.iter().flat_map(|test| &test.hints).map(public)) {
+        if !hint.text.is_empty() && hints.iter().all(|known| known.code != hint.code) {
+            hints.push(hint);
+        }
+    }
+    hints
 }
 
 #[cfg(test)]

@@ -9,8 +9,7 @@ use judge_model::{
 
 use crate::failure::terminal::{self, Arrangement};
 use crate::failure::{Basis, Edit, Failure, Section, Suspects, Text};
-use crate::layout::{DIM, block, inline, painted, paragraph, styled};
-use crate::submission::time;
+use crate::layout::{DIM, badge, block, inline, painted, paragraph, styled, time};
 
 /// An input of more bytes than this is too long to work through by hand.
 const LARGE: usize = 300;
@@ -29,12 +28,7 @@ fn finding(found: &FindingReport) -> String {
         Minimal::Local => "It shrinks no further.".into(),
         Minimal::No => "It was not shrunk in full, so a smaller input may fail too.".into(),
     };
-    let mut text = format!(
-        "{}  {} on {}. {claim}\n\n",
-        painted(found.verdict, &found.verdict.to_string()),
-        inline(&what),
-        inline(&found.size)
-    );
+    let mut text = format!("{}  {} on {}. {claim}\n\n", badge(found.verdict), inline(&what), inline(&found.size));
     let failure = Failure::of(&found.shown);
     text += &terminal::evidence(&failure, Arrangement::SideBySide);
     if failure.basis == Basis::Words && found.cause.is_none() {
@@ -45,7 +39,7 @@ fn finding(found: &FindingReport) -> String {
 
 /// What to do with a finding.
 fn next_steps(found: &FindingReport) -> String {
-    let advice: String = found.advice.iter().map(|advice| format!("\n{}", paragraph("", advice, 4))).collect();
+    let advice = found.advice.as_ref().map(|advice| format!("\n{}", paragraph("", advice, 4))).unwrap_or_default();
     advice + &saved(found.saved_as.as_deref(), found.replay.as_deref())
 }
 
@@ -96,11 +90,7 @@ pub fn findings(report: &SearchReport) -> String {
 fn on_each(report: &SearchReport, more: impl Fn(&FindingReport) -> String) -> String {
     let titled = |found: &FindingReport| match more(found) {
         text if text.is_empty() || report.findings.len() == 1 => text,
-        text => format!(
-            "Of the {} on {}:\n{text}\n",
-            painted(found.verdict, &found.verdict.to_string()),
-            inline(&found.size)
-        ),
+        text => format!("Of the {} on {}:\n{text}\n", badge(found.verdict), inline(&found.size)),
     };
     report.findings.iter().map(titled).collect()
 }
@@ -140,19 +130,18 @@ pub fn search_limits(report: &SearchReport) -> String {
 }
 
 pub fn inconclusive(report: &SearchReport) -> String {
-    let render = |why: &String| {
-        let (words, input) = why.split_once('\n').unwrap_or((why, ""));
-        paragraph(&painted(Verdict::JE, "No result."), words, 0) + &block(input, 4)
-    };
-    report.inconclusive.iter().map(render).collect()
+    let Some(why) = &report.inconclusive else { return String::new() };
+    let (words, input) = why.split_once('\n').unwrap_or((why, ""));
+    paragraph(&painted(Verdict::JE, "No result."), words, 0) + &block(input, 4)
 }
 
 /// That nothing was found, and what that rests on.
 fn all_clear(report: &SearchReport) -> String {
     let words = if report.undefined.is_empty() { "No failure" } else { "No other fault" };
-    let (clear, coverage) = match report.incomplete {
-        Some(_) => (painted(Verdict::TLE, "Not finished.") + " The program passed", &report.coverage),
-        None => (painted(Verdict::AC, words) + " in", &report.coverage),
+    let coverage = &report.coverage;
+    let clear = match report.incomplete {
+        Some(_) => painted(Verdict::TLE, "Not finished.") + " The program passed",
+        None => painted(Verdict::AC, words) + " in",
     };
     let summary = match report.compared {
         None => format!("{clear} {coverage}. That rules out only crashes and limits: no output was checked."),
@@ -167,7 +156,10 @@ fn all_clear(report: &SearchReport) -> String {
             grouped(report.trials)
         ),
     };
-    report.incomplete.iter().fold(summary, |summary, why| format!("{summary}\n{}", paragraph("", why, 0).trim_end()))
+    match &report.incomplete {
+        Some(why) => format!("{summary}\n{}", paragraph("", why, 0).trim_end()),
+        None => summary,
+    }
 }
 
 /// The end of a search's report.
@@ -186,13 +178,11 @@ pub fn search(report: &SearchReport) -> String {
         0 => format!("{}\n{tried}{stopped}.\n", all_clear(report)),
         found => format!("{} from {tried}{stopped}.\n", judge_model::count(found, "finding")),
     };
-    text.extend(
-        report
-            .reference_ceiling
-            .iter()
-            .filter(|_| report.inconclusive.is_none())
-            .map(|ceiling| paragraph("", ceiling, 0)),
-    );
+    if let Some(ceiling) = &report.reference_ceiling
+        && report.inconclusive.is_none()
+    {
+        text += &paragraph("", ceiling, 0);
+    }
     if let Some(number @ 1..) = report.passed_over {
         let inputs = judge_model::count(number, "input");
         text += &paragraph("", &format!("Passed over: {inputs} on which the reference raises, or gives no result."), 0);
@@ -201,6 +191,8 @@ pub fn search(report: &SearchReport) -> String {
         let words = "the inputs come from the signature alone. If the statement rules some out, narrow this spec and give it with --spec:";
         text += &(paragraph("Note:", words, 0) + &block(spec, 4));
     }
-    text.extend(report.filter.iter().map(|filter| paragraph("Note:", &format!("{filter}."), 0)));
+    if let Some(filter) = report.filter {
+        text += &paragraph("Note:", &format!("{filter}."), 0);
+    }
     text + &search_limits(report)
 }

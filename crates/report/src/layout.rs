@@ -1,8 +1,10 @@
 //! Columns, colours and wrapping, for text in which Korean is two columns wide.
 
+use std::time::Duration;
+
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
-use judge_model::{Verdict, printable};
+use judge_model::{Time, Verdict, printable};
 use textwrap::{Options, WordSeparator, WordSplitter};
 
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -52,6 +54,15 @@ pub(crate) fn inline(text: &str) -> String {
 /// The columns that text takes, not counting its colour codes.
 pub(crate) fn width(text: &str) -> usize {
     textwrap::core::display_width(text)
+}
+
+pub(crate) fn time(milliseconds: f64) -> String {
+    Time(Duration::from_secs_f64(milliseconds / 1000.0)).to_string()
+}
+
+/// The first row of a table.
+pub(crate) fn header(titles: &[&str]) -> Vec<String> {
+    titles.iter().map(|title| styled(DIM, title)).collect()
 }
 
 /// Rows in aligned columns. Those named in `right` are aligned to the right.

@@ -1,16 +1,13 @@
 //! One submission on a terminal.
 
-use std::time::Duration;
-
-use judge_model::{Bytes, Excerpt, GroupScore, Judged, TestResult, Time, Verdict, count};
+use judge_model::{Bytes, Excerpt, GroupScore, Judged, TestResult, Verdict, count};
 
 use crate::failure::Failure;
 use crate::failure::terminal::{self, Arrangement, hints};
-use crate::layout::{BOLD, DIM, block, inline, painted, styled, table};
+use crate::layout::{BOLD, DIM, badge, block, inline, styled, table, time};
 
-pub(crate) fn time(milliseconds: f64) -> String {
-    Time(Duration::from_secs_f64(milliseconds / 1000.0)).to_string()
-}
+/// In bytes. A checker's message may be long, and the first failure of each kind has all of it below the table.
+const LONGEST_NOTE: usize = 110;
 
 fn heading(judged: &Judged) -> String {
     let facts = format!(
@@ -31,10 +28,10 @@ fn heading(judged: &Judged) -> String {
 
 /// What each group earned, if the problem has groups.
 pub(crate) fn groups(groups: &[GroupScore]) -> String {
-    let row = |group: &judge_model::GroupScore| {
+    let row = |group: &GroupScore| {
         let blocked =
             group.blocked_by.as_ref().map_or(String::new(), |other| format!("needs all of {}", inline(other)));
-        let passed = format!("{}/{}", group.passed, judge_model::count(group.tests, "test"));
+        let passed = format!("{}/{}", group.passed, count(group.tests, "test"));
         vec![
             format!("group {}", inline(&group.name)),
             passed,
@@ -49,33 +46,29 @@ pub(crate) fn groups(groups: &[GroupScore]) -> String {
     }
 }
 
+fn test_row(test: &TestResult) -> Vec<String> {
+    let detail = match test.share {
+        Some(share) => format!("{:.0}%: {}", (share * 100.0).floor(), inline(&test.detail)),
+        None if test.verdict == Verdict::AC => String::new(),
+        None => inline(&test.detail),
+    };
+    let borderline = if test.borderline { "borderline, so run again alone. " } else { "" };
+    let note = format!("{borderline}{}", &detail[..detail.floor_char_boundary(LONGEST_NOTE)]);
+    vec![badge(test.verdict), inline(&test.name), time(test.cpu_ms), Bytes(test.memory_kib << 10).to_string(), note]
+}
+
 /// Every test, the first failure of each kind in full, the hints and the verdict.
 pub fn submission(judged: &Judged) -> String {
-    let row = |test: &TestResult| {
-        let share = test.share.map(|share| format!("{:.0}%: ", (share * 100.0).floor()));
-        let detail = share.unwrap_or_default()
-            + &inline(if test.verdict == Verdict::AC && test.share.is_none() { "" } else { &test.detail });
-        let note = format!(
-            "{}{}",
-            if test.borderline { "borderline, so run again alone. " } else { "" },
-            &detail[..detail.floor_char_boundary(110)]
-        );
-        vec![
-            painted(test.verdict, &test.verdict.to_string()),
-            inline(&test.name),
-            time(test.cpu_ms),
-            Bytes(test.memory_kib << 10).to_string(),
-            note,
-        ]
-    };
-    let mut text =
-        format!("{}\n{}", heading(judged), table(&judged.tests.iter().map(row).collect::<Vec<_>>(), 2, &[2, 3]));
+    let rows: Vec<Vec<String>> = judged.tests.iter().map(test_row).collect();
+    let mut text = format!("{}\n{}", heading(judged), table(&rows, 2, &[2, 3]));
     text += &groups(&judged.groups);
-    text.extend(judged.tests.iter().map(|test| terminal::failure(&Failure::of(test), Arrangement::Diff)));
+    for test in &judged.tests {
+        text += &terminal::failure(&Failure::of(test), Arrangement::Diff);
+    }
     text += &(block(&judged.message, 4) + &hints(&judged.hints));
 
-    let summary = match judged.score.filter(|_| !judged.tests.is_empty()) {
-        Some(score) => {
+    let summary = match judged.score {
+        Some(score) if !judged.tests.is_empty() => {
             let passed = judged.passed();
             let (slowest, memory) = judged.peaks();
             let memory = Bytes(memory);
@@ -85,10 +78,10 @@ pub fn submission(judged: &Judged) -> String {
                 time(slowest)
             )
         }
-        None if judged.verdict == Verdict::JE => ": this is not the program's fault".into(),
-        None => String::new(),
+        _ if judged.verdict == Verdict::JE => ": this is not the program's fault".into(),
+        _ => String::new(),
     };
-    format!("{text}\n{}  {}{summary}\n", painted(judged.verdict, &judged.verdict.to_string()), judged.verdict.meaning())
+    format!("{text}\n{}  {}{summary}\n", badge(judged.verdict), judged.verdict.meaning())
 }
 
 /// A submission that was tried on one input. `output` is shown where there is no failure to show.
@@ -105,7 +98,7 @@ pub fn one_input(judged: &Judged, output: &Excerpt, compared: bool) -> String {
     }
     let shown = block(&(output.lines.join("\n") + if output.whole { "" } else { "\n…" }), 4);
     let result = if compared {
-        format!("{}  the output agrees with the reference", painted(Verdict::AC, "AC"))
+        format!("{}  the output agrees with the reference", badge(Verdict::AC))
     } else {
         "It ran. There is no reference to compare with".into()
     };

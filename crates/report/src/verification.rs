@@ -2,8 +2,7 @@
 
 use judge_model::{GroupVerdict, Mutation, Standing, Survivor, TriedSubmission, Verdict, Verification, count, some_of};
 
-use crate::layout::{BOLD, DIM, block, inline, painted, paragraph, styled, table};
-use crate::submission::time;
+use crate::layout::{BOLD, DIM, badge, block, header, inline, painted, paragraph, styled, table, time};
 
 /// How many details of a check are shown. The JSON has them all.
 const MOST_DETAILS: usize = 12;
@@ -16,49 +15,53 @@ fn label(status: Standing) -> String {
     }
 }
 
+fn file_name(tried: &TriedSubmission) -> String {
+    inline(tried.file.trim_start_matches("submissions/"))
+}
+
 fn submissions(verification: &Verification) -> String {
-    let row = |tried: &TriedSubmission| {
-        let stopped = (1..verification.tests).contains(&tried.tests_run) && tried.verdict != Some(Verdict::JE);
-        let caught = some_of(&tried.caught_by, 2)
-            + &if stopped { format!(" (stopped after {})", count(tried.tests_run, "test")) } else { String::new() };
-        vec![
+    if verification.submissions.is_empty() {
+        return String::new();
+    }
+    let mut rows = vec![header(&["", "submission", "verdict", "points", "time", "caught by"])];
+    for tried in &verification.submissions {
+        let mut caught = some_of(&tried.caught_by, 2);
+        if (1..verification.tests).contains(&tried.tests_run) && tried.verdict != Some(Verdict::JE) {
+            caught += &format!(" (stopped after {})", count(tried.tests_run, "test"));
+        }
+        rows.push(vec![
             label(tried.status),
-            inline(tried.file.trim_start_matches("submissions/")),
-            tried.verdict.map_or("-".into(), |verdict| painted(verdict, &verdict.to_string())),
+            file_name(tried),
+            tried.verdict.map_or("-".into(), badge),
             tried.points.map_or("-".into(), |points| points.to_string()),
             if tried.tests_run > 0 { time(tried.cpu_ms) } else { "-".into() },
             inline(&caught),
-        ]
-    };
-    let header = ["", "submission", "verdict", "points", "time", "caught by"].map(|title| styled(DIM, title)).to_vec();
-    let rows: Vec<Vec<String>> = [header].into_iter().chain(verification.submissions.iter().map(row)).collect();
-    if rows.len() > 1 { table(&rows, 2, &[3, 4]) + "\n" } else { String::new() }
+        ]);
+    }
+    table(&rows, 2, &[3, 4]) + "\n"
+}
+
+fn group_cell(group: &GroupVerdict) -> String {
+    let verdict = group.verdict.map_or("-".into(), badge);
+    match &group.expected {
+        Some(expected) if !group.is_as_expected => format!("{verdict}, not {}", inline(expected)),
+        _ => verdict,
+    }
 }
 
 /// The submissions by the groups.
 fn groups(all: &[TriedSubmission]) -> String {
     let judged = Vec::from_iter(all.iter().filter(|tried| !tried.groups.is_empty()));
     let Some(first) = judged.first() else { return String::new() };
-    let cell = |group: &GroupVerdict| {
-        let verdict = group.verdict.map_or("-".into(), |verdict| painted(verdict, &verdict.to_string()));
-        verdict
-            + &group
-                .expected
-                .as_ref()
-                .filter(|_| !group.is_as_expected)
-                .map_or(String::new(), |own| format!(", not {}", inline(own)))
-    };
-    let header = ["submission"]
-        .into_iter()
-        .chain(first.groups.iter().map(|group| group.name.as_str()))
-        .map(|title| styled(DIM, &inline(title)));
-    let row = |tried: &&TriedSubmission| {
-        [inline(tried.file.trim_start_matches("submissions/"))]
-            .into_iter()
-            .chain(tried.groups.iter().map(cell))
-            .collect()
-    };
-    table(&Vec::from_iter([header.collect()].into_iter().chain(judged.iter().map(row))), 2, &[]) + "\n"
+    let mut titles = header(&["submission"]);
+    titles.extend(first.groups.iter().map(|group| styled(DIM, &inline(&group.name))));
+    let mut rows = vec![titles];
+    for tried in judged {
+        let mut row = vec![file_name(tried)];
+        row.extend(tried.groups.iter().map(group_cell));
+        rows.push(row);
+    }
+    table(&rows, 2, &[]) + "\n"
 }
 
 fn mutants(Mutation { file, stopped, survivors, alike, share }: &Mutation) -> String {
@@ -66,8 +69,8 @@ fn mutants(Mutation { file, stopped, survivors, alike, share }: &Mutation) -> St
     let all = count(stopped + survivors.len(), "mutant");
     let others = if *alike > 0 { format!(" The search cannot tell {alike} more from it.") } else { String::new() };
     let words = format!("The tests stop {stopped} of {all} of {file}{percent}.{others}");
-    let row = |own: &Survivor| {
-        block(&format!("line {}: `{}` passes, but gets {} on {}", own.line, own.code, own.verdict, own.size), 4)
+    let row = |Survivor { line, code, verdict, size }: &Survivor| {
+        block(&format!("line {line}: `{code}` passes, but gets {verdict} on {size}"), 4)
     };
     let advice = if survivors.is_empty() { "" } else { "  With --strengthen, such inputs become tests.\n" };
     format!(
@@ -89,7 +92,9 @@ pub fn verification(verification: &Verification) -> String {
             added.verdict
         );
     }
-    text += if verification.added.is_empty() { "" } else { "\n" };
+    if !verification.added.is_empty() {
+        text += "\n";
+    }
     text += &submissions(verification);
     text += &groups(&verification.submissions);
     for check in &verification.checks {
@@ -99,17 +104,21 @@ pub fn verification(verification: &Verification) -> String {
             text += &block(&format!("and {} more", check.details.len() - MOST_DETAILS), 13);
         }
     }
-    text.extend(verification.mutants.iter().map(mutants));
-    if let Some(proposed) = verification.proposed_time_limit_ms.filter(|own| *own != verification.limits.cpu_ms) {
+    if let Some(mutation) = &verification.mutants {
+        text += &mutants(mutation);
+    }
+    if let Some(proposed) =
+        verification.proposed_time_limit_ms.filter(|proposed| *proposed != verification.limits.cpu_ms)
+    {
         let time = judge_model::Time(std::time::Duration::from_millis(proposed));
         text += &format!("\n  The submissions' times suggest a limit of {time}. --save-time-limit sets it.\n");
     }
-    let verdict = match verification.passed {
-        true if verification.checks.iter().any(|check| check.check == "support") => {
-            painted(Verdict::TLE, "passes only as far as it could be checked")
-        }
-        true => painted(Verdict::AC, "passes"),
-        false => painted(Verdict::WA, "fails"),
+    let verdict = if !verification.passed {
+        painted(Verdict::WA, "fails")
+    } else if verification.checks.iter().any(|check| check.check == "support") {
+        painted(Verdict::TLE, "passes only as far as it could be checked")
+    } else {
+        painted(Verdict::AC, "passes")
     };
     format!("{text}\n{} {verdict}\n", inline(&verification.problem))
 }

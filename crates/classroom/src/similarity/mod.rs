@@ -168,7 +168,8 @@ impl Comparison<'_> {
             passages: passages::shared(both[0], both[1], &self.starter, &|hash| is_of_ring || self.index.counts(hash)),
             shared_by_most: is_of_ring,
             programs: both.map(compared),
-            places: (both.map(|program| program.student), self.problem),
+            student_places: both.map(|program| program.student),
+            problem_place: self.problem,
         }
     }
 }

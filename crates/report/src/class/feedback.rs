@@ -9,9 +9,12 @@ use crate::failure::{Diagnosis, Failure};
 use crate::layout::{block, inline, paragraph, table};
 use crate::submission::groups;
 
-fn out_of(points: Option<f64>, most: f64, is_excused: bool) -> String {
+/// A longer detail would push its row of the table past a mail's width, and goes below the table.
+const LONGEST_DETAIL: usize = 70;
+const EXCUSED: &str = "excused";
+
+fn out_of(points: Option<f64>, most: f64) -> String {
     match points {
-        _ if is_excused => "excused".into(),
         Some(points) => format!("{points} of {}", judge_model::in_points(most)),
         None => "not graded yet".into(),
     }
@@ -19,10 +22,13 @@ fn out_of(points: Option<f64>, most: f64, is_excused: bool) -> String {
 
 /// For all of a student's problems.
 pub fn feedback(view: &StudentView) -> String {
-    let total = out_of(view.points, view.max_points, view.problems.iter().all(|problem| problem.excused));
-    view.problems
-        .iter()
-        .fold(format!("{}: {total}\n", inline(&view.name)), |text, problem| format!("{text}\n{}", account(problem)))
+    let is_excused = view.problems.iter().all(|problem| problem.excused);
+    let total = if is_excused { EXCUSED.into() } else { out_of(view.points, view.max_points) };
+    let mut text = format!("{}: {total}\n", inline(&view.name));
+    for problem in &view.problems {
+        text += &format!("\n{}", account(problem));
+    }
+    text
 }
 
 /// The same for one problem.
@@ -30,8 +36,8 @@ pub(super) fn account(problem: &ProblemView) -> String {
     let title = problem.title.as_ref().filter(|title| **title != problem.name);
     let title = title.map_or_else(|| problem.name.clone(), |title| format!("{title} ({})", problem.name));
     let late = if problem.late { ", late" } else { "" };
-    let mut text =
-        format!("== {}: {}{late}\n\n", inline(&title), out_of(problem.points, problem.max_points, problem.excused));
+    let points = if problem.excused { EXCUSED.into() } else { out_of(problem.points, problem.max_points) };
+    let mut text = format!("== {}: {points}{late}\n\n", inline(&title));
     text += &paragraph("Next:", &next_step(problem), 0);
     if problem.set_by_teacher {
         text += "\nYour teacher set these points.\n";
@@ -39,29 +45,34 @@ pub(super) fn account(problem: &ProblemView) -> String {
     if !problem.comment.is_empty() {
         text += &format!("\nFrom your teacher:\n{}", block(&problem.comment, 4));
     }
-    text.extend(problem.submission.iter().map(|own| format!("\n{}", submission(own))));
+    if let Some(view) = &problem.submission {
+        text += &format!("\n{}", submission(view));
+    }
     if problem.trace.iter().any(|step| !matches!(step.kind, StepKind::Tests | StepKind::Override)) && !problem.excused {
         text += &trace(&problem.trace);
     }
     anstream::adapter::strip_str(&text).to_string()
 }
 
+fn next_step_without_program(problem: &ProblemView) -> &'static str {
+    if problem.is_waiting {
+        "wait. Your program has yet to be judged."
+    } else if problem.excused || problem.set_by_teacher {
+        "nothing. No program was found for this problem, and none is needed."
+    } else {
+        "if you handed this in, tell your teacher. No program was found for this problem."
+    }
+}
+
 /// What the student should do next. It follows the word "Next:".
 pub fn next_step(problem: &ProblemView) -> String {
-    let Some(view) = &problem.submission else {
-        return match problem.excused || problem.set_by_teacher {
-            _ if problem.is_waiting => "wait. Your program has yet to be judged.",
-            true => "nothing. No program was found for this problem, and none is needed.",
-            false => "if you handed this in, tell your teacher. No program was found for this problem.",
-        }
-        .into();
-    };
+    let Some(view) = &problem.submission else { return next_step_without_program(problem).into() };
     let failed_check = problem
         .trace
         .iter()
         .find(|step| step.kind == StepKind::Check && step.points == Some(0.0) && step.max_points != step.points);
     let sample = view.samples.iter().find(|test| test.verdict != Verdict::AC);
-    let place = view.suspects.first().map_or(String::new(), |own| format!(" Start at line {}.", own.line));
+    let place = view.suspects.first().map_or(String::new(), |suspect| format!(" Start at line {}.", suspect.line));
     match (view.verdict, &view.counterexample, sample) {
         (Verdict::JE, ..) => {
             "wait. The judge could not grade this. That is not held against you: your teacher will look at it.".into()
@@ -128,10 +139,12 @@ fn diagnosis(diagnosis: &Diagnosis) -> String {
     text
 }
 
-/// "7 of 10 hidden tests passed. Wrong answer on 2, runtime error on 1."
+/// "7 of 10 hidden tests passed: wrong answer on 2, runtime error on 1."
 fn tally(noun: &str, verdicts: impl Iterator<Item = Verdict>) -> String {
     let mut numbers: BTreeMap<Verdict, usize> = BTreeMap::new();
-    verdicts.for_each(|verdict| *numbers.entry(verdict).or_default() += 1);
+    for verdict in verdicts {
+        *numbers.entry(verdict).or_default() += 1;
+    }
     let all = numbers.values().sum();
     let passed = numbers.remove(&Verdict::AC).unwrap_or(0);
     let failures: Vec<String> =
@@ -144,17 +157,16 @@ fn tally(noun: &str, verdicts: impl Iterator<Item = Verdict>) -> String {
 }
 
 fn trace(steps: &[Step]) -> String {
-    let is_short = |step: &Step| !step.detail.contains('\n') && step.detail.len() <= 70;
-    let row = |step: &Step| {
-        vec![inline(&step.name), step.amount(), if is_short(step) { inline(&step.detail) } else { "see below".into() }]
-    };
-    let long = steps
-        .iter()
-        .filter(|step| !is_short(step))
-        .map(|step| format!("\n{}:\n{}", inline(&step.name), block(&step.detail, 4)));
-    format!(
-        "\nYour points:\n{}{}",
-        table(&steps.iter().map(row).collect::<Vec<_>>(), 2, &[1]),
-        long.collect::<String>()
-    )
+    let mut rows = Vec::new();
+    let mut below = String::new();
+    for step in steps {
+        let name = inline(&step.name);
+        if step.detail.contains('\n') || step.detail.len() > LONGEST_DETAIL {
+            below += &format!("\n{name}:\n{}", block(&step.detail, 4));
+            rows.push(vec![name, step.amount(), "see below".into()]);
+        } else {
+            rows.push(vec![name, step.amount(), inline(&step.detail)]);
+        }
+    }
+    format!("\nYour points:\n{}{below}", table(&rows, 2, &[1]))
 }

@@ -3,7 +3,7 @@
 use judge_model::{ProblemView, StudentView, Verdict};
 use serde_json::{Value, json};
 
-use super::feedback::account;
+use super::feedback::{account, feedback};
 
 /// Each problem is one test. Without points there is no score and no test: Gradescope then reports
 /// that the autograder failed, rather than a zero.
@@ -19,12 +19,13 @@ pub fn gradescope(view: &StudentView) -> String {
             "visibility": "visible",
         })
     };
-    let results = match view.points.filter(|_| !view.problems.iter().all(|problem| problem.excused)) {
-        Some(score) => {
+    let is_excused = view.problems.iter().all(|problem| problem.excused);
+    let results = match view.points {
+        Some(score) if !is_excused => {
             let tests: Vec<Value> = view.problems.iter().map(test).collect();
             json!({ "score": score, "output": format!("{score} of {}", judge_model::in_points(view.max_points)), "stdout_visibility": "hidden", "tests": tests })
         }
-        None => json!({ "output": super::feedback(view), "stdout_visibility": "hidden" }),
+        _ => json!({ "output": feedback(view), "stdout_visibility": "hidden" }),
     };
     format!("{results:#}\n")
 }

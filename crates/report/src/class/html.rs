@@ -3,14 +3,16 @@
 //! The page is fixed. The class goes into it as JSON, and its script puts that on show as text, never
 //! as markup. Each submission's details are a block of their own, parsed when they are opened.
 
-use judge_model::{Class, ClassProblem, ComparedProgram, Grade, Judged, ShownTest, SimilarPair, TestResult, Verdict};
+use judge_model::{
+    Class, ClassProblem, ComparedProgram, Grade, Judged, ShownTest, SimilarPair, Student, TestResult, Verdict,
+};
 use serde_json::{Value, json};
 
+use super::breakages::{Breakage, breakages};
 use super::mistakes::mistakes;
-use super::{Breakage, breakages};
 use crate::failure::{Diagnosis, Failure, Text};
 
-/// How much of one source file is shown.
+/// How much of one source file is shown. The page holds every student's, and a longer one was hardly written by hand.
 const LONGEST_SOURCE: usize = 64 << 10;
 
 fn data(id: &str, value: &Value) -> String {
@@ -35,9 +37,9 @@ fn problem(class: &Class, at: usize) -> Value {
         .filter_map(|(place, student)| Some((place, student.grades[at].judged.as_ref()?)));
     let ran: Vec<(usize, &Judged)> = judged.filter(|(_, judged)| !judged.tests.is_empty()).collect();
     let problem = &class.problems[at];
-    let test = |(place, test): (usize, &judge_model::TestResult)| {
+    let test = |(place, test): (usize, &TestResult)| {
         let fails = |judged: &Judged| {
-            judged.tests.get(place).is_some_and(|own| !matches!(own.verdict, Verdict::AC | Verdict::JE))
+            judged.tests.get(place).is_some_and(|result| !matches!(result.verdict, Verdict::AC | Verdict::JE))
         };
         let failing: Vec<usize> = ran.iter().filter(|(_, judged)| fails(judged)).map(|(student, _)| *student).collect();
         json!({ "name": test.name, "failing": failing, "texts": problem.tests.get(place).map(shared_texts).unwrap_or_default() })
@@ -56,12 +58,13 @@ fn source_file((name, blob): &(String, judge_model::Blob)) -> Value {
 /// The sources of an attempt that counts are among its student's details already.
 fn pair(pair: &SimilarPair) -> Value {
     let program = |program: &ComparedProgram| {
-        let sources = program.other_attempt.map(|_| Vec::from_iter(program.files.iter().map(source_file)));
+        let counts = program.other_attempt.is_none();
+        let sources = if counts { Value::Null } else { program.files.iter().map(source_file).collect() };
         json!({ "attempt": program.other_attempt, "sources": sources, "starter": program.starter })
     };
     json!({
-        "students": pair.places.0,
-        "problem": pair.places.1,
+        "students": pair.student_places,
+        "problem": pair.problem_place,
         "similarity": pair.similarity,
         "tests": pair.same_wrong_answers,
         "passages": pair.passages,
@@ -80,16 +83,27 @@ fn test_result(test: &TestResult) -> Value {
     json!([test.verdict, test.cpu_ms.round(), test.memory_kib, u8::from(test.borderline), outcome])
 }
 
+/// One line on how and when it was judged.
+fn facts(grade: &Grade, judged: &Judged, problem: &ClassProblem) -> String {
+    let mut facts = Vec::from_iter(judged.language.clone());
+    facts.push(judged.limits.to_string());
+    facts.extend(judged.worker.clone());
+    for (what, time) in [("handed in", &grade.submitted), ("due", &problem.deadline)] {
+        if let Some(time) = time {
+            facts.push(format!("{what} {}", time.replace('T', " ")));
+        }
+    }
+    facts.join(" · ")
+}
+
 fn details(grade: &Grade, problem: &ClassProblem) -> Value {
     let (Some(judged), Some(submission)) = (&grade.judged, &grade.submission) else {
         return json!({ "trace": grade.trace(problem) });
     };
-    let times = [("handed in", &grade.submitted), ("due", &problem.deadline)]
-        .map(|(what, time)| time.as_ref().map(|time| format!("{what} {}", time.replace('T', " "))));
     json!({
         "trace": grade.trace(problem),
         "file": judged.file,
-        "facts": judged.language.iter().cloned().chain([judged.limits.to_string()]).chain(judged.worker.clone()).chain(times.into_iter().flatten()).collect::<Vec<String>>().join(" · "),
+        "facts": facts(grade, judged, problem),
         "message": judged.message,
         "diagnosis": Diagnosis::for_teacher(judged, grade.counterexample.as_deref()),
         "groups": judged.groups,
@@ -98,43 +112,74 @@ fn details(grade: &Grade, problem: &ClassProblem) -> Value {
     })
 }
 
-pub fn html(class: &Class, title: &str) -> String {
-    let cell = |grade: &Grade| json!({ "verdict": grade.verdict(), "points": grade.points(), "status": grade.status(), "late": grade.late, "note": grade.remarks(), "broken": grade.broken_by().is_some() });
-    let students = class.students.iter().map(|student| {
-        json!({ "name": student.name, "id": student.id, "stranger": student.stranger, "total": student.total(), "most": class.max_points_of(student), "grades": student.grades.iter().map(cell).collect::<Vec<Value>>() })
-    });
-    let broken = |breakage: Breakage<'_>| json!({ "problem": breakage.problem, "students": breakage.students, "verdict": breakage.found.verdict, "detail": breakage.found.shown.detail, "input": breakage.found.shown.input.as_ref().map(Text::input), "file": breakage.saved_as(class) });
+/// A row of the table of students.
+fn student(class: &Class, student: &Student) -> Value {
+    let cell = |grade: &Grade| {
+        json!({
+            "verdict": grade.verdict(),
+            "points": grade.points(),
+            "status": grade.status(),
+            "late": grade.late,
+            "note": grade.remarks(),
+            "broken": grade.broken_by().is_some(),
+        })
+    };
+    json!({
+        "name": student.name,
+        "id": student.id,
+        "stranger": student.stranger,
+        "total": student.total(),
+        "most": class.max_points_of(student),
+        "grades": Value::from_iter(student.grades.iter().map(cell)),
+    })
+}
+
+fn breakage(class: &Class, breakage: &Breakage<'_>) -> Value {
+    let found = breakage.found;
+    json!({
+        "problem": breakage.problem,
+        "students": breakage.students,
+        "verdict": found.verdict,
+        "detail": found.shown.detail,
+        "input": found.shown.input.as_ref().map(Text::input),
+        "file": breakage.saved_as(class),
+    })
+}
+
+/// All that the page needs before anything is opened.
+fn index(class: &Class, title: &str) -> Value {
     let verdicts =
         [Verdict::AC, Verdict::WA, Verdict::TLE, Verdict::MLE, Verdict::OLE, Verdict::RE, Verdict::CE, Verdict::JE];
-    let index = json!({
+    json!({
         "title": title,
         "most": class.max_points(),
-        "problems": (0..class.problems.len()).map(|at| problem(class, at)).collect::<Vec<Value>>(),
-        "students": students.collect::<Vec<Value>>(),
+        "problems": Value::from_iter((0..class.problems.len()).map(|at| problem(class, at))),
+        "students": Value::from_iter(class.students.iter().map(|member| student(class, member))),
         "verdicts": Value::from_iter(verdicts.map(|verdict| (verdict.to_string(), verdict.meaning()))),
         "mistakes": mistakes(class),
-        "broken": Value::from_iter(breakages(class).into_iter().map(broken)),
+        "broken": Value::from_iter(breakages(class).iter().map(|group| breakage(class, group))),
         "similar": Value::from_iter(class.similar.iter().map(pair)),
         "skipped": class.skipped,
         "warnings": class.warnings,
-    });
-    let mut page = include_str!("page/report.html")
-        .replace("/* style */", &[crate::THEME, include_str!("page/report.css")].concat())
-        + &data("class", &index);
-    for (student, grades) in class.students.iter().map(|student| &student.grades).enumerate() {
-        page.extend(
-            grades
-                .iter()
-                .enumerate()
-                .map(|(at, grade)| data(&format!("s{student}-{at}"), &details(grade, &class.problems[at]))),
-        );
+    })
+}
+
+pub fn html(class: &Class, title: &str) -> String {
+    let style = [crate::THEME, include_str!("page/report.css")].concat();
+    let script = [
+        include_str!("page/course.js"),
+        include_str!("page/address.js"),
+        crate::PICTURES,
+        include_str!("page/students.js"),
+        include_str!("page/details.js"),
+        include_str!("page/overview.js"),
+    ];
+    let mut page = include_str!("page/report.html").replace("/* style */", &style);
+    page += &data("class", &index(class, title));
+    for (place, student) in class.students.iter().enumerate() {
+        for (at, grade) in student.grades.iter().enumerate() {
+            page += &data(&format!("s{place}-{at}"), &details(grade, &class.problems[at]));
+        }
     }
-    page + "<script>\n"
-        + include_str!("page/course.js")
-        + include_str!("page/address.js")
-        + crate::PICTURES
-        + include_str!("page/students.js")
-        + include_str!("page/details.js")
-        + include_str!("page/overview.js")
-        + "</script>\n"
+    page + "<script>\n" + &script.concat() + "</script>\n"
 }

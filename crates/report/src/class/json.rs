@@ -4,7 +4,7 @@ use judge_model::{Class, ClassProblem, Effort, Grade, Judged, SimilarPair, Skipp
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::breakages;
+use super::breakages::breakages;
 
 #[derive(Serialize)]
 pub struct ClassReport<'a> {
@@ -57,7 +57,7 @@ struct Entry<'a> {
 fn entry<'a>(student: &'a Student, problem: &'a ClassProblem, grade: &'a Grade) -> Option<Entry<'a>> {
     let submission = grade.submission.as_ref()?;
     let with_override = |judged: &Judged| Judged {
-        score: grade.score(problem).filter(|_| judged.verdict != Verdict::JE),
+        score: if judged.verdict == Verdict::JE { None } else { grade.score(problem) },
         points: grade.points(),
         max_points: problem.max_points,
         ..judged.clone()
@@ -65,7 +65,8 @@ fn entry<'a>(student: &'a Student, problem: &'a ClassProblem, grade: &'a Grade) 
     let language = submission.source.as_ref().ok().map(|source| &source.language);
     let message = submission.source.as_ref().err().map(|(_, why)| why);
     let counterexample = grade.counterexample.as_deref().map(|found| {
-        let input = found.input.as_ref().filter(|_| grade.broken_by().is_none());
+        // An input that breaks an accepted program is among the tests to add, once for all whom it breaks.
+let input = if grade.broken_by().is_some() { None } else { found.input.as_ref() };
         json!({ "verdict": found.verdict, "size": found.size, "input": input, "expected": input.and(found.expected.as_ref()), "detail": found.shown.detail, "hints": found.hints, "suspects": found.suspects, "fix": found.fix })
     });
     let matched = || json!({ "student": student.name, "file": submission.file, "problem": problem.name, "language": language, "message": message, "points": grade.points() });
@@ -87,9 +88,12 @@ fn entry<'a>(student: &'a Student, problem: &'a ClassProblem, grade: &'a Grade) 
 impl Serialize for Submissions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let entries = self.class.grades().filter_map(|(student, problem, grade)| entry(student, problem, grade));
-        serializer.collect_seq(entries.map(|entry| match self.is_dry_run {
-            true => Entry { trace: None, status: None, reason: None, attempt: None, ..entry },
-            false => entry,
+        serializer.collect_seq(entries.map(|entry| {
+            if self.is_dry_run {
+                Entry { trace: None, status: None, reason: None, attempt: None, ..entry }
+            } else {
+                entry
+            }
         }))
     }
 }

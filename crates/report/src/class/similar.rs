@@ -2,36 +2,39 @@
 
 use judge_model::{Class, ComparedProgram, Lines, SimilarPair, count, some_of};
 
-use super::terminal::header;
-use crate::layout::{BOLD, DIM, inline, styled, table};
+use crate::layout::{BOLD, DIM, cut, header, inline, styled, table};
 
-/// The most columns of one side, and the most passages and lines of one pair.
+/// The most columns of one side, so that two fit in a terminal of 120 with their line numbers.
 const WIDEST: usize = 52;
+/// A terminal shows enough of a pair to see what kind of likeness it is. The report has all of it.
 const MOST_PASSAGES: usize = 3;
 const MOST_LINES: usize = 30;
+/// The summary of `grade` is about the grades, and only points to the pairs.
+const PAIRS_IN_SUMMARY: usize = 5;
 const CAUTION: &str = "It is evidence for you to weigh, and changes no grade";
+
+fn remarks(pair: &SimilarPair) -> String {
+    let mut remarks = Vec::new();
+    if !pair.same_wrong_answers.is_empty() {
+        remarks.push(format!("the same rare wrong answers on {}", some_of(&pair.same_wrong_answers, 2)));
+    }
+    for program in pair.programs.iter().filter(|program| program.other_attempt.is_some()) {
+        remarks.push(format!("{} is an attempt that does not count", program.file));
+    }
+    if pair.shared_by_most {
+        remarks.push("most of the class has this. If you gave it out, name it as `starter`".into());
+    }
+    remarks.join("; ")
+}
 
 /// The most alike, up to `most` of them.
 fn pairs(class: &Class, most: usize) -> String {
-    let row = |pair: &SimilarPair| {
-        let tests = &pair.same_wrong_answers;
-        let same = (!tests.is_empty()).then(|| format!("the same rare wrong answers on {}", some_of(tests, 2)));
-        let others = pair.programs.iter().filter(|program| program.other_attempt.is_some());
-        let others = others.map(|program| format!("{} is an attempt that does not count", program.file));
-        let most =
-            pair.shared_by_most.then(|| "most of the class has this. If you gave it out, name it as `starter`".into());
-        let same = inline(&same.into_iter().chain(others).chain(most).collect::<Vec<String>>().join("; "));
-        vec![format!("{:.2}", pair.similarity), inline(&pair.problem), inline(&pair.a), inline(&pair.b), same]
-    };
-    table(
-        &[
-            header(&["similarity", "problem", "student", "student", ""]),
-            class.similar.iter().take(most).map(row).collect(),
-        ]
-        .concat(),
-        0,
-        &[],
-    )
+    let mut rows = vec![header(&["similarity", "problem", "student", "student", ""])];
+    for pair in class.similar.iter().take(most) {
+        let similarity = format!("{:.2}", pair.similarity);
+        rows.push(vec![similarity, inline(&pair.problem), inline(&pair.a), inline(&pair.b), inline(&remarks(pair))]);
+    }
+    table(&rows, 0, &[])
 }
 
 /// What `grade` says of them.
@@ -41,44 +44,44 @@ pub(super) fn summary(class: &Class) -> String {
         all => format!(
             "\n{} too alike, which report.html shows side by side. {CAUTION}:\n{}",
             count(all, "pair"),
-            pairs(class, 5)
+            pairs(class, PAIRS_IN_SUMMARY)
         ),
     }
 }
 
+/// One student's part of a passage, under their name.
+fn side(student: &str, program: &ComparedProgram, lines: &Lines) -> Vec<String> {
+    let mut files = program.files.iter().filter(|(name, _)| *name == lines.file);
+    let bytes = files.find_map(|(_, file)| file.bytes().ok()).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let passage = (1..).zip(text.lines()).take(lines.last).skip(lines.first - 1);
+    let mut column = vec![styled(BOLD, &cut(&inline(&format!("{student}: {}", lines.file)), WIDEST))];
+    for (number, line) in passage.filter(|(_, line)| !line.trim().is_empty()).take(MOST_LINES) {
+        let code = cut(&inline(&line.replace('\t', "  ")), WIDEST);
+        column.push(format!("{} {code}", styled(DIM, &format!("{number:3}"))));
+    }
+    column
+}
+
+fn starter_note(student: &str, program: &ComparedProgram) -> String {
+    if program.starter.is_empty() {
+        return String::new();
+    }
+    let spans: Vec<String> = program.starter.iter().map(|lines| format!("{} to {}", lines.first, lines.last)).collect();
+    styled(DIM, &inline(&format!("{student}: lines {} are starter code, and are left out", some_of(&spans, 5)))) + "\n"
+}
+
 fn side_by_side(pair: &SimilarPair) -> String {
-    let side = |name: &str, program: &ComparedProgram, lines: &Lines| -> Vec<String> {
-        let mut files = program.files.iter().filter(|(name, _)| *name == lines.file);
-        let bytes = files.find_map(|(_, file)| file.bytes().ok()).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
-        let shown = (1..)
-            .zip(text.lines())
-            .skip(lines.first - 1)
-            .take(lines.last + 1 - lines.first)
-            .filter(|(_, line)| !line.trim().is_empty());
-        let cut =
-            |text: &str| text.chars().take(WIDEST).chain(text.chars().nth(WIDEST).map(|_| '…')).collect::<String>();
-        let line = |(number, line): (usize, &str)| {
-            format!("{} {}", styled(DIM, &format!("{number:3}")), cut(&inline(&line.replace('\t', "  "))))
-        };
-        [styled(BOLD, &cut(&inline(&format!("{}: {}", name, lines.file))))]
-            .into_iter()
-            .chain(shown.take(MOST_LINES).map(line))
-            .collect()
-    };
+    let [first, second] = &pair.programs;
     let mut rows: Vec<Vec<String>> = Vec::new();
     for passage in pair.passages.iter().take(MOST_PASSAGES) {
-        let sides = [side(&pair.a, &pair.programs[0], &passage.a), side(&pair.b, &pair.programs[1], &passage.b)];
-        let row = |at: usize| sides.iter().map(|lines| lines.get(at).cloned().unwrap_or_default()).collect();
-        rows.extend((0..=sides[0].len().max(sides[1].len())).map(row));
+        let sides = [side(&pair.a, first, &passage.a), side(&pair.b, second, &passage.b)];
+        // The last row is empty, and parts it from the next passage.
+        for at in 0..=sides[0].len().max(sides[1].len()) {
+            rows.push(sides.iter().map(|lines| lines.get(at).cloned().unwrap_or_default()).collect());
+        }
     }
-    let given = [&pair.a, &pair.b].into_iter().zip(&pair.programs).filter(|(_, program)| !program.starter.is_empty());
-    let note = |(name, program): (&String, &ComparedProgram)| {
-        let spans: Vec<String> =
-            program.starter.iter().map(|lines| format!("{} to {}", lines.first, lines.last)).collect();
-        styled(DIM, &inline(&format!("{name}: lines {} are starter code, and are left out", some_of(&spans, 5)))) + "\n"
-    };
-    table(&rows, 0, &[]) + &given.map(note).collect::<String>()
+    table(&rows, 0, &[]) + &starter_note(&pair.a, first) + &starter_note(&pair.b, second)
 }
 
 /// What `judge similar` prints: every pair, and the longest passages of the first few.

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use judge_model::{Bytes, Class, Effort, Grade, Status, Student, Verdict, count, printable};
+use judge_model::{Bytes, Class, ClassProblem, Effort, Grade, Status, StepKind, Student, Verdict, count, printable};
 
-use super::breakages;
-use crate::layout::{DIM, block, inline, painted, paragraph, styled, table};
-use crate::submission::time;
+use super::breakages::{Breakage, breakages};
+use crate::layout::{DIM, badge, block, cut, header, inline, paragraph, styled, table, time};
 
+/// A note ends a row of the table, and a compiler's message may have any length.
 const LONGEST_NOTE: usize = 70;
 
 /// Why a submission failed, in a few words.
@@ -20,18 +20,15 @@ fn first_failure(grade: &Grade) -> String {
         (None, Some(test)) => format!("fails {}", test.name),
         (_, None) => error.unwrap_or_default().into(),
     };
-    let note = inline(&note);
-    note.chars().take(LONGEST_NOTE).chain(note.chars().nth(LONGEST_NOTE).map(|_| '…')).collect()
+    cut(&inline(&note), LONGEST_NOTE)
 }
 
 fn flags(student: &Student, grade: &Grade) -> String {
+    // A penalty is shown with its points, which says as much.
+    let shows_penalty =
+        grade.status() == Status::Graded && grade.steps.iter().any(|step| step.kind == StepKind::Penalty);
     let flags = [
-        (
-            grade.late
-                && !(grade.status() == Status::Graded
-                    && grade.steps.iter().any(|step| step.kind == judge_model::StepKind::Penalty)),
-            "[late] ",
-        ),
+        (grade.late && !shows_penalty, "[late] "),
         (student.stranger, "[not on the roster] "),
         (grade.overridden.is_some(), "[overridden] "),
         (grade.excused, "[excused] "),
@@ -39,8 +36,13 @@ fn flags(student: &Student, grade: &Grade) -> String {
     flags.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect()
 }
 
-pub(super) fn header(titles: &[&str]) -> Vec<Vec<String>> {
-    vec![titles.iter().map(|title| styled(DIM, title)).collect()]
+/// The steps that gave less than they could.
+fn losses(grade: &Grade) -> String {
+    if grade.status() != Status::Graded {
+        return String::new();
+    }
+    let losses = grade.steps.iter().filter(|step| step.points.is_some() && step.points != step.max_points);
+    losses.map(|step| inline(&format!("[{} {}] ", step.name, step.amount()))).collect()
 }
 
 /// Which of the roster's columns were used.
@@ -58,15 +60,14 @@ fn roster_columns(class: &Class) -> String {
 }
 
 fn notes(class: &Class) -> String {
-    let noted = class
-        .grades()
-        .flat_map(|(student, problem, grade)| grade.notes.iter().map(move |note| (student, problem, grade, note)));
-    noted
-        .map(|(student, problem, grade, note)| {
-            let file = grade.submission.as_ref().map_or(String::new(), |submission| format!("{}: ", submission.file));
-            inline(&format!("{}, {}: {file}{note}", student.name, problem.name)) + "\n"
-        })
-        .collect()
+    let mut text = String::new();
+    for (student, problem, grade) in class.grades() {
+        let file = grade.submission.as_ref().map_or(String::new(), |submission| format!("{}: ", submission.file));
+        for note in &grade.notes {
+            text += &(inline(&format!("{}, {}: {file}{note}", student.name, problem.name)) + "\n");
+        }
+    }
+    text
 }
 
 /// The steps that leave grades empty, each with who is waiting for it.
@@ -82,120 +83,122 @@ fn open_steps(class: &Class) -> String {
         .collect()
 }
 
-/// A row for each student and problem, the limits in force, and whatever needs the teacher.
-pub fn class_table(class: &Class) -> String {
-    let mut rows = header(&["student", "problem", "language", "verdict", "points", "tests", "time", "memory", "notes"]);
-    let mut limits = BTreeSet::new();
-    let mut faults = BTreeSet::new();
-    let mut tiers = BTreeSet::new();
-    for (student, problem, grade) in class.grades() {
-        let points = grade.points().map_or("-".into(), |points| format!("{points:.2}"));
-        let unjudged = styled(DIM, if grade.is_waiting() { "not judged" } else { "missing" });
-        let mut row = vec![inline(&student.name), inline(&problem.name), "-".into(), unjudged, points];
-        let mut measured = ["-"; 3].map(String::from);
-        if let Some(judged) = &grade.judged {
-            let language = judged.language.as_deref().unwrap_or("-");
-            let (cpu, memory) = judged.peaks();
-            row[2] = language.into();
-            row[3] = painted(judged.verdict, &judged.verdict.to_string());
-            if !judged.tests.is_empty() {
-                measured =
-                    [format!("{}/{}", judged.passed(), judged.tests.len()), time(cpu), Bytes(memory).to_string()];
-                limits.insert(format!("{}, {language}: {}", judged.problem, judged.limits));
-            }
-            faults.extend(
-                (judged.verdict == Verdict::JE && grade.status() == Status::Ungraded).then_some(&judged.message),
-            );
-            tiers.insert(judged.sandbox.to_string());
-        }
-        let losses = grade
-            .steps
-            .iter()
-            .filter(|step| step.points.is_some() && step.points != step.max_points && grade.status() == Status::Graded);
-        let losses: String = losses.map(|step| inline(&format!("[{} {}] ", step.name, step.amount()))).collect();
-        row.extend(measured.into_iter().chain([flags(student, grade) + &losses + &first_failure(grade)]));
-        rows.push(row);
+fn grade_row(student: &Student, problem: &ClassProblem, grade: &Grade) -> Vec<String> {
+    let mut row = vec![inline(&student.name), inline(&problem.name)];
+    match &grade.judged {
+        Some(judged) => row.extend([judged.language.as_deref().unwrap_or("-").into(), badge(judged.verdict)]),
+        None => row.extend(["-".into(), styled(DIM, if grade.is_waiting() { "not judged" } else { "missing" })]),
     }
-    let mut text = format!("{}\n", table(&rows, 0, &[4, 5, 6, 7]));
-    text.extend(limits.iter().map(|line| styled(DIM, &format!("limits for {line}")) + "\n"));
-    text += &(roster_columns(class) + &notes(class));
+    row.push(grade.points().map_or("-".into(), |points| format!("{points:.2}")));
+    match &grade.judged {
+        Some(judged) if !judged.tests.is_empty() => {
+            let (cpu, memory) = judged.peaks();
+            row.extend([format!("{}/{}", judged.passed(), judged.tests.len()), time(cpu), Bytes(memory).to_string()]);
+        }
+        _ => row.extend(["-"; 3].map(String::from)),
+    }
+    row.push(flags(student, grade) + &losses(grade) + &first_failure(grade));
+    row
+}
+
+/// A line for each problem and language in which anything ran.
+fn limits(class: &Class) -> String {
+    let mut lines = BTreeSet::new();
+    for judged in class.grades().flat_map(|(.., grade)| &grade.judged).filter(|judged| !judged.tests.is_empty()) {
+        let language = judged.language.as_deref().unwrap_or("-");
+        lines.insert(format!("limits for {}, {language}: {}", judged.problem, judged.limits));
+    }
+    lines.iter().map(|line| styled(DIM, line) + "\n").collect()
+}
+
+fn totals(class: &Class) -> String {
     let those = |test: fn(&Grade) -> bool| class.grades().filter(|(.., grade)| test(grade)).count();
-    text += &format!(
-        "{}, {} accepted",
-        count(those(|grade| grade.submission.is_some()), "submission"),
-        those(|grade| grade.verdict() == Some(Verdict::AC))
-    );
+    let submissions = count(those(|grade| grade.submission.is_some()), "submission");
+    let mut text = format!("{submissions}, {} accepted", those(|grade| grade.verdict() == Some(Verdict::AC)));
     let others = [
         (those(|grade| grade.status() == Status::Missing), "missing"),
         (those(|grade| grade.excused), "excused"),
         (those(|grade| grade.status() == Status::Ungraded), "not graded yet"),
     ];
-    text.extend(others.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!(", {number} {what}")));
-    text += &format!(
-        "; out of {}; sandbox: {}\n",
-        judge_model::in_points(class.max_points()),
-        Vec::from_iter(tiers).join(", ")
-    );
-    text.extend(
-        faults.iter().map(|fault| format!("\n{}  not graded yet:\n{}", painted(Verdict::JE, "JE"), block(fault, 4))),
-    );
-    text += &open_steps(class);
-    let hints = || class.grades().flat_map(|(.., grade)| &grade.judged).flat_map(|judged| &judged.hints);
-    if hints().any(|hint| hint.code == "extra-output") {
+    for (number, what) in others {
+        if number > 0 {
+            text += &format!(", {number} {what}");
+        }
+    }
+    let tiers: BTreeSet<String> =
+        class.grades().flat_map(|(.., grade)| &grade.judged).map(|judged| judged.sandbox.to_string()).collect();
+    let points = judge_model::in_points(class.max_points());
+    format!("{text}; out of {points}; sandbox: {}\n", Vec::from_iter(tiers).join(", "))
+}
+
+/// Each reason for a `JE` that leaves a grade empty, once.
+fn faults(class: &Class) -> String {
+    let ungraded = class.grades().filter(|(.., grade)| grade.status() == Status::Ungraded);
+    let failed = ungraded.flat_map(|(.., grade)| &grade.judged).filter(|judged| judged.verdict == Verdict::JE);
+    let messages: BTreeSet<&String> = failed.map(|judged| &judged.message).collect();
+    messages.iter().map(|message| format!("\n{}  not graded yet:\n{}", badge(Verdict::JE), block(message, 4))).collect()
+}
+
+fn test_to_add(class: &Class, breakage: &Breakage<'_>) -> String {
+    let names: Vec<&str> = breakage.students.iter().map(|at| class.students[*at].name.as_str()).collect();
+    let advice = match breakage.saved_as(class) {
+        Some(name) => format!("Add {name}.in as a test"),
+        None => "The input is too long to keep".into(),
+    };
+    let found = breakage.found;
+    let problem = &class.problems[breakage.problem].name;
+    let words = format!("on {}, although accepted for {problem}: {}. {advice}", found.size, names.join(", "));
+    format!("\n{}", paragraph(&badge(found.verdict), &words, 0))
+}
+
+/// A row for each student and problem, the limits in force, and whatever needs the teacher.
+pub fn class_table(class: &Class) -> String {
+    let mut rows =
+        vec![header(&["student", "problem", "language", "verdict", "points", "tests", "time", "memory", "notes"])];
+    rows.extend(class.grades().map(|(student, problem, grade)| grade_row(student, problem, grade)));
+    let mut text = format!("{}\n", table(&rows, 0, &[4, 5, 6, 7]));
+    for part in [limits, roster_columns, notes, totals, faults, open_steps] {
+        text += &part(class);
+    }
+    let mut hints = class.grades().flat_map(|(.., grade)| &grade.judged).flat_map(|judged| &judged.hints);
+    if hints.any(|hint| hint.code == "extra-output") {
         text += "\nSome print the right answer amid other text. To allow prompts, set checker = \"prompts\" in judge.toml.\n";
     }
     for breakage in breakages(class) {
-        let names: Vec<&str> = breakage.students.iter().map(|at| class.students[*at].name.as_str()).collect();
-        let test = breakage
-            .saved_as(class)
-            .map_or("The input is too long to keep".into(), |name| format!("Add {name}.in as a test"));
-        let found = breakage.found;
-        let problem = &class.problems[breakage.problem].name;
-        let words = format!("on {}, although accepted for {problem}: {}. {test}", found.size, names.join(", "));
-        text += &format!("\n{}", paragraph(&painted(found.verdict, &found.verdict.to_string()), &words, 0));
+        text += &test_to_add(class, &breakage);
     }
     text + &super::similar::summary(class)
 }
 
+fn match_row(student: &Student, problem: &ClassProblem, grade: &Grade) -> Vec<String> {
+    let mut language = "-";
+    let mut files = styled(DIM, "missing");
+    if let Some(submission) = &grade.submission {
+        language = submission.source.as_ref().map_or("-", |source| &source.language);
+        files = inline(&submission.file);
+        if !submission.helpers.is_empty() {
+            files += &inline(&format!(" + {}", submission.helpers.join(", ")));
+        }
+    }
+    vec![inline(&student.name), inline(&problem.name), language.into(), format!("{files} {}", flags(student, grade))]
+}
+
 /// Who was matched to which file and problem, and what became of every other file.
 pub fn matches_table(class: &Class) -> String {
-    let mut rows = header(&["student", "problem", "language", "file"]);
+    let mut rows = vec![header(&["student", "problem", "language", "file"])];
     let mut faults = String::new();
     for (student, problem, grade) in class.grades() {
-        let (language, file) = match &grade.submission {
-            None => ("-", styled(DIM, "missing")),
-            Some(submission) => {
-                let helpers = if submission.helpers.is_empty() {
-                    String::new()
-                } else {
-                    format!(" + {}", submission.helpers.join(", "))
-                };
-                if let Err((verdict, why)) = &submission.source {
-                    faults += &format!(
-                        "\n{}  {}, {}:\n{}",
-                        painted(*verdict, &verdict.to_string()),
-                        inline(&student.name),
-                        inline(&problem.name),
-                        block(why, 4)
-                    );
-                }
-                (
-                    submission.source.as_ref().map_or("-", |source| &source.language),
-                    inline(&(submission.file.clone() + &helpers)),
-                )
-            }
-        };
-        rows.push(vec![
-            inline(&student.name),
-            inline(&problem.name),
-            language.into(),
-            format!("{file} {}", flags(student, grade)),
-        ]);
+        rows.push(match_row(student, problem, grade));
+        if let Some(Err((verdict, why))) = grade.submission.as_ref().map(|submission| &submission.source) {
+            let whose = inline(&format!("{}, {}", student.name, problem.name));
+            faults += &format!("\n{}  {whose}:\n{}", badge(*verdict), block(why, 4));
+        }
     }
     let mut text = format!("{}\n{}{}", table(&rows, 0, &[]), roster_columns(class), notes(class));
-    text.extend(class.skipped.iter().map(|skipped| {
-        format!("{} {}\n", styled(DIM, "not graded:"), inline(&format!("{} {}", skipped.file, skipped.reason)))
-    }));
+    for skipped in &class.skipped {
+        text +=
+            &format!("{} {}\n", styled(DIM, "not graded:"), inline(&format!("{} {}", skipped.file, skipped.reason)));
+    }
     let layouts =
         if class.layouts.is_empty() { String::new() } else { format!("; named as by {}", class.layouts.join(" and ")) };
     format!(

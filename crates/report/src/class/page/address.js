@@ -9,11 +9,16 @@ const view = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)
 /** @param {View} changes An empty value takes its key away. @returns {string} */
 const address = (changes) => `#${new URLSearchParams(Object.entries({ ...view(), ...changes }).filter(([, value]) => value))}`;
 
-/** @param {View} changes @param {boolean} [isStep] Whether Back undoes it. @returns {void} */
-function go(changes, isStep = true) {
+/** Shows another view, as a step that Back undoes. @param {View} changes @returns {void} */
+function go(changes) {
   const opens = Boolean(changes.student && !view().student);
-  if (isStep) history.pushState({ opens }, "", address(changes));
-  else history.replaceState(history.state, "", address(changes));
+  history.pushState({ opens }, "", address(changes));
+  dispatchEvent(new Event("view"));
+}
+
+/** Shows another view, as part of the last step. @param {View} changes @returns {void} */
+function amend(changes) {
+  history.replaceState(history.state, "", address(changes));
   dispatchEvent(new Event("view"));
 }
 
@@ -24,7 +29,8 @@ function link(changes, ...children) {
     if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     // Moves within the dialog are one step, so that Back closes it.
-    go(changes, !view().student);
+    if (view().student) amend(changes);
+    else go(changes);
   });
   return element;
 }

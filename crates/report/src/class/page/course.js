@@ -32,7 +32,9 @@ function el(name, ...children) {
   const [tag, ...classes] = name.split(".");
   const element = document.createElement(tag);
   element.classList.add(...classes);
-  children.forEach((child) => child && element.append(child));
+  for (const child of children) {
+    if (child) element.append(child);
+  }
   return element;
 }
 

@@ -11,6 +11,9 @@
  *   groups: {name: string, passed: number, tests: number, points: number, max_points: number, blocked_by?: string}[]}} Work
  */
 
+/** Where a whole class has one program, the links to the others would push the work itself out of sight. */
+const MOST_PARTNERS = 10;
+
 const dialog = /** @type {HTMLDialogElement} */ (byId("details"));
 
 /** @param {number} student @param {number} problem @returns {Work} */
@@ -91,10 +94,12 @@ function testList({ tests, diagnosis }, problem) {
 
 /** @param {number} at A student's place. @param {number} which A problem's place. @returns {Child[]} */
 function workView(at, which) {
-  const [student, problem, work] = [course.students[at], course.problems[which], workOf(at, which)];
+  const student = course.students[at];
+  const problem = course.problems[which];
+  const work = workOf(at, which);
   const grade = student.grades[which];
-  const tab = (/** @type {Problem} */ own, /** @type {number} */ place) =>
-    Object.assign(linkToWork(at, place, `${own.name} `, outcome(student.grades[place])), { ariaCurrent: place === which ? "page" : null });
+  const tab = (/** @type {Problem} */ other, /** @type {number} */ place) =>
+    Object.assign(linkToWork(at, place, `${other.name} `, outcome(student.grades[place])), { ariaCurrent: place === which ? "page" : null });
   const step = (/** @type {Step} */ { name, points, max_points, detail }) => [name, amount(points) + (max_points === null ? "" : ` of ${max_points}`), detail];
   const pairs = course.similar.filter((pair) => pair.problem === which && pair.students.includes(at));
   const top = [
@@ -102,7 +107,7 @@ function workView(at, which) {
     el("p", grade.verdict && badge(grade.verdict), ...tags(grade).map((tag) => el("span.tag", tag))),
     grade.note && el("p", grade.note),
     plainTable(["Step", "Points", "Why"], [...work.trace.map(step), [el("b", "grade"), el("b", grade.status === "excused" ? "excused" : `${amount(grade.points)} of ${problem.most}`), ""]]),
-    ...pairs.slice(0, 10).map((pair) => el("p.hint", linkToPair(pair, `${Math.round(100 * pair.similarity)}% like ${course.students[pair.students[0] + pair.students[1] - at].name}'s`))),
+    ...pairs.slice(0, MOST_PARTNERS).map((pair) => el("p.hint", linkToPair(pair, `${Math.round(100 * pair.similarity)}% like ${course.students[pair.students[0] + pair.students[1] - at].name}'s`))),
   ];
   if (!work.file) return top;
   const suspects = work.diagnosis.suspects?.lines ?? [];
@@ -139,13 +144,15 @@ function pairView({ students, problem, similarity, tests, passages, common, prog
 /** @returns {void} */
 function closeDetails() {
   if (history.state?.opens) history.back();
-  else go({ student: "", in: "", with: "" }, false);
+  else amend({ student: "", in: "", with: "" });
 }
 
 /** @returns {void} */
 function drawDetails() {
   const now = view();
-  const [at, other] = [now.student, now.with].map((name) => course.students.findIndex((student) => student.name === name));
+  const placeOf = (/** @type {string | undefined} */ name) => course.students.findIndex((student) => student.name === name);
+  const at = placeOf(now.student);
+  const other = placeOf(now.with);
   if (at < 0) return dialog.close();
   const which = Math.max(0, course.problems.findIndex((problem) => problem.name === now.in));
   const pair = course.similar.find(({ students: [a, b], problem }) => problem === which && a === at && b === other);
@@ -163,5 +170,10 @@ dialog.addEventListener("cancel", (event) => {
   closeDetails();
 });
 // A browser may close it without asking, as on a second Escape.
-dialog.addEventListener("close", () => !dialog.open && view().student && go({ student: "", in: "", with: "" }, false));
-dialog.addEventListener("click", (event) => event.target === dialog && closeDetails());
+dialog.addEventListener("close", () => {
+  if (!dialog.open && view().student) amend({ student: "", in: "", with: "" });
+});
+// A click on the backdrop has the dialog itself as its target.
+dialog.addEventListener("click", (event) => {
+  if (event.target === dialog) closeDetails();
+});

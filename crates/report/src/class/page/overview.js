@@ -1,6 +1,12 @@
 // The class as a whole.
 
-const [FIRST_CARDS, FIRST_PAIRS, HARDEST, FIRST_NAMES] = [12, 10, 6, 12];
+// How much of each list is shown before it is unfolded, so that no section hides the next.
+/** They fill their rows, whether two, three or four fit in one. */
+const FIRST_CARDS = 12;
+const FIRST_PAIRS = 10;
+const HARDEST = 6;
+const FIRST_NAMES = 12;
+const FIRST_NOTICES = 5;
 
 /**
  * The first few of a list, and the rest when they are asked for.
@@ -8,7 +14,7 @@ const [FIRST_CARDS, FIRST_PAIRS, HARDEST, FIRST_NAMES] = [12, 10, 6, 12];
  * @returns {HTMLElement}
  */
 function firstOf(name, items, first, draw, remark = "") {
-  const part = (/** @type {T[]} */ own) => el(name, ...own.map(draw));
+  const part = (/** @type {T[]} */ some) => el(name, ...some.map(draw));
   return el("div", part(items.slice(0, first)), items.length > first && folded([`${items.length - first} more${remark}`], () => [part(items.slice(first))]));
 }
 
@@ -18,7 +24,8 @@ const shares = () => course.students.flatMap(({ total, most }) => (total === nul
 /** @returns {void} */
 function drawSpread() {
   const bins = Array(11).fill(0);
-  shares().forEach((share) => bins[Math.min(10, Math.floor(10 * share + 1e-9))]++);
+  // The small addend keeps a share that is a rounding error short of a tenth in that tenth's bin.
+  for (const share of shares()) bins[Math.min(10, Math.floor(10 * share + 1e-9))]++;
   byId("spread").append(...bins.map((number, at) => {
     const bar = el("i");
     bar.style.height = `${(90 * number) / Math.max(1, ...bins)}px`;
@@ -30,7 +37,8 @@ function drawSpread() {
 function hardestTests(problem) {
   const failed = problem.tests.filter((test) => test.failing.length > 0).sort((a, b) => b.failing.length - a.failing.length);
   const meter = (/** @type {Test} */ { name, failing }) => {
-    const [bar, students] = [el("i"), link({ problem: problem.name, test: name, search: "", show: "" }, name)];
+    const bar = el("i");
+    const students = link({ problem: problem.name, test: name, search: "", show: "" }, name);
     bar.style.width = `${(100 * failing.length) / problem.ran}%`;
     students.addEventListener("click", () => byId("shown").focus());
     return el("div.meter", Object.assign(students, { title: name }), bar, `${failing.length} of ${problem.ran}`);
@@ -70,7 +78,7 @@ function drawSimilar() {
 function drawNotices() {
   const open = course.students.filter((student) => student.total === null).length;
   const notices = [...(open ? [link({ show: "ungraded", search: "", problem: "", test: "" }, `${count(open, "student")} not graded yet`)] : []), ...course.warnings];
-  byId("attention").append(firstOf("div", notices, 5, (notice) => el("p", notice)));
+  byId("attention").append(firstOf("div", notices, FIRST_NOTICES, (notice) => el("p", notice)));
   byId("attention").hidden = notices.length === 0;
   const files = () => course.skipped.map(({ file, reason }) => el("p", file, el("span.quiet", ` ${reason}`)));
   byId("skipped").append(folded([`Files that were not graded (${course.skipped.length})`], files));

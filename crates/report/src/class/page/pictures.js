@@ -8,6 +8,15 @@
  */
 /** @typedef {{above: string[], rows: string[][]}} Grid */
 
+// In pixels.
+/** It fits a phone, and three fit side by side on a laptop. */
+const PICTURE_WIDTH = 290;
+/** A cell stays visible in a wide grid, and does not fill the picture in a narrow one. */
+const SMALLEST_CELL = 3;
+const LARGEST_CELL = 30;
+/** In a smaller cell the text could not be read. */
+const SMALLEST_LETTERED_CELL = 14;
+
 /** @param {string} tag @param {Record<string, string | number>} attributes @returns {SVGElement} */
 function shape(tag, attributes) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -41,9 +50,10 @@ function gridOfInput(input) {
 
 /** An answer is a grid only if its input is one of the same size. @param {Excerpt} answer @param {Excerpt | null} input @returns {Grid | null} */
 function gridOfAnswer(answer, input) {
-  const [own, given] = [rowsOf(answer, 0), input && gridOfInput(input)];
-  if (!own || !given) return null;
-  return own.rows[0].length === given.rows[0].length && (own.rows.length === given.rows.length || !answer.whole) ? own : null;
+  const grid = rowsOf(answer, 0);
+  const given = input && gridOfInput(input);
+  if (!grid || !given) return null;
+  return grid.rows[0].length === given.rows[0].length && (grid.rows.length === given.rows.length || !answer.whole) ? grid : null;
 }
 
 /** A cell's colour depends on nothing but its text, so that two pictures can be compared. @param {string} cell @returns {string} */
@@ -56,14 +66,15 @@ function colour(cell) {
 
 /** @param {Grid} grid @param {Grid | null} right Cells that differ from this grid's are marked. @returns {SVGElement} */
 function picture({ rows }, right) {
-  const [height, width] = [rows.length, rows[0].length];
-  const size = Math.max(3, Math.min(30, 290 / width));
+  const height = rows.length;
+  const width = rows[0].length;
+  const size = Math.max(SMALLEST_CELL, Math.min(LARGEST_CELL, PICTURE_WIDTH / width));
   const svg = shape("svg", { viewBox: `0 0 ${width} ${height}`, width: width * size, role: "img", "aria-label": `a grid of ${height} by ${width}` });
   /** @type {SVGElement[]} */
   const marks = [];
   rows.forEach((row, y) => row.forEach((cell, x) => {
     svg.append(shape("rect", { x, y, width: 1, height: 1, style: `fill: ${colour(cell)}` }));
-    if (size >= 14) svg.appendChild(shape("text", { x: x + 0.5, y: y + 0.7 })).textContent = cell;
+    if (size >= SMALLEST_LETTERED_CELL) svg.appendChild(shape("text", { x: x + 0.5, y: y + 0.7 })).textContent = cell;
     if (right && right.rows[y]?.[x] !== cell) marks.push(shape("rect", { x, y, width: 1, height: 1, class: "wrong" }));
   }));
   svg.append(...marks);

@@ -58,13 +58,16 @@ function drawStudents() {
   if (wanted === drawnFor) return;
   drawnFor = wanted;
   Object.entries({ search, show, problem }).forEach(([id, value]) => Object.assign(byId(id), { value }));
-  const which = course.problems.findIndex((own) => own.name === problem);
-  const failing = course.problems[which]?.tests.find((own) => own.name === test)?.failing;
-  const [terms, filter] = [search.normalize().toLowerCase().split(/\s+/), Object.hasOwn(filters, show) ? filters[show][1] : () => true];
-  const fitting = (/** @type {number} */ at) => course.students[at].grades.findIndex((grade, own) => (which < 0 || own === which) && filter(grade, own, at));
+  const which = course.problems.findIndex(({ name }) => name === problem);
+  const failing = course.problems[which]?.tests.find(({ name }) => name === test)?.failing;
+  const terms = search.normalize().toLowerCase().split(/\s+/);
+  const filter = Object.hasOwn(filters, show) ? filters[show][1] : () => true;
+  /** The place of the first problem at which a student fits the filters, or -1. */
+  const fitting = (/** @type {number} */ at) => course.students[at].grades.findIndex((grade, place) => (which < 0 || place === which) && filter(grade, place, at));
   const isNamed = (/** @type {Student} */ { name, id }) => terms.every((term) => `${name} ${id ?? ""}`.toLowerCase().includes(term));
   const found = (failing ?? [...course.students.keys()]).filter((at) => isNamed(course.students[at]) && fitting(at) >= 0);
-  const [column, direction] = [Math.abs(Number(sort)) in columns ? Math.abs(Number(sort)) : 0, sort.startsWith("-") ? -1 : 1];
+  const column = Math.abs(Number(sort)) in columns ? Math.abs(Number(sort)) : 0;
+  const direction = sort.startsWith("-") ? -1 : 1;
   const order = (/** @type {Student} */ a, /** @type {Student} */ b) =>
     (column === 0 ? collator.compare(a.name, b.name) : (columns[column].key(a) ?? -1) - (columns[column].key(b) ?? -1));
   found.sort((a, b) => direction * order(course.students[a], course.students[b]) || a - b);
@@ -93,7 +96,10 @@ function setUpStudents() {
   byId("problem").hidden = course.problems.length < 2;
   const value = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (byId(id)).value;
   // A whole search is one step back, and not one for each letter.
-  byId("search").addEventListener("input", () => go({ search: value("search") }, !view().search));
+  byId("search").addEventListener("input", () => {
+    if (view().search) amend({ search: value("search") });
+    else go({ search: value("search") });
+  });
   byId("show").addEventListener("change", () => go({ show: value("show") }));
   byId("problem").addEventListener("change", () => go({ problem: value("problem"), test: "" }));
 }
