@@ -10,10 +10,10 @@ use judge_classroom::{People, Person, PersonId, Scope, Secret, TEACHER, Tables, 
 use judge_model::{Error, Located, count, some_of};
 
 use crate::Server;
-use crate::gate::Visitor;
 use crate::refusal::Refusal;
+use crate::visitor::Visitor;
 
-/// Nobody is added by name beyond this many. A roster may be longer.
+/// Nobody is added by name beyond this many, since anyone may join an open server. A roster may be longer.
 const MOST_PEOPLE: usize = 2000;
 
 type Tokens = BTreeMap<PersonId, String>;

@@ -7,16 +7,17 @@ use axum::body::Bytes;
 use axum::extract::{Extension, Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use judge_model::{ProblemView, did_you_mean};
+use judge_model::{ProblemView, SubmissionView, did_you_mean};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Server;
-use crate::gate::{Arrived, Member, Student, Teacher};
-use crate::handing_in::Sent;
+
+use crate::handing_in::{Arrived, Sent};
 use crate::pages::attempt::Opened;
 use crate::queue::{Stage, Task};
 use crate::refusal::Refusal;
+use crate::visitor::{Member, Student, Teacher};
 
 #[derive(Deserialize)]
 struct Submitted {
@@ -48,6 +49,31 @@ pub(crate) async fn submit(
     ))
 }
 
+fn add_result(fields: &mut Value, view: SubmissionView) {
+    let samples = view.samples.iter().map(|test| json!(test));
+    let hidden = view.hidden.iter().map(|verdict| json!({ "verdict": verdict }));
+    let found = view.counterexample.map(|found| {
+        json!({
+            "verdict": found.verdict,
+            "size": found.size,
+            "input": found.input,
+            "expected": found.expected,
+            "detail": found.shown.detail,
+        })
+    });
+    fields["verdict"] = json!(view.verdict);
+    fields["score"] = json!(view.score);
+    fields["points"] = json!(view.points);
+    fields["max_points"] = json!(view.max_points);
+    fields["message"] = json!(view.compiler_message);
+    fields["groups"] = json!(view.groups);
+    fields["tests"] = samples.chain(hidden).collect();
+    fields["hints"] = json!(view.hints);
+    fields["counterexample"] = json!(found);
+    fields["suspects"] = json!(view.suspects);
+    fields["fix"] = json!(view.fix);
+}
+
 pub(crate) async fn show(
     State(server): State<Arc<Server>>,
     Member(visitor): Member,
@@ -62,27 +88,10 @@ pub(crate) async fn show(
     let ProblemView { name: problem, submission, .. } = view;
     let mut fields =
         json!({ "problem": problem, "file": file, "submitted": submitted, "verdict": null, "score": null });
-    if let (Some(own), Some(fields)) = (submission.filter(|_| state == "done"), fields.as_object_mut()) {
-        let tests = own
-            .samples
-            .iter()
-            .map(|test| json!(test))
-            .chain(own.hidden.iter().map(|verdict| json!({ "verdict": verdict })));
-        let found = own.counterexample.map(|found| json!({ "verdict": found.verdict, "size": found.size, "input": found.input, "expected": found.expected, "detail": found.shown.detail }));
-        let more = [
-            ("verdict", json!(own.verdict)),
-            ("score", json!(own.score)),
-            ("points", json!(own.points)),
-            ("max_points", json!(own.max_points)),
-            ("message", json!(own.compiler_message)),
-            ("groups", json!(own.groups)),
-            ("tests", tests.collect()),
-            ("hints", json!(own.hints)),
-            ("counterexample", json!(found)),
-            ("suspects", json!(own.suspects)),
-            ("fix", json!(own.fix)),
-        ];
-        fields.extend(more.map(|(name, value)| (name.into(), value)));
+    if let Some(submission) = submission
+        && state == "done"
+    {
+        add_result(&mut fields, submission);
     }
     Ok(Json(
         json!({ "format": 1, "id": id, "state": state, "searching": stage == Stage::Search, "submission": fields }),

@@ -12,7 +12,12 @@ use serde::Deserialize;
 
 /// The extension posts to each of these. That of the most widely used tool comes last.
 const PORTS: [u16; 7] = [10043, 10042, 6174, 4244, 1327, 10045, 27121];
+/// A problem comes with its samples, and some sites give whole tests as those.
 const LARGEST_BODY: usize = 16 << 20;
+
+/// How often it looks whether it is cancelled, so that Ctrl-C seems to work at once.
+const TICK: Duration = Duration::from_millis(100);
+const EXTENSION_SCHEMES: [&str; 3] = ["chrome-extension", "moz-extension", "safari-web-extension"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,11 +53,11 @@ pub struct Stream {
 /// A browser names the origin of every POST, and a page cannot pass for an extension. What has no origin is no browser.
 fn read(headers: &HeaderMap, body: &[u8]) -> Result<Posted, (StatusCode, String)> {
     let scheme =
-        headers.get("origin").map(|own| own.to_str().unwrap_or_default().split("://").next().unwrap_or_default());
-    if scheme.is_some_and(|own| !["chrome-extension", "moz-extension", "safari-web-extension"].contains(&own)) {
+        headers.get("origin").map(|origin| origin.to_str().unwrap_or_default().split("://").next().unwrap_or_default());
+    if scheme.is_some_and(|scheme| !EXTENSION_SCHEMES.contains(&scheme)) {
         return Err((StatusCode::FORBIDDEN, "a web page may not post here".into()));
     }
-    if !headers.get("content-type").is_some_and(|own| own.as_bytes().starts_with(b"application/json")) {
+    if !headers.get("content-type").is_some_and(|kind| kind.as_bytes().starts_with(b"application/json")) {
         return Err((StatusCode::UNSUPPORTED_MEDIA_TYPE, "send application/json".into()));
     }
     serde_json::from_slice(body).map_err(|error| (StatusCode::BAD_REQUEST, format!("this is no problem: {error}")))
@@ -69,8 +74,8 @@ pub fn listen(
         port.map_or(PORTS.to_vec(), |port| vec![port]).into_iter().map(|port| (Ipv4Addr::LOCALHOST, port).into()),
     );
     let unusable = |error| Error::usage("usage", format!("cannot listen: {error}. Choose another --port"));
-    let socket =
-        TcpListener::bind(&addresses[..]).and_then(|own| own.set_nonblocking(true).map(|()| own)).map_err(unusable)?;
+    let socket = TcpListener::bind(&addresses[..]).map_err(unusable)?;
+    socket.set_nonblocking(true).map_err(unusable)?;
     let port = socket.local_addr().map_err(unusable)?.port();
     let (sender, problems) = mpsc::channel();
     let handle = move |headers: HeaderMap, body: Bytes| async move {
@@ -82,7 +87,7 @@ pub fn listen(
     let _runtime = crate::start(socket, routes)?;
     announce(port)?;
     while !cancel.is_cancelled() {
-        if let Ok((posted, reply)) = problems.recv_timeout(Duration::from_millis(100)) {
+        if let Ok((posted, reply)) = problems.recv_timeout(TICK) {
             let _ = reply.send(take(posted));
         }
     }

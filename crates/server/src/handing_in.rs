@@ -1,19 +1,26 @@
 //! Takes a student's program, from a page or from a script.
 
 use axum::http::StatusCode;
+use jiff::Timestamp;
 use judge_classroom::{AttemptId, Course, Person};
 use judge_model::Error;
 
 use crate::Server;
-use crate::gate::Arrived;
+
 use crate::queue::{Stage, Task};
 use crate::refusal::Refusal;
 
+/// Far more than a program that someone typed, and little enough for the ledger to keep every attempt.
 pub(crate) const LARGEST_FILE: usize = 1 << 20;
 pub(crate) const TOO_LARGE: &str = "That is too large. A program, a zip or an input may have 1 MB.";
-/// For each student.
+/// For each student. Someone who mends a slip need not wait, and a script cannot fill the queue.
 const MOST_WAITING: usize = 10;
+/// For each student, so that nobody can fill the disk for the others.
 const MOST_BYTES: i64 = 100 << 20;
+
+/// When the last byte of a request came.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrived(pub(crate) Timestamp);
 
 /// A file as it was sent.
 #[derive(Clone)]

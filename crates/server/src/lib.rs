@@ -1,12 +1,13 @@
 //! `judge serve`: students hand in from a browser. Part of the `judge` binary, not an offered API.
 //!
-//! Every request passes the `gate`, which finds out who sent it and refuses what is too large, too frequent or from another
-//! site. The `routes` then lead to `pages` and the `api`. An attempt is in the course's ledger before it is acknowledged, and
-//! from there it enters the `queue`. A few threads, the lanes, take turns from the queue and have the grading service do the
-//! `work`. All that outlives a crash is in the ledger, and the queue is made from it again at the start. The main thread
-//! does the `reloading`, when the teacher asks or a command has changed the course.
+//! Every request passes the `gate`, which finds out which `visitor` sent it and refuses what is too large, too frequent or
+//! from another site. The `routes` then lead to `pages` and the `api`. An attempt is in the course's ledger before it is
+//! acknowledged, and from there it enters the `queue`. A few judging threads take turns from the queue and have the grading
+//! service do the `work`. All that outlives a crash is in the ledger, and the queue is made from it again at the start. The
+//! main thread does the `reloading`, when the teacher asks or a command has changed the course.
 
 mod access;
+mod address;
 mod api;
 pub mod companion;
 mod cookies;
@@ -14,13 +15,14 @@ mod gate;
 mod handing_in;
 mod moves;
 mod pages;
+mod practice;
 mod queue;
 mod rates;
 mod refusal;
 mod reloading;
 mod routes;
 mod statement;
-mod trial;
+mod visitor;
 mod work;
 
 use std::collections::HashMap;
@@ -36,14 +38,21 @@ use judge_classroom::{Course, Ledger, Opener, PersonId};
 use judge_grading::{Assignment, Service};
 use judge_model::{Context, Error, Located, UsageError, lock};
 
-use self::gate::Address;
+use self::address::Address;
+use self::practice::Practice;
 use self::queue::Queue;
 use self::rates::Rates;
 pub use self::reloading::Reload;
 use self::reloading::Reloading;
 use self::statement::Statement;
-use self::trial::Trial;
 use self::work::Again;
+
+/// They only move bytes, and leave the cores to the judging.
+const NETWORK_THREADS: usize = 2;
+/// Each request has one while it may wait for the disk, and each may open a connection to the ledger.
+const REQUEST_THREADS: usize = 32;
+/// How long a server that is stopping waits for the requests under way. What it has acknowledged is on the disk already.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// For which problems a student's own input gets the reference's answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +69,7 @@ pub struct Options {
     /// Whether anyone may pick a name, and everyone sees the scoreboard.
     pub is_open: bool,
     pub answers: Answers,
-    /// How many jobs are with the grading service at once.
+    /// The number of judging threads, and so of the jobs that are with the grading service at once.
     pub lanes: usize,
 }
 
@@ -87,7 +96,7 @@ struct Server {
     reloader: Sender<Reloading>,
     queue: Queue,
     /// Each student's latest.
-    trials: Mutex<HashMap<PersonId, Trial>>,
+    practices: Mutex<HashMap<PersonId, Practice>>,
     rates: Rates,
     /// Held while programs are compared or the problems are loaded, since both take much memory.
     heavy: Mutex<()>,
@@ -119,8 +128,8 @@ impl Server {
 fn start(socket: TcpListener, routes: axum::Router) -> Result<tokio::runtime::Runtime, Error> {
     let failed = |error| Error::machine(format!("cannot start the server: {error}"));
     let runtime = tokio::runtime::Builder::new_multi_thread()
-        .worker_threads(2)
-        .max_blocking_threads(32)
+        .worker_threads(NETWORK_THREADS)
+        .max_blocking_threads(REQUEST_THREADS)
         .enable_all()
         .build()
         .map_err(failed)?;
@@ -164,6 +173,7 @@ impl Listening {
         announce: impl FnOnce(&str, &str) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let Self { out, socket, address, ledger } = self;
+        let judging_threads = options.lanes;
         let (reloader, requests) = mpsc::channel();
         let cancel = course.engine.context.cancel.clone();
         let server = Arc::new(Server {
@@ -176,23 +186,25 @@ impl Listening {
             revision: course.revision.into(),
             loaded: Loaded::new(course)?.into(),
             reloader,
-            queue: Queue::new(options.lanes, &cancel),
-            trials: Mutex::default(),
+            queue: Queue::new(judging_threads, &cancel),
+            practices: Mutex::default(),
             rates: Rates::new(DefaultClock::default()),
             heavy: Mutex::default(),
         });
         server.give_out_links()?;
-        server.address.warning().into_iter().for_each(|warning| server.warn(warning));
+        if let Some(warning) = server.address.warning() {
+            server.warn(warning);
+        }
         server.queue_attempts(Again::Unsettled)?;
         let teacher_url = server.teacher_link()?;
         let runtime = start(socket, routes::all(&server))?;
         announce(&server.address.url, &teacher_url)?;
         std::thread::scope(|scope| {
-            for _ in 0..options.lanes {
+            for _ in 0..judging_threads {
                 scope.spawn(|| server.work());
             }
             server.keep_up_to_date(requests, reload, &cancel);
-            runtime.shutdown_timeout(Duration::from_secs(2));
+            runtime.shutdown_timeout(GRACE);
         });
         Ok(())
     }

@@ -13,6 +13,7 @@ use crate::queue::Stage;
 /// The names of the ledger's facts.
 const BASELINE: &str = "rejudging";
 const REJUDGINGS: &str = "rejudgings";
+/// The teacher's page lists them all, and they are stored as one value.
 const MOST_KEPT: usize = 10;
 
 /// The grades as they were when the teacher pressed the button.

@@ -1,5 +1,5 @@
 //! Whose turn it is. Verdicts come before rejudging, and that before searches. Within each, the student who has waited
-//! longest for a turn is next, and no student has two lanes.
+//! longest for a turn is next, and no student has two judging threads.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -8,8 +8,11 @@ use std::time::{Duration, Instant};
 use judge_classroom::{AttemptId, PersonId, Progress};
 use judge_model::{Cancel, Verdict, lock};
 
-/// How long a task rests after the machine has failed it.
+/// How long a task rests after the machine has failed it, so that a passing fault does not use up its tries at once.
 const REST: Duration = Duration::from_secs(3);
+
+/// Nothing wakes a waiting thread when a rest ends or the server stops, so it looks this often.
+const TICK: Duration = Duration::from_millis(200);
 
 /// What a task still needs, the most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,12 +26,16 @@ pub(crate) enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Task {
     /// A student's own input.
-    Trial(PersonId),
+    Practice(PersonId),
     Attempt(AttemptId),
 }
 
 /// Each student has a line of tasks for each stage.
-type Line = (Stage, PersonId);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Line {
+    stage: Stage,
+    person: PersonId,
+}
 
 struct Entry {
     person: PersonId,
@@ -44,7 +51,7 @@ struct Entry {
     verdicts: Option<Vec<Verdict>>,
 }
 
-/// A task in a lane's hands. It goes back with [`Queue::end_turn`].
+/// A task in a judging thread's hands. It goes back with [`Queue::end_turn`].
 pub(crate) struct Turn {
     pub(crate) task: Task,
     pub(crate) stage: Stage,
@@ -74,13 +81,13 @@ struct State {
 pub(crate) struct Queue {
     state: Mutex<State>,
     changed: Condvar,
-    lanes: usize,
+    judging_threads: usize,
     cancel: Cancel,
 }
 
 impl Entry {
     fn line(&self) -> Line {
-        (self.stage, self.person)
+        Line { stage: self.stage, person: self.person }
     }
 }
 
@@ -88,11 +95,12 @@ impl State {
     /// Only the first of each line is looked at, so a turn costs the same however many attempts wait.
     fn next(&self) -> Option<Task> {
         let now = Instant::now();
-        let free = self.waiting.iter().filter(|(line, _)| !self.running.contains_key(line));
-        let firsts = free.filter_map(|(line, tasks)| Some((line, tasks.first_key_value()?)));
-        let ready = firsts.filter(|(_, (_, task))| self.entries[task].not_before <= now);
-        let first = ready.min_by_key(|((stage, person), (ticket, _))| (*stage, self.last_turns.get(person), **ticket));
-        first.map(|(_, (_, task))| *task)
+        let free_lines = self.waiting.iter().filter(|(line, _)| !self.running.contains_key(line));
+        let firsts = free_lines.filter_map(|(_, tasks)| tasks.values().next().copied());
+        firsts.filter(|task| self.entries[task].not_before <= now).min_by_key(|task| {
+            let entry = &self.entries[task];
+            (entry.stage, self.last_turns.get(&entry.person), entry.ticket)
+        })
     }
 
     fn join_line(&mut self, task: Task, mut entry: Entry) {
@@ -113,20 +121,22 @@ impl State {
         self.entries.remove(&task)
     }
 
-    /// If no lane is free, the latest search gives way, and starts again later.
-    fn make_room(&self, lanes: usize) {
-        let running = Vec::from_iter(self.running.iter().filter(|(_, running)| !running.cancel.is_cancelled()));
-        let searches = running.iter().filter(|((stage, _), _)| *stage == Stage::Search);
-        let latest = searches.max_by_key(|((_, person), _)| self.last_turns.get(person));
-        if let Some((_, search)) = latest.filter(|_| running.len() >= lanes) {
-            search.cancel.cancel();
+    /// If no thread is free, the latest search gives way, and starts again later.
+    fn make_room(&self, judging_threads: usize) {
+        let busy = Vec::from_iter(self.running.iter().filter(|(_, running)| !running.cancel.is_cancelled()));
+        if busy.len() < judging_threads {
+            return;
+        }
+        let searches = busy.iter().filter(|(line, _)| line.stage == Stage::Search);
+        if let Some((_, latest)) = searches.max_by_key(|(line, _)| self.last_turns.get(&line.person)) {
+            latest.cancel.cancel();
         }
     }
 }
 
 impl Queue {
-    pub(crate) fn new(lanes: usize, cancel: &Cancel) -> Self {
-        Self { state: Mutex::default(), changed: Condvar::new(), lanes, cancel: cancel.clone() }
+    pub(crate) fn new(judging_threads: usize, cancel: &Cancel) -> Self {
+        Self { state: Mutex::default(), changed: Condvar::new(), judging_threads, cancel: cancel.clone() }
     }
 
     /// Adds a task, or makes one that is here more urgent.
@@ -151,7 +161,7 @@ impl Queue {
             state.join_line(task, entry);
         }
         if stage == Stage::Verdict {
-            state.make_room(self.lanes);
+            state.make_room(self.judging_threads);
         }
         self.changed.notify_all();
     }
@@ -164,7 +174,7 @@ impl Queue {
             if let Some(task) = state.next() {
                 break task;
             }
-            let woken = self.changed.wait_timeout(state, Duration::from_millis(200));
+            let woken = self.changed.wait_timeout(state, TICK);
             state = woken.unwrap_or_else(PoisonError::into_inner).0;
         };
         let mut entry = state.leave_line(task)?;
@@ -196,7 +206,9 @@ impl Queue {
     }
 
     pub(crate) fn change_verdicts(&self, task: Task, change: impl FnOnce(&mut Vec<Verdict>)) {
-        lock(&self.state).entries.get_mut(&task).and_then(|entry| entry.verdicts.as_mut()).map(change);
+        if let Some(verdicts) = lock(&self.state).entries.get_mut(&task).and_then(|entry| entry.verdicts.as_mut()) {
+            change(verdicts);
+        }
     }
 
     /// Those of a task's tests so far. `None` before its first turn.
@@ -211,7 +223,8 @@ impl Queue {
     /// How many tasks are at a stage.
     pub(crate) fn count(&self, stage: Stage) -> usize {
         let state = lock(&self.state);
-        let waiting = state.waiting.range((stage, PersonId::MIN)..=(stage, PersonId::MAX));
+        let waiting =
+            state.waiting.range(Line { stage, person: PersonId::MIN }..=Line { stage, person: PersonId::MAX });
         let running = state.running.values().map(|running| &state.entries[&running.task]);
         waiting.map(|(_, tasks)| tasks.len()).sum::<usize>()
             + running.filter(|entry| entry.stage.min(entry.again) == stage).count()
@@ -220,7 +233,7 @@ impl Queue {
     /// How many of someone's attempts have yet to get their first verdict.
     pub(crate) fn unjudged(&self, person: PersonId) -> usize {
         let state = lock(&self.state);
-        let line = (Stage::Verdict, person);
+        let line = Line { stage: Stage::Verdict, person };
         let waiting = state.waiting.get(&line).into_iter().flat_map(BTreeMap::values);
         let running = state.running.get(&line).map(|running| &running.task);
         waiting.chain(running).filter(|task| matches!(task, Task::Attempt(_))).count()
@@ -255,7 +268,7 @@ mod tests {
     }
 
     #[test]
-    fn a_search_gives_way_only_when_no_lane_is_free_and_no_student_takes_two() {
+    fn a_search_gives_way_only_when_no_thread_is_free_and_no_student_takes_two() {
         let queue = Queue::new(2, &Cancel::default());
         queue.add(Task::Attempt(1), 1, Stage::Search);
         let search = queue.start_turn().unwrap();
@@ -286,11 +299,13 @@ mod tests {
     fn a_students_attempts_wait_in_one_line_of_which_only_the_first_is_looked_at() {
         let queue = Queue::new(1, &Cancel::default());
         for stage in [Stage::Search, Stage::Rejudge] {
-            (1..=1000).for_each(|attempt| queue.add(Task::Attempt(attempt), 1 + attempt % 2, stage));
+            for attempt in 1..=1000 {
+                queue.add(Task::Attempt(attempt), 1 + attempt % 2, stage);
+            }
         }
         assert_eq!(
             Vec::from_iter(lock(&queue.state).waiting.keys().copied()),
-            [(Stage::Rejudge, 1), (Stage::Rejudge, 2)]
+            [1, 2].map(|person| Line { stage: Stage::Rejudge, person })
         );
         for attempt in 1..=1000 {
             let turn = queue.start_turn().unwrap();

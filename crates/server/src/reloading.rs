@@ -11,7 +11,7 @@ use judge_model::{Cancel, Error, lock};
 use crate::work::Again;
 use crate::{Loaded, Server};
 
-/// How often the main thread looks for what has changed.
+/// How often the main thread looks for what has changed. A look is cheap, and a saved sheet seems to count at once.
 const TICK: Duration = Duration::from_millis(200);
 
 /// Opens the course as it is on disk now.
@@ -56,7 +56,7 @@ impl Server {
             return Ok(());
         }
         let _only = lock(&self.heavy);
-        let baseline = (again == Again::All).then(|| self.baseline()).transpose()?;
+        let baseline = if again == Again::All { Some(self.baseline()?) } else { None };
         let loaded = Loaded::new(reload()?)?;
         if let Some(baseline) = baseline {
             self.start_comparing(baseline)?;
@@ -79,7 +79,8 @@ impl Server {
             }
             let mut tick = || {
                 let newer = self.newer_revision()?;
-                if newer.is_some() && std::mem::replace(&mut tried, newer) != newer {
+                if newer.is_some() && newer != tried {
+                    tried = newer;
                     self.reload(Again::Unsettled, reload)?;
                 }
                 self.course().notice_sheets()?;

@@ -7,6 +7,7 @@ use judge_problem::Problem;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 use pulldown_latex::config::DisplayMode;
 
+/// Room for a photograph. Every picture is held in memory for as long as the server runs.
 const LARGEST_PICTURE: u64 = 8 << 20;
 const PICTURES: [(&str, &str); 6] = [
     ("png", "image/png"),
@@ -34,11 +35,10 @@ fn formula(latex: &str, display_mode: DisplayMode) -> Option<String> {
     let mut mathml = String::new();
     let events: Vec<_> = pulldown_latex::Parser::new(latex, &storage).collect();
     let config = pulldown_latex::RenderConfig { display_mode, ..Default::default() };
-    events
-        .iter()
-        .all(Result::is_ok)
-        .then(|| pulldown_latex::push_mathml(&mut mathml, events.into_iter(), config))?
-        .ok()?;
+    if events.iter().any(Result::is_err) {
+        return None;
+    }
+    pulldown_latex::push_mathml(&mut mathml, events.into_iter(), config).ok()?;
     Some(mathml)
 }
 
@@ -55,16 +55,15 @@ fn markup(markdown: &str) -> String {
     if matches!(events.peek(), Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }))) {
         events.find(|event| matches!(event, Event::End(TagEnd::Heading(_))));
     }
-    let events = events.map(|event| match event {
-        Event::InlineMath(latex) => {
-            formula(&latex, DisplayMode::Inline).map_or(Event::Code(latex), |own| Event::InlineHtml(own.into()))
-        }
-        Event::DisplayMath(latex) => {
-            formula(&latex, DisplayMode::Block).map_or(Event::Code(latex), |own| Event::InlineHtml(own.into()))
-        }
-        Event::Html(html) | Event::InlineHtml(html) if !has_known_tags(&html) => Event::Text(html),
-        other => other,
-    });
+    let events =
+        events.map(|event| match event {
+            Event::InlineMath(latex) => formula(&latex, DisplayMode::Inline)
+                .map_or(Event::Code(latex), |mathml| Event::InlineHtml(mathml.into())),
+            Event::DisplayMath(latex) => formula(&latex, DisplayMode::Block)
+                .map_or(Event::Code(latex), |mathml| Event::InlineHtml(mathml.into())),
+            Event::Html(html) | Event::InlineHtml(html) if !has_known_tags(&html) => Event::Text(html),
+            other => other,
+        });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
     html
@@ -81,7 +80,7 @@ impl Statement {
         let Some(text) = &problem.statement else { return Ok(Self::default()) };
         let (sender, addresses) = std::sync::mpsc::channel::<String>();
         let count = std::sync::atomic::AtomicUsize::new(0);
-        let route = crate::pages::problem::address(&problem.name);
+        let route = crate::address::problem_path(&problem.name);
         let mut cleaner = ammonia::Builder::default();
         cleaner.add_tags(MATH_TAGS.split(' '));
         for tag in MATH_TAGS.split(' ') {
@@ -95,7 +94,7 @@ impl Statement {
             _ => Some(value.into()),
         });
         let html = cleaner.clean(&markup(&judge_files::decode(&text.bytes()?))).to_string();
-        let folder = problem.unpacked.as_ref().map(|own| own.path()).or(problem.folder.as_deref());
+        let folder = problem.unpacked.as_ref().map(|unpacked| unpacked.path()).or(problem.folder.as_deref());
         let find = |address: String| {
             picture(folder, &address).unwrap_or_else(|| {
                 context.warn(format!("the statement of `{}` cannot show {address}. Put a PNG, JPEG, GIF, WebP or SVG of up to 8 MB in the problem's folder", problem.name));

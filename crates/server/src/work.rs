@@ -1,4 +1,4 @@
-//! What the lanes do: verdicts, searches and rejudging.
+//! What the judging threads do: verdicts, searches and rejudging.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use judge_model::{Context, Error, Event, EventKind, Verdict};
 use crate::Server;
 use crate::queue::{Stage, Task, Turn};
 
-/// An attempt whose turns fail this often gets `JE`. It is judged again at the next start, or when the teacher rejudges.
+/// An attempt whose turns fail this often gets `JE`, since the fault is then no passing one. It is judged again at the next
+/// start, or when the teacher rejudges.
 const MOST_FAILURES: usize = 3;
 
 /// Which attempts are judged again.
@@ -48,21 +49,21 @@ impl Server {
         })
     }
 
-    /// One lane, until the server stops.
+    /// One judging thread, until the server stops.
     pub(crate) fn work(self: &Arc<Self>) {
         while let Some(mut turn) = self.queue.start_turn() {
             let course = self.course();
             let task = turn.task;
             let context = self.context_for(&turn, &course);
             let perform = AssertUnwindSafe(|| match task {
-                Task::Trial(person) => self.run_trial(person, context).map(|()| Stage::Done),
+                Task::Practice(person) => self.run_practice(person, context).map(|()| Stage::Done),
                 Task::Attempt(id) => self.judge(id, &course, &mut turn, &context),
             });
             let bug = |_| Err(Error::machine("the judge has a bug, described above. Please report it".into()));
             let next = match (catch_unwind(perform).unwrap_or_else(bug), task) {
                 (Ok(next), _) => next,
                 (Err(Error::Interrupted), Task::Attempt(_)) => turn.stage,
-                (Err(Error::Interrupted), Task::Trial(_)) => Stage::Done,
+                (Err(Error::Interrupted), Task::Practice(_)) => Stage::Done,
                 (Err(error), _) => self.after_failure(&course, &mut turn, &error),
             };
             self.queue.end_turn(turn, next);
@@ -122,7 +123,10 @@ impl Server {
         turn.failures += 1;
         let Task::Attempt(id) = turn.task else { return Stage::Done };
         let give_up = || {
-            let Some(attempt) = course.attempt(id)?.filter(|_| turn.stage != Stage::Search) else { return Ok(()) };
+            let Some(attempt) = course.attempt(id)? else { return Ok(()) };
+            if turn.stage == Stage::Search {
+                return Ok(());
+            }
             course.judgeable(&attempt).map_or(Ok(()), |problem| course.give_up(&attempt, problem, &*self.service, why))
         };
         if turn.failures >= MOST_FAILURES && give_up().is_ok() { Stage::Done } else { turn.stage }

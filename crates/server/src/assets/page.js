@@ -1,7 +1,7 @@
 // What the pages do beyond their forms and links: they stay up to date, keep a draft, copy texts and draw grids.
 
 /** @param {ParentNode} within @param {string} selector @returns {HTMLElement[]} */
-const all = (within, selector) => [...within.querySelectorAll(selector)].filter((own) => own instanceof HTMLElement);
+const all = (within, selector) => [...within.querySelectorAll(selector)].filter((element) => element instanceof HTMLElement);
 
 /** @param {HTMLElement} group An input, and the outputs beside it. @returns {void} */
 function drawGrids(group) {
@@ -124,8 +124,17 @@ enhance(document);
 wait();
 for (const form of document.forms) {
   const question = form.dataset.confirm;
-  if (question) form.addEventListener("submit", (event) => confirm(question) || event.preventDefault());
-  if (form.dataset.draft) [sendInPlace, keepDraft].forEach((add) => add(form));
+  if (question) {
+    form.addEventListener("submit", (event) => {
+      if (!confirm(question)) event.preventDefault();
+    });
+  }
+  if (form.dataset.draft) {
+    sendInPlace(form);
+    keepDraft(form);
+  }
 }
 // A draft is not left for the next person at this computer.
-all(document, 'form[action="/leave"]')[0]?.addEventListener("submit", (event) => event.defaultPrevented || localStorage.clear());
+all(document, 'form[action="/leave"]')[0]?.addEventListener("submit", (event) => {
+  if (!event.defaultPrevented) localStorage.clear();
+});

@@ -14,12 +14,12 @@ use serde::Deserialize;
 use super::history::Standing;
 use super::{Frame, NewLink, Page, amount, page};
 use crate::Server;
-use crate::gate::{Teacher, Visitor};
 use crate::moves::Rejudging;
 use crate::queue::Stage;
 use crate::refusal::Refusal;
+use crate::visitor::{Teacher, Visitor};
 
-/// How many students are named beside each reason for an empty grade.
+/// How many students are named beside each reason for an empty grade. An unmarked rubric is the reason for a whole class.
 const MOST_NAMED: usize = 5;
 
 struct Row<'a> {
@@ -65,10 +65,9 @@ struct ClassPage<'a> {
 fn empties(class: &Class) -> Vec<Empty<'_>> {
     let mut students: BTreeMap<(&str, String), Vec<&Student>> = BTreeMap::new();
     for (student, problem, grade) in class.grades().filter(|(.., grade)| !grade.is_waiting()) {
-        grade
-            .reason()
-            .into_iter()
-            .for_each(|reason| students.entry((&problem.name, reason)).or_default().push(student));
+        if let Some(reason) = grade.reason() {
+            students.entry((&problem.name, reason)).or_default().push(student);
+        }
     }
     let mut empties = Vec::new();
     for ((problem, reason), mut named) in students {
@@ -155,7 +154,8 @@ pub(crate) async fn rejudge(State(server): State<Arc<Server>>, _: Teacher) -> Re
 }
 
 pub(crate) async fn replace_link(State(server): State<Arc<Server>>, _: Teacher) -> Result<Response, Refusal> {
-    let (link, frame) = (server.replace_teacher_link()?, Frame::new(&server, &Visitor::Teacher, "Your new link"));
+    let link = server.replace_teacher_link()?;
+    let frame = Frame::new(&server, &Visitor::Teacher, "Your new link");
     let advice = "Every earlier link of the teacher has stopped working, and every other browser is signed out.";
     Ok((server.sign_in(TEACHER)?, page(&NewLink { frame, advice, link, next: "/class".into() })?).into_response())
 }

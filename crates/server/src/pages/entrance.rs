@@ -14,8 +14,8 @@ use serde::Deserialize;
 use super::history::Standing;
 use super::{Frame, NewLink, page};
 use crate::Server;
-use crate::gate::{Member, Visitor};
 use crate::refusal::Refusal;
+use crate::visitor::{Member, Visitor};
 
 #[derive(Template)]
 #[template(path = "join.html")]

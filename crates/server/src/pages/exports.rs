@@ -13,8 +13,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::Server;
-use crate::gate::Teacher;
 use crate::refusal::Refusal;
+use crate::visitor::Teacher;
 
 pub(super) const EVERYTHING: &str = "graded.zip";
 /// The report's script and style are part of it.

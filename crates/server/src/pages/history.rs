@@ -19,6 +19,7 @@ impl Standing {
     pub(super) fn row(problems: &[ClassProblem], student: &Student) -> Vec<Self> {
         problems.iter().zip(&student.grades).map(|(problem, grade)| Self::of(problem, grade)).collect()
     }
+
     pub(super) fn of(problem: &ClassProblem, grade: &Grade) -> Self {
         let view = ProblemView::of(problem, grade);
         let is_waiting = view.is_waiting;
@@ -31,7 +32,7 @@ impl Standing {
         ];
         Self {
             attempt: grade.attempt,
-            verdict: view.submission.map(|own| own.verdict),
+            verdict: view.submission.map(|submission| submission.verdict),
             points: amount(
                 view.points.filter(|points| grade.attempt.is_some() || view.set_by_teacher || *points > 0.0),
             ),

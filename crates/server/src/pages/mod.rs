@@ -18,8 +18,8 @@ use axum::http::StatusCode;
 use axum::response::Html;
 
 use crate::Server;
-use crate::gate::Visitor;
 use crate::refusal::Refusal;
+use crate::visitor::Visitor;
 
 type Page = Result<Html<String>, Refusal>;
 

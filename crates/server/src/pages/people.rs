@@ -1,4 +1,4 @@
-//! The teacher's rulings on who is in the class: add, rename, merge, remove, and a new link.
+//! The teacher's changes to who is in the class: add, rename, merge, remove, and a new link.
 
 use std::sync::Arc;
 
@@ -12,8 +12,8 @@ use serde::Deserialize;
 use super::entrance::Name;
 use super::{Frame, NewLink, Page, page};
 use crate::Server;
-use crate::gate::{Teacher, Visitor};
 use crate::refusal::Refusal;
+use crate::visitor::{Teacher, Visitor};
 
 fn present(tables: &Tables<'_>, id: PersonId) -> Result<Person, Refusal> {
     tables.person(id)?.filter(Person::is_present).ok_or_else(Refusal::not_found)

@@ -8,47 +8,69 @@ use axum::body::Bytes;
 use axum::extract::{Extension, Multipart, Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
-use judge_classroom::Course;
+use judge_classroom::{Course, PersonId};
 use judge_engine::Language;
 use judge_model::{Blob, ClassProblem, Error, Verdict, lock};
-use judge_problem::{Origin, Problem};
+use judge_problem::{Origin, Problem, Test};
 use judge_report::failure::Failure;
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::failure::FailureView;
 use super::history::{History, Record};
 use super::{Frame, Page, page};
-use crate::gate::{Arrived, Member, Student, Visitor};
-use crate::handing_in::{LARGEST_FILE, Sent, TOO_LARGE};
+
+use crate::address::problem_path;
+use crate::handing_in::{Arrived, LARGEST_FILE, Sent, TOO_LARGE};
+use crate::practice::{PracticeResult, takes_practice};
 use crate::refusal::Refusal;
-use crate::trial::{Tried, takes_trials};
+use crate::visitor::{Member, Student, Visitor};
 use crate::{Loaded, Server};
 
+/// A sample is there to be read and copied, and a package may call a huge test one.
 const LONGEST_SAMPLE: usize = 16 << 10;
-
-pub(crate) fn address(problem: &str) -> String {
-    format!("/problems/{}", utf8_percent_encode(problem, NON_ALPHANUMERIC))
-}
 
 struct Sample {
     name: String,
-    /// Each with its caption.
-    texts: Vec<(String, String)>,
+    texts: Vec<SampleText>,
 }
 
-struct TrialView {
+struct SampleText {
+    caption: String,
+    text: String,
+}
+
+struct PracticeView {
     remark: String,
     summary: String,
-    evidence: Option<FailureView>,
+    run: Option<FailureView>,
+}
+
+/// The student's latest practice run, if that was on this problem.
+enum PracticeState {
+    NotBegun,
+    Running,
+    Over(Box<PracticeView>),
+}
+
+impl PracticeState {
+    fn of(server: &Server, person: PersonId, problem: &str) -> Self {
+        let practices = lock(&server.practices);
+        let Some(practice) = practices.get(&person).filter(|practice| practice.problem == problem) else {
+            return Self::NotBegun;
+        };
+        practice.result.clone().map_or(Self::Running, |result| Self::Over(practice_view(result).into()))
+    }
+
+    fn has_begun(&self) -> bool {
+        !matches!(self, Self::NotBegun)
+    }
 }
 
 /// The part of the page that only a student has.
-struct OwnWork {
+struct StudentsWork {
     /// Under this name the browser keeps the draft.
     draft: String,
     history: History,
-    /// The inner `None` stands for one that still runs.
-    trial: Option<Option<TrialView>>,
+    practice: PracticeState,
 }
 
 #[derive(Template)]
@@ -60,8 +82,8 @@ struct ProblemPage<'a> {
     statement: &'a str,
     samples: Vec<Sample>,
     languages: Vec<&'a Arc<Language>>,
-    takes_trials: bool,
-    own: Option<OwnWork>,
+    takes_practice: bool,
+    work: Option<StudentsWork>,
 }
 
 /// Those that some machine has, and that a file's name can stand for.
@@ -72,39 +94,49 @@ fn languages<'a>(server: &'a Server, course: &'a Course) -> impl Iterator<Item =
     installed.filter_map(|own| Some((own, own.settings.extensions.as_ref()?.first()?.as_str())))
 }
 
-fn samples(course: &Course, problem: usize) -> Result<Vec<Sample>, Error> {
-    let text = |caption: &str, blob: &Blob| -> Result<(String, String), Error> {
+fn sample(test: &Test) -> Result<Sample, Error> {
+    let text = |caption: &str, blob: &Blob| -> Result<SampleText, Error> {
         let more = if blob.len() > LONGEST_SAMPLE as u64 { "…" } else { "" };
-        Ok((caption.into(), String::from_utf8_lossy(&blob.head(LONGEST_SAMPLE)?).into_owned() + more))
+        let text = String::from_utf8_lossy(&blob.head(LONGEST_SAMPLE)?).into_owned() + more;
+        Ok(SampleText { caption: caption.into(), text })
     };
-    let sample = |test: &judge_problem::Test| {
-        let arguments = Some(test.arguments.program.join(" "))
-            .filter(|own| !own.is_empty())
-            .map(|own| Ok(("arguments".into(), own)));
-        let input = (!test.input.is_empty()).then(|| text("input", &test.input));
-        let files = test.files.iter().map(|(name, blob)| text(name, blob));
-        let answer = test.answer.iter().filter(|own| !own.is_empty()).map(|own| text("output", own));
-        let written = test.writes.iter().map(|(name, blob)| text(&format!("{name}, afterwards"), blob));
-        let texts =
-            arguments.into_iter().chain(input).chain(files).chain(answer).chain(written).collect::<Result<_, _>>()?;
-        Ok(Sample { name: test.name.clone(), texts })
-    };
+    let mut texts = Vec::new();
+    let arguments = test.arguments.program.join(" ");
+    if !arguments.is_empty() {
+        texts.push(SampleText { caption: "arguments".into(), text: arguments });
+    }
+    if !test.input.is_empty() {
+        texts.push(text("input", &test.input)?);
+    }
+    for (name, file) in &test.files {
+        texts.push(text(name, file)?);
+    }
+    if let Some(answer) = test.answer.as_ref().filter(|answer| !answer.is_empty()) {
+        texts.push(text("output", answer)?);
+    }
+    for (name, file) in &test.writes {
+        texts.push(text(&format!("{name}, afterwards"), file)?);
+    }
+    Ok(Sample { name: test.name.clone(), texts })
+}
+
+fn samples(course: &Course, problem: usize) -> Result<Vec<Sample>, Error> {
     course.assignments[problem].tests().iter().take_while(|test| test.origin == Origin::Sample).map(sample).collect()
 }
 
-fn trial_view(Tried { remark, run, is_compared }: Tried) -> TrialView {
+fn practice_view(PracticeResult { remark, run, is_compared }: PracticeResult) -> PracticeView {
     let Some((test, output)) = run else {
-        return TrialView { remark, summary: "It was not run.".into(), evidence: None };
+        return PracticeView { remark, summary: "It was not run.".into(), run: None };
     };
     let what = match test.verdict {
         Verdict::AC if is_compared => "Its answer is right".into(),
         Verdict::AC => "It ran to its end".into(),
         other => format!("{other}: {}", other.meaning()),
     };
-    TrialView {
+    PracticeView {
         remark,
         summary: format!("{what}, in {:.0} ms with {} MB.", test.cpu_ms, test.memory_kib >> 10),
-        evidence: Some(Failure::of(&test).with_output(&output).into()),
+        run: Some(Failure::of(&test).with_output(&output).into()),
     }
 }
 
@@ -113,15 +145,12 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
     let at = visitor.problem(&course, &name)?;
     let column = &course.columns[at].shown;
     let problem = &course.assignments[at].problem;
-    let mut own = None;
+    let mut work = None;
     if let Visitor::Student(person) = &visitor {
-        let trial = lock(&server.trials)
-            .get(&person.id)
-            .filter(|trial| trial.problem == name)
-            .map(|trial| trial.result.clone().map(trial_view));
+        let practice = PracticeState::of(&server, person.id, &name);
         let draft = format!("{}/{}/{name}", server.instance, person.id);
         let history = History::new(&Record::read(&course, person.id)?, &course, at);
-        own = Some(OwnWork { draft, history, trial });
+        work = Some(StudentsWork { draft, history, practice });
     }
     page(&ProblemPage {
         frame: Frame::new(&server, &visitor, column.title.as_ref().unwrap_or(&name)),
@@ -130,8 +159,8 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
         statement: &statements[at].html,
         samples: samples(&course, at)?,
         languages: languages(&server, &course).map(|(language, _)| language).collect(),
-        takes_trials: takes_trials(problem),
-        own,
+        takes_practice: takes_practice(problem),
+        work,
     })
 }
 
@@ -167,13 +196,15 @@ pub(crate) async fn send(
     let mut file = None;
     while let Some(field) = form.next_field().await.map_err(unread)? {
         let key = field.name().unwrap_or_default().to_owned();
-        let name = field.file_name().filter(|own| !own.is_empty()).map(String::from);
+        let name = field.file_name().filter(|name| !name.is_empty()).map(String::from);
         match (name, field.bytes().await.map_err(unread)?) {
             (Some(name), content) => file = Some(Sent { name, content: content.into() }),
-            (None, content) => drop(fields.insert(key, content)),
+            (None, content) => {
+                fields.insert(key, content);
+            }
         }
     }
-    let field = |name: &str| fields.get(name).map_or(&[][..], |own| own);
+    let field = |name: &str| fields.get(name).map_or(&[][..], |content| content);
     let pasted = || {
         let chosen = languages(&server, &course).find(|(language, _)| language.name.as_bytes() == field("language"));
         let (language, extension) = chosen.ok_or_else(|| Refusal::invalid("Choose the program's language."))?;
@@ -189,8 +220,8 @@ pub(crate) async fn send(
     };
     let sent = file.map_or_else(pasted, Ok)?;
     if field("action") == b"try" {
-        server.start_trial(person.id, &course, at, &sent, field("input"))?;
-        return Ok(Redirect::to(&format!("{}#trial", address(&name))));
+        server.start_practice(person.id, &course, at, &sent, field("input"))?;
+        return Ok(Redirect::to(&format!("{}#trial", problem_path(&name))));
     }
     Ok(Redirect::to(&format!("/attempts/{}", server.hand_in(&person, &course, at, &sent, arrived)?)))
 }

@@ -10,8 +10,8 @@ use judge_model::{ClassProblem, Student, Verdict};
 use super::history::Standing;
 use super::{Frame, Page, page};
 use crate::Server;
-use crate::gate::Member;
 use crate::refusal::Refusal;
+use crate::visitor::Member;
 
 struct Row {
     /// Equal totals share one.

@@ -13,8 +13,8 @@ use super::history::{History, Record};
 use super::people::person;
 use super::{Frame, Page, page};
 use crate::Server;
-use crate::gate::{Teacher, Visitor};
 use crate::refusal::Refusal;
+use crate::visitor::{Teacher, Visitor};
 
 /// How the name of a hidden input starts that has what a field held when the page was made.
 const WAS: &str = "was:";
@@ -113,8 +113,12 @@ fn read_form(fields: Vec<(String, String)>) -> Result<Form, String> {
             ("attempt", _) => form.attempt = text.parse().ok(),
             ("confirm", _) => form.confirms_marks = true,
             ("keep", _) => form.keeps = Some(if text == "sheet" { Side::Sheet } else { Side::Form }),
-            (_, Some(field)) => drop(form.shown.insert(field.parse()?, text)),
-            (field, None) => drop(form.typed.insert(field.parse()?, text)),
+            (_, Some(field)) => {
+                form.shown.insert(field.parse()?, text);
+            }
+            (field, None) => {
+                form.typed.insert(field.parse()?, text);
+            }
         }
     }
     Ok(form)

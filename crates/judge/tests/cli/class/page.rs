@@ -104,7 +104,7 @@ fn on_a_phone_and_by_keyboard_nothing_is_out_of_reach() {
     let mut browser = Browser::open(&dir, "graded/report.html", 360);
     let fits = |selector: &str| {
         format!(
-            "[...document.querySelectorAll({selector:?})].every((own) => own.scrollWidth <= own.clientWidth && own.getBoundingClientRect().right <= innerWidth)"
+            "[...document.querySelectorAll({selector:?})].every((element) => element.scrollWidth <= element.clientWidth && element.getBoundingClientRect().right <= innerWidth)"
         )
     };
     assert_eq!(browser.value(&fits("html, .scroll")), true);

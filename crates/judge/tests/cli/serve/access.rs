@@ -96,9 +96,9 @@ fn a_student_sees_what_the_feedback_setting_allows_and_no_hidden_test() {
         dir.write("testcases/echo/tests/secretname.in", "987654321\n");
         let site = Site::start(&dir, "--roster roster.csv --search-time 60s");
         let id = site.hand_in("Ann", "#!/bin/sh\nread n; echo $n >&2; [ $n -le 2 ] && echo $n || echo x$n");
-        let own = site.finished("Ann", id);
-        assert_eq!((&own["verdict"], own["score"].as_f64()), (&"WA".into(), Some(40.0)));
-        assert_eq!(own["counterexample"]["input"].as_str(), shows_input.then_some("5\n"));
+        let attempt = site.finished("Ann", id);
+        assert_eq!((&attempt["verdict"], attempt["score"].as_f64()), (&"WA".into(), Some(40.0)));
+        assert_eq!(attempt["counterexample"]["input"].as_str(), shows_input.then_some("5\n"));
         for path in ["/", "/problems/echo", "/attempts/1", "/api/submissions/1"] {
             let page = site.get("Ann", path).expect(200, "").text();
             assert!(!page.contains("987654321") && !page.contains("secretname"), "{page}");
@@ -124,7 +124,7 @@ fn an_own_input_gets_the_answer_only_if_the_teacher_allows_it_and_never_for_a_hi
         let site = Site::start(&dir, &format!("--roster roster.csv {flag}"));
         site.upload("Ann", ("a.sh", right_up_to(2).as_bytes()), &[("action", "try"), ("input", input)]).expect(303, "");
         let page = eventually("the run", || {
-            Some(site.get("Ann", "/problems/echo")).filter(|own| !own.text().contains("Running it"))
+            Some(site.get("Ann", "/problems/echo")).filter(|page| !page.text().contains("Running it"))
         });
         let page = page.expect(200, phrase).expect(200, "Nothing has been handed in").text();
         assert_eq!(page.contains("expected"), phrase.contains("expected"), "{page}");

@@ -48,7 +48,7 @@ fn endless_loops_fill_only_their_own_queue_and_others_get_a_turn() {
     let endless = |number| format!("#!/bin/sh\nwhile :; do :; done # {number}");
     let first = site.hand_in("Ann", &endless(0));
     eventually("its turn", || (site.state("Ann", first)["state"] != "queued").then_some(()));
-    let refused = (1..20).map(|number| site.submit("Ann", "a.sh", &endless(number))).find(|own| own.status != 202);
+    let refused = (1..20).map(|number| site.submit("Ann", "a.sh", &endless(number))).find(|reply| reply.status != 202);
     refused.unwrap().expect(429, "10 attempts waiting");
     assert_eq!(site.finished("Bo", site.hand_in("Bo", RIGHT))["verdict"], "AC");
     assert_ne!(site.state("Ann", first + 2)["state"], "done");

@@ -160,7 +160,7 @@ impl<'a> Site<'a> {
 
     /// An attempt, once its search has ended too.
     fn finished(&self, name: &str, id: i64) -> Value {
-        let is_over = |own: &Value| own["state"] == "done" && own["searching"] == false;
+        let is_over = |attempt: &Value| attempt["state"] == "done" && attempt["searching"] == false;
         eventually("a verdict", || Some(self.state(name, id)).filter(is_over))["submission"].clone()
     }
 }

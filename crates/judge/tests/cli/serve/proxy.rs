@@ -13,7 +13,7 @@ fn it_works_behind_a_proxy() {
     needs!("caddy", "curl");
     let dir = course("");
     let ports = [(); 2].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
-    let [outer, inner] = ports.map(|own| own.local_addr().unwrap().port());
+    let [outer, inner] = ports.map(|socket| socket.local_addr().unwrap().port());
     let url = format!("https://localhost:{outer}");
     let site = Site::start(&dir, &format!("--roster roster.csv --port {inner} --url {url}"));
     let manual = std::fs::read_to_string(repository("docs/serving.md")).unwrap();

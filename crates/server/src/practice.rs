@@ -1,9 +1,9 @@
-//! A student's program on their own input. It is no attempt, and is kept only in memory.
+//! A practice run: a student's program on their own input. It is no attempt, and is kept only in memory.
 
 use std::sync::Arc;
 
 use judge_classroom::{Course, PersonId, Upload};
-use judge_engine::{ReferenceRunner, Suite};
+use judge_engine::{Engine, ReferenceRunner, Suite};
 use judge_grading::{Assignment, Job, Order, run_all};
 use judge_model::{Blob, Context, Error, Excerpt, TestResult, Tested, Verdict, catch_fault, lock};
 use judge_problem::{Checker, Problem, Reference, Test};
@@ -14,25 +14,53 @@ use crate::refusal::Refusal;
 use crate::{Answers, Server};
 
 const FAILED: &str = "The judge could not run this. That is not your program's fault: tell your teacher if it goes on.";
+const AGAINST_THE_SPEC: &str = "This input does not keep to the statement, so a right program may fail on it.";
+const NO_ANSWER: &str = "There is no answer to show for this input.";
 
-pub(crate) struct Trial {
+pub(crate) struct Practice {
     pub(crate) problem: String,
     /// Until it runs.
-    request: Option<(Arc<Course>, usize, Sent, Blob)>,
-    pub(crate) result: Option<Tried>,
+    request: Option<Request>,
+    pub(crate) result: Option<PracticeResult>,
+}
+
+struct Request {
+    course: Arc<Course>,
+    /// A place among the course's problems.
+    problem: usize,
+    sent: Sent,
+    input: Blob,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Tried {
+pub(crate) struct PracticeResult {
     /// Why it was not run, or not compared.
     pub(crate) remark: String,
     pub(crate) run: Option<(TestResult, Excerpt)>,
     pub(crate) is_compared: bool,
 }
 
+impl PracticeResult {
+    fn not_run(remark: String) -> Self {
+        Self { remark, ..Self::default() }
+    }
+}
+
 /// Unit tests have no input, and an interactor knows things that a student must not.
-pub(crate) fn takes_trials(problem: &Problem) -> bool {
+pub(crate) fn takes_practice(problem: &Problem) -> bool {
     problem.interface.unit_tests.is_none() && problem.interactor.is_none()
+}
+
+/// An input as the problem's spec would write it, so that a hidden test is known in any spelling. `None` if the spec refuses it.
+fn respelt(problem: &Problem, input: &Blob) -> Result<Option<Blob>, Error> {
+    let Some(file) = problem.spec.as_ref().filter(|file| !file.is_implied) else { return Ok(Some(input.clone())) };
+    let reading = file.spec.read(&input.bytes()?).ok();
+    Ok(reading.map(|reading| Blob::from_bytes(file.spec.write(&reading.input))))
+}
+
+/// `None` for a problem without a reference.
+fn answer(engine: &Engine, problem: &Problem, test: &Test) -> Result<Option<Blob>, Error> {
+    ReferenceRunner::new(engine, problem)?.map(|reference| reference.require(test, &problem.limits)).transpose()
 }
 
 impl Server {
@@ -41,7 +69,7 @@ impl Server {
         self.options.answers == Answers::All || self.options.answers == Answers::BuiltIn && is_built_in
     }
 
-    pub(crate) fn start_trial(
+    pub(crate) fn start_practice(
         &self,
         person: PersonId,
         course: &Arc<Course>,
@@ -50,7 +78,7 @@ impl Server {
         input: &[u8],
     ) -> Result<(), Refusal> {
         let problem = &course.assignments[at].problem;
-        if !takes_trials(problem) {
+        if !takes_practice(problem) {
             return Err(Refusal::invalid("This problem takes no input of your own."));
         }
         if input.len() > LARGEST_FILE {
@@ -60,26 +88,26 @@ impl Server {
         let (input, _) = judge_problem::read_data(&Blob::from_bytes([input, ending].concat())).map_err(Error::from)?;
         problem.clone().admit("your input", &input).map_err(|why| Refusal::invalid(why.to_string()))?;
         sent.skim(course, at)?;
-        let request = Some((Arc::clone(course), at, sent.clone(), input));
-        let mut trials = lock(&self.trials);
-        if self.queue.stage(Task::Trial(person)) != Stage::Done {
+        let request = Some(Request { course: Arc::clone(course), problem: at, sent: sent.clone(), input });
+        let mut practices = lock(&self.practices);
+        if self.queue.stage(Task::Practice(person)) != Stage::Done {
             return Err(Refusal::busy("Your last input is still running. Wait for it."));
         }
-        trials.insert(person, Trial { problem: problem.name.clone(), request, result: None });
-        self.queue.add(Task::Trial(person), person, Stage::Verdict);
+        practices.insert(person, Practice { problem: problem.name.clone(), request, result: None });
+        self.queue.add(Task::Practice(person), person, Stage::Verdict);
         Ok(())
     }
 
-    pub(crate) fn run_trial(&self, person: PersonId, context: Context) -> Result<(), Error> {
-        let request = lock(&self.trials).get_mut(&person).and_then(|trial| trial.request.take());
-        let Some((course, problem, sent, input)) = request else { return Ok(()) };
+    pub(crate) fn run_practice(&self, person: PersonId, context: Context) -> Result<(), Error> {
+        let request = lock(&self.practices).get_mut(&person).and_then(|practice| practice.request.take());
+        let Some(Request { course, problem, sent, input }) = request else { return Ok(()) };
         let result = match course.read(problem, &sent.name, &sent.content) {
             Ok(upload) => self.try_input(&course, problem, &upload, input, context),
-            Err(Error::Usage(why)) => Ok(Tried { remark: format!("{why}."), ..Tried::default() }),
+            Err(Error::Usage(why)) => Ok(PracticeResult::not_run(format!("{why}."))),
             Err(other) => Err(other),
         };
-        let shown = result.clone().unwrap_or_else(|_| Tried { remark: FAILED.into(), ..Tried::default() });
-        lock(&self.trials).entry(person).and_modify(|trial| trial.result = Some(shown));
+        let shown = result.clone().unwrap_or_else(|_| PracticeResult::not_run(FAILED.into()));
+        lock(&self.practices).entry(person).and_modify(|practice| practice.result = Some(shown));
         result.map(drop)
     }
 
@@ -90,29 +118,25 @@ impl Server {
         upload: &Upload,
         mut input: Blob,
         context: Context,
-    ) -> Result<Tried, Error> {
+    ) -> Result<PracticeResult, Error> {
         let engine = course.engine_for(at).in_context(context);
         let mut problem = course.assignments[at].problem.clone();
-        let mut tried = Tried::default();
-        if let Some(file) = problem.spec.as_ref().filter(|file| !file.is_implied) {
-            match file.spec.read(&input.clone().bytes()?) {
-                Ok(reading) => input = Blob::from_bytes(file.spec.write(&reading.input)),
-                Err(_) => {
-                    tried.remark =
-                        "This input does not keep to the statement, so a right program may fail on it.".into()
-                }
+        let mut practised = PracticeResult::default();
+        match respelt(&problem, &input)? {
+            Some(legal) => input = legal,
+            None => practised.remark = AGAINST_THE_SPEC.into(),
+        }
+        let mut test = problem.test_of("your input", input, None);
+        if self.shows_answers(&problem) && practised.remark.is_empty() {
+            if !course.may_give_away(at, &test.input)? {
+                test.answer = catch_fault(answer(&engine, &problem, &test))?.unwrap_or_default();
+            }
+            if test.answer.is_none() {
+                practised.remark = NO_ANSWER.into();
             }
         }
-        let mut test: Test = problem.test_of("your input", input, None);
-        if self.shows_answers(&problem) && tried.remark.is_empty() {
-            let answer =
-                || ReferenceRunner::new(&engine, &problem)?.map(|own| own.require(&test, &problem.limits)).transpose();
-            test.answer =
-                if course.may_give_away(at, &test.input)? { None } else { catch_fault(answer())?.unwrap_or_default() };
-            tried.remark = if test.answer.is_some() { "" } else { "There is no answer to show for this input." }.into();
-        }
-        tried.is_compared = test.answer.is_some();
-        if !tried.is_compared {
+        practised.is_compared = test.answer.is_some();
+        if !practised.is_compared {
             problem.checker = Checker::default();
         }
         let suite = Ok(Suite::of_tests(&engine, &Problem::named(&problem.name), vec![test])?);
@@ -125,15 +149,15 @@ impl Server {
         );
         run_all(&*self.service, vec![job], &engine.context, |_, result| {
             match result.tested {
-                Tested::Rejected(error) => tried = Tried { remark: error.message, ..Tried::default() },
+                Tested::Rejected(error) => practised = PracticeResult::not_run(error.message),
                 Tested::Fault(fault) => return Err(Error::Fault(fault)),
                 Tested::Ran(mut results) => match results.pop() {
                     Some(run) if run.verdict == Verdict::JE => return Err(Error::problem(run.detail)),
-                    run => tried.run = run.zip(result.output),
+                    run => practised.run = run.zip(result.output),
                 },
             }
             Ok(())
         })?;
-        Ok(tried)
+        Ok(practised)
     }
 }
