@@ -10,15 +10,16 @@ use judge_problem::{Catalog, Listing, Problem};
 use tempfile::TempDir;
 
 use crate::Roster;
+use crate::book::Book;
 use crate::course::{Course, Opening, Purpose, refuse_draft};
-use crate::gradebook::Book;
+use crate::folder::OVERRIDES;
 use crate::identity::placing::place;
 use crate::importing::{Import, add_times};
-use crate::intake::{Depth, Download, Intake, collect};
+use crate::intake::{Depth, Download, Intake, Seat, collect};
 use crate::ledger::{AttemptId, Enrolment, Ledger, PersonId, Scope, Tables};
-use crate::pipeline::{Problems, Request};
 use crate::remembered::{ClassSettings, Remembered, relative};
-use crate::rulings::sheets::{OVERRIDES, Sheet};
+use crate::request::{Problems, Request};
+use crate::rulings::sheets::Sheet;
 
 /// The problems that paths may name, and those of them that the teacher named.
 fn listings(catalog: &Catalog, given: &[Problem]) -> (Vec<Listing>, Vec<Listing>) {
@@ -32,6 +33,41 @@ fn listings(catalog: &Catalog, given: &[Problem]) -> (Vec<Listing>, Vec<Listing>
     known.retain(|listing| given.iter().all(|other| other.name != listing.name));
     known.extend(given.iter().cloned());
     (known, given)
+}
+
+fn roster_of_other_assignment(roster: &Roster, last_problems: &[String]) -> Error {
+    let other = if last_problems.is_empty() { "the server".into() } else { last_problems.join(", ") };
+    let file = roster.table.path.display();
+    let remedy = "Give --roster with this assignment's, or --forget";
+    Error::usage("usage", format!("the last run's roster, {file}, was for {other}. {remedy}"))
+}
+
+/// `people` has one for each seat.
+fn with_work(seats: &[Seat], people: &[PersonId]) -> Vec<PersonId> {
+    let has_work = |seat: &Seat| seat.work.iter().any(|attempts| !attempts.is_empty());
+    seats.iter().zip(people).filter(|(seat, _)| has_work(seat)).map(|(_, person)| *person).collect()
+}
+
+/// Of work that has no owner on the roster, and of work whose owner was removed.
+fn warnings_about_owners(tables: &Tables<'_>, seats: &[Seat], people: &[PersonId]) -> Result<Vec<String>, Error> {
+    let everyone = tables.people()?;
+    // Work that a roster has placed before stays placed.
+    let with_stakes = BTreeSet::from_iter(tables.people_with_a_stake()?);
+    let mut warnings = Vec::new();
+    for (seat, id) in seats.iter().zip(people) {
+        if with_stakes.contains(id) && everyone.get(*id).is_some_and(|person| person.enrolment == Enrolment::Unplaced) {
+            warnings.extend(seat.warning.clone());
+        }
+    }
+    for person in with_work(seats, people).into_iter().filter_map(|id| everyone.get(id)) {
+        if !person.is_present() {
+            warnings.push(format!(
+                "{} was removed from the course, so their work is not graded. `judge course add` brings them back",
+                person.describe()
+            ));
+        }
+    }
+    Ok(warnings)
 }
 
 /// A download with the teacher's files. Nothing has been run or written yet.
@@ -71,7 +107,10 @@ impl<'a> Delivery<'a> {
     ) -> Result<Self, Error> {
         let engine = opening.engine;
         let mut settings = request.settings.clone();
-        let last = out.filter(|_| !request.forget).map(Remembered::read).transpose()?.unwrap_or_default();
+        let last = match out {
+            Some(out) if !request.forget => Remembered::read(out)?,
+            _ => Remembered::default(),
+        };
         let mut recalled = last.complete(&mut settings, opening.out)?;
         let roster = settings.read_roster()?;
         let usual_overrides = out.map(|out| out.join(OVERRIDES)).filter(|path| path.exists());
@@ -94,26 +133,25 @@ impl<'a> Delivery<'a> {
             depth: Depth::Whole,
         })?;
         if download.problems == last.problems {
-            let assignment = last.settings.assignment.filter(|_| settings.assignment.is_none());
-            recalled.extend(assignment.iter().map(|title| format!("--assignment {title}")));
-            settings.assignment = settings.assignment.or(assignment);
+            if settings.assignment.is_none()
+                && let Some(title) = last.settings.assignment
+            {
+                recalled.push(format!("--assignment {title}"));
+                settings.assignment = Some(title);
+            }
         } else if let Some(roster) = roster.as_ref().filter(|roster| roster.is_of_one_assignment())
             && settings.roster != request.settings.roster
         {
-            let other = if last.problems.is_empty() { "the server".into() } else { last.problems.join(", ") };
-            let file = roster.table.path.display();
-            let message = format!(
-                "the last run's roster, {file}, was for {other}. Give --roster with this assignment's, or --forget"
-            );
-            return Err(Error::usage("usage", message));
+            return Err(roster_of_other_assignment(roster, &last.problems));
         }
         if !recalled.is_empty() {
             engine.context.warn(format!("as in the last run: {}. --forget drops that", recalled.join(", ")));
         }
         let path = problems.path;
-        let problems: Vec<Problem> = match problems.given.is_empty() {
-            true => download.problems.iter().map(|name| (problems.load)(name)).collect::<Result<_, _>>()?,
-            false => problems.given,
+        let problems: Vec<Problem> = if problems.given.is_empty() {
+            download.problems.iter().map(|name| (problems.load)(name)).collect::<Result<_, _>>()?
+        } else {
+            problems.given
         };
         if out.is_some() {
             problems.iter().try_for_each(refuse_draft)?;
@@ -139,27 +177,11 @@ impl<'a> Delivery<'a> {
         let mut course = Course::load(self.opening, Arc::clone(&ledger), std::mem::take(&mut self.problems), purpose)?;
         let (attempts, people) = ledger.write(|tables| self.enter(tables, &mut course))?;
         let Download { seats, skipped, layouts, warnings, .. } = &mut self.download;
-        let everyone = ledger.read(|tables| tables.people())?;
-        // Work that a roster has placed before stays placed.
-        let with_stakes = BTreeSet::from_iter(ledger.read(|tables| tables.people_with_a_stake())?);
-        let is_unplaced = |id: &PersonId| {
-            with_stakes.contains(id) && everyone.get(*id).is_some_and(|person| person.enrolment == Enrolment::Unplaced)
-        };
-        warnings.extend(
-            seats.iter().zip(&people).filter(|(_, id)| is_unplaced(id)).filter_map(|(seat, _)| seat.warning.clone()),
-        );
-        let with_work =
-            seats.iter().zip(&people).filter(|(seat, _)| seat.work.iter().any(|attempts| !attempts.is_empty()));
-        let with_work: Vec<PersonId> = with_work.map(|(_, person)| *person).collect();
-        let removed = with_work.iter().filter_map(|id| everyone.get(*id)).filter(|person| !person.is_present());
-        warnings.extend(removed.map(|person| {
-            format!(
-                "{} was removed from the course, so their work is not graded. `judge course add` brings them back",
-                person.describe()
-            )
-        }));
-        warnings.iter().for_each(|warning| course.engine.context.warn(warning));
-        let student = self.request.student.and(with_work.first().copied());
+        warnings.extend(ledger.read(|tables| warnings_about_owners(tables, seats, &people))?);
+        for warning in warnings.iter() {
+            course.engine.context.warn(warning);
+        }
+        let student = self.request.student.and(with_work(seats, &people).first().copied());
         Ok(Delivered {
             course,
             attempts,
@@ -184,10 +206,14 @@ impl<'a> Delivery<'a> {
             stored.is_unconfirmed =
                 self.download.unconfirmed.contains(name) && (stored.is_unconfirmed || !was_known.contains(name));
             stored.batch.get_or_insert(batch);
-            stored.assignment.take_if(|_| self.request.forget);
+            if self.request.forget {
+                stored.assignment = None;
+            }
         }
         if self.request.forget {
-            course.stored.iter_mut().for_each(|stored| stored.had_gradebook = false);
+            for stored in &mut course.stored {
+                stored.had_gradebook = false;
+            }
         }
         course.register(tables, self.settings.clone(), self.roster.take(), self.opening.match_by)?;
         let before = course.counted(&course.book_in(tables, Scope::Everyone)?, Scope::Everyone);
@@ -227,8 +253,17 @@ impl Delivered {
     pub(crate) fn complete(&self, class: &mut Class, book: &Book) -> Result<(), Error> {
         self.course.fill_in_sources(class, book)?;
         class.layouts.clone_from(&self.layouts);
-        class.warnings.iter().for_each(|warning| self.course.engine.context.warn(warning));
+        for warning in &class.warnings {
+            self.course.engine.context.warn(warning);
+        }
         class.warnings.extend(self.warnings.iter().cloned());
+        class.skipped = self.not_graded(class);
+        self.warn_of_outranked(class, book);
+        Ok(())
+    }
+
+    /// The download's files that no grade rests on, now that it is known which attempts count.
+    fn not_graded(&self, class: &Class) -> Vec<Skipped> {
         let counted = class.grades().filter(|(.., grade)| grade.attempt.is_some_and(|id| self.attempts.contains(&id)));
         let submissions = counted.filter_map(|(.., grade)| grade.submission.as_ref());
         let graded: BTreeSet<&String> =
@@ -250,9 +285,7 @@ impl Delivered {
             self.skipped.iter().filter(|skipped| !is_graded_after_all(skipped)).cloned().collect();
         all.extend(skipped.into_values());
         all.sort_by(|a, b| natural_order(&a.file, &b.file));
-        class.skipped = all;
-        self.warn_of_outranked(class, book);
-        Ok(())
+        all
     }
 
     /// Someone who grades the right download after a wrong one expects it to count.

@@ -11,9 +11,13 @@
 //! that ledger with the problems as they are today. Its grades are worked out by the `gradebook` whenever they are asked
 //! for, and are never stored. [`grade`] is all of that for one download; a server drives the same parts itself.
 
+mod book;
+mod column;
 mod course;
 mod delivery;
 mod exports;
+mod field;
+mod folder;
 mod gradebook;
 mod grading;
 pub mod identity;
@@ -28,15 +32,19 @@ mod pipeline;
 mod program;
 mod recipe;
 mod remembered;
+mod request;
 mod roster;
 mod rulings;
 mod similarity;
+mod spelling;
 mod table;
 
-pub use course::{Course, Faults, Opening, Searching, Upload, drop_problem};
+pub use book::Book;
+pub use column::Column;
+pub use course::{Course, Faults, Opening, Upload, drop_problem};
 pub use exports::{Wanted, WriteFile, csv};
-pub use gradebook::{Book, Column};
-pub use grading::Progress;
+pub use field::Field;
+pub use grading::{Progress, Searching};
 pub use importing::Owners;
 pub use intake::read_submission;
 pub use ledger::{
@@ -45,11 +53,11 @@ pub use ledger::{
 };
 pub use outcome::Outcome;
 use owner::Owner;
-pub use pipeline::{Graded, Problems, Request, compare, grade, rehearse};
+pub use pipeline::{Graded, compare, grade, rehearse};
 pub use recipe::{Flag, Place, Recall, Recipe};
 pub use remembered::{ClassSettings, holds_a_class};
+pub use request::{Problems, Request};
 pub use roster::ChosenColumns;
 use roster::Roster;
-pub use rulings::Field;
 pub use rulings::form::{Declined, Form, Overview, Side};
 pub use similarity::THRESHOLD;

@@ -4,11 +4,10 @@ use std::path::Path;
 
 use judge_model::Error;
 
-use crate::Tables;
+pub use crate::folder::{ACCESS_FILE, TEACHER_FILE};
+use crate::ledger::Tables;
 use crate::table::{Row, Table};
 
-pub const ACCESS_FILE: &str = "access.csv";
-pub const TEACHER_FILE: &str = "teacher-link.txt";
 /// No name or id has a word this long.
 const SHORTEST_TOKEN: usize = 41;
 

@@ -22,7 +22,8 @@ impl Outcome {
     /// All that its points depend on, which is a small part.
     pub(crate) fn summary(&self) -> Self {
         let is_fault = self.judged.verdict == Verdict::JE;
-        let message = self.judged.message.lines().next().filter(|_| is_fault).unwrap_or_default().into();
+        let message =
+            if is_fault { self.judged.message.lines().next().unwrap_or_default().into() } else { String::new() };
         let judged =
             Judged { tests: Vec::new(), hints: Vec::new(), groups: Vec::new(), message, ..self.judged.clone() };
         Self {

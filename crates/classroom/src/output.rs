@@ -8,12 +8,16 @@ use judge_files::write_whole;
 use judge_model::{Context, Error, UsageError};
 
 use crate::Ledger;
-use crate::rulings::sheets::{BLANK_OVERRIDES, OVERRIDES};
+use crate::folder::OVERRIDES;
+use crate::rulings::sheets::BLANK_OVERRIDES;
 
 /// The files and folders that the judge may write at the top. A later run passes over them if they lie among a class's files.
 const WRITTEN: &str = "feedback gradescope tests-to-add grades.csv grades.xlsx grades.json junit.xml report.html canvas.csv \
     moodle.csv results.json submissions.sqlite submissions.sqlite-wal submissions.sqlite-shm results.sqlite overrides.csv \
     rubric settings.json access.csv teacher-link.txt grades-before-upgrade.csv";
+
+/// Nothing is written further down than `gradescope/NAME/results.json`.
+const DEEPEST: usize = 3;
 
 fn is_written(path: &Path) -> bool {
     WRITTEN.split(' ').any(|name| path.ends_with(name))
@@ -33,10 +37,11 @@ impl Output {
     /// For a folder whose ledger is open.
     pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
         // A judge that was killed while writing leaves one of these.
-        let files = walkdir::WalkDir::new(folder).max_depth(3).into_iter().flatten();
-        files
-            .filter(|file| file.file_name().to_string_lossy().starts_with(judge_files::UNFINISHED))
-            .for_each(|file| drop(fs::remove_file(file.path())));
+        for file in walkdir::WalkDir::new(folder).max_depth(DEEPEST).into_iter().flatten() {
+            if file.file_name().to_string_lossy().starts_with(judge_files::UNFINISHED) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
         if folder.join(OVERRIDES).symlink_metadata().is_err() {
             write_whole(&folder.join(OVERRIDES), BLANK_OVERRIDES.as_bytes()).map_err(UsageError::from)?;
         }
@@ -65,7 +70,10 @@ impl Output {
                 context.warn(format!("{stale} is removed, since it would be out of date. {remedy}"));
             }
             let folders = Path::new(&stale).ancestors().skip(1).filter(|folder| !folder.as_os_str().is_empty());
-            folders.for_each(|folder| drop(fs::remove_dir(self.folder.join(folder))));
+            for folder in folders {
+                // It stays if anything is left in it.
+                let _ = fs::remove_dir(self.folder.join(folder));
+            }
         }
         Ok(self.written)
     }

@@ -1,57 +1,28 @@
 //! The whole of grading a download: read it, add it to the ledger, judge what counts, and write the course's grades.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use judge_engine::{Engine, Language};
 use judge_files::file_name;
 use judge_grading::Service;
 use judge_model::{Class, Effort, Error, Skipped, count, some_of};
-use judge_problem::Problem;
 
 use crate::course::{Course, Opening, Purpose};
 use crate::delivery::Delivery;
 use crate::exports::{Export, Wanted};
 use crate::grading::{Grading, Reuse};
-use crate::importing::Owners;
 use crate::ledger::{Ledger, Opener, Scope};
 use crate::output::Output;
-use crate::remembered::{ClassSettings, Remembered};
+use crate::remembered::Remembered;
+use crate::request::{Problems, Request};
 use crate::rulings::sheets::start_rubrics;
 use crate::similarity;
 
-/// Warnings about files stop after this many. The report has them all.
+/// Warnings about files stop after this many, or they would push the grades off the screen. The report has them all.
 const MOST_WARNINGS: usize = 20;
 /// Where the grades of a release that kept no attempts are saved, if they are not graded again.
 const OLD_GRADES: &str = "grades-before-upgrade.csv";
-
-/// What a teacher has given. Each field is one of the flags of `judge grade`.
-#[derive(Default)]
-pub struct Request<'a> {
-    pub settings: ClassSettings,
-    /// Whether to take none of those from the last run.
-    pub forget: bool,
-    /// Whose every file is, if they are one person's.
-    pub student: Option<&'a str>,
-    pub owners: Option<Owners>,
-    pub replace: bool,
-    pub rejudge: bool,
-    /// Whether results say which worker gave them.
-    pub name_workers: bool,
-}
-
-/// A download, and the problems that it may be about.
-pub struct Problems<'a> {
-    /// A folder or a zip.
-    pub path: &'a Path,
-    /// Those that the teacher named. Without any, its problems are those that its files name.
-    pub given: Vec<Problem>,
-    /// The problem for files that name none.
-    pub usual: Option<String>,
-    /// Reads a problem that files name.
-    pub load: &'a dyn Fn(&str) -> Result<Problem, Error>,
-}
 
 pub struct Graded {
     pub class: Class,
@@ -116,21 +87,10 @@ pub fn grade(
     Remembered::write(delivery.settings.clone(), delivery.download.problems.clone(), out)?;
     let mut output = Output::open(out)?;
     warn_of_skipped(engine, &delivered.skipped);
-    for at in course.current.iter().filter(|at| !course.assignments[**at].problem.makes_inputs()) {
-        if opening.searching.accepted.is_some() {
-            let name = &course.columns[*at].shown.name;
-            engine.context.warn(format!("--stress has nothing to search `{name}` with. Give it a spec or a generator"));
-        }
+    if opening.searching.accepted.is_some() {
+        warn_of_unsearchable(course);
     }
-
-    let book = course.book(Scope::Everyone)?;
-    let contenders = course.contenders(&book, &course.class(&book, Scope::Everyone))?;
-    let sources = contenders.iter().flat_map(|contender| &contender.source);
-    let languages = BTreeMap::from_iter(sources.map(|source| (&source.language.name, Arc::clone(&source.language))));
-    let service = connect(&Vec::from_iter(languages.into_values()))?;
-    let grading = Grading { course, service: &*service, context: &engine.context, names_workers: request.name_workers };
-    let effort = grading.judge(&contenders, if request.rejudge { Reuse::Forbidden } else { Reuse::Allowed })?;
-    drop(contenders);
+    let effort = judge_what_counts(course, request, connect)?;
 
     let mut book = course.book(Scope::Everyone)?;
     course.fill_in_outcomes(&mut book, Scope::Everyone)?;
@@ -152,6 +112,32 @@ pub fn grade(
     Ok(Graded { class, effort, written: output.finish(&course.ledger, &engine.context)? })
 }
 
+fn warn_of_unsearchable(course: &Course) {
+    for at in course.current.iter().filter(|at| !course.assignments[**at].problem.makes_inputs()) {
+        let name = &course.columns[*at].shown.name;
+        course
+            .engine
+            .context
+            .warn(format!("--stress has nothing to search `{name}` with. Give it a spec or a generator"));
+    }
+}
+
+/// Stores an outcome for each attempt that a grade may rest on.
+fn judge_what_counts(
+    course: &Course,
+    request: &Request<'_>,
+    connect: impl FnOnce(&[Arc<Language>]) -> Result<Box<dyn Service>, Error>,
+) -> Result<Effort, Error> {
+    let book = course.book(Scope::Everyone)?;
+    let contenders = course.contenders(&book, &course.class(&book, Scope::Everyone))?;
+    let sources = contenders.iter().flat_map(|contender| &contender.source);
+    let languages = BTreeMap::from_iter(sources.map(|source| (&source.language.name, Arc::clone(&source.language))));
+    let service = connect(&Vec::from_iter(languages.into_values()))?;
+    let context = &course.engine.context;
+    let grading = Grading { course, service: &*service, context, names_workers: request.name_workers };
+    grading.judge(&contenders, if request.rejudge { Reuse::Forbidden } else { Reuse::Allowed })
+}
+
 /// A release before format 2 kept the grades of its last run only in the files that it wrote, which are about to be replaced.
 fn save_old_grades(course: &Course, last_problems: &[String]) {
     let is_unknown = |name: &&String| {
@@ -171,9 +157,11 @@ fn save_old_grades(course: &Course, last_problems: &[String]) {
 }
 
 fn warn_of_skipped(engine: &Engine, skipped: &[Skipped]) {
-    let notable = skipped.iter().filter(|skipped| !skipped.routine).take(MOST_WARNINGS);
-    let named =
-        notable.map(|skipped| engine.context.warn(format!("not graded: {} {}", skipped.file, skipped.reason))).count();
+    let mut named = 0;
+    for notable in skipped.iter().filter(|skipped| !skipped.routine).take(MOST_WARNINGS) {
+        engine.context.warn(format!("not graded: {} {}", notable.file, notable.reason));
+        named += 1;
+    }
     if skipped.len() > named {
         let rest = count(skipped.len() - named, if named > 0 { "more file" } else { "file" });
         engine.context.warn(format!("not graded: {rest}, such as notes and earlier attempts. report.html and --dry-run give each with its reason"));

@@ -47,7 +47,9 @@ impl ClassSettings {
     pub(crate) fn read_roster(&self) -> Result<Option<Roster>, UsageError> {
         let Some(path) = self.roster.as_ref().or(self.groups.as_ref()) else { return Ok(None) };
         let mut roster = Roster::read(path, &self.columns.clone().unwrap_or_default())?;
-        self.groups.iter().try_for_each(|groups| roster.add_teams(groups))?;
+        if let Some(groups) = &self.groups {
+            roster.add_teams(groups)?;
+        }
         Ok(Some(roster))
     }
 
@@ -76,17 +78,20 @@ impl Remembered {
 
     /// Fills in the files that were not given, and says which. The assignment has to wait until the problems are known.
     pub(crate) fn complete(&self, given: &mut ClassSettings, out: &Path) -> Result<Vec<String>, UsageError> {
-        let mut own = self.settings.clone();
+        let mut last = self.settings.clone();
         let mut used = Vec::new();
         let here = std::env::current_dir().unwrap_or_default();
-        let same_roster = given.roster.as_ref().is_none_or(|roster| relative(out, roster) == own.roster);
+        let same_roster = given.roster.as_ref().is_none_or(|roster| relative(out, roster) == last.roster);
         if same_roster {
-            given.columns = given.columns.take().or(own.columns.take());
+            given.columns = given.columns.take().or(last.columns.take());
         } else {
-            own.groups = None;
+            last.groups = None;
         }
-        for ((flag, given), (_, own)) in given.paths().into_iter().zip(own.paths()) {
-            let Some(path) = own.take().filter(|_| given.is_none()).map(|path| out.join(path)) else { continue };
+        for ((flag, given), (_, last)) in given.paths().into_iter().zip(last.paths()) {
+            if given.is_some() {
+                continue;
+            }
+            let Some(path) = last.take().map(|path| out.join(path)) else { continue };
             let gone = || {
                 UsageError::new(
                     "file",
@@ -115,5 +120,5 @@ impl Remembered {
 /// Whether a folder has had a roster or a download, and so holds a real class.
 pub fn holds_a_class(out: &Path) -> Result<bool, UsageError> {
     let last = Remembered::read(out)?;
-    Ok(last.settings.roster.is_some() || !last.problems.is_empty() || out.join(crate::links::ACCESS_FILE).exists())
+    Ok(last.settings.roster.is_some() || !last.problems.is_empty() || out.join(crate::folder::ACCESS_FILE).exists())
 }

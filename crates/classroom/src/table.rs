@@ -7,6 +7,8 @@ use calamine::{Data, Reader, Style, Xlsx};
 use judge_files::{Room, decode, path_text, read_limited};
 use judge_model::{UsageError, plain};
 
+// A table is held in memory whole, once for each way to read it. These limits are far above any class, and stop a file
+// that was given by mistake.
 const LARGEST: u64 = 16 << 20;
 /// What a workbook may hold once unpacked.
 const WORKBOOK: Room = Room { files: 1000, bytes: 128 << 20 };
@@ -14,7 +16,7 @@ const WIDEST: usize = 1000;
 const MOST_ROWS: usize = 100_000;
 /// Counting the empty ones before a row's last.
 const MOST_CELLS: usize = 3_000_000;
-/// How far down the header may be.
+/// How far down the header may be. A registrar's list starts with a title and a few lines about the course.
 const TITLE_ROWS: usize = 30;
 /// The last stands for a single column.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b',', b'|', 0];
@@ -190,8 +192,11 @@ fn splittings(text: &str) -> Result<Vec<Vec<Row>>, String> {
             let is_remark = record.get(0).is_some_and(|first| REMARKS.iter().any(|start| first.starts_with(start)));
             let whole = text.get(position.byte() as usize..end as usize)?;
             let has_open_quote = record.as_slice().contains('\n') && !is_well_quoted(whole, separator.into());
-            let row = tidy(position.line() as usize + blank_lines, record.iter().map(String::from));
-            row.filter(|_| !is_remark || has_open_quote).map(|row| Row { has_open_quote, ..row })
+            if is_remark && !has_open_quote {
+                return None;
+            }
+            let row = tidy(position.line() as usize + blank_lines, record.iter().map(String::from))?;
+            Some(Row { has_open_quote, ..row })
         };
         let mut rows = Vec::new();
         let mut record = csv::StringRecord::new();
@@ -242,8 +247,8 @@ fn sheets(path: &Path, bytes: &[u8]) -> Result<Vec<Vec<Row>>, String> {
     for name in workbook.sheet_names() {
         let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { continue };
         let mut rows: std::collections::BTreeMap<u32, Vec<String>> = std::collections::BTreeMap::new();
-        while let Some((cell, style)) =
-            cells.next_cell_with_style_id().map_err(unreadable)?.filter(|_| rows.len() <= MOST_ROWS)
+        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)?
+            && rows.len() <= MOST_ROWS
         {
             let (row, column) = cell.get_position();
             let text = cell_text(Data::from(cell.get_value().clone()), cells.styles().get(style));
@@ -273,5 +278,5 @@ pub(crate) fn number(text: &str) -> Option<f64> {
 pub(crate) fn as_thousands(text: &str) -> Option<f64> {
     let (before, after) = text.trim().split_once([',', '.'])?;
     let fits = (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3;
-    format!("{before}{after}").parse::<u32>().ok().filter(|_| fits).map(f64::from)
+    if fits { format!("{before}{after}").parse::<u32>().ok().map(f64::from) } else { None }
 }

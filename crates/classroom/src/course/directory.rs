@@ -5,21 +5,23 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use judge_model::{Student, nearest, plain};
 
 use super::Course;
-use crate::gradebook::Book;
+use crate::book::Book;
 use crate::ledger::{Enrolment, People, PersonId};
 
 /// Gives namesakes their numbers, so that no two rows look alike.
 pub(super) fn names_apart(students: &mut [Student], people: &People) {
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    students.iter().for_each(|student| *counts.entry(student.name.to_lowercase()).or_default() += 1);
+    for student in students.iter() {
+        *counts.entry(student.name.to_lowercase()).or_default() += 1;
+    }
     let mut taken: BTreeSet<String> =
         counts.iter().filter(|(_, count)| **count == 1).map(|(name, _)| name.clone()).collect();
     for student in students.iter_mut().filter(|student| counts[&student.name.to_lowercase()] > 1) {
         let is_unplaced = people.get(student.person).is_some_and(|person| person.enrolment == Enrolment::Unplaced);
-        let mark = match (&student.id, student.stranger && is_unplaced) {
-            (Some(id), true) => Some(format!("unplaced {id}")),
-            (None, true) => Some("unplaced".into()),
-            (id, false) => id.clone(),
+        let mark = match &student.id {
+            id if !(student.stranger && is_unplaced) => id.clone(),
+            Some(id) => Some(format!("unplaced {id}")),
+            None => Some("unplaced".into()),
         };
         let marks = mark.into_iter().chain((student.person..).map(|number| format!("#{number}")));
         let name =

@@ -6,49 +6,19 @@ use std::sync::Arc;
 use judge_engine::{Cache, Engine, Suite};
 use judge_grading::Assignment;
 use judge_model::{ClassProblem, Error, Fault, Located, ShownTest, catch_fault, count};
-use judge_problem::{Catalog, Origin, Problem};
+use judge_problem::{Origin, Problem};
 
-use super::syllabus::{Syllabus, Wanted};
-use super::{Course, Searching};
-use crate::gradebook::{Column, Doubt};
+use super::Course;
+use super::opening::{Faults, Opening, Purpose, refuse_draft};
+use super::syllabus::{Gone, Syllabus, Wanted};
+use crate::column::{Column, Doubt};
+use crate::folder::rubric_sheet;
 use crate::grading::Setting;
 use crate::identity::MatchBy;
 use crate::identity::enrolling::enrol;
 use crate::ledger::{Ledger, Scope, Tables};
-use crate::recipe::{Flag, Recall};
 use crate::remembered::Remembered;
-use crate::rulings::sheets::rubric_sheet;
 use crate::{ClassSettings, Roster};
-
-/// What a command gives to open a course.
-#[derive(Clone, Copy)]
-pub struct Opening<'a> {
-    pub engine: &'a Engine,
-    pub out: &'a Path,
-    pub catalog: &'a Catalog,
-    /// Those of the command's flags that change a problem.
-    pub flags: &'a [Flag],
-    pub recall: Recall<'a>,
-    pub searching: Searching,
-    pub match_by: Option<MatchBy>,
-}
-
-/// What becomes of a course with a problem whose tests cannot be made.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Faults {
-    /// Its attempts are taken, and get `JE`.
-    Borne,
-    /// A server that is running keeps the problems that it has.
-    Refused,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    /// Nothing will be run, so no tests are made.
-    Looking,
-    Grading,
-    Serving,
-}
 
 fn column_of(assignment: &Assignment) -> Column {
     let problem = &assignment.problem;
@@ -76,10 +46,11 @@ fn assign(engine: &Engine, mut problem: Problem, purpose: Purpose, copies: &Path
     }
     judge_engine::infer_time_limit(engine, &mut problem)?;
     let mut suite = catch_fault(Suite::new(engine, &problem))?;
-    match &mut suite {
-        _ if purpose != Purpose::Serving => {}
-        Ok(suite) => copy_tests(suite, &engine.cache, copies)?,
-        Err(fault) => engine.context.warn(format!("`{}` cannot be judged: {fault}", problem.name)),
+    if purpose == Purpose::Serving {
+        match &mut suite {
+            Ok(suite) => copy_tests(suite, &engine.cache, copies)?,
+            Err(fault) => engine.context.warn(format!("`{}` cannot be judged: {fault}", problem.name)),
+        }
     }
     Ok(Assignment { problem, suite })
 }
@@ -116,7 +87,9 @@ impl Course {
             sheets: Default::default(),
             _copies: engine.cache.temporary()?,
         };
-        wanted.into_iter().try_for_each(|wanted| course.add_problem(opening, wanted, purpose))?;
+        for problem in wanted {
+            course.add_problem(opening, problem, purpose)?;
+        }
         course.on_worksheet.clone_from(&course.current);
         Ok(course)
     }
@@ -132,7 +105,7 @@ impl Course {
                 let assignment = assign(&engine, problem, purpose, self._copies.path())?;
                 (column_of(&assignment), assignment)
             }
-            Err((name, why)) => {
+            Err(Gone { name, why }) => {
                 let shown = ClassProblem {
                     name,
                     max_points: stored.max_points,
@@ -143,7 +116,9 @@ impl Course {
                 (Column { doubt: Some(Doubt::Gone(why)), ..Column::new(shown, Default::default()) }, assignment)
             }
         };
-        column.absence().into_iter().for_each(|why| engine.context.warn(why));
+        if let Some(why) = column.absence() {
+            engine.context.warn(why);
+        }
         let samples = assignment.tests().iter().take_while(|test| test.origin == Origin::Sample);
         for test in samples {
             column.shown.tests.push(ShownTest { size: test.input.len(), hash: test.input.hash()?.into(), texts: None });
@@ -192,7 +167,9 @@ impl Course {
             tables.keep_problem(&column.shown.name, stored)?;
         }
         if let Some(roster) = &roster {
-            roster.warnings.iter().for_each(|warning| self.engine.context.warn(warning));
+            for warning in &roster.warnings {
+                self.engine.context.warn(warning);
+            }
             self.enrolled = enrol(tables, roster, match_by, &self.engine.context)?;
         }
         self.roster = roster;
@@ -218,10 +195,14 @@ impl Course {
         problems.iter().try_for_each(refuse_draft)?;
         let mut course = Self::load(opening, Arc::clone(ledger), problems, Purpose::Serving)?;
         let fault = course.current.iter().find_map(|at| course.assignments[*at].suite.as_ref().err());
-        if let Some(fault) = fault.filter(|_| faults == Faults::Refused) {
+        if let Some(fault) = fault
+            && faults == Faults::Refused
+        {
             return Err(Error::Fault(fault.clone()));
         }
-        course.current.iter().for_each(|at| course.stored[*at].is_unconfirmed = false);
+        for at in &course.current {
+            course.stored[*at].is_unconfirmed = false;
+        }
         // A worksheet that came with a download is still that download's.
         let downloaded = if given.roster.is_none() { last.problems } else { Vec::new() };
         if !downloaded.is_empty() {
@@ -236,16 +217,6 @@ impl Course {
         Remembered::write(settings, downloaded, opening.out)?;
         Ok(course)
     }
-}
-
-/// Tests that are made from a spec which nobody has checked may be illegal, and fail a right program.
-pub(crate) fn refuse_draft(problem: &Problem) -> Result<(), Error> {
-    let makers = problem.test_makers()?;
-    let from_spec = makers.iter().filter(|(_, maker)| maker.reference.is_some() && maker.generator.is_none());
-    let Some(file) = from_spec.flat_map(|(_, maker)| &maker.spec).find(|file| file.is_draft()) else { return Ok(()) };
-    let remedy = "Check it and delete its first line. Or, to grade on your own tests alone, set generated_tests = 0";
-    let path = file.path.display();
-    Err(Error::usage("spec", format!("{path} is still a draft, so its tests could fail a right program. {remedy}")))
 }
 
 /// A teacher who adds a spec for the sake of counterexamples may not expect it to change the grades.

@@ -6,6 +6,7 @@
 
 mod directory;
 mod loading;
+mod opening;
 mod reading;
 mod sheets;
 mod syllabus;
@@ -14,7 +15,6 @@ mod upload;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use judge_engine::Engine;
 use judge_grading::Assignment;
@@ -23,24 +23,15 @@ use judge_problem::Listing;
 use tempfile::TempDir;
 
 pub(crate) use self::directory::Directory;
-pub use self::loading::{Faults, Opening};
-pub(crate) use self::loading::{Purpose, refuse_draft};
+pub use self::opening::{Faults, Opening};
+pub(crate) use self::opening::{Purpose, refuse_draft};
 use self::reading::Summaries;
 use self::sheets::SheetState;
 pub use self::upload::Upload;
-use crate::gradebook::Column;
+use crate::column::Column;
 use crate::grading::Setting;
 use crate::ledger::{Ledger, PersonId, StoredProblem, Tables};
 use crate::{ClassSettings, Roster};
-
-/// How long to look for counterexamples and fixes. `None` for a search that is not wanted.
-#[derive(Clone, Copy, Default)]
-pub struct Searching {
-    /// For a program that fails a test, and for one that fails none.
-    pub failing: Option<Duration>,
-    pub accepted: Option<Duration>,
-    pub fix_time: Duration,
-}
 
 /// `columns`, `assignments`, `settings` and `stored` have an entry for each problem, in one order.
 pub struct Course {

@@ -8,7 +8,8 @@ use judge_problem::Attempts;
 
 use super::Course;
 use super::directory::names_apart;
-use crate::gradebook::{Book, check_steps, gradebook, of_attempt};
+use crate::book::Book;
+use crate::gradebook::{check_steps, gradebook, of_attempt};
 use crate::ledger::{Attempt, AttemptId, LookedAt, People, Person, PersonId, Scope, Tables};
 use crate::rulings::recording::Counted;
 use crate::{Outcome, Roster};
@@ -107,6 +108,7 @@ impl Course {
         };
         let mut students: Vec<Student> = self.students(book).iter().map(student).collect();
         names_apart(&mut students, &book.people);
+        // Each name is put in lower case once, and not for every comparison.
         let mut keyed: Vec<(String, Student)> =
             students.into_iter().map(|student| (student.name.to_lowercase(), student)).collect();
         keyed.sort_by(|(a, _), (b, _)| natural_order(a, b));
@@ -133,11 +135,9 @@ impl Course {
         let people: Vec<&Person> = students.iter().filter_map(|student| book.people.get(student.person)).collect();
         for (student, grades) in students.iter_mut().zip(gradebook(book, &self.columns, &people)) {
             student.grades = grades;
-            student
-                .grades
-                .iter_mut()
-                .flat_map(|grade| &mut grade.judged)
-                .for_each(|judged| judged.student = Some(student.name.clone()));
+            for judged in student.grades.iter_mut().flat_map(|grade| &mut grade.judged) {
+                judged.student = Some(student.name.clone());
+            }
         }
         let problems = self.columns.iter().map(|column| column.shown.clone()).collect();
         Class { problems, students, roster: self.roster.as_ref().map(Roster::columns), ..Class::default() }
@@ -159,25 +159,29 @@ impl Course {
     pub(crate) fn counted(&self, book: &Book, scope: Scope) -> Counted {
         let attempts: HashMap<AttemptId, &Attempt> =
             book.attempts.iter().map(|attempt| (attempt.id, attempt)).collect();
-        let mut latest: HashMap<(PersonId, &str), &Attempt> = HashMap::new();
-        for attempt in &book.attempts {
-            latest.extend(attempt.owners.iter().map(|owner| ((*owner, attempt.problem.as_str()), attempt)));
-        }
+        let by_owner = book.attempts_by_owner();
         let mut counted = Counted::new();
         for student in self.class(book, scope).students {
             for (at, grade) in student.grades.iter().enumerate() {
                 let Some(attempt) = grade.attempt.map(|id| attempts[&id]) else { continue };
-                let looked_at = match self.columns[at].policy.attempts == Attempts::Best && grade.is_waiting() {
-                    true => LookedAt {
-                        or_earlier: true,
-                        ..LookedAt::of(latest[&(student.person, attempt.problem.as_str())])
-                    },
-                    false => LookedAt::of(attempt),
-                };
+                let mut looked_at = LookedAt::of(attempt);
+                if self.columns[at].policy.attempts == Attempts::Best
+                    && grade.is_waiting()
+                    && let Some(latest) = by_owner[&(student.person, attempt.problem.as_str())].last()
+                {
+                    looked_at = LookedAt { or_earlier: true, ..LookedAt::of(latest) };
+                }
                 counted.insert((student.person, at), looked_at);
             }
         }
         counted
+    }
+
+    fn fill_in_outcome(&self, tables: &Tables<'_>, attempt: &mut Attempt) -> Result<(), Error> {
+        if let Some(at) = self.column_of(&attempt.problem) {
+            attempt.outcome = tables.outcome(&attempt.program, &self.settings[at].edition)?.map(Arc::new);
+        }
+        Ok(())
     }
 
     /// Gives the attempts that count their whole outcomes, in place of the summaries.
@@ -188,8 +192,7 @@ impl Course {
             for attempt in
                 book.attempts.iter_mut().filter(|attempt| counted.contains(&attempt.id) && attempt.outcome.is_some())
             {
-                let Some(at) = self.column_of(&attempt.problem) else { continue };
-                attempt.outcome = tables.outcome(&attempt.program, &self.settings[at].edition)?.map(Arc::new);
+                self.fill_in_outcome(tables, attempt)?;
             }
             Ok(())
         })
@@ -199,9 +202,7 @@ impl Course {
     pub fn attempt(&self, id: AttemptId) -> Result<Option<Attempt>, Error> {
         self.ledger.read(|tables| {
             let Some(mut attempt) = tables.attempt(id)? else { return Ok(None) };
-            if let Some(at) = self.column_of(&attempt.problem) {
-                attempt.outcome = tables.outcome(&attempt.program, &self.settings[at].edition)?.map(Arc::new);
-            }
+            self.fill_in_outcome(tables, &mut attempt)?;
             Ok(Some(attempt))
         })
     }
@@ -230,19 +231,15 @@ impl Course {
                 Ok(outcome.map(listed).unwrap_or_default())
             }
         };
-        submission.iter_mut().for_each(|submission| submission.source = source.clone());
+        if let Some(submission) = &mut submission {
+            submission.source = source;
+        }
         Ok(submission)
     }
 
     /// Gives each grade the files of the attempt that counts, and the student's other programs.
     pub(crate) fn fill_in_sources(&self, class: &mut Class, book: &Book) -> Result<(), Error> {
-        let mut attempts: HashMap<(PersonId, &str), Vec<&Attempt>> = HashMap::new();
-        for attempt in &book.attempts {
-            attempt
-                .owners
-                .iter()
-                .for_each(|owner| attempts.entry((*owner, &attempt.problem)).or_default().push(attempt));
-        }
+        let attempts = book.attempts_by_owner();
         self.ledger.read(|tables| {
             for student in &mut class.students {
                 for (at, grade) in student.grades.iter_mut().enumerate() {
@@ -254,9 +251,9 @@ impl Course {
                         grade.submission = self.submission_of(tables, attempt, at)?;
                     }
                     for attempt in others.into_iter().filter(|attempt| seen.insert(&attempt.code)) {
-                        grade.other_attempts.extend(
-                            self.submission_of(tables, attempt, at)?.map(|submission| (attempt.id, submission)),
-                        );
+                        if let Some(submission) = self.submission_of(tables, attempt, at)? {
+                            grade.other_attempts.push((attempt.id, submission));
+                        }
                     }
                 }
             }
@@ -274,8 +271,8 @@ impl Course {
             let is_stale = today.is_none();
             let mut outcome = today.map_or_else(|| tables.last_outcome(&attempt), |outcome| Ok(Some(outcome)))?;
             // In another suite, a hidden test could pass for a sample, and what was found may since have become one.
-            if let Some(stale) = outcome.as_mut().filter(|_| is_stale) {
-                *stale = stale.summary();
+            if is_stale {
+                outcome = outcome.as_ref().map(Outcome::summary);
             }
             attempt.outcome = outcome.map(Arc::new);
             let book = Book { vouched: lock(&self.summaries).vouched.clone(), ..Book::default() };

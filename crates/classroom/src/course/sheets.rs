@@ -6,11 +6,12 @@ use judge_model::{Error, UsageError, count, lock};
 use judge_sandbox::host::FileStamp;
 
 use super::Course;
-use crate::gradebook::Trouble;
+use crate::book::{Book, Trouble};
+use crate::folder::{OVERRIDES, rubric_sheet};
 use crate::ledger::{Origin, Scope, Tables};
 use crate::remembered::relative;
 use crate::rulings::recording::{Counted, Recorder};
-use crate::rulings::sheets::{OVERRIDES, Sheet, rubric_sheet};
+use crate::rulings::sheets::Sheet;
 
 #[derive(Default)]
 pub(super) struct SheetState {
@@ -19,74 +20,99 @@ pub(super) struct SheetState {
     troubles: Vec<Trouble>,
 }
 
-impl Course {
-    /// The path of each sheet, with the place of its problem if it is a rubric's. Overrides come first, as they can change
-    /// which attempt counts.
-    fn sheet_paths(&self) -> Vec<(PathBuf, Option<usize>)> {
-        let overrides = self.class_settings.overrides.clone().unwrap_or_else(|| self.out.join(OVERRIDES));
-        let rubrics = self.columns.iter().enumerate().filter(|(_, column)| !column.policy.rubric.is_empty());
-        let rubrics = rubrics.map(|(at, column)| (self.out.join(rubric_sheet(&column.shown.name)), Some(at)));
-        [(overrides, None)].into_iter().chain(rubrics).collect()
-    }
+/// Where a sheet lies, if it is there.
+struct SheetFile {
+    path: PathBuf,
+    /// The place of its problem, if it is a rubric's.
+    rubric: Option<usize>,
+}
 
-    /// `before` has what counted when the teacher last looked, where that is not what counts now.
-    fn record_sheet(&self, tables: &Tables<'_>, sheet: &Sheet, before: &Counted) -> Result<(), Error> {
-        let book = self.book_in(tables, Scope::Everyone)?;
-        let mut counted = Counted::new();
-        if sheet.origin == Origin::RubricSheet {
-            counted = self.counted(&book, Scope::Everyone);
-            counted.extend(before.clone());
-        }
-        Recorder::new(tables, self, &book, &counted, sheet).record()
-    }
+/// What the rubrics' sheets are recorded against. Each is for a problem of its own, so none changes this for another.
+struct Marking {
+    book: Book,
+    counted: Counted,
+}
 
-    /// For a course that has no file of overrides. That is not the same as an empty one, which takes its rulings back.
-    fn record_no_overrides(&self, tables: &Tables<'_>, before: &Counted) -> Result<(), Error> {
-        let path = self.out.join(OVERRIDES);
-        let held = tables.rulings(Scope::Everyone)?;
-        match held.iter().filter(|entry| entry.origin == Origin::Overrides && entry.details.sheet == OVERRIDES).count()
-        {
-            0 => self.record_sheet(
-                tables,
-                &Sheet { path, origin: Origin::Overrides, problem: None, lines: Vec::new() },
-                before,
-            ),
-            rulings => {
-                let remedy = "Put it back or, to take them back, put an empty file in its place";
-                let message = format!(
-                    "{} is gone, and the course has {} from it. {remedy}",
-                    path.display(),
-                    count(rulings, "ruling")
-                );
-                Err(UsageError::new("file", message).into())
+/// Takes in a course's sheets within one transaction. The overrides must come first, as they can change which attempt counts.
+struct SheetReader<'a> {
+    course: &'a Course,
+    tables: &'a Tables<'a>,
+    /// If they have been read already.
+    overrides: Option<&'a Sheet>,
+    /// What counted when the teacher last looked, where that is not what counts now.
+    before: &'a Counted,
+    /// `None` until a rubric's sheet needs it.
+    marking: Option<Marking>,
+}
+
+impl SheetReader<'_> {
+    fn take_in(&mut self, file: &SheetFile) -> Result<(), Error> {
+        self.refuse_workbook(&file.path)?;
+        let is_there = file.path.exists();
+        match (file.rubric, self.overrides) {
+            (Some(at), _) if is_there => self.record_marks(&Sheet::read_rubric(&file.path, &self.course.columns[at])?),
+            (Some(_), _) => Ok(()),
+            (None, Some(overrides)) => self.record_overrides(overrides),
+            (None, None) if is_there || self.course.class_settings.overrides.is_some() => {
+                self.record_overrides(&Sheet::read_overrides(&file.path)?)
             }
-        }
-    }
-
-    fn take_in(
-        &self,
-        tables: &Tables<'_>,
-        (path, rubric): &(PathBuf, Option<usize>),
-        before: &Counted,
-    ) -> Result<(), Error> {
-        match rubric {
-            Some(_) if !path.exists() => Ok(()),
-            Some(at) => self.record_sheet(tables, &Sheet::read_rubric(path, &self.columns[*at])?, before),
-            None if !path.exists() && self.class_settings.overrides.is_none() => {
-                self.record_no_overrides(tables, before)
-            }
-            None => self.record_sheet(tables, &Sheet::read_overrides(path)?, before),
+            (None, None) => self.record_no_overrides(&file.path),
         }
     }
 
     /// A spreadsheet program offers to save a sheet as a workbook, beside the file that is read.
     fn refuse_workbook(&self, sheet: &Path) -> Result<(), Error> {
         let workbook = sheet.with_extension("xlsx");
-        if workbook == sheet || !workbook.exists() || self.class_settings.overrides.as_deref() == Some(sheet) {
+        if workbook == sheet || !workbook.exists() || self.course.class_settings.overrides.as_deref() == Some(sheet) {
             return Ok(());
         }
         let remedy = format!("Save it as CSV, in the place of {}, and move it away", sheet.display());
         Err(Error::usage("file", format!("{} is not read, and may hold rulings. {remedy}", workbook.display())))
+    }
+
+    fn record_overrides(&self, sheet: &Sheet) -> Result<(), Error> {
+        let book = self.course.book_in(self.tables, Scope::Everyone)?;
+        Recorder::new(self.tables, self.course, &book, &Counted::new(), sheet).record()
+    }
+
+    /// For a course that has no file of overrides. That is not the same as an empty one, which takes its rulings back.
+    fn record_no_overrides(&self, path: &Path) -> Result<(), Error> {
+        let mut held = self.tables.rulings(Scope::Everyone)?;
+        held.retain(|entry| entry.origin == Origin::Overrides && entry.details.sheet == OVERRIDES);
+        if !held.is_empty() {
+            let rulings = count(held.len(), "ruling");
+            let remedy = "Put it back or, to take them back, put an empty file in its place";
+            let message = format!("{} is gone, and the course has {rulings} from it. {remedy}", path.display());
+            return Err(Error::usage("file", message));
+        }
+        self.record_overrides(&Sheet { path: path.into(), origin: Origin::Overrides, problem: None, lines: Vec::new() })
+    }
+
+    fn record_marks(&mut self, sheet: &Sheet) -> Result<(), Error> {
+        let marking = match &mut self.marking {
+            Some(marking) => marking,
+            unread @ None => {
+                let book = self.course.book_in(self.tables, Scope::Everyone)?;
+                let mut counted = self.course.counted(&book, Scope::Everyone);
+                counted.extend(self.before.clone());
+                unread.insert(Marking { book, counted })
+            }
+        };
+        Recorder::new(self.tables, self.course, &marking.book, &marking.counted, sheet).record()
+    }
+}
+
+impl Course {
+    /// In the order in which they are taken in.
+    fn sheet_files(&self) -> Vec<SheetFile> {
+        let overrides = self.class_settings.overrides.clone().unwrap_or_else(|| self.out.join(OVERRIDES));
+        let mut files = vec![SheetFile { path: overrides, rubric: None }];
+        for (at, column) in self.columns.iter().enumerate() {
+            if !column.policy.rubric.is_empty() {
+                files.push(SheetFile { path: self.out.join(rubric_sheet(&column.shown.name)), rubric: Some(at) });
+            }
+        }
+        files
     }
 
     /// For a download. `overrides` have been read already, if there are any.
@@ -96,34 +122,37 @@ impl Course {
         overrides: Option<&Sheet>,
         before: &Counted,
     ) -> Result<(), Error> {
-        self.sheet_paths().iter().try_for_each(|(path, _)| self.refuse_workbook(path))?;
-        self.sheet_paths().iter().try_for_each(|sheet| match overrides.filter(|_| sheet.1.is_none()) {
-            Some(overrides) => self.record_sheet(tables, overrides, before),
-            None => self.take_in(tables, sheet, before),
-        })
+        let mut reader = SheetReader { course: self, tables, overrides, before, marking: None };
+        self.sheet_files().iter().try_for_each(|file| reader.take_in(file))
     }
 
-    /// For a server, which must go on whatever is in them: while a sheet cannot be read, the grades that it may rule on are empty.
-    pub fn notice_sheets(&self) -> Result<(), Error> {
-        let paths = self.sheet_paths();
-        let files = paths.iter().flat_map(|(path, _)| [path.clone(), path.with_extension("xlsx")]);
-        let stamps = Some(Vec::from_iter(files.map(|path| FileStamp::of(&path).ok())));
-        let mut state = lock(&self.sheets);
-        if state.stamps == stamps {
-            return Ok(());
-        }
+    /// Takes in each sheet whole or not at all, and returns what is wrong with the others.
+    fn take_in_the_readable(&self, tables: &Tables<'_>, files: &[SheetFile]) -> Result<Vec<Trouble>, Error> {
+        let mut reader = SheetReader { course: self, tables, overrides: None, before: &Counted::new(), marking: None };
         let mut troubles = Vec::new();
-        for sheet in &paths {
-            let take_in = |()| self.ledger.write(|tables| self.take_in(tables, sheet, &Counted::new()));
-            match self.refuse_workbook(&sheet.0).and_then(take_in) {
+        for file in files {
+            match tables.all_or_nothing(|| reader.take_in(file)) {
                 Err(Error::Usage(UsageError { message, .. })) => {
                     self.engine.context.warn(&message);
-                    troubles.push(Trouble { problem: sheet.1.map(|at| self.columns[at].shown.name.clone()), message });
+                    let problem = file.rubric.map(|at| self.columns[at].shown.name.clone());
+                    troubles.push(Trouble { problem, message });
                 }
                 other => other?,
             }
         }
-        *state = SheetState { stamps, troubles };
+        Ok(troubles)
+    }
+
+    /// For a server, which must go on whatever is in them: while a sheet cannot be read, the grades that it may rule on are empty.
+    pub fn notice_sheets(&self) -> Result<(), Error> {
+        let files = self.sheet_files();
+        let paths = files.iter().flat_map(|file| [file.path.clone(), file.path.with_extension("xlsx")]);
+        let stamps = Some(Vec::from_iter(paths.map(|path| FileStamp::of(&path).ok())));
+        let mut state = lock(&self.sheets);
+        if state.stamps != stamps {
+            let troubles = self.ledger.write(|tables| self.take_in_the_readable(tables, &files))?;
+            *state = SheetState { stamps, troubles };
+        }
         Ok(())
     }
 

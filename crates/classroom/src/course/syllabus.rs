@@ -3,16 +3,28 @@
 use std::collections::BTreeSet;
 
 use judge_model::Error;
-use judge_problem::Problem;
+use judge_problem::{Listing, Problem};
 
-use super::loading::{Opening, Purpose, refuse_draft};
+use super::opening::{Opening, Purpose, refuse_draft};
 use crate::ledger::{Ledger, StoredProblem};
 use crate::recipe::{Place, Recipe};
 
+/// A problem of the ledger's that cannot be read any more.
+pub(super) struct Gone {
+    pub(super) name: String,
+    pub(super) why: String,
+}
+
+fn name_of(problem: &Result<Problem, Gone>) -> &str {
+    match problem {
+        Ok(problem) => &problem.name,
+        Err(gone) => &gone.name,
+    }
+}
+
 /// A problem that is to be in the course.
 pub(super) struct Wanted {
-    /// Or its name, and why it cannot be read.
-    pub(super) problem: Result<Problem, (String, String)>,
+    pub(super) problem: Result<Problem, Gone>,
     pub(super) stored: StoredProblem,
     pub(super) is_current: bool,
 }
@@ -30,6 +42,77 @@ fn recall(opening: &Opening<'_>, name: &str, stored: &StoredProblem) -> Result<R
     }
 }
 
+/// What has become of a problem that the ledger has.
+enum Fate {
+    /// It is the given problem of this name.
+    Given(String),
+    /// It is in the course for the work that the ledger has.
+    Earlier(Box<Result<Problem, Gone>>),
+    LeftOut,
+}
+
+/// What a problem's fate is found from.
+struct Today<'a> {
+    opening: &'a Opening<'a>,
+    given: &'a [Problem],
+    listings: Vec<Listing>,
+    with_work: Vec<String>,
+}
+
+impl Today<'_> {
+    fn is_given(&self, name: &str) -> bool {
+        self.given.iter().any(|problem| problem.name == name)
+    }
+
+    /// The given problem that has a name or, if no problem has that, has it as an alias.
+    fn given_as<'n>(&'n self, name: &'n str) -> Option<&'n str> {
+        if self.is_given(name) {
+            return Some(name);
+        }
+        if self.listings.iter().any(|listing| listing.name == name) {
+            return None;
+        }
+        let mut given = self.listings.iter().filter(|listing| self.is_given(&listing.name));
+        given.find(|listing| listing.aliases.iter().any(|alias| alias == name)).map(|heir| heir.name.as_str())
+    }
+
+    /// A given problem comes first, since that brings back one which was dropped, or whose recipe no longer works.
+    fn fate_of(&self, name: &str, stored: &StoredProblem) -> Result<Fate, Error> {
+        if let Some(given) = self.given_as(name) {
+            return Ok(Fate::Given(given.into()));
+        }
+        let has_work = stored.batch.is_some() || self.with_work.iter().any(|other| other == name);
+        if stored.is_dropped || !has_work {
+            return Ok(Fate::LeftOut);
+        }
+        Ok(match recall(self.opening, name, stored)? {
+            Ok(problem) if self.is_given(&problem.name) => Fate::Given(problem.name),
+            problem => Fate::Earlier(problem.map_err(|why| Gone { name: name.into(), why }).into()),
+        })
+    }
+}
+
+/// A problem that the command was given. `stored` is what the ledger has of it.
+fn current(
+    opening: &Opening<'_>,
+    mut problem: Problem,
+    mut stored: StoredProblem,
+    purpose: Purpose,
+) -> Result<Wanted, Error> {
+    // A server that is given no flags does not change how a download was graded.
+    let keeps_flags = purpose == Purpose::Serving && opening.flags.is_empty() && stored.batch.is_some();
+    if keeps_flags
+        && !stored.recipe.flags.is_empty()
+        && let Ok(as_graded) = recall(opening, &problem.name, &stored)?
+    {
+        problem = as_graded;
+    } else {
+        stored.recipe = Recipe::of(&problem, opening.flags, opening.catalog).to_store(opening.out);
+    }
+    stored.is_dropped = false;
+    Ok(Wanted { problem: Ok(problem), stored, is_current: true })
+}
+
 /// The problems of a course in their order, and each old name with its new one.
 pub(super) struct Syllabus {
     pub(super) wanted: Vec<Wanted>,
@@ -45,55 +128,38 @@ impl Syllabus {
         purpose: Purpose,
     ) -> Result<Self, Error> {
         let (in_ledger, with_work) = ledger.read(|tables| Ok((tables.problems()?, tables.problems_with_work()?)))?;
+        let today = Today { opening, given: &given, listings: opening.catalog.list(), with_work };
         let mut syllabus = Self { wanted: Vec::new(), renamed: Vec::new(), left_out: BTreeSet::new() };
-        let is_given = |name: &str| given.iter().any(|problem| problem.name == name);
-        let listings = opening.catalog.list();
         // What the ledger has of each problem, under today's name.
         let mut records: Vec<(String, StoredProblem)> = Vec::new();
-        for (mut name, stored) in in_ledger {
-            let heir = listings.iter().find(|listing| is_given(&listing.name) && listing.aliases.contains(&name));
-            if let Some(heir) = heir.filter(|_| listings.iter().all(|listing| listing.name != name) && !is_given(&name))
-            {
-                syllabus.renamed.push((std::mem::replace(&mut name, heir.name.clone()), heir.name.clone()));
-            }
-            if !is_given(&name) {
-                if stored.is_dropped || stored.batch.is_none() && !with_work.contains(&name) {
-                    syllabus.left_out.insert(name);
+        for (old_name, stored) in in_ledger {
+            let name = match today.fate_of(&old_name, &stored)? {
+                Fate::Given(name) => name,
+                Fate::Earlier(problem) => {
+                    let name = name_of(&problem).to_owned();
+                    if records.iter().all(|(other, _)| *other != name) {
+                        syllabus.wanted.push(Wanted { problem: *problem, stored: stored.clone(), is_current: false });
+                    }
+                    name
+                }
+                Fate::LeftOut => {
+                    syllabus.left_out.insert(old_name);
                     continue;
                 }
-                let problem = recall(opening, &name, &stored)?.map_err(|why| (name.clone(), why));
-                if let Some(problem) = problem.as_ref().ok().filter(|problem| problem.name != name) {
-                    syllabus.renamed.push((std::mem::replace(&mut name, problem.name.clone()), problem.name.clone()));
-                }
-                if !is_given(&name) && records.iter().all(|(other, _)| *other != name) {
-                    syllabus.wanted.push(Wanted { problem, stored: stored.clone(), is_current: false });
-                }
+            };
+            if name != old_name {
+                syllabus.renamed.push((old_name, name.clone()));
             }
             records.push((name, stored));
         }
         let has_earlier = !syllabus.wanted.is_empty();
-        for mut problem in given {
-            let record = records.iter().find(|(name, _)| *name == problem.name);
-            let mut stored = record.map(|(_, stored)| stored.clone()).unwrap_or_default();
-            // A server that is given no flags does not change how a download was graded.
-            let keeps_flags = purpose == Purpose::Serving && opening.flags.is_empty() && stored.batch.is_some();
-            if keeps_flags
-                && !stored.recipe.flags.is_empty()
-                && let Ok(as_graded) = recall(opening, &problem.name, &stored)?
-            {
-                problem = as_graded;
-            } else {
-                stored.recipe = Recipe::of(&problem, opening.flags, opening.catalog).to_store(opening.out);
-            }
-            stored.is_dropped = false;
-            syllabus.wanted.push(Wanted { problem: Ok(problem), stored, is_current: true });
+        let place = |name: &str| records.iter().position(|(other, _)| other == name);
+        for problem in given {
+            let stored = place(&problem.name).map(|at| records[at].1.clone()).unwrap_or_default();
+            syllabus.wanted.push(current(opening, problem, stored, purpose)?);
         }
-        let place = |wanted: &Wanted| {
-            let name = wanted.problem.as_ref().map_or_else(|(name, _)| name, |problem| &problem.name);
-            records.iter().position(|(other, _)| other == name).unwrap_or(usize::MAX)
-        };
         if has_earlier {
-            syllabus.wanted.sort_by_key(place);
+            syllabus.wanted.sort_by_key(|wanted| place(name_of(&wanted.problem)).unwrap_or(usize::MAX));
         }
         Ok(syllabus)
     }

@@ -10,7 +10,9 @@ use crate::intake::{find_program, skim_for_program};
 use crate::ledger::Attempt;
 use crate::program::Assembled;
 
+/// What a student's zip may unpack to: enough for a project, and little enough to unpack while the request waits.
 const ROOM: Room = Room { files: 500, bytes: 8 << 20 };
+/// In bytes. File systems allow 255.
 const LONGEST_NAME: usize = 200;
 const WORK: &str = "work";
 

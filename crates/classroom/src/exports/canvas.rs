@@ -121,16 +121,7 @@ impl Canvas {
             }
         }
         for target in &targets {
-            let keeps = |student: &Student| {
-                let old = target.old_cell(student, course.roster.as_ref()).unwrap_or_default();
-                Share::of(class, student, &target.problems)
-                    .gives_way_to(old)
-                    .then(|| format!("Canvas has {old}, which canvas.csv keeps"))
-            };
-            let notes: Vec<Option<String>> = class.students.iter().map(keeps).collect();
-            for (student, note) in class.students.iter_mut().zip(notes) {
-                target.problems.iter().for_each(|at| student.grades[*at].notes.extend(note.clone()));
-            }
+            target.note_kept_cells(class, course.roster.as_ref());
         }
         Ok(Some(Self(targets)))
     }
@@ -150,7 +141,7 @@ impl Canvas {
             Group::Together(_) => Vec::from_iter(problems.iter().map(name)).join(" + "),
         };
         let advice = || did_you_mean(&heading, gradebook.assignments().map(|(_, title)| title));
-        let Some(table) = gradebook.0.filter(|_| gradebook.assignments().next().is_some()) else {
+        let (Some(table), Some(_)) = (gradebook.0, gradebook.assignments().next()) else {
             return Ok(Some(Target { heading, points: None, column: None, problems }));
         };
         let lacks = || format!("{} has no one assignment called `{heading}`. {}", table.path.display(), advice());
@@ -174,8 +165,8 @@ impl Canvas {
     pub(super) fn csv(&self, course: &Course, class: &Class) -> Result<Vec<u8>, Error> {
         let roster = course.roster.as_ref();
         let points = |target: &Target| {
-            let own = || judge_model::rounded(target.problems.iter().map(|at| class.problems[*at].max_points).sum());
-            target.points.unwrap_or_else(own)
+            let total = || judge_model::rounded(target.problems.iter().map(|at| class.problems[*at].max_points).sum());
+            target.points.unwrap_or_else(total)
         };
         let line = |first: [&str; 5], cells: Vec<String>| first.map(as_text).into_iter().chain(cells).collect();
         let mut rows: Vec<Vec<String>> = vec![
@@ -185,12 +176,7 @@ impl Canvas {
                 self.0.iter().map(|target| points(target).to_string()).collect(),
             ),
         ];
-        // A roster's ids are Canvas's own if they are for everyone who handed something in.
-        let known = class.students.iter().filter_map(|student| match (&student.platform, &student.id, student.row) {
-            (Some(Platform::Canvas(id)), Some(listed), Some(_)) => Some(id == listed),
-            _ => None,
-        });
-        let has_canvas_ids = known.reduce(|a, b| a && b).unwrap_or(false);
+        let roster_ids = RosterIds::of(class);
         for student in &class.students {
             let cell = |target: &Target| {
                 let share = Share::of(class, student, &target.problems);
@@ -202,13 +188,25 @@ impl Canvas {
             };
             // A row that would erase a grade which the judge has not seen is left out.
             let Some(cells) = self.0.iter().map(cell).collect::<Option<Vec<String>>>() else { continue };
-            rows.push(line(identity(student, roster, has_canvas_ids), cells));
+            rows.push(line(identity(student, roster, roster_ids), cells));
         }
         verbatim_csv(rows)
     }
 }
 
 impl Target {
+    fn note_kept_cells(&self, class: &mut Class, roster: Option<&Roster>) {
+        for at in 0..class.students.len() {
+            let student = &class.students[at];
+            let old = self.old_cell(student, roster).unwrap_or_default();
+            if Share::of(class, student, &self.problems).gives_way_to(old) {
+                for problem in &self.problems {
+                    class.students[at].grades[*problem].notes.push(format!("Canvas has {old}, which canvas.csv keeps"));
+                }
+            }
+        }
+    }
+
     /// What Canvas has. `None` if that is not known.
     fn old_cell<'r>(&self, student: &Student, roster: Option<&'r Roster>) -> Option<&'r str> {
         let (roster, row) = roster.filter(|roster| roster.is_canvas()).zip(student.row)?;
@@ -216,19 +214,40 @@ impl Target {
     }
 }
 
+/// Whose numbers a roster's ids are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RosterIds {
+    Canvas,
+    School,
+}
+
+impl RosterIds {
+    /// They are Canvas's if they are for everyone who handed something in there.
+    fn of(class: &Class) -> Self {
+        let agreements =
+            class.students.iter().filter_map(|student| match (&student.platform, &student.id, student.row) {
+                (Some(Platform::Canvas(id)), Some(listed), Some(_)) => Some(id == listed),
+                _ => None,
+            });
+        if agreements.reduce(|a, b| a && b) == Some(true) { Self::Canvas } else { Self::School }
+    }
+}
+
 /// The cells under [`STUDENT_COLUMNS`].
-fn identity<'a>(student: &'a Student, roster: Option<&'a Roster>, has_canvas_ids: bool) -> [&'a str; 5] {
+fn identity<'a>(student: &'a Student, roster: Option<&'a Roster>, roster_ids: RosterIds) -> [&'a str; 5] {
     let listed = |heading: &str| Some(roster?.people[student.row?].row.cell(roster?.table.column(&[&plain(heading)])?));
     let (id, sis) = match &student.platform {
         Some(Platform::Canvas(id)) => (id.as_str(), student.id.as_deref().filter(|other| other != id)),
-        _ if has_canvas_ids && student.row.is_some() => (student.id.as_deref().unwrap_or_default(), None),
+        _ if roster_ids == RosterIds::Canvas && student.row.is_some() => {
+            (student.id.as_deref().unwrap_or_default(), None)
+        }
         _ => ("", student.id.as_deref()),
     };
     let [_, _, user, login, section] = STUDENT_COLUMNS.map(listed);
     // Namesakes keep the numbers that tell them apart, unless Canvas has its own. It then asks which is meant.
-    let name = roster
-        .zip(student.row)
-        .filter(|_| !id.is_empty())
-        .map_or(&student.name, |(roster, row)| &roster.people[row].name);
+    let name = match roster.zip(student.row) {
+        Some((roster, row)) if !id.is_empty() => &roster.people[row].name,
+        _ => &student.name,
+    };
     [name, id, user.or(sis).unwrap_or_default(), login.unwrap_or_default(), section.unwrap_or_default()]
 }

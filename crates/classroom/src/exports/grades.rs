@@ -1,6 +1,6 @@
 //! `grades.csv`: one row for each student and problem.
 
-use judge_model::{Class, Error, StepKind};
+use judge_model::{Class, ClassProblem, Error, Grade, StepKind, Student};
 
 use super::{amount, csv};
 
@@ -23,25 +23,25 @@ pub(super) const HEADER: [&str; 14] = [
 /// The columns that hold numbers.
 pub(super) const NUMBERS: [usize; 5] = [3, 4, 5, 8, 9];
 
+/// "tests 7 of 10, late -1". It is empty where the tests are all there is.
+fn sum(problem: &ClassProblem, grade: &Grade) -> String {
+    if grade.excused || grade.steps.iter().all(|step| step.kind == StepKind::Question) {
+        return String::new();
+    }
+    let steps = grade.trace(problem).into_iter().filter(|step| step.kind != StepKind::Question);
+    steps.map(|step| format!("{} {}", step.name, step.amount())).collect::<Vec<String>>().join(", ")
+}
+
+fn note(student: &Student, problem: &ClassProblem, grade: &Grade) -> String {
+    let stranger = if student.stranger { "not on the roster" } else { "" };
+    let mut notes = vec![stranger.into(), sum(problem, grade), grade.reason().unwrap_or_default(), grade.remarks()];
+    notes.retain(|note| !note.is_empty());
+    notes.join("; ")
+}
+
 pub(super) fn rows(class: &Class) -> impl Iterator<Item = Vec<String>> {
     class.grades().map(|(student, problem, grade)| {
         let of = |text: fn(&judge_model::Judged) -> String| grade.judged.as_ref().map(text).unwrap_or_default();
-        let stranger = if student.stranger { "not on the roster" } else { "" };
-        let trace = if grade.steps.iter().all(|step| step.kind == StepKind::Question) || grade.excused {
-            Vec::new()
-        } else {
-            grade.trace(problem)
-        };
-        let sum = trace
-            .iter()
-            .filter(|step| step.kind != StepKind::Question)
-            .map(|step| format!("{} {}", step.name, step.amount()))
-            .collect::<Vec<String>>()
-            .join(", ");
-        let notes: Vec<String> = [stranger.into(), sum, grade.reason().unwrap_or_default(), grade.remarks()]
-            .into_iter()
-            .filter(|note: &String| !note.is_empty())
-            .collect();
         vec![
             student.name.clone(),
             problem.name.clone(),
@@ -56,7 +56,7 @@ pub(super) fn rows(class: &Class) -> impl Iterator<Item = Vec<String>> {
             if grade.late { "late".into() } else { String::new() },
             grade.status().word().into(),
             student.id.clone().unwrap_or_default(),
-            notes.join("; "),
+            note(student, problem, grade),
         ]
     })
 }

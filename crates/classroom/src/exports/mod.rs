@@ -17,7 +17,7 @@ use judge_report::ClassReport;
 use self::canvas::Canvas;
 use self::cells::amount;
 pub use self::cells::csv;
-use crate::gradebook::Book;
+use crate::book::Book;
 use crate::ledger::{PersonId, Scope};
 use crate::{Course, similarity};
 
@@ -109,7 +109,9 @@ impl Export<'_> {
             ("moodle.csv", &|| moodle::moodle_csv(self.course, class)),
         ];
         for (name, make) in files.into_iter().filter(|(name, _)| [Wanted::All, Wanted::Only(name)].contains(&wanted)) {
-            make()?.into_iter().try_for_each(|content| write(name, &content))?;
+            if let Some(content) = make()? {
+                write(name, &content)?;
+            }
         }
         if wanted == Wanted::All { self.write_folders(write) } else { Ok(()) }
     }
@@ -129,11 +131,11 @@ impl Export<'_> {
             }
         }
         for breakage in judge_report::breakages(class) {
-            let texts = [("ans", &breakage.found.expected), ("in", &breakage.found.input)];
-            for (name, (extension, text)) in
-                breakage.saved_as(class).iter().flat_map(|name| texts.map(|text| (name, text)))
-            {
-                text.iter().try_for_each(|text| write(&format!("{name}.{extension}"), text.as_bytes()))?;
+            let Some(name) = breakage.saved_as(class) else { continue };
+            for (extension, text) in [("ans", &breakage.found.expected), ("in", &breakage.found.input)] {
+                if let Some(text) = text {
+                    write(&format!("{name}.{extension}"), text.as_bytes())?;
+                }
             }
         }
         Ok(())

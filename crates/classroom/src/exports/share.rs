@@ -26,10 +26,12 @@ impl<'a> Share<'a> {
 
     /// On the platform's own scale. `None` where its cell, `old`, must stay as it is.
     pub(super) fn scaled(&self, most: f64, old: &str) -> Option<f64> {
+        if self.gives_way_to(old) || self.is_excused() {
+            return None;
+        }
         let counted = || self.parts.iter().filter(|(_, grade)| !grade.excused);
         let total: f64 = counted().map(|(_, grade)| grade.points()).sum::<Option<f64>>()?;
         let full: f64 = counted().map(|(problem, _)| problem.max_points).sum();
-        (!self.gives_way_to(old) && !self.is_excused())
-            .then(|| rounded(if full > 0.0 { total * most / full } else { total }))
+        Some(rounded(if full > 0.0 { total * most / full } else { total }))
     }
 }

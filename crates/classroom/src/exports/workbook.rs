@@ -1,6 +1,6 @@
 //! `grades.xlsx`: a sheet of students by problem, one with the rows of `grades.csv`, and one with each grade's trace.
 
-use judge_model::{Class, Error};
+use judge_model::{Class, Error, Student};
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 
 use super::{amount, grades};
@@ -9,61 +9,60 @@ use super::{amount, grades};
 const LONGEST_CELL: usize = 5000;
 
 pub(crate) fn workbook(class: &Class) -> Result<Vec<u8>, Error> {
+    build(class).map_err(|error| Error::machine(format!("cannot make grades.xlsx: {error}")))
+}
+
+fn build(class: &Class) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    fill_totals(workbook.add_worksheet().set_name("Grades")?, class)?;
+    let header = grades::HEADER.map(String::from);
+    fill(workbook.add_worksheet().set_name("Submissions")?, &header, grades::rows(class), &grades::NUMBERS)?;
+    fill_traces(workbook.add_worksheet().set_name("Trace")?, class)?;
+    workbook.save_to_buffer()
+}
+
+fn note(class: &Class, student: &Student) -> String {
+    let excused = format!("excused from some, so out of {}", class.max_points_of(student));
+    let notes = [
+        (student.grades.iter().any(|grade| grade.excused), if student.is_excused() { "excused" } else { &excused }),
+        (student.stranger, "not on the roster"),
+        (student.grades.iter().all(|grade| grade.submission.is_none()), "nothing handed in"),
+        (student.total().is_none(), "needs a look"),
+    ];
+    notes.iter().filter(|(holds, _)| *holds).map(|(_, words)| *words).collect::<Vec<&str>>().join("; ")
+}
+
+fn fill_totals(sheet: &mut Worksheet, class: &Class) -> Result<(), XlsxError> {
     let heading = |name: &str, most: f64| format!("{name} (of {most})");
-    let problems = class.problems.iter().map(|problem| heading(&problem.name, problem.max_points));
-    let header: Vec<String> = ["student".into(), "id".into()]
-        .into_iter()
-        .chain(problems)
-        .chain([heading("total", class.max_points()), "late".into(), "note".into()])
-        .collect();
-    let totals = class.students.iter().map(|student| {
-        let missing = student.grades.iter().all(|grade| grade.submission.is_none());
-        let excused = format!("excused from some, so out of {}", class.max_points_of(student));
-        let note = [
-            (student.grades.iter().any(|grade| grade.excused), if student.is_excused() { "excused" } else { &excused }),
-            (student.stranger, "not on the roster"),
-            (missing, "nothing handed in"),
-            (student.total().is_none(), "needs a look"),
-        ];
+    let mut header: Vec<String> = vec!["student".into(), "id".into()];
+    header.extend(class.problems.iter().map(|problem| heading(&problem.name, problem.max_points)));
+    header.push(heading("total", class.max_points()));
+    let numbers: Vec<usize> = (2..header.len()).collect();
+    header.extend(["late".into(), "note".into()]);
+    let row = |student: &Student| {
         let mut row = vec![student.name.clone(), student.id.clone().unwrap_or_default()];
-        let cells = student
-            .grades
-            .iter()
-            .map(|grade| (grade.excused, grade.points()))
-            .chain([(student.is_excused(), student.total())]);
-        row.extend(cells.map(|(is_excused, points)| if is_excused { "EX".into() } else { amount(points) }));
+        for grade in &student.grades {
+            row.push(if grade.excused { "EX".into() } else { amount(grade.points()) });
+        }
+        row.push(if student.is_excused() { "EX".into() } else { amount(student.total()) });
         row.push(if student.is_late() { "late".into() } else { String::new() });
-        row.push(note.iter().filter(|(holds, _)| *holds).map(|(_, words)| *words).collect::<Vec<&str>>().join("; "));
+        row.push(note(class, student));
         row
-    });
-    let build = || {
-        let mut workbook = Workbook::new();
-        let numbers: Vec<usize> = (2..header.len() - 2).collect();
-        fill(workbook.add_worksheet().set_name("Grades")?, &header, totals, &numbers)?;
-        fill(
-            workbook.add_worksheet().set_name("Submissions")?,
-            &grades::HEADER.map(String::from),
-            grades::rows(class),
-            &grades::NUMBERS,
-        )?;
-        let steps = class.grades().flat_map(|(student, problem, grade)| {
-            let row = |step: judge_model::Step| {
-                vec![
-                    student.name.clone(),
-                    problem.name.clone(),
-                    step.name,
-                    amount(step.points),
-                    amount(step.max_points),
-                    step.detail,
-                ]
-            };
-            grade.trace(problem).into_iter().filter(|_| !grade.excused).map(row)
-        });
-        let header = ["student", "problem", "step", "points", "max_points", "detail"].map(String::from);
-        fill(workbook.add_worksheet().set_name("Trace")?, &header, steps, &[3, 4])?;
-        workbook.save_to_buffer()
     };
-    build().map_err(|error: XlsxError| Error::machine(format!("cannot make grades.xlsx: {error}")))
+    fill(sheet, &header, class.students.iter().map(row), &numbers)
+}
+
+fn fill_traces(sheet: &mut Worksheet, class: &Class) -> Result<(), XlsxError> {
+    let mut rows = Vec::new();
+    for (student, problem, grade) in class.grades().filter(|(.., grade)| !grade.excused) {
+        for step in grade.trace(problem) {
+            let points = amount(step.points);
+            let most = amount(step.max_points);
+            rows.push(vec![student.name.clone(), problem.name.clone(), step.name, points, most, step.detail]);
+        }
+    }
+    let header = ["student", "problem", "step", "points", "max_points", "detail"].map(String::from);
+    fill(sheet, &header, rows.into_iter(), &[3, 4])
 }
 
 /// Every cell is written as a number or as text, and so is never a formula.

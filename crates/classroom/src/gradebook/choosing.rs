@@ -7,11 +7,12 @@ use judge_model::{Grade, Step, StepKind};
 use judge_problem::{Arrival, Attempts, Cost, Due, Extension};
 
 use super::ruled::Ruled;
-use super::{Book, Column, steps};
+use super::{GIVE_TIME, steps};
+use crate::book::Book;
+use crate::column::Column;
+use crate::field::Field;
 use crate::ledger::{Attempt, Entry};
-use crate::rulings::{Field, Value};
-
-pub(super) const GIVE_TIME: &str = "Give the time in overrides.csv, under `submitted`";
+use crate::rulings::Value;
 
 struct Candidate<'a> {
     attempt: &'a Attempt,
@@ -70,11 +71,10 @@ fn timeline<'a>(column: &Column, attempts: &[&'a Attempt], ruled: &mut Ruled<'_>
     };
     let mut candidates: Vec<Candidate<'_>> = attempts.iter().map(candidate).collect();
     if let Some((Value::Text(file), entry)) = ruled.value(&Field::File) {
-        match candidates.iter().any(|candidate| candidate.attempt.name == file) {
-            true => candidates.retain(|candidate| candidate.attempt.name == file),
-            false => {
-                ruled.questions.push(format!("in {}, {file} is none of their programs. Take it out", entry.place()))
-            }
+        if candidates.iter().any(|candidate| candidate.attempt.name == file) {
+            candidates.retain(|candidate| candidate.attempt.name == file);
+        } else {
+            ruled.questions.push(format!("in {}, {file} is none of their programs. Take it out", entry.place()));
         }
     }
     if let Some((Value::Time(Some(time)), entry)) = ruled.value(&Field::Submitted)
@@ -109,8 +109,9 @@ fn timeline<'a>(column: &Column, attempts: &[&'a Attempt], ruled: &mut Ruled<'_>
 fn is_last_known(candidates: &[Candidate<'_>]) -> bool {
     let Some((last, others)) = candidates.split_last() else { return true };
     let batch = |candidate: &Candidate<'_>| candidate.attempt.imported.as_ref().map(|imported| imported.batch);
-    let rivals = others.iter().filter(|other| batch(other) != batch(last) && other.attempt.code != last.attempt.code);
-    rivals.into_iter().all(|other| match (last.arrival.time, other.arrival.time) {
+    let mut rivals =
+        others.iter().filter(|other| batch(other) != batch(last) && other.attempt.code != last.attempt.code);
+    rivals.all(|other| match (last.arrival.time, other.arrival.time) {
         (Some(time), Some(other_time)) => time >= other_time,
         _ if let Some((serial, other_serial)) = last.serial().zip(other.serial()) => serial >= other_serial,
         // A later download has the later state of the same file.
@@ -133,19 +134,80 @@ fn rank(book: &Book, column: &Column, candidate: &Candidate<'_>) -> (i64, Revers
     ((most * 100.0).round() as i64, Reverse(grade.steps.iter().filter(|step| step.points.is_none()).count()))
 }
 
-/// The place of the one that counts; why, if it is not simply the latest; and whether that rests on a time that is not known.
-fn by_time(column: &Column, candidates: &[Candidate<'_>]) -> (usize, Option<&'static str>, bool) {
+/// Which of several candidates counts.
+struct Pick {
+    at: usize,
+    /// What it is among them, unless it is simply the latest.
+    why: Option<&'static str>,
+    /// What would have to be known to be sure of it.
+    unknown: Option<&'static str>,
+}
+
+fn by_time(column: &Column, candidates: &[Candidate<'_>]) -> Pick {
     let late = &column.policy.late;
     let last = candidates.len() - 1;
-    let why = |at: usize, words: &'static str| (at < last).then_some(words);
+    let at;
+    let why;
+    let lacks_time;
     if column.policy.attempts == Attempts::LastOnTime
-        && let Some(at) = candidates.iter().rposition(|candidate| late.is_late(&candidate.arrival) != Some(true))
+        && let Some(on_time) = candidates.iter().rposition(|candidate| late.is_late(&candidate.arrival) != Some(true))
     {
-        return (at, why(at, "the last that was on time"), late.is_late(&candidates[at].arrival).is_none());
+        at = on_time;
+        why = "the last that was on time";
+        lacks_time = late.is_late(&candidates[at].arrival).is_none();
+    } else {
+        let cost = |at: usize| late.cost(&candidates[at].arrival, 1.0);
+        at = (0..=last).rfind(|at| !matches!(cost(*at), Some(Cost::Everything(_)))).unwrap_or(last);
+        why = "the last before the cut-off";
+        lacks_time = late.has_cutoff() && matches!(cost(at), Some(Cost::Unknown(_)));
     }
-    let cost = |at: usize| late.cost(&candidates[at].arrival, 1.0);
-    let at = (0..=last).rev().find(|at| !matches!(cost(*at), Some(Cost::Everything(_)))).unwrap_or(last);
-    (at, why(at, "the last before the cut-off"), late.has_cutoff() && matches!(cost(at), Some(Cost::Unknown(_))))
+    let unknown = if lacks_time {
+        Some("when it was handed in, and so whether another attempt counts")
+    } else if !is_last_known(candidates) {
+        Some("which of their attempts is the latest")
+    } else {
+        None
+    };
+    Pick { at, why: (at < last).then_some(why), unknown }
+}
+
+/// `None` if there is no candidate.
+fn pick(book: &Book, column: &Column, candidates: &[Candidate<'_>], ruled: &Ruled<'_>) -> Option<Pick> {
+    match (candidates, column.policy.attempts) {
+        ([], _) => None,
+        ([_], _) => Some(Pick { at: 0, why: None, unknown: None }),
+        (_, Attempts::Best) => {
+            // Of equals, the one that has been marked, and else the latest.
+            let merit =
+                |at: &usize| (rank(book, column, &candidates[*at]), ruled.has_marks_for(candidates[*at].attempt));
+            Some(Pick { at: (0..candidates.len()).max_by_key(merit)?, why: Some("the best"), unknown: None })
+        }
+        (_, Attempts::Last | Attempts::LastOnTime) => Some(by_time(column, candidates)),
+    }
+}
+
+/// What the teacher and the student are told of the choice.
+fn notes(column: &Column, candidates: &[Candidate<'_>], pick: &Pick) -> Vec<String> {
+    let counted = &candidates[pick.at];
+    let imported = counted.attempt.imported.as_ref();
+    let mut notes = Vec::from_iter(imported.and_then(|imported| imported.note.clone()));
+    let number = candidates.len();
+    if number > 1 {
+        let are_all_timed = candidates.iter().all(|candidate| candidate.arrival.time.is_some());
+        notes.push(match (pick.why, imported.and_then(|imported| imported.ordered_by.as_ref())) {
+            (Some(why), _) => format!("of {number} attempts, this is {why}"),
+            (None, Some(how)) if !are_all_timed => format!("the latest of {number} attempts counts, going by {how}"),
+            (None, _) => format!("the latest of {number} attempts counts"),
+        });
+        if column.policy.attempts == Attempts::LastOnTime && column.policy.late.is_late(&counted.arrival) == Some(true)
+        {
+            notes.push("no attempt was on time".into());
+        }
+    }
+    if let Some(team) = imported.and_then(|imported| imported.team.as_ref()) {
+        notes.push(format!("handed in by {team}"));
+    }
+    notes
 }
 
 /// Why an attempt that the platform lists, and that its download lacks, may count in place of a late one.
@@ -174,44 +236,14 @@ pub(super) fn choose<'a>(
     ruled: &mut Ruled<'_>,
 ) -> Option<Choice<'a>> {
     let mut candidates = timeline(column, attempts, ruled);
-    let number = candidates.len();
-    let (at, why, question) = match column.policy.attempts {
-        _ if number <= 1 => (0, None, None),
-        Attempts::Best => {
-            // Of equals, the one that has been marked, and else the latest.
-            let rank =
-                |at: &usize| (rank(book, column, &candidates[*at]), ruled.has_marks_for(candidates[*at].attempt));
-            ((0..number).max_by_key(rank)?, Some("the best"), None)
-        }
-        Attempts::Last | Attempts::LastOnTime => {
-            let (at, why, is_in_doubt) = by_time(column, &candidates);
-            let lacks = match () {
-                () if is_in_doubt => Some("when it was handed in, and so whether another attempt counts"),
-                () if !is_last_known(&candidates) => Some("which of their attempts is the latest"),
-                () => None,
-            };
-            let remedy = format!("{GIVE_TIME}, or name the one that counts under `file`");
-            (at, why, lacks.map(|what| format!("nothing says {what}. {remedy}")))
-        }
+    let pick = pick(book, column, &candidates, ruled)?;
+    let is_named_by_teacher = matches!(ruled.agreed(&Field::File, |_| true), Ok(Some(_)));
+    let question = match pick.unknown {
+        Some(what) => Some(format!("nothing says {what}. {GIVE_TIME}, or name the one that counts under `file`")),
+        None if is_named_by_teacher => None,
+        None => missing_rival(column, &candidates[pick.at]),
     };
-    let is_picked = matches!(ruled.agreed(&Field::File, |_| true), Ok(Some(_)));
-    let question = question.or_else(|| missing_rival(column, candidates.get(at).filter(|_| !is_picked)?));
-    let are_all_timed = candidates.iter().all(|candidate| candidate.arrival.time.is_some());
-    let Candidate { attempt, arrival } = (at < number).then(|| candidates.swap_remove(at))?;
-    let imported = attempt.imported.as_ref();
-    let mut notes = Vec::from_iter(imported.and_then(|imported| imported.note.clone()));
-    match (why, imported.and_then(|imported| imported.ordered_by.as_ref()).filter(|_| !are_all_timed)) {
-        _ if number == 1 => {}
-        (Some(why), _) => notes.push(format!("of {number} attempts, this is {why}")),
-        (None, Some(how)) => notes.push(format!("the latest of {number} attempts counts, going by {how}")),
-        (None, None) => notes.push(format!("the latest of {number} attempts counts")),
-    }
-    if number > 1
-        && column.policy.attempts == Attempts::LastOnTime
-        && column.policy.late.is_late(&arrival) == Some(true)
-    {
-        notes.push("no attempt was on time".into());
-    }
-    notes.extend(imported.and_then(|imported| imported.team.as_ref()).map(|team| format!("handed in by {team}")));
+    let notes = notes(column, &candidates, &pick);
+    let Candidate { attempt, arrival } = candidates.swap_remove(pick.at);
     Some(Choice { attempt, arrival, notes, question })
 }

@@ -5,9 +5,11 @@ use std::mem::discriminant;
 
 use judge_model::{Step, some_of};
 
-use super::{Book, Column, Doubt, TEACHER_WILL_LOOK};
-use crate::identity::are_alike;
+use super::TEACHER_WILL_LOOK;
+use crate::book::Book;
+use crate::column::{Column, Doubt};
 use crate::ledger::{Enrolment, Person, PersonId};
+use crate::spelling::are_alike;
 
 /// What downloads have had of one person.
 #[derive(Default)]
@@ -72,11 +74,15 @@ impl<'a> Doubts<'a> {
         let others = self.unplaced.get(problem).into_iter().flatten().filter_map(|other| self.book.people.get(*other));
         let others =
             others.filter(|other| (is_enrolled || self.may_be_one(person, other)) && may_be_same(person, other));
-        let shared = self.shared.get(problem).into_iter().flatten().copied().filter(|_| is_enrolled);
-        let labels: Vec<String> =
-            others.map(|other| other.name.as_str()).chain(shared).map(|label| format!("`{label}`")).collect();
+        let mut labels: Vec<String> = others.map(|other| format!("`{}`", other.name)).collect();
+        if is_enrolled && let Some(shared) = self.shared.get(problem) {
+            labels.extend(shared.iter().map(|label| format!("`{label}`")));
+        }
+        if labels.is_empty() {
+            return None;
+        }
         let remedy = "Say whose it is in the roster, or with `judge course merge`";
         let why = format!("the work of {} may be theirs. {remedy}", some_of(&labels, 3));
-        (!labels.is_empty()).then(|| Step::question("owner", &why, "some work has yet to be matched to its student"))
+        Some(Step::question("owner", &why, "some work has yet to be matched to its student"))
     }
 }

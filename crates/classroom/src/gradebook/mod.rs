@@ -10,98 +10,28 @@ mod doubts;
 mod ruled;
 mod steps;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
-use judge_model::{ClassProblem, Grade, Judged, SourceFiles, Step, Submission, Verdict};
-use judge_problem::{Extension, Guess, Policy};
+use judge_model::{Grade, Judged, SourceFiles, Step, Submission, Verdict};
+use judge_problem::{Extension, Guess};
 
 use self::choosing::{Choice, choose};
 use self::doubts::Doubts;
 use self::ruled::Ruled;
 pub(crate) use self::steps::checks as check_steps;
-use crate::ledger::{Attempt, Entry, People, Person, PersonId};
-use crate::rulings::{Award, Field};
+use crate::book::Book;
+use crate::column::Column;
+use crate::ledger::{Attempt, Entry, Person, PersonId};
+use crate::rulings::Award;
 
 /// What a student is told of whatever only the teacher can settle.
 const TEACHER_WILL_LOOK: &str = "your teacher will look at it";
-
-/// Why a problem's grades cannot be taken at their face.
-#[derive(Clone)]
-pub(crate) enum Doubt {
-    /// So few have work for it that it may not have been set.
-    Unconfirmed,
-    /// It cannot be read any more, for this reason.
-    Gone(String),
-}
-
-/// A problem, as far as grades go.
-#[derive(Clone)]
-pub struct Column {
-    pub shown: ClassProblem,
-    pub policy: Policy,
-    pub(crate) doubt: Option<Doubt>,
-    pub(crate) guesses: Vec<Guess>,
-}
-
-impl Column {
-    pub(crate) fn new(shown: ClassProblem, policy: Policy) -> Self {
-        Self { shown, policy, doubt: None, guesses: Vec::new() }
-    }
-
-    /// Whether a field is a line of its rubric.
-    pub(crate) fn has_line(&self, field: &Field) -> bool {
-        matches!(field, Field::Mark(line) if self.policy.rubric.iter().any(|(name, _)| name == line))
-    }
-
-    /// If it has gone, what the teacher can do about that.
-    pub fn absence(&self) -> Option<String> {
-        let Some(Doubt::Gone(why)) = &self.doubt else { return None };
-        let name = &self.shown.name;
-        let why = why.split(". ").next().unwrap_or_default();
-        Some(format!(
-            "there is work for `{name}`, which cannot be read now ({why}). If it has a new name, give that aliases = [\"{name}\"]. To leave it out, run `judge course drop {name}`"
-        ))
-    }
-}
-
-/// A sheet that cannot be read, and so may hold any ruling.
-#[derive(Clone)]
-pub struct Trouble {
-    /// `None` for all of them.
-    pub(crate) problem: Option<String>,
-    pub message: String,
-}
-
-/// The facts, as they were at one moment.
-#[derive(Default)]
-pub struct Book {
-    pub people: People,
-    /// In the order in which they entered the ledger.
-    pub attempts: Vec<Attempt>,
-    /// Those in force.
-    pub rulings: Vec<Entry>,
-    pub troubles: Vec<Trouble>,
-    /// Each problem with words that its style command is known not to have for every program.
-    pub(crate) vouched: HashSet<(String, String)>,
-    /// The problems at which some program has passed all of today's tests.
-    pub(crate) solved: HashSet<String>,
-}
-
-impl Book {
-    /// Someone, and all with whom they have handed in for a problem.
-    pub(crate) fn team_of(&self, person: PersonId, problem: &str) -> BTreeSet<PersonId> {
-        let theirs =
-            self.attempts.iter().filter(|attempt| attempt.problem == problem && attempt.owners.contains(&person));
-        theirs.flat_map(|attempt| attempt.owners.iter().copied()).chain([person]).collect()
-    }
-}
+/// What the teacher is told wherever a time is missing.
+const GIVE_TIME: &str = "Give the time in overrides.csv, under `submitted`";
 
 /// A row for each of `people`, with a grade for each column.
 pub(crate) fn gradebook(book: &Book, columns: &[Column], people: &[&Person]) -> Vec<Vec<Grade>> {
-    let mut attempts: HashMap<(PersonId, &str), Vec<&Attempt>> = HashMap::new();
-    for attempt in &book.attempts {
-        attempt.owners.iter().for_each(|owner| attempts.entry((*owner, &attempt.problem)).or_default().push(attempt));
-    }
+    let attempts = book.attempts_by_owner();
     let mut rulings: HashMap<(PersonId, &str), Vec<&Entry>> = HashMap::new();
     for entry in &book.rulings {
         rulings.entry((entry.person, &entry.problem)).or_default().push(entry);
@@ -129,6 +59,24 @@ fn open_guess<'a>(book: &Book, column: &'a Column, verdict: Verdict) -> Option<&
     column.guesses.iter().find(|guess| guess.bears_on(verdict) && !is_settled(guess))
 }
 
+/// Adds when the attempt that counts came, what that costs, and how it was chosen.
+fn add_lateness(grade: &mut Grade, choice: Choice<'_>, column: &Column) {
+    let Choice { arrival, notes, question, .. } = choice;
+    let late = &column.policy.late;
+    grade.late = late.is_late(&arrival).unwrap_or(arrival.is_marked_late == Some(true));
+    grade.submitted = arrival.time.map(|time| late.show(time));
+    grade.notes = notes;
+    if let (Extension::Until(extended), Some(deadline)) = (&arrival.extension, &late.deadline)
+        && extended.time() > deadline.time()
+    {
+        grade.notes.push(format!("the deadline was extended to {}", late.show(extended.time())));
+    }
+    steps::penalise(grade, &arrival, column);
+    if let Some(why) = question {
+        grade.steps.push(Step::question("attempt", &why, TEACHER_WILL_LOOK));
+    }
+}
+
 fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entry>) -> Grade {
     if let Some(why) = column.absence() {
         let grade = attempts.last().map(|attempt| of_attempt(attempt, column)).unwrap_or_default();
@@ -143,24 +91,18 @@ fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entr
     grade.steps = check_steps(book, column, counted);
     grade.steps.extend(ruled.marks(counted));
     let guess = grade.verdict().and_then(|verdict| open_guess(book, column, verdict));
-    grade.steps.extend(guess.map(|guess| Step::question("problem", guess.reason(), TEACHER_WILL_LOOK)));
-    if let Some(Choice { arrival, notes, question, .. }) = choice {
-        let late = &column.policy.late;
-        grade.late = late.is_late(&arrival).unwrap_or(arrival.is_marked_late == Some(true));
-        grade.submitted = arrival.time.map(|time| late.show(time));
-        grade.notes = notes;
-        if let (Extension::Until(extended), Some(deadline)) = (&arrival.extension, &late.deadline)
-            && extended.time() > deadline.time()
-        {
-            grade.notes.push(format!("the deadline was extended to {}", late.show(extended.time())));
-        }
-        steps::penalise(&mut grade, &arrival, column);
-        grade.steps.extend(question.map(|why| Step::question("attempt", &why, TEACHER_WILL_LOOK)));
+    if let Some(guess) = guess {
+        grade.steps.push(Step::question("problem", guess.reason(), TEACHER_WILL_LOOK));
+    }
+    if let Some(choice) = choice {
+        add_lateness(&mut grade, choice, column);
     }
     let troubles =
         book.troubles.iter().filter(|trouble| trouble.problem.as_ref().is_none_or(|name| *name == column.shown.name));
     let troubles: Vec<String> = troubles.map(|trouble| trouble.message.clone()).collect();
-    match award.filter(|_| troubles.is_empty()) {
+    match award {
+        // A sheet that cannot be read may say otherwise.
+        _ if !troubles.is_empty() => {}
         Some(Award::Adjusted(amount)) => steps::adjust(&mut grade, amount, column),
         Some(Award::Overridden(points)) => grade.overridden = Some(points),
         Some(Award::Excused) => grade.excused = true,
@@ -175,8 +117,10 @@ fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entr
 pub(crate) fn of_attempt(attempt: &Attempt, column: &Column) -> Grade {
     let outcome = attempt.outcome.as_deref();
     // Which file of an upload is the program shows only once it is judged.
-    let found = outcome.filter(|_| attempt.imported.is_none()).map(|outcome| &outcome.judged.file);
-    let file = found.unwrap_or(&attempt.name).clone();
+    let file = match outcome {
+        Some(outcome) if attempt.is_upload() => outcome.judged.file.clone(),
+        _ => attempt.name.clone(),
+    };
     let language = outcome.and_then(|outcome| outcome.judged.language.clone()).unwrap_or_default();
     let judged = outcome.map(|outcome| Judged {
         file: file.clone(),

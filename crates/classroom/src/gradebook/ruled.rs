@@ -6,10 +6,12 @@ use std::collections::BTreeSet;
 use judge_model::{Step, StepKind};
 use judge_problem::Extension;
 
-use super::{Column, TEACHER_WILL_LOOK};
+use super::TEACHER_WILL_LOOK;
+use crate::column::Column;
+use crate::field::Field;
+use crate::folder::rubric_sheet;
 use crate::ledger::{Attempt, Entry, Origin};
-use crate::rulings::sheets::rubric_sheet;
-use crate::rulings::{Award, Field, Value, parse};
+use crate::rulings::{Award, Value, parse};
 
 pub(super) struct Ruled<'a> {
     column: &'a Column,
@@ -101,24 +103,30 @@ impl<'a> Ruled<'a> {
 
     /// A step for each line of the rubric. Marks count only for the code that they were given to.
     pub(super) fn marks(&self, counted: Option<&Attempt>) -> Vec<Step> {
-        let step = |(line, most): &(String, f64)| {
-            let field = Field::Mark(line.clone());
-            let (points, why, for_student) = match (self.agreed(&field, |entry| entry.holds_for(counted)), counted) {
-                (Ok(Some((Value::Points(points), _))), _) => (Some(points), String::new(), ""),
-                (Err(why), _) => (None, why, TEACHER_WILL_LOOK),
-                (_, None) => (Some(0.0), String::new(), ""),
-                (_, Some(attempt)) => {
-                    let (why, for_student) = self.lack_of_mark(&field, attempt);
-                    (None, why, for_student)
-                }
-            };
-            Step {
-                max_points: Some(*most),
-                public: for_student.into(),
-                ..Step::new(StepKind::Rubric, line, points, &why)
-            }
+        self.column
+            .policy
+            .rubric
+            .iter()
+            .map(|(line, most)| Step { max_points: Some(*most), ..self.mark(line, counted) })
+            .collect()
+    }
+
+    fn mark(&self, line: &str, counted: Option<&Attempt>) -> Step {
+        let field = Field::Mark(line.into());
+        let settled = |points: f64| Step::new(StepKind::Rubric, line, Some(points), "");
+        let open = |why: &str, for_student: &str| Step {
+            public: for_student.into(),
+            ..Step::new(StepKind::Rubric, line, None, why)
         };
-        self.column.policy.rubric.iter().map(step).collect()
+        match (self.agreed(&field, |entry| entry.holds_for(counted)), counted) {
+            (Ok(Some((Value::Points(points), _))), _) => settled(points),
+            (Err(why), _) => open(&why, TEACHER_WILL_LOOK),
+            (_, None) => settled(0.0),
+            (_, Some(attempt)) => {
+                let (why, for_student) = self.lack_of_mark(&field, attempt);
+                open(&why, for_student)
+            }
+        }
     }
 
     /// Why a line has no points, for the teacher and for the student.
@@ -154,13 +162,15 @@ impl<'a> Ruled<'a> {
 
 fn disagreement(first: &Entry, second: &Entry) -> String {
     let title = first.field.title();
-    let [a, b] = [&first.value, &second.value];
+    let a = &first.value;
+    let b = &second.value;
     if first.person != second.person {
         return format!("`{title}` is `{a}` for one member of the team and `{b}` for another. Give the team one");
     }
-    let places = [first.place(), second.place()];
+
     format!(
         "`{title}` is `{a}` in {} and `{b}` in {}. Change one, or choose on the student's page",
-        places[0], places[1]
+        first.place(),
+        second.place()
     )
 }

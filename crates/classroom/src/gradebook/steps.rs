@@ -3,8 +3,9 @@
 use judge_model::{CheckOutcome, CodeCheck, Grade, Step, StepKind, Verdict};
 use judge_problem::{Amount, Arrival, Cost};
 
-use super::choosing::GIVE_TIME;
-use super::{Book, Column, TEACHER_WILL_LOOK};
+use super::{GIVE_TIME, TEACHER_WILL_LOOK};
+use crate::book::Book;
+use crate::column::Column;
 use crate::ledger::Attempt;
 
 /// One for each of the problem's checks, and none if nothing was handed in.

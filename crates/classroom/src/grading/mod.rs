@@ -1,65 +1,27 @@
 //! From attempts to outcomes: takes from the ledger the results that still hold, and has a grading service do the rest.
 //! A download's are judged all at once, here, and a server's in `turns`.
 
+mod searches;
+mod setting;
 mod shown;
 mod turns;
 mod unit;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
-use std::time::Duration;
 
-use judge_engine::Engine;
-use judge_grading::{Assignment, Explaining, Job, Keys, Service, Withheld, run_all};
-use judge_model::{Class, CodeCheck, Context, Effort, Error, Feedback, Tested, Verdict};
+use judge_grading::{Job, Keys, Service, run_all};
+use judge_model::{Class, Context, Effort, Error, Tested, Verdict};
 use judge_problem::Attempts;
 use rayon::prelude::*;
 
+pub use self::searches::Searching;
+pub(crate) use self::setting::Setting;
 pub(crate) use self::shown::show_tests;
 pub use self::turns::Progress;
 use self::unit::Unit;
-use crate::course::{Course, Searching};
-use crate::gradebook::Book;
+use crate::book::Book;
+use crate::course::Course;
 use crate::ledger::{Attempt, AttemptId};
-
-/// What the programs for one problem share.
-pub(crate) struct Setting {
-    keys: Keys,
-    /// A name for all that an outcome depends on, but for its program. An outcome under any other is not today's.
-    pub(crate) edition: String,
-    searching: Searching,
-    /// The keys of the two searches, in the order of [`Unit::searches`]. `None` for one that is not wanted.
-    searches: [Option<String>; 2],
-    pub(crate) withheld: Withheld,
-    explaining: Explaining,
-    /// Each with its key.
-    checks: Vec<(CodeCheck, String)>,
-    pub(crate) include: Vec<PathBuf>,
-}
-
-impl Setting {
-    pub(crate) fn new(engine: &Engine, assignment: &Assignment, searching: Searching) -> Result<Self, Error> {
-        let problem = &assignment.problem;
-        let keys = Keys::new(engine, problem, assignment.tests())?;
-        let explaining = Explaining {
-            suspects: problem.feedback >= Feedback::Line,
-            fix_time: (problem.feedback == Feedback::Fix).then_some(searching.fix_time),
-        };
-        let searches = [(false, searching.failing), (true, searching.accepted)];
-        // A counterexample is part of an outcome. How long it was looked for is not what makes it true.
-        let search = keys.search(false, Duration::ZERO, Explaining::default());
-        Ok(Self {
-            edition: keys.edition(engine, assignment)?.with_all(search).with_value(&problem.feedback).name(),
-            searching,
-            searches: searches.map(|(accepted, time)| keys.search(accepted, time?, explaining)),
-            withheld: Withheld::new(problem, assignment.tests())?,
-            explaining,
-            checks: problem.policy.checks.iter().map(|(check, _)| (check.clone(), keys.check(check))).collect(),
-            include: engine.include.clone(),
-            keys,
-        })
-    }
-}
 
 /// Whether results that are in the ledger may be used.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,9 +76,12 @@ impl Grading<'_> {
         let mut known: HashMap<(usize, String), usize> = HashMap::new();
         let mut places: Vec<Result<usize, &(Verdict, String)>> = Vec::new();
         for Contender { attempt, problem, source, .. } in contenders {
-            let Ok(source) = source else {
-                places.extend(source.as_ref().err().map(Err));
-                continue;
+            let source = match source {
+                Ok(source) => source,
+                Err(refusal) => {
+                    places.push(Err(refusal));
+                    continue;
+                }
             };
             let key = Keys::program(&course.engine, &course.assignments[*problem].problem, source)?;
             let at = *known.entry((*problem, key.clone())).or_insert(units.len());

@@ -6,43 +6,68 @@ use std::sync::Arc;
 use judge_grading::{Assignment, Explaining, Job, Order, run_all};
 use judge_model::{Class, Counterexample, Error, Excerpt, ShownTest, Verdict};
 
-use super::{Grading, Unit};
+use super::Grading;
+use super::searches::Search;
+use super::unit::Unit;
 use crate::ledger::Item;
 
-/// For this many of the mistakes that students share, the faulty line is looked for whatever the students are told.
+/// For this many of the mistakes that students share, the faulty line is looked for whatever the students are told. Each
+/// costs a search, and the report shows this many before its list is unfolded.
 const MISTAKES_EXPLAINED: usize = 12;
 
+/// What makes two programs' failures one mistake.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Mistake<'a> {
+    problem: usize,
+    input_hash: &'a str,
+    detail: &'a str,
+}
+
+struct Sharers {
+    /// The place of the first unit with the mistake.
+    first: usize,
+    students: usize,
+}
+
+fn adopt_suspects(unit: &mut Unit, explained: Option<&Counterexample>) {
+    if let Search::Found(found) = &mut unit.searches.failing
+        && let Some(explained) = explained
+    {
+        Arc::make_mut(found).suspects.clone_from(&explained.suspects);
+    }
+}
+
 impl Grading<'_> {
+    /// The place of one unit for each mistake that several share and that has no suspects yet, the most widely shared first.
+    fn shared_mistakes(&self, units: &[Unit]) -> Vec<usize> {
+        let mut groups: BTreeMap<Mistake<'_>, Sharers> = BTreeMap::new();
+        for (at, unit) in units.iter().enumerate() {
+            let Some(found) = unit.searches.failing.found() else { continue };
+            let is_explained = self.course.settings[unit.assignment].explaining.suspects;
+            if !is_explained && unit.source.language.grammar().is_some() && !unit.failed().is_empty() {
+                let mistake =
+                    Mistake { problem: unit.assignment, input_hash: &found.hash, detail: &found.shown.detail };
+                groups.entry(mistake).or_insert(Sharers { first: at, students: 0 }).students += unit.takers;
+            }
+        }
+        let mut shared: Vec<Sharers> = groups.into_values().filter(|sharers| sharers.students > 1).collect();
+        shared.sort_by_key(|sharers| (std::cmp::Reverse(sharers.students), sharers.first));
+        shared.iter().map(|sharers| sharers.first).collect()
+    }
+
     /// Finds the faulty line for one program of each mistake that several share, for the teacher.
     pub(super) fn explain_shared(&self, units: &mut [Unit]) -> Result<(), Error> {
         let settings = &self.course.settings;
         let ledger = &self.course.ledger;
         let Some(time) = settings.first().and_then(|setting| setting.searching.failing) else { return Ok(()) };
-        let mut groups: BTreeMap<(usize, String, String), (usize, usize)> = BTreeMap::new();
-        for (at, unit) in units.iter().enumerate().filter(|(_, unit)| !settings[unit.assignment].explaining.suspects) {
-            if let Some(Some(found)) = unit.searches[0]
-                .as_ref()
-                .filter(|_| unit.source.language.grammar().is_some() && !unit.failed().is_empty())
-            {
-                groups.entry((unit.assignment, found.hash.clone(), found.shown.detail.clone())).or_insert((0, at)).0 +=
-                    unit.takers;
-            }
-        }
-        let mut shared: Vec<(usize, usize)> = groups.into_values().filter(|(takers, _)| *takers > 1).collect();
-        shared.sort_by_key(|(takers, at)| (std::cmp::Reverse(*takers), *at));
         let explaining = Explaining { suspects: true, fix_time: None };
-        let adopt = |unit: &mut Unit, explained: Option<&Counterexample>| {
-            if let Some((Some(own), explained)) = unit.searches[0].as_mut().zip(explained) {
-                Arc::make_mut(own).suspects.clone_from(&explained.suspects);
-            }
-        };
         let mut asked = Vec::new();
         let mut jobs = Vec::new();
-        for (_, at) in shared.into_iter().take(MISTAKES_EXPLAINED) {
+        for at in self.shared_mistakes(units).into_iter().take(MISTAKES_EXPLAINED) {
             let unit = &mut units[at];
             let Some(key) = settings[unit.assignment].keys.search(false, time, explaining) else { continue };
             if let Some((_, Item::Search(explained))) = ledger.read(|tables| tables.results(&unit.key))?.get(&key) {
-                adopt(unit, explained.as_deref());
+                adopt_suspects(unit, explained.as_deref());
                 continue;
             }
             let order = Order { failed: unit.failed(), search_failing: Some(time), explaining, ..Order::default() };
@@ -59,8 +84,9 @@ impl Grading<'_> {
         }
         self.context.stage("finding the lines of shared mistakes", None);
         run_all(self.service, jobs, self.context, |job, result| {
-            let ((at, key), Some(searched)) = (&asked[job], result.searched) else { return Ok(()) };
-            adopt(&mut units[*at], searched.found.as_ref());
+            let Some(searched) = result.searched else { return Ok(()) };
+            let (at, key) = &asked[job];
+            adopt_suspects(&mut units[*at], searched.found.as_ref());
             let items = [(key.clone(), Item::Search(searched.found.map(Arc::new)))];
             ledger.write_results(|tables| tables.keep_results(&units[*at].key, &result.provenance, &items))
         })
@@ -75,10 +101,10 @@ pub(crate) fn show_tests(class: &mut Class, assignments: &[Arc<Assignment>]) -> 
             let mut results =
                 class.students.iter().filter_map(|student| student.grades[problem].judged.as_ref()?.tests.get(at));
             let start = |text: &judge_model::Blob| Excerpt::around(text, 1, 1);
-            let texts = match results.any(|result| result.verdict != Verdict::AC) {
-                true => Some((start(&judge_engine::shown_input(test)?)?, test.answer.as_ref().map(start).transpose()?)),
-                false => None,
-            };
+            let mut texts = None;
+            if results.any(|result| result.verdict != Verdict::AC) {
+                texts = Some((start(&judge_engine::shown_input(test)?)?, test.answer.as_ref().map(start).transpose()?));
+            }
             class.problems[problem].tests.push(ShownTest {
                 size: test.input.len(),
                 hash: test.input.hash()?.into(),

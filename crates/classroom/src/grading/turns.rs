@@ -7,10 +7,11 @@ use judge_grading::{Job, Keys, Service, run_all};
 use judge_model::{Blob, Context, Error, Verdict};
 use tempfile::TempDir;
 
-use super::{Grading, Unit};
+use super::Grading;
+use super::unit::Unit;
 use crate::{Attempt, Course, Outcome};
 
-/// No test starts once a turn has lasted this long.
+/// No test starts once a turn has lasted this long. A right program is mostly done in one, and an endless loop soon gives way.
 const TURN: Duration = Duration::from_secs(2);
 
 impl Unit {
@@ -33,9 +34,14 @@ impl Grading<'_> {
 
     /// Runs some tests or, after the last of those, the checks. It says whether that was all.
     fn take_turn(&self, unit: &mut Unit) -> Result<bool, Error> {
-        let Some(mut job) = self.job(unit).filter(|_| !unit.is_done()) else { return Ok(true) };
+        if unit.is_done() {
+            return Ok(true);
+        }
+        let Some(mut job) = self.job(unit) else { return Ok(true) };
         let is_last = job.order.tests.is_empty();
-        job.order.checks.retain(|_| is_last);
+        if !is_last {
+            job.order.checks.clear();
+        }
         job.order.turn = Some(TURN);
         job.order.search_failing = None;
         self.perform(unit, job)?;
@@ -95,7 +101,7 @@ impl Course {
     /// Whether a search might add a counterexample to an outcome.
     pub fn can_search(&self, problem: usize, outcome: &Outcome) -> bool {
         let has_failed = !matches!(outcome.judged.verdict, Verdict::AC | Verdict::CE | Verdict::JE);
-        has_failed && !outcome.is_searched && self.settings[problem].searches[0].is_some()
+        has_failed && !outcome.is_searched && self.settings[problem].search_keys.failing.is_some()
     }
 }
 
@@ -130,14 +136,15 @@ impl Progress {
         let course = &self.course;
         let edition = &course.settings[self.problem].edition;
         let outcome = course.ledger.read(|tables| tables.outcome(&self.attempt.program, edition))?;
-        let (Some(mut outcome), Ok(mut unit)) = (outcome, self.unit) else { return Ok(()) };
+        let Some(mut outcome) = outcome else { return Ok(()) };
+        let Ok(mut unit) = self.unit else { return Ok(()) };
         let grading = course.grading(service, context);
         unit.results = outcome.judged.tests.iter().cloned().map(Some).collect();
         if let Some(mut job) = grading.job(&unit).filter(|job| job.order.search_failing.is_some()) {
             job.order.checks.clear();
             grading.perform(&mut unit, job)?;
         }
-        outcome.counterexample = unit.searches[0].take().flatten();
+        outcome.counterexample = unit.searches.failing.found().cloned();
         outcome.is_searched = true;
         course.keep(&self.attempt, self.problem, &outcome)
     }

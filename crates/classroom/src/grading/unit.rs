@@ -1,15 +1,14 @@
 //! One distinct program on its way to an outcome: what the ledger has of it, what is left to run, and what that gives.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use judge_engine::{Source, Subject, conclude};
 use judge_grading::{Job, Order};
-use judge_model::{
-    CheckOutcome, CompileError, Counterexample, Error, JobResult, Provenance, TestResult, Tested, Verdict,
-};
+use judge_model::{CheckOutcome, CompileError, Error, JobResult, Provenance, Searched, TestResult, Tested, Verdict};
 
 use super::Grading;
+use super::searches::{Search, Searches};
+use super::setting::Setting;
 use crate::Outcome;
 use crate::ledger::{Attempt, Item};
 use crate::program::LONGEST_SHOWN;
@@ -24,8 +23,7 @@ pub(super) struct Unit {
     /// `CE` or `JE`.
     pub(super) untested: Option<Tested>,
     pub(super) results: Vec<Option<TestResult>>,
-    /// What a search found, if one was made: when it was failing, and when it was accepted.
-    pub(super) searches: [Option<Option<Arc<Counterexample>>>; 2],
+    pub(super) searches: Searches<Search>,
     /// One for each of the problem's checks.
     pub(super) checks: Vec<Option<CheckOutcome>>,
     /// How many grades it is for.
@@ -45,10 +43,32 @@ impl Unit {
         }
         let results: Vec<TestResult> = self.results.iter().map_while(Clone::clone).collect();
         // Tests after a `JE` are not run.
-        match results.len() == self.results.len() || results.iter().any(|result| result.verdict == Verdict::JE) {
-            true => Tested::Ran(results),
-            false => Tested::Fault("some tests came back without a result. Grade again".to_owned().into()),
+        if results.len() == self.results.len() || results.iter().any(|result| result.verdict == Verdict::JE) {
+            Tested::Ran(results)
+        } else {
+            Tested::Fault("some tests came back without a result. Grade again".to_owned().into())
         }
+    }
+
+    /// Notes what a search gave, and returns the item to store if that search is one that the problem wants.
+    fn note_search(&mut self, searched: Searched, setting: &Setting) -> Option<(String, Item)> {
+        let (search, key) = if searched.accepted {
+            (&mut self.searches.accepted, &setting.search_keys.accepted)
+        } else {
+            (&mut self.searches.failing, &setting.search_keys.failing)
+        };
+        let found = searched.found.map(Arc::new);
+        *search = Search::ended_with(found.clone());
+        Some((key.clone()?, Item::Search(found)))
+    }
+}
+
+fn recalled_search(item: Option<&Item>, setting: &Setting) -> Search {
+    match item {
+        // What was found may since have become a hidden test.
+        Some(Item::Search(Some(found))) if setting.withheld.has_found(found) => Search::NotMade,
+        Some(Item::Search(found)) => Search::ended_with(found.clone()),
+        _ => Search::NotMade,
     }
 }
 
@@ -64,7 +84,7 @@ impl Grading<'_> {
             source: source.clone(),
             untested: None,
             results: Vec::new(),
-            searches: [None, None],
+            searches: Searches::default(),
             checks: Vec::new(),
             takers: 0,
             provenance: None,
@@ -105,28 +125,20 @@ impl Grading<'_> {
         for (_, key) in &setting.checks {
             unit.checks.push(if let Some(Item::Check(outcome)) = holding(key) { Some(outcome.clone()) } else { None });
         }
-        for (search, key) in unit.searches.iter_mut().zip(&setting.searches) {
-            // What was found may since have become a hidden test.
-            if let Some(Item::Search(found)) = key.as_deref().and_then(&mut holding)
-                && found.as_ref().is_none_or(|found| !setting.withheld.has_found(found))
-            {
-                *search = Some(found.clone());
-            }
-        }
+        unit.searches = Searches {
+            failing: recalled_search(setting.search_keys.failing.as_deref().and_then(&mut holding), setting),
+            accepted: recalled_search(setting.search_keys.accepted.as_deref().and_then(&mut holding), setting),
+        };
         Ok(unit)
     }
 
     /// `None` if there is nothing left to do.
     pub(super) fn job(&self, unit: &Unit) -> Option<Job> {
         let setting = &self.course.settings[unit.assignment];
-        let wanted = |which: usize, time: Option<Duration>| {
-            time.filter(|_| setting.searches[which].is_some() && unit.searches[which].is_none())
-        };
-        let order = Order {
+        let mut order = Order {
             tests: (0..unit.results.len()).filter(|at| unit.results[*at].is_none()).collect(),
             failed: unit.failed(),
-            search_failing: wanted(0, setting.searching.failing),
-            search_accepted: wanted(1, setting.searching.accepted),
+
             explaining: setting.explaining,
             checks: setting
                 .checks
@@ -137,6 +149,12 @@ impl Grading<'_> {
                 .collect(),
             ..Order::default()
         };
+        if setting.search_keys.failing.is_some() && !unit.searches.failing.is_made() {
+            order.search_failing = setting.searching.failing;
+        }
+        if setting.search_keys.accepted.is_some() && !unit.searches.accepted.is_made() {
+            order.search_accepted = setting.searching.accepted;
+        }
         let search = if order.failed.is_empty() { order.search_accepted } else { order.search_failing };
         let is_open =
             !unit.results.is_empty() && (!order.tests.is_empty() || search.is_some() || !order.checks.is_empty());
@@ -153,15 +171,16 @@ impl Grading<'_> {
         match tested {
             Tested::Ran(results) => {
                 for (at, result) in order.tests.iter().zip(results) {
-                    items.extend(
-                        (result.verdict != Verdict::JE)
-                            .then(|| (setting.keys.tests[*at].clone(), Item::Test(result.clone()))),
-                    );
+                    if result.verdict != Verdict::JE {
+                        items.push((setting.keys.tests[*at].clone(), Item::Test(result.clone())));
+                    }
                     unit.results[*at] = Some(result);
                 }
             }
             Tested::Rejected(error) => {
-                items.extend((!error.at_limit).then(|| (BUILD.into(), Item::Rejected(error.message.clone()))));
+                if !error.at_limit {
+                    items.push((BUILD.into(), Item::Rejected(error.message.clone())));
+                }
                 unit.untested = Some(Tested::Rejected(error));
             }
             // A search that could not be made takes nothing from results that are complete.
@@ -170,14 +189,13 @@ impl Grading<'_> {
         }
         let open = unit.checks.iter_mut().zip(&setting.checks).filter(|(known, _)| known.is_none());
         for ((known, (_, key)), outcome) in open.zip(checks) {
-            items.extend((!outcome.is_open()).then(|| (key.clone(), Item::Check(outcome.clone()))));
+            if !outcome.is_open() {
+                items.push((key.clone(), Item::Check(outcome.clone())));
+            }
             *known = Some(outcome);
         }
         if let Some(searched) = searched {
-            let which = usize::from(searched.accepted);
-            let found = searched.found.map(Arc::new);
-            items.extend(setting.searches[which].clone().map(|key| (key, Item::Search(found.clone()))));
-            unit.searches[which] = Some(found);
+            items.extend(unit.note_search(searched, setting));
         }
         // Of two tests that are alike, the first has the evidence, so it is written last.
         items.reverse();
@@ -208,14 +226,21 @@ impl Grading<'_> {
         judged.worker = provenance
             .map(|provenance| provenance.worker.clone())
             .filter(|name| self.names_workers && !name.is_empty());
-        let searched = unit.filter(|_| !matches!(judged.verdict, Verdict::CE | Verdict::JE));
-        let search = searched.and_then(|unit| unit.searches[usize::from(judged.verdict == Verdict::AC)].clone());
+        let search = match (unit, judged.verdict) {
+            (None, _) | (_, Verdict::CE | Verdict::JE) => &Search::NotMade,
+            (Some(unit), Verdict::AC) => &unit.searches.accepted,
+            (Some(unit), _) => &unit.searches.failing,
+        };
         let mut checks = unit.map(|unit| unit.checks.clone()).unwrap_or_default();
         checks.resize(assignment.problem.policy.checks.len(), None);
         let mut files = Vec::new();
-        for (name, file) in source.filter(|_| attempt.imported.is_none()).map(Source::listing).unwrap_or_default() {
-            files.push((name.to_owned(), judge_files::decode(&file.head(LONGEST_SHOWN)?)));
+        if let Some(source) = source
+            && attempt.is_upload()
+        {
+            for (name, file) in source.listing() {
+                files.push((name.to_owned(), judge_files::decode(&file.head(LONGEST_SHOWN)?)));
+            }
         }
-        Ok(Outcome { judged, checks, is_searched: search.is_some(), counterexample: search.flatten(), files })
+        Ok(Outcome { judged, checks, is_searched: search.is_made(), counterexample: search.found().cloned(), files })
     }
 }

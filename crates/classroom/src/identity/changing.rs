@@ -1,10 +1,11 @@
-//! The teacher's rulings on people: add, rename, merge and remove. Each is noted in the ledger, and none deletes any work.
+//! The teacher's changes to people: add, rename, merge and remove. Each is noted in the ledger, and none deletes any work.
 
 use judge_model::{Error, nearest, plain, printable};
 
+use crate::field::Field;
 use crate::ledger::{Enrolment, Entry, People, Person, PersonId, Scope, Tables};
-use crate::rulings::Field;
 
+/// In characters. Anyone may join an open server, and their name must fit everyone's scoreboard. The forms have the same limit.
 const LONGEST_NAME: usize = 60;
 
 fn refuse<T>(message: String) -> Result<T, Error> {
@@ -79,7 +80,7 @@ pub fn admit(tables: &Tables<'_>, name: &str, id: &str) -> Result<Person, Error>
     let Some(removed) = people.iter().filter(is_them).last() else { return add(tables, name, id) };
     let mut person = Person { enrolment: Enrolment::Enrolled, ..removed.clone() };
     tables.keep_person(&mut person)?;
-    tables.note_ruling_on_person(person.id, "was added again").map(|()| person)
+    tables.note_change_to_person(person.id, "was added again").map(|()| person)
 }
 
 /// `id` may be empty.
@@ -90,14 +91,14 @@ pub fn rename(tables: &Tables<'_>, person: &Person, name: &str, id: &str) -> Res
     let (name, roster_id) = checked(if id.trim().is_empty() { &people } else { &nobody }, name, id, Some(person.id))?;
     let mut renamed = Person { name, roster_id, enrolment: Enrolment::Enrolled, ..person.clone() };
     tables.keep_person(&mut renamed)?;
-    tables.note_ruling_on_person(person.id, &format!("{} was renamed {}", person.describe(), renamed.describe()))?;
+    tables.note_change_to_person(person.id, &format!("{} was renamed {}", person.describe(), renamed.describe()))?;
     Ok(renamed)
 }
 
 pub fn remove(tables: &Tables<'_>, person: &Person) -> Result<(), Error> {
     tables.keep_person(&mut Person { enrolment: Enrolment::Removed, ..person.clone() })?;
     tables.end_access(person.id)?;
-    tables.note_ruling_on_person(person.id, "was removed")
+    tables.note_change_to_person(person.id, "was removed")
 }
 
 /// The attempts, rulings and links of `from` become those of `into`.
@@ -115,26 +116,7 @@ pub(super) fn join(tables: &Tables<'_>, from: PersonId, members: &[PersonId], au
     rulings.retain(|entry| entry.person == from);
     for id in members {
         let Some(mut member) = tables.person(*id)? else { continue };
-        let theirs = tables.rulings(Scope::One(*id))?;
-        for entry in &rulings {
-            let is_rival = |other: &&Entry| {
-                other.person == *id
-                    && (&other.problem, &other.field, other.origin) == (&entry.problem, &entry.field, entry.origin)
-            };
-            let value = match theirs.iter().find(is_rival).filter(|other| other.value != entry.value) {
-                None => entry.value.clone(),
-                Some(other) if entry.field == Field::Note => format!("{}\n{}", other.value, entry.value),
-                Some(other) => {
-                    let what = format!("`{}` at `{}` in {}", entry.field.title(), entry.problem, entry.place());
-                    let [a, b] = [merged.describe(), member.describe()];
-                    return refuse(format!(
-                        "{a} is {b}, but {what} is `{}` for one and `{}` for the other. Clear one first",
-                        entry.value, other.value
-                    ));
-                }
-            };
-            tables.add_ruling(&Entry { person: *id, value, ..entry.clone() })?;
-        }
+        copy_rulings(tables, &rulings, &merged, &member)?;
         if members.len() == 1 {
             member.labels.extend(merged.labels.iter().cloned());
             if merged.enrolment == Enrolment::Enrolled && member.enrolment == Enrolment::Unplaced {
@@ -143,11 +125,37 @@ pub(super) fn join(tables: &Tables<'_>, from: PersonId, members: &[PersonId], au
             tables.keep_person(&mut member)?;
             tables.move_access(from, *id)?;
         }
-        tables.note_ruling_on_person(*id, &format!("has the work of {}, says {authority}", merged.describe()))?;
+        tables.note_change_to_person(*id, &format!("has the work of {}, says {authority}", merged.describe()))?;
     }
     rulings.iter().try_for_each(|entry| tables.retract(entry))?;
     tables.move_attempts(from, members)?;
     tables.end_access(from)?;
     merged.enrolment = Enrolment::MergedInto(members[0]);
     tables.keep_person(&mut merged)
+}
+
+/// Gives `member` the rulings on `merged`. Two notes are joined, and any other disagreement is refused.
+fn copy_rulings(tables: &Tables<'_>, rulings: &[Entry], merged: &Person, member: &Person) -> Result<(), Error> {
+    let theirs = tables.rulings(Scope::One(member.id))?;
+    for entry in rulings {
+        let is_rival = |other: &&Entry| {
+            other.person == member.id
+                && (&other.problem, &other.field, other.origin) == (&entry.problem, &entry.field, entry.origin)
+        };
+        let value = match theirs.iter().find(is_rival).filter(|other| other.value != entry.value) {
+            None => entry.value.clone(),
+            Some(other) if entry.field == Field::Note => format!("{}\n{}", other.value, entry.value),
+            Some(other) => {
+                let what = format!("`{}` at `{}` in {}", entry.field.title(), entry.problem, entry.place());
+                let a = merged.describe();
+                let b = member.describe();
+                return refuse(format!(
+                    "{a} is {b}, but {what} is `{}` for one and `{}` for the other. Clear one first",
+                    entry.value, other.value
+                ));
+            }
+        };
+        tables.add_ruling(&Entry { person: member.id, value, ..entry.clone() })?;
+    }
+    Ok(())
 }

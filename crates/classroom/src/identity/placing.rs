@@ -54,31 +54,41 @@ fn index(people: &People, on_roster: &BTreeSet<PersonId>) -> HashMap<(Sign, Stri
     index
 }
 
+/// Fills in the seats that are still open, wherever exactly one of them and exactly one person have the same sign of a kind.
+fn match_by_sign(
+    wanted: Sign,
+    seats: &[Seat],
+    found: &mut [Option<PersonId>],
+    people: &People,
+    index: &HashMap<(Sign, String), BTreeSet<PersonId>>,
+) {
+    let taken: BTreeSet<PersonId> = found.iter().flatten().copied().collect();
+    let mut open: HashMap<String, Vec<usize>> = HashMap::new();
+    for (at, seat) in seats.iter().enumerate().filter(|(at, _)| found[*at].is_none()) {
+        let mut signs = seat.owners.first().into_iter().flat_map(signs_of_label);
+        if let Some((_, Some(text))) = signs.find(|(sign, _)| *sign == wanted) {
+            open.entry(text).or_default().push(at);
+        }
+    }
+    for (text, places) in open {
+        let [at] = places[..] else { continue };
+        let only = index.get(&(wanted, text)).filter(|candidates| candidates.len() == 1).and_then(BTreeSet::first);
+        let Some(person) = only.and_then(|id| people.get(*id)) else { continue };
+        let is_free = wanted != Sign::Name || !taken.contains(&person.id);
+        if is_free && (wanted == Sign::Number || !has_other_number(person, &seats[at].owners[0])) {
+            found[at] = Some(person.id);
+        }
+    }
+}
+
 /// Who each seat is. `enrolled` has a person for each row of the roster. Whoever is not known is added, as unplaced.
 pub(crate) fn place(tables: &Tables<'_>, seats: &[Seat], enrolled: &[PersonId]) -> Result<Vec<PersonId>, Error> {
     let mut people = tables.people()?;
     let index = index(&people, &enrolled.iter().map(|id| people.survivor(*id)).collect());
     let mut found: Vec<Option<PersonId>> =
         seats.iter().map(|seat| Some(people.survivor(enrolled[seat.row?]))).collect();
-    for wanted in [Sign::Number, Sign::Label, Sign::Name] {
-        let taken: BTreeSet<PersonId> = found.iter().flatten().copied().collect();
-        let text = |seat: &Seat| signs_of_label(seat.owners.first()?).into_iter().find(|(sign, _)| *sign == wanted)?.1;
-        let texts: Vec<Option<String>> =
-            seats.iter().zip(&found).map(|(seat, found)| text(seat).filter(|_| found.is_none())).collect();
-        let mut uses: HashMap<&String, usize> = HashMap::new();
-        texts.iter().flatten().for_each(|text| *uses.entry(text).or_default() += 1);
-        for ((seat, text), found) in seats.iter().zip(&texts).zip(&mut found) {
-            let Some(text) = text.as_ref().filter(|text| uses[text] == 1) else { continue };
-            let is_it = |id: &PersonId| {
-                let is_free = wanted != Sign::Name || !taken.contains(id);
-                is_free
-                    && people
-                        .get(*id)
-                        .is_some_and(|person| wanted == Sign::Number || !has_other_number(person, &seat.owners[0]))
-            };
-            let candidates = index.get(&(wanted, text.clone())).filter(|candidates| candidates.len() == 1);
-            *found = candidates.and_then(|candidates| candidates.first().copied()).filter(is_it);
-        }
+    for sign in [Sign::Number, Sign::Label, Sign::Name] {
+        match_by_sign(sign, seats, &mut found, &people, &index);
     }
     let mut placed = Vec::new();
     for (seat, found) in seats.iter().zip(found) {
@@ -86,7 +96,9 @@ pub(crate) fn place(tables: &Tables<'_>, seats: &[Seat], enrolled: &[PersonId]) 
         let label = seat.owners.first().map_or("", |owner| &owner.label);
         let mut person = known.clone().unwrap_or_else(|| Person::new(label, None, Enrolment::Unplaced));
         for owner in &seat.owners {
-            person.labels.extend((!person.labels.contains(owner)).then(|| owner.clone()));
+            if !person.labels.contains(owner) {
+                person.labels.push(owner.clone());
+            }
         }
         if known.as_ref() != Some(&person) {
             tables.keep_person(&mut person)?;

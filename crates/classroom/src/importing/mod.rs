@@ -1,6 +1,7 @@
 //! Adds a download's attempts to the ledger. One that is there already is left alone, so the same download again changes
 //! nothing. Where a download corrects what was said of an attempt, the old entry is withdrawn, and a new one made.
 
+mod incoming;
 mod times;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -9,8 +10,9 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use judge_model::{Context, Error, Verdict, count, some_of};
 
+use self::incoming::{Incoming, absent_work, incoming};
 pub(crate) use self::times::add_times;
-use crate::intake::{Download, Found};
+use crate::intake::Download;
 use crate::ledger::{Attempt, AttemptId, Enrolment, Imported, NewAttempt, People, PersonId, Scope, Tables};
 use crate::program::Form;
 
@@ -25,8 +27,11 @@ impl FromStr for Owners {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let known = [("keep", Self::Keep), ("move", Self::Move)];
-        known.into_iter().find(|(name, _)| *name == text).map(|(_, owners)| owners).ok_or("write keep or move")
+        match text {
+            "keep" => Ok(Self::Keep),
+            "move" => Ok(Self::Move),
+            _ => Err("write keep or move"),
+        }
     }
 }
 
@@ -39,70 +44,6 @@ pub(crate) struct Import<'a> {
     pub(crate) owners: Option<Owners>,
     /// Whether to withdraw what earlier downloads had for the same problems, and this one lacks.
     pub(crate) replaces: bool,
-}
-
-/// One attempt of the download.
-struct Incoming {
-    found: Found,
-    code: String,
-    owners: BTreeSet<PersonId>,
-    team: Option<String>,
-    may_be_shared: Option<String>,
-}
-
-/// In an order in which each student's attempts are the earliest first. A team's is there once, with one time: the latest
-/// that any member has.
-fn incoming(download: &Download, people: &[PersonId], problem: usize) -> Result<Vec<Incoming>, Error> {
-    let mut all: Vec<Incoming> = Vec::new();
-    let mut places: HashMap<(&str, String), usize> = HashMap::new();
-    for (seat, person) in download.seats.iter().zip(people) {
-        for found in &seat.work[problem] {
-            let code = found.program.code()?;
-            let at = *places.entry((&found.file, code.clone())).or_insert(all.len());
-            if at == all.len() {
-                all.push(Incoming {
-                    found: found.clone(),
-                    code,
-                    owners: BTreeSet::new(),
-                    team: None,
-                    may_be_shared: None,
-                });
-            }
-            let attempt = &mut all[at];
-            attempt.owners.insert(*person);
-            attempt.team = attempt.team.take().or_else(|| seat.team.clone());
-            attempt.may_be_shared = attempt.may_be_shared.take().or_else(|| seat.may_be_shared.clone());
-            attempt.found.time = attempt.found.time.max(found.time);
-            attempt.found.extension = attempt.found.extension.max(found.extension);
-            attempt.found.is_marked_late = attempt.found.is_marked_late.max(found.is_marked_late);
-        }
-    }
-    Ok(all)
-}
-
-/// What stands for work that the roster tells of, and that neither the download has nor the ledger.
-fn absent_work(
-    download: &Download,
-    people: &[PersonId],
-    incoming: &[Incoming],
-    stored: &[&Attempt],
-) -> Result<Vec<Incoming>, Error> {
-    let mut absent = Vec::new();
-    for (seat, person) in download.seats.iter().zip(people) {
-        let Some(found) = &seat.absent_work else { continue };
-        let may_be_it = |attempt: &&Attempt| {
-            let is_placeholder = attempt.imported.as_ref().is_some_and(|imported| imported.is_placeholder);
-            let is_older = attempt.time.zip(found.time).is_some_and(|(stored, listed)| stored < listed);
-            attempt.owners.contains(person) && !is_placeholder && !is_older
-        };
-        if !stored.iter().any(may_be_it) && !incoming.iter().any(|attempt| attempt.owners.contains(person)) {
-            // The ledger tells a download's attempts apart by their names.
-            let found = Found { file: format!("{}#{person}", found.file), ..found.clone() };
-            let code = found.program.code()?;
-            absent.push(Incoming { found, code, owners: [*person].into(), team: None, may_be_shared: None });
-        }
-    }
-    Ok(absent)
 }
 
 fn describe(people: &People, owners: &BTreeSet<PersonId>) -> String {
@@ -161,12 +102,13 @@ impl<'a> Merging<'a> {
         }
         for (at, (attempt, known)) in incoming.into_iter().zip(known).enumerate() {
             let floor = |owner: &PersonId| {
-                latest.get(owner).max(replaced.get(owner).filter(|_| last_places[owner] == at)).copied()
+                let is_their_last = last_places[owner] == at;
+                let replaced = if is_their_last { replaced.get(owner) } else { None };
+                latest.get(owner).max(replaced).copied()
             };
             let after = attempt.owners.iter().filter_map(floor).max().unwrap_or(0);
-            let owners = attempt.owners.clone();
-            let id = self.store(attempt, known, after)?;
-            latest.extend(owners.into_iter().map(|owner| (owner, id)));
+            let id = self.store(&attempt, known, after)?;
+            latest.extend(attempt.owners.into_iter().map(|owner| (owner, id)));
             ids.push(id);
         }
         self.settle_the_rest(&present).map(|()| ids)
@@ -219,12 +161,13 @@ impl<'a> Merging<'a> {
         {
             return Ok((new.owners.clone(), Vec::new()));
         }
-        let [was, now] = [&before, &new.owners].map(|owners| describe(self.people, owners));
+        let was = describe(self.people, &before);
+        let now = describe(self.people, &new.owners);
         let is_settled = new.owners.iter().eq(&imported.not_for) || new.owners.iter().all(is_unplaced);
         match self.import.owners {
             Some(Owners::Move) => {
                 let words = format!("{} at `{}` went from {was} to {now}, by --owners move", old.name, self.problem);
-                before.union(&new.owners).try_for_each(|person| self.tables.note_ruling_on_person(*person, &words))?;
+                before.union(&new.owners).try_for_each(|person| self.tables.note_change_to_person(*person, &words))?;
                 Ok((new.owners.clone(), Vec::new()))
             }
             _ if is_settled => Ok((before, imported.not_for.clone())),
@@ -239,14 +182,10 @@ impl<'a> Merging<'a> {
         }
     }
 
-    /// Its number, which is above `after`.
-    fn store(&self, new: Incoming, known: Option<(&Attempt, &Imported)>, after: AttemptId) -> Result<AttemptId, Error> {
-        let (owners, not_for) = match known {
-            Some((old, imported)) => self.owners(&new, old, imported)?,
-            None => (new.owners.clone(), Vec::new()),
-        };
+    /// What this download says of an attempt.
+    fn imported(&self, new: &Incoming, not_for: Vec<PersonId>) -> Imported {
         let found = &new.found;
-        let mut imported = Imported {
+        Imported {
             download: self.import.place.clone(),
             batch: self.import.batch,
             student: self.import.student.map(String::from),
@@ -255,13 +194,28 @@ impl<'a> Merging<'a> {
             is_marked_late: found.is_marked_late,
             extension: found.extension.map(Timestamp::as_second),
             first_tried: found.first_tried.map(Timestamp::as_second),
-            team: new.team,
-            may_be_shared: new.may_be_shared,
+            team: new.team.clone(),
+            may_be_shared: new.may_be_shared.clone(),
             ordered_by: found.ordered_by.map(String::from),
             note: found.note.clone(),
             is_placeholder: matches!(found.program.form, Form::Unusable(Verdict::JE, _)),
             not_for,
+        }
+    }
+
+    /// Its number, which is above `after`.
+    fn store(
+        &self,
+        new: &Incoming,
+        known: Option<(&Attempt, &Imported)>,
+        after: AttemptId,
+    ) -> Result<AttemptId, Error> {
+        let (owners, not_for) = match known {
+            Some((old, imported)) => self.owners(new, old, imported)?,
+            None => (new.owners.clone(), Vec::new()),
         };
+        let found = &new.found;
+        let mut imported = self.imported(new, not_for);
         // The ledger keeps whole seconds.
         let mut time = found.time.and_then(|time| Timestamp::from_second(time.as_second()).ok());
         let mut received = Timestamp::now();
@@ -310,7 +264,9 @@ impl<'a> Merging<'a> {
                 || imported.is_placeholder && (has_other_work || is_of_this_download && self.import.student.is_none())
             {
                 self.tables.withdraw(attempt.id)?;
-                withdrawn.extend(is_replaced.then_some(&attempt.name));
+                if is_replaced {
+                    withdrawn.push(&attempt.name);
+                }
             } else if is_of_this_download
                 && !has_other_work
                 && self.import.student.is_none()

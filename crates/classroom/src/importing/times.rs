@@ -26,7 +26,7 @@ fn of_autograder(submission: &Path) -> Option<Times> {
     let time = |value: &Value| value.as_str()?.parse::<Timestamp>().ok();
     // Every user has a due date. One that is later than the assignment's is an extension.
     let usual = time(&metadata["assignment"]["due_date"]);
-    let own = metadata["users"]
+    let latest = metadata["users"]
         .as_array()
         .into_iter()
         .flatten()
@@ -34,7 +34,7 @@ fn of_autograder(submission: &Path) -> Option<Times> {
         .max();
     Some(Times {
         submitted: time(&metadata["created_at"]),
-        extension: own.filter(|own| Some(*own) > usual),
+        extension: latest.filter(|due| Some(*due) > usual),
         is_marked_late: false,
     })
 }
@@ -87,7 +87,8 @@ pub(crate) fn add_times(
         };
         let listed = roster.zip(seat.row).map(listed).transpose()?.unwrap_or_default();
         let is_without_work = submission.is_none() && seat.work.iter().all(Vec::is_empty);
-        if let Some((roster, row)) = roster.zip(seat.row).filter(|_| is_without_work)
+        if is_without_work
+            && let Some((roster, row)) = roster.zip(seat.row)
             && roster.has_handed_in(row)
         {
             seat.absent_work = Some(Found::absent(&roster.table.path, listed.submitted));
@@ -95,7 +96,9 @@ pub(crate) fn add_times(
         for latest in seat.work.iter_mut().filter_map(|attempts| attempts.last_mut()) {
             latest.time = latest.time.or(of_autograder.submitted).or(listed.submitted);
             latest.extension = of_autograder.extension.max(listed.extension);
-            latest.is_marked_late = listed.is_marked_late.then_some(true).or(latest.is_marked_late);
+            if listed.is_marked_late {
+                latest.is_marked_late = Some(true);
+            }
         }
     }
     Ok(())

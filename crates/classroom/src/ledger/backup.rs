@@ -7,9 +7,8 @@ use judge_model::{Context, Error, Located, UsageError, lock};
 use rusqlite::Connection;
 
 use super::{Ledger, Locks, Opener, connect, failure, migrations};
-use crate::links::{ACCESS_FILE, TEACHER_FILE};
+use crate::folder::{ACCESS_FILE, OVERRIDES, RUBRIC_FOLDER, TEACHER_FILE};
 use crate::remembered::Remembered;
-use crate::rulings::sheets::{OVERRIDES, RUBRIC_FOLDER};
 
 /// What a restore brings back besides the ledger and the rubric's sheets.
 const SETTINGS: [&str; 2] = [OVERRIDES, Remembered::FILE];
@@ -83,7 +82,9 @@ pub fn restore(backup: &Path, out: &Path, context: &Context) -> Result<Option<Pa
 
     let ledgers = ["", "-wal", "-shm"].map(|ending| PathBuf::from(format!("{}{ending}", Ledger::FILE)));
     let mut replaced = Vec::from_iter(ledgers.into_iter().filter(|file| out.join(file).is_file()));
-    replaced.extend(teachers_files(out).into_iter().filter(|_| backup.is_dir()));
+    if backup.is_dir() {
+        replaced.extend(teachers_files(out));
+    }
     let aside = dated(out, "before-restore-");
     replaced.iter().try_for_each(|file| copy_file(out, &aside, file))?;
     for file in &replaced {

@@ -6,6 +6,9 @@ use std::time::Duration;
 
 use judge_model::{Context, Error, Located, UsageError};
 
+/// How often a lock is asked for again. Waiting on it in the kernel could not be cancelled.
+const TICK: Duration = Duration::from_millis(50);
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Opener {
     Command,
@@ -38,7 +41,7 @@ impl Locks {
         while turn.is_none() {
             context.warn(format!("another judge is grading into {}. Waiting for it", folder.display()));
             context.cancel.check()?;
-            std::thread::sleep(Duration::from_millis(50));
+            std::thread::sleep(TICK);
             turn = try_lock(folder, ".lock")?;
         }
         let serving = try_lock(folder, ".serving")?;
@@ -53,6 +56,8 @@ impl Locks {
     }
 
     pub(super) fn let_commands_in(&mut self, opener: Opener) {
-        self.turn.take_if(|_| opener == Opener::Server);
+        if opener == Opener::Server {
+            self.turn = None;
+        }
     }
 }

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{AttemptId, Entry, Json, LookedAt, NewAttempt, Origin, PersonId, Tables, connect, failure, is_damage};
+use crate::field::Field;
 use crate::program::Program;
-use crate::rulings::Field;
 
 /// The newest format. It is kept as the database's `user_version`.
 const FORMAT: u32 = 2;
@@ -140,12 +140,12 @@ pub(super) fn take_in_old_results(ledger: &mut Connection, folder: &Path) -> Res
         return Ok(());
     }
     let old = connect(&path)?;
-    let failed = |error: rusqlite::Error| match is_damage(&error) {
-        true => {
-            let remedy = "Delete it: it holds only results, which are worked out again";
-            Error::usage("file", format!("{} is damaged ({error}). {remedy}", path.display()))
+    let failed = |error: rusqlite::Error| {
+        if !is_damage(&error) {
+            return failure(&path, &error);
         }
-        false => failure(&path, &error),
+        let remedy = "Delete it: it holds only results, which are worked out again";
+        Error::usage("file", format!("{} is damaged ({error}). {remedy}", path.display()))
     };
     old.execute_batch("PRAGMA locking_mode = EXCLUSIVE").map_err(failed)?;
     let tables: u32 = old.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0)).map_err(failed)?;

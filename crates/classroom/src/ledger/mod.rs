@@ -38,6 +38,8 @@ pub use self::secrets::Secret;
 
 /// How long to wait for another process that is writing, as when a class is imported beside a server.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// About as many as the ledger has, so that a server seldom prepares one twice.
+const CACHED_STATEMENTS: usize = 64;
 
 pub struct Ledger {
     path: PathBuf,
@@ -89,7 +91,7 @@ fn failure(path: &Path, error: &rusqlite::Error) -> Error {
 
 fn connect(path: &Path) -> Result<Connection, Error> {
     let connection = Connection::open(path).map_err(|error| failure(path, &error))?;
-    connection.set_prepared_statement_cache_capacity(64);
+    connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     connection.busy_timeout(PATIENCE).map_err(|error| failure(path, &error))?;
     Ok(connection)
 }
@@ -132,7 +134,9 @@ impl Ledger {
         {
             let Self { writer, _locks, .. } = ledger;
             drop(writer);
-            [Self::FILE, ".serving", ".lock"].iter().for_each(|file| drop(std::fs::remove_file(folder.join(file))));
+            for file in [Self::FILE, ".serving", ".lock"] {
+                let _ = std::fs::remove_file(folder.join(file));
+            }
             let _ = std::fs::remove_dir(folder);
         }
     }
@@ -209,6 +213,21 @@ impl Tables<'_> {
         done.map(drop).map_err(|error| failure(self.path, &error))
     }
 
+    /// If `work` fails, what it has written is undone, and the rest of the transaction stands.
+    pub(crate) fn all_or_nothing<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        self.run("SAVEPOINT part", [])?;
+        let result = work();
+        if result.is_err() && self.connection.is_autocommit() {
+            // SQLite has undone the whole transaction, as it may on a full disk.
+            return result;
+        }
+        if result.is_err() {
+            self.run("ROLLBACK TO part", [])?;
+        }
+        self.run("RELEASE part", [])?;
+        result
+    }
+
     /// A single value that is kept under a name.
     pub fn fact<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
         Ok(self.value("SELECT value FROM facts WHERE name = ?1", [name])?.map(|Json(value)| value))
@@ -226,5 +245,28 @@ impl Tables<'_> {
     pub fn next_revision(&self) -> Result<i64, Error> {
         let revision = self.revision()? + 1;
         self.set_fact("revision", &revision).map(|()| revision)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_that_fails_is_undone_and_the_rest_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let ledger = Ledger::open(folder.path(), Opener::Command, &Context::default()).unwrap();
+        let write = |tables: &Tables<'_>| {
+            tables.all_or_nothing(|| tables.set_fact("first", &1))?;
+            let refused = tables.all_or_nothing(|| {
+                tables.set_fact("second", &2)?;
+                Err::<(), _>(Error::usage("file", "unreadable"))
+            });
+            assert!(matches!(refused, Err(Error::Usage(_))));
+            tables.all_or_nothing(|| tables.set_fact("third", &3))
+        };
+        ledger.write(write).unwrap();
+        let facts = ["first", "second", "third"].map(|name| ledger.read(|tables| tables.fact::<u8>(name)).unwrap());
+        assert_eq!(facts, [Some(1), None, Some(3)]);
     }
 }

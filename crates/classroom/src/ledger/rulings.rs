@@ -6,7 +6,7 @@ use rusqlite::{Params, Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, AttemptId, Json, PersonId, Scope, Tables, to_json};
-use crate::rulings::Field;
+use crate::field::Field;
 
 /// Where a ruling was made. Each origin has its own word on a field, and the gradebook sees whether they agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -126,8 +126,8 @@ impl Tables<'_> {
         self.add_ruling(&Entry { value: String::new(), ..entry.clone() })
     }
 
-    /// Notes a ruling on who someone is, or on whose some work is.
-    pub(crate) fn note_ruling_on_person(&self, person: PersonId, what: &str) -> Result<(), Error> {
+    /// Notes a change to who someone is, or to whose some work is. It is kept among the rulings, under no problem.
+    pub(crate) fn note_change_to_person(&self, person: PersonId, what: &str) -> Result<(), Error> {
         self.add_ruling(&Entry::new(person, "", Field::Note, what, Origin::Form))
     }
 

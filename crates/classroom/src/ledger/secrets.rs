@@ -6,7 +6,7 @@ use rusqlite::params;
 
 use super::{PersonId, Tables};
 
-/// Someone who opens their link in more browsers than this is signed out of the first.
+/// Someone who opens their link in more browsers than this is signed out of the first, so that sign-ins cannot fill the ledger.
 const MOST_COOKIES: u32 = 20;
 
 #[derive(Clone, Copy)]

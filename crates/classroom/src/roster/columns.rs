@@ -44,7 +44,7 @@ impl ChosenColumns {
     /// Whether a heading, made [`plain`], helps to find the header.
     pub(super) fn knows(&self, heading: &str) -> bool {
         [NAME, GIVEN, FAMILY, ID].iter().flat_map(|list| list.split(' ')).any(|known| known == heading)
-            || self.0.iter().any(|(_, own)| own.parse::<usize>().is_err() && plain(own) == heading)
+            || self.0.iter().any(|(_, chosen)| chosen.parse::<usize>().is_err() && plain(chosen) == heading)
     }
 
     fn find(&self, table: &Table, role: &str) -> Result<Vec<usize>, UsageError> {
@@ -60,7 +60,7 @@ impl ChosenColumns {
                 )
             })
         };
-        self.0.iter().filter(|(own, _)| own == role).map(column).collect()
+        self.0.iter().filter(|(chosen_for, _)| chosen_for == role).map(column).collect()
     }
 }
 
@@ -78,16 +78,15 @@ pub(super) struct Columns {
 impl Columns {
     pub(super) fn of(table: &Table, chosen: &ChosenColumns) -> Result<Self, UsageError> {
         let usual = |headings: &str| table.column(&headings.split(' ').collect::<Vec<&str>>());
-        let [own_name, own_given, own_family, own_ids, own_teams] = ROLES.map(|role| chosen.find(table, role));
-        let own_name = own_name?;
-        let own_given = own_given?.first().copied();
-        let own_family = own_family?.first().copied();
+        let chosen_name = chosen.find(table, "name")?;
+        let chosen_given = chosen.find(table, "given")?.first().copied();
+        let chosen_family = chosen.find(table, "family")?.first().copied();
         let whole = usual(NAME);
-        let given = own_given.or_else(|| usual(GIVEN));
-        let family = own_family.or_else(|| usual(FAMILY));
+        let given = chosen_given.or_else(|| usual(GIVEN));
+        let family = chosen_family.or_else(|| usual(FAMILY));
         let name = match (whole, given, family) {
-            _ if !own_name.is_empty() => own_name.clone(),
-            (_, Some(given), Some(family)) if whole.is_none() || own_given.or(own_family).is_some() => {
+            _ if !chosen_name.is_empty() => chosen_name.clone(),
+            (_, Some(given), Some(family)) if whole.is_none() || chosen_given.or(chosen_family).is_some() => {
                 vec![given, family]
             }
             // Beside a column of given names, `Name` holds the family names.
@@ -95,12 +94,17 @@ impl Columns {
             (Some(whole), None, Some(family)) => vec![whole, family],
             _ => Vec::from_iter(whole.or(given).or(family)),
         };
-        let lacks_half_a_name = own_name.is_empty() && whole.is_none() && name.len() == 1;
-        let mut ids = own_ids?;
+        let lacks_half_a_name = chosen_name.is_empty() && whole.is_none() && name.len() == 1;
+        let mut ids = chosen.find(table, "id")?;
         for column in ID.split(' ').filter_map(usual) {
-            ids.extend((!ids.contains(&column) && !name.contains(&column)).then_some(column));
+            if !ids.contains(&column) && !name.contains(&column) {
+                ids.push(column);
+            }
         }
-        let teams = Some(own_teams?).filter(|own| !own.is_empty()).unwrap_or_else(|| Vec::from_iter(usual(TEAM)));
+        let mut teams = chosen.find(table, "group")?;
+        if teams.is_empty() {
+            teams.extend(usual(TEAM));
+        }
         Ok(Self { name, ids, teams, lacks_half_a_name })
     }
 

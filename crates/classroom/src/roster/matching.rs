@@ -6,7 +6,7 @@ use judge_model::{Platform, find_words, plain};
 
 use super::{Roster, id_key, name_keys};
 use crate::Owner;
-use crate::identity::are_alike;
+use crate::spelling::are_alike;
 
 /// Numbers are places in the roster.
 pub(crate) enum Match {
@@ -64,22 +64,25 @@ impl Roster {
     }
 
     fn team(&self, label: &str) -> Option<Match> {
-        let endings = Self::endings(label).filter(|_| !self.accounts.is_empty());
-        let (name, alike) =
-            [label].into_iter().chain(endings).find_map(|name| Some((name, self.teams.get(&plain(name))?)))?;
+        let mut names = vec![label];
+        if !self.accounts.is_empty() {
+            names.extend(Self::endings(label));
+        }
+        let (name, alike) = names.into_iter().find_map(|name| Some((name, self.teams.get(&plain(name))?)))?;
         Some(match self.members(name) {
             members if members.is_empty() => Match::Unsure(alike.values().flatten().copied().collect()),
             members => Match::Team(members),
         })
     }
 
-    /// By the platform's number, where the roster has those. `is_legible` says that the label's encoding is certain.
-    fn by_number(&self, owner: &Owner, is_legible: bool) -> Option<Match> {
+    /// By the platform's number, where the roster has those.
+    fn by_number(&self, owner: &Owner) -> Option<Match> {
         let label = &owner.label;
         let platform = owner.platform.as_ref()?;
         // The number on a Moodle group's folder is the group's, and may be a participant's too.
         if matches!(platform, Platform::Moodle(_))
-            && let Some(team) = self.team(label).filter(|_| self.called(label).is_empty())
+            && self.called(label).is_empty()
+            && let Some(team) = self.team(label)
         {
             return Some(team);
         }
@@ -87,12 +90,33 @@ impl Roster {
         let name = &self.people[row].name;
         match platform {
             Platform::Canvas(number) if label != number && !is_spelling_of(label, name) => {
-                let own_team = |team: &Match| matches!(team, Match::Team(members) if members.contains(&row));
-                Some(self.team(label).filter(own_team).unwrap_or(Match::ForOthersToo(row)))
+                let has_them = |team: &Match| matches!(team, Match::Team(members) if members.contains(&row));
+                Some(self.team(label).filter(has_them).unwrap_or(Match::ForOthersToo(row)))
             }
-            Platform::Moodle(_) if is_legible && self.has_names() && !shares_a_word(label, name) => None,
+
             _ => Some(Match::One(row)),
         }
+    }
+
+    /// Moodle numbers its participants anew for each assignment, so there the name must agree too.
+    fn name_speaks_against(&self, owner: &Owner, found: &Match) -> bool {
+        let Match::One(row) = found else { return false };
+        matches!(owner.platform, Some(Platform::Moodle(_)))
+            && self.has_names()
+            && !shares_a_word(&owner.label, &self.people[*row].name)
+    }
+
+    /// By an id that came with the files.
+    fn by_id(&self, owner: &Owner) -> Option<Match> {
+        let label = &owner.label;
+        let row_of = |id: &String| self.ids.get(&id_key(id)).filter(|rows| rows.len() == 1)?.first().copied();
+        let row = owner.ids.iter().find_map(row_of)?;
+        let has_address = owner.ids.iter().any(|id| id.contains('@') && row_of(id) == Some(row));
+        let has_name = owner.ids.contains(label)
+            || self.called(label).contains(&row)
+            || may_be_called(&self.people[row].name, label);
+        // Students type their own ids, and another year's may be the same.
+        Some(if has_address || has_name || !self.has_names() { Match::One(row) } else { Match::Unsure(vec![row]) })
     }
 
     /// Those whose key stands in a label as whole words. A key within a longer one does not count.
@@ -111,7 +135,7 @@ impl Roster {
     }
 
     /// A platform's number is trusted most, then an id that came with the files, then the whole label, then a team
-    /// of that name, then an id or a name within the label.
+    /// of that name, then an id or a name within the label. `is_legible` says that the label's encoding is certain.
     pub(crate) fn find(&self, owner: &Owner, has_namesake: bool, is_legible: bool) -> Match {
         let label = &owner.label;
         let number = owner.platform.as_ref().map(Platform::number);
@@ -120,21 +144,13 @@ impl Roster {
         {
             return Match::One(row);
         }
-        if let Some(found) = self.by_number(owner, is_legible) {
+        if let Some(found) = self.by_number(owner)
+            && !(is_legible && self.name_speaks_against(owner, &found))
+        {
             return found;
         }
-        let by_id = |id: &String| self.ids.get(&id_key(id)).filter(|rows| rows.len() == 1)?.first().copied();
-        if let Some(row) = owner.ids.iter().find_map(by_id) {
-            let has_address = owner.ids.iter().any(|id| id.contains('@') && by_id(id) == Some(row));
-            let has_name = owner.ids.contains(label)
-                || self.called(label).contains(&row)
-                || may_be_called(&self.people[row].name, label);
-            // Students type their own ids, and another year's may be the same.
-            return if has_address || has_name || !self.has_names() {
-                Match::One(row)
-            } else {
-                Match::Unsure(vec![row])
-            };
+        if let Some(found) = self.by_id(owner) {
+            return found;
         }
         let mut rows = self.called(label);
         if rows.is_empty() {
@@ -170,6 +186,6 @@ impl Roster {
 
     /// Whether files that matched nobody could still be this student's. Only Canvas's numbers rule that out.
     fn may_be(&self, owner: &Owner, row: usize) -> bool {
-        !matches!((&owner.platform, &self.people[row].platform), (Some(Platform::Canvas(own)), Some(Platform::Canvas(_))) if !own.starts_with("anon"))
+        !matches!((&owner.platform, &self.people[row].platform), (Some(Platform::Canvas(number)), Some(Platform::Canvas(_))) if !number.starts_with("anon"))
     }
 }

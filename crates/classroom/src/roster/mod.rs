@@ -24,6 +24,9 @@ const NOBODY: [&str; 7] = ["pointspossible", "studenttest", "teststudent", "tota
 pub(crate) const SUBMITTED: &[&str] =
     &["submitted", "submittedat", "lastmodifiedsubmission", "submissiontimestamp", "submissiontime", "제출일시"];
 
+/// How many rows back a repeated row is looked for. Each is compared with all of those, so a huge table needs a limit.
+const REPEAT_WINDOW: usize = 5000;
+
 /// One student's row.
 pub(crate) struct Member {
     pub(crate) name: String,
@@ -79,6 +82,22 @@ fn starts_with_heading_of_numbers(rows: &[Row]) -> bool {
     !rest.is_empty() && first.cells.iter().enumerate().any(heads_numbers)
 }
 
+/// Takes a header from the rows of a table in which no heading is known.
+fn find_unknown_header(table: &mut Table) {
+    let has_digit = |row: &Row| row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    // A header in another language is the one row without a number.
+    if table.header.is_empty()
+        && let Some(first) = table.rows.iter().position(has_digit).filter(|first| *first > 0)
+        && table.rows[first..].iter().all(has_digit)
+        && table.rows[first - 1].cells.len() > 1
+    {
+        table.header = table.rows.drain(..first).next_back().map(|row| row.cells).unwrap_or_default();
+    }
+    if table.header.is_empty() && starts_with_heading_of_numbers(&table.rows) {
+        table.header = table.rows.remove(0).cells;
+    }
+}
+
 /// An id without the zeros that a spreadsheet would drop, or the `.0` that it would add.
 pub(crate) fn id_key(id: &str) -> String {
     let key = plain(id.strip_suffix(".0").unwrap_or(id));
@@ -94,18 +113,7 @@ fn name_keys(name: &str) -> Vec<String> {
 impl Roster {
     pub(crate) fn read(path: &Path, chosen: &ChosenColumns) -> Result<Self, UsageError> {
         let mut table = Table::read(path, &|heading| chosen.knows(heading) || worksheet::HEADINGS.contains(&heading))?;
-        let has_digit = |row: &Row| row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-        // A header in another language is the one row without a number.
-        if table.header.is_empty()
-            && let Some(first) = table.rows.iter().position(has_digit).filter(|first| *first > 0)
-            && table.rows[first..].iter().all(has_digit)
-            && table.rows[first - 1].cells.len() > 1
-        {
-            table.header = table.rows.drain(..first).next_back().map(|row| row.cells).unwrap_or_default();
-        }
-        if table.header.is_empty() && starts_with_heading_of_numbers(&table.rows) {
-            table.header = table.rows.remove(0).cells;
-        }
+        find_unknown_header(&mut table);
         let worksheet = Worksheet::of(&table)?;
         let mut columns = Columns::of(&table, chosen)?;
         if let Some(worksheet) = &worksheet {
@@ -162,13 +170,15 @@ impl Roster {
             let found = known
                 .filter(|(text, rows)| !text.is_empty() && rows.len() == 1)
                 .map(|(_, rows)| rows[0])
-                .find(|own| named.is_empty() || named.contains(own));
+                .find(|member| named.is_empty() || named.contains(member));
             let message = format!(
                 "`{name}` is no one student of {}. Write the name or the id as that has it",
                 self.table.path.display()
             );
             let member = found.ok_or_else(|| groups.table.mistake(row, &message))?;
-            groups.columns.teams.iter().for_each(|column| self.join(row.cell(*column), member));
+            for column in &groups.columns.teams {
+                self.join(row.cell(*column), member);
+            }
         }
         Ok(())
     }
@@ -183,9 +193,10 @@ impl Roster {
     pub(crate) fn listings(&self) -> Vec<Listed> {
         let listed = |member: &Member| {
             let has_namesake = self.names.get(&plain(&member.name)).is_some_and(|rows| rows.len() > 1);
-            let by_row = (has_namesake && member.keys.is_empty() && member.platform.is_none())
-                .then(|| member.row.cells.join(","));
-            let keys = member.keys.iter().cloned().chain(by_row).collect();
+            let mut keys = member.keys.clone();
+            if has_namesake && keys.is_empty() && member.platform.is_none() {
+                keys.push(member.row.cells.join(","));
+            }
             Listed { name: member.name.clone(), id: member.id.clone(), keys, platform: member.platform.clone() }
         };
         self.people.iter().map(listed).collect()
@@ -219,8 +230,8 @@ impl Roster {
     pub(crate) fn members(&self, team: &str) -> Vec<usize> {
         // `Team 1-1` and `Team 11` are alike without their punctuation.
         let Some(alike) = self.teams.get(&plain(team)) else { return Vec::new() };
-        let own = alike.get(&team.to_lowercase()).or(alike.values().next().filter(|_| alike.len() == 1));
-        own.into_iter().flatten().copied().collect()
+        let only = if alike.len() == 1 { alike.values().next() } else { None };
+        alike.get(&team.to_lowercase()).or(only).into_iter().flatten().copied().collect()
     }
 
     /// False for a worksheet under blind marking.
@@ -234,77 +245,85 @@ impl Roster {
             && self.table.column(&["sisloginid", "sisuserid"]).is_some()
     }
 
-    fn enrol(&mut self, row: Row) -> Result<(), UsageError> {
-        let table = &self.table;
+    /// Without headings, a name is what has no digits. A row's own number is no id, nor is what other rows have too.
+    fn guess_name_and_ids<'r>(&self, row: &'r Row) -> Result<(String, Vec<&'r str>), UsageError> {
+        let is_telling = |(column, cell): &(usize, &String)| {
+            let is_row_number = row.cells.len() > 1 && cell.parse() == Ok(self.people.len() + 1);
+            !cell.is_empty() && !is_row_number && !self.alike_columns.contains(column)
+        };
+        let (numbered, words): (Vec<_>, Vec<_>) =
+            row.cells.iter().enumerate().filter(is_telling).partition(|(_, cell)| is_like_id(cell));
+        if let [(first, _), (second, _), ..] = words[..] {
+            let columns =
+                format!("--columns name={},id=N or --columns family={},given={}", first + 1, first + 1, second + 1);
+            let message =
+                format!("there are no headings, and several cells could be the name. Add headings, or give {columns}");
+            return Err(self.table.mistake(row, &message));
+        }
+        let name = words.first().map(|(_, cell)| String::clone(cell)).unwrap_or_default();
+        Ok((name, numbered.into_iter().map(|(_, cell)| cell.as_str()).collect()))
+    }
+
+    fn name_and_ids<'r>(&self, row: &'r Row) -> Result<(String, Vec<&'r str>), UsageError> {
+        if self.worksheet.is_none() && self.columns.ids.is_empty() && self.columns.name.is_empty() {
+            return self.guess_name_and_ids(row);
+        }
         let filled = |columns: &[usize]| -> Vec<&str> {
             columns.iter().map(|column| row.cell(*column)).filter(|cell| !cell.is_empty()).collect()
         };
-        let mut name = filled(&self.columns.name).join(" ");
-        let mut ids = filled(&self.columns.ids);
-        if self.worksheet.is_none() && self.columns.ids.is_empty() && self.columns.name.is_empty() {
-            // Without headings, a name is what has no digits. A row's own number is no id, nor is what other rows have too.
-            let is_telling = |(column, cell): &(usize, &String)| {
-                let is_row_number = row.cells.len() > 1 && cell.parse() == Ok(self.people.len() + 1);
-                !cell.is_empty() && !is_row_number && !self.alike_columns.contains(column)
-            };
-            let (numbered, words): (Vec<_>, Vec<_>) =
-                row.cells.iter().enumerate().filter(is_telling).partition(|(_, cell)| is_like_id(cell));
-            if let [(first, _), (second, _), ..] = words[..] {
-                let columns =
-                    format!("--columns name={},id=N or --columns family={},given={}", first + 1, first + 1, second + 1);
-                return Err(table.mistake(
-                    &row,
-                    &format!(
-                        "there are no headings, and several cells could be the name. Add headings, or give {columns}"
-                    ),
-                ));
-            }
-            name = words.first().map(|(_, cell)| String::clone(cell)).unwrap_or_default();
-            ids = numbered.into_iter().map(|(_, cell)| cell.as_str()).collect();
+        Ok((filled(&self.columns.name).join(" "), filled(&self.columns.ids)))
+    }
+
+    fn platform_of(&self, row: &Row) -> Option<Platform> {
+        if let Some(worksheet) = &self.worksheet {
+            return worksheet.participant(row).map(Platform::Moodle);
         }
-        if let Some(rounded) =
-            ids.iter().find(|id| id.to_lowercase().contains("e+") && crate::table::number(id).is_some())
-        {
-            return Err(table.mistake(
-                &row,
-                &format!("a spreadsheet has rounded the id to {rounded}. Format the column as text, and save it again"),
-            ));
-        }
-        let platform = match &self.worksheet {
-            Some(worksheet) => worksheet.participant(&row).map(Platform::Moodle),
-            None => Some(row.cell(table.column(&["id"])))
-                .filter(|id| self.is_canvas() && !id.is_empty())
-                .map(|id| Platform::Canvas(id.into())),
-        };
-        let is_remark =
-            ids.is_empty() && platform.is_none() && (name.is_empty() || self.is_canvas() || self.worksheet.is_some());
-        if is_remark || NOBODY.contains(&&*plain(&name)) {
-            return Ok(());
-        }
-        let id = ids.first().map(|id| id.to_string());
-        if let Some(twin) = self.people.iter().rev().take(5000).find(|person| person.row.cells == row.cells) {
-            self.warnings.push(format!(
-                "{}:{} repeats line {}, and counts once",
-                table.path.display(),
-                row.line,
-                twin.row.line
-            ));
-            return Ok(());
-        }
+        let id = row.cell(self.table.column(&["id"]));
+        (self.is_canvas() && !id.is_empty()).then(|| Platform::Canvas(id.into()))
+    }
+
+    /// Has the next member be found by their name, their ids, their account and their teams.
+    fn index_next(&mut self, row: &Row, name: &str, ids: &[&str]) {
         let at = self.people.len();
         let spellings =
             ids.iter().flat_map(|id| id.split([';', ',']).flat_map(|id| [id, id.split('@').next().unwrap_or(id)]));
         for key in spellings.map(id_key).filter(|key| !key.is_empty()) {
             self.ids.entry(key).or_default().insert(at);
         }
-        for key in name_keys(&name) {
+        for key in name_keys(name) {
             self.names.entry(key).or_default().insert(at);
         }
-        let account = row.cell(table.column(&["githubusername"])).to_lowercase();
-        self.accounts.extend((!account.is_empty()).then_some((account, at)));
+        let account = row.cell(self.table.column(&["githubusername"])).to_lowercase();
+        if !account.is_empty() {
+            self.accounts.insert(account, at);
+        }
         for column in self.columns.teams.clone() {
             self.join(row.cell(column), at);
         }
+    }
+
+    fn enrol(&mut self, row: Row) -> Result<(), UsageError> {
+        let (name, ids) = self.name_and_ids(&row)?;
+        if let Some(rounded) =
+            ids.iter().find(|id| id.to_lowercase().contains("e+") && crate::table::number(id).is_some())
+        {
+            let message =
+                format!("a spreadsheet has rounded the id to {rounded}. Format the column as text, and save it again");
+            return Err(self.table.mistake(&row, &message));
+        }
+        let platform = self.platform_of(&row);
+        let is_remark =
+            ids.is_empty() && platform.is_none() && (name.is_empty() || self.is_canvas() || self.worksheet.is_some());
+        if is_remark || NOBODY.contains(&&*plain(&name)) {
+            return Ok(());
+        }
+        if let Some(twin) = self.people.iter().rev().take(REPEAT_WINDOW).find(|person| person.row.cells == row.cells) {
+            let path = self.table.path.display();
+            self.warnings.push(format!("{path}:{} repeats line {}, and counts once", row.line, twin.row.line));
+            return Ok(());
+        }
+        self.index_next(&row, &name, &ids);
+        let id = ids.first().map(|id| id.to_string());
         let name = if name.is_empty() { id.clone().unwrap_or_else(|| row.cell(0).into()) } else { name };
         let keys = ids.iter().map(|id| id.to_lowercase()).collect();
         self.people.push(Member { name, id, keys, platform, row });

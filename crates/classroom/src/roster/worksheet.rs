@@ -45,12 +45,8 @@ impl Worksheet {
         let by_heading = table
             .column(&["identifier"])
             .filter(|column| word(first, *column).is_some() && table.column(&["grade"]).is_some());
-        let by_place = first
-            .cells
-            .iter()
-            .position(|cell| !cell.is_empty())
-            .filter(is_identifier)
-            .filter(|_| table.header.len() >= FEWEST_COLUMNS);
+        let first_filled = first.cells.iter().position(|cell| !cell.is_empty());
+        let by_place = if table.header.len() >= FEWEST_COLUMNS { first_filled.filter(is_identifier) } else { None };
         let Some(identifier) = by_heading.or(by_place) else { return Ok(None) };
         // The maximum is the same number in every row, and only words and dates come after it.
         let is_maximum = |column: &usize| {
@@ -62,7 +58,7 @@ impl Worksheet {
             .or_else(|| (identifier + 3..table.header.len().saturating_sub(2)).rev().find(is_maximum));
         let Some(maximum) = maximum else {
             let scale = "this worksheet has no Maximum Grade. Have the assignment graded in points rather than on a scale, and download it again";
-            return by_heading.map_or(Ok(None), |_| Err(table.mistake(first, scale)));
+            return if by_heading.is_some() { Err(table.mistake(first, scale)) } else { Ok(None) };
         };
         // Other tables have numbered logins and a column of full points too. On Moodle, a yes or a no comes next.
         if by_heading.is_none() && rows().any(|row| row.cell(maximum + 1).contains(char::is_numeric)) {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use judge_model::Error;
 
-use super::{Field, check_new, parse};
+use super::{check_new, parse};
+use crate::book::Book;
 use crate::course::Course;
-use crate::gradebook::Book;
+use crate::field::Field;
 use crate::ledger::{AttemptId, Entry, LookedAt, Origin, PersonId, Scope, Tables};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +54,17 @@ pub struct Overview<'a> {
     pub stray_marks: Vec<&'a Entry>,
     /// Whether the form's marks were given to other code than counts.
     pub has_stale_marks: bool,
+}
+
+/// Adds to the new `entries` of a form what lets one side stand wherever a sheet says otherwise.
+fn settle_disagreements(entries: &mut BTreeMap<Field, Entry>, overview: &Overview<'_>, side: Side) {
+    for (typed, from_sheet) in &overview.disagreements {
+        let entry = entries.entry(typed.field.clone()).or_insert_with(|| Entry::clone(typed));
+        match side {
+            Side::Sheet => entry.value.clear(),
+            Side::Form => entry.details.overrules = Some(from_sheet.value.clone()),
+        }
+    }
 }
 
 impl Course {
@@ -101,20 +113,17 @@ impl Course {
                 entry.details.out_of = Some(self.columns[at].shown.max_points);
                 entries.insert(field, entry);
             }
-            entries.values_mut().for_each(|entry| entry.details.looked_at.clone_from(&looked_at));
-            for (typed, other) in overview.disagreements.iter().filter(|_| form.keeps.is_some()) {
-                let entry = entries.entry(typed.field.clone()).or_insert_with(|| Entry::clone(typed));
-                match form.keeps {
-                    Some(Side::Sheet) => entry.value.clear(),
-                    _ => entry.details.overrules = Some(other.value.clone()),
-                }
+            for entry in entries.values_mut() {
+                entry.details.looked_at.clone_from(&looked_at);
+            }
+            if let Some(side) = form.keeps {
+                settle_disagreements(&mut entries, &overview, side);
             }
             let team = book.team_of(person, name);
             for entry in entries.into_values() {
-                let people = team.iter().filter(|member| **member == person || entry.field.is_about_work());
-                people
-                    .into_iter()
-                    .try_for_each(|member| tables.add_ruling(&Entry { person: *member, ..entry.clone() }))?;
+                for member in team.iter().filter(|member| **member == person || entry.field.is_about_work()) {
+                    tables.add_ruling(&Entry { person: *member, ..entry.clone() })?;
+                }
             }
             Ok(())
         })
@@ -150,9 +159,11 @@ impl Course {
     pub fn stray_lines(&self, book: &Book) -> BTreeSet<(usize, String)> {
         let stray = |entry: &Entry| {
             let Field::Mark(line) = &entry.field else { return None };
-            let at = self.column_of(&entry.problem).filter(|_| entry.origin == Origin::Form)?;
-            (!self.columns[at].policy.rubric.is_empty() && !self.columns[at].has_line(&entry.field))
-                .then(|| (at, line.clone()))
+            let at = self.column_of(&entry.problem)?;
+            let column = &self.columns[at];
+            let is_stray =
+                entry.origin == Origin::Form && !column.policy.rubric.is_empty() && !column.has_line(&entry.field);
+            is_stray.then(|| (at, line.clone()))
         };
         book.rulings.iter().filter_map(stray).collect()
     }

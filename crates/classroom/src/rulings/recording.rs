@@ -5,11 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use judge_model::{Error, count, did_you_mean, nearest, plain};
 
+use super::check_new;
 use super::sheets::{Line, Sheet};
-use super::{Field, check_new};
+use crate::book::Book;
+use crate::column::Doubt;
 use crate::course::{Course, Directory};
-use crate::gradebook::{Book, Doubt};
-use crate::ledger::{Attempt, Entry, LookedAt, Origin, PersonId, Tables};
+use crate::field::Field;
+use crate::ledger::{Attempt, AttemptId, Entry, LookedAt, Origin, PersonId, Tables};
 use crate::remembered::relative;
 
 /// For each person and each problem's place, the attempt that counts.
@@ -85,7 +87,12 @@ impl<'a> Recorder<'a> {
                 self.record_line(line, person, at)?;
             }
         }
-        // Another sheet's entries stay, unless this one takes its place for the problems that are being graded now.
+        self.take_back_all_but(&seen)
+    }
+
+    /// `seen` has each student and problem that the sheet has a row for. Another sheet's entries stay, unless this one takes
+    /// its place for the problems that are being graded now.
+    fn take_back_all_but(&self, seen: &BTreeMap<(PersonId, &str), usize>) -> Result<(), Error> {
         let is_gone = |entry: &&&Entry| {
             let at = self.course.column_of(&entry.problem).filter(|at| !self.is_gone(*at));
             let is_its_own = entry.details.sheet == self.name || entry.origin == Origin::RubricSheet;
@@ -182,28 +189,16 @@ impl<'a> Recorder<'a> {
             check_new(&new, &line.fields, column).map_err(mistake)?;
         }
         let is_theirs = |attempt: &&Attempt| attempt.problem == problem && attempt.owners.contains(&person);
-        let attempts = || self.book.attempts.iter().filter(is_theirs);
+        let attempts: Vec<&Attempt> = self.book.attempts.iter().filter(is_theirs).collect();
         let picked =
             line.fields.iter().find(|(field, _)| *field == Field::File).map(|(_, file)| file.replace('\\', "/"));
-        if let Some(file) = picked.as_ref().filter(|_| new.iter().any(|(field, _)| *field == Field::File))
-            && attempts().all(|attempt| attempt.name != *file)
+        if let Some(file) = &picked
+            && new.iter().any(|(field, _)| *field == Field::File)
         {
-            let names = self.book.attempts.iter().map(|attempt| attempt.name.as_str());
-            let near = nearest(file, names).first().map_or(String::new(), |near| format!(", such as {near}"));
-            let message = format!(
-                "the class has no file {file} that is a program of theirs. Write its path as --dry-run shows it{near}"
-            );
-            return Err(mistake(message).into());
+            self.check_file(file, &attempts).map_err(mistake)?;
         }
-        let named = |id| {
-            let mut known = held.iter().filter_map(|entry| entry.details.looked_at.as_ref());
-            let known = known.find(|seen| seen.attempt == id && !seen.or_earlier).cloned();
-            let unknown = || {
-                mistake(format!("attempt {id} is none of theirs at `{problem}`. Write the number that the judge gave"))
-            };
-            known.or_else(|| attempts().find(|attempt| attempt.id == id).map(LookedAt::of)).ok_or_else(unknown)
-        };
-        let named = line.attempt.map(named).transpose()?;
+        let named = line.attempt.map(|id| named_attempt(id, problem, held, &attempts)).transpose().map_err(mistake)?;
+        let latest = attempts.iter().rfind(|attempt| picked.as_ref().is_none_or(|file| attempt.name == *file));
         let marked = self.marked_attempt(line, held, (person, at));
         for (field, text) in &line.fields {
             let old = same(field, text);
@@ -211,19 +206,30 @@ impl<'a> Recorder<'a> {
             entry.details.sheet.clone_from(&self.name);
             entry.details.student.clone_from(&line.student);
             entry.details.out_of = old.map_or(Some(column.shown.max_points), |old| old.details.out_of);
-            let latest = || attempts().rfind(|attempt| picked.as_ref().is_none_or(|file| attempt.name == *file));
-            entry.details.looked_at = match field {
-                Field::Mark(_) => named.clone().or_else(|| marked.clone()),
-                _ => named
-                    .clone()
-                    .or_else(|| old.map_or_else(|| latest().map(LookedAt::of), |old| old.details.looked_at.clone())),
+            entry.details.looked_at = match (field, old) {
+                _ if named.is_some() => named.clone(),
+                (Field::Mark(_), _) => marked.clone(),
+                (_, Some(old)) => old.details.looked_at.clone(),
+                (_, None) => latest.map(|attempt| LookedAt::of(attempt)),
             };
             if old.is_none_or(|old| old.details != entry.details) {
                 self.tables.add_ruling(&entry)?;
             }
         }
-        let cleared = held.iter().filter(|entry| line.fields.iter().all(|(field, _)| *field != entry.field));
-        cleared.into_iter().try_for_each(|entry| self.tables.retract(entry))
+        let mut cleared = held.iter().filter(|entry| line.fields.iter().all(|(field, _)| *field != entry.field));
+        cleared.try_for_each(|entry| self.tables.retract(entry))
+    }
+
+    /// Refuses a file that is none of a student's `attempts`.
+    fn check_file(&self, file: &str, attempts: &[&Attempt]) -> Result<(), String> {
+        if attempts.iter().any(|attempt| attempt.name == file) {
+            return Ok(());
+        }
+        let names = self.book.attempts.iter().map(|attempt| attempt.name.as_str());
+        let near = nearest(file, names).first().map_or(String::new(), |near| format!(", such as {near}"));
+        Err(format!(
+            "the class has no file {file} that is a program of theirs. Write its path as --dry-run shows it{near}"
+        ))
     }
 
     /// Whoever changes a mark has looked at what counts. The same marks under other headings are still for the same code.
@@ -239,9 +245,21 @@ impl<'a> Recorder<'a> {
             let is_changed = before.iter().any(|entry| entry.field == *field && entry.value != *text);
             !is_changed && unmatched.iter().position(|old| old == text).map(|at| unmatched.swap_remove(at)).is_some()
         });
-        match before.first().filter(|_| is_as_before) {
-            Some(entry) => entry.details.looked_at.clone(),
-            None => self.counted.get(&cell).cloned(),
+        match before.first() {
+            Some(entry) if is_as_before => entry.details.looked_at.clone(),
+            _ => self.counted.get(&cell).cloned(),
         }
+    }
+}
+
+/// The attempt that a row names. One that an entry was made on stays known, even if it has been withdrawn since.
+fn named_attempt(id: AttemptId, problem: &str, held: &[&Entry], attempts: &[&Attempt]) -> Result<LookedAt, String> {
+    let mut seen = held.iter().filter_map(|entry| entry.details.looked_at.as_ref());
+    if let Some(known) = seen.find(|seen| seen.attempt == id && !seen.or_earlier) {
+        return Ok(known.clone());
+    }
+    match attempts.iter().find(|attempt| attempt.id == id) {
+        Some(attempt) => Ok(LookedAt::of(attempt)),
+        None => Err(format!("attempt {id} is none of theirs at `{problem}`. Write the number that the judge gave")),
     }
 }

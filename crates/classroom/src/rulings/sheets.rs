@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 use judge_model::{Class, Error, UsageError, nearest, plain};
 use judge_problem::Listing;
 
-use super::Field;
-use crate::gradebook::Column;
+use crate::column::Column;
+use crate::field::Field;
+use crate::folder::rubric_sheet;
 use crate::ledger::{AttemptId, Entry, Origin};
 use crate::roster::SUBMITTED;
 use crate::table::{Row, Table};
 
-pub(crate) const OVERRIDES: &str = "overrides.csv";
-pub(crate) const RUBRIC_FOLDER: &str = "rubric";
 /// What a new course's `overrides.csv` has.
 pub(crate) const BLANK_OVERRIDES: &str =
     "\u{feff}student,problem,points,late,file,note,extension,adjustment,submitted\r\n";
@@ -61,15 +60,18 @@ pub(crate) struct Sheet {
 /// `None` for a row whose `fields` are all empty.
 fn line(table: &Table, row: &Row, problem: &str, mut fields: Vec<(Field, String)>) -> Result<Option<Line>, UsageError> {
     fields.retain(|(_, text)| !text.is_empty());
-    let attempt = Some(row.cell(table.column(ATTEMPT))).filter(|text| !text.is_empty());
-    let read = |text: &str| {
-        let unfit =
-            |_| table.mistake(row, &format!("`{text}` is not the number of an attempt. Write it as the judge gave it"));
-        text.trim_start_matches('#').parse().map_err(unfit)
+    if fields.is_empty() {
+        return Ok(None);
+    }
+    let attempt = match row.cell(table.column(ATTEMPT)) {
+        "" => None,
+        text => {
+            let message = format!("`{text}` is not the number of an attempt. Write it as the judge gave it");
+            Some(text.trim_start_matches('#').parse().map_err(|_| table.mistake(row, &message))?)
+        }
     };
-    let attempt = attempt.filter(|_| !fields.is_empty()).map(read).transpose()?;
     let student = row.cell(table.column(STUDENT)).into();
-    Ok((!fields.is_empty()).then(|| Line { number: row.line, student, problem: problem.into(), attempt, fields }))
+    Ok(Some(Line { number: row.line, student, problem: problem.into(), attempt, fields }))
 }
 
 /// A column that is misspelt, or is there twice, would be passed over.
@@ -159,15 +161,10 @@ impl Sheet {
             let problem =
                 known.iter().find(|listing| listing.goes_by(&line.problem)).map(|listing| listing.name.clone());
             let is_other = |name: &String| !given.is_empty() && given.iter().all(|listing| listing.name != *name);
-            (!problem.as_ref().is_some_and(is_other)).then(|| (file.replace('\\', "/"), problem))
+            if problem.as_ref().is_some_and(is_other) { None } else { Some((file.replace('\\', "/"), problem)) }
         };
         self.lines.iter().filter_map(pick).collect()
     }
-}
-
-/// The path of a problem's sheet, from the course's folder.
-pub(crate) fn rubric_sheet(problem: &str) -> String {
-    format!("{RUBRIC_FOLDER}/{}.csv", judge_report::file_stem(problem))
 }
 
 /// A heading may end with its line's points, which the teacher may have changed since.

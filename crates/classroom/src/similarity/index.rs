@@ -11,7 +11,7 @@ const FEWEST_SHARED: usize = 12;
 const NEVER_COMMON: usize = 4;
 /// Of those who have a fingerprint, each is paired with this many. That keeps the work linear in the size of the class.
 const NEIGHBOURS: usize = 24;
-/// How many of a program's likeliest partners are compared with it in full.
+/// How many of a program's likeliest partners are compared with it in full. A copy is among the first, and that is the costly step.
 const PARTNERS: usize = 8;
 /// An idiom that most of a class shares is a small part of each program. One that is made of such code to this degree may
 /// be of a *ring*: a single program that most of the class has handed in.
@@ -60,7 +60,9 @@ impl Index {
             let mut holders: Vec<usize> = group.iter().map(|(_, program)| *program).collect();
             holders.dedup_by_key(|program| index.students[*program]);
             if holders.len() <= NEVER_COMMON.max(class_size / 2) {
-                group.iter().for_each(|(_, program)| index.sets[*program].push(index.holders.len()));
+                for (_, program) in group {
+                    index.sets[*program].push(index.holders.len());
+                }
                 index.places.insert(group[0].0, index.holders.len());
                 index.holders.push(holders);
             }

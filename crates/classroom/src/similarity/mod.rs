@@ -25,7 +25,7 @@ use self::fingerprints::{LONGEST_SOURCE, code_of, fingerprints};
 use self::index::Index;
 use self::wrong_answers::WrongAnswers;
 
-/// A pair is listed from this similarity on, unless the teacher gives another.
+/// A pair is listed from this similarity on, unless the teacher gives another. They then share more than they do not.
 pub const THRESHOLD: f64 = 0.5;
 
 /// One attempt of one student, or of one team. Each student's stand together, the one that counts first.
@@ -44,9 +44,10 @@ struct Program<'a> {
 fn given_code(problem: &Problem) -> Result<Vec<Blob>, Error> {
     let mut files: Vec<Blob> = problem.included.values().flat_map(|files| files.values().cloned()).collect();
     for path in &problem.starter {
-        match path.is_dir() {
-            true => files.extend(judge_problem::read_folder(path)?.into_values()),
-            false => files.push(Blob::from_file(path).map_err(UsageError::from)?),
+        if path.is_dir() {
+            files.extend(judge_problem::read_folder(path)?.into_values());
+        } else {
+            files.push(Blob::from_file(path).map_err(UsageError::from)?);
         }
     }
     let text = |file: &Blob| Ok(Blob::from_bytes(judge_files::decode(&file.head(LONGEST_SOURCE)?).into_bytes()));
@@ -70,7 +71,7 @@ fn programs<'a>(class: &'a Class, problem: usize, engine: &Engine) -> Vec<Progra
                 submission.source.as_ref().ok().and_then(|source| engine.languages.named(&source.language).ok());
             let Some(grammar) = language.and_then(|language| language.grammar()) else { continue };
             let counts = grade.attempt == Some(attempt);
-            let judged = grade.judged.as_ref().filter(|_| counts);
+            let judged = if counts { grade.judged.as_ref() } else { None };
             programs.push(Program { student, attempt, counts, submission, judged, grammar, files: Vec::new() });
         }
     }

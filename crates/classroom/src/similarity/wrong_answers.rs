@@ -6,13 +6,18 @@ use judge_model::Verdict;
 
 use super::Program;
 
-/// A wrong answer is rare if at most this many give it, and they are at most a third of the class.
+/// A wrong answer is rare if at most this many give it, and they are at most a third of the class. More make it a common mistake.
 const RARE: usize = 3;
 /// With this many in common and no others, two programs are listed whatever their code.
 const TELLING: usize = 3;
 
-/// A test, what was printed on it, and where that goes wrong.
-type Answer<'a> = (&'a str, &'a str, &'a str);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Answer<'a> {
+    test: &'a str,
+    output: &'a str,
+    /// Where it goes wrong.
+    detail: &'a str,
+}
 
 pub(super) struct WrongAnswers<'a> {
     /// Each program's.
@@ -34,13 +39,15 @@ impl<'a> WrongAnswers<'a> {
                 program.judged.iter().flat_map(|judged| &judged.tests).filter(|test| test.verdict == Verdict::WA);
             wrong
                 .filter(|test| !test.output.trim().is_empty())
-                .map(|test| (&*test.name, &*test.output, &*test.detail))
+                .map(|test| Answer { test: &test.name, output: &test.output, detail: &test.detail })
                 .collect()
         };
         let given = Vec::from_iter(programs.iter().map(of));
         let mut rare = BTreeMap::<Answer<'a>, Vec<usize>>::new();
         for (at, answers) in given.iter().enumerate() {
-            answers.iter().for_each(|answer| rare.entry(*answer).or_default().push(at));
+            for answer in answers {
+                rare.entry(*answer).or_default().push(at);
+            }
         }
         let class_size = programs.iter().filter(|program| program.counts).count();
         rare.retain(|_, who| (2..=RARE.min(class_size / 3)).contains(&who.len()));
@@ -59,10 +66,10 @@ impl<'a> WrongAnswers<'a> {
         let b = &self.given[b];
         let both: Vec<&Answer<'_>> = a.intersection(b).filter(|answer| self.rare.contains_key(*answer)).collect();
         // One answer that is given to every input is one coincidence.
-        let different = both.iter().map(|(_, output, _)| output).collect::<BTreeSet<_>>().len();
+        let different = both.iter().map(|answer| answer.output).collect::<BTreeSet<_>>().len();
         let agreement = a.intersection(b).count() as f64 / a.union(b).count().max(1) as f64;
         Shared {
-            tests: both.iter().map(|(test, ..)| (*test).into()).collect(),
+            tests: both.iter().map(|answer| answer.test.into()).collect(),
             weight: 0.5 * agreement * different.min(TELLING) as f64 / TELLING as f64,
         }
     }

@@ -1,0 +1,60 @@
+//! What a ruling can be about.
+
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Field {
+    Points,
+    Adjustment,
+    Extension,
+    Submitted,
+    Late,
+    File,
+    Note,
+    /// The points for a line of the rubric.
+    Mark(String),
+}
+
+/// The names are those of the ledger's `field` column, and of the inputs of a form.
+const NAMES: [(Field, &str); 7] = [
+    (Field::Points, "points"),
+    (Field::Adjustment, "adjustment"),
+    (Field::Extension, "extension"),
+    (Field::Submitted, "submitted"),
+    (Field::Late, "late"),
+    (Field::File, "file"),
+    (Field::Note, "note"),
+];
+const MARK: &str = "rubric:";
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Mark(line) => write!(f, "{MARK}{line}"),
+            _ => f.write_str(NAMES.iter().find(|(field, _)| field == self).map_or("", |(_, name)| name)),
+        }
+    }
+}
+
+impl FromStr for Field {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let named = NAMES.into_iter().find(|(_, name)| *name == text).map(|(field, _)| field);
+        let mark = || text.strip_prefix(MARK).map(|line| Self::Mark(line.into()));
+        named.or_else(mark).ok_or_else(|| format!("there is no field `{text}`"))
+    }
+}
+
+impl Field {
+    /// Whether it is about the work, and so holds for a whole team. The others are about one person.
+    pub(crate) fn is_about_work(&self) -> bool {
+        !matches!(self, Self::Points | Self::Adjustment | Self::Note)
+    }
+
+    /// As a message names it.
+    pub fn title(&self) -> String {
+        if let Self::Mark(line) = self { line.clone() } else { self.to_string() }
+    }
+}
