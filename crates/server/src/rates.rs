@@ -21,7 +21,7 @@ const STRANGER_RATE: usize = 600;
 /// After this long, every slot is free again.
 pub(crate) const RETRY_AFTER: Duration = Duration::from_secs(60);
 
-/// Only the ledger's people have slots of their own, so no request can make the number of these grow.
+/// Only the ledger's people have slots of their own, so the size of the course bounds how many are ever kept.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Slot {
     /// `None` for the strangers.

@@ -10,12 +10,18 @@ fn xml(text: &str) -> String {
     printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
+fn skipped(why: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(xml(why));
+    status
+}
+
 fn status(grade: &Grade) -> TestCaseStatus {
-    let Some(judged) = grade.judged.as_ref().filter(|_| !grade.excused) else {
-        let mut status = TestCaseStatus::skipped();
-        let otherwise = if grade.excused { "excused" } else { "nothing was handed in" };
-        status.set_message(xml(&grade.reason().unwrap_or_else(|| otherwise.into())));
-        return status;
+    if grade.excused {
+        return skipped("excused");
+    }
+    let Some(judged) = &grade.judged else {
+        return skipped(grade.reason().as_deref().unwrap_or("nothing was handed in"));
     };
     let mut status = match judged.verdict {
         Verdict::AC => return TestCaseStatus::success(),
