@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use judge_model::{
-    Bytes, FindingReport, Minimal, Resource, SearchReport, Time, UndefinedReport, Verdict, WorstReport, grouped,
+    Bytes, FindingReport, Minimal, Resource, SearchReport, TestResult, Time, UndefinedReport, Verdict, WorstReport,
+    grouped,
 };
 
-use crate::layout::{DIM, block, hints, inline, painted, paragraph, styled};
-use crate::submission::{stderr, time};
-use crate::{comparison, explanation};
+use crate::failure::terminal::{self, Arrangement};
+use crate::failure::{Basis, Edit, Failure, Section, Suspects, Text};
+use crate::layout::{DIM, badge, block, inline, painted, paragraph, styled, time};
 
 /// An input of more bytes than this is too long to work through by hand.
 const LARGE: usize = 300;
@@ -27,14 +28,10 @@ fn finding(found: &FindingReport) -> String {
         Minimal::Local => "It shrinks no further.".into(),
         Minimal::No => "It was not shrunk in full, so a smaller input may fail too.".into(),
     };
-    let mut text = format!(
-        "{}  {} on {}. {claim}\n\n",
-        painted(found.verdict, &found.verdict.to_string()),
-        inline(&what),
-        inline(&found.size)
-    );
-    text += &comparison::evidence(&found.shown, false, 4);
-    if found.shown.mismatch.as_ref().is_none_or(|mismatch| mismatch.in_words) && found.cause.is_none() {
+    let mut text = format!("{}  {} on {}. {claim}\n\n", badge(found.verdict), inline(&what), inline(&found.size));
+    let failure = Failure::of(&found.shown);
+    text += &terminal::evidence(&failure, Arrangement::SideBySide);
+    if failure.basis == Basis::Words && found.cause.is_none() {
         text += &format!("\n{}", block(&found.detail, 4));
     }
     text
@@ -42,35 +39,42 @@ fn finding(found: &FindingReport) -> String {
 
 /// What to do with a finding.
 fn next_steps(found: &FindingReport) -> String {
-    let advice: String = found.advice.iter().map(|advice| format!("\n{}", paragraph("", advice, 4))).collect();
-    advice + &saved(&found.saved_as, &found.replay)
+    let advice = found.advice.as_ref().map(|advice| format!("\n{}", paragraph("", advice, 4))).unwrap_or_default();
+    advice + &saved(found.saved_as.as_deref(), found.replay.as_deref())
+}
+
+fn input_of(run: &TestResult) -> String {
+    run.input.as_ref().map(|input| terminal::alone(&Text::input(input))).unwrap_or_default()
 }
 
 fn undefined(found: &UndefinedReport) -> String {
     let place = found.line.map_or(String::new(), |line| format!(" on line {line}"));
     let words =
         format!("the program passes {}, but only by luck. A sanitizer reports `{}`{place}.", found.size, found.what);
-    let input = found.shown.input.as_ref().map_or(String::new(), |input| comparison::input(input, 4));
+    let input = input_of(&found.shown);
     format!(
         "{}\n{input}{}",
         paragraph(&painted(Verdict::TLE, "Undefined behaviour:"), &words, 0),
-        saved(&found.saved_as, &None)
+        saved(found.saved_as.as_deref(), None)
     )
 }
 
-fn saved(path: &Option<String>, replay: &Option<String>) -> String {
-    let lines = path.iter().map(|path| format!("\n    saved as {}\n", inline(path)));
-    lines.chain(replay.iter().map(|replay| format!("    {} {}\n", styled(DIM, "replay:"), inline(replay)))).collect()
+fn saved(path: Option<&str>, replay: Option<&str>) -> String {
+    let mut text = path.map(terminal::saved_as).unwrap_or_default();
+    if let Some(replay) = replay {
+        text += &format!("    {} {}\n", styled(DIM, "replay:"), inline(replay));
+    }
+    text
 }
 
 fn costliest(worst: &WorstReport) -> String {
     let which = if worst.resource == Resource::Time { "slowest" } else { "hungriest" };
-    let input = worst.shown.input.as_ref().map_or(String::new(), |input| comparison::input(input, 4));
+    let input = input_of(&worst.shown);
     let used = format!("{} and {}", time(worst.cpu_ms), Bytes(worst.memory_kib << 10));
     format!(
         "The {which} input found is {}. It takes {used}.\n\n{input}{}",
         inline(&worst.size),
-        saved(&worst.saved_as, &worst.replay)
+        saved(worst.saved_as.as_deref(), worst.replay.as_deref())
     )
 }
 
@@ -86,36 +90,39 @@ pub fn findings(report: &SearchReport) -> String {
 fn on_each(report: &SearchReport, more: impl Fn(&FindingReport) -> String) -> String {
     let titled = |found: &FindingReport| match more(found) {
         text if text.is_empty() || report.findings.len() == 1 => text,
-        text => format!(
-            "Of the {} on {}:\n{text}\n",
-            painted(found.verdict, &found.verdict.to_string()),
-            inline(&found.size)
-        ),
+        text => format!("Of the {} on {}:\n{text}\n", badge(found.verdict), inline(&found.size)),
     };
     report.findings.iter().map(titled).collect()
 }
 
+/// Where there is no hint, the standard error may say what one would.
 pub fn finding_hints(report: &SearchReport) -> String {
-    on_each(
-        report,
-        |found| if found.hints.is_empty() { stderr(&found.shown.stderr, 4) } else { hints(&found.hints, 4) },
-    )
+    on_each(report, |found| match Section::stderr(&found.shown.stderr) {
+        Some(stderr) if found.hints.is_empty() => terminal::abridged(&stderr),
+        _ => terminal::hints(&found.hints),
+    })
 }
 
 pub fn finding_suspects(report: &SearchReport) -> String {
-    let suspects = on_each(report, |found| explanation::suspects(&found.suspects, 4));
+    let suspects =
+        on_each(report, |found| Suspects::of(&found.suspects).as_ref().map(terminal::suspects).unwrap_or_default());
     if let [only] = &report.findings[..] { suspects + &next_steps(only) + "\n" } else { suspects }
 }
 
 /// The fix, and whatever was found that is no failure.
 pub fn after_findings(report: &SearchReport) -> String {
-    let fix = report.findings.iter().find_map(|found| found.fix.as_ref()).map(explanation::fix);
-    fix.into_iter()
-        .chain(report.no_fix.iter().map(|why| paragraph("No fix:", &format!("{why}."), 0)))
-        .chain(report.undefined.iter().map(undefined))
-        .chain(report.worst.iter().map(costliest))
-        .map(|text| text + "\n")
-        .collect()
+    let mut parts = Vec::new();
+    if let Some(fix) = report.findings.iter().find_map(|found| found.fix.as_ref()) {
+        parts.push(terminal::fix(&Edit::of(fix)));
+    }
+    if let Some(why) = &report.no_fix {
+        parts.push(paragraph("No fix:", &format!("{why}."), 0));
+    }
+    parts.extend(report.undefined.iter().map(undefined));
+    if let Some(worst) = &report.worst {
+        parts.push(costliest(worst));
+    }
+    parts.into_iter().map(|part| part + "\n").collect()
 }
 
 pub fn search_limits(report: &SearchReport) -> String {
@@ -123,19 +130,18 @@ pub fn search_limits(report: &SearchReport) -> String {
 }
 
 pub fn inconclusive(report: &SearchReport) -> String {
-    let render = |why: &String| {
-        let (words, input) = why.split_once('\n').unwrap_or((why, ""));
-        paragraph(&painted(Verdict::JE, "No result."), words, 0) + &block(input, 4)
-    };
-    report.inconclusive.iter().map(render).collect()
+    let Some(why) = &report.inconclusive else { return String::new() };
+    let (words, input) = why.split_once('\n').unwrap_or((why, ""));
+    paragraph(&painted(Verdict::JE, "No result."), words, 0) + &block(input, 4)
 }
 
 /// That nothing was found, and what that rests on.
 fn all_clear(report: &SearchReport) -> String {
     let words = if report.undefined.is_empty() { "No failure" } else { "No other fault" };
-    let (clear, coverage) = match report.incomplete {
-        Some(_) => (painted(Verdict::TLE, "Not finished.") + " The program passed", &report.coverage),
-        None => (painted(Verdict::AC, words) + " in", &report.coverage),
+    let coverage = &report.coverage;
+    let clear = match report.incomplete {
+        Some(_) => painted(Verdict::TLE, "Not finished.") + " The program passed",
+        None => painted(Verdict::AC, words) + " in",
     };
     let summary = match report.compared {
         None => format!("{clear} {coverage}. That rules out only crashes and limits: no output was checked."),
@@ -150,7 +156,10 @@ fn all_clear(report: &SearchReport) -> String {
             grouped(report.trials)
         ),
     };
-    report.incomplete.iter().fold(summary, |summary, why| format!("{summary}\n{}", paragraph("", why, 0).trim_end()))
+    match &report.incomplete {
+        Some(why) => format!("{summary}\n{}", paragraph("", why, 0).trim_end()),
+        None => summary,
+    }
 }
 
 /// The end of a search's report.
@@ -169,13 +178,11 @@ pub fn search(report: &SearchReport) -> String {
         0 => format!("{}\n{tried}{stopped}.\n", all_clear(report)),
         found => format!("{} from {tried}{stopped}.\n", judge_model::count(found, "finding")),
     };
-    text.extend(
-        report
-            .reference_ceiling
-            .iter()
-            .filter(|_| report.inconclusive.is_none())
-            .map(|ceiling| paragraph("", ceiling, 0)),
-    );
+    if let Some(ceiling) = &report.reference_ceiling
+        && report.inconclusive.is_none()
+    {
+        text += &paragraph("", ceiling, 0);
+    }
     if let Some(number @ 1..) = report.passed_over {
         let inputs = judge_model::count(number, "input");
         text += &paragraph("", &format!("Passed over: {inputs} on which the reference raises, or gives no result."), 0);
@@ -184,6 +191,8 @@ pub fn search(report: &SearchReport) -> String {
         let words = "the inputs come from the signature alone. If the statement rules some out, narrow this spec and give it with --spec:";
         text += &(paragraph("Note:", words, 0) + &block(spec, 4));
     }
-    text.extend(report.filter.iter().map(|filter| paragraph("Note:", &format!("{filter}."), 0)));
+    if let Some(filter) = report.filter {
+        text += &paragraph("Note:", &format!("{filter}."), 0);
+    }
     text + &search_limits(report)
 }

@@ -1,16 +1,21 @@
 //! Columns, colours and wrapping, for text in which Korean is two columns wide.
 
+use std::time::Duration;
+
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
-use judge_model::{Hint, Verdict, printable};
+use judge_model::{Time, Verdict, printable};
 use textwrap::{Options, WordSeparator, WordSplitter};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
 pub(crate) const RED: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const GREEN: Style = AnsiColor::Green.on_default().bold();
-const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+/// Prose ends a little short of the 100 columns that texts side by side may take.
 const WRAP_AT: usize = 96;
+/// How far what belongs to a heading is set in.
+pub(crate) const INDENT: usize = 4;
 
 /// Foreign text in a style.
 pub(crate) fn styled(style: Style, text: &str) -> String {
@@ -28,6 +33,19 @@ pub fn painted(verdict: Verdict, text: &str) -> String {
     styled(style, text)
 }
 
+/// A verdict's letters, in its colour.
+pub(crate) fn badge(verdict: Verdict) -> String {
+    painted(verdict, &verdict.to_string())
+}
+
+/// At most this many characters of a text, and an ellipsis if it has more.
+pub(crate) fn cut(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
 /// Foreign text that must stay on one line.
 pub(crate) fn inline(text: &str) -> String {
     printable(text).replace('\n', "\\n").replace('\t', " ")
@@ -36,6 +54,15 @@ pub(crate) fn inline(text: &str) -> String {
 /// The columns that text takes, not counting its colour codes.
 pub(crate) fn width(text: &str) -> usize {
     textwrap::core::display_width(text)
+}
+
+pub(crate) fn time(milliseconds: f64) -> String {
+    Time(Duration::from_secs_f64(milliseconds / 1000.0)).to_string()
+}
+
+/// The first row of a table.
+pub(crate) fn header(titles: &[&str]) -> Vec<String> {
+    titles.iter().map(|title| styled(DIM, title)).collect()
 }
 
 /// Rows in aligned columns. Those named in `right` are aligned to the right.
@@ -65,13 +92,6 @@ pub(crate) fn paragraph(lead: &str, text: &str, indent: usize) -> String {
         .word_splitter(WordSplitter::NoHyphenation)
         .break_words(false);
     textwrap::fill(&words.join(" "), whole_words.initial_indent(&margin).subsequent_indent(&margin)) + "\n"
-}
-
-pub(crate) fn hints(hints: &[Hint], indent: usize) -> String {
-    hints
-        .iter()
-        .map(|hint| format!("\n{}", paragraph(&styled(YELLOW, &format!("hint [{}]:", hint.code)), &hint.text, indent)))
-        .collect()
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@
 pub(crate) mod attempt;
 pub(crate) mod class;
 pub(crate) mod entrance;
-mod evidence;
 pub(crate) mod exports;
+mod failure;
 mod history;
 pub(crate) mod people;
 pub(crate) mod problem;
@@ -18,8 +18,8 @@ use axum::http::StatusCode;
 use axum::response::Html;
 
 use crate::Server;
-use crate::gate::Visitor;
 use crate::refusal::Refusal;
+use crate::visitor::Visitor;
 
 type Page = Result<Html<String>, Refusal>;
 
