@@ -24,6 +24,7 @@ languages! {
     java::JAVA,
     javascript::JAVASCRIPT,
     kotlin::KOTLIN,
+    lua::LUA,
     pypy::PYPY,
     python::PYTHON,
     ruby::RUBY,
