@@ -27,7 +27,7 @@ fn signal(pid: i32, signal: Signal) {
 }
 
 /// Waits until a judge has started a process of this name, other than `not`.
-fn started(judge: &Child, name: &str, not: i32) -> i32 {
+pub(crate) fn started(judge: &Child, name: &str, not: i32) -> i32 {
     let named = |pid: &i32| *pid != not && about(*pid).is_some_and(|(_, own)| own == name);
     eventually(&format!("the start of {name}"), || descendants(judge.id() as i32).into_iter().find(named))
 }

@@ -21,6 +21,11 @@ impl<'a> Process<'a> {
         Self { dir, child, log }
     }
 
+    /// Waits until it has started a process of this name.
+    pub(crate) fn wait_for_child(&self, name: &str) {
+        crate::lifetime::started(&self.child, name, 0);
+    }
+
     pub(crate) fn signal(&self, signal: Signal) {
         rustix::process::kill_process(Pid::from_child(&self.child), signal).unwrap();
     }

@@ -224,7 +224,8 @@ fn slow_trials_of_large_numbers_leave_time_for_the_smallest() {
     let program = |last: &str| format!("#!/bin/sh\nread a b\n[ $((a + b)) -gt 200 ] && sleep 0.4\n{last}\n");
     dir.write("in.spec", "int(1..10^12), int(1..10^12)").write("right.sh", program("echo 1"));
     dir.write("wrong.sh", program("[ $((a * 1000 + b)) = 2047 ] && echo 2 || echo 1"));
-    let findings = dir.findings("stress wrong.sh --reference right.sh --spec in.spec --first --time 40s -j 1");
+    // If slow and quick trials took turns, over a thousand slow ones would come first, and no machine would be in time.
+    let findings = dir.findings("stress wrong.sh --reference right.sh --spec in.spec --first --time 5m -j 1");
     assert_eq!(findings[0]["input"], "2 47\n");
 }
 

@@ -13,10 +13,10 @@ fn a_worker_killed_in_the_middle_of_a_job() {
     let dir = class(6, 0.1);
     let Some(server) = Server::start(&dir) else { return };
     let doomed = server.worker("doomed");
-    let _other = server.worker("other");
     let grader = server.grade("out", SHORT);
     doomed.wait_for("judging", 1);
     doomed.signal(Signal::KILL);
+    let _other = server.worker("other");
     assert_same_as_locally(grader, "");
 }
 
@@ -42,8 +42,7 @@ fn a_pause_never_costs_a_program_its_verdict() {
     dir.one_test("", &"y\n".repeat(500_000)).write("class/kim.sh", "#!/bin/sh\nsleep 1.5; yes | head -500000\n");
     let worker = server.worker("paused");
     let grader = server.grade("out", "-p t --time-limit 1s --worker-deadline 60s");
-    worker.wait_for("judging", 1);
-    std::thread::sleep(std::time::Duration::from_millis(700));
+    worker.wait_for_child("sleep");
     worker.signal(Signal::STOP);
     std::thread::sleep(std::time::Duration::from_secs(5));
     worker.signal(Signal::CONT);
