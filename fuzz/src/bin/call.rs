@@ -1,7 +1,7 @@
 //! A function's signature on the first line, then its arguments, and after a `|` what a submission returned.
 #![no_main]
 
-use judge_problem::Signature;
+use judge_languages::Signature;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     // Written out, a signature near the limit on length may pass it.

@@ -1,8 +1,9 @@
 //! One value of a flag or of `judge.toml`: a date, a penalty, a limit, a checker, or a signature with arguments below it.
 #![no_main]
 
+use judge_languages::Signature;
 use judge_model::{Bytes, Time};
-use judge_problem::{Amount, Checker, Later, Penalty, Signature, WrittenTime};
+use judge_problem::{Amount, Checker, Later, Penalty, WrittenTime};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (value, below) = input.split_once('\n').unwrap_or((input, ""));
