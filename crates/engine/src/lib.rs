@@ -1,44 +1,32 @@
 //! Builds, runs and checks programs. Part of the `judge` binary, not an offered API.
 //!
 //! Data flows one way. A [`Source`] is built into a [`Program`], and a problem gives a [`Suite`] of tests. A
-//! [`TestRunner`] runs the program on each test and rules on it, and [`conclude`] sums the results up.
+//! [`TestRunner`] runs the program on each test and checks the run, and [`conclude`] sums the results up.
 //!
 //! All of that rests on five parts, each of which can be made alone: the [`Languages`] that are known, the
 //! [`Toolchains`] that they have on this machine, the [`Cache`], the [`Boxes`] that programs run in, and the [`Compiler`].
 //! An [`Engine`] holds one of each. It never prints: progress and warnings go to its [`Context`].
+//!
+//! The folders, in an order to read them:
+//!
+//! - `source/` gathers a program's files, `toolchain/` finds its compiler, and `build/` builds it into the `cache/`.
+//! - `running/` runs a built program in a box, and `warm/` keeps one up between the trials of a search.
+//! - `check/` compares an output with its answer.
+//! - `judging/` runs a submission on tests, checks each run, and scores the results.
+//! - `suite/` makes those tests: their inputs, and the reference's answers.
+//! - `function/` and `unit_tests.rs` start a submission that is called, and not run as a program.
 
-mod admission;
-mod attempt;
-mod boxes;
 mod build;
 mod cache;
-mod calling;
-mod cases;
 mod check;
-mod checker_runner;
-mod code_checks;
-mod conclusion;
-mod debugging;
 mod function;
-mod generating;
-mod inputs;
 mod judging;
-mod placeholders;
 mod prepared;
-mod program;
-mod reference;
-mod refusal;
-mod run;
 mod running;
-mod sanitizing;
-mod scoring;
-mod shortage;
 mod source;
 mod suite;
-mod test_runner;
 #[cfg(test)]
 mod tests;
-mod timing;
 mod toolchain;
 mod unit_tests;
 mod warm;
@@ -49,34 +37,34 @@ use std::sync::Arc;
 use judge_model::{Context, Error, Tier};
 use judge_problem::Config;
 
-pub use attempt::Attempt;
-pub use boxes::Boxes;
 pub use build::{Built, Compiler, Variant};
 pub use cache::Cache;
-pub use cases::shown_input;
 pub use check::{check, lenient_checker};
-pub use checker_runner::{Ruling, convention_of};
-pub use conclusion::{Subject, conclude};
-pub use debugging::Debugger;
-pub use generating::{Generated, generate};
-pub use inputs::{IGNORED_SEED, Inputs, Objection, externals};
 pub use judge_languages::{Language, Languages};
 pub use judge_sandbox::{Ending, Limit};
 pub use judge_testgen::GENERATOR_VERSION;
+pub use judging::cases::shown_input;
+pub use judging::checked_run::{CheckedRun, Extent};
+pub use judging::checker_runner::{Decision, convention_of};
+pub use judging::conclusion::{Subject, conclude};
+pub use judging::scoring::Scheme;
+pub use judging::test_runner::TestRunner;
 pub use judging::{Adviser, Judging, Stop};
 pub use prepared::Prepared;
-pub use program::Program;
-pub use reference::{Answer, ReferenceRunner, SolverFn};
-pub use run::Run;
 pub use running::Mode;
-pub use sanitizing::{SanitizerReport, Undefined};
-pub use scoring::Scheme;
+pub use running::boxes::Boxes;
+pub use running::debugging::Debugger;
+pub use running::program::Program;
+pub use running::run::Run;
+pub use running::sanitizing::{SanitizerReport, Undefined};
 pub use source::{Source, is_project_file};
 pub use suite::Suite;
-pub use test_runner::TestRunner;
-pub use timing::infer_time_limit;
+pub use suite::generating::{Generated, generate};
+pub use suite::inputs::{IGNORED_SEED, Inputs, Objection, externals};
+pub use suite::reference::{Answer, ReferenceRunner, SolverFn};
+pub use suite::timing::infer_time_limit;
 pub use toolchain::{Toolchain, Toolchains};
-pub use warm::{Mutant, Notes, Site, Trace, Variants, WARM_UP_TO, Warmth};
+pub use warm::{Mutant, Notes, Site, Start, Trace, Variants, WARM_UP_TO, Warmth};
 
 /// What the binary hands the engine.
 #[derive(Default)]

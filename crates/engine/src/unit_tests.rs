@@ -92,19 +92,19 @@ pub(crate) fn without_teachers_lines(message: &str, problem: &Problem) -> String
 }
 
 /// Gives a run the outcome that its report has for a test.
-pub(crate) fn ruled(framework: &Framework, test: &str, mut run: Run) -> Run {
+pub(crate) fn with_reported_outcome(framework: &Framework, test: &str, mut run: Run) -> Run {
     run.stderr = tidied(&run.stderr, test);
     let text = report_of(&run).unwrap_or_default();
     // A framework may exit with any status once it has written its report.
     let has_ended =
         run.failure.is_none_or(|verdict| verdict == Verdict::RE) && matches!(run.ending, crate::Ending::Exited(_));
-    let report = Document::parse(text.trim_start()).ok().filter(|_| has_ended);
+    let report = if has_ended { Document::parse(text.trim_start()).ok() } else { None };
     let is_meant = |case: &Node<'_, '_>| {
         let [class, name] = ["classname", "name"].map(|key| case.attribute(key).unwrap_or_default());
         !matches!(framework, Framework::Command(_)) || name == test || format!("{class}.{name}") == test
     };
-    let own: Vec<Node<'_, '_>> = report.iter().flat_map(cases).filter(is_meant).collect();
-    if own.is_empty() {
+    let meant: Vec<Node<'_, '_>> = report.iter().flat_map(cases).filter(is_meant).collect();
+    if meant.is_empty() {
         return if run.failure.is_some() {
             run
         } else {
@@ -115,7 +115,7 @@ pub(crate) fn ruled(framework: &Framework, test: &str, mut run: Run) -> Run {
     run.exception = None;
     run.thread_failure = None;
     let is_fault = |node: &Node<'_, '_>| ["failure", "error", "skipped"].contains(&node.tag_name().name());
-    let Some(fault) = own.iter().flat_map(Node::children).find(is_fault) else { return run };
+    let Some(fault) = meant.iter().flat_map(Node::children).find(is_fault) else { return run };
     let trace = &tidied(fault.text().unwrap_or_default().trim(), test);
     let stated = fault.attribute("message");
     let cause = all_unit_testing().find_map(|testing| testing.cause?(stated, trace));
@@ -180,7 +180,11 @@ pub(crate) fn tests(problem: &Problem, reference: Option<&Program>) -> Result<Ve
             .flat_map(cases)
             .filter(|case| case.children().all(|child| !child.has_tag_name("skipped")))
         {
-            names.extend(case.attribute("name").map(String::from).filter(|name| !names.contains(name)));
+            if let Some(name) = case.attribute("name").map(String::from)
+                && !names.contains(&name)
+            {
+                names.push(name);
+            }
         }
         if names.is_empty() {
             let said = format!("{}\n{}", run.detail(), run.stderr);
@@ -195,15 +199,16 @@ pub(crate) fn tests(problem: &Problem, reference: Option<&Program>) -> Result<Ve
     }
     let check = |test: &Test| {
         let run = reference.run(&test.invocation(), &limits, Mode::Once)?;
-        let run = ruled(framework, test.arguments.unit_test.as_deref().unwrap_or_default(), run);
+        let run = with_reported_outcome(framework, test.arguments.unit_test.as_deref().unwrap_or_default(), run);
+        if run.failure.is_none() {
+            return Ok(());
+        }
         let said = format!("{}\n{}", run.detail(), run.stderr);
-        run.failure.map_or(Ok(()), |_| {
-            Err(Error::problem(format!(
-                "the reference {name} fails the unit test {}. Fix whichever is wrong: {}",
-                test.name,
-                said.trim()
-            )))
-        })
+        Err(Error::problem(format!(
+            "the reference {name} fails the unit test {}. Fix whichever is wrong: {}",
+            test.name,
+            said.trim()
+        )))
     };
     tests.par_iter().try_for_each(check)?;
     Ok(tests)

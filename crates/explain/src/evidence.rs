@@ -78,7 +78,9 @@ mod tests {
 
     fn named(clues: &[(usize, Strength, f64)]) -> Vec<usize> {
         let mut evidence = Evidence::default();
-        clues.iter().for_each(|(line, strength, weight)| evidence.add(*line, *strength, *weight, String::new()));
+        for (line, strength, weight) in clues {
+            evidence.add(*line, *strength, *weight, String::new());
+        }
         let text = "a = 1\nb = 2\nc = 3\nd = 4\nmain()\n";
         evidence.strongest(text, |_| 0.0).into_iter().map(|(line, _)| line).collect()
     }

@@ -12,7 +12,7 @@ use judge_search::{Options, Sanitize};
 use judge_syntax::{Edit, Rank};
 use rayon::prelude::*;
 
-use crate::suspects::Inquiry;
+use crate::inquiry::Inquiry;
 use crate::{Example, Explainer, Screen};
 
 /// How long the fresh search goes on, and shrinks what it finds.
@@ -23,6 +23,9 @@ const FEWEST_TRIALS: u64 = 50;
 
 /// How many edits are screened before those that have passed are checked.
 const AT_A_TIME: usize = 50;
+
+/// An example of this many bytes or more is slow, and is tried after the others.
+const LARGE_EXAMPLE: u64 = 10_000;
 
 pub struct Mended {
     pub fix: Fix,
@@ -61,7 +64,11 @@ impl Fixer<'_> {
     }
 
     fn learn(&mut self, example: Example) {
-        self.examples.insert(if example.test.input.len() < 10_000 { 0 } else { self.examples.len() }, example);
+        if example.test.input.len() < LARGE_EXAMPLE {
+            self.examples.insert(0, example);
+        } else {
+            self.examples.push(example);
+        }
     }
 
     /// The trials that the edited program survives, once it has been built as any submission is.
@@ -69,8 +76,8 @@ impl Fixer<'_> {
         let setup = self.explainer.setup;
         let limits = &self.explainer.setup.problem().limits;
         let failure = |test: &Test| {
-            let attempt = setup.test_runner().try_fairly(program, test, limits);
-            attempt.map(|attempt| Some(attempt).filter(|own| own.verdict != Verdict::AC)).transpose()
+            let checked_run = setup.test_runner().try_fairly(program, test, limits);
+            checked_run.map(|checked_run| Some(checked_run).filter(|run| run.verdict != Verdict::AC)).transpose()
         };
         if let Some(failed) = self.tests.par_iter().find_map_any(failure).transpose()? {
             self.learn(Example::of(&failed, self.usual));
@@ -94,7 +101,9 @@ impl Fixer<'_> {
         };
         let result = setup.stress(program, &options)?;
         program.engine.context.cancel.check()?;
-        result.findings.iter().for_each(|finding| self.learn(Example::of(&finding.attempt, self.usual)));
+        for finding in &result.findings {
+            self.learn(Example::of(&finding.checked_run, self.usual));
+        }
         let is_telling = result.inconclusive.is_none() && (result.trials >= FEWEST_TRIALS || result.elapsed < SEARCH);
         Ok((result.findings.is_empty() && is_telling).then_some(result.trials))
     }
@@ -120,15 +129,16 @@ impl Fixer<'_> {
 /// examples go by their length and their place, so that timing does not choose among them. The others go by the evidence.
 fn candidates(screen: &Screen<'_>, inquiries: &[Inquiry], promising: &HashSet<&Edit>) -> Result<VecDeque<Edit>, Error> {
     let mut weights: BTreeMap<usize, f64> = BTreeMap::new();
-    for (line, weight) in inquiries.iter().flat_map(|own| &own.weights) {
+    for (line, weight) in inquiries.iter().flat_map(|inquiry| &inquiry.weights) {
         *weights.entry(*line).or_default() += weight;
     }
-    let refuted: HashSet<&Edit> = inquiries.iter().flat_map(|own| &own.refuted).collect();
+    let refuted: HashSet<&Edit> = inquiries.iter().flat_map(|inquiry| &inquiry.refuted).collect();
     let lines = weights.keys().copied().collect();
     let mut edits = screen.variants.syntax().edits(lines, Rank::Invention, &inquiries[0].words)?;
     edits.retain(|edit| !refuted.contains(edit));
     edits.sort_by_cached_key(|edit| {
-        let is_suspect = inquiries.iter().flat_map(|own| &own.suspects).any(|own| own.line == edit.line);
+        let is_suspect =
+            inquiries.iter().flat_map(|inquiry| &inquiry.suspects).any(|suspect| suspect.line == edit.line);
         let weight = weights.get(&edit.line).copied().unwrap_or_default();
         // `None` sorts first.
         let evidence = (!promising.contains(edit)).then_some((!is_suspect, Reverse(weight.to_bits())));
@@ -151,12 +161,13 @@ pub(crate) fn fix(
         ));
     }
     let end = Instant::now() + time;
-    let promising: HashSet<&Edit> = inquiries.iter().flat_map(|own| &own.promising).collect();
+    let promising: HashSet<&Edit> = inquiries.iter().flat_map(|inquiry| &inquiry.promising).collect();
     let mut edits = candidates(screen, inquiries, &promising)?;
-    let mut tried: usize = inquiries.iter().map(|own| own.refuted.len()).sum();
-    let tests: Vec<Test> = inquiries.iter().map(|own| &own.failing[0].test).chain(tests).cloned().collect();
+    let mut tried: usize = inquiries.iter().map(|inquiry| inquiry.refuted.len()).sum();
+    let tests: Vec<Test> = inquiries.iter().map(|inquiry| &inquiry.failing[0].test).chain(tests).cloned().collect();
     let counterexamples = &tests[..inquiries.len()];
-    let examples = inquiries.iter().flat_map(|own| own.failing.iter().chain(&own.passing)).cloned().collect();
+    let examples =
+        inquiries.iter().flat_map(|inquiry| inquiry.failing.iter().chain(&inquiry.passing)).cloned().collect();
     let mut fixer =
         Fixer { explainer, screen, examples, tests: &tests, counterexamples, searches: 0, usual: inquiries[0].usual };
     let mut untried = 0;
@@ -166,11 +177,13 @@ pub(crate) fn fix(
         let known = edits.iter().take_while(|edit| promising.contains(edit)).count();
         let mut first: VecDeque<Edit> = edits.drain(..known).collect();
         let mutants = screen.build_next(if first.is_empty() { &mut edits } else { &mut first })?;
-        first.into_iter().rev().for_each(|edit| edits.push_front(edit));
+        for edit in first.into_iter().rev() {
+            edits.push_front(edit);
+        }
         untried = mutants.len();
         for some in mutants.chunks(AT_A_TIME).take_while(|_| Instant::now() < end) {
-            tried = tried + some.len();
-            untried = untried - some.len();
+            tried += some.len();
+            untried -= some.len();
             for mutant in fixer.sift(some, end)?.into_iter().map(|at| &some[at]).take_while(|_| Instant::now() < end) {
                 if screen.first_failure(mutant, &fixer.examples)?.is_none()
                     && let Some(mended) = fixer.mended(&mutant.edit)?

@@ -4,23 +4,28 @@
 //! A line is suspect if the failing ones reach it and the passing ones do not (`tracing`), or if an edit there mends the
 //! failing ones and spares the others (`screening`). An edit that does so for all must then survive a search (`fixing`).
 //! The reference is only ever run, and never read.
+//!
+//! `suspects` gathers all that for one failure, `weights` says what each kind of evidence is worth, and `evidence` chooses
+//! the lines to name.
 
 mod evidence;
 mod fixing;
+mod inquiry;
 mod screening;
 mod suspects;
 mod tracing;
+mod weights;
 
 use std::time::Duration;
 
-use judge_engine::{Attempt, Program, Source, Variants};
+use judge_engine::{CheckedRun, Program, Source, Variants};
 use judge_model::{Error, Suspect};
 use judge_problem::Test;
 use judge_search::{Options, SearchSetup};
 
 pub use self::fixing::Mended;
+use self::inquiry::Inquiry;
 pub use self::screening::{Example, Screen};
-use self::suspects::Inquiry;
 
 /// The time for one failure's suspects, and for those of all the failures together. Builds do not count.
 const TIME_EACH: Duration = Duration::from_secs(3);
@@ -47,7 +52,7 @@ pub struct Inquest<'a> {
 
 impl Explainer<'_> {
     /// Looks for the suspects of each failure. Where that breaks down, there are none, and a warning says why.
-    pub fn inquire(&self, failures: &[&Attempt]) -> Result<Inquest<'_>, Error> {
+    pub fn inquire(&self, failures: &[&CheckedRun]) -> Result<Inquest<'_>, Error> {
         let context = &self.program.engine.context;
         let problem = self.setup.problem();
         let variants = match problem.interactor {

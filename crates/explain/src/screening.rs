@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use judge_engine::{Attempt, Mutant, Variants};
+use judge_engine::{CheckedRun, Mutant, Start, Variants};
 use judge_model::{Error, Verdict};
 use judge_problem::Test;
 use judge_search::SearchSetup;
@@ -16,6 +16,9 @@ const SPARE: Duration = Duration::from_millis(15);
 /// An input of up to this many bytes needs little time, whatever the program took on it.
 const SMALL: u64 = 2000;
 
+/// More builds at once would end sooner, but make more edits that nobody has time to try.
+const MOST_BUILDS_AT_ONCE: usize = 8;
+
 /// An input with its answer, and the time that an edit gets for it.
 #[derive(Clone)]
 pub struct Example {
@@ -25,14 +28,14 @@ pub struct Example {
 
 impl Example {
     /// `usual` is what the program takes on a small input that it passes.
-    pub(crate) fn of(attempt: &Attempt, usual: Duration) -> Self {
-        let run = &attempt.run;
-        let is_small = attempt.input.len() <= SMALL;
-        let time = match attempt.verdict {
+    pub(crate) fn of(checked_run: &CheckedRun, usual: Duration) -> Self {
+        let run = &checked_run.run;
+        let is_small = checked_run.input.len() <= SMALL;
+        let time = match checked_run.verdict {
             Verdict::TLE | Verdict::MLE | Verdict::OLE if is_small => usual * SLOWER + SPARE,
             _ => (run.cpu * SLOWER + SPARE).min(run.limits.time),
         };
-        Self { test: Test { answer: attempt.answer.clone(), ..attempt.test.clone() }, time }
+        Self { test: Test { answer: checked_run.answer.clone(), ..checked_run.test.clone() }, time }
     }
 }
 
@@ -44,7 +47,7 @@ pub struct Screen<'a> {
 impl Screen<'_> {
     pub fn passes(&self, mutant: &Mutant, Example { test, time }: &Example) -> Result<bool, Error> {
         let run = self.variants.run(mutant, &test.invocation(), *time)?;
-        Ok(self.setup.test_runner().attempt_with(test, run, true)?.verdict == Verdict::AC)
+        Ok(self.setup.test_runner().check_with(test, run, Start::MayBeWarm)?.verdict == Verdict::AC)
     }
 
     /// The place of the first example that it fails.
@@ -55,8 +58,9 @@ impl Screen<'_> {
 
     /// Builds the next of some edits, a batch on each core. Those that do not compile are dropped.
     pub fn build_next(&self, edits: &mut VecDeque<Edit>) -> Result<Vec<Mutant>, Error> {
-        let batches: Vec<Vec<Edit>> =
-            (0..rayon::current_num_threads().min(8)).map(|_| self.variants.take_batch(edits)).collect();
+        let batches: Vec<Vec<Edit>> = (0..rayon::current_num_threads().min(MOST_BUILDS_AT_ONCE))
+            .map(|_| self.variants.take_batch(edits))
+            .collect();
         let built = batches.into_par_iter().with_max_len(1).map(|batch| self.variants.build(batch));
         Ok(built.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }

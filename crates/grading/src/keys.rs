@@ -17,12 +17,38 @@ fn is_includable(name: &str) -> bool {
     is_header(name) || name.rsplit_once('.').is_none_or(is_source)
 }
 
+/// How a program that is searched has fared on the tests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fared {
+    Accepted,
+    Failing,
+}
+
 /// The keys of one assignment.
 pub struct Keys {
     /// One for each test of the suite.
     pub tests: Vec<String>,
     /// `None` where there is nothing to make inputs from.
     search: Option<Key>,
+}
+
+/// `key` names what checks the test's output.
+fn test_key(mut key: Key, test: &Test) -> Result<String, Error> {
+    let answer = test.answer.as_ref().map(|answer| answer.hash()).transpose()?;
+    let Arguments { program, checker: flags, testlib, full_points, expected, unit_test, .. } = &*test.arguments;
+    if !test.is_plain() {
+        key = key.with_value(&(expected, unit_test, test.files.len()));
+        for (name, file) in test.files.iter().chain(&test.writes) {
+            key = key.with(name).with(file.hash()?);
+        }
+    }
+    Ok(key
+        .with(test.input.hash()?)
+        .with_all(answer)
+        .with([u8::from(test.answer_was_tidied)])
+        .with_all(testlib)
+        .with_value(&(program, flags, full_points))
+        .name())
 }
 
 impl Keys {
@@ -39,26 +65,7 @@ impl Keys {
             Checker::Custom(custom) => jury_program(custom),
         };
         let checker = Key::default().with(checker).with_all(problem.interactor.iter().map(jury_program));
-        let test_key = |test: &Test| -> Result<String, Error> {
-            let answer = test.answer.as_ref().map(|answer| answer.hash()).transpose()?;
-            let Arguments { program, checker: flags, testlib, full_points, .. } = &*test.arguments;
-            let mut key = checker.clone();
-            if !test.is_plain() {
-                let Arguments { expected, unit_test, .. } = &*test.arguments;
-                key = key.with_value(&(expected, unit_test, test.files.len()));
-                for (name, file) in test.files.iter().chain(&test.writes) {
-                    key = key.with(name).with(file.hash()?);
-                }
-            }
-            Ok(key
-                .with(test.input.hash()?)
-                .with_all(answer)
-                .with([u8::from(test.answer_was_tidied)])
-                .with_all(testlib)
-                .with_value(&(program, flags, full_points))
-                .name())
-        };
-        let tests = tests.iter().map(test_key).collect::<Result<_, _>>()?;
+        let tests = tests.iter().map(|test| test_key(checker.clone(), test)).collect::<Result<_, _>>()?;
         let externals = externals(problem).unwrap_or_default();
         let validators =
             externals.iter().map(|(_, external)| tool(external)).chain(problem.validators.iter().map(jury_program));
@@ -121,7 +128,8 @@ impl Keys {
     }
 
     /// `None` if the problem cannot be searched.
-    pub fn search(&self, accepted: bool, time: Duration, explaining: crate::Explaining) -> Option<String> {
+    pub fn search(&self, fared: Fared, time: Duration, explaining: crate::Explaining) -> Option<String> {
+        let accepted = fared == Fared::Accepted;
         let key = self.search.clone()?.with_value(&(accepted, time));
         // A fix has to pass the tests.
         let tests = self.tests.iter().filter(|_| explaining.fix_time.is_some());

@@ -16,8 +16,8 @@ mod tests;
 mod withheld;
 
 pub use job::{Assignment, Explaining, Job, Order};
-pub use keys::Keys;
+pub use keys::{Fared, Keys};
 pub use local::LocalService;
-pub use machine::Machine;
+pub use machine::{Basis, Machine};
 pub use service::{Service, run_all};
 pub use withheld::Withheld;

@@ -14,6 +14,9 @@ use judge_model::{Context, Error, Event, EventKind, JobId, JobResult, lock};
 use crate::runner::JobRunner;
 use crate::{Assignment, Job, Machine, Service};
 
+/// The stack of a job's threads. A built-in reference runs on them, and may recurse deeply.
+const STACK: usize = 16 << 20;
+
 pub struct LocalService(Arc<Shared>);
 
 struct Shared {
@@ -70,7 +73,7 @@ impl Shared {
         {
             let threads = (queue.free_threads / (queue.waiting.len() + 1)).min(self.widest).max(1);
             let pool = job.cancel.check().and_then(|()| {
-                let built = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+                let built = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).build();
                 built.map_err(|error| Error::machine(format!("cannot start a thread: {error}. Lower -j")))
             });
             match pool {
@@ -105,8 +108,8 @@ impl Shared {
 
     fn runner(&self, assignment: &Arc<Assignment>) -> Arc<JobRunner> {
         let mut runners = lock(&self.runners);
-        runners.retain(|(own, _)| own.strong_count() > 0);
-        if let Some((_, runner)) = runners.iter().find(|(own, _)| own.as_ptr() == Arc::as_ptr(assignment)) {
+        runners.retain(|(served, _)| served.strong_count() > 0);
+        if let Some((_, runner)) = runners.iter().find(|(served, _)| served.as_ptr() == Arc::as_ptr(assignment)) {
             return Arc::clone(runner);
         }
         let runner = Arc::new(JobRunner::new(&self.engine, &assignment.problem));

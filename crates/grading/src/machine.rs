@@ -19,6 +19,15 @@ pub struct Machine {
     pub toolchains: BTreeMap<String, String>,
 }
 
+/// What a result rests on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    /// What the program printed, or how it ended.
+    Behaviour,
+    /// Its time or its memory, which differ from one machine to another.
+    Measurement,
+}
+
 impl Machine {
     /// This machine, with those of the languages that it has.
     pub fn here(engine: &Engine, languages: &[Arc<Language>]) -> Result<Self, Error> {
@@ -36,10 +45,10 @@ impl Machine {
         Provenance { worker: self.name.clone(), machine: self.machine.clone(), toolchain, sandbox: self.sandbox }
     }
 
-    /// Whether a result would come out the same here. One that is `measured` rests on time or memory.
-    pub fn would_repeat(&self, provenance: &Provenance, language: &str, measured: bool) -> bool {
+    /// Whether a result would come out the same here.
+    pub fn would_repeat(&self, provenance: &Provenance, language: &str, basis: Basis) -> bool {
         self.toolchains.get(language) == Some(&provenance.toolchain)
-            && (!measured || self.machine == provenance.machine)
+            && (basis == Basis::Behaviour || self.machine == provenance.machine)
             // A program outside a box may have read the answers.
             && (provenance.sandbox != Tier::None || self.sandbox == Tier::None)
     }

@@ -41,20 +41,24 @@ impl JobRunner {
         let mut output = None;
         let mut stderr = None;
         let mut checks = Vec::new();
-        let mut tested = self.judging.test(context, source, &tests, stop, |program, attempts| {
+        let mut tested = self.judging.test(context, source, &tests, stop, |program, checked_runs| {
             for check in &order.checks {
                 checks.push(self.judging.check_code(check, source, program, assignment.tests())?);
             }
-            let first = attempts.first().filter(|_| order.keep_output);
-            output = first.map(|first| Excerpt::around(&first.run.output, 1, 1)).transpose()?;
-            stderr = first.map(|first| first.run.stderr.trim_end().to_owned());
-            let newly = tests.iter().zip(attempts).filter(|(_, attempt)| attempt.verdict != Verdict::AC);
+            if order.keep_output
+                && let Some(first) = checked_runs.first()
+            {
+                output = Some(Excerpt::around(&first.run.output, 1, 1)?);
+                stderr = Some(first.run.stderr.trim_end().to_owned());
+            }
+            let newly = tests.iter().zip(checked_runs).filter(|(_, checked_run)| checked_run.verdict != Verdict::AC);
             let known = order.failed.iter().filter_map(|at| assignment.tests().get(*at));
             let failed: Vec<&Test> = newly.map(|(test, _)| test).chain(known).collect();
             let time = if failed.is_empty() { order.search_accepted } else { order.search_failing };
-            let Some(time) = time.filter(|_| attempts.iter().all(|attempt| attempt.verdict != Verdict::JE)) else {
+            let Some(time) = time else { return Ok(()) };
+            if checked_runs.iter().any(|checked_run| checked_run.verdict == Verdict::JE) {
                 return Ok(());
-            };
+            }
             let what = format!("the search for a counterexample to `{}`", assignment.problem.name);
             let found = context.extra(&what, || self.search(job, program, &failed, time))?;
             searched = found.map(|found| Searched { accepted: failed.is_empty(), found });
@@ -106,8 +110,9 @@ impl JobRunner {
         let mut found = with_hints(setup.stress(program, &options)?)?.into_iter().next();
         // However far a hidden test is shrunk, what is left of it is what makes it hard. So only a sample may be.
         let samples = failed.iter().filter(|test| test.origin == Origin::Sample).map(|test| &test.input);
-        if let Some(input) =
-            samples.min_by_key(|input| input.len()).filter(|_| found.is_none() && problem.spec.is_some())
+        if found.is_none()
+            && problem.spec.is_some()
+            && let Some(input) = samples.min_by_key(|input| input.len())
         {
             let options = Options { shrink_time: Some(time.saturating_sub(started.elapsed())), ..options.clone() };
             let findings = match setup.shrink(program, "a test", input, &options) {
@@ -120,13 +125,13 @@ impl JobRunner {
         program.engine.context.cancel.check()?;
         let longest = if failed.is_empty() { LONGEST_FOR_TEACHER } else { LONGEST_FOR_STUDENT };
         let Some(finding) = found else { return Ok(None) };
-        if withheld.has(&finding.attempt.input)? {
+        if withheld.has(&finding.checked_run.input)? {
             return Ok(None);
         }
         let mut found = finding.counterexample(longest)?;
         if order.explaining.suspects && !failed.is_empty() && !finding.unstable {
             let explainer = Explainer { setup, source, program, options: &options };
-            let inquest = explainer.inquire(&[&finding.attempt])?;
+            let inquest = explainer.inquire(&[&finding.checked_run])?;
             found.suspects = inquest.suspects().flatten().cloned().collect();
             if let Some(time) = order.explaining.fix_time {
                 let what = format!("a fix for {}", source.name);

@@ -40,7 +40,9 @@ pub fn run_all(
                     && failure.is_none()
                 {
                     failure = Some(error);
-                    open.values().for_each(|(_, cancel)| cancel.cancel());
+                    for (_, cancel) in open.values() {
+                        cancel.cancel();
+                    }
                 }
             }
             other => context.forward(other),

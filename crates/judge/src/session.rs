@@ -7,7 +7,7 @@ use judge_engine::{Engine, Setup, Source};
 use judge_files::file_name;
 use judge_languages::is_header;
 use judge_model::{Blob, Cancel, Context, Error, Located};
-use judge_problem::{Catalog, Checker, Problem, Reference, SpecFile, Tool};
+use judge_problem::{Answers, Catalog, Checker, Problem, Reference, SpecFile, Tool};
 
 use crate::builtin;
 use crate::console::Console;
@@ -136,10 +136,9 @@ impl Session {
 
     /// A problem by name, alias or path, as the flags change it.
     pub(crate) fn load(&self, name: &str, flags: &ProblemFlags, needs_answers: bool) -> Result<Problem, Error> {
-        self.adjusted(
-            self.catalog.find(name, flags.reference.is_some() || flags.interactor.is_some() || !needs_answers)?,
-            flags,
-        )
+        let can_do_without = flags.reference.is_some() || flags.interactor.is_some() || !needs_answers;
+        let answers = if can_do_without { Answers::Optional } else { Answers::Required };
+        self.adjusted(self.catalog.find(name, answers)?, flags)
     }
 
     pub(crate) fn adjusted(&self, mut problem: Problem, flags: &ProblemFlags) -> Result<Problem, Error> {

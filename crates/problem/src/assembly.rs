@@ -11,8 +11,8 @@ use crate::folder::add_tests;
 use crate::submissions::find_submissions;
 use crate::tool::is_no_program;
 use crate::{
-    Checker, Expectation, Group, JuryProgram, Method, Origin, Problem, Reference, Scripted, SpecFile, Test, Tool,
-    cases, packages, read_folder,
+    Answers, Checker, Expectation, Group, JuryProgram, Method, Origin, Problem, Reference, Scripted, SpecFile, Test,
+    Tool, cases, packages, read_folder,
 };
 
 const ZIPPED: Room = Room { files: 100_000, bytes: 4 << 30 };
@@ -27,8 +27,8 @@ pub(crate) struct Assembly<'a> {
     pub(crate) name: &'a str,
     pub(crate) config: &'a Config,
     pub(crate) settings: &'a ProblemSettings,
-    /// Whether a reference will be given even if the problem has none.
-    pub(crate) answered: bool,
+    /// For a problem that has no reference of its own.
+    pub(crate) answers: Answers,
 }
 
 /// A zip often holds nothing but the problem's folder.
@@ -39,6 +39,17 @@ fn root_of(unpacked: &Path) -> PathBuf {
         [only] if only.is_dir() && !only.ends_with("samples") && !only.ends_with("data") => root_of(only),
         _ => unpacked.into(),
     }
+}
+
+/// The source file with this stem, or else the folder of that name if it has a language's manifest.
+fn program_called(stem: &str, folder: &Path, files: &Files) -> Option<Tool> {
+    let is_file = |path: &&String| {
+        !is_no_program(path) && path.rsplit_once('.').is_some_and(|(start, _)| start.eq_ignore_ascii_case(stem))
+    };
+    let mut manifests = judge_languages::built_ins().filter_map(|language| language.building.manifest);
+    let is_package = manifests.any(|manifest| files.contains_key(&format!("{stem}/{manifest}")));
+    let found = files.keys().find(is_file).map(String::as_str).or(is_package.then_some(stem));
+    found.map(|path| Tool::Path(folder.join(path)))
 }
 
 impl Assembly<'_> {
@@ -58,7 +69,9 @@ impl Assembly<'_> {
         let made = read_folder(&root).and_then(|files| self.of_files(&root, &files));
         let mut problem = made.map_err(|error| UsageError::new(error.code, shown(&error.message)))?;
         problem.warnings = problem.warnings.iter().map(|warning| shown(warning)).collect();
-        problem.submissions.iter_mut().for_each(|submission| submission.code.name = shown(&submission.code.name));
+        for submission in &mut problem.submissions {
+            submission.code.name = shown(&submission.code.name);
+        }
         Ok(Problem { folder: Some(path.into()), unpacked: Some(unpacked.into()), ..problem })
     }
 
@@ -66,42 +79,13 @@ impl Assembly<'_> {
         let mistake = |why: String| {
             UsageError::new("config", format!("{}: [problems.{}]: {why}", self.config.file.display(), self.name))
         };
-        let mut own = files.clone();
-        let provided = self.provided(folder, &mut own).map_err(mistake)?;
-        let files = &own;
-        let beside = |stem: &str| {
-            let is_file = |path: &&String| {
-                !is_no_program(path) && path.rsplit_once('.').is_some_and(|(start, _)| start.eq_ignore_ascii_case(stem))
-            };
-            let mut manifests = judge_languages::built_ins().filter_map(|language| language.building.manifest);
-            let is_package = manifests.any(|manifest| files.contains_key(&format!("{stem}/{manifest}")));
-            let found = files.keys().find(is_file).map(String::as_str).or(is_package.then_some(stem));
-            found.map(|path| Tool::Path(folder.join(path)))
-        };
+        let mut remaining = files.clone();
+        let provided = self.provided(folder, &mut remaining).map_err(mistake)?;
+        let files = &remaining;
+        let beside = |stem: &str| program_called(stem, folder, files);
         let mut problem = match packages::read(self.name, folder, files, self.settings)? {
             Some(package) => package,
-            None => {
-                let jury_program = |stem: &str| beside(stem).map(|tool| JuryProgram { tool, convention: None });
-                let mut problem = Problem::named(self.name);
-                problem.checker = jury_program("checker")
-                    .or_else(|| jury_program("check").filter(|_| files.contains_key(judge_languages::TESTLIB_CHECKER)))
-                    .map(Checker::Custom)
-                    .unwrap_or_default();
-                problem.interactor = jury_program("interactor");
-                problem.validators.extend(jury_program("validator"));
-                let answered = self.answered
-                    || self.settings.reference.is_some()
-                    || beside("reference").is_some()
-                    || self.settings.interactor.is_some()
-                    || problem.interactor.is_some();
-                let mut rest = files.clone();
-                problem.tests = cases::read(folder, &mut rest, answered, self.settings.args_in_input)?;
-                problem.interface.may_write = !problem.tests.iter().all(Test::is_plain);
-                add_tests(&mut problem, folder, &rest, answered)?;
-                problem.tests.sort_by_key(|test| test.origin);
-                problem.submissions = find_submissions(folder, files, &mut problem.warnings);
-                problem
-            }
+            None => self.of_plain_folder(folder, files)?,
         };
         problem.reference = beside("reference").map(Reference::Program).or(problem.reference);
         problem.generator = beside("generator");
@@ -116,6 +100,30 @@ impl Assembly<'_> {
             .and_then(|()| self.apply_scoring(&mut problem, folder))
             .and_then(|()| self.apply_policy(&mut problem, folder))
             .map_err(mistake)?;
+        Ok(problem)
+    }
+
+    /// For a folder that is no package.
+    fn of_plain_folder(&self, folder: &Path, files: &Files) -> Result<Problem, UsageError> {
+        let jury_program =
+            |stem: &str| program_called(stem, folder, files).map(|tool| JuryProgram { tool, convention: None });
+        let mut problem = Problem::named(self.name);
+        let mut checker = jury_program("checker");
+        if checker.is_none() && files.contains_key(judge_languages::TESTLIB_CHECKER) {
+            checker = jury_program("check");
+        }
+        problem.checker = checker.map(Checker::Custom).unwrap_or_default();
+        problem.interactor = jury_program("interactor");
+        problem.validators.extend(jury_program("validator"));
+        let has_reference = self.settings.reference.is_some() || program_called("reference", folder, files).is_some();
+        let has_interactor = self.settings.interactor.is_some() || problem.interactor.is_some();
+        let answers = if has_reference || has_interactor { Answers::Optional } else { self.answers };
+        let mut rest = files.clone();
+        problem.tests = cases::read(folder, &mut rest, answers, self.settings)?;
+        problem.interface.may_write = !problem.tests.iter().all(Test::is_plain);
+        add_tests(&mut problem, folder, &rest, answers)?;
+        problem.tests.sort_by_key(|test| test.origin);
+        problem.submissions = find_submissions(folder, files, &mut problem.warnings);
         Ok(problem)
     }
 
@@ -181,9 +189,11 @@ impl Assembly<'_> {
         scoring.samples = settings.score_samples.unwrap_or(scoring.samples);
         scoring.check()?;
         let find = |path: &PathBuf| {
-            Some(folder.join(path)).filter(|own| own.exists()).unwrap_or_else(|| self.config.resolve(path))
+            Some(folder.join(path)).filter(|inside| inside.exists()).unwrap_or_else(|| self.config.resolve(path))
         };
-        scoring.groups.iter_mut().for_each(|group| group.spec = group.spec.as_ref().map(find));
+        for group in &mut scoring.groups {
+            group.spec = group.spec.as_ref().map(find);
+        }
         self.apply_expected(problem)?;
         for group in &problem.scoring.groups.clone() {
             let about = |why: String| format!("group `{}`: {why}", group.name);
@@ -196,11 +206,12 @@ impl Assembly<'_> {
             }
             problem.scripted.extend(self.scripted(group, problem.seed, folder).map_err(about)?);
         }
-        let scripted = problem.scripted.iter_mut().map(|scripted| &mut scripted.test);
-        for arguments in
-            problem.tests.iter_mut().chain(scripted).map(|test| &mut test.arguments).chain([&mut problem.arguments])
-        {
-            settings.checker_points.inspect(|points| Arc::make_mut(arguments).full_points = Some(*points));
+        if let Some(points) = settings.checker_points {
+            let scripted = problem.scripted.iter_mut().map(|scripted| &mut scripted.test);
+            let of_tests = problem.tests.iter_mut().chain(scripted).map(|test| &mut test.arguments);
+            for arguments in of_tests.chain([&mut problem.arguments]) {
+                Arc::make_mut(arguments).full_points = Some(points);
+            }
         }
         // Tests for the problem as a whole would belong to no group.
         if !settings.groups.is_empty() && settings.groups.iter().all(Group::makes_tests) {
@@ -211,7 +222,7 @@ impl Assembly<'_> {
 
     fn apply_expected(&self, problem: &mut Problem) -> Result<(), String> {
         let names = Vec::from_iter(
-            problem.submissions.iter().map(|own| own.name.trim_start_matches("submissions/").to_owned()),
+            problem.submissions.iter().map(|submission| submission.name.trim_start_matches("submissions/").to_owned()),
         );
         let groups = || problem.scoring.groups.iter().map(|group| group.name.as_str());
         for (file, verdicts) in &self.settings.expected {
@@ -230,7 +241,7 @@ impl Assembly<'_> {
                         did_you_mean(group, groups())
                     ));
                 }
-                let expectation = Expectation::of_folder(label).filter(|own| !own.partial);
+                let expectation = Expectation::of_folder(label).filter(|expectation| !expectation.partial);
                 let expectation = expectation
                     .ok_or_else(|| format!("`expected` has `{label}`. Use AC, WA, TLE, MLE, OLE, RE or rejected"))?;
                 problem.submissions[at].by_group.insert(group.clone(), (label.clone(), expectation));
@@ -249,7 +260,8 @@ impl Assembly<'_> {
                 .ok_or_else(|| format!("`{line}` is no command. Write one such as \"gen.cpp 1000 {{seed}}\""))?;
             let path = [folder.join(file), self.config.resolve(Path::new(file))].into_iter().find(|path| path.exists());
             let path = path.ok_or_else(|| format!("there is no {}. Check the path", folder.join(file).display()))?;
-            for _ in 0..if line.contains("{seed}") { group.generated_tests.unwrap_or(SEEDS) } else { 1 } {
+            let seeds = if line.contains("{seed}") { group.generated_tests.unwrap_or(SEEDS) } else { 1 };
+            for _ in 0..seeds {
                 let seed = first_seed.wrapping_add(all.len() as u64).to_string();
                 let name = format!(
                     "{}{:02}-{}",

@@ -29,12 +29,13 @@ struct CphTest {
 
 /// The files of a folder whose names are a prefix, some hexadecimal digits and a suffix, each with its digits.
 fn numbered(folder: &Path, prefix: &str, suffix: &str) -> Vec<(String, PathBuf)> {
-    let own = |path: PathBuf| {
+    let with_digits = |path: PathBuf| {
         let digits = file_name(&path).strip_prefix(prefix)?.strip_suffix(suffix)?.to_owned();
-        digits.bytes().all(|own| own.is_ascii_hexdigit()).then_some((digits, path))
+        digits.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some((digits, path))
     };
-    let mut all =
-        Vec::from_iter(std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| own(entry.path())));
+    let mut all = Vec::from_iter(
+        std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| with_digits(entry.path())),
+    );
     all.sort_by(|a, b| natural_order(&a.0, &b.0));
     all
 }
@@ -46,7 +47,7 @@ fn stem(source: &Path) -> String {
 /// Its name has a hash of where the source was, so a folder that has moved may have several.
 fn of_cph(source: &Path) -> Option<PathBuf> {
     let all = numbered(&folder_of(source).join(".cph"), &format!(".{}_", file_name(source)), ".prob");
-    all.into_iter().map(|(_, path)| path).max_by_key(|path| path.metadata().and_then(|own| own.modified()).ok())
+    all.into_iter().map(|(_, path)| path).max_by_key(|path| path.metadata().and_then(|facts| facts.modified()).ok())
 }
 
 fn of_competitest(source: &Path) -> Vec<(String, PathBuf)> {
@@ -68,18 +69,18 @@ pub(crate) fn read(source: &Path) -> Result<Problem, UsageError> {
                 format!("{} is not as cph writes it: {error}. Fetch the problem again", path.display()),
             )
         };
-        let own: Cph =
+        let cph: Cph =
             serde_json::from_str(&judge_files::decode(&judge_files::read_limited(&path, 64 << 20)?)).map_err(unread)?;
-        problem.title = own.name;
-        problem.limits.time = own
+        problem.title = cph.name;
+        problem.limits.time = cph
             .time_limit
-            .filter(|own| (1.0..1e6).contains(own))
-            .map_or(problem.limits.time, |own| Duration::from_millis(own as u64));
-        problem.limits.memory = own
+            .filter(|milliseconds| (1.0..1e6).contains(milliseconds))
+            .map_or(problem.limits.time, |milliseconds| Duration::from_millis(milliseconds as u64));
+        problem.limits.memory = cph
             .memory_limit
-            .filter(|own| (1.0..1e6).contains(own))
-            .map_or(problem.limits.memory, |own| (own as u64) << 20);
-        for (number, CphTest { input, output }) in (1..).zip(own.tests) {
+            .filter(|megabytes| (1.0..1e6).contains(megabytes))
+            .map_or(problem.limits.memory, |megabytes| (megabytes as u64) << 20);
+        for (number, CphTest { input, output }) in (1..).zip(cph.tests) {
             let input = Blob::from_bytes(input.into_bytes());
             let answer = (!output.trim().is_empty()).then(|| Blob::from_bytes(output.into_bytes()));
             problem.tests.push(reader.read(
@@ -92,9 +93,9 @@ pub(crate) fn read(source: &Path) -> Result<Problem, UsageError> {
     }
     for (number, path) in of_competitest(source) {
         let answer =
-            Some(path.with_file_name(format!("{}_output{number}.txt", stem(source)))).filter(|own| own.is_file());
+            Some(path.with_file_name(format!("{}_output{number}.txt", stem(source)))).filter(|file| file.is_file());
         let input = Blob::from_file(&path)?;
-        let answer = answer.map(|own| Blob::from_file(&own)).transpose()?;
+        let answer = answer.map(|file| Blob::from_file(&file)).transpose()?;
         problem.tests.push(reader.read(&stem(&path), Origin::Sample, (&path_text(&path), &input), answer.as_ref())?);
     }
     problem.warnings.extend(reader.warning());

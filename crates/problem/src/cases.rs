@@ -9,9 +9,9 @@ use judge_model::{Blob, Files, UsageError};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use crate::config::TomlFile;
+use crate::config::{ProblemSettings, TomlFile};
 use crate::tool::under;
-use crate::{Arguments, Exit, Expected, FileName, Origin, Output, Pattern, Test, read_data};
+use crate::{Answers, Arguments, Exit, Expected, FileName, Origin, Output, Pattern, Test, read_data};
 
 pub(crate) const FILE: &str = "cases.toml";
 const LARGEST: u64 = 16 << 20;
@@ -66,8 +66,8 @@ pub(crate) fn tidied(file: &Blob) -> Result<Blob, UsageError> {
 pub(crate) fn read(
     folder: &Path,
     files: &mut Files,
-    answered: bool,
-    args_in_input: bool,
+    answers: Answers,
+    settings: &ProblemSettings,
 ) -> Result<Vec<Test>, UsageError> {
     let Some((name, blob)) = files.iter().find(|(path, _)| path.eq_ignore_ascii_case(FILE)) else {
         return Ok(Vec::new());
@@ -82,7 +82,12 @@ pub(crate) fn read(
         return Err(UsageError::new("config", message));
     }
     let text = judge_files::decode(&blob.bytes()?);
-    let mut reader = Reader { toml: TomlFile { path: &path, text: &text }, files, used: Vec::new(), args_in_input };
+    let mut reader = Reader {
+        toml: TomlFile { path: &path, text: &text },
+        files,
+        used: Vec::new(),
+        args_in_input: settings.args_in_input,
+    };
     let cases = reader.toml.parse::<Cases>()?.case;
     if cases.is_empty() {
         return Err(reader.toml.error(0..0, "there are no cases. Start each with a line [[case]]"));
@@ -93,7 +98,7 @@ pub(crate) fn read(
         let test = reader.test(number, case.span(), case.into_inner())?;
         if tests.iter().any(|known| known.name == test.name) {
             return Err(reader.toml.error(span, &format!("two cases are called `{}`. Rename one", test.name)));
-        } else if test.answer.is_none() && !answered {
+        } else if test.answer.is_none() && answers == Answers::Required {
             return Err(reader
                 .toml
                 .error(span, "this case checks nothing. Give it `stdout`, `contains`, `matches`, `exit` or `writes`"));
@@ -101,7 +106,7 @@ pub(crate) fn read(
         tests.push(test);
     }
     let used = reader.used;
-    files.retain(|path, _| !used.iter().any(|own| Path::new(path).starts_with(own)));
+    files.retain(|path, _| !used.iter().any(|named| Path::new(path).starts_with(named)));
     Ok(tests)
 }
 

@@ -1,17 +1,15 @@
 //! Every problem that can be named from here, and the files that configure the judge.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use judge_files::{file_name, path_text};
-use judge_model::{Files, UsageError, find_words, plain};
+use judge_model::{Files, UsageError};
 
 use crate::assembly::{Assembly, is_zip};
 use crate::config::{Config, ProblemSettings};
 use crate::packages::{autograding, vpl};
-use crate::{Interface, Problem, beside, cases};
-use judge_languages::Signature;
+use crate::{Answers, HandedIn, Listing, Problem, beside, cases};
 
 const CONFIG: &str = "judge.toml";
 
@@ -22,103 +20,19 @@ pub struct Bundle {
     pub files: fn(&str) -> Files,
 }
 
-/// A problem as `judge list` shows it.
-#[derive(Clone)]
-pub struct Listing {
-    pub name: String,
-    pub title: Option<String>,
-    pub aliases: Vec<String>,
-    /// `None` for a built-in problem.
-    pub folder: Option<PathBuf>,
-    pub handed_in: HandedIn,
-}
-
-/// What students hand in for a problem, as far as finding it among their files goes.
-#[derive(Clone, Debug, Default)]
-pub enum HandedIn {
-    /// It has an entry point.
-    #[default]
-    Program,
-    /// A program, which is the file of this name if there is one. The extension may be left out.
-    Named(String),
-    Function(Signature),
-    /// Either a program, or files that the teacher's own driver calls.
-    Provided,
-    /// Files that unit tests call.
-    Library,
-}
-
-impl HandedIn {
-    fn new(function: Option<&Signature>, has_unit_tests: bool, provides: bool) -> Self {
-        match function {
-            Some(signature) => Self::Function(signature.clone()),
-            None if has_unit_tests => Self::Library,
-            None if provides => Self::Provided,
-            None => Self::Program,
-        }
-    }
-
-    fn of(problem: &Problem) -> Self {
-        let Interface { function, unit_tests, .. } = &problem.interface;
-        problem.program_name.clone().map_or_else(
-            || Self::new(function.as_ref(), unit_tests.is_some(), !problem.included.is_empty()),
-            Self::Named,
-        )
-    }
-
-    /// Whether the teacher's code may call into any of the files.
-    pub fn is_called(&self) -> bool {
-        matches!(self, Self::Provided | Self::Library)
-    }
-}
-
-impl Listing {
-    /// A problem that is already loaded, by its name alone.
-    pub fn of(problem: &Problem) -> Self {
-        Self {
-            name: problem.name.clone(),
-            title: None,
-            aliases: Vec::new(),
-            folder: None,
-            handed_in: HandedIn::of(problem),
-        }
-    }
-    fn names(&self) -> impl Iterator<Item = &String> {
-        [&self.name].into_iter().chain(&self.aliases)
-    }
-
-    /// Whether a text is its name or one of its aliases.
-    pub fn goes_by(&self, text: &str) -> bool {
-        self.names().any(|name| plain(name) == plain(text))
-    }
-
-    /// The problems whose name or alias stands in a text, and where. `two-sum` does not also name `sum`.
-    pub fn named_in<'a>(listings: &'a [Self], text: &str) -> Vec<(&'a Self, Range<usize>)> {
-        let find = |listing: &'a Self| {
-            Some((listing, listing.names().filter_map(|name| find_words(text, name)).max_by_key(Range::len)?))
-        };
-        let found: Vec<(&Self, Range<usize>)> = listings.iter().filter_map(find).collect();
-        let within = |inner: &Range<usize>, outer: &Range<usize>| {
-            inner != outer && outer.start <= inner.start && inner.end <= outer.end
-        };
-        found.iter().filter(|(_, span)| !found.iter().any(|(_, other)| within(span, other))).cloned().collect()
-    }
-
-    /// The problems that a path names. The last part of it that names any decides.
-    pub fn named_by_path<'a>(listings: &'a [Self], path: &str) -> Vec<&'a Self> {
-        let is_extension = |(_, extension): &(&str, &str)| extension.chars().all(|c| c.is_ascii_alphabetic());
-        let parts = path.rsplit_once('.').filter(is_extension).map_or(path, |(stem, _)| stem).rsplit('/');
-        let found = parts.map(|part| Self::named_in(listings, part)).find(|found| !found.is_empty());
-        found.into_iter().flatten().map(|(listing, _)| listing).collect()
-    }
-}
-
 pub struct Catalog {
     bundle: Bundle,
     builtin: Config,
     /// The person's own file, then the project's.
     configs: Vec<Config>,
     has_project: bool,
+}
+
+/// A problem that can be named, and where it is configured.
+struct Entry<'a> {
+    listing: Listing,
+    config: &'a Config,
+    settings: &'a ProblemSettings,
 }
 
 fn same_place(a: &Path, b: &Path) -> bool {
@@ -150,9 +64,9 @@ fn folder_of(config: &Config, name: &str, settings: &ProblemSettings) -> PathBuf
 
 impl Catalog {
     pub fn open(bundle: Bundle) -> Result<Self, UsageError> {
-        let own = etcetera::choose_base_strategy().ok().map(|user| user.config_dir().join("judge").join(CONFIG));
+        let personal = etcetera::choose_base_strategy().ok().map(|user| user.config_dir().join("judge").join(CONFIG));
         let project = nearest_config(Path::new("."));
-        let configs = own
+        let configs = personal
             .filter(|file| file.is_file())
             .iter()
             .chain(&project)
@@ -173,30 +87,29 @@ impl Catalog {
 
     /// The project's `judge.toml`, if there is one.
     pub fn project(&self) -> Option<&Config> {
-        self.configs.last().filter(|_| self.has_project)
+        if self.has_project { self.configs.last() } else { None }
+    }
+
+    /// The built-in problem whose settings these only change. A problem with a `dir` is the project's own.
+    fn builtin_behind(&self, name: &str, settings: &ProblemSettings) -> Option<&ProblemSettings> {
+        if settings.dir.is_some() { None } else { self.builtin.problems.get(name) }
     }
 
     /// Each problem with its settings, the ones that hide others first.
-    fn entries(&self) -> Vec<(Listing, &Config, &ProblemSettings)> {
-        let mut entries: Vec<(Listing, &Config, &ProblemSettings)> = Vec::new();
+    fn entries(&self) -> Vec<Entry<'_>> {
+        let mut entries: Vec<Entry<'_>> = Vec::new();
         for (config, on_disk) in self.configs.iter().rev().map(|config| (config, true)).chain([(&self.builtin, false)])
         {
             for (name, settings) in &config.problems {
-                let builtin = self.builtin.problems.get(name).filter(|_| settings.dir.is_none());
+                let builtin = self.builtin_behind(name, settings);
                 let aliases = builtin.map_or_else(|| settings.clone(), |builtin| settings.over(builtin)).aliases;
                 let aliases = aliases.into_iter().map(|alias| alias.0).collect();
                 let folder = on_disk.then(|| folder_of(config, name, settings));
-                let handed_in = HandedIn::new(
-                    settings.function.as_ref(),
-                    settings.unit_tests.is_some(),
-                    !settings.provide.0.is_empty(),
-                );
-                if entries.iter().all(|(known, ..)| known.name != *name) {
-                    entries.push((
-                        Listing { name: name.clone(), title: settings.title.clone(), aliases, folder, handed_in },
-                        config,
-                        settings,
-                    ));
+                let handed_in = HandedIn::by_settings(settings);
+                if entries.iter().all(|known| known.listing.name != *name) {
+                    let listing =
+                        Listing { name: name.clone(), title: settings.title.clone(), aliases, folder, handed_in };
+                    entries.push(Entry { listing, config, settings });
                 }
             }
         }
@@ -204,32 +117,35 @@ impl Catalog {
     }
 
     pub fn list(&self) -> Vec<Listing> {
-        self.entries().into_iter().map(|(listing, ..)| listing).collect()
+        self.entries().into_iter().map(|entry| entry.listing).collect()
     }
 
     /// The problems that a class's files may name: the project's, if it has any.
     pub fn class_problems(&self) -> Vec<Listing> {
-        let own = self.project().map(|project| &project.problems).filter(|own| !own.is_empty());
-        self.list().into_iter().filter(|listing| own.is_none_or(|own| own.contains_key(&listing.name))).collect()
+        let of_project = self.project().map(|project| &project.problems).filter(|of_project| !of_project.is_empty());
+        self.list()
+            .into_iter()
+            .filter(|listing| of_project.is_none_or(|of_project| of_project.contains_key(&listing.name)))
+            .collect()
     }
 
-    /// A problem by name, alias or path. `answered` says that a reference will be supplied.
-    pub fn find(&self, wanted: &str, answered: bool) -> Result<Problem, UsageError> {
+    /// A problem by name, alias or path.
+    pub fn find(&self, wanted: &str, answers: Answers) -> Result<Problem, UsageError> {
         let entries = self.entries();
 
-        let named = entries.iter().find(|(listing, ..)| listing.name == wanted);
+        let named = entries.iter().find(|entry| entry.listing.name == wanted);
         let path = Path::new(wanted);
-        match named.or_else(|| entries.iter().find(|(listing, ..)| !wanted.contains('/') && listing.goes_by(wanted))) {
-            Some((listing, config, settings)) => self.load(listing, config, settings, answered),
-            None if path.is_dir() || is_zip(path) => self.load_path(path, answered),
-            None if let Some(folder) = folder_of_cases(path) => self.load_path(folder, answered),
+        match named.or_else(|| entries.iter().find(|entry| !wanted.contains('/') && entry.listing.goes_by(wanted))) {
+            Some(Entry { listing, config, settings }) => self.load(listing, config, settings, answers),
+            None if path.is_dir() || is_zip(path) => self.load_path(path, answers),
+            None if let Some(folder) = folder_of_cases(path) => self.load_path(folder, answers),
             None if beside::has_tests(path) => beside::read(path),
             None if path.exists() => Err(UsageError::new(
                 "problem",
                 format!("{wanted} is a file. A problem is a name, or a folder or zip of tests"),
             )),
             None => {
-                let names = entries.iter().flat_map(|(listing, ..)| listing.names()).map(String::as_str);
+                let names = entries.iter().flat_map(|entry| entry.listing.names()).map(String::as_str);
                 let advice = judge_model::did_you_mean(wanted, names);
                 Err(UsageError::new(
                     "unknown-problem",
@@ -244,17 +160,17 @@ impl Catalog {
         listing: &Listing,
         config: &Config,
         settings: &ProblemSettings,
-        answered: bool,
+        answers: Answers,
     ) -> Result<Problem, UsageError> {
         let name = &listing.name;
         let Some(folder) = listing.folder.as_ref().filter(|folder| folder.is_dir() || is_zip(folder)) else {
             // A function and a reference, or unit tests, need no folder.
             if (settings.function.is_some() || settings.unit_tests.is_some()) && settings.dir.is_none() {
-                return Assembly { name, config, settings, answered }
+                return Assembly { name, config, settings, answers }
                     .of_files(&folder_of(config, name, settings), &Files::new());
             }
             // A project may change the settings of a built-in problem without a copy of its files.
-            let builtin = self.builtin.problems.get(name).filter(|_| settings.dir.is_none()).ok_or_else(|| {
+            let builtin = self.builtin_behind(name, settings).ok_or_else(|| {
                 let folder = folder_of(config, name, settings);
                 UsageError::new(
                     "problem",
@@ -266,21 +182,21 @@ impl Catalog {
                 )
             })?;
             let folder = folder_of(&self.builtin, name, builtin);
-            let assembly = Assembly { name, config, settings: &settings.over(builtin), answered };
+            let assembly = Assembly { name, config, settings: &settings.over(builtin), answers };
             return assembly.of_files(&folder, &(self.bundle.files)(name));
         };
-        Assembly { name, config, settings, answered }.read(folder)
+        Assembly { name, config, settings, answers }.read(folder)
     }
 
     /// A folder has the settings that a `judge.toml` above it gives it, or else the defaults.
-    fn load_path(&self, folder: &Path, answered: bool) -> Result<Problem, UsageError> {
+    fn load_path(&self, folder: &Path, answers: Answers) -> Result<Problem, UsageError> {
         let config = nearest_config(folder).map(|file| Config::read(&file)).transpose()?.unwrap_or_default();
-        let own =
+        let listed =
             config.problems.iter().find(|(name, settings)| same_place(&folder_of(&config, name, settings), folder));
         let full = folder.canonicalize().unwrap_or_else(|_| folder.into());
         let unlisted =
             (file_name(&if full.is_dir() { full } else { full.with_extension("") }), ProblemSettings::default());
-        let (name, settings) = own.unwrap_or((&unlisted.0, &unlisted.1));
+        let (name, settings) = listed.unwrap_or((&unlisted.0, &unlisted.1));
         let listing = Listing {
             name: name.clone(),
             title: None,
@@ -288,7 +204,7 @@ impl Catalog {
             folder: Some(folder.into()),
             handed_in: HandedIn::Program,
         };
-        self.load(&listing, &config, settings, answered)
+        self.load(&listing, &config, settings, answers)
     }
 
     /// The problem that a path itself points to: the one whose folder or package holds it, or one that it names.
@@ -319,7 +235,7 @@ impl Catalog {
     /// The problem that a path points to, or else the project's only one, the current folder, or the samples that an
     /// editor's tool has left beside it.
     pub fn infer(&self, path: Option<&Path>) -> Option<String> {
-        let own: Vec<&String> = self.project().iter().flat_map(|project| project.problems.keys()).collect();
+        let of_project: Vec<&String> = self.project().iter().flat_map(|project| project.problems.keys()).collect();
         let has_tests = |folder: &Path| {
             let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
             let names: Vec<String> = entries.map(|entry| file_name(&entry.path()).to_lowercase()).collect();
@@ -332,10 +248,10 @@ impl Catalog {
             }) || autograding::PLACES.iter().any(|place| folder.join(place).is_file())
         };
         self.pointed_to(path).or_else(|| {
-            match own[..] {
+            match of_project[..] {
                 [only] => Some(only.clone()),
                 _ if has_tests(Path::new(".")) => Some(".".into()),
-                _ if let Some(source) = path.filter(|own| beside::has_tests(own)) => {
+                _ if let Some(source) = path.filter(|path| beside::has_tests(path)) => {
                     Some(path_text(&Path::new(".").join(source)))
                 }
                 // As `oj download` leaves them.
@@ -343,9 +259,9 @@ impl Catalog {
                     .map(judge_files::folder_of)
                     .into_iter()
                     .chain([Path::new(".")])
-                    .map(|own| own.join("test"))
-                    .find(|own| has_tests(own))
-                    .map(|own| format!("{}/", path_text(&own))),
+                    .map(|folder| folder.join("test"))
+                    .find(|folder| has_tests(folder))
+                    .map(|folder| format!("{}/", path_text(&folder))),
             }
         })
     }

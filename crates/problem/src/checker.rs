@@ -20,7 +20,7 @@ pub enum Convention {
     Kattis,
 }
 
-/// A program that rules on something: a checker, an interactor or a validator.
+/// A program that decides something: a checker, an interactor or a validator.
 #[derive(Clone, Debug)]
 pub struct JuryProgram {
     pub tool: Tool,

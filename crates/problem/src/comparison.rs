@@ -107,7 +107,10 @@ impl FromStr for Comparison {
         for part in tolerances.split(',') {
             let (which, number) = part.split_once('=').unwrap_or(("", part));
             match (which.trim(), number.trim().parse::<f64>()) {
-                ("", Ok(both @ 0.0..=f64::MAX)) => (absolute, relative) = (both, both),
+                ("", Ok(both @ 0.0..=f64::MAX)) => {
+                    absolute = both;
+                    relative = both;
+                }
                 ("abs", Ok(number @ 0.0..=f64::MAX)) => absolute = number,
                 ("rel", Ok(number @ 0.0..=f64::MAX)) => relative = number,
                 _ => return Err(format!("`{part}` is not a tolerance. Write float:1e-6 or float:abs=1e-6,rel=1e-9")),

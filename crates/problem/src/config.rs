@@ -92,16 +92,16 @@ with_policy! {
 impl ProblemSettings {
     /// These settings, with the gaps filled from `base`.
     pub(crate) fn over(&self, base: &Self) -> Self {
-        let own = self.clone();
+        let top = self.clone();
         let base = base.clone();
         Self {
-            title: own.title.or(base.title),
-            aliases: if own.aliases.is_empty() { base.aliases } else { own.aliases },
-            time_limit: own.time_limit.or(base.time_limit),
-            memory_limit: own.memory_limit.or(base.memory_limit),
-            rules: own.rules.or(base.rules),
-            reference: own.reference.or(base.reference),
-            ..own
+            title: top.title.or(base.title),
+            aliases: if top.aliases.is_empty() { base.aliases } else { top.aliases },
+            time_limit: top.time_limit.or(base.time_limit),
+            memory_limit: top.memory_limit.or(base.memory_limit),
+            rules: top.rules.or(base.rules),
+            reference: top.reference.or(base.reference),
+            ..top
         }
     }
 }
@@ -217,9 +217,9 @@ fn explain(message: &str) -> String {
     let mut quoted = rest.split('`').skip(1).step_by(2);
     let key = quoted.next().unwrap_or_default();
     let keys = Vec::from_iter(quoted);
-    let meant = OTHER_WORDS.iter().find(|(other, own)| *other == key && keys.contains(own));
+    let meant = OTHER_WORDS.iter().find(|(other, ours)| *other == key && keys.contains(ours));
     let advice =
-        meant.map_or_else(|| judge_model::did_you_mean(key, keys), |(_, own)| format!("Did you mean `{own}`?"));
+        meant.map_or_else(|| judge_model::did_you_mean(key, keys), |(_, ours)| format!("Did you mean `{ours}`?"));
     format!("unknown key `{key}`. {advice}")
 }
 

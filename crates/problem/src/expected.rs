@@ -128,7 +128,7 @@ impl Pattern {
         match self {
             Self::Contains(text) => (text, "contain"),
             // The flags in front are the judge's own.
-            Self::Regex(text) => (text.split_once(')').map_or(text, |(_, own)| own), "match"),
+            Self::Regex(text) => (text.split_once(')').map_or(text, |(_, written)| written), "match"),
             Self::TrimmedRegex(text) => (text, "match"),
             Self::Trimmed(text) | Self::Exact { text, at_end: false } => (text, "be exactly"),
             Self::Exact { text, at_end: true } => (text, "end with exactly"),

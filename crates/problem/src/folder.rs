@@ -8,8 +8,9 @@ use judge_files::path_text;
 use judge_model::{Blob, FileError, Files, Located, UsageError, natural_order};
 use walkdir::WalkDir;
 
-use crate::{Guess, Origin, Problem, Test};
+use crate::{Answers, Guess, Origin, Problem, Test};
 
+/// These two end the walk of a folder that was named by mistake, such as a home.
 const DEEPEST: usize = 8;
 const MOST_FILES: usize = 100_000;
 /// The most that is read into memory in order to be tidied.
@@ -183,9 +184,9 @@ fn sets(files: &Files) -> Vec<Vec<Role<'_>>> {
         let shapes: Vec<String> = inputs.iter().map(|input| input.shape.clone()).collect();
         for (at, input) in inputs.into_iter().enumerate() {
             let is_last_user = !shapes[at + 1..].contains(&input.shape);
-            let own: Vec<Role<'_>> =
+            let alike: Vec<Role<'_>> =
                 answers.extract_if(.., |answer| is_last_user && answer.shape == input.shape).collect();
-            sets.push([Role { name: input.path.into(), ..input }].into_iter().chain(own).collect());
+            sets.push([Role { name: input.path.into(), ..input }].into_iter().chain(alike).collect());
         }
         sets.extend(answers.into_iter().map(|stray| vec![stray]));
     }
@@ -212,12 +213,12 @@ fn is_sample(name: &str) -> bool {
     name.split('/').any(marks) && !name.split('/').any(hides)
 }
 
-/// Pairs inputs with answers. A missing answer is an error unless a reference can supply it.
+/// Pairs inputs with answers.
 pub(crate) fn add_tests(
     problem: &mut Problem,
     folder: &Path,
     files: &Files,
-    has_reference: bool,
+    answers: Answers,
 ) -> Result<(), UsageError> {
     let mut tests = Vec::new();
     let mut reader = TestReader::new(folder);
@@ -230,7 +231,7 @@ pub(crate) fn add_tests(
             lone_answers.extend(answer.filter(|path| Path::new(path).file_name() != Some("a.out".as_ref())));
             continue;
         };
-        if answer.is_none() && !has_reference {
+        if answer.is_none() && answers == Answers::Required {
             let message = format!(
                 "{} has no answer. Add {name}.ans or {name}.out, or give a reference",
                 folder.join(path).display()
@@ -251,7 +252,9 @@ pub(crate) fn add_tests(
     }
     problem.warnings.extend(reader.warning());
     let empty = Vec::from_iter(paired_answers.iter().filter(|path| files[**path].is_empty()));
-    if let Some(first) = empty.first().filter(|_| empty.len() < tests.len()) {
+    if empty.len() < tests.len()
+        && let Some(first) = empty.first()
+    {
         problem.assume(Guess::EmptyAnswer(format!(
             "the answer {} is an empty file. If nothing is to be printed, put a line break in it",
             folder.join(first).display()
@@ -269,7 +272,7 @@ mod tests {
     fn found(files: &[(&str, &'static [u8])]) -> Result<(Vec<Test>, Vec<String>), UsageError> {
         let files = files.iter().map(|(name, bytes)| (name.to_string(), Blob::from_bytes(*bytes))).collect();
         let mut problem = Problem::named("p");
-        add_tests(&mut problem, Path::new("p"), &files, false)?;
+        add_tests(&mut problem, Path::new("p"), &files, Answers::Required)?;
         Ok((problem.tests, problem.warnings))
     }
 

@@ -9,12 +9,13 @@ use judge_languages::{Signature, Type};
 const LARGEST_INT: i128 = 1000;
 /// Past 32 bits, and still exact as a double when a hundred are added up.
 const LARGEST_LONG: i128 = 1_000_000_000_000;
-/// The most items in an argument, and in anything within one.
-const LONGEST: [usize; 2] = [100, 10];
+/// The most items in an argument, and in anything within one. Nested lengths multiply, so the second is small.
+const LONGEST: usize = 100;
+const LONGEST_INNER: usize = 10;
 
 fn range(usual: i128, seen: &[&Value]) -> String {
     let size = |value: &&Value| {
-        value.as_i64().map(i128::from).or_else(|| value.as_f64().map(|own| own.abs().ceil().min(1e18) as i128))
+        value.as_i64().map(i128::from).or_else(|| value.as_f64().map(|number| number.abs().ceil().min(1e18) as i128))
     };
     let ends = seen.iter().filter_map(size).map(i128::abs).fold(usual, i128::max);
     // A type's range ends one short of where it starts.
@@ -25,8 +26,8 @@ fn range(usual: i128, seen: &[&Value]) -> String {
 /// The characters that a source names one by one, as in `c == '('`.
 pub(crate) fn named_characters(source: &str) -> String {
     let letters: Vec<char> = source.chars().collect();
-    let is_literal = |own: &&[char]| own[0] == own[2] && "'\"".contains(own[0]) && !"'\"\\".contains(own[1]);
-    letters.windows(3).filter(is_literal).map(|own| own[1]).collect()
+    let is_literal = |three: &&[char]| three[0] == three[2] && "'\"".contains(three[0]) && !"'\"\\".contains(three[1]);
+    letters.windows(3).filter(is_literal).map(|three| three[1]).collect()
 }
 
 /// The characters of the tests' texts or, without any, the lower-case letters and the `named` ones.
@@ -40,15 +41,13 @@ fn class(texts: &[&str], named: &str) -> String {
     format!("[{}{listed}]", if has_letters { "a-z" } else { "" })
 }
 
-/// The item for a type. `seen` are its values in the tests.
-fn item(kind: &Type, seen: &[&Value], is_inner: bool, named: &str) -> String {
-    let inner_item = |kind: &Type, seen: &[&Value]| item(kind, seen, true, named);
+/// The item for a type. `seen` are its values in the tests, which may raise `longest`.
+fn item(kind: &Type, seen: &[&Value], longest: usize, named: &str) -> String {
+    let inner_item = |kind: &Type, seen: &[&Value]| item(kind, seen, LONGEST_INNER, named);
     let lists: Vec<&Vec<Value>> = seen.iter().filter_map(|value| value.as_array()).collect();
     let texts: Vec<&str> = seen.iter().filter_map(|value| value.as_str()).collect();
     let items: Vec<&Value> = lists.iter().flat_map(|list| list.iter()).collect();
-    let sizes = |lengths: &mut dyn Iterator<Item = usize>| {
-        format!("0..{}", lengths.fold(LONGEST[usize::from(is_inner)], usize::max))
-    };
+    let sizes = |lengths: &mut dyn Iterator<Item = usize>| format!("0..{}", lengths.fold(longest, usize::max));
     let length = sizes(&mut lists.iter().map(|list| list.len()).chain(texts.iter().map(|text| text.chars().count())));
     match kind {
         Type::Int => format!("int({})", range(LARGEST_INT, seen)),
@@ -59,7 +58,7 @@ fn item(kind: &Type, seen: &[&Value], is_inner: bool, named: &str) -> String {
         Type::Text => format!("quoted({length}, {})", class(&texts, named)),
         Type::Linked => format!("array({length}, {})", inner_item(&Type::Int, &items)),
         Type::Tree => format!("level_order({length}, {})", range(LARGEST_INT, &items)),
-        Type::Optional(inner) => format!("optional({})", item(inner, seen, is_inner, named)),
+        Type::Optional(inner) => format!("optional({})", item(inner, seen, longest, named)),
         Type::List(inner) => {
             let is_even = |rows: &&Vec<Value>| {
                 rows.windows(2).all(|pair| pair[0].as_array().map(Vec::len) == pair[1].as_array().map(Vec::len))
@@ -79,7 +78,7 @@ fn item(kind: &Type, seen: &[&Value], is_inner: bool, named: &str) -> String {
             let maps = || seen.iter().filter_map(|value| value.as_object());
             let keys: Vec<Value> = maps().flat_map(|map| map.keys()).map(|text| key.key(text)).collect();
             let values: Vec<&Value> = maps().flat_map(|map| map.values()).collect();
-            let length = maps().map(|map| map.len()).fold(LONGEST[1], usize::max);
+            let length = maps().map(|map| map.len()).fold(LONGEST_INNER, usize::max);
             format!("map(0..{length}, {}, {})", inner_item(key, &Vec::from_iter(&keys)), inner_item(value, &values))
         }
     }
@@ -88,7 +87,10 @@ fn item(kind: &Type, seen: &[&Value], is_inner: bool, named: &str) -> String {
 /// `tests` are the arguments of each test, and `named` the reference's [`named_characters`].
 pub(crate) fn implied_spec(signature: &Signature, tests: &[Vec<Value>], named: &str) -> String {
     let line = |(at, (name, kind)): (usize, &(String, Type))| {
-        format!("{name}: {}\n", item(kind, &Vec::from_iter(tests.iter().map(|arguments| &arguments[at])), false, named))
+        format!(
+            "{name}: {}\n",
+            item(kind, &Vec::from_iter(tests.iter().map(|arguments| &arguments[at])), LONGEST, named)
+        )
     };
     signature.parameters.iter().enumerate().map(line).collect()
 }

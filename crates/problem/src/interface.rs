@@ -88,7 +88,9 @@ impl Problem {
                 UsageError::new("problem", format!("{place} does not fit {signature}: {why}"))
             };
             seen.push(signature.arguments(&test.input.bytes()?).map_err(|why| refuse(&test.input, "input", why))?);
-            if let Some(answer) = test.answer.as_ref().filter(|_| matches!(self.checker, crate::Checker::Builtin(_))) {
+            if matches!(self.checker, crate::Checker::Builtin(_))
+                && let Some(answer) = &test.answer
+            {
                 signature.result.read(&answer.bytes()?).map_err(|why| refuse(answer, "answer", why))?;
             }
         }

@@ -1,5 +1,9 @@
 //! `judge.toml`, folders of tests and packages, read into one [`Problem`] type. Part of the `judge` binary, not an offered API.
+//!
+//! The [`Catalog`] finds a problem by its name or its path. `assembly` then reads its folder, as one of the `packages` or
+//! as plain tests (`folder`, `cases`), and lays its table of the [`Config`] over that.
 
+mod answers;
 mod assembly;
 mod beside;
 mod cases;
@@ -12,6 +16,7 @@ mod folder;
 mod guess;
 mod implied_spec;
 mod interface;
+mod listing;
 mod packages;
 mod policy;
 mod problem;
@@ -19,10 +24,12 @@ mod provided;
 mod scoring;
 mod spec_file;
 mod submissions;
+mod test;
 mod tool;
 mod unit_tests;
 
-pub use catalog::{Bundle, Catalog, HandedIn, Listing};
+pub use answers::Answers;
+pub use catalog::{Bundle, Catalog};
 pub use checker::{Checker, Convention, JuryProgram};
 pub use comparison::{Comparison, KattisFlags};
 pub use config::Config;
@@ -30,13 +37,15 @@ pub use expected::{Exit, Expected, Output, Pattern};
 pub use folder::{read_data, read_folder};
 pub use guess::Guess;
 pub use interface::{FileName, Interface};
+pub use listing::{HandedIn, Listing};
 pub use policy::{
     Amount, Arrival, Attempts, Cost, Due, Extension, LatePolicy, Later, Length, Penalty, Policy, WrittenTime,
     settle_date_order,
 };
-pub use problem::{Arguments, Origin, PackageFormat, Probe, Problem, Reference, Scripted, Test, Timing};
+pub use problem::{Gravity, PackageFormat, Problem, Reference, Timing};
 pub use scoring::{Group, Method, Patterns, Scoring, Tally};
 pub use spec_file::SpecFile;
 pub use submissions::{Expectation, Submission};
+pub use test::{Arguments, Origin, Probe, Scripted, Test};
 pub use tool::{Code, Tool};
 pub use unit_tests::{Framework, UnitTests};

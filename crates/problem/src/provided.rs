@@ -8,7 +8,7 @@ use judge_languages::{built_ins, known};
 use judge_model::{Blob, Files};
 
 use crate::assembly::Assembly;
-use crate::{Problem, read_folder};
+use crate::{Answers, Problem, read_folder};
 
 /// Unless the problem says otherwise. A test framework takes a good part of a second to start.
 const UNIT_TEST_TIME: Duration = Duration::from_secs(5);
@@ -37,13 +37,13 @@ impl Assembly<'_> {
                 let real = real.ok_or_else(|| {
                     format!("`{key}` names {}, which is not there. Check the path", folder.join(path).display())
                 })?;
-                files.retain(|own, _| inner.as_ref().is_none_or(|inner| !Path::new(own).starts_with(inner)));
+                files.retain(|file, _| inner.as_ref().is_none_or(|inner| !Path::new(file).starts_with(inner)));
                 let name = inner.unwrap_or_else(|| file_name(&real));
                 if real.is_file() {
                     found.insert(name, Blob::from_file(&real).map_err(|error| error.to_string())?);
                 } else if real
                     .canonicalize()
-                    .is_ok_and(|real| folder.canonicalize().is_ok_and(|own| own.starts_with(real)))
+                    .is_ok_and(|real| folder.canonicalize().is_ok_and(|home| home.starts_with(real)))
                 {
                     return Err(format!(
                         "`{key}` names a folder that holds the problem, and so its answers. Name what is in it"
@@ -61,7 +61,7 @@ impl Assembly<'_> {
             }
             Ok(found)
         };
-        let mut named = self.settings.unit_tests.as_ref().map_or(Vec::new(), |own| own.files.0.clone());
+        let mut named = self.settings.unit_tests.as_ref().map_or(Vec::new(), |settings| settings.files.0.clone());
         let testing = built_ins().filter_map(|language| language.unit_testing);
         let fixture_names: Vec<&&str> = testing.flat_map(|testing| testing.fixtures).collect();
         let above = named.iter().filter(|path| path.is_relative()).flat_map(|path| path.ancestors().skip(1));
@@ -80,9 +80,9 @@ impl Assembly<'_> {
                     test.name
                 ));
             }
-            let has_reference = self.answered || problem.reference.is_some();
+            let answers = if problem.reference.is_some() { Answers::Optional } else { self.answers };
             let (framework, tests) =
-                settings.read(&provided.unit_tests, has_reference).map_err(|why| format!("in `unit_tests`, {why}"))?;
+                settings.read(&provided.unit_tests, answers).map_err(|why| format!("in `unit_tests`, {why}"))?;
             problem.scoring.samples = true;
             problem.scoring.points = settings.total(&tests).filter(|_| self.settings.groups.is_empty());
             problem.limits.time = self.settings.time_limit.map_or(UNIT_TEST_TIME, |time| time.0);
@@ -95,7 +95,9 @@ impl Assembly<'_> {
         let all: Files = provided.files.into_iter().chain(provided.unit_tests).collect();
         if !all.is_empty() {
             problem.included.entry("default".into()).or_default();
-            problem.included.values_mut().for_each(|own| own.extend(all.clone()));
+            for included in problem.included.values_mut() {
+                included.extend(all.clone());
+            }
         }
         Ok(())
     }

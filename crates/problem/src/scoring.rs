@@ -64,18 +64,17 @@ impl Group {
     /// A group of exactly these tests.
     pub(crate) fn of(name: &str, points: f64, scoring: Tally, tests: &[&str]) -> Self {
         let tests = tests.iter().map(|name| globset::escape(name)).collect();
-        let (requires, max, min, require, spec, generate) = Default::default();
         Self {
             name: name.into(),
             points,
             scoring,
             tests,
-            requires,
-            max,
-            min,
-            require,
-            spec,
-            generate,
+            requires: Vec::new(),
+            max: Default::default(),
+            min: Default::default(),
+            require: None,
+            spec: None,
+            generate: Vec::new(),
             generated_tests: None,
             adds_scores: false,
         }
@@ -99,22 +98,27 @@ impl Group {
 
     /// What its inputs look like, in a problem with this spec.
     pub fn spec_within(&self, whole: &SpecFile) -> Result<SpecFile, UsageError> {
-        let mut own = self.spec.as_ref().map_or_else(|| whole.narrowed(&[]), |path| SpecFile::read(path))?;
+        let mut file = self.spec.as_ref().map_or_else(|| whole.narrowed(&[]), |path| SpecFile::read(path))?;
         for (name, least) in &self.min {
             let unknown = || {
                 UsageError::new(
                     "config",
-                    format!("`min` is given for `{name}`, which is no range of {}. Check the name", own.path.display()),
+                    format!(
+                        "`min` is given for `{name}`, which is no range of {}. Check the name",
+                        file.path.display()
+                    ),
                 )
             };
-            own = SpecFile::parse(&own.path, own.spec.raised(&own.text, name, *least).ok_or_else(unknown)?, &[])?;
+            file = SpecFile::parse(&file.path, file.spec.raised(&file.text, name, *least).ok_or_else(unknown)?, &[])?;
         }
-        let text =
-            self.require.iter().fold(own.text, |text, condition| format!("{}\nrequire {condition}\n", text.trim_end()));
+        let text = match &self.require {
+            Some(condition) => format!("{}\nrequire {condition}\n", file.text.trim_end()),
+            None => file.text,
+        };
         let inherited = whole.maxima.iter().filter(|_| self.spec.is_none()).cloned();
         let maxima =
             Vec::from_iter(inherited.chain(self.max.iter().map(|(name, most)| (name.clone(), i128::from(*most)))));
-        SpecFile::parse(&own.path, text, &maxima)
+        SpecFile::parse(&file.path, text, &maxima)
     }
 
     /// Whether tests are made for it, from the spec or by commands.

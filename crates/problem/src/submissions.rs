@@ -74,18 +74,19 @@ impl Submission {
     }
 
     pub fn is_accepted(&self) -> bool {
-        self.whole().any(|own| own.permitted == [AC]) && self.whole().all(|own| !own.partial && own.points.is_none())
+        self.whole().any(|expectation| expectation.permitted == [AC])
+            && self.whole().all(|expectation| !expectation.partial && expectation.points.is_none())
     }
 
     /// Whether the time limit must leave it room.
     pub fn must_be_fast(&self) -> bool {
-        self.whole().any(|own| !own.permitted.is_empty() && !own.permitted.contains(&TLE))
-            && self.whole().all(|own| !own.untimed)
+        self.whole().any(|expectation| !expectation.permitted.is_empty() && !expectation.permitted.contains(&TLE))
+            && self.whole().all(|expectation| !expectation.untimed)
     }
 
     /// Whether the time limit must stop it.
     pub fn must_be_slow(&self) -> bool {
-        self.expectations.iter().any(|own| own.required == [TLE] && !own.untimed)
+        self.expectations.iter().any(|expectation| expectation.required == [TLE] && !expectation.untimed)
     }
 }
 

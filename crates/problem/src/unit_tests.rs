@@ -9,7 +9,7 @@ use judge_syntax::Syntax;
 use serde::{Deserialize, Serialize};
 
 use crate::config::OneOrMore;
-use crate::{Arguments, Expected, Origin, Output, Patterns, Test};
+use crate::{Answers, Arguments, Expected, Origin, Output, Patterns, Test};
 
 /// What runs the tests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ fn is_named_by(pattern: &str, name: &str) -> Result<bool, String> {
 
 impl UnitTests {
     /// The framework and the tests. There are none yet for a command whose tests only the reference can name.
-    pub(crate) fn read(&self, files: &Files, has_reference: bool) -> Result<(Framework, Vec<Test>), String> {
+    pub(crate) fn read(&self, files: &Files, answers: Answers) -> Result<(Framework, Vec<Test>), String> {
         let Some(command) = &self.command else {
             let Discovered { framework, tests } = discover(files)?;
             return Ok((Framework::Known(framework.id.into()), self.tests_of(tests)?));
@@ -94,7 +94,7 @@ impl UnitTests {
         let framework =
             Framework::Command(words.ok_or("its `command` must write JUnit XML to {report}. Put that in it")?);
         match &self.tests[..] {
-            [] if has_reference => Ok((framework, Vec::new())),
+            [] if answers == Answers::Optional => Ok((framework, Vec::new())),
             [] => {
                 Err("nothing says which tests its command has. List them in `tests`, or give the problem a reference"
                     .into())

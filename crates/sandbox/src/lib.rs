@@ -33,7 +33,7 @@ use std::io;
 pub use dialogue::{Dialogue, converse};
 pub use isolated::{Breakdown, Isolated, serve_isolated};
 pub use plan::{Command, Ending, Layout, Limit, Limits, Processes, Refused, RunReport, SYSTEM_PATHS, Usage};
-pub use resident::{LONGEST_REQUEST, Reply, Resident};
+pub use resident::{LONGEST_REQUEST, NoteTaking, Reply, Resident};
 pub use run_box::{RunBox, Sandbox};
 pub use runner::{RUNNER_ARGUMENT, no_processes_filter, serve};
 pub use shell_limits::{Scarce, ShellLimit, lift_soft_limits, shell_limits};

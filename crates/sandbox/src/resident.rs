@@ -22,6 +22,13 @@ const NOTES: usize = 64 << 10;
 /// A pipe holds this much.
 pub const LONGEST_REQUEST: usize = 60 << 10;
 
+/// Whether the notes that a program leaves on a turn are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NoteTaking {
+    On,
+    Off,
+}
+
 /// What came of one turn.
 pub struct Reply {
     pub ending: Ending,
@@ -67,14 +74,14 @@ impl Resident {
         &mut self,
         request: &[u8],
         input: &[u8],
-        takes_notes: bool,
+        note_taking: NoteTaking,
         output: &mut dyn Write,
         patience: Duration,
     ) -> Result<Option<Reply>, Error> {
         self.input.write_all_at(input, 0)?;
         self.input.set_len(input.len() as u64)?;
         self.input.rewind()?;
-        let mut notes = vec![0; if takes_notes { NOTES } else { 0 }];
+        let mut notes = vec![0; if note_taking == NoteTaking::On { NOTES } else { 0 }];
         // Notes start with their own length, so this clears those of the last turn.
         self.notes.write_all_at(&notes[..notes.len().min(8)], 0)?;
         // A program that does not read must not be able to keep the judge waiting here.

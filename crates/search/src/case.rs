@@ -1,6 +1,6 @@
 //! An input to try, and what came of trying it.
 
-use judge_engine::{Attempt, Ending};
+use judge_engine::{CheckedRun, Ending};
 use judge_model::{Blob, Error, Verdict};
 use judge_testgen::{Input, Recipe, Spec};
 
@@ -34,29 +34,39 @@ impl Case {
 
 /// What tells one kind of failure from another: the verdict and, for a crash, its cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Kind(pub(crate) Verdict, pub(crate) String);
+pub(crate) struct Kind {
+    pub(crate) verdict: Verdict,
+    pub(crate) cause: String,
+}
 
 impl Kind {
-    pub(crate) fn of(attempt: &Attempt) -> Self {
-        let by_status = attempt.run.exception.is_none() && matches!(attempt.run.ending, Ending::Exited(_));
-        Self(
-            attempt.verdict,
-            if attempt.verdict == Verdict::RE && !by_status { attempt.run.cause() } else { String::new() },
-        )
+    pub(crate) fn of(checked_run: &CheckedRun) -> Self {
+        let by_status = checked_run.run.exception.is_none() && matches!(checked_run.run.ending, Ending::Exited(_));
+        let cause =
+            if checked_run.verdict == Verdict::RE && !by_status { checked_run.run.cause() } else { String::new() };
+        Self { verdict: checked_run.verdict, cause }
     }
 
     /// Whether it rests on a measurement, which may come out otherwise the next time.
     pub(crate) fn is_measured(&self) -> bool {
-        matches!(self.0, Verdict::TLE | Verdict::MLE)
+        matches!(self.verdict, Verdict::TLE | Verdict::MLE)
     }
 }
 
+/// How far the outcome of a trial can be relied on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Certainty {
+    /// It was warm, or cut short, and so only suggests.
+    Tentative,
+    Firm,
+}
+
+/// An input that a search has tried, and what came of it.
 #[derive(Clone)]
 pub(crate) struct Trial {
     pub(crate) case: Case,
-    pub(crate) attempt: Attempt,
-    /// Whether it was warm, or cut short, and so only suggests.
-    pub(crate) tentative: bool,
+    pub(crate) checked_run: CheckedRun,
+    pub(crate) certainty: Certainty,
     /// Whether the reference refused the input, so that the program was not run. It then counts as accepted.
     pub(crate) passed_over: bool,
     /// Whether the filter and the reference have yet to see the input.
@@ -67,21 +77,21 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    /// A checker that cannot rule ends the search.
-    pub(crate) fn new(case: Case, mut attempt: Attempt, tentative: bool) -> Result<Self, Error> {
-        if attempt.verdict == Verdict::JE {
+    /// A checker that cannot decide ends the search.
+    pub(crate) fn new(case: Case, mut checked_run: CheckedRun, certainty: Certainty) -> Result<Self, Error> {
+        if checked_run.verdict == Verdict::JE {
             let input = case.text.head(400)?;
             return Err(Error::problem(format!(
                 "{}\nThe input:\n{}",
-                attempt.detail(),
+                checked_run.detail(),
                 String::from_utf8_lossy(&input).trim_end()
             )));
         }
-        attempt.shape = case.shape.map(String::from);
+        checked_run.shape = case.shape.map(String::from);
         Ok(Self {
-            attempt,
+            checked_run,
             case,
-            tentative,
+            certainty,
             passed_over: false,
             is_postponed: false,
             was_alone: false,

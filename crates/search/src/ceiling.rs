@@ -17,13 +17,29 @@ struct State {
     limits: Vec<Vec<u128>>,
     /// The same for where it has been seen to fail. Its answers up there are not to be trusted.
     failures: Vec<Vec<u128>>,
-    /// The smallest input that was not answered: its measures, its size in words, and why.
-    lowest: Option<(Vec<u128>, String, String)>,
+    lowest: Option<Unanswered>,
     /// The fewest values in any input that went without an answer, and how many did.
     unanswered: Option<u128>,
     passed_over: u64,
     /// For each input on which the two programs differ and the reference's behaviour is undefined, that in words.
     disputes: Vec<String>,
+}
+
+/// The smallest input that was not answered.
+struct Unanswered {
+    measures: Vec<u128>,
+    /// In words.
+    size: String,
+    why: String,
+}
+
+/// Where a failure of the reference puts its ceiling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lowering {
+    /// For an input that is known to be about the smallest that fails.
+    ToTheInput,
+    /// Part of the way down to what was answered, so that a few failures find the true limit.
+    BelowTheInput,
 }
 
 impl State {
@@ -41,7 +57,9 @@ impl Ceiling {
     pub(crate) fn note_handled(&self, measures: &[u128]) {
         let handled = &mut lock(&self.0).handled;
         handled.resize(measures.len(), 0);
-        handled.iter_mut().zip(measures).for_each(|(most, measure)| *most = (*most).max(*measure));
+        for (most, measure) in handled.iter_mut().zip(measures) {
+            *most = (*most).max(*measure);
+        }
     }
 
     pub(crate) fn excludes(&self, measures: &[u128]) -> bool {
@@ -63,9 +81,8 @@ impl Ceiling {
         lock(&self.0).failures.iter().any(|failure| dominates(measures, failure))
     }
 
-    /// Blames the numbers that are higher than ever before or, if none is, the sizes. Unless the
-    /// input is `minimal`, the limit is put part of the way down, so that a few failures find the true one.
-    pub(crate) fn lower(&self, spec: Option<&Spec>, measures: &[u128], minimal: bool, size: String, why: &str) {
+    /// Blames the numbers that are higher than ever before or, if none is, the sizes.
+    pub(crate) fn lower(&self, spec: Option<&Spec>, measures: &[u128], lowering: Lowering, size: String, why: &str) {
         let mut state = lock(&self.0);
         let handled = |at: usize| state.handled.get(at).copied().unwrap_or(0);
         let is_size = |at: usize| spec.is_some_and(|spec| spec.is_size_measure(at));
@@ -80,7 +97,7 @@ impl Ceiling {
         };
         let failure: Vec<u128> = all.clone().map(|at| if blamed(at) { measures[at] } else { 0 }).collect();
         let lower = |at: usize| match failure[at] {
-            measure if minimal || measure == 0 => measure,
+            measure if lowering == Lowering::ToTheInput || measure == 0 => measure,
             measure if is_new(at) => {
                 ((handled(at) as f64 * measure as f64).sqrt() as u128).clamp(handled(at) + 1, measure)
             }
@@ -90,8 +107,9 @@ impl Ceiling {
         state.limits.push(limit);
         state.failures.push(failure);
         state.note_unanswered(measures);
-        if state.lowest.as_ref().is_none_or(|(lowest, ..)| measures < lowest) {
-            state.lowest = Some((measures.into(), size, why.lines().next().unwrap_or_default().into()));
+        if state.lowest.as_ref().is_none_or(|lowest| measures < &lowest.measures[..]) {
+            let why = why.lines().next().unwrap_or_default().into();
+            state.lowest = Some(Unanswered { measures: measures.into(), size, why });
         }
     }
 
@@ -109,7 +127,7 @@ impl Ceiling {
 
     pub(crate) fn describe(&self) -> Option<String> {
         let state = lock(&self.0);
-        let (_, size, why) = state.lowest.as_ref()?;
+        let Unanswered { size, why, .. } = state.lowest.as_ref()?;
         let passed_over = count(state.passed_over, "input");
         Some(format!(
             "The reference cannot handle large inputs: it failed on {size} ({}). On {passed_over} of about that size or more, only crashes and limits were looked for. To compare outputs there too, give a reference that can answer them, or a longer --time-limit.",
@@ -127,7 +145,7 @@ mod tests {
         let ceiling = Ceiling::default();
         ceiling.note_handled(&[10]);
         assert_eq!(ceiling.answered_below(), u64::MAX);
-        ceiling.lower(None, &[1000], false, "n = 1000".into(), "too slow");
+        ceiling.lower(None, &[1000], Lowering::BelowTheInput, "n = 1000".into(), "too slow");
         // The limit is put between what was answered and what was not, but only the failure itself casts doubt.
         assert_eq!([10, 99, 100, 2000].map(|size| ceiling.excludes(&[size])), [false, false, true, true]);
         assert_eq!([999, 1000].map(|size| ceiling.casts_doubt(&[size])), [false, true]);

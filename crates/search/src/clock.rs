@@ -16,16 +16,25 @@ const HINT_TIME: Duration = Duration::from_secs(1);
 /// What they get after a search that has no end.
 const LONGEST_HINT_TIME: Duration = Duration::from_secs(30);
 
+/// When a search must have confirmed what it found.
+#[derive(Clone, Copy)]
+pub(crate) enum Deadline {
+    /// At [`END`].
+    Usual,
+    /// Its own options say when it stops.
+    None,
+}
+
 pub(crate) struct Clock {
     started: Instant,
-    has_end: bool,
+    deadline: Deadline,
     /// In microseconds.
     building: AtomicU64,
 }
 
 impl Clock {
-    pub(crate) fn start(has_end: bool) -> Self {
-        Self { started: Instant::now(), has_end, building: 0.into() }
+    pub(crate) fn start(deadline: Deadline) -> Self {
+        Self { started: Instant::now(), deadline, building: 0.into() }
     }
 
     /// The time since it started, without the builds.
@@ -42,7 +51,10 @@ impl Clock {
 
     /// Until all must have been confirmed.
     pub(crate) fn left(&self) -> Duration {
-        if self.has_end { END.saturating_sub(self.elapsed()) } else { Duration::MAX }
+        match self.deadline {
+            Deadline::Usual => END.saturating_sub(self.elapsed()),
+            Deadline::None => Duration::MAX,
+        }
     }
 
     /// How many of the `wanted` runs there is time for, at `each` a run. It is one at least.
@@ -61,7 +73,7 @@ mod tests {
 
     #[test]
     fn slow_builds_take_nothing_from_the_trials() {
-        let clock = Clock { started: Instant::now() - END, ..Clock::start(true) };
+        let clock = Clock { started: Instant::now() - END, ..Clock::start(Deadline::Usual) };
         assert_eq!((clock.left(), clock.for_hints()), (Duration::ZERO, HINT_TIME));
         assert_eq!(clock.affordable(12, Duration::ZERO), 1);
         clock.building.store(100 * END.as_micros() as u64, Relaxed);

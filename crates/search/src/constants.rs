@@ -16,7 +16,7 @@ pub(crate) fn dictionary(sources: impl Iterator<Item = String>) -> Dictionary {
     let mut texts = BTreeSet::new();
     for source in sources {
         for found in CONSTANT.iter().flat_map(|pattern| pattern.captures_iter(&source)) {
-            let part = |name: &str| found.name(name).map_or("", |own| own.as_str());
+            let part = |name: &str| found.name(name).map_or("", |group| group.as_str());
             let power = part("power").parse().unwrap_or(0);
             numbers.extend(part("number").replace('_', "").parse().ok().and_then(|number: i128| match part("sign") {
                 "e" => number.checked_mul(10_i128.checked_pow(power)?),

@@ -91,7 +91,7 @@ impl Sighting {
     /// `None` without a spec.
     pub(crate) fn of(trial: &Trial) -> Option<Self> {
         let mut sighting = Self { input: trial.case.input.clone()?.into(), signs: Vec::new(), effort: 0, magnitude: 0 };
-        let traces = [&trial.attempt.run.trace, &trial.reference_trace];
+        let traces = [&trial.checked_run.run.trace, &trial.reference_trace];
         let paths = [0, 1].map(|side| traces[side].as_ref().map(|trace| sighting.add_trace(side, trace)));
         if paths.iter().any(Option::is_some) {
             sighting.add(Pool::Paths, paths, None);
@@ -99,7 +99,7 @@ impl Sighting {
         let steps =
             traces[0].iter().flat_map(|trace| &trace.sites).fold(0, |sum: u64, site| sum.saturating_add(site.hits));
         sighting.effort = steps / sighting.input.values().max(1);
-        sighting.add_answer(trial.attempt.answer.as_ref().unwrap_or(&trial.attempt.run.output));
+        sighting.add_answer(trial.checked_run.answer.as_ref().unwrap_or(&trial.checked_run.run.output));
         Some(sighting)
     }
 
@@ -158,7 +158,9 @@ impl Corpus {
                 feature.seen += u64::from(counts);
                 // An input that is as good takes over now and then, so that the search does not stay at one.
                 if cost < feature.cost || cost == feature.cost && feature.followed % 4 == 3 {
-                    feature.followed /= if cost < feature.cost { 2 } else { 1 };
+                    if cost < feature.cost {
+                        feature.followed /= 2;
+                    }
                     feature.lead = lead();
                     feature.cost = cost;
                 }

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use judge_model::Resource;
-use judge_testgen::{Input, Recipe, Spec};
+use judge_testgen::{Input, Length, Recipe, Spec};
 
 use crate::case::{Case, TELLING_SIZE, Trial, from_recipe};
 use crate::corpus::Corpus;
+use crate::lane::Lane;
 
+/// How many of the costliest inputs are varied. With only one, the search would stay near its first find.
 const KEPT: usize = 3;
 
 #[derive(Default)]
@@ -23,8 +25,8 @@ pub(crate) struct Costliest {
 
 fn cost(trial: &Trial, resource: Resource) -> u128 {
     match resource {
-        Resource::Time => trial.attempt.run.cpu.as_micros(),
-        Resource::Memory => trial.attempt.run.memory.into(),
+        Resource::Time => trial.checked_run.run.cpu.as_micros(),
+        Resource::Memory => trial.checked_run.run.memory.into(),
     }
 }
 
@@ -39,18 +41,23 @@ pub(crate) enum Lead {
 }
 
 impl Costliest {
-    pub(crate) fn offer(&mut self, trial: &Trial, at_full_size: bool) {
-        let time = trial.attempt.run.cpu.as_secs_f64();
+    pub(crate) fn offer(&mut self, trial: &Trial, lane: Lane) {
+        let time = trial.checked_run.run.cpu.as_secs_f64();
         let start_up = *self.quickest.insert(self.quickest.map_or(time, |quickest| quickest.min(time)));
-        if let Some(recipe) =
-            trial.case.recipe.as_ref().filter(|_| !at_full_size && trial.case.values() >= TELLING_SIZE)
+        // The other lanes' inputs are at full size already.
+        if lane == Lane::Middle
+            && trial.case.values() >= TELLING_SIZE
+            && let Some(recipe) = &trial.case.recipe
         {
             self.promising.push(((time - start_up) / trial.case.values() as f64, recipe.clone()));
             self.promising.sort_by(|a, b| a.0.total_cmp(&b.0));
             self.promising.drain(..self.promising.len().saturating_sub(4 * KEPT));
         }
         // A warm run reports no memory.
-        for resource in [Resource::Time, Resource::Memory].into_iter().filter(|_| trial.attempt.run.memory > 0) {
+        if trial.checked_run.run.memory == 0 {
+            return;
+        }
+        for resource in [Resource::Time, Resource::Memory] {
             let best = &mut self.best[resource as usize];
             let place = best.partition_point(|other| cost(other, resource) >= cost(trial, resource));
             if place < KEPT {
@@ -66,12 +73,17 @@ impl Costliest {
 
     pub(crate) fn lead(&mut self, number: u64, wanted: Option<Resource>, corpus: &Corpus) -> Option<Lead> {
         // A count that overflows needs a coincidence at full size, and only small inputs have those by chance.
-        let greatest = corpus.greatest().filter(|_| wanted.is_none() && number.is_multiple_of(2));
-        if let Some(input) = greatest.filter(|input| self.enlarged.as_ref() != Some(input)) {
+        if wanted.is_none()
+            && number.is_multiple_of(2)
+            && let Some(input) = corpus.greatest()
+            && self.enlarged.as_ref() != Some(&input)
+        {
             self.enlarged = Some(Arc::clone(&input));
             return Some(Lead::Enlarge(input));
         }
-        if let Some(input) = corpus.hardest().filter(|_| number % 4 == 1) {
+        if number % 4 == 1
+            && let Some(input) = corpus.hardest()
+        {
             return Some(Lead::Repeat(input));
         }
         if number.is_multiple_of(3)
@@ -105,7 +117,7 @@ impl Lead {
             Self::Vary(case) => Some(Case {
                 recipe: case.recipe,
                 shape: case.shape,
-                ..Case::of(spec, spec.mutate(&case.input?, seed, false)?, &case.label)
+                ..Case::of(spec, spec.mutate(&case.input?, seed, Length::Any)?, &case.label)
             }),
         }
     }

@@ -3,14 +3,14 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use judge_engine::{Answer, Mode, Program, ReferenceRunner, SanitizerReport, Undefined};
+use judge_engine::{Answer, Mode, Program, ReferenceRunner, SanitizerReport, Start, Undefined};
 use judge_model::{Blob, Error, Invocation, Verdict};
 use judge_problem::Origin;
-use judge_testgen::{Input, Oracle, Recipe, Tried};
+use judge_testgen::{Input, Length, Oracle, Recipe, Tried};
 
 use crate::SearchSetup;
 use crate::case::{Case, Trial};
-use crate::ceiling::dominates;
+use crate::ceiling::{Lowering, dominates};
 use crate::trials::{Manner, Trials};
 
 /// A crash on an input with no more values than this, and no larger numbers, may be a plain bug.
@@ -28,6 +28,7 @@ const SILENT_PROBES: u64 = 40;
 const AGREEMENTS: usize = 6;
 const TRIED_FOR_AGREEMENT: u64 = 200;
 
+/// For shrinking a crash of the reference, and for finding agreements. Both hold the search up.
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
 /// How far the reference's answer to one input can be trusted.
@@ -51,7 +52,7 @@ impl Crashes<'_> {
         if self.trials.setup.inputs.objection(text)?.is_some() {
             return Ok(false);
         }
-        let Answer::Failed(Verdict::RE, why) = self.trials.ask_reference(self.solver, text, true)? else {
+        let Answer::Failed(Verdict::RE, why) = self.trials.ask_reference(self.solver, text, Start::MayBeWarm)? else {
             return Ok(false);
         };
         self.why = why;
@@ -90,10 +91,7 @@ impl Trials<'_> {
             why = oracle.why;
         }
         let measures = self.measures(&case);
-        let broken = match verdict {
-            Verdict::RE => self.handles_as_much(solver, &case, &measures)?,
-            _ => false,
-        };
+        let broken = verdict == Verdict::RE && self.handles_as_much(solver, &case, &measures)?;
         if broken || !self.handles_less(solver, &measures)? {
             // It may only be slow to start.
             return match solver.answer(&case.text, &self.setup.problem.limits, None)? {
@@ -101,7 +99,9 @@ impl Trials<'_> {
                 _ => Err(solver.failure(&self.size(&case), &case.text, &why)),
             };
         }
-        self.ceiling.lower(self.spec(), &measures, verdict == Verdict::RE, self.size(&case), &why);
+        // Only a crash has been shrunk.
+        let lowering = if verdict == Verdict::RE { Lowering::ToTheInput } else { Lowering::BelowTheInput };
+        self.ceiling.lower(self.spec(), &measures, lowering, self.size(&case), &why);
         Ok(None)
     }
 
@@ -127,8 +127,14 @@ impl Trials<'_> {
             )));
         }
         // The outputs must be had before the ceiling comes down.
-        let differing = self.cold(case.clone())?.attempt;
-        self.ceiling.lower(self.spec(), &measures, true, self.size(case), &format!("sanitizers report {report}"));
+        let differing = self.cold(case.clone())?.checked_run;
+        self.ceiling.lower(
+            self.spec(),
+            &measures,
+            Lowering::ToTheInput,
+            self.size(case),
+            &format!("sanitizers report {report}"),
+        );
         // A brute force with short arrays is right below their size. Anything else is a bug of unknown reach.
         let large =
             self.spec().zip(case.input.as_ref()).is_some_and(|(spec, input)| spec.largest_size(input) >= FIXED_SIZE);
@@ -190,7 +196,7 @@ impl Trials<'_> {
                 (None, None) => None,
             };
             let trial = case.map(|case| self.quick(case, Manner::Warm)).transpose()?;
-            let agrees = |trial: &Trial| trial.attempt.verdict == Verdict::AC && trial.attempt.answer.is_some();
+            let agrees = |trial: &Trial| trial.checked_run.verdict == Verdict::AC && trial.checked_run.answer.is_some();
             agreed.extend(trial.filter(agrees).map(|trial| trial.case.text));
             if agreed.len() >= AGREEMENTS {
                 break;
@@ -203,21 +209,18 @@ impl Trials<'_> {
     pub(crate) fn check_stored_answer(&self, case: &Case) -> Result<(), Error> {
         let (Some(solver), Some(_)) = (&self.setup.solver, &case.answer) else { return Ok(()) };
         let test = self.setup.problem.test_of(&case.label, case.text.clone(), case.answer.clone());
-        solver
-            .disagreement(&test, &self.setup.problem.limits, &self.setup.test_runner)?
-            .map_or(Ok(()), |why| Err(Error::problem(why)))
+        match solver.disagreement(&test, &self.setup.problem.limits, &self.setup.test_runner)? {
+            Some(why) => Err(Error::problem(why)),
+            None => Ok(()),
+        }
     }
 
     /// Fails if the reference has printed nothing so far, and prints nothing for some more inputs either.
     pub(crate) fn check_reference_speaks(&self) -> Result<(), Error> {
-        let Some(solver) = self
-            .setup
-            .solver
-            .as_ref()
-            .filter(|_| !self.setup.test_runner.is_custom() && self.setup.problem.interface.function.is_none())
-        else {
+        let Some(solver) = &self.setup.solver else { return Ok(()) };
+        if self.setup.test_runner.is_custom() || self.setup.problem.interface.function.is_some() {
             return Ok(());
-        };
+        }
         let has_stored_answer =
             self.setup.problem.tests.iter().any(|test| test.answer.as_ref().is_some_and(|answer| !answer.is_blank()));
         for number in (0..SILENT_PROBES).take_while(|_| !self.reference_spoke.load(Relaxed) && !has_stored_answer) {
@@ -229,7 +232,7 @@ impl Trials<'_> {
                     .map(|input| Case::of(spec, input, "").text),
                 (None, None) => None,
             };
-            let answer = text.map(|text| self.ask_reference(solver, &text, true)).transpose()?;
+            let answer = text.map(|text| self.ask_reference(solver, &text, Start::MayBeWarm)).transpose()?;
             self.reference_spoke.fetch_or(matches!(answer, Some(Answer::Given(answer)) if !answer.is_blank()), Relaxed);
         }
         if self.reference_spoke.load(Relaxed) || has_stored_answer { Ok(()) } else { Err(solver.silence()) }
@@ -245,7 +248,7 @@ impl Trials<'_> {
             return Ok(false);
         }
         if self.ceiling.handled().is_empty()
-            && matches!(self.ask_reference(solver, &smallest.text, false)?, Answer::Given(_))
+            && matches!(self.ask_reference(solver, &smallest.text, Start::Cold)?, Answer::Given(_))
         {
             self.ceiling.note_handled(&self.measures(&smallest));
         }
@@ -260,7 +263,7 @@ impl Trials<'_> {
         if measures[0] > FEW_VALUES || measures.iter().any(|measure| *measure > SMALL_NUMBER) {
             return Ok(false);
         }
-        let siblings = (0..20).filter_map(|seed| spec.mutate(input, seed, false));
+        let siblings = (0..20).filter_map(|seed| spec.mutate(input, seed, Length::Any));
         let larger = (0..20).filter_map(|number| {
             spec.generate(&Recipe::random(0, number, 0).filling(input.values() + 1 + number / 4)).ok()
         });
@@ -271,7 +274,7 @@ impl Trials<'_> {
             .take_while(|_| !self.clock.left().is_zero())
         {
             if self.setup.inputs.objection(&other.text)?.is_none()
-                && matches!(self.ask_reference(solver, &other.text, true)?, Answer::Given(_))
+                && matches!(self.ask_reference(solver, &other.text, Start::MayBeWarm)?, Answer::Given(_))
             {
                 return Ok(true);
             }

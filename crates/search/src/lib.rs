@@ -10,12 +10,14 @@
 mod case;
 mod ceiling;
 mod clock;
+mod confirming;
 mod constants;
 mod corpus;
 mod costly;
 mod doubting;
 mod findings;
 mod hints;
+mod lane;
 mod largest;
 mod memo;
 mod neighbours;
@@ -29,6 +31,7 @@ mod shrinking;
 mod trials;
 mod undefined;
 
+pub use neighbours::Neighbours;
 pub use options::{Options, Sanitize};
 pub use result::{Finding, SearchResult, Undefined, Worst};
 pub use setup::SearchSetup;
@@ -36,6 +39,7 @@ pub use setup::SearchSetup;
 use judge_engine::Program;
 use judge_model::{Blob, Error};
 
+use self::clock::Deadline;
 use self::rounds::Search;
 use self::trials::Trials;
 use crate::case::Case;
@@ -44,11 +48,12 @@ pub use hints::hints;
 
 impl SearchSetup {
     pub fn stress(&self, program: &Program, options: &Options) -> Result<SearchResult, Error> {
-        let has_end = options.time.is_none()
+        let is_unlimited = options.time.is_none()
             && options.trials.is_none()
             && options.maximize.is_none()
             && options.shrink_time.is_none();
-        Search::new(&Trials::new(self, program, options, has_end)).run()
+        let deadline = if is_unlimited { Deadline::Usual } else { Deadline::None };
+        Search::new(&Trials::new(self, program, options, deadline)).run()
     }
 
     /// Shrinks one input. There is no finding if the program does not fail on it.
@@ -60,6 +65,6 @@ impl SearchSetup {
             .as_ref()
             .zip(input)
             .ok_or_else(|| Error::usage("usage", "shrinking needs a spec. Give --spec"))?;
-        Search::new(&Trials::new(self, program, options, false)).shrink_only(Case::of(&file.spec, input, name))
+        Search::new(&Trials::new(self, program, options, Deadline::None)).shrink_only(Case::of(&file.spec, input, name))
     }
 }

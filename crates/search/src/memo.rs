@@ -9,6 +9,7 @@ use judge_model::lock;
 
 use crate::case::Kind;
 
+/// A megabyte in all.
 const SLOTS: usize = 1 << 17;
 /// A slot holds the upper bits of a hash, and in these bits a position in `kinds`.
 const KIND: u64 = 0xff;
@@ -46,7 +47,9 @@ impl Memo {
     }
 
     pub(crate) fn clear(&self) {
-        self.slots.iter().for_each(|slot| slot.store(KIND, Relaxed));
+        for slot in &self.slots {
+            slot.store(KIND, Relaxed);
+        }
     }
 }
 
@@ -57,7 +60,7 @@ mod tests {
     #[test]
     fn a_kind_is_recalled_for_its_own_text_until_the_memo_is_cleared() {
         let memo = Memo::new();
-        let kind = Kind(judge_model::Verdict::RE, "SIGSEGV".into());
+        let kind = Kind { verdict: judge_model::Verdict::RE, cause: "SIGSEGV".into() };
         memo.note(b"1", kind.clone());
         assert_eq!([memo.recall(b"1"), memo.recall(b"2")], [Some(kind), None]);
         memo.clear();

@@ -13,65 +13,14 @@ use judge_testgen::{Dictionary, Enumerator, Input, Recipe, Spec};
 use crate::case::{Case, TELLING_SIZE, from_recipe};
 use crate::clock::USUAL_TIME;
 use crate::corpus::Lead;
+use crate::lane::{LANES, Lane};
 use crate::largest;
 use crate::trials::Trials;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lane {
-    Enumerated,
-    Small,
-    Guided,
-    Stored,
-    Middle,
-    /// The [sweep](largest), after which `Full` goes on with inputs of that size.
-    Largest,
-    Full,
-    /// [Scouts](crate::scouting).
-    Scouting,
-    Costly,
-    Generator,
-}
-
-pub(crate) const LANES: [Lane; 10] = [
-    Lane::Enumerated,
-    Lane::Small,
-    Lane::Guided,
-    Lane::Stored,
-    Lane::Middle,
-    Lane::Largest,
-    Lane::Full,
-    Lane::Scouting,
-    Lane::Costly,
-    Lane::Generator,
-];
-impl Lane {
-    /// Its share of the time: in the usual search, and in one for the costliest input.
-    fn shares(self) -> (f64, f64) {
-        match self {
-            // Most wrong answers show on tiny inputs, and only enumeration proves that none is smaller.
-            Self::Enumerated => (0.14, 0.0),
-            Self::Small => (0.14, 0.0),
-            // Coincidences and rare branches are found nowhere else.
-            Self::Guided => (0.24, 0.0),
-            // They soon run out, and their time then goes to the others.
-            Self::Stored => (0.1, 0.02),
-            // Large enough for overflows and short arrays, and still quick to run.
-            Self::Middle => (0.14, 0.1),
-            // As much as all the others together, for as long as it lasts. No search is complete without it.
-            Self::Largest => (1.2, 0.0),
-            // Each run is slow, so it takes a large share to vary the shapes.
-            Self::Full => (0.24, 0.4),
-            // Its trials are quick, but for the few that stand out.
-            Self::Scouting => (0.2, 0.2),
-            Self::Costly => (0.1, 0.5),
-            // A generator takes the place of all the lanes that need a spec.
-            Self::Generator => (0.0, 0.0),
-        }
-    }
-}
 /// Most bugs show on small inputs, so those have the start to themselves: this many trials or, with a program or a
 /// machine that is slow, this part of the time.
-const HEAD_START: (u64, f64) = (320, 0.1);
+const HEAD_START_TRIALS: u64 = 320;
+const HEAD_START_TIME: f64 = 0.1;
 /// Where that time was too short for those trials, the small lanes' shares count this many times until they are made.
 const CATCHING_UP: f64 = 3.0;
 /// An input of few but large numbers can be slow. After a trial of this many seconds, even the small lanes share by time.
@@ -80,6 +29,7 @@ const SLOW_TRIAL: f64 = 0.1;
 pub(crate) const BLIND: u64 = 32;
 /// How many variations are made in looking for one that has not been tried.
 const VARIATIONS: u64 = 6;
+/// The values that each lane's inputs may have beyond the fewest, in turn. Sizes alternate, so that a short search sees all.
 const SMALL_BUDGETS: [u64; 12] = [4, 8, 12, 6, 20, 10, 32, 16, 50, 24, 100, 8];
 const MIDDLE_BUDGETS: [u64; 8] = [300, 2500, 700, 150, 10_000, 1200, 400, 50_000];
 
@@ -133,33 +83,41 @@ pub(crate) struct Plan<'a> {
     pub(crate) issued: u64,
 }
 
+/// Each lane's share of the time in this search. One with no share is closed.
+fn shares(trials: &Trials<'_>) -> [f64; LANES.len()] {
+    let options = trials.options;
+    let setup = trials.setup;
+    let mut shares = LANES.map(|lane| {
+        let (usual, maximizing) = lane.shares();
+        if setup.inputs.generator.is_some() {
+            lane.share_with_generator()
+        } else if options.maximize.is_some() {
+            maximizing
+        } else {
+            usual
+        }
+    });
+    if options.maximize.is_none() && trials.spec().is_some_and(|spec| spec.full_size() < TELLING_SIZE) {
+        shares[Lane::Costly as usize] /= 4.0;
+        shares[Lane::Scouting as usize] /= 4.0;
+    }
+    // Scouts go by times, and run the program alone.
+    if options.trials.is_some() || options.maximize == Some(Resource::Memory) || setup.test_runner.is_interactive() {
+        shares[Lane::Scouting as usize] = 0.0;
+    }
+    shares
+}
+
 impl<'a> Plan<'a> {
     pub(crate) fn new(trials: &Trials<'a>) -> Self {
         let options = trials.options;
         let setup = trials.setup;
-        let mut shares = LANES
-            .map(Lane::shares)
-            .map(|(usual, maximizing)| if options.maximize.is_some() { maximizing } else { usual });
-        if setup.inputs.generator.is_some() {
-            shares = LANES.map(|lane| match lane {
-                Lane::Generator => 1.0,
-                Lane::Stored => 0.1,
-                _ => 0.0,
-            });
-        }
-        if options.maximize.is_none() && trials.spec().is_some_and(|spec| spec.full_size() < TELLING_SIZE) {
-            shares[Lane::Costly as usize] /= 4.0;
-            shares[Lane::Scouting as usize] /= 4.0;
-        }
-        // Scouts go by times, and run the program alone.
-        if options.trials.is_some() || options.maximize == Some(Resource::Memory) || setup.test_runner.is_interactive()
-        {
-            shares[Lane::Scouting as usize] = 0.0;
-        }
+        let shares = shares(trials);
         let by_pattern = options.trials.is_some() && options.maximize.is_none();
         let stored = if options.stored_tests && !by_pattern { setup.problem.tests.len() as u64 } else { 0 };
-        let enumerator = trials.spec().filter(|_| shares[Lane::Enumerated as usize] > 0.0).map(Spec::enumerate);
-        let head_start = options.time.unwrap_or(USUAL_TIME).mul_f64(HEAD_START.1);
+        let spec_for = |lane: Lane| if shares[lane as usize] > 0.0 { trials.spec() } else { None };
+        let enumerator = spec_for(Lane::Enumerated).map(Spec::enumerate);
+        let head_start = options.time.unwrap_or(USUAL_TIME).mul_f64(HEAD_START_TIME);
         Self {
             enumerator,
             shares,
@@ -167,11 +125,7 @@ impl<'a> Plan<'a> {
             head_start,
             time_limit: trials.program.allowed(&setup.problem.limits).time,
             stored,
-            sweep: trials
-                .spec()
-                .filter(|_| shares[Lane::Largest as usize] > 0.0)
-                .map(largest::sweep_numbers)
-                .unwrap_or_default(),
+            sweep: spec_for(Lane::Largest).map(largest::sweep_numbers).unwrap_or_default(),
             next_full: 0,
             postponed: VecDeque::new(),
             taken: [0; LANES.len()],
@@ -198,11 +152,13 @@ impl<'a> Plan<'a> {
     /// `None` once every legal input has been handed out, or if no lane has a trial that suits the moment.
     pub(crate) fn next(&mut self, moment: &Moment) -> Option<Ticket> {
         let can_enumerate = self.shares[Lane::Enumerated as usize] > 0.0 && !self.by_pattern;
-        let mut lane = match moment.is_dry && can_enumerate && !self.is_open(Lane::Largest) {
-            true => Lane::Enumerated,
-            false => self.choose(moment)?,
+        let mut lane = if moment.is_dry && can_enumerate && !self.is_open(Lane::Largest) {
+            Lane::Enumerated
+        } else {
+            self.choose(moment)?
         };
-        let enumerated = self.enumerator.as_mut().filter(|_| lane == Lane::Enumerated).and_then(Iterator::next);
+        let enumerated =
+            if lane == Lane::Enumerated { self.enumerator.as_mut().and_then(Iterator::next) } else { None };
         if self.complete_below() == u64::MAX && enumerated.is_none() {
             return None;
         }
@@ -244,7 +200,7 @@ impl<'a> Plan<'a> {
     }
 
     fn choose(&mut self, moment: &Moment) -> Option<Lane> {
-        let is_starting = self.issued < HEAD_START.0 && moment.elapsed < self.head_start;
+        let is_starting = self.issued < HEAD_START_TRIALS && moment.elapsed < self.head_start;
         let small = [Lane::Enumerated, Lane::Small, Lane::Guided];
         let are_quick = small.iter().all(|lane| self.last[*lane as usize] <= SLOW_TRIAL);
         if self.is_open(Lane::Small) && (self.by_pattern || is_starting && are_quick) {
@@ -253,7 +209,8 @@ impl<'a> Plan<'a> {
         }
         // The smallest inputs are quick where even small random ones are slow, and must not lose their head start to those.
         let enumerated = Lane::Enumerated as usize;
-        let is_owed = self.taken[enumerated] < HEAD_START.0 && self.spent[enumerated] < self.head_start.as_secs_f64();
+        let is_owed =
+            self.taken[enumerated] < HEAD_START_TRIALS && self.spent[enumerated] < self.head_start.as_secs_f64();
         if !are_quick && is_owed && self.is_open(Lane::Enumerated) && !moment.is_late {
             return Some(Lane::Enumerated);
         }
@@ -265,18 +222,21 @@ impl<'a> Plan<'a> {
         };
         let fits = |lane: &Lane| cost(*lane) * 2.0 <= moment.left.as_secs_f64();
         let small_trials: u64 = small.iter().map(|lane| self.taken[*lane as usize]).sum();
-        let is_catching_up = |lane: &Lane| are_quick && small_trials < HEAD_START.0 && small.contains(lane);
+        let is_catching_up = |lane: &Lane| are_quick && small_trials < HEAD_START_TRIALS && small.contains(lane);
         let share = |lane: &Lane| self.shares[*lane as usize] * if is_catching_up(lane) { CATCHING_UP } else { 1.0 };
         let behind = |lane: &Lane| self.spent[*lane as usize] / share(lane);
         let furthest_behind = |lanes: &[Lane]| {
             let open = lanes.iter().copied().filter(|lane| self.is_open(*lane)).filter(fits);
             open.min_by(|a, b| behind(a).total_cmp(&behind(b)))
         };
-        match moment.is_late {
-            true => furthest_behind(&[Lane::Largest])
+        if moment.is_late {
+            furthest_behind(&[Lane::Largest])
                 .or_else(|| furthest_behind(&small))
-                .or_else(|| furthest_behind(&[Lane::Generator])),
-            false => furthest_behind(&small).filter(|_| is_starting).or_else(|| furthest_behind(&LANES)),
+                .or_else(|| furthest_behind(&[Lane::Generator]))
+        } else if is_starting {
+            furthest_behind(&small).or_else(|| furthest_behind(&LANES))
+        } else {
+            furthest_behind(&LANES)
         }
     }
 
@@ -333,20 +293,13 @@ impl Ticket {
     fn guided(&self, spec: &Spec, seed: u64, guide: &Guide<'_>) -> Option<Case> {
         let fresh = || from_recipe(spec, recipe(spec, Lane::Small, !seed, self.number));
         // What is kept is mostly tiny, and some coincidences matter only among large numbers.
-        let lead = self.lead.clone().filter(|_| self.number % 5 != 4);
+        let lead = if self.number % 5 == 4 { None } else { self.lead.clone() };
         let Lead { input, operands } = lead.or_else(|| Some(Lead { input: fresh()?.input?.into(), operands: None }))?;
         let varied = (0..VARIATIONS).filter_map(|nth| {
             let seed = seed.rotate_left(40) ^ (self.number * VARIATIONS + nth);
             spec.vary(&input, seed, guide.dictionary, operands.filter(|_| nth < VARIATIONS / 2))
         });
         varied.map(|input| Case::of(spec, input, "guided")).find(|case| (guide.is_new)(case)).or_else(fresh)
-    }
-}
-
-impl Trials<'_> {
-    pub(crate) fn if_legal(&self, case: Option<Case>) -> Result<Option<Case>, Error> {
-        let Some(case) = case else { return Ok(None) };
-        Ok((self.setup.inputs.accepts_within(&case.text, self.filter_time())? == Some(true)).then_some(case))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge_engine::{Attempt, SanitizerReport};
+use judge_engine::{CheckedRun, Extent, SanitizerReport};
 use judge_model::{
     Blob, Counterexample, Error, Filtering, FindingReport, Hint, Minimal, Resource, TestResult, UndefinedReport,
     Verdict, WorstReport,
@@ -11,9 +11,9 @@ use judge_model::{
 /// How much of a program's own output goes into JSON.
 const LONGEST_OUTPUT: usize = 4 << 20;
 
-/// One kind of failure, with its smallest known input. The attempt is a cold run.
+/// One kind of failure, with its smallest known input. Its run was cold.
 pub struct Finding {
-    pub attempt: Attempt,
+    pub checked_run: CheckedRun,
     pub minimal: Minimal,
     /// Whether every input with as many values, but nearer zero, was tried too.
     pub simplest: bool,
@@ -31,14 +31,14 @@ pub struct Finding {
 
 /// An input that the program passes in a cold run, and on which a sanitizer objects.
 pub struct Undefined {
-    pub attempt: Attempt,
+    pub checked_run: CheckedRun,
     pub size: String,
     pub report: SanitizerReport,
 }
 
 /// The input on which a program used the most of what `--maximize` named.
 pub struct Worst {
-    pub attempt: Attempt,
+    pub checked_run: CheckedRun,
     pub size: String,
 }
 
@@ -66,8 +66,8 @@ pub struct SearchResult {
     pub filter: Option<Filtering>,
     pub worst: Option<Worst>,
     pub interrupted: bool,
-    /// For [`SearchSetup::add_hints`](crate::SearchSetup::add_hints): some attempts with different answers, and its time.
-    pub(crate) witnesses: Vec<Attempt>,
+    /// For [`SearchSetup::add_hints`](crate::SearchSetup::add_hints): some checked runs with different answers, and its time.
+    pub(crate) witnesses: Vec<CheckedRun>,
     pub(crate) hint_time: Duration,
 }
 
@@ -77,8 +77,8 @@ fn text(blob: &Blob, limit: usize) -> Result<String, Error> {
 
 impl Finding {
     pub fn report(&self) -> Result<FindingReport, Error> {
-        let Attempt { input, answer, run, verdict, .. } = &self.attempt;
-        let shown = self.attempt.result(true)?;
+        let CheckedRun { input, answer, run, verdict, .. } = &self.checked_run;
+        let shown = self.checked_run.result(Extent::Full)?;
         Ok(FindingReport {
             verdict: *verdict,
             input: text(input, usize::MAX)?,
@@ -107,27 +107,27 @@ impl Finding {
     /// Texts of more than `longest` bytes are kept only as excerpts.
     pub fn counterexample(&self, longest: u64) -> Result<Counterexample, Error> {
         let whole = |blob: &Blob| (blob.len() <= longest).then(|| String::from_utf8(blob.bytes().ok()?.into()).ok())?;
-        let attempt = &self.attempt;
+        let checked_run = &self.checked_run;
         Ok(Counterexample {
-            verdict: attempt.verdict,
+            verdict: checked_run.verdict,
             size: self.size.clone(),
-            hash: attempt.input.hash()?.into(),
-            input: whole(&attempt.input),
-            expected: attempt.answer.as_ref().and_then(whole),
+            hash: checked_run.input.hash()?.into(),
+            input: whole(&checked_run.input),
+            expected: checked_run.answer.as_ref().and_then(whole),
             hints: self.hints.clone(),
             suspects: Vec::new(),
             fix: None,
-            shown: TestResult { name: self.size.clone(), ..attempt.result(true)? },
+            shown: TestResult { name: self.size.clone(), ..checked_run.result(Extent::Full)? },
         })
     }
 }
 
 impl Undefined {
     pub fn report(&self) -> Result<UndefinedReport, Error> {
-        let Self { attempt, size, report } = self;
-        let shown = self.attempt.result(true)?;
+        let Self { checked_run, size, report } = self;
+        let shown = self.checked_run.result(Extent::Full)?;
         Ok(UndefinedReport {
-            input: text(&attempt.input, usize::MAX)?,
+            input: text(&checked_run.input, usize::MAX)?,
             line: report.line,
             what: report.what.clone(),
             size: size.clone(),
@@ -139,9 +139,9 @@ impl Undefined {
 
 impl Worst {
     pub fn report(&self, resource: Resource) -> Result<WorstReport, Error> {
-        let Worst { attempt, size } = self;
-        let shown = attempt.result(true)?;
-        let input = text(&attempt.input, usize::MAX)?;
+        let Worst { checked_run, size } = self;
+        let shown = checked_run.result(Extent::Full)?;
+        let input = text(&checked_run.input, usize::MAX)?;
         Ok(WorstReport {
             resource,
             input,

@@ -13,8 +13,12 @@ use crate::trials::{Manner, Trials};
 
 /// The values in a scout. A pass over all pairs of them takes many times as long as reading them, and a run is still warm.
 const SIZE: u64 = 6000;
-/// A scout stands out if it takes this many times as long as most do, and this much longer, which is beyond noise.
-const STANDS_OUT: (u32, Duration) = (2, Duration::from_micros(1500));
+/// A warm scout stands out if it takes this many times as long as most do.
+const STANDS_OUT: u32 = 2;
+/// Any scout must also take this much longer, which is beyond noise.
+const BEYOND_NOISE: Duration = Duration::from_micros(1500);
+/// Of more times than this, every other one is dropped, which keeps their median.
+const MOST_TIMES: usize = 1000;
 /// What most scouts take is known once there are this many.
 const FEWEST: usize = 6;
 
@@ -28,32 +32,44 @@ pub(crate) struct Scouts {
 struct State {
     /// Those of the warm runs, and those of the cold, in order. The two cannot be compared.
     times: [Vec<Duration>; 2],
-    /// Those that have not been made at full size: whether each was cold, its time, and its recipe.
-    waiting: Vec<(bool, Duration, Recipe)>,
+    /// Those that have not been made at full size.
+    waiting: Vec<Scout>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Measured {
+    Warm,
+    Cold,
+}
+
+struct Scout {
+    measured: Measured,
+    time: Duration,
+    recipe: Recipe,
 }
 
 impl State {
     /// The recipe that stands out furthest, if any does.
     fn take_outlier(&mut self) -> Option<Recipe> {
-        let excess = |(was_cold, time, _): &(bool, Duration, Recipe)| {
-            let times = Some(&self.times[usize::from(*was_cold)]).filter(|times| times.len() >= FEWEST)?;
+        let excess = |Scout { measured, time, .. }: &Scout| {
+            let times = Some(&self.times[*measured as usize]).filter(|times| times.len() >= FEWEST)?;
             let usual = times[times.len() / 2];
             // Starting a program costs the same whatever its input.
-            let factor = if *was_cold { 1 } else { STANDS_OUT.0 };
-            time.checked_sub(usual * factor + STANDS_OUT.1 + usual / 4)
+            let factor = if *measured == Measured::Cold { 1 } else { STANDS_OUT };
+            time.checked_sub(usual * factor + BEYOND_NOISE + usual / 4)
         };
         let (_, at) = self.waiting.iter().enumerate().filter_map(|(at, scout)| Some((excess(scout)?, at))).max()?;
-        Some(self.waiting.swap_remove(at).2)
+        Some(self.waiting.swap_remove(at).recipe)
     }
 
-    fn note(&mut self, was_cold: bool, time: Duration, recipe: Recipe) {
-        let times = &mut self.times[usize::from(was_cold)];
+    fn note(&mut self, measured: Measured, time: Duration, recipe: Recipe) {
+        let times = &mut self.times[measured as usize];
         times.insert(times.partition_point(|other| *other < time), time);
-        self.waiting.push((was_cold, time, recipe));
+        self.waiting.push(Scout { measured, time, recipe });
         // Only the slowest can ever stand out, and a long search must not grow.
-        self.waiting.sort_by_key(|(_, time, _)| std::cmp::Reverse(*time));
+        self.waiting.sort_by_key(|scout| std::cmp::Reverse(scout.time));
         self.waiting.truncate(4 * FEWEST);
-        if times.len() > 1000 {
+        if times.len() > MOST_TIMES {
             *times = times.iter().copied().step_by(2).collect();
         }
     }
@@ -71,9 +87,13 @@ impl Scouts {
             return Ok(None);
         };
         let trial = self.credit.try_case(trials, case, if is_scout { Manner::Warm } else { Manner::Cold })?;
-        if let Some(trial) = trial.as_ref().filter(|_| is_scout && size < spec.full_size()) {
+        if is_scout
+            && size < spec.full_size()
+            && let Some(trial) = &trial
+        {
             // A warm run reports no memory.
-            lock(&self.state).note(trial.attempt.run.memory > 0, trial.attempt.run.cpu, recipe);
+            let measured = if trial.checked_run.run.memory > 0 { Measured::Cold } else { Measured::Warm };
+            lock(&self.state).note(measured, trial.checked_run.run.cpu, recipe);
         }
         Ok(trial.filter(|trial| !trial.is_postponed))
     }
@@ -86,15 +106,15 @@ mod tests {
     #[test]
     fn only_a_scout_far_slower_than_its_like_is_made_at_full_size() {
         let mut state = State::default();
-        let mut outlier_after = |was_cold: bool, milliseconds: &[u64]| {
+        let mut outlier_after = |measured: Measured, milliseconds: &[u64]| {
             for time in milliseconds {
-                state.note(was_cold, Duration::from_millis(*time), Recipe::random(0, 0, 0));
+                state.note(measured, Duration::from_millis(*time), Recipe::random(0, 0, 0));
             }
             std::iter::from_fn(|| state.take_outlier()).count()
         };
-        assert_eq!(outlier_after(false, &[40, 4, 5]), 0);
-        assert_eq!(outlier_after(false, &[4, 6, 9, 5]), 1);
-        assert_eq!(outlier_after(true, &[60, 62, 70, 61, 66, 64]), 0);
-        assert_eq!(outlier_after(true, &[99]), 1);
+        assert_eq!(outlier_after(Measured::Warm, &[40, 4, 5]), 0);
+        assert_eq!(outlier_after(Measured::Warm, &[4, 6, 9, 5]), 1);
+        assert_eq!(outlier_after(Measured::Cold, &[60, 62, 70, 61, 66, 64]), 0);
+        assert_eq!(outlier_after(Measured::Cold, &[99]), 1);
     }
 }

@@ -40,7 +40,9 @@ impl SearchSetup {
         let check = |solver: &ReferenceRunner| {
             solver.cross_check(problem.tests.iter().filter(fits), &problem.limits, &setup.test_runner)
         };
-        if let Some(why) = setup.solver.as_ref().map(check).transpose()?.flatten() {
+        if let Some(solver) = &setup.solver
+            && let Some(why) = check(solver)?
+        {
             return Err(Error::problem(why));
         }
         Ok(setup)
@@ -68,8 +70,10 @@ impl SearchSetup {
     /// An input with the reference's answer. `None` for one that is not legal, or that has no answer.
     pub fn test_of(&self, name: &str, input: &Blob) -> Result<Option<Test>, Error> {
         let limits = &self.problem.limits;
+        if self.inputs.read(name, input)?.is_err() || self.inputs.objection(input)?.is_some() {
+            return Ok(None);
+        }
         let answer = match &self.solver {
-            _ if self.inputs.read(name, input)?.is_err() || self.inputs.objection(input)?.is_some() => return Ok(None),
             Some(solver) => solver.answer(input, limits, Some(limits.time))?,
             None => Answer::Given(Blob::empty()),
         };

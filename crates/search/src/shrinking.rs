@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 use judge_engine::{Ending, Mode};
 use judge_model::{Blob, Error, Invocation, Minimal, Verdict};
-use judge_testgen::{Input, Oracle, Recipe, Spec, Tried};
+use judge_testgen::{Input, Length, Oracle, Recipe, Spec, Tried};
 use rayon::prelude::*;
 
 use crate::case::{Case, Kind, Trial};
 use crate::trials::{Manner, SMALL, Trials};
 
+/// For one finding, unless the search's deadline comes first.
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// Each try at a time or memory limit is slow, and what is gained is little.
 const MEASURED_TIME: Duration = Duration::from_secs(3);
@@ -51,6 +52,7 @@ struct Against<'a> {
     trials: &'a Trials<'a>,
     spec: &'a Spec,
     test: Test<'a>,
+    /// Whether the failure is one of time or memory, so that each try is slow.
     is_measured: bool,
     deadline: Option<Instant>,
     work: u64,
@@ -65,35 +67,37 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
     let limits = &trials.setup.problem.limits;
     let is_interactive = trials.setup.test_runner.is_interactive();
     let run = |case: &Case, mode: Mode| trials.program.run(&Invocation::reading(&case.text), limits, mode);
-    let smallest = spec.enumerate().next().filter(|_| kind.0 == Verdict::TLE && !is_interactive);
+    let smallest = if kind.verdict == Verdict::TLE && !is_interactive { spec.enumerate().next() } else { None };
     let start_up = smallest.map(|input| run(&Case::of(spec, input, ""), Mode::Briefly(3 * SLOW))).transpose()?;
-    let test =
-        |case: Case| {
-            if kind.is_measured() && case.text.len() > SMALL && !is_interactive {
-                // Only a clear excess counts, or the result would pass as often as it failed.
-                let run = run(&case, Mode::Fairly)?;
-                let is_clear = !run.borderline && matches!(run.ending, Ending::Killed(_) | Ending::Exited(1..));
-                return Ok(run.failure == Some(kind.0) && is_clear && !trials.is_refused(&case)?);
-            }
-            match (&start_up, trials.recall(&case)) {
-                (Some(start_up), _) => Ok(!trials.is_refused(&case)?
-                    && run(&case, Mode::Briefly(SLOW + start_up.cpu))?.failure == Some(kind.0)),
-                (_, Some(known)) => Ok(known == *kind),
-                _ => Ok(Kind::of(
-                    &trials.quick(case, if kind.is_measured() { Manner::Cold } else { Manner::Warm })?.attempt,
-                ) == *kind),
-            }
-        };
+    let test = |case: Case| {
+        if kind.is_measured() && case.text.len() > SMALL && !is_interactive {
+            // Only a clear excess counts, or the result would pass as often as it failed.
+            let run = run(&case, Mode::Fairly)?;
+            let is_clear = !run.borderline && matches!(run.ending, Ending::Killed(_) | Ending::Exited(1..));
+            return Ok(run.failure == Some(kind.verdict) && is_clear && !trials.is_refused(&case)?);
+        }
+        if let Some(start_up) = &start_up {
+            let mode = Mode::Briefly(SLOW + start_up.cpu);
+            return Ok(!trials.is_refused(&case)? && run(&case, mode)?.failure == Some(kind.verdict));
+        }
+        if let Some(known) = trials.recall(&case) {
+            return Ok(known == *kind);
+        }
+        let manner = if kind.is_measured() { Manner::Cold } else { Manner::Warm };
+        Ok(Kind::of(&trials.quick(case, manner)?.checked_run) == *kind)
+    };
     let usual =
         if kind.is_measured() { Some(MEASURED_TIME) } else { trials.options.trials.is_none().then_some(USUAL_TIME) };
     // A try may end after the deadline, and then the result must be confirmed. At a limit, each takes all of it, and more.
-    let each = if kind.0 == Verdict::TLE { trials.program.allowed(limits).time } else { start.attempt.run.wall };
+    let each =
+        if kind.verdict == Verdict::TLE { trials.program.allowed(limits).time } else { start.checked_run.run.wall };
     let spare = trials.clock.left().saturating_sub(each * if kind.is_measured() { 3 } else { 2 });
     if spare.is_zero() && start.case.text.len() > SMALL && kind.is_measured() {
         return Ok(Smallest::unshrunk(start));
     }
     let time = trials.options.shrink_time.or(usual).map(|time| time.min(spare.max(LEAST_TIME)));
-    let mut oracle = Against::new(trials, spec, &test, time, kind.is_measured());
+    let mut oracle = Against::new(trials, spec, &test, time);
+    oracle.is_measured = kind.is_measured();
     let mut best = oracle.small_start(&start.case).unwrap_or(input);
     let minimal = loop {
         let shrunk = spec.shrink(best, &mut oracle);
@@ -115,15 +119,25 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
 /// Shrinks a case for as long as it passes some test, and proves nothing of the result.
 pub(crate) fn shrink_while(trials: &Trials<'_>, start: &Case, time: Duration, test: Test<'_>) -> Result<Case, Error> {
     let Some((spec, input)) = trials.spec().zip(start.input.clone()) else { return Ok(start.clone()) };
-    let mut oracle = Against::new(trials, spec, test, Some(time), false);
+    let mut oracle = Against::new(trials, spec, test, Some(time));
     let best = spec.shrink(input, &mut oracle).input;
     oracle.finish(best, start)
 }
 
 impl<'a> Against<'a> {
-    fn new(trials: &'a Trials<'a>, spec: &'a Spec, test: Test<'a>, time: Option<Duration>, is_measured: bool) -> Self {
+    fn new(trials: &'a Trials<'a>, spec: &'a Spec, test: Test<'a>, time: Option<Duration>) -> Self {
         let deadline = time.map(|time| Instant::now() + time.min(trials.clock.left().max(LEAST_TIME)));
-        Self { trials, spec, test, is_measured, deadline, work: 0, steps: Vec::new(), simplest: false, error: None }
+        Self {
+            trials,
+            spec,
+            test,
+            is_measured: false,
+            deadline,
+            work: 0,
+            steps: Vec::new(),
+            simplest: false,
+            error: None,
+        }
     }
 
     fn finish(self, best: Input, start: &Case) -> Result<Case, Error> {
@@ -138,7 +152,7 @@ impl<'a> Against<'a> {
     /// Gives some work no more than `time`, if there is a deadline at all.
     fn within<T>(&mut self, time: Duration, work: impl FnOnce(&mut Self) -> T) -> T {
         let deadline = self.deadline;
-        self.deadline = deadline.map(|end| Instant::now().checked_add(time).map_or(end, |own| own.min(end)));
+        self.deadline = deadline.map(|end| Instant::now().checked_add(time).map_or(end, |limit| limit.min(end)));
         let done = work(self);
         self.deadline = deadline;
         done
@@ -150,12 +164,11 @@ impl<'a> Against<'a> {
         let seed = self.trials.options.seed;
         let made = |number: u64| {
             let budget = spec.least_size() + 4 + number / 4;
-            let alike = start
-                .recipe
-                .as_ref()
-                .filter(|_| number.is_multiple_of(2))
-                .map(|own| own.varied(number, None).scaled_to(budget));
-            spec.generate(&alike.unwrap_or_else(|| Recipe::random(seed.rotate_left(9), number, budget))).ok()
+            let recipe = match &start.recipe {
+                Some(recipe) if number.is_multiple_of(2) => recipe.varied(number, None).scaled_to(budget),
+                _ => Recipe::random(seed.rotate_left(9), number, budget),
+            };
+            spec.generate(&recipe).ok()
         };
         let inputs = spec
             .enumerate()
@@ -163,9 +176,10 @@ impl<'a> Against<'a> {
             .chain((0..RANDOM).filter_map(made))
             .filter(|input| input.values() < start.values());
         let time = self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()) / 4);
-        (start.values() > WORTH_SEARCHING && !self.is_measured)
-            .then(|| self.within(time, |oracle| oracle.first_of(inputs)))?
-            .ok()?
+        if start.values() <= WORTH_SEARCHING || self.is_measured {
+            return None;
+        }
+        self.within(time, |oracle| oracle.first_of(inputs)).ok()?
     }
 
     fn fails(&self, (input, text): &(Input, Vec<u8>)) -> Result<bool, Error> {
@@ -216,7 +230,7 @@ impl<'a> Against<'a> {
             return Err(Minimal::Proven);
         }
         let random = |number: u64| match number % 3 {
-            0 => spec.mutate(best, seed.wrapping_add(number), true),
+            0 => spec.mutate(best, seed.wrapping_add(number), Length::Shorter),
             _ => spec
                 .generate(
                     &Recipe::random(!seed, number, 0).filling(values.saturating_sub([1, 1, 2, 0][number as usize % 4])),
@@ -253,9 +267,11 @@ impl Oracle for Against<'_> {
         }
         // Large inputs are slow to try, so a batch of them may outlast the deadline by far.
         let is_late = || self.deadline.is_some_and(|deadline| Instant::now() > deadline);
-        let tried = |(at, candidate): (usize, &(Input, Vec<u8>))| match is_late() {
-            true => None,
-            false => self.fails(candidate).map(|fails| fails.then_some(at)).transpose(),
+        let tried = |(at, candidate): (usize, &(Input, Vec<u8>))| {
+            if is_late() {
+                return None;
+            }
+            self.fails(candidate).map(|fails| fails.then_some(at)).transpose()
         };
         let found = match self.trials.options.workers {
             1 => candidates.iter().enumerate().find_map(tried),
@@ -280,7 +296,9 @@ impl Oracle for Against<'_> {
                 let (input, text) = &candidates[at];
                 if self.is_measured {
                     // A large input has had its full time, so nothing before it is needed.
-                    self.steps.retain(|_| text.len() as u64 <= SMALL);
+                    if text.len() as u64 > SMALL {
+                        self.steps.clear();
+                    }
                     self.steps.push(Case::of(self.spec, input.clone(), ""));
                 }
                 Tried::Fails(at)

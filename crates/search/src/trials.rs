@@ -5,21 +5,25 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-use judge_engine::{Answer, Attempt, Mode, Program, ReferenceRunner, Run, Trace, WARM_UP_TO, Warmth};
+use judge_engine::{Answer, CheckedRun, Mode, Notes, Program, ReferenceRunner, Run, Start, Trace, WARM_UP_TO, Warmth};
 use judge_model::{Blob, Context, Error, Invocation, Limits, Verdict};
 use judge_testgen::Spec;
 use rayon::prelude::*;
 
-use crate::case::{Case, Kind, Trial};
+use crate::case::{Case, Certainty, Kind, Trial};
 use crate::ceiling::Ceiling;
-use crate::clock::{Clock, USUAL_TIME};
+use crate::clock::{Clock, Deadline, USUAL_TIME};
 use crate::memo::Memo;
 use crate::{Options, SearchSetup};
 
 /// Inputs of up to this many bytes are given only a brief time at first.
 pub(crate) const SMALL: u64 = 2000;
 
+/// That time. Less would take slow runs for hangs, and more would spend the search on waiting for real ones.
 const BRIEF: Duration = Duration::from_millis(400);
+/// Once a hang is known, a small input gets this many times the quickest run, and no fewer microseconds than this.
+const IMPATIENT_FACTOR: u64 = 10;
+const IMPATIENT_LEAST: u64 = 40_000;
 /// Once a custom checker has accepted the reference's very output this often, it is asked only about other outputs.
 const ANSWERS_CHECKED: u64 = 8;
 /// The most that a warm run is waited for, and the least that a reference gets.
@@ -34,12 +38,17 @@ pub(crate) enum Manner {
     Traced,
 }
 
+impl Manner {
+    fn notes(self) -> Notes {
+        if self == Self::Traced { Notes::Hits } else { Notes::None }
+    }
+}
+
 /// The program's half of a quick trial.
 pub(crate) struct QuickRun {
     pub(crate) run: Run,
     manner: Manner,
-    /// Whether it was warm, or cut short, and so only suggests.
-    is_tentative: bool,
+    certainty: Certainty,
 }
 
 /// What the reference says of an input.
@@ -74,7 +83,7 @@ pub(crate) struct Trials<'a> {
 }
 
 impl<'a> Trials<'a> {
-    pub(crate) fn new(setup: &'a SearchSetup, program: &'a Program, options: &'a Options, has_end: bool) -> Self {
+    pub(crate) fn new(setup: &'a SearchSetup, program: &'a Program, options: &'a Options, deadline: Deadline) -> Self {
         let trials = Self {
             setup,
             program,
@@ -86,7 +95,7 @@ impl<'a> Trials<'a> {
             warm_runs: 0.into(),
             memo: Memo::new(),
             reference_spoke: false.into(),
-            clock: Clock::start(has_end),
+            clock: Clock::start(deadline),
         };
         trials.clock.building(|| trials.warm_up(Warmth::AsBuilt));
         trials
@@ -100,13 +109,14 @@ impl<'a> Trials<'a> {
     fn programs(&self) -> Vec<(&'a Program, Limits)> {
         let SearchSetup { problem, test_runner, inputs, .. } = self.setup;
         let limits = self.setup.problem.limits;
-        let compared =
-            [(self.program, limits)].into_iter().chain(self.reference().map(|own| (own, problem.limits.patient())));
-        compared
-            .chain(test_runner.checker())
-            .filter(|_| !test_runner.is_interactive())
-            .chain(inputs.validators())
-            .collect()
+        let mut programs = Vec::new();
+        if !test_runner.is_interactive() {
+            programs.push((self.program, limits));
+            programs.extend(self.reference().map(|reference| (reference, problem.limits.patient())));
+            programs.extend(test_runner.checker());
+        }
+        programs.extend(inputs.validators());
+        programs
     }
 
     pub(crate) fn warm_up(&self, warmth: Warmth) {
@@ -144,7 +154,10 @@ impl<'a> Trials<'a> {
     }
 
     pub(crate) fn recall(&self, case: &Case) -> Option<Kind> {
-        self.memo.recall(&(case.text.len() <= SMALL).then(|| case.text.bytes())?.ok()?)
+        if case.text.len() > SMALL {
+            return None;
+        }
+        self.memo.recall(&case.text.bytes().ok()?)
     }
 
     /// Stops using warm runtimes, and forgets what they said. Says whether any was in use.
@@ -162,7 +175,8 @@ impl<'a> Trials<'a> {
 
     /// A hang on a small input is known, so further ones need not be waited for.
     pub(crate) fn be_less_patient(&self) {
-        self.brief.fetch_min(self.quickest.load(Relaxed).saturating_mul(10).max(40_000), Relaxed);
+        self.brief
+            .fetch_min(self.quickest.load(Relaxed).saturating_mul(IMPATIENT_FACTOR).max(IMPATIENT_LEAST), Relaxed);
     }
 
     pub(crate) fn be_less_patient_than(&self, time: Duration) {
@@ -189,9 +203,10 @@ impl<'a> Trials<'a> {
         let time =
             if case.text.len() <= SMALL { Duration::from_micros(self.brief.load(Relaxed)).min(full) } else { full };
         let invocation = Invocation::reading(&case.text);
-        let warm_run = match manner != Manner::Cold && case.text.len() <= WARM_UP_TO {
-            true => self.program.run_warm(&invocation, time.min(REFERENCE_TIME), manner == Manner::Traced)?,
-            false => None,
+        let warm_run = if manner != Manner::Cold && case.text.len() <= WARM_UP_TO {
+            self.program.run_warm(&invocation, time.min(REFERENCE_TIME), manner.notes())?
+        } else {
+            None
         };
         let was_warm = warm_run.is_some();
         self.warm_runs.fetch_add(was_warm.into(), Relaxed);
@@ -204,19 +219,21 @@ impl<'a> Trials<'a> {
             self.quickest.fetch_min(run.wall.as_micros() as u64, Relaxed);
         }
         let is_tentative = was_warm || time < full && run.failure == Some(Verdict::TLE);
-        Ok(QuickRun { run, manner, is_tentative })
+        let certainty = if is_tentative { Certainty::Tentative } else { Certainty::Firm };
+        Ok(QuickRun { run, manner, certainty })
     }
 
     /// The other half. `early` is the reference's reply, if it has been asked already.
     pub(crate) fn compare(&self, case: Case, quick: QuickRun, early: Option<Reply>) -> Result<Trial, Error> {
-        let QuickRun { run, manner, is_tentative } = quick;
+        let QuickRun { run, manner, certainty } = quick;
         let has_warm_jury = || {
             self.reference()
                 .into_iter()
-                .chain(self.setup.test_runner.checker().map(|(own, _)| own))
+                .chain(self.setup.test_runner.checker().map(|(checker, _)| checker))
                 .any(Program::is_warm)
         };
-        let tentative = is_tentative || run.failure.is_none() && has_warm_jury();
+        let is_tentative = certainty == Certainty::Tentative || run.failure.is_none() && has_warm_jury();
+        let certainty = if is_tentative { Certainty::Tentative } else { Certainty::Firm };
         let reply = match early {
             None if run.failure.is_none() || run.failure == Some(Verdict::WA) => Some(self.reply(&case, Some(manner))?),
             None => self.early_reply(&case, manner)?,
@@ -226,14 +243,14 @@ impl<'a> Trials<'a> {
             Some(Reply::Refusal) => return self.passed_over(case),
             reply => reply.map(Reply::parts).unwrap_or_default(),
         };
-        self.remember(Trial { reference_trace, ..self.checked(case, run, answer, tentative)? })
+        self.remember(Trial { reference_trace, ..self.checked(case, run, answer, certainty)? })
     }
 
     /// A run that did not fail, on an input that may not even be legal. Nothing is learnt from it.
     pub(crate) fn uncompared(&self, case: Case, quick: QuickRun) -> Result<Trial, Error> {
         let test = self.setup.problem.test_of(&case.label, case.text.clone(), None);
         let run = Run { failure: None, thread_failure: None, ..quick.run };
-        Ok(Trial { is_postponed: true, ..Trial::new(case, Attempt::unchecked(&test, run), quick.is_tentative)? })
+        Ok(Trial { is_postponed: true, ..Trial::new(case, CheckedRun::unchecked(&test, run), quick.certainty)? })
     }
 
     /// How long a filter may take over one made input: a fifth of the search. One that is counted must not depend on time.
@@ -244,17 +261,24 @@ impl<'a> Trials<'a> {
         }
     }
 
+    /// `None` for a case that the filter rejects, or has no time for.
+    pub(crate) fn if_legal(&self, case: Option<Case>) -> Result<Option<Case>, Error> {
+        let Some(case) = case else { return Ok(None) };
+        let is_legal = self.setup.inputs.accepts_within(&case.text, self.filter_time())? == Some(true);
+        Ok(is_legal.then_some(case))
+    }
+
     /// A trial on which a finding may rest.
     pub(crate) fn cold(&self, case: Case) -> Result<Trial, Error> {
         let SearchSetup { problem, test_runner, .. } = self.setup;
         if test_runner.is_interactive() {
             let test = problem.test_of(&case.label, case.text.clone(), self.reply(&case, None)?.parts().0);
-            return Trial::new(case, test_runner.try_fairly(self.program, &test, &problem.limits)?, false);
+            return Trial::new(case, test_runner.try_fairly(self.program, &test, &problem.limits)?, Certainty::Firm);
         }
         let Reply::Answer(answer, _) = self.reply(&case, None)? else { return self.passed_over(case) };
         let run = self.program.run(&Invocation::reading(&case.text), &problem.limits, Mode::Once)?;
-        let trial = self.checked(case, run, answer, false)?;
-        test_runner.check_refusal(self.program, &trial.attempt, &problem.limits).map(|()| trial)
+        let trial = self.checked(case, run, answer, Certainty::Firm)?;
+        test_runner.check_refusal(self.program, &trial.checked_run, &problem.limits).map(|()| trial)
     }
 
     /// A reference that may refuse an input is asked before the program is run on it.
@@ -268,18 +292,18 @@ impl<'a> Trials<'a> {
 
     fn passed_over(&self, case: Case) -> Result<Trial, Error> {
         let test = self.setup.problem.test_of(&case.label, case.text.clone(), None);
-        let trial = Trial::new(case, Attempt::unchecked(&test, Run::of_output(Blob::empty())), false)?;
+        let trial = Trial::new(case, CheckedRun::unchecked(&test, Run::of_output(Blob::empty())), Certainty::Firm)?;
         self.remember(Trial { passed_over: true, ..trial })
     }
 
     fn remember(&self, trial: Trial) -> Result<Trial, Error> {
         if trial.case.text.len() <= SMALL {
-            self.memo.note(&trial.case.text.bytes()?, Kind::of(&trial.attempt));
+            self.memo.note(&trial.case.text.bytes()?, Kind::of(&trial.checked_run));
         }
         Ok(trial)
     }
 
-    fn checked(&self, case: Case, run: Run, answer: Option<Blob>, tentative: bool) -> Result<Trial, Error> {
+    fn checked(&self, case: Case, run: Run, answer: Option<Blob>, certainty: Certainty) -> Result<Trial, Error> {
         let SearchSetup { problem, test_runner, solver, .. } = self.setup;
         // A custom checker may need no answer.
         let answer = answer.or_else(|| (solver.is_none() && test_runner.is_custom()).then(Blob::empty));
@@ -289,14 +313,15 @@ impl<'a> Trials<'a> {
             && answer.as_ref().is_some_and(|answer| answer.hash().ok() == run.output.hash().ok());
         let test = problem.test_of(&case.label, case.text.clone(), answer);
         let is_plain = is_the_answer && self.answers_checked.fetch_add(1, Relaxed) >= ANSWERS_CHECKED;
-        let attempt =
-            if is_plain { Attempt::unchecked(&test, run) } else { test_runner.attempt_with(&test, run, tentative)? };
-        Trial::new(case, attempt, tentative)
+        let start = if certainty == Certainty::Tentative { Start::MayBeWarm } else { Start::Cold };
+        let checked_run =
+            if is_plain { CheckedRun::unchecked(&test, run) } else { test_runner.check_with(&test, run, start)? };
+        Trial::new(case, checked_run, certainty)
     }
 
     /// Without a `manner`, it is for a cold trial.
     fn reply(&self, case: &Case, manner: Option<Manner>) -> Result<Reply, Error> {
-        let Some(solver) = self.setup.solver.as_ref().filter(|_| case.answer.is_none()) else {
+        let (Some(solver), None) = (&self.setup.solver, &case.answer) else {
             return Ok(Reply::Answer(case.answer.clone(), None));
         };
         let measures = self.measures(case);
@@ -323,13 +348,9 @@ impl<'a> Trials<'a> {
             .map_or_else(|| vec![case.text.len().into()], |(spec, input)| spec.measures(input))
     }
 
-    pub(crate) fn ask_reference(
-        &self,
-        solver: &ReferenceRunner,
-        text: &Blob,
-        may_be_warm: bool,
-    ) -> Result<Answer, Error> {
-        Ok(self.ask_and_trace(solver, text, may_be_warm.then_some(Manner::Warm))?.0)
+    pub(crate) fn ask_reference(&self, solver: &ReferenceRunner, text: &Blob, start: Start) -> Result<Answer, Error> {
+        let manner = (start == Start::MayBeWarm).then_some(Manner::Warm);
+        Ok(self.ask_and_trace(solver, text, manner)?.0)
     }
 
     fn ask_and_trace(
@@ -340,10 +361,12 @@ impl<'a> Trials<'a> {
     ) -> Result<(Answer, Option<Arc<Trace>>), Error> {
         let problem = &self.setup.problem;
         let is_quick = manner.is_some() && text.len() <= SMALL;
-        let run_warm =
-            |own: &Program| own.run_warm(&Invocation::reading(text), BRIEF / 2, manner == Some(Manner::Traced));
-        let warm = solver.program().filter(|_| is_quick).map(run_warm).transpose()?.flatten();
-        if let Some(mut run) = warm.filter(|run| run.failure.is_none_or(|verdict| problem.is_refusal(verdict))) {
+        let notes = manner.map_or(Notes::None, Manner::notes);
+        if is_quick
+            && let Some(reference) = solver.program()
+            && let Some(mut run) = reference.run_warm(&Invocation::reading(text), BRIEF / 2, notes)?
+            && run.failure.is_none_or(|verdict| problem.is_refusal(verdict))
+        {
             let trace = run.trace.take();
             return Ok((Answer::of(run), trace));
         }

@@ -17,6 +17,7 @@ const MOST_LISTED: usize = 3;
 const BACKLOG: usize = 24;
 /// No more of them are taken up after this long.
 const BACKLOG_TIME: Duration = Duration::from_millis(500);
+/// For each report. It is short, since the trials wait meanwhile.
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct Sanitizer<'a> {
@@ -69,10 +70,14 @@ impl<'a> Sanitizer<'a> {
     pub(crate) fn offer(&self, case: &Case) -> Result<(), Error> {
         let Some(checked) = self.checked.get() else {
             let backlog = &mut lock(&self.state).backlog;
-            backlog.extend((backlog.len() < BACKLOG).then(|| case.clone()));
+            if backlog.len() < BACKLOG {
+                backlog.push(case.clone());
+            }
             return Ok(());
         };
-        if let Some(sort) = checked.as_ref().map(|checked| self.objection(checked, case)).transpose()?.flatten() {
+        if let Some(checked) = checked
+            && let Some(sort) = self.objection(checked, case)?
+        {
             let mut state = lock(&self.state);
             if !state.known.contains(&sort) && state.known.len() < MOST_LISTED {
                 state.known.push(sort.clone());
@@ -88,9 +93,9 @@ impl<'a> Sanitizer<'a> {
 
     /// Shrinks and confirms what the checks have objected to. Gives the trials in which the real build fails too.
     pub(crate) fn examine(&self) -> Result<Vec<Trial>, Error> {
-        let (Some(Some(checked)), trials, mut failures) = (self.checked.get(), self.trials, Vec::new()) else {
-            return Ok(Vec::new());
-        };
+        let Some(Some(checked)) = self.checked.get() else { return Ok(Vec::new()) };
+        let trials = self.trials;
+        let mut failures = Vec::new();
         let mut backlog = std::mem::take(&mut lock(&self.state).backlog);
         backlog.sort_by_key(|case| case.input.as_ref().map(judge_testgen::Input::weight));
         // A counted search must not depend on time.
@@ -103,7 +108,7 @@ impl<'a> Sanitizer<'a> {
                 |case: Case| Ok(!trials.is_refused(&case)? && self.objection(checked, &case)?.as_ref() == Some(&sort));
             let case = shrink_while(trials, &case, SHRINK_TIME, &objects)?;
             let trial = trials.cold(case)?;
-            if trial.attempt.verdict != Verdict::AC {
+            if trial.checked_run.verdict != Verdict::AC {
                 failures.push(trial);
             } else if let Some(report) =
                 checked.report_on(&Invocation::reading(&trial.case.text), &trials.setup.problem.limits)?
@@ -111,7 +116,7 @@ impl<'a> Sanitizer<'a> {
             {
                 lock(&self.state).listed.push(Undefined {
                     size: trials.size(&trial.case),
-                    attempt: trial.attempt,
+                    checked_run: trial.checked_run,
                     report,
                 });
             }

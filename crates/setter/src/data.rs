@@ -32,7 +32,8 @@ pub(crate) fn illegal(
     let mut narrowed = Vec::new();
     for (group, part) in problem.scoring.groups.iter().zip(suite.map_or(&[][..], |suite| suite.scheme.groups())) {
         let names = HashSet::<&str>::from_iter(part.tests.iter().map(|at| &*tests[*at].name));
-        narrowed.extend(problem.narrowed_to(group)?.and_then(|own| own.spec).map(|file| (group, file, names)));
+        narrowed
+            .extend(problem.narrowed_to(group)?.and_then(|of_group| of_group.spec).map(|file| (group, file, names)));
     }
     faults(engine, tests, |test| {
         if let Err(why) = inputs.read_with(&test.name, &test.input, Some(test))? {
@@ -112,7 +113,10 @@ pub(crate) fn duplicates(tests: &[Test]) -> Result<Check, Error> {
     let is_input_alone =
         |test: &&Test| test.files.is_empty() && test.arguments.expected == judge_problem::Expected::default();
     for test in tests.iter().filter(|test| test.origin != judge_problem::Origin::Generated).filter(is_input_alone) {
-        let folder = test.name.rsplit_once('/').filter(|_| is_grouped).map_or("", |(folder, _)| folder);
+        let folder = match test.name.rsplit_once('/') {
+            Some((folder, _)) if is_grouped => folder,
+            _ => "",
+        };
         alike.entry((test.input.hash()?, &test.arguments.program, folder)).or_default().push(&test.name);
     }
     let mut sets: Vec<String> = alike.values().filter(|names| names.len() > 1).map(|names| names.join(" = ")).collect();
@@ -131,10 +135,8 @@ pub(crate) fn bounds(problem: &Problem, tests: &[Test]) -> Result<Check, Error> 
     let mut unreached = file.spec.bounds();
     let total = unreached.len();
     for test in tests {
-        if let Some(reading) = (!unreached.is_empty())
-            .then(|| test.input.bytes())
-            .transpose()?
-            .and_then(|bytes| file.spec.read(&bytes).ok())
+        if !unreached.is_empty()
+            && let Ok(reading) = file.spec.read(&test.input.bytes()?)
         {
             unreached.retain(|bound| !bound.is_reached_by(&reading.input));
         }

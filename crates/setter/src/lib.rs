@@ -23,14 +23,15 @@ pub use export::{Exported, export_kattis};
 pub use mutants::{Mutating, mutate};
 pub use probing::agreement;
 pub use strengthen::strengthen;
+pub use trying::Thoroughness;
 
 /// A search for inputs that the problem does not have yet.
 fn search_options(seed: u64, time: Duration) -> Options {
     Options { seed, time: Some(time), stored_tests: false, quiet: true, ..Options::default() }
 }
 
-/// `thorough` runs a slow submission on every test, where otherwise a few timeouts are enough.
-pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Verification, Error> {
+/// Makes every check of a problem.
+pub fn verify(engine: &Engine, problem: &Problem, thoroughness: Thoroughness) -> Result<Verification, Error> {
     let mut checks = Vec::new();
     let mut submissions = Vec::new();
     let mut proposed = None;
@@ -53,11 +54,11 @@ pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Veri
     checks.push(Check::unless_broken("inputs", legal)?);
     checks.push(Check::unless_broken("answers", data::answers(engine, problem, &judging))?);
     if suite.is_ok() {
-        let trials = trying::try_all(engine, problem, &suite, &judging, thorough)?;
-        let margins = margins::check(engine, problem, tests, &judging, &trials);
+        let examinations = trying::try_all(engine, problem, &suite, &judging, thoroughness)?;
+        let margins = margins::check(engine, problem, tests, &judging, &examinations);
         proposed = margins.as_ref().ok().and_then(|(_, proposed)| *proposed);
         let margins = Check::unless_broken("time-limit", margins.map(|(check, _)| check))?;
-        submissions.extend(trials.into_iter().map(|trial| trial.tried));
+        submissions.extend(examinations.into_iter().map(|examination| examination.tried));
         checks.extend([trying::check(&submissions), margins]);
     }
     checks.extend([data::duplicates(tests)?, data::bounds(problem, tests)?]);
@@ -66,7 +67,7 @@ pub fn verify(engine: &Engine, problem: &Problem, thorough: bool) -> Result<Veri
         ("validators", inputs().and_then(|inputs| probing::validators(engine, problem, inputs))),
     ];
     for (name, check) in probed {
-        checks.extend(check.transpose().map(|own| Check::unless_broken(name, own)).transpose()?);
+        checks.extend(check.transpose().map(|check| Check::unless_broken(name, check)).transpose()?);
     }
     checks.extend(inputs().ok().and_then(|inputs| probing::support(problem, inputs)));
     let passed = checks.iter().all(|check| check.status != Standing::Failed);

@@ -6,10 +6,12 @@ use judge_engine::{Built, Engine, Judging};
 use judge_model::{Check, Error, Limits, Standing, TestResult, Time, Verdict};
 use judge_problem::{PackageFormat, Problem, Test};
 
-use crate::trying::Trial;
+use crate::trying::Examination;
 
 /// How many of a submission's slowest tests are run again before a margin is called narrow.
 const RETRIED: usize = 3;
+/// A proposed limit is a multiple of one of these, in milliseconds: the roundest that fits.
+const ROUND_STEPS: [f64; 3] = [1000.0, 500.0, 100.0];
 
 struct Meter<'a> {
     engine: &'a Engine,
@@ -21,25 +23,30 @@ struct Meter<'a> {
 impl Meter<'_> {
     /// The most time that a submission takes, as a multiple of its limit. It is infinite for one that
     /// only waits. A figure that `is_doubtful` is measured again, with time to pass the margin.
-    fn share(&self, Trial { tried, judged }: &Trial, is_doubtful: impl Fn(f64) -> bool) -> Result<Option<f64>, Error> {
-        let Some((source, judged)) = judged.as_ref().filter(|_| tried.status == Standing::Passed) else {
+    fn share(
+        &self,
+        Examination { tried, judged }: &Examination,
+        is_doubtful: impl Fn(f64) -> bool,
+    ) -> Result<Option<f64>, Error> {
+        let Some((source, judged)) = judged else { return Ok(None) };
+        if tried.status != Standing::Passed {
             return Ok(None);
-        };
+        }
         let limit = Duration::from_millis(judged.limits.cpu_ms);
         let mut slowest: Vec<(&TestResult, &Test)> = judged.tests.iter().zip(self.tests).collect();
         slowest.sort_by(|(a, _), (b, _)| {
             (b.verdict == Verdict::TLE).cmp(&(a.verdict == Verdict::TLE)).then(b.cpu_ms.total_cmp(&a.cpu_ms))
         });
         let first = tried.cpu_ms / judged.limits.cpu_ms as f64;
-        if slowest
-            .iter()
-            // Within its CPU time, a run is too slow only if it was stopped at the wall limit.
-            .any(|(result, _)| result.verdict == Verdict::TLE && result.cpu_ms < judged.limits.cpu_ms as f64)
-        {
+        // Within its CPU time, a run is too slow only if it was stopped at the wall limit.
+        let only_waits =
+            |result: &TestResult| result.verdict == Verdict::TLE && result.cpu_ms < judged.limits.cpu_ms as f64;
+        if slowest.iter().any(|(result, _)| only_waits(result)) {
             return Ok(Some(f64::INFINITY));
         }
-        let (true, Built::Program(program)) = (is_doubtful(first), self.engine.build_for(self.problem, source)?) else {
-            return Ok(Some(first));
+        let program = match self.engine.build_for(self.problem, source)? {
+            Built::Program(program) if is_doubtful(first) => program,
+            _ => return Ok(Some(first)),
         };
         let limits = Limits { time: limit.mul_f64(self.problem.timing.slow_margin), ..self.problem.limits };
         let mut most: f64 = 0.0;
@@ -60,7 +67,7 @@ pub(crate) fn check<'a>(
     problem: &'a Problem,
     tests: &'a [Test],
     judging: &'a Judging,
-    all: &[Trial],
+    all: &[Examination],
 ) -> Result<(Check, Option<Duration>), Error> {
     engine.context.stage(format!("checking the time limit of {}", problem.name), None);
     let meter = Meter { engine, problem, tests, judging };
@@ -72,25 +79,31 @@ pub(crate) fn check<'a>(
     let mut fast = None::<f64>;
     let mut slow = None::<f64>;
     let mut details = Vec::new();
-    for (submission, trial @ Trial { tried, .. }) in problem.submissions.iter().zip(all) {
+    for (submission, examination @ Examination { tried, .. }) in problem.submissions.iter().zip(all) {
         if submission.must_be_fast()
-            && let Some(share) = meter.share(trial, is_tight)?
+            && let Some(share) = meter.share(examination, is_tight)?
         {
             fast = Some(fast.map_or(share, |known| known.max(share)));
             let most = 100.0 / timing.fast_margin;
-            details.extend(is_tight(share).then(|| {
-                format!(
-                    "{} takes {:.0}% of its limit, and may take {most:.0}%. Raise the limit",
-                    tried.file,
-                    share * 100.0
-                )
-            }));
+            if is_tight(share) {
+                let percent = share * 100.0;
+                details.push(format!(
+                    "{} takes {percent:.0}% of its limit, and may take {most:.0}%. Raise the limit",
+                    tried.file
+                ));
+            }
         } else if submission.must_be_slow()
-            && let Some(share) = meter.share(trial, is_near)?
+            && let Some(share) = meter.share(examination, is_near)?
         {
             slow = Some(slow.map_or(share, |known| known.min(share)));
             let least = timing.slow_margin;
-            details.extend(is_near(share).then(|| format!("{} takes only {share:.2} times its limit, and must take {least}. Lower the limit, or add a harder test", tried.file)));
+            if is_near(share) {
+                let advice = "Lower the limit, or add a harder test";
+                details.push(format!(
+                    "{} takes only {share:.2} times its limit, and must take {least}. {advice}",
+                    tried.file
+                ));
+            }
         }
     }
     let accepted = fast.map_or("no accepted submission shows that it is enough".into(), |share| {
@@ -115,22 +128,31 @@ pub(crate) fn check<'a>(
         check.status = check.status.max(Standing::Warning);
     }
     // An accepted submission that fails has no time to go by.
-    let is_sound = problem
-        .submissions
-        .iter()
-        .zip(all)
-        .all(|(own, trial)| !own.must_be_fast() || trial.tried.status != Standing::Failed);
-    let proposed = fast.filter(|share| is_sound && share.is_finite()).and_then(|fast| {
-        let most = slow.filter(|share| is_near(*share)).map_or(f64::INFINITY, |share| share / timing.slow_margin);
-        let [least, most] = [fast * timing.fast_margin, most].map(|share| share * problem.limits.time.as_secs_f64());
-        // Slow submissions are known to be slow enough only up to the present limit.
-        let most = if slow.is_some() && least <= problem.limits.time.as_secs_f64() {
-            most.min(problem.limits.time.as_secs_f64())
-        } else {
-            most
-        };
-        let rounded = [1000.0, 500.0, 100.0].map(|step: f64| (least * 1000.0 / step).ceil().max(1.0) * step);
-        rounded.into_iter().find(|time| *time <= most * 1000.0).map(|time| Duration::from_millis(time as u64))
-    });
+    let is_sound =
+        problem.submissions.iter().zip(all).all(|(submission, examination)| {
+            !submission.must_be_fast() || examination.tried.status != Standing::Failed
+        });
+    let proposed = match fast {
+        Some(fast) if is_sound && fast.is_finite() => proposed_limit(problem, fast, slow),
+        _ => None,
+    };
     Ok((check, proposed))
+}
+
+/// The least round limit that keeps the margins. `fast` and `slow` are what the slowest accepted submission and the
+/// quickest slow one take, as multiples of the present limit.
+fn proposed_limit(problem: &Problem, fast: f64, slow: Option<f64>) -> Option<Duration> {
+    let timing = problem.timing;
+    let present = problem.limits.time.as_secs_f64();
+    let least = fast * timing.fast_margin * present;
+    let mut most = match slow {
+        Some(share) if share < timing.slow_margin => share / timing.slow_margin * present,
+        _ => f64::INFINITY,
+    };
+    // Slow submissions are known to be slow enough only up to the present limit.
+    if slow.is_some() && least <= present {
+        most = most.min(present);
+    }
+    let rounded = ROUND_STEPS.map(|step| (least * 1000.0 / step).ceil().max(1.0) * step);
+    rounded.into_iter().find(|time| *time <= most * 1000.0).map(|time| Duration::from_millis(time as u64))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use judge_engine::{Built, Engine, Inputs, Judging, Run, Source, TestRunner};
 use judge_model::{Blob, Check, Error, Verdict, count};
-use judge_problem::{PackageFormat, Problem, Reference, Test};
+use judge_problem::{Gravity, PackageFormat, Problem, Reference, Test};
 use judge_search::{Options, SearchSetup};
 use rayon::prelude::*;
 
@@ -36,7 +36,7 @@ fn check_of(name: &'static str, noun: &str, mut found: Vec<(crate::Standing, Str
 fn on_swapped_answers(runner: &TestRunner, answered: &[(&Test, &Blob)]) -> Result<Vec<Verdict>, Error> {
     let verdict = |(test, answer): &(&Test, &Blob)| {
         let (_, other) = answered.iter().rfind(|(_, other)| other.hash().ok() != answer.hash().ok())?;
-        Some(runner.attempt(test, Run::of_output((*other).clone())).map(|attempt| attempt.verdict))
+        Some(runner.check(test, Run::of_output((*other).clone())).map(|checked_run| checked_run.verdict))
     };
     answered.iter().step_by(answered.len().div_ceil(TESTS).max(1)).filter_map(verdict).collect()
 }
@@ -47,19 +47,19 @@ pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> R
     if runner.checker().is_none() || runner.is_interactive() {
         return Ok(None);
     }
-    let verdict =
-        |test: &Test, output: Blob| runner.attempt(test, Run::of_output(output)).map(|own| (own.verdict, own.detail()));
+    let verdict = |test: &Test, output: Blob| {
+        runner.check(test, Run::of_output(output)).map(|checked| (checked.verdict, checked.detail()))
+    };
     let mut found = Vec::new();
     let mut tried = 0;
-    let answered = tests
-        .iter()
-        .filter(|test| test.is_plain())
-        .filter_map(|test| Some((test, test.answer.as_ref().filter(|own| !own.is_blank() && own.len() < 1 << 20)?)));
+    let answered = tests.iter().filter(|test| test.is_plain()).filter_map(|test| {
+        Some((test, test.answer.as_ref().filter(|answer| !answer.is_blank() && answer.len() < 1 << 20)?))
+    });
     let answered = Vec::from_iter(answered);
     let swapped = on_swapped_answers(&runner, &answered)?;
     tried += swapped.len();
     // Of several right answers, one may fit two tests. Only a checker that never minds is suspect.
-    if !swapped.is_empty() && swapped.iter().all(|own| *own == Verdict::AC) {
+    if !swapped.is_empty() && swapped.iter().all(|verdict| *verdict == Verdict::AC) {
         let tests = count(swapped.len(), "test");
         found.push((Warning, format!("it accepts another test's answer, on {tests} of {}", swapped.len())));
     }
@@ -89,18 +89,11 @@ pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> R
         tried += 1;
         let (got, why) = verdict(&probe.test, output.clone())?;
         let is_right = (got == Verdict::AC) == probe.is_valid && (got != Verdict::JE || probe.may_crash);
-        found.extend((!is_right).then(|| {
-            (
-                Failed,
-                format!(
-                    "{} is declared {}, and gets {got} {why}",
-                    probe.test.name,
-                    if probe.is_valid { "right" } else { "wrong" }
-                )
-                .trim_end()
-                .to_owned(),
-            )
-        }));
+        if !is_right {
+            let declared = if probe.is_valid { "right" } else { "wrong" };
+            let words = format!("{} is declared {declared}, and gets {got} {why}", probe.test.name);
+            found.push((Failed, words.trim_end().to_owned()));
+        }
     }
     Ok(Some(check_of("checker", "output", found, tried)))
 }
@@ -109,21 +102,23 @@ pub(crate) fn checker(problem: &Problem, tests: &[Test], judging: &Judging) -> R
 pub(crate) fn validators(engine: &Engine, problem: &Problem, all: &Inputs) -> Result<Option<Check>, Error> {
     let without_spec = || Inputs::for_checking(engine, &Problem { spec: None, ..problem.clone() });
     let without_spec = problem.spec.is_some().then(without_spec).transpose()?;
-    let own = without_spec.as_ref().unwrap_or(all);
+    let validators = without_spec.as_ref().unwrap_or(all);
     let declared = Vec::from_iter(problem.probes.iter().filter(|probe| probe.output.is_none()));
     let mut found = Vec::new();
     for probe in &declared {
         let complaint = all.read(&probe.test.name, &probe.test.input)?.err();
         let why =
             complaint.clone().unwrap_or_else(|| format!("{} is declared invalid, and is accepted", probe.test.name));
-        found.extend((complaint.is_none() != probe.is_valid).then_some((Failed, why)));
+        if complaint.is_none() != probe.is_valid {
+            found.push((Failed, why));
+        }
     }
     let near = problem
         .spec
         .iter()
         .filter(|file| !file.is_implied)
         .flat_map(|file| file.spec.inputs_and_near_misses(problem.seed));
-    let misses = Vec::from_iter(near.filter(|(_, is_legal)| !is_legal).map(|(text, _)| text));
+    let misses = Vec::from_iter(near.filter(|specimen| !specimen.is_legal).map(|specimen| specimen.text));
     // Junk may be legal where the input is text.
     let starts_with_digit =
         |test: &Test| test.input.head(1).is_ok_and(|head| head.first().is_some_and(u8::is_ascii_digit));
@@ -131,24 +126,34 @@ pub(crate) fn validators(engine: &Engine, problem: &Problem, all: &Inputs) -> Re
     // A package goes to a contest with its validators alone. Beside a plain folder's spec, they may check only the rest.
     let standing = if is_sure && problem.format != PackageFormat::Plain { Failed } else { Warning };
     let chosen = misses.iter().step_by(misses.len().div_ceil(NEAR_MISSES).max(1)).map(String::as_str);
-    let texts = Vec::from_iter(chosen.chain(misses.is_empty().then_some(JUNK)).filter(|_| own.can_validate()));
+    let texts = if !validators.can_validate() {
+        Vec::new()
+    } else if misses.is_empty() {
+        vec![JUNK]
+    } else {
+        chosen.collect()
+    };
     let accepted = |text: &&str| {
         let why = if misses.is_empty() { "" } else { ", which the spec refuses" };
-        own.is_surely_legal(&blob(text))
+        validators
+            .is_surely_legal(&blob(text))
             .map(|is_accepted| is_accepted.then(|| (standing, format!("they accept {}{why}", shown(text)))))
             .transpose()
     };
     found.extend(texts.par_iter().filter_map(accepted).collect::<Result<Vec<_>, Error>>()?);
-    Ok(Some(texts.len() + declared.len())
-        .filter(|tried| *tried > 0)
-        .map(|tried| check_of("validators", "input", found, tried)))
+    let tried = texts.len() + declared.len();
+    Ok((tried > 0).then(|| check_of("validators", "input", found, tried)))
 }
 
 /// `None` if nothing of the problem is left out.
 pub(crate) fn support(problem: &Problem, inputs: &Inputs) -> Option<Check> {
     let details = Vec::from_iter(problem.left_out.iter().map(|(what, _)| what).chain(&inputs.unrun).cloned());
     let is_unchecked = !inputs.unrun.is_empty() && !inputs.can_validate();
-    let status = if is_unchecked || problem.left_out.iter().any(|(_, is_grave)| *is_grave) { Failed } else { Warning };
+    let status = if is_unchecked || problem.left_out.iter().any(|(_, gravity)| *gravity == Gravity::Grave) {
+        Failed
+    } else {
+        Warning
+    };
     (!details.is_empty())
         .then(|| Check { details, ..Check::new("support", status, "part of the package cannot be checked") })
 }
@@ -157,10 +162,10 @@ pub(crate) fn support(problem: &Problem, inputs: &Inputs) -> Option<Check> {
 pub fn agreement(engine: &Engine, problem: &Problem, time: Duration, seed: u64) -> Result<Check, Error> {
     let mut problem = problem.clone();
     problem.promote_accepted();
-    let reference = match problem.reference.as_ref().filter(|_| problem.makes_inputs()) {
-        Some(Reference::Program(tool)) => tool.name(),
-        Some(Reference::Builtin(name)) => format!("builtin:{name}"),
-        None => {
+    let reference = match &problem.reference {
+        Some(Reference::Program(tool)) if problem.makes_inputs() => tool.name(),
+        Some(Reference::Builtin(name)) if problem.makes_inputs() => format!("builtin:{name}"),
+        _ => {
             return Ok(Check::new("agreement", Warning, "it takes an accepted submission, and a spec or a generator"));
         }
     };
@@ -168,7 +173,9 @@ pub fn agreement(engine: &Engine, problem: &Problem, time: Duration, seed: u64) 
     let mut details = Vec::new();
     let mut searched = 0;
     let options = Options { first: true, ..crate::search_options(seed, time) };
-    for submission in problem.submissions.iter().filter(|own| own.is_accepted() && own.code.name != reference) {
+    for submission in
+        problem.submissions.iter().filter(|submission| submission.is_accepted() && submission.code.name != reference)
+    {
         let built = Source::of_code(&submission.code, &engine.languages, &engine.include)
             .and_then(|source| engine.build_for(&problem, &source));
         // The check on the submissions says why one cannot be built.
@@ -178,13 +185,13 @@ pub fn agreement(engine: &Engine, problem: &Problem, time: Duration, seed: u64) 
         engine.context.cancel.check()?;
         searched += usize::from(outcome.inconclusive.is_none());
         for finding in outcome.findings {
-            let input = shown(&String::from_utf8_lossy(&finding.attempt.input.head(200)?));
+            let input = shown(&String::from_utf8_lossy(&finding.checked_run.input.head(200)?));
             let name = &submission.name;
-            let verdict = finding.attempt.verdict;
+            let verdict = finding.checked_run.verdict;
             details.push(format!(
                 "{name} gets {verdict} against {reference} on {}, {input}: {}",
                 finding.size,
-                finding.attempt.detail()
+                finding.checked_run.detail()
             ));
         }
     }

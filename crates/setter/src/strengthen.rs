@@ -10,7 +10,7 @@ use judge_problem::{Expectation, Group, Origin, PackageFormat, Problem, Submissi
 use judge_search::{Finding, Options, SearchSetup};
 
 use crate::expectations::any_of;
-use crate::trying::{Trial, try_one, unscored_failure};
+use crate::trying::{Examination, Thoroughness, try_one, unscored_failure};
 
 /// A slow input is sought that passes the margin by this much more, so that it passes it every time.
 const SPARE: f64 = 1.2;
@@ -44,8 +44,10 @@ fn plain_group(problem: &Problem, input: &Blob, wanted: Option<&Group>) -> Resul
     let mut earliest = None;
     let text = input.bytes()?;
     for group in problem.scoring.groups.iter().filter(|group| group.tests.is_empty()).rev() {
-        let file = problem.narrowed_to(group)?.and_then(|own| own.spec);
-        earliest = file.filter(|file| file.spec.read(&text).is_ok()).map(|_| group).or(earliest);
+        let file = problem.narrowed_to(group)?.and_then(|narrowed| narrowed.spec);
+        if file.is_some_and(|file| file.spec.read(&text).is_ok()) {
+            earliest = Some(group);
+        }
     }
     // A group that has no other tests takes all that are in no group.
     let group = wanted.or(earliest).or(problem.scoring.groups.last()).filter(has_own_tests);
@@ -60,8 +62,9 @@ fn package_group(engine: &Engine, problem: &Problem, input: &Blob) -> Result<Str
     let mut firsts = Vec::from_iter(restricted.filter_map(|test| Some((test.name.rsplit_once('/')?.0, test))));
     firsts.dedup_by_key(|(folder, _)| *folder);
     let inputs = Inputs::without_generator(engine, problem)?;
-    for (folder, test) in firsts.into_iter().filter(|_| inputs.validators().next().is_some()) {
-        if inputs.read_with("", input, Some(test))?.is_ok() {
+    let has_validators = inputs.validators().next().is_some();
+    for (folder, test) in firsts {
+        if has_validators && inputs.read_with("", input, Some(test))?.is_ok() {
             return Ok(folder.into());
         }
     }
@@ -70,10 +73,10 @@ fn package_group(engine: &Engine, problem: &Problem, input: &Blob) -> Result<Str
 
 /// A path without its extension that no test has.
 fn free_stem(folder: &Path, name: &str) -> PathBuf {
-    let own = path_text(Path::new(Path::new(name).file_stem().unwrap_or_default()));
-    let own: String = own.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let label = path_text(Path::new(Path::new(name).file_stem().unwrap_or_default()));
+    let label: String = label.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     let stems = (1..).map(|number| {
-        folder.join(if number == 1 { format!("against-{own}") } else { format!("against-{own}-{number}") })
+        folder.join(if number == 1 { format!("against-{label}") } else { format!("against-{label}-{number}") })
     });
     stems
         .into_iter()
@@ -89,7 +92,7 @@ pub(crate) fn for_new_tests(
 ) -> Result<Problem, Error> {
     let narrowed =
         group.or(problem.scoring.groups.last()).map(|group| problem.narrowed_to(group)).transpose()?.flatten();
-    let file = narrowed.and_then(|own| own.spec).or(problem.spec.clone());
+    let file = narrowed.and_then(|narrowed| narrowed.spec).or(problem.spec.clone());
     let spec = file.map(|file| file.narrowed(&[maxima, &file.maxima].concat()).map(Into::into)).transpose()?;
     let tests = problem.tests.iter().filter(|test| test.arguments.validators == problem.arguments.validators);
     Ok(Problem { spec, tests: tests.cloned().collect(), ..problem.clone() })
@@ -105,15 +108,15 @@ pub(crate) fn add_test(
     finding: Finding,
     group: Option<&Group>,
 ) -> Result<(Test, Added), Error> {
-    let stem = free_stem(&destination(engine, problem, &finding.attempt.input, group)?, name);
+    let stem = free_stem(&destination(engine, problem, &finding.checked_run.input, group)?, name);
     let test = problem.test_of(
         &path_text(stem.strip_prefix(own_folder(problem)?).unwrap_or(&stem)),
-        finding.attempt.input.clone(),
+        finding.checked_run.input.clone(),
         None,
     );
     let test = Test { answer: Some(solver.require(&test, &problem.limits)?), ..test };
     let (input, _) = test.save(&stem).map_err(judge_model::UsageError::from)?;
-    Ok((test, Added { input: path_text(&input), against, verdict: finding.attempt.verdict, size: finding.size }))
+    Ok((test, Added { input: path_text(&input), against, verdict: finding.checked_run.verdict, size: finding.size }))
 }
 
 /// A failure that a submission should have: one of these verdicts, in this group or else anywhere.
@@ -124,11 +127,15 @@ struct Goal<'a> {
 
 impl<'a> Goal<'a> {
     fn new<'e>(group: Option<&'a Group>, expectations: impl IntoIterator<Item = &'e Expectation>) -> Self {
-        let verdicts = |own: &Expectation| {
-            if own.partial { vec![Verdict::WA, Verdict::TLE, Verdict::RE, Verdict::MLE] } else { own.required.clone() }
+        let verdicts = |expectation: &Expectation| {
+            if expectation.partial {
+                vec![Verdict::WA, Verdict::TLE, Verdict::RE, Verdict::MLE]
+            } else {
+                expectation.required.clone()
+            }
         };
         let all = expectations.into_iter().flat_map(verdicts);
-        Self { group, wanted: all.filter(|own| !matches!(own, Verdict::AC | Verdict::CE)).collect() }
+        Self { group, wanted: all.filter(|verdict| !matches!(verdict, Verdict::AC | Verdict::CE)).collect() }
     }
 
     /// Those of groups come first, since a test for one of them serves the whole too. Only a group that
@@ -136,19 +143,21 @@ impl<'a> Goal<'a> {
     fn all_of(problem: &'a Problem, submission: &Submission) -> impl Iterator<Item = Self> {
         let groups = problem.scoring.groups.iter();
         let open = groups.filter(|group| problem.format == PackageFormat::Plain && group.tests.is_empty());
-        let of_groups = open.filter_map(|own| Some(Self::new(Some(own), [&submission.by_group.get(&own.name)?.1])));
+        let of_groups =
+            open.filter_map(|group| Some(Self::new(Some(group), [&submission.by_group.get(&group.name)?.1])));
         of_groups.chain([Self::new(None, &submission.expectations)]).filter(|goal| !goal.wanted.is_empty())
     }
 
-    fn is_met(&self, problem: &Problem, suite: &Suite, Trial { tried, judged }: &Trial) -> bool {
+    fn is_met(&self, problem: &Problem, suite: &Suite, Examination { tried, judged }: &Examination) -> bool {
         let Some((_, judged)) = judged else { return false };
         if let Some(group) = self.group {
-            return tried.groups.iter().any(|own| own.name == group.name && own.is_as_expected);
+            return tried.groups.iter().any(|of_group| of_group.name == group.name && of_group.is_as_expected);
         }
         let samples_count = unscored_failure(problem, suite, judged).is_none();
         let mut results = judged.tests.iter().zip(&suite.tests);
-        results
-            .any(|(own, test)| self.wanted.contains(&own.verdict) && (samples_count || test.origin != Origin::Sample))
+        results.any(|(result, test)| {
+            self.wanted.contains(&result.verdict) && (samples_count || test.origin != Origin::Sample)
+        })
     }
 }
 
@@ -166,17 +175,20 @@ pub fn strengthen(
     let mut added = Vec::new();
     let mut suite = Suite::new(engine, problem)?;
     let judging = Judging::new(engine, problem, None);
-    let goals = problem.submissions.iter().flat_map(|own| Goal::all_of(problem, own).map(move |goal| (own, goal)));
-    // A submission's trial serves all its goals, until a test is added.
-    let mut latest: Option<Trial> = None;
+    let goals = problem
+        .submissions
+        .iter()
+        .flat_map(|submission| Goal::all_of(problem, submission).map(move |goal| (submission, goal)));
+    // A submission's examination serves all its goals, until a test is added.
+    let mut latest: Option<Examination> = None;
     for (submission, goal) in goals {
         engine.context.stage(format!("{}:", submission.name), None);
-        let known = latest.take().filter(|trial| trial.tried.file == submission.name);
-        let judge = || try_one(engine, problem, &Ok(suite.clone()), &judging, submission, false);
-        let trial = &*latest.insert(known.map_or_else(judge, Ok)?);
-        let Some((source, judged)) = &trial.judged else { continue };
+        let known = latest.take().filter(|examination| examination.tried.file == submission.name);
+        let judge = || try_one(engine, problem, &Ok(suite.clone()), &judging, submission, Thoroughness::Usual);
+        let examination = &*latest.insert(known.map_or_else(judge, Ok)?);
+        let Some((source, judged)) = &examination.judged else { continue };
         let Built::Program(program) = engine.build_for(problem, source)? else { continue };
-        if judged.verdict == Verdict::JE || goal.is_met(problem, &suite, trial) {
+        if judged.verdict == Verdict::JE || goal.is_met(problem, &suite, examination) {
             continue;
         }
         let Goal { group, wanted } = goal;
@@ -213,6 +225,16 @@ pub fn strengthen(
     Ok(added)
 }
 
+/// One way to search for a failure.
+#[derive(Clone, Copy)]
+struct Approach {
+    maximize: Option<Resource>,
+    /// The time limit is multiplied by this.
+    stretch: f64,
+    /// Whether the search ends at its first finding.
+    first: bool,
+}
+
 /// A finding with one of the wanted verdicts. The searches go from the likeliest to end soon to the widest.
 fn search(
     problem: &Problem,
@@ -220,14 +242,14 @@ fn search(
     wanted: &[Verdict],
     options: Options,
 ) -> Result<Option<Finding>, Error> {
-    let searches = match wanted {
-        [Verdict::TLE] => {
-            [(Some(Resource::Time), problem.timing.slow_margin * SPARE, false), (Some(Resource::Time), 1.0, false)]
-        }
-        [Verdict::MLE] => [(Some(Resource::Memory), 1.0, false), (None, 1.0, false)],
-        _ => [(None, 1.0, true), (None, 1.0, false)],
+    let wide = Approach { maximize: None, stretch: 1.0, first: false };
+    let slowest = Approach { maximize: Some(Resource::Time), ..wide };
+    let approaches = match wanted {
+        [Verdict::TLE] => [Approach { stretch: problem.timing.slow_margin * SPARE, ..slowest }, slowest],
+        [Verdict::MLE] => [Approach { maximize: Some(Resource::Memory), ..wide }, wide],
+        _ => [Approach { first: true, ..wide }, wide],
     };
-    for (maximize, stretch, first) in searches {
+    for Approach { maximize, stretch, first } in approaches {
         let problem = Problem {
             limits: Limits { time: problem.limits.time.mul_f64(stretch), ..problem.limits },
             ..problem.clone()
@@ -237,7 +259,7 @@ fn search(
             .findings;
         program.engine.context.cancel.check()?;
         let is_in_vain = first && findings.is_empty();
-        let found = findings.into_iter().find(|finding| wanted.contains(&finding.attempt.verdict));
+        let found = findings.into_iter().find(|finding| wanted.contains(&finding.checked_run.verdict));
         if found.is_some() || is_in_vain {
             return Ok(found);
         }

@@ -10,12 +10,23 @@ use crate::expectations::shortfall;
 /// After this many timeouts, more of them would only take time.
 const ENOUGH_TIMEOUTS: usize = 3;
 
+/// How long a slow submission is kept at it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Thoroughness {
+    /// A few timeouts are enough, unless what is expected of it needs every test.
+    Usual,
+    EveryTest,
+}
+
 /// Why it earns full points although it fails a test, if the problem has groups.
 pub(crate) fn unscored_failure(problem: &Problem, suite: &Suite, judged: &Judged) -> Option<String> {
     let is_full = problem.scoring.method == Method::Groups
         && judged.groups.iter().all(|group| group.passed == group.tests)
         && judged.points.is_some_and(|points| points >= judged.max_points);
-    let failed = judged.tests.iter().zip(&suite.tests).filter(|(result, _)| is_full && result.verdict != Verdict::AC);
+    if !is_full {
+        return None;
+    }
+    let failed = judged.tests.iter().zip(&suite.tests).filter(|(result, _)| result.verdict != Verdict::AC);
     let test = failed.map(|(_, test)| test).min_by_key(|test| test.origin == Origin::Sample)?;
     Some(match test.origin {
         Origin::Sample => {
@@ -29,12 +40,12 @@ pub(crate) fn unscored_failure(problem: &Problem, suite: &Suite, judged: &Judged
 }
 
 /// What came of a submission, with its source and whole result if it was judged.
-pub(crate) struct Trial {
+pub(crate) struct Examination {
     pub(crate) tried: TriedSubmission,
     pub(crate) judged: Option<(Source, Judged)>,
 }
 
-impl Trial {
+impl Examination {
     fn unjudged(submission: &Submission, why: &str) -> Self {
         let tried = TriedSubmission {
             file: submission.name.clone(),
@@ -64,30 +75,35 @@ fn source_of(engine: &Engine, problem: &Problem, submission: &Submission) -> Res
     }
 }
 
+fn when_to_stop(submission: &Submission, thoroughness: Thoroughness) -> Stop {
+    let needs_all = |expectation: &Expectation| {
+        let Expectation { tests, points, partial, required, .. } = expectation;
+        tests.is_some() || points.is_some() || *partial || !required.is_empty() && !required.contains(&Verdict::TLE)
+    };
+    if thoroughness == Thoroughness::EveryTest
+        || !submission.by_group.is_empty()
+        || submission.expectations.iter().any(needs_all)
+    {
+        Stop::Never
+    } else {
+        Stop::AfterTimeouts(ENOUGH_TIMEOUTS)
+    }
+}
+
 pub(crate) fn try_one(
     engine: &Engine,
     problem: &Problem,
     suite: &Result<Suite, Fault>,
     judging: &Judging,
     submission: &Submission,
-    thorough: bool,
-) -> Result<Trial, Error> {
+    thoroughness: Thoroughness,
+) -> Result<Examination, Error> {
     let (source, tests) = match (source_of(engine, problem, submission)?, suite) {
         (Ok(source), Ok(suite)) => (source, &suite.tests),
-        (Err(why), _) => return Ok(Trial::unjudged(submission, &why)),
-        (_, Err(why)) => return Ok(Trial::unjudged(submission, &why.message)),
+        (Err(why), _) => return Ok(Examination::unjudged(submission, &why)),
+        (_, Err(why)) => return Ok(Examination::unjudged(submission, &why.message)),
     };
-    let needs_all = |own: &Expectation| {
-        own.tests.is_some()
-            || own.points.is_some()
-            || own.partial
-            || !own.required.is_empty() && !own.required.contains(&Verdict::TLE)
-    };
-    let stop = if thorough || !submission.by_group.is_empty() || submission.expectations.iter().any(needs_all) {
-        Stop::Never
-    } else {
-        Stop::AfterTimeouts(ENOUGH_TIMEOUTS)
-    };
+    let stop = when_to_stop(submission, thoroughness);
     let tested = judging.test(&engine.context, &source, tests, stop, |_, _| Ok(()))?;
     let subject = Subject { file: &submission.name, source: Some(&source), sandbox: engine.boxes.tier()? };
     let judged = conclude(engine, problem, suite, &subject, tested)?;
@@ -95,17 +111,17 @@ pub(crate) fn try_one(
     let mut groups = Vec::new();
     message = message.or_else(|| unscored_failure(problem, suite.as_ref().ok()?, &judged));
     for part in suite.iter().flat_map(|suite| suite.scheme.groups()) {
-        let own = Judged {
+        let of_group = Judged {
             tests: part.tests.iter().filter_map(|at| judged.tests.get(*at).cloned()).collect(),
             ..judged.clone()
         };
-        let failure = own.tests.iter().map(|test| test.verdict).find(|verdict| *verdict != Verdict::AC);
+        let failure = of_group.tests.iter().map(|test| test.verdict).find(|verdict| *verdict != Verdict::AC);
         let expected = submission.by_group.get(&part.name);
         let miss = expected.and_then(|(_, expectation)| {
-            shortfall(expectation, &Judged { verdict: failure.unwrap_or(Verdict::AC), ..own.clone() })
+            shortfall(expectation, &Judged { verdict: failure.unwrap_or(Verdict::AC), ..of_group.clone() })
         });
         message = message.or(miss.as_ref().map(|why| format!("in group `{}` {why}", part.name)));
-        let verdict = failure.or((own.tests.len() == part.tests.len()).then_some(Verdict::AC));
+        let verdict = failure.or((of_group.tests.len() == part.tests.len()).then_some(Verdict::AC));
         groups.push(GroupVerdict {
             name: part.name.clone(),
             verdict,
@@ -126,7 +142,7 @@ pub(crate) fn try_one(
         file: submission.name.clone(),
         expected: submission.label.clone(),
     };
-    Ok(Trial { tried, judged: Some((source, judged)) })
+    Ok(Examination { tried, judged: Some((source, judged)) })
 }
 
 /// One for each submission, in their order.
@@ -135,8 +151,8 @@ pub(crate) fn try_all(
     problem: &Problem,
     suite: &Result<Suite, Fault>,
     judging: &Judging,
-    thorough: bool,
-) -> Result<Vec<Trial>, Error> {
+    thoroughness: Thoroughness,
+) -> Result<Vec<Examination>, Error> {
     let tests = suite.as_ref().map_or(0, |suite| suite.tests.len());
     engine
         .context
@@ -145,7 +161,7 @@ pub(crate) fn try_all(
         .submissions
         .par_iter()
         .with_max_len(1)
-        .map(|submission| try_one(engine, problem, suite, judging, submission, thorough))
+        .map(|submission| try_one(engine, problem, suite, judging, submission, thoroughness))
         .collect()
 }
 

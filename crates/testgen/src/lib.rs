@@ -57,10 +57,13 @@ use std::ops::Range;
 pub use bounds::Bound;
 pub use enumerate::Enumerator;
 pub use model::{External, Spec};
+pub use mutate::Length;
+pub use near::Specimen;
 pub use read::{Illegal, Reading};
 pub use recipe::Recipe;
 pub use shrink::{Oracle, Shrunk, Tried};
 pub use suite::SuiteTest;
+pub use survey::NamedMeasure;
 pub use value::Input;
 pub use vary::Dictionary;
 

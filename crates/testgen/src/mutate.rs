@@ -7,6 +7,13 @@ use crate::kind::Dependents;
 use crate::model::Spec;
 use crate::value::{Entry, Input};
 
+/// How many values a mutated input has, beside the one that it came from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Length {
+    Any,
+    Shorter,
+}
+
 impl Spec {
     /// The largest of an input's sizes.
     pub fn largest_size(&self, input: &Input) -> usize {
@@ -26,8 +33,9 @@ impl Spec {
         self.refit(&tape, input.values)
     }
 
-    /// A legal input like this one. With `shorter`, it also has fewer values.
-    pub fn mutate(&self, input: &Input, seed: u64, shorter: bool) -> Option<Input> {
+    /// A legal input like this one.
+    pub fn mutate(&self, input: &Input, seed: u64, length: Length) -> Option<Input> {
+        let shorter = length == Length::Shorter;
         let mut dice = Dice::new(seed);
         let mut tape = input.tape.clone();
         if shorter {

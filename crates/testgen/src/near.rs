@@ -7,6 +7,13 @@ use crate::model::Spec;
 /// How many words of an input are changed, from its start and from its end. Each costs three runs of a validator.
 const WORDS: usize = 5;
 
+/// A text, and what a validator must say of it.
+pub struct Specimen {
+    pub text: String,
+    /// A legal one is tidy too.
+    pub is_legal: bool,
+}
+
 fn neighbours(text: &str) -> Vec<String> {
     let words = Vec::from_iter(text.split_ascii_whitespace());
     let mut all = vec![
@@ -28,9 +35,8 @@ fn neighbours(text: &str) -> Vec<String> {
 }
 
 impl Spec {
-    /// Small inputs at the ends of the ranges, and each with a number one off, a word changed, or a line more or less. Each comes
-    /// with whether it is legal, and tidy too.
-    pub fn inputs_and_near_misses(&self, seed: u64) -> Vec<(String, bool)> {
+    /// Small inputs at the ends of the ranges, and each with a number one off, a word changed, or a line more or less.
+    pub fn inputs_and_near_misses(&self, seed: u64) -> Vec<Specimen> {
         let edges = self.edge_recipes(seed).into_iter().map(|(_, recipe)| recipe);
         let recipes = edges
             .chain((0..6).map(|number| self.shape_recipe(seed, number)))
@@ -40,8 +46,8 @@ impl Spec {
         );
         let all = BTreeSet::from_iter(inputs.iter().flat_map(|text| neighbours(text)).chain(inputs.iter().cloned()));
         let with_legality = |text: String| match self.read(text.as_bytes()) {
-            Err(_) => Some((text, false)),
-            Ok(reading) if reading.untidy.is_empty() => Some((text, true)),
+            Err(_) => Some(Specimen { text, is_legal: false }),
+            Ok(reading) if reading.untidy.is_empty() => Some(Specimen { text, is_legal: true }),
             // What is only untidy is legal to some and not to others.
             Ok(_) => None,
         };

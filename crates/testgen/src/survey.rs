@@ -6,6 +6,13 @@ use crate::expr::Type;
 use crate::model::{Role, Spec};
 use crate::value::{Entry, Input, Value};
 
+/// One of [`Spec::measures`] that has a name in the spec.
+pub struct NamedMeasure<'a> {
+    pub name: &'a str,
+    /// Whether it says how many values there are, rather than how large one is.
+    pub is_size: bool,
+}
+
 impl Spec {
     /// The number of values, then for each part of the spec its largest number or length.
     pub fn measures(&self, input: &Input) -> Vec<u128> {
@@ -34,10 +41,11 @@ impl Spec {
         index > 0 && self.sizers().contains(&(index - 1))
     }
 
-    /// The name of one of [`Self::measures`], if it has one, and whether it is a size.
-    pub fn measure_name(&self, index: usize) -> Option<(&str, bool)> {
+    /// The name of one of [`Self::measures`], if it has one.
+    pub fn measure_name(&self, index: usize) -> Option<NamedMeasure<'_>> {
         let field = self.field(index.checked_sub(1)?)?;
-        Some((field.name.as_deref()?, field.is_size || field.sizes.iter().any(|size| size.free.is_some())))
+        let is_size = field.is_size || field.sizes.iter().any(|size| size.free.is_some());
+        Some(NamedMeasure { name: field.name.as_deref()?, is_size })
     }
 
     /// A few words on an input's size: "a 2×3 map", "n = 5, q = 1" or "7 values".
@@ -55,7 +63,7 @@ impl Spec {
             );
         }
         let named = |(index, measure): (usize, &u128)| {
-            let (name, _) = self.measure_name(index).filter(|(_, is_size)| *is_size)?;
+            let name = self.measure_name(index).filter(|measure| measure.is_size)?.name;
             let repeated = input.tape.iter().filter(|entry| entry.part + 1 == index).nth(1).is_some();
             let name = if self.field(index - 1)?.is_size { name.into() } else { format!("len({name})") };
             Some(format!("{name} {} {measure}", if repeated { "≤" } else { "=" }))

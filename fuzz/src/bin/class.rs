@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use judge_classroom::{ClassSettings, Opening, Problems, Request, Searching};
 use judge_engine::{Engine, Setup};
-use judge_problem::{Catalog, Problem};
+use judge_problem::{Answers, Catalog, Problem};
 
 const COURSE: &str = r#"=== judge.toml
 timezone = "America/New_York"
@@ -22,7 +22,7 @@ rubric = { design = 5 }
 static WORLD: LazyLock<(Engine, Catalog, Problem)> = LazyLock::new(|| {
     let catalog = judge_fuzz::catalog();
     let course = judge_fuzz::folder(COURSE).keep();
-    let problem = catalog.find(&judge_files::path_text(&course.join("sum")), false).unwrap();
+    let problem = catalog.find(&judge_files::path_text(&course.join("sum")), Answers::Required).unwrap();
     (Engine::new(Setup { cache: Some(course.join("cache")), ..Setup::default() }).unwrap(), catalog, problem)
 });
 

@@ -1,7 +1,7 @@
 //! A spec, and perhaps an input after it. Whatever is read, generated or varied must be legal once it is written.
 #![no_main]
 
-use judge_testgen::{Dictionary, Recipe, Spec};
+use judge_testgen::{Dictionary, Length, Recipe, Spec};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (source, text) = input.split_once("===").unwrap_or((input, ""));
@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let generated = (spec.least_size() < 200).then(|| spec.generate(&Recipe::random(1, 0, 20)).ok()).flatten();
     let changed = generated.iter().flat_map(|input| {
         let varied = (0..8).map(|seed| spec.vary(input, seed, &Dictionary::default(), None));
-        varied.chain([spec.enlarged(input, 200), spec.mutate(input, 1, true)]).flatten()
+        varied.chain([spec.enlarged(input, 200), spec.mutate(input, 1, Length::Shorter)]).flatten()
     });
     for input in read.iter().chain(&generated).chain(&Vec::from_iter(changed)) {
         assert_eq!(spec.read(&spec.write(input)).err().map(|illegal| illegal.message), None);

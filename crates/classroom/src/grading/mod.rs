@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use judge_engine::Engine;
-use judge_grading::{Assignment, Explaining, Job, Keys, Service, Withheld, run_all};
+use judge_grading::{Assignment, Explaining, Fared, Job, Keys, Service, Withheld, run_all};
 use judge_model::{Class, CodeCheck, Context, Effort, Error, Feedback, Tested, Verdict};
 use judge_problem::Attempts;
 use rayon::prelude::*;
@@ -45,13 +45,13 @@ impl Setting {
             suspects: problem.feedback >= Feedback::Line,
             fix_time: (problem.feedback == Feedback::Fix).then_some(searching.fix_time),
         };
-        let searches = [(false, searching.failing), (true, searching.accepted)];
+        let searches = [(Fared::Failing, searching.failing), (Fared::Accepted, searching.accepted)];
         // A counterexample is part of an outcome. How long it was looked for is not what makes it true.
-        let search = keys.search(false, Duration::ZERO, Explaining::default());
+        let search = keys.search(Fared::Failing, Duration::ZERO, Explaining::default());
         Ok(Self {
             edition: keys.edition(engine, assignment)?.with_all(search).with_value(&problem.feedback).name(),
             searching,
-            searches: searches.map(|(accepted, time)| keys.search(accepted, time?, explaining)),
+            searches: searches.map(|(fared, time)| keys.search(fared, time?, explaining)),
             withheld: Withheld::new(problem, assignment.tests())?,
             explaining,
             checks: problem.policy.checks.iter().map(|(check, _)| (check.clone(), keys.check(check))).collect(),

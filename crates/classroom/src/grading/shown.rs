@@ -40,7 +40,10 @@ impl Grading<'_> {
         let mut jobs = Vec::new();
         for (_, at) in shared.into_iter().take(MISTAKES_EXPLAINED) {
             let unit = &mut units[at];
-            let Some(key) = settings[unit.assignment].keys.search(false, time, explaining) else { continue };
+            let Some(key) = settings[unit.assignment].keys.search(judge_grading::Fared::Failing, time, explaining)
+            else {
+                continue;
+            };
             if let Some((_, Item::Search(explained))) = ledger.read(|tables| tables.results(&unit.key))?.get(&key) {
                 adopt(unit, explained.as_deref());
                 continue;

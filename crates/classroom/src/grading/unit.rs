@@ -77,10 +77,11 @@ impl Grading<'_> {
                 Item::Search(Some(found)) => matches!(found.verdict, Verdict::TLE | Verdict::MLE),
                 Item::Rejected(_) | Item::Search(None) | Item::Check(_) => false,
             };
+            let basis = if measured { judge_grading::Basis::Measurement } else { judge_grading::Basis::Behaviour };
             self.service
                 .machines()
                 .iter()
-                .find(|machine| machine.would_repeat(provenance, &source.language.name, measured))?;
+                .find(|machine| machine.would_repeat(provenance, &source.language.name, basis))?;
             unit.provenance = Some(provenance.clone());
             Some(item)
         };

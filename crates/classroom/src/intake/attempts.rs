@@ -93,7 +93,7 @@ pub(super) fn contenders<'a>(mut programs: Vec<&'a Placed>, handed_in: &HandedIn
     // Files that the teacher's code calls are the parts of one whole, and any of them may stand for it.
     let are_parts = matches!(handed_in, HandedIn::Library)
         || handed_in.is_called() && !programs.iter().any(|program| program.entry.starts());
-    if let Some(&first) = programs.first().filter(|_| are_parts) {
+    if are_parts && let Some(&first) = programs.first() {
         let kind = |program: &Placed| (extension(&program.inner), version(&program.inner).0.pop());
         programs.retain(|program| kind(program).0 != kind(first).0 || kind(program) == kind(first));
     }
@@ -137,8 +137,9 @@ pub(super) fn choose<'a>(contenders: &[&'a Placed]) -> Result<Choice<'a>, Vec<&'
         return Ok(Choice { main: first, earlier: Vec::new(), ordered_by: None, note });
     }
     let (base, _) = version(&first.inner);
-    let by_name =
-        |program: &Placed| Some(version(&program.inner)).filter(|(own, _)| *own == base).map(|(_, numbers)| numbers);
+    let by_name = |program: &Placed| {
+        Some(version(&program.inner)).filter(|(other_base, _)| *other_base == base).map(|(_, numbers)| numbers)
+    };
     // Canvas gives only a student's last attempt. Its files are numbered one by one, and are all made when the zip is.
     let is_same_file = programs.iter().all(|program| program.inner == first.inner);
     let serial = |program: &Placed| program.serial.filter(|_| is_same_file);

@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 
 use crate::output::Output;
 
+/// What a download may unpack to. It bounds what a zip bomb can cost.
 const CLASS: Room = Room { files: 200_000, bytes: 4 << 30 };
 /// For a zip within the class, together with any zips within it.
 const INNER: Room = Room { files: 10_000, bytes: 256 << 20 };
@@ -194,9 +195,10 @@ impl Reader<'_> {
         while let Some(found) = walk.next() {
             let place = found.as_ref().map_or_else(|error| error.path().unwrap_or(folder), |entry| entry.path());
             let raw = place.strip_prefix(folder).unwrap_or(place);
-            let path = self
-                .encoding
-                .map_or_else(|| path_text(raw), |own| name_text(raw.as_os_str().as_encoded_bytes(), Some(own)));
+            let path = self.encoding.map_or_else(
+                || path_text(raw),
+                |encoding| name_text(raw.as_os_str().as_encoded_bytes(), Some(encoding)),
+            );
             match found.map_err(std::io::Error::from).and_then(|entry| Ok((entry.path().symlink_metadata()?, entry))) {
                 Err(error) => self.unusable(path, Verdict::JE, format!("cannot be read: {error}")),
                 Ok((facts, entry))
@@ -241,7 +243,9 @@ impl Reader<'_> {
             Packing::Zip => unpack(archive, *room, &mut place)?,
             Packing::Tar => unpack_tar(archive, *room, &mut place)?,
         };
-        self.encoding = self.encoding.or(encoding.filter(|_| prefix.is_empty()));
+        if prefix.is_empty() {
+            self.encoding = self.encoding.or(encoding);
+        }
         let kept = || members.iter().filter(|member| member.unpacked.is_some());
         room.files -= kept().count();
         room.bytes -= kept().map(|member| member.size).sum::<u64>();

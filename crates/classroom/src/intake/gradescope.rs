@@ -87,6 +87,15 @@ impl Submitter {
 #[derive(Default)]
 pub(super) struct Exports(BTreeMap<String, BTreeMap<String, Listed>>);
 
+/// Where a file lies in an export, and whose it is.
+pub(super) struct InExport<'a> {
+    /// The export's.
+    pub(super) folder: &'a str,
+    /// The file's path as its author had it.
+    pub(super) inner: &'a str,
+    pub(super) listed: Listed,
+}
+
 fn read(entry: &Entry) -> Result<BTreeMap<String, Listed>, Error> {
     let refuse = |why: String| Error::usage("file", format!("{} {why}. Export the submissions again", entry.path));
     let blob = entry.blob().filter(|blob| blob.len() <= LARGEST);
@@ -99,7 +108,7 @@ fn read(entry: &Entry) -> Result<BTreeMap<String, Listed>, Error> {
     let options = serde_saphyr::options! { budget: None, ignore_binary_tag_for_string: true };
     let all: BTreeMap<String, Submission> = serde_saphyr::from_str_with_options(&text, options)
         .map_err(|error| refuse(format!("cannot be read:\n{error}\n")))?;
-    Ok(all.into_iter().map(|(name, own)| (name, own.listed())).collect())
+    Ok(all.into_iter().map(|(name, submission)| (name, submission.listed())).collect())
 }
 
 impl Exports {
@@ -151,18 +160,16 @@ impl Exports {
         path.strip_suffix(METADATA).is_some_and(|folder| self.0.contains_key(folder))
     }
 
-    /// For a file in a submission: its export's folder, its path as its author had it, and its owners.
-    pub(super) fn place<'p>(&self, path: &'p str) -> Option<(&str, &'p str, Listed)> {
+    /// `None` for a file that is in no submission.
+    pub(super) fn place<'a>(&'a self, path: &'a str) -> Option<InExport<'a>> {
         let (folder, submissions) = self.0.iter().find(|(folder, _)| path.starts_with(*folder))?;
         let rest = &path[folder.len()..];
         let (name, inner) = rest.split_once('/').unwrap_or((rest, rest));
-        let listed = submissions.get(name).filter(|own| !own.owners.is_empty()).cloned();
-        Some((
-            folder,
-            inner,
-            listed.or_else(|| {
-                rest.contains('/').then(|| Listed { owners: vec![Owner::called(name)], ..Listed::default() })
-            })?,
-        ))
+        let listed = match submissions.get(name) {
+            Some(listed) if !listed.owners.is_empty() => listed.clone(),
+            _ if rest.contains('/') => Listed { owners: vec![Owner::called(name)], ..Listed::default() },
+            _ => return None,
+        };
+        Some(InExport { folder, inner, listed })
     }
 }

@@ -9,7 +9,7 @@ use judge_problem::Listing;
 use regex::Regex;
 
 use super::entries::{Entry, Kind, extension};
-use super::gradescope::{Exports, Listed};
+use super::gradescope::{Exports, InExport, Listed};
 use super::marks::{pattern, without_mark};
 use crate::Owner;
 use crate::intake::placed::{Named, Placed};
@@ -65,24 +65,25 @@ fn starts_hub(parts: &[&str]) -> bool {
     // BaekjoonHub can keep a folder for each language above the site's.
     let is_language =
         |part: &str| judge_languages::is_folder_of_language(plain(part).trim_end_matches(char::is_numeric));
-    matches!(parts, [machine, _, _, ..] if HUB_SITES.contains(machine))
-        || matches!(parts, [language, machine, _, _, ..] if is_language(language) && HUB_SITES.contains(machine))
+    matches!(parts, [site, _, _, ..] if HUB_SITES.contains(site))
+        || matches!(parts, [language, site, _, _, ..] if is_language(language) && HUB_SITES.contains(site))
 }
 
 impl Layouts<'_> {
     fn named(&self, path: &str) -> Named {
         let parts: Vec<&str> = path.split('/').collect();
-        let machine = parts.iter().position(|part| HUB_SITES.contains(part));
-        if let Some(machine) = machine
-            && let Some(found) = parts[machine..parts.len() - 1].iter().find_map(|part| HUB_PROBLEM.captures(part))
+        let site = parts.iter().position(|part| HUB_SITES.contains(part));
+        if let Some(site) = site
+            && let Some(found) = parts[site..parts.len() - 1].iter().find_map(|part| HUB_PROBLEM.captures(part))
         {
             // Two problems may share a title, so a problem that has a number goes by that alone.
-            let is_it = |listing: &&Listing| match listing.aliases.iter().any(|alias| alias.parse::<u64>().is_ok()) {
-                true => {
+            let is_it = |listing: &&Listing| {
+                if listing.aliases.iter().any(|alias| alias.parse::<u64>().is_ok()) {
                     listing.goes_by(&found[1])
-                        && machine == parts.iter().position(|part| *part == HUB_SITES[0]).unwrap_or(machine)
+                        && site == parts.iter().position(|part| *part == HUB_SITES[0]).unwrap_or(site)
+                } else {
+                    listing.goes_by(&found[1]) || listing.goes_by(&found[2])
                 }
-                false => listing.goes_by(&found[1]) || listing.goes_by(&found[2]),
             };
             return self.known.iter().find(is_it).map_or(Named::Foreign, |listing| Named::One(listing.name.clone()));
         }
@@ -142,9 +143,10 @@ impl Layouts<'_> {
             serial: None,
             layout: None,
         };
-        if let Some((folder, inner, Listed { owners, time, first_tried })) =
-            self.gradescope.place(&path).filter(|_| self.only_student.is_none())
+        if self.only_student.is_none()
+            && let Some(InExport { folder, inner, listed }) = self.gradescope.place(&path)
         {
+            let Listed { owners, time, first_tried } = listed;
             placed.time = time;
             placed.first_tried = first_tried;
             placed.above = folder.into();
@@ -194,15 +196,18 @@ impl Layouts<'_> {
         let group = |name: &str| found.name(name).map(|text| text.as_str());
         let platform = group("user")
             .map(|user| if layout == "Canvas" { Platform::Canvas(user.into()) } else { Platform::Moodle(user.into()) });
-        let mut own = group("rest").or(group("page")).unwrap_or_default().to_owned();
-        let first = AGAIN.replace(&own, "$1$2").into_owned();
+        let mut file_name = group("rest").or(group("page")).unwrap_or_default().to_owned();
+        let first = AGAIN.replace(&file_name, "$1$2").into_owned();
         // In `task-2.py` the number may be the problem's.
-        let has_uuid = own.len() - first.len() > 32;
-        if layout == "Canvas" && (has_uuid || self.named(&first) == self.named(&own)) {
-            own = first;
+        let has_uuid = file_name.len() - first.len() > 32;
+        if layout == "Canvas" && (has_uuid || self.named(&first) == self.named(&file_name)) {
+            file_name = first;
         }
-        let inner: Vec<&str> =
-            [own.as_str()].into_iter().filter(|own| !own.is_empty()).chain(parts[at + 1..].iter().copied()).collect();
+        let inner: Vec<&str> = [file_name.as_str()]
+            .into_iter()
+            .filter(|name| !name.is_empty())
+            .chain(parts[at + 1..].iter().copied())
+            .collect();
         placed.owner = Owner { platform, ..Owner::called(group("name").or(group("user")).unwrap_or_default()) };
         placed.above = parts[..at].join("/");
         placed.inner = inner.join("/");
@@ -218,17 +223,17 @@ impl Layouts<'_> {
             |part: &str| self.known.iter().any(|listing| listing.goes_by(unzipped(part))) && !(self.is_enrolled)(part);
         let mut at = wrappers.min(parts.len() - 1);
         at += usize::from(at + 1 < parts.len() && by_problem(parts[at]));
-        let own = parts[at];
+        let name = parts[at];
         let rest = &parts[at + 1..];
         let is_source = placed.entry.language().is_some()
-            || ["txt", "md"].iter().all(|note| extension(own) != *note)
+            || ["txt", "md"].iter().all(|note| extension(name) != *note)
                 && placed.entry.blob().is_some_and(|blob| blob.is_empty());
         if rest.is_empty()
             && !is_source
             && matches!(placed.entry.kind, Kind::Other(..))
-            && !(self.is_enrolled)(stem(own))
+            && !(self.is_enrolled)(stem(name))
             // Without a roster, nothing else says that this student exists.
-            && (self.has_roster || !DOCUMENTS.contains(&extension(own).as_str()))
+            && (self.has_roster || !DOCUMENTS.contains(&extension(name).as_str()))
         {
             return None;
         }
@@ -237,7 +242,7 @@ impl Layouts<'_> {
         if starts_hub(&parts[at..]) {
             return Some(placed.inner.clone());
         }
-        let whole = if rest.is_empty() { stem(own) } else { unzipped(own) };
+        let whole = if rest.is_empty() { stem(name) } else { unzipped(name) };
         let mut label = Some(without_mark(whole))
             .filter(|label| !label.is_empty() && !(self.is_enrolled)(whole))
             .unwrap_or(whole.into());

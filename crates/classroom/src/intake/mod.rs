@@ -151,7 +151,11 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<Download, Error> {
         reader.unusable(path, Verdict::JE, "is listed in the export, which lacks its files. Export it again".into());
     }
     let Reader { entries, mut skipped, encoding, .. } = reader;
-    entries.iter().filter(|_| intake.depth == Depth::Skimming).for_each(entries::Entry::leave_unparsed);
+    if intake.depth == Depth::Skimming {
+        for entry in &entries {
+            entry.leave_unparsed();
+        }
+    }
     let real = intake.path.canonicalize().unwrap_or_else(|_| intake.path.into());
     let class = file_name(&if real.is_dir() { real } else { real.with_extension("") });
     let names_problems = intake.given.is_empty()
@@ -221,28 +225,34 @@ impl Intake<'_> {
             self.known.iter().find(is_own).is_some_and(|listing| !matches!(listing.handed_in, HandedIn::Program))
         };
         let is_program = |file: &&Placed| {
-            file.entry.language().is_some_and(|own| {
+            file.entry.language().is_some_and(|language| {
                 file.entry.starts()
                     || !any_starts
-                    || own.name == "script" && file.named != Named::Nothing
+                    || language.is_script() && file.named != Named::Nothing
                     || is_called(file)
             })
         };
         let programs = || files.iter().filter(is_program);
-        let is_named = |name: &str| programs().any(|file| matches!(&file.named, Named::One(own) if own == name));
+        let is_named = |name: &str| programs().any(|file| matches!(&file.named, Named::One(named) if named == name));
         let mut problems: Vec<String> = match self.given {
             [] => self.known.iter().map(|listing| listing.name.clone()).filter(|name| is_named(name)).collect(),
             given => given.iter().map(|listing| listing.name.clone()).collect(),
         };
-        let usual = self.usual.filter(|_| {
-            self.given.is_empty() && (problems.is_empty() || programs().any(|file| file.named == Named::Nothing))
-        });
-        problems.extend(usual.filter(|usual| !problems.iter().any(|name| name == usual)).map(String::from));
+        let needs_usual =
+            self.given.is_empty() && (problems.is_empty() || programs().any(|file| file.named == Named::Nothing));
+        let usual = if needs_usual { self.usual } else { None };
+        if let Some(usual) = usual
+            && !problems.iter().any(|name| name == usual)
+        {
+            problems.push(usual.into());
+        }
         let usual = match &problems[..] {
             [] => return Err(refuse("No file names a problem: name it with -p")),
             // Where no file names the one problem, the names in the paths are not about problems at all.
             [only] if !is_named(only) => {
-                files.iter_mut().for_each(|file| file.named = Named::Nothing);
+                for file in files {
+                    file.named = Named::Nothing;
+                }
                 Some(only.clone())
             }
             [only] => Some(only.clone()),

@@ -9,7 +9,7 @@ pub(super) enum Named {
     Nothing,
     One(String),
     Several(Vec<String>),
-    /// One of a machine's problems that the judge does not know.
+    /// One of a site's problems that the judge does not know.
     Foreign,
 }
 

@@ -24,13 +24,13 @@ pub(super) fn uses(user: &Placed, other: &Placed) -> bool {
     if user.entry.language().map(|language| &language.name) != other.entry.language().map(|language| &language.name) {
         return false;
     }
-    let own = user.entry.names();
+    let users_names = user.entry.names();
     if classes_of(other).is_some() {
-        let mut offered = other.entry.names().declared.difference(&own.declared);
-        return offered.any(|name| name != "main" && own.words.contains(name));
+        let mut offered = other.entry.names().declared.difference(&users_names.declared);
+        return offered.any(|name| name != "main" && users_names.words.contains(name));
     }
     let stem = name(other).rsplit_once('.').map_or(name(other), |(stem, _)| stem);
-    own.imports.iter().any(|import| match import {
+    users_names.imports.iter().any(|import| match import {
         Import::Header { name: path, quoted } => *quoted && path.rsplit(['/', '\\']).next() == Some(name(other)),
         Import::Module(path) => path.split('/').any(|part| part == stem || part == name(other)),
     })
@@ -60,6 +60,20 @@ fn in_sister_language<'a>(linked: &[&Placed], others: impl Iterator<Item = &'a P
     others.filter(|file| has_headers(file) && !file.entry.starts() && !is_linked(file) && is_declared(file)).collect()
 }
 
+/// How many of the `shared` folders at the start of the paths can be dropped. The teacher's code names a file by its
+/// package, or as being in `src`, so those folders stay.
+fn above_packages(mut shared: usize, main: &Placed, used: &[&Placed], package_marker: Option<&str>) -> usize {
+    let folders: Vec<&str> = main.folders().collect();
+    let is_package = |depth: usize| {
+        let marker = package_marker.map(|marker| folders[..depth].join("/") + marker);
+        folders[depth - 1] == "src" || used.iter().any(|file| Some(&file.inner) == marker.as_ref())
+    };
+    while shared > 0 && is_package(shared) {
+        shared -= 1;
+    }
+    shared
+}
+
 /// The program that starts in `main`, and its other files. `rivals` are the student's other programs.
 pub(super) fn gather<'a>(
     main: &'a Placed,
@@ -74,7 +88,7 @@ pub(super) fn gather<'a>(
     let classes = language.classes();
     let package_marker = language.modules().map(|modules| format!("/{}", modules.package_marker));
     let fits = |file: &&Placed| match file.entry.language() {
-        Some(own) => own.name == language.name && language.settings.extensions.is_some(),
+        Some(other) => other.name == language.name && language.settings.extensions.is_some(),
         None if is_header(&file.inner) => language.headers().is_some(),
         None => package_marker.as_ref().is_some_and(|marker| file.inner.ends_with(marker)),
     };
@@ -98,7 +112,9 @@ pub(super) fn gather<'a>(
 
         used.extend(spare.extract_if(.., |file| file.entry.language().is_some() && uses(user, file)));
     }
-    if let Some(classes) = classes.filter(|_| handed_in.is_called()) {
+    if handed_in.is_called()
+        && let Some(classes) = classes
+    {
         let is_test = |file: &Placed| file.entry.names().words.contains(classes.test_word);
         used.extend(
             spare.extract_if(.., |file| {
@@ -108,26 +124,20 @@ pub(super) fn gather<'a>(
     }
     // Among classes, what is not used is left out, as it may be a unit test that needs a library. Elsewhere a
     // file that is named by another is found through it, and the rest are linked in.
-    let linked: Vec<&Placed> = match (classes.is_some(), language.compiles_all()) {
-        (true, _) => used.clone(),
-        (false, true) => [main]
-            .into_iter()
-            .chain(spare.iter().copied().filter(|file| file.entry.language().is_some() && !file.entry.starts()))
-            .collect(),
-        (false, false) => vec![main],
+    let linked: Vec<&Placed> = if classes.is_some() {
+        used.clone()
+    } else if language.compiles_all() {
+        let parts = spare.iter().copied().filter(|file| file.entry.language().is_some() && !file.entry.starts());
+        [main].into_iter().chain(parts).collect()
+    } else {
+        vec![main]
     };
     let may_be_imported = handed_in.is_called() && !language.compiles_all();
     used.extend(spare.into_iter().filter(|file| classes.is_none() && (may_be_imported || !file.entry.starts())));
     used.extend(in_sister_language(&linked, files.iter().filter(is_ours)));
     let mut shared = used.iter().map(|file| nearness(file, main)).min().unwrap_or(0);
-    // The teacher's code names a file by its package, or as being in `src`.
-    let folders: Vec<&str> = main.folders().collect();
-    let is_package = |depth: usize| {
-        let marker = package_marker.as_ref().map(|marker| folders[..depth].join("/") + marker);
-        folders[depth - 1] == "src" || used.iter().any(|file| Some(&file.inner) == marker.as_ref())
-    };
-    while may_be_imported && shared > 0 && is_package(shared) {
-        shared -= 1;
+    if may_be_imported {
+        shared = above_packages(shared, main, &used, package_marker.as_deref());
     }
     let staged = |file: &&Placed| file.inner.split('/').skip(shared).collect::<Vec<&str>>().join("/");
     let blobs = used.iter().filter_map(|file| Some((staged(file), file.entry.blob()?.clone()))).collect();

@@ -59,8 +59,11 @@ impl Sorter<'_> {
             Named::One(name) => Some(name),
             Named::Nothing => self.usual,
             Named::Several(names) => {
-                let mut set = names.iter().filter(|name| self.problems.contains(name));
-                set.next().filter(|_| set.next().is_none()).map(String::as_str)
+                let mut graded = names.iter().filter(|name| self.problems.contains(name));
+                match (graded.next(), graded.next()) {
+                    (Some(only), None) => Some(only),
+                    _ => None,
+                }
             }
             Named::Foreign => None,
         }
@@ -70,14 +73,16 @@ impl Sorter<'_> {
     pub(super) fn sort(&self, StudentFiles { mut seat, mut files }: StudentFiles) -> (Seat, Vec<Skipped>) {
         self.promote_headers(&mut files);
         let programs = |problem: Option<&str>| {
-            let own = files.iter().filter(|file| {
+            let sources = files.iter().filter(|file| {
                 file.entry.language().is_some() && file.named != Named::Foreign && self.problem_of(file) == problem
             });
             let (picked, others): (Vec<&Placed>, Vec<&Placed>) =
-                own.partition(|file| self.picked.contains_key(&file.entry.path));
+                sources.partition(|file| self.picked.contains_key(&file.entry.path));
             // What came at different times is of different attempts, each of which has its program.
             let mut attempts: BTreeMap<_, Vec<&Placed>> = BTreeMap::new();
-            others.into_iter().for_each(|file| attempts.entry(file.time).or_default().push(file));
+            for file in others {
+                attempts.entry(file.time).or_default().push(file);
+            }
             let mains = attempts.into_values().flat_map(|attempt| contenders(attempt, self.handed_in(problem), &files));
             if picked.is_empty() { mains.collect() } else { picked }
         };
@@ -116,26 +121,35 @@ impl Sorter<'_> {
             };
             seat.work.push(attempts);
         }
+        let skipped = self.skipped(&seat, &files, &fates);
+        (seat, skipped)
+    }
+
+    /// Each of a student's files that is not graded, with the reason.
+    fn skipped(&self, seat: &Seat, files: &[Placed], fates: &BTreeMap<&str, Option<String>>) -> Vec<Skipped> {
         let has_gap = seat.work.iter().any(Vec::is_empty);
         let skip = |file: &Placed| {
-            let (reason, routine) = match (fates.get(file.entry.path.as_str()), &file.entry.kind) {
-                (Some(fate), _) => (fate.clone()?, true),
-                (_, Kind::Unusable(_, why)) => (why.clone(), false),
-                (_, kind @ Kind::Other(..)) => (excuse(kind).into(), true),
+            let routine = |reason: String| Skipped { file: file.entry.path.clone(), reason, routine: true };
+            let notable = |reason: String| Skipped { routine: false, ..routine(reason) };
+            Some(match (fates.get(file.entry.path.as_str()), &file.entry.kind) {
+                (Some(fate), _) => routine(fate.clone()?),
+                (_, Kind::Unusable(_, why)) => notable(why.clone()),
+                (_, kind @ Kind::Other(..)) => routine(excuse(kind).into()),
                 _ => match self.problem_of(file) {
                     Some(problem) if self.problems.iter().any(|name| name == problem) => {
-                        (format!("is not part of the program for `{problem}`"), true)
+                        routine(format!("is not part of the program for `{problem}`"))
                     }
                     None if file.named != Named::Foreign => {
-                        ("names no one problem. Put the problem's name in its path".into(), false)
+                        notable("names no one problem. Put the problem's name in its path".into())
                     }
-                    _ => ("is for a problem that is not being graded".into(), !has_gap || file.named == Named::Foreign),
+                    _ => {
+                        let reason = "is for a problem that is not being graded".into();
+                        if has_gap && file.named != Named::Foreign { notable(reason) } else { routine(reason) }
+                    }
                 },
-            };
-            Some(Skipped { file: file.entry.path.clone(), reason, routine })
+            })
         };
-        let skipped = files.iter().filter_map(skip).collect();
-        (seat, skipped)
+        files.iter().filter_map(skip).collect()
     }
 
     /// Whether parsing might tell which of several files is the program: by its functions, or because another uses it.
@@ -144,9 +158,9 @@ impl Sorter<'_> {
             |file: &Placed| file.inner.rsplit('/').next().and_then(|name| name.split('.').next()).map(String::from);
         let stems: HashSet<String> = tied.iter().filter_map(|file| stem(file)).collect();
         let names_another = |file: &Placed| {
-            let own = stem(file).unwrap_or_default();
+            let its_stem = stem(file).unwrap_or_default();
             let is_boundary = |letter: char| !letter.is_alphanumeric() && !"_-".contains(letter);
-            file.entry.text().split(is_boundary).any(|word| word != own && stems.contains(word))
+            file.entry.text().split(is_boundary).any(|word| word != its_stem && stems.contains(word))
         };
         !tied.is_empty() && (self.handed_in(Some(problem)).is_called() || files.iter().any(names_another))
     }
@@ -196,7 +210,7 @@ impl Sorter<'_> {
         let may_be_it = |file: &&Placed| match (&file.entry.kind, &file.named) {
             (Kind::Program { .. }, _) | (_, Named::Foreign) => false,
             (Kind::Other(..), Named::Nothing) => !has_other_work,
-            _ => self.problem_of(file).is_none_or(|own| own == problem),
+            _ => self.problem_of(file).is_none_or(|named| named == problem),
         };
         let verdict = |file: &&Placed| file.entry.as_submission(self.languages).0;
         let handed_in: Vec<&Placed> = files.iter().filter(may_be_it).collect();

@@ -24,6 +24,14 @@ enum Identity {
     Named(String),
 }
 
+/// An owner whom the roster does not have, or has more than once.
+struct Stranger {
+    identity: Identity,
+    label: String,
+    /// The rows that the roster could not choose among.
+    rows: Vec<usize>,
+}
+
 /// The labels that more than one person has.
 fn namesakes(files: &[Placed]) -> BTreeSet<String> {
     // Moodle numbers a student anew for each assignment, so two numbers mean two people only within one download.
@@ -44,7 +52,9 @@ pub(super) fn seat(
 ) -> Vec<StudentFiles> {
     let namesakes = namesakes(&files);
     let mut by_owner: BTreeMap<Owner, Vec<Placed>> = BTreeMap::new();
-    files.into_iter().for_each(|file| by_owner.entry(file.owner.clone()).or_default().push(file));
+    for file in files {
+        by_owner.entry(file.owner.clone()).or_default().push(file);
+    }
     let mut students: BTreeMap<Identity, StudentFiles> = BTreeMap::new();
     for row in 0..roster.map_or(0, |roster| roster.people.len()) {
         students.entry(Identity::Enrolled(row)).or_default().seat.row = Some(row);
@@ -75,7 +85,8 @@ pub(super) fn seat(
             Some(Match::ForOthersToo(_)) => student.seat.may_be_shared = Some(owner.label.clone()),
             Some(Match::Unsure(rows)) => {
                 let is_taken = has_namesake || roster.is_some_and(|roster| !roster.called(&owner.label).is_empty());
-                unmatched.push((identity, if is_taken { owner.full_label() } else { owner.label.clone() }, rows));
+                let label = if is_taken { owner.full_label() } else { owner.label.clone() };
+                unmatched.push(Stranger { identity, label, rows });
                 student.seat.owners.push(owner);
             }
             _ => student.seat.owners.push(owner),
@@ -91,12 +102,11 @@ pub(super) fn seat(
             some_of(&shared, 3)
         ));
     }
-    if let Some(encoding) =
-        encoding.filter(|_| roster.is_none() || unmatched.iter().any(|(_, label, _)| !label.is_ascii()))
-    {
+    let may_be_garbled = roster.is_none() || unmatched.iter().any(|stranger| !stranger.label.is_ascii());
+    if may_be_garbled && let Some(encoding) = encoding {
         warnings.push(format!("the files' names are not UTF-8, and were read as {encoding}. If they look garbled, give their encoding, as in --encoding names=gbk"));
     }
-    for (identity, label, rows) in unmatched {
+    for Stranger { identity, label, rows } in unmatched {
         students.entry(identity).or_default().seat.warning =
             roster.map(|roster| not_on_roster(roster, &absent, &label, rows));
     }

@@ -30,7 +30,7 @@ pub(super) fn fingerprints(
     let made = Syntax::of(grammar, &text).fingerprints();
     let may_pass = made.as_ref().is_err_and(Unreadable::may_pass);
     let made = made.map_err(|why| why.to_string());
-    if let Some(bytes) = postcard::to_stdvec(&made).ok().filter(|_| !may_pass) {
+    if !may_pass && let Ok(bytes) = postcard::to_stdvec(&made) {
         engine.cache.remember(SHELF, &key, &Blob::from_bytes(bytes));
     }
     made

@@ -11,11 +11,13 @@ use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Processes, RunReport
 
 use crate::build::rejection::RecentBuilds;
 use crate::cache::{REMEDY, unusable};
-use crate::program::environment;
+use crate::running::admission::Sharing;
+use crate::running::program::environment;
 use crate::{Boxes, Cache, Language, Toolchain};
 
 /// The compiler's home and its place for temporary files, within the workspace.
 pub(super) const TEMPORARY: &str = "tmp";
+/// Far beyond what an honest program needs. They stop a source that makes its compiler run away.
 pub(super) const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(120),
     wall: Duration::from_secs(240),
@@ -33,6 +35,19 @@ const LONGEST_MESSAGE: usize = 8000;
 pub(super) fn make_open_folder(folder: &Path) -> Result<(), Error> {
     let made = std::fs::create_dir_all(folder).and_then(|()| host::grant(folder, Access::Write));
     made.at("create", folder).map_err(unusable)
+}
+
+struct CompilerRun {
+    outcome: RunReport,
+    /// Its standard output.
+    said: Vec<u8>,
+    had_company: bool,
+}
+
+impl CompilerRun {
+    fn may_have_been_crowded_out(&self) -> bool {
+        self.had_company && matches!(self.outcome.ending, Ending::Killed(Limit::Wall) | Ending::Signalled(_))
+    }
 }
 
 /// Runs compilers, and keeps what they make in the cache.
@@ -80,16 +95,16 @@ impl Compiler {
             reads_proc: true,
         };
         let sandbox = self.boxes.sandbox()?;
-        let attempt = |alone: bool| -> Result<(RunReport, Vec<u8>, bool), judge_sandbox::Error> {
-            let permit = self.boxes.admission.enter(memory, alone);
+        let run_compiler = |sharing: Sharing| -> Result<CompilerRun, judge_sandbox::Error> {
+            let permit = self.boxes.admission.enter(memory, sharing);
             let mut said = Vec::new();
             let outcome =
                 sandbox.open(&layout, &self.context.cancel)?.run(&command, &mut std::io::empty(), &mut said)?;
-            Ok((outcome, said, permit.had_company()))
+            Ok(CompilerRun { outcome, said, had_company: permit.had_company() })
         };
-        let (outcome, mut said, _) = match attempt(false) {
-            Ok((RunReport { ending: Ending::Killed(Limit::Wall) | Ending::Signalled(_), .. }, _, true))
-            | Err(judge_sandbox::Error::Died) => attempt(true)?,
+        let CompilerRun { outcome, mut said, .. } = match run_compiler(Sharing::Together) {
+            Ok(run) if run.may_have_been_crowded_out() => run_compiler(Sharing::Alone)?,
+            Err(judge_sandbox::Error::Died) => run_compiler(Sharing::Alone)?,
             other => other?,
         };
         said.extend(outcome.stderr);
@@ -107,27 +122,32 @@ impl Compiler {
                 self.cache.root.display()
             )));
         }
-        let overstepped = |what: String| {
-            Compiled::Failed(CompileError::at_limit(
-                format!("the compiler was stopped: it {what}\n{message}").trim_end().into(),
-            ))
-        };
-        Ok(match outcome.ending {
-            Ending::Exited(0) => Compiled::Done,
-            Ending::Exited(_) => Compiled::Failed(CompileError::said(message)),
-            Ending::Signalled(judge_sandbox::signals::SIGKILL) => {
-                return Err(Error::machine(
-                    "the compiler was killed from outside, as by a machine that is out of memory. Try again".into(),
-                ));
-            }
-            Ending::Signalled(signal) => overstepped(format!("died of signal {signal}")),
-            Ending::Killed(Limit::Memory) => overstepped(format!("needed more than {}", Bytes(memory))),
-            Ending::Killed(Limit::Cpu | Limit::Wall) => overstepped(format!("took more than {}", Time(cpu))),
-            Ending::Killed(Limit::Output | Limit::Tasks | Limit::Folder) => {
-                overstepped("printed or started too much".into())
-            }
-        })
+        outcome_of(outcome.ending, message, &command.limits)
     }
+}
+
+/// What a compiler's ending means for the source. `message` is what it said.
+fn outcome_of(ending: Ending, message: String, limits: &Limits) -> Result<Compiled, Error> {
+    let overstepped = |what: String| {
+        Compiled::Failed(CompileError::at_limit(
+            format!("the compiler was stopped: it {what}\n{message}").trim_end().into(),
+        ))
+    };
+    Ok(match ending {
+        Ending::Exited(0) => Compiled::Done,
+        Ending::Exited(_) => Compiled::Failed(CompileError::said(message)),
+        Ending::Signalled(judge_sandbox::signals::SIGKILL) => {
+            return Err(Error::machine(
+                "the compiler was killed from outside, as by a machine that is out of memory. Try again".into(),
+            ));
+        }
+        Ending::Signalled(signal) => overstepped(format!("died of signal {signal}")),
+        Ending::Killed(Limit::Memory) => overstepped(format!("needed more than {}", Bytes(limits.memory))),
+        Ending::Killed(Limit::Cpu | Limit::Wall) => overstepped(format!("took more than {}", Time(limits.cpu))),
+        Ending::Killed(Limit::Output | Limit::Tasks | Limit::Folder) => {
+            overstepped("printed or started too much".into())
+        }
+    })
 }
 
 fn shorten(message: &str, longest: usize) -> String {

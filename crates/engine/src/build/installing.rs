@@ -79,8 +79,9 @@ impl Compiler {
             source.files.iter().try_for_each(|(path, blob)| write_public(&folder.join(path), &blob.bytes()?))?;
             Ok::<_, Error>(Seal::of(source.files.keys().map(|path| folder.join(path))))
         };
-        let Some(template) = settings.build.as_ref().filter(|_| !source.to_compile().is_empty()) else {
-            return stage(folder).map(|_| Ok(String::new()));
+        let template = match &settings.build {
+            Some(template) if !source.to_compile().is_empty() => template,
+            _ => return stage(folder).map(|_| Ok(String::new())),
         };
         for _ in 0..TRIES {
             let (workspace, made) = self.cache.in_temporary(|workspace| {
@@ -170,8 +171,9 @@ fn command_for(plan: &BuildPlan, template: &[String], flags: Vec<String>) -> Vec
     // A command of the user's own may be a script, which takes its words in their order.
     let calls_compiler =
         template.first().is_some_and(|word| word == "{compiler}") && template.iter().any(|word| word == "{flags}");
-    let Some(headers) = plan.source.language.headers().filter(|_| calls_compiler) else {
-        return plan.tools.command(template, sources, flags);
+    let headers = match plan.source.language.headers() {
+        Some(headers) if calls_compiler => headers,
+        _ => return plan.tools.command(template, sources, flags),
     };
     let [flags, libraries] = (headers.split_for_linking)(&flags);
     let mut command = plan.tools.command(template, sources, flags);

@@ -67,7 +67,7 @@ impl Engine {
             Built::Rejected(error) if variant == Variant::Plain => error,
             other => return Ok(other),
         };
-        self.hello_plan(&source.language, rules)?.map_or(Ok(()), |hello| self.compiler.check(hello))?;
+        self.check_compiler(&source.language, rules)?;
         // A stray file beside a program must not cost its author the marks.
         let older = self.in_older_standard(source, rules)?.filter(|_| !error.at_limit);
         for source in source.without_helpers().into_iter().chain(older) {
@@ -204,7 +204,7 @@ impl Engine {
         let Some(plan) = self.hello_plan(language, rules)? else { return Ok(None) };
         let mut built = self.program(plan.clone(), rules)?;
         if matches!(built, Built::Rejected(_)) {
-            self.hello_plan(language, rules)?.map_or(Ok(()), |hello| self.compiler.check(hello))?;
+            self.check_compiler(language, rules)?;
             built = self.program(BuildPlan { flags: Vec::new(), ..plan }, rules)?;
         }
         let run = match built {
@@ -221,6 +221,14 @@ impl Engine {
             ));
         }
         Ok(Some(run))
+    }
+
+    /// Fails if the compiler cannot build a program that is known to be right.
+    fn check_compiler(&self, language: &Arc<Language>, rules: &str) -> Result<(), Error> {
+        match self.hello_plan(language, rules)? {
+            Some(hello) => self.compiler.check(hello),
+            None => Ok(()),
+        }
     }
 
     fn hello_plan(&self, language: &Arc<Language>, rules: &str) -> Result<Option<BuildPlan>, Error> {
@@ -250,8 +258,10 @@ impl Engine {
         flags.retain(|flag| !dropped.iter().any(|start| flag.starts_with(**start)));
         flags.extend(added.iter().flatten().cloned());
         let mut source = source.clone();
-        if let Some(flags) = settings.many_edits.clone().filter(|_| variant == Variant::Twin) {
-            source.add_flags(&flags);
+        if variant == Variant::Twin
+            && let Some(flags) = &settings.many_edits
+        {
+            source.add_flags(flags);
         }
         Ok(BuildPlan { source, tools, variant, flags })
     }

@@ -10,7 +10,8 @@ use judge_sandbox::{Scarce, shell_limits};
 
 use super::{BuildPlan, compiler};
 use crate::build::installing::Made;
-use crate::{Compiler, Language, Source, shortage};
+use crate::running::shortage;
+use crate::{Compiler, Language, Source};
 
 /// For this long, a compiler that has worked is taken to work, and a source that it rejected to be wrong.
 const RECENT: Duration = Duration::from_secs(60);

@@ -264,7 +264,8 @@ impl Cache {
     pub fn recall(&self, shelf: &str, key: &str) -> Option<Blob> {
         let bytes = fs::read(self.root.join(shelf).join(key)).ok()?;
         let (hash, content) = bytes.split_at_checked(64)?;
-        Some(Blob::from_bytes(content.to_vec())).filter(|blob| blob.hash().is_ok_and(|own| own.as_bytes() == hash))
+        Some(Blob::from_bytes(content.to_vec()))
+            .filter(|blob| blob.hash().is_ok_and(|actual| actual.as_bytes() == hash))
     }
 
     /// Keeps a single file. Failing to loses only time.

@@ -13,8 +13,10 @@ use super::{RECORD, regular_files};
 
 const DAY: Duration = Duration::from_secs(86_400);
 
+/// Longer keeps more on disk, and shorter builds more again when a teacher comes back to an assignment.
 const KEPT_DAYS: u32 = 30;
 
+/// See [`fingerprint`].
 const LARGEST_HASHED: u64 = 32 << 20;
 
 pub(super) fn hashes(folder: &Path) -> Result<BTreeMap<String, String>, FileError> {

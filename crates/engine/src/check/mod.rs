@@ -19,6 +19,15 @@ const LONGEST_WITH_PROMPTS: usize = 1 << 20;
 /// How much of a token or a line a message quotes, in characters.
 const QUOTED: usize = 40;
 
+/// What a message quotes of two pieces that differ.
+#[derive(Clone, Copy, PartialEq)]
+enum Quoting {
+    /// All of each, as far as it fits.
+    Piece,
+    /// Only the first character that differs, if they are as long as each other.
+    Cell,
+}
+
 /// `None` if the output is right.
 pub fn check(checker: &Comparison, answer: &Blob, output: &Blob) -> Result<Option<Difference>, Error> {
     check_for(&Blob::empty(), checker, answer, output)
@@ -35,24 +44,25 @@ pub(crate) fn check_for(
     let actual = output.open()?;
     let found = match checker {
         Comparison::UnorderedLines => unordered(expected, actual),
-        Comparison::Exact => in_order(Unit::Byte, expected, actual, false, |_, _| false),
-        Comparison::Lines => in_order(Unit::Line, expected, actual, false, |_, _| false),
+        Comparison::Exact => in_order(Unit::Byte, expected, actual, Quoting::Piece, |_, _| false),
+        Comparison::Lines => in_order(Unit::Line, expected, actual, Quoting::Piece, |_, _| false),
         Comparison::Prompts if answer.len().max(output.len()) <= LONGEST_WITH_PROMPTS as u64 => {
             let text =
                 |blob: &Blob| blob.head(LONGEST_WITH_PROMPTS).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
             Ok(prompts::amid_prompts(&text(input)?, &text(answer)?, &text(output)?))
         }
         Comparison::Tokens | Comparison::Prompts => {
-            in_order(Unit::Token, expected, actual, is_grid(&answer.head(4096)?), |_, _| false)
+            let quoting = if is_grid(&answer.head(4096)?) { Quoting::Cell } else { Quoting::Piece };
+            in_order(Unit::Token, expected, actual, quoting, |_, _| false)
         }
         Comparison::IgnoreCase => {
             let lower = |token: &[u8]| {
                 str::from_utf8(token).map_or_else(|_| token.to_ascii_lowercase(), |text| text.to_lowercase().into())
             };
-            in_order(Unit::Token, expected, actual, false, |a, b| lower(a) == lower(b))
+            in_order(Unit::Token, expected, actual, Quoting::Piece, |a, b| lower(a) == lower(b))
         }
         Comparison::Floats { absolute, relative } => {
-            in_order(Unit::Token, expected, actual, false, |a, b| is_near(a, b, *absolute, *relative))
+            in_order(Unit::Token, expected, actual, Quoting::Piece, |a, b| is_near(a, b, *absolute, *relative))
         }
         Comparison::Kattis(flags) => {
             let tolerances = flags
@@ -60,7 +70,7 @@ pub(crate) fn check_for(
                 .or(flags.relative)
                 .map(|_| [flags.absolute, flags.relative].map(Option::unwrap_or_default));
             let unit = if flags.space_change_sensitive { Unit::Stretch } else { Unit::Token };
-            in_order(unit, expected, actual, false, |a, b| {
+            in_order(unit, expected, actual, Quoting::Piece, |a, b| {
                 !flags.case_sensitive && a.eq_ignore_ascii_case(b)
                     || tolerances.is_some_and(|[absolute, relative]| is_near(a, b, absolute, relative))
             })
@@ -121,7 +131,7 @@ fn in_order(
     unit: Unit,
     answer: impl BufRead,
     output: impl BufRead,
-    grid: bool,
+    quoting: Quoting,
     alike: impl Fn(&[u8], &[u8]) -> bool,
 ) -> io::Result<Option<Difference>> {
     let mut answer = Pieces::new(answer, unit);
@@ -141,11 +151,13 @@ fn in_order(
         {
             let [expected, actual] =
                 [&answer.piece, &output.piece].map(|piece| spelled(piece).chars().collect::<Vec<char>>());
-            let by_cell =
-                has_answer && has_output && expected.len() == actual.len() && (grid || expected.len() > QUOTED);
+            let by_cell = has_answer
+                && has_output
+                && expected.len() == actual.len()
+                && (quoting == Quoting::Cell || expected.len() > QUOTED);
             let shared = expected.iter().zip(&actual).take_while(|(a, b)| a == b).count();
-            let (from, length) =
-                if by_cell { (shared, 1) } else { (if shared + 4 > QUOTED { shared } else { 0 }, QUOTED) };
+            let from = if by_cell || shared + 4 > QUOTED { shared } else { 0 };
+            let length = if by_cell { 1 } else { QUOTED };
             let quote = |piece: &[char]| {
                 piece
                     .iter()
@@ -287,7 +299,7 @@ mod tests {
         {
             let [answer, output] = [(a, 1 + at % 4), (b, 1 + at % 5)]
                 .map(|(text, size)| io::BufReader::with_capacity(size, text.as_bytes()));
-            let same = in_order(Unit::Token, answer, output, false, |_, _| false).unwrap().is_none();
+            let same = in_order(Unit::Token, answer, output, Quoting::Piece, |_, _| false).unwrap().is_none();
             assert_eq!(same, a.split_whitespace().eq(b.split_whitespace()), "{a:?} {b:?}");
         }
     }

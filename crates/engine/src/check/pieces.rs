@@ -15,6 +15,13 @@ pub(super) enum Unit {
     Line,
 }
 
+/// What becomes of the bytes that are taken from the stream.
+#[derive(Clone, Copy, PartialEq)]
+enum Taken {
+    Kept,
+    Skipped,
+}
+
 pub(super) struct Pieces<R> {
     reader: R,
     unit: Unit,
@@ -88,13 +95,13 @@ impl<R: BufRead> Pieces<R> {
 
     /// Takes bytes while they pass the test, up to `most`, and returns the byte that it stopped at.
     #[inline]
-    fn take_while(&mut self, mut most: usize, keep: bool, test: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
+    fn take_while(&mut self, mut most: usize, taken: Taken, test: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
             let buffer = self.reader.fill_buf()?;
             let length = buffer.iter().take(most).take_while(|byte| test(**byte)).count();
             let next = buffer.get(length).copied();
             let ended = buffer.is_empty();
-            if keep {
+            if taken == Taken::Kept {
                 self.piece.extend_from_slice(&buffer[..length]);
             }
             self.place = after(self.place, &buffer[..length]);
@@ -110,16 +117,18 @@ impl<R: BufRead> Pieces<R> {
     pub(super) fn advance(&mut self) -> io::Result<bool> {
         self.piece.clear();
         let skips = self.unit == Unit::Token;
-        let first = self.take_while(usize::MAX, false, |byte| skips && is_space(byte))?;
+        let first = self.take_while(usize::MAX, Taken::Skipped, |byte| skips && is_space(byte))?;
         let is_alike = |byte: u8| is_space(byte) == first.is_some_and(is_space);
         self.start = self.place;
         self.continues = match self.unit {
-            Unit::Byte => self.take_while(1, true, |_| true).map(|_| false)?,
-            Unit::Token | Unit::Stretch => self.take_while(LONGEST, true, is_alike)?.is_some_and(is_alike),
-            Unit::Line => self.take_while(LONGEST, true, |byte| byte != b'\n')?.is_some_and(|next| next != b'\n'),
+            Unit::Byte => self.take_while(1, Taken::Kept, |_| true).map(|_| false)?,
+            Unit::Token | Unit::Stretch => self.take_while(LONGEST, Taken::Kept, is_alike)?.is_some_and(is_alike),
+            Unit::Line => {
+                self.take_while(LONGEST, Taken::Kept, |byte| byte != b'\n')?.is_some_and(|next| next != b'\n')
+            }
         };
         if self.unit == Unit::Line && !self.continues {
-            self.take_while(1, false, |_| true)?;
+            self.take_while(1, Taken::Skipped, |_| true)?;
             self.piece.truncate(self.piece.trim_ascii_end().len());
         }
         Ok(first.is_some())

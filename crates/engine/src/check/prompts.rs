@@ -52,20 +52,20 @@ struct Token {
 
 fn tokens(text: &str) -> Vec<Token> {
     let mut all: Vec<Token> = Vec::new();
-    for (line, own) in (1..).zip(text.lines()) {
+    for (line, line_text) in (1..).zip(text.lines()) {
         let first = all.len();
         let mut label = None;
         let mut end = 0;
         let mut column = 1;
         let mut followed = all.len();
-        for found in PIECE.iter().flat_map(|piece| piece.captures_iter(own)) {
+        for found in PIECE.iter().flat_map(|piece| piece.captures_iter(line_text)) {
             let whole = found.get_match();
             let is_joined = whole.start() == end && all.len() > first;
-            column += own[end..whole.start()].chars().count();
+            column += line_text[end..whole.start()].chars().count();
             let text = whole.as_str();
             let place = column;
             end = whole.end();
-            column = column + text.chars().count();
+            column += text.chars().count();
             let kind = if found.name("number").is_some() {
                 Kind::Number
             } else if found.name("word").is_some() {
@@ -76,11 +76,13 @@ fn tokens(text: &str) -> Vec<Token> {
             // The colon of 12:30 ends no label.
             let is_in_number = text == ":"
                 && is_joined
-                && own[end..].starts_with(|c: char| c.is_ascii_digit())
+                && line_text[end..].starts_with(|c: char| c.is_ascii_digit())
                 && all.last().is_some_and(|last| last.kind == Kind::Number);
             if text.starts_with(LABEL_ENDS) && !is_in_number {
                 followed = all.len();
-                all[label.take().unwrap_or(followed)..].iter_mut().for_each(|token| token.in_label = true);
+                for token in &mut all[label.take().unwrap_or(followed)..] {
+                    token.in_label = true;
+                }
             } else if kind == Kind::Word {
                 followed = all.len();
                 label.get_or_insert(followed);
@@ -104,9 +106,10 @@ fn tokens(text: &str) -> Vec<Token> {
             }
         }
         let words = all[first..].iter().filter(|token| token.kind == Kind::Word).count();
-        (first..)
-            .zip(&mut all[first..])
-            .for_each(|(at, token)| (token.words_on_line, token.is_followed) = (words, at < followed));
+        for (at, token) in (first..).zip(&mut all[first..]) {
+            token.words_on_line = words;
+            token.is_followed = at < followed;
+        }
     }
     all
 }
@@ -149,7 +152,7 @@ impl Matcher<'_> {
                 !self
                     .answer
                     .iter()
-                    .any(|own| own.starts_with(|c: char| token.text.starts_with(c)) && !own.starts_with('-'))
+                    .any(|word| word.starts_with(|c: char| token.text.starts_with(c)) && !word.starts_with('-'))
                     || token.words_on_line > 1
             }
             // "The sum of 3 and 4 is 7" repeats the input.
@@ -212,7 +215,8 @@ fn matched(input: &str, answer: &str, output: &str) -> Option<Difference> {
     for (at, token) in output.iter().enumerate().rev() {
         match matcher.wanted.split_last() {
             Some((last, rest)) if last.text == token.text && (last.in_label || !token.in_label) => {
-                (matcher.wanted, matcher.matched) = (rest, Some(at))
+                matcher.wanted = rest;
+                matcher.matched = Some(at);
             }
             _ if matcher.may_pass_over(at) => {}
             _ => return Some(difference(matcher.wanted.last(), Some(token))),

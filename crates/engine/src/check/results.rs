@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::within;
 use crate::Run;
-use crate::cases::Complaint;
+use crate::judging::cases::Complaint;
 
 /// For floats, unless the problem's checker gives another.
 const USUAL_TOLERANCE: f64 = 1e-6;
@@ -67,11 +67,11 @@ pub(crate) fn wrong_result(
     let actual = signature.result.read(&given).ok();
     let in_order = |value: &Value| {
         let mut value = value.clone();
-        value
-            .as_array_mut()
-            .filter(|_| *comparison == Comparison::UnorderedLines)
-            .into_iter()
-            .for_each(|items| items.sort_by_cached_key(Value::to_string));
+        if *comparison == Comparison::UnorderedLines
+            && let Some(items) = value.as_array_mut()
+        {
+            items.sort_by_cached_key(Value::to_string);
+        }
         value
     };
     let ours = in_order(&expected);

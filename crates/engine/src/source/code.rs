@@ -53,7 +53,7 @@ impl Source {
         let mut files = code.files.clone();
         let told = |path: &String| languages.of_program(path, &code.files[path].head(TELLING)?);
         let scripted = ["build", "run"].into_iter().map(String::from).find(|script| files.contains_key(script));
-        let only = files.keys().next().filter(|_| files.len() == 1).cloned();
+        let only = if files.len() == 1 { files.keys().next().cloned() } else { None };
         let main = code.compiled.first().cloned().or(only).or(scripted).filter(|main| files.contains_key(main));
         let language: Arc<Language> = match (&code.language, &main) {
             (Some(named), _) => languages.named(named)?,
@@ -83,8 +83,13 @@ impl Source {
             return Err(refuse(name, &format!("holds no {} source. Add one", language.title())));
         }
         let is_marked = |path: &String| language.project_marked_by(path);
-        let project =
-            if code.verbatim { code.project } else { files.keys().find_map(is_marked).filter(|_| code.may_be_project) };
+        let project = if code.verbatim {
+            code.project
+        } else if code.may_be_project {
+            files.keys().find_map(is_marked)
+        } else {
+            None
+        };
         let source = if let Some(project) = project {
             Self::of_project(name, language, project, files, &compiled[0])
         } else if code.verbatim {
@@ -117,13 +122,13 @@ impl Source {
 
     /// With every choice made, so that [`Self::of_code`] gives this source again.
     pub fn code(&self) -> Code {
-        let own = |path: &String| {
+        let original_path = |path: &String| {
             self.compiled.iter().position(|staged| staged == path).map_or(path, |at| &self.originals[at]).clone()
         };
         Code {
             name: self.name.clone(),
-            files: self.files.iter().map(|(path, blob)| (own(path), blob.clone())).collect(),
-            compiled: self.compiled.iter().map(own).collect(),
+            files: self.files.iter().map(|(path, blob)| (original_path(path), blob.clone())).collect(),
+            compiled: self.compiled.iter().map(original_path).collect(),
             language: Some(self.language.name.clone()),
             flags: self.flags.clone(),
             verbatim: true,

@@ -15,6 +15,14 @@ const MOST_FILES: usize = 500;
 /// How many folders up a header may be.
 const HIGHEST: usize = 4;
 
+/// A file whose own requests have yet to be followed.
+struct Unread {
+    /// Where it lies, and where it goes in the build folder.
+    real: PathBuf,
+    staged: PathBuf,
+    text: String,
+}
+
 /// A path without `.` and `..`, unless it leaves its root.
 fn normal(path: &Path) -> Option<PathBuf> {
     let mut normal = PathBuf::new();
@@ -50,8 +58,10 @@ pub(super) fn gather(
     let start: PathBuf = ["up"; HIGHEST].iter().collect::<PathBuf>().join(judge_files::file_name(path));
     let mut files: BTreeMap<PathBuf, Blob> = BTreeMap::new();
     let text = if language.has_sources() { decode(bytes) } else { String::new() };
-    let mut queue: Vec<(PathBuf, PathBuf, String)> = vec![(path.into(), start.clone(), text)];
-    while let Some((real, staged, text)) = queue.pop().filter(|_| files.len() < MOST_FILES) {
+    let mut queue = vec![Unread { real: path.into(), staged: start.clone(), text }];
+    while files.len() < MOST_FILES
+        && let Some(Unread { real, staged, text }) = queue.pop()
+    {
         for Wanted { path: name, may_be_beside: beside } in requests(&text, language) {
             let near = [(folder_of(&real), folder_of(&staged)), (folder_of(path), folder_of(&start))]
                 .into_iter()
@@ -65,7 +75,7 @@ pub(super) fn gather(
                 && !files.contains_key(&staged)
                 && let Ok(bytes) = judge_files::read_limited(&real, super::LARGEST_SOURCE)
             {
-                queue.push((real, staged.clone(), decode(&bytes)));
+                queue.push(Unread { real, staged: staged.clone(), text: decode(&bytes) });
                 files.insert(staged, Blob::from_bytes(bytes));
             }
         }
@@ -94,8 +104,10 @@ pub(super) fn complete(
     }
     let has_headers = language.headers().is_some();
     let library = if has_headers { Path::new(INCLUDED) } else { Path::new(main).parent().unwrap_or(Path::new("")) };
-    let mut queue: Vec<String> = files.keys().filter(|_| language.has_sources()).cloned().collect();
-    while let Some(path) = queue.pop().filter(|_| files.len() < MOST_FILES) {
+    let mut queue: Vec<String> = if language.has_sources() { files.keys().cloned().collect() } else { Vec::new() };
+    while files.len() < MOST_FILES
+        && let Some(path) = queue.pop()
+    {
         for Wanted { path: name, may_be_beside: beside } in
             requests(&decode(&files[&path].head(super::LARGEST_SOURCE as usize)?), language)
         {
@@ -106,14 +118,14 @@ pub(super) fn complete(
                 continue;
             };
             let last = |path: &str| path.rsplit('/').next().unwrap_or(path).to_lowercase();
-            let own = files.iter().find(|(path, _)| has_headers && beside && last(path) == last(&name));
+            let namesake = files.iter().find(|(path, _)| has_headers && beside && last(path) == last(&name));
             let shared = || {
                 let inner = normal(Path::new(&name))?;
                 let read =
                     |folder: &PathBuf| judge_files::read_limited(&folder.join(&inner), super::LARGEST_SOURCE).ok();
                 include.iter().find_map(read).map(Blob::from_bytes)
             };
-            if let Some(blob) = own.map(|(_, blob)| blob.clone()).or_else(shared) {
+            if let Some(blob) = namesake.map(|(_, blob)| blob.clone()).or_else(shared) {
                 files.insert(staged.clone(), blob);
                 queue.push(staged);
             }

@@ -15,6 +15,7 @@ use judge_problem::Interface;
 
 use crate::{Language, Languages};
 
+/// A source is held in memory and parsed, so this bounds what one submission can cost.
 const LARGEST_SOURCE: u64 = 4 << 20;
 const LARGEST_EXECUTABLE: u64 = 256 << 20;
 
@@ -36,7 +37,7 @@ pub struct Source {
     /// What its package tells the compiler.
     pub(crate) flags: Vec<String>,
     /// Its files as they were saved, if their strings are bytes in another encoding than UTF-8. See [`Self::in_encoding_of`].
-    pub(crate) as_saved: Option<(judge_files::Encoding, BTreeMap<String, Blob>)>,
+    pub(crate) as_saved: Option<(judge_files::Encoding, Files)>,
     pub(crate) project: Option<Project>,
     /// How the problem that it is submitted to calls it.
     pub interface: Arc<Interface>,
@@ -148,19 +149,23 @@ impl Source {
     ) -> Result<Self, Error> {
         let saved = files.clone();
         let mut legacy = None;
-        for blob in files.values_mut().filter(|_| language.has_sources()) {
-            if blob.len() > LARGEST_SOURCE {
-                return Err(too_large(name));
+        if language.has_sources() {
+            for blob in files.values_mut() {
+                if blob.len() > LARGEST_SOURCE {
+                    return Err(too_large(name));
+                }
+                let converted = language.convert(&blob.bytes()?);
+                *blob = Blob::from_bytes(converted.bytes);
+                legacy = legacy.or(converted.legacy);
             }
-            let converted = language.convert(&blob.bytes()?);
-            *blob = Blob::from_bytes(converted.bytes);
-            legacy = legacy.or(converted.legacy);
         }
         let takes_bytes = language.headers().is_some() || language.is_script();
         let tidied = |(path, blob): (String, Blob)| Ok((path, judge_problem::read_data(&blob)?.0));
-        let as_saved = match legacy.filter(|_| takes_bytes) {
-            Some(encoding) => Some((encoding, saved.into_iter().map(tidied).collect::<Result<_, Error>>()?)),
-            None => None,
+        let as_saved = match legacy {
+            Some(encoding) if takes_bytes => {
+                Some((encoding, saved.into_iter().map(tidied).collect::<Result<_, Error>>()?))
+            }
+            _ => None,
         };
         Ok(Self { as_saved, ..Self::staged(name, language, files, compiled)? })
     }
@@ -178,15 +183,15 @@ impl Source {
         let taken_out: Vec<Option<Blob>> = compiled.iter().map(|path| files.remove(path)).collect();
         for (number, (path, blob)) in compiled.iter_mut().zip(taken_out).enumerate() {
             let Some(blob) = blob else { continue };
-            let (folder, own) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+            let (folder, original) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
             let head = blob.head(LARGEST_SOURCE as usize)?;
             let mut staged = language
-                .staged_name(&Staging { number, name: own, text: &String::from_utf8_lossy(&head) })
+                .staged_name(&Staging { number, name: original, text: &String::from_utf8_lossy(&head) })
                 .map_err(|why| Error::machine(format!("{name} {why}. It must be graded by hand")))?;
             while files.contains_key(&format!("{folder}{staged}")) {
                 staged.insert(0, 'x');
             }
-            renamed.push((file_name(Path::new(&staged)), own.to_owned()));
+            renamed.push((file_name(Path::new(&staged)), original.to_owned()));
             *path = format!("{folder}{staged}");
             files.insert(path.clone(), blob);
         }
@@ -195,9 +200,12 @@ impl Source {
 
     /// A name for its content and for what messages call its files.
     pub fn key(&self) -> Result<Key, Error> {
-        let own_names = self.renamed.iter().map(|(_, own)| own);
-        let key =
-            Key::default().with(&self.language.name).with_all(&self.compiled).with_all(own_names).with_all(&self.flags);
+        let original_names = self.renamed.iter().map(|(_, original)| original);
+        let key = Key::default()
+            .with(&self.language.name)
+            .with_all(&self.compiled)
+            .with_all(original_names)
+            .with_all(&self.flags);
         self.files
             .iter()
             .try_fold(key.with(self.calling_key()?), |key, (path, blob)| Ok(key.with(path).with(blob.hash()?)))
@@ -225,16 +233,16 @@ impl Source {
 
     /// Each text file with its author's name for it, the main one first.
     pub fn listing(&self) -> Vec<(&str, &Blob)> {
+        if !self.language.has_sources() {
+            return Vec::new();
+        }
         let renamed = self
             .compiled
             .iter()
             .zip(&self.renamed)
-            .filter_map(|(path, (_, own))| Some((own.as_str(), self.files.get(path)?)));
+            .filter_map(|(path, (_, original))| Some((original.as_str(), self.files.get(path)?)));
         let others = self.files.iter().filter(|(path, _)| !self.compiled.contains(path) && !path.starts_with(INCLUDED));
-        renamed
-            .chain(others.map(|(path, blob)| (path.as_str(), blob)))
-            .filter(|_| self.language.has_sources())
-            .collect()
+        renamed.chain(others.map(|(path, blob)| (path.as_str(), blob))).collect()
     }
 
     /// The same with only the main file compiled, if there are others.
@@ -249,10 +257,12 @@ impl Source {
 
     /// The text of the file that the program starts in.
     pub fn text(&self) -> String {
-        let main = self.files.get(self.main()).filter(|_| self.language.has_sources());
-        main.and_then(|blob| blob.bytes().ok())
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-            .unwrap_or_default()
+        if self.language.has_sources()
+            && let Some(Ok(bytes)) = self.files.get(self.main()).map(Blob::bytes)
+        {
+            return String::from_utf8_lossy(&bytes).into_owned();
+        }
+        String::new()
     }
 
     /// The same with another text in that file.
@@ -297,9 +307,9 @@ impl Source {
     }
 
     /// A compiler's or a runtime's message, with the files called what their author calls them.
-    pub(crate) fn in_own_terms(&self, message: &str) -> String {
-        let spellings = self.renamed.iter().zip(&self.compiled).flat_map(|((staged, own), path)| {
-            [format!("./{path}"), path.clone(), staged.clone()].map(|spelling| (spelling, own.as_str()))
+    pub(crate) fn in_own_terms<'a>(&'a self, message: &str) -> String {
+        let spellings = self.renamed.iter().zip(&self.compiled).flat_map(|((staged, original), path)| {
+            [format!("./{path}"), path.clone(), staged.clone()].map(|spelling| (spelling, original.as_str()))
         });
         let spellings: Vec<(String, &str)> = spellings.collect();
         let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
@@ -307,11 +317,13 @@ impl Source {
         let mut text = String::new();
         let mut rest = message;
         while let Some(next) = rest.chars().next() {
-            let found = spellings.iter().filter(|_| !text.ends_with(is_in_word)).find_map(|(spelling, own)| {
-                Some((*own, rest.strip_prefix(spelling.as_str()).filter(|after| !after.starts_with(is_in_word))?))
-            });
+            let spelled_here = |(spelling, original): &(String, &'a str)| {
+                let after = rest.strip_prefix(spelling.as_str())?;
+                (!after.starts_with(is_in_word)).then_some((*original, after))
+            };
+            let found = if text.ends_with(is_in_word) { None } else { spellings.iter().find_map(spelled_here) };
             let (shown, after) = found.unwrap_or_else(|| rest.split_at(next.len_utf8()));
-            text = text + shown;
+            text += shown;
             rest = after;
         }
         text

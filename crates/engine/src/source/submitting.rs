@@ -184,7 +184,9 @@ impl Source {
         let of_source = Arc::clone(&self.language);
 
         // Where the teacher's code imports the submission, every file keeps its name.
-        if let Some(modules) = language.modules().filter(|_| is_driven || interface.unit_tests.is_some()) {
+        if (is_driven || interface.unit_tests.is_some())
+            && let Some(modules) = language.modules()
+        {
             let source = Self { is_driven, ..Self::unrenamed(&self.name, of_source, code.files, vec![main]) };
             let start = match (&interface.unit_tests, driver) {
                 (Some(Framework::Known(id)), _) => Start::Framework(id),

@@ -1,6 +1,7 @@
 //! Finds the real programs behind a language's tools, and the folders that they need.
 
 mod asking;
+pub(crate) mod placeholders;
 mod shims;
 
 use std::collections::HashMap;
@@ -13,7 +14,7 @@ use judge_model::{Blob, Cancel, Error, Key, lock};
 use judge_sandbox::SYSTEM_PATHS;
 
 use self::shims::behind_shim;
-use crate::placeholders::Placeholders;
+use crate::toolchain::placeholders::Placeholders;
 use crate::{Cache, Language};
 
 pub(crate) use self::asking::ask;
@@ -21,6 +22,9 @@ pub(crate) use self::asking::ask;
 /// The parts of an installation prefix that tools read. A prefix may also be a home or a project
 /// folder, whose other contents no box may see. A language may name more.
 const PREFIX_PARTS: [&str; 5] = ["bin", "lib", "lib64", "libexec", "include"];
+
+/// How many links are followed to a program, so that a circle of them ends.
+const MOST_LINKS: usize = 16;
 
 #[derive(Default)]
 pub struct Toolchain {
@@ -103,6 +107,15 @@ impl Toolchain {
         }
     }
 
+    /// Grants a folder that the language's `locate` command named: a prefix, or a folder of installed packages.
+    fn grant_located(&mut self, folder: &Path) {
+        if !known(|lore| lore.package_folders).any(|ending| text(folder).ends_with(ending)) {
+            self.grant_prefix(folder);
+        } else if !is_system(folder) && !self.readable.iter().any(|granted| folder.starts_with(granted)) {
+            self.packages.push(folder.into());
+        }
+    }
+
     /// Grants each link on the way to a program, since a box must be able to follow them.
     fn grant_program(&mut self, program: &Path) {
         let next = |link: &PathBuf| {
@@ -110,10 +123,13 @@ impl Toolchain {
             let is_roundabout = target.components().any(|part| part == std::path::Component::ParentDir);
             Some(if is_roundabout { folder_of(&target).canonicalize().ok()?.join(target.file_name()?) } else { target })
         };
-        for program in std::iter::successors(Some(program.to_path_buf()), next).take(16).chain(program.canonicalize()) {
+        for program in
+            std::iter::successors(Some(program.to_path_buf()), next).take(MOST_LINKS).chain(program.canonicalize())
+        {
             match home(&program) {
                 Some(prefix)
-                    if std::env::home_dir().is_none_or(|own| own != prefix && own.join(".local") != prefix) =>
+                    if std::env::home_dir()
+                        .is_none_or(|user_home| user_home != prefix && user_home.join(".local") != prefix) =>
                 {
                     self.grant_prefix(prefix)
                 }
@@ -135,7 +151,7 @@ pub(crate) fn find_program(name: &str, first: Option<&Path>) -> Option<PathBuf> 
 /// Follows links for as long as they keep the name, since one program may act by the name that it is called.
 fn follow_links(mut program: PathBuf) -> PathBuf {
     let name = file_name(&program);
-    for _ in 0..16 {
+    for _ in 0..MOST_LINKS {
         let next = program
             .read_link()
             .ok()
@@ -176,9 +192,11 @@ impl Toolchains {
     fn find_toolchain(&self, language: &Language) -> Result<Toolchain, Error> {
         let settings = &language.settings;
         let remedy = settings.install.as_ref().map_or("Install it".into(), |how| format!("Install it ({how})"));
-        let broken = |why: String| match self.cancel.is_cancelled() {
-            true => Error::Interrupted,
-            false => Error::machine(format!("{} cannot be judged here: {why}. {remedy}", language.title())),
+        let broken = |why: String| {
+            if self.cancel.is_cancelled() {
+                return Error::Interrupted;
+            }
+            Error::machine(format!("{} cannot be judged here: {why}. {remedy}", language.title()))
         };
         let seek = |names: &Option<Vec<String>>, first: Option<&Path>| {
             let find = |names: &Vec<String>| {
@@ -222,11 +240,7 @@ impl Toolchains {
             tools.grant_program(&program);
         }
         for folder in prefixes.iter().filter(|path| path.is_dir()) {
-            if !known(|lore| lore.package_folders).any(|ending| text(folder).ends_with(ending)) {
-                tools.grant_prefix(folder);
-            } else if !is_system(folder) && !tools.readable.iter().any(|granted| folder.starts_with(granted)) {
-                tools.packages.push(folder.clone());
-            }
+            tools.grant_located(folder);
         }
         if let Some(places) = &settings.library {
             let home = tools.compiler.as_deref().and_then(home).unwrap_or(Path::new("/"));

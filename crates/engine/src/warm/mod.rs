@@ -39,6 +39,14 @@ pub enum Warmth {
     Rebuilt,
 }
 
+/// How a checker, a validator or a reference is started.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Cold,
+    /// Warm if it has been warmed up and the input is small. What it says then only suggests.
+    MayBeWarm,
+}
+
 /// A program's servers, for each [`Warmth`].
 #[derive(Default)]
 pub(crate) struct Warm {
@@ -52,8 +60,11 @@ impl Program {
         // Not `get_or_init`: a build may run other work on this thread, and that may come here again.
         if self.warm.servers[warmth as usize].get().is_none() && !self.warm.is_distrusted.load(Relaxed) {
             let servers = Servers::new(self, limits, warmth);
-            if warmth == Warmth::Rebuilt && servers.is_some() {
-                self.servers().into_iter().for_each(Servers::stop);
+            if warmth == Warmth::Rebuilt
+                && servers.is_some()
+                && let Some(earlier) = self.servers()
+            {
+                earlier.stop();
             }
             let _ = self.warm.servers[warmth as usize].set(servers);
         }
@@ -80,24 +91,29 @@ impl Program {
         was_warm
     }
 
-    /// A run of a checker or a validator: warm if `may_be_warm` and it can be, and otherwise cold.
+    /// A run of a checker or a validator.
     pub(crate) fn run_for_jury(
         &self,
         invocation: &Invocation,
         limits: &Limits,
         mode: Mode,
-        may_be_warm: bool,
+        start: Start,
     ) -> Result<Run, Error> {
         let is_small = invocation.files.values().chain([&invocation.input]).all(|file| file.len() <= WARM_UP_TO);
-        let warm = if may_be_warm && is_small { self.run_warm(invocation, JURY_PATIENCE, false)? } else { None };
-        warm.map_or_else(|| self.run(invocation, limits, mode), Ok)
+        if start == Start::MayBeWarm
+            && is_small
+            && let Some(run) = self.run_warm(invocation, JURY_PATIENCE, Notes::None)?
+        {
+            return Ok(run);
+        }
+        self.run(invocation, limits, mode)
     }
 
     /// `None` if there is no server that can cope, or the program took longer than `patience`. A cold run must then decide.
-    pub fn run_warm(&self, invocation: &Invocation, patience: Duration, traced: bool) -> Result<Option<Run>, Error> {
+    pub fn run_warm(&self, invocation: &Invocation, patience: Duration, notes: Notes) -> Result<Option<Run>, Error> {
         let Some(servers) = self.servers() else { return Ok(None) };
         let invocation = self.adapted(invocation)?;
-        let notes = if traced && servers.can_trace { Notes::Hits } else { Notes::None };
+        let notes = if servers.can_trace { notes } else { Notes::None };
         let mut run = servers.turn(self, &invocation, patience, Request { notes, ..Request::default() })?;
         // The probes may be what spoilt it.
         if let Some(spoilt) =

@@ -7,19 +7,25 @@ use std::time::Duration;
 
 use judge_languages::Launch;
 use judge_model::{Argument, Blob, Error, Invocation, Limits, Tier, lock};
-use judge_sandbox::{Command, Layout, Processes, Resident, RunReport, Usage};
+use judge_sandbox::{Command, Layout, NoteTaking, Processes, Resident, RunReport, Usage};
 use tempfile::TempDir;
 
 use super::request::{Notes, Request};
 use super::{Trace, Warmth};
+use crate::running::admission::Sharing;
 use crate::running::lay_out;
 use crate::{Mode, Program, Run};
 
+/// How long a server may take to say that it is ready. After that, the run is made cold.
 const START_UP: Duration = Duration::from_secs(10);
 /// Servers that have been lost this often, and in more than one turn of [`RARELY`], are given up.
 const LOSSES: u64 = 4;
 const RARELY: u64 = 40;
+/// A warm run's output is held in memory. One that prints more is made again, cold.
 const MOST_OUTPUT: u64 = 8 << 20;
+
+/// A server shares its box with the program, and so needs memory beyond the program's limit.
+const SERVER_MEMORY: u64 = 128 << 20;
 
 pub(super) struct Servers {
     limits: Limits,
@@ -72,7 +78,9 @@ fn of_family(
 fn native(served: &Program, limits: &Limits) -> (Layout, Command) {
     let mut command = served.command_in(Mode::Once, limits);
     // Naming the lines of a report takes far longer than a run.
-    command.environment.iter_mut().filter(|own| own.contains("SAN_OPTIONS=")).for_each(|own| *own += ":symbolize=0");
+    for setting in command.environment.iter_mut().filter(|setting| setting.contains("SAN_OPTIONS=")) {
+        *setting += ":symbolize=0";
+    }
     command.environment.push("JUDGE_SERVE=1".into());
     (Layout { processes: Processes::Allowed, ..served.layout.clone() }, command)
 }
@@ -94,7 +102,7 @@ impl Servers {
         command.limits.cpu = day;
         command.limits.wall = day;
         command.limits.output = limits.output.min(MOST_OUTPUT);
-        command.limits.memory += 128 << 20;
+        command.limits.memory += SERVER_MEMORY;
         let can_trace = server.is_none_or(|server| server.interprets) || warmth == Warmth::Rebuilt;
         Some(Self {
             limits: program.allowed(limits),
@@ -146,27 +154,30 @@ impl Servers {
         request: Request<'_>,
     ) -> Result<Option<Run>, Error> {
         let input = invocation.input.bytes()?;
-        let _permit = program.engine.boxes.admission.enter(self.command.limits.memory, false);
+        let _permit = program.engine.boxes.admission.enter(self.command.limits.memory, Sharing::Together);
         let turn = || {
             let mut server = self.take(program, invocation)?;
             let mut output = Vec::new();
             let folder = server.folder.as_ref().map(TempDir::path);
-            folder.iter().try_for_each(|folder| lay_out(folder, &invocation.files)).ok()?;
-            let reply = server
-                .resident
-                .turn(&request.bytes(), &input, request.notes != Notes::None, &mut output, patience)
-                .ok()??;
+            if let Some(folder) = folder {
+                lay_out(folder, &invocation.files).ok()?;
+            }
+            let note_taking = if request.notes == Notes::None { NoteTaking::Off } else { NoteTaking::On };
+            let reply = server.resident.turn(&request.bytes(), &input, note_taking, &mut output, patience).ok()??;
             let usage = Usage { cpu: reply.wall, wall: reply.wall, ..Usage::default() };
             let report = RunReport { ending: reply.ending, usage, stderr: reply.stderr };
             let mut run = Run::new(program, report, Blob::from_bytes(output), self.limits);
             run.trace = Trace::read(&reply.notes).map(Into::into);
-            folder.iter().try_for_each(|folder| program.collect(folder, invocation, &mut run)).ok()?;
+            if let Some(folder) = folder {
+                program.collect(folder, invocation, &mut run).ok()?;
+            }
             lock(&self.idle).push(server);
             Some(run)
         };
         let run = turn();
         program.engine.context.cancel.check()?;
-        if run.is_some() { &self.turns } else { &self.losses }.fetch_add(1, Relaxed);
+        let counter = if run.is_some() { &self.turns } else { &self.losses };
+        counter.fetch_add(1, Relaxed);
         Ok(run)
     }
 }

@@ -15,6 +15,12 @@ use crate::{Built, Engine, Mode, Program, Run, Source, Trace, Variant, Warmth};
 
 /// The edits of one build add up to this many bytes. Some compilers have room for only 64 KB of code in a function.
 const BATCH: usize = 48_000;
+/// An edit that needs no build counts as this many bytes, which makes a batch about a hundred edits.
+const FREE_EDIT_COST: usize = BATCH / 100;
+/// An edit of this many bytes would crowd out many others, and gets a build of its own.
+const LARGE_EDIT_COST: usize = BATCH / 8;
+/// Such an edit lets this many others go first, since one build tries many of those.
+const LONER_SETBACK: usize = BATCH / 25;
 /// How often a build is tried again without the edits that the compiler has objected to.
 const TRIES: usize = 5;
 /// How often a batch is halved when the compiler's objections fit no edit.
@@ -128,7 +134,8 @@ impl<'a> Variants<'a> {
         let probed = self.probed.get().and_then(Option::as_ref).or(self.is_interpreted().then_some(self.program));
         let memory = self.problem.limits.memory / 2;
         let request = Request { notes, time, memory, ..Request::default() };
-        Ok(probed.map(|program| program.turn(invocation, request)).transpose()?.flatten().and_then(|run| run.trace))
+        let Some(program) = probed else { return Ok(None) };
+        Ok(program.turn(invocation, request)?.and_then(|run| run.trace))
     }
 
     /// Whether trying an edit costs no build.
@@ -149,14 +156,14 @@ impl<'a> Variants<'a> {
         let mut room = BATCH;
         let mut batch = Vec::new();
         let cost = |edit: &Edit| match self.source.project {
-            _ if self.are_free() => Some(BATCH / 100),
+            _ if self.are_free() => Some(FREE_EDIT_COST),
             Some(Project::Make) => None,
             _ => edit.cost(),
         };
         // An edit that needs a build of its own is a batch of one. It lets those behind it go first, unless it is at the front.
         let mut loners = Vec::new();
         while let Some(edit) = edits.pop_front() {
-            match cost(&edit).filter(|cost| *cost < BATCH / 8) {
+            match cost(&edit).filter(|cost| *cost < LARGE_EDIT_COST) {
                 None if batch.is_empty() => return vec![edit],
                 None => loners.push(edit),
                 Some(cost) => {
@@ -166,8 +173,10 @@ impl<'a> Variants<'a> {
                 }
             }
         }
-        let place = edits.len().min(BATCH / 25);
-        loners.into_iter().rev().for_each(|edit| edits.insert(place, edit));
+        let place = edits.len().min(LONER_SETBACK);
+        for edit in loners.into_iter().rev() {
+            edits.insert(place, edit);
+        }
         batch
     }
 
@@ -180,7 +189,7 @@ impl<'a> Variants<'a> {
             return self.build_together(batch, HALVINGS, Instant::now() + RETRY_TIME);
         }
         let Some(edit) = batch.pop() else { return Ok(Vec::new()) };
-        Ok(Vec::from_iter(self.build_alone(&edit)?.map(|own| Mutant { edit, runner: Runner::Own(own.into()) })))
+        Ok(Vec::from_iter(self.build_alone(&edit)?.map(|program| Mutant { edit, runner: Runner::Own(program.into()) })))
     }
 
     /// The edited source, built as any submission is.

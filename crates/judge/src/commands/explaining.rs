@@ -70,7 +70,7 @@ impl Explaining {
         }
         session.console.early(&judge_report::finding_hints(report))?;
 
-        let failures: Vec<_> = outcome.findings.iter().map(|finding| &finding.attempt).collect();
+        let failures: Vec<_> = outcome.findings.iter().map(|finding| &finding.checked_run).collect();
         let inquest = (is_wanted && !self.no_suspects).then(|| explainer.inquire(&failures).ok()).flatten();
         for (shown, suspects) in report.findings.iter_mut().zip(inquest.iter().flat_map(Inquest::suspects)) {
             shown.suspects = suspects.into();

@@ -20,7 +20,7 @@ impl List {
         for listing in session.catalog.list() {
             let problem = session
                 .catalog
-                .find(&listing.name, true)
+                .find(&listing.name, judge_problem::Answers::Optional)
                 .inspect_err(|error| session.console.warn(&error.message))
                 .ok();
             let folder =

@@ -3,7 +3,7 @@
 use clap::Args;
 use judge_files::path_text;
 use judge_model::{Error, count};
-use judge_problem::FileName;
+use judge_problem::{Answers, FileName};
 use judge_server::companion::{self, Posted};
 use serde_json::json;
 
@@ -50,7 +50,8 @@ fn add(session: &Session, posted: Posted) -> Result<String, Error> {
         if !session.has_problem(&name) {
             break;
         }
-        let known = session.catalog.find(&name, true).ok().filter(|own| own.title.as_ref() == Some(&posted.name));
+        let known =
+            session.catalog.find(&name, Answers::Optional).ok().filter(|own| own.title.as_ref() == Some(&posted.name));
         let is_same = |tests: &[judge_problem::Test]| {
             samples
                 .iter()

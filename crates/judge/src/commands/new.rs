@@ -74,7 +74,9 @@ impl New {
     fn read_samples(&self, session: &Session, path: &Path, problem: &mut NewProblem) -> Result<(), Error> {
         std::fs::read_dir(path).at("read", path).map_err(UsageError::from)?;
         let bytes = |blob: &Blob| blob.bytes().map(Vec::from);
-        for test in session.catalog.find(&format!("{}/", path.display()), self.reference.is_some())?.tests {
+        let answers =
+            if self.reference.is_some() { judge_problem::Answers::Optional } else { judge_problem::Answers::Required };
+        for test in session.catalog.find(&format!("{}/", path.display()), answers)?.tests {
             problem.samples.push((bytes(&test.input)?, test.answer.as_ref().map(bytes).transpose()?));
         }
         match problem.samples.is_empty() {

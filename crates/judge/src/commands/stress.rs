@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use clap::{Args, ValueEnum};
-use judge_engine::{Attempt, Built, Engine, Program, Source, infer_time_limit};
+use judge_engine::{Built, CheckedRun, Engine, Program, Source, infer_time_limit};
 use judge_explain::Explainer;
 use judge_files::path_text;
 use judge_model::{Blob, Bytes, Error, FileError, Resource, SearchReport, Time, UndefinedReport};
@@ -254,9 +254,9 @@ impl Target {
             return Err(Error::usage("spec", format!("no input could be tried: {why}")));
         }
         if outcome.findings.iter().any(|finding| {
-            finding.attempt.run.failure.is_some()
-                && finding.attempt.run.exception.is_none()
-                && finding.attempt.input.len() < 100
+            finding.checked_run.run.failure.is_some()
+                && finding.checked_run.run.exception.is_none()
+                && finding.checked_run.input.len() < 100
         }) && !outcome.interrupted
         {
             // A runtime that cannot start looks just like this.
@@ -290,7 +290,7 @@ impl Target {
         options: &Options,
         outcome: &SearchResult,
     ) -> Result<SearchReport, Error> {
-        let keep = |stem: &str, attempt: &Attempt| match save(&self.out.join(&problem.name), stem, attempt) {
+        let keep = |stem: &str, checked_run: &CheckedRun| match save(&self.out.join(&problem.name), stem, checked_run) {
             Ok(path) => (Some(path_text(&path)), Some(self.replay(session, problem, &path))),
             Err(error) => {
                 session.console.warn(format!("{error}, with --out"));
@@ -301,7 +301,7 @@ impl Target {
         for finding in &outcome.findings {
             let mut report = finding.report()?;
             (report.saved_as, report.replay) =
-                keep(&finding.attempt.verdict.to_string().to_lowercase(), &finding.attempt);
+                keep(&finding.checked_run.verdict.to_string().to_lowercase(), &finding.checked_run);
             let check = problem
                 .spec
                 .as_ref()
@@ -312,13 +312,13 @@ impl Target {
         }
         let mut undefined = Vec::new();
         for found in &outcome.undefined {
-            undefined.push(UndefinedReport { saved_as: keep("undefined", &found.attempt).0, ..found.report()? });
+            undefined.push(UndefinedReport { saved_as: keep("undefined", &found.checked_run).0, ..found.report()? });
         }
         let mut worst = None;
         if let Some((resource, found)) = options.maximize.zip(outcome.worst.as_ref()) {
             let report = worst.insert(found.report(resource)?);
             (report.saved_as, report.replay) =
-                keep(if resource == Resource::Time { "slowest" } else { "hungriest" }, &found.attempt);
+                keep(if resource == Resource::Time { "slowest" } else { "hungriest" }, &found.checked_run);
         }
         Ok(SearchReport {
             seed: self.seed,
@@ -405,10 +405,10 @@ impl Target {
 }
 
 /// Saves an input as `STEM-N.in`, with its answer. Earlier findings are kept, and an equal one is not saved twice.
-fn save(folder: &Path, stem: &str, attempt: &Attempt) -> Result<PathBuf, FileError> {
-    let input = attempt.input.bytes()?;
+fn save(folder: &Path, stem: &str, checked_run: &CheckedRun) -> Result<PathBuf, FileError> {
+    let input = checked_run.input.bytes()?;
     let free = |path: &PathBuf| std::fs::read(path).map_or(true, |saved| saved == *input);
     let path = (1..).map(|number| folder.join(format!("{stem}-{number}.in"))).find(free).unwrap_or_default();
-    let test = Test::new(stem, Origin::Generated, attempt.input.clone(), attempt.answer.clone());
+    let test = Test::new(stem, Origin::Generated, checked_run.input.clone(), checked_run.answer.clone());
     test.save(&path.with_extension("")).map(|(input, _)| input)
 }

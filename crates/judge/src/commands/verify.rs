@@ -7,7 +7,7 @@ use clap::Args;
 use judge_engine::{Engine, infer_time_limit};
 use judge_model::{Check, Error, Standing, Time, Verification, catch_fault};
 use judge_problem::{PackageFormat, Problem};
-use judge_setter::Mutating;
+use judge_setter::{Mutating, Thoroughness};
 use serde_json::json;
 
 use crate::Status;
@@ -96,7 +96,8 @@ impl Verify {
             mutants = Some(mutation);
             problem = load()?;
         }
-        let mut verification = judge_setter::verify(engine, &problem, self.thorough)?;
+        let thoroughness = if self.thorough { Thoroughness::EveryTest } else { Thoroughness::Usual };
+        let mut verification = judge_setter::verify(engine, &problem, thoroughness)?;
         if self.save_time_limit {
             let unknown = || {
                 Error::usage(
@@ -108,7 +109,7 @@ impl Verify {
             let file = save_time_limit(session, &problem, time)?;
             session.console.log(&format!("set the time limit to {} in {}", Time(time), file.display()));
             problem.set_time_limit(time);
-            verification = judge_setter::verify(engine, &problem, self.thorough)?;
+            verification = judge_setter::verify(engine, &problem, thoroughness)?;
         }
         if self.strengthen {
             let mut narrowed = problem.clone();

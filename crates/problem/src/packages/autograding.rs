@@ -38,7 +38,10 @@ fn only_builds(line: &str) -> bool {
 /// The program that a command starts, and its arguments. `None` for a command that does more.
 fn started(command: &str) -> Option<(String, Vec<String>)> {
     let (before, last) = command.trim().trim_end_matches(';').rsplit_once(['&', ';', '\n']).unwrap_or(("", command));
-    let words = shlex::split(last).filter(|_| only_builds(before) && !last.contains(['|', '<', '>', '$', '`', '*']))?;
+    if !only_builds(before) || last.contains(['|', '<', '>', '$', '`', '*']) {
+        return None;
+    }
+    let words = shlex::split(last)?;
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let is_launcher = |word: &str| {
         let without_version = word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use judge_model::{Blob, Files, Limits, Time, UsageError};
 
+use super::kattis_scoring::Scores;
 use super::yaml::{Yaml, scalar};
 use super::{Package, kattis_data, kattis_scoring, kattis_submissions};
 use crate::tool::{children, is_no_program, under};
 use crate::{
-    Checker, Code, Comparison, Convention, Guess, JuryProgram, KattisFlags, PackageFormat, Problem, Timing, Tool,
+    Checker, Code, Comparison, Convention, Gravity, Guess, JuryProgram, KattisFlags, PackageFormat, Problem, Timing,
+    Tool,
 };
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring";
@@ -20,6 +22,14 @@ const UNUSED: [(&str, &str); 3] = [
     ("static_validator", "static validators are not run"),
     ("answer_validators", "answer validators are not run"),
 ];
+
+/// What `problem.yaml` says checks the outputs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Validation {
+    Default,
+    Custom,
+    Interactive,
+}
 
 pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Result<Problem, UsageError> {
     let settings = Yaml::read(package, path)?;
@@ -36,11 +46,18 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     let files = with_constants(package.files, &settings.section("constants")?)?;
     let package = Package { files: &files, ..package };
     let kinds = kinds(&settings)?;
-    let is = |kind: &str| kinds.iter().any(|own| own == kind);
+    let is = |kind: &str| kinds.iter().any(|listed| listed == kind);
     let names = settings.section("name").unwrap_or_default();
     problem.title = settings.text("name").or_else(|| names.text("en")).or_else(|| names.map.values().find_map(scalar));
     read_limits(package, &settings.section("limits")?, &mut problem)?;
-    read_programs(package, &mut problem, is("custom"), is("interactive"))?;
+    let validation = if is("interactive") {
+        Validation::Interactive
+    } else if is("custom") {
+        Validation::Custom
+    } else {
+        Validation::Default
+    };
+    read_programs(package, &mut problem, validation)?;
     problem.interface.may_write = settings.text("allow_file_writing").as_deref() == Some("true");
     let flags = settings.words("validator_flags")?.unwrap_or_default();
     if matches!(problem.checker, Checker::Builtin(_)) && problem.interactor.is_none() {
@@ -50,45 +67,46 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     }
     let data = kattis_data::read(package, &flags, &mut problem)?;
     if is("scoring") {
-        kattis_scoring::read(&data, is("score"), &mut problem)?;
+        let scores = if is("score") { Scores::FromChecker } else { Scores::FromVerdicts };
+        kattis_scoring::read(&data, scores, &mut problem)?;
     }
     kattis_submissions::read(package, &mut problem)?;
     problem.promote_accepted();
-    let unused = UNUSED.iter().filter(|(folder, _)| !children(&files, folder).is_empty());
-    unused.for_each(|(folder, what)| {
-        problem.leave_out(package.about(folder, &format!(" is not supported: {what}")), false)
-    });
-    if !children(&files, "graders").is_empty() {
+    note_unused_files(package, &mut problem);
+    note_unheeded_settings(&settings, &mut problem)?;
+    Ok(problem)
+}
+
+fn note_unused_files(package: Package<'_>, problem: &mut Problem) {
+    let holds_something = |folder: &str| !children(package.files, folder).is_empty();
+    for (folder, what) in UNUSED {
+        if holds_something(folder) {
+            problem.leave_out(package.about(folder, &format!(" is not supported: {what}")), Gravity::Slight);
+        }
+    }
+    if holds_something("graders") {
         problem.guesses.push(Guess::scoring("the package's own grader is not run"));
     }
-    if files.contains_key(GENERATORS) {
-        let has_no_secrets = problem.tests.iter().all(|test| !test.name.starts_with("secret/"));
+    if package.files.contains_key(GENERATORS) {
+        let has_secrets = problem.tests.iter().any(|test| test.name.starts_with("secret/"));
         let why = " is not supported: only the tests under data/ are judged. Make the others first, with BAPCtools' `bt generate`";
-        problem.leave_out(package.about(GENERATORS, why), has_no_secrets);
+        problem.leave_out(package.about(GENERATORS, why), if has_secrets { Gravity::Slight } else { Gravity::Grave });
     }
-    let unheeded = [
-        (
-            "languages",
-            settings.text("languages").is_none_or(|text| text != "all"),
-            "submissions in any language are judged",
-        ),
-        (
-            "grading",
-            settings.section("grading")?.text("objective").as_deref() == Some("min"),
-            "a higher score counts as better",
-        ),
-        (
-            "scoring",
-            settings.section("scoring")?.text("objective").as_deref() == Some("min"),
-            "a higher score counts as better",
-        ),
-    ];
-    for (key, _, what) in unheeded.into_iter().filter(|(key, matters, _)| *matters && settings.get(key).is_some()) {
-        let warning = settings.about(key, &format!("is not supported: {what}"));
-        problem.guesses.extend((key != "languages").then(|| Guess::scoring(&warning)));
-        problem.leave_out(warning, false);
+}
+
+fn note_unheeded_settings(settings: &Yaml, problem: &mut Problem) -> Result<(), UsageError> {
+    if settings.get("languages").is_some() && settings.text("languages").as_deref() != Some("all") {
+        let warning = settings.about("languages", "is not supported: submissions in any language are judged");
+        problem.leave_out(warning, Gravity::Slight);
     }
-    Ok(problem)
+    for key in ["grading", "scoring"] {
+        if settings.section(key)?.text("objective").as_deref() == Some("min") {
+            let warning = settings.about(key, "is not supported: a higher score counts as better");
+            problem.guesses.push(Guess::scoring(&warning));
+            problem.leave_out(warning, Gravity::Slight);
+        }
+    }
+    Ok(())
 }
 
 /// The words of `type` and `validation` together.
@@ -201,12 +219,7 @@ fn limits_beside(package: Package<'_>) -> Result<Vec<(&'static str, Duration)>, 
     found.map(parse).collect()
 }
 
-fn read_programs(
-    package: Package<'_>,
-    problem: &mut Problem,
-    custom: bool,
-    interactive: bool,
-) -> Result<(), UsageError> {
+fn read_programs(package: Package<'_>, problem: &mut Problem, validation: Validation) -> Result<(), UsageError> {
     let Package { folder, files } = package;
     let jury_program = |path: &str| JuryProgram {
         tool: Tool::Code(Code::at(folder, files, path)),
@@ -220,10 +233,12 @@ fn read_programs(
             .collect()
     };
     for path in ["input_validators", "input_format_validators"].into_iter().flat_map(programs) {
-        if let Some(script) = files.get(&path).filter(|_| path.ends_with(".ctd")) {
+        if path.ends_with(".ctd")
+            && let Some(script) = files.get(&path)
+        {
             problem.checktestdata.insert(judge_files::path_text(&folder.join(&path)), script.clone());
         } else if path.ends_with(".viva") {
-            problem.leave_out(package.about(&path, " is not supported: VIVA validators are not run"), false);
+            problem.leave_out(package.about(&path, " is not supported: VIVA validators are not run"), Gravity::Slight);
         } else {
             problem.validators.push(jury_program(&path));
         }
@@ -238,7 +253,7 @@ fn read_programs(
         [only] if !files.contains_key(only) => checkers = vec![only.clone()],
         _ => checkers = vec!["output_validator".into()],
     }
-    let wanted = custom || interactive || problem.format == PackageFormat::Kattis && !checkers.is_empty();
+    let wanted = validation != Validation::Default || problem.format == PackageFormat::Kattis && !checkers.is_empty();
     problem.checker = Checker::Builtin(Comparison::Kattis(KattisFlags::default()));
     match &checkers[..] {
         [] if wanted => {
@@ -252,7 +267,7 @@ fn read_programs(
             problem.guesses.push(Guess::Failure(format!("{warning}, or delete it")));
             problem.warnings.push(warning);
         }
-        [only] if interactive => problem.interactor = Some(jury_program(only)),
+        [only] if validation == Validation::Interactive => problem.interactor = Some(jury_program(only)),
         [only] => problem.checker = Checker::Custom(jury_program(only)),
         _ => {
             return Err(

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use judge_model::UsageError;
+use judge_model::{Files, UsageError};
 
 use super::Package;
 use super::yaml::Yaml;
 use crate::folder::TestReader;
 use crate::tool::under;
-use crate::{Arguments, Checker, KattisFlags, Origin, Probe, Problem, Test};
+use crate::{Arguments, Checker, Gravity, KattisFlags, Origin, Probe, Problem, Test};
 
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score reject_score range scoring max_score score_aggregation require_pass args input_validator_args output_validator_args input_visualizer_args output_visualizer_args static_validator_args static_validation_score full_feedback hint description";
 
@@ -70,6 +70,37 @@ impl Data {
     }
 }
 
+/// An input outside `sample/` and `secret/` is a probe for the validators or the checker, or else is named in a warning.
+fn read_unjudged(
+    package: Package<'_>,
+    files: &Files,
+    name: &str,
+    data: &Data,
+    flags: &[String],
+    problem: &mut Problem,
+) -> Result<(), UsageError> {
+    let whole = format!("data/{name}.in");
+    let is_valid = name.starts_with("valid_");
+    let is_output = name.split('/').next().is_some_and(|top| top.contains("_output"));
+    let misplaced = !name.starts_with("invalid_") && !is_valid;
+    let file = |ending: &str| files.get(&format!("{name}.{ending}")).cloned();
+    let output = if is_output { file("out") } else { None };
+    if name.starts_with("invalid_input") || output.is_some() && problem.interactor.is_none() {
+        let input = files[&format!("{name}.in")].clone();
+        let test = Test {
+            arguments: data.arguments(name, flags, problem)?,
+            ..Test::new(&whole, Origin::Stored, input, file("ans"))
+        };
+        problem.probes.push(Probe { test, output, is_valid, may_crash: false });
+    } else if !misplaced {
+        problem.leave_out(package.about(&whole, " is not supported: nothing is tried on it"), Gravity::Slight);
+    }
+    if misplaced {
+        problem.warnings.push(package.about(&whole, " is not a test. Move it under data/sample or data/secret"));
+    }
+    Ok(())
+}
+
 pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem) -> Result<Data, UsageError> {
     let mut files = under(package.files, "data");
     let mut data = Data(BTreeMap::new());
@@ -77,39 +108,25 @@ pub(super) fn read(package: Package<'_>, flags: &[String], problem: &mut Problem
     let is_judged = |path: &str| path.starts_with("sample/") || path.starts_with("secret/");
     for path in files.keys().filter(|path| is_judged(path) || !path.contains('/')) {
         let Some(name) = path.strip_suffix(".yaml") else { continue };
-        let (folder, own) = name.rsplit_once('/').unwrap_or(("", name));
+        let (folder, stem) = name.rsplit_once('/').unwrap_or(("", name));
         let settings = Yaml::read(package, &format!("data/{path}"))?;
         problem.warnings.extend(settings.unknown_keys(KEYS));
-        data.0.insert(if ["testdata", "test_group"].contains(&own) { folder } else { name }.into(), settings);
+        data.0.insert(if ["testdata", "test_group"].contains(&stem) { folder } else { name }.into(), settings);
     }
     let mut reader = TestReader::new(package.folder);
     for (path, input) in &files {
         let whole = format!("data/{path}");
         let Some(name) = path.strip_suffix(".in") else {
-            let stray =
-                path.strip_suffix(".ans").filter(|name| is_judged(name) && !files.contains_key(&format!("{name}.in")));
-            problem
-                .warnings
-                .extend(stray.map(|_| package.about(&whole, " has no input beside it, so it is not a test")));
+            if path
+                .strip_suffix(".ans")
+                .is_some_and(|name| is_judged(name) && !files.contains_key(&format!("{name}.in")))
+            {
+                problem.warnings.push(package.about(&whole, " has no input beside it, so it is not a test"));
+            }
             continue;
         };
         if !is_judged(name) {
-            let is_valid = name.starts_with("valid_");
-            let is_output = name.split('/').next().is_some_and(|own| own.contains("_output"));
-            let misplaced = !name.starts_with("invalid_") && !is_valid;
-            let [answer, output] = ["ans", "out"].map(|ending| files.get(&format!("{name}.{ending}")).cloned());
-            if name.starts_with("invalid_input") || is_output && output.is_some() && problem.interactor.is_none() {
-                let test = Test {
-                    arguments: data.arguments(name, flags, problem)?,
-                    ..Test::new(&whole, Origin::Stored, input.clone(), answer)
-                };
-                problem.probes.push(Probe { test, output: output.filter(|_| is_output), is_valid, may_crash: false });
-            } else if !misplaced {
-                problem.leave_out(package.about(&whole, " is not supported: nothing is tried on it"), false);
-            }
-            problem.warnings.extend(
-                misplaced.then(|| package.about(&whole, " is not a test. Move it under data/sample or data/secret")),
-            );
+            read_unjudged(package, &files, name, &data, flags, problem)?;
             continue;
         }
         let answer = files.get(&format!("{name}.ans"));

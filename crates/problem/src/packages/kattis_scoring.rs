@@ -15,6 +15,13 @@ enum Aggregate {
     Least,
 }
 
+/// Where the score of a test comes from, in a legacy package.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scores {
+    FromChecker,
+    FromVerdicts,
+}
+
 struct Rule {
     aggregate: Aggregate,
     /// Whether what comes after a failure earns nothing.
@@ -28,8 +35,7 @@ struct Rule {
 
 struct Reader<'a> {
     data: &'a Data,
-    /// Whether a legacy checker gives scores.
-    given: bool,
+    scores: Scores,
     problem: &'a mut Problem,
     groups: Vec<Group>,
 }
@@ -70,38 +76,43 @@ impl Reader<'_> {
             self.warn(folder, "has a `reject_score`, which is not supported: a failed test earns nothing");
         }
         let top = top_of_range(data, folder)?;
-        let each = number("accept_score")?.or((!self.given).then_some(1.0));
+        let checker_scores = self.scores == Scores::FromChecker;
+        let each = number("accept_score")?.or((!checker_scores).then_some(1.0));
         let points = top
-            .filter(|_| self.given)
+            .filter(|_| checker_scores)
             .or(each.map(|each| if aggregate == Aggregate::Sum { each * tests as f64 } else { each }));
         Ok(Rule {
             aggregate,
             breaks: data.words(folder, &["on_reject"])? != ["continue"],
             points,
             requires: Vec::new(),
-            adds_scores: self.given && top.is_some() && aggregate == Aggregate::Sum,
+            adds_scores: checker_scores && top.is_some() && aggregate == Aggregate::Sum,
         })
     }
 
     fn rule(&self, folder: &str) -> Result<Rule, UsageError> {
-        let own = self.data.0.get(folder).cloned().unwrap_or_default();
-        let draft = own.section("scoring")?;
-        let aggregate = match own.text("score_aggregation").or_else(|| draft.text("aggregation")).as_deref() {
+        let settings = self.data.0.get(folder).cloned().unwrap_or_default();
+        let draft = settings.section("scoring")?;
+        let aggregate = match settings.text("score_aggregation").or_else(|| draft.text("aggregation")).as_deref() {
             Some("sum") => Aggregate::Sum,
             None if folder == "secret" => Aggregate::Sum,
             None | Some("min" | "pass-fail") => Aggregate::Least,
             Some(other) => {
-                return Err(own.mistake("score_aggregation", &format!("is `{other}`. Make it pass-fail, sum or min")));
+                return Err(
+                    settings.mistake("score_aggregation", &format!("is `{other}`. Make it pass-fail, sum or min"))
+                );
             }
         };
-        let points = match own.text("max_score").as_deref() {
+        let points = match settings.text("max_score").as_deref() {
             Some("unbounded") => None,
-            _ => {
-                own.number("max_score", 0.0)?.or(draft.number("score", 0.0)?).or((folder == "secret").then_some(100.0))
-            }
+            _ => settings
+                .number("max_score", 0.0)?
+                .or(draft.number("score", 0.0)?)
+                .or((folder == "secret").then_some(100.0)),
         };
         let requires =
-            [self.data.words("secret", &["require_pass"])?, own.words("require_pass")?.unwrap_or_default()].concat();
+            [self.data.words("secret", &["require_pass"])?, settings.words("require_pass")?.unwrap_or_default()]
+                .concat();
         Ok(Rule {
             aggregate,
             adds_scores: false,
@@ -126,7 +137,7 @@ impl Reader<'_> {
         let start = format!("{folder}/");
         let inner = |at: &usize| self.problem.tests[*at].name.strip_prefix(&start);
         let tests: Vec<usize> = (0..self.problem.tests.len()).filter(|at| inner(at).is_some()).collect();
-        let own: Vec<usize> =
+        let loose_tests: Vec<usize> =
             tests.iter().copied().filter(|at| inner(at).is_some_and(|rest| !rest.contains('/'))).collect();
         let mut folders: Vec<String> =
             tests.iter().filter_map(|at| Some(format!("{start}{}", inner(at)?.split_once('/')?.0))).collect();
@@ -147,14 +158,15 @@ impl Reader<'_> {
             self.add_group(folder, &tests, whole, scale, after);
             return Ok(());
         }
-        let parts = if whole.aggregate == Aggregate::Average { (own.len() + folders.len()) as f64 } else { 1.0 };
+        let parts =
+            if whole.aggregate == Aggregate::Average { (loose_tests.len() + folders.len()) as f64 } else { 1.0 };
         let first = self.groups.len();
-        let loose = rule(self, own.len())?;
+        let loose = rule(self, loose_tests.len())?;
         self.add_group(
             folder,
-            &own,
+            &loose_tests,
             loose,
-            if whole.aggregate == Aggregate::Average { scale * own.len() as f64 / parts } else { scale },
+            if whole.aggregate == Aggregate::Average { scale * loose_tests.len() as f64 / parts } else { scale },
             after,
         );
         for inner in &folders {
@@ -172,7 +184,9 @@ impl Reader<'_> {
         }
         let full = rule.points.unwrap_or(0.0)
             / if rule.aggregate == Aggregate::Sum && !rule.adds_scores { tests.len() as f64 } else { 1.0 };
-        tests.iter().for_each(|at| Arc::make_mut(&mut self.problem.tests[*at].arguments).full_points = Some(full));
+        for at in tests {
+            Arc::make_mut(&mut self.problem.tests[*at].arguments).full_points = Some(full);
+        }
         let tally = match rule.aggregate {
             Aggregate::Least => Tally::AllOrNothing,
             _ if rule.breaks => Tally::UntilFailure,
@@ -184,8 +198,8 @@ impl Reader<'_> {
     }
 }
 
-pub(super) fn read(data: &Data, given: bool, problem: &mut Problem) -> Result<(), UsageError> {
-    let mut reader = Reader { data, given, problem, groups: Vec::new() };
+pub(super) fn read(data: &Data, scores: Scores, problem: &mut Problem) -> Result<(), UsageError> {
+    let mut reader = Reader { data, scores, problem, groups: Vec::new() };
     let is_legacy = reader.problem.format == PackageFormat::KattisLegacy;
     // The samples are the root's first group, and by default a group that fails ends the judging.
     let samples_gate = is_legacy
@@ -193,14 +207,17 @@ pub(super) fn read(data: &Data, given: bool, problem: &mut Problem) -> Result<()
         && !data.words("sample", &["grader_flags"])?.contains(&"always_accept".into());
     reader.add_folder("secret", 1.0, &Vec::from_iter(samples_gate.then(|| "sample".to_owned())))?;
     let mut groups = reader.groups;
-    if is_legacy && given {
+    if is_legacy && scores == Scores::FromChecker {
         problem.scoring.cap =
             [top_of_range(data, "")?, top_of_range(data, "secret")?].into_iter().flatten().reduce(f64::min);
     }
     if groups.iter().any(|group| group.requires.iter().any(|name| name == "sample")) {
-        match problem.tests.iter().any(|test| test.origin == Origin::Sample) {
-            true => groups.insert(0, Group::of("sample", 0.0, Tally::AllOrNothing, &["sample"])),
-            false => groups.iter_mut().for_each(|group| group.requires.retain(|name| name != "sample")),
+        if problem.tests.iter().any(|test| test.origin == Origin::Sample) {
+            groups.insert(0, Group::of("sample", 0.0, Tally::AllOrNothing, &["sample"]));
+        } else {
+            for group in &mut groups {
+                group.requires.retain(|name| name != "sample");
+            }
         }
     }
     if !groups.is_empty() {

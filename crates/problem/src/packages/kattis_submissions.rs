@@ -29,14 +29,15 @@ pub(super) fn read(package: Package<'_>, problem: &mut Problem) -> Result<(), Us
         let patterns =
             Patterns::new(std::slice::from_ref(pattern)).map_err(|error| settings.mistake(pattern, &error.message))?;
         let section = settings.section(pattern)?;
-        let is_meant = |own: &&mut Submission| patterns.matches(own.name.trim_start_matches("submissions/"));
+        let is_meant =
+            |submission: &&mut Submission| patterns.matches(submission.name.trim_start_matches("submissions/"));
         let meant: Vec<&mut Submission> = problem.submissions.iter_mut().filter(is_meant).collect();
-        problem
-            .warnings
-            .extend(meant.is_empty().then(|| settings.about(pattern, "matches no submission. Check the pattern")));
-        meant.into_iter().try_for_each(|submission| {
-            apply(&section, *pattern == submission.label, submission, &mut problem.warnings)
-        })?;
+        if meant.is_empty() {
+            problem.warnings.push(settings.about(pattern, "matches no submission. Check the pattern"));
+        }
+        for submission in meant {
+            apply(&section, pattern, submission, &mut problem.warnings)?;
+        }
     }
     Ok(())
 }
@@ -44,10 +45,11 @@ pub(super) fn read(package: Package<'_>, problem: &mut Problem) -> Result<(), Us
 /// A section named after the folder itself changes the folder's expectation, where any other adds one.
 fn apply(
     section: &Yaml,
-    replaces: bool,
+    pattern: &str,
     submission: &mut Submission,
     warnings: &mut Vec<String>,
 ) -> Result<(), UsageError> {
+    let replaces = pattern == submission.label;
     let code = &mut submission.code;
     let plain = |name: String| {
         let is_variant_of =

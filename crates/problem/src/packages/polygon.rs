@@ -10,8 +10,8 @@ use super::Package;
 use crate::folder::TestReader;
 use crate::submissions::FAILURES;
 use crate::{
-    Arguments, Checker, Code, Convention, Expectation, Group, JuryProgram, Method, Origin, PackageFormat, Probe,
-    Problem, Reference, Scripted, Submission, Tally, Test, Tool, read_data,
+    Arguments, Checker, Code, Convention, Expectation, Gravity, Group, JuryProgram, Method, Origin, PackageFormat,
+    Probe, Problem, Reference, Scripted, Submission, Tally, Test, Tool, read_data,
 };
 use judge_model::Verdict::{AC, MLE, TLE, WA};
 
@@ -62,7 +62,7 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
         let name = other.attribute("name").unwrap_or_default();
         problem.leave_out(
             polygon.mistake(*other, &format!("only one testset is supported, so `{name}` is not judged")).message,
-            false,
+            Gravity::Slight,
         );
     }
     polygon.read_limits(testset, &mut problem)?;
@@ -73,8 +73,12 @@ pub(super) fn read(package: Package<'_>, path: &str, mut problem: Problem) -> Re
     Ok(problem)
 }
 
-/// A test's name, group and points.
-type Member<'a> = (String, &'a str, f64);
+/// A test's place in its group.
+struct Member<'a> {
+    test: String,
+    group: &'a str,
+    points: f64,
+}
 
 impl<'a> Polygon<'a> {
     fn mistake(&self, node: Node<'_, '_>, message: &str) -> UsageError {
@@ -152,8 +156,8 @@ impl<'a> Polygon<'a> {
                 let code = self.code(resource)?;
                 let language =
                     resource.attribute("for-types").unwrap_or("default").split(['.', ';']).next().unwrap_or_default();
-                let own = code.files.into_iter().filter(|(name, _)| code.compiled.contains(name));
-                problem.included.entry(language.into()).or_default().extend(own);
+                let sources = code.files.into_iter().filter(|(name, _)| code.compiled.contains(name));
+                problem.included.entry(language.into()).or_default().extend(sources);
             }
         }
         for solution in all(self.root, "assets/solutions/solution") {
@@ -186,23 +190,21 @@ impl<'a> Polygon<'a> {
 
     /// The tests that the package declares for its checker and its validators.
     fn read_probes(&self, problem: &mut Problem) -> Result<(), UsageError> {
-        let sets = [("assets/checker/testset", true), ("assets/validators/validator/testset", false)];
-        for (testset, is_checker) in sets
-            .into_iter()
-            .flat_map(|(path, is_checker)| all(self.root, path).into_iter().map(move |own| (own, is_checker)))
-        {
+        let of_checker = all(self.root, "assets/checker/testset");
+        let of_validators = all(self.root, "assets/validators/validator/testset");
+        for &testset in of_checker.iter().chain(&of_validators) {
+            let is_checker = of_checker.contains(&testset);
             for (number, node) in (1..).zip(all(testset, "tests/test")) {
                 let path = |key: &str| numbered(first(testset, &format!("{key}-path-pattern"))?.text()?.trim(), number);
                 let file =
                     |key: &str| path(key).and_then(|path| self.package.files.get(&path)).map(read_data).transpose();
                 let [input, output, answer] =
-                    [file("input")?, file("output")?, file("answer")?].map(|own| own.map(|(blob, _)| blob));
-                let Some(input) = input
-                    .filter(|_| !is_checker || output.is_some() && answer.is_some() && problem.interactor.is_none())
-                else {
+                    [file("input")?, file("output")?, file("answer")?].map(|data| data.map(|(blob, _)| blob));
+                let can_be_run = !is_checker || output.is_some() && answer.is_some() && problem.interactor.is_none();
+                let Some(input) = input.filter(|_| can_be_run) else {
                     problem.leave_out(
                         self.mistake(node, "this test of a checker or a validator cannot be run").message,
-                        false,
+                        Gravity::Slight,
                     );
                     continue;
                 };
@@ -269,7 +271,7 @@ impl<'a> Polygon<'a> {
                         .mistake(&name, " is missing, and no command prints it. Download the full package"));
                 }
             }
-            members.push((name, group, points(node).unwrap_or(0.0)));
+            members.push(Member { test: name, group, points: points(node).unwrap_or(0.0) });
         }
         problem.warnings.extend(reader.warning());
         problem.tests.sort_by_key(|test| test.origin);
@@ -299,18 +301,20 @@ impl<'a> Polygon<'a> {
         let declared = all(testset, "groups/group");
         let mut waiting: Vec<Group> = Vec::new();
         let mut names: Vec<&str> = Vec::new();
-        for (_, name, _) in members {
-            names.extend((!names.contains(name)).then_some(name));
+        for member in members {
+            if !names.contains(&member.group) {
+                names.push(member.group);
+            }
         }
         for name in &names {
             let node = declared.iter().copied().find(|node| node.attribute("name") == Some(name));
-            let own = || members.iter().filter(|(_, group, _)| group == name);
+            let its_members = || members.iter().filter(|member| member.group == *name);
             let whole = node.is_some_and(|node| node.attribute("points-policy") == Some("complete-group"));
             let mut group = Group::of(
                 if name.is_empty() { "tests" } else { name },
-                node.and_then(points).unwrap_or_else(|| own().map(|(.., points)| points).sum()),
+                node.and_then(points).unwrap_or_else(|| its_members().map(|member| member.points).sum()),
                 if whole { Tally::AllOrNothing } else { Tally::PerTest },
-                &own().map(|(test, ..)| test.as_str()).collect::<Vec<&str>>(),
+                &its_members().map(|member| member.test.as_str()).collect::<Vec<&str>>(),
             );
             let required = node
                 .into_iter()

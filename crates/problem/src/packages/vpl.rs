@@ -10,8 +10,12 @@ pub(crate) const FILE: &str = "vpl_evaluate.cases";
 /// The maximum grade that VPL's evaluator assumes.
 const USUAL_POINTS: f64 = 10.0;
 
-/// One setting: its line, its name in lower case and without spaces, and its value.
-type Setting = (usize, String, String);
+struct Setting {
+    line: usize,
+    /// In lower case, and without spaces.
+    key: String,
+    value: String,
+}
 
 fn tag(line: &str) -> Option<(String, &str)> {
     let (name, value) = line.split_once('=')?;
@@ -42,11 +46,13 @@ fn settings(text: &str) -> Vec<Setting> {
                     end = mark.and_then(|mark| line.find(mark)).map(|at| value.len() + 1 + at);
                     value.extend(["\n", line]);
                 }
-                value.push_str(if name == "input" { "\n" } else { "" });
+                if name == "input" {
+                    value.push('\n');
+                }
                 value.truncate(end.unwrap_or(value.len()));
-                found.push((number, name, value));
+                found.push(Setting { line: number, key: name, value });
             }
-            _ => found.push((number, name, value.trim().into())),
+            _ => found.push(Setting { line: number, key: name, value: value.trim().into() }),
         }
     }
     found
@@ -58,7 +64,7 @@ fn pattern(output: &str) -> Result<Pattern, String> {
     if let Some(exact) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         return Ok(Pattern::Exact { text: exact.into(), at_end });
     }
-    if let Some((regex, flags)) = text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')).filter(|_| !at_end) {
+    if !at_end && let Some((regex, flags)) = text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
         if let Some(flag) = flags.chars().find(|flag| !"im ".contains(*flag)) {
             return Err(format!("`{flag}` is no flag of a regular expression. Use i or m"));
         }
@@ -72,6 +78,22 @@ fn pattern(output: &str) -> Result<Pattern, String> {
     Ok(if is_numbers { Pattern::Numbers { text: text.trim().into(), at_end } } else { Pattern::LastWords(text.into()) })
 }
 
+/// Whether an output goes on over a line that was meant as a setting.
+fn swallows_a_setting(output: &str) -> bool {
+    let is_setting = |name: &str| ["failmessage", "expectedexitcode", "programarguments"].contains(&name);
+    output.lines().skip(1).filter_map(tag).any(|(name, _)| is_setting(&name))
+}
+
+/// The part of the full `points` that a grade reduction takes off.
+fn reduction(value: &str, points: Option<f64>) -> Option<f64> {
+    let (number, whole) = match value.strip_suffix('%') {
+        Some(percent) => (percent, 100.0),
+        None => (value, points.unwrap_or(USUAL_POINTS)),
+    };
+    let number = number.trim().parse::<f64>().ok().filter(|number| (0.0..1e9).contains(number))?;
+    Some(number / whole.max(f64::MIN_POSITIVE))
+}
+
 /// `points` is the assignment's maximum grade, if `judge.toml` gives it.
 pub(super) fn read(
     package: Package<'_>,
@@ -81,22 +103,20 @@ pub(super) fn read(
 ) -> Result<Problem, UsageError> {
     let settings = settings(&package.text(path)?.unwrap_or_default());
     let mut assumed_points = false;
-    for case in settings.chunk_by(|_, (_, name, _)| name != "case") {
+    for case in settings.chunk_by(|_, next| next.key != "case") {
         let mut name = String::new();
         let mut input = String::new();
         let mut outputs = Vec::new();
         let mut left_out = None;
         let mut arguments =
             Arguments { expected: Expected { exit: Exit::Any, ..Expected::default() }, ..Arguments::default() };
-        for (line, key, value) in case {
+        for Setting { line, key, value } in case {
             let mistake = |why: &str| package.mistake(path, &format!(":{line}: {why}"));
             match key.as_str() {
                 "case" => name.clone_from(value),
                 "input" => input += value,
                 "output" => {
-                    let is_setting =
-                        |name: &str| ["failmessage", "expectedexitcode", "programarguments"].contains(&name);
-                    if value.lines().skip(1).filter_map(tag).any(|(name, _)| is_setting(&name)) {
+                    if swallows_a_setting(value) {
                         let why = "the setting after this output is read as part of it, as VPL reads it. Move it above the input";
                         problem.assume(Guess::Failure(mistake(why).message));
                     }
@@ -112,13 +132,10 @@ pub(super) fn read(
                     arguments.expected.exit = Exit::Suffices(status.into());
                 }
                 "gradereduction" => {
-                    let (number, whole) =
-                        value.strip_suffix('%').map_or((&**value, points), |percent| (percent, Some(100.0)));
-                    let number = number.trim().parse::<f64>().ok().filter(|number| (0.0..1e9).contains(number));
-                    assumed_points |= whole.is_none();
-                    let number = number
+                    assumed_points |= points.is_none() && !value.ends_with('%');
+                    let share = reduction(value, points)
                         .ok_or_else(|| mistake("a reduction is a number or a percentage. Write it as 1.5 or 25%"))?;
-                    arguments.weight = Some(number / whole.unwrap_or(USUAL_POINTS).max(f64::MIN_POSITIVE));
+                    arguments.weight = Some(share);
                 }
                 "programtorun" => left_out = Some((line, "it runs a program other than the submission")),
                 "variation" => left_out = Some((line, "it is for one variation of the assignment")),
@@ -131,7 +148,7 @@ pub(super) fn read(
         }
         let name = format!("{} {name}", problem.tests.len() + 1).trim_end().to_owned();
         if outputs.is_empty() && arguments.expected.exit == Exit::Any {
-            left_out.get_or_insert((&case[0].0, "it has neither an output nor an exit code"));
+            left_out.get_or_insert((&case[0].line, "it has neither an output nor an exit code"));
         }
         if let Some((line, why)) = left_out {
             let message = format!(":{line}: this case is left out, since {why}. To grade without it, delete it");
@@ -183,8 +200,9 @@ mod tests {
 
     #[test]
     fn a_value_runs_to_the_next_setting_or_to_its_end_mark() {
-        let values =
-            |text: &str| Vec::from_iter(settings(text).into_iter().map(|(_, name, value)| format!("{name}:{value}")));
+        let values = |text: &str| {
+            Vec::from_iter(settings(text).into_iter().map(|Setting { key, value, .. }| format!("{key}:{value}")))
+        };
         assert_eq!(
             values("Case = a\nInput=1\nx = 2\nOUTPUT=3\n\nGrade Reduction = 5%"),
             ["case:a", "input:1\nx = 2\n", "output:3\n", "gradereduction:5%"]

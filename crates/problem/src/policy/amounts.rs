@@ -19,8 +19,9 @@ impl FromStr for Amount {
         let lower = text.replace('\u{2212}', "-").to_lowercase();
         let (number, unit) = lower.split_at(lower.find(|c: char| c.is_alphabetic() || c == '%').unwrap_or(lower.len()));
         // After a comma, three digits may be thousands.
-        let number = Some(number.trim()).filter(|own| own.split_once(',').is_none_or(|(_, after)| after.len() != 3));
-        match (number.and_then(|own| own.replace(',', ".").parse().ok()), unit.trim()) {
+        let number =
+            Some(number.trim()).filter(|digits| digits.split_once(',').is_none_or(|(_, after)| after.len() != 3));
+        match (number.and_then(|digits| digits.replace(',', ".").parse().ok()), unit.trim()) {
             (Some(number @ -100.0..=100.0), "%" | "percent") => Ok(Self::Percent(number)),
             (Some(number @ -1e9..=1e9), "" | "point" | "points" | "pt" | "pts") => Ok(Self::Points(number)),
             _ => Err(format!("`{text}` is neither points nor a percentage. Write it as 10% or 2 points")),
@@ -39,6 +40,12 @@ impl Amount {
     /// What is taken off, whether or not it was written with a minus.
     pub(crate) fn deducted(text: &str) -> Result<Self, String> {
         text.trim().trim_start_matches('-').parse()
+    }
+
+    /// A bare 0.1 could be points or a tenth.
+    fn deducted_with_unit(text: &str) -> Option<Self> {
+        let has_unit = text.contains(|c: char| c.is_alphabetic() || c == '%');
+        if has_unit { Self::deducted(text).ok() } else { None }
     }
 }
 
@@ -68,18 +75,12 @@ impl FromStr for Penalty {
             let Some((amount, period)) =
                 [" per ", "/", " a ", " an ", " each "].iter().find_map(|joint| lower.split_once(joint))
             else {
-                // A bare 0.1 could be points or a tenth.
-                let has_unit = lower.contains(|c: char| c.is_alphabetic() || c == '%');
-                return Some(Self { amount: Amount::deducted(&lower).ok().filter(|_| has_unit)?, period: None });
+                return Some(Self { amount: Amount::deducted_with_unit(&lower)?, period: None });
             };
             let each = Length::read(period)
                 .or_else(|| Length::read(&format!("1 {}", period.trim())))
                 .filter(|each| each.usual().as_secs() > 0)?;
-            let has_unit = amount.contains(|c: char| c.is_alphabetic() || c == '%');
-            Some(Self {
-                amount: Amount::deducted(amount).ok().filter(|_| has_unit)?,
-                period: Some((each, period.trim().into())),
-            })
+            Some(Self { amount: Amount::deducted_with_unit(amount)?, period: Some((each, period.trim().into())) })
         };
         read().ok_or_else(|| {
             format!("`{text}` is not a penalty. Write it as \"10% per day\", \"2 points per hour\" or \"50%\". `late_cap` and `cutoff` limit it")

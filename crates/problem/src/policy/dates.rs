@@ -197,8 +197,10 @@ pub struct Length(pub(crate) Span);
 
 impl Length {
     pub(crate) fn read(text: &str) -> Option<Self> {
-        let lower = text.trim().trim_start_matches('+').to_lowercase();
-        let span: Span = lower.parse().ok().filter(|_| !text.contains(':'))?;
+        if text.contains(':') {
+            return None;
+        }
+        let span: Span = text.trim().trim_start_matches('+').to_lowercase().parse().ok()?;
         let usual = span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?;
         (usual.as_hours() <= 24 * 3660 && !usual.is_negative()).then_some(Self(span))
     }

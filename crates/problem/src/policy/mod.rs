@@ -170,7 +170,7 @@ impl PolicySettings {
         }
         let Checks { sanitizers, warnings, style } = self.checks.or(course.checks).unwrap_or_default();
         let style =
-            style.map(|own| Ok::<_, String>((style_check(&own.command, find)?, Some(own.points)))).transpose()?;
+            style.map(|style| Ok::<_, String>((style_check(&style.command, find)?, Some(style.points)))).transpose()?;
         let checks = [(CodeCheck::Sanitizers, sanitizers), (CodeCheck::Warnings, warnings)].into_iter().chain(style);
         let rubric = self.rubric.or(course.rubric).unwrap_or_default();
         let mut headings = vec![String::new(), "student".into(), "id".into(), "note".into()];

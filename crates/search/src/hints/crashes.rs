@@ -6,6 +6,7 @@ use judge_model::Error;
 
 use super::{Evidence, Found};
 
+/// Each costs a cold run. This many find the boundary to about a two-thousandth of the size.
 const BISECTIONS: usize = 11;
 
 fn overflowed(run: &Run) -> Option<String> {
@@ -48,12 +49,21 @@ fn boundary(evidence: &Evidence<'_>) -> Result<Option<(String, String)>, Error> 
     let mut fails = spec.describe(&input);
     for _ in 0..BISECTIONS {
         let middle = (low + high) / 2;
-        let Some(smaller) = spec.capped(&input, middle).filter(|_| middle > low) else { break };
+        if middle == low {
+            break;
+        }
+        let Some(smaller) = spec.capped(&input, middle) else { break };
         let Some(text) = evidence.legal(spec, &smaller)? else { break };
         let run = evidence.rerun(&text)?;
         match (overflowed(&run), run.failure) {
-            (Some(_), _) => (high, fails) = (middle, spec.describe(&smaller)),
-            (None, None) if run.thread_failure.is_none() => (low, works) = (middle, Some(spec.describe(&smaller))),
+            (Some(_), _) => {
+                high = middle;
+                fails = spec.describe(&smaller);
+            }
+            (None, None) if run.thread_failure.is_none() => {
+                low = middle;
+                works = Some(spec.describe(&smaller));
+            }
             _ => break,
         }
     }

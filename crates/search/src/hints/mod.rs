@@ -5,7 +5,7 @@ mod public;
 mod resources;
 mod streams;
 
-use judge_engine::{Attempt, Inputs, Mode, Program, Run};
+use judge_engine::{CheckedRun, Inputs, Mode, Program, Run};
 use judge_model::{Blob, Error, Hint, Invocation, Verdict};
 use judge_problem::{Origin, Problem};
 use judge_testgen::{Input, Spec};
@@ -52,19 +52,33 @@ const RULES: [Rule; 8] = {
     ]
 };
 
+/// Whether a student may see the input of a failure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Visibility {
+    Shown,
+    /// Its hints need a public text too.
+    Hidden,
+}
+
 /// One failure, and what else is known of the program.
 struct Evidence<'a> {
     program: &'a Program,
     problem: &'a Problem,
     /// Needed to tell whether a made input is legal, for a spec with filters.
     inputs: Option<&'a Inputs>,
-    failure: &'a Attempt,
-    others: &'a [Attempt],
+    failure: &'a CheckedRun,
+    others: &'a [CheckedRun],
 }
 
-/// The hints for one failure of a program, given all the attempts made with it.
-pub fn hints(program: &Program, problem: &Problem, failure: &Attempt, others: &[Attempt]) -> Result<Vec<Hint>, Error> {
-    Evidence { program, problem, inputs: None, failure, others }.hints(failure.origin != Origin::Sample)
+/// The hints for one failure of a program, given all the checked runs made with it.
+pub fn hints(
+    program: &Program,
+    problem: &Problem,
+    failure: &CheckedRun,
+    others: &[CheckedRun],
+) -> Result<Vec<Hint>, Error> {
+    let visibility = if failure.origin == Origin::Sample { Visibility::Shown } else { Visibility::Hidden };
+    Evidence { program, problem, inputs: None, failure, others }.hints(visibility)
 }
 
 impl SearchSetup {
@@ -74,17 +88,17 @@ impl SearchSetup {
         let what = format!("the hints for {}", program.source.name);
         let share = result.hint_time / result.findings.len().max(1) as u32;
         for finding in result.findings.iter_mut().filter(|finding| !finding.unstable) {
-            context.stage(format!("looking for the cause of the {}", finding.attempt.verdict), None);
+            context.stage(format!("looking for the cause of the {}", finding.checked_run.verdict), None);
             let find = || {
                 // The hint for a signal needs this build, and builds do not count.
-                if finding.attempt.run.signal().is_some() {
+                if finding.checked_run.run.signal().is_some() {
                     program.sanitized()?;
                 }
                 let program = &program.in_context(context.with_cancel(context.cancel.child_for(share)))?;
                 let problem = &self.problem;
-                let failure = &finding.attempt;
+                let failure = &finding.checked_run;
                 Evidence { program, problem, inputs: Some(&self.inputs), failure, others: &result.witnesses }
-                    .hints(false)
+                    .hints(Visibility::Shown)
             };
             finding.hints = context.extra(&what, find)?.unwrap_or_default();
         }
@@ -93,36 +107,35 @@ impl SearchSetup {
 }
 
 impl Evidence<'_> {
-    /// With a public text too if the failure is on a hidden test.
-    fn hints(&self, is_hidden: bool) -> Result<Vec<Hint>, Error> {
+    fn hints(&self, visibility: Visibility) -> Result<Vec<Hint>, Error> {
         // A refusal need not be the cause, so it stands beside whatever is. Its words hold nothing of the run.
         let refusal = self.program.refusal_in(&self.failure.run).map(|text| {
-            let public_text = if is_hidden { text.clone() } else { String::new() };
+            let public_text = if visibility == Visibility::Hidden { text.clone() } else { String::new() };
             Hint { code: "refused".into(), text, public_text }
         });
-        Ok(self.cause(is_hidden)?.into_iter().chain(refusal).collect())
+        Ok(self.cause(visibility)?.into_iter().chain(refusal).collect())
     }
 
-    fn cause(&self, is_hidden: bool) -> Result<Option<Hint>, Error> {
+    fn cause(&self, visibility: Visibility) -> Result<Option<Hint>, Error> {
         // Hints run the program again on its input, which an interactive one does not read. A unit test has its own words.
         if self.problem.interactor.is_some() || self.problem.interface.unit_tests.is_some() {
             return Ok(None);
         }
         for rule in RULES.iter().filter(|rule| rule.verdicts.contains(&self.failure.verdict)) {
             if let Some(text) = (rule.find)(self)? {
-                let public_text = if is_hidden { (rule.public)(self)? } else { String::new() };
+                let public_text = if visibility == Visibility::Hidden { (rule.public)(self)? } else { String::new() };
                 return Ok(Some(Hint { code: rule.code.into(), text, public_text }));
             }
         }
         Ok(None)
     }
 
-    fn all(&self) -> impl Iterator<Item = &Attempt> {
+    fn all(&self) -> impl Iterator<Item = &CheckedRun> {
         self.others.iter().chain([self.failure])
     }
 
-    /// The other attempts whose names and figures a hint may quote. One about a sample is shown to students as it is.
-    fn quotable(&self) -> impl Iterator<Item = &Attempt> {
+    /// The other checked runs whose names and figures a hint may quote. One about a sample is shown to students as it is.
+    fn quotable(&self) -> impl Iterator<Item = &CheckedRun> {
         self.others.iter().filter(|other| self.failure.origin != Origin::Sample || other.origin == Origin::Sample)
     }
 
@@ -130,7 +143,7 @@ impl Evidence<'_> {
     fn uses_streams(&self) -> bool {
         self.problem.interface.is_plain()
             && self.program.source.data.is_empty()
-            && self.all().all(|attempt| attempt.test.is_plain())
+            && self.all().all(|checked_run| checked_run.test.is_plain())
     }
 
     /// The failing run with another input.

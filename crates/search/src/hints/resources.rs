@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge_engine::{Attempt, Ending, Limit, Mode, TestRunner};
+use judge_engine::{CheckedRun, Ending, Limit, Mode, TestRunner};
 use judge_model::{Bytes, Error, Limits, Time, Verdict};
 use judge_problem::Test;
 
@@ -13,6 +13,19 @@ const FAST: u32 = 5;
 /// Shorter times are mostly start-up and noise.
 const TELLING: Duration = Duration::from_millis(15);
 
+/// Smaller inputs than this, in bytes, have no shape to speak of.
+const SHAPED: u64 = 200;
+/// Time grows steeply if it passes the size to this power: above what sorting takes, and well below the square.
+const STEEP: f64 = 1.4;
+
+/// What the program took on a start of the failing input.
+struct Timed {
+    values: u64,
+    time: Duration,
+    /// The input's size, in words.
+    size: String,
+}
+
 pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
     let Evidence { program, problem, failure, .. } = evidence;
     let allowed = evidence.failure.run.limits.memory;
@@ -22,7 +35,7 @@ pub(super) fn garbage(evidence: &Evidence<'_>) -> Found {
     for heap in [16 << 20, allowed / 3] {
         let run = program.run(&failure.test.invocation(), &problem.limits, Mode::SmallHeap(heap))?;
         let small = TestRunner::new(&program.engine, problem)?
-            .attempt(&Test { answer: failure.answer.clone(), ..failure.test.clone() }, run)?;
+            .check(&Test { answer: failure.answer.clone(), ..failure.test.clone() }, run)?;
         if small.verdict == Verdict::AC && small.run.memory < allowed / 4 * 3 {
             // The failing run was stopped at the limit, so it does not show the peak.
             let free = program.run(
@@ -60,8 +73,8 @@ pub(super) fn slow_output(evidence: &Evidence<'_>) -> Found {
 }
 
 /// What to call an input: by its shape if it has one.
-fn shape(attempt: &Attempt) -> String {
-    attempt.shape.as_ref().map_or_else(|| attempt.name.clone(), |shape| format!("the `{shape}` shape"))
+fn shape(checked_run: &CheckedRun) -> String {
+    checked_run.shape.as_ref().map_or_else(|| checked_run.name.clone(), |shape| format!("the `{shape}` shape"))
 }
 
 pub(super) fn slow_shape(evidence: &Evidence<'_>) -> Found {
@@ -69,11 +82,14 @@ pub(super) fn slow_shape(evidence: &Evidence<'_>) -> Found {
     if failure.run.ending == Ending::Killed(Limit::Wall) {
         return Ok(None);
     }
-    let as_large = |other: &&Attempt| {
+    let as_large = |other: &&CheckedRun| {
         other.run.failure.is_none() && other.run.memory > 0 && other.input.len() * 10 >= failure.input.len() * 9
     };
-    let fastest =
-        evidence.quotable().filter(as_large).filter(|_| failure.input.len() > 200).min_by_key(|other| other.run.cpu);
+    let fastest = if failure.input.len() > SHAPED {
+        evidence.quotable().filter(as_large).min_by_key(|other| other.run.cpu)
+    } else {
+        None
+    };
     let contrast = fastest.filter(|other| other.run.cpu * FAST < failure.run.limits.time).map(|other| {
         let mine = if failure.name.is_empty() { "this input".into() } else { shape(failure) };
         format!(
@@ -91,7 +107,7 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
     let Some((spec, input)) = evidence.parsed() else { return Ok(None) };
     let largest = spec.largest_size(&input);
     let limit = evidence.failure.run.limits.time;
-    let mut points: Vec<(u64, Duration, String)> = Vec::new();
+    let mut points: Vec<Timed> = Vec::new();
     let mut start_up: Option<Duration> = None;
     // Whole halvings can step from too quick to tell straight to too slow to finish.
     for most in
@@ -102,27 +118,27 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
         let run =
             evidence.program.run(&evidence.invocation(&text), &evidence.problem.limits, Mode::Briefly(limit / 2))?;
         if run.failure.is_some() {
-            let stopped = format!("{} (where it was stopped)", spec.describe(&smaller));
-            points.extend((run.ending == Ending::Killed(Limit::Cpu)).then_some((smaller.values(), run.cpu, stopped)));
+            if run.ending == Ending::Killed(Limit::Cpu) {
+                let size = format!("{} (where it was stopped)", spec.describe(&smaller));
+                points.push(Timed { values: smaller.values(), time: run.cpu, size });
+            }
             break;
         }
         if run.cpu > *start_up.get_or_insert(run.cpu) + TELLING {
-            points.push((smaller.values(), run.cpu, spec.describe(&smaller)));
+            points.push(Timed { values: smaller.values(), time: run.cpu, size: spec.describe(&smaller) });
         }
     }
 
     if points.len() == 1 {
-        points.push((
-            input.values(),
-            evidence.failure.run.cpu,
-            format!("{} (where it was stopped)", spec.describe(&input)),
-        ));
+        let size = format!("{} (where it was stopped)", spec.describe(&input));
+        points.push(Timed { values: input.values(), time: evidence.failure.run.cpu, size });
     }
-    let steep = |(many, long, large): &(u64, Duration, String)| {
-        let (few, short, small) = points.iter().rfind(|(few, ..)| *many > few + few / 2)?;
+    let steep = |Timed { values: many, time: long, size: large }: &Timed| {
+        let Timed { values: few, time: short, size: small } =
+            points.iter().rfind(|point| *many > point.values + point.values / 2)?;
         let size_ratio = *many as f64 / *few as f64;
         let time_ratio = long.as_secs_f64() / short.as_secs_f64();
-        (time_ratio > size_ratio.powf(1.4)).then(|| {
+        (time_ratio > size_ratio.powf(STEEP)).then(|| {
             format!("Time grows faster than the input: {} on {small} and {} on {large}, which is {time_ratio:.0} times the time for {size_ratio:.0} times the values.", Time(*short), Time(*long))
         })
     };

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use judge_engine::Attempt;
+use judge_engine::CheckedRun;
 use judge_model::{Blob, Verdict};
 
 use super::{Evidence, Found, capture};
@@ -10,12 +10,12 @@ use super::{Evidence, Found, capture};
 /// A call that opens a file, with a literal that looks like a file's name somewhere after it.
 const OPENS: &str = r#"(?i)(?:open|stream|File|Reader|Writer|Path|read_to_string|readFile)\w*(?:\s+\w+|::\w+|\.\w+)?\s*[({][^"'\n]*["']([^"'\n]*(?:\.\w{1,4}|[/\\]\w+)|input|output)["']"#;
 
-/// The one output of every attempt, if they had different answers to give.
+/// The one output of every checked run, if they had different answers to give.
 fn only_output<'a>(evidence: &'a Evidence<'_>) -> Option<&'a Blob> {
-    let hashes = |blob: fn(&Attempt) -> Option<&Blob>| {
-        evidence.all().filter_map(|attempt| blob(attempt)?.hash().ok()).collect::<HashSet<&str>>().len()
+    let hashes = |blob: fn(&CheckedRun) -> Option<&Blob>| {
+        evidence.all().filter_map(|checked_run| blob(checked_run)?.hash().ok()).collect::<HashSet<&str>>().len()
     };
-    (hashes(|attempt| Some(&attempt.run.output)) == 1 && hashes(|attempt| attempt.answer.as_ref()) > 1)
+    (hashes(|checked_run| Some(&checked_run.run.output)) == 1 && hashes(|checked_run| checked_run.answer.as_ref()) > 1)
         .then_some(&evidence.failure.run.output)
 }
 
@@ -44,16 +44,19 @@ pub(super) fn opened_file(evidence: &Evidence<'_>) -> Option<(usize, String)> {
 fn ignores_input(evidence: &Evidence<'_>) -> Result<bool, judge_model::Error> {
     let input = &evidence.failure.input;
     Ok(!input.is_empty()
-        && !evidence.all().any(|attempt| attempt.run.usage.read_input)
+        && !evidence.all().any(|checked_run| checked_run.run.usage.read_input)
         && !evidence.rerun(input)?.usage.read_input)
 }
 
 pub(super) fn opens_file(evidence: &Evidence<'_>) -> Found {
     let run = &evidence.failure.run;
-    let Some((line, file)) = opened_file(evidence).filter(|_| evidence.uses_streams()) else { return Ok(None) };
+    if !evidence.uses_streams() {
+        return Ok(None);
+    }
+    let Some((line, file)) = opened_file(evidence) else { return Ok(None) };
     let symptom = if judge_languages::known(|lore| lore.missing_files).any(|words| run.stderr.contains(words)) {
         "it reports that the file is missing"
-    } else if evidence.all().all(|attempt| attempt.verdict != Verdict::AC && attempt.run.output.is_empty())
+    } else if evidence.all().all(|checked_run| checked_run.verdict != Verdict::AC && checked_run.run.output.is_empty())
         && run.exception.is_none()
     {
         "it prints nothing for any input"
@@ -89,24 +92,27 @@ pub(super) fn never_reads_input(evidence: &Evidence<'_>) -> Found {
 
 pub(super) fn extra_output(evidence: &Evidence<'_>) -> Found {
     let mut first_extra: Option<String> = None;
-    let is_read = |attempt: &Attempt| attempt.verdict != Verdict::WA || !attempt.run.output.is_forgotten();
+    let is_read =
+        |checked_run: &CheckedRun| checked_run.verdict != Verdict::WA || !checked_run.run.output.is_forgotten();
     let runs = if evidence.all().all(is_read) { "every failing run" } else { "the first failing runs" };
     let mut answers: HashSet<&str> = HashSet::new();
     let mut wordy: bool = true;
-    let small = |attempt: &&Attempt| {
-        attempt.verdict == Verdict::WA && attempt.run.output.len() < 100_000 && !attempt.run.output.is_forgotten()
+    let small = |checked_run: &&CheckedRun| {
+        checked_run.verdict == Verdict::WA
+            && checked_run.run.output.len() < 100_000
+            && !checked_run.run.output.is_forgotten()
     };
     if !small(&evidence.failure) || !evidence.uses_streams() {
         return Ok(None);
     }
-    for (attempt, answer) in [evidence.failure]
+    for (checked_run, answer) in [evidence.failure]
         .into_iter()
         .chain(evidence.others)
         .filter(small)
-        .filter_map(|attempt| Some((attempt, attempt.answer.as_ref()?)))
+        .filter_map(|checked_run| Some((checked_run, checked_run.answer.as_ref()?)))
     {
         let wanted = String::from_utf8_lossy(&answer.bytes()?).into_owned();
-        let printed = String::from_utf8_lossy(&attempt.run.output.bytes()?).into_owned();
+        let printed = String::from_utf8_lossy(&checked_run.run.output.bytes()?).into_owned();
         let Some(extras) = extras(&wanted, &printed).filter(|extras| !extras.is_empty()) else { return Ok(None) };
         wordy &= extras.iter().any(|extra| extra.chars().any(|c| c.is_alphabetic() && !wanted.contains(c)));
         first_extra = first_extra.or_else(|| extras.first().map(|extra| extra.chars().take(40).collect()));

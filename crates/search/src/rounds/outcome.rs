@@ -26,6 +26,38 @@ fn unfinished_sweep(planned: u64, tried: u64, unchecked: u64, options: &Options)
 }
 
 impl Shared<'_> {
+    /// What was tried, in words. Every input with fewer values than `complete_below` was.
+    fn coverage(&self, trials: &Trials<'_>, complete_below: u64) -> String {
+        let covered = self.enumerated.is_some_and(|(fewest, _)| fewest < complete_below);
+        let larger = count(self.sizes.range(complete_below..).map(|(_, inputs)| inputs).sum::<u64>(), "larger one");
+        let tried = match trials.spec() {
+            Some(_) if complete_below == u64::MAX => "every legal input".into(),
+            Some(spec) if covered => {
+                format!("every input up to {}, and {larger}", spec.describe_count(complete_below - 1))
+            }
+            _ if trials.setup.inputs.generator.is_some() => format!("{} from the generator", count(self.done, "input")),
+            _ => count(self.done, "input"),
+        };
+        let maxima = trials.setup.problem.spec.iter().flat_map(|file| &file.maxima);
+        let maxima = Vec::from_iter(maxima.map(|(name, most)| format!("{name}={most}")));
+        if maxima.is_empty() { tried } else { format!("{tried} within --max {}", maxima.join(",")) }
+    }
+
+    /// Says so, with the remedy, if the reference refused nearly every input.
+    fn mostly_refused(&self, complete_below: u64) -> Option<String> {
+        let answered = self.done;
+        let are_few =
+            answered < FEWEST_ANSWERED && self.passed_over > REFUSALS_EACH * answered && complete_below != u64::MAX;
+        let are_none = answered == 0 && self.passed_over > 0;
+        if !are_few && !are_none {
+            return None;
+        }
+        let all = count(answered + self.passed_over, "input");
+        Some(format!(
+            "The reference gave a result for only {answered} of {all}. Say which are legal with --spec, or check it with `judge run --input`."
+        ))
+    }
+
     /// Which of the largest inputs were not tried, with the remedy.
     fn unreached(&self, trials: &Trials<'_>, most_rejected: u64) -> Option<String> {
         // Above a reference's ceiling there is nothing to check them with, and the summary says so.
@@ -56,39 +88,21 @@ impl Search<'_> {
         let elapsed = self.trials.clock.elapsed();
         let shared = self.shared.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
         // After an interrupt, the last inputs handed out may not have been tried.
-        let last =
-            shared.enumerated.map(|(_, most)| most).filter(|_| interrupted || trials.options.first).unwrap_or(u64::MAX);
+        let last = match shared.enumerated {
+            Some((_, most)) if interrupted || trials.options.first => most,
+            _ => u64::MAX,
+        };
         let complete_below = shared.plan.complete_below().min(trials.ceiling.answered_below()).min(last);
-        let covered = shared.enumerated.is_some_and(|(fewest, _)| fewest < complete_below);
-        let larger = count(shared.sizes.range(complete_below..).map(|(_, inputs)| inputs).sum::<u64>(), "larger one");
-        let coverage = match trials.spec() {
-            Some(_) if complete_below == u64::MAX => "every legal input".into(),
-            Some(spec) if covered => {
-                format!("every input up to {}, and {larger}", spec.describe_count(complete_below - 1))
-            }
-            _ if trials.setup.inputs.generator.is_some() => {
-                format!("{} from the generator", count(shared.done, "input"))
-            }
-            _ => count(shared.done, "input"),
-        };
-        let maxima = trials.setup.problem.spec.iter().flat_map(|file| &file.maxima);
-        let coverage = match &Vec::from_iter(maxima.map(|(name, most)| format!("{name}={most}")))[..] {
-            [] => coverage,
-            maxima => format!("{coverage} within --max {}", maxima.join(",")),
-        };
+        let coverage = shared.coverage(trials, complete_below);
         let worst = trials.options.maximize.and_then(|resource| shared.costliest.worst(resource));
         let compared =
             (trials.setup.has_reference() || trials.setup.test_runner.is_custom()).then_some(shared.compared);
         let compared_nothing = (compared == Some(0) && trials.options.maximize.is_none()).then(|| {
             "The reference answered none of the inputs, so no output was checked. Give a faster reference or a longer --time-limit, or narrow the search with --max.".to_owned()
         });
-        let mostly_refused = (shared.done < FEWEST_ANSWERED && shared.passed_over > REFUSALS_EACH * shared.done && complete_below != u64::MAX
-            || shared.done == 0 && shared.passed_over > 0).then(|| {
-            let answered = shared.done;
-            let all = count(shared.done + shared.passed_over, "input");
-            format!("The reference gave a result for only {answered} of {all}. Say which are legal with --spec, or check it with `judge run --input`.")
-        });
-        let incomplete = shared.unreached(trials, self.sweep.most_rejected()).filter(|_| complete_below != u64::MAX);
+        let mostly_refused = shared.mostly_refused(complete_below);
+        let tried_all = complete_below == u64::MAX;
+        let incomplete = if tried_all { None } else { shared.unreached(trials, self.sweep.most_rejected()) };
         let kept = trials.spec().into_iter().flat_map(|spec| shared.corpus.kept().map(|input| spec.write(input)));
         Ok(SearchResult {
             kept: std::collections::BTreeSet::from_iter(kept).into_iter().map(judge_model::Blob::from_bytes).collect(),
@@ -105,7 +119,7 @@ impl Search<'_> {
             coverage,
             ceiling: trials.ceiling.describe(),
             filter: trials.setup.inputs.filtering(),
-            worst: worst.map(|trial| Worst { attempt: trial.attempt.clone(), size: trials.size(&trial.case) }),
+            worst: worst.map(|trial| Worst { checked_run: trial.checked_run.clone(), size: trials.size(&trial.case) }),
             witnesses: shared.witnesses,
             interrupted,
         })

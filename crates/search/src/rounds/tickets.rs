@@ -5,8 +5,9 @@ use judge_testgen::Spec;
 
 use super::{Search, Shared};
 use crate::case::{Case, TELLING_SIZE, Trial, from_recipe};
+use crate::lane::Lane;
 use crate::largest;
-use crate::plan::{Guide, Lane, Ticket};
+use crate::plan::{Guide, Ticket};
 use crate::trials::{Manner, SMALL};
 
 /// Tracing slows a run down. After this many trials, only one in [`TRACED_EACH`] is traced, or one in two that are guided.

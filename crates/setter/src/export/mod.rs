@@ -14,7 +14,7 @@ use judge_problem::{Method, Origin, Problem, Submission, Tally, Test};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::trying::try_one;
+use crate::trying::{Thoroughness, try_one};
 
 #[derive(Serialize)]
 pub struct Exported {
@@ -66,16 +66,7 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
     let validation = programs::add_checker(engine, problem, &mut files)?;
     programs::add_validators(engine, problem, &suite.tests, &mut files)?;
     let names = add_tests(problem, &suite, &mut files);
-    let is_grouped = |at: &usize| suite.scheme.groups().iter().any(|group| group.tests.contains(at));
-    let loose: Vec<&str> = (0..suite.tests.len())
-        .filter(|at| !is_grouped(at))
-        .map(|at| &suite.tests[at])
-        .filter(|test| test.origin != Origin::Sample)
-        .map(|test| test.name.as_str())
-        .collect();
-    if problem.scoring.method == Method::Groups && !loose.is_empty() {
-        engine.context.warn(format!("tests in no group are left out: {}", judge_model::some_of(&loose, 3)));
-    }
+    warn_of_loose_tests(engine, problem, &suite);
     let submissions = add_submissions(engine, problem, suite, &mut files)?;
     let title = problem.title.as_ref().unwrap_or(&problem.name);
     let kind = if problem.scoring.method == Method::Groups { "scoring" } else { "pass-fail" };
@@ -95,7 +86,9 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
             json!(title)
         )),
     );
-    statement::add(problem, title, &mut files)?.into_iter().for_each(|warning| engine.context.warn(warning));
+    for warning in statement::add(problem, title, &mut files)? {
+        engine.context.warn(warning);
+    }
     for (language, included) in &problem.included {
         files.extend(included.iter().map(|(path, blob)| (format!("include/{language}/{path}"), blob.clone())));
     }
@@ -113,9 +106,10 @@ pub fn export_kattis(engine: &Engine, problem: &Problem, out: &Path) -> Result<E
 
 /// The judge forgives stray white space, and the package's validator does not.
 fn tidy_inputs(engine: &Engine, problem: &Problem, tests: &mut [Test]) -> Result<(), Error> {
-    let (Some(file), mut tidied) = (&problem.spec, Vec::new()) else { return Ok(()) };
+    let Some(file) = &problem.spec else { return Ok(()) };
+    let mut tidied = Vec::new();
     for test in tests {
-        if let Some(reading) = file.spec.read(&test.input.bytes()?).ok().filter(|own| !own.untidy.is_empty()) {
+        if let Some(reading) = file.spec.read(&test.input.bytes()?).ok().filter(|reading| !reading.untidy.is_empty()) {
             test.input = Blob::from_bytes(file.spec.write(&reading.input));
             tidied.push(test.name.clone());
         }
@@ -127,6 +121,16 @@ fn tidy_inputs(engine: &Engine, problem: &Problem, tests: &mut [Test]) -> Result
         ));
     }
     Ok(())
+}
+
+fn warn_of_loose_tests(engine: &Engine, problem: &Problem, suite: &Suite) {
+    let is_grouped = |at: &usize| suite.scheme.groups().iter().any(|group| group.tests.contains(at));
+    let ungrouped = (0..suite.tests.len()).filter(|at| !is_grouped(at)).map(|at| &suite.tests[at]);
+    let loose: Vec<&str> =
+        ungrouped.filter(|test| test.origin != Origin::Sample).map(|test| test.name.as_str()).collect();
+    if problem.scoring.method == Method::Groups && !loose.is_empty() {
+        engine.context.warn(format!("tests in no group are left out: {}", judge_model::some_of(&loose, 3)));
+    }
 }
 
 fn warn_of_other_scores(engine: &Engine, suite: &Suite) {
@@ -179,7 +183,7 @@ fn add_tests(problem: &Problem, suite: &Suite, files: &mut Files) -> Vec<String>
     let mut needed: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (number, group) in (1..).zip(suite.scheme.groups()) {
         // A package has no dependencies, so a group holds the tests of those that it requires.
-        let mut own: Vec<usize> = group
+        let mut members: Vec<usize> = group
             .requires
             .iter()
             .filter_map(|name| needed.get(name.as_str()))
@@ -187,9 +191,9 @@ fn add_tests(problem: &Problem, suite: &Suite, files: &mut Files) -> Vec<String>
             .chain(&group.tests)
             .copied()
             .collect();
-        own.sort_unstable();
+        members.sort_unstable();
         let mut seen = std::collections::HashSet::new();
-        own.retain(|at| seen.insert(suite.tests[*at].input.hash().map_or_else(|_| at.to_string(), String::from)));
+        members.retain(|at| seen.insert(suite.tests[*at].input.hash().map_or_else(|_| at.to_string(), String::from)));
         let folder = format!("secret/{number:02}-{}", safe(&group.name));
         let (rule, each) = match group.tally {
             Tally::AllOrNothing => ("break\ngrader_flags: min", group.points),
@@ -200,8 +204,8 @@ fn add_tests(problem: &Problem, suite: &Suite, files: &mut Files) -> Vec<String>
         };
         files
             .insert(format!("data/{folder}/testdata.yaml"), text(format!("on_reject: {rule}\naccept_score: {each}\n")));
-        folders.push((folder, if group.tally == Tally::AllOrNothing { own.clone() } else { group.tests.clone() }));
-        needed.insert(&group.name, own);
+        folders.push((folder, if group.tally == Tally::AllOrNothing { members.clone() } else { group.tests.clone() }));
+        needed.insert(&group.name, members);
     }
     let mut names = Vec::new();
     for (folder, members) in folders {
@@ -246,8 +250,13 @@ fn add_submissions(engine: &Engine, problem: &Problem, suite: Suite, files: &mut
         };
         // In a package that is scored, whatever earns points is accepted, however it fails the rest.
         let may_earn = problem.scoring.method == Method::Groups && !submission.is_accepted();
-        let trial = may_earn.then(|| try_one(engine, problem, &suite, &judging, submission, true)).transpose()?;
-        let folder = match trial.and_then(|trial| trial.judged).map(|(_, judged)| (judged.points, judged.max_points)) {
+        let examination = may_earn
+            .then(|| try_one(engine, problem, &suite, &judging, submission, Thoroughness::EveryTest))
+            .transpose()?;
+        let folder = match examination
+            .and_then(|examination| examination.judged)
+            .map(|(_, judged)| (judged.points, judged.max_points))
+        {
             Some((Some(points), full)) if points >= full => {
                 engine.context.warn(format!("{} is left out: it should fail, and earns full points", submission.name));
                 continue;
@@ -257,14 +266,11 @@ fn add_submissions(engine: &Engine, problem: &Problem, suite: Suite, files: &mut
         };
         paths.push(programs::add(&format!("submissions/{folder}"), &submission.code, files));
     }
-    if let (false, Some(judge_problem::Reference::Program(tool))) =
-        (problem.submissions.iter().any(Submission::is_accepted), &problem.reference)
+    if !problem.submissions.iter().any(Submission::is_accepted)
+        && let Some(judge_problem::Reference::Program(tool)) = &problem.reference
+        && let Ok(source) = engine.tool_source("reference", tool)
     {
-        paths.extend(
-            engine
-                .tool_source("reference", tool)
-                .map(|source| programs::add("submissions/accepted", &source.code(), files)),
-        );
+        paths.push(programs::add("submissions/accepted", &source.code(), files));
     }
     if paths.iter().all(|path| !path.starts_with("submissions/accepted/")) {
         engine

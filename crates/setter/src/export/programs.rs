@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::{safe, text};
 
 /// The end of a `run` script, which turns testlib's exit status into Kattis's.
-const RULING: &str = "case $? in 0) exit 42 ;; 1 | 2 | 4 | 7 | 8) exit 43 ;; *) exit 1 ;; esac\n";
+const TO_KATTIS_STATUS: &str = "case $? in 0) exit 42 ;; 1 | 2 | 4 | 7 | 8) exit 43 ;; *) exit 1 ;; esac\n";
 const VALIDATING: &str = "{program} && exit 42\n[ $? = 42 ] && exit 42\nexit 43\n";
 const LISTED_INPUTS: &str = r#"#!/usr/bin/env python3
 # Accepts the inputs that `judge` found legal when it wrote this package, by their SHA-256 hashes.
@@ -37,13 +37,16 @@ const VALIDATOR: [(&str, &str); 5] = [
 
 /// Puts a program in a folder, as a file or as a folder of its own, and returns its path.
 pub(super) fn add(folder: &str, code: &Code, files: &mut Files) -> String {
-    let own = safe(&file_name(code.name.as_ref()));
+    let wanted = safe(&file_name(code.name.as_ref()));
     let stem_of = |name: &str| format!("{folder}/{}", name.split('.').next().unwrap_or_default());
     let is_free = |name: &String| {
         !files.keys().any(|path| *path == format!("{folder}/{name}") || path.starts_with(&(stem_of(name) + "/")))
     };
-    let name =
-        [own.clone()].into_iter().chain((2..).map(|number| format!("x{number}_{own}"))).find(is_free).unwrap_or(own);
+    let name = [wanted.clone()]
+        .into_iter()
+        .chain((2..).map(|number| format!("x{number}_{wanted}")))
+        .find(is_free)
+        .unwrap_or(wanted);
     let stem = stem_of(&name);
     if let [only] = Vec::from_iter(code.files.values())[..] {
         files.insert(format!("{folder}/{name}"), only.clone());
@@ -118,13 +121,13 @@ pub(super) fn add_checker(engine: &Engine, problem: &Problem, files: &mut Files)
                     .context
                     .warn(format!("{} is left out: in a package, the interactor alone decides", checker.tool.name()));
             }
-            let call = format!("{{program}} \"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"\n{RULING}");
+            let call = format!("{{program}} \"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"\n{TO_KATTIS_STATUS}");
             add_jury_program(engine, "output_validators", interactor, &call, files)?;
             return Ok(format!("validation: custom interactive\n{}", flags(&problem.arguments.checker)));
         }
         (None, Checker::Custom(checker)) => {
             let call = format!(
-                "cat >\"$3/output\"\n{{program}} \"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"\n{RULING}"
+                "cat >\"$3/output\"\n{{program}} \"$1\" \"$3/output\" \"$2\" 2>\"$3/judgemessage.txt\"\n{TO_KATTIS_STATUS}"
             );
             add_jury_program(engine, "output_validators", checker, &call, files)?;
             return Ok(format!("validation: custom\n{}", flags(&problem.arguments.checker)));
@@ -136,7 +139,7 @@ pub(super) fn add_checker(engine: &Engine, problem: &Problem, files: &mut Files)
             Comparison::Floats { absolute, relative } => {
                 KattisFlags { absolute: Some(absolute), relative: Some(relative), ..strict }
             }
-            Comparison::Kattis(own) => own.with(&problem.arguments.checker).unwrap_or(own),
+            Comparison::Kattis(given) => given.with(&problem.arguments.checker).unwrap_or(given),
             Comparison::Lines | Comparison::UnorderedLines | Comparison::Prompts => {
                 return Err(Error::usage(
                     "problem",
@@ -156,8 +159,10 @@ pub(super) fn add_validators(
     files: &mut Files,
 ) -> Result<(), Error> {
     let takes_arguments = tests.iter().any(|test| test.arguments.validators.values().any(|words| !words.is_empty()));
-    for validator in problem.validators.iter().filter(|_| !takes_arguments) {
-        add_jury_program(engine, "input_validators", validator, VALIDATING, files)?;
+    if !takes_arguments {
+        for validator in &problem.validators {
+            add_jury_program(engine, "input_validators", validator, VALIDATING, files)?;
+        }
     }
     for (name, script) in &problem.checktestdata {
         let code = Code { name: name.clone(), files: Files::from([(name.clone(), script.clone())]), ..Code::default() };

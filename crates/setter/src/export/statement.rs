@@ -18,7 +18,7 @@ fn formula(text: &str) -> String {
     let mut pieces = text.split('\\');
     let start = pieces.next().unwrap_or_default().to_owned();
     let known = pieces.fold(start, |known, piece| {
-        match piece.split_at(piece.find(|own: char| !own.is_ascii_alphabetic()).unwrap_or(piece.len())) {
+        match piece.split_at(piece.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(piece.len())) {
             ("lt", rest) => format!("{known}<{rest}"),
             ("gt", rest) => format!("{known}>{rest}"),
             _ => format!("{known}\\{piece}"),
@@ -29,7 +29,7 @@ fn formula(text: &str) -> String {
 
 fn displayed(text: &str) -> String {
     let environment = text.trim_start().strip_prefix("\\begin{").and_then(|rest| rest.split(['*', '}']).next());
-    if environment.is_some_and(|own| DISPLAYS.contains(&own)) {
+    if environment.is_some_and(|name| DISPLAYS.contains(&name)) {
         formula(text)
     } else {
         format!("\\[{}\\]", formula(text))
@@ -48,19 +48,18 @@ fn latex(markdown: &str, mut picture: impl FnMut(&str) -> Option<String>) -> Str
     let mut address = None;
     // For each list that is open, the next item's number, if LaTeX would give it another.
     let mut lists: Vec<Option<u64>> = Vec::new();
-    let list = |is_numbered: bool| if is_numbered { "enumerate" } else { "itemize" };
     while let Some(event) = events.next() {
         text += &match event {
-            Event::Text(own) if is_verbatim => own.replace("\\end{verbatim}", "\\end {verbatim}"),
-            Event::Text(own) | Event::Html(own) | Event::InlineHtml(own) => escaped(&own),
-            Event::Code(own) => format!("\\texttt{{{}}}", escaped(&own)),
-            Event::InlineMath(own) => format!("${}$", formula(&own)),
-            Event::DisplayMath(own) => displayed(&own),
+            Event::Text(content) if is_verbatim => content.replace("\\end{verbatim}", "\\end {verbatim}"),
+            Event::Text(content) | Event::Html(content) | Event::InlineHtml(content) => escaped(&content),
+            Event::Code(content) => format!("\\texttt{{{}}}", escaped(&content)),
+            Event::InlineMath(content) => format!("${}$", formula(&content)),
+            Event::DisplayMath(content) => displayed(&content),
             Event::Start(Tag::Link { link_type, dest_url, .. }) => {
-                address = Some(dest_url).filter(|own| link_type != LinkType::Autolink && own.contains("://"));
+                address = Some(dest_url).filter(|url| link_type != LinkType::Autolink && url.contains("://"));
                 String::new()
             }
-            Event::End(TagEnd::Link) if let Some(own) = address.take() => format!(" (\\texttt{{{}}})", escaped(&own)),
+            Event::End(TagEnd::Link) if let Some(url) = address.take() => format!(" (\\texttt{{{}}})", escaped(&url)),
             Event::Start(Tag::Heading { level, .. }) => {
                 format!("\\{}section*{{", if level > HeadingLevel::H2 { "sub" } else { "" })
             }
@@ -70,11 +69,13 @@ fn latex(markdown: &str, mut picture: impl FnMut(&str) -> Option<String>) -> Str
             Event::End(TagEnd::Heading(_)) => "}\n\n".into(),
             Event::Start(Tag::List(first)) => {
                 lists.push(first.filter(|first| *first != 1));
-                if lists.len() > DEEPEST_LIST { "\n".into() } else { format!("\\begin{{{}}}\n", list(first.is_some())) }
+                let list = if first.is_some() { "enumerate" } else { "itemize" };
+                if lists.len() > DEEPEST_LIST { "\n".into() } else { format!("\\begin{{{list}}}\n") }
             }
             Event::End(TagEnd::List(is_numbered)) => {
                 lists.pop();
-                if lists.len() >= DEEPEST_LIST { String::new() } else { format!("\\end{{{}}}\n\n", list(is_numbered)) }
+                let list = if is_numbered { "enumerate" } else { "itemize" };
+                if lists.len() >= DEEPEST_LIST { String::new() } else { format!("\\end{{{list}}}\n\n") }
             }
             Event::Start(Tag::Item) if let Some(Some(number)) = lists.last_mut() => {
                 format!("\\item[{}.] ", std::mem::replace(number, *number + 1))
@@ -108,16 +109,17 @@ fn latex(markdown: &str, mut picture: impl FnMut(&str) -> Option<String>) -> Str
 /// Adds the statement and its pictures, and returns a warning for each thing that it has to do without.
 pub(super) fn add(problem: &Problem, title: &str, files: &mut Files) -> Result<Vec<String>, Error> {
     let markdown =
-        problem.statement.as_ref().map(|own| own.bytes().map(|bytes| judge_files::decode(&bytes))).transpose()?;
+        problem.statement.as_ref().map(|file| file.bytes().map(|bytes| judge_files::decode(&bytes))).transpose()?;
     let mut warnings = Vec::new();
     let body = latex(&markdown.unwrap_or_default(), |address| {
         let is_shown = [".png", ".jpg", ".jpeg", ".pdf"].iter().any(|ending| address.to_lowercase().ends_with(ending));
         let path =
             problem.folder.as_ref().zip(judge_files::inner_path(address)).map(|(folder, name)| folder.join(name));
         let content = path.filter(|_| is_shown).and_then(|path| judge_files::read_limited(&path, LARGEST_PICTURE).ok());
-        let warning =
-            || format!("the statement goes without {address}. Put a PNG, JPEG or PDF in the problem's folder");
-        warnings.extend(content.is_none().then(warning));
+        if content.is_none() {
+            warnings
+                .push(format!("the statement goes without {address}. Put a PNG, JPEG or PDF in the problem's folder"));
+        }
         files.insert(format!("{FOLDER}/{}", super::safe(address)), Blob::from_bytes(content?));
         Some(super::safe(address))
     });

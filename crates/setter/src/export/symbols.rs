@@ -12,7 +12,7 @@ const SCRIPTS: [(char, &str, &str); 2] =
 
 fn script(sign: char) -> Option<(char, char)> {
     SCRIPTS.iter().find_map(|(mark, small, plain)| {
-        small.chars().zip(plain.chars()).find(|(own, _)| *own == sign).map(|(_, plain)| (*mark, plain))
+        small.chars().zip(plain.chars()).find(|(form, _)| *form == sign).map(|(_, plain)| (*mark, plain))
     })
 }
 
@@ -31,26 +31,26 @@ fn translated(text: &str, write: impl Fn(char, Option<String>) -> String) -> Str
 
 /// Text that stays text.
 pub(super) fn escaped(text: &str) -> String {
-    translated(text, |own, latex| match (own, latex) {
+    translated(text, |sign, latex| match (sign, latex) {
         (_, Some(latex)) => format!("${latex}$"),
-        ('{' | '}' | '$' | '&' | '#' | '_' | '%', _) => format!("\\{own}"),
-        ('^' | '~', _) => format!("\\{own}{{}}"),
-        ('[' | ']', _) => format!("{{{own}}}"),
-        ('<' | '>' | '|', _) => format!("${own}$"),
+        ('{' | '}' | '$' | '&' | '#' | '_' | '%', _) => format!("\\{sign}"),
+        ('^' | '~', _) => format!("\\{sign}{{}}"),
+        ('[' | ']', _) => format!("{{{sign}}}"),
+        ('<' | '>' | '|', _) => format!("${sign}$"),
         ('\\', _) => "$\\backslash$".into(),
-        _ => own.into(),
+        _ => sign.into(),
     })
 }
 
 pub(super) fn in_formula(text: &str) -> String {
     // A space ends a command's name.
-    translated(text, |own, latex| {
-        latex.map_or(own.into(), |latex| if latex.starts_with('\\') { latex + " " } else { latex })
+    translated(text, |sign, latex| {
+        latex.map_or(sign.into(), |latex| if latex.starts_with('\\') { latex + " " } else { latex })
     })
 }
 
 /// Those of a text's characters that are neither Latin letters nor common punctuation, each once.
 pub(super) fn lacking(text: &str) -> Vec<String> {
-    let rare = text.chars().filter(|own| *own > 'ž' && !"–—‘’“”„•€".contains(*own));
+    let rare = text.chars().filter(|sign| *sign > 'ž' && !"–—‘’“”„•€".contains(*sign));
     std::collections::BTreeSet::from_iter(rare).into_iter().map(String::from).collect()
 }

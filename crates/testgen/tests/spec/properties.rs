@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use judge_model::Key;
-use judge_testgen::{GENERATOR_VERSION, Input, Recipe, Spec};
+use judge_testgen::{GENERATOR_VERSION, Input, Length, Recipe, Spec};
 
 use crate::{Fails, example, gallery, spec, text};
 
@@ -123,7 +123,8 @@ fn the_shrinker_and_the_mutator_offer_only_legal_inputs() {
     for (name, spec) in all_specs() {
         for number in 0..8 {
             let start = spec.generate(&recipe(&spec, number)).unwrap();
-            for input in (0..10).filter_map(|seed| spec.mutate(&start, seed, seed % 2 == 0)) {
+            let length = |seed: u64| if seed.is_multiple_of(2) { Length::Shorter } else { Length::Any };
+            for input in (0..10).filter_map(|seed| spec.mutate(&start, seed, length(seed))) {
                 assert_round_trip(&name, &spec, &input);
             }
             let test = |input: &Input, text: &str| {

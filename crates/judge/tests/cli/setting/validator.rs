@@ -40,7 +40,8 @@ fn it_agrees_with_the_judge_on_inputs_and_their_near_misses() {
     let mut counts = [0; 2];
     for source in gallery.filter(|source| !source.contains("require external")).chain(OTHER_FORMS.map(String::from)) {
         let spec = Spec::parse(&source, &[]).unwrap();
-        let mut texts = spec.inputs_and_near_misses(1);
+        let specimens = spec.inputs_and_near_misses(1).into_iter();
+        let mut texts = Vec::from_iter(specimens.map(|specimen| (specimen.text, specimen.is_legal)));
         for (label, is_legal) in [("# legal: ", true), ("# illegal: ", false)] {
             texts.extend(
                 source

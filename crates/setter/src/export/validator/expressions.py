@@ -140,13 +140,13 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "IsSquare": is_square,
     "Len": lambda table: len(cells(table)),
     "Sum": lambda table: sum(cells(table)),
-    "Min": lambda *own: min(own if len(own) > 1 else cells(own[0])),
-    "Max": lambda *own: max(own if len(own) > 1 else cells(own[0])),
+    "Min": lambda *values: min(values if len(values) > 1 else cells(values[0])),
+    "Max": lambda *values: max(values if len(values) > 1 else cells(values[0])),
     "Count": count,
     "Element": element,
     "Lookup": lookup,
     "Put": put,
-    "Different": lambda *own: len(set().union(*map(cells, own))),
+    "Different": lambda *values: len(set().union(*map(cells, values))),
     "Factors": factors,
     "Number": int,
 }
@@ -162,11 +162,11 @@ def evaluate(expression: Json, slots: list[Value]) -> Value:
         return evaluate(operands[1], slots) if value is None else value
     if name in FUNCTIONS:
         try:
-            return FUNCTIONS[name](*[evaluate(own, slots) for own in operands])
+            return FUNCTIONS[name](*[evaluate(operand, slots) for operand in operands])
         except (ValueError, ZeroDivisionError) as error:
             raise Illegal(str(error)) from error
     if name in ("And", "Or"):
-        return (all if name == "And" else any)(evaluate(own, slots) for own in operands)
+        return (all if name == "And" else any)(evaluate(operand, slots) for operand in operands)
     if name == "If":
         return evaluate(operands[1 if evaluate(operands[0], slots) else 2], slots)
     if name in ("All", "Any"):

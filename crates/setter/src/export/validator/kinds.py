@@ -69,10 +69,10 @@ class Cursor:
 def read_int(kind: Json, frame: Frame, cursor: Cursor) -> Value:
     number = cursor.whole(frame.low, frame.high)
     tests: dict[str, Callable[[int], bool]] = {
-        "any": lambda own: bool((own - frame.low) % kind["step"] == 0),
+        "any": lambda number: bool((number - frame.low) % kind["step"] == 0),
         "prime": is_prime,
         "square": is_square,
-        "pow2": lambda own: own > 0 and own & (own - 1) == 0,
+        "pow2": lambda number: number > 0 and number & (number - 1) == 0,
     }
     need(tests[kind["among"]](number), f"{number} is not allowed here")
     return number
@@ -125,7 +125,7 @@ def follows(nodes: Json, text: str) -> bool:
             if node[0] == "empty":
                 ended.append(then)
             elif node[0] == "either":
-                work += [(own, then) for own in node[1]]
+                work += [(child, then) for child in node[1]]
             elif node[0] == "pair":
                 callers[number, at].append(then)
                 work += [(node[1], (number, at))] + [(node[2], then)] * ((number, at) in taken)
@@ -268,7 +268,7 @@ def read_polygon(kind: Json, frame: Frame, cursor: Cursor) -> Value:
             turns = (turn(a, b, c), turn(a, b, d), turn(c, d, a), turn(c, d, b))
             meet = not any(turns) or (turns[0] != turns[1] and turns[2] != turns[3])
             need(not meet or abs(at - other) in (1, len(sides) - 1), "two sides cross or touch")
-    return Table(tuple(own for point in points for own in point), 2)
+    return Table(tuple(coordinate for point in points for coordinate in point), 2)
 
 
 READERS: dict[str, Callable[[Json, Frame, Cursor], Value]] = {

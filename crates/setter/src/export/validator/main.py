@@ -128,8 +128,8 @@ class Reader:
                 return
             except Illegal:
                 self.slots, (self.cursor.at, self.cursor.is_gap_due, self.ending) = slots.copy(), place
-                for own, length in seen:
-                    own.keep(length)
+                for values, length in seen:
+                    values.keep(length)
                 for number, size in sizes.items():
                     while len(self.sets[number]) > size:
                         self.sets[number].popitem()

@@ -41,6 +41,57 @@ fn chosen(group: &Group, tests: &[Test]) -> Result<Vec<usize>, Error> {
     Ok((0..tests.len()).filter(|at| belongs(&tests[*at])).collect())
 }
 
+/// Tests weigh alike, unless any is given a weight.
+fn weights(given: impl Iterator<Item = Option<f64>>) -> Vec<f64> {
+    let given: Vec<f64> = given.map(Option::unwrap_or_default).collect();
+    if given.iter().any(|weight| *weight > 0.0) { given } else { vec![1.0; given.len()] }
+}
+
+/// A failure that is given no cost costs an even share of the whole.
+fn deductions(given: impl ExactSizeIterator<Item = Option<f64>>) -> Vec<f64> {
+    let even = 1.0 / given.len() as f64;
+    given.map(|cost| cost.unwrap_or(even)).collect()
+}
+
+fn empty_group(problem: &Problem, group: &Group, tests: &[Test]) -> Error {
+    let some: Vec<&str> = tests.iter().rev().take(3).map(|test| test.name.as_str()).collect();
+    let message = format!(
+        "group `{}` of problem `{}` has no tests, so nobody could earn its points. Give it `tests` that match names such as {}",
+        group.name,
+        problem.name,
+        some.join(", ")
+    );
+    Error::usage("config", message)
+}
+
+fn passes(results: &[TestResult], at: usize) -> bool {
+    results.get(at).is_some_and(|result| result.verdict == Verdict::AC)
+}
+
+impl Part {
+    /// The part of its points that results earn, whatever it requires.
+    fn share(&self, results: &[TestResult]) -> f64 {
+        let given = |at: &usize| results.get(*at).and_then(|result| result.share);
+        let by_verdict = |at: &usize| if passes(results, *at) { 1.0 } else { 0.0 };
+        let credits = self.tests.iter().map(|at| given(at).unwrap_or(by_verdict(at)));
+        let counted = match self.tally {
+            Tally::AllOrNothing => return credits.fold(1.0, f64::min),
+            Tally::UntilFailure => self.tests.iter().take_while(|at| passes(results, **at)).count(),
+            Tally::PerTest => self.tests.len(),
+        };
+        if self.deducts {
+            let lost: f64 = credits.zip(&self.weights).map(|(credit, weight)| (1.0 - credit) * weight).sum();
+            (1.0 - lost).max(0.0)
+        } else if self.adds_scores {
+            let score = |at: &usize| given(at).unwrap_or_else(|| by_verdict(at) / self.tests.len() as f64);
+            self.tests[..counted].iter().map(score).sum::<f64>().min(1.0)
+        } else {
+            let earned: f64 = credits.zip(&self.weights).take(counted).map(|(credit, weight)| credit * weight).sum();
+            earned / self.weights.iter().sum::<f64>()
+        }
+    }
+}
+
 impl Scheme {
     /// Also says what a teacher should know of it.
     pub fn new(problem: &Problem, tests: &[Test]) -> Result<(Self, Option<String>), Error> {
@@ -49,12 +100,9 @@ impl Scheme {
         let samples_count = scoring.samples || tests.iter().all(|test| test.origin == Origin::Sample);
         let counted = (0..tests.len()).filter(|at| samples_count || tests[*at].origin != Origin::Sample);
         let deducts = scoring.deducts && scoring.method == Method::PerTest;
-        let weights = |own: &[usize]| {
-            if deducts {
-                return own.iter().map(|at| tests[*at].arguments.weight.unwrap_or(1.0 / own.len() as f64)).collect();
-            }
-            let given: Vec<f64> = own.iter().map(|at| tests[*at].arguments.weight.unwrap_or(0.0)).collect();
-            if given.iter().any(|weight| *weight > 0.0) { given } else { vec![1.0; own.len()] }
+        let weights = |places: &[usize]| {
+            let given = places.iter().map(|at| tests[*at].arguments.weight);
+            if deducts { deductions(given) } else { weights(given) }
         };
         let whole = |tally: Tally, tests: Vec<usize>| {
             let part = Part {
@@ -77,29 +125,22 @@ impl Scheme {
         let members: Vec<Vec<usize>> =
             scoring.groups.iter().map(|group| chosen(group, tests)).collect::<Result<_, _>>()?;
         let mut rest: Vec<usize> =
-            counted.filter(|at| members.iter().all(|own| own.binary_search(at).is_err())).collect();
+            counted.filter(|at| members.iter().all(|of_group| of_group.binary_search(at).is_err())).collect();
         let mut parts = Vec::new();
-        for (group, mut own) in scoring.groups.iter().zip(members) {
-            if own.is_empty() && group.tests.is_empty() {
-                own = std::mem::take(&mut rest);
+        for (group, mut places) in scoring.groups.iter().zip(members) {
+            if places.is_empty() && group.tests.is_empty() {
+                places = std::mem::take(&mut rest);
             }
-            if own.is_empty() {
-                let some: Vec<&str> = tests.iter().rev().take(3).map(|test| test.name.as_str()).collect();
-                let message = format!(
-                    "group `{}` of problem `{}` has no tests, so nobody could earn its points. Give it `tests` that match names such as {}",
-                    group.name,
-                    problem.name,
-                    some.join(", ")
-                );
-                return Err(Error::usage("config", message));
+            if places.is_empty() {
+                return Err(empty_group(problem, group, tests));
             }
             let Group { name, points, scoring, requires, adds_scores, .. } = group.clone();
             parts.push(Part {
                 name,
                 points,
                 tally: scoring,
-                weights: weights(&own),
-                tests: own,
+                weights: weights(&places),
+                tests: places,
                 requires,
                 adds_scores,
                 deducts,
@@ -123,35 +164,10 @@ impl Scheme {
 
     /// The part of a full score that results earn, and each group's. Tests past the last result count as failed.
     pub(crate) fn score(&self, results: &[TestResult]) -> (f64, Vec<GroupScore>) {
-        let passes = |at: &usize| results.get(*at).is_some_and(|result| result.verdict == Verdict::AC);
         let mut groups: Vec<GroupScore> = Vec::new();
         let mut total: f64 = 0.0;
         for part in &self.parts {
-            let given = |at: &usize| results.get(*at).and_then(|result| result.share);
-            let credits = part.tests.iter().map(|at| given(at).unwrap_or(f64::from(u8::from(passes(at)))));
-            let counted = if part.tally == Tally::UntilFailure {
-                part.tests.iter().take_while(|at| passes(at)).count()
-            } else {
-                part.tests.len()
-            };
-            let share = match part.tally {
-                Tally::AllOrNothing => credits.fold(1.0, f64::min),
-                _ if part.deducts => (1.0
-                    - credits.zip(&part.weights).map(|(credit, weight)| (1.0 - credit) * weight).sum::<f64>())
-                .max(0.0),
-                _ if part.adds_scores => {
-                    let unscored = |at: &usize| f64::from(u8::from(passes(at))) / part.tests.len() as f64;
-                    part.tests[..counted]
-                        .iter()
-                        .map(|at| given(at).unwrap_or_else(|| unscored(at)))
-                        .sum::<f64>()
-                        .min(1.0)
-                }
-                _ => {
-                    credits.zip(&part.weights).take(counted).map(|(credit, weight)| credit * weight).sum::<f64>()
-                        / part.weights.iter().sum::<f64>()
-                }
-            };
+            let share = part.share(results);
             let failed = |name: &&String| {
                 groups
                     .iter()
@@ -164,12 +180,14 @@ impl Scheme {
                 name: part.name.clone(),
                 points: rounded(earned),
                 max_points: part.points,
-                passed: part.tests.iter().filter(|at| passes(at)).count(),
+                passed: part.tests.iter().filter(|at| passes(results, **at)).count(),
                 tests: part.tests.len(),
                 blocked_by,
             });
         }
-        groups.retain(|_| self.by_groups);
+        if !self.by_groups {
+            groups.clear();
+        }
         ((total / self.most).min(1.0), groups)
     }
 }

@@ -38,9 +38,14 @@ pub fn conclude(
     TestResult::keep_first_evidence(&mut tests);
     let mut hints: Vec<Hint> = Vec::new();
     for hint in tests.iter().flat_map(|test| &test.hints) {
-        hints.extend(hints.iter().all(|known| known.code != hint.code).then(|| hint.clone()));
+        if hints.iter().all(|known| known.code != hint.code) {
+            hints.push(hint.clone());
+        }
     }
-    let scored = suite.as_ref().ok().filter(|_| verdict != Verdict::JE).map(|suite| suite.scheme.score(&tests));
+    let scored = match suite {
+        Ok(suite) if verdict != Verdict::JE => Some(suite.scheme.score(&tests)),
+        _ => None,
+    };
     let share = scored.as_ref().map(|(share, _)| *share);
     let max_points = problem.scoring.full_points();
     Ok(Judged {

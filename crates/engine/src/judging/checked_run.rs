@@ -3,16 +3,26 @@
 use judge_model::{Blob, Difference, Error, Excerpt, Mismatch, TestResult, Verdict, milliseconds};
 use judge_problem::{Origin, Test};
 
-use crate::cases::Complaint;
-use crate::{Ruling, Run};
+use crate::judging::cases::Complaint;
+use crate::{Decision, Run};
 
+/// In bytes, half from each end: some languages name the error first, and others last.
 const KEPT_STDERR: usize = 2000;
 /// In bytes. It is kept for every wrong answer of a class.
 const KEPT_OUTPUT: usize = 160;
 
+/// How much of a run its [`TestResult`] holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// The verdict, the figures and a few words.
+    Brief,
+    /// Excerpts of the input, the output, the answer and standard error too.
+    Full,
+}
+
 /// One input given to a program, and what came of it.
 #[derive(Clone)]
-pub struct Attempt {
+pub struct CheckedRun {
     pub name: String,
     pub origin: Origin,
     pub shape: Option<String>,
@@ -23,7 +33,7 @@ pub struct Attempt {
     pub verdict: Verdict,
     /// What a comparison found, or else what a checker or an interactor said.
     pub difference: Option<Difference>,
-    pub ruling: Option<Ruling>,
+    pub decision: Option<Decision>,
     pub transcript: Option<String>,
     /// What a case or a function got wrong.
     pub(crate) complaint: Option<Complaint>,
@@ -31,21 +41,24 @@ pub struct Attempt {
     pub test: Test,
 }
 
-impl Attempt {
+impl CheckedRun {
     pub(crate) fn new(
         test: &Test,
         mut run: Run,
-        mut ruling: Option<Ruling>,
+        mut decision: Option<Decision>,
         mut difference: Option<Difference>,
     ) -> Self {
-        let ruled = ruling.as_ref().map(|ruling| ruling.verdict);
-        let mut verdict = run.failure.or(ruled).unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
+        let decided = decision.as_ref().map(|decision| decision.verdict);
+        let mut verdict =
+            run.failure.or(decided).unwrap_or(if difference.is_some() { Verdict::WA } else { Verdict::AC });
         // Programs do their work in a thread to get a large stack. Its death explains the wrong output.
-        if let Some(death) = run.thread_failure.filter(|_| verdict == Verdict::WA) {
+        if verdict == Verdict::WA
+            && let Some(death) = run.thread_failure
+        {
             verdict = death;
             run.failure = Some(death);
             run.flaw = None;
-            ruling = None;
+            decision = None;
             difference = None;
         }
         let Test { name, origin, shape, input, answer, .. } = test.clone();
@@ -59,7 +72,7 @@ impl Attempt {
             run,
             verdict,
             difference,
-            ruling,
+            decision,
             transcript: None,
             complaint: None,
             test,
@@ -67,8 +80,8 @@ impl Attempt {
     }
 
     pub(crate) fn complained_of(test: &Test, run: Run, complaint: Complaint) -> Self {
-        let attempt = Self::unchecked(test, run.failing(Verdict::WA, complaint.words.clone()));
-        Self { complaint: Some(complaint).filter(|_| attempt.verdict == Verdict::WA), ..attempt }
+        let checked_run = Self::unchecked(test, run.failing(Verdict::WA, complaint.words.clone()));
+        Self { complaint: (checked_run.verdict == Verdict::WA).then_some(complaint), ..checked_run }
     }
 
     /// A run whose output is taken to be right.
@@ -78,17 +91,17 @@ impl Attempt {
 
     /// The failure in words, or what the checker said of an output that it accepted.
     pub fn detail(&self) -> String {
-        match (&self.difference, &self.ruling) {
-            _ if let Some(message) =
-                self.test.arguments.expected.message.as_ref().filter(|_| self.verdict != Verdict::AC) =>
-            {
-                format!("{message}: {}", self.run.detail())
-            }
+        if self.verdict != Verdict::AC
+            && let Some(message) = &self.test.arguments.expected.message
+        {
+            return format!("{message}: {}", self.run.detail());
+        }
+        match (&self.difference, &self.decision) {
             (Some(difference), _) => difference.to_string(),
-            (_, Some(ruling)) if ruling.message.is_empty() && self.verdict == Verdict::WA => {
+            (_, Some(decision)) if decision.message.is_empty() && self.verdict == Verdict::WA => {
                 "rejected, with no reason given".into()
             }
-            (_, Some(ruling)) => ruling.message.clone(),
+            (_, Some(decision)) => decision.message.clone(),
             _ if self.transcript.is_some() && self.run.was_idle() => {
                 "it and the interactor were left waiting for each other. Flush the output after each line".into()
             }
@@ -96,20 +109,18 @@ impl Attempt {
         }
     }
 
-    /// With excerpts of the texts if `in_full`.
-    pub fn result(&self, in_full: bool) -> Result<TestResult, Error> {
+    pub fn result(&self, extent: Extent) -> Result<TestResult, Error> {
+        let in_full = extent == Extent::Full;
         let run = &self.run;
         let texts = match (&self.complaint, &self.answer) {
             _ if !in_full || self.verdict != Verdict::WA || self.transcript.is_some() => None,
             (Some(complaint), _) => complaint.texts.as_ref().map(|[expected, actual]| (expected, actual)),
-            (None, answer) => answer.as_ref().filter(|_| run.flaw.is_none()).map(|answer| (answer, &run.output)),
+            (None, Some(answer)) if run.flaw.is_none() => Some((answer, &run.output)),
+            (None, _) => None,
         };
         let mismatch = texts
             .map(|(expected, actual)| crate::check::mismatch(self.difference.clone(), expected, actual))
             .transpose()?;
-        let stderr = if in_full { run.stderr.trim_end() } else { "" };
-        let head = stderr.floor_char_boundary(KEPT_STDERR / 2);
-        let tail = stderr.ceil_char_boundary(stderr.len().saturating_sub(KEPT_STDERR / 2));
         Ok(TestResult {
             name: self.name.clone(),
             verdict: self.verdict,
@@ -117,20 +128,27 @@ impl Attempt {
             wall_ms: milliseconds(run.wall),
             memory_kib: run.memory >> 10,
             borderline: run.borderline,
-            share: self.ruling.as_ref().and_then(|ruling| ruling.share),
+            share: self.decision.as_ref().and_then(|decision| decision.share),
             detail: self.detail(),
-            output: match self.verdict {
-                Verdict::WA => {
-                    String::from_utf8_lossy(&run.output.head(KEPT_OUTPUT)?).into_owned()
-                        + if run.output.len() > KEPT_OUTPUT as u64 { "…" } else { "" }
-                }
-                _ => String::new(),
-            },
-            transcript: self.transcript.clone().filter(|_| in_full),
-            input: in_full.then(|| Excerpt::around(&crate::cases::shown_input(&self.test)?, 1, 1)).transpose()?,
+            output: if self.verdict == Verdict::WA { start_of(&run.output)? } else { String::new() },
+            transcript: if in_full { self.transcript.clone() } else { None },
+            input: in_full
+                .then(|| Excerpt::around(&crate::judging::cases::shown_input(&self.test)?, 1, 1))
+                .transpose()?,
             mismatch: mismatch.map(|mismatch| Mismatch { in_words: self.complaint.is_some(), ..mismatch }.into()),
             hints: Vec::new(),
-            stderr: if head < tail { format!("{}\n…\n{}", &stderr[..head], &stderr[tail..]) } else { stderr.into() },
+            stderr: if in_full { both_ends_of(run.stderr.trim_end()) } else { String::new() },
         })
     }
+}
+
+fn start_of(output: &Blob) -> Result<String, Error> {
+    let ellipsis = if output.len() > KEPT_OUTPUT as u64 { "…" } else { "" };
+    Ok(String::from_utf8_lossy(&output.head(KEPT_OUTPUT)?).into_owned() + ellipsis)
+}
+
+fn both_ends_of(stderr: &str) -> String {
+    let head = stderr.floor_char_boundary(KEPT_STDERR / 2);
+    let tail = stderr.ceil_char_boundary(stderr.len().saturating_sub(KEPT_STDERR / 2));
+    if head < tail { format!("{}\n…\n{}", &stderr[..head], &stderr[tail..]) } else { stderr.into() }
 }

@@ -10,11 +10,12 @@ use judge_sandbox::host::{self, Access};
 
 use crate::build::BuildPlan;
 use crate::cache::{unusable, write_public};
-use crate::sanitizing::roomy;
+use crate::running::sanitizing::roomy;
 use crate::{Built, Judging, Mode, Program, Source, Variant};
 
 /// A program that is this often too slow for its sanitizers is tried on no more tests.
 const MOST_TIMEOUTS: usize = 3;
+/// Of a compiler's or a style checker's complaints: enough to start mending, without burying the feedback.
 const MOST_LINES: usize = 20;
 
 /// For what says nothing of the hidden tests.
@@ -64,8 +65,8 @@ impl Judging {
         let checked = with_all_checks(program, &program.source, problem)?;
         let mut timeouts = 0;
         for test in tests {
-            let attempt = runner.try_fairly(&checked, test, &limits)?;
-            if let Some(report) = checked.report_in(&attempt.run) {
+            let checked_run = runner.try_fairly(&checked, test, &limits)?;
+            if let Some(report) = checked.report_in(&checked_run.run) {
                 let detail = format!("{report}, on {}", test.name);
                 let public = match test.origin {
                     Origin::Sample => detail.clone(),
@@ -73,7 +74,7 @@ impl Judging {
                 };
                 return Ok(CheckOutcome::Failed { detail, public });
             }
-            timeouts += usize::from(attempt.verdict == Verdict::TLE);
+            timeouts += usize::from(checked_run.verdict == Verdict::TLE);
             if timeouts == MOST_TIMEOUTS {
                 break;
             }
@@ -87,7 +88,9 @@ fn with_all_checks(like: &Program, source: &Source, problem: &Problem) -> Result
     let engine = &like.engine;
     let mut source = source.clone();
     let lacking = |why: &str| Error::machine(format!("it cannot be built with sanitizers: {why}"));
-    if let Some(flags) = source.language.settings.leaks.clone().filter(|_| problem.interface.function.is_none()) {
+    if problem.interface.function.is_none()
+        && let Some(flags) = source.language.settings.leaks.clone()
+    {
         let object = engine.object_file(&LEAK_FINDER);
         source
             .files
@@ -116,7 +119,7 @@ fn warnings(source: &Source, program: &Program) -> Result<CheckOutcome, Error> {
     }
     let names: Vec<String> =
         source.listing().iter().map(|(name, _)| regex::escape(&judge_files::file_name(name.as_ref()))).collect();
-    let own = regex::Regex::new(&format!(r"^(?:\S*/)?(?:{})[:(]\d+", names.join("|")))
+    let in_students_file = regex::Regex::new(&format!(r"^(?:\S*/)?(?:{})[:(]\d+", names.join("|")))
         .map_err(|error| Error::machine(error.to_string()))?;
     // A driver calls one function, which leaves the student's own `main` unused.
     let is_uncalled = |line: &str| {
@@ -125,8 +128,10 @@ fn warnings(source: &Source, program: &Program) -> Result<CheckOutcome, Error> {
     };
     let is_remark = |line: &str| known(|lore| lore.remarks).any(|words| line.contains(words));
     let message = error.message.replace("error: ", "warning: ").replace("-Werror=", "-W");
-    let mut lines =
-        message.lines().filter(|line| own.is_match(line) && !is_remark(line) && !is_uncalled(line)).peekable();
+    let mut lines = message
+        .lines()
+        .filter(|line| in_students_file.is_match(line) && !is_remark(line) && !is_uncalled(line))
+        .peekable();
     if lines.peek().is_none() {
         return Ok(CheckOutcome::Passed);
     }
@@ -164,13 +169,14 @@ fn lint(
     let engine = &program.engine;
     let tools = &program.plan.tools;
     let is_code = |name: &&String| *name == main || engine.languages.of_file(name).is_some() || is_header(name);
-    let own: Vec<String> = files
+    let students_files: Vec<String> = files
         .keys()
         .filter(|name| is_code(name) && !teachers.contains_key(*name))
         .map(|name| format!("./{name}"))
         .collect();
     files.extend(teachers.iter().map(|(name, text)| (name.clone(), Blob::from_bytes(text.clone().into_bytes()))));
-    let words = command.iter().flat_map(|word| if word == "{files}" { own.clone() } else { vec![word.clone()] });
+    let words =
+        command.iter().flat_map(|word| if word == "{files}" { students_files.clone() } else { vec![word.clone()] });
     // The shell turns the two statuses that mean "cannot be started" into a file, which no message can imitate.
     let wrapper = r#"rm -f "$0"; "$@"; status=$?; case $status in 126 | 127) : >"$0" ;; esac; exit $status"#;
     let arguments: Vec<String> =

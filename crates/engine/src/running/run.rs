@@ -6,7 +6,7 @@ use judge_model::{Blob, Bytes, Files, Limits, Time, Verdict};
 use judge_sandbox::{Ending, Limit, RunReport, Usage};
 
 use crate::Program;
-use crate::program::MOST_TASKS;
+use crate::running::program::MOST_TASKS;
 use judge_languages::first_match;
 
 #[derive(Clone, Debug)]
@@ -75,11 +75,11 @@ impl Run {
         limits: Limits,
     ) -> Self {
         let settings = &program.source.language.settings;
-        let stderr = match stderr.is_empty() {
-            true => String::new(),
-            false => program
-                .source
-                .in_own_terms(&String::from_utf8_lossy(&stderr).replace(&format!("{}/", program.folder.display()), "")),
+        let stderr = if stderr.is_empty() {
+            String::new()
+        } else {
+            let folder = format!("{}/", program.folder.display());
+            program.source.in_own_terms(&String::from_utf8_lossy(&stderr).replace(&folder, ""))
         };
         let said = |pattern: &Option<String>| first_match(pattern.as_ref()?, &stderr);
         let crash = || match said(&settings.out_of_memory) {
@@ -97,8 +97,11 @@ impl Run {
             _ => Some(crash()),
         };
         let thread_died = failure.is_none() && said(&settings.thread_exception).is_some();
-        let exception =
-            said(&settings.exception).filter(|_| ending != Ending::Exited(0) || thread_died).map(str::to_owned);
+        let exception = if ending != Ending::Exited(0) || thread_died {
+            said(&settings.exception).map(str::to_owned)
+        } else {
+            None
+        };
         let thread_failure = thread_died.then(crash);
         Self { stderr, failure, exception, thread_failure, ..Self::ended(ending, usage, output, limits) }
     }

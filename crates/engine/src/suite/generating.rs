@@ -17,8 +17,11 @@ use crate::{Answer, Engine, Inputs, ReferenceRunner, TestRunner, Undefined};
 const FROM_GENERATOR: usize = 30;
 /// How many inputs may be tried for each that is wanted, when some are repeats or are filtered out.
 const TRIES_EACH: usize = 8;
-/// Fewer answers than this may all be empty by chance.
+/// Fewer answers than this may all be empty, or alike, by chance.
 const FEWEST_TO_TELL: usize = 10;
+
+/// However few tests are wanted, this many inputs may be tried.
+const FEWEST_TRIES: usize = 100;
 
 /// Generated tests, as files in one folder: `NAME.in`, and `NAME.ans` where there is a reference.
 #[derive(Default, Serialize, Deserialize)]
@@ -54,7 +57,7 @@ fn commonest_answer(folder: &Path, names: &[String]) -> Option<String> {
     answers.sort();
     let most = answers.chunk_by(|a, b| a == b).max_by_key(|alike| alike.len())?;
     let shown = String::from_utf8_lossy(&most[0]).split_whitespace().collect::<Vec<&str>>().join(" ");
-    (names.len() >= 10 && most.len() * 5 >= names.len() * 4).then(|| {
+    (names.len() >= FEWEST_TO_TELL && most.len() * 5 >= names.len() * 4).then(|| {
         format!("{} of {} generated tests have the answer `{shown}`, so a wrong program may well pass them. Add tests of your own, or a generator", most.len(), names.len())
     })
 }
@@ -68,30 +71,14 @@ pub fn generate(
     folder: &Path,
 ) -> Result<Generated, Error> {
     inputs.check_satisfiable()?;
-    let usual = inputs
-        .spec
-        .as_ref()
-        .filter(|_| inputs.generator.is_none())
-        .map_or(FROM_GENERATOR, |file| file.spec.suite_size());
+    let usual = match (&inputs.generator, &inputs.spec) {
+        (None, Some(file)) => file.spec.suite_size(),
+        _ => FROM_GENERATOR,
+    };
+    let extensions: &[&str] = if solver.is_some() { &["in", "ans"] } else { &["in"] };
     let wanted = problem.generated_tests.unwrap_or(usual);
-    engine
-        .context
-        .stage(format!("generating tests for {}", problem.name), Some(wanted * (1 + usize::from(solver.is_some()))));
-    let mut made: Vec<Made> = Vec::new();
-    let mut seen: HashSet<String> = HashSet::new();
-    let mut tried: usize = 0;
-    while made.len() < wanted && tried < (wanted * TRIES_EACH).max(100) {
-        let numbers = tried..tried + wanted - made.len();
-        tried = numbers.end;
-        let batch: Vec<Option<Made>> = numbers
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|number| make(engine, problem, inputs, number, usual, folder))
-            .collect::<Result<_, _>>()?;
-        for new in batch.into_iter().flatten() {
-            if seen.insert(new.hash.clone()) { made.push(new) } else { drop(std::fs::remove_file(new.file)) }
-        }
-    }
+    engine.context.stage(format!("generating tests for {}", problem.name), Some(wanted * extensions.len()));
+    let made = make_distinct(wanted, |number| make(engine, problem, inputs, number, usual, folder))?;
     let mut generated = Generated::default();
     generated.warnings.extend(inputs.filtering().map(|filtering| filtering.to_string()));
     if problem.has_implied_spec() {
@@ -111,7 +98,7 @@ pub fn generate(
     for (new, _) in made.iter().zip(answered).filter(|(_, answered)| *answered) {
         let name =
             format!("{:0width$}-{}", generated.names.len() + 1, new.label, width = wanted.to_string().len().max(2));
-        for extension in ["in", "ans"].into_iter().take(1 + usize::from(solver.is_some())) {
+        for extension in extensions {
             let renamed =
                 std::fs::rename(new.file.with_extension(extension), folder.join(format!("{name}.{extension}")));
             judge_model::Located::at(renamed, "write in", folder)?;
@@ -119,14 +106,41 @@ pub fn generate(
         generated.shapes.extend(new.shape.map(|shape| (name.clone(), shape.into())));
         generated.names.push(name);
     }
-    made.iter().for_each(|new| drop(std::fs::remove_file(&new.file)));
-    generated.warnings.extend(commonest_answer(folder, &generated.names).filter(|_| problem.interactor.is_none()));
+    for new in &made {
+        let _ = std::fs::remove_file(&new.file);
+    }
+    if problem.interactor.is_none() {
+        generated.warnings.extend(commonest_answer(folder, &generated.names));
+    }
     if let Some(solver) = solver {
         for doubt in doubts(engine, problem, solver, folder, &generated.names)? {
             generated.assume(Guess::Failure(doubt));
         }
     }
     Ok(generated)
+}
+
+/// Up to `wanted` inputs that all differ, in the order of their numbers.
+fn make_distinct(
+    wanted: usize,
+    make: impl Fn(usize) -> Result<Option<Made>, Error> + Sync,
+) -> Result<Vec<Made>, Error> {
+    let mut made: Vec<Made> = Vec::new();
+    let mut seen: HashSet<String> = HashSet::new();
+    let mut tried: usize = 0;
+    while made.len() < wanted && tried < (wanted * TRIES_EACH).max(FEWEST_TRIES) {
+        let numbers = tried..tried + wanted - made.len();
+        tried = numbers.end;
+        let batch: Vec<Option<Made>> = numbers.into_par_iter().with_max_len(1).map(&make).collect::<Result<_, _>>()?;
+        for new in batch.into_iter().flatten() {
+            if seen.insert(new.hash.clone()) {
+                made.push(new);
+            } else {
+                let _ = std::fs::remove_file(new.file);
+            }
+        }
+    }
+    Ok(made)
 }
 
 /// Reasons to think that the reference's answers to these tests are wrong. It is an error if they are all empty.
@@ -183,9 +197,10 @@ fn make(
                     file.spec.least_size() + (2 << (number % 5)),
                 ))
             };
-            let made = match inputs.filtering().is_some() && number >= usual {
-                true => small().map(|input| SuiteTest::labelled("random", input)),
-                false => file.spec.suite_test(problem.seed, number),
+            let made = if inputs.filtering().is_some() && number >= usual {
+                small().map(|input| SuiteTest::labelled("random", input))
+            } else {
+                file.spec.suite_test(problem.seed, number)
             };
             let Ok(SuiteTest { label, shape, input }) = made else { return Ok(None) };
             let text = Blob::from_bytes(file.spec.write(&input));

@@ -10,13 +10,13 @@ impl Program {
     /// How to allow it what a run was refused, in a sentence. `None` if nothing was.
     pub fn refusal_in(&self, run: &Run) -> Option<String> {
         let language = &self.source.language.name;
-        let process = run.usage.refused.process.then(|| {
-            format!(
+        if run.usage.refused.process {
+            return Some(format!(
                 "It tried to start a process, and the sandbox refused that (fork). `processes = true` under [languages.{language}] in judge.toml allows it."
-            )
-        });
+            ));
+        }
         let network = "It tried to use the network, and the sandbox refused that. No setting allows it.";
-        process.or_else(|| run.usage.refused.network.then(|| network.into()))
+        run.usage.refused.network.then(|| network.into())
     }
 
     /// Fails if a run was refused a process, and that `made_a_difference`, which is given the same program in a box that

@@ -1,4 +1,12 @@
 //! A problem's suite: its samples, its stored tests, and tests generated with a fixed seed.
+//!
+//! [`inputs`] makes inputs and says which are legal, [`reference`](mod@reference) answers them, and [`generating`] does both for a
+//! whole suite. [`timing`] finds a time limit where a package gives none.
+
+pub(crate) mod generating;
+pub(crate) mod inputs;
+pub(crate) mod reference;
+pub(crate) mod timing;
 
 use std::cmp::Ordering;
 use std::collections::hash_map::{Entry, HashMap};
@@ -39,7 +47,9 @@ fn generated(
     let stored = problem.tests.iter().flat_map(|test| [&test.input].into_iter().chain(&test.answer));
     let key = key.with_all(stored.map(Blob::hash).collect::<Result<Vec<&str>, _>>()?);
     let crate::cache::Entry { folder, facts: generated, .. } = engine.cache.entry("suites", &key.name(), make)?;
-    generated.warnings.iter().for_each(|warning| engine.context.warn(warning));
+    for warning in &generated.warnings {
+        engine.context.warn(warning);
+    }
     guesses.extend(generated.guesses);
     let test = |name: &String| {
         let [input, answer] =
@@ -88,7 +98,9 @@ impl Suite {
     /// These tests, scored as the problem says.
     pub fn of_tests(engine: &Engine, problem: &Problem, tests: Vec<Test>) -> Result<Self, Error> {
         let (scheme, warning) = Scheme::new(problem, &tests)?;
-        warning.into_iter().for_each(|warning| engine.context.warn(warning));
+        if let Some(warning) = warning {
+            engine.context.warn(warning);
+        }
         Ok(Self { tests, scheme, guesses: Vec::new() })
     }
 

@@ -12,7 +12,7 @@ use judge_problem::{Arguments, Code, Convention, Problem, SpecFile, Test, Tool};
 use judge_sandbox::Ending;
 use judge_testgen::Input;
 
-use crate::{Engine, Mode, Program};
+use crate::{Engine, Mode, Program, Start};
 
 /// With fewer than one in this many inputs accepted, a filter starves.
 const STARVING: u64 = 50;
@@ -53,14 +53,14 @@ enum Asking {
     Within(Duration),
 }
 
-enum Ruled {
+enum Legality {
     Legal,
     Illegal(Objection),
     /// Only when asked [`Asking::Within`] a time.
     TooSlowly,
 }
 
-impl Ruled {
+impl Legality {
     fn objection(self) -> Option<Objection> {
         if let Self::Illegal(objection) = self { Some(objection) } else { None }
     }
@@ -93,6 +93,23 @@ fn checktestdata(engine: &Engine, problem: &Problem, name: &str, script: &Blob) 
     Ok(matches!(run.ending, Ending::Exited(42)).then_some(program))
 }
 
+/// One for each way in which the problem's groups call the validators.
+fn distinct_validator_arguments(problem: &Problem) -> Vec<Arc<Arguments>> {
+    let mut distinct: Vec<Arc<Arguments>> = Vec::new();
+    let tests = problem.tests.iter().chain(problem.scripted.iter().map(|scripted| &scripted.test));
+    // The last group admits the most, so it is asked first.
+    for Test { arguments, .. } in tests.rev() {
+        let is_new = distinct.iter().all(|known| known.validators != arguments.validators);
+        if is_new && arguments.program == problem.arguments.program {
+            distinct.push(Arc::clone(arguments));
+        }
+    }
+    if distinct.is_empty() {
+        distinct.push(Arc::clone(&problem.arguments));
+    }
+    distinct
+}
+
 impl Inputs {
     /// Builds a problem's generator and validators. If one of those cannot run, no input is known to be legal, and it fails.
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
@@ -106,13 +123,12 @@ impl Inputs {
     fn with_what_runs(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
         let generator =
             problem.generator.as_ref().map(|tool| engine.build_tool("generator", tool, &problem.rules)).transpose()?;
-        let own = problem.validators.iter().map(|validator| (validator.tool.clone(), validator.convention));
-        let all = externals(problem)?.into_iter().map(|(_, tool)| (tool, None)).chain(own);
+        let validators = problem.validators.iter().map(|validator| (validator.tool.clone(), validator.convention));
+        let all = externals(problem)?.into_iter().map(|(_, tool)| (tool, None)).chain(validators);
         let mut filters: Vec<_> = all
             .map(|(tool, convention)| Ok((engine.build_tool("validator", &tool, &problem.rules)?, convention)))
             .collect::<Result<_, Error>>()?;
         let limits = problem.limits.patient();
-        let mut arguments = Vec::<Arc<Arguments>>::new();
         let mut unrun = Vec::new();
         for (name, script) in &problem.checktestdata {
             match checktestdata(engine, problem, name, script)? {
@@ -120,12 +136,7 @@ impl Inputs {
                 None => unrun.push(format!("{name} is not run. It needs {CHECKTESTDATA_NEEDS}")),
             }
         }
-        // The last group admits the most, so it is asked first.
-        let tests = problem.tests.iter().chain(problem.scripted.iter().map(|scripted| &scripted.test));
-        for own in tests.rev().map(|test| &test.arguments).filter(|own| own.program == problem.arguments.program) {
-            arguments.extend(arguments.iter().all(|known| known.validators != own.validators).then(|| Arc::clone(own)));
-        }
-        arguments.extend(arguments.is_empty().then(|| Arc::clone(&problem.arguments)));
+        let arguments = distinct_validator_arguments(problem);
         Ok(Self {
             spec: problem.spec.clone(),
             generator,
@@ -146,7 +157,9 @@ impl Inputs {
     /// The same for a caller who makes no inputs, and who tells the user of those that are [`Self::unrun`].
     pub fn for_checking(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
         let inputs = Self::with_what_runs(engine, &Problem { generator: None, ..problem.clone() })?;
-        inputs.unrun.iter().for_each(|why| engine.context.warn(why));
+        for why in &inputs.unrun {
+            engine.context.warn(why);
+        }
         Ok(inputs)
     }
 
@@ -159,14 +172,14 @@ impl Inputs {
             .with_all(
                 self.arguments
                     .iter()
-                    .flat_map(|own| &own.validators)
+                    .flat_map(|arguments| &arguments.validators)
                     .map(|(name, flags)| Key::default().with(name).with_all(flags).name()),
             )
     }
 
     /// Fails, naming the line, if the spec is the source of inputs and has none.
     pub fn check_satisfiable(&self) -> Result<(), Error> {
-        let Some(file) = self.spec.as_ref().filter(|_| self.generator.is_none()) else { return Ok(()) };
+        let (Some(file), None) = (&self.spec, &self.generator) else { return Ok(()) };
         file.spec.check_satisfiable().map_err(|error| file.mistake(&error).into())
     }
 
@@ -178,7 +191,7 @@ impl Inputs {
     /// `None` if, with the flags of some group, every validator accepts the input.
     /// Those that a search has warmed up are asked warm.
     pub fn objection(&self, input: &Blob) -> Result<Option<Objection>, Error> {
-        self.objection_of_all(input, Asking::Quickly).map(Ruled::objection)
+        self.objection_of_all(input, Asking::Quickly).map(Legality::objection)
     }
 
     /// Whether cold runs of the validators accept the input.
@@ -186,15 +199,15 @@ impl Inputs {
         Ok(self.objection_of_all(input, Asking::Cold)?.objection().is_none())
     }
 
-    fn objection_of_all(&self, input: &Blob, asking: Asking) -> Result<Ruled, Error> {
+    fn objection_of_all(&self, input: &Blob, asking: Asking) -> Result<Legality, Error> {
         let mut first = None;
         for arguments in &self.arguments {
             match self.objection_with(input, arguments, &Files::new(), asking)? {
-                illegal @ Ruled::Illegal(_) => first = first.or(Some(illegal)),
+                illegal @ Legality::Illegal(_) => first = first.or(Some(illegal)),
                 other => return Ok(other),
             }
         }
-        Ok(first.unwrap_or(Ruled::Legal))
+        Ok(first.unwrap_or(Legality::Legal))
     }
 
     /// The same with a test's own arguments and files.
@@ -204,26 +217,20 @@ impl Inputs {
         arguments: &Arguments,
         files: &Files,
         asking: Asking,
-    ) -> Result<Ruled, Error> {
+    ) -> Result<Legality, Error> {
         let mode = if let Asking::Within(time) = asking { Mode::Briefly(time) } else { Mode::Once };
+        let start = if asking == Asking::Cold { Start::Cold } else { Start::MayBeWarm };
         for (at, (filter, convention)) in self.filters.iter().enumerate() {
             let name = judge_files::file_name(filter.source.name.as_ref());
             let names = [name.as_str(), name.split('.').next().unwrap_or_default(), ""];
-            let own = names
-                .iter()
-                .find_map(|name| arguments.validators.get(*name))
-                .into_iter()
-                .flatten()
-                .chain(&arguments.program);
-            let run = filter.run_for_jury(
-                &Invocation { files: files.clone(), ..Invocation::reading(input) }
-                    .with_arguments(own.filter(|_| convention.is_some())),
-                &self.limits,
-                mode,
-                asking != Asking::Cold,
-            )?;
+            let mut invocation = Invocation { files: files.clone(), ..Invocation::reading(input) };
+            if convention.is_some() {
+                let flags = names.iter().find_map(|name| arguments.validators.get(*name));
+                invocation = invocation.with_arguments(flags.into_iter().flatten().chain(&arguments.program));
+            }
+            let run = filter.run_for_jury(&invocation, &self.limits, mode, start)?;
             if run.failure == Some(Verdict::TLE) && matches!(asking, Asking::Within(time) if time < self.limits.time) {
-                return Ok(Ruled::TooSlowly);
+                return Ok(Legality::TooSlowly);
             }
             if run.failure.is_some_and(|verdict| verdict != Verdict::RE) {
                 return Err(Error::problem(format!(
@@ -240,10 +247,10 @@ impl Inputs {
                 let said = format!("{}\n{}", String::from_utf8_lossy(&run.output.head(1000)?), run.stderr);
                 let said =
                     said.trim().lines().last().map_or_else(|| format!("it ended with {}", run.cause()), str::to_owned);
-                return Ok(Ruled::Illegal(Objection { at, validator: filter.source.name.clone(), said }));
+                return Ok(Legality::Illegal(Objection { at, validator: filter.source.name.clone(), said }));
             }
         }
-        Ok(Ruled::Legal)
+        Ok(Legality::Legal)
     }
 
     /// Whether a made input is legal. The answers are counted.
@@ -254,8 +261,8 @@ impl Inputs {
     /// The same, or `None` if a validator needs more than `time` to say.
     pub fn accepts_within(&self, input: &Blob, time: Duration) -> Result<Option<bool>, Error> {
         let accepted = match self.objection_of_all(input, Asking::Within(time.min(self.limits.time)))? {
-            Ruled::TooSlowly => return Ok(None),
-            ruled => ruled.objection().is_none(),
+            Legality::TooSlowly => return Ok(None),
+            legality => legality.objection().is_none(),
         };
         self.offered.fetch_add(1, Relaxed);
         self.accepted.fetch_add(accepted.into(), Relaxed);
@@ -296,13 +303,14 @@ impl Inputs {
                 }
             }
         };
-        let objection = test.map_or_else(
-            || self.objection(&tidy),
-            |own| self.objection_with(&tidy, &own.arguments, &own.files, Asking::Cold).map(Ruled::objection),
-        )?;
-        Ok(objection.map_or(Ok(input), |Objection { validator, said, .. }| {
-            Err(format!("{name}: {validator} rejects it: {said}"))
-        }))
+        let objection = match test {
+            Some(test) => self.objection_with(&tidy, &test.arguments, &test.files, Asking::Cold)?.objection(),
+            None => self.objection(&tidy)?,
+        };
+        Ok(match objection {
+            Some(Objection { validator, said, .. }) => Err(format!("{name}: {validator} rejects it: {said}")),
+            None => Ok(input),
+        })
     }
 
     /// Whether anything can tell a legal input from another.
@@ -325,13 +333,10 @@ impl Inputs {
             }
         };
         match self.read(&format!("seed {seed}"), &text)? {
-            Ok(input) => Ok((
-                self.spec
-                    .as_ref()
-                    .zip(input.as_ref())
-                    .map_or(text, |(file, input)| Blob::from_bytes(file.spec.write(input))),
-                input,
-            )),
+            Ok(Some(input)) if let Some(file) = &self.spec => {
+                Ok((Blob::from_bytes(file.spec.write(&input)), Some(input)))
+            }
+            Ok(input) => Ok((text, input)),
             Err(why) => {
                 Err(Error::problem(format!("the generator {name} made an illegal input. Fix it, or the spec:\n{why}")))
             }

@@ -17,6 +17,9 @@ const WORTH_KEEPING: Duration = Duration::from_millis(15);
 /// How long a reference is tried on stored tests other than the samples. It may be a brute force, and they large.
 const CROSS_CHECK_TIME: Duration = Duration::from_secs(2);
 
+/// An input of more bytes than this may be slow to answer, so the cache is asked first.
+const WORTH_LOOKING_UP: u64 = 1000;
+
 pub struct ReferenceRunner {
     pub name: String,
     engine: Engine,
@@ -30,7 +33,10 @@ enum Kind {
     Builtin(SolverFn),
     Program(Box<Program>),
     /// An interactive problem's answer is what its interactor reports of the reference. Without one it is empty.
-    Interactive(Box<(TestRunner, Option<Program>)>),
+    Interactive {
+        test_runner: Box<TestRunner>,
+        program: Option<Box<Program>>,
+    },
 }
 
 pub enum Answer {
@@ -81,12 +87,12 @@ impl ReferenceRunner {
                 (Some(Reference::Program(tool)), judge_problem::Checker::Custom(_)) => Some(build(tool)?),
                 _ => None,
             };
-            let name = program.iter().map(|own| own.source.name.clone()).collect();
+            let name = program.iter().map(|program| program.source.name.clone()).collect();
             let key = test_runner.key().with_all(program.iter().map(Program::key)).name();
             return Ok(Some(Self {
                 name,
                 engine: engine.clone(),
-                kind: Kind::Interactive((test_runner, program).into()),
+                kind: Kind::Interactive { test_runner: test_runner.into(), program: program.map(Box::new) },
                 key,
                 slow: AtomicBool::new(false),
             }));
@@ -132,16 +138,16 @@ impl ReferenceRunner {
     pub fn answer(&self, input: &Blob, limits: &Limits, time: Option<Duration>) -> Result<Answer, Error> {
         let program = match &self.kind {
             Kind::Program(program) => program,
-            Kind::Interactive(both) => {
-                let (test_runner, Some(program)) = &**both else { return Ok(Answer::Given(Blob::empty())) };
-                let attempt = test_runner.try_fairly(
+            Kind::Interactive { program: None, .. } => return Ok(Answer::Given(Blob::empty())),
+            Kind::Interactive { test_runner, program: Some(program) } => {
+                let checked_run = test_runner.try_fairly(
                     program,
                     &Test::new("", Origin::Generated, input.clone(), None),
                     &limits.patient(),
                 )?;
-                return Ok(match attempt.verdict {
-                    Verdict::AC => Answer::Given(attempt.run.output),
-                    verdict => Answer::Failed(verdict, attempt.detail()),
+                return Ok(match checked_run.verdict {
+                    Verdict::AC => Answer::Given(checked_run.run.output),
+                    verdict => Answer::Failed(verdict, checked_run.detail()),
                 });
             }
             Kind::Builtin(solve) => {
@@ -152,7 +158,7 @@ impl ReferenceRunner {
             }
         };
         let key = || Ok::<_, Error>(Key::default().with(&self.key).with(input.hash()?).name());
-        if (self.slow.load(Ordering::Relaxed) || time.is_none() || input.len() > 1000)
+        if (self.slow.load(Ordering::Relaxed) || time.is_none() || input.len() > WORTH_LOOKING_UP)
             && let Some(known) = self.engine.cache.recall("answers", &key()?)
         {
             return Ok(Answer::Given(known));
@@ -183,9 +189,10 @@ impl ReferenceRunner {
         limits: &Limits,
         test_runner: &TestRunner,
     ) -> Result<Option<String>, Error> {
-        let Some(answer) = test.answer.as_ref().filter(|_| test.is_plain() && !test_runner.is_interactive()) else {
+        let Some(answer) = &test.answer else { return Ok(None) };
+        if !test.is_plain() || test_runner.is_interactive() {
             return Ok(None);
-        };
+        }
         let Answer::Given(output) = self.answer(&test.input, limits, Some(limits.time))? else { return Ok(None) };
         let file = answer.file().map_or_else(|| format!("the answer to {}", test.name), judge_files::path_text);
         let word = |difference| {
@@ -201,9 +208,9 @@ impl ReferenceRunner {
         limits: &Limits,
         test_runner: &TestRunner,
     ) -> Result<Option<String>, Error> {
-        let run = match self.program().filter(|_| !test.is_plain()) {
-            Some(program) => program.run(&test.invocation(), &limits.patient(), Mode::Once)?,
-            None => Run::of_output(self.require(test, limits)?),
+        let run = match self.program() {
+            Some(program) if !test.is_plain() => program.run(&test.invocation(), &limits.patient(), Mode::Once)?,
+            _ => Run::of_output(self.require(test, limits)?),
         };
         test_runner.objection(test, run)
     }
@@ -232,9 +239,11 @@ impl ReferenceRunner {
 
     /// The answer to a test that the reference must be able to answer.
     pub fn require(&self, test: &Test, limits: &Limits) -> Result<Blob, Error> {
-        let answer = match self.program().filter(|_| !test.is_plain()) {
-            Some(program) => Answer::of(program.run(&test.invocation(), &limits.patient(), Mode::Once)?),
-            None => self.answer(&test.input, limits, None)?,
+        let answer = match self.program() {
+            Some(program) if !test.is_plain() => {
+                Answer::of(program.run(&test.invocation(), &limits.patient(), Mode::Once)?)
+            }
+            _ => self.answer(&test.input, limits, None)?,
         };
         match answer {
             Answer::Given(answer) => Ok(answer),

@@ -1,4 +1,16 @@
 //! Runs one submission on tests.
+//!
+//! The [`test_runner`] makes a [`checked_run`] of each, by a comparison, a checker or an interactor. [`conclusion`] and
+//! [`scoring`] then sum their results up.
+
+pub(crate) mod cases;
+pub(crate) mod checked_run;
+pub(crate) mod checker_runner;
+mod code_checks;
+pub(crate) mod conclusion;
+mod dialogue;
+pub(crate) mod scoring;
+pub(crate) mod test_runner;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,13 +21,13 @@ use judge_model::{Context, Error, EventKind, Hint, Limits, TestResult, Tested, V
 use judge_problem::{Problem, Test};
 use rayon::prelude::*;
 
-use crate::{Attempt, Built, Engine, Prepared, Program, Source, TestRunner};
+use crate::{Built, CheckedRun, Engine, Extent, Prepared, Program, Source, TestRunner};
 
 /// How much of what a submission prints is kept as evidence for hints, besides its first failure of each kind.
 const KEPT_OUTPUT: usize = 2 << 20;
 
-/// Finds hints for one failure of a program, given all the attempts made with it.
-pub type Adviser = fn(&Program, &Problem, &Attempt, &[Attempt]) -> Result<Vec<Hint>, Error>;
+/// Finds hints for one failure of a program, given all the checked runs made with it.
+pub type Adviser = fn(&Program, &Problem, &CheckedRun, &[CheckedRun]) -> Result<Vec<Hint>, Error>;
 
 /// How submissions to one problem are run.
 pub struct Judging {
@@ -35,6 +47,14 @@ pub enum Stop {
     After(Duration),
 }
 
+/// A test that has been run.
+struct Finished {
+    /// Its place among the tests.
+    at: usize,
+    checked_run: CheckedRun,
+    result: TestResult,
+}
+
 impl Judging {
     /// The problem's checker is built in `engine`'s context, and outlives any one submission's.
     pub fn new(engine: &Engine, problem: &Problem, advise: Option<Adviser>) -> Self {
@@ -50,51 +70,61 @@ impl Judging {
     }
 
     /// The judge's own failures come back as [`Tested::Fault`], not as errors. Each test gives `context` an event.
-    /// `then` is given the program and its attempts, if it could be built.
+    /// `then` is given the program and its checked runs, if it could be built.
     pub fn test(
         &self,
         context: &Context,
         source: &Source,
         tests: &[Test],
         stop: Stop,
-        then: impl FnOnce(&Program, &[Attempt]) -> Result<(), Error>,
+        then: impl FnOnce(&Program, &[CheckedRun]) -> Result<(), Error>,
     ) -> Result<Tested, Error> {
-        let attempt = || match self.engine.in_context(context.clone()).build_for(&self.problem, source)? {
+        let build_and_run = || match self.engine.in_context(context.clone()).build_for(&self.problem, source)? {
             Built::Rejected(error) => {
-                tests.iter().for_each(|test| context.emit(EventKind::TestSkipped { name: test.name.clone() }));
+                for test in tests {
+                    context.emit(EventKind::TestSkipped { name: test.name.clone() });
+                }
                 Ok(Tested::Rejected(error))
             }
             Built::Program(program) => {
-                let (attempts, results) = self.examine(&program, tests, stop)?;
-                then(&program, &attempts).map(|()| Tested::Ran(results))
+                let (checked_runs, results) = self.examine(&program, tests, stop)?;
+                then(&program, &checked_runs).map(|()| Tested::Ran(results))
             }
         };
-        Ok(catch_fault(attempt())?.unwrap_or_else(Tested::Fault))
+        Ok(catch_fault(build_and_run())?.unwrap_or_else(Tested::Fault))
     }
 
-    fn examine(&self, program: &Program, tests: &[Test], stop: Stop) -> Result<(Vec<Attempt>, Vec<TestResult>), Error> {
+    fn examine(
+        &self,
+        program: &Program,
+        tests: &[Test],
+        stop: Stop,
+    ) -> Result<(Vec<CheckedRun>, Vec<TestResult>), Error> {
         let problem = &self.problem;
         let mut secret = problem.folder.iter().map(AsRef::as_ref).chain([self.engine.cache.root()]);
         secret.try_for_each(|folder| self.engine.toolchains.check_hidden(folder))?;
-        let (attempts, mut results): (Vec<Attempt>, Vec<TestResult>) =
-            self.run_tests(program, tests, stop)?.into_iter().unzip();
-        let silent = |attempt: &Attempt| attempt.verdict == Verdict::WA && attempt.run.output.is_empty();
-        if !attempts.is_empty() && attempts.iter().all(|attempt| attempt.run.failure.is_some() || silent(attempt)) {
+        let (checked_runs, mut results): (Vec<CheckedRun>, Vec<TestResult>) =
+            self.run_tests(program, tests, stop)?.into_iter().map(|test| (test.checked_run, test.result)).unzip();
+        let silent = |checked_run: &CheckedRun| checked_run.verdict == Verdict::WA && checked_run.run.output.is_empty();
+        if !checked_runs.is_empty()
+            && checked_runs.iter().all(|checked_run| checked_run.run.failure.is_some() || silent(checked_run))
+        {
             // A runtime that cannot start looks just like this.
             let patient = Limits { time: problem.limits.time.max(Limits::default().time), ..problem.limits };
             program.engine.hello(&program.source.language, &problem.rules, &patient)?;
         }
         TestResult::keep_first_evidence(&mut results);
-        for (attempt, result) in attempts.iter().zip(&mut results).filter(|(_, result)| result.input.is_some()) {
+        for (checked_run, result) in checked_runs.iter().zip(&mut results).filter(|(_, result)| result.input.is_some())
+        {
             let Some(advise) = self.advise else { break };
             let what = format!("the hints for {}", program.source.name);
-            let hints = program.engine.context.extra(&what, || advise(program, problem, attempt, &attempts))?;
+            let hints = program.engine.context.extra(&what, || advise(program, problem, checked_run, &checked_runs))?;
             result.hints = hints.unwrap_or_default();
         }
-        Ok((attempts, results))
+        Ok((checked_runs, results))
     }
 
-    fn run_tests(&self, program: &Program, tests: &[Test], stop: Stop) -> Result<Vec<(Attempt, TestResult)>, Error> {
+    fn run_tests(&self, program: &Program, tests: &[Test], stop: Stop) -> Result<Vec<Finished>, Error> {
         let test_runner = self.test_runner()?;
         let last = AtomicUsize::new(usize::MAX);
         let timeouts = AtomicUsize::new(0);
@@ -105,17 +135,19 @@ impl Judging {
             if at > last.load(Ordering::Relaxed) {
                 return Ok(None);
             }
-            let mut attempt = test_runner.try_fairly(program, test, &self.problem.limits)?;
+            let mut checked_run = test_runner.try_fairly(program, test, &self.problem.limits)?;
             // Of those with its verdict that have ended so far. One that is displaced has had its evidence kept in vain.
             let is_first =
-                *lock(&firsts).entry(attempt.verdict).and_modify(|first| *first = at.min(*first)).or_insert(at) == at;
-            let result = attempt.result(attempt.verdict != Verdict::AC && is_first)?;
-            let size = attempt.run.output.len() as usize + attempt.run.stderr.len();
+                *lock(&firsts).entry(checked_run.verdict).and_modify(|first| *first = at.min(*first)).or_insert(at)
+                    == at;
+            let extent = if checked_run.verdict != Verdict::AC && is_first { Extent::Full } else { Extent::Brief };
+            let result = checked_run.result(extent)?;
+            let size = checked_run.run.output.len() as usize + checked_run.run.stderr.len();
             if !is_first && kept.fetch_add(size, Ordering::Relaxed) + size > KEPT_OUTPUT {
-                attempt.run.output = attempt.run.output.forgotten()?;
-                attempt.run.stderr = String::new();
+                checked_run.run.output = checked_run.run.output.forgotten()?;
+                checked_run.run.stderr = String::new();
             }
-            let is_last = match (attempt.verdict, stop) {
+            let is_last = match (checked_run.verdict, stop) {
                 (Verdict::TLE, Stop::AfterTimeouts(most)) => timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= most,
                 (verdict, Stop::AtFirstFailure) => verdict != Verdict::AC,
                 (_, Stop::After(time)) if started.elapsed() >= time => true,
@@ -125,13 +157,13 @@ impl Judging {
                 last.fetch_min(at, Ordering::Relaxed);
             }
             program.engine.context.emit(EventKind::TestFinished(result.clone().into()));
-            Ok(Some((at, (attempt, result))))
+            Ok(Some(Finished { at, checked_run, result }))
         };
         // The bridge hands the tests out in order.
         let done: Vec<_> = tests.iter().enumerate().par_bridge().map(run_test).collect::<Result<_, Error>>()?;
         let mut done: Vec<_> =
-            done.into_iter().flatten().filter(|(at, _)| *at <= last.load(Ordering::Relaxed)).collect();
-        done.sort_by_key(|(at, _)| *at);
-        Ok(done.into_iter().map(|(_, both)| both).collect())
+            done.into_iter().flatten().filter(|test| test.at <= last.load(Ordering::Relaxed)).collect();
+        done.sort_by_key(|test| test.at);
+        Ok(done)
     }
 }

@@ -7,7 +7,7 @@ use judge_model::{Argument, Blob, Error, Files, Invocation, Limits, Verdict};
 use judge_problem::{Convention, JuryProgram, Problem, Test};
 use judge_sandbox::Ending;
 
-use crate::{Engine, Mode, Program, Run, Source};
+use crate::{Engine, Mode, Program, Run, Source, Start};
 use judge_languages::first_match;
 
 /// How much of a message is kept, in characters.
@@ -26,7 +26,7 @@ fn written(run: &Run, name: &str) -> Option<String> {
 
 /// What a checker says of an output.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
+pub struct Decision {
     /// `AC`, `WA` or `JE`.
     pub verdict: Verdict,
     pub message: String,
@@ -48,11 +48,11 @@ pub fn convention_of(source: &Source) -> Convention {
     let text = |(_, blob): (&String, &Blob)| {
         blob.bytes().map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default()
     };
-    let (libraries, own): (Vec<String>, Vec<String>) =
+    let (libraries, others): (Vec<String>, Vec<String>) =
         source.files.iter().map(text).partition(|text| text.contains("registerTestlibCmd") && text.len() > 50_000);
     let is_kattis = match &libraries[..] {
-        [] if !source.language.has_sources() => own.iter().any(|text| text.contains("judgemessage")),
-        [] => own.iter().any(|text| text.contains("judgemessage") || first_match(KATTIS_STATUS, text).is_some()),
+        [] if !source.language.has_sources() => others.iter().any(|text| text.contains("judgemessage")),
+        [] => others.iter().any(|text| text.contains("judgemessage") || first_match(KATTIS_STATUS, text).is_some()),
         // DOMjudge's copy of testlib.h follows Kattis.
         _ => libraries.iter().any(|text| first_match(r"define\s+OK_EXIT_CODE\s+42", text).is_some()),
     };
@@ -94,13 +94,14 @@ impl CheckerRunner {
         .with_arguments(flags)
     }
 
-    pub(crate) fn check(&self, test: &Test, output: &Blob, may_be_warm: bool) -> Result<Ruling, Error> {
-        let run =
-            self.program.run_for_jury(&self.invocation(test, Some(output)), &self.limits, Mode::Jury, may_be_warm)?;
-        match self.ruling(&run, test) {
+    pub(crate) fn check(&self, test: &Test, output: &Blob, start: Start) -> Result<Decision, Error> {
+        let run = self.program.run_for_jury(&self.invocation(test, Some(output)), &self.limits, Mode::Jury, start)?;
+        match self.decision(&run, test) {
             // Only a cold run may end a search.
-            ruling if may_be_warm && ruling.verdict == Verdict::JE => self.check(test, output, false),
-            ruling => Ok(ruling),
+            decision if start == Start::MayBeWarm && decision.verdict == Verdict::JE => {
+                self.check(test, output, Start::Cold)
+            }
+            decision => Ok(decision),
         }
     }
 
@@ -112,40 +113,33 @@ impl CheckerRunner {
         )
     }
 
-    pub(crate) fn ruling(&self, run: &Run, test: &Test) -> Ruling {
+    pub(crate) fn decision(&self, run: &Run, test: &Test) -> Decision {
         let printed = decode(&run.output.head(4 * LONGEST_MESSAGE).unwrap_or_default());
         let streams =
             || [run.stderr.trim(), printed.trim()].into_iter().find(|text| !text.is_empty()).map(String::from);
         let noted = MESSAGE_FILES.into_iter().find_map(|name| written(run, name));
         let said = noted.or_else(streams).unwrap_or_default();
-        let (verdict, share, message) = match self.meaning(run, &said, test.arguments.full_points) {
-            Ok((verdict, share)) => (verdict, share, said),
+        let shortened = |message: &str| message.chars().take(LONGEST_MESSAGE).collect();
+        match self.meaning(run, &said, test.arguments.full_points) {
+            Ok((verdict, share)) => Decision { verdict, share, message: shortened(&said) },
             Err(why) => {
-                let place =
-                    self.program.failing_line(&run.stderr).map_or(String::new(), |line| format!(" on line {line}"));
-                // A trace is long, and one line of it says what happened.
-                let thrown = run
-                    .exception
-                    .as_ref()
-                    .and_then(|exception| run.stderr.lines().rfind(|line| line.contains(exception)));
-                let said = thrown.map_or(said, String::from);
-                let why = why + &place;
-                (
-                    Verdict::JE,
-                    None,
-                    format!(
-                        "the {} {} {why}. Fix it{}{said}",
-                        self.role,
-                        self.program.source.name,
-                        if said.is_empty() { "" } else { ". It said: " }
-                    ),
-                )
+                Decision { verdict: Verdict::JE, share: None, message: shortened(&self.breakdown(run, &why, &said)) }
             }
-        };
-        Ruling { verdict, share, message: message.chars().take(LONGEST_MESSAGE).collect() }
+        }
     }
 
-    /// The error says how the program failed to rule.
+    /// The message for a program that failed to decide.
+    fn breakdown(&self, run: &Run, why: &str, said: &str) -> String {
+        let place = self.program.failing_line(&run.stderr).map_or(String::new(), |line| format!(" on line {line}"));
+        // A trace is long, and one line of it says what happened.
+        let thrown =
+            run.exception.as_ref().and_then(|exception| run.stderr.lines().rfind(|line| line.contains(exception)));
+        let said = thrown.unwrap_or(said);
+        let lead_in = if said.is_empty() { "" } else { ". It said: " };
+        format!("the {} {} {why}{place}. Fix it{lead_in}{said}", self.role, self.program.source.name)
+    }
+
+    /// The error says how the program failed to decide.
     fn meaning(&self, run: &Run, said: &str, full: Option<f64>) -> Result<(Verdict, Option<f64>), String> {
         // A checker may name an exception in its message, so only a trace shows that it died of one.
         let has_thrown = run.exception.is_some() && self.program.failing_line(&run.stderr).is_some();

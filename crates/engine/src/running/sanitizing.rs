@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use judge_model::{Blob, Error, Invocation, Limits};
 
-use crate::{Built, Mode, Program, Run, Variant, WARM_UP_TO, Warmth};
+use crate::{Built, Mode, Notes, Program, Run, Variant, WARM_UP_TO, Warmth};
 use judge_languages::first_match;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,7 @@ impl std::fmt::Display for SanitizerReport {
     }
 }
 
+/// Limits for a build with sanitizers, whose checks take time, and whose records take memory.
 pub(crate) fn roomy(limits: &Limits) -> Limits {
     Limits { time: limits.time * 3, memory: limits.memory * 3 + (256 << 20), ..*limits }
 }
@@ -79,7 +80,7 @@ impl Program {
     ) -> Result<Option<SanitizerReport>, Error> {
         let invocation = Invocation::reading(input);
         self.warm_up(&roomy(limits), Warmth::AsBuilt);
-        let warm = if input.len() <= WARM_UP_TO { self.run_warm(&invocation, time, false)? } else { None };
+        let warm = if input.len() <= WARM_UP_TO { self.run_warm(&invocation, time, Notes::None)? } else { None };
         match warm.map_or_else(|| self.run(&invocation, &roomy(limits), Mode::Briefly(time)), Ok) {
             Err(Error::Fault(_)) => Ok(None),
             other => Ok(self.report_in(&other?)),

@@ -89,12 +89,12 @@ fn measure(
     for built in built {
         let Ok(Built::Program(program)) = built else { continue };
         let time = |program: &Program, test: &Test| {
-            let attempt = test_runner
+            let checked_run = test_runner
                 .try_fairly(program, test, &limits)
                 .ok()
-                .filter(|attempt| !matches!(attempt.verdict, Verdict::TLE | Verdict::JE));
+                .filter(|checked_run| !matches!(checked_run.verdict, Verdict::TLE | Verdict::JE));
             engine.context.emit(EventKind::TestPrepared { name: test.name.clone() });
-            attempt.map(|attempt| attempt.run.cpu)
+            checked_run.map(|checked_run| checked_run.run.cpu)
         };
         let times: Option<Vec<Duration>> = problem.tests.par_iter().map(|test| time(&program, test)).collect();
         slowest =

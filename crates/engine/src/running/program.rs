@@ -11,12 +11,13 @@ use judge_sandbox::{Command, Layout, Processes};
 
 use crate::build::BuildPlan;
 use crate::cache::{Entry, Seal, keeps_changing};
-use crate::placeholders::Placeholders;
 use crate::running::ProgramBox;
 use crate::toolchain::is_system;
-use crate::{Engine, Source, Toolchain, Variant};
+use crate::toolchain::placeholders::Placeholders;
+use crate::{Engine, Language, Source, Toolchain, Variant};
 
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+/// Threads and processes together: room for a runtime's own threads, and an early end to a fork bomb.
 pub(crate) const MOST_TASKS: u32 = 256;
 /// A program's home and its place for temporary files, unless its run has a working folder of its own.
 pub(crate) const SCRATCH: &str = "/scratch";
@@ -47,7 +48,11 @@ pub struct Program {
 }
 
 /// The whole environment of a program or a compiler. Nothing comes from the judge's own.
-pub(crate) fn environment(tools: &Toolchain, own: &Option<BTreeMap<String, String>>, temporary: &str) -> Vec<String> {
+pub(crate) fn environment(
+    tools: &Toolchain,
+    of_language: &Option<BTreeMap<String, String>>,
+    temporary: &str,
+) -> Vec<String> {
     let path: Vec<String> = tools.folders().chain(SYSTEM_FOLDERS.map(String::from)).collect();
     let fixed = [
         ("PATH", &*path.join(":")),
@@ -60,7 +65,7 @@ pub(crate) fn environment(tools: &Toolchain, own: &Option<BTreeMap<String, Strin
     .map(|(name, value)| (name.to_owned(), value.to_owned()));
     let mut all = BTreeMap::from(fixed);
     let names = tools.placeholders();
-    all.extend(own.iter().flatten().map(|(name, value)| (name.clone(), names.fill(value))));
+    all.extend(of_language.iter().flatten().map(|(name, value)| (name.clone(), names.fill(value))));
     all.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name}={value}")).collect()
 }
 
@@ -76,38 +81,51 @@ fn template(source: &Source) -> Vec<String> {
     crate::unit_tests::command(framework, template)
 }
 
+/// The language and the tools that run a program. A script's `#!` line may choose others than those that built it.
+struct Runtime {
+    language: Arc<Language>,
+    tools: Arc<Toolchain>,
+    /// The command of that line. It is empty for any other program.
+    interpreter: Vec<String>,
+}
+
+impl Runtime {
+    fn of(engine: &Engine, plan: &BuildPlan) -> Result<Self, Error> {
+        let source = &plan.source;
+        let mut runtime =
+            Self { language: Arc::clone(&source.language), tools: Arc::clone(&plan.tools), interpreter: Vec::new() };
+        let text = source.text();
+        let words = match judge_languages::interpreter(&text) {
+            Some(words) if source.language.is_script() => words,
+            _ => return Ok(runtime),
+        };
+        let name = file_name(Path::new(words[0]));
+        let system = SYSTEM_FOLDERS.map(|folder| Path::new(folder).join(&name));
+        let mut places = [PathBuf::from(words[0])].into_iter().chain(system);
+        let mut program = places.find(|path| path.is_file() && path.canonicalize().is_ok_and(|real| is_system(&real)));
+        if let Some(known) = engine.languages.run_by(&name) {
+            runtime.tools = engine.toolchains.of(&known)?;
+            program = runtime.tools.runtime.clone();
+            runtime.language = known;
+        }
+        let Some(program) = program else {
+            return Err(Error::machine(format!(
+                "{} starts with #!{}, which is not among the system's programs. Install it",
+                source.name, words[0]
+            )));
+        };
+        runtime.interpreter.push(program.to_string_lossy().into_owned());
+        runtime.interpreter.extend(words[1..].iter().map(|word| word.to_string()));
+        Ok(runtime)
+    }
+}
+
 impl Program {
     pub(crate) fn new(engine: &Engine, plan: BuildPlan, rule_set: &str, built: Entry<String>) -> Result<Self, Error> {
         let source = &plan.source;
-        let mut tools = Arc::clone(&plan.tools);
         let variant = plan.variant;
         let Entry { folder, facts: entry, seal } = built;
-        let mut language = Arc::clone(&source.language);
-        let text = source.text();
-        let mut interpreter: Vec<String> = Vec::new();
-        if let Some(words) = judge_languages::interpreter(&text).filter(|_| language.is_script()) {
-            let name = file_name(Path::new(words[0]));
-            let system = SYSTEM_FOLDERS.map(|folder| Path::new(folder).join(&name));
-            let mut program = [PathBuf::from(words[0])]
-                .into_iter()
-                .chain(system)
-                .find(|path| path.is_file() && path.canonicalize().is_ok_and(|real| is_system(&real)));
-            if let Some(known) = engine.languages.run_by(&name) {
-                tools = engine.toolchains.of(&known)?;
-                program = tools.runtime.clone();
-                language = known;
-            }
-            let missing = || {
-                Error::machine(format!(
-                    "{} starts with #!{}, which is not among the system's programs. Install it",
-                    source.name, words[0]
-                ))
-            };
-            interpreter = [program.ok_or_else(missing)?.to_string_lossy().into_owned()]
-                .into_iter()
-                .chain(words[1..].iter().map(|word| word.to_string()))
-                .collect();
-        }
+        let Runtime { language, tools, interpreter } = Runtime::of(engine, &plan)?;
         // A sanitizer starts a helper to name the lines of a trace.
         let forks = source.language.settings.processes == Some(true)
             || source.is_driven

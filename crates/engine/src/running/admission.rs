@@ -20,6 +20,13 @@ struct State {
     waiting: usize,
 }
 
+/// Whether other runs may go on at the same time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sharing {
+    Together,
+    Alone,
+}
+
 /// Leave to run, until dropped.
 pub(crate) struct Permit<'a> {
     admission: &'a Admission,
@@ -35,13 +42,14 @@ impl Admission {
         Self { memory: available / 10 * 8, state: Mutex::default(), changed: Condvar::new() }
     }
 
-    pub(crate) fn enter(&self, memory: u64, alone: bool) -> Permit<'_> {
+    pub(crate) fn enter(&self, memory: u64, sharing: Sharing) -> Permit<'_> {
+        let alone = sharing == Sharing::Alone;
         let mut state = lock(&self.state);
         state.solitary += usize::from(alone);
         state.waiting += 1;
-        let blocked = |state: &mut State| match alone {
-            true => state.running > 0,
-            false => state.solitary > 0 || state.running > 0 && state.reserved + memory > self.memory,
+        let blocked = |state: &mut State| match sharing {
+            Sharing::Alone => state.running > 0,
+            Sharing::Together => state.solitary > 0 || state.running > 0 && state.reserved + memory > self.memory,
         };
         let mut state = self.changed.wait_while(state, blocked).unwrap_or_else(PoisonError::into_inner);
         state.waiting -= 1;
@@ -88,7 +96,7 @@ mod tests {
                 scope.spawn(move || {
                     for round in 0..200 {
                         let alone = (thread + round) % 7 == 0;
-                        let permit = admission.enter(30, alone);
+                        let permit = admission.enter(30, if alone { Sharing::Alone } else { Sharing::Together });
                         assert!(held.fetch_add(30, SeqCst) + 30 <= 80);
                         std::thread::yield_now();
                         assert!(!(alone && permit.had_company()));
@@ -98,6 +106,6 @@ mod tests {
             }
         });
         // One run larger than the machine is still let in.
-        assert!(!admission.enter(1000, false).had_company());
+        assert!(!admission.enter(1000, Sharing::Together).had_company());
     }
 }

@@ -1,4 +1,18 @@
 //! Runs a program on an [`Invocation`]. Every cold run of a built program takes its box from here.
+//!
+//! A [`program`] is a build with the command that starts it, and a [`run`] is what came of starting it once. [`boxes`]
+//! and [`admission`] say where and when it may run. `refusal` and [`shortage`] keep the box's and the machine's doings
+//! from counting against it.
+
+pub(crate) mod admission;
+pub(crate) mod boxes;
+mod calling;
+pub(crate) mod debugging;
+pub(crate) mod program;
+mod refusal;
+pub(crate) mod run;
+pub(crate) mod sanitizing;
+pub(crate) mod shortage;
 
 use std::fs;
 use std::fs::File;
@@ -12,13 +26,15 @@ use judge_sandbox::{Command, Ending, Layout, Limit, RunBox};
 use tempfile::TempDir;
 
 use crate::cache::{Seal, TRIES, keeps_changing, remedy, unusable};
-use crate::placeholders::Placeholders;
-use crate::program::SCRATCH;
-use crate::{Program, Run, Variant, shortage};
+use crate::running::admission::Sharing;
+use crate::running::program::SCRATCH;
+use crate::toolchain::placeholders::Placeholders;
+use crate::{Program, Run, Variant};
 
 /// A run is let go on to this multiple of its time limit, to tell a near miss from a clear one.
 const TIME_OVERRUN: f64 = 1.5;
 
+/// The same for memory. It is smaller, since what one run takes, the others cannot have.
 const MEMORY_OVERRUN: f64 = 1.1;
 
 /// From this part of a limit on, company may have decided the verdict.
@@ -44,8 +60,22 @@ pub enum Mode {
     Jury,
 }
 
-/// Makes a run, alone if asked, and says whether it had company.
-type Execute<'a> = &'a dyn Fn(&Command, bool) -> Result<(Run, bool), Error>;
+/// A run, and whether other runs may have changed how it ended.
+pub(crate) struct Execution {
+    pub(crate) run: Run,
+    pub(crate) had_company: bool,
+}
+
+/// One way of making a run.
+type Execute<'a> = &'a dyn Fn(&Command, Sharing) -> Result<Execution, Error>;
+
+/// Which box a run gets.
+#[derive(Clone, Copy)]
+pub(crate) enum BoxChoice {
+    IdleOrNew,
+    /// After a box has died, or has lost its files.
+    New,
+}
 
 /// A box that serves one program.
 pub(crate) struct ProgramBox {
@@ -65,10 +95,9 @@ pub(crate) fn lay_out(folder: &Path, files: &Files) -> Result<(), FileError> {
         let path = folder.join(name);
         fs::create_dir_all(judge_files::folder_of(&path)).at("create", &path)?;
         std::io::copy(&mut content.open()?, &mut File::create_new(&path).at("write", &path)?).at("write", &path)?;
-        path.ancestors()
-            .take_while(|own| *own != folder)
-            .try_for_each(|own| host::grant(own, Access::Write))
-            .at("write", &path)?;
+        for made in path.ancestors().take_while(|ancestor| *ancestor != folder) {
+            host::grant(made, Access::Write).at("write", &path)?;
+        }
     }
     Ok(())
 }
@@ -76,10 +105,10 @@ pub(crate) fn lay_out(folder: &Path, files: &Files) -> Result<(), FileError> {
 impl Program {
     /// Runs it with no regard to its problem's interface.
     pub(crate) fn run_as_given(&self, invocation: &Invocation, limits: &Limits, mode: Mode) -> Result<Run, Error> {
-        let execute = |command: &Command, alone: bool| self.execute(command, invocation, limits, mode, alone);
+        let execute = |command: &Command, sharing: Sharing| self.execute(command, invocation, limits, mode, sharing);
         match mode {
             Mode::Fairly => self.fairly(limits, &execute),
-            _ => Ok(execute(&self.command_in(mode, limits), false)?.0),
+            _ => Ok(execute(&self.command_in(mode, limits), Sharing::Together)?.run),
         }
     }
 
@@ -93,17 +122,18 @@ impl Program {
         if let Mode::Edited(number, _) = mode {
             command.environment.push(format!("JUDGE_EDIT={number}"));
         }
-        let own = &mut command.limits;
+        let box_limits = &mut command.limits;
         match mode {
             Mode::Briefly(time) | Mode::Edited(_, time) => {
-                (own.cpu, own.wall) = (own.cpu.min(time), own.wall.min(time * 3))
+                box_limits.cpu = box_limits.cpu.min(time);
+                box_limits.wall = box_limits.wall.min(time * 3);
             }
-            Mode::Jury => own.wall = own.cpu,
+            Mode::Jury => box_limits.wall = box_limits.cpu,
             Mode::Once | Mode::Fairly | Mode::SmallHeap(_) => {}
         }
         if self.plan.variant == Variant::Sanitized {
             // A sanitizer maps terabytes that it never touches.
-            own.data = u64::MAX;
+            box_limits.data = u64::MAX;
         }
         command
     }
@@ -114,7 +144,7 @@ impl Program {
         let judge_sandbox::Limits { cpu, memory, .. } = command.limits;
         command.limits.cpu = cpu.mul_f64(TIME_OVERRUN);
         command.limits.memory = (memory as f64 * MEMORY_OVERRUN) as u64;
-        let (run, had_company) = execute(&command, false)?;
+        let Execution { run, had_company } = execute(&command, Sharing::Together)?;
         let is_near = |part: f64| !matches!(run.ending, Ending::Killed(_)) && run.cpu >= cpu.mul_f64(part);
         let is_near_memory = !matches!(run.ending, Ending::Killed(_))
             && (memory as f64 * NEAR..memory as f64 * MEMORY_OVERRUN).contains(&(run.memory as f64));
@@ -126,7 +156,7 @@ impl Program {
             return Ok(run);
         }
         command.limits.cpu = cpu;
-        Ok(Run { borderline: true, ..execute(&command, true)?.0 })
+        Ok(Run { borderline: true, ..execute(&command, Sharing::Alone)?.run })
     }
 
     /// Does some work with the program's files, and again if they were deleted or changed meanwhile.
@@ -143,13 +173,13 @@ impl Program {
         Err(keeps_changing())
     }
 
-    /// A box with an invocation's files in it, and the command with its arguments. The box is new if `afresh`.
+    /// A box with an invocation's files in it, and the command with its arguments.
     pub(crate) fn take_box(
         &self,
         command: &Command,
         invocation: &Invocation,
         seal: &Arc<Seal>,
-        afresh: bool,
+        choice: BoxChoice,
     ) -> Result<(ProgramBox, Command), Error> {
         let engine = &self.engine;
         let uses_folder = self.uses_folder(invocation);
@@ -167,10 +197,15 @@ impl Program {
                 seal: Arc::clone(seal),
             })
         };
-        let idle = if afresh { None } else { std::iter::from_fn(|| lock(&self.idle).pop()).find(suits) };
+        let idle = match choice {
+            BoxChoice::IdleOrNew => std::iter::from_fn(|| lock(&self.idle).pop()).find(suits),
+            BoxChoice::New => None,
+        };
         let taken = idle.map_or_else(open, Ok)?;
         let folder = taken.folder.as_ref().map(TempDir::path);
-        folder.iter().try_for_each(|folder| lay_out(folder, &invocation.files)).map_err(unusable)?;
+        if let Some(folder) = folder {
+            lay_out(folder, &invocation.files).map_err(unusable)?;
+        }
         let command = self.addressed(command, invocation, folder);
         Ok((taken, command))
     }
@@ -198,10 +233,9 @@ impl Program {
             // Without a test's name, the arguments that would hold it are left out.
             let test = given.next();
             command.arguments.retain(|word| test.is_some() || !word.contains("{test}"));
-            command
-                .arguments
-                .iter_mut()
-                .for_each(|word| *word = word.replace("{test}", test.as_deref().unwrap_or_default()));
+            for word in &mut command.arguments {
+                *word = word.replace("{test}", test.as_deref().unwrap_or_default());
+            }
         }
         command.arguments.extend(given);
         command
@@ -224,7 +258,9 @@ impl Program {
 
     /// Completes a run with its files, and keeps its box for another.
     pub(crate) fn return_box(&self, used: ProgramBox, invocation: &Invocation, mut run: Run) -> Result<Run, Error> {
-        used.folder.iter().try_for_each(|folder| self.collect(folder.path(), invocation, &mut run))?;
+        if let Some(folder) = &used.folder {
+            self.collect(folder.path(), invocation, &mut run)?;
+        }
         // A folder that was filled past its bounds may not be possible to empty.
         if run.ending != Ending::Killed(Limit::Folder) {
             lock(&self.idle).push(used);
@@ -232,21 +268,21 @@ impl Program {
         Ok(run)
     }
 
-    /// Also says whether the run had company. A box that dies is built again, once.
+    /// A box that dies is built again, once.
     fn execute(
         &self,
         command: &Command,
         invocation: &Invocation,
         limits: &Limits,
         mode: Mode,
-        alone: bool,
-    ) -> Result<(Run, bool), Error> {
+        sharing: Sharing,
+    ) -> Result<Execution, Error> {
         // A checker's limits are generous, and reserving them would hold up the programs that are being measured.
         let reserved = if mode == Mode::Jury { 0 } else { command.limits.memory };
         self.undisturbed(|seal| {
-            let permit = self.engine.boxes.admission.enter(reserved, alone);
-            let attempt = |afresh: bool| -> Result<Result<Run, judge_sandbox::Error>, Error> {
-                let (mut taken, command) = self.take_box(command, invocation, seal, afresh)?;
+            let permit = self.engine.boxes.admission.enter(reserved, sharing);
+            let run_in = |choice: BoxChoice| -> Result<Result<Run, judge_sandbox::Error>, Error> {
+                let (mut taken, command) = self.take_box(command, invocation, seal, choice)?;
                 let mut output = Spool::new(self.engine.cache.scratch());
                 let report = match taken.run_box.run(&command, &mut invocation.input.open()?, &mut output) {
                     Ok(report) => report,
@@ -258,14 +294,14 @@ impl Program {
                 self.return_box(taken, invocation, Run::new(self, report, output.finish(), self.allowed(limits)))
                     .map(Ok)
             };
-            let run = match attempt(false)? {
-                Err(judge_sandbox::Error::Died) | Ok(Run { lost_files: true, .. }) => attempt(true)?,
+            let run = match run_in(BoxChoice::IdleOrNew)? {
+                Err(judge_sandbox::Error::Died) | Ok(Run { lost_files: true, .. }) => run_in(BoxChoice::New)?,
                 other => other,
             }?;
             if mode != Mode::Jury {
                 shortage::check_shell_limits(&run, &command.limits)?;
             }
-            Ok((run, permit.had_company()))
+            Ok(Execution { run, had_company: permit.had_company() })
         })
     }
 }

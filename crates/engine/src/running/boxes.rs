@@ -7,8 +7,11 @@ use judge_model::{Context, Error, Tier};
 use judge_sandbox::{Layout, Sandbox};
 
 use crate::Cache;
-use crate::admission::Admission;
 use crate::cache::REMEDY;
+use crate::running::admission::Admission;
+
+/// With fewer bytes free than this, a machine takes no work, rather than fail in the middle of a build.
+const LEAST_FREE_SPACE: u64 = 64 << 20;
 
 pub struct Boxes {
     wanted: Option<Tier>,
@@ -42,7 +45,7 @@ impl Boxes {
 
     /// Fails if this machine could judge nothing just now: its cache is full or gone, or no box can be built.
     pub fn check_health(&self) -> Result<(), Error> {
-        if self.cache.is_nearly_full(64 << 20) {
+        if self.cache.is_nearly_full(LEAST_FREE_SPACE) {
             return Err(Error::machine(format!("the cache's disk is full. {REMEDY}")));
         }
         self.cache.temporary()?;
