@@ -6,13 +6,38 @@ use std::time::Duration;
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
-use judge_model::{Error, Event, EventKind, lock, printable};
+use judge_model::{CompileError, Error, Event, EventKind, lock, printable};
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
+
+/// Often enough for a spinner to look alive while no event comes.
+const REDRAW: Duration = Duration::from_millis(120);
+
+/// Whom results are printed for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    Text,
+    Json,
+}
+
+/// What any command prints in place of its result when it cannot do its work.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct ErrorResult<'a> {
+    /// What went wrong.
+    error: ErrorReport<'a>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ErrorReport<'a> {
+    /// The kind of error, such as `usage`, `config`, `compile-error` or `judge-error`. More may be added.
+    code: &'a str,
+    /// For a person. Its words may change.
+    message: &'a str,
+}
 
 #[derive(Clone)]
 pub(crate) struct Console {
-    json: bool,
+    style: Style,
     state: Arc<Mutex<State>>,
 }
 
@@ -27,38 +52,61 @@ fn complain(colour: AnsiColor, label: &str, message: &str) {
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(message));
 }
 
+/// A bar where the number of steps is known, and otherwise a spinner.
+fn start_bar(label: &str, steps: Option<usize>) -> ProgressBar {
+    let template = match steps {
+        Some(_) => "{prefix} {bar:30} {pos}/{len} {wide_msg}",
+        None => "{spinner} {prefix} {wide_msg}",
+    };
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_style(style).with_prefix(printable(label).into_owned());
+    bar.enable_steady_tick(REDRAW);
+    bar
+}
+
+impl State {
+    fn warn_once(&mut self, warning: String) {
+        if self.warnings.contains(&warning) {
+            return;
+        }
+        let show = || complain(AnsiColor::Yellow, "warning", &warning);
+        match &self.bar {
+            Some(bar) => bar.suspend(show),
+            None => show(),
+        }
+        self.warnings.push(warning);
+    }
+
+    fn clear_bar(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
 impl Console {
-    pub(crate) fn new(json: bool) -> Self {
-        Self { json, state: Arc::default() }
+    pub(crate) fn new(style: Style) -> Self {
+        Self { style, state: Arc::default() }
     }
 
     pub(crate) fn handle(&self, event: Event) {
         let mut state = lock(&self.state);
-        match (event.kind, state.bar.clone()) {
-            (EventKind::Warning(warning), _) if state.warnings.contains(&warning) => {}
-            (EventKind::Warning(warning), bar) => {
-                bar.unwrap_or_else(ProgressBar::hidden).suspend(|| complain(AnsiColor::Yellow, "warning", &warning));
-                state.warnings.push(warning);
+        match event.kind {
+            EventKind::Warning(warning) => state.warn_once(warning),
+            EventKind::Stage { label, steps } if std::io::stderr().is_terminal() => {
+                state.clear_bar();
+                state.bar = Some(start_bar(&label, steps));
             }
-            (EventKind::Stage { label, steps }, old) if std::io::stderr().is_terminal() => {
-                old.inspect(ProgressBar::finish_and_clear);
-                let template = if steps.is_some() {
-                    "{prefix} {bar:30} {pos}/{len} {wide_msg}"
-                } else {
-                    "{spinner} {prefix} {wide_msg}"
-                };
-                let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-                let bar = ProgressBar::new(steps.unwrap_or(0) as u64)
-                    .with_style(style)
-                    .with_prefix(printable(&label).into_owned());
-                bar.enable_steady_tick(Duration::from_millis(120));
-                state.bar = Some(bar);
+            EventKind::TestPrepared { .. } | EventKind::TestFinished(_) | EventKind::TestSkipped { .. } => {
+                if let Some(bar) = &state.bar {
+                    bar.inc(1);
+                }
             }
-            (
-                EventKind::TestPrepared { .. } | EventKind::TestFinished(_) | EventKind::TestSkipped { .. },
-                Some(bar),
-            ) => bar.inc(1),
-            (EventKind::Status(status), Some(bar)) => bar.set_message(printable(&status).into_owned()),
+            EventKind::Status(status) => {
+                if let Some(bar) = &state.bar {
+                    bar.set_message(printable(&status).into_owned());
+                }
+            }
             _ => {}
         }
     }
@@ -74,11 +122,13 @@ impl Console {
 
     /// Text for a person, beside the result.
     pub(crate) fn show(&self, text: &str) {
-        let _ = (!self.json).then(|| write!(anstream::stderr(), "{}", printable(text)));
+        if self.style == Style::Text {
+            let _ = write!(anstream::stderr(), "{}", printable(text));
+        }
     }
 
     fn clear(&self) {
-        lock(&self.state).bar.take().inspect(ProgressBar::finish_and_clear);
+        lock(&self.state).clear_bar();
     }
 
     /// A reader that has gone away is no error.
@@ -93,14 +143,17 @@ impl Console {
         }
     }
 
-    /// Prints a command's result in the form that was asked for.
-    pub(crate) fn result(&self, body: impl Serialize, text: impl FnOnce() -> String) -> Result<(), Error> {
-        self.write(&if self.json { judge_report::envelope(&body, &self.warnings())? } else { text() })
+    /// Prints a command's result in the form that was asked for. `judge schema` must list the type of `body`.
+    pub(crate) fn result(&self, body: impl Serialize + JsonSchema, text: impl FnOnce() -> String) -> Result<(), Error> {
+        match self.style {
+            Style::Text => self.write(&text()),
+            Style::Json => self.write(&judge_report::envelope(&body, &self.warnings())?),
+        }
     }
 
     /// Prints a part of a result before the rest is known. In JSON, the [result](Self::result) has it.
     pub(crate) fn early(&self, text: &str) -> Result<(), Error> {
-        if self.json || text.is_empty() { Ok(()) } else { self.write(text) }
+        if self.style == Style::Json || text.is_empty() { Ok(()) } else { self.write(text) }
     }
 
     /// Those shown so far.
@@ -122,13 +175,17 @@ impl Console {
         self.fail(code, &error.to_string());
     }
 
-    pub(crate) fn fail(&self, code: &str, message: &str) {
+    pub(crate) fn report_compile_error(&self, file: &str, error: &CompileError) {
+        self.fail("compile-error", &format!("CE: {file} does not compile\n{}", error.message));
+    }
+
+    fn fail(&self, code: &str, message: &str) {
         self.clear();
         complain(AnsiColor::Red, if code == "judge-error" { "JE" } else { "error" }, message);
         self.fail_in_json(code, message);
     }
 
     pub(crate) fn fail_in_json(&self, code: &str, message: &str) {
-        let _ = self.result(json!({ "error": { "code": code, "message": message } }), String::new);
+        let _ = self.result(ErrorResult { error: ErrorReport { code, message } }, String::new);
     }
 }

@@ -1,13 +1,13 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use judge_classroom::identity::MatchBy;
 use judge_classroom::{Ledger, Searching};
 use judge_languages::Signature;
 use judge_model::{Bytes, Error, Tier, Time};
-use judge_problem::{Checker, FileName, JuryProgram};
+use judge_problem::{Checker, FileName, JuryProgram, Problem, Reference, SpecFile, Tool};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Shared options")]
@@ -33,7 +33,7 @@ pub(crate) struct Shared {
     /// How to confine programs
     #[arg(long, global = true, value_name = "TIER", default_value = "auto")]
     pub(crate) sandbox: SandboxFlag,
-    /// A folder of headers or Python modules (may be repeated)
+    /// A folder of headers or modules (may be repeated)
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) include: Vec<PathBuf>,
     /// Have the compiler define this name, as in DEBUG or N=5, in a program that you name (may be repeated)
@@ -45,6 +45,22 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
+    /// Puts the limits and the rules that were given in place of the problem's.
+    pub(crate) fn set_limits(&self, problem: &mut Problem) {
+        if let Some(time) = self.time_limit {
+            problem.set_time_limit(time.0);
+        }
+        if let Some(memory) = self.memory_limit {
+            problem.limits.memory = memory.0;
+        }
+        if let Some(output) = self.output_limit {
+            problem.limits.output = output.0;
+        }
+        if let Some(rules) = &self.rules {
+            problem.rules = rules.clone();
+        }
+    }
+
     pub(crate) fn check_for_class(&self) -> Result<(), Error> {
         if self.define.is_empty() {
             return Ok(());
@@ -108,6 +124,66 @@ pub(crate) struct ProblemFlags {
     pub(crate) max: Vec<(String, i128)>,
 }
 
+impl ProblemFlags {
+    pub(crate) fn makes_inputs(&self) -> bool {
+        self.spec.is_some() || self.generator.is_some() || self.function.is_some()
+    }
+
+    /// Puts whatever was given in place of the problem's.
+    pub(crate) fn apply(&self, problem: &mut Problem) -> Result<(), Error> {
+        self.set_programs(problem)?;
+        self.set_interface(problem)?;
+        self.narrow_spec(problem)
+    }
+
+    fn set_programs(&self, problem: &mut Problem) -> Result<(), Error> {
+        if let Some(checker) = &self.checker {
+            problem.checker = checker.clone();
+        }
+        if let Some(interactor) = &self.interactor {
+            problem.interactor = Some(interactor.clone());
+        }
+        if let Some(reference) = &self.reference {
+            problem.reference = Some(Reference::parse(reference, Path::to_path_buf));
+        }
+        if let Some(path) = &self.spec {
+            problem.spec = Some(SpecFile::read(path)?.into());
+            problem.generator = None;
+        }
+        if let Some(path) = &self.generator {
+            problem.generator = Some(Tool::Path(path.clone()));
+        }
+        Ok(())
+    }
+
+    fn set_interface(&self, problem: &mut Problem) -> Result<(), Error> {
+        if let Some(function) = &self.function {
+            problem.interface.function = Some(function.clone());
+        }
+        if let Some(name) = &self.input_file {
+            problem.interface.input_file = Some(name.clone());
+        }
+        if let Some(name) = &self.output_file {
+            problem.interface.output_file = Some(name.clone());
+        }
+        problem.settle_interface(None)?;
+        Ok(())
+    }
+
+    fn narrow_spec(&self, problem: &mut Problem) -> Result<(), Error> {
+        if self.max.is_empty() {
+            return Ok(());
+        }
+        let (Some(file), None) = (&problem.spec, &problem.generator) else {
+            let message =
+                "--max narrows the inputs made from a spec, and here none are. Give --spec without --generator";
+            return Err(Error::usage("usage", message));
+        };
+        problem.spec = Some(file.narrowed(&self.max)?.into());
+        Ok(())
+    }
+}
+
 /// Which course is meant, for a command that neither grades nor serves.
 #[derive(Args)]
 pub(crate) struct CourseFlag {
@@ -119,7 +195,10 @@ pub(crate) struct CourseFlag {
 impl CourseFlag {
     /// One that has a ledger.
     pub(crate) fn folder(&self) -> Result<PathBuf, Error> {
-        let folders = self.out.clone().map_or_else(|| vec!["served".into(), "graded".into()], |out| vec![out]);
+        let folders = match &self.out {
+            Some(out) => vec![out.clone()],
+            None => vec!["served".into(), "graded".into()],
+        };
         let refuse = |why: String| Err(Error::usage("usage", why));
         match Vec::from_iter(folders.iter().filter(|folder| Ledger::is_in(folder)))[..] {
             [folder] => Ok(folder.clone()),
@@ -160,7 +239,7 @@ pub(crate) struct ClassFlags {
 impl ClassFlags {
     /// For the submissions that fail a test.
     pub(crate) fn searching(&self) -> Searching {
-        let failing = (!self.no_search).then_some(self.search_time.0);
+        let failing = if self.no_search { None } else { Some(self.search_time.0) };
         Searching { failing, accepted: None, fix_time: self.fix_time.0 }
     }
 }
@@ -172,15 +251,20 @@ fn definition(text: &str) -> Result<String, String> {
     if is_name { Ok(text.into()) } else { Err("write a name, or a name and a value, as in DEBUG or N=5".into()) }
 }
 
+/// Written as `1000`, `10^3` or `1e3`.
+fn whole_number(text: &str) -> Option<i128> {
+    let power = |base: i128, exponent: &str| base.checked_pow(exponent.parse().ok()?);
+    if let Some((base, exponent)) = text.split_once('^') {
+        power(base.parse().ok()?, exponent)
+    } else if let Some((factor, exponent)) = text.split_once('e') {
+        power(10, exponent)?.checked_mul(factor.parse().ok()?)
+    } else {
+        text.parse().ok()
+    }
+}
+
 fn maximum(text: &str) -> Result<(String, i128), String> {
-    let number = |digits: &str| {
-        let power = |base: i128, exponent: &str| base.checked_pow(exponent.parse().ok()?);
-        match (digits.split_once('^'), digits.split_once('e')) {
-            (Some((base, exponent)), _) => power(base.parse().ok()?, exponent),
-            (_, Some((factor, exponent))) => power(10, exponent)?.checked_mul(factor.parse().ok()?),
-            _ => digits.parse().ok(),
-        }
-    };
-    let parsed = text.split_once('=').and_then(|(name, digits)| Some((name.trim().to_owned(), number(digits.trim())?)));
+    let parsed =
+        text.split_once('=').and_then(|(name, digits)| Some((name.trim().to_owned(), whole_number(digits.trim())?)));
     parsed.ok_or_else(|| "write a name of the spec and a whole number, as in n=8".into())
 }

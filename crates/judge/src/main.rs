@@ -6,6 +6,7 @@ mod console;
 mod flags;
 mod new_problem;
 mod recalling;
+mod saves;
 mod session;
 
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 use judge_model::Error;
 
-use self::console::Console;
+use self::console::{Console, Style};
 use self::flags::Shared;
 use self::session::Session;
 
@@ -65,10 +66,10 @@ fn main() -> ExitCode {
 }
 
 fn run(command: commands::Command, shared: Shared) -> Status {
-    let console = Console::new(shared.json);
+    let console = Console::new(if shared.json { Style::Json } else { Style::Text });
     let cancel = judge_sandbox::host::cancel_on_signal(Status::Interrupted as i32);
-    let attempt = std::panic::AssertUnwindSafe(|| command.run(&Session::open(shared, &console, cancel)?));
-    let result = std::panic::catch_unwind(attempt)
+    let work = std::panic::AssertUnwindSafe(|| command.run(&Session::open(shared, &console, cancel)?));
+    let result = std::panic::catch_unwind(work)
         .unwrap_or_else(|_| Err(Error::machine("the judge has a bug, described above. Please report it".into())));
     result.unwrap_or_else(|error| {
         console.report(&error);
@@ -82,9 +83,12 @@ fn run(command: commands::Command, shared: Shared) -> Status {
 
 /// The flag that is likely missing before an argument that the command does not take.
 fn tip(error: &clap::Error) -> Option<&'static str> {
-    let stray = error.get(ContextKind::InvalidArg).filter(|_| error.kind() == ErrorKind::UnknownArgument)?;
+    let stray = error.get(ContextKind::InvalidArg)?;
+    if error.kind() != ErrorKind::UnknownArgument || stray.to_string().starts_with('-') {
+        return None;
+    }
     let understood = Arguments::command().ignore_errors(true).try_get_matches().ok()?;
-    match understood.subcommand_name().filter(|_| !stray.to_string().starts_with('-'))? {
+    match understood.subcommand_name()? {
         "verify" | "gen" | "serve" | "grade" => Some("A problem is given with -p."),
         "stress" | "watch" => Some("The program that is right is given with --reference."),
         _ => None,
@@ -101,6 +105,8 @@ fn misuse(error: &clap::Error) -> Status {
     }
     let message = error.to_string();
     let message = message.split("\n\nUsage:").next().unwrap_or_default().trim_start_matches("error: ").trim();
-    Console::new(std::env::args_os().any(|argument| argument == "--json")).fail_in_json("usage", message);
+    if std::env::args_os().any(|argument| argument == "--json") {
+        Console::new(Style::Json).fail_in_json("usage", message);
+    }
     Status::Usage
 }

@@ -4,14 +4,15 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use judge_files::{path_text, write_whole};
-use judge_model::{Error, FileError, Located, UsageError, count};
+use judge_model::{Bytes, Error, FileError, Located, Time, UsageError, count};
 use judge_problem::{Config, Problem};
 use judge_statement::{Draft, LARGEST_PAGE, Statement};
 
 use crate::console::Console;
 use crate::flags::ProblemFlags;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
+/// It is read into memory to be copied. This is far more than a source file needs.
 const LARGEST_REFERENCE: u64 = 64 << 20;
 
 #[derive(Default)]
@@ -19,10 +20,19 @@ pub(crate) struct NewProblem {
     pub(crate) name: String,
     /// For its table. A later one replaces an earlier one of the same key.
     pub(crate) settings: Vec<(&'static str, String)>,
-    /// Each input, with its answer if that is known.
-    pub(crate) samples: Vec<(Vec<u8>, Option<Vec<u8>>)>,
+    pub(crate) samples: Vec<Sample>,
     pub(crate) statement: Option<Statement>,
     pub(crate) reference: Option<PathBuf>,
+}
+
+pub(crate) struct Sample {
+    pub(crate) input: Vec<u8>,
+    pub(crate) answer: Option<Vec<u8>>,
+}
+
+struct NewFile {
+    path: PathBuf,
+    content: Vec<u8>,
 }
 
 /// What was written.
@@ -32,101 +42,144 @@ pub(crate) struct Written {
     pub(crate) draft: Draft,
 }
 
+/// The text of a file, or of standard input for `-`. Messages call it `name`.
+fn read_page(path: &Path, name: &str) -> Result<String, UsageError> {
+    let mut bytes = Vec::new();
+    if path == "-" {
+        std::io::stdin().take(LARGEST_PAGE + 1).read_to_end(&mut bytes).at("read", name)?;
+    } else {
+        bytes = judge_files::read_limited(path, LARGEST_PAGE)?;
+    }
+    let text = judge_files::decode(&bytes);
+    let flaw = if bytes.len() as u64 > LARGEST_PAGE {
+        format!("is over {} MB", LARGEST_PAGE >> 20)
+    } else if bytes.starts_with(b"%PDF") || text.contains('\0') {
+        "is not text, Markdown or HTML".into()
+    } else if text.trim().is_empty() {
+        "is empty".into()
+    } else {
+        return Ok(text);
+    };
+    Err(UsageError::new("file", format!("{name} {flaw}. Copy the statement's text, and give that")))
+}
+
+/// The statement's time limit, if it is one that `judge.toml` takes.
+fn time_limit(statement: &Statement) -> Option<&String> {
+    statement.time_limit.as_ref().filter(|limit| limit.parse::<Time>().is_ok())
+}
+
 impl NewProblem {
     /// Takes the limits and, unless there are some, the samples from a file, or from standard input for `-`.
     pub(crate) fn read_statement(&mut self, path: &Path, console: &Console) -> Result<(), Error> {
-        let mut bytes = Vec::new();
         let name = if path == "-" { "the pasted text".into() } else { path_text(path) };
-        match path == "-" {
-            true => std::io::stdin().take(LARGEST_PAGE + 1).read_to_end(&mut bytes).at("read", &name).map(drop),
-            false => judge_files::read_limited(path, LARGEST_PAGE).map(|own| bytes = own),
-        }
-        .map_err(UsageError::from)?;
-        let text = judge_files::decode(&bytes);
-        let flaw = match () {
-            () if bytes.len() as u64 > LARGEST_PAGE => Some(format!("is over {} MB", LARGEST_PAGE >> 20)),
-            () if bytes.starts_with(b"%PDF") || text.contains('\0') => Some("is not text, Markdown or HTML".into()),
-            () => text.trim().is_empty().then(|| "is empty".into()),
-        };
-        if let Some(flaw) = flaw {
-            return Err(Error::usage("file", format!("{name} {flaw}. Copy the statement's text, and give that")));
-        }
-        let own = Statement::read(&text);
-        let stated = [
-            ("time_limit", own.time_limit.clone().filter(|limit| limit.parse::<judge_model::Time>().is_ok())),
-            ("memory_limit", own.memory_limit.clone().filter(|limit| limit.parse::<judge_model::Bytes>().is_ok())),
-            ("rules", own.is_baekjoon.then(|| "baekjoon".into())),
-            (
-                "checker",
-                own.tolerance
-                    .as_ref()
-                    .map(|most| format!("float:{most}"))
-                    .or(own.ignores_case.then(|| "ignore-case".into())),
-            ),
-        ];
+        let statement = Statement::read(&read_page(path, &name)?);
         if self.samples.is_empty() {
-            self.samples =
-                own.samples.iter().map(|(input, answer)| (input.clone().into(), Some(answer.clone().into()))).collect();
+            for (input, answer) in &statement.samples {
+                self.samples.push(Sample { input: input.clone().into(), answer: Some(answer.clone().into()) });
+            }
         }
-        let warnings = [
-            (
-                self.samples.is_empty(),
-                "has no sample under a heading such as \"Sample Input\". Give `judge new` some with --samples",
-            ),
-            (stated[0].1.is_none(), "states no time limit, so it is 2 s"),
-            (
-                own.has_many_answers,
-                "seems to allow several answers. A right program may then differ from the reference: give --checker",
-            ),
-            (own.is_interactive, "is of an interactive problem, which needs an --interactor"),
-        ];
-        warnings.into_iter().filter(|(holds, _)| *holds).for_each(|(_, what)| console.warn(format!("{name} {what}")));
-        self.settings.extend(stated.into_iter().filter_map(|(key, value)| Some((key, value?))));
-        self.statement = Some(own);
+        self.warn_of_gaps(&statement, &name, console);
+        self.take_settings(&statement);
+        self.statement = Some(statement);
         Ok(())
+    }
+
+    fn warn_of_gaps(&self, statement: &Statement, name: &str, console: &Console) {
+        let warn = |what: &str| console.warn(format!("{name} {what}"));
+        if self.samples.is_empty() {
+            warn("has no sample under a heading such as \"Sample Input\". Give `judge new` some with --samples");
+        }
+        if time_limit(statement).is_none() {
+            warn("states no time limit, so it is 2 s");
+        }
+        if statement.has_many_answers {
+            warn("seems to allow several answers. A right program may then differ from the reference: give --checker");
+        }
+        if statement.is_interactive {
+            warn("is of an interactive problem, which needs an --interactor");
+        }
+    }
+
+    fn take_settings(&mut self, statement: &Statement) {
+        if let Some(limit) = time_limit(statement) {
+            self.settings.push(("time_limit", limit.clone()));
+        }
+        if let Some(limit) = &statement.memory_limit
+            && limit.parse::<Bytes>().is_ok()
+        {
+            self.settings.push(("memory_limit", limit.clone()));
+        }
+        if statement.is_baekjoon {
+            self.settings.push(("rules", "baekjoon".into()));
+        }
+        if let Some(tolerance) = &statement.tolerance {
+            self.settings.push(("checker", format!("float:{tolerance}")));
+        } else if statement.ignores_case {
+            self.settings.push(("checker", "ignore-case".into()));
+        }
     }
 
     /// All of it or none. `config` need not exist yet.
     pub(crate) fn write(mut self, config: &Path) -> Result<Written, Error> {
         let folder = config.with_file_name("testcases").join(&self.name);
-        let reference = self.take_reference(config).map_err(UsageError::from)?;
-        let inputs = Vec::from_iter(self.samples.iter().map(|(input, _)| judge_files::decode(input)));
-        let source = reference.as_ref().map(|(_, bytes)| judge_files::decode(bytes));
-        let draft = judge_statement::draft(
-            self.statement.as_ref(),
-            &Vec::from_iter(inputs.iter().map(String::as_str)),
-            source.as_deref(),
-        );
+        let reference = self.take_reference(config, &folder).map_err(UsageError::from)?;
+        let draft = self.draft(reference.as_ref());
+        let new_config = self.new_config(config)?;
+        let mut files = self.into_files(&folder, &draft);
+        if let Some(reference) = reference {
+            files.push(reference);
+        }
+        files.push(new_config);
+        for file in &files {
+            if let Err(error) = write_whole(&file.path, &file.content) {
+                let _ = std::fs::remove_dir_all(&folder);
+                return Err(UsageError::from(error).into());
+            }
+        }
+        Ok(Written { folder, files: files.into_iter().map(|file| file.path).collect(), draft })
+    }
+
+    fn draft(&self, reference: Option<&NewFile>) -> Draft {
+        let inputs: Vec<String> = self.samples.iter().map(|sample| judge_files::decode(&sample.input)).collect();
+        let inputs: Vec<&str> = inputs.iter().map(String::as_str).collect();
+        let source = reference.map(|file| judge_files::decode(&file.content));
+        judge_statement::draft(self.statement.as_ref(), &inputs, source.as_deref())
+    }
+
+    /// The `judge.toml` that has this problem too, once it is known to be valid.
+    fn new_config(&self, config: &Path) -> Result<NewFile, Error> {
         let old = if config.exists() { judge_files::read_text(config)? } else { "format = 1\n".into() };
         let new =
             self.added_to(&old).map_err(|error| Error::usage("config", format!("{}: {error}", config.display())))?;
         Config::parse(&new, config)?;
-        let statement = self
-            .statement
-            .map_or_else(|| format!("# {}\n\n## Input\n\n## Output\n", self.name), |own| own.markdown + "\n");
-        let mut files = vec![
-            ("statement.md".into(), statement.into_bytes()),
-            ("input.spec".into(), draft.spec.clone().into_bytes()),
-        ];
-        for (number, (input, answer)) in (1..).zip(self.samples) {
-            files.push((format!("samples/{number}.in"), input));
-            files.extend(answer.map(|answer| (format!("samples/{number}.ans"), answer)));
-        }
-        let files = files.into_iter().chain(reference).map(|(name, bytes)| (folder.join(name), bytes));
-        let files = Vec::from_iter(files.chain([(config.into(), new.into_bytes())]));
-        let written = files.iter().try_for_each(|(path, bytes)| write_whole(path, bytes));
-        written.inspect_err(|_| drop(std::fs::remove_dir_all(&folder))).map_err(UsageError::from)?;
-        Ok(Written { folder, files: files.into_iter().map(|(path, _)| path).collect(), draft })
+        Ok(NewFile { path: config.into(), content: new.into_bytes() })
     }
 
-    /// A source file is copied in. Anything else is named in the table.
-    fn take_reference(&mut self, config: &Path) -> Result<Option<(String, Vec<u8>)>, FileError> {
+    /// The statement, the spec and the samples.
+    fn into_files(self, folder: &Path, draft: &Draft) -> Vec<NewFile> {
+        let file = |name: &str, content: Vec<u8>| NewFile { path: folder.join(name), content };
+        let statement = match self.statement {
+            Some(statement) => statement.markdown + "\n",
+            None => format!("# {}\n\n## Input\n\n## Output\n", self.name),
+        };
+        let mut files = vec![file("statement.md", statement.into()), file("input.spec", draft.spec.clone().into())];
+        for (number, sample) in (1..).zip(self.samples) {
+            files.push(file(&format!("samples/{number}.in"), sample.input));
+            if let Some(answer) = sample.answer {
+                files.push(file(&format!("samples/{number}.ans"), answer));
+            }
+        }
+        files
+    }
+
+    /// A source file is copied into `folder`. Anything else is named in the table.
+    fn take_reference(&mut self, config: &Path, folder: &Path) -> Result<Option<NewFile>, FileError> {
         let Some(path) = self.reference.take() else { return Ok(None) };
-        if let Some(extension) = path.extension().filter(|_| !path.is_dir()) {
-            return Ok(Some((
-                format!("reference.{}", extension.display()),
-                judge_files::read_limited(&path, LARGEST_REFERENCE)?,
-            )));
+        if let Some(extension) = path.extension()
+            && !path.is_dir()
+        {
+            let content = judge_files::read_limited(&path, LARGEST_REFERENCE)?;
+            return Ok(Some(NewFile { path: folder.join(format!("reference.{}", extension.display())), content }));
         }
         let real = path.canonicalize().at("read", &path)?;
         let project = judge_files::folder_of(config).canonicalize().unwrap_or_default();
@@ -168,14 +221,18 @@ pub(crate) fn drafted(
         let message = format!("nothing in {path} says what the input is like. Give all of the statement, or --spec");
         return Err(Error::usage("spec", message));
     }
-    let problem = session.load(&format!("{}/", folder.display()), flags, false)?;
+    let problem = session.load(&format!("{}/", folder.display()), flags, TestAnswers::Optional)?;
     Ok((Problem { generated_tests: Some(0), unpacked: Some(scratch.into()), ..problem }, draft))
 }
 
 /// What is left to check in a draft, if anything is marked.
 pub(crate) fn doubts(draft: &Draft) -> Option<String> {
-    let guesses = (draft.guesses > 0).then(|| format!("{} with a guess", count(draft.guesses, "line")));
-    let open = (!draft.not_understood.is_empty())
-        .then(|| format!("{} not understood", count(draft.not_understood.len(), "sentence")));
-    Some(Vec::from_iter(guesses.into_iter().chain(open)).join(", and ")).filter(|text| !text.is_empty())
+    let mut doubts = Vec::new();
+    if draft.guesses > 0 {
+        doubts.push(format!("{} with a guess", count(draft.guesses, "line")));
+    }
+    if !draft.not_understood.is_empty() {
+        doubts.push(format!("{} not understood", count(draft.not_understood.len(), "sentence")));
+    }
+    if doubts.is_empty() { None } else { Some(doubts.join(", and ")) }
 }

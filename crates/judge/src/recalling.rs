@@ -10,7 +10,7 @@ use judge_model::Error;
 use judge_problem::{Checker, JuryProgram, Problem, Reference, Tool};
 
 use crate::flags::{ProblemFlags, Shared};
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 /// Of the shared flags, those that a verdict depends on. All of [`ProblemFlags`] are kept too, but for the problem's name.
 const SHARED: [&str; 5] = ["time-limit", "memory-limit", "output-limit", "rules", "include"];
@@ -58,7 +58,9 @@ pub(crate) fn given_flags() -> Vec<Flag> {
         let Some(name) = argument.get_long() else { continue };
         let is_kept = if argument.is_global_set() { SHARED.contains(&name) } else { name != "problem" };
         if is_kept && matches.value_source(id) == Some(ValueSource::CommandLine) {
-            flags.extend(matches.get_raw(id).into_iter().flatten().map(|value| flag(name, &value.to_string_lossy())));
+            for value in matches.get_raw(id).unwrap_or_default() {
+                flags.push(flag(name, &value.to_string_lossy()));
+            }
         }
     }
     flags
@@ -73,8 +75,8 @@ impl Session {
         let kept = Kept::try_parse_from(arguments).map_err(|error| Error::usage("config", error.to_string()))?;
         let session = Self { shared: kept.shared, ..self.reopened()? };
         match &recipe.place {
-            Place::Catalog | Place::Project => session.load(name, &kept.problem, true),
-            Place::Folder(folder) => session.load(&path_text(folder), &kept.problem, true),
+            Place::Catalog | Place::Project => session.load(name, &kept.problem, TestAnswers::Required),
+            Place::Folder(folder) => session.load(&path_text(folder), &kept.problem, TestAnswers::Required),
             Place::Flags => session.adjusted(Problem::named(name), &kept.problem),
         }
     }

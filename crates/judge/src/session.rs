@@ -6,14 +6,26 @@ use std::path::{Path, PathBuf};
 use judge_engine::{Engine, Setup, Source};
 use judge_files::file_name;
 use judge_languages::is_header;
-use judge_model::{Blob, Cancel, Context, Error, Located};
-use judge_problem::{Catalog, Checker, Problem, Reference, SpecFile, Tool};
+use judge_model::{Blob, Cancel, Context, Error, Located, UsageError};
+use judge_problem::{Catalog, Problem};
 
 use crate::builtin;
 use crate::console::Console;
 use crate::flags::{ProblemFlags, Shared};
 
+/// An input is read into memory, so an endless stream or a wrong file must be cut off somewhere.
 const LARGEST_INPUT: u64 = 1 << 30;
+/// Specs and the built-in references run on the pool's threads, and may recurse. This leaves them room.
+const THREAD_STACK: usize = 16 << 20;
+/// Where compilers look for headers. A box does not inherit them, so their folders are passed on like `--include`.
+const INCLUDE_VARIABLES: [&str; 3] = ["CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CPATH"];
+
+/// Whether a command can work with tests that have no answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TestAnswers {
+    Required,
+    Optional,
+}
 
 pub(crate) struct Session {
     pub(crate) shared: Shared,
@@ -27,7 +39,7 @@ impl Session {
     pub(crate) fn open(shared: Shared, console: &Console, cancel: Cancel) -> Result<Self, Error> {
         shared.encoding.unwrap_or_default().apply();
         let jobs = shared.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build_global();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(THREAD_STACK).build_global();
         pool.map_err(|error| Error::machine(format!("cannot start {jobs} threads: {error}. Lower -j")))?;
         if let Some(missing) = shared.include.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::usage(
@@ -68,23 +80,27 @@ impl Session {
 
     /// Says so if a condition of the spec keeps its inputs small or alike.
     pub(crate) fn check_spec(&self, problem: &Problem) {
-        let file = problem.spec.as_ref().filter(|file| problem.generator.is_none() && !file.is_implied);
-        file.and_then(|file| Some(file.mistake(&file.spec.collapse()?)))
-            .into_iter()
-            .for_each(|warning| self.console.warn(warning.message));
+        if let Some(file) = &problem.spec
+            && problem.generator.is_none()
+            && !file.is_implied
+            && let Some(collapse) = file.spec.collapse()
+        {
+            self.console.warn(file.mistake(&collapse).message);
+        }
     }
 
     pub(crate) fn engine(&self) -> Result<Engine, Error> {
-        let variables = ["CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CPATH"].into_iter().filter_map(std::env::var_os);
-        let listed =
-            variables.flat_map(|own| Vec::from_iter(std::env::split_paths(&own))).filter(|folder| folder.is_dir());
+        let mut include = self.shared.include.clone();
+        for folders in INCLUDE_VARIABLES.into_iter().filter_map(std::env::var_os) {
+            include.extend(std::env::split_paths(&folders).filter(|folder| folder.is_dir()));
+        }
         Engine::new(Setup {
             build_id: crate::BUILD_ID,
             configs: self.catalog.configs(),
             cache: None,
             tier: self.shared.sandbox.tier(),
             builtins: builtin::SOLVERS,
-            include: self.shared.include.iter().cloned().chain(listed).collect(),
+            include,
             context: self.context(&self.cancel),
         })
     }
@@ -94,88 +110,58 @@ impl Session {
         &self,
         flags: &ProblemFlags,
         path: Option<&Path>,
-        needs_answers: bool,
+        answers: TestAnswers,
     ) -> Result<Problem, Error> {
-        let makes_inputs = flags.spec.is_some() || flags.generator.is_some() || flags.function.is_some();
-        let rules_alone = flags.interactor.is_some()
-            || matches!(flags.checker, Some(Checker::Custom(_))) && self.catalog.infer(path).is_none();
-        let stands_alone = makes_inputs && (flags.reference.is_some() || rules_alone || path.is_none());
-        let name = flags.problem.clone().or_else(|| self.catalog.infer(path).filter(|_| !stands_alone));
+        if let Some(name) = flags.problem.clone().or_else(|| self.inferred_problem(flags, path)) {
+            return self.load(&name, flags, answers);
+        }
+        match name_for_flags(flags, path) {
+            Some(name) => self.adjusted(Problem::named(&name), flags),
+            None => Err(self.which_problem()),
+        }
+    }
+
+    /// The name of the problem that `path` makes plain, unless the flags are a whole problem by themselves.
+    fn inferred_problem(&self, flags: &ProblemFlags, path: Option<&Path>) -> Option<String> {
+        let can_judge_alone = flags.reference.is_some() || flags.interactor.is_some();
+        if flags.makes_inputs() && (can_judge_alone || path.is_none()) {
+            return None;
+        }
+        let name = self.catalog.infer(path)?;
         // Whoever names a reference may mean another problem than the project's only one.
-        if let (None, Some(_), Some(name), Some(path)) = (&flags.problem, &flags.reference, &name, path)
-            && self.catalog.list().iter().any(|listing| listing.name == *name)
-            && self.catalog.pointed_to(Some(path)).is_none()
+        if flags.reference.is_some()
+            && path.is_some()
+            && self.catalog.list().iter().any(|listing| listing.name == name)
+            && self.catalog.pointed_to(path).is_none()
         {
             self.console
                 .warn(format!("the problem is taken to be `{name}`. For another, give -p, --statement or --spec"));
         }
-        let problem = match (
-            name,
-            path.or(flags.spec.as_deref())
-                .or(flags.generator.as_deref())
-                .or(flags.function.as_ref().map(|own| Path::new(&own.name))),
-        ) {
-            (Some(name), _) => return self.load(&name, flags, needs_answers),
-            (None, Some(path)) if makes_inputs || flags.reference.is_some() => {
-                let path = if path.is_dir() { path.canonicalize().unwrap_or_default() } else { path.into() };
-                Problem::named(&file_name(Path::new(path.file_stem().unwrap_or_default())))
-            }
-            (None, _) => {
-                let names: Vec<String> = self.catalog.list().into_iter().map(|listing| listing.name).collect();
-                return Err(Error::usage(
-                    "usage",
-                    format!(
-                        "which problem? Give -p with a folder of tests or one of: {}. For a problem of your own, give --statement and --reference",
-                        names.join(", ")
-                    ),
-                ));
-            }
-        };
-        self.adjusted(problem, flags)
+        Some(name)
+    }
+
+    fn which_problem(&self) -> Error {
+        let names: Vec<String> = self.catalog.list().into_iter().map(|listing| listing.name).collect();
+        let message = format!(
+            "which problem? Give -p with a folder of tests or one of: {}. For a problem of your own, give --statement and --reference",
+            names.join(", ")
+        );
+        Error::usage("usage", message)
     }
 
     /// A problem by name, alias or path, as the flags change it.
-    pub(crate) fn load(&self, name: &str, flags: &ProblemFlags, needs_answers: bool) -> Result<Problem, Error> {
-        self.adjusted(
-            self.catalog.find(name, flags.reference.is_some() || flags.interactor.is_some() || !needs_answers)?,
-            flags,
-        )
+    pub(crate) fn load(&self, name: &str, flags: &ProblemFlags, answers: TestAnswers) -> Result<Problem, Error> {
+        let may_lack_answers =
+            flags.reference.is_some() || flags.interactor.is_some() || answers == TestAnswers::Optional;
+        self.adjusted(self.catalog.find(name, may_lack_answers)?, flags)
     }
 
     pub(crate) fn adjusted(&self, mut problem: Problem, flags: &ProblemFlags) -> Result<Problem, Error> {
-        let shared = &self.shared;
-        if let Some(time) = shared.time_limit {
-            problem.set_time_limit(time.0);
+        self.shared.set_limits(&mut problem);
+        flags.apply(&mut problem)?;
+        for warning in problem.warnings.drain(..) {
+            self.console.warn(warning);
         }
-        let limits = &mut problem.limits;
-        limits.memory = shared.memory_limit.map_or(limits.memory, |memory| memory.0);
-        limits.output = shared.output_limit.map_or(limits.output, |output| output.0);
-        problem.rules = shared.rules.clone().unwrap_or(problem.rules);
-        problem.checker = flags.checker.clone().unwrap_or(problem.checker);
-        problem.interactor = flags.interactor.clone().or(problem.interactor);
-        problem.reference =
-            flags.reference.as_ref().map(|text| Reference::parse(text, Path::to_path_buf)).or(problem.reference);
-        if let Some(path) = &flags.spec {
-            problem.spec = Some(SpecFile::read(path)?.into());
-            problem.generator = None;
-        }
-        problem.generator = flags.generator.clone().map(Tool::Path).or(problem.generator);
-        let interface = &mut problem.interface;
-        interface.function = flags.function.clone().or(interface.function.take());
-        interface.input_file = flags.input_file.clone().or(interface.input_file.take());
-        interface.output_file = flags.output_file.clone().or(interface.output_file.take());
-        problem.settle_interface(None)?;
-        if !flags.max.is_empty() {
-            let file = problem.spec.as_ref().filter(|_| problem.generator.is_none());
-            let file = file.ok_or_else(|| {
-                Error::usage(
-                    "usage",
-                    "--max narrows the inputs made from a spec, and here none are. Give --spec without --generator",
-                )
-            })?;
-            problem.spec = Some(file.narrowed(&flags.max)?.into());
-        }
-        problem.warnings.drain(..).for_each(|warning| self.console.warn(warning));
         Ok(problem)
     }
 
@@ -203,25 +189,42 @@ impl Session {
     ) -> Result<Source, Error> {
         if path.is_dir() || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) {
             let mut source = judge_classroom::read_submission(engine, path, problem.unwrap_or(&Problem::named("")))?;
-            source.language = language.map_or(Ok(source.language), |name| engine.languages.named(name))?;
+            if let Some(name) = language {
+                source.language = engine.languages.named(name)?;
+            }
             return Ok(source);
         }
         let is_included = is_header(&file_name(path)) && problem.is_some_and(|problem| !problem.included.is_empty());
-        let of_header = is_included.then(|| engine.languages.of_lone_header()).transpose()?;
+        let of_header = if is_included { Some(engine.languages.of_lone_header()?) } else { None };
         let language = language.or(of_header.as_ref().map(|language| language.name.as_str()));
         Source::read(path, language, &engine.languages, &engine.include)
     }
 
-    /// An input from a file, or from standard input for `-`, and what was tidied in its encoding and line ends.
-    pub(crate) fn input(&self, path: &Path) -> Result<(Blob, Vec<&'static str>), Error> {
-        let read = || {
-            if path != Path::new("-") {
-                return judge_problem::read_data(&Blob::from_bytes(judge_files::read_limited(path, LARGEST_INPUT)?));
-            }
-            let mut bytes = Vec::new();
-            std::io::stdin().take(LARGEST_INPUT).read_to_end(&mut bytes).at("read", "standard input")?;
-            judge_problem::read_data(&Blob::from_bytes(bytes))
-        };
-        Ok(read().map_err(judge_model::UsageError::from)?)
+    /// An input from a file, or from standard input for `-`.
+    pub(crate) fn input(&self, path: &Path) -> Result<Blob, Error> {
+        self.input_and_tidying(path).map(|(input, _)| input)
     }
+
+    /// The same, and what was tidied in its encoding and line ends.
+    pub(crate) fn input_and_tidying(&self, path: &Path) -> Result<(Blob, Vec<&'static str>), Error> {
+        let mut bytes = Vec::new();
+        if path == "-" {
+            let mut stdin = std::io::stdin().take(LARGEST_INPUT);
+            stdin.read_to_end(&mut bytes).at("read", "standard input").map_err(UsageError::from)?;
+        } else {
+            bytes = judge_files::read_limited(path, LARGEST_INPUT).map_err(UsageError::from)?;
+        }
+        Ok(judge_problem::read_data(&Blob::from_bytes(bytes)).map_err(UsageError::from)?)
+    }
+}
+
+/// What to call a problem that is made of flags alone. `None` if they make none.
+fn name_for_flags(flags: &ProblemFlags, program: Option<&Path>) -> Option<String> {
+    if !flags.makes_inputs() && flags.reference.is_none() {
+        return None;
+    }
+    let function = flags.function.as_ref().map(|signature| Path::new(&signature.name));
+    let namesake = program.or(flags.spec.as_deref()).or(flags.generator.as_deref()).or(function)?;
+    let namesake = if namesake.is_dir() { namesake.canonicalize().unwrap_or_default() } else { namesake.into() };
+    Some(file_name(Path::new(namesake.file_stem().unwrap_or_default())))
 }

@@ -1,5 +1,6 @@
 //! A class: who handed in what, and what it earned.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{ClassProblem, Grade, SimilarPair, rounded};
@@ -18,7 +19,7 @@ pub struct Class {
 }
 
 /// The headings of the roster's columns that were used.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct RosterColumns {
     pub file: String,
     pub name: Vec<String>,
@@ -59,7 +60,7 @@ pub struct Student {
 }
 
 /// A file, or a folder of litter, that was not graded.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Skipped {
     pub file: String,
     pub reason: String,
@@ -103,7 +104,7 @@ impl Class {
 }
 
 /// How much there was to do. Students who hand in the same program share its runs.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Effort {
     pub programs: usize,
     /// Those of them for which anything was run.

@@ -1,10 +1,11 @@
 //! A problem as a gradebook and a report know it.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Excerpt, Feedback};
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct ClassProblem {
     pub name: String,
     pub title: Option<String>,

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Blob, Error, Located, visible};
@@ -16,7 +17,7 @@ const COLUMNS_BEFORE: u64 = 20;
 const WIDEST_CHARACTER: u64 = 4;
 
 /// A window on a text that may be huge.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Excerpt {
     pub first_line: u64,
     pub first_column: u64,
@@ -65,7 +66,7 @@ fn start_of_line(reader: &mut impl BufRead, characters: u64) -> io::Result<Strin
 }
 
 /// A wrong answer, with enough of each text to show it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mismatch {
     /// `None` where a custom checker decided.
     pub difference: Option<Difference>,
@@ -80,7 +81,7 @@ pub struct Mismatch {
 }
 
 /// The first place at which an output is wrong.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     /// In the output, from 1. The column counts characters.
     pub line: u64,

@@ -1,9 +1,10 @@
 //! Where a failure's fault may lie, and an edit that mends it. The serialised form is what `--json` prints.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A line that there is evidence against.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Suspect {
     pub file: String,
     pub line: usize,
@@ -14,7 +15,7 @@ pub struct Suspect {
 }
 
 /// An edit with which the program passed everything that was tried.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Fix {
     /// In the unified format.
     pub diff: String,
@@ -26,7 +27,7 @@ pub struct Fix {
 }
 
 /// How much a student is told. Each level adds to the one before.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Feedback {
     Verdict,

@@ -1,17 +1,18 @@
 //! What a search for counterexamples gives. The serialised form is what `--json` prints.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Fix, Hint, LimitsInForce, Suspect, TestResult, Tier, Verdict};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Resource {
     Time,
     Memory,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Minimal {
     /// Every legal input with fewer values was tried.
@@ -22,7 +23,7 @@ pub enum Minimal {
 }
 
 /// What the external filters have said so far.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Filtering {
     pub offered: u64,
     pub accepted: u64,
@@ -39,12 +40,14 @@ impl std::fmt::Display for Filtering {
     }
 }
 
-#[derive(Serialize)]
+/// One kind of failure, with its smallest known input.
+#[derive(Serialize, JsonSchema)]
 pub struct FindingReport {
     pub verdict: Verdict,
     pub input: String,
     /// `None` where the reference could not answer.
     pub expected: Option<String>,
+    /// The start of the program's output.
     pub actual: String,
     pub minimal: Minimal,
     pub found_after_ms: u64,
@@ -57,25 +60,30 @@ pub struct FindingReport {
     /// For `RE`: the exception, signal or exit status.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
+    /// The failure in words.
     pub detail: String,
+    /// The input in words: "a 2×3 map", or the like.
     pub size: String,
     pub unstable: bool,
     #[serde(skip)]
     pub simplest: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advice: Option<String>,
+    /// A `--checker` that would accept the output.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accepted_by: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
+    /// The file that has the input.
     pub saved_as: Option<String>,
+    /// The command that runs the program on that file.
     pub replay: Option<String>,
     #[serde(skip)]
     pub shown: TestResult,
 }
 
 /// An input that the program passes, though a sanitizer objects to how.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct UndefinedReport {
     pub input: String,
     pub line: Option<usize>,
@@ -86,7 +94,8 @@ pub struct UndefinedReport {
     pub shown: TestResult,
 }
 
-#[derive(Serialize)]
+/// The input on which the program took the most time or memory.
+#[derive(Serialize, JsonSchema)]
 pub struct WorstReport {
     pub resource: Resource,
     pub input: String,
@@ -99,9 +108,12 @@ pub struct WorstReport {
     pub shown: TestResult,
 }
 
-#[derive(Serialize)]
+/// What `stress` or `shrink` found.
+#[derive(Serialize, JsonSchema)]
 pub struct SearchReport {
+    /// What decided the random inputs.
     pub seed: u64,
+    /// How many inputs the search tried.
     pub trials: u64,
     /// How many of the trials had their output checked. `None` without a reference or a checker.
     pub compared: Option<u64>,
@@ -114,18 +126,26 @@ pub struct SearchReport {
     /// The spec that `--statement` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drafted_spec: Option<String>,
+    /// How long it took, from when its programs were built.
     pub search_ms: u64,
+    /// Each kind of failure, with its smallest known input.
     pub findings: Vec<FindingReport>,
+    /// The inputs that the program passes, though a sanitizer objects.
     pub undefined: Vec<UndefinedReport>,
     /// Why `--fix` has nothing to show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_fix: Option<String>,
+    /// What was tried, in words.
     pub coverage: String,
     /// How many runs, those for shrinking included, were in a warm runtime.
     pub warm_runs: u64,
+    /// How the program was confined.
     pub sandbox: Tier,
+    /// What the program was allowed.
     pub limits: LimitsInForce,
+    /// A seed gives the same inputs as long as this stays the same.
     pub generator_version: u32,
+    /// Whether the search was stopped before its end.
     pub interrupted: bool,
     /// Why the search proves nothing, though it found nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,10 +153,13 @@ pub struct SearchReport {
     /// Which of the largest inputs it did not get to, if it found nothing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub incomplete: Option<String>,
+    /// The size above which the reference could not answer, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference_ceiling: Option<String>,
+    /// What the external filters said of the inputs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<Filtering>,
+    /// The input that `--maximize` found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worst: Option<WorstReport>,
 }

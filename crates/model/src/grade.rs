@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Blob, ClassProblem, Counterexample, Judged, Verdict, percent, rounded};
@@ -24,7 +25,7 @@ pub struct SourceFiles {
     pub files: Vec<(String, Blob)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum StepKind {
     Tests,
@@ -38,7 +39,7 @@ pub enum StepKind {
 }
 
 /// One line of the sum that gives a grade.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     pub kind: StepKind,
     pub name: String,
@@ -105,7 +106,7 @@ pub struct Grade {
     pub counterexample: Option<Arc<Counterexample>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Graded,

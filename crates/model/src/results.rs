@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{CompileError, Excerpt, Fault, LimitsInForce, Mismatch, Tier, Verdict};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hint {
     pub code: String,
     pub text: String,
@@ -15,7 +16,8 @@ pub struct Hint {
     pub public_text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// One test, run and checked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TestResult {
     pub name: String,
     pub verdict: Verdict,
@@ -34,7 +36,8 @@ pub struct TestResult {
     /// The start of a wrong output.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
-    /// The rest are given for the first test that has each verdict.
+    /// The talk with an interactor. This, `input`, `mismatch`, `stderr` and `hints` are given for the first test that
+    /// has each verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transcript: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -74,7 +77,7 @@ pub fn milliseconds(time: Duration) -> f64 {
 }
 
 /// One submission, judged.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Judged {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student: Option<String>,
@@ -117,7 +120,7 @@ impl Judged {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct GroupScore {
     pub name: String,
     pub points: f64,

@@ -1,11 +1,12 @@
 //! Two programs that are more alike than the rest of their class. It is evidence for a person, and never changes a grade.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Blob;
 
-/// The serialised form is what `--json` prints.
-#[derive(Serialize)]
+/// Two programs that are more alike than the rest of their class.
+#[derive(Serialize, JsonSchema)]
 pub struct SimilarPair {
     /// The students' names.
     pub a: String,
@@ -29,7 +30,7 @@ pub struct SimilarPair {
     pub problem_place: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct ComparedProgram {
     pub file: String,
     /// The number of its attempt, if that is not the one that counts.
@@ -41,13 +42,13 @@ pub struct ComparedProgram {
 }
 
 /// Code that both have.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Passage {
     pub a: Lines,
     pub b: Lines,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Lines {
     pub file: String,
     /// From 1.

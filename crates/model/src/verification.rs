@@ -1,10 +1,11 @@
 //! What `verify` finds. The serialised form is what `--json` prints.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Error, LimitsInForce, Verdict};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
     Passed,
@@ -12,7 +13,7 @@ pub enum Standing {
     Failed,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Check {
     pub check: &'static str,
     pub status: Standing,
@@ -46,10 +47,14 @@ impl Check {
     }
 }
 
-#[derive(Serialize)]
+/// One problem, checked.
+#[derive(Serialize, JsonSchema)]
 pub struct Verification {
+    /// Its name.
     pub problem: String,
+    /// Whether no check failed.
     pub passed: bool,
+    /// How many it has.
     pub tests: usize,
     pub limits: LimitsInForce,
     pub checks: Vec<Check>,
@@ -58,12 +63,13 @@ pub struct Verification {
     pub proposed_time_limit_ms: Option<u64>,
     /// The tests that `--strengthen` added.
     pub added: Vec<Added>,
+    /// Only with `--mutants`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutants: Option<Mutation>,
 }
 
 /// How many small edits of a right program the tests stop.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Mutation {
     /// The program that was edited.
     pub file: String,
@@ -76,7 +82,7 @@ pub struct Mutation {
     pub share: Option<f64>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Survivor {
     pub line: usize,
     /// The line as it was edited.
@@ -87,7 +93,7 @@ pub struct Survivor {
 }
 
 /// One of a problem's own submissions, and what came of it.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct TriedSubmission {
     pub file: String,
     /// Its folder or tag.
@@ -106,7 +112,7 @@ pub struct TriedSubmission {
     pub groups: Vec<GroupVerdict>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct GroupVerdict {
     pub name: String,
     /// That of its first failing test. `None` if judging stopped before any.
@@ -116,7 +122,7 @@ pub struct GroupVerdict {
     pub is_as_expected: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Added {
     pub input: String,
     /// The submission that it was found for.

@@ -84,8 +84,15 @@ pub fn submission(judged: &Judged) -> String {
     format!("{text}\n{}  {}{summary}\n", badge(judged.verdict), judged.verdict.meaning())
 }
 
+/// Whether there was an answer to hold an output against.
+#[derive(Clone, Copy)]
+pub enum OutputCheck {
+    Compared,
+    NoReference,
+}
+
 /// A submission that was tried on one input. `output` is shown where there is no failure to show.
-pub fn one_input(judged: &Judged, output: &Excerpt, compared: bool) -> String {
+pub fn one_input(judged: &Judged, output: &Excerpt, check: OutputCheck) -> String {
     let Some(test) = judged.tests.first() else { return submission(judged) };
     let used = format!("{}, {}", time(test.cpu_ms), Bytes(test.memory_kib << 10));
     let mut failure = Failure::of(test);
@@ -97,10 +104,9 @@ pub fn one_input(judged: &Judged, output: &Excerpt, compared: bool) -> String {
         return format!("{}{shown}{printed}{fault}{}", heading(judged), hints(&judged.hints));
     }
     let shown = block(&(output.lines.join("\n") + if output.whole { "" } else { "\n…" }), 4);
-    let result = if compared {
-        format!("{}  the output agrees with the reference", badge(Verdict::AC))
-    } else {
-        "It ran. There is no reference to compare with".into()
+    let result = match check {
+        OutputCheck::Compared => format!("{}  the output agrees with the reference", badge(Verdict::AC)),
+        OutputCheck::NoReference => "It ran. There is no reference to compare with".into(),
     };
     format!("{}\n{shown}{printed}\n{result}; {used}\n", heading(judged))
 }

@@ -69,8 +69,8 @@ pub struct Options {
     /// Whether anyone may pick a name, and everyone sees the scoreboard.
     pub is_open: bool,
     pub answers: Answers,
-    /// The number of judging threads, and so of the jobs that are with the grading service at once.
-    pub lanes: usize,
+    /// Each has one job with the grading service at a time.
+    pub judging_threads: usize,
 }
 
 /// The problems as they were last loaded.
@@ -173,7 +173,7 @@ impl Listening {
         announce: impl FnOnce(&str, &str) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let Self { out, socket, address, ledger } = self;
-        let judging_threads = options.lanes;
+        let judging_threads = options.judging_threads;
         let (reloader, requests) = mpsc::channel();
         let cancel = course.engine.context.cancel.clone();
         let server = Arc::new(Server {

@@ -3,7 +3,8 @@
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use judge_model::Error;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::session::Session;
 use crate::{Arguments, Status};
@@ -22,11 +23,19 @@ pub(crate) struct Completions {
     shell: Shell,
 }
 
+/// The script that completes commands and flags.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct CompletionsResult<'a> {
+    /// For the shell that was named.
+    text: &'a str,
+}
+
 impl Completions {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), "judge", &mut script);
         let text = String::from_utf8_lossy(&script);
-        session.console.result(json!({ "text": text }), || text.to_string()).map(|()| Status::Success)
+        session.console.result(CompletionsResult { text: &text }, || text.to_string())?;
+        Ok(Status::Success)
     }
 }

@@ -1,10 +1,11 @@
-//! `judge course`: the teacher's rulings on who and what is in a course.
+//! `judge course`: the teacher's changes to who and what is in a course.
 
 use clap::{Args, Subcommand};
 use judge_classroom::identity::{self, find};
 use judge_classroom::{Enrolment, Ledger, Opener, People, Person, Tables};
 use judge_model::{Error, printable};
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Status;
 use crate::flags::CourseFlag;
@@ -78,6 +79,32 @@ enum Change {
     },
 }
 
+/// What `course list` prints.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct CourseListResult<'a> {
+    /// Everyone whom the course has ever had.
+    students: Vec<ListedStudent<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ListedStudent<'a> {
+    /// The ledger's number for them, which never changes.
+    number: i64,
+    /// Their name as it is now.
+    name: &'a str,
+    /// Their student id, if it is known.
+    id: Option<&'a str>,
+    /// False for someone who was removed, or merged into another.
+    present: bool,
+}
+
+/// What the actions of `course` that change it print.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct CourseChangeResult<'a> {
+    /// The change, in words.
+    done: &'a str,
+}
+
 impl Change {
     /// Says what it did.
     fn make(&self, tables: &Tables<'_>) -> Result<String, Error> {
@@ -123,7 +150,7 @@ fn status(person: &Person) -> String {
 
 fn list(session: &Session, people: &People) -> Result<(), Error> {
     let mut rows = vec![["number", "name", "id", "status"].map(String::from).to_vec()];
-    let mut students: Vec<Value> = Vec::new();
+    let mut students = Vec::new();
     for person in people.iter() {
         let row = [
             format!("#{}", person.id),
@@ -132,18 +159,22 @@ fn list(session: &Session, people: &People) -> Result<(), Error> {
             status(person),
         ];
         rows.push(row.iter().map(|cell| printable(cell).into_owned()).collect());
-        students.push(
-            json!({ "number": person.id, "name": person.name, "id": person.roster_id, "present": person.is_present() }),
-        );
+        students.push(ListedStudent {
+            number: person.id,
+            name: &person.name,
+            id: person.roster_id.as_deref(),
+            present: person.is_present(),
+        });
     }
-    session.console.result(json!({ "students": students }), || judge_report::table(&rows, 0, &[]))
+    session.console.result(CourseListResult { students }, || judge_report::table(&rows, 0, &[]))
 }
 
 impl Course {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let ledger = Ledger::open(&self.course.folder()?, Opener::Command, &session.context(&session.cancel))?;
         let Action::Change(change) = self.action else {
-            return list(session, &ledger.read(|tables| tables.people())?).map(|()| Status::Success);
+            list(session, &ledger.read(|tables| tables.people())?)?;
+            return Ok(Status::Success);
         };
         let done = ledger.write(|tables| {
             tables.next_revision()?;
@@ -155,7 +186,7 @@ impl Course {
                 printable(&done)
             )
         };
-        session.console.result(json!({ "done": done }), text)?;
+        session.console.result(CourseChangeResult { done: &done }, text)?;
         Ok(Status::Success)
     }
 }

@@ -9,7 +9,7 @@ use judge_problem::Problem;
 
 use crate::Status;
 use crate::flags::ProblemFlags;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,25 +35,23 @@ pub(crate) struct Debug {
 impl Debug {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let engine = session.engine()?;
-        let mut problem = match session.problem(&self.problem, Some(&self.file), false) {
+        let mut problem = match session.problem(&self.problem, Some(&self.file), TestAnswers::Optional) {
             Err(Error::Usage(error)) if error.code == "usage" => {
                 session.adjusted(Problem::named("input"), &self.problem)
             }
             other => other,
         }?;
         let source = session.source(&engine, &self.file, self.language.as_deref(), Some(&problem))?;
-        let (input, _) = session.input(&self.input)?;
+        let input = session.input(&self.input)?;
         problem.admit(&judge_files::path_text(&self.input), &input)?;
-        let program =
-            match engine.build(&source.submitted_to(&problem, &engine.languages)?, &problem.rules, Variant::Debug)? {
-                Built::Program(program) => program,
-                Built::Rejected(error) => {
-                    session
-                        .console
-                        .fail("compile-error", &format!("CE: {} does not compile\n{}", source.name, error.message));
-                    return Ok(Status::Failure);
-                }
-            };
+        let submitted = source.submitted_to(&problem, &engine.languages)?;
+        let program = match engine.build(&submitted, &problem.rules, Variant::Debug)? {
+            Built::Program(program) => program,
+            Built::Rejected(error) => {
+                session.console.report_compile_error(&source.name, &error);
+                return Ok(Status::Failure);
+            }
+        };
         let mut debugger = program.debugger(&Invocation::reading(&input), &problem.limits)?;
         let name = debugger.name;
         session.console.warn(format!(

@@ -1,6 +1,8 @@
 //! `judge doctor`.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 use judge_engine::{Built, Engine, Language, Mode, Source, Variant};
@@ -8,13 +10,15 @@ use judge_languages::Ability;
 use judge_model::{Blob, Error, Invocation, Limits, Tier, Time, Verdict, printable};
 use judge_report::{painted, table};
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Status;
 use crate::session::Session;
 
 /// A fixed amount of work that needs no compiler.
 const FIXED_WORK: &str = "#!/bin/sh\ni=0\nwhile [ $i -lt 60000 ]; do i=$((i + 1)); done\n";
+/// Odd, so that one of them is the median, and few, so that the command stays quick.
 const TIMINGS: usize = 9;
 /// A spread above this, in percent, can change a verdict that is not marked as borderline.
 const NOISY: f64 = 20.0;
@@ -23,6 +27,95 @@ const NOISY: f64 = 20.0;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  judge doctor\n  judge doctor --sandbox landlock --json")]
 pub(crate) struct Doctor;
+
+/// What this machine can do.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct DoctorResult<'a> {
+    /// The tier that is in use. `None` if no sandbox can be built.
+    sandbox: Option<Tier>,
+    /// Each way to build a sandbox.
+    tiers: [TierReport; 2],
+    /// Each language, with its toolchain.
+    languages: Vec<LanguageReport<'a>>,
+    /// `None` if it was not measured.
+    timing: Option<TimingNoise>,
+    /// The folder of builds and generated tests.
+    #[schemars(with = "String")]
+    cache: &'a Path,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct TierReport {
+    /// What `--sandbox` calls it.
+    name: Tier,
+    /// Whether it works here.
+    available: bool,
+    /// Why it does not.
+    message: Option<String>,
+    /// What it would need.
+    remedy: Option<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct LanguageReport<'a> {
+    /// What `--language` calls it.
+    name: &'a str,
+    /// What people call it.
+    title: &'a str,
+    /// What the judge can do in it, besides running programs.
+    abilities: Vec<&'static str>,
+    #[serde(flatten)]
+    health: Health,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "status", rename_all = "lowercase")]
+enum Health {
+    /// Its toolchain works.
+    Ok {
+        #[serde(flatten)]
+        toolchain: FoundToolchain,
+        /// How long a program that only greets took to run. `None` if the language has none.
+        hello_ms: Option<u64>,
+    },
+    /// Its toolchain is there, but fails on a program that only greets.
+    Broken {
+        #[serde(flatten)]
+        toolchain: FoundToolchain,
+        /// What went wrong.
+        message: String,
+    },
+    /// No toolchain was found.
+    Missing {
+        /// What is lacking.
+        message: String,
+    },
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FoundToolchain {
+    /// As the toolchain gives it.
+    version: String,
+    /// The compiler or, without one, the runtime.
+    #[schemars(with = "Option<String>")]
+    path: Option<PathBuf>,
+}
+
+/// How much the CPU time of the same work varies.
+#[derive(Serialize, JsonSchema)]
+struct TimingNoise {
+    /// The median of the times.
+    #[serde(rename = "median_ms", serialize_with = "whole_milliseconds")]
+    #[schemars(with = "u64")]
+    median: Duration,
+    /// The longest less the shortest, in percent of the median. `None` if that is zero.
+    #[schemars(with = "Option<f64>")]
+    spread_percent: f64,
+}
+
+fn whole_milliseconds<S: serde::Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u64(time.as_millis() as u64)
+}
 
 fn remedy(tier: Tier) -> &'static str {
     match tier {
@@ -35,109 +128,125 @@ fn remedy(tier: Tier) -> &'static str {
     }
 }
 
-fn check_language(engine: &Engine, language: &Arc<Language>, rules: &str) -> Result<Value, Error> {
-    let name = &language.name;
-    let title = language.title();
-    let abilities: Vec<&str> = language.abilities().map(Ability::name).collect();
-    let tools = match engine.toolchains.of(language) {
-        Err(Error::Fault(message)) => {
-            return Ok(
-                json!({ "name": name, "title": title, "abilities": abilities, "status": "missing", "message": message.message }),
-            );
+impl TierReport {
+    fn check(engine: &Engine, tier: Tier) -> Self {
+        match engine.boxes.try_tier(tier) {
+            Ok(_) => Self { name: tier, available: true, message: None, remedy: None },
+            Err(why) => Self { name: tier, available: false, message: Some(why), remedy: Some(remedy(tier)) },
         }
-        other => other?,
-    };
-    let mut report = json!({ "name": name, "title": title, "abilities": abilities, "status": "ok", "version": tools.version, "path": tools.compiler.as_ref().or(tools.runtime.as_ref()) });
-    match engine.hello(language, rules, &Limits::default()) {
-        Ok(run) => report["hello_ms"] = json!(run.map(|run| run.wall.as_millis())),
-        Err(Error::Fault(message)) => (report["status"], report["message"]) = ("broken".into(), message.message.into()),
-        Err(other) => return Err(other),
     }
-    Ok(report)
+
+    fn row(&self, in_use: Option<Tier>) -> Vec<String> {
+        let name = self.name.to_string();
+        match &self.message {
+            Some(why) => vec![painted(Verdict::WA, "no"), name, format!("{}. {}", printable(why), remedy(self.name))],
+            None if in_use == Some(self.name) => vec![painted(Verdict::AC, "ok"), name, "in use".into()],
+            None => vec![painted(Verdict::AC, "ok"), name, String::new()],
+        }
+    }
 }
 
-/// The median CPU time of the same work, and how far the times spread, in percent of that.
-fn timing_noise(engine: &Engine) -> Result<Option<(Time, f64)>, Error> {
-    let source = Source::of_text("work", engine.languages.script()?, FIXED_WORK)?;
-    let Built::Program(program) = engine.build(&source, "standard", Variant::Plain)? else { return Ok(None) };
-    let time = |_| program.run(&Invocation::reading(&Blob::empty()), &Limits::default(), Mode::Once).map(|run| run.cpu);
-    let mut times: Vec<std::time::Duration> = (0..TIMINGS).map(time).collect::<Result<_, _>>()?;
-    times.sort();
-    let median = times[TIMINGS / 2];
-    Ok(Some((
-        Time(median),
-        ((times[TIMINGS - 1] - times[0]).as_secs_f64() / median.as_secs_f64() * 1000.0).round() / 10.0,
-    )))
+impl Health {
+    fn check(engine: &Engine, language: &Arc<Language>, rules: &str) -> Result<Self, Error> {
+        let tools = match engine.toolchains.of(language) {
+            Err(Error::Fault(fault)) => return Ok(Self::Missing { message: fault.message }),
+            other => other?,
+        };
+        let path = tools.compiler.as_ref().or(tools.runtime.as_ref()).cloned();
+        let toolchain = FoundToolchain { version: tools.version.clone(), path };
+        match engine.hello(language, rules, &Limits::default()) {
+            Ok(run) => Ok(Self::Ok { toolchain, hello_ms: run.map(|run| run.wall.as_millis() as u64) }),
+            Err(Error::Fault(fault)) => Ok(Self::Broken { toolchain, message: fault.message }),
+            Err(other) => Err(other),
+        }
+    }
 }
 
-fn mark(good: bool, word: &str) -> String {
-    painted(if good { Verdict::AC } else { Verdict::WA }, word)
+impl<'a> LanguageReport<'a> {
+    fn check(engine: &Engine, language: &'a Arc<Language>, rules: &str) -> Result<Self, Error> {
+        Ok(Self {
+            name: &language.name,
+            title: language.title(),
+            abilities: language.abilities().map(Ability::name).collect(),
+            health: Health::check(engine, language, rules)?,
+        })
+    }
+
+    fn row(&self) -> Vec<String> {
+        let title = printable(self.title).into_owned();
+        match &self.health {
+            Health::Ok { toolchain, hello_ms } => {
+                let mut details = printable(&toolchain.version).into_owned();
+                if let Some(time) = hello_ms {
+                    details += &format!("; hello world in {time} ms");
+                }
+                if !self.abilities.is_empty() {
+                    details += &format!("; has {}", self.abilities.join(", "));
+                }
+                vec![painted(Verdict::AC, "ok"), title, details]
+            }
+            Health::Broken { message, .. } => vec![painted(Verdict::WA, "broken"), title, printable(message).into()],
+            Health::Missing { message } => vec![painted(Verdict::WA, "missing"), title, printable(message).into()],
+        }
+    }
+}
+
+impl TimingNoise {
+    fn measure(engine: &Engine) -> Result<Option<Self>, Error> {
+        let source = Source::of_text("work", engine.languages.script()?, FIXED_WORK)?;
+        let Built::Program(program) = engine.build(&source, "standard", Variant::Plain)? else { return Ok(None) };
+        let mut times = Vec::new();
+        for _ in 0..TIMINGS {
+            times.push(program.run(&Invocation::reading(&Blob::empty()), &Limits::default(), Mode::Once)?.cpu);
+        }
+        times.sort();
+        let median = times[TIMINGS / 2];
+        let spread = (times[TIMINGS - 1] - times[0]).as_secs_f64() / median.as_secs_f64();
+        Ok(Some(Self { median, spread_percent: (spread * 1000.0).round() / 10.0 }))
+    }
+
+    fn describe(&self) -> String {
+        let median = Time(self.median);
+        let spread = self.spread_percent;
+        let mut text = format!("the same work took {median}, with a spread of {spread}% over {TIMINGS} runs");
+        if spread > NOISY {
+            text += ". That is noisy: close other programs, or leave more room in time limits";
+        }
+        text
+    }
+}
+
+impl DoctorResult<'_> {
+    fn describe(&self) -> String {
+        let tiers = table(&Vec::from_iter(self.tiers.iter().map(|tier| tier.row(self.sandbox))), 2, &[]);
+        let languages = table(&Vec::from_iter(self.languages.iter().map(LanguageReport::row)), 2, &[]);
+        let timing = match &self.timing {
+            Some(noise) => noise.describe(),
+            None => "not measured, as there is no sandbox".into(),
+        };
+        format!("Sandbox\n{tiers}\nLanguages\n{languages}\nTiming\n  {timing}\n\nCache\n  {}\n", self.cache.display())
+    }
 }
 
 impl Doctor {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let engine = session.engine()?;
         engine.context.stage("checking", None);
-        let chosen = engine.boxes.tier().ok();
+        let sandbox = engine.boxes.tier().ok();
         let rules = session.shared.rules.as_deref().unwrap_or("standard");
-        let tiers = [Tier::Namespaces, Tier::Landlock].map(|tier| (tier, engine.boxes.try_tier(tier).err()));
+        let tiers = [Tier::Namespaces, Tier::Landlock].map(|tier| TierReport::check(&engine, tier));
         let testable: Vec<&Arc<Language>> =
             engine.languages.all().filter(|language| language.settings.extensions.is_some()).collect();
-        let languages: Vec<Value> = testable
+        let languages: Vec<LanguageReport<'_>> = testable
             .par_iter()
             .with_max_len(1)
-            .map(|language| check_language(&engine, language, rules))
+            .map(|language| LanguageReport::check(&engine, language, rules))
             .collect::<Result<_, _>>()?;
-        let noise = if chosen.is_some() { timing_noise(&engine)? } else { None };
-        let tier_reports = tiers.each_ref().map(|(tier, why)| json!({ "name": tier, "available": why.is_none(), "message": why, "remedy": why.as_ref().map(|_| remedy(*tier)) }));
-        let timing =
-            noise.map(|(median, spread)| json!({ "median_ms": median.0.as_millis(), "spread_percent": spread }));
-        let body = json!({ "sandbox": chosen, "tiers": tier_reports, "languages": languages, "timing": timing, "cache": engine.cache.root() });
-        session.console.result(body, || {
-            let tier_row = |(tier, why): &(Tier, Option<String>)| match why {
-                None => vec![
-                    mark(true, "ok"),
-                    tier.to_string(),
-                    if chosen == Some(*tier) { "in use".into() } else { String::new() },
-                ],
-                Some(why) => {
-                    vec![mark(false, "no"), tier.to_string(), format!("{}. {}", printable(why), remedy(*tier))]
-                }
-            };
-            let language_row = |report: &Value| {
-                let text = |key: &str| printable(report[key].as_str().unwrap_or_default()).into_owned();
-                let hello =
-                    report["hello_ms"].as_u64().map_or(String::new(), |time| format!("; hello world in {time} ms"));
-                let abilities =
-                    Vec::from_iter(report["abilities"].as_array().into_iter().flatten().filter_map(Value::as_str));
-                let offers =
-                    if abilities.is_empty() { String::new() } else { format!("; has {}", abilities.join(", ")) };
-                vec![
-                    mark(report["status"] == "ok", &text("status")),
-                    text("title"),
-                    if report["status"] == "ok" { text("version") + &hello + &offers } else { text("message") },
-                ]
-            };
-            let timing = noise.map_or("not measured, as there is no sandbox".into(), |(median, spread)| {
-                let advice = if spread > NOISY {
-                    ". That is noisy: close other programs, or leave more room in time limits"
-                } else {
-                    ""
-                };
-                format!("the same work took {median}, with a spread of {spread}% over {TIMINGS} runs{advice}")
-            });
-            let [tiers, languages] =
-                [tiers.iter().map(tier_row).collect::<Vec<_>>(), languages.iter().map(language_row).collect()]
-                    .map(|rows| table(&rows, 2, &[]));
-            format!(
-                "Sandbox\n{tiers}\nLanguages\n{languages}\nTiming\n  {timing}\n\nCache\n  {}\n",
-                engine.cache.root().display()
-            )
-        })?;
-        Ok(if chosen.is_none() || languages.iter().any(|report| report["status"] == "broken") {
-            Status::JudgeFault
-        } else {
-            Status::Success
-        })
+        let timing = if sandbox.is_some() { TimingNoise::measure(&engine)? } else { None };
+        let result = DoctorResult { sandbox, tiers, languages, timing, cache: engine.cache.root() };
+        session.console.result(&result, || result.describe())?;
+        let has_broken_language =
+            result.languages.iter().any(|language| matches!(language.health, Health::Broken { .. }));
+        Ok(if sandbox.is_none() || has_broken_language { Status::JudgeFault } else { Status::Success })
     }
 }

@@ -10,6 +10,7 @@ use judge_model::{Error, SearchReport, Time};
 use judge_problem::Test;
 use judge_search::SearchResult;
 
+use super::run::saved_inputs;
 use crate::session::Session;
 
 #[derive(Args)]
@@ -29,21 +30,25 @@ pub(super) struct Explaining {
 fn tests(session: &Session, explainer: &Explainer<'_>, folder: &Path) -> Result<Vec<Test>, Error> {
     let engine = &explainer.program.engine;
     let problem = explainer.setup.problem();
-    // A problem that is made of flags has no tests. A brute force may be unable to answer generated ones.
-    let suite = (!problem.tests.is_empty() || problem.folder.is_some()).then(|| Suite::new(engine, problem));
-    let mut tests = match suite {
-        Some(Err(Error::Interrupted)) => return Err(Error::Interrupted),
-        Some(Ok(suite)) => suite.tests,
-        _ => problem.tests.iter().filter(|test| test.answer.is_some()).cloned().collect(),
-    };
-    let saved = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in saved.filter(|path| path.extension().is_some_and(|ending| ending == "in")) {
-        tests.extend(explainer.setup.test_of(&path_text(&path), &session.input(&path)?.0)?);
+    // A problem that is made of flags has no tests.
+    let mut tests = Vec::new();
+    if !problem.tests.is_empty() || problem.folder.is_some() {
+        tests = match Suite::new(engine, problem) {
+            Ok(suite) => suite.tests,
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            // A brute force may be unable to answer the generated ones.
+            Err(_) => problem.tests.iter().filter(|test| test.answer.is_some()).cloned().collect(),
+        };
+    }
+    for path in saved_inputs(folder) {
+        if let Some(test) = explainer.setup.test_of(&path_text(&path), &session.input(&path)?)? {
+            tests.push(test);
+        }
     }
     Ok(tests)
 }
 
-/// Saves a mended source under its own name, which Java needs. Earlier ones are kept, and an equal one is not saved twice.
+/// Saves a mended source under its own name, which some compilers need. Earlier ones are kept, and an equal one is not saved twice.
 fn save(folder: &Path, name: &str, text: &str) -> Result<PathBuf, judge_model::FileError> {
     let is_free = |path: &PathBuf| std::fs::read(path).map_or(true, |saved| saved == text.as_bytes());
     let path = (1..).map(|number| folder.join(format!("fix-{number}")).join(name)).find(is_free).unwrap_or_default();
@@ -71,25 +76,48 @@ impl Explaining {
         session.console.early(&judge_report::finding_hints(report))?;
 
         let failures: Vec<_> = outcome.findings.iter().map(|finding| &finding.attempt).collect();
-        let inquest = (is_wanted && !self.no_suspects).then(|| explainer.inquire(&failures).ok()).flatten();
-        for (shown, suspects) in report.findings.iter_mut().zip(inquest.iter().flat_map(Inquest::suspects)) {
-            shown.suspects = suspects.into();
+        let inquest = if is_wanted && !self.no_suspects { explainer.inquire(&failures).ok() } else { None };
+        if let Some(inquest) = &inquest {
+            for (shown, suspects) in report.findings.iter_mut().zip(inquest.suspects()) {
+                shown.suspects = suspects.into();
+            }
         }
         session.console.early(&judge_report::finding_suspects(report))?;
 
-        let Some(inquest) = inquest.filter(|_| self.fix) else { return Ok(()) };
-        let what = format!("a fix for {}", explainer.source.name);
-        let fix = || inquest.fix(&tests(session, explainer, folder)?, self.fix_time.0);
-        match explainer.program.engine.context.extra(&what, fix).ok().flatten() {
-            Some(Ok(mut mended)) => {
-                let name = file_name(explainer.source.listing().first().map_or("", |(name, _)| *name).as_ref());
-                let saved = save(folder, &name, &mended.text)
-                    .inspect_err(|error| session.console.warn(format!("{error}, with --out")));
-                mended.fix.saved_as = saved.ok().map(|path| path_text(&path));
-                report.findings.iter_mut().for_each(|finding| finding.fix = Some(mended.fix.clone()));
-            }
-            other => report.no_fix = other.and_then(Result::err),
+        if self.fix
+            && let Some(inquest) = &inquest
+        {
+            self.add_fix(session, explainer, inquest, folder, report);
         }
         Ok(())
+    }
+
+    /// One fix mends all the findings. Without one, the report gets the reason.
+    fn add_fix(
+        &self,
+        session: &Session,
+        explainer: &Explainer<'_>,
+        inquest: &Inquest<'_>,
+        folder: &Path,
+        report: &mut SearchReport,
+    ) {
+        let what = format!("a fix for {}", explainer.source.name);
+        let find_fix = || inquest.fix(&tests(session, explainer, folder)?, self.fix_time.0);
+        let Ok(Some(found)) = explainer.program.engine.context.extra(&what, find_fix) else { return };
+        let mut mended = match found {
+            Ok(mended) => mended,
+            Err(why) => {
+                report.no_fix = Some(why);
+                return;
+            }
+        };
+        let name = file_name(explainer.source.listing().first().map_or("", |(name, _)| *name).as_ref());
+        match save(folder, &name, &mended.text) {
+            Ok(path) => mended.fix.saved_as = Some(path_text(&path)),
+            Err(error) => session.console.warn(format!("{error}, with --out")),
+        }
+        for finding in &mut report.findings {
+            finding.fix = Some(mended.fix.clone());
+        }
     }
 }

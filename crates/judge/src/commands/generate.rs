@@ -7,17 +7,21 @@ use judge_engine::{Engine, Inputs, ReferenceRunner, Suite, generate};
 use judge_files::path_text;
 use judge_model::{Blob, Error, Filtering, UsageError, count, printable, some_of};
 use judge_problem::{Problem, Test};
-use serde_json::{Value, json};
+use judge_setter::Exported;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Status;
 use crate::flags::ProblemFlags;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 const EXAMPLES: &str = "\
 Examples:
   judge gen -p walls --out tests
   judge gen --spec in.spec --reference sol.cpp --count 50 --seed 7
   judge gen -p walls --format kattis --out walls";
+/// How many files a warning names: enough to show what is meant, on one line.
+const NAMED_IN_WARNINGS: usize = 3;
 
 /// Write tests: NAME.in, and NAME.ans where there is a reference
 #[derive(Args)]
@@ -47,88 +51,117 @@ enum Format {
     Kattis,
 }
 
+/// The tests that `gen` wrote.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct GenResult<'a> {
+    /// What decided the random inputs.
+    seed: u64,
+    /// A seed gives the same tests as long as this stays the same.
+    generator_version: u32,
+    /// At least one.
+    tests: Vec<WrittenTest<'a>>,
+    /// What the external filters said of the inputs, if any were asked.
+    filter: Option<Filtering>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WrittenTest<'a> {
+    /// The test's name.
+    name: &'a str,
+    /// The file of its input.
+    input: String,
+    /// The file of its answer. `None` without a reference.
+    answer: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(transparent)]
+pub(super) struct PackageResult<'a>(#[schemars(with = "Package<'a>")] &'a Exported);
+
+/// The package that `gen --format kattis` wrote.
+#[derive(JsonSchema)]
+#[schemars(inline)]
+#[allow(dead_code, reason = "it only describes how `Exported` is serialised")]
+struct Package<'a> {
+    /// Its folder.
+    dir: String,
+    /// All its tests.
+    tests: Vec<WrittenTest<'a>>,
+    /// The paths of its submissions within it.
+    submissions: Vec<String>,
+}
+
+struct Made {
+    /// At least one.
+    tests: Vec<Test>,
+    filter: Option<Filtering>,
+}
+
 impl Gen {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        let mut problem = session.problem(&self.problem, None, self.format == Format::Kattis)?;
-        problem.generated_tests = self.count.map(|count| count as usize).or(problem.generated_tests);
-        problem.seed = self.seed.unwrap_or(problem.seed);
+        let answers = match self.format {
+            Format::Plain => TestAnswers::Optional,
+            Format::Kattis => TestAnswers::Required,
+        };
+        let mut problem = session.problem(&self.problem, None, answers)?;
+        if let Some(count) = self.count {
+            problem.generated_tests = Some(count as usize);
+        }
+        if let Some(seed) = self.seed {
+            problem.seed = seed;
+        }
         session.check_spec(&problem);
         let engine = session.engine()?;
         engine.context.stage("building", None);
-        if self.format == Format::Kattis {
-            let exported = judge_setter::export_kattis(&engine, &problem, &self.out)?;
-            let text = || {
-                format!(
-                    "wrote a Kattis package in {}: {} and {}\n",
-                    printable(&path_text(&self.out)),
-                    count(exported.tests.len(), "test"),
-                    count(exported.submissions.len(), "submission")
-                )
-            };
-            return session.console.result(&exported, text).map(|()| Status::Success);
+        match self.format {
+            Format::Plain => self.write_tests(session, &engine, problem)?,
+            Format::Kattis => self.write_package(session, &engine, &problem)?,
         }
-        let staging = engine.cache.temporary()?;
-        let (tests, filter) = self.make(&engine, &mut problem, staging.path())?;
-        let stems: Vec<PathBuf> = tests.iter().map(|test| self.stem(test)).collect::<Result<_, _>>()?;
-        warn_of_replaced(session, &tests, &stems);
-        let write = |(test, stem): (&Test, &PathBuf)| {
-            let (input, answer) = test.save(stem)?;
-            Ok(json!({ "name": name_of(test), "input": path_text(&input), "answer": answer.as_deref().map(path_text) }))
-        };
-        let written: Vec<Value> = tests.iter().zip(&stems).map(write).collect::<Result<_, UsageError>>()?;
-        let body = json!({ "seed": problem.seed, "generator_version": judge_testgen::GENERATOR_VERSION, "tests": written, "filter": filter });
-        session.console.result(body, || {
-            let answers = if tests[0].answer.is_some() {
-                "with their answers"
-            } else {
-                "without answers, as there is no reference"
-            };
-            format!(
-                "wrote {} to {}, {answers} (seed {})\n",
-                count(tests.len(), "test"),
-                printable(&path_text(&self.out)),
-                problem.seed
-            )
-        })?;
         Ok(Status::Success)
     }
 
-    /// At least one test, and what the validators said.
-    fn make(
-        &self,
-        engine: &Engine,
-        problem: &mut Problem,
-        staging: &Path,
-    ) -> Result<(Vec<Test>, Option<Filtering>), Error> {
-        if !problem.scripted.is_empty() || problem.scoring.groups.iter().any(judge_problem::Group::narrows) {
-            let is_made = |test: &Test| problem.tests.iter().all(|stored| stored.name != test.name);
-            let made: Vec<Test> = Suite::new(engine, problem)?.tests.into_iter().filter(is_made).collect();
-            return if made.is_empty() {
-                Err(Error::usage("problem", "the groups' tests need answers. Give --reference"))
-            } else {
-                Ok((made, None))
-            };
-        }
-        if !problem.makes_inputs() {
-            return Err(Error::usage(
-                "usage",
-                format!("problem `{}` has no input.spec. Add one, or give --spec or --generator", problem.name),
-            ));
-        }
-        problem.generated_tests = problem.generated_tests.filter(|count| *count > 0);
-        let (solver, inputs) = rayon::join(|| ReferenceRunner::new(engine, problem), || Inputs::new(engine, problem));
-        let solver = solver?;
-        let inputs = inputs?;
-        let generated = generate(engine, problem, &inputs, solver.as_ref(), staging)?;
-        if generated.names.is_empty() {
-            return Err(Error::usage("spec", format!("no test could be made: {}", generated.warnings.join("; "))));
-        }
-        generated.warnings.iter().for_each(|warning| engine.context.warn(warning));
-        let test = |name: &String| {
-            let file = |extension: &str| Blob::from_file(&staging.join(format!("{name}.{extension}")));
-            Ok(problem.test_of(name, file("in")?, solver.as_ref().map(|_| file("ans")).transpose()?))
+    fn write_package(&self, session: &Session, engine: &Engine, problem: &Problem) -> Result<(), Error> {
+        let exported = judge_setter::export_kattis(engine, problem, &self.out)?;
+        session.console.result(PackageResult(&exported), || {
+            format!(
+                "wrote a Kattis package in {}: {} and {}\n",
+                printable(&path_text(&self.out)),
+                count(exported.tests.len(), "test"),
+                count(exported.submissions.len(), "submission")
+            )
+        })
+    }
+
+    fn write_tests(&self, session: &Session, engine: &Engine, mut problem: Problem) -> Result<(), Error> {
+        let staging = engine.cache.temporary()?;
+        let has_group_tests =
+            !problem.scripted.is_empty() || problem.scoring.groups.iter().any(judge_problem::Group::narrows);
+        let Made { tests, filter } = if has_group_tests {
+            make_with_groups(engine, &problem)?
+        } else {
+            make_without_groups(engine, &mut problem, staging.path())?
         };
-        Ok((generated.names.iter().map(test).collect::<Result<_, Error>>()?, inputs.filtering()))
+        let stems: Vec<PathBuf> = tests.iter().map(|test| self.stem(test)).collect::<Result<_, _>>()?;
+        warn_of_replaced(session, &tests, &stems);
+        let mut written = Vec::new();
+        for (test, stem) in tests.iter().zip(&stems) {
+            let (input, answer) = test.save(stem).map_err(UsageError::from)?;
+            written.push(WrittenTest {
+                name: name_of(test),
+                input: path_text(&input),
+                answer: answer.as_deref().map(path_text),
+            });
+        }
+        let seed = problem.seed;
+        let result = GenResult { seed, generator_version: judge_testgen::GENERATOR_VERSION, tests: written, filter };
+        session.console.result(result, || {
+            let answers = match tests[0].answer {
+                Some(_) => "with their answers",
+                None => "without answers, as there is no reference",
+            };
+            let out = path_text(&self.out);
+            format!("wrote {} to {}, {answers} (seed {seed})\n", count(tests.len(), "test"), printable(&out))
+        })
     }
 
     /// Where a test's files go, but for their extensions.
@@ -137,6 +170,46 @@ impl Gen {
         let refusal = || UsageError::new("config", format!("`{name}` cannot be a file's name. Rename its group"));
         Ok(self.out.join(judge_files::inner_path(name).ok_or_else(refusal)?))
     }
+}
+
+/// The tests of the problem's suite that are not stored.
+fn make_with_groups(engine: &Engine, problem: &Problem) -> Result<Made, Error> {
+    let mut tests = Suite::new(engine, problem)?.tests;
+    tests.retain(|test| problem.tests.iter().all(|stored| stored.name != test.name));
+    if tests.is_empty() {
+        return Err(Error::usage("problem", "the groups' tests need answers. Give --reference"));
+    }
+    Ok(Made { tests, filter: None })
+}
+
+/// Tests from the spec or the generator, whose files lie in `staging`.
+fn make_without_groups(engine: &Engine, problem: &mut Problem, staging: &Path) -> Result<Made, Error> {
+    if !problem.makes_inputs() {
+        let message = format!("problem `{}` has no input.spec. Add one, or give --spec or --generator", problem.name);
+        return Err(Error::usage("usage", message));
+    }
+    // A problem may want none in its suite, but here some were asked for.
+    if problem.generated_tests == Some(0) {
+        problem.generated_tests = None;
+    }
+    let (solver, inputs) = rayon::join(|| ReferenceRunner::new(engine, problem), || Inputs::new(engine, problem));
+    let solver = solver?;
+    let inputs = inputs?;
+    let generated = generate(engine, problem, &inputs, solver.as_ref(), staging)?;
+    if generated.names.is_empty() {
+        return Err(Error::usage("spec", format!("no test could be made: {}", generated.warnings.join("; "))));
+    }
+    for warning in &generated.warnings {
+        engine.context.warn(warning);
+    }
+    let mut tests = Vec::new();
+    for name in &generated.names {
+        let file = |extension: &str| Blob::from_file(&staging.join(format!("{name}.{extension}")));
+        let input = file("in")?;
+        let answer = if solver.is_some() { Some(file("ans")?) } else { None };
+        tests.push(problem.test_of(name, input, answer));
+    }
+    Ok(Made { tests, filter: inputs.filtering() })
 }
 
 fn name_of(test: &Test) -> &str {
@@ -151,16 +224,20 @@ fn warn_of_replaced(session: &Session, tests: &[Test], stems: &[PathBuf]) {
         let input = stem.with_added_extension("in");
         if Blob::from_file(&input).is_ok_and(|old| old.hash().ok() != test.input.hash().ok()) {
             replaced.push(path_text(&input));
-            let kept = ["out"].into_iter().chain(test.answer.is_none().then_some("ans"));
-            let kept = kept.map(|extension| stem.with_added_extension(extension));
-            stale.extend(kept.filter(|answer| answer.exists()).map(|answer| path_text(&answer)));
+            let not_rewritten: &[&str] = if test.answer.is_some() { &["out"] } else { &["out", "ans"] };
+            for extension in not_rewritten {
+                let answer = stem.with_added_extension(extension);
+                if answer.exists() {
+                    stale.push(path_text(&answer));
+                }
+            }
         }
     }
     if !replaced.is_empty() {
-        session.console.warn(format!("replaced with other inputs: {}", some_of(&replaced, 3)));
+        session.console.warn(format!("replaced with other inputs: {}", some_of(&replaced, NAMED_IN_WARNINGS)));
     }
     if !stale.is_empty() {
-        let names = some_of(&stale, 3);
+        let names = some_of(&stale, NAMED_IN_WARNINGS);
         session.console.warn(format!("left from the old inputs: {names}. Delete these answers, or make them again"));
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::Args;
 use judge_classroom::{ChosenColumns, ClassSettings, Graded, Opening, Owners, Problems, Request, Searching};
 use judge_cluster::Cluster;
-use judge_engine::{GENERATOR_VERSION, Language};
+use judge_engine::{Engine, GENERATOR_VERSION, Language};
 use judge_files::path_text;
 use judge_grading::{LocalService, Service};
 use judge_model::Error;
@@ -16,7 +16,7 @@ use judge_report::ClassReport;
 use crate::Status;
 use crate::flags::{ClassFlags, ProblemFlags};
 use crate::recalling::given_flags;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,7 +94,27 @@ impl Grade {
             },
             match_by: self.class.match_by,
         };
-        let request = Request {
+        let request = self.request();
+        let ClassProblems { given, usual } = class_problems(session, &self.problem, &self.path, TestAnswers::Required)?;
+        let load = |name: &str| session.load(name, &self.problem, TestAnswers::Required);
+        let problems = Problems { path: &self.path, given, usual, load: &load };
+        if self.dry_run {
+            let class = &judge_classroom::rehearse(&opening, &request, problems)?;
+            console.result(ClassReport::new(class, None, GENERATOR_VERSION), || judge_report::matches_table(class))?;
+            return Ok(Status::Success);
+        }
+        let connect = |languages: &[Arc<Language>]| self.connect(&engine, languages);
+        let Graded { class, effort, written } =
+            judge_classroom::grade(&opening, &request, problems, connect, || console.warnings())?;
+        let text =
+            || judge_report::class_table(&class) + &judge_report::closing(&path_text(&self.out), &effort, &written);
+        console.result(ClassReport::new(&class, Some(&effort), GENERATOR_VERSION), text)?;
+        let is_incomplete = class.students.iter().any(|student| student.total().is_none());
+        Ok(if is_incomplete { Status::JudgeFault } else { Status::Success })
+    }
+
+    fn request(&self) -> Request<'_> {
+        Request {
             settings: ClassSettings {
                 roster: self.roster.clone(),
                 columns: self.columns.clone(),
@@ -108,63 +128,62 @@ impl Grade {
             replace: self.replace,
             rejudge: self.rejudge,
             name_workers: self.class.cluster.is_some(),
-        };
-        let (given, usual) = class_problems(session, &self.problem, &self.path, true)?;
-        let load = |name: &str| session.load(name, &self.problem, true);
-        let problems = Problems { path: &self.path, given, usual, load: &load };
-        if self.dry_run {
-            let class = &judge_classroom::rehearse(&opening, &request, problems)?;
-            console.result(ClassReport::new(class, None, GENERATOR_VERSION), || judge_report::matches_table(class))?;
-            return Ok(Status::Success);
         }
-        let connect = |languages: &[Arc<Language>]| -> Result<Box<dyn Service>, Error> {
-            Ok(match &self.class.cluster {
-                Some(urls) => {
-                    Box::new(Cluster::join(&engine, urls, languages, &self.out, self.class.worker_deadline.0)?)
-                }
-                None => Box::new(LocalService::new(&engine, languages)?),
-            })
-        };
-        let Graded { class, effort, written } =
-            judge_classroom::grade(&opening, &request, problems, connect, || console.warnings())?;
-        let text =
-            || judge_report::class_table(&class) + &judge_report::closing(&path_text(&self.out), &effort, &written);
-        console.result(ClassReport::new(&class, Some(&effort), GENERATOR_VERSION), text)?;
-        let is_incomplete = class.students.iter().any(|student| student.total().is_none());
-        Ok(if is_incomplete { Status::JudgeFault } else { Status::Success })
+    }
+
+    fn connect(&self, engine: &Engine, languages: &[Arc<Language>]) -> Result<Box<dyn Service>, Error> {
+        Ok(match &self.class.cluster {
+            Some(urls) => Box::new(Cluster::join(engine, urls, languages, &self.out, self.class.worker_deadline.0)?),
+            None => Box::new(LocalService::new(engine, languages)?),
+        })
     }
 }
 
-/// The problems that the flags give or, if they give none, the name of the one for files that name none.
+/// The problems that a class's files may be for.
+pub(super) struct ClassProblems {
+    /// Those that the flags give.
+    pub(super) given: Vec<Problem>,
+    /// If they name none, the name of the one for files that name none.
+    pub(super) usual: Option<String>,
+}
+
 pub(super) fn class_problems(
     session: &Session,
     flags: &ProblemFlags,
     class: &Path,
-    needs_answers: bool,
-) -> Result<(Vec<Problem>, Option<String>), Error> {
-    let names = flags
-        .problem
-        .iter()
-        .flat_map(|text| if Path::new(text).exists() { vec![text.as_str()] } else { text.split(',').collect() });
+    answers: TestAnswers,
+) -> Result<ClassProblems, Error> {
+    let mut given = named_problems(session, flags, answers)?;
+    if !given.is_empty() {
+        return Ok(ClassProblems { given, usual: None });
+    }
+    let usual = session.catalog.infer(Some(class));
+    // A folder of tests, or a reference with a spec, is a problem that no file will name.
+    if usual.as_deref() == Some(".") || flags.reference.is_some() && usual.is_none() {
+        given.push(session.problem(flags, Some(class), answers)?);
+    }
+    Ok(ClassProblems { given, usual })
+}
+
+/// Those of `-p`, which is one path or names with commas between them.
+fn named_problems(session: &Session, flags: &ProblemFlags, answers: TestAnswers) -> Result<Vec<Problem>, Error> {
+    let names = match flags.problem.as_deref() {
+        None => Vec::new(),
+        Some(path) if Path::new(path).exists() => vec![path],
+        Some(names) => names.split(',').collect(),
+    };
+    let place = |problem: &Problem| problem.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
     let mut problems: Vec<Problem> = Vec::new();
     for name in names {
-        let problem = session.load(name.trim(), flags, needs_answers)?;
-        let place = |problem: &Problem| problem.folder.as_ref().and_then(|folder| folder.canonicalize().ok());
+        let problem = session.load(name.trim(), flags, answers)?;
         match problems.iter().find(|known| known.name == problem.name) {
             None => problems.push(problem),
             Some(known) if place(known) == place(&problem) => {}
             Some(_) => {
-                return Err(Error::usage(
-                    "usage",
-                    format!("-p gives two problems called `{}`. Rename one's folder", problem.name),
-                ));
+                let message = format!("-p gives two problems called `{}`. Rename one's folder", problem.name);
+                return Err(Error::usage("usage", message));
             }
         }
     }
-    let usual = session.catalog.infer(Some(class)).filter(|_| problems.is_empty());
-    // A folder of tests, or a reference with a spec, is a problem that no file will name.
-    if problems.is_empty() && (usual.as_deref() == Some(".") || flags.reference.is_some() && usual.is_none()) {
-        problems.push(session.problem(flags, Some(class), needs_answers)?);
-    }
-    Ok((problems, usual))
+    Ok(problems)
 }

@@ -5,16 +5,18 @@ use judge_files::path_text;
 use judge_model::{Error, count};
 use judge_problem::FileName;
 use judge_server::companion::{self, Posted};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Status;
-use crate::new_problem::NewProblem;
+use crate::new_problem::{NewProblem, Sample};
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
   judge listen
   judge listen --port 27121";
+/// In characters. The name is a folder's too, and at four bytes each these still fit in the 255 that it may have.
 const LONGEST_NAME: usize = 60;
 
 /// Make a problem of each that the Competitive Companion extension sends
@@ -26,58 +28,71 @@ pub(crate) struct Listen {
     port: Option<u16>,
 }
 
+/// Printed as soon as it listens.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ListenResult {
+    /// The port that it listens on.
+    port: u16,
+}
+
 /// Letters and digits, with hyphens between the words.
 fn name_of(title: &str) -> String {
-    let words = Vec::from_iter(title.split(|own: char| !own.is_alphanumeric()).filter(|word| !word.is_empty()));
-    let name: String = words
-        .join("-")
-        .to_lowercase()
-        .chars()
-        .filter(|own| own.is_alphanumeric() || *own == '-')
-        .take(LONGEST_NAME)
-        .collect();
+    let words: Vec<&str> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let lowercase = words.join("-").to_lowercase();
+    let name: String = lowercase.chars().filter(|c| c.is_alphanumeric() || *c == '-').take(LONGEST_NAME).collect();
     if name.is_empty() { "problem".into() } else { name }
+}
+
+/// Whether the problem called `name` has the title and all the samples of what was posted.
+fn is_same_problem(session: &Session, name: &str, posted: &Posted) -> bool {
+    let Ok(known) = session.catalog.find(name, true) else { return false };
+    let has_input =
+        |input: &str| known.tests.iter().any(|test| test.input.bytes().is_ok_and(|bytes| *bytes == *input.as_bytes()));
+    known.title.as_ref() == Some(&posted.name) && posted.tests.iter().all(|sample| has_input(&sample.input))
 }
 
 /// Returns what to say of it.
 fn add(session: &Session, posted: Posted) -> Result<String, Error> {
     let session = session.reopened()?;
     let stem = name_of(&posted.name);
-    let samples =
-        Vec::from_iter(posted.tests.into_iter().map(|test| (test.input.into_bytes(), Some(test.output.into_bytes()))));
     let mut name = stem.clone();
-    for number in 2.. {
-        if !session.has_problem(&name) {
-            break;
-        }
-        let known = session.catalog.find(&name, true).ok().filter(|own| own.title.as_ref() == Some(&posted.name));
-        let is_same = |tests: &[judge_problem::Test]| {
-            samples
-                .iter()
-                .all(|(input, _)| tests.iter().any(|test| test.input.bytes().is_ok_and(|own| *own == **input)))
-        };
-        if known.is_some_and(|own| is_same(&own.tests)) {
+    let mut number = 1;
+    while session.has_problem(&name) {
+        if is_same_problem(&session, &name, &posted) {
             return Ok(format!("{name} is here already, and stays as it is"));
         }
+        number += 1;
         name = format!("{stem}-{number}");
     }
-    let mut settings = vec![("title", posted.name)];
-    settings
-        .extend(posted.time_limit.filter(|own| *own >= 1.0).map(|own| ("time_limit", format!("{}ms", own.round()))));
-    settings.extend(
-        posted.memory_limit.filter(|own| *own >= 1.0).map(|own| ("memory_limit", format!("{}MB", own.round()))),
-    );
-    let mut notes = String::from(if posted.interactive { ". It is interactive, and needs an interactor" } else { "" });
+    write(&session, name, posted)
+}
+
+/// Returns what to say of it.
+fn write(session: &Session, name: String, posted: Posted) -> Result<String, Error> {
+    let mut problem = NewProblem { name, settings: vec![("title", posted.name)], ..NewProblem::default() };
+    for test in posted.tests {
+        problem.samples.push(Sample { input: test.input.into_bytes(), answer: Some(test.output.into_bytes()) });
+    }
+    if let Some(milliseconds @ 1.0..) = posted.time_limit {
+        problem.settings.push(("time_limit", format!("{}ms", milliseconds.round())));
+    }
+    if let Some(megabytes @ 1.0..) = posted.memory_limit {
+        problem.settings.push(("memory_limit", format!("{}MB", megabytes.round())));
+    }
+    let mut notes = String::new();
+    if posted.interactive {
+        notes += ". It is interactive, and needs an interactor";
+    }
     for (key, stream) in [("input_file", posted.input), ("output_file", posted.output)] {
         match stream.file_name.filter(|file| file.parse::<FileName>().is_ok()) {
-            Some(file) => settings.push((key, file)),
+            Some(file) => problem.settings.push((key, file)),
             None if matches!(&*stream.kind, "file" | "regex") => notes += &format!(". Set its `{key}` in judge.toml"),
             None => {}
         }
     }
-    let tests = count(samples.len(), "sample");
-    let written = NewProblem { name, settings, samples, ..NewProblem::default() }.write(&session.project_file())?;
-    Ok(format!("wrote {}, with {tests}{notes}", path_text(&written.folder)))
+    let samples = count(problem.samples.len(), "sample");
+    let written = problem.write(&session.project_file())?;
+    Ok(format!("wrote {}, with {samples}{notes}", path_text(&written.folder)))
 }
 
 impl Listen {
@@ -88,13 +103,14 @@ impl Listen {
                     "Listening on port {port}. Open a problem or a contest, and click Competitive Companion. Ctrl-C stops it.\n"
                 )
             };
-            session.console.result(json!({ "port": port }), text)
+            session.console.result(ListenResult { port }, text)
         };
         let take = |posted| {
             let said = add(session, posted).map_err(|error| error.to_string());
             session.console.log(said.as_ref().unwrap_or_else(|why| why));
             said
         };
-        companion::listen(self.port, &session.cancel, announce, take).map(|()| Status::Success)
+        companion::listen(self.port, &session.cancel, announce, take)?;
+        Ok(Status::Success)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command, CommandFactory};
 use clap_mangen::Man as Page;
 use judge_model::Error;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::session::Session;
 use crate::{Arguments, Status};
@@ -21,10 +22,34 @@ NO_COLOR                    turns colour off";
 #[command(after_help = "Examples:\n  judge man | man -l -\n  judge man > ~/.local/share/man/man1/judge.1")]
 pub(crate) struct Man;
 
+/// The manual page.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ManResult<'a> {
+    /// In roff, as `man` reads it.
+    text: &'a str,
+}
+
 /// Lines that keep their breaks and their spacing.
 fn verbatim(text: &impl ToString, page: &mut Vec<u8>) -> io::Result<()> {
     let escaped = text.to_string().replace('\\', "\\e").replace('-', "\\-").replace('\n', "\n\\&");
     writeln!(page, ".PP\n.nf\n\\&{escaped}\n.fi")
+}
+
+fn write_examples(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
+    match command.get_after_help() {
+        Some(examples) => verbatim(examples, page),
+        None => Ok(()),
+    }
+}
+
+fn write_subcommand(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
+    let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+    writeln!(page, ".SH \"JUDGE {}\"\n{about}.", command.get_name().to_uppercase())?;
+    verbatim(&command.clone().bin_name(format!("judge {}", command.get_name())).render_usage(), page)?;
+    let mut options = Vec::new();
+    Page::new(command.clone()).render_options_section(&mut options)?;
+    page.extend(String::from_utf8_lossy(&options).replace("\n.SH ", "\n.SS ").bytes());
+    write_examples(command, page)
 }
 
 /// One page, with a part for each command rather than a page for each.
@@ -32,20 +57,14 @@ fn page() -> io::Result<String> {
     let mut page = Vec::new();
     let command = Arguments::command();
     let top = Page::new(command.clone());
-    for section in [Page::render_title, Page::render_name_section, Page::render_options_section] {
-        section(&top, &mut page)?;
-    }
-    command.get_after_help().iter().try_for_each(|examples| verbatim(examples, &mut page))?;
+    top.render_title(&mut page)?;
+    top.render_name_section(&mut page)?;
+    top.render_options_section(&mut page)?;
+    write_examples(&command, &mut page)?;
     writeln!(page, ".SH \"FILES AND ENVIRONMENT\"")?;
     verbatim(&SURROUNDINGS, &mut page)?;
-    for own in command.get_subcommands() {
-        let about = own.get_about().map(ToString::to_string).unwrap_or_default();
-        writeln!(page, ".SH \"JUDGE {}\"\n{about}.", own.get_name().to_uppercase())?;
-        verbatim(&own.clone().bin_name(format!("judge {}", own.get_name())).render_usage(), &mut page)?;
-        let mut options = Vec::new();
-        Page::new(own.clone()).render_options_section(&mut options)?;
-        page.extend(String::from_utf8_lossy(&options).replace("\n.SH ", "\n.SS ").bytes());
-        own.get_after_help().iter().try_for_each(|examples| verbatim(examples, &mut page))?;
+    for subcommand in command.get_subcommands() {
+        write_subcommand(subcommand, &mut page)?;
     }
     String::from_utf8(page).map_err(io::Error::other)
 }
@@ -53,6 +72,7 @@ fn page() -> io::Result<String> {
 impl Man {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let text = page().map_err(|error| Error::machine(format!("cannot write the manual page: {error}")))?;
-        session.console.result(json!({ "text": text }), || text.clone()).map(|()| Status::Success)
+        session.console.result(ManResult { text: &text }, || text.clone())?;
+        Ok(Status::Success)
     }
 }

@@ -1,4 +1,5 @@
-//! One file for each subcommand.
+//! One file for each subcommand, which has its flags and the type of its result. `searching` and `explaining` are what the
+//! commands that search share.
 
 mod backup;
 mod completions;
@@ -13,6 +14,8 @@ mod listen;
 mod man;
 mod new;
 mod run;
+mod schema;
+mod searching;
 mod serve;
 mod shrink;
 mod similar;
@@ -51,6 +54,7 @@ pub(crate) enum Command {
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
     Man(man::Man),
+    Schema(schema::Schema),
 }
 
 impl Command {
@@ -73,6 +77,7 @@ impl Command {
             Self::Verify(command) => command.run(session),
             Self::Completions(command) => command.run(session),
             Self::Man(command) => command.run(session),
+            Self::Schema(command) => command.run(session),
             Self::Worker(command) => command.run(session),
             Self::New(command) => command.run(session),
             Self::List(command) => command.run(session),

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use judge_files::path_text;
 use judge_model::{Blob, Error, Located, UsageError, printable};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Status;
-use crate::new_problem::{NewProblem, Written, doubts};
+use crate::new_problem::{NewProblem, Sample, Written, doubts};
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
@@ -34,6 +35,21 @@ pub(crate) struct New {
     reference: Option<PathBuf>,
 }
 
+/// The problem that was started.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct NewResult<'a> {
+    /// Its name.
+    problem: &'a str,
+    /// Its folder.
+    dir: String,
+    /// Every file that was written, with `judge.toml`.
+    files: &'a [String],
+    /// How many lines of the drafted spec have a guess.
+    guesses: usize,
+    /// The sentences that may say more about the input than the spec does.
+    not_understood: &'a [String],
+}
+
 impl New {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let name = path_text(Path::new(&self.name));
@@ -47,42 +63,56 @@ impl New {
             ));
         }
         let mut problem = NewProblem { name: name.clone(), reference: self.reference.clone(), ..NewProblem::default() };
-        self.samples.iter().try_for_each(|path| self.read_samples(session, path, &mut problem))?;
-        self.statement.iter().try_for_each(|path| problem.read_statement(path, &session.console))?;
-        let Written { folder, files, draft } = problem.write(&session.project_file())?;
-        if self.statement.is_some() && !draft.is_from_statement {
+        if let Some(path) = &self.samples {
+            problem.samples = self.read_samples(session, path)?;
+        }
+        if let Some(path) = &self.statement {
+            problem.read_statement(path, &session.console)?;
+        }
+        let written = problem.write(&session.project_file())?;
+        if self.statement.is_some() && !written.draft.is_from_statement {
             session.console.warn("the statement was not understood, so the spec is drafted from the samples alone");
         }
-        let paths: Vec<String> = files.iter().map(|path| path_text(path)).collect();
-        let body = json!({ "problem": name, "dir": path_text(&folder), "files": paths, "guesses": draft.guesses, "not_understood": draft.not_understood });
-        session.console.result(body, || {
-            let reference = self
-                .reference
-                .is_none()
-                .then(|| format!(", add a right program as {}", folder.join("reference.EXT").display()));
-            let next = format!(
-                "Next, check {} against the statement{}{}. Then:\n  judge stress FILE -p {name}   to break a program\n  judge verify -p {name}        to check the problem",
-                folder.join("input.spec").display(),
-                doubts(&draft).map(|own| format!(" (it has {own})")).unwrap_or_default(),
-                reference.unwrap_or_default()
-            );
-            printable(&format!("wrote {}\n\n{next}\n", paths.join("\n      "))).into_owned()
+        let files: Vec<String> = written.files.iter().map(|path| path_text(path)).collect();
+        let result = NewResult {
+            problem: &name,
+            dir: path_text(&written.folder),
+            files: &files,
+            guesses: written.draft.guesses,
+            not_understood: &written.draft.not_understood,
+        };
+        session.console.result(result, || {
+            let next = self.next_steps(&name, &written);
+            printable(&format!("wrote {}\n\n{next}", files.join("\n      "))).into_owned()
         })?;
         Ok(Status::Success)
     }
 
-    fn read_samples(&self, session: &Session, path: &Path, problem: &mut NewProblem) -> Result<(), Error> {
+    fn next_steps(&self, name: &str, written: &Written) -> String {
+        let mut text = format!("Next, check {} against the statement", written.folder.join("input.spec").display());
+        if let Some(doubts) = doubts(&written.draft) {
+            text += &format!(" (it has {doubts})");
+        }
+        if self.reference.is_none() {
+            text += &format!(", add a right program as {}", written.folder.join("reference.EXT").display());
+        }
+        text += ". Then:\n";
+        text += &format!("  judge stress FILE -p {name}   to break a program\n");
+        text += &format!("  judge verify -p {name}        to check the problem\n");
+        text
+    }
+
+    fn read_samples(&self, session: &Session, path: &Path) -> Result<Vec<Sample>, Error> {
         std::fs::read_dir(path).at("read", path).map_err(UsageError::from)?;
         let bytes = |blob: &Blob| blob.bytes().map(Vec::from);
+        let mut samples = Vec::new();
         for test in session.catalog.find(&format!("{}/", path.display()), self.reference.is_some())?.tests {
-            problem.samples.push((bytes(&test.input)?, test.answer.as_ref().map(bytes).transpose()?));
+            samples.push(Sample { input: bytes(&test.input)?, answer: test.answer.as_ref().map(bytes).transpose()? });
         }
-        match problem.samples.is_empty() {
-            true => Err(Error::usage(
-                "problem",
-                format!("{} holds no samples. Name them NAME.in, with NAME.ans or NAME.out", path.display()),
-            )),
-            false => Ok(()),
+        if samples.is_empty() {
+            let message = format!("{} holds no samples. Name them NAME.in, with NAME.ans or NAME.out", path.display());
+            return Err(Error::usage("problem", message));
         }
+        Ok(samples)
     }
 }

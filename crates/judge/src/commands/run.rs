@@ -10,13 +10,15 @@ use judge_files::path_text;
 use judge_grading::{Assignment, Job, LocalService, Order, run_all};
 use judge_model::{Blob, Error, Excerpt, Judged, Verdict, catch_fault};
 use judge_problem::{Checker, Problem, Test};
+use judge_report::OutputCheck;
 use rayon::prelude::*;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Status;
 use crate::flags::ProblemFlags;
 use crate::new_problem::drafted;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,122 +53,165 @@ pub(crate) struct Run {
     problem: ProblemFlags,
 }
 
+/// Programs, judged on a problem's tests.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct RunResult<'a> {
+    /// A seed gives the same tests as long as this stays the same.
+    generator_version: u32,
+    /// In the order in which they were given.
+    submissions: Vec<&'a Judged>,
+}
+
+pub(super) struct JudgedSource {
+    pub(super) judged: Judged,
+    /// The start of what it printed, if the order was to keep that.
+    output: Excerpt,
+}
+
 impl Run {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let engine = session.engine()?;
-        let problem = match &self.statement {
-            Some(path) => drafted(session, path, &self.files[0], &self.problem).map(|(problem, _)| problem),
-            None => session.problem(&self.problem, Some(&self.files[0]), self.input.is_none()),
-        };
-        let problem = match problem {
-            Err(Error::Usage(error)) if error.code == "usage" && self.input.is_some() => {
-                session.adjusted(Problem::named("input"), &self.problem)
-            }
-            other => other,
-        };
+        let problem = self.load_problem(session);
         // A mistake in a file's name comes first, since the problem may have been inferred from it.
-        let source = |file: &PathBuf| session.source(&engine, file, self.language.as_deref(), problem.as_ref().ok());
-        let sources: Vec<Source> = self.files.iter().map(source).collect::<Result<_, _>>()?;
+        let mut sources = Vec::new();
+        for file in &self.files {
+            sources.push(session.source(&engine, file, self.language.as_deref(), problem.as_ref().ok())?);
+        }
         let mut problem = problem?;
         engine.languages.rules(&problem.rules, "")?;
         engine.boxes.tier()?;
         infer_time_limit(&engine, &mut problem)?;
+
         engine.context.stage("building", None);
-        let tests = || match (&self.input, &self.counterexamples) {
-            (Some(path), _) => one_test(session, &engine, &problem, path),
-            (_, Some(folder)) => {
-                let saved = saved_tests(session, &problem, folder)?;
-                let own = if problem.tests.is_empty() && problem.folder.is_none() && !saved.is_empty() {
-                    Vec::new()
-                } else {
-                    Suite::new(&engine, &problem)?.tests
-                };
-                Suite::of_tests(&engine, &Problem::named(&problem.name), [own, saved].concat())
-            }
-            _ => Suite::new(&engine, &problem),
-        };
         // Building is what judging would do first, and its result waits in the cache.
-        let (suite, ()) =
-            rayon::join(tests, || sources.par_iter().for_each(|source| drop(engine.build_for(&problem, source))));
-        let compared = suite.iter().flat_map(|own| &own.tests).all(|test| test.answer.is_some());
-        let results = judge_all(&engine, problem, suite, &sources, (self.fail_fast, self.input.is_some()))?;
-        let (all, outputs): (Vec<Judged>, Vec<Excerpt>) = results.into_iter().unzip();
-        session.console.result(
-            json!({ "generator_version": judge_testgen::GENERATOR_VERSION, "submissions": all }),
-            || {
-                let view = |(judged, output): (&Judged, &Excerpt)| match self.input {
-                    Some(_) => judge_report::one_input(judged, output, compared),
-                    None => judge_report::submission(judged),
-                };
-                all.iter().zip(&outputs).map(view).collect::<Vec<String>>().join("\n")
-            },
-        )?;
-        let status = |judged: &Judged| match judged.verdict {
-            Verdict::AC => Status::Success,
-            Verdict::JE => Status::JudgeFault,
-            _ => Status::Failure,
+        let build_all = || sources.par_iter().for_each(|source| drop(engine.build_for(&problem, source)));
+        let (suite, ()) = rayon::join(|| self.suite(session, &engine, &problem), build_all);
+        let check = match &suite {
+            Ok(suite) if suite.tests.iter().any(|test| test.answer.is_none()) => OutputCheck::NoReference,
+            _ => OutputCheck::Compared,
         };
-        Ok(all.iter().map(status).max().unwrap_or(Status::Success))
+        let order = Order { fail_fast: self.fail_fast, keep_output: self.input.is_some(), ..Order::default() };
+        let all = judge_all(&engine, problem, suite, &sources, order)?;
+
+        let result = RunResult {
+            generator_version: judge_testgen::GENERATOR_VERSION,
+            submissions: all.iter().map(|source| &source.judged).collect(),
+        };
+        session.console.result(result, || self.describe(&all, check))?;
+        Ok(all.iter().map(|source| status_of(source.judged.verdict)).max().unwrap_or(Status::Success))
+    }
+
+    fn load_problem(&self, session: &Session) -> Result<Problem, Error> {
+        let answers = if self.input.is_some() { TestAnswers::Optional } else { TestAnswers::Required };
+        let problem = match &self.statement {
+            Some(path) => drafted(session, path, &self.files[0], &self.problem).map(|(problem, _)| problem),
+            None => session.problem(&self.problem, Some(&self.files[0]), answers),
+        };
+        match problem {
+            // One input can be run without any problem.
+            Err(Error::Usage(error)) if error.code == "usage" && self.input.is_some() => {
+                session.adjusted(Problem::named("input"), &self.problem)
+            }
+            other => other,
+        }
+    }
+
+    fn suite(&self, session: &Session, engine: &Engine, problem: &Problem) -> Result<Suite, Error> {
+        if let Some(path) = &self.input {
+            let test = test_of_input(session, engine, problem, path)?;
+            return Suite::of_tests(engine, &Problem::named(&problem.name), vec![test]);
+        }
+        let Some(folder) = &self.counterexamples else { return Suite::new(engine, problem) };
+        let saved = saved_tests(session, problem, folder)?;
+        let has_only_saved = problem.tests.is_empty() && problem.folder.is_none() && !saved.is_empty();
+        let mut tests = if has_only_saved { Vec::new() } else { Suite::new(engine, problem)?.tests };
+        tests.extend(saved);
+        Suite::of_tests(engine, &Problem::named(&problem.name), tests)
+    }
+
+    fn describe(&self, all: &[JudgedSource], check: OutputCheck) -> String {
+        let view = |source: &JudgedSource| match self.input {
+            Some(_) => judge_report::one_input(&source.judged, &source.output, check),
+            None => judge_report::submission(&source.judged),
+        };
+        all.iter().map(view).collect::<Vec<String>>().join("\n")
     }
 }
 
-/// Each source's result, and the start of its output if that is to be kept.
+fn status_of(verdict: Verdict) -> Status {
+    match verdict {
+        Verdict::AC => Status::Success,
+        Verdict::JE => Status::JudgeFault,
+        _ => Status::Failure,
+    }
+}
+
+/// Judges each source on the whole suite, whichever tests `order` names.
 pub(super) fn judge_all(
     engine: &Engine,
     problem: Problem,
     suite: Result<Suite, Error>,
     sources: &[Source],
-    (fail_fast, keep_output): (bool, bool),
-) -> Result<Vec<(Judged, Excerpt)>, Error> {
+    mut order: Order,
+) -> Result<Vec<JudgedSource>, Error> {
     let assignment = Arc::new(Assignment { suite: catch_fault(suite)?, problem });
     let sandbox = engine.boxes.tier()?;
-    let Assignment { problem, suite } = &*assignment;
-    let tests = assignment.tests();
-    engine.context.stage("judging", Some(sources.len() * tests.len()));
-    let order = Order { tests: (0..tests.len()).collect(), fail_fast, keep_output, ..Order::default() };
+    let test_count = assignment.tests().len();
+    engine.context.stage("judging", Some(sources.len() * test_count));
+    order.tests = (0..test_count).collect();
     let job = |source: &Source| Job::new(&assignment, source.clone(), order.clone(), engine.context.cancel.child());
     let mut results = BTreeMap::new();
     run_all(&LocalService::new(engine, &[])?, sources.iter().map(job).collect(), &engine.context, |at, result| {
         let subject = Subject { file: &sources[at].name, source: Some(&sources[at]), sandbox };
-        results.insert(
-            at,
-            (conclude(engine, problem, suite, &subject, result.tested)?, result.output.unwrap_or_default()),
-        );
+        let judged = conclude(engine, &assignment.problem, &assignment.suite, &subject, result.tested)?;
+        results.insert(at, JudgedSource { judged, output: result.output.unwrap_or_default() });
         Ok(())
     })?;
     Ok(results.into_values().collect())
 }
 
+/// The `.in` files of a folder, in no order. A folder that cannot be read has none.
+pub(super) fn saved_inputs(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = std::fs::read_dir(folder) else { return Vec::new() };
+    let paths = entries.flatten().map(|entry| entry.path());
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "in")).collect()
+}
+
 /// The counterexamples to a problem under `out` that its spec still allows, each with the answer that was saved with it.
 pub(super) fn saved_tests(session: &Session, problem: &Problem, out: &Path) -> Result<Vec<Test>, Error> {
-    let entries = std::fs::read_dir(out.join(&problem.name)).into_iter().flatten().flatten();
-    let mut paths = Vec::from_iter(
-        entries.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|own| own == "in")),
-    );
+    let mut paths = saved_inputs(&out.join(&problem.name));
     paths.sort_by(|a, b| judge_model::natural_order(&path_text(a), &path_text(b)));
+    // A spec that is implied or narrowed says what to generate, and not what is legal.
+    let spec = problem.spec.as_ref().filter(|file| !file.is_implied && file.maxima.is_empty());
     let mut tests = Vec::new();
     for path in paths {
-        let (input, bytes) = session.input(&path).and_then(|(own, _)| Ok((own.clone(), own.bytes()?.into_owned())))?;
-        if problem
-            .spec
-            .as_ref()
-            .is_some_and(|file| !file.is_implied && file.maxima.is_empty() && file.spec.read(&bytes).is_err())
+        let input = session.input(&path)?;
+        if let Some(file) = spec
+            && file.spec.read(&input.bytes()?).is_err()
         {
             session.console.warn(format!("{} is left out, since the spec no longer allows it", path.display()));
             continue;
         }
-        let answer =
-            Some(path.with_extension("ans")).filter(|own| own.is_file()).map(|own| session.input(&own)).transpose()?;
-        tests.push(problem.test_of(&path_text(&path), input, answer.map(|(own, _)| own)));
+        let answer_file = path.with_extension("ans");
+        let answer = if answer_file.is_file() { Some(session.input(&answer_file)?) } else { None };
+        tests.push(problem.test_of(&path_text(&path), input, answer));
     }
     Ok(tests)
 }
 
-fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) -> Result<Suite, Error> {
-    let name = if path == Path::new("-") { "standard input".into() } else { path_text(path) };
-    let (mut input, mut tidied) = session.input(path)?;
+/// What `--input` gave, tidied.
+struct GivenInput {
+    name: String,
+    input: Blob,
+    is_legal: bool,
+}
+
+/// Warns if the input is untidy or not legal. It is run all the same.
+fn read_given_input(session: &Session, problem: &Problem, path: &Path) -> Result<GivenInput, Error> {
+    let name = if path == "-" { "standard input".into() } else { path_text(path) };
+    let (mut input, mut tidied) = session.input_and_tidying(path)?;
     problem.clone().admit(&name, &input)?;
-    let mut legal = true;
+    let mut is_legal = true;
     if let Some(file) = problem.spec.as_ref().filter(|file| !file.is_implied) {
         let bytes = input.bytes()?.into_owned();
         match file.spec.read(&bytes) {
@@ -175,38 +220,51 @@ fn one_test(session: &Session, engine: &Engine, problem: &Problem, path: &Path) 
                 tidied.extend(reading.untidy);
             }
             Err(illegal) => {
-                legal = false;
-                engine.context.warn(format!(
-                    "this input is not legal, so a right program may fail on it:\n{}",
-                    file.explain(&name, &bytes, &illegal)
-                ));
+                is_legal = false;
+                let why = file.explain(&name, &bytes, &illegal);
+                session.console.warn(format!("this input is not legal, so a right program may fail on it:\n{why}"));
             }
         }
     }
     if !tidied.is_empty() {
-        engine.context.warn(format!("{name} has {}. Programs get a tidied copy", tidied.join(" and ")));
+        session.console.warn(format!("{name} has {}. Programs get a tidied copy", tidied.join(" and ")));
     }
+    Ok(GivenInput { name, input, is_legal })
+}
+
+/// The test of `--input`, with the reference's answer or else the one beside it.
+fn test_of_input(session: &Session, engine: &Engine, problem: &Problem, path: &Path) -> Result<Test, Error> {
+    let GivenInput { name, input, is_legal } = read_given_input(session, problem, path)?;
     let test = problem.test_of(&name, input, None);
-    let answer =
-        match ReferenceRunner::new(engine, problem)?.map(|solver| solver.require(&test, &problem.limits)).transpose() {
-            Err(Error::Fault(_)) if !legal => {
-                return Err(Error::usage(
-                    "illegal-input",
-                    format!("the reference cannot answer {name}, which is not legal. Correct the input"),
-                ));
+    let mut answer = match ReferenceRunner::new(engine, problem)? {
+        Some(reference) => match reference.require(&test, &problem.limits) {
+            Err(Error::Fault(_)) if !is_legal => {
+                let message = format!("the reference cannot answer {name}, which is not legal. Correct the input");
+                return Err(Error::usage("illegal-input", message));
             }
-            other => other?,
-        };
-    let beside = || {
-        [path.with_extension("ans"), path.with_extension("out")].into_iter().find(|file| file.is_file() && file != path)
+            other => Some(other?),
+        },
+        None => answer_beside(session, path)?,
     };
-    let answer = match answer {
-        None => beside().map(|file| session.input(&file)).transpose()?.map(|(answer, _)| answer),
-        known => known,
-    };
-    let answer = answer.or_else(|| matches!(problem.checker, Checker::Custom(_)).then(Blob::empty));
     if answer.is_none() {
-        engine.context.warn("there is no reference or answer file, so the output is not checked. Give --reference");
+        if matches!(problem.checker, Checker::Custom(_)) {
+            // A checker may be able to decide from the input alone.
+            answer = Some(Blob::empty());
+        } else {
+            session
+                .console
+                .warn("there is no reference or answer file, so the output is not checked. Give --reference");
+        }
     }
-    Suite::of_tests(engine, &Problem::named(&problem.name), vec![Test { answer, ..test }])
+    Ok(Test { answer, ..test })
+}
+
+fn answer_beside(session: &Session, input: &Path) -> Result<Option<Blob>, Error> {
+    for extension in ["ans", "out"] {
+        let file = input.with_extension(extension);
+        if file.is_file() && file != input {
+            return session.input(&file).map(Some);
+        }
+    }
+    Ok(None)
 }

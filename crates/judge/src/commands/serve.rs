@@ -7,23 +7,29 @@ use judge_classroom::identity::MatchBy;
 use judge_classroom::links::ACCESS_FILE;
 use judge_classroom::{ChosenColumns, ClassSettings, Course, Faults, Opening, holds_a_class};
 use judge_cluster::Cluster;
+use judge_engine::Engine;
 use judge_grading::{LocalService, Machine, Service};
-use judge_model::{Context, Error, EventKind, Feedback, Tier};
+use judge_model::{Context, Error, Event, EventKind, Feedback, Tier};
 use judge_problem::{Attempts, Problem};
 use judge_server::{Answers, Listening, Options};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::grade::class_problems;
 use crate::Status;
 use crate::flags::{ClassFlags, ProblemFlags};
 use crate::recalling::given_flags;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 const EXAMPLES: &str = "\
 Examples:
   judge serve --roster students.csv
   judge serve --roster students.csv -p lab1,lab2 --url https://judge.example.edu
   judge serve --open --host 0.0.0.0";
+/// Attempts come one by one, so a job takes a single thread and leaves the others to the next.
+const THREADS_PER_JOB: usize = 1;
+/// With two, a worker need not stand idle while a result travels back and its next job travels out.
+const JOBS_PER_WORKER: usize = 2;
 
 /// Let students hand in from a browser, and watch the class
 #[derive(Args)]
@@ -65,45 +71,47 @@ pub(crate) struct Serve {
     problem: ProblemFlags,
 }
 
+/// Printed as soon as the server listens.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ServeResult<'a> {
+    /// Where students reach it.
+    url: &'a str,
+    /// The teacher's link. Whoever has it is the teacher.
+    teacher_url: &'a str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Occasion {
+    Class,
+    /// There is no project, roster or course, so someone is trying the server out.
+    Demo,
+}
+
+/// An engine that shows warnings but no progress, since a server works for many people at once.
+fn quiet_engine(session: &Session) -> Result<Engine, Error> {
+    let console = session.console.clone();
+    let warnings_only = move |event: Event| {
+        if matches!(event.kind, EventKind::Warning(_)) {
+            console.handle(event);
+        }
+    };
+    Ok(session.engine()?.in_context(Context::new(None, session.cancel.clone(), warnings_only)))
+}
+
 impl Serve {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        let unboxed = || {
-            Error::usage(
-                "usage",
-                "a server runs other people's programs, so it never does without the sandbox. Leave out --sandbox none",
-            )
-        };
         if session.shared.sandbox.tier() == Some(Tier::None) {
-            return Err(unboxed());
+            let message =
+                "a server runs other people's programs, so it never does without the sandbox. Leave out --sandbox none";
+            return Err(Error::usage("usage", message));
         }
         session.shared.check_for_class()?;
-        let is_demo = session.catalog.project().is_none() && self.roster.is_none() && !holds_a_class(&self.out)?;
-        let problems = self.problems(session, is_demo)?;
-        let console = session.console.clone();
-        let warnings_only = move |event: judge_model::Event| {
-            if matches!(event.kind, EventKind::Warning(_)) {
-                console.handle(event);
-            }
-        };
-        let engine = session.engine()?.in_context(Context::new(None, session.cancel.clone(), warnings_only));
+        let occasion = self.occasion(session)?;
+        let problems = self.problems(session, occasion)?;
+        let engine = quiet_engine(session)?;
         let listening = Listening::open(&self.out, &self.host, self.port, self.url.as_deref(), &engine.context)?;
-        let languages = Vec::from_iter(engine.languages.all().cloned());
-        let threads = rayon::current_num_threads();
-        let service: Box<dyn Service> = match &self.class.cluster {
-            Some(urls) => Box::new(Cluster::join(&engine, urls, &languages, &self.out, self.class.worker_deadline.0)?),
-            None => Box::new(LocalService::with_threads(&engine, Machine::here(&engine, &languages)?, threads, 1)),
-        };
-        if let Some(worker) = service.machines().iter().find(|machine| machine.sandbox == Tier::None) {
-            return Err(Error::usage(
-                "usage",
-                format!("the worker {} has no sandbox. Start it without --sandbox none", worker.name),
-            ));
-        }
-        let lanes = if self.class.cluster.is_some() && session.shared.jobs.is_none() {
-            threads.max(2 * service.machines().len())
-        } else {
-            threads
-        };
+        let service = self.service(&engine)?;
+        let options = self.options(session, occasion, &*service);
         let settings = ClassSettings {
             roster: self.roster.clone(),
             columns: self.columns.clone(),
@@ -126,48 +134,84 @@ impl Serve {
             Course::open(&opening, &ledger, problems, &settings, faults)
         };
         let course = open(session, problems, self.class.match_by, Faults::Borne)?;
-        course.unread_overrides().into_iter().for_each(|warning| session.console.warn(warning));
+        if let Some(warning) = course.unread_overrides() {
+            session.console.warn(warning);
+        }
         // --match-by answered a question about the roster as it was at the start, and none that comes up later.
         let reload = || {
             let session = session.reopened()?;
-            open(&session, self.problems(&session, is_demo)?, None, Faults::Refused)
+            open(&session, self.problems(&session, occasion)?, None, Faults::Refused)
         };
-        let folder = session.catalog.project().and_then(|project| project.file.canonicalize().ok());
-        let title = folder.as_deref().and_then(Path::parent).map_or("judge".into(), judge_files::file_name);
-        let answers = match (self.show_answers, is_demo) {
-            (true, _) => Answers::All,
-            (false, true) => Answers::BuiltIn,
-            (false, false) => Answers::None,
-        };
-        let options = Options { title, is_open: self.open || is_demo, answers, lanes };
-        let access = judge_files::path_text(&self.out.join(ACCESS_FILE));
         let announce = |url: &str, teacher_url: &str| {
-            let students = match options.is_open {
-                true => format!("Anyone can join at {url}"),
-                false => format!("Listening at {url}. The students' links are in {access}"),
-            };
-            let text = || {
-                format!(
-                    "{students}\nYour link, as the teacher: {teacher_url}\nCtrl-C stops it, and no attempt is lost.\n"
-                )
-            };
-            session.console.result(json!({ "url": url, "teacher_url": teacher_url }), text)
+            let result = ServeResult { url, teacher_url };
+            session.console.result(&result, || self.announcement(&options, &result))
         };
-        listening.serve(course, service, &options, &reload, announce).map(|()| Status::Success)
+        listening.serve(course, service, &options, &reload, announce)?;
+        Ok(Status::Success)
     }
 
-    fn problems(&self, session: &Session, is_demo: bool) -> Result<Vec<Problem>, Error> {
-        let (mut problems, _) = class_problems(session, &self.problem, Path::new("."), true)?;
+    fn occasion(&self, session: &Session) -> Result<Occasion, Error> {
+        let is_class = session.catalog.project().is_some() || self.roster.is_some() || holds_a_class(&self.out)?;
+        Ok(if is_class { Occasion::Class } else { Occasion::Demo })
+    }
+
+    fn problems(&self, session: &Session, occasion: Occasion) -> Result<Vec<Problem>, Error> {
+        let mut problems = class_problems(session, &self.problem, Path::new("."), TestAnswers::Required)?.given;
         if problems.is_empty() {
-            let listings = session.catalog.class_problems();
-            problems =
-                listings.iter().map(|own| session.load(&own.name, &self.problem, true)).collect::<Result<_, _>>()?;
+            for listing in session.catalog.class_problems() {
+                problems.push(session.load(&listing.name, &self.problem, TestAnswers::Required)?);
+            }
         }
         // With no teacher to say otherwise, people are there to learn.
-        for problem in problems.iter_mut().filter(|_| is_demo) {
-            problem.feedback = Feedback::Line;
-            problem.policy.attempts = Attempts::Best;
+        if occasion == Occasion::Demo {
+            for problem in &mut problems {
+                problem.feedback = Feedback::Line;
+                problem.policy.attempts = Attempts::Best;
+            }
         }
         Ok(problems)
+    }
+
+    /// The cluster or this machine, provided that all who would judge have a sandbox.
+    fn service(&self, engine: &Engine) -> Result<Box<dyn Service>, Error> {
+        let languages = Vec::from_iter(engine.languages.all().cloned());
+        let service: Box<dyn Service> = match &self.class.cluster {
+            Some(urls) => Box::new(Cluster::join(engine, urls, &languages, &self.out, self.class.worker_deadline.0)?),
+            None => {
+                let machine = Machine::here(engine, &languages)?;
+                Box::new(LocalService::with_threads(engine, machine, rayon::current_num_threads(), THREADS_PER_JOB))
+            }
+        };
+        if let Some(worker) = service.machines().iter().find(|machine| machine.sandbox == Tier::None) {
+            let message = format!("the worker {} has no sandbox. Start it without --sandbox none", worker.name);
+            return Err(Error::usage("usage", message));
+        }
+        Ok(service)
+    }
+
+    fn options(&self, session: &Session, occasion: Occasion, service: &dyn Service) -> Options {
+        let project_file = session.catalog.project().and_then(|project| project.file.canonicalize().ok());
+        let title = project_file.as_deref().and_then(Path::parent).map_or("judge".into(), judge_files::file_name);
+        let answers = match occasion {
+            _ if self.show_answers => Answers::All,
+            Occasion::Demo => Answers::BuiltIn,
+            Occasion::Class => Answers::None,
+        };
+        let mut judging_threads = rayon::current_num_threads();
+        if self.class.cluster.is_some() && session.shared.jobs.is_none() {
+            judging_threads = judging_threads.max(JOBS_PER_WORKER * service.machines().len());
+        }
+        Options { title, is_open: self.open || occasion == Occasion::Demo, answers, judging_threads }
+    }
+
+    fn announcement(&self, options: &Options, result: &ServeResult<'_>) -> String {
+        let ServeResult { url, teacher_url } = result;
+        let students = if options.is_open {
+            format!("Anyone can join at {url}")
+        } else {
+            let access = judge_files::path_text(&self.out.join(ACCESS_FILE));
+            format!("Listening at {url}. The students' links are in {access}")
+        };
+        format!("{students}\nYour link, as the teacher: {teacher_url}\nCtrl-C stops it, and no attempt is lost.\n")
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use judge_files::path_text;
-use judge_model::Error;
+use judge_model::{Error, SearchReport, printable};
 
-use super::stress::Target;
+use super::searching::{KnownInput, Target};
 use crate::Status;
 use crate::session::Session;
 
@@ -28,23 +28,27 @@ pub(crate) struct Shrink {
 
 impl Shrink {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        let (input, _) = session.input(&self.input)?;
+        let input = session.input(&self.input)?;
         let name = path_text(&self.input);
         let options = self.target.options();
         self.target.search(
             session,
             &options,
-            Some((&name, &input)),
+            Some(KnownInput { name: &name, input: &input }),
             |setup, program| setup.shrink(program, &name, &input, &options),
-            |report| {
-                let nothing = format!(
-                    "The program does not fail on {}, so there is nothing to shrink.\n",
-                    judge_model::printable(&name)
-                );
-                let nothing = if report.inconclusive.is_some() { judge_report::inconclusive(report) } else { nothing };
-                (if report.findings.is_empty() { nothing } else { judge_report::after_findings(report) })
-                    + &judge_report::search_limits(report)
-            },
+            |report| describe(&name, report),
         )
     }
+}
+
+/// What follows the findings, which have been shown already.
+fn describe(input_name: &str, report: &SearchReport) -> String {
+    let conclusion = if !report.findings.is_empty() {
+        judge_report::after_findings(report)
+    } else if report.inconclusive.is_some() {
+        judge_report::inconclusive(report)
+    } else {
+        format!("The program does not fail on {}, so there is nothing to shrink.\n", printable(input_name))
+    };
+    conclusion + &judge_report::search_limits(report)
 }

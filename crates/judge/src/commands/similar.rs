@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use judge_classroom::{ChosenColumns, ClassSettings, Opening, Problems, Request, Searching, THRESHOLD};
-use judge_model::Error;
+use judge_model::{Error, SimilarPair};
 use judge_problem::Problem;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::grade::class_problems;
+use super::grade::{ClassProblems, class_problems};
 use crate::Status;
 use crate::flags::ProblemFlags;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,6 +48,15 @@ pub(crate) struct Similar {
     show: usize,
 }
 
+/// The pairs of submissions that are too alike.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct SimilarResult<'a> {
+    /// How many submissions there were.
+    compared: usize,
+    /// The most alike first.
+    similar: &'a [SimilarPair],
+}
+
 fn share(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1, such as 0.5")
 }
@@ -57,9 +68,14 @@ impl Similar {
         let with_starter =
             |problem: Problem| Problem { starter: [&problem.starter[..], &self.starter].concat(), ..problem };
         let load = |name: &str| {
-            if name == UNNAMED { Ok(Problem::named(name)) } else { session.load(name, &flags, false) }.map(with_starter)
+            let problem = if name == UNNAMED {
+                Problem::named(name)
+            } else {
+                session.load(name, &flags, TestAnswers::Optional)?
+            };
+            Ok(with_starter(problem))
         };
-        let (given, usual) = class_problems(session, &flags, &self.path, false)?;
+        let ClassProblems { given, usual } = class_problems(session, &flags, &self.path, TestAnswers::Optional)?;
         let problems = Problems {
             path: &self.path,
             given: given.into_iter().map(with_starter).collect(),
@@ -80,7 +96,7 @@ impl Similar {
         let request = Request { settings, ..Request::default() };
         let class = judge_classroom::compare(&opening, &request, problems, self.threshold)?;
         let submissions = class.grades().filter(|(.., grade)| grade.submission.is_some()).count();
-        let result = serde_json::json!({ "compared": submissions, "similar": class.similar });
+        let result = SimilarResult { compared: submissions, similar: &class.similar };
         session.console.result(result, || judge_report::similar(&class, self.threshold, self.show))?;
         Ok(Status::Success)
     }

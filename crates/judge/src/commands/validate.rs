@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use clap::Args;
 use judge_engine::{Inputs, Objection};
 use judge_files::path_text;
+use judge_languages::Signature;
 use judge_model::{Blob, Error, Verdict, printable};
 use judge_problem::SpecFile;
 use judge_report::painted;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Status;
 use crate::flags::ProblemFlags;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,91 +39,179 @@ pub(crate) struct Validate {
     spec: Option<PathBuf>,
 }
 
-/// The line and column of an offset, from 1.
-fn place(text: &[u8], offset: usize) -> (usize, usize) {
+/// Whether inputs are legal.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct ValidateResult {
+    /// In the order in which they were given.
+    inputs: Vec<CheckedInput>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CheckedInput {
+    /// As it was given.
+    file: String,
+    /// With `--strict`, one that needed tidying is not.
+    legal: bool,
+    #[serde(flatten)]
+    details: Details,
+    /// The same for a person.
+    #[serde(skip)]
+    text: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Details {
+    /// It breaks no rule.
+    Read {
+        /// What was untidy in its white space, line ends and encoding.
+        tidied: Vec<&'static str>,
+    },
+    /// It breaks a rule of the spec.
+    BreaksSpec {
+        /// What is wrong.
+        message: String,
+        /// In the input, from 1.
+        line: usize,
+        /// In characters, from 1.
+        column: usize,
+        /// The line of the rule.
+        spec_line: usize,
+    },
+    /// A validator rejects it.
+    Rejected {
+        /// What the validator said.
+        message: String,
+        /// The line of the spec that names the validator, if one does.
+        spec_line: Option<usize>,
+    },
+    /// It is not the arguments of the problem's function.
+    BreaksSignature {
+        /// What is wrong.
+        message: String,
+    },
+}
+
+impl CheckedInput {
+    fn illegal(name: &str, details: Details, text: String) -> Self {
+        Self { file: name.into(), legal: false, details, text }
+    }
+
+    fn line(&self) -> String {
+        let label = if self.legal { painted(Verdict::AC, "legal  ") } else { painted(Verdict::WA, "illegal") };
+        format!("{label}  {}\n", printable(&self.text))
+    }
+}
+
+/// All that has a say in whether an input is legal.
+struct Legality<'a> {
+    spec: Option<&'a SpecFile>,
+    /// It counts only where there is no spec.
+    function: Option<&'a Signature>,
+    validators: Option<Inputs>,
+}
+
+/// Both count from 1.
+struct Position {
+    line: usize,
+    column: usize,
+}
+
+fn position(text: &[u8], offset: usize) -> Position {
     let before = String::from_utf8_lossy(&text[..offset.min(text.len())]);
-    (1 + before.matches('\n').count(), 1 + before.rsplit('\n').next().map_or(0, |line| line.chars().count()))
+    let last_line = before.rsplit('\n').next().unwrap_or_default();
+    Position { line: 1 + before.matches('\n').count(), column: 1 + last_line.chars().count() }
 }
 
 impl Validate {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let flags = ProblemFlags { problem: self.problem.clone(), spec: self.spec.clone(), ..ProblemFlags::default() };
-        let problem =
-            session.problem(&flags, self.inputs.first().filter(|_| self.spec.is_none()).map(AsRef::as_ref), false)?;
-
-        let file = problem.spec.as_deref().filter(|file| !file.is_implied);
+        let clue = if self.spec.is_none() { self.inputs.first().map(PathBuf::as_path) } else { None };
+        let problem = session.problem(&flags, clue, TestAnswers::Optional)?;
+        let spec = problem.spec.as_deref().filter(|file| !file.is_implied);
         let function = problem.interface.function.as_ref();
-        if file.is_none() && function.is_none() && !problem.has_validators() {
-            return Err(Error::usage(
-                "usage",
-                format!("problem `{}` has no input.spec or validator. Add one, or give --spec", problem.name),
-            ));
+        if spec.is_none() && function.is_none() && !problem.has_validators() {
+            let message = format!("problem `{}` has no input.spec or validator. Add one, or give --spec", problem.name);
+            return Err(Error::usage("usage", message));
         }
-        let runs_programs = problem.has_validators() || file.is_some_and(|file| !file.spec.externals().is_empty());
-        let engine = runs_programs.then(|| session.engine()).transpose()?;
-        let filters = engine.as_ref().map(|engine| Inputs::without_generator(engine, &problem)).transpose()?;
-        let mut reports: Vec<Value> = Vec::new();
-        let mut text: String = String::new();
+        let runs_programs = problem.has_validators() || spec.is_some_and(|file| !file.spec.externals().is_empty());
+        let engine = if runs_programs { Some(session.engine()?) } else { None };
+        let validators = engine.as_ref().map(|engine| Inputs::without_generator(engine, &problem)).transpose()?;
+        let legality = Legality { spec, function, validators };
+
+        let mut inputs = Vec::new();
         for path in &self.inputs {
             session.cancel.check()?;
-            let name = path_text(path);
-            let (input, tidied) = session.input(path)?;
-            let bytes = input.bytes()?;
-            let (report, said) =
-                match function.filter(|_| file.is_none()).and_then(|signature| signature.arguments(&bytes).err()) {
-                    Some(why) => (json!({ "file": name, "legal": false, "message": why }), format!("{name}: {why}")),
-                    None => self.check(file, filters.as_ref(), &name, &input, tidied)?,
-                };
-            let label =
-                if report["legal"] == true { painted(Verdict::AC, "legal  ") } else { painted(Verdict::WA, "illegal") };
-            text += &format!("{label}  {}\n", printable(&said));
-            reports.push(report);
+            let (input, tidied) = session.input_and_tidying(path)?;
+            inputs.push(self.check(&legality, &path_text(path), input, tidied)?);
         }
-        session.console.result(json!({ "inputs": reports }), || text)?;
-        Ok(if reports.iter().all(|report| report["legal"] == true) { Status::Success } else { Status::Failure })
+        let result = ValidateResult { inputs };
+        session.console.result(&result, || result.inputs.iter().map(CheckedInput::line).collect())?;
+        Ok(if result.inputs.iter().all(|input| input.legal) { Status::Success } else { Status::Failure })
     }
 
     fn check(
         &self,
-        file: Option<&SpecFile>,
-        filters: Option<&Inputs>,
+        legality: &Legality<'_>,
         name: &str,
-        input: &Blob,
-        mut tidied: Vec<&str>,
-    ) -> Result<(Value, String), Error> {
+        input: Blob,
+        mut tidied: Vec<&'static str>,
+    ) -> Result<CheckedInput, Error> {
         let bytes = input.bytes()?;
         let mut tidy = input.clone();
-        let spec_line = |file: &SpecFile, offset: usize| place(file.text.as_bytes(), offset).0;
-        match file.map(|file| (file, file.spec.read(&bytes))) {
-            Some((file, Err(illegal))) => {
-                let (line, column) = place(&bytes, illegal.span.start);
-                let report = json!({ "file": name, "legal": false, "message": illegal.message, "line": line, "column": column, "spec_line": spec_line(file, illegal.rule.start) });
-                return Ok((report, file.explain(name, &bytes, &illegal)));
+        if let Some(file) = legality.spec {
+            match file.spec.read(&bytes) {
+                Ok(reading) => {
+                    if legality.validators.is_some() {
+                        tidy = Blob::from_bytes(file.spec.write(&reading.input));
+                    }
+                    tidied.extend(reading.untidy);
+                }
+                Err(illegal) => {
+                    let text = file.explain(name, &bytes, &illegal);
+                    let Position { line, column } = position(&bytes, illegal.span.start);
+                    let spec_line = position(file.text.as_bytes(), illegal.rule.start).line;
+                    let details = Details::BreaksSpec { message: illegal.message, line, column, spec_line };
+                    return Ok(CheckedInput::illegal(name, details, text));
+                }
             }
-            Some((file, Ok(reading))) => {
-                tidy = filters.map_or(tidy, |_| Blob::from_bytes(file.spec.write(&reading.input)));
-                tidied.extend(reading.untidy);
-            }
-            None => {}
-        }
-        if let Some(Objection { at, validator, said }) =
-            filters.map(|filters| filters.objection(&tidy)).transpose()?.flatten()
+        } else if let Some(signature) = legality.function
+            && let Err(message) = signature.arguments(&bytes)
         {
-            let named = file.and_then(|file| Some((file, file.spec.externals().get(at)?)));
-            let line = named.map(|(file, external)| spec_line(file, external.span.start));
-            let who = named.zip(line).map_or(validator, |((file, external), line)| {
-                format!("{}:{line}: {}", file.path.display(), external.file)
-            });
-            return Ok((
-                json!({ "file": name, "legal": false, "message": said, "spec_line": line }),
-                format!("{name}: {said}\n{who} rejects it"),
-            ));
+            let text = format!("{name}: {message}");
+            return Ok(CheckedInput::illegal(name, Details::BreaksSignature { message }, text));
         }
+        if let Some(validators) = &legality.validators
+            && let Some(objection) = validators.objection(&tidy)?
+        {
+            return Ok(rejected(name, legality.spec, objection));
+        }
+        Ok(self.unobjectionable(name, tidied))
+    }
+
+    fn unobjectionable(&self, name: &str, tidied: Vec<&'static str>) -> CheckedInput {
         let text = if tidied.is_empty() {
             name.into()
+        } else if self.strict {
+            format!("{name}: has {}", tidied.join(", "))
         } else {
-            format!("{name}: {} {}", if self.strict { "has" } else { "after tidying" }, tidied.join(", "))
+            format!("{name}: after tidying {}", tidied.join(", "))
         };
-        Ok((json!({ "file": name, "legal": tidied.is_empty() || !self.strict, "tidied": tidied }), text))
+        let legal = tidied.is_empty() || !self.strict;
+        CheckedInput { file: name.into(), legal, details: Details::Read { tidied }, text }
     }
+}
+
+fn rejected(name: &str, spec: Option<&SpecFile>, objection: Objection) -> CheckedInput {
+    let mut validator = objection.validator;
+    let mut spec_line = None;
+    if let Some(file) = spec
+        && let Some(external) = file.spec.externals().get(objection.at)
+    {
+        let line = position(file.text.as_bytes(), external.span.start).line;
+        validator = format!("{}:{line}: {}", file.path.display(), external.file);
+        spec_line = Some(line);
+    }
+    let text = format!("{name}: {}\n{validator} rejects it", objection.said);
+    CheckedInput::illegal(name, Details::Rejected { message: objection.said, spec_line }, text)
 }

@@ -1,18 +1,20 @@
 //! `judge verify`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use judge_engine::{Engine, infer_time_limit};
-use judge_model::{Check, Error, Standing, Time, Verification, catch_fault};
+use judge_model::{Added, Check, Error, Standing, Time, UsageError, Verification, catch_fault};
 use judge_problem::{PackageFormat, Problem};
 use judge_setter::Mutating;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
+use toml_edit::{DocumentMut, Item};
 
 use crate::Status;
 use crate::flags::ProblemFlags;
-use crate::session::Session;
+use crate::session::{Session, TestAnswers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,6 +22,9 @@ Examples:
   judge verify -p package.zip
   judge verify -p mine --strengthen
   judge verify -p mine --mutants --strengthen";
+/// The accepted submissions are searched for this fraction of `--time`. They are expected to agree, and a search that
+/// finds nothing takes all the time that it is given.
+const AGREEMENT_TIME_DIVISOR: u32 = 4;
 
 /// Check a problem: its inputs, its answers, its submissions' verdicts and its time limit
 #[derive(Args)]
@@ -50,6 +55,13 @@ pub(crate) struct Verify {
     problem: ProblemFlags,
 }
 
+/// What the checks of problems showed.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct VerifyResult<'a> {
+    /// The one that was named, or all of the project's.
+    problems: &'a [Verification],
+}
+
 impl Verify {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
         let catalog = &session.catalog;
@@ -62,26 +74,17 @@ impl Verify {
         let all: Vec<Verification> =
             names.iter().map(|name| self.verify(session, &engine, name)).collect::<Result<_, _>>()?;
         let text = || all.iter().map(judge_report::verification).collect::<Vec<String>>().join("\n");
-        session.console.result(json!({ "problems": all }), text)?;
+        session.console.result(VerifyResult { problems: &all }, text)?;
         Ok(if all.iter().all(|verification| verification.passed) { Status::Success } else { Status::Failure })
     }
 
     fn verify(&self, session: &Session, engine: &Engine, name: &str) -> Result<Verification, Error> {
-        // `--max` narrows the search, and not what the problem allows.
-        let flags = ProblemFlags { max: Vec::new(), ..self.problem.clone() };
-        let load = || -> Result<Problem, Error> {
-            let mut problem = session.load(name, &flags, true)?;
-            engine.languages.rules(&problem.rules, "")?;
-            infer_time_limit(engine, &mut problem).map(|()| problem)
-        };
-        let mut problem = load()?;
+        // The problem is loaded again after each step that may add tests to its folder.
+        let mut problem = self.load(session, engine, name)?;
         let mut added = Vec::new();
         if self.strengthen {
-            match catch_fault(judge_setter::strengthen(engine, &problem, &self.problem.max, self.time.0, self.seed))? {
-                Ok(tests) => added = tests,
-                Err(why) => engine.context.warn(format!("--strengthen had to stop: {why}")),
-            }
-            problem = load()?;
+            added = self.add_tests(engine, &problem)?;
+            problem = self.load(session, engine, name)?;
         }
         let mut mutants = None;
         if self.mutants {
@@ -94,78 +97,117 @@ impl Verify {
             let (mutation, tests) = judge_setter::mutate(engine, &problem, &how)?;
             added.extend(tests);
             mutants = Some(mutation);
-            problem = load()?;
+            problem = self.load(session, engine, name)?;
         }
         let mut verification = judge_setter::verify(engine, &problem, self.thorough)?;
         if self.save_time_limit {
-            let unknown = || {
-                Error::usage(
-                    "problem",
-                    format!("no limit keeps the margins of `{name}`. Run `judge verify` to see why"),
-                )
-            };
-            let time = Duration::from_millis(verification.proposed_time_limit_ms.ok_or_else(unknown)?);
+            let time = proposed_time_limit(name, &verification)?;
             let file = save_time_limit(session, &problem, time)?;
             session.console.log(&format!("set the time limit to {} in {}", Time(time), file.display()));
             problem.set_time_limit(time);
             verification = judge_setter::verify(engine, &problem, self.thorough)?;
         }
         if self.strengthen {
-            let mut narrowed = problem.clone();
-            narrowed.spec = problem.spec.map(|file| file.narrowed(&self.problem.max).map(Into::into)).transpose()?;
-            let check = Check::unless_broken(
-                "agreement",
-                judge_setter::agreement(engine, &narrowed, self.time.0 / 4, self.seed),
-            )?;
+            let check = self.check_agreement(engine, problem)?;
             verification.passed &= check.status != Standing::Failed;
             verification.checks.push(check);
         }
         Ok(Verification { added, mutants, ..verification })
     }
+
+    fn load(&self, session: &Session, engine: &Engine, name: &str) -> Result<Problem, Error> {
+        // `--max` narrows the search, and not what the problem allows.
+        let flags = ProblemFlags { max: Vec::new(), ..self.problem.clone() };
+        let mut problem = session.load(name, &flags, TestAnswers::Required)?;
+        engine.languages.rules(&problem.rules, "")?;
+        infer_time_limit(engine, &mut problem)?;
+        Ok(problem)
+    }
+
+    /// A fault only ends the adding: the checks that follow will say what is broken.
+    fn add_tests(&self, engine: &Engine, problem: &Problem) -> Result<Vec<Added>, Error> {
+        match catch_fault(judge_setter::strengthen(engine, problem, &self.problem.max, self.time.0, self.seed))? {
+            Ok(tests) => Ok(tests),
+            Err(why) => {
+                engine.context.warn(format!("--strengthen had to stop: {why}"));
+                Ok(Vec::new())
+            }
+        }
+    }
+
+    fn check_agreement(&self, engine: &Engine, mut problem: Problem) -> Result<Check, Error> {
+        if let Some(file) = &problem.spec {
+            problem.spec = Some(file.narrowed(&self.problem.max)?.into());
+        }
+        let time = self.time.0 / AGREEMENT_TIME_DIVISOR;
+        Check::unless_broken("agreement", judge_setter::agreement(engine, &problem, time, self.seed))
+    }
+}
+
+fn proposed_time_limit(name: &str, verification: &Verification) -> Result<Duration, Error> {
+    match verification.proposed_time_limit_ms {
+        Some(milliseconds) => Ok(Duration::from_millis(milliseconds)),
+        None => Err(Error::usage(
+            "problem",
+            format!("no limit keeps the margins of `{name}`. Run `judge verify` to see why"),
+        )),
+    }
 }
 
 /// Returns the file that has it.
 fn save_time_limit(session: &Session, problem: &Problem, time: Duration) -> Result<PathBuf, Error> {
-    let file = session.project_file();
-    let mut document: toml_edit::DocumentMut =
-        judge_files::read_text(&file).ok().and_then(|text| text.parse().ok()).unwrap_or_default();
-    let table = document
-        .as_table_mut()
-        .get_mut("problems")
-        .and_then(|all| all.as_table_like_mut()?.get_mut(&problem.name)?.as_table_like_mut());
-    let is_listed = session.catalog.list().iter().any(|own| {
-        own.name == problem.name
-            && own.folder.as_ref().and_then(|own| own.canonicalize().ok())
-                == problem.folder.as_ref().and_then(|own| own.canonicalize().ok())
-    });
-    let is_kattis =
-        matches!(problem.format, PackageFormat::Kattis | PackageFormat::KattisLegacy) && problem.unpacked.is_none();
-    let states_it = |folder: &&PathBuf| {
-        judge_files::read_text(&folder.join("problem.yaml")).is_ok_and(|text| text.contains("time_limit:"))
+    let write = |file: PathBuf, text: String| {
+        judge_files::write_whole(&file, text.as_bytes()).map_err(UsageError::from)?;
+        Ok(file)
     };
-    let (file, text) =
-        match (table.filter(|_| is_listed), problem.folder.as_ref().filter(|folder| is_kattis && !states_it(folder))) {
-            (Some(table), _) => {
-                let text = Time(time).to_string().replace(' ', "");
-                match table.get_mut("time_limit").and_then(toml_edit::Item::as_value_mut) {
-                    Some(old) => {
-                        let decor = old.decor().clone();
-                        *old = text.into();
-                        *old.decor_mut() = decor;
-                    }
-                    None => drop(table.insert("time_limit", toml_edit::value(text))),
-                }
-                (file, document.to_string())
-            }
-            (_, Some(folder)) => (folder.join(".timelimit"), format!("{}\n", time.as_secs_f64())),
-            _ => {
-                let message = format!(
-                    "the limit of `{}` is in a file that the judge does not write. Set it to {} there",
-                    problem.name,
-                    Time(time)
-                );
-                return Err(Error::usage("usage", message));
-            }
-        };
-    Ok(judge_files::write_whole(&file, text.as_bytes()).map(|()| file).map_err(judge_model::UsageError::from)?)
+    if is_listed(session, problem)
+        && let Some(text) = config_with_time_limit(&session.project_file(), &problem.name, time)
+    {
+        return write(session.project_file(), text);
+    }
+    if let Some(file) = kattis_time_limit_file(problem) {
+        return write(file, format!("{}\n", time.as_secs_f64()));
+    }
+    let message = format!(
+        "the limit of `{}` is in a file that the judge does not write. Set it to {} there",
+        problem.name,
+        Time(time)
+    );
+    Err(Error::usage("usage", message))
+}
+
+/// Whether it is the catalog's problem of that name, rather than a folder that happens to be called the same.
+fn is_listed(session: &Session, problem: &Problem) -> bool {
+    let real = |folder: &Option<PathBuf>| folder.as_ref()?.canonicalize().ok();
+    session
+        .catalog
+        .list()
+        .iter()
+        .any(|listing| listing.name == problem.name && real(&listing.folder) == real(&problem.folder))
+}
+
+/// The text of a `judge.toml` with the new limit, and all else as its author wrote it. `None` if it lacks the problem.
+fn config_with_time_limit(config: &Path, name: &str, time: Duration) -> Option<String> {
+    let mut document: DocumentMut = judge_files::read_text(config).ok()?.parse().ok()?;
+    let problems = document.as_table_mut().get_mut("problems")?.as_table_like_mut()?;
+    let table = problems.get_mut(name)?.as_table_like_mut()?;
+    let limit = Time(time).to_string().replace(' ', "");
+    if let Some(value) = table.get_mut("time_limit").and_then(Item::as_value_mut) {
+        let comments_and_spacing = value.decor().clone();
+        *value = limit.into();
+        *value.decor_mut() = comments_and_spacing;
+    } else {
+        table.insert("time_limit", toml_edit::value(limit));
+    }
+    Some(document.to_string())
+}
+
+/// Where a Kattis package that is not zipped keeps its limit, unless its `problem.yaml` states one.
+fn kattis_time_limit_file(problem: &Problem) -> Option<PathBuf> {
+    let folder = problem.folder.as_ref()?;
+    if !matches!(problem.format, PackageFormat::Kattis | PackageFormat::KattisLegacy) || problem.unpacked.is_some() {
+        return None;
+    }
+    let is_stated = judge_files::read_text(&folder.join("problem.yaml")).is_ok_and(|text| text.contains("time_limit:"));
+    if is_stated { None } else { Some(folder.join(".timelimit")) }
 }

@@ -2,26 +2,26 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::time::{Duration, SystemTime};
 
 use clap::Args;
-use judge_engine::{Engine, Suite};
-use judge_model::{Cancel, Error, Time, Verdict};
+use judge_engine::{Engine, Source, Suite};
+use judge_grading::Order;
+use judge_model::{Error, Judged, Time, Verdict};
 use judge_problem::{Origin, Problem, Test};
 use judge_search::{Options, Sanitize, SearchSetup};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::run::{judge_all, saved_tests};
-use super::stress::Target;
+use super::searching::{Engines, Search, Target};
 use crate::Status;
+use crate::saves::SaveWatcher;
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
   judge watch sol.cpp -p walls
   judge watch sol.cpp --statement page.html --reference accepted.cpp";
-/// Looking works wherever files are, even on a drive that Windows shares with WSL, which sends no notices.
-const PAUSE: Duration = Duration::from_millis(30);
 
 /// On every save, run the samples and the saved counterexamples, and then search
 #[derive(Args)]
@@ -34,10 +34,11 @@ pub(crate) struct Watch {
     target: Target,
 }
 
-/// What a save changes. An editor may replace the file, so a missing one is a state too.
-fn stamps(paths: &[PathBuf]) -> Vec<Option<(SystemTime, u64)>> {
-    let stamp = |path: &Path| path.metadata().and_then(|own| Ok((own.modified()?, own.len()))).ok();
-    paths.iter().map(|path| stamp(path)).collect()
+/// What `watch` prints after a save, once it has run the samples and the saved counterexamples.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct WatchResult<'a> {
+    /// The program that is watched.
+    submissions: [&'a Judged; 1],
 }
 
 impl Watch {
@@ -47,67 +48,45 @@ impl Watch {
         let setup = OnceLock::new();
         let (problem, _) = self.target.prepare(session, &engine, None)?;
         while !session.cancel.is_cancelled() {
-            let paths = self.paths(session, &engine, &problem);
+            let watcher = SaveWatcher::start(&self.target.file, self.source_files(session, &engine, &problem));
             let cancel = session.cancel.child();
-            let before = stamps(&paths);
+            let engines = Engines { for_problem: &engine, for_target: &session.engine_for(&engine, &cancel) };
             std::thread::scope(|scope| {
-                scope.spawn(|| wait_for_a_save(&paths, before, &cancel));
-                match self.round(session, &engine, &session.engine_for(&engine, &cancel), &problem, &setup) {
-                    Err(error) if !cancel.is_cancelled() => session.console.report(&error),
-                    _ => {}
+                scope.spawn(|| watcher.cancel_on_save(&cancel));
+                let round = self.round(session, engines, &problem, &setup);
+                if cancel.is_cancelled() {
+                    return;
                 }
-                if !cancel.is_cancelled() {
-                    session
-                        .console
-                        .log(&format!("Waiting for a save of {}. Ctrl-C stops it.", self.target.file.display()));
+                if let Err(error) = round {
+                    session.console.report(&error);
                 }
+                session.console.log(&format!("Waiting for a save of {}. Ctrl-C stops it.", self.target.file.display()));
             });
             session.console.forget_warnings();
         }
         Ok(Status::Success)
     }
 
-    /// The file, and the others that it is built from.
-    fn paths(&self, session: &Session, engine: &Engine, problem: &Problem) -> Vec<PathBuf> {
-        let source = self.target.source(session, engine, Some(problem));
+    /// The files that the program is built from. None are known while it cannot be read.
+    fn source_files(&self, session: &Session, engine: &Engine, problem: &Problem) -> Vec<PathBuf> {
+        let Ok(source) = self.target.source(session, engine, Some(problem)) else { return Vec::new() };
         let file = &self.target.file;
         let folder = if file.is_dir() { file } else { judge_files::folder_of(file) };
-        let others = source
-            .iter()
-            .flat_map(|own| own.listing())
-            .map(|(name, blob)| blob.file().map_or_else(|| folder.join(name), Path::to_path_buf));
-        others.chain([file.clone()]).collect()
+        let listing = source.listing();
+        listing.iter().map(|(name, blob)| blob.file().map_or_else(|| folder.join(name), Path::to_path_buf)).collect()
     }
 
-    /// `own` is the engine as this round's save cancels it.
+    /// All that follows one save. It ends at the first failure.
     fn round(
         &self,
         session: &Session,
-        engine: &Engine,
-        own: &Engine,
+        engines: Engines<'_>,
         problem: &Problem,
         setup: &OnceLock<SearchSetup>,
     ) -> Result<(), Error> {
-        let source = self.target.source(session, own, Some(problem))?;
-        let has_samples = problem.tests.iter().any(|test| test.origin == Origin::Sample);
-        let is_wanted = |test: &&Test| test.answer.is_some() && (test.origin == Origin::Sample || !has_samples);
-        let tests = problem
-            .tests
-            .iter()
-            .filter(is_wanted)
-            .cloned()
-            .chain(saved_tests(session, problem, &self.target.out)?)
-            .collect::<Vec<Test>>();
-        if !tests.is_empty() {
-            let suite = Suite::of_tests(own, &Problem::named(&problem.name), tests);
-            let (judged, _) =
-                judge_all(own, problem.clone(), suite, std::slice::from_ref(&source), (true, false))?.remove(0);
-            session
-                .console
-                .result(json!({ "submissions": [judged] }), || format!("\n{}", judge_report::submission(&judged)))?;
-            if judged.verdict != Verdict::AC {
-                return Ok(());
-            }
+        let source = self.target.source(session, engines.for_target, Some(problem))?;
+        if !self.passes_known_tests(session, engines.for_target, problem, &source)? {
+            return Ok(());
         }
         if !problem.makes_inputs() {
             session.console.warn("there is no spec, so nothing is searched. Give --statement or --spec");
@@ -120,26 +99,36 @@ impl Watch {
             salvage: false,
             ..self.target.options()
         };
-        let Some((setup, program)) = self.target.build(session, (engine, own), problem, &source, setup)? else {
-            return Ok(());
-        };
+        let Some(search) = Search::build(session, engines, problem, &source, &options, setup)? else { return Ok(()) };
         session.console.log("Searching for an input that breaks it.");
-        own.context.stage("searching:", None);
-        let outcome = setup.stress(&program, &options)?;
-        own.context.cancel.check()?;
-        self.target.conclude(session, setup, (&source, &program), &options, outcome, judge_report::search).map(drop)
+        let context = &engines.for_target.context;
+        context.stage("searching:", None);
+        let outcome = search.setup.stress(&search.program, &options)?;
+        context.cancel.check()?;
+        self.target.conclude(session, &search, outcome, judge_report::search)?;
+        Ok(())
     }
-}
 
-/// Cancels once the files have changed and then stood still.
-fn wait_for_a_save(paths: &[PathBuf], before: Vec<Option<(SystemTime, u64)>>, cancel: &Cancel) {
-    let mut last = before.clone();
-    while !cancel.is_cancelled() {
-        std::thread::sleep(PAUSE);
-        let now = stamps(paths);
-        if now != before && now == last && now.last().is_some_and(Option::is_some) {
-            cancel.cancel();
+    /// Runs the samples, or all stored tests where none is a sample, and then the saved counterexamples. Prints the result.
+    fn passes_known_tests(
+        &self,
+        session: &Session,
+        engine: &Engine,
+        problem: &Problem,
+        source: &Source,
+    ) -> Result<bool, Error> {
+        let has_samples = problem.tests.iter().any(|test| test.origin == Origin::Sample);
+        let is_wanted = |test: &&Test| test.answer.is_some() && (test.origin == Origin::Sample || !has_samples);
+        let mut tests: Vec<Test> = problem.tests.iter().filter(is_wanted).cloned().collect();
+        tests.extend(saved_tests(session, problem, &self.target.out)?);
+        if tests.is_empty() {
+            return Ok(true);
         }
-        last = now;
+        let suite = Suite::of_tests(engine, &Problem::named(&problem.name), tests);
+        let order = Order { fail_fast: true, ..Order::default() };
+        let judged = judge_all(engine, problem.clone(), suite, std::slice::from_ref(source), order)?.remove(0).judged;
+        let text = || format!("\n{}", judge_report::submission(&judged));
+        session.console.result(WatchResult { submissions: [&judged] }, text)?;
+        Ok(judged.verdict == Verdict::AC)
     }
 }

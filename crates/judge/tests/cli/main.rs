@@ -29,6 +29,7 @@ mod machine;
 mod process;
 mod released;
 mod right_programs;
+mod schema;
 mod searching;
 mod serve;
 mod setting;

@@ -90,8 +90,9 @@ struct ProblemPage<'a> {
 fn languages<'a>(server: &'a Server, course: &'a Course) -> impl Iterator<Item = (&'a Arc<Language>, &'a str)> {
     let all = &course.engine.languages;
     let machines = server.service.machines();
-    let installed = all.all().filter(|own| machines.iter().any(|machine| machine.toolchains.contains_key(&own.name)));
-    installed.filter_map(|own| Some((own, own.settings.extensions.as_ref()?.first()?.as_str())))
+    let installed =
+        all.all().filter(|language| machines.iter().any(|machine| machine.toolchains.contains_key(&language.name)));
+    installed.filter_map(|language| Some((language, language.settings.extensions.as_ref()?.first()?.as_str())))
 }
 
 fn sample(test: &Test) -> Result<Sample, Error> {
@@ -213,7 +214,7 @@ pub(crate) async fn send(
             .problem
             .program_name
             .as_deref()
-            .and_then(|own| std::path::Path::new(own).file_stem()?.to_str());
+            .and_then(|file| std::path::Path::new(file).file_stem()?.to_str());
         // A browser sends each line end as CRLF.
         let content = String::from_utf8_lossy(field("source")).replace("\r\n", "\n").into();
         Ok::<_, Refusal>(Sent { name: format!("{}.{extension}", stem.unwrap_or(usual)), content })
