@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use judge_languages::known;
+
 /// No more lines than this are named.
 const MOST: usize = 3;
 /// A line is named beside the first only if it has this part of its weight.
@@ -36,7 +38,7 @@ fn is_entry(code: &str) -> bool {
             && before.split_whitespace().next_back() == Some("main")
             && after.find(')') == after.len().checked_sub(1)
     });
-    starts_main || code.starts_with("if __name__")
+    starts_main || known(|lore| lore.main_guards).any(|guard| code.starts_with(guard))
 }
 
 impl Evidence {

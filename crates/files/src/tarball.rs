@@ -9,7 +9,7 @@ use flate2::bufread::GzDecoder;
 use judge_model::Located;
 
 use crate::archive::{extract, member_path};
-use crate::{Contents, Member, Refusal, Room, name_text};
+use crate::{Contents, Encoding, Member, Refusal, Room, name_text};
 
 /// A member's header and long name take less than this many bytes.
 const HEADER_ROOM: u64 = 4096;
@@ -58,7 +58,8 @@ pub fn unpack_tar(
         if kind.is_dir() || kind.is_pax_global_extensions() {
             continue;
         }
-        let path = member_path(&name_text(&entry.path_bytes(), None))?;
+        let raw = entry.path_bytes().into_owned();
+        let path = member_path(&name_text(&raw, Encoding::of_names([&raw[..]])))?;
         let modified = entry.header().mtime().ok().map(u64::cast_signed);
         let unpacked = place(&path);
         let member = Member { path, modified, size: entry.size(), unpacked, copies: 1, is_ambiguous: false };

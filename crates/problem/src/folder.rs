@@ -346,7 +346,7 @@ mod tests {
     #[test]
     fn an_empty_answer_among_others_gets_a_warning() {
         let (_, warnings) = found(&[("1.in", b"1"), ("1.ans", b"1"), ("2.in", b"2"), ("2.ans", b"")]).unwrap();
-        assert!(warnings[0].starts_with("the answer to p/2 is an empty file"));
+        assert!(warnings[0].starts_with("the answer p/2.ans is an empty file"));
     }
 
     #[test]

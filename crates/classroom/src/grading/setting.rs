@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use judge_engine::Engine;
-use judge_grading::{Assignment, Explaining, Keys, Withheld};
+use judge_grading::{Assignment, Explaining, Fared, Keys, Withheld};
 use judge_model::{CodeCheck, Error, Feedback};
 
 use super::searches::{Searches, Searching};
@@ -33,11 +33,11 @@ impl Setting {
             fix_time: (problem.feedback == Feedback::Fix).then_some(searching.fix_time),
         };
         let search_keys = Searches {
-            failing: searching.failing.and_then(|time| keys.search(false, time, explaining)),
-            accepted: searching.accepted.and_then(|time| keys.search(true, time, explaining)),
+            failing: searching.failing.and_then(|time| keys.search(Fared::Failing, time, explaining)),
+            accepted: searching.accepted.and_then(|time| keys.search(Fared::Accepted, time, explaining)),
         };
         // A counterexample is part of an outcome. How long it was looked for is not what makes it true.
-        let search = keys.search(false, Duration::ZERO, Explaining::default());
+        let search = keys.search(Fared::Failing, Duration::ZERO, Explaining::default());
         Ok(Self {
             edition: keys.edition(engine, assignment)?.with_all(search).with_value(&problem.feedback).name(),
             searching,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use judge_languages::definitions;
+use judge_languages::{definitions, known};
 use judge_model::plain;
 use judge_problem::HandedIn;
 use regex::Regex;
@@ -55,7 +55,8 @@ fn prefer(programs: &mut Vec<&Placed>, test: impl Fn(&Placed) -> bool) {
 
 fn is_side_program(program: &Placed) -> bool {
     let is_side = |part: &str| {
-        part == "build.rs" || SIDE_PROGRAMS.iter().any(|word| judge_model::find_words(part, word).is_some())
+        known(|lore| lore.build_programs).any(|name| *name == part)
+            || SIDE_PROGRAMS.iter().any(|word| judge_model::find_words(part, word).is_some())
     };
     program.inner.split('/').skip(program.inner.contains('/').into()).any(is_side)
 }

@@ -61,6 +61,11 @@ fn stem(name: &str) -> &str {
     name.trim()
 }
 
+/// An empty file has no language, but shows who handed it in, unless it is a note.
+fn is_empty_work(entry: &Entry) -> bool {
+    !["txt", "md"].contains(&extension(&entry.path).as_str()) && entry.blob().is_some_and(|blob| blob.is_empty())
+}
+
 fn starts_hub(parts: &[&str]) -> bool {
     // BaekjoonHub can keep a folder for each language above the site's.
     let is_language =
@@ -102,7 +107,7 @@ impl Layouts<'_> {
             entries.iter().map(|entry| (entry, entry.path.split('/').collect())).collect();
         let is_wrapper = |depth: &usize| {
             let loose = |(entry, parts): &&(&Entry, Vec<&str>)| {
-                parts.len() <= depth + 1 && matches!(entry.kind, Kind::Other(..))
+                parts.len() <= depth + 1 && matches!(entry.kind, Kind::Other(..)) && !is_empty_work(entry)
             };
             let within: Vec<&(&Entry, Vec<&str>)> = work.iter().filter(|file| !loose(file)).collect();
             let Some(top) = within.first().and_then(|(_, parts)| parts.get(*depth)) else { return false };
@@ -225,9 +230,7 @@ impl Layouts<'_> {
         at += usize::from(at + 1 < parts.len() && by_problem(parts[at]));
         let name = parts[at];
         let rest = &parts[at + 1..];
-        let is_source = placed.entry.language().is_some()
-            || ["txt", "md"].iter().all(|note| extension(name) != *note)
-                && placed.entry.blob().is_some_and(|blob| blob.is_empty());
+        let is_source = placed.entry.language().is_some() || is_empty_work(&placed.entry);
         if rest.is_empty()
             && !is_source
             && matches!(placed.entry.kind, Kind::Other(..))

@@ -34,7 +34,7 @@ impl Program {
         let lacked_semaphore = known(|lore| lore.missing_semaphores).any(|words| run.stderr.contains(words));
         if run.failure.is_some() && lacked_semaphore && processes != Some(false) {
             return Err(Error::problem(format!(
-                "{name} needs a semaphore, as all of `multiprocessing` does, and the sandbox refused that. Only the `namespaces` tier has them, in tests without files. To count it as the program's failure, set `processes = false` under [languages.{language}] in judge.toml"
+                "{name} needs a semaphore, as a pool of processes does, and the sandbox refused that. Only the `namespaces` tier has them, in tests without files. To count it as the program's failure, set `processes = false` under [languages.{language}] in judge.toml"
             )));
         }
         if !run.usage.refused.process || processes.is_some() {

@@ -39,7 +39,7 @@ fn a_chain_too_long_to_walk_back_up_is_still_compared() {
 fn a_finding_whose_suspects_break_down_stands() {
     let dir = TestDir::new();
     // With this language's extension, the judge parses a shell script as Kotlin. Its last part is too tangled for that.
-    let tangled = std::fs::read(crate::test_dir::repository("crates/syntax/src/endless.kt")).unwrap();
+    let tangled = std::fs::read(crate::test_dir::repository("crates/languages/src/builtin/kotlin/endless.kt")).unwrap();
     dir.write("judge.toml", "[languages.odd]\nextensions = ['odd', 'kotlin']\nrun = ['/bin/sh', '{dir}/{main}']");
     dir.write("a.odd", [b"echo no; exit\n", &tangled[..]].concat());
     dir.write("in.spec", "int(1..9)").write("ref.sh", crate::class::RIGHT);

@@ -6,31 +6,39 @@ use crate::{BuiltIn, Family, Lore};
 
 mod jvm;
 
-/// Declares each language's folder, and lists what it offers.
-macro_rules! languages {
-    ($($folder:ident::$language:ident,)*) => {
-        $(pub(crate) mod $folder;)*
-        static ALL: &[&BuiltIn] = &[$(&$folder::$language),*];
-    };
-}
+pub(crate) mod build_script;
+pub(crate) mod c;
+pub(crate) mod cpp;
+pub(crate) mod csharp;
+pub(crate) mod executable;
+pub(crate) mod go;
+pub(crate) mod java;
+pub(crate) mod javascript;
+pub(crate) mod kotlin;
+pub(crate) mod lua;
+pub(crate) mod pypy;
+pub(crate) mod python;
+pub(crate) mod ruby;
+pub(crate) mod rust;
+pub(crate) mod script;
 
-languages! {
-    build_script::BUILD_SCRIPT,
-    c::C,
-    cpp::CPP,
-    csharp::CSHARP,
-    executable::EXECUTABLE,
-    go::GO,
-    java::JAVA,
-    javascript::JAVASCRIPT,
-    kotlin::KOTLIN,
-    lua::LUA,
-    pypy::PYPY,
-    python::PYTHON,
-    ruby::RUBY,
-    rust::RUST,
-    script::SCRIPT,
-}
+static ALL: &[&BuiltIn] = &[
+    &build_script::BUILD_SCRIPT,
+    &c::C,
+    &cpp::CPP,
+    &csharp::CSHARP,
+    &executable::EXECUTABLE,
+    &go::GO,
+    &java::JAVA,
+    &javascript::JAVASCRIPT,
+    &kotlin::KOTLIN,
+    &lua::LUA,
+    &pypy::PYPY,
+    &python::PYTHON,
+    &ruby::RUBY,
+    &rust::RUST,
+    &script::SCRIPT,
+];
 
 pub fn built_ins() -> impl Iterator<Item = &'static BuiltIn> {
     ALL.iter().copied()

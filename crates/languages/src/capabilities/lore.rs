@@ -59,12 +59,18 @@ pub struct Lore {
     pub runners: &'static [Runner],
     /// Commands that only build.
     pub builders: Words,
+    /// Scripts in a project that start its build tool.
+    pub build_wrappers: Words,
+    /// Variables that name folders in which its compiler looks for sources. A box does not inherit them.
+    pub include_variables: Words,
     /// What tools that sort programs by language call its folder.
     pub folder_names: Words,
 
     // What lies beside its sources
     /// Folders in which its runtime keeps compiled files, unasked.
     pub caches: Words,
+    /// Files with an entry point that only a build starts.
+    pub build_programs: Words,
     /// Folders of builds and of installed packages.
     pub leftovers: Words,
     /// The extensions of what its compiler makes.
@@ -77,6 +83,8 @@ pub struct Lore {
     pub includable: Words,
 
     // How its programs read
+    /// How a line starts that only tests whether its file is the main one.
+    pub main_guards: Words,
     /// Patterns whose group lists the variables that a statement reads into.
     pub reads_into: Words,
     /// Patterns for a call that gives what it has read.
@@ -116,13 +124,17 @@ impl Lore {
         options_with_values: &[],
         runners: &[],
         builders: &[],
+        build_wrappers: &[],
+        include_variables: &[],
         folder_names: &[],
         caches: &[],
+        build_programs: &[],
         leftovers: &[],
         compiled_extensions: &[],
         compiled_files: &[],
         libraries: &[],
         includable: &[],
+        main_guards: &[],
         reads_into: &[],
         reading_calls: &[],
         reads_one_value: &[],

@@ -25,8 +25,10 @@ pub struct UnitTesting {
     /// Takes out of a trace what it quotes of tests other than the one named.
     pub tidy_trace: Option<fn(trace: &str, test: &str) -> String>,
     /// The words for a failure, where a report's message has none of use.
-    pub cause: Option<for<'a> fn(message: Option<&str>, trace: &'a str) -> Option<&'a str>>,
+    pub cause: Option<FindCause>,
 }
+
+type FindCause = for<'a> fn(message: Option<&str>, trace: &'a str) -> Option<&'a str>;
 
 impl UnitTesting {
     pub fn framework(&self, id: &str) -> Option<&'static Framework> {

@@ -47,6 +47,7 @@ fn started(command: &str) -> Option<(String, Vec<String>)> {
         let without_version = word.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
         known(|lore| lore.launchers).any(|launcher| *launcher == without_version)
     };
+    let is_build_wrapper = |word: &str| known(|lore| lore.build_wrappers).any(|name| word.ends_with(name));
     let (program, arguments) = match &words[..] {
         [tool, "run", rest @ ..]
             if let Some(runner) = known(|lore| lore.runners).find(|runner| runner.tool == *tool) =>
@@ -71,7 +72,7 @@ fn started(command: &str) -> Option<(String, Vec<String>)> {
             }
             rest.split_first()?
         }
-        [program, arguments @ ..] if program.starts_with("./") && !program.ends_with("gradlew") => (program, arguments),
+        [program, arguments @ ..] if program.starts_with("./") && !is_build_wrapper(program) => (program, arguments),
         _ => return None,
     };
     Some((program.trim_start_matches("./").into(), arguments.iter().map(|word| (*word).into()).collect()))

@@ -215,3 +215,12 @@ fn a_teachers_header_reaches_every_submission() {
     dir.write("class/ann.c", "#include <stdio.h>\n#include \"five.h\"\nint main(void) { printf(\"%d\", FIVE); }");
     assert_eq!(verdicts(&dir.json("grade class -p t --include given")), ["ann AC"]);
 }
+
+#[test]
+fn a_folder_beside_an_empty_file_is_one_student_and_not_the_class() {
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    dir.write("class/dee/first.sh", RIGHT).write("class/dee/other.sh", RIGHT).write("class/eve.sh", "");
+    let graded = dir.json("grade class -p echo --dry-run");
+    assert_eq!(rows(&graded["students"], &["name"]), ["dee", "eve"], "{graded}");
+}

@@ -80,7 +80,8 @@ impl Calling for Calls {
         let mut parameters = Vec::new();
         for (name, kind) in &signature.parameters {
             parameters.push(format!("{} {name}", spelled(kind)));
-            parameters.extend([format!("int {name}Size"), format!("int* {name}ColSize")].into_iter().take(call::depth(kind)));
+            parameters
+                .extend([format!("int {name}Size"), format!("int* {name}ColSize")].into_iter().take(call::depth(kind)));
         }
         let sizes = ["int* returnSize", "int** returnColumnSizes"].map(String::from);
         parameters.extend(sizes.into_iter().take(signature.returned().map_or(0, call::depth)));
@@ -92,9 +93,11 @@ impl Calling for Calls {
         let nodes = submission.lacking_nodes(kit, LIST_NODE, TREE_NODE);
         let includer = match prepare_call(submission, kit) {
             // In a file that does not parse, the compiler is the one to say what is wrong.
-            Err(Undriven::Misfit(_)) if submission.syntax().first_error() != Ok(None) => {
-                Includer { name: "judge_driver.c", before: String::new(), after: "#error judge_driver cannot call it".into() }
-            }
+            Err(Undriven::Misfit(_)) if submission.syntax().first_error() != Ok(None) => Includer {
+                name: "judge_driver.c",
+                before: String::new(),
+                after: "#error judge_driver cannot call it".into(),
+            },
             other => other?,
         };
         includer.add_to(kit, &nodes);

@@ -15,7 +15,12 @@ pub(crate) const C: BuiltIn = BuiltIn {
     calling: Some(&calling::Calls),
     twins: Some(&TWINS),
     imports: Some(&headers::IMPORTS),
-    building: Building { takes_makefiles: true, second_tries: Some(with_cpp_sources), advice: Some(advice), ..Building::NONE },
+    building: Building {
+        takes_makefiles: true,
+        second_tries: Some(with_cpp_sources),
+        advice: Some(advice),
+        ..Building::NONE
+    },
     packages: Packages { kattis_variants: &["cgmp"], portable: Some(portable), ..Packages::NONE },
     lore: Lore {
         shortages: &["Resource temporarily unavailable", "Cannot allocate memory"],
@@ -38,6 +43,7 @@ pub(crate) const C: BuiltIn = BuiltIn {
             is_never_a_script: false,
         }],
         builders: &["gcc", "cc", "clang"],
+        include_variables: &["C_INCLUDE_PATH", "CPATH"],
         folder_names: &["c"],
         leftovers: &["CMakeFiles"],
         compiled_extensions: &["o"],

@@ -55,7 +55,8 @@ fn call_by_templates(submission: &Submission<'_>, kit: &mut Kit) -> Result<Inclu
 
     let class = submission.owner().unwrap_or("void");
     let path = format!("{}::{}", submission.owner().unwrap_or_default(), submission.name());
-    let after = format!("extern \"C\" judge_driver::Status __wrap_main() {{ return judge_driver::call<{class}>(&{path}); }}\n");
+    let after =
+        format!("extern \"C\" judge_driver::Status __wrap_main() {{ return judge_driver::call<{class}>(&{path}); }}\n");
     kit.add_beside_main("judge_call.hpp", include_str!("judge_call.hpp"));
     Ok(Includer { name: DRIVER, before, after })
 }

@@ -43,6 +43,7 @@ pub(crate) const CPP: BuiltIn = BuiltIn {
         ],
         remarks: &["   required from "],
         builders: &["g++", "clang++"],
+        include_variables: &["CPLUS_INCLUDE_PATH"],
         folder_names: &["cpp"],
         includable: &["cc", "cpp"],
         reads_into: &[r"\bcin *(>>[^;]*)"],

@@ -11,7 +11,11 @@ use crate::builtin::c::headers::split_for_linking;
 use crate::{Build, Compiled, Job, LanguageSettings, Workshop};
 
 /// Offers the compiled header, if the source includes it. The compiler itself passes over one that does not suit the source.
-pub(super) fn add_header(workshop: &dyn Workshop, table: &LanguageSettings, build: &mut Build<'_>) -> Result<Compiled, Error> {
+pub(super) fn add_header(
+    workshop: &dyn Workshop,
+    table: &LanguageSettings,
+    build: &mut Build<'_>,
+) -> Result<Compiled, Error> {
     let Some(header) = &table.header else { return Ok(Compiled::Done) };
     if !build.is_ordinary || memchr::memmem::find(&build.files[build.first].bytes()?, header.as_bytes()).is_none() {
         return Ok(Compiled::Done);
@@ -43,7 +47,8 @@ fn compile(
         return Ok(Err(error));
     }
     // Where the header is included a second time, GCC looks for its text in the same folder.
-    workshop.write(&folder.join(header), format!("#pragma GCC system_header\n#include_next <{header}>\n").as_bytes())?;
+    workshop
+        .write(&folder.join(header), format!("#pragma GCC system_header\n#include_next <{header}>\n").as_bytes())?;
     workshop.copy(&workspace.path().join("all.gch"), &folder.join(format!("{header}.gch")))?;
     Ok(Ok(Vec::new()))
 }

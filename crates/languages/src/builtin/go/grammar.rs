@@ -72,5 +72,6 @@ const EDITING: Editing = Editing {
 
 /// The same nodes also stand in the head of a `for` or an `if`.
 fn is_simple_statement(node: Node<'_>) -> bool {
-    node.is(Kind::Jump) || node.is_any(&[Kind::Assignment, Kind::Step, Kind::ExpressionStatement]) && node.is_in(Kind::Block)
+    node.is(Kind::Jump)
+        || node.is_any(&[Kind::Assignment, Kind::Step, Kind::ExpressionStatement]) && node.is_in(Kind::Block)
 }

@@ -69,7 +69,9 @@ fn discover(files: &[TestFile<'_>]) -> Result<Discovered, String> {
         };
         if words.windows(5).any(names_junit_4) {
             let path = file.path;
-            return Err(format!("{path} is for JUnit 4. Move it to JUnit 5 (org.junit.jupiter.api), or give a `command`"));
+            return Err(format!(
+                "{path} is for JUnit 4. Move it to JUnit 5 (org.junit.jupiter.api), or give a `command`"
+            ));
         }
         let package = package_prefix(&words);
         for test in file.syntax.unit_tests().map_err(|why| file.unreadable(why))? {
@@ -119,7 +121,9 @@ fn tests_of_class(parsed: &Parsed<'_>, class: Node<'_>, depth: usize) -> Vec<Tes
     }
     if let Some(base_name) = class.field("superclass").and_then(|clause| clause.named_child(0)).map(Node::code) {
         let is_base = |other: &Node<'_>| {
-            other.name() == "class_declaration" && *other != class && other.field_code("name").as_ref() == Some(&base_name)
+            other.name() == "class_declaration"
+                && *other != class
+                && other.field_code("name").as_ref() == Some(&base_name)
         };
         found.extend(parsed.all_nodes().filter(is_base).flat_map(|base| tests_of_class(parsed, base, depth + 1)));
     }

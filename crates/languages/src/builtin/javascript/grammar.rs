@@ -64,7 +64,11 @@ const EDITING: Editing = Editing {
     is_simple_statement: c::is_simple_statement,
     is_inert: None,
     is_needed: None,
-    choosing: Some(Choosing { around_condition: ["(", ")"], cast_of_initial_value: |_, _| Some(String::new()), ..c::CHOOSING }),
+    choosing: Some(Choosing {
+        around_condition: ["(", ")"],
+        cast_of_initial_value: |_, _| Some(String::new()),
+        ..c::CHOOSING
+    }),
 };
 
 fn imports(parsed: &Parsed<'_>) -> Vec<Import> {

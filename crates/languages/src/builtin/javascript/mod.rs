@@ -38,6 +38,7 @@ fn requested_file(name: &str, _main: &str) -> Option<String> {
 
 /// Node takes a file for a module only by its extension.
 fn staged_name(file: &Staging<'_>) -> Result<Option<StagedName>, Unreadable> {
-    let is_module = file.name.ends_with(".mjs") || first_match(r"(?m)^\s*import\s.*\bfrom\b|^export\s", file.text).is_some();
+    let is_module =
+        file.name.ends_with(".mjs") || first_match(r"(?m)^\s*import\s.*\bfrom\b|^export\s", file.text).is_some();
     Ok(is_module.then_some(StagedName::Extension("mjs")))
 }

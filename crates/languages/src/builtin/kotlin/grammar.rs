@@ -37,7 +37,13 @@ const NODE_NAMES: &[(Kind, &str)] = &[
 ];
 
 const EDITING: Editing = Editing {
-    spelling: Spelling { conditional: None, statement_end: "", stop: "return", library_call: jvm::library_call, ..c::SPELLING },
+    spelling: Spelling {
+        conditional: None,
+        statement_end: "",
+        stop: "return",
+        library_call: jvm::library_call,
+        ..c::SPELLING
+    },
     numbers: Numbers {
         are_unbounded: false,
         whole_division: "/",

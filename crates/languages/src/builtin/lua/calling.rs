@@ -38,7 +38,9 @@ fn literal(value: &Value, kind: &Type) -> String {
         }
         (Value::Array(items), _) => table(items.iter().enumerate().map(|(at, item)| literal(item, kind.item(at)))),
         (Value::Object(pairs), Type::Map(key_kind, item_kind)) => {
-            let field = |(key, item): (&String, _)| format!("[{}]={}", literal(&key_kind.key(key), key_kind), literal(item, item_kind));
+            let field = |(key, item): (&String, _)| {
+                format!("[{}]={}", literal(&key_kind.key(key), key_kind), literal(item, item_kind))
+            };
             table(pairs.iter().map(field))
         }
         _ => value.to_string(),

@@ -7,7 +7,10 @@ use judge_syntax::{Grammar, Import, Kind, Parsed};
 use crate::{BuiltIn, Imports, Lore, Wanted};
 
 pub(crate) const LUA: BuiltIn = BuiltIn {
-    grammar: Some(&Grammar { imports: Some(required), ..Grammar::new("lua", || tree_sitter_lua::LANGUAGE.into(), NODE_NAMES) }),
+    grammar: Some(&Grammar {
+        imports: Some(required),
+        ..Grammar::new("lua", || tree_sitter_lua::LANGUAGE.into(), NODE_NAMES)
+    }),
     calling: Some(&calling::Calls),
     imports: Some(&Imports {
         keyword: Some("require"),

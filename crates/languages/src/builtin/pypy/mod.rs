@@ -3,7 +3,13 @@
 use crate::{BuiltIn, Lore, Packages};
 
 pub(crate) const PYPY: BuiltIn = BuiltIn {
-packages: Packages { include_folder: Some("python3"), polygon_type: Some("pypy3"), ..Packages::NONE },
-lore: Lore { library_folders: &["/lib/pypy"], installed_parts: &["lib-python", "lib_pypy"], launchers: &["pypy"], folder_names: &["pypy"], ..Lore::NONE },
-..BuiltIn::new("pypy", include_str!("language.toml"))
+    packages: Packages { include_folder: Some("python3"), polygon_type: Some("pypy3"), ..Packages::NONE },
+    lore: Lore {
+        library_folders: &["/lib/pypy"],
+        installed_parts: &["lib-python", "lib_pypy"],
+        launchers: &["pypy"],
+        folder_names: &["pypy"],
+        ..Lore::NONE
+    },
+    ..BuiltIn::new("pypy", include_str!("language.toml"))
 };

@@ -39,7 +39,9 @@ fn server_command(launch: &Launch<'_>) -> Option<Vec<String>> {
     let mut command = (launch.fill)(launch.template, launch.flags);
     let main = command.pop()?;
     let filter: String = launch.filter.iter().map(|byte| format!("{byte:02x}")).collect();
-    command.extend(["-c", include_str!("warm_python.py"), &main, include_str!("judge_tracing.py"), &filter].map(String::from));
+    command.extend(
+        ["-c", include_str!("warm_python.py"), &main, include_str!("judge_tracing.py"), &filter].map(String::from),
+    );
     Some(command)
 }
 

@@ -1,6 +1,8 @@
 //! Python's syntax, and how its edits are spelt.
 
-use judge_syntax::{Editing, FlowChecks, Grammar, Import, Kind, Layout, Node, Numbers, Parsed, Rank, Sequences, Spelling, Swap};
+use judge_syntax::{
+    Editing, FlowChecks, Grammar, Import, Kind, Layout, Node, Numbers, Parsed, Rank, Sequences, Spelling, Swap,
+};
 
 pub(super) const GRAMMAR: Grammar = Grammar {
     imports: Some(imports),
@@ -96,7 +98,9 @@ const EDITING: Editing = Editing {
 fn imports(parsed: &Parsed<'_>) -> Vec<Import> {
     let path = |node: Node<'_>| node.field("name").unwrap_or(node).code().trim_matches('.').replace('.', "/");
     let mut modules = Vec::new();
-    for statement in parsed.all_nodes().filter(|node| ["import_statement", "import_from_statement"].contains(&node.name())) {
+    for statement in
+        parsed.all_nodes().filter(|node| ["import_statement", "import_from_statement"].contains(&node.name()))
+    {
         let package = statement.field("module_name").map(path).filter(|package| !package.is_empty());
         let prefix = package.as_ref().map_or(String::new(), |package| format!("{package}/"));
         modules.extend(package);

@@ -7,8 +7,8 @@ mod unit_tests;
 use judge_syntax::Import;
 
 use crate::{
-    BuiltIn, Calling, Imports, Kit, Lore, Meaning, OwnCode, Packages, Portable, Request, Signature, Submission, Support,
-    Twins, Undriven, Wanted, wire,
+    BuiltIn, Calling, Imports, Kit, Lore, Meaning, OwnCode, Packages, Portable, Request, Signature, Submission,
+    Support, Twins, Undriven, Wanted, wire,
 };
 
 pub(crate) const PYTHON: BuiltIn = BuiltIn {
@@ -36,6 +36,7 @@ pub(crate) const PYTHON: BuiltIn = BuiltIn {
     lore: Lore {
         shortages: &["can't start new thread"],
         stack_overflows: &["RecursionError"],
+        main_guards: &["if __name__"],
         recursion_limits: &[("RecursionError", "sys.setrecursionlimit")],
         missing_files: &["FileNotFound"],
         missing_semaphores: &["_multiprocessing.SemLock("],

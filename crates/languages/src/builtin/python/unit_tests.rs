@@ -38,7 +38,10 @@ fn discover(files: &[TestFile<'_>]) -> Result<Discovered, String> {
         for test in file.syntax.unit_tests().map_err(|why| file.unreadable(why))? {
             // unittest runs only the methods of classes at the top level.
             needs_pytest |= test.len() != 2 || !uses("unittest");
-            tests.push(FoundTest { name: format!("{stem}/{}", test.join("/")), id: format!("{path}::{}", test.join("::")) });
+            tests.push(FoundTest {
+                name: format!("{stem}/{}", test.join("/")),
+                id: format!("{path}::{}", test.join("::")),
+            });
         }
     }
     Ok(Discovered { framework: if needs_pytest { &PYTEST } else { &UNITTEST }, tests })

@@ -88,7 +88,12 @@ fn driver_main(submission: &Submission<'_>) -> String {
 impl Calling for Calls {
     fn declaration(&self, signature: &Signature) -> String {
         let parameters = signature.listed(|parameter| {
-            format!("{}: {}{}", parameter.name, if parameter.is_changed { "&mut " } else { "" }, spelled(parameter.kind))
+            format!(
+                "{}: {}{}",
+                parameter.name,
+                if parameter.is_changed { "&mut " } else { "" },
+                spelled(parameter.kind)
+            )
         });
         let result = signature.returned().map_or(String::new(), |kind| format!(" -> {}", spelled(kind)));
         let [_, snake_case, ..] = signature.spellings();

@@ -69,7 +69,8 @@ impl Metadata {
     }
 
     pub(super) fn direct_dependencies(&self) -> Vec<DirectDependency> {
-        let is_library = |target: &&Target| target.kind.iter().any(|kind| kind.ends_with("lib") || kind == "proc-macro");
+        let is_library =
+            |target: &&Target| target.kind.iter().any(|kind| kind.ends_with("lib") || kind == "proc-macro");
         let describe = |Dependency { name, pkg }: &Dependency| {
             let library = self.packages.iter().find(|package| package.id == *pkg)?.targets.iter().find(is_library)?;
             Some(DirectDependency { name: name.clone(), package: pkg.clone(), library: library.name.replace('-', "_") })
@@ -103,7 +104,8 @@ impl<'a> Cargo<'a> {
     pub(super) fn metadata(&self, manifest: &Path) -> Result<Result<Metadata, String>, Error> {
         let target = format!("--filter-platform={}", host::rust_target());
         let place = format!("--manifest-path={}", manifest.display());
-        let said = self.workshop.ask(&self.program, &["metadata".into(), "--format-version=1".into(), target, place])?;
+        let said =
+            self.workshop.ask(&self.program, &["metadata".into(), "--format-version=1".into(), target, place])?;
         Ok(said.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())))
     }
 
@@ -118,7 +120,9 @@ impl<'a> Cargo<'a> {
         let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
         let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))).unwrap_or_default();
         let mut readable = vec![self.program.clone()];
-        readable.extend(["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists()));
+        readable.extend(
+            ["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists()),
+        );
         let local = metadata.local_folders().map(PathBuf::from).chain(metadata.root_files());
         readable.extend(local.filter(|path| !path.starts_with(workspace)));
 
@@ -126,7 +130,12 @@ impl<'a> Cargo<'a> {
         command.extend(["build", "--release", "--offline", "--quiet", "--target-dir=target"].map(String::from));
         command.extend_from_slice(arguments);
         command.push(format!("--manifest-path={}", manifest.display()));
-        self.workshop.run(Job { command, workspace, readable, environment: vec![format!("CARGO_HOME={}", home.display())] })
+        self.workshop.run(Job {
+            command,
+            workspace,
+            readable,
+            environment: vec![format!("CARGO_HOME={}", home.display())],
+        })
     }
 }
 
@@ -158,9 +167,11 @@ pub(super) fn build_package(workshop: &dyn Workshop, folder: &Path) -> Result<Re
                 workshop.copy(&workspace.path().join("target/release").join(binary), &kept.join("main"))?;
                 Ok(Ok(Vec::new()))
             }
-            Compiled::Failed(error) if error.at_limit => {
-                Err(Error::problem(format!("{}: {}. Build it yourself, and name the executable", folder.display(), error.message)))
-            }
+            Compiled::Failed(error) if error.at_limit => Err(Error::problem(format!(
+                "{}: {}. Build it yourself, and name the executable",
+                folder.display(),
+                error.message
+            ))),
             Compiled::Failed(error) => Ok(Err(error)),
         }
     };

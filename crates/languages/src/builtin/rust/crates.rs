@@ -12,7 +12,11 @@ use crate::{Build, Compiled, Job, LanguageSettings, Project, Workshop, first_mat
 
 type Crates = BTreeMap<String, toml::Value>;
 
-pub(super) fn prepare(workshop: &dyn Workshop, table: &LanguageSettings, build: &mut Build<'_>) -> Result<Compiled, Error> {
+pub(super) fn prepare(
+    workshop: &dyn Workshop,
+    table: &LanguageSettings,
+    build: &mut Build<'_>,
+) -> Result<Compiled, Error> {
     if let Some(crates) = &table.crates
         && names_any(build, crates)?
     {
@@ -46,10 +50,13 @@ fn cannot_be_built(said: String) -> Error {
 
 fn add_crates(workshop: &dyn Workshop, crates: &Crates, build: &mut Build<'_>) -> Result<(), Error> {
     let dependencies = toml::to_string(&BTreeMap::from([("dependencies", crates)])).unwrap_or_default();
-    let manifest =
-        format!("[package]\nname = \"allowed\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n{dependencies}");
+    let manifest = format!(
+        "[package]\nname = \"allowed\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n{dependencies}"
+    );
     let make = |folder: &Path| build_crates(workshop, &manifest, folder).map(Ok);
-    let kept = workshop.kept("crates", Key::default().with(&manifest), &make)?.map_err(|error| cannot_be_built(error.message))?;
+    let kept = workshop
+        .kept("crates", Key::default().with(&manifest), &make)?
+        .map_err(|error| cannot_be_built(error.message))?;
     build.flags.push(format!("-Ldependency={}", kept.folder.display()));
     for (name, file) in kept.notes.iter().filter_map(|note| note.split_once('=')) {
         build.flags.push(format!("--extern={name}={}", kept.folder.join(file).display()));
@@ -83,7 +90,9 @@ fn build_crates(workshop: &dyn Workshop, manifest: &str, folder: &Path) -> Resul
     let mut notes = Vec::new();
     for dependency in wanted {
         let files = ["rlib", "so"].map(|ending| format!("lib{}.{ending}", dependency.library));
-        notes.extend(files.iter().find(|file| folder.join(file).exists()).map(|file| format!("{}={file}", dependency.name)));
+        notes.extend(
+            files.iter().find(|file| folder.join(file).exists()).map(|file| format!("{}={file}", dependency.name)),
+        );
     }
     Ok(notes)
 }
@@ -106,7 +115,9 @@ fn follow_manifest(workshop: &dyn Workshop, manifest: &str, build: &mut Build<'_
         return Ok(Compiled::Done);
     }
     let name = name.replace('-', "_");
-    let arguments = [&format!("--crate-name={name}"), "--crate-type=rlib", "-o", "libown.rlib", &format!("./{library}")].map(String::from);
+    let arguments =
+        [&format!("--crate-name={name}"), "--crate-type=rlib", "-o", "libown.rlib", &format!("./{library}")]
+            .map(String::from);
     let command = [&[workshop.compiler()], &build.flags[..], build.driver_flags, &arguments].concat();
     build.flags.push(format!("--extern={name}=libown.rlib"));
     workshop.run(Job { command, workspace: build.workspace, readable: build.readable.clone(), environment: Vec::new() })

@@ -43,6 +43,7 @@ pub(crate) const RUST: BuiltIn = BuiltIn {
         symbol_prefix: "main::",
         runners: &[Runner { tool: "cargo", is_given_file: false }],
         builders: &["rustc"],
+        build_programs: &["build.rs"],
         folder_names: &["rust"],
         leftovers: &["target"],
         includable: &["rs"],
