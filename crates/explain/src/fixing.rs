@@ -176,7 +176,7 @@ pub(crate) fn fix(
         // What is known to be promising is built on its own, which is quick.
         let known = edits.iter().take_while(|edit| promising.contains(edit)).count();
         let mut first: VecDeque<Edit> = edits.drain(..known).collect();
-        let mutants = screen.build_next(if first.is_empty() { &mut edits } else { &mut first })?;
+        let mutants = screen.build_next(if first.is_empty() { &mut edits } else { &mut first }, Some(end))?;
         for edit in first.into_iter().rev() {
             edits.push_front(edit);
         }
@@ -194,6 +194,7 @@ pub(crate) fn fix(
         }
     }
     let rest = match edits.len() + untried {
+        0 if Instant::now() >= end => "With a longer --fix-time, more might be tried".into(),
         0 => "It may take more than one edit".into(),
         left => format!("With a longer --fix-time, {} more would be tried", grouped(left as u64)),
     };

@@ -97,7 +97,7 @@ impl Inquiry {
             return Ok(());
         }
         let mut flips = VecDeque::from(screen.variants.flips(self.weights.keys().copied().collect(), FLIPS)?);
-        let mutants = screen.build_next(&mut flips)?;
+        let mutants = screen.build_next(&mut flips, Some(Instant::now()))?;
         let end = Instant::now() + FLIP_TIME;
         let mends = |mutant: &Mutant| {
             screen.passes(mutant, &self.failing[0]).map(|passes| passes.then_some(mutant.edit.line)).transpose()
@@ -140,7 +140,7 @@ impl Inquiry {
             |edit: &Edit| lock(&answer).is_none_or(|(found, rank)| edit.rank <= rank || found.elapsed() < GRACE);
         while edits.front().is_some_and(is_wanted) && Instant::now() < end {
             let started = Instant::now();
-            let mutants = screen.build_next(edits)?;
+            let mutants = screen.build_next(edits, Some(Instant::now()))?;
             end += started.elapsed();
             let is_first_round = self.refuted.is_empty();
             let try_one = |at: usize, mutant: &Mutant| -> Result<Screened, Error> {

@@ -110,7 +110,7 @@ pub fn mutate(engine: &Engine, problem: &Problem, how: &Mutating<'_>) -> Result<
     let mut added = Vec::new();
     while !edits.is_empty() {
         engine.context.stage(format!("trying the mutants of {}", source.name), None);
-        let mutants = screen.build_next(&mut edits)?;
+        let mutants = screen.build_next(&mut edits, None)?;
         let known = examples.len();
         let fate = |mutant| Fate::of(mutant, &screen, &examples);
         let fates: Vec<Fate> = mutants.par_iter().with_max_len(1).map(fate).collect::<Result<_, Error>>()?;

@@ -25,8 +25,6 @@ const LONER_SETBACK: usize = BATCH / 25;
 const TRIES: usize = 5;
 /// How often a batch is halved when the compiler's objections fit no edit.
 const HALVINGS: usize = 2;
-/// No build of a batch is tried again after this long.
-const RETRY_TIME: Duration = Duration::from_secs(8);
 /// A server that has not stopped a run this long after its time is given up.
 const GRACE: Duration = Duration::from_millis(800);
 /// What a cold run needs to start, in a language of no family.
@@ -180,13 +178,14 @@ impl<'a> Variants<'a> {
         batch
     }
 
-    /// Those of a batch that compile.
-    pub fn build(&self, mut batch: Vec<Edit>) -> Result<Vec<Mutant>, Error> {
+    /// Those of a batch that compile. One that does not spoils its build, which is then made again without it. After `end`,
+    /// the whole batch is dropped instead.
+    pub fn build(&self, mut batch: Vec<Edit>, end: Option<Instant>) -> Result<Vec<Mutant>, Error> {
         if self.are_free() {
             return Ok(batch.into_iter().map(|edit| Mutant { edit, runner: Runner::Text }).collect());
         }
         if batch.len() > 1 {
-            return self.build_together(batch, HALVINGS, Instant::now() + RETRY_TIME);
+            return self.build_together(batch, HALVINGS, end);
         }
         let Some(edit) = batch.pop() else { return Ok(Vec::new()) };
         Ok(Vec::from_iter(self.build_alone(&edit)?.map(|program| Mutant { edit, runner: Runner::Own(program.into()) })))
@@ -197,9 +196,14 @@ impl<'a> Variants<'a> {
         Ok(self.engine().build_for(self.problem, &self.source.with_text(&edit.apply(&self.text)))?.program())
     }
 
-    fn build_together(&self, mut edits: Vec<Edit>, halvings: usize, end: Instant) -> Result<Vec<Mutant>, Error> {
+    fn build_together(
+        &self,
+        mut edits: Vec<Edit>,
+        halvings: usize,
+        end: Option<Instant>,
+    ) -> Result<Vec<Mutant>, Error> {
         let Some(number) = self.twins.edit_number else { return Ok(Vec::new()) };
-        for _ in (0..TRIES).take_while(|_| Instant::now() < end) {
+        for _ in (0..TRIES).take_while(|_| end.is_none_or(|end| Instant::now() < end)) {
             let schemata = self.syntax().schemata(&edits, number);
             let text = match self.twins.probe_prefix {
                 Some(prefix) if self.twins.relies_on_probes => {
