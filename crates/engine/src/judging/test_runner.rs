@@ -80,8 +80,9 @@ impl TestRunner {
                 held = dialogue.hold(&patient, sharing)?;
             }
             let had_company = held.had_company && !held.interaction.decisive;
+            let was_rejected = held.interaction.decisive && held.interaction.decision.verdict != Verdict::JE;
             last.replace(Some(held.interaction));
-            Ok(Execution { run: held.run, had_company })
+            Ok(Execution { run: held.run, had_company, was_rejected })
         })?;
         let Interaction { mut decision, decisive, report, transcript, .. } = last.take().ok_or(Error::Interrupted)?;
         let run = Run { output: report, failure: if decisive { None } else { run.failure }, ..run };

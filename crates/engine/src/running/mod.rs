@@ -64,6 +64,8 @@ pub enum Mode {
 pub(crate) struct Execution {
     pub(crate) run: Run,
     pub(crate) had_company: bool,
+    /// Whether its interactor had rejected it before it ended. How it ended then makes no difference.
+    pub(crate) was_rejected: bool,
 }
 
 /// One way of making a run.
@@ -144,7 +146,7 @@ impl Program {
         let judge_sandbox::Limits { cpu, memory, .. } = command.limits;
         command.limits.cpu = cpu.mul_f64(TIME_OVERRUN);
         command.limits.memory = (memory as f64 * MEMORY_OVERRUN) as u64;
-        let Execution { run, had_company } = execute(&command, Sharing::Together)?;
+        let Execution { run, had_company, was_rejected } = execute(&command, Sharing::Together)?;
         let is_near = |part: f64| !matches!(run.ending, Ending::Killed(_)) && run.cpu >= cpu.mul_f64(part);
         let is_near_memory = !matches!(run.ending, Ending::Killed(_))
             && (memory as f64 * NEAR..memory as f64 * MEMORY_OVERRUN).contains(&(run.memory as f64));
@@ -152,7 +154,7 @@ impl Program {
         let is_doubtful = shortage::may_be_passing(&run)
             || had_company && (hit_the_wall || is_near(NEAR) || is_near_memory)
             || run.was_kept_waiting() && (hit_the_wall || is_near(NEAR_WHEN_BUSY));
-        if !is_doubtful {
+        if was_rejected || !is_doubtful {
             return Ok(run);
         }
         command.limits.cpu = cpu;
@@ -301,7 +303,7 @@ impl Program {
             if mode != Mode::Jury {
                 shortage::check_shell_limits(&run, &command.limits)?;
             }
-            Ok(Execution { run, had_company: permit.had_company() })
+            Ok(Execution { run, had_company: permit.had_company(), was_rejected: false })
         })
     }
 }

@@ -46,6 +46,15 @@ fn whoever_fails_first_decides_by_either_convention() {
 }
 
 #[test]
+fn a_program_that_is_stopped_for_its_wrong_answer_is_not_borderline() {
+    needs!("python3");
+    let dir = game("42", "43");
+    dir.write("a.sh", sh("while echo 1; read r; do :; done; while :; do :; done"));
+    let judged = dir.assert_verdict("a.sh -p t", "WA");
+    assert_ne!(judged["tests"][0]["borderline"], true, "{judged}");
+}
+
+#[test]
 fn a_failure_has_a_transcript_and_a_deadlock_says_to_flush() {
     needs!("python3");
     let dir = game("42", "43");
