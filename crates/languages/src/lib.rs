@@ -1,6 +1,6 @@
 //! All that the judge knows of each programming language. Part of the `judge` binary, not an offered API.
 //!
-//! Each language is one folder under `builtin/`, and one line of the list in `builtin/mod.rs`. The folder has its table,
+//! Each language is one folder under `builtin/`, and is listed in `builtin/mod.rs`. The folder has its table,
 //! `language.toml`, which is enough to build and run it, and a [`BuiltIn`] that offers whatever else works in it.
 //!
 //! The rest of the judge holds a [`Language`], and asks that for a capability. It gets it or `None`, and never asks which

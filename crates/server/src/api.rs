@@ -40,7 +40,7 @@ pub(crate) async fn submit(
         let advice = did_you_mean(&problem, course.current.iter().map(|at| course.columns[*at].shown.name.as_str()));
         Refusal::new(StatusCode::NOT_FOUND, "unknown-problem", format!("There is no such problem. {advice}"))
     };
-    let problem = course.place(&problem).ok_or_else(unknown)?;
+    let problem = course.open_column_of(&problem).ok_or_else(unknown)?;
     let id = server.hand_in(&person, &course, problem, &Sent { name, content: source.into() }, arrived)?;
     Ok((
         StatusCode::ACCEPTED,

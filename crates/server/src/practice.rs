@@ -101,7 +101,7 @@ impl Server {
     pub(crate) fn run_practice(&self, person: PersonId, context: Context) -> Result<(), Error> {
         let request = lock(&self.practices).get_mut(&person).and_then(|practice| practice.request.take());
         let Some(Request { course, problem, sent, input }) = request else { return Ok(()) };
-        let result = match course.read(problem, &sent.name, &sent.content) {
+        let result = match course.read_upload(problem, &sent.name, &sent.content) {
             Ok(upload) => self.try_input(&course, problem, &upload, input, context),
             Err(Error::Usage(why)) => Ok(PracticeResult::not_run(format!("{why}."))),
             Err(other) => Err(other),

@@ -1,5 +1,5 @@
 //! Whose turn it is. Verdicts come before rejudging, and that before searches. Within each, the student who has waited
-//! longest for a turn is next, and no student has two judging threads.
+//! longest for a turn is next, and takes one judging thread at most.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Condvar, Mutex, PoisonError};

@@ -23,7 +23,7 @@ pub(crate) enum Visitor {
 impl Visitor {
     /// The place of a problem that they may see. The teacher also sees those that came only in a download.
     pub(crate) fn problem(&self, course: &Course, name: &str) -> Result<usize, Refusal> {
-        let found = if matches!(self, Self::Teacher) { course.column_of(name) } else { course.place(name) };
+        let found = if matches!(self, Self::Teacher) { course.column_of(name) } else { course.open_column_of(name) };
         found.ok_or_else(Refusal::not_found)
     }
 }

@@ -87,10 +87,12 @@ impl Server {
         let Some(attempt) = course.attempt(id)? else { return Ok(Stage::Done) };
         let Some(problem) = course.judgeable(&attempt) else { return Ok(Stage::Done) };
         let service = &*self.service;
-        // The same program may have been handed in before.
         let needs = match &attempt.outcome {
-            None => turn.stage.min(Stage::Rejudge),
-            Some(outcome) if turn.stage == Stage::Search || turn.stage == Stage::Verdict && !outcome.is_open() => {
+            // Its problem has changed since the search was queued, and a search needs a verdict.
+            None if turn.stage == Stage::Search => Stage::Rejudge,
+            None => turn.stage,
+            // A new attempt has an outcome if the same program was handed in before.
+            Some(outcome) if turn.stage == Stage::Search || (turn.stage == Stage::Verdict && !outcome.is_open()) => {
                 after(course, problem, outcome)
             }
             Some(_) => turn.stage,

@@ -16,13 +16,15 @@ pub struct Grammar {
     pub needs_last_line_end: bool,
     /// The other files that a source asks for.
     pub imports: Option<fn(&Parsed<'_>) -> Vec<Import>>,
+    /// The tests that a source defines, for a language whose unit tests the judge runs.
     pub unit_tests: Option<fn(&Parsed<'_>) -> Vec<TestPath>>,
     /// Without this, its sources have no edits and no probes.
     pub editing: Option<&'static Editing>,
 }
 
 impl Grammar {
-    /// Enough to find functions, comments and copies.
+    /// Enough to find functions, comments and copies. A copy is seen through its disguise only if the nodes of
+    /// [`Kind::Name`], [`Kind::String`], [`Kind::Comment`] and [`Kind::Function`] are known, so list any with unusual names.
     pub const fn new(
         name: &'static str,
         parser: fn() -> tree_sitter::Language,

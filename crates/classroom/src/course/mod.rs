@@ -43,6 +43,7 @@ pub struct Course {
     pub current: Vec<usize>,
     /// The ledger's [revision](Tables::revision) when it was loaded.
     pub revision: i64,
+    /// For each problem, what its programs share.
     pub(crate) settings: Vec<Setting>,
     pub(crate) stored: Vec<StoredProblem>,
     pub(crate) out: PathBuf,
@@ -69,7 +70,7 @@ impl Course {
     }
 
     /// The same, if students may see it and hand in.
-    pub fn place(&self, name: &str) -> Option<usize> {
+    pub fn open_column_of(&self, name: &str) -> Option<usize> {
         self.column_of(name).filter(|at| self.current.contains(at))
     }
 

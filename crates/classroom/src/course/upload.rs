@@ -54,7 +54,7 @@ impl Course {
             return Ok((assembled, None));
         }
         let content = program.files.into_values().next().unwrap_or_else(Blob::empty);
-        match self.read(problem, &attempt.name, &content.bytes()?) {
+        match self.read_upload(problem, &attempt.name, &content.bytes()?) {
             Ok(Upload { source, _unpacked }) => Ok((Ok(source), Some(_unpacked))),
             Err(Error::Usage(why)) => Ok((Err((Verdict::JE, why.message)), None)),
             Err(other) => Err(other),
@@ -72,7 +72,7 @@ impl Course {
     }
 
     /// Its errors are those of [`Self::skim`].
-    pub fn read(&self, problem: usize, name: &str, content: &[u8]) -> Result<Upload, Error> {
+    pub fn read_upload(&self, problem: usize, name: &str, content: &[u8]) -> Result<Upload, Error> {
         let scratch = self.unpack(name, content)?;
         let folder = scratch.path().join(WORK);
         let found =

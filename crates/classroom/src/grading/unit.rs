@@ -16,7 +16,9 @@ use crate::program::LONGEST_SHOWN;
 /// The key of the item that says a program did not compile.
 const BUILD: &str = "build";
 
+/// One program on one problem, with what is known of it so far.
 pub(super) struct Unit {
+    /// Its problem's place in the course's lists.
     pub(super) assignment: usize,
     pub(super) key: String,
     pub(super) source: Source,

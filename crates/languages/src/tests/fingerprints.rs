@@ -33,3 +33,30 @@ fn a_disguise_changes_nothing_and_other_code_does() {
         assert_ne!(hashes(language, plain), hashes(language, other));
     }
 }
+
+#[test]
+fn new_names_hide_no_copy_in_any_language() {
+    let braces = "{ while (AA > BB) { AA = AA - BB * 2 + 1; } return AA * AA + BB; }";
+    let functions = [
+        ("c", format!("int FF(int AA, int BB) {braces}")),
+        ("cpp", format!("int FF(int AA, int BB) {braces}")),
+        (
+            "go",
+            "package main\nfunc FF(AA int, BB int) int { for AA > BB { AA = AA - BB*2 + 1 }; return AA*AA + BB }"
+                .into(),
+        ),
+        ("java", format!("class Main {{ int FF(int AA, int BB) {braces} }}")),
+        ("javascript", format!("function FF(AA, BB) {braces}")),
+        ("kotlin", format!("fun FF(AA: Int, BB: Int): Int {braces}")),
+        ("lua", "function FF(AA, BB) while AA > BB do AA = AA - BB * 2 + 1 end return AA * AA + BB end".into()),
+        ("python", "def FF(AA, BB):\n while AA > BB:\n  AA = AA - BB * 2 + 1\n return AA * AA + BB\n".into()),
+        ("rust", format!("fn FF(mut AA: i32, BB: i32) -> i32 {braces}")),
+    ];
+    for (language, function) in functions {
+        let named = |own: &str, first: &str, second: &str| {
+            hashes(language, &function.replace("FF", own).replace("AA", first).replace("BB", second))
+        };
+        assert!(!named("gap", "left", "right").is_empty(), "{language}");
+        assert_eq!(named("gap", "left", "right"), named("step", "high", "low"), "{language}");
+    }
+}

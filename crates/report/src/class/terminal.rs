@@ -214,7 +214,9 @@ pub fn closing(out: &str, effort: &Effort, written: &BTreeSet<String>) -> String
     names.dedup();
     let reused = match effort.tests_reused {
         0 => String::new(),
-        reused => format!("ran {}, and kept {reused} results from before\n", count(effort.tests_run, "test")),
+        reused => {
+            format!("ran {}, and kept {} from before\n", count(effort.tests_run, "test"), count(reused, "result"))
+        }
     };
     format!("\n{reused}wrote in {}: {}\n", printable(out), names.join(", "))
 }

@@ -42,7 +42,9 @@ fn visible_attempt(course: &Course, visitor: &Visitor, id: &str) -> Result<Attem
     let attempt = course.ledger.read(|tables| id.parse().map_or(Ok(None), |id| tables.attempt(id)))?;
     let may_see = |attempt: &Attempt| match visitor {
         Visitor::Teacher => true,
-        Visitor::Student(person) => attempt.owners.contains(&person.id) && course.place(&attempt.problem).is_some(),
+        Visitor::Student(person) => {
+            attempt.owners.contains(&person.id) && course.open_column_of(&attempt.problem).is_some()
+        }
         Visitor::Stranger => false,
     };
     attempt.filter(may_see).ok_or_else(Refusal::not_found)

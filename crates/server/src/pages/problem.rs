@@ -192,7 +192,7 @@ pub(crate) async fn send(
 ) -> Result<Redirect, Refusal> {
     let course = server.course();
     let unread = |_| Refusal::invalid("The form did not arrive whole. Try again.");
-    let at = course.place(&name).ok_or_else(Refusal::not_found)?;
+    let at = course.open_column_of(&name).ok_or_else(Refusal::not_found)?;
     let mut fields: HashMap<String, Bytes> = HashMap::new();
     let mut file = None;
     while let Some(field) = form.next_field().await.map_err(unread)? {

@@ -15,8 +15,7 @@ fn dir() -> TestDir {
 #[test]
 fn canvas_gets_its_own_assignment_on_its_own_scale() {
     let dir = dir();
-    dir.write("class/leeann_LATE_11_500_a.sh", right_up_to(3))
-        .write("class/kimjo_12_501_a.php", "<?php echo fgets(STDIN);");
+    dir.write("class/leeann_LATE_11_500_a.sh", right_up_to(3)).write("class/kimjo_12_501_a.cob", "DISPLAY 1.");
     dir.run("grade class").expect(3, &["not set up"]);
     let head = "\u{feff}Student,ID,SIS User ID,SIS Login ID,Section";
     assert_eq!(
@@ -77,7 +76,7 @@ fn the_workbook_junit_and_gradescope_agree_and_keep_names_as_text() {
     let dir = dir();
     dir.write("class/=SUM(A1)<&>.sh", right_up_to(3))
         .write("class/김철수.sh", RIGHT)
-        .write("class/zed.php", "<?php echo fgets(STDIN);");
+        .write("class/zed.cob", "DISPLAY 1.");
     let printed = dir.run("grade class --json").out;
     assert_eq!(dir.read("graded/grades.json"), printed);
     let mut book: calamine::Xlsx<_> = calamine::open_workbook(dir.path("graded/grades.xlsx")).unwrap();

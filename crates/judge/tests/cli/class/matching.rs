@@ -14,7 +14,7 @@ fn an_export_keeps_a_cell_that_the_judge_has_no_grade_for() {
     let dir = dir();
     dir.write("class/ann_1_90_a.sh", RIGHT)
         .write("class/eve_2_91_a.sh", RIGHT)
-        .write("class/jo_5_92_a.php", "<?php echo fgets(STDIN);");
+        .write("class/jo_5_92_a.cob", "DISPLAY 1.");
     let head = "Student,ID,SIS User ID,SIS Login ID,Section,HW (5)\r\n    Points Possible,,,,,";
     let book = |points: &str, cells: [&str; 6]| {
         let row = |(id, (name, cell))| format!("{name},{id},,,A,{cell}\r\n");
