@@ -57,11 +57,15 @@ impl<'a> Gradebook<'a> {
     fn target(&self, column: usize, problems: Vec<usize>) -> Result<Option<Target>, Error> {
         let Some(table) = self.0 else { return Ok(None) };
         let possible = table.rows.iter().find(|row| row.cells.iter().any(|cell| plain(cell) == "pointspossible"));
-        if let Some(row) = possible.filter(|row| !row.cell(column).is_empty() && number(row.cell(column)).is_none()) {
+        let Some(row) = possible else {
+            let message = "there is no row `Points Possible`, which says what the grades are out of. Download the gradebook again";
+            return Err(table.mistake(&table.rows[0], message).into());
+        };
+        if !row.cell(column).is_empty() && number(row.cell(column)).is_none() {
             let message = format!("`{}` is no number of points. Download the gradebook again", row.cell(column));
             return Err(table.mistake(row, &message).into());
         }
-        let points = possible.and_then(|row| number(row.cell(column))).filter(|points| *points > 0.0);
+        let points = number(row.cell(column)).filter(|points| *points > 0.0);
         Ok(Some(Target { heading: table.header[column].clone(), points, column: Some(column), problems }))
     }
 }

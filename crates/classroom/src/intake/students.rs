@@ -107,8 +107,12 @@ pub(super) fn seat(
         warnings.push(format!("the files' names are not UTF-8, and were read as {encoding}. If they look garbled, give their encoding, as in --encoding names=gbk"));
     }
     for Stranger { identity, label, rows } in unmatched {
-        students.entry(identity).or_default().seat.warning =
-            roster.map(|roster| not_on_roster(roster, &absent, &label, rows));
+        let seat = &mut students.entry(identity).or_default().seat;
+        seat.warning = roster.map(|roster| {
+            let is_possible = |row: &usize| seat.owners.iter().all(|owner| roster.may_be(owner, *row));
+            let possible: Vec<usize> = absent.iter().copied().filter(is_possible).collect();
+            not_on_roster(roster, &possible, &label, rows.into_iter().filter(is_possible).collect())
+        });
     }
     let mut students: Vec<StudentFiles> = students.into_values().collect();
     let label = |student: &StudentFiles| student.seat.owners.first().map(Owner::full_label).unwrap_or_default();

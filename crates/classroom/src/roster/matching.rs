@@ -185,7 +185,7 @@ impl Roster {
     }
 
     /// Whether files that matched nobody could still be this student's. Only Canvas's numbers rule that out.
-    fn may_be(&self, owner: &Owner, row: usize) -> bool {
+    pub(crate) fn may_be(&self, owner: &Owner, row: usize) -> bool {
         !matches!((&owner.platform, &self.people[row].platform), (Some(Platform::Canvas(number)), Some(Platform::Canvas(_))) if !number.starts_with("anon"))
     }
 }

@@ -279,7 +279,9 @@ impl Roster {
             return worksheet.participant(row).map(Platform::Moodle);
         }
         let id = row.cell(self.table.column(&["id"]));
-        (self.is_canvas() && !id.is_empty()).then(|| Platform::Canvas(id.into()))
+        // A spreadsheet may have made it `101.0`. What is no number rules nobody out.
+        let number: u64 = id.strip_suffix(".0").unwrap_or(id).parse().ok()?;
+        self.is_canvas().then(|| Platform::Canvas(number.to_string()))
     }
 
     /// Has the next member be found by their name, their ids, their account and their teams.

@@ -34,6 +34,24 @@ fn canvas_gets_its_own_assignment_on_its_own_scale() {
 }
 
 #[test]
+fn a_gradebook_that_was_saved_again_gives_the_same_grades_or_none() {
+    let head = "Student,ID,SIS User ID,SIS Login ID,Section,echo (8)";
+    let graded = |possible: &str, id: &str| {
+        let dir = dir();
+        dir.write("class/leeann_11_500_a.sh", RIGHT);
+        dir.write("book.csv", format!("{head}\n{possible}\"Lee, Ann\",{id},s1,al,A,\n"));
+        (dir.run("grade class --roster book.csv"), dir)
+    };
+    let (said, dir) = graded("Points Possible,,,,,40\n", "11.0");
+    said.expect(0, &[]);
+    assert!(dir.read("graded/canvas.csv").ends_with("\"Lee, Ann\",11,s1,al,A,40\r\n"));
+    graded("Points Possible,,,,,40\n", "1.1E+01").0.expect(2, &["book.csv:3", "rounded the id"]);
+    // Canvas's own numbers say that this is someone else.
+    graded("Points Possible,,,,,40\n", "12").0.expect(0, &["`leeann_11` is not on the roster. Add it"]);
+    graded("", "11").0.expect(2, &["book.csv", "no row `Points Possible`"]);
+}
+
+#[test]
 fn a_missing_student_has_a_canvas_id_if_the_rosters_ids_are_canvas_ids() {
     let dir = dir();
     dir.write("class/kimjo_101_900_a.sh", RIGHT)
