@@ -28,10 +28,10 @@ struct Target {
 
 pub(crate) struct Canvas(Vec<Target>);
 
-/// The title in `Title (123)`.
-fn title(heading: &str) -> Option<&str> {
-    let (title, id) = heading.strip_suffix(')')?.rsplit_once(" (")?;
-    id.parse::<u64>().is_ok().then_some(title)
+/// The title and the id in `Title (123)`. An East Asian keyboard may have made the brackets wide.
+fn title_and_id(heading: &str) -> Option<(&str, u64)> {
+    let (title, id) = heading.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
+    Some((title.strip_suffix(' ')?, id.parse().ok()?))
 }
 
 /// The assignments of the gradebook that is the roster, if it is one.
@@ -44,7 +44,7 @@ impl<'a> Gradebook<'a> {
 
     fn assignments(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
         let headings = self.0.into_iter().flat_map(|table| table.header.iter().enumerate());
-        headings.filter_map(|(at, heading)| Some((at, title(heading)?)))
+        headings.filter_map(|(at, heading)| Some((at, title_and_id(heading)?.0)))
     }
 
     /// Only a whole title will do. One that merely has a problem's name in it may be a quiz on the same subject.
@@ -66,7 +66,8 @@ impl<'a> Gradebook<'a> {
             return Err(table.mistake(row, &message).into());
         }
         let points = number(row.cell(column)).filter(|points| *points > 0.0);
-        Ok(Some(Target { heading: table.header[column].clone(), points, column: Some(column), problems }))
+        let heading = title_and_id(&table.header[column]).map(|(title, id)| format!("{title} ({id})"));
+        Ok(heading.map(|heading| Target { heading, points, column: Some(column), problems }))
     }
 }
 

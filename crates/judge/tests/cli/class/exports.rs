@@ -45,6 +45,9 @@ fn a_gradebook_that_was_saved_again_gives_the_same_grades_or_none() {
     let (said, dir) = graded("Points Possible,,,,,40\n", "11.0");
     said.expect(0, &[]);
     assert!(dir.read("graded/canvas.csv").ends_with("\"Lee, Ann\",11,s1,al,A,40\r\n"));
+    dir.write("book.csv", dir.read("book.csv").replace("(8)", "（8）"));
+    dir.run("grade class --roster book.csv --out wide").expect(0, &[]);
+    assert_eq!(dir.read("wide/canvas.csv"), dir.read("graded/canvas.csv"));
     graded("Points Possible,,,,,40\n", "1.1E+01").0.expect(2, &["book.csv:3", "rounded the id"]);
     // Canvas's own numbers say that this is someone else.
     graded("Points Possible,,,,,40\n", "12").0.expect(0, &["`leeann_11` is not on the roster. Add it"]);
