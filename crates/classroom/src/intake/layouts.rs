@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use judge_files::Packing;
+use judge_languages::Languages;
 use judge_model::{Platform, Verdict, plain};
 use judge_problem::Listing;
 use regex::Regex;
@@ -46,6 +47,7 @@ pub(super) struct Layouts<'a> {
     pub(super) is_enrolled: &'a dyn Fn(&str) -> bool,
     pub(super) has_roster: bool,
     pub(super) gradescope: &'a Exports,
+    pub(super) languages: &'a Languages,
 }
 
 fn unzipped(part: &str) -> &str {
@@ -105,9 +107,17 @@ impl Layouts<'_> {
     pub(super) fn wrappers(&self, entries: &[Entry]) -> usize {
         let work: Vec<(&Entry, Vec<&str>)> =
             entries.iter().map(|entry| (entry, entry.path.split('/').collect())).collect();
+        // A script is known by its first line, which an empty one lacks. Its classmates' extensions tell instead.
+        let sources = entries.iter().filter(|entry| entry.language().is_some());
+        let extensions: BTreeSet<String> =
+            sources.map(|entry| extension(&entry.path)).filter(|extension| !extension.is_empty()).collect();
+        let is_empty_source = |entry: &Entry| {
+            is_empty_work(entry)
+                && (self.languages.of_file(&entry.path).is_some() || extensions.contains(&extension(&entry.path)))
+        };
         let is_wrapper = |depth: &usize| {
             let loose = |(entry, parts): &&(&Entry, Vec<&str>)| {
-                parts.len() <= depth + 1 && matches!(entry.kind, Kind::Other(..)) && !is_empty_work(entry)
+                parts.len() <= depth + 1 && matches!(entry.kind, Kind::Other(..)) && !is_empty_source(entry)
             };
             let within: Vec<&(&Entry, Vec<&str>)> = work.iter().filter(|file| !loose(file)).collect();
             let Some(top) = within.first().and_then(|(_, parts)| parts.get(*depth)) else { return false };

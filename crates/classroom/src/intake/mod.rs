@@ -168,6 +168,7 @@ pub(crate) fn collect(intake: &Intake<'_>) -> Result<Download, Error> {
         only_student: intake.student,
         has_roster: intake.roster.is_some(),
         gradescope: &gradescope,
+        languages: intake.languages,
         is_enrolled: &|name| intake.roster.is_some_and(|roster| roster.has(name)),
     };
     let wrappers = layouts.wrappers(&entries);

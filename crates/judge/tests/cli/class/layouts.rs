@@ -224,3 +224,14 @@ fn a_folder_beside_an_empty_file_is_one_student_and_not_the_class() {
     let graded = dir.json("grade class -p echo --dry-run");
     assert_eq!(rows(&graded["students"], &["name"]), ["dee", "eve"], "{graded}");
 }
+
+#[test]
+fn an_empty_file_that_is_no_source_does_not_make_the_class_one_student() {
+    for stray in ["NOTES", "grades.csv"] {
+        let dir = TestDir::new();
+        echo_project(&dir, "");
+        dir.write("class/all/ann.sh", RIGHT).write("class/all/bo.sh", RIGHT).write(&format!("class/{stray}"), "");
+        let names = rows(&dir.json("grade class -p echo --dry-run")["students"], &["name"]);
+        assert!(names.contains(&"ann".into()) && names.contains(&"bo".into()), "{stray}: {names:?}");
+    }
+}
