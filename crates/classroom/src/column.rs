@@ -1,6 +1,6 @@
 //! A problem as a column of the gradebook.
 
-use judge_model::ClassProblem;
+use judge_model::{ClassProblem, first_sentence};
 use judge_problem::{Guess, Policy};
 
 use crate::field::Field;
@@ -37,7 +37,7 @@ impl Column {
     pub fn absence(&self) -> Option<String> {
         let Some(Doubt::Gone(why)) = &self.doubt else { return None };
         let name = &self.shown.name;
-        let why = why.split(". ").next().unwrap_or_default();
+        let why = first_sentence(why);
         Some(format!(
             "there is work for `{name}`, which cannot be read now ({why}). If it has a new name, give that aliases = [\"{name}\"]. To leave it out, run `judge course drop {name}`"
         ))

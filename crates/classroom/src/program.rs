@@ -16,6 +16,12 @@ pub(crate) enum Form {
     Sorted { language: String, compiled: Vec<String>, project: Option<Project> },
     /// What is no program, with its verdict and why.
     Unusable(Verdict, String),
+    /// Several files could each be the program. This says why, and which.
+    Undecided(String),
+}
+
+fn left_to_teacher(tie: &str) -> (Verdict, String) {
+    (Verdict::JE, format!("{tie}. Name the one that counts in overrides.csv, under `file`"))
 }
 
 /// It has only the student's own files. The teacher's headers are added each time that it is judged.
@@ -49,6 +55,10 @@ impl Program {
         Self { form: Form::Unusable(verdict, why), files: Files::new() }
     }
 
+    pub(crate) fn undecided(tie: String) -> Self {
+        Self { form: Form::Undecided(tie), files: Files::new() }
+    }
+
     /// A name for all of it.
     pub(crate) fn hash(&self) -> Result<String, Error> {
         let key = Key::default().with_value(&self.form).with_all(self.files.keys());
@@ -67,6 +77,7 @@ impl Program {
         let (language, compiled, project) = match &self.form {
             Form::Upload => return None,
             Form::Unusable(verdict, why) => return Some(Err((*verdict, why.clone()))),
+            Form::Undecided(tie) => return Some(Err(left_to_teacher(tie))),
             Form::Sorted { language, compiled, project } => (language, compiled, project),
         };
         let language: Arc<Language> = match engine.languages.named(language) {
@@ -85,6 +96,7 @@ impl Program {
         let (language, compiled) = match &self.form {
             Form::Upload => return Ok(None),
             Form::Unusable(verdict, why) => return Ok(Some(Err((*verdict, why.clone())))),
+            Form::Undecided(tie) => return Ok(Some(Err(left_to_teacher(tie)))),
             Form::Sorted { language, compiled, .. } => (language.clone(), compiled),
         };
         let mut files = Vec::new();

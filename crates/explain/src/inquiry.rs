@@ -19,6 +19,8 @@ use crate::weights::{self, Effect};
 const GRACE: Duration = Duration::from_millis(400);
 /// The first mutants are always tried, as many as could take this long if each used all its time.
 const SURE: Duration = Duration::from_millis(700);
+/// A build that some edit has spoilt is made again for this long.
+const RETRY_TIME: Duration = Duration::from_secs(8);
 /// Conditions are turned round for this long, each on this many of the times that it is tested.
 pub(crate) const FLIP_TIME: Duration = Duration::from_millis(250);
 const FLIPS: usize = 24;
@@ -97,7 +99,7 @@ impl Inquiry {
             return Ok(());
         }
         let mut flips = VecDeque::from(screen.variants.flips(self.weights.keys().copied().collect(), FLIPS)?);
-        let mutants = screen.build_next(&mut flips, Some(Instant::now()))?;
+        let mutants = screen.build_next(&mut flips, Some(Instant::now() + RETRY_TIME))?;
         let end = Instant::now() + FLIP_TIME;
         let mends = |mutant: &Mutant| {
             screen.passes(mutant, &self.failing[0]).map(|passes| passes.then_some(mutant.edit.line)).transpose()
@@ -140,7 +142,7 @@ impl Inquiry {
             |edit: &Edit| lock(&answer).is_none_or(|(found, rank)| edit.rank <= rank || found.elapsed() < GRACE);
         while edits.front().is_some_and(is_wanted) && Instant::now() < end {
             let started = Instant::now();
-            let mutants = screen.build_next(edits, Some(Instant::now()))?;
+            let mutants = screen.build_next(edits, Some(started + RETRY_TIME))?;
             end += started.elapsed();
             let is_first_round = self.refuted.is_empty();
             let try_one = |at: usize, mutant: &Mutant| -> Result<Screened, Error> {

@@ -19,9 +19,6 @@ const SMALL: u64 = 2000;
 /// More builds at once would end sooner, but make more edits that nobody has time to try.
 const MOST_BUILDS_AT_ONCE: usize = 8;
 
-/// However short its caller is of time, a spoilt build is made again for this long.
-const RETRY_TIME: Duration = Duration::from_secs(8);
-
 /// An input with its answer, and the time that an edit gets for it.
 #[derive(Clone)]
 pub struct Example {
@@ -62,7 +59,6 @@ impl Screen<'_> {
     /// Builds the next of some edits, a batch on each core. Those that do not compile are dropped, and so are those
     /// that could not be parted from them by `end`.
     pub fn build_next(&self, edits: &mut VecDeque<Edit>, end: Option<Instant>) -> Result<Vec<Mutant>, Error> {
-        let end = end.map(|end| end.max(Instant::now() + RETRY_TIME));
         let batches: Vec<Vec<Edit>> = (0..rayon::current_num_threads().min(MOST_BUILDS_AT_ONCE))
             .map(|_| self.variants.take_batch(edits))
             .collect();

@@ -61,4 +61,4 @@ pub use student_view::{ProblemView, StudentView, SubmissionView};
 pub use units::{Bytes, Time, from_text};
 pub use verdict::Verdict;
 pub use verification::{Added, Check, GroupVerdict, Mutation, Standing, Survivor, TriedSubmission, Verification};
-pub use wording::{count, grouped, in_points, printable, some_of, visible};
+pub use wording::{count, first_sentence, grouped, in_points, printable, some_of, visible};

@@ -24,6 +24,11 @@ pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
     if names.len() > most { format!("{named} and {} more", names.len() - most) } else { named }
 }
 
+/// What is wrong, without the remedy that a message gives after it.
+pub fn first_sentence(message: &str) -> &str {
+    message.split_once(". ").map_or(message, |(first, _)| first)
+}
+
 /// Text that is safe on a terminal: control characters but for line ends and tabs are spelled out.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let harmful = |c: char| {

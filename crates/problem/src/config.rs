@@ -232,6 +232,21 @@ mod tests {
     }
 
     #[test]
+    fn a_policy_that_is_unclear_is_refused_with_its_place() {
+        for (setting, words) in [
+            ("deadline = \"03/04/2026 23:59 UTC\"", "judge.toml:2:12: `03/04/2026 23:59 UTC` is ambiguous"),
+            ("deadline = 2026-03-04", "judge.toml:2:12: `2026-03-04` is not a date with its year and a time of day"),
+            ("late = \"a tenth daily\"", "judge.toml:2:8: `a tenth daily` is not a penalty"),
+            ("late_cap = 30", "judge.toml:2:12: `30` is ambiguous"),
+            ("attempts = \"first\"", "judge.toml:2:12:"),
+            ("checks = { leaks = 1 }", "unknown key `leaks`"),
+        ] {
+            let said = mistake(&format!("[problems.a]\n{setting}"));
+            assert!(said.contains(words), "{said}");
+        }
+    }
+
+    #[test]
     fn mistakes_are_located() {
         assert!(
             mistake("[problems.a]\ntime_limt = \"1s\"")

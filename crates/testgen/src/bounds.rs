@@ -59,17 +59,3 @@ impl Bound {
         })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_fixed_ends_count_and_any_cell_reaches_one() {
-        let spec = Spec::parse("n: int(1..5)\na: ints(n, -9..n)\n", &[]).unwrap();
-        let input = spec.read(b"5\n1 2 -9 4 5\n").unwrap().input;
-        let reached: Vec<(String, bool)> =
-            spec.bounds().iter().map(|bound| (bound.text.clone(), bound.is_reached_by(&input))).collect();
-        assert_eq!(reached, [("n = 1".into(), false), ("n = 5".into(), true), ("a = -9".into(), true)]);
-    }
-}

@@ -13,7 +13,7 @@ use super::opening::{Faults, Opening, Purpose, refuse_draft};
 use super::syllabus::{Gone, Syllabus, Wanted};
 use crate::column::{Column, Doubt};
 use crate::folder::rubric_sheet;
-use crate::grading::Setting;
+use crate::grading::Basis;
 use crate::identity::MatchBy;
 use crate::identity::enrolling::enrol;
 use crate::ledger::{Ledger, Scope, Tables};
@@ -73,7 +73,7 @@ impl Course {
             assignments: Vec::new(),
             current: Vec::new(),
             revision,
-            settings: Vec::new(),
+            bases: Vec::new(),
             stored: Vec::new(),
             out: opening.out.into(),
             class_settings: ClassSettings::default(),
@@ -132,7 +132,7 @@ impl Course {
         } else {
             searching.accepted = None;
         }
-        self.settings.push(Setting::new(&engine, &assignment, searching)?);
+        self.bases.push(Basis::new(&engine, &assignment, searching)?);
         self.columns.push(column);
         self.assignments.push(assignment.into());
         self.stored.push(stored);

@@ -29,11 +29,11 @@ use self::reading::Summaries;
 use self::sheets::SheetState;
 pub use self::upload::Upload;
 use crate::column::Column;
-use crate::grading::Setting;
+use crate::grading::Basis;
 use crate::ledger::{Ledger, PersonId, StoredProblem, Tables};
 use crate::{ClassSettings, Roster};
 
-/// `columns`, `assignments`, `settings` and `stored` have an entry for each problem, in one order.
+/// `columns`, `assignments`, `bases` and `stored` have an entry for each problem, in one order.
 pub struct Course {
     pub engine: Engine,
     pub ledger: Arc<Ledger>,
@@ -44,7 +44,7 @@ pub struct Course {
     /// The ledger's [revision](Tables::revision) when it was loaded.
     pub revision: i64,
     /// For each problem, what its programs share.
-    pub(crate) settings: Vec<Setting>,
+    pub(crate) bases: Vec<Basis>,
     pub(crate) stored: Vec<StoredProblem>,
     pub(crate) out: PathBuf,
     pub(crate) class_settings: ClassSettings,
@@ -80,7 +80,7 @@ impl Course {
 
     /// Whether the answer to an input could be that to a hidden test.
     pub fn may_give_away(&self, problem: usize, input: &Blob) -> Result<bool, Error> {
-        self.settings[problem].withheld.may_give_away(input)
+        self.bases[problem].withheld.may_give_away(input)
     }
 }
 

@@ -35,7 +35,7 @@ impl Course {
             rulings: tables.rulings(scope)?,
             ..Book::default()
         };
-        let editions: Vec<&str> = self.settings.iter().map(|setting| setting.edition.as_str()).collect();
+        let editions: Vec<&str> = self.bases.iter().map(|basis| basis.edition.as_str()).collect();
         let mut summaries = lock(&self.summaries);
         for stored in tables.summaries_after(summaries.last, &editions)? {
             summaries.last = stored.id;
@@ -179,7 +179,7 @@ impl Course {
 
     fn fill_in_outcome(&self, tables: &Tables<'_>, attempt: &mut Attempt) -> Result<(), Error> {
         if let Some(at) = self.column_of(&attempt.problem) {
-            attempt.outcome = tables.outcome(&attempt.program, &self.settings[at].edition)?.map(Arc::new);
+            attempt.outcome = tables.outcome(&attempt.program, &self.bases[at].edition)?.map(Arc::new);
         }
         Ok(())
     }
@@ -218,7 +218,7 @@ impl Course {
         let source = match tables.program(&attempt.program)?.listing()? {
             Some(listing) => listing,
             None => {
-                let today = tables.outcome(&attempt.program, &self.settings[column].edition)?;
+                let today = tables.outcome(&attempt.program, &self.bases[column].edition)?;
                 let outcome = today.map_or_else(|| tables.last_outcome(attempt), |outcome| Ok(Some(outcome)))?;
                 let listed = |outcome: Outcome| SourceFiles {
                     language: outcome.judged.language.unwrap_or_default(),
@@ -267,7 +267,7 @@ impl Course {
         let column = &self.columns[problem];
         let mut attempt = attempt.clone();
         self.ledger.read(|tables| {
-            let today = tables.outcome(&attempt.program, &self.settings[problem].edition)?;
+            let today = tables.outcome(&attempt.program, &self.bases[problem].edition)?;
             let is_stale = today.is_none();
             let mut outcome = today.map_or_else(|| tables.last_outcome(&attempt), |outcome| Ok(Some(outcome)))?;
             // In another suite, a hidden test could pass for a sample, and what was found may since have become one.

@@ -2,7 +2,7 @@
 
 use judge_engine::{Engine, Source};
 use judge_files::{Refusal, Room, write_whole};
-use judge_model::{Blob, Error, Verdict};
+use judge_model::{Blob, Error, Verdict, first_sentence};
 use tempfile::TempDir;
 
 use super::Course;
@@ -28,8 +28,7 @@ fn is_zip(name: &str) -> bool {
 
 /// The usage error for an upload without a program. `why` is in words for a teacher.
 fn no_program(name: &str, why: &str) -> Error {
-    // What follows the first sentence is advice for a teacher.
-    let why = why.split(". ").next().filter(|why| !why.is_empty()).map_or(String::new(), |why| format!(": {why}"));
+    let why = if why.is_empty() { String::new() } else { format!(": {}", first_sentence(why)) };
     let advice = "Send its source, with the language's extension, or a zip of one program";
     Error::usage("source", format!("No one program was found in {name}{why}. {advice}"))
 }
@@ -43,7 +42,7 @@ impl Course {
     /// With the problem's own folders of headers.
     pub fn engine_for(&self, problem: usize) -> Engine {
         let mut engine = self.engine.clone();
-        engine.include.clone_from(&self.settings[problem].include);
+        engine.include.clone_from(&self.bases[problem].include);
         engine
     }
 

@@ -9,6 +9,8 @@ mod choosing;
 mod doubts;
 mod ruled;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -1,8 +1,8 @@
 //! From attempts to outcomes: takes from the ledger the results that still hold, and has a grading service do the rest.
 //! A download's are judged all at once, here, and a server's in `turns`.
 
+mod basis;
 mod searches;
-mod setting;
 mod shown;
 mod turns;
 mod unit;
@@ -14,8 +14,8 @@ use judge_model::{Class, Context, Effort, Error, Tested, Verdict};
 use judge_problem::Attempts;
 use rayon::prelude::*;
 
+pub(crate) use self::basis::Basis;
 pub use self::searches::Searching;
-pub(crate) use self::setting::Setting;
 pub(crate) use self::shown::show_tests;
 pub use self::turns::Progress;
 use self::unit::Unit;
@@ -99,7 +99,7 @@ impl Grading<'_> {
         course.ledger.write_results(|tables| {
             for (Contender { attempt, problem, .. }, place) in contenders.iter().zip(places) {
                 let outcome = self.outcome(attempt, *problem, place.map(|at| &units[at]))?;
-                tables.keep_outcome(&attempt.program, &course.settings[*problem].edition, &outcome)?;
+                tables.keep_outcome(&attempt.program, &course.bases[*problem].edition, &outcome)?;
             }
             Ok(effort)
         })

@@ -43,10 +43,9 @@ impl Grading<'_> {
         let mut groups: BTreeMap<Mistake<'_>, Sharers> = BTreeMap::new();
         for (at, unit) in units.iter().enumerate() {
             let Some(found) = unit.searches.failing.found() else { continue };
-            let is_explained = self.course.settings[unit.assignment].explaining.suspects;
+            let is_explained = self.course.bases[unit.problem].explaining.suspects;
             if !is_explained && unit.source.language.grammar().is_some() && !unit.failed().is_empty() {
-                let mistake =
-                    Mistake { problem: unit.assignment, input_hash: &found.hash, detail: &found.shown.detail };
+                let mistake = Mistake { problem: unit.problem, input_hash: &found.hash, detail: &found.shown.detail };
                 groups.entry(mistake).or_insert(Sharers { first: at, students: 0 }).students += unit.takers;
             }
         }
@@ -57,16 +56,15 @@ impl Grading<'_> {
 
     /// Finds the faulty line for one program of each mistake that several share, for the teacher.
     pub(super) fn explain_shared(&self, units: &mut [Unit]) -> Result<(), Error> {
-        let settings = &self.course.settings;
+        let bases = &self.course.bases;
         let ledger = &self.course.ledger;
-        let Some(time) = settings.first().and_then(|setting| setting.searching.failing) else { return Ok(()) };
+        let Some(time) = bases.first().and_then(|basis| basis.searching.failing) else { return Ok(()) };
         let explaining = Explaining { suspects: true, fix_time: None };
         let mut asked = Vec::new();
         let mut jobs = Vec::new();
         for at in self.shared_mistakes(units).into_iter().take(MISTAKES_EXPLAINED) {
             let unit = &mut units[at];
-            let Some(key) = settings[unit.assignment].keys.search(judge_grading::Fared::Failing, time, explaining)
-            else {
+            let Some(key) = bases[unit.problem].keys.search(judge_grading::Fared::Failing, time, explaining) else {
                 continue;
             };
             if let Some((_, Item::Search(explained))) = ledger.read(|tables| tables.results(&unit.key))?.get(&key) {
@@ -75,7 +73,7 @@ impl Grading<'_> {
             }
             let order = Order { failed: unit.failed(), search_failing: Some(time), explaining, ..Order::default() };
             jobs.push(Job::new(
-                &self.course.assignments[unit.assignment],
+                &self.course.assignments[unit.problem],
                 unit.source.clone(),
                 order,
                 self.context.cancel.child(),

@@ -79,8 +79,7 @@ impl Course {
     }
 
     fn keep(&self, attempt: &Attempt, problem: usize, outcome: &Outcome) -> Result<(), Error> {
-        self.ledger
-            .write_results(|tables| tables.keep_outcome(&attempt.program, &self.settings[problem].edition, outcome))
+        self.ledger.write_results(|tables| tables.keep_outcome(&attempt.program, &self.bases[problem].edition, outcome))
     }
 
     /// Stores a `JE`, for an attempt that could not be judged.
@@ -101,7 +100,7 @@ impl Course {
     /// Whether a search might add a counterexample to an outcome.
     pub fn can_search(&self, problem: usize, outcome: &Outcome) -> bool {
         let has_failed = !matches!(outcome.judged.verdict, Verdict::AC | Verdict::CE | Verdict::JE);
-        has_failed && !outcome.is_searched && self.settings[problem].search_keys.failing.is_some()
+        has_failed && !outcome.is_searched && self.bases[problem].search_keys.failing.is_some()
     }
 }
 
@@ -134,7 +133,7 @@ impl Progress {
     /// Adds a counterexample to the attempt's outcome, if one is found. No test is run again.
     pub fn search(self, service: &dyn Service, context: &Context) -> Result<(), Error> {
         let course = &self.course;
-        let edition = &course.settings[self.problem].edition;
+        let edition = &course.bases[self.problem].edition;
         let outcome = course.ledger.read(|tables| tables.outcome(&self.attempt.program, edition))?;
         let Some(mut outcome) = outcome else { return Ok(()) };
         let Ok(mut unit) = self.unit else { return Ok(()) };

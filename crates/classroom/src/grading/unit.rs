@@ -7,8 +7,8 @@ use judge_grading::{Job, Order};
 use judge_model::{CheckOutcome, CompileError, Error, JobResult, Provenance, Searched, TestResult, Tested, Verdict};
 
 use super::Grading;
+use super::basis::Basis;
 use super::searches::{Search, Searches};
-use super::setting::Setting;
 use crate::Outcome;
 use crate::ledger::{Attempt, Item};
 use crate::program::LONGEST_SHOWN;
@@ -19,7 +19,7 @@ const BUILD: &str = "build";
 /// One program on one problem, with what is known of it so far.
 pub(super) struct Unit {
     /// Its problem's place in the course's lists.
-    pub(super) assignment: usize,
+    pub(super) problem: usize,
     pub(super) key: String,
     pub(super) source: Source,
     /// `CE` or `JE`.
@@ -53,11 +53,11 @@ impl Unit {
     }
 
     /// Notes what a search gave, and returns the item to store if that search is one that the problem wants.
-    fn note_search(&mut self, searched: Searched, setting: &Setting) -> Option<(String, Item)> {
+    fn note_search(&mut self, searched: Searched, basis: &Basis) -> Option<(String, Item)> {
         let (search, key) = if searched.accepted {
-            (&mut self.searches.accepted, &setting.search_keys.accepted)
+            (&mut self.searches.accepted, &basis.search_keys.accepted)
         } else {
-            (&mut self.searches.failing, &setting.search_keys.failing)
+            (&mut self.searches.failing, &basis.search_keys.failing)
         };
         let found = searched.found.map(Arc::new);
         *search = Search::ended_with(found.clone());
@@ -65,10 +65,10 @@ impl Unit {
     }
 }
 
-fn recalled_search(item: Option<&Item>, setting: &Setting) -> Search {
+fn recalled_search(item: Option<&Item>, basis: &Basis) -> Search {
     match item {
         // What was found may since have become a hidden test.
-        Some(Item::Search(Some(found))) if setting.withheld.has_found(found) => Search::NotMade,
+        Some(Item::Search(Some(found))) if basis.withheld.has_found(found) => Search::NotMade,
         Some(Item::Search(found)) => Search::ended_with(found.clone()),
         _ => Search::NotMade,
     }
@@ -76,12 +76,12 @@ fn recalled_search(item: Option<&Item>, setting: &Setting) -> Search {
 
 impl Grading<'_> {
     /// A unit with those stored results that would come out the same again.
-    pub(super) fn recall(&self, assignment: usize, key: String, source: &Source) -> Result<Unit, Error> {
+    pub(super) fn recall(&self, problem: usize, key: String, source: &Source) -> Result<Unit, Error> {
         let stored = self.course.ledger.read(|tables| tables.results(&key))?;
-        let setting = &self.course.settings[assignment];
-        let tests = self.course.assignments[assignment].tests();
+        let basis = &self.course.bases[problem];
+        let tests = self.course.assignments[problem].tests();
         let mut unit = Unit {
-            assignment,
+            problem,
             key,
             source: source.clone(),
             untested: None,
@@ -111,7 +111,7 @@ impl Grading<'_> {
             return Ok(Unit { untested: Some(Tested::Rejected(CompileError::certain(message.clone()))), ..unit });
         }
         let mut shown: Vec<Verdict> = vec![Verdict::AC];
-        for (test, key) in tests.iter().zip(&setting.keys.tests) {
+        for (test, key) in tests.iter().zip(&basis.keys.tests) {
             unit.results.push(match holding(key) {
                 // The first failure of each kind is shown in full, and this one was not kept so.
                 Some(Item::Test(result)) if !shown.contains(&result.verdict) && result.input.is_none() => {
@@ -125,25 +125,25 @@ impl Grading<'_> {
                 _ => None,
             });
         }
-        for (_, key) in &setting.checks {
+        for (_, key) in &basis.checks {
             unit.checks.push(if let Some(Item::Check(outcome)) = holding(key) { Some(outcome.clone()) } else { None });
         }
         unit.searches = Searches {
-            failing: recalled_search(setting.search_keys.failing.as_deref().and_then(&mut holding), setting),
-            accepted: recalled_search(setting.search_keys.accepted.as_deref().and_then(&mut holding), setting),
+            failing: recalled_search(basis.search_keys.failing.as_deref().and_then(&mut holding), basis),
+            accepted: recalled_search(basis.search_keys.accepted.as_deref().and_then(&mut holding), basis),
         };
         Ok(unit)
     }
 
     /// `None` if there is nothing left to do.
     pub(super) fn job(&self, unit: &Unit) -> Option<Job> {
-        let setting = &self.course.settings[unit.assignment];
+        let basis = &self.course.bases[unit.problem];
         let mut order = Order {
             tests: (0..unit.results.len()).filter(|at| unit.results[*at].is_none()).collect(),
             failed: unit.failed(),
 
-            explaining: setting.explaining,
-            checks: setting
+            explaining: basis.explaining,
+            checks: basis
                 .checks
                 .iter()
                 .zip(&unit.checks)
@@ -152,30 +152,30 @@ impl Grading<'_> {
                 .collect(),
             ..Order::default()
         };
-        if setting.search_keys.failing.is_some() && !unit.searches.failing.is_made() {
-            order.search_failing = setting.searching.failing;
+        if basis.search_keys.failing.is_some() && !unit.searches.failing.is_made() {
+            order.search_failing = basis.searching.failing;
         }
-        if setting.search_keys.accepted.is_some() && !unit.searches.accepted.is_made() {
-            order.search_accepted = setting.searching.accepted;
+        if basis.search_keys.accepted.is_some() && !unit.searches.accepted.is_made() {
+            order.search_accepted = basis.searching.accepted;
         }
         let search = if order.failed.is_empty() { order.search_accepted } else { order.search_failing };
         let is_open =
             !unit.results.is_empty() && (!order.tests.is_empty() || search.is_some() || !order.checks.is_empty());
         is_open.then(|| {
-            Job::new(&self.course.assignments[unit.assignment], unit.source.clone(), order, self.context.cancel.child())
+            Job::new(&self.course.assignments[unit.problem], unit.source.clone(), order, self.context.cancel.child())
         })
     }
 
     /// Stores what a job gave, and adds it to what is known of its unit.
     pub(super) fn absorb(&self, unit: &mut Unit, order: &Order, result: JobResult) -> Result<(), Error> {
-        let setting = &self.course.settings[unit.assignment];
+        let basis = &self.course.bases[unit.problem];
         let JobResult { provenance, tested, searched, checks, .. } = result;
         let mut items: Vec<(String, Item)> = Vec::new();
         match tested {
             Tested::Ran(results) => {
                 for (at, result) in order.tests.iter().zip(results) {
                     if result.verdict != Verdict::JE {
-                        items.push((setting.keys.tests[*at].clone(), Item::Test(result.clone())));
+                        items.push((basis.keys.tests[*at].clone(), Item::Test(result.clone())));
                     }
                     unit.results[*at] = Some(result);
                 }
@@ -190,7 +190,7 @@ impl Grading<'_> {
             Tested::Fault(_) if order.tests.is_empty() => return Ok(()),
             fault @ Tested::Fault(_) => unit.untested = Some(fault),
         }
-        let open = unit.checks.iter_mut().zip(&setting.checks).filter(|(known, _)| known.is_none());
+        let open = unit.checks.iter_mut().zip(&basis.checks).filter(|(known, _)| known.is_none());
         for ((known, (_, key)), outcome) in open.zip(checks) {
             if !outcome.is_open() {
                 items.push((key.clone(), Item::Check(outcome.clone())));
@@ -198,7 +198,7 @@ impl Grading<'_> {
             *known = Some(outcome);
         }
         if let Some(searched) = searched {
-            items.extend(unit.note_search(searched, setting));
+            items.extend(unit.note_search(searched, basis));
         }
         // Of two tests that are alike, the first has the evidence, so it is written last.
         items.reverse();

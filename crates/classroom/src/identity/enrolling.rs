@@ -7,7 +7,7 @@ use judge_model::{Context, Error, some_of};
 use super::changing::join;
 use super::pairing::{MatchBy, Pairing, index, pair};
 use crate::ledger::{Enrolment, Listed, People, Person, PersonId, Tables};
-use crate::roster::{Match, Roster};
+use crate::roster::{Match, Roster, Trust};
 
 /// How many of the open questions a message lists. A roster of another course would ask one for every row.
 const MOST_SHOWN: usize = 8;
@@ -95,12 +95,12 @@ fn place_the_unplaced(tables: &Tables<'_>, roster: &Roster, enrolled: &[PersonId
         unplaced.iter().map(|person| (person.id, person.labels.iter().map(|owner| owner.label.clone()).collect())),
     );
     for person in unplaced {
-        let rows =
-            person.labels.iter().find_map(|owner| match roster.find(owner, labels[&owner.label].len() > 1, true) {
-                Match::One(row) => Some(vec![row]),
-                Match::Team(members) => Some(members),
-                Match::ForOthersToo(_) | Match::Unsure(_) => None,
-            });
+        let trust = |label: &String| Trust { has_namesake: labels[label].len() > 1, is_legible: true };
+        let rows = person.labels.iter().find_map(|owner| match roster.find(owner, trust(&owner.label)) {
+            Match::One(row) => Some(vec![row]),
+            Match::Team(members) => Some(members),
+            Match::ForOthersToo(_) | Match::Unsure(_) => None,
+        });
         let targets: BTreeSet<PersonId> = rows.iter().flatten().map(|row| people.survivor(enrolled[*row])).collect();
         if !targets.is_empty() && !targets.contains(&person.id) {
             join(tables, person.id, &Vec::from_iter(targets), "the roster")?;

@@ -198,7 +198,7 @@ impl<'a> Merging<'a> {
             may_be_shared: new.may_be_shared.clone(),
             ordered_by: found.ordered_by.map(String::from),
             note: found.note.clone(),
-            is_placeholder: matches!(found.program.form, Form::Unusable(Verdict::JE, _)),
+            is_placeholder: matches!(found.program.form, Form::Unusable(Verdict::JE, _) | Form::Undecided(_)),
             not_for,
         }
     }

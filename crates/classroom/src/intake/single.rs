@@ -8,7 +8,6 @@ use judge_files::path_text;
 use judge_model::Error;
 use judge_problem::{Listing, Problem};
 
-use super::sorting::PICK_ONE;
 use super::{Depth, Found, Intake, collect};
 use crate::program::Form;
 
@@ -16,22 +15,22 @@ use crate::program::Form;
 pub fn read_submission(engine: &Engine, path: &Path, problem: &Problem) -> Result<Source, Error> {
     // An executable may be read from here at any time. The cache clears it away at the end.
     let scratch = engine.cache.temporary()?.keep();
-    let why = match find_program(engine, path, problem, &scratch)? {
-        Ok(mut source) => {
-            source.name = path_text(&path.join(&source.name));
-            return Ok(source);
-        }
-        Err(why) => why,
-    };
-    Err(Error::usage(
-        "source",
-        match why.strip_suffix(PICK_ONE) {
-            Some(tie) => format!("in {}, {tie}Give one of them", path.display()),
-            None => format!("{} holds no program. If it is a folder of tests, give it with -p\n{why}", path.display())
-                .trim_end()
-                .into(),
-        },
-    ))
+    let latest = latest_attempt(engine, path, problem, &scratch, Depth::Whole)?;
+    if let Some(Form::Undecided(tie)) = latest.as_ref().map(|found| &found.program.form) {
+        return Err(Error::usage("source", format!("in {}, {tie}. Give one of them", path.display())));
+    }
+    let mut source = source_of(latest, engine).map_err(|why| {
+        let message =
+            format!("{} holds no program. If it is a folder of tests, give it with -p\n{why}", path.display());
+        Error::usage("source", message.trim_end())
+    })?;
+    source.name = path_text(&path.join(&source.name));
+    Ok(source)
+}
+
+fn source_of(attempt: Option<Found>, engine: &Engine) -> Result<Source, String> {
+    let source = attempt.and_then(|found| found.program.assemble(&found.file, engine));
+    source.map_or(Err(String::new()), |source| source.map_err(|(_, why)| why))
 }
 
 /// The inner error says why there is none, if anything is known. The source needs `scratch` for as long as it lives.
@@ -41,9 +40,7 @@ pub(crate) fn find_program(
     problem: &Problem,
     scratch: &Path,
 ) -> Result<Result<Source, String>, Error> {
-    let latest = latest_attempt(engine, path, problem, scratch, Depth::Whole)?;
-    let source = latest.and_then(|found| found.program.assemble(&found.file, engine));
-    Ok(source.map_or(Err(String::new()), |source| source.map_err(|(_, why)| why)))
+    Ok(source_of(latest_attempt(engine, path, problem, scratch, Depth::Whole)?, engine))
 }
 
 /// Why there is no program, if that can be told at a glance. The reason is empty if nothing is known.
@@ -55,7 +52,7 @@ pub(crate) fn skim_for_program(
 ) -> Result<Option<String>, Error> {
     Ok(match latest_attempt(engine, path, problem, scratch, Depth::Skimming)?.map(|found| found.program.form) {
         None => Some(String::new()),
-        Some(Form::Unusable(_, why)) => Some(why),
+        Some(Form::Unusable(_, why) | Form::Undecided(why)) => Some(why),
         Some(_) => None,
     })
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use judge_engine::Languages;
 use judge_languages::is_header;
-use judge_model::{Skipped, Verdict};
+use judge_model::Skipped;
 use judge_problem::{HandedIn, Listing};
 
 use super::entries::Kind;
@@ -26,8 +26,6 @@ pub(super) struct Sorter<'a> {
 
 /// Why a file is not graded, unless the policy makes its attempt count after all.
 pub(crate) const EARLIER: &str = "is an earlier attempt than";
-/// How a teacher settles which file counts.
-pub(super) const PICK_ONE: &str = "Name the one that counts in overrides.csv, under `file`";
 
 impl Sorter<'_> {
     fn handed_in(&self, problem: Option<&str>) -> &HandedIn {
@@ -239,13 +237,13 @@ fn found(main: &Placed, program: Program) -> Found {
 
 fn undecided(files: &[&Placed], why: &str) -> Found {
     let paths: Vec<&str> = files.iter().map(|file| file.entry.path.as_str()).collect();
-    found(files[0], Program::unusable(Verdict::JE, format!("{why}: {}. {PICK_ONE}", paths.join(", "))))
+    found(files[0], Program::undecided(format!("{why}: {}", paths.join(", "))))
 }
 
 /// The first sentence of why a file is no program.
 pub(super) fn excuse(kind: &Kind) -> &str {
     match kind {
-        Kind::Other(_, why) | Kind::Unusable(_, why) => why.split(". ").next().unwrap_or(why),
+        Kind::Other(_, why) | Kind::Unusable(_, why) => judge_model::first_sentence(why),
         Kind::Program { .. } => "is a program",
     }
 }

@@ -7,7 +7,7 @@ use judge_model::{Platform, natural_order, nearest, plain, some_of};
 
 use super::Seat;
 use super::placed::Placed;
-use crate::roster::Match;
+use crate::roster::{Match, Trust};
 use crate::{Owner, Roster};
 
 /// A student with their files.
@@ -63,7 +63,7 @@ pub(super) fn seat(
     for (owner, files) in by_owner {
         let has_namesake = namesakes.contains(&owner.label);
         let is_legible = encoding.is_none() || owner.label.is_ascii();
-        let found = roster.map(|roster| roster.find(&owner, has_namesake, is_legible));
+        let found = roster.map(|roster| roster.find(&owner, Trust { has_namesake, is_legible }));
         let identity = match (&found, &owner.platform) {
             (Some(Match::One(row) | Match::ForOthersToo(row)), _) => Identity::Enrolled(*row),
             (Some(Match::Team(members)), _) => {

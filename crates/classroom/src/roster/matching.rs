@@ -19,6 +19,15 @@ pub(crate) enum Match {
     Unsure(Vec<usize>),
 }
 
+/// How far the name on some files can be trusted.
+#[derive(Clone, Copy)]
+pub(crate) struct Trust {
+    /// Whether other files have the same name, under another of the platform's numbers.
+    pub(crate) has_namesake: bool,
+    /// Whether its encoding is certain.
+    pub(crate) is_legible: bool,
+}
+
 /// Whether a platform's spelling of a name is this one's. Canvas leaves out spaces, and in places all but ASCII.
 fn is_spelling_of(label: &str, name: &str) -> bool {
     let ascii = |text: &str| text.chars().filter(char::is_ascii_alphabetic).collect::<String>();
@@ -135,8 +144,8 @@ impl Roster {
     }
 
     /// A platform's number is trusted most, then an id that came with the files, then the whole label, then a team
-    /// of that name, then an id or a name within the label. `is_legible` says that the label's encoding is certain.
-    pub(crate) fn find(&self, owner: &Owner, has_namesake: bool, is_legible: bool) -> Match {
+    /// of that name, then an id or a name within the label.
+    pub(crate) fn find(&self, owner: &Owner, Trust { has_namesake, is_legible }: Trust) -> Match {
         let label = &owner.label;
         let number = owner.platform.as_ref().map(Platform::number);
         if let [row] = self.called(&owner.full_label())[..]

@@ -2,6 +2,8 @@
 
 mod columns;
 mod matching;
+#[cfg(test)]
+mod tests;
 mod worksheet;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -15,7 +17,7 @@ use crate::ledger::Listed;
 use crate::table::{Row, Table};
 
 pub use self::columns::ChosenColumns;
-pub(crate) use self::matching::Match;
+pub(crate) use self::matching::{Match, Trust};
 
 /// Rows of a Canvas gradebook, and of lists, that are no students.
 const NOBODY: [&str; 7] = ["pointspossible", "studenttest", "teststudent", "total", "average", "합계", "평균"];

@@ -23,6 +23,8 @@ const LARGE_EDIT_COST: usize = BATCH / 8;
 const LONER_SETBACK: usize = BATCH / 25;
 /// How often a build is tried again without the edits that the compiler has objected to.
 const TRIES: usize = 5;
+/// This many builds of a batch are made however late it is. A slow compiler must not decide whether any edit is tried.
+const SURE_BUILDS: usize = 4;
 /// How often a batch is halved when the compiler's objections fit no edit.
 const HALVINGS: usize = 2;
 /// A server that has not stopped a run this long after its time is given up.
@@ -55,6 +57,19 @@ enum Runner {
     Text,
     Chosen(Arc<Program>, u32),
     Own(Box<Program>),
+}
+
+/// Whether a batch may be built once more.
+struct Retries {
+    builds: usize,
+    end: Option<Instant>,
+}
+
+impl Retries {
+    fn take_one(&mut self) -> bool {
+        self.builds += 1;
+        self.builds <= SURE_BUILDS || self.end.is_none_or(|end| Instant::now() < end)
+    }
 }
 
 impl Program {
@@ -178,14 +193,14 @@ impl<'a> Variants<'a> {
         batch
     }
 
-    /// Those of a batch that compile. One that does not spoils its build, which is then made again without it. After `end`,
-    /// the whole batch is dropped instead.
+    /// Those of a batch that compile. One that does not spoils its build, which is then made again without it. A batch that
+    /// is still spoilt after a few builds and past `end` is dropped instead.
     pub fn build(&self, mut batch: Vec<Edit>, end: Option<Instant>) -> Result<Vec<Mutant>, Error> {
         if self.are_free() {
             return Ok(batch.into_iter().map(|edit| Mutant { edit, runner: Runner::Text }).collect());
         }
         if batch.len() > 1 {
-            return self.build_together(batch, HALVINGS, end);
+            return self.build_together(batch, HALVINGS, &mut Retries { builds: 0, end });
         }
         let Some(edit) = batch.pop() else { return Ok(Vec::new()) };
         Ok(Vec::from_iter(self.build_alone(&edit)?.map(|program| Mutant { edit, runner: Runner::Own(program.into()) })))
@@ -200,10 +215,10 @@ impl<'a> Variants<'a> {
         &self,
         mut edits: Vec<Edit>,
         halvings: usize,
-        end: Option<Instant>,
+        retries: &mut Retries,
     ) -> Result<Vec<Mutant>, Error> {
         let Some(number) = self.twins.edit_number else { return Ok(Vec::new()) };
-        for _ in (0..TRIES).take_while(|_| end.is_none_or(|end| Instant::now() < end)) {
+        for _ in (0..TRIES).take_while(|_| retries.take_one()) {
             let schemata = self.syntax().schemata(&edits, number);
             let text = match self.twins.probe_prefix {
                 Some(prefix) if self.twins.relies_on_probes => {
@@ -232,8 +247,8 @@ impl<'a> Variants<'a> {
         }
         edits.sort_by_key(|edit| edit.line);
         let later = edits.split_off(edits.len() / 2);
-        let mut built = self.build_together(edits, halvings - 1, end)?;
-        built.extend(self.build_together(later, halvings - 1, end)?);
+        let mut built = self.build_together(edits, halvings - 1, retries)?;
+        built.extend(self.build_together(later, halvings - 1, retries)?);
         Ok(built)
     }
 

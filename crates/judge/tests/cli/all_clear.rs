@@ -43,7 +43,7 @@ fn a_reference_that_prints_nothing_is_an_error() {
     stress(&dir, "rare.sh --reference rare.sh --trials 5").expect(0, &["The program passed"]);
 }
 
-#[test]
+#[test(slow)]
 fn a_reference_that_overflows_is_named_and_a_real_bug_beside_it_is_still_found() {
     needs!("gcc");
     let dir = TestDir::new();

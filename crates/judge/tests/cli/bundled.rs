@@ -64,17 +64,17 @@ fn each_gets_the_verdict_of_its_folder(problem: &str) {
     }
 }
 
-#[test]
+#[test(slow)]
 fn walls() {
     each_gets_the_verdict_of_its_folder("walls");
 }
 
-#[test]
+#[test(slow)]
 fn cheese() {
     each_gets_the_verdict_of_its_folder("cheese");
 }
 
-#[test]
+#[test(slow)]
 fn pool() {
     each_gets_the_verdict_of_its_folder("pool");
 }
@@ -101,14 +101,14 @@ fn stored_tests_are_legal_and_agree_with_the_references() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn standard_rules_do_not_count_garbage_and_allow_deep_recursion() {
     needs!("javac");
     TestDir::new().assert_verdict(&format!("{} -p pool --rules standard", bundled("pool/MLE/Garbage.java")), "AC");
     TestDir::new().assert_verdict(&format!("{} -p walls --rules standard", bundled("walls/AC/Recursive.java")), "AC");
 }
 
-#[test]
+#[test(slow)]
 fn both_faults_of_the_dedup_program_are_found() {
     needs!("javac");
     let dir = TestDir::new();
@@ -121,7 +121,7 @@ fn both_faults_of_the_dedup_program_are_found() {
     dir.run(replay).expect(1, &["line 2, column 3: expected 5, got 2"]);
 }
 
-#[test]
+#[test(slow)]
 fn the_readme_shows_what_the_demo_prints() {
     let said = TestDir::new().run(&format!("stress {} -p walls --first", bundled("walls/WA/last_group_dedup.rs")));
     let printed = &said.expect(1, &["No smaller input gives a wrong answer"]).out;

@@ -2,7 +2,7 @@
 
 use crate::test_dir::TestDir;
 
-#[test]
+#[test(slow)]
 fn doctor_runs_each_toolchain_and_gives_the_remedy_for_a_missing_one() {
     let dir = TestDir::new();
     let report = dir.write("judge.toml", "[languages.kotlin]\ncompiler = [\"no-such-kotlinc\"]").json("doctor");

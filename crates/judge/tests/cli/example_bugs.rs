@@ -3,7 +3,7 @@
 use crate::test_dir::{TestDir, needs, repository};
 
 /// Each spec states, in a comment, the fewest tokens or characters that any failing input has.
-#[test]
+#[test(slow)]
 fn each_bug_is_found_and_its_input_is_as_small_as_can_be() {
     needs!("g++", "python3");
     let folders: Vec<_> = std::fs::read_dir(repository("examples/bugs"))
@@ -34,7 +34,7 @@ fn stress(name: &str, flags: &str) -> String {
     format!("stress {0}/wrong.cpp -p {0} --no-suspects {flags}", repository("examples/bugs").join(name).display())
 }
 
-#[test]
+#[test(slow)]
 fn harmless_undefined_behaviour_is_listed_and_fails_only_on_request() {
     needs!("g++", "python3");
     let dir = TestDir::new();
@@ -47,7 +47,7 @@ fn harmless_undefined_behaviour_is_listed_and_fails_only_on_request() {
     dir.run(&stress("local-peaks", "--trials 60 --sanitize")).expect(1, &["only by luck", "line 10"]);
 }
 
-#[test]
+#[test(slow)]
 fn one_worst_query_is_repeated() {
     needs!("g++", "python3");
     let said = TestDir::new().run(&stress("prime-triples", "--first --time 2m --time-limit 1s --shrink-time 1ms"));

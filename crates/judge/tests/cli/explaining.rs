@@ -21,7 +21,7 @@ fn lines(finding: &Value) -> Vec<u64> {
     suspects.iter().map(|own| own["line"].as_u64().unwrap()).collect()
 }
 
-#[test]
+#[test(slow)]
 fn an_edit_names_the_line_and_mends_it_in_each_language() {
     needs!("python3", "gcc");
     let sources = [
@@ -107,7 +107,7 @@ fn a_function_is_mended_too() {
     said.expect(1, &["2 | return n > 5", "+    return n >", "no proof"]);
 }
 
-#[test]
+#[test(slow)]
 fn a_sanitizers_line_comes_first() {
     needs!("python3", "g++", "rustc");
     let cpp = "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n);\nlong long s = n * (n + 1);\nprintf(\"%lld\\n\", s / 2); }";
@@ -122,7 +122,7 @@ fn a_sanitizers_line_comes_first() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn time_and_memory_are_traced_to_their_lines() {
     needs!("python3", "g++", "javac");
     let java = |work: &str| {
@@ -187,7 +187,7 @@ fn the_teacher_chooses_how_much_a_student_is_told() {
     dir.write("judge.toml", "feedback = \"all\"").run("grade class").expect(2, &["judge.toml:1", "`line`"]);
 }
 
-#[test]
+#[test(slow)]
 fn mutants_measure_a_suite_and_strengthen_it() {
     needs!("python3");
     let dir = TestDir::new();
@@ -250,7 +250,7 @@ fn a_debugger_stops_at_the_start_and_the_program_reads_the_input() {
     dir.write("a.sh", "#!/bin/sh\ncat").run("debug a.sh --input 1.in").expect(2, &["knows no debugger"]);
 }
 
-#[test]
+#[test(slow)]
 fn a_condition_that_no_edit_mends_is_named_for_its_wrong_decision() {
     needs!("python3", "gcc", "javac");
     let dir = TestDir::new();
@@ -283,7 +283,7 @@ fn a_table_on_several_lines_is_no_trouble() {
     assert!(lines(&result["findings"][0]).contains(&7) && result["warnings"] == serde_json::json!([]), "{result}");
 }
 
-#[test]
+#[test(slow)]
 fn a_macro_is_suspected_where_it_is_used_or_else_inside() {
     needs!("python3", "g++");
     let program = |macros: &str| {
@@ -312,7 +312,7 @@ fn without_a_reference_an_edit_must_keep_what_the_program_prints() {
     assert_eq!(lines(&result["findings"][0]), [3], "{result}");
 }
 
-#[test]
+#[test(slow)]
 fn a_huge_table_or_expression_leaves_the_suspects() {
     needs!("python3");
     let table = format!("n = int(input())\nt = [{}]\nprint(n * (n - 1) // 2 + t[n])\n", "0, ".repeat(9000));
@@ -334,7 +334,7 @@ fn a_crash_in_a_library_file_of_the_same_name_is_put_on_the_programs_line() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn an_edit_that_passes_by_undefined_behaviour_is_no_fix() {
     needs!("python3", "gcc");
     let dir = TestDir::new();
@@ -345,7 +345,7 @@ fn an_edit_that_passes_by_undefined_behaviour_is_no_fix() {
     dir.write("a.c", source).run(&format!("stress a.c {STRESS} --fix --fix-time 4s")).expect(1, &["No fix"]);
 }
 
-#[test]
+#[test(slow)]
 fn an_edit_that_does_not_compile_costs_later_lines_none_of_theirs() {
     needs!("python3", "g++");
     let dir = TestDir::new();

@@ -148,7 +148,7 @@ fn the_samples_of_a_statement_are_run_in_the_letter_case_that_it_allows() {
     assert!(!dir.run("run a.sh --statement page.txt").expect(0, &["1 of 1"]).err.contains("several answers"));
 }
 
-#[test]
+#[test(slow)]
 fn a_class_is_not_graded_on_a_spec_that_nobody_has_checked() {
     let dir = TestDir::new();
     dir.write("page.txt", STATEMENT)

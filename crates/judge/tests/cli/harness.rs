@@ -5,9 +5,17 @@ use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Completion, Trial};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Quick,
+    /// It sweeps many programs or languages, searches at full size, or waits for time-outs. It is run with `--ignored`.
+    Slow,
+}
+
 /// What `#[test]` registers.
 pub(crate) struct Test {
     pub(crate) path: &'static str,
+    pub(crate) pace: Pace,
     pub(crate) run: fn(),
 }
 
@@ -38,7 +46,9 @@ pub(crate) fn case(name: String, test: impl FnOnce() + Send + 'static) -> Trial 
 
 /// `made` are the tests that are no functions of their own.
 pub(crate) fn run(made: Vec<Trial>) -> ExitCode {
-    let registered = inventory::iter::<Test>().map(|test| case(test.path.trim_start_matches("cli::").into(), test.run));
+    let registered = inventory::iter::<Test>().map(|test| {
+        case(test.path.trim_start_matches("cli::").into(), test.run).with_ignored_flag(test.pace == Pace::Slow)
+    });
     let mut all: Vec<Trial> = registered.chain(made).collect();
     all.sort_by(|a, b| a.name().cmp(b.name()));
     libtest_mimic::run(&Arguments::from_args(), all).exit_code()

@@ -89,7 +89,7 @@ fn extra_output() {
     assert_no_hint(&judged("a.py", "print(int(input('Enter n: ')) ** 2)"), "WA", "extra-output");
 }
 
-#[test]
+#[test(slow)]
 fn stack_overflow() {
     needs!("gcc", "python3");
     let python = TestDir::new().judged(&format!("{} -p cheese", bundled("cheese/RE/recursion_limit.py")));
@@ -103,7 +103,7 @@ fn stack_overflow() {
     assert_no_hint(&c("*(volatile int *)0 = 1;"), "RE", "stack-overflow");
 }
 
-#[test]
+#[test(slow)]
 fn crash() {
     needs!("gcc", "python3", "javac", "node", "go");
     assert_hint(
@@ -144,7 +144,7 @@ fn crash() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn garbage() {
     needs!("javac");
     let dir = TestDir::new();
@@ -158,7 +158,7 @@ fn garbage() {
     assert_no_hint(&dir.write("A.java", hoarder).judged("A.java -p pool --fail-fast"), "MLE", "garbage");
 }
 
-#[test]
+#[test(slow)]
 fn slow_shape() {
     needs!("gcc");
     let flags = "-p walls --fail-fast";

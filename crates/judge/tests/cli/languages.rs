@@ -13,7 +13,7 @@ fn dir() -> TestDir {
     dir
 }
 
-#[test]
+#[test(slow)]
 fn every_language_runs_in_both_tiers() {
     let java = format!("class A {{ {JAVA_BODY} }}");
     let programs = [
@@ -81,7 +81,7 @@ fn every_language_runs_in_both_tiers() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn a_java_entry_point_is_found_whatever_things_are_called() {
     needs!("javac");
     let dir = dir();
@@ -96,13 +96,13 @@ fn a_java_entry_point_is_found_whatever_things_are_called() {
     assert!(judged["message"].as_str().unwrap().contains("no entry point"));
 }
 
-#[test]
+#[test(slow)]
 fn kotlin_without_main_has_no_entry_point() {
     needs!("kotlinc");
     dir().write("a.kt", "fun solve() = 5").run("run a.kt -p t").expect(1, &["CE", "no entry point"]);
 }
 
-#[test]
+#[test(slow)]
 fn sources_compile_in_any_encoding() {
     needs!("javac", "python3", "gcc");
     let dir = dir();

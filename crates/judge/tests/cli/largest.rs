@@ -5,7 +5,7 @@ use crate::test_dir::{TestDir, needs};
 const ARRAY: &str = "n: int(1..20000)\nints(n, 1..10^6)";
 const COUNTING: &str = "#!/bin/sh\nread n; echo $n";
 
-#[test]
+#[test(slow)]
 fn a_slow_reference_or_filter_does_not_keep_them_from_being_tried() {
     // It fails only on the lowest numbers at full size, which is the third shape.
     let program = "#!/bin/sh\nread n; [ $n = 20000 ] && ! grep -q '[02-9]' && exit 1\necho $n";
@@ -36,7 +36,7 @@ fn a_search_that_did_not_reach_them_does_not_say_no_failure() {
     dir.run(&format!("{search} 200")).expect(0, &["Not finished", "The largest input that the filter accepted"]);
 }
 
-#[test]
+#[test(slow)]
 fn a_program_that_is_slow_only_on_a_twisted_shape_is_found() {
     needs!("gcc");
     // It subtracts where it should divide: slow only if the amounts are large and the step is small.
@@ -55,7 +55,7 @@ fn a_program_that_is_slow_only_on_a_twisted_shape_is_found() {
     assert_eq!(dir.findings(search)[0]["verdict"], "TLE");
 }
 
-#[test]
+#[test(slow)]
 fn a_loss_of_precision_that_needs_huge_and_tiny_numbers_together_is_found() {
     needs!("g++");
     let on_line = |kind: &str, test: &str| {

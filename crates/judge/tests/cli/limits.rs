@@ -13,7 +13,7 @@ fn assert_stopped(dir: &TestDir, arguments: &str, attempt: &str, verdict: &str, 
     );
 }
 
-#[test]
+#[test(slow)]
 fn time_output_and_signals() {
     needs!("gcc");
     in_every_box(|dir, sandbox| {
@@ -25,7 +25,7 @@ fn time_output_and_signals() {
     });
 }
 
-#[test]
+#[test(slow)]
 fn memory_and_threads() {
     needs!("gcc");
     in_every_box(|dir, sandbox| {
@@ -40,7 +40,7 @@ fn memory_and_threads() {
     });
 }
 
-#[test]
+#[test(slow)]
 fn where_processes_are_allowed_the_whole_tree_counts() {
     needs!("gcc");
     in_every_box(|dir, sandbox| {
@@ -58,7 +58,7 @@ fn where_processes_are_allowed_the_whole_tree_counts() {
     });
 }
 
-#[test]
+#[test(slow)]
 fn a_source_that_exhausts_the_compiler_is_a_compile_error() {
     needs!("gcc");
     for dir in TestDir::for_each_user() {
@@ -80,7 +80,7 @@ fn a_source_that_exhausts_the_compiler_is_a_compile_error() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn a_run_that_hits_the_wall_limit_in_company_is_run_again_alone_but_a_clear_excess_is_not() {
     needs!("gcc");
     let dir = TestDir::new();

@@ -49,7 +49,7 @@ fn working(milliseconds: u32, call: &str) -> String {
     )
 }
 
-#[test]
+#[test(slow)]
 fn waiting_for_a_core_is_not_held_against_a_program() {
     needs!("gcc", "taskset");
     let dir = TestDir::new();
@@ -75,7 +75,7 @@ fn suspend(judge: &Child, time: Duration) {
     kill_process(Pid::from_child(judge), Signal::CONT).unwrap();
 }
 
-#[test]
+#[test(slow)]
 fn a_suspended_judge_does_not_make_a_program_idle() {
     let dir = TestDir::new();
     // Each prints more than a pipe holds, or waits for an answer, while the judge stands still.
@@ -140,7 +140,7 @@ fn mixed_class() -> TestDir {
     dir
 }
 
-#[test]
+#[test(slow)]
 fn whatever_befalls_the_cache_or_the_judge_a_grade_is_right_or_empty() {
     needs!("gcc");
     let grades = |result: &serde_json::Value| rows(&result["submissions"], &["student", "verdict", "points"]);

@@ -122,7 +122,7 @@ fn record(release: &Path, binary: &str) {
     std::fs::copy(dir.path("graded/results.sqlite"), release.join("project/graded/results.sqlite")).unwrap();
 }
 
-#[test]
+#[test(slow)]
 fn every_release_is_still_honoured() {
     needs!("gcc", "python3", "pytest");
     let all = repository("crates/judge/tests/released");

@@ -30,7 +30,7 @@ fn a_provided_header_is_found_however_it_is_included() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn a_library_among_the_flags_is_linked() {
     needs!("gcc", "g++");
     // glibc keeps this function in a library of its own.
@@ -89,7 +89,7 @@ fn a_program_that_needs_a_process_has_no_grade_until_the_setting_is_made() {
     });
 }
 
-#[test]
+#[test(slow)]
 fn a_pool_of_workers_passes_or_has_no_grade() {
     needs!("python3");
     let pool = |module: &str, kind: &str| {
@@ -134,7 +134,7 @@ fn a_search_blames_nobody_for_a_refused_process() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn threads_work_and_one_that_runs_out_of_memory_is_mle() {
     needs!("g++", "javac", "python3");
     let dir = project("");

@@ -34,7 +34,7 @@ fn summary(findings: &[Value]) -> Vec<String> {
         .collect()
 }
 
-#[test]
+#[test(slow)]
 fn each_kind_of_failure_is_reported_once_and_alike_at_any_width() {
     needs!("gcc");
     let dir = dir("if (n == 5) abort(); if (n == 7) *(volatile int *)0 = 1; if (sum > 2500) sum++", "");
@@ -63,7 +63,7 @@ fn a_right_program_gets_what_was_covered() {
     dir.run(&format!("{STRESS} --max n=3,a=2")).expect(0, &["every legal input"]);
 }
 
-#[test]
+#[test(slow)]
 fn bugs_that_need_a_full_row_or_many_regions_are_found() {
     needs!("g++");
     let dir = TestDir::new();
@@ -78,7 +78,7 @@ fn bugs_that_need_a_full_row_or_many_regions_are_found() {
     assert!(few[0]["verdict"] == "WA" && few[0]["advice"].as_str().unwrap().contains("--max"));
 }
 
-#[test]
+#[test(slow)]
 fn a_brute_force_has_a_ceiling_above_which_crashes_are_still_found() {
     needs!("gcc");
     for limit in ["if (n > 50) abort()", "while (n > 50) {}"] {
@@ -89,7 +89,7 @@ fn a_brute_force_has_a_ceiling_above_which_crashes_are_still_found() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn a_right_program_is_not_blamed_where_the_reference_cannot_be_trusted() {
     needs!("gcc");
     // The first is too slow from 20 on, and quick but wrong from 32 on. The second overruns an array in silence.
@@ -173,7 +173,7 @@ fn a_slow_references_answers_are_kept_for_the_next_search() {
     assert_eq!(runs, [6, 1], "the first run shows that it is slow");
 }
 
-#[test]
+#[test(slow)]
 fn a_program_that_always_hangs_is_reported_after_a_few_tries() {
     needs!("gcc");
     let result = dir("for (;;) {}", "").json(&format!("{STRESS} --time-limit 500ms"));
@@ -183,7 +183,7 @@ fn a_program_that_always_hangs_is_reported_after_a_few_tries() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn the_search_alone_finds_slow_and_hungry_inputs() {
     needs!("javac", "g++");
     let dir = TestDir::new();
@@ -229,7 +229,7 @@ fn slow_trials_of_large_numbers_leave_time_for_the_smallest() {
     assert_eq!(findings[0]["input"], "2 47\n");
 }
 
-#[test]
+#[test(slow)]
 fn a_count_that_overflows_only_on_a_coincidence_at_full_size_is_found() {
     needs!("g++");
     let counting = |kind: &str| {

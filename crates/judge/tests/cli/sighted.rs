@@ -40,7 +40,7 @@ fn pairs() -> TestDir {
 
 const STRESS: &str = "--reference ref.py --spec in.spec --first --no-suspects";
 
-#[test]
+#[test(slow)]
 fn operands_of_comparisons_lead_to_a_rare_branch_in_each_language() {
     needs!("python3", "gcc");
     for (_, name, text) in RARE_BRANCH.into_iter().filter(|(tool, ..)| has(tool)) {
@@ -57,7 +57,7 @@ fn a_counted_search_learns_alike_at_any_width() {
     assert!(inputs[0].is_string() && inputs[0] == inputs[1], "{inputs:?}");
 }
 
-#[test]
+#[test(slow)]
 fn a_fork_server_leaves_nothing_of_one_trial_for_the_next_in_each_tier() {
     needs!("g++", "rustc", "python3");
     let cpp = "#include <iostream>\n#include <vector>\nlong total = 0, table[1 << 20];\nstd::vector<long> all;\n\
@@ -102,7 +102,7 @@ fn a_filter_and_a_checker_do_not_stall_the_shrinker() {
     assert_eq!(found[0]["input"], "5\n1 1 1 1 2\n");
 }
 
-#[test]
+#[test(slow)]
 fn the_values_of_a_hang_shrink() {
     needs!("python3");
     let dir = pairs();
@@ -113,7 +113,7 @@ fn the_values_of_a_hang_shrink() {
     assert_eq!([&found[0]["verdict"], &found[0]["input"]], ["TLE", "5001 1\n"].map(Value::from).each_ref());
 }
 
-#[test]
+#[test(slow)]
 fn kept_inputs_reach_each_branch_and_are_tests() {
     needs!("python3");
     let dir = pairs();

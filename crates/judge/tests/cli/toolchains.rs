@@ -24,7 +24,7 @@ fn accepted_in_every_tier(dir: &TestDir, files: &str) {
     }
 }
 
-#[test]
+#[test(slow)]
 fn java_25_starts_compact_and_instance_programs_cold_and_warm() {
     let (Some(bin), mut dir) = (installed("jdk"), TestDir::new()) else { return };
     dir.prefer(&bin)
@@ -42,7 +42,7 @@ fn java_25_starts_compact_and_instance_programs_cold_and_warm() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn a_current_go_compiles_its_library_once_and_no_build_can_change_it() {
     let (Some(bin), mut dir) = (installed("go"), TestDir::with_own_cache()) else { return };
     let program = "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }\n";

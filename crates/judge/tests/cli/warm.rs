@@ -26,7 +26,7 @@ fn java(body: &str) -> String {
     )
 }
 
-#[test]
+#[test(slow)]
 fn a_warm_jvm_copes() {
     needs!("javac");
     for body in [
@@ -40,7 +40,7 @@ fn a_warm_jvm_copes() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn a_warm_python_copes() {
     for (_, name) in [("python3", "a.py"), ("pypy3", "a.pypy")].into_iter().filter(|(tool, _)| has(tool)) {
         for text in [
@@ -56,7 +56,7 @@ fn a_warm_python_copes() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn warm_runtimes_work_in_each_tier() {
     needs!("javac", "python3", "kotlinc");
     for tier in TestDir::new().tiers() {
@@ -74,7 +74,7 @@ fn warm_runtimes_work_in_each_tier() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn crashes_and_hangs_are_found_warm_and_confirmed_cold() {
     needs!("javac", "python3");
     let java = java(
@@ -93,7 +93,7 @@ fn crashes_and_hangs_are_found_warm_and_confirmed_cold() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn what_a_warm_jvm_cannot_do_is_done_cold() {
     needs!("javac");
     for body in [
@@ -107,7 +107,7 @@ fn what_a_warm_jvm_cannot_do_is_done_cold() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn cpp_that_leaves_its_output_to_be_flushed_stays_warm() {
     needs!("g++");
     for header in ["iostream", "bits/stdc++.h"] {

@@ -102,10 +102,10 @@ pub enum Cost {
 pub struct LatePolicy {
     /// Times without a zone are read in its zone, and all times are shown there.
     pub deadline: Option<Due>,
-    pub(crate) grace: Length,
-    pub(crate) penalty: Option<Penalty>,
-    pub(crate) cap: Option<Amount>,
-    pub(crate) cutoff: Option<Later>,
+    pub grace: Length,
+    pub penalty: Option<Penalty>,
+    pub cap: Option<Amount>,
+    pub cutoff: Option<Later>,
 }
 
 impl LatePolicy {

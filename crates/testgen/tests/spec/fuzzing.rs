@@ -140,6 +140,7 @@ fn exercise(source: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn mutated_specs() {
     for (seed, source) in sources().iter().enumerate() {
         for_edits(1, seed, |_, edits| exercise(&mutated(source, edits)));

@@ -1,6 +1,7 @@
 //! The spec language, tested through the crate's public face.
 
 mod enumerating;
+mod extremes;
 mod fuzzing;
 mod meaning;
 mod mistakes;

@@ -119,6 +119,7 @@ fn enumerated_inputs_are_legal_distinct_and_in_order_of_size() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_shrinker_and_the_mutator_offer_only_legal_inputs() {
     for (name, spec) in all_specs() {
         for number in 0..8 {

@@ -44,7 +44,7 @@ fn a_crash_is_not_the_exit_status_that_a_case_asks_for() {
     dir.write("a.py", "exit('Usage: a FILE')").assert_verdict("a.py -p c", "AC");
 }
 
-#[test]
+#[test(slow)]
 fn the_working_folder_is_private_and_bounded_and_links_are_not_collected() {
     needs!("python3");
     in_every_box(|dir, sandbox| {

@@ -3,7 +3,7 @@
 use crate::class::rows;
 use crate::test_dir::{Said, TestDir, needs, repository};
 
-#[test]
+#[test(slow)]
 fn each_example_gives_its_submissions_their_verdicts() {
     needs!("gcc", "g++", "make", "javac", "python3", "pytest", "node", "ruby", "mcs");
     let mut verify = TestDir::new().command("verify --json");

@@ -27,7 +27,7 @@ fn each_is_told(verdict: &str, rows: &[(&str, &str, &str, &str)]) {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-#[test]
+#[test(slow)]
 fn a_missing_function_is_named_with_how_to_start_it() {
     each_is_told(
         "CE",
@@ -48,7 +48,7 @@ fn a_missing_function_is_named_with_how_to_start_it() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn a_wrong_signature_is_pointed_at() {
     each_is_told(
         "CE",
@@ -78,7 +78,7 @@ fn a_wrong_signature_is_pointed_at() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn errors_and_crashes_are_at_the_students_lines() {
     each_is_told(
         "CE",

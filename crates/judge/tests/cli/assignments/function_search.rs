@@ -8,7 +8,7 @@ const SIGNATURE: &str = "--function 'search(x: int, seq: list[int]) -> int'";
 const RIGHT: &str = "def search(x, seq):\n    assert seq == sorted(seq)\n    return sum(item < x for item in seq)";
 const WRONG: &str = "def search(x, seq): return sum(item <= x for item in seq)";
 
-#[test]
+#[test(slow)]
 fn a_signature_is_all_that_a_search_needs_and_its_finding_replays() {
     needs!("python3", "javac", "g++");
     let dir = TestDir::new();
@@ -27,7 +27,7 @@ fn a_signature_is_all_that_a_search_needs_and_its_finding_replays() {
     dir.run(&format!("shrink a.py big.in --reference right.py {SIGNATURE}")).expect(1, &["search(0, [0]) returned 1"]);
 }
 
-#[test]
+#[test(slow)]
 fn inputs_on_which_the_reference_raises_are_counted_and_prove_nothing() {
     needs!("python3");
     let dir = TestDir::new();
@@ -44,7 +44,7 @@ fn inputs_on_which_the_reference_raises_are_counted_and_prove_nothing() {
     dir.write("right.py", "def search(x, seq): raise ValueError").run(&command).expect(3, &[]);
 }
 
-#[test]
+#[test(slow)]
 fn strings_maps_and_trees_are_generated_and_shrunk() {
     needs!("python3");
     let dir = TestDir::new();
@@ -58,7 +58,7 @@ fn strings_maps_and_trees_are_generated_and_shrunk() {
     assert!(found["detail"].as_str().unwrap().starts_with("f([\"aa\"], [0, 0, 0], {\"\": null})"), "{found}");
 }
 
-#[test]
+#[test(slow)]
 fn a_class_is_graded_and_a_hidden_call_stays_hidden() {
     needs!("python3");
     let dir = project("function = 'search(x: int, seq: list[int]) -> int'");

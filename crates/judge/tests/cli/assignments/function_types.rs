@@ -16,7 +16,7 @@ fn all_accepted(signature: &str, tests: &[(&str, &str)], programs: &[(&str, &str
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
 
-#[test]
+#[test(slow)]
 fn scalars_and_strings_arrive_whole_whatever_else_is_printed() {
     all_accepted(
         "pick_text(a: int, b: long, c: float, d: bool, s: str) -> str",
@@ -78,7 +78,7 @@ fn scalars_and_strings_arrive_whole_whatever_else_is_printed() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn tuples_maps_optionals_and_deep_lists() {
     all_accepted(
         "f(deep: list[list[list[int]]], m: dict[int, str], o: Optional[int], t: tuple[int, str]) -> tuple[dict[int, str], Optional[int], list[list[list[int]]]]",
@@ -125,7 +125,7 @@ fn tuples_maps_optionals_and_deep_lists() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn linked_lists_and_trees_as_leetcode_has_them() {
     // The tree becomes the left child of a root that has the list's second value.
     all_accepted(
@@ -168,7 +168,7 @@ fn linked_lists_and_trees_as_leetcode_has_them() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn a_function_may_change_its_argument() {
     all_accepted(
         "scale(k: float, grid: list[list[float]]) -> None",

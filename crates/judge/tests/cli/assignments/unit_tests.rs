@@ -13,7 +13,7 @@ fn only_verdicts(judged: &serde_json::Value) -> String {
     crate::class::rows(&judged["tests"], &["verdict"]).join(" ")
 }
 
-#[test]
+#[test(slow)]
 fn a_python_test_that_hangs_or_crashes_costs_no_other_and_cheating_earns_nothing() {
     needs!("python3", "pytest");
     for tests in [PYTEST, UNITTEST] {
@@ -52,7 +52,7 @@ fn a_students_own_tests_and_settings_change_nothing_in_either_tier() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn junit_gives_a_result_for_each_test() {
     needs!("javac");
     let dir = project("time_limit = '4s'\nunit_tests = 'CalcTest.java'");

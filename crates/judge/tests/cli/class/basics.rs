@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::verdicts;
 use crate::test_dir::{TestDir, needs, repository};
 
-#[test]
+#[test(slow)]
 fn the_example_class_gets_the_same_verdicts_at_any_width() {
     needs!("gcc", "g++", "python3", "javac", "node");
     let dir = TestDir::new();

@@ -14,7 +14,7 @@ std::map<int, std::string> names; thread_local std::vector<int> own;
 int main() { std::ios::sync_with_stdio(false); int n; std::cin >> n; names[n] = std::string(99, 'x'); own.resize(9);
   std::thread([] { own.resize(5); }).join(); std::cout << n << '\\n'; }\n";
 
-#[test]
+#[test(slow)]
 fn leaks_and_undefined_behaviour_cost_their_points_in_both_tiers() {
     needs!("gcc", "g++");
     let dir = TestDir::new();

@@ -16,7 +16,7 @@ fn cp949(text: &str) -> Vec<u8> {
     encoding_rs::EUC_KR.encode(text).0.into_owned()
 }
 
-#[test]
+#[test(slow)]
 fn a_class_with_every_oddity_and_layout_is_all_accepted_and_every_file_is_accounted_for() {
     needs!("gcc", "g++", "javac", "kotlinc", "node", "python3");
     let dir = TestDir::new();

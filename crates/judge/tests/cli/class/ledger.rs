@@ -211,7 +211,7 @@ fn nobody_loses_points_on_the_answers_of_a_reference_that_fails_a_stored_test() 
     assert_eq!(gradebook(&dir, "graded"), ["ann echo -"]);
 }
 
-#[test]
+#[test(slow)]
 fn nobody_loses_points_on_inputs_that_were_guessed_from_a_signature() {
     needs!("python3");
     let dir = TestDir::new();

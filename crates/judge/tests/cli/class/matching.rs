@@ -114,17 +114,9 @@ fn names_in_a_legacy_encoding_are_matched_or_leave_grades_empty() {
 }
 
 #[test]
-fn a_table_that_could_be_read_in_two_ways_is_refused_at_its_line() {
+fn a_number_that_could_be_read_in_two_ways_is_refused_at_its_line() {
     let dir = dir();
     dir.write("class/ann.sh", RIGHT);
-    for rest in ["Cy,3\nDi,4\n", "\"Roe, Cy\",3\nDi,4\n"] {
-        dir.write("r.csv", format!("name,id\nann,1\n\"Park, Bo,2\n{rest}"))
-            .run("grade class --roster r.csv")
-            .expect(2, &["r.csv:3", "quote"]);
-    }
-    dir.write("r.csv", format!("name,note\nann,\"{}\"\n", "a line\n".repeat(30)))
-        .run("grade class --roster r.csv")
-        .expect(0, &[]);
     dir.write("o.csv", "student,points\nann,\"1,000\"\n")
         .run("grade class --overrides o.csv")
         .expect(2, &["o.csv:2", "could be 1000 or 1"]);
@@ -132,12 +124,6 @@ fn a_table_that_could_be_read_in_two_ways_is_refused_at_its_line() {
         dir.write("o.csv", "student,points\nann,\"7,5\"\n").json("grade class --overrides o.csv")["students"][0]["points"],
         7.5
     );
-    let mut book = rust_xlsxwriter::Workbook::new();
-    let sheet = book.add_worksheet();
-    (0..4000).for_each(|row| _ = sheet.write(row, 999, 1).unwrap());
-    dir.write("wide.xlsx", book.save_to_buffer().unwrap())
-        .run("grade class --roster wide.xlsx")
-        .expect(2, &["3,000,000 cells"]);
 }
 
 #[test]

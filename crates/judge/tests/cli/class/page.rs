@@ -36,7 +36,7 @@ fn choose(browser: &mut Browser, id: &str, value: &str) {
     ));
 }
 
-#[test]
+#[test(slow)]
 fn the_view_is_in_the_address_and_every_list_leads_to_students() {
     needs!("chromium", "python3");
     let dir = graded();
@@ -97,7 +97,7 @@ fn the_view_is_in_the_address_and_every_list_leads_to_students() {
     assert_eq!((browser.texts(".sides pre").len(), browser.texts(".sides .marked").len()), (2, 8));
 }
 
-#[test]
+#[test(slow)]
 fn on_a_phone_and_by_keyboard_nothing_is_out_of_reach() {
     needs!("chromium", "python3");
     let dir = graded();

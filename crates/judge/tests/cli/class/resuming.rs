@@ -79,7 +79,7 @@ fn slow_class(dir: &TestDir) {
     }
 }
 
-#[test]
+#[test(slow)]
 fn killed_ten_times_a_class_ends_as_in_one_run() {
     let mut dir = TestDir::new();
     slow_class(&dir);

@@ -119,7 +119,7 @@ fn tls_checks_both_sides() {
     Said::from(stranger.env_remove("NATS_CA").output().unwrap()).expect(2, &["TLS", "NATS_CA"]);
 }
 
-#[test]
+#[test(slow)]
 fn missing_workers_languages_and_settings_are_named() {
     needs!("gcc");
     let dir = class(1, 0.0);

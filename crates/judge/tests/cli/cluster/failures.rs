@@ -20,7 +20,7 @@ fn a_worker_killed_in_the_middle_of_a_job() {
     assert_same_as_locally(grader, "");
 }
 
-#[test]
+#[test(slow)]
 fn a_worker_paused_past_its_deadline_and_resumed() {
     let dir = class(2, 1.0);
     let Some(server) = Server::start(&dir) else { return };
@@ -49,7 +49,7 @@ fn a_pause_never_costs_a_program_its_verdict() {
     assert_eq!(grader.finish().json()["submissions"][0]["verdict"], "AC");
 }
 
-#[test]
+#[test(slow)]
 fn the_server_restarted_with_its_store_and_without() {
     for keeps_its_store in [true, false] {
         let dir = class(6, 0.1);
@@ -68,7 +68,7 @@ fn the_server_restarted_with_its_store_and_without() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn the_grader_killed_and_resumed() {
     let dir = class(8, 0.1);
     let Some(server) = Server::start(&dir) else { return };
@@ -80,7 +80,7 @@ fn the_grader_killed_and_resumed() {
     eventually("an empty server", || (server.streams() == 0).then_some(()));
 }
 
-#[test]
+#[test(slow)]
 fn a_job_that_keeps_killing_workers_is_a_judge_error_but_one_that_is_handed_back_is_not() {
     for (signal, verdict, code) in [(Signal::KILL, "JE", 3), (Signal::TERM, "WA", 0)] {
         let dir = class(1, 1.0);

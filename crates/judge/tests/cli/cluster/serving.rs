@@ -79,7 +79,7 @@ fn a_workers_search_keeps_to_a_checktestdata_script() {
     assert_eq!(result["submissions"][0]["counterexample"]["input"], "20\n");
 }
 
-#[test]
+#[test(slow)]
 fn a_large_test_is_fetched_once_by_each_worker() {
     let dir = TestDir::new();
     let Some(server) = Server::start(&dir) else { return };
@@ -97,7 +97,7 @@ fn a_large_test_is_fetched_once_by_each_worker() {
     assert_eq!(workers.each_ref().map(|worker| worker.times_said("fetched 50 MB")), [1, 1]);
 }
 
-#[test]
+#[test(slow)]
 fn a_long_job_stays_with_its_worker_and_a_large_outcome_arrives() {
     let dir = TestDir::new();
     let Some(server) = Server::start(&dir) else { return };
@@ -128,7 +128,7 @@ fn a_worker_with_a_slow_toolchain_serves_at_once_and_stops_when_told() {
     worker.finish().expect(0, &["stopped after 1 job"]);
 }
 
-#[test]
+#[test(slow)]
 fn every_kind_of_assignment_is_graded_as_it_is_locally() {
     needs!("gcc", "g++", "make", "javac", "python3", "pytest", "node", "ruby", "mcs");
     let dir = TestDir::new();

@@ -159,37 +159,37 @@ fn study_group(dir: &TestDir, flags: &str) {
 const STUDENTS: &str = "feedback = 'line'\ndeadline = '2099-06-01T12:00:00Z'";
 const TEACHERS: &str = "deadline = '2020-01-01T12:00:00Z'\nlate = '50%'\nrubric = { design = 10 }";
 
-#[test]
+#[test(slow)]
 fn a_student_on_one_machine() {
     needs!("chromium", "python3");
     tell(student, &course(STUDENTS), None);
 }
 
-#[test]
+#[test(slow)]
 fn a_student_with_two_workers() {
     needs!("chromium", "python3");
     tell(student, &course(STUDENTS), Some("python,script"));
 }
 
-#[test]
+#[test(slow)]
 fn a_teacher_on_one_machine() {
     needs!("chromium");
     tell(teacher, &course(TEACHERS), None);
 }
 
-#[test]
+#[test(slow)]
 fn a_teacher_with_two_workers() {
     needs!("chromium");
     tell(teacher, &course(TEACHERS), Some("script"));
 }
 
-#[test]
+#[test(slow)]
 fn a_study_group_on_one_machine() {
     needs!("chromium", "rustc");
     tell(study_group, &TestDir::new(), None);
 }
 
-#[test]
+#[test(slow)]
 fn a_study_group_with_two_workers() {
     needs!("chromium", "rustc");
     tell(study_group, &TestDir::new(), Some("rust"));

@@ -10,7 +10,7 @@ pub(super) fn database(dir: &TestDir) -> rusqlite::Connection {
     rusqlite::Connection::open(dir.path("served/submissions.sqlite")).unwrap()
 }
 
-#[test]
+#[test(slow)]
 fn after_a_kill_each_attempt_is_judged_once_and_as_grade_does() {
     let dir = course("time_limit = '10s'");
     let site = Site::start(&dir, "--roster roster.csv --no-search -j 1");
@@ -42,7 +42,7 @@ fn after_a_kill_each_attempt_is_judged_once_and_as_grade_does() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn deleting_the_cache_under_it_loses_only_time() {
     let mut dir = course("");
     dir.cache = dir.path(".cache");

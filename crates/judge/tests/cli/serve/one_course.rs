@@ -4,7 +4,7 @@ use super::{Site, course};
 use crate::class::{RIGHT, columns, gradebook, gradescope_export, right_up_to, rows};
 use crate::test_dir::{needs, repository};
 
-#[test]
+#[test(slow)]
 fn a_class_has_the_same_grades_csv_from_a_download_as_from_the_api() {
     let settings = "deadline = '2020-01-15 12:00 UTC'\nlate = '25%'\nattempts = 'best'\nrubric = { design = 5 }";
     let dir = course(settings);

@@ -24,7 +24,7 @@ fn try_fixture(folder: &std::path::Path) {
     assert!(lines[1..].iter().all(|phrase| message.contains(phrase)), "{}: {message}", folder.display());
 }
 
-#[test]
+#[test(slow)]
 fn each_broken_problem_is_named_and_never_blames_the_program() {
     needs!("gcc", "python3");
     let folders: Vec<_> = std::fs::read_dir(repository("crates/judge/tests/broken"))

@@ -26,7 +26,7 @@ fn game(right: &str, wrong: &str) -> TestDir {
     dir
 }
 
-#[test]
+#[test(slow)]
 fn whoever_fails_first_decides_by_either_convention() {
     needs!("python3");
     for dir in [game("0", "1"), game("42", "43")] {
@@ -90,7 +90,7 @@ fn a_testlib_interactor_reports_to_the_checker_and_bulk_passes_both_ways() {
     dir.write("a.sh", sh("yes")).assert_verdict("a.sh -p t --output-limit 4MB", "OLE");
 }
 
-#[test]
+#[test(slow)]
 fn a_slow_interactor_is_not_held_against_the_program() {
     let dir = TestDir::new();
     dir.write("t/1.in", "").write("t/interactor.sh", sh("sleep 3; echo 1; read y; [ \"$y\" = 1 ]"));

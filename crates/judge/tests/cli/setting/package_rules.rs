@@ -39,7 +39,7 @@ fn a_failed_sample_ends_a_legacy_scoring_problem_unless_the_root_goes_on() {
     assert_eq!(dir.write("p/data/testdata.yaml", "on_reject: continue").judged("two.sh -p p")["points"], 100.0);
 }
 
-#[test]
+#[test(slow)]
 fn a_checker_gets_the_time_that_its_package_grants() {
     let dir = package("validation: custom\nlimits:\n  validation_time: 60", &[("secret/1", 1)]);
     dir.write("p/output_validators/c.sh", "#!/bin/sh\nsleep 10.5; exit 42").assert_verdict("a.sh -p p", "AC");
@@ -86,7 +86,7 @@ fn a_polygon_checker_is_built_as_its_type_says_and_told_the_group() {
     dir.write("p/tests/01", "1\n").write("p/tests/01.a", "1\n").write("a.sh", ECHO).assert_verdict("a.sh -p p", "AC");
 }
 
-#[test]
+#[test(slow)]
 fn a_program_that_never_stops_asking_is_too_slow_and_the_interactor_is_not_blamed() {
     needs!("gcc");
     let dir = package("validation: custom interactive", &[("secret/1", 1)]);

@@ -26,7 +26,7 @@ fn a_sound_problem_passes_every_check_and_shows_what_catches_whom() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn each_fault_fails_its_own_check() {
     for (file, content, name, phrase) in [
         ("p/tests/a.in", "10\n".into(), "inputs", "tests/a:1:1"),
@@ -42,7 +42,7 @@ fn each_fault_fails_its_own_check() {
     }
 }
 
-#[test]
+#[test(slow)]
 fn a_time_limit_needs_a_margin_on_both_sides() {
     needs!("gcc");
     let spin = |ms: u32| {
@@ -78,7 +78,7 @@ fn weak_spots_and_checks_with_nothing_to_run_on_only_warn() {
     );
 }
 
-#[test]
+#[test(slow)]
 fn a_problem_cut_down_to_its_samples_is_strengthened_until_every_wrong_submission_fails() {
     needs!("g++", "python3");
     let dir = TestDir::new();
@@ -96,7 +96,7 @@ fn a_problem_cut_down_to_its_samples_is_strengthened_until_every_wrong_submissio
     assert!(verified(&dir, "--strengthen", 0)["added"].as_array().unwrap().is_empty());
 }
 
-#[test]
+#[test(slow)]
 fn strengthening_finds_a_coincidence_among_wide_ranges_and_max_narrows_only_the_search() {
     let dir = problem();
     dir.write("p/input.spec", "int(1..10^9), int(1..10^9), int(1..10^9), int(1..10^9)\n")

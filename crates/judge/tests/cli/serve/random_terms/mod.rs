@@ -240,7 +240,7 @@ impl<'a> Term<'a> {
     }
 }
 
-#[test]
+#[test(slow)]
 fn the_gradebook_always_agrees_with_the_model() {
     let seeds = std::env::var("TERMS").unwrap_or("0..3".into());
     let (first, end) = seeds.split_once("..").expect("a range of seeds, such as 0..200");

@@ -10,7 +10,7 @@ use judge_model::{CodeCheck, Error, Feedback};
 use super::searches::{Searches, Searching};
 
 /// What the programs for one problem share.
-pub(crate) struct Setting {
+pub(crate) struct Basis {
     pub(super) keys: Keys,
     /// A name for all that an outcome depends on, but for its program. An outcome under any other is not today's.
     pub(crate) edition: String,
@@ -24,7 +24,7 @@ pub(crate) struct Setting {
     pub(crate) include: Vec<PathBuf>,
 }
 
-impl Setting {
+impl Basis {
     pub(crate) fn new(engine: &Engine, assignment: &Assignment, searching: Searching) -> Result<Self, Error> {
         let problem = &assignment.problem;
         let keys = Keys::new(engine, problem, assignment.tests())?;
