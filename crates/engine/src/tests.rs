@@ -1,10 +1,11 @@
 //! Each part of the engine, made alone and tried with real programs.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use judge_model::{Argument, Blob, Cancel, Context, Error, Files, Invocation, Limits, Tier};
 
-use crate::{Boxes, Built, Cache, Compiler, Engine, Languages, Mode, Setup, Source, Toolchains, Variant};
+use crate::{Boxes, Built, Cache, Compiler, Engine, Languages, Mode, Setup, Source, Toolchains, Variant, Variants};
 
 judge_sandbox::serve_before_tests!();
 judge_sandbox::serve_before_tests!(judge_syntax::PARSER_ARGUMENT, judge_languages::serve_parser);
@@ -71,4 +72,23 @@ fn an_invocation_gives_input_arguments_and_files_and_collects_files() {
         assert_eq!(Vec::from_iter(run.collected.keys()), ["out"]);
         assert_eq!(&*run.collected["out"].bytes().unwrap(), b"word\n");
     }
+}
+
+#[test]
+fn a_spoilt_batch_of_edits_is_built_again_however_late_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let engine = Engine::new(Setup { cache: Some(folder.path().into()), ..Setup::default() }).unwrap();
+    let problem = judge_problem::Problem::named("p");
+    // An edit that takes one of the two members for the other does not compile.
+    let text = "struct { int count; struct { int x; } inner; } all;\nint main(void) {\n\
+        all.inner.x = 1;\nreturn all.count * 2;\n}\n";
+    let source = Source::of_text("a", engine.languages.named("c").unwrap(), text).unwrap();
+    let program = engine.build_for(&problem, &source).unwrap().program().unwrap();
+    let variants = Variants::new(&source, &program, &problem).unwrap();
+    let mut edits = variants.syntax().edits([3, 4].into(), judge_syntax::Rank::Addition, &[]).unwrap().into();
+    let batch = variants.take_batch(&mut edits);
+    let built = |end| variants.build(batch.clone(), end).unwrap().len();
+    let at_leisure = built(None);
+    assert!((1..batch.len()).contains(&at_leisure), "{at_leisure} of {}", batch.len());
+    assert_eq!(built(Some(Instant::now())), at_leisure);
 }

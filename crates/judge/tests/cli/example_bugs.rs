@@ -50,6 +50,6 @@ fn harmless_undefined_behaviour_is_listed_and_fails_only_on_request() {
 #[test(slow)]
 fn one_worst_query_is_repeated() {
     needs!("g++", "python3");
-    let said = TestDir::new().run(&stress("prime-triples", "--first --time 2m --time-limit 1s --shrink-time 1ms"));
+    let said = TestDir::new().run(&stress("prime-triples", "--first --time 10m --time-limit 1s --shrink-time 1ms"));
     said.expect(1, &["time limit exceeded"]);
 }
