@@ -51,7 +51,7 @@ pub(crate) fn first_finding(bench: &Workbench) {
         .write("tiny.in", "2 3\n010\n001\n")
         .shell("javac LastGroupDedup.java");
     let [found, cold] = medians(7, || {
-        let finding = bench.judge("stress LastGroupDedup.java -p walls --time 1s --no-suspects")["findings"][0].clone();
+        let finding = bench.judge("stress LastGroupDedup.java -p walls --no-suspects")["findings"][0].clone();
         assert_eq!(finding["input"], "2 3\n010\n001\n");
         [
             number(&finding["confirmed_after_ms"]),

@@ -9,7 +9,7 @@ const ARRAY: &str = "n: int(1..1000)\na: ints(n, 1..1000)";
 /// A C program that reads the array, and has `sum` and `n` for its last statements.
 fn summing(ending: &str) -> String {
     format!(
-        "#include <stdio.h>\n#include <stdlib.h>\n#include <sys/random.h>\nint main(void) {{ int n, x, sum = 0; scanf(\"%d\", &n);\nfor (int i = 0; i < n; i++) scanf(\"%d\", &x), sum += x;\n{ending};\nprintf(\"%d\\n\", sum); }}"
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <sys/random.h>\n#include <time.h>\nint main(void) {{ int n, x, sum = 0; scanf(\"%d\", &n);\nfor (int i = 0; i < n; i++) scanf(\"%d\", &x), sum += x;\n{ending};\nprintf(\"%d\\n\", sum); }}"
     )
 }
 
@@ -163,8 +163,7 @@ fn a_slow_references_answers_are_kept_for_the_next_search() {
     let dir = TestDir::with_own_cache();
     // With no sandbox, the reference can leave a mark for each time that it is run.
     let marks = dir.write("marks", "").path("marks");
-    let slow =
-        format!("for (volatile int i = 0; i < 99999999; i++) {{}} fputc('x', fopen(\"{}\", \"a\"))", marks.display());
+    let slow = format!("while (clock() < CLOCKS_PER_SEC / 10) {{}} fputc('x', fopen(\"{}\", \"a\"))", marks.display());
     dir.write("in.spec", ARRAY).write("a.c", summing("")).write("ref.c", summing(&slow));
     let runs = [(); 2].map(|()| {
         dir.write("marks", "").run(&format!("{STRESS} --trials 6 -j 1 --sandbox none")).expect(0, &[]);
