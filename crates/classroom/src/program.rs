@@ -93,15 +93,19 @@ impl Program {
 
     /// As a reader sees it. `None` for an upload, whose outcome has that.
     pub(crate) fn listing(&self) -> Result<Option<Listing>, Error> {
-        let (language, compiled) = match &self.form {
+        let (language, compiled, project) = match &self.form {
             Form::Upload => return Ok(None),
             Form::Unusable(verdict, why) => return Ok(Some(Err((*verdict, why.clone())))),
             Form::Undecided(tie) => return Ok(Some(Err(left_to_teacher(tie)))),
-            Form::Sorted { language, compiled, .. } => (language.clone(), compiled),
+            Form::Sorted { language, compiled, project } => (language.clone(), compiled, project),
         };
         let mut files = Vec::new();
         let first = compiled.iter().filter_map(|path| self.files.get_key_value(path));
-        for (path, content) in first.chain(self.files.iter().filter(|(path, _)| !compiled.contains(path))) {
+        let is_shown =
+            |path: &str| *project != Some(Project::Tested) || judge_languages::testing::is_tested_source(path);
+        for (path, content) in
+            first.chain(self.files.iter().filter(|(path, _)| !compiled.contains(path) && is_shown(path)))
+        {
             let bytes = content.head(LONGEST_SHOWN)?;
             let name = if compiled.contains(path) { judge_files::file_name(path.as_ref()) } else { path.clone() };
             if !judge_files::is_binary(&bytes) {

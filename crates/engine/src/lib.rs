@@ -14,7 +14,7 @@
 //! - `check/` compares an output with its answer.
 //! - `judging/` runs a submission on tests, checks each run, and scores the results.
 //! - `suite/` makes those tests: their inputs, and the reference's answers.
-//! - `function/` and `unit_tests.rs` start a submission that is called, and not run as a program.
+//! - `function/` and `unit_tests/` start a submission that is called, and not run as a program.
 
 mod build;
 mod cache;
@@ -62,7 +62,7 @@ pub use suite::Suite;
 pub use suite::generating::{Generated, generate};
 pub use suite::inputs::{IGNORED_SEED, Inputs, Objection, externals};
 pub use suite::reference::{Answer, ReferenceRunner, SolverFn};
-pub use suite::timing::infer_time_limit;
+pub use suite::settle;
 pub use toolchain::{Toolchain, Toolchains};
 pub use warm::{Mutant, Notes, Site, Start, Trace, Variants, WARM_UP_TO, Warmth};
 

@@ -35,9 +35,10 @@ pub struct Keys {
 /// `key` names what checks the test's output.
 fn test_key(mut key: Key, test: &Test) -> Result<String, Error> {
     let answer = test.answer.as_ref().map(|answer| answer.hash()).transpose()?;
-    let Arguments { program, checker: flags, testlib, full_points, expected, unit_test, .. } = &*test.arguments;
+    let Arguments { program, checker: flags, testlib, full_points, expected, unit_test, command, time_limit, .. } =
+        &*test.arguments;
     if !test.is_plain() {
-        key = key.with_value(&(expected, unit_test, test.files.len()));
+        key = key.with_value(&(expected, unit_test, command, time_limit, test.files.len()));
         for (name, file) in test.files.iter().chain(&test.writes) {
             key = key.with(name).with(file.hash()?);
         }

@@ -69,6 +69,7 @@ impl Language {
     pub fn convert(&self, bytes: &[u8]) -> Converted {
         let bytes = tidy(bytes).0;
         let (mut text, legacy) = self.decoded(&bytes);
+        text = self.unwrapped(&text).unwrap_or(text);
         let Some(modules) = self.modules_for(&text) else { return Converted { bytes: text.into_bytes(), legacy } };
         if let Some(declared) = first_match(modules.encoding_declaration, &text) {
             // The runtime reads the file as it says it is. One that an editor saved in another encoding needs the line mended.

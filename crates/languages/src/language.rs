@@ -4,9 +4,10 @@ use judge_model::{Error, Files, Key};
 use judge_syntax::{Grammar, Syntax, Unreadable};
 
 use crate::builtin::{self, built_ins};
+use crate::testing::UnitTesting;
 use crate::{
     Build, BuiltIn, Calling, Classes, Compiled, Family, Headers, Imports, LanguageSettings, Lore, Modules, Project,
-    Staging, StartDebugger, Twins, UnitTesting, Workshop, first_match, native,
+    Staging, StartDebugger, Twins, Workshop, first_match, native,
 };
 
 pub struct Language {
@@ -90,6 +91,11 @@ impl Language {
 
     pub fn unit_testing(&self) -> Option<&'static UnitTesting> {
         self.kin?.unit_testing
+    }
+
+    /// The code of a text that is a notebook or the like.
+    pub(crate) fn unwrapped(&self, text: &str) -> Option<String> {
+        self.kin?.unwrap?(text)
     }
 
     pub fn lore(&self) -> Option<&'static Lore> {

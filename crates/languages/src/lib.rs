@@ -4,7 +4,7 @@
 //! `language.toml`, which is enough to build and run it, and a [`BuiltIn`] that offers whatever else works in it.
 //!
 //! The rest of the judge holds a [`Language`], and asks that for a capability. It gets it or `None`, and never asks which
-//! language it has. `capabilities/` says what each capability is. Nothing here starts a process: a language says what to
+//! language it has. `capabilities/` and [`testing`] say what each capability is. Nothing here starts a process: a language says what to
 //! run, and the engine runs it, in a box.
 
 mod abilities;
@@ -18,6 +18,7 @@ mod recognising;
 mod registry;
 mod settings;
 mod signature;
+pub mod testing;
 #[cfg(test)]
 mod tests;
 mod wire;
@@ -30,7 +31,7 @@ pub use builtin::{built_ins, grammars, known, serve_parser};
 pub use capabilities::*;
 pub use encoding::Converted;
 pub use language::Language;
-pub use patterns::first_match;
+pub use patterns::{compiled, first_match};
 pub use recognising::{interpreter, is_folder_of_language, is_in_unknown_language};
 pub use registry::{Languages, Layer};
 pub use settings::{Allowance, LanguageSettings, RuleSettings};

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use judge_model::lock;
 use regex::Regex;
 
-fn compiled(pattern: &str) -> Option<Arc<Regex>> {
+pub fn compiled(pattern: &str) -> Option<Arc<Regex>> {
     static COMPILED: Mutex<BTreeMap<String, Arc<Regex>>> = Mutex::new(BTreeMap::new());
     if let Some(known) = lock(&COMPILED).get(pattern) {
         return Some(Arc::clone(known));
@@ -23,4 +23,11 @@ pub fn first_match<'a>(pattern: &str, text: &'a str) -> Option<&'a str> {
     }
     let groups = compiled(pattern)?.captures(text)?;
     groups.iter().skip(1).flatten().next().or(groups.get(0)).map(|found| found.as_str())
+}
+
+/// The same for every match.
+pub(crate) fn all_matches<'a>(pattern: &str, text: &'a str) -> Vec<&'a str> {
+    let Some(pattern) = compiled(pattern) else { return Vec::new() };
+    let first_group = |groups: regex::Captures<'a>| groups.iter().skip(1).flatten().next().or(groups.get(0));
+    pattern.captures_iter(text).filter_map(first_group).map(|found| found.as_str()).collect()
 }

@@ -12,7 +12,7 @@ use crate::{Language, Languages};
 /// How much of a file is looked at, in bytes.
 const TELLING: usize = 64 << 10;
 /// The extensions of sources that a `judge.toml` could teach the judge to run.
-const OTHER_LANGUAGES: &str = "adb asm clj cob d dart el erl ex exs f f90 fs groovy hs ipynb jl jsx lisp m ml nim pas \
+const OTHER_LANGUAGES: &str = "adb asm clj cob d dart el erl ex exs f f90 fs groovy hs jl jsx lisp m ml nim pas \
     php pl prolog ps1 r rkt rmd s scala scm sml sql sv swift tcl ts tsx v vb vhd zig";
 /// The same for the names of their folders.
 const OTHER_FOLDERS: [&str; 1] = ["swift"];

@@ -19,6 +19,8 @@ pub struct ClassProblem {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline: Option<String>,
     #[serde(skip)]
+    pub has_unit_tests: bool,
+    #[serde(skip)]
     pub tests: Vec<ShownTest>,
 }
 

@@ -54,6 +54,8 @@ pub struct SubmissionView {
     pub compiler_message: String,
     pub limits: LimitsInForce,
     pub groups: Vec<GroupScore>,
+    /// Whether its tests are unit tests, which have no input to try.
+    pub has_unit_tests: bool,
     pub samples: Vec<TestResult>,
     pub hidden: Vec<Verdict>,
     /// An input that it fails and that is none of the tests. An accepted submission never shows one.
@@ -140,6 +142,7 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
         compiler_message: if judged.verdict == Verdict::CE { judged.message.clone() } else { String::new() },
         limits: judged.limits,
         groups: judged.groups.clone(),
+        has_unit_tests: problem.has_unit_tests,
         samples,
         hidden: hidden.iter().map(|test| test.verdict).collect(),
         counterexample,

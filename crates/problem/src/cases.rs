@@ -40,6 +40,9 @@ struct Case {
     stdout: Option<String>,
     contains: Option<Spanned<String>>,
     matches: Option<Spanned<String>>,
+    stderr: Option<Spanned<String>>,
+    stderr_contains: Option<Spanned<String>>,
+    stderr_matches: Option<Spanned<String>>,
 }
 
 struct Reader<'a> {
@@ -99,9 +102,10 @@ pub(crate) fn read(
         if tests.iter().any(|known| known.name == test.name) {
             return Err(reader.toml.error(span, &format!("two cases are called `{}`. Rename one", test.name)));
         } else if test.answer.is_none() && answers == Answers::Required {
-            return Err(reader
-                .toml
-                .error(span, "this case checks nothing. Give it `stdout`, `contains`, `matches`, `exit` or `writes`"));
+            return Err(reader.toml.error(
+                span,
+                "this case checks nothing. Give it `stdout`, `contains`, `matches`, `stderr`, `exit` or `writes`",
+            ));
         }
         tests.push(test);
     }
@@ -114,22 +118,12 @@ impl Reader<'_> {
     fn test(&mut self, number: usize, span: Range<usize>, case: Case) -> Result<Test, UsageError> {
         let files = self.files(case.files)?;
         let writes = self.files(case.writes)?;
-        let output = match (&case.stdout, case.contains, case.matches) {
-            (None, None, None) if case.exit.is_some() || !writes.is_empty() => Output::Unchecked,
-            (_, None, None) => Output::Answer,
-            (None, Some(part), None) if part.get_ref().is_empty() => {
-                return Err(self.toml.error(part.span(), "every output contains this. Give some text"));
-            }
-            (None, Some(part), None) => Output::AnyOf(vec![Pattern::Contains(part.into_inner())]),
-            (None, None, Some(regex)) => {
-                let pattern = Pattern::Regex(format!("(?m){}", regex.get_ref())).checked();
-                Output::AnyOf(vec![pattern.map_err(|why| self.toml.error(regex.span(), &why))?])
-            }
-            _ => {
-                return Err(self
-                    .toml
-                    .error(span, "this case has more than one of `stdout`, `contains` and `matches`. Keep one"));
-            }
+        let stderr = self.pattern(&span, "stderr", [case.stderr, case.stderr_contains, case.stderr_matches])?;
+        let output = match (&case.stdout, self.pattern(&span, "stdout", [None, case.contains, case.matches])?) {
+            (None, None) if case.exit.is_some() || !writes.is_empty() || stderr.is_some() => Output::Unchecked,
+            (_, None) => Output::Answer,
+            (None, Some(pattern)) => Output::AnyOf(vec![pattern]),
+            (Some(_), Some(_)) => return Err(self.too_many_checks(&span, "stdout")),
         };
         let mut program = case.args.map(|args| self.arguments(&args)).transpose()?.unwrap_or_default();
         let mut input = case.stdin;
@@ -142,10 +136,40 @@ impl Reader<'_> {
             input = format!("{line}\n{input}");
         }
         let name = case.name.map_or_else(|| format!("case {number}"), Spanned::into_inner);
-        let expected = Expected { exit: Exit::Is(case.exit.unwrap_or(0).into()), output, message: None };
+        let expected =
+            Expected { exit: Exit::Is(case.exit.unwrap_or(0).into()), output, stderr, ..Expected::default() };
         let origin = if case.sample { Origin::Sample } else { Origin::Stored };
         let test = Test::case(&name, origin, &input, Arguments { program, expected, ..Arguments::default() });
         Ok(Test { files, writes, answer: case.stdout.map(text).or(test.answer.clone()), ..test })
+    }
+
+    fn too_many_checks(&self, span: &Range<usize>, stream: &str) -> UsageError {
+        let prefix = if stream == "stdout" { String::new() } else { format!("{stream}_") };
+        let message =
+            format!("this case has more than one of `{stream}`, `{prefix}contains` and `{prefix}matches`. Keep one");
+        self.toml.error(span.clone(), &message)
+    }
+
+    /// What a stream must hold, from the keys for all of it, for a part, and for a regular expression.
+    fn pattern(
+        &self,
+        span: &Range<usize>,
+        stream: &str,
+        keys: [Option<Spanned<String>>; 3],
+    ) -> Result<Option<Pattern>, UsageError> {
+        match keys {
+            [None, None, None] => Ok(None),
+            [Some(whole), None, None] => Ok(Some(Pattern::Trimmed(whole.get_ref().trim().into()))),
+            [None, Some(part), None] if part.get_ref().is_empty() => {
+                Err(self.toml.error(part.span(), "every output contains this. Give some text"))
+            }
+            [None, Some(part), None] => Ok(Some(Pattern::Contains(part.into_inner()))),
+            [None, None, Some(regex)] => {
+                let pattern = Pattern::Regex(format!("(?m){}", regex.get_ref())).checked();
+                pattern.map(Some).map_err(|why| self.toml.error(regex.span(), &why))
+            }
+            _ => Err(self.too_many_checks(span, stream)),
+        }
     }
 
     fn arguments(&self, args: &Spanned<Value>) -> Result<Vec<String>, UsageError> {

@@ -8,6 +8,12 @@ use serde::{Deserialize, Serialize};
 pub struct Expected {
     pub exit: Exit,
     pub output: Output,
+    /// What standard error must hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<Pattern>,
+    /// Whether standard error counts as output, as it does on a terminal.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_on_terminal: bool,
     /// The teacher's words for a failure.
     pub message: Option<String>,
 }
@@ -40,7 +46,7 @@ pub enum Pattern {
     Contains(String),
     /// Found anywhere in the output.
     Regex(String),
-    /// The same in the output without the white space around it.
+    /// The same in the output without the white space around it. It may look around, and refer back, as in JavaScript.
     TrimmedRegex(String),
     /// All of the output, but for the white space around it.
     Trimmed(String),
@@ -87,10 +93,12 @@ fn is_same_number(expected: &str, actual: &str) -> bool {
 impl Pattern {
     /// Refuses a regular expression that does not compile.
     pub(crate) fn checked(self) -> Result<Self, String> {
-        if let Self::Regex(text) | Self::TrimmedRegex(text) = &self
-            && let Err(error) = Regex::new(text)
-        {
-            let error = error.to_string();
+        let error = match &self {
+            Self::Regex(text) => Regex::new(text).err().map(|error| error.to_string()),
+            Self::TrimmedRegex(text) => fancy_regex::Regex::new(text).err().map(|error| error.to_string()),
+            _ => None,
+        };
+        if let Some(error) = error {
             let why = error.rsplit_once("error: ").map_or(error.as_str(), |(_, why)| why);
             return Err(format!("the regular expression cannot be used: {why}. Correct it"));
         }
@@ -98,11 +106,12 @@ impl Pattern {
     }
 
     pub fn accepts(&self, output: &str) -> bool {
-        let is_found = |pattern: &str, text: &str| Regex::new(pattern).is_ok_and(|regex| regex.is_match(text));
         match self {
             Self::Contains(text) => output.contains(text),
-            Self::Regex(pattern) => is_found(pattern, output),
-            Self::TrimmedRegex(pattern) => is_found(pattern, output.trim()),
+            Self::Regex(pattern) => Regex::new(pattern).is_ok_and(|regex| regex.is_match(output)),
+            Self::TrimmedRegex(pattern) => {
+                fancy_regex::Regex::new(pattern).is_ok_and(|regex| regex.is_match(output.trim()).unwrap_or(false))
+            }
             Self::Trimmed(text) => output.trim() == text,
             Self::Exact { text, at_end } => {
                 let output =

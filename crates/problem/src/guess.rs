@@ -57,7 +57,20 @@ impl Problem {
     pub fn set_time_limit(&mut self, time: std::time::Duration) {
         self.limits.time = time;
         self.timing.inferred = false;
+        for test in self.tests.iter_mut().filter(|test| test.arguments.time_limit.is_some()) {
+            std::sync::Arc::make_mut(&mut test.arguments).time_limit = None;
+        }
         self.guesses.retain(|guess| !matches!(guess, Guess::TimeLimit(_)));
+    }
+
+    /// Where all tests have one limit of their own, that is the problem's.
+    pub(crate) fn show_common_time_limit(&mut self) {
+        let mut limits = self.tests.iter().map(|test| test.arguments.time_limit);
+        if let Some(Some(first)) = limits.next()
+            && limits.all(|limit| limit == Some(first))
+        {
+            self.set_time_limit(first);
+        }
     }
 
     pub fn guesses(&self) -> Vec<Guess> {

@@ -4,7 +4,7 @@ use judge_model::{Blob, UsageError, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::implied_spec::named_characters;
-use crate::{Framework, Problem, Reference, SpecFile, Tool};
+use crate::{Problem, Reference, SpecFile, TestProject, TestedBy, Tool};
 use judge_languages::Signature;
 
 /// The default is standard input to standard output.
@@ -18,7 +18,7 @@ pub struct Interface {
     pub may_write: bool,
     /// Whether the first line of an input is the program's arguments.
     pub args_in_input: bool,
-    pub unit_tests: Option<Framework>,
+    pub unit_tests: Option<TestedBy>,
 }
 
 /// A path that stays inside a program's working folder.
@@ -50,6 +50,15 @@ impl<'de> Deserialize<'de> for FileName {
 }
 
 impl Interface {
+    pub fn project(&self) -> Option<&TestProject> {
+        if let Some(TestedBy::Project(project)) = &self.unit_tests { Some(project) } else { None }
+    }
+
+    /// The teacher's command for unit tests.
+    pub fn test_command(&self) -> Option<&[String]> {
+        if let Some(TestedBy::Command(words)) = &self.unit_tests { Some(words) } else { None }
+    }
+
     pub fn is_plain(&self) -> bool {
         *self == Self { may_write: self.may_write, ..Self::default() }
     }

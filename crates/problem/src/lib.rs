@@ -23,6 +23,7 @@ mod problem;
 mod provided;
 mod scoring;
 mod spec_file;
+mod starter;
 mod submissions;
 mod test;
 mod tool;
@@ -45,7 +46,8 @@ pub use policy::{
 pub use problem::{Gravity, PackageFormat, Problem, Reference, Timing};
 pub use scoring::{Group, Method, Patterns, Scoring, Tally};
 pub use spec_file::SpecFile;
+pub use starter::read_project;
 pub use submissions::{Expectation, Submission};
 pub use test::{Arguments, Origin, Probe, Scripted, Test};
 pub use tool::{Code, Tool};
-pub use unit_tests::{Framework, UnitTests};
+pub use unit_tests::{TestProject, TestedBy, UnitTests};

@@ -31,8 +31,10 @@ pub enum HandedIn {
     Function(Signature),
     /// Either a program, or files that the teacher's own driver calls.
     Provided,
-    /// Files that unit tests call.
+    /// Files that a command of unit tests calls.
     Library,
+    /// All or part of the teacher's project.
+    Project,
 }
 
 impl HandedIn {
@@ -40,7 +42,13 @@ impl HandedIn {
     pub(crate) fn by_settings(settings: &ProblemSettings) -> Self {
         match &settings.function {
             Some(signature) => Self::Function(signature.clone()),
-            None if settings.unit_tests.is_some() => Self::Library,
+            None if let Some(tests) = &settings.unit_tests => {
+                if tests.command.is_some() {
+                    Self::Library
+                } else {
+                    Self::Project
+                }
+            }
             None if !settings.provide.0.is_empty() => Self::Provided,
             None => Self::Program,
         }
@@ -53,6 +61,7 @@ impl HandedIn {
         let Interface { function, unit_tests, .. } = &problem.interface;
         match function {
             Some(signature) => Self::Function(signature.clone()),
+            None if problem.interface.project().is_some() => Self::Project,
             None if unit_tests.is_some() => Self::Library,
             None if !problem.included.is_empty() => Self::Provided,
             None => Self::Program,
@@ -61,7 +70,7 @@ impl HandedIn {
 
     /// Whether the teacher's code may call into any of the files.
     pub fn is_called(&self) -> bool {
-        matches!(self, Self::Provided | Self::Library)
+        matches!(self, Self::Provided | Self::Library | Self::Project)
     }
 }
 

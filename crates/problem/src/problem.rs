@@ -77,7 +77,7 @@ pub struct Problem {
     pub interface: Interface,
     /// What the file to run is called, where a student may hand in several programs.
     pub program_name: Option<String>,
-    /// The settings of its unit tests, for naming those that only the reference can list.
+    /// The settings of its unit tests, which apply once a framework or the reference has listed those.
     pub unit_tests: Option<UnitTests>,
     pub checker: Checker,
     pub interactor: Option<JuryProgram>,

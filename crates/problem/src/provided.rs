@@ -4,95 +4,144 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use judge_files::{file_name, path_text};
-use judge_languages::{built_ins, known};
+use judge_languages::known;
 use judge_model::{Blob, Files};
 
 use crate::assembly::Assembly;
-use crate::{Answers, Problem, read_folder};
+use crate::starter::{self, Starter, read_project};
+use crate::{Answers, Problem, TestedBy, UnitTests, read_folder};
 
-/// Unless the problem says otherwise. A test framework takes a good part of a second to start.
-const UNIT_TEST_TIME: Duration = Duration::from_secs(5);
+/// For each unit test, unless the problem says otherwise. The teacher's own command has no limits, so these are wide.
+const UNIT_TEST_TIME: Duration = Duration::from_secs(10);
+const UNIT_TEST_MEMORY: u64 = 1 << 30;
 
 pub(crate) struct Provided {
     files: Files,
-    unit_tests: Files,
+    /// The files of a command.
+    for_command: Files,
+    starter: Option<Starter>,
+}
+
+/// A file or a folder that a key names.
+struct Named {
+    real: PathBuf,
+    /// Its path within the problem's folder, or else its name.
+    name: String,
+}
+
+impl Named {
+    /// A folder's files have `prefix` in front.
+    fn read(&self, prefix: &str) -> Result<Files, String> {
+        if self.real.is_file() {
+            return Ok([(self.name.clone(), Blob::from_file(&self.real).map_err(|error| error.to_string())?)].into());
+        }
+        let inside = read_folder(&self.real).map_err(|error| error.message)?.into_iter();
+        let wanted = inside.filter(|(path, _)| !known(|lore| lore.caches).any(|cache| path.contains(cache)));
+        Ok(wanted.map(|(path, file)| (format!("{prefix}{path}"), file)).collect())
+    }
 }
 
 impl Assembly<'_> {
-    /// Reads them, and takes them out of the problem's `files`, among which they could pass for tests.
+    /// Finds what a key names, and takes it out of the problem's `files`, among which it could pass for tests.
+    fn find_named(&self, key: &str, path: &Path, folder: &Path, files: &mut Files) -> Result<Named, String> {
+        let inner =
+            judge_files::inner_path(&path_text(path).replace('\\', "/")).filter(|inner| folder.join(inner).exists());
+        let real = inner.as_ref().map(|inner| folder.join(inner));
+        let real =
+            real.or_else(|| [folder.join(path), self.config.resolve(path)].into_iter().find(|path| path.exists()));
+        let real = real.ok_or_else(|| {
+            format!("`{key}` names {}, which is not there. Check the path", folder.join(path).display())
+        })?;
+        let holds = |other: &Path| {
+            real.canonicalize().is_ok_and(|real| other.canonicalize().is_ok_and(|other| other.starts_with(real)))
+        };
+        let is_for_framework =
+            key == "unit_tests" && self.settings.unit_tests.as_ref().is_some_and(|tests| tests.command.is_none());
+        if is_for_framework && holds(&self.config.file) {
+            return Err(format!(
+                "`{key}` names a folder that holds {}, and may hold the class's work and grades. Put the project in a folder beside that file, and name it",
+                file_name(&self.config.file)
+            ));
+        } else if !is_for_framework && holds(folder) {
+            return Err(format!(
+                "`{key}` names the problem's own folder or one above it, which holds its answers. Name what is in it"
+            ));
+        }
+        let is_kept = |file: &str| {
+            inner.as_deref() == Some("")
+                && (file.starts_with("submissions/") || file.starts_with("reference") || file == "statement.md")
+        };
+        files.retain(|file, _| is_kept(file) || inner.as_ref().is_none_or(|inner| !Path::new(file).starts_with(inner)));
+        Ok(Named { name: inner.filter(|inner| !inner.is_empty()).unwrap_or_else(|| file_name(&real)), real })
+    }
+
     pub(crate) fn provided(&self, folder: &Path, files: &mut Files) -> Result<Provided, String> {
-        let mut gather = |key: &str, paths: &[PathBuf]| -> Result<Files, String> {
-            let mut found = Files::new();
-            for path in paths {
-                let inner = judge_files::inner_path(&path_text(path).replace('\\', "/"))
-                    .filter(|inner| folder.join(inner).exists());
-                if inner.as_deref() == Some("") {
-                    return Err(format!(
-                        "`{key}` names the problem's own folder, which holds its answers. Name what is in it"
-                    ));
-                }
-                let real = inner.as_ref().map(|inner| folder.join(inner));
-                let real = real
-                    .or_else(|| [folder.join(path), self.config.resolve(path)].into_iter().find(|path| path.exists()));
-                let real = real.ok_or_else(|| {
-                    format!("`{key}` names {}, which is not there. Check the path", folder.join(path).display())
-                })?;
-                files.retain(|file, _| inner.as_ref().is_none_or(|inner| !Path::new(file).starts_with(inner)));
-                let name = inner.unwrap_or_else(|| file_name(&real));
-                if real.is_file() {
-                    found.insert(name, Blob::from_file(&real).map_err(|error| error.to_string())?);
-                } else if real
-                    .canonicalize()
-                    .is_ok_and(|real| folder.canonicalize().is_ok_and(|home| home.starts_with(real)))
-                {
-                    return Err(format!(
-                        "`{key}` names a folder that holds the problem, and so its answers. Name what is in it"
-                    ));
-                } else {
-                    // A folder of tests keeps its name, as it has in a student's own project.
-                    let prefix = if key == "provide" { String::new() } else { name + "/" };
-                    let inside = read_folder(&real).map_err(|error| error.message)?.into_iter();
-                    found.extend(
-                        inside
-                            .filter(|(path, _)| !known(|lore| lore.caches).any(|cache| path.contains(cache)))
-                            .map(|(path, file)| (prefix.clone() + &path, file)),
-                    );
+        let mut provided = Provided { files: Files::new(), for_command: Files::new(), starter: None };
+        for path in &self.settings.provide.0 {
+            provided.files.extend(self.find_named("provide", path, folder, files)?.read("")?);
+        }
+        let Some(settings) = &self.settings.unit_tests else { return Ok(provided) };
+        let about = |why: String| format!("in `unit_tests`, {why}");
+        let mut tests = Files::new();
+        for path in &settings.files.0 {
+            let named = self.find_named("unit_tests", path, folder, files)?;
+            if settings.files.0.len() == 1 && named.real.is_dir() && settings.command.is_none() {
+                let whole = read_project(&named.real).map_err(about)?;
+                if starter::is_project(&file_name(&named.real), &whole) {
+                    provided.starter = Some(Starter::of_project(&named.real, whole).map_err(about)?);
+                    return Ok(provided);
                 }
             }
-            Ok(found)
-        };
-        let mut named = self.settings.unit_tests.as_ref().map_or(Vec::new(), |settings| settings.files.0.clone());
-        let testing = built_ins().filter_map(|language| language.unit_testing);
-        let fixture_names: Vec<&&str> = testing.flat_map(|testing| testing.fixtures).collect();
-        let above = named.iter().filter(|path| path.is_relative()).flat_map(|path| path.ancestors().skip(1));
-        let places = above.flat_map(|above| fixture_names.iter().map(|name| above.join(name)));
-        let fixtures: Vec<PathBuf> = places.filter(|path| folder.join(path).is_file()).collect();
-        named.extend(fixtures);
-        let unit_tests = gather("unit_tests", &named)?;
-        Ok(Provided { files: gather("provide", &self.settings.provide.0)?, unit_tests })
+            // A folder of tests keeps its name, as it has in a student's own project.
+            tests.extend(named.read(&format!("{}/", named.name))?);
+        }
+        match settings.command {
+            Some(_) => provided.for_command = tests,
+            None => provided.starter = Some(Starter::of_tests(tests, files).map_err(about)?),
+        }
+        Ok(provided)
+    }
+
+    fn apply_unit_tests(
+        &self,
+        settings: &UnitTests,
+        starter: Option<Starter>,
+        problem: &mut Problem,
+    ) -> Result<(), String> {
+        if let Some(test) = problem.tests.first() {
+            return Err(format!("it has both `unit_tests` and tests such as {}. Make a problem of each", test.name));
+        }
+        let about = |why: String| format!("in `unit_tests`, {why}");
+        if let Some(command) = &settings.command {
+            let answers = if problem.reference.is_some() { Answers::Optional } else { self.answers };
+            let (tested_by, tests) = settings.read_command(command, answers).map_err(about)?;
+            problem.scoring.points = settings.total(&tests).filter(|_| self.settings.groups.is_empty());
+            problem.interface.unit_tests = Some(tested_by);
+            problem.tests = tests;
+        } else if let Some(starter) = starter.filter(|starter| starter.project.language.is_some()) {
+            problem.take_starter(starter);
+        } else {
+            return Err(about(starter::no_known_framework()));
+        }
+        problem.unit_tests = Some(settings.clone());
+        Ok(())
     }
 
     pub(crate) fn apply_provided(&self, provided: Provided, problem: &mut Problem) -> Result<(), String> {
         if let Some(settings) = &self.settings.unit_tests {
-            if let Some(test) = problem.tests.first() {
-                return Err(format!(
-                    "it has both `unit_tests` and tests such as {}. Make a problem of each",
-                    test.name
-                ));
-            }
-            let answers = if problem.reference.is_some() { Answers::Optional } else { self.answers };
-            let (framework, tests) =
-                settings.read(&provided.unit_tests, answers).map_err(|why| format!("in `unit_tests`, {why}"))?;
+            self.apply_unit_tests(settings, provided.starter, problem)?;
+        }
+        if problem.interface.unit_tests.is_some() {
             problem.scoring.samples = true;
-            problem.scoring.points = settings.total(&tests).filter(|_| self.settings.groups.is_empty());
             problem.limits.time = self.settings.time_limit.map_or(UNIT_TEST_TIME, |time| time.0);
-            problem.interface.unit_tests = Some(framework);
-            problem.unit_tests = Some(settings.clone());
-            problem.tests = tests;
+            problem.limits.memory = self.settings.memory_limit.map_or(UNIT_TEST_MEMORY, |memory| memory.0);
             problem.spec = None;
             problem.generator = None;
         }
-        let all: Files = provided.files.into_iter().chain(provided.unit_tests).collect();
+        if let Some(TestedBy::Project(project)) = &mut problem.interface.unit_tests {
+            std::sync::Arc::make_mut(project).stubs.retain(|path| !provided.files.contains_key(path));
+        }
+        let all: Files = provided.files.into_iter().chain(provided.for_command).collect();
         if !all.is_empty() {
             problem.included.entry("default".into()).or_default();
             for included in problem.included.values_mut() {
@@ -100,5 +149,12 @@ impl Assembly<'_> {
             }
         }
         Ok(())
+    }
+}
+
+impl Problem {
+    pub(crate) fn take_starter(&mut self, Starter { project, files }: Starter) {
+        self.interface.unit_tests = Some(TestedBy::Project(project.into()));
+        self.included = [("default".into(), files)].into();
     }
 }

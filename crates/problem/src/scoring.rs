@@ -58,6 +58,9 @@ pub struct Group {
     /// Whether its checker gives each test a part of the whole group's points, so that the parts add up.
     #[serde(skip)]
     pub adds_scores: bool,
+    /// Whether its patterns are for a framework's tests alone.
+    #[serde(skip)]
+    pub only_unit_tests: bool,
 }
 
 impl Group {
@@ -73,6 +76,7 @@ impl Group {
             max: Default::default(),
             min: Default::default(),
             require: None,
+            only_unit_tests: false,
             spec: None,
             generate: Vec::new(),
             generated_tests: None,

@@ -36,6 +36,12 @@ pub struct Arguments {
     /// What the problem's test framework calls it.
     #[serde(default)]
     pub unit_test: Option<String>,
+    /// A line for the shell, which is run in the problem's project with the submission in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// In the place of the problem's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit: Option<std::time::Duration>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,30 +1,39 @@
-//! A problem's own unit tests. Which tests there are is read from the teacher's files, never from what a submission reports.
+//! A problem's own unit tests: what runs them, and what `judge.toml` says of their points and who may see them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use judge_languages::{BuiltIn, Discovered, FoundTest, TestFile, built_ins};
-use judge_model::Files;
-use judge_syntax::Syntax;
+use judge_languages::testing::{ListedTest, Survey, UnitTesting};
+use judge_model::UsageError;
 use serde::{Deserialize, Serialize};
 
 use crate::config::OneOrMore;
-use crate::{Answers, Arguments, Expected, Origin, Output, Patterns, Test};
+use crate::{Answers, Arguments, Expected, Origin, Output, Patterns, Problem, Test};
 
-/// What runs the tests.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Framework {
-    /// It writes JUnit XML to `{report}`.
+pub enum TestedBy {
+    /// The teacher's own, which writes JUnit XML to `{report}`.
     Command(Vec<String>),
-    /// One of a language's, by its id.
-    #[serde(untagged)]
-    Known(String),
+    Project(Arc<TestProject>),
 }
 
-impl Framework {
-    pub fn known(&self) -> Option<&'static judge_languages::Framework> {
-        let Self::Known(id) = self else { return None };
-        built_ins().find_map(|built_in| built_in.unit_testing?.framework(id))
+/// A project into which each submission is laid. Its files are those that the problem [includes](Problem::included).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestProject {
+    /// That of its folder.
+    pub name: String,
+    /// The language whose framework has its tests. `None` if they are all commands.
+    pub language: Option<String>,
+    /// The paths that a submission's files may replace.
+    pub stubs: BTreeSet<String>,
+    /// `None` until the framework has been asked.
+    pub survey: Option<Survey>,
+}
+
+impl TestProject {
+    pub fn testing(&self) -> Option<&'static UnitTesting> {
+        judge_languages::built_ins().find(|built_in| Some(built_in.name) == self.language.as_deref())?.unit_testing
     }
 }
 
@@ -33,10 +42,10 @@ impl Framework {
 #[serde(default, deny_unknown_fields)]
 pub struct UnitTests {
     pub(crate) files: OneOrMore<PathBuf>,
-    command: Option<String>,
+    pub(crate) command: Option<String>,
     /// For a command, the names in its report.
     tests: Vec<String>,
-    /// By patterns for the tests' names. Any other test is worth 1.
+    /// By patterns for the tests' names.
     points: BTreeMap<String, f64>,
     samples: Vec<String>,
 }
@@ -49,93 +58,153 @@ pub(crate) fn files_or_table<'de, D: serde::Deserializer<'de>>(deserializer: D) 
     settings.map(Some).map_err(|error: toml::de::Error| serde::de::Error::custom(error.message()))
 }
 
-/// The tests that some files have in one language, with its title.
-fn discover_in(language: &BuiltIn, files: &Files) -> Result<Option<(&'static str, Discovered)>, String> {
-    let (Some(testing), Some(grammar)) = (language.unit_testing, language.grammar) else { return Ok(None) };
-    let mut texts = Vec::new();
-    for (path, file) in files.iter().filter(|(path, _)| path.ends_with(&format!(".{}", testing.extension))) {
-        texts.push((path, judge_files::decode(&file.bytes().map_err(|error| error.to_string())?)));
-    }
-    let files = texts.iter().map(|(path, text)| TestFile { path, syntax: Syntax::of(grammar, text.as_bytes()) });
-    let discovered = (testing.discover)(&Vec::from_iter(files))?;
-    Ok((!discovered.tests.is_empty()).then_some((testing.title, discovered)))
+/// A pattern of `points` or `samples`. It matches a test's name, or its last parts.
+struct NamePattern<'a> {
+    text: &'a str,
+    glob: Option<Patterns>,
 }
 
-/// The tests in some files, and the framework that they are written for.
-fn discover(files: &Files) -> Result<Discovered, String> {
-    let found = built_ins().filter_map(|language| discover_in(language, files).transpose());
-    let mut found: Vec<(&str, Discovered)> = found.collect::<Result<_, _>>()?;
-    if let [(first, _), (second, _), ..] = &found[..] {
-        return Err(format!("its files have tests in both {first} and {second}. Make a problem for each"));
+impl<'a> NamePattern<'a> {
+    fn new(text: &'a str, tests: &[ListedTest]) -> Result<Self, String> {
+        let pattern = Self { text, glob: Patterns::new(&[text.replace("::", "/")]).ok() };
+        if tests.iter().any(|test| pattern.matches(&test.name)) {
+            return Ok(pattern);
+        }
+        let names = tests.iter().filter_map(|test| function_of(&test.name).rsplit('/').next());
+        Err(format!("`{text}` matches no test. {}", judge_model::did_you_mean(text, names)))
     }
-    found.pop().map(|(_, discovered)| discovered).ok_or_else(|| {
-        let frameworks =
-            built_ins().filter_map(|language| language.unit_testing).flat_map(|testing| testing.frameworks);
-        let titles = Vec::from_iter(frameworks.map(|framework| framework.title)).join(", ");
-        format!("its files have no test for a known framework ({titles}). For another, give `command`")
-    })
+
+    fn matches(&self, name: &str) -> bool {
+        let mut endings = [0].into_iter().chain(name.match_indices('/').map(|(at, _)| at + 1)).map(|at| &name[at..]);
+        endings.any(|ending| ending == self.text || self.glob.as_ref().is_some_and(|glob| glob.matches(ending)))
+    }
 }
 
-/// Whether a pattern matches a test's name, or its last parts.
-fn is_named_by(pattern: &str, name: &str) -> Result<bool, String> {
-    let patterns = Patterns::new(&[pattern.replace("::", "/")]).map_err(|error| error.message)?;
-    Ok(pattern == name
-        || [0].into_iter().chain(name.match_indices('/').map(|(at, _)| at + 1)).any(|at| patterns.matches(&name[at..])))
+/// A test's name without the arguments that it is run with.
+fn function_of(name: &str) -> &str {
+    name.split("/[").next().unwrap_or(name)
 }
 
 impl UnitTests {
-    /// The framework and the tests. There are none yet for a command whose tests only the reference can name.
-    pub(crate) fn read(&self, files: &Files, answers: Answers) -> Result<(Framework, Vec<Test>), String> {
-        let Some(command) = &self.command else {
-            let Discovered { framework, tests } = discover(files)?;
-            return Ok((Framework::Known(framework.id.into()), self.tests_of(tests)?));
-        };
+    pub(crate) fn all_visible() -> Self {
+        Self { samples: vec!["*".into()], ..Self::default() }
+    }
+
+    /// The words of its command, and its tests. There are none yet if only the reference can name them.
+    pub(crate) fn read_command(&self, command: &str, answers: Answers) -> Result<(TestedBy, Vec<Test>), String> {
         let words = shlex::split(command).filter(|words| words.iter().any(|word| word.contains("{report}")));
-        let framework =
-            Framework::Command(words.ok_or("its `command` must write JUnit XML to {report}. Put that in it")?);
+        let tested_by =
+            TestedBy::Command(words.ok_or("its `command` must write JUnit XML to {report}. Put that in it")?);
         match &self.tests[..] {
-            [] if answers == Answers::Optional => Ok((framework, Vec::new())),
+            [] if answers == Answers::Optional => Ok((tested_by, Vec::new())),
             [] => {
                 Err("nothing says which tests its command has. List them in `tests`, or give the problem a reference"
                     .into())
             }
-            names => Ok((framework, self.named(names)?)),
+            names => Ok((tested_by, self.named(names)?)),
         }
     }
 
     /// The tests of a command, by the names in its report.
     pub fn named(&self, names: &[String]) -> Result<Vec<Test>, String> {
-        self.tests_of(names.iter().map(|name| FoundTest { name: name.clone(), id: name.clone() }).collect())
+        let listed = |name: &String| ListedTest { id: name.clone(), name: name.clone(), ..ListedTest::default() };
+        self.tests_of(&mut Vec::from_iter(names.iter().map(listed)))
     }
 
-    fn tests_of(&self, found: Vec<FoundTest>) -> Result<Vec<Test>, String> {
-        for pattern in self.points.keys().chain(&self.samples) {
-            if !found.iter().any(|test| is_named_by(pattern, &test.name) == Ok(true)) {
-                let names = found.iter().filter_map(|test| test.name.rsplit('/').next());
-                return Err(format!("`{pattern}` matches no test. {}", judge_model::did_you_mean(pattern, names)));
-            }
-        }
+    /// Settles the weight of each, and whether it is visible. The settings come before what the tests say of themselves.
+    fn tests_of(&self, listed: &mut [ListedTest]) -> Result<Vec<Test>, String> {
         if self.points.values().any(|points| !(0.0..=1e9).contains(points)) {
             return Err("points must be from 0 to a billion".into());
         }
-        let test = |FoundTest { name, id }| {
-            let matches = |pattern: &String| is_named_by(pattern, &name) == Ok(true);
-            // The longest pattern is the most particular.
-            let points =
-                self.points.iter().filter(|(pattern, _)| matches(pattern)).max_by_key(|(pattern, _)| pattern.len());
+        let samples: Vec<NamePattern<'_>> =
+            self.samples.iter().map(|text| NamePattern::new(text, listed)).collect::<Result<_, _>>()?;
+        let points: Vec<NamePattern<'_>> =
+            self.points.keys().map(|text| NamePattern::new(text, listed)).collect::<Result<_, _>>()?;
+        let mut cases: BTreeMap<String, f64> = BTreeMap::new();
+        for test in listed.iter().filter(|test| !test.is_skipped) {
+            *cases.entry(function_of(&test.name).into()).or_default() += 1.0;
+        }
+        // To Gradescope, a test without a weight is worth nothing.
+        let usual_weight = if listed.iter().any(|test| test.weight.is_some()) { 0.0 } else { 1.0 };
+        let mut tests = Vec::new();
+        for test in listed.iter_mut().filter(|test| !test.is_skipped) {
+            if !samples.is_empty() {
+                test.is_visible = Some(samples.iter().any(|pattern| pattern.matches(&test.name)));
+            }
+            // The longest pattern is the most particular. The cases of one function share what it is given.
+            let function = function_of(&test.name);
+            let pattern =
+                points.iter().filter(|pattern| pattern.matches(&test.name)).max_by_key(|pattern| pattern.text.len());
+            let given = pattern.map(|pattern| {
+                self.points[pattern.text] / if pattern.matches(function) { cases[function] } else { 1.0 }
+            });
+            let weight = given.or(test.weight.map(|weight| weight.max(0.0))).unwrap_or(usual_weight);
             let expected = Expected { output: Output::Unchecked, ..Expected::default() };
-            let weight = Some(points.map_or(1.0, |(_, points)| *points));
-            let origin = if self.samples.iter().any(matches) { Origin::Sample } else { Origin::Stored };
-            Test::case(&name, origin, "", Arguments { unit_test: Some(id), weight, expected, ..Arguments::default() })
-        };
-        let mut tests: Vec<Test> = found.into_iter().map(test).collect();
+            let arguments =
+                Arguments { unit_test: Some(test.id.clone()), weight: Some(weight), expected, ..Arguments::default() };
+            tests.push(Test::case(
+                &test.name,
+                if test.is_hidden() { Origin::Stored } else { Origin::Sample },
+                "",
+                arguments,
+            ));
+        }
         tests.sort_by_key(|test| test.origin);
         Ok(tests)
     }
 
     /// What these tests are worth together, if the teacher has given any of them points.
     pub(crate) fn total(&self, tests: &[Test]) -> Option<f64> {
-        (!self.points.is_empty() && !tests.is_empty())
-            .then(|| tests.iter().filter_map(|test| test.arguments.weight).sum())
+        (!self.points.is_empty() && !tests.is_empty()).then(|| total_weight(tests))
+    }
+}
+
+fn total_weight(tests: &[Test]) -> f64 {
+    // The shares of a function's cases add up to a whole number again.
+    (tests.iter().filter_map(|test| test.arguments.weight).sum::<f64>() * 1e6).round() / 1e6
+}
+
+impl Problem {
+    /// Takes the tests that its project's framework has listed.
+    pub fn adopt_survey(&mut self, mut survey: Survey) -> Result<(), UsageError> {
+        let Some(project) = self.interface.project() else { return Ok(()) };
+        let settings = self.unit_tests.clone().unwrap_or_default();
+        let mistake = |why: String| UsageError::new("config", format!("in `unit_tests` of `{}`, {why}", self.name));
+        let tests =
+            if survey.tests.is_empty() { Vec::new() } else { settings.tests_of(&mut survey.tests).map_err(mistake)? };
+        let has_weights = !settings.points.is_empty() || survey.counted().any(|test| test.weight.is_some());
+        if has_weights && self.scoring.groups.is_empty() && self.scoring.points.is_none() {
+            self.scoring.points = Some(total_weight(&tests)).filter(|total| *total > 0.0);
+        }
+        self.interface.unit_tests =
+            Some(TestedBy::Project(TestProject { survey: Some(survey), ..project.clone() }.into()));
+        self.tests.extend(tests);
+        self.tests.sort_by_key(|test| test.origin);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn weights(settings: &str, listed: &[(&str, Option<f64>)]) -> Vec<f64> {
+        let test = |(name, weight): &(&str, Option<f64>)| ListedTest {
+            name: name.to_string(),
+            weight: *weight,
+            ..ListedTest::default()
+        };
+        let tests =
+            toml::from_str::<UnitTests>(settings).unwrap().tests_of(&mut Vec::from_iter(listed.iter().map(test)));
+        tests.unwrap().iter().filter_map(|test| test.arguments.weight).collect()
+    }
+
+    #[test]
+    fn cases_share_their_functions_points_and_a_test_without_a_weight_has_none_beside_others() {
+        let cases = [("t/a/[1]", None), ("t/a/[2]", None), ("t/b", None)];
+        assert_eq!(weights("", &cases), [1.0, 1.0, 1.0]);
+        assert_eq!(weights("points = { a = 5 }", &cases), [2.5, 2.5, 1.0]);
+        assert_eq!(weights("points = { 'a/[2]' = 5 }", &cases), [1.0, 5.0, 1.0]);
+        assert_eq!(weights("points = { c = 2 }", &[("a", Some(9.0)), ("b", None), ("c", Some(1.0))]), [9.0, 0.0, 2.0]);
     }
 }

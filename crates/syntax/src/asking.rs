@@ -11,7 +11,7 @@ use judge_sandbox::{Breakdown, Isolated};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Edit, Fingerprint, Function, Grammar, Import, Lines, Parsed, Probes, Rank, Schemata, Statement, TestPath};
+use crate::{Edit, Fingerprint, Function, Grammar, Import, Item, Lines, Parsed, Probes, Rank, Schemata, Statement};
 
 /// The argument on which the judge's executable must call [`serve`].
 pub const PARSER_ARGUMENT: &str = "--parser";
@@ -63,11 +63,11 @@ enum Question {
     Flips { lines: BTreeSet<usize>, most: usize, count: String },
     Functions,
     Imports,
+    Items(Vec<String>),
     Lines,
     Probed { prefix: String, probes: Probes },
     Statements,
     UnconditionalCode,
-    UnitTests,
     Words,
 }
 
@@ -154,8 +154,8 @@ impl<'a> Syntax<'a> {
         self.ask(Question::UnconditionalCode)
     }
 
-    pub fn unit_tests(self) -> Result<Vec<TestPath>, Unreadable> {
-        self.ask(Question::UnitTests)
+    pub fn items(self, containers: &[&str]) -> Result<Vec<Item>, Unreadable> {
+        self.ask(Question::Items(containers.iter().map(|name| name.to_string()).collect()))
     }
 
     pub fn words(self) -> Result<Vec<String>, Unreadable> {
@@ -194,7 +194,7 @@ fn answer(grammar: &'static Grammar, text: &[u8], question: Question) -> postcar
         Question::Probed { prefix, probes } => encoded(parsed.with_probes(&prefix, probes)),
         Question::Statements => encoded(parsed.statements()),
         Question::UnconditionalCode => encoded(parsed.unconditional_code()),
-        Question::UnitTests => encoded(parsed.unit_tests()),
+        Question::Items(containers) => encoded(parsed.items(&containers)),
         Question::Words => encoded(parsed.words()),
     }
 }

@@ -16,8 +16,6 @@ pub struct Grammar {
     pub needs_last_line_end: bool,
     /// The other files that a source asks for.
     pub imports: Option<fn(&Parsed<'_>) -> Vec<Import>>,
-    /// The tests that a source defines, for a language whose unit tests the judge runs.
-    pub unit_tests: Option<fn(&Parsed<'_>) -> Vec<TestPath>>,
     /// Without this, its sources have no edits and no probes.
     pub editing: Option<&'static Editing>,
 }
@@ -30,7 +28,7 @@ impl Grammar {
         parser: fn() -> tree_sitter::Language,
         node_names: &'static [(Kind, &'static str)],
     ) -> Self {
-        Self { name, parser, node_names, needs_last_line_end: false, imports: None, unit_tests: None, editing: None }
+        Self { name, parser, node_names, needs_last_line_end: false, imports: None, editing: None }
     }
 
     /// The names in [`Self::node_names`] that its parser does not have.
@@ -49,6 +47,3 @@ pub enum Import {
     /// With `/` between the parts of its name.
     Module(String),
 }
-
-/// The classes that a unit test stands in, from the outermost, and then its own name.
-pub type TestPath = Vec<String>;

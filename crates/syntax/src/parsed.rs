@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tree_sitter::Tree;
 
 use crate::kinds::KindTable;
-use crate::{Grammar, Import, Kind, Node, TestPath, parsing};
+use crate::{Grammar, Import, Kind, Node, parsing};
 
 /// Code that lies deeper than this is neither edited nor probed. tree-sitter finds a node's parent from the root down, so
 /// the work on a node grows with the square of its depth. A chain of `else if` gains two levels with each arm.
@@ -102,15 +102,6 @@ impl<'a> Parsed<'a> {
 
     pub fn imports(&self) -> Vec<Import> {
         self.grammar.imports.map(|find| find(self)).unwrap_or_default()
-    }
-
-    /// Those that are marked as skipped or disabled are left out.
-    pub fn unit_tests(&self) -> Vec<TestPath> {
-        let mut tests = self.grammar.unit_tests.map(|find| find(self)).unwrap_or_default();
-        // One that a class overrides is found twice.
-        let mut seen = std::collections::HashSet::new();
-        tests.retain(|test| seen.insert(test.clone()));
-        tests
     }
 
     /// The text with its comments, and whatever a preprocessor's `#if` may leave out, turned into spaces.

@@ -29,6 +29,7 @@ fn column_of(assignment: &Assignment) -> Column {
         title: problem.title.clone(),
         feedback: problem.feedback,
         test_points,
+        has_unit_tests: problem.interface.unit_tests.is_some(),
         max_points: test_points + problem.policy.points(),
         deadline: late.deadline.as_ref().map(|due| late.show(due.time())),
         ..ClassProblem::default()
@@ -41,10 +42,13 @@ fn column_of(assignment: &Assignment) -> Column {
 /// The problem with its tests, unless they are not wanted.
 fn assign(engine: &Engine, mut problem: Problem, purpose: Purpose, copies: &Path) -> Result<Assignment, Error> {
     engine.languages.rules(&problem.rules, "")?;
+    // Unit tests may say themselves what the problem is worth.
+    if purpose != Purpose::Looking || problem.interface.project().is_some() {
+        judge_engine::settle(engine, &mut problem)?;
+    }
     if purpose == Purpose::Looking {
         return Ok(Assignment { problem, suite: Err(Fault::from(String::new())) });
     }
-    judge_engine::infer_time_limit(engine, &mut problem)?;
     let mut suite = catch_fault(Suite::new(engine, &problem))?;
     if purpose == Purpose::Serving {
         match &mut suite {

@@ -61,12 +61,39 @@ fn is_side_program(program: &Placed) -> bool {
     program.inner.split('/').skip(program.inner.contains('/').into()).any(is_side)
 }
 
+/// A project's files are the parts of one whole, so one stands for it. Its copies under other marks are other attempts.
+fn copies_of_one_part(mut programs: Vec<&Placed>) -> Vec<&Placed> {
+    prefer(&mut programs, |program| !judge_languages::testing::is_test_setting(&program.inner));
+    prefer(&mut programs, |program| {
+        !is_side_program(program) && !judge_languages::testing::is_named_as_test(&program.inner)
+    });
+    let identity = |program: &Placed| (extension(&program.inner), version(&program.inner).0);
+    let identities: Vec<_> = programs.iter().map(|program| identity(program)).collect();
+    let rank = |at: &usize| {
+        let copies = identities.iter().filter(|other| **other == identities[*at]).count();
+        let of_its_kind = identities.iter().filter(|other| other.0 == identities[*at].0).count();
+        (copies, of_its_kind, programs[*at].entry.blob().map(judge_model::Blob::len))
+    };
+    let Some(chosen) = (0..programs.len()).max_by_key(rank) else { return programs };
+    // Files that differ only in a number, as `part_1` and `part_2` do, may as well be parts. A mark says that they are not.
+    let is_copy = |program: &Placed| {
+        let unmarked = |program: &Placed| Vec::from_iter(program.inner.split('/').map(without_mark));
+        let is_renumbered = judge_languages::first_match(r"-\d\.\w+$", &program.inner).is_some()
+            != judge_languages::first_match(r"-\d\.\w+$", &programs[chosen].inner).is_some();
+        identity(program) == identities[chosen] && (unmarked(program) == unmarked(programs[chosen]) || is_renumbered)
+    };
+    programs.iter().copied().filter(|program| is_copy(program)).collect()
+}
+
 /// Those of some programs that could be the one that was meant to be run. `files` are all of the student's.
 pub(super) fn contenders<'a>(mut programs: Vec<&'a Placed>, handed_in: &HandedIn, files: &[Placed]) -> Vec<&'a Placed> {
     // An executable or a script beside real sources is a by-product.
     prefer(&mut programs, |program| {
         program.entry.language().is_some_and(|language| language.settings.extensions.is_some())
     });
+    if matches!(handed_in, HandedIn::Project) {
+        return copies_of_one_part(programs);
+    }
     if programs.len() > 1 {
         match handed_in {
             HandedIn::Function(signature) => {
@@ -79,7 +106,7 @@ pub(super) fn contenders<'a>(mut programs: Vec<&'a Placed>, handed_in: &HandedIn
                 let path = std::path::Path::new(&program.inner);
                 path.ends_with(name) || path.with_extension("").ends_with(name)
             }),
-            HandedIn::Program => {}
+            HandedIn::Program | HandedIn::Project => {}
         }
         let all = programs.clone();
         prefer(&mut programs, |program| !all.iter().any(|user| user.inner != program.inner && uses(user, program)));

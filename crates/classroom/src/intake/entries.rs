@@ -26,7 +26,7 @@ const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 const OTHER_ARCHIVES: [&str; 7] = ["7z", "rar", "gz", "xz", "bz2", "egg", "alz"];
 /// Text that is known to be no program. Any other may be one, in a language that the judge has never heard of.
 const DOCUMENTS: &str = "ans csv doc in json log md out rtf text tsv txt";
-const UNKNOWN_LANGUAGE: &str = "is in a language that is not set up. Add it under [languages] in judge.toml";
+pub(super) const UNKNOWN_LANGUAGE: &str = "is in a language that is not set up. Add it under [languages] in judge.toml";
 
 #[derive(Clone)]
 pub(super) struct Entry {
@@ -44,6 +44,8 @@ pub(super) enum Kind {
     Program { blob: Blob, language: Arc<Language>, starts: bool },
     /// A header, a document or data, and why it is no program.
     Other(Blob, String),
+    /// A source in a language that is not set up. A teacher's tests may know what to do with it.
+    Foreign(Blob),
     /// Something that may hold a program, with the verdict for one who handed in nothing else.
     Unusable(Verdict, String),
 }
@@ -68,7 +70,7 @@ impl Entry {
 
     pub(super) fn blob(&self) -> Option<&Blob> {
         match &self.kind {
-            Kind::Program { blob, .. } | Kind::Other(blob, _) => Some(blob),
+            Kind::Program { blob, .. } | Kind::Other(blob, _) | Kind::Foreign(blob) => Some(blob),
             Kind::Unusable(..) => None,
         }
     }
@@ -86,6 +88,7 @@ impl Entry {
         };
         match &self.kind {
             Kind::Unusable(verdict, why) => (*verdict, why),
+            Kind::Foreign(_) => (Verdict::JE, UNKNOWN_LANGUAGE),
             Kind::Other(blob, _) if is_text(blob) && !is_known() => (Verdict::JE, UNKNOWN_LANGUAGE),
             Kind::Other(_, why) => (Verdict::CE, why),
             Kind::Program { .. } => (Verdict::CE, ""),
@@ -314,7 +317,7 @@ impl Reader<'_> {
                 Verdict::JE,
                 "is an archive, and only zip and tar files are read. Pack its files as a zip of the same name".into(),
             ),
-            _ if is_in_unknown_language(path, self.languages) => Kind::Unusable(Verdict::JE, UNKNOWN_LANGUAGE.into()),
+            _ if is_in_unknown_language(path, self.languages) => Kind::Foreign(blob),
             _ => Kind::Other(blob, why),
         })
     }

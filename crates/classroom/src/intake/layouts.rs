@@ -130,8 +130,9 @@ impl Layouts<'_> {
             }
             let any_starts = within.iter().any(|(entry, _)| entry.starts());
             // Work in a language that is not set up shows who the students are all the same.
-            let may_be_program =
-                |entry: &Entry| entry.language().is_some() || matches!(entry.kind, Kind::Unusable(Verdict::JE, _));
+            let may_be_program = |entry: &Entry| {
+                entry.language().is_some() || matches!(entry.kind, Kind::Unusable(Verdict::JE, _) | Kind::Foreign(_))
+            };
             let programs = within.iter().filter(|(entry, _)| may_be_program(entry) && (entry.starts() || !any_starts));
             let programs: Vec<&[&str]> = programs.map(|(_, parts)| &parts[depth + 1..]).collect();
             let problems: BTreeSet<Named> = programs.iter().map(|parts| self.named(&parts.join("/"))).collect();

@@ -37,7 +37,7 @@ pub(super) fn uses(user: &Placed, other: &Placed) -> bool {
 }
 
 /// How many folders two files share.
-fn nearness(a: &Placed, b: &Placed) -> usize {
+pub(super) fn nearness(a: &Placed, b: &Placed) -> usize {
     let folders = |file| Placed::folders(file);
     folders(a).zip(folders(b)).take_while(|(a, b)| a == b).count()
 }
@@ -81,6 +81,9 @@ pub(super) fn gather<'a>(
     rivals: &[&Placed],
     handed_in: &HandedIn,
 ) -> Option<(Program, Vec<&'a Placed>)> {
+    if matches!(handed_in, HandedIn::Project) {
+        return super::project::gather_all(main, files, rivals);
+    }
     if let Some(project) = super::project::gather(main, files) {
         return Some(project);
     }

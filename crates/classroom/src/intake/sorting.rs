@@ -7,7 +7,7 @@ use judge_languages::is_header;
 use judge_model::Skipped;
 use judge_problem::{HandedIn, Listing};
 
-use super::entries::Kind;
+use super::entries::{Kind, UNKNOWN_LANGUAGE};
 use super::{Depth, Found, Seat, program};
 use crate::intake::attempts::{choose, contenders};
 use crate::intake::placed::{Named, Placed};
@@ -52,6 +52,22 @@ impl Sorter<'_> {
             }
         }
     }
+
+    /// A framework may run sources that the judge itself cannot.
+    fn promote_tested_sources(&self, files: &mut [Placed]) {
+        for file in files {
+            let is_for = |language: &&std::sync::Arc<judge_engine::Language>| {
+                language.unit_testing().is_some_and(|testing| testing.is_source(&file.inner))
+            };
+            if let Kind::Foreign(blob) = &file.entry.kind
+                && matches!(self.handed_in(self.problem_of(file)), HandedIn::Project)
+                && let Some(language) = self.languages.all().find(is_for).cloned()
+            {
+                file.entry.kind = Kind::Program { blob: blob.clone(), language, starts: false };
+            }
+        }
+    }
+
     fn problem_of<'p>(&'p self, file: &'p Placed) -> Option<&'p str> {
         match &file.named {
             Named::One(name) => Some(name),
@@ -69,6 +85,7 @@ impl Sorter<'_> {
 
     /// The student with their attempts at each problem, and the files that are not graded.
     pub(super) fn sort(&self, StudentFiles { mut seat, mut files }: StudentFiles) -> (Seat, Vec<Skipped>) {
+        self.promote_tested_sources(&mut files);
         self.promote_headers(&mut files);
         let programs = |problem: Option<&str>| {
             let sources = files.iter().filter(|file| {
@@ -93,6 +110,7 @@ impl Sorter<'_> {
                 !is_same(main)
                     && (fields.iter().flatten().any(|other| is_same(other))
                         || file.entry.starts()
+                            && !matches!(self.handed_in(Some(problem)), HandedIn::Project)
                             && self.problem_of(file) != Some(problem)
                             && file.named != Named::Nothing)
             };
@@ -132,6 +150,7 @@ impl Sorter<'_> {
             Some(match (fates.get(file.entry.path.as_str()), &file.entry.kind) {
                 (Some(fate), _) => routine(fate.clone()?),
                 (_, Kind::Unusable(_, why)) => notable(why.clone()),
+                (_, Kind::Foreign(_)) => notable(UNKNOWN_LANGUAGE.into()),
                 (_, kind @ Kind::Other(..)) => routine(excuse(kind).into()),
                 _ => match self.problem_of(file) {
                     Some(problem) if self.problems.iter().any(|name| name == problem) => {
@@ -244,6 +263,7 @@ fn undecided(files: &[&Placed], why: &str) -> Found {
 pub(super) fn excuse(kind: &Kind) -> &str {
     match kind {
         Kind::Other(_, why) | Kind::Unusable(_, why) => judge_model::first_sentence(why),
+        Kind::Foreign(_) => judge_model::first_sentence(UNKNOWN_LANGUAGE),
         Kind::Program { .. } => "is a program",
     }
 }

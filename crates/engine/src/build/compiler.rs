@@ -12,7 +12,7 @@ use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Processes, RunReport
 use crate::build::rejection::RecentBuilds;
 use crate::cache::{REMEDY, unusable};
 use crate::running::admission::Sharing;
-use crate::running::program::environment;
+use crate::running::program::{environment, with_settings};
 use crate::{Boxes, Cache, Language, Toolchain};
 
 /// The compiler's home and its place for temporary files, within the workspace.
@@ -56,7 +56,7 @@ pub struct Compiler {
     pub(super) build_id: &'static str,
     pub(super) cache: Arc<Cache>,
     pub(super) boxes: Arc<Boxes>,
-    pub(super) recent: Arc<RecentBuilds>,
+    pub(crate) recent: Arc<RecentBuilds>,
     pub(super) context: Context,
     /// In bytes. The first errors are the ones that matter to a person.
     pub(super) longest_message: usize,
@@ -70,6 +70,7 @@ impl Compiler {
     pub(crate) fn in_context(&self, context: Context) -> Self {
         Self { context, ..self.clone() }
     }
+
     pub(crate) fn compile(
         &self,
         arguments: Vec<String>,
@@ -79,10 +80,27 @@ impl Compiler {
         workspace: &Path,
         more_environment: &[String],
     ) -> Result<Compiled, Error> {
+        let (ending, said, limits) =
+            self.run_tool(arguments, language, tools, readable, workspace, more_environment)?;
+        outcome_of(ending, shorten(&said, self.longest_message), &limits)
+    }
+
+    /// Gives how it ended, all that it printed, and the limits that it had.
+    pub(super) fn run_tool(
+        &self,
+        arguments: Vec<String>,
+        language: &Language,
+        tools: &Toolchain,
+        readable: Vec<PathBuf>,
+        workspace: &Path,
+        more_environment: &[String],
+    ) -> Result<(Ending, String, Limits), Error> {
         let temporary = workspace.join(TEMPORARY);
         make_open_folder(&temporary)?;
-        let mut environment = environment(tools, &language.settings.build_env, &temporary.to_string_lossy());
-        environment.extend_from_slice(more_environment);
+        let environment = with_settings(
+            environment(tools, &language.settings.build_env, &temporary.to_string_lossy()),
+            more_environment,
+        );
         let cpu = language.settings.build_time.map_or(LIMITS.cpu, |time| time.0);
         let memory = language.settings.build_memory.map_or(LIMITS.memory, |memory| memory.0);
         let command = Command { arguments, environment, limits: Limits { cpu, wall: cpu * 2, memory, ..LIMITS } };
@@ -108,10 +126,8 @@ impl Compiler {
             other => other?,
         };
         said.extend(outcome.stderr);
-        let message = shorten(
-            String::from_utf8_lossy(&said).replace(&format!("{}/", workspace.display()), "").trim(),
-            self.longest_message,
-        );
+        let message =
+            String::from_utf8_lossy(&said).replace(&format!("{}/", workspace.display()), "").trim().to_owned();
         // A source can make its compiler say anything, so the disk is asked too.
         let says_full = message.contains("No space left") || message.contains("quota exceeded");
         if outcome.ending != Ending::Exited(0)
@@ -122,12 +138,12 @@ impl Compiler {
                 self.cache.root.display()
             )));
         }
-        outcome_of(outcome.ending, message, &command.limits)
+        Ok((outcome.ending, message, command.limits))
     }
 }
 
 /// What a compiler's ending means for the source. `message` is what it said.
-fn outcome_of(ending: Ending, message: String, limits: &Limits) -> Result<Compiled, Error> {
+pub(super) fn outcome_of(ending: Ending, message: String, limits: &Limits) -> Result<Compiled, Error> {
     let overstepped = |what: String| {
         Compiled::Failed(CompileError::at_limit(
             format!("the compiler was stopped: it {what}\n{message}").trim_end().into(),

@@ -19,7 +19,7 @@ pub(super) type Made = Result<String, CompileError>;
 
 impl Compiler {
     /// A name for a language's tools, as they run here.
-    pub(super) fn toolchain_key(&self, language: &Language, tools: &Toolchain) -> Result<Key, Error> {
+    pub(crate) fn toolchain_key(&self, language: &Language, tools: &Toolchain) -> Result<Key, Error> {
         let environment = language.settings.build_env.iter().flatten().flat_map(|(name, value)| [name, value]);
         // A compiler outside a box may have read an answer, so what it made is kept apart.
         let is_boxed = u8::from(self.boxes.tier()? != judge_model::Tier::None);

@@ -16,14 +16,14 @@ use std::sync::Arc;
 
 use judge_languages::{BuildPackage, known};
 use judge_model::{CompileError, Error, Files, Invocation, Limits};
-use judge_problem::{Code, Framework, Problem, Tool};
+use judge_problem::{Code, Problem, Tool};
 
 use self::rejection::broken;
-use self::workshop::Bench;
 use crate::{Engine, Language, Mode, Program, Source, Toolchain, function, unit_tests};
 
 pub use self::compiler::Compiler;
 pub(crate) use self::own_code::code_of;
+pub(crate) use self::workshop::Bench;
 
 pub enum Built {
     Program(Box<Program>),
@@ -100,9 +100,9 @@ impl Engine {
 
     /// A source together with whatever of the judge's must start it.
     pub(crate) fn driven(&self, source: &Source) -> Result<Result<Source, CompileError>, Error> {
-        Ok(match (&source.interface.function, &source.interface.unit_tests) {
+        Ok(match (&source.interface.function, source.interface.test_command()) {
             (Some(signature), _) if source.driver.is_none() => function::with_driver(self, source, signature)?,
-            (_, Some(framework)) => unit_tests::with_framework(source, framework)?.map_err(CompileError::certain),
+            (_, Some(words)) => Ok(unit_tests::command::with_command(source, words)),
             _ => Ok(source.clone()),
         })
     }
@@ -119,7 +119,12 @@ impl Engine {
 
     /// Builds a submission as a problem has it built.
     pub fn build_for(&self, problem: &Problem, source: &Source) -> Result<Built, Error> {
-        self.build_submitted(problem, &source.submitted_to(problem, &self.languages)?)
+        let problem = unit_tests::settled(self, problem)?;
+        let source = source.submitted_to(&problem, &self.languages)?;
+        match problem.interface.project() {
+            Some(_) => self.build_in_project(&source, &problem.rules, &[]),
+            None => self.build_submitted(&problem, &source),
+        }
     }
 
     /// The same for a source that has the problem's files already. It is rejected too if its function cannot be called.
@@ -128,23 +133,16 @@ impl Engine {
         let (program, interface) = match (&built, &problem.interface) {
             (Built::Program(program), interface) => (program, interface),
             (Built::Rejected(error), interface) if interface.unit_tests.is_some() && !source.is_reference => {
-                let message = unit_tests::without_teachers_lines(&error.message, problem);
+                let message = unit_tests::command::without_teachers_lines(&error.message, problem);
                 return Ok(Built::Rejected(CompileError { message, ..error.clone() }));
             }
             _ => return Ok(built),
         };
-        let framework = interface.unit_tests.as_ref().and_then(Framework::known);
-        let may_be_missing = framework.filter(|framework| framework.install.is_some());
-        if (interface.function.is_some() || may_be_missing.is_some())
+        if let Some(signature) = &interface.function
             && self.cache.recall("probes", &program.key()).is_none()
         {
-            if let Some(signature) = &interface.function
-                && let Some(error) = program.misfit(signature, &problem.limits)?
-            {
+            if let Some(error) = program.misfit(signature, &problem.limits)? {
                 return Ok(Built::Rejected(error));
-            }
-            if let Some(framework) = may_be_missing {
-                program.check_framework(framework, &problem.limits)?;
             }
             self.cache.remember("probes", &program.key(), &judge_model::Blob::empty());
         }

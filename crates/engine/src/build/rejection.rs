@@ -44,13 +44,13 @@ impl RecentBuilds {
         lock(&self.successes).insert(compiler.into(), Instant::now());
     }
 
-    pub(super) fn note_rejection(&self, build: &str, error: &CompileError) {
+    pub(crate) fn note_rejection(&self, build: &str, error: &CompileError) {
         let mut rejections = lock(&self.rejections);
         rejections.retain(|_, (when, _)| when.elapsed() < RECENT);
         rejections.insert(build.into(), (Instant::now(), error.clone()));
     }
 
-    pub(super) fn rejection(&self, build: &str) -> Option<CompileError> {
+    pub(crate) fn rejection(&self, build: &str) -> Option<CompileError> {
         lock(&self.rejections).get(build).filter(|(when, _)| when.elapsed() < RECENT).map(|(_, error)| error.clone())
     }
 }

@@ -3,20 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use judge_files::folder_of;
-use judge_languages::{Compiled, Job, Kept, Make, Workshop};
-use judge_model::{CompileError, Error, Files, Key};
+use judge_languages::{Compiled, Heard, Job, Kept, Make, Workshop};
+use judge_model::{CompileError, Error, Files, Key, Located};
+use judge_sandbox::host;
 use tempfile::TempDir;
 
+use super::compiler::{make_open_folder, outcome_of};
 use super::installing::LARGEST_OUTPUT;
 use crate::cache::{regular_files, unusable, write_public};
 use crate::toolchain::{ask, find_program};
 use crate::{Compiler, Language, Toolchain};
 
 /// The [`Workshop`] for one language's toolchain.
-pub(super) struct Bench<'a> {
-    pub(super) compiler: &'a Compiler,
-    pub(super) language: &'a Language,
-    pub(super) tools: &'a Toolchain,
+pub(crate) struct Bench<'a> {
+    pub(crate) compiler: &'a Compiler,
+    pub(crate) language: &'a Language,
+    pub(crate) tools: &'a Toolchain,
 }
 
 impl Workshop for Bench<'_> {
@@ -24,8 +26,20 @@ impl Workshop for Bench<'_> {
         self.tools.placeholders().fill("{compiler}")
     }
 
+    fn runtime(&self) -> String {
+        self.fill("{runtime}")
+    }
+
+    fn fill(&self, template: &str) -> String {
+        self.tools.placeholders().fill(template)
+    }
+
+    fn version(&self) -> &str {
+        &self.tools.version
+    }
+
     fn find_program(&self, name: &str) -> Option<PathBuf> {
-        find_program(name, self.tools.compiler.as_deref().map(folder_of))
+        find_program(name, self.tools.compiler.as_deref().or(self.tools.runtime.as_deref()).map(folder_of))
     }
 
     fn ask(&self, program: &Path, arguments: &[String]) -> Result<Result<String, String>, Error> {
@@ -37,6 +51,45 @@ impl Workshop for Bench<'_> {
     fn run(&self, job: Job<'_>) -> Result<Compiled, Error> {
         let readable = [self.tools.readable.clone(), job.readable].concat();
         self.compiler.compile(job.command, self.language, self.tools, readable, job.workspace, &job.environment)
+    }
+
+    fn hear(&self, job: Job<'_>) -> Result<Heard, Error> {
+        let readable = [self.tools.readable.clone(), job.readable].concat();
+        let (ending, text, limits) = self.compiler.run_tool(
+            job.command,
+            self.language,
+            self.tools,
+            readable,
+            job.workspace,
+            &job.environment,
+        )?;
+        Ok(match outcome_of(ending, text.clone(), &limits)? {
+            Compiled::Done => Heard { is_success: true, text },
+            Compiled::Failed(error) => Heard { is_success: false, text: error.message },
+        })
+    }
+
+    fn workspace_with(&self, files: &Files) -> Result<TempDir, Error> {
+        let workspace = self.new_workspace()?;
+        crate::running::lay_out(workspace.path(), files).map_err(unusable)?;
+        Ok(workspace)
+    }
+
+    fn link(&self, kept: &Path, name: &Path) -> Result<(), Error> {
+        host::link(kept, name).at("write", name).map_err(unusable)
+    }
+
+    fn link_files(&self, kept: &Path, folder: &Path) -> Result<(), Error> {
+        for entry in walkdir::WalkDir::new(kept) {
+            let entry = entry.at("read", kept).map_err(unusable)?;
+            let name = folder.join(entry.path().strip_prefix(kept).unwrap_or(entry.path()));
+            match entry.file_type().is_dir() {
+                true => make_open_folder(&name)?,
+                false if name.is_symlink() => {}
+                false => self.link(entry.path(), &name)?,
+            }
+        }
+        Ok(())
     }
 
     fn new_workspace(&self) -> Result<TempDir, Error> {

@@ -39,19 +39,44 @@ pub(crate) fn with_exit_judged(test: &Test, run: Run) -> (Run, bool) {
     }
 }
 
-pub(crate) fn unmatched(patterns: &[Pattern], answer: &Blob, run: &Run) -> Result<Option<Complaint>, Error> {
+fn demand(stream: &str, pattern: &Pattern) -> String {
+    let (text, verb) = pattern.parts();
+    let quoted: String = text.chars().take(QUOTED).chain(text.chars().nth(QUOTED).map(|_| '…')).collect();
+    format!("{stream} should {verb} `{}`", quoted.replace('\n', "\\n"))
+}
+
+pub(crate) fn unmatched(
+    test: &Test,
+    patterns: &[Pattern],
+    answer: &Blob,
+    run: &Run,
+) -> Result<Option<Complaint>, Error> {
     let output = String::from_utf8_lossy(&run.output.bytes()?).replace("\r\n", "\n");
-    if patterns.iter().any(|pattern| pattern.accepts(&output)) {
+    let accepts = |text: &str| patterns.iter().any(|pattern| pattern.accepts(text));
+    // The order in which two streams were written is lost, so either may have come last.
+    let is_on_terminal = test.arguments.expected.is_on_terminal && !run.stderr.is_empty();
+    let readings =
+        if is_on_terminal { vec![output.clone() + &run.stderr, run.stderr.clone() + &output] } else { vec![output] };
+    if readings.iter().any(|reading| accepts(reading)) {
         return Ok(None);
     }
-    let Some((text, verb)) = patterns.first().map(Pattern::parts) else {
-        return Ok(Some(format!("it ended with {}", run.cause()).into()));
+    let Some(pattern) = patterns.first() else { return Ok(Some(format!("it ended with {}", run.cause()).into())) };
+    let note = match is_on_terminal {
+        true => ". Standard error counts as output here",
+        false if !run.stderr.is_empty() && accepts(&run.stderr) => {
+            ". That went to standard error, which does not count"
+        }
+        false => "",
     };
-    let quoted: String = text.chars().take(QUOTED).chain(text.chars().nth(QUOTED).map(|_| '…')).collect();
-    let is_misplaced = !run.stderr.is_empty() && patterns.iter().any(|pattern| pattern.accepts(&run.stderr));
-    let note = if is_misplaced { ". That went to standard error, which does not count" } else { "" };
-    let words = format!("the output should {verb} `{}`{note}", quoted.replace('\n', "\\n"));
-    Ok(Some(Complaint { words, texts: Some([answer.clone(), run.output.clone()]) }))
+    Ok(Some(Complaint {
+        words: demand("the output", pattern) + note,
+        texts: Some([answer.clone(), run.output.clone()]),
+    }))
+}
+
+pub(crate) fn wrong_stderr(test: &Test, run: &Run) -> Option<Complaint> {
+    let pattern = test.arguments.expected.stderr.as_ref()?;
+    (!pattern.accepts(&run.stderr.replace("\r\n", "\n"))).then(|| demand("standard error", pattern).into())
 }
 
 /// Text is compared as outputs are, and anything else byte for byte.
@@ -84,6 +109,14 @@ pub(crate) fn unwritten(test: &Test, comparison: &Comparison, run: &Run) -> Resu
 
 /// A test's input as a reader needs it: with its arguments and files, if it has any.
 pub fn shown_input(test: &Test) -> Result<Blob, Error> {
+    if let Some(command) = &test.arguments.command {
+        let input = if test.input.is_empty() {
+            String::new()
+        } else {
+            format!("[standard input]\n{}", String::from_utf8_lossy(&test.input.head(4096)?))
+        };
+        return Ok(Blob::from_bytes(format!("[command] {command}\n{input}").into_bytes()));
+    }
     if test.arguments.program.is_empty() && test.files.is_empty() {
         return Ok(test.input.clone());
     }

@@ -37,6 +37,19 @@ impl Judging {
             CodeCheck::Style { command, files } => style(source, program, command, files),
             CodeCheck::Sanitizers if settings.sanitize.is_none() => Ok(CheckOutcome::Passed),
             CodeCheck::Warnings if settings.strict.is_none() => Ok(CheckOutcome::Passed),
+            CodeCheck::Warnings
+                if program
+                    .source
+                    .interface
+                    .project()
+                    .and_then(|project| project.testing())
+                    .is_some_and(|testing| testing.takes_flags) =>
+            {
+                warnings(source, program)
+            }
+            _ if program.examination.is_some() => {
+                Err(Error::problem("the judge cannot add flags to the build of these unit tests".into()))
+            }
             _ if program.source.project == Some(Project::Make) => {
                 Err(Error::problem("the judge cannot add flags to a Makefile's build".into()))
             }
@@ -111,9 +124,13 @@ fn warnings(source: &Source, program: &Program) -> Result<CheckOutcome, Error> {
     let mut plan = BuildPlan { variant: Variant::Twin, ..program.plan.clone() };
     plan.flags.retain(|flag| known(|lore| lore.flags_that_silence_warnings).all(|silencing| flag != silencing));
     plan.source.add_flags(source.language.settings.strict.iter().flatten());
-    let Built::Rejected(error) = program.engine.program(plan, &program.rule_set)? else {
-        return Ok(CheckOutcome::Passed);
+    let built = match &source.language.settings.strict {
+        Some(flags) if program.examination.is_some() => {
+            program.engine.build_in_project(&program.source, &program.rule_set, flags)?
+        }
+        _ => program.engine.program(plan, &program.rule_set)?,
     };
+    let Built::Rejected(error) = built else { return Ok(CheckOutcome::Passed) };
     if error.at_limit {
         return Err(Error::machine(error.message));
     }

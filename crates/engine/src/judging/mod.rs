@@ -107,6 +107,7 @@ impl Judging {
             self.run_tests(program, tests, stop)?.into_iter().map(|test| (test.checked_run, test.result)).unzip();
         let silent = |checked_run: &CheckedRun| checked_run.verdict == Verdict::WA && checked_run.run.output.is_empty();
         if !checked_runs.is_empty()
+            && program.examination.is_none()
             && checked_runs.iter().all(|checked_run| checked_run.run.failure.is_some() || silent(checked_run))
         {
             // A runtime that cannot start looks just like this.
@@ -116,6 +117,10 @@ impl Judging {
         TestResult::keep_first_evidence(&mut results);
         for (checked_run, result) in checked_runs.iter().zip(&mut results).filter(|(_, result)| result.input.is_some())
         {
+            if let Some(examination) = &program.examination {
+                result.hints = examination.hints(checked_run);
+                continue;
+            }
             let Some(advise) = self.advise else { break };
             let what = format!("the hints for {}", program.source.name);
             let hints = program.engine.context.extra(&what, || advise(program, problem, checked_run, &checked_runs))?;
@@ -135,7 +140,16 @@ impl Judging {
             if at > last.load(Ordering::Relaxed) {
                 return Ok(None);
             }
-            let mut checked_run = test_runner.try_fairly(program, test, &self.problem.limits)?;
+            let usual = self.problem.limits;
+            let limits = Limits { time: test.arguments.time_limit.unwrap_or(usual.time), ..usual };
+            let mut checked_run = test_runner.try_fairly(program, test, &limits)?;
+            let is_next_known = || {
+                program
+                    .examination
+                    .as_ref()
+                    .zip(tests.get(at + 1))
+                    .is_some_and(|(examination, next)| examination.has_run(next))
+            };
             // Of those with its verdict that have ended so far. One that is displaced has had its evidence kept in vain.
             let is_first =
                 *lock(&firsts).entry(checked_run.verdict).and_modify(|first| *first = at.min(*first)).or_insert(at)
@@ -150,7 +164,7 @@ impl Judging {
             let is_last = match (checked_run.verdict, stop) {
                 (Verdict::TLE, Stop::AfterTimeouts(most)) => timeouts.fetch_add(1, Ordering::Relaxed) + 1 >= most,
                 (verdict, Stop::AtFirstFailure) => verdict != Verdict::AC,
-                (_, Stop::After(time)) if started.elapsed() >= time => true,
+                (_, Stop::After(time)) if started.elapsed() >= time && !is_next_known() => true,
                 (verdict, _) => verdict == Verdict::JE,
             };
             if is_last {
@@ -159,10 +173,17 @@ impl Judging {
             program.engine.context.emit(EventKind::TestFinished(result.clone().into()));
             Ok(Some(Finished { at, checked_run, result }))
         };
-        // The bridge hands the tests out in order.
-        let done: Vec<_> = tests.iter().enumerate().par_bridge().map(run_test).collect::<Result<_, Error>>()?;
+        let done: Result<Vec<_>, Error> = match &program.examination {
+            // One process runs many of its tests, so other threads would only wait for that.
+            Some(examination) if tests.iter().any(|test| test.arguments.unit_test.is_some()) => {
+                examination.keep_only(tests);
+                tests.iter().enumerate().map(run_test).collect()
+            }
+            // The bridge hands the tests out in order.
+            _ => tests.iter().enumerate().par_bridge().map(run_test).collect(),
+        };
         let mut done: Vec<_> =
-            done.into_iter().flatten().filter(|test| test.at <= last.load(Ordering::Relaxed)).collect();
+            done?.into_iter().flatten().filter(|test| test.at <= last.load(Ordering::Relaxed)).collect();
         done.sort_by_key(|test| test.at);
         Ok(done)
     }

@@ -38,7 +38,8 @@ fn chosen(group: &Group, tests: &[Test]) -> Result<Vec<usize>, Error> {
             || test.name.starts_with(&group.prefix())
             || group.tests.is_empty() && group.is_folder_of(test)
     };
-    Ok((0..tests.len()).filter(|at| belongs(&tests[*at])).collect())
+    let may_belong = |test: &Test| !group.only_unit_tests || test.arguments.unit_test.is_some();
+    Ok((0..tests.len()).filter(|at| belongs(&tests[*at]) && may_belong(&tests[*at])).collect())
 }
 
 /// Tests weigh alike, unless any is given a weight.

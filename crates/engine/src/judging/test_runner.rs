@@ -51,6 +51,14 @@ impl TestRunner {
 
     /// Runs a program on a test so that the verdict does not depend on what else was running, and checks the run.
     pub fn try_fairly(&self, program: &Program, test: &Test, limits: &Limits) -> Result<CheckedRun, Error> {
+        if let Some(examination) = &program.examination {
+            return match (&test.arguments.unit_test, &test.arguments.command) {
+                (Some(id), _) => examination.check(test, id, limits),
+                (_, line) => {
+                    self.check(test, examination.run_command(line.as_deref().unwrap_or_default(), test, limits)?)
+                }
+            };
+        }
         let checked_run = self.run_and_check(program, test, limits)?;
         self.check_refusal(program, &checked_run, limits).map(|()| checked_run)
     }
@@ -110,8 +118,8 @@ impl TestRunner {
 
     /// The same by a checker that may be warm, whose decision then only suggests.
     pub fn check_with(&self, test: &Test, run: Run, start: Start) -> Result<CheckedRun, Error> {
-        if let Some((framework, name)) = self.interface.unit_tests.as_ref().zip(test.arguments.unit_test.as_ref()) {
-            return Ok(CheckedRun::unchecked(test, unit_tests::with_reported_outcome(framework, name, run)));
+        if let Some(name) = &test.arguments.unit_test {
+            return Ok(CheckedRun::unchecked(test, unit_tests::command::with_reported_outcome(name, run)));
         }
         let (run, is_settled) = cases::with_exit_judged(test, run);
         // A result of the wrong type is worded like any other wrong result.
@@ -126,7 +134,7 @@ impl TestRunner {
         let mut complaint = None;
         match (&test.arguments.expected.output, &self.checker, &self.interface.function) {
             (Output::Unchecked, ..) => {}
-            (Output::AnyOf(patterns), ..) => complaint = cases::unmatched(patterns, answer, &run)?,
+            (Output::AnyOf(patterns), ..) => complaint = cases::unmatched(test, patterns, answer, &run)?,
             (_, Some(checker), _) => decision = Some(checker.check(test, &run.output, start)?),
             (.., Some(signature)) => complaint = wrong_result(signature, &self.comparison, &test.input, answer, &run)?,
             _ => difference = self.compare(test, answer, &run.output)?,
@@ -135,7 +143,7 @@ impl TestRunner {
             && difference.is_none()
             && decision.as_ref().is_none_or(|decision| decision.verdict == Verdict::AC)
         {
-            complaint = cases::unwritten(test, &self.comparison, &run)?;
+            complaint = cases::unwritten(test, &self.comparison, &run)?.or_else(|| cases::wrong_stderr(test, &run));
         }
         Ok(match complaint {
             Some(complaint) => CheckedRun::complained_of(test, run, complaint),

@@ -10,8 +10,10 @@ use crate::{Mode, Program, Run, function};
 
 impl Program {
     pub fn run(&self, invocation: &Invocation, limits: &Limits, mode: Mode) -> Result<Run, Error> {
-        if self.source.interface.unit_tests.is_some() {
-            return self.run_unit_test(invocation, limits, mode);
+        if self.examination.is_some() {
+            return Err(Error::usage("usage", "a submission to unit tests takes no input. Use `judge run`"));
+        } else if self.source.interface.test_command().is_some() {
+            return self.run_test_command(invocation, limits, mode);
         }
         self.interpreted(self.run_as_given(&self.adapted(invocation)?, limits, mode)?)
     }

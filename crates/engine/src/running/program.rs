@@ -37,6 +37,8 @@ pub struct Program {
     calling_key: String,
     /// The one run of a command that has all the unit tests.
     pub(crate) whole_run: Mutex<Option<crate::Run>>,
+    /// For a submission to a project, which is run by that alone.
+    pub(crate) examination: Option<crate::unit_tests::Examination>,
     environment: Vec<String>,
     pub(crate) rule_set: String,
     /// For building it again, should its files be taken from the cache.
@@ -69,16 +71,24 @@ pub(crate) fn environment(
     all.into_iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name}={value}")).collect()
 }
 
+/// An environment with some settings in the place of its own.
+pub(crate) fn with_settings(mut environment: Vec<String>, settings: &[String]) -> Vec<String> {
+    let name = |setting: &String| setting.split('=').next().map(String::from);
+    environment.retain(|own| settings.iter().all(|other| name(other) != name(own)));
+    environment.extend_from_slice(settings);
+    environment
+}
+
 fn template(source: &Source) -> Vec<String> {
     let mut template = match source.project {
         Some(Project::Make) => vec!["{dir}/{entry}".into()],
         _ => source.language.settings.run.clone().unwrap_or_default(),
     };
-    let Some(framework) = &source.interface.unit_tests else { return template };
+    let Some(words) = source.interface.test_command() else { return template };
     if let Some(classes) = source.language.classes() {
-        (classes.for_unit_tests)(&mut template, source.driver.as_ref().map_or(&[], |driver| &driver.libraries));
+        (classes.for_unit_tests)(&mut template);
     }
-    crate::unit_tests::command(framework, template)
+    crate::unit_tests::command::filled(words, &template)
 }
 
 /// The language and the tools that run a program. A script's `#!` line may choose others than those that built it.
@@ -134,7 +144,8 @@ impl Program {
         let layout = Layout {
             readable: tools.readable.iter().cloned().chain([folder.clone()]).collect(),
             workspace: None,
-            builds: false,
+            // A command of unit tests may run a compiler.
+            builds: source.interface.test_command().is_some(),
             empty: engine.cache.empty.clone(),
             processes: if forks { Processes::Allowed } else { Processes::Denied },
             reads_proc: variant == Variant::Sanitized
@@ -165,6 +176,7 @@ impl Program {
             entry,
             calling_key: source.calling_key()?,
             whole_run: Mutex::default(),
+            examination: None,
             environment,
             rule_set: rule_set.into(),
             plan,

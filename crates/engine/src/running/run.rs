@@ -67,20 +67,26 @@ impl Run {
         }
     }
 
-    /// Why the program was killed comes first, and the figures second.
-    pub(crate) fn new(
-        program: &Program,
-        RunReport { ending, usage, stderr }: RunReport,
-        output: Blob,
-        limits: Limits,
-    ) -> Self {
-        let settings = &program.source.language.settings;
+    pub(crate) fn new(program: &Program, report: RunReport, output: Blob, limits: Limits) -> Self {
+        let stderr = &report.stderr;
         let stderr = if stderr.is_empty() {
             String::new()
         } else {
             let folder = format!("{}/", program.folder.display());
-            program.source.in_own_terms(&String::from_utf8_lossy(&stderr).replace(&folder, ""))
+            program.source.in_own_terms(&String::from_utf8_lossy(stderr).replace(&folder, ""))
         };
+        Self::of_report(&program.source.language.settings, &report, stderr, output, limits)
+    }
+
+    /// Why the program was killed comes first, and the figures second.
+    pub(crate) fn of_report(
+        settings: &judge_languages::LanguageSettings,
+        report: &RunReport,
+        stderr: String,
+        output: Blob,
+        limits: Limits,
+    ) -> Self {
+        let RunReport { ending, usage, .. } = *report;
         let said = |pattern: &Option<String>| first_match(pattern.as_ref()?, &stderr);
         let crash = || match said(&settings.out_of_memory) {
             Some(_) => Verdict::MLE,

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use judge_files::{file_name, path_text};
+use judge_languages::testing::is_tested_source;
 use judge_languages::{Driver, INCLUDED, Kit, Project, Staging};
 use judge_model::{Blob, Error, Files, Key};
 use judge_problem::Interface;
@@ -100,8 +101,10 @@ impl Source {
         mut files: Files,
         main: &str,
     ) -> Result<Self, Error> {
-        files.retain(|_, file| is_project_file(file));
-        for file in files.values_mut() {
+        let is_tested = project == Project::Tested;
+        files.retain(|_, file| is_tested || is_project_file(file));
+        // A teacher's tests get the data as it was handed in.
+        for (_, file) in files.iter_mut().filter(|(path, _)| !is_tested || *path == main || is_tested_source(path)) {
             *file = Blob::from_bytes(language.convert(&file.bytes()?).bytes);
         }
         if !files.contains_key(main) {
@@ -241,7 +244,10 @@ impl Source {
             .iter()
             .zip(&self.renamed)
             .filter_map(|(path, (_, original))| Some((original.as_str(), self.files.get(path)?)));
-        let others = self.files.iter().filter(|(path, _)| !self.compiled.contains(path) && !path.starts_with(INCLUDED));
+        let is_shown = |path: &str| {
+            !path.starts_with(INCLUDED) && (self.project != Some(Project::Tested) || is_tested_source(path))
+        };
+        let others = self.files.iter().filter(|(path, _)| !self.compiled.contains(path) && is_shown(path));
         renamed.chain(others.map(|(path, blob)| (path.as_str(), blob))).collect()
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use judge_files::{file_name, is_binary};
-use judge_languages::{Project, Start, built_ins, is_header, known};
+use judge_languages::{Project, is_header, known};
 use judge_model::{Blob, Error, Files};
-use judge_problem::{Code, Framework, Interface, Problem};
+use judge_problem::{Code, Interface, Problem};
 use judge_syntax::{Import, Syntax};
 
 use super::Source;
@@ -89,17 +89,16 @@ impl Overlay {
 fn make_way(code: &mut Code, included: &Files, language: &Language, interface: &Interface) {
     let mut replaced: Vec<String> = included.keys().map(|path| last_part(path)).collect();
     replaced.retain(|name| language.modules().is_none_or(|modules| name != modules.package_marker));
-    if interface.unit_tests.is_some() {
-        let testing = built_ins().filter_map(|built_in| built_in.unit_testing);
-        replaced.extend(testing.flat_map(|testing| testing.forbidden_files).map(|name| name.to_string()));
-    }
-    code.files.retain(|path, _| !replaced.contains(&last_part(path)) || *path == code.compiled[0]);
+    let is_setting = |path: &str| {
+        interface.unit_tests.is_some() && judge_languages::testing::is_test_setting(path) && !Project::is_makefile(path)
+    };
+    code.files.retain(|path, _| !replaced.contains(&last_part(path)) && !is_setting(path) || *path == code.compiled[0]);
     code.compiled.retain(|path| code.files.contains_key(path));
 }
 
 /// The teacher's file that the program starts in, if there is one.
 fn driver_among<'a>(teachers: &[Part<'a>], language: &Language, interface: &Interface) -> Option<&'a String> {
-    if interface.function.is_some() || matches!(interface.unit_tests, Some(Framework::Known(_))) {
+    if interface.function.is_some() {
         return None;
     }
     let is_driver = |part: &&Part<'_>| {
@@ -116,6 +115,11 @@ impl Source {
         let in_packages = self.language.built_in().and_then(|built_in| built_in.packages.include_folder);
         let folders = [Some(self.language.name.as_str()), in_packages, Some("default")];
         let included = folders.into_iter().flatten().find_map(|name| problem.included.get(name));
+        // Its files are laid into a project when it is built.
+        if problem.interface.project().is_some() {
+            let data = problem.included.get("default").cloned().unwrap_or_default();
+            return Ok(Self { data, interface: problem.interface.clone().into(), ..self.clone() });
+        }
         let mut source = self.in_encoding_of(problem)?;
         if included.is_some() || problem.interface.unit_tests.is_some() {
             source = source.overlaid(included.unwrap_or(&Files::new()), &problem.interface, languages)?;
@@ -188,11 +192,7 @@ impl Source {
             && let Some(modules) = language.modules()
         {
             let source = Self { is_driven, ..Self::unrenamed(&self.name, of_source, code.files, vec![main]) };
-            let start = match (&interface.unit_tests, driver) {
-                (Some(Framework::Known(id)), _) => Start::Framework(id),
-                (_, Some(path)) => Start::Driver(path),
-                (_, None) => return Ok(source),
-            };
+            let Some(start) = driver else { return Ok(source) };
             let mut kit = source.kit();
             (modules.add_start)(&mut kit, start, &requested(teachers.iter().map(|part| &added[part.path]), language)?);
             return Ok(source.with_kit(kit));

@@ -94,6 +94,15 @@ fn scripted(engine: &Engine, problem: &Problem) -> Result<Vec<Test>, Error> {
     problem.scripted.par_iter().with_max_len(1).map(make).collect()
 }
 
+/// Gives a problem what only running its programs can tell: a time limit that is to be inferred, and its project's tests.
+pub fn settle(engine: &Engine, problem: &mut Problem) -> Result<(), Error> {
+    // Tests that cannot be listed are reported by whatever is judged next.
+    if let Ok(Some(survey)) = judge_model::catch_fault(unit_tests::survey(engine, problem))? {
+        problem.adopt_survey(survey)?;
+    }
+    timing::infer_time_limit(engine, problem)
+}
+
 impl Suite {
     /// These tests, scored as the problem says.
     pub fn of_tests(engine: &Engine, problem: &Problem, tests: Vec<Test>) -> Result<Self, Error> {
@@ -106,12 +115,16 @@ impl Suite {
 
     /// Every test with its answer.
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        if problem.interface.project().is_some() {
+            let problem = unit_tests::settled(engine, problem)?;
+            return Self::of_tests(engine, &problem, problem.tests.clone());
+        }
         if problem.interface.unit_tests.is_some() {
             let solver = ReferenceRunner::new(engine, problem)?;
             return Self::of_tests(
                 engine,
                 problem,
-                unit_tests::tests(problem, solver.as_ref().and_then(ReferenceRunner::program))?,
+                unit_tests::command::tests(problem, solver.as_ref().and_then(ReferenceRunner::program))?,
             );
         }
         let makers = problem.test_makers()?;

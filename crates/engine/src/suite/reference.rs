@@ -64,6 +64,10 @@ impl Answer {
 impl ReferenceRunner {
     /// Builds a problem's reference, and checks it on the samples.
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Option<Self>, Error> {
+        // The survey of a project's tests tries its reference, which has no answers to give.
+        if problem.interface.project().is_some() {
+            return Ok(None);
+        }
         let build = |tool| {
             let source = Source {
                 is_reference: true,

@@ -13,7 +13,7 @@ use crate::{Built, Engine, Program, Source, TestRunner};
 const LONGEST: Duration = Duration::from_secs(60);
 
 /// Sets the time limit, if it is to be inferred. It is measured once for each set of programs and tests.
-pub fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<(), Error> {
+pub(super) fn infer_time_limit(engine: &Engine, problem: &mut Problem) -> Result<(), Error> {
     if !problem.timing.inferred {
         return Ok(());
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use judge_engine::{Engine, ReferenceRunner, Source, Subject, Suite, conclude, infer_time_limit};
+use judge_engine::{Engine, ReferenceRunner, Source, Subject, Suite, conclude, settle};
 use judge_files::path_text;
 use judge_grading::{Assignment, Job, LocalService, Order, run_all};
 use judge_model::{Blob, Error, Excerpt, Judged, Verdict, catch_fault};
@@ -80,7 +80,7 @@ impl Run {
         let mut problem = problem?;
         engine.languages.rules(&problem.rules, "")?;
         engine.boxes.tier()?;
-        infer_time_limit(&engine, &mut problem)?;
+        settle(&engine, &mut problem)?;
 
         engine.context.stage("building", None);
         // Building is what judging would do first, and its result waits in the cache.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use judge_engine::{Engine, infer_time_limit};
+use judge_engine::{Engine, settle};
 use judge_model::{Added, Check, Error, Standing, Time, UsageError, Verification, catch_fault};
 use judge_problem::{Answers, PackageFormat, Problem};
 use judge_setter::{Mutating, Thoroughness};
@@ -121,7 +121,7 @@ impl Verify {
         let flags = ProblemFlags { max: Vec::new(), ..self.problem.clone() };
         let mut problem = session.load(name, &flags, Answers::Required)?;
         engine.languages.rules(&problem.rules, "")?;
-        infer_time_limit(engine, &mut problem)?;
+        settle(engine, &mut problem)?;
         Ok(problem)
     }
 

@@ -47,6 +47,8 @@ pub enum Project {
     /// By its language's [manifest](Building::manifest). Ledgers and a cluster's messages have it under this other name.
     #[serde(rename = "Cargo")]
     Manifest,
+    /// By the teacher's project, whose unit tests it is for.
+    Tested,
 }
 
 impl Project {
@@ -88,6 +90,13 @@ pub struct Job<'a> {
     pub environment: Vec<String>,
 }
 
+/// How a tool ended, and all that it printed: standard output, and then standard error.
+pub struct Heard {
+    pub is_success: bool,
+    /// Paths in it start from the workspace.
+    pub text: String,
+}
+
 /// A folder in the cache, and what its maker noted of it.
 pub struct Kept {
     pub folder: PathBuf,
@@ -102,6 +111,15 @@ pub trait Workshop {
     /// The path of the language's compiler.
     fn compiler(&self) -> String;
 
+    /// The path of the language's runtime.
+    fn runtime(&self) -> String;
+
+    /// Fills in the placeholders of the language's table, such as `{packages}`.
+    fn fill(&self, template: &str) -> String;
+
+    /// What the toolchain says of its version.
+    fn version(&self) -> &str;
+
     /// Looks beside the compiler, and then along the `PATH`.
     fn find_program(&self, name: &str) -> Option<PathBuf>;
 
@@ -110,6 +128,18 @@ pub trait Workshop {
     fn ask(&self, program: &Path, arguments: &[String]) -> Result<Result<String, String>, Error>;
 
     fn run(&self, job: Job<'_>) -> Result<Compiled, Error>;
+
+    /// The same where what it prints is wanted.
+    fn hear(&self, job: Job<'_>) -> Result<Heard, Error>;
+
+    /// A new workspace with these files in it, which a box may change.
+    fn workspace_with(&self, files: &Files) -> Result<TempDir, Error>;
+
+    /// Makes a name in a workspace lead to a kept file or folder.
+    fn link(&self, kept: &Path, name: &Path) -> Result<(), Error>;
+
+    /// Gives a folder of a workspace a link to each file under a kept one, so that a tool can add to them and change none.
+    fn link_files(&self, kept: &Path, folder: &Path) -> Result<(), Error>;
 
     fn new_workspace(&self) -> Result<TempDir, Error>;
 
@@ -130,4 +160,24 @@ pub trait Workshop {
 
     /// Tells the user what the wait is for.
     fn status(&self, text: String);
+}
+
+impl<'a> Job<'a> {
+    /// One that needs nothing but its toolchain.
+    pub(crate) fn new(command: impl IntoIterator<Item = impl Into<String>>, workspace: &'a Path) -> Self {
+        let command = command.into_iter().map(Into::into).collect();
+        Self { command, workspace, readable: Vec::new(), environment: Vec::new() }
+    }
+}
+
+impl dyn Workshop + '_ {
+    /// [`Workshop::kept`], for what no submission has a part in.
+    pub(crate) fn made_once(
+        &self,
+        shelf: &'static str,
+        key: Key,
+        make: impl Fn(&Path) -> Result<Vec<String>, Error>,
+    ) -> Result<Kept, Error> {
+        self.kept(shelf, key, &|folder| make(folder).map(Ok))?.map_err(|error| Error::machine(error.message))
+    }
 }

@@ -62,8 +62,8 @@ pub struct Classes {
     pub entry_point: fn(&Path, &str) -> Result<Option<String>, Error>,
     /// The class that has a function.
     pub holder: fn(&Path, &Signature) -> Result<Option<String>, Error>,
-    /// Readies the command that runs a program for unit tests, with these archives.
-    pub for_unit_tests: fn(&mut Vec<String>, &[String]),
+    /// Readies the command that runs a program for a teacher's test command.
+    pub for_unit_tests: fn(&mut Vec<String>),
 }
 
 /// For a runtime whose files import each other by their paths, and are read as text when they are run.
@@ -73,15 +73,7 @@ pub struct Modules {
     /// A pattern whose group is a file's declaration of its encoding.
     pub encoding_declaration: &'static str,
     pub utf8_declaration: &'static str,
-    /// Adds the script that starts the teacher's code. It is given the modules that the teacher's files ask for.
-    pub add_start: fn(&mut Kit, Start<'_>, &[String]),
-}
-
-/// The teacher's code that imports a submission.
-#[derive(Clone, Copy)]
-pub enum Start<'a> {
-    /// By its path.
-    Driver(&'a str),
-    /// By its [id](crate::Framework::id).
-    Framework(&'a str),
+    /// Adds the script that starts the teacher's driver. It is given the driver's path, and the modules that the
+    /// teacher's files ask for.
+    pub add_start: fn(&mut Kit, &str, &[String]),
 }

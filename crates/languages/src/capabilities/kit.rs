@@ -23,8 +23,6 @@ pub struct Driver {
     pub entry: Option<&'static str>,
     /// Files to add to those that the compiler makes.
     pub built: Files,
-    /// The paths of the archives that it is run with.
-    pub libraries: Vec<String>,
     /// For a driver that runs a script piece by piece, the bytes of the top-level statements to run.
     pub statements: Vec<[usize; 2]>,
 }

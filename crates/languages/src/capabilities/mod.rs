@@ -9,22 +9,21 @@ mod kit;
 mod lore;
 mod packages;
 mod twins;
-mod unit_tests;
 
 use judge_syntax::Grammar;
 
-pub use self::building::{Build, BuildPackage, Building, Compiled, Job, Kept, Make, Prepare, Project, Workshop};
+pub use self::building::{Build, BuildPackage, Building, Compiled, Heard, Job, Kept, Make, Prepare, Project, Workshop};
 pub use self::calling::{Calling, Misfit, Request, Submission, Undriven, definitions};
 pub(crate) use self::debugging::quoted;
 pub use self::debugging::{Debugger, Debugging, StartDebugger};
-pub use self::family::{Classes, Family, Launch, Modules, Server, Start};
+pub use self::family::{Classes, Family, Launch, Modules, Server};
 pub use self::files::{Headers, Imports, Naming, StagedName, Staging, Wanted};
 pub use self::kit::{Driver, Kit, OwnCode};
 pub use self::lore::{Lore, Meaning, Runner, Shim};
 pub use self::packages::{Packages, Portable};
 pub use self::twins::{Declare, Support, Twins};
-pub use self::unit_tests::{Discovered, FoundTest, Framework, TestFile, UnitTesting};
 use crate::LanguageSettings;
+use crate::testing::UnitTesting;
 
 /// All that the judge knows of one language.
 pub struct BuiltIn {
@@ -44,6 +43,8 @@ pub struct BuiltIn {
     pub adopts: Option<fn(&LanguageSettings) -> bool>,
     /// Whether a file, by its name and its text, is in this language though its extension is another's.
     pub claims: Option<fn(&str, &str) -> bool>,
+    /// For a source that may be saved inside a document, such as a notebook: its code, if a text is one.
+    pub unwrap: Option<fn(&str) -> Option<String>>,
     pub building: Building,
     pub packages: Packages,
     pub lore: Lore,
@@ -64,6 +65,7 @@ impl BuiltIn {
             naming: None,
             adopts: None,
             claims: None,
+            unwrap: None,
             building: Building::NONE,
             packages: Packages::NONE,
             lore: Lore::NONE,

@@ -84,22 +84,3 @@ fn functions_are_found_with_their_owners_and_parameters() {
     assert_eq!(functions("javascript", "var f = function(a) {}; let x = 1; const g = () => 1;"), ["f()", "g()"]);
     assert_eq!(functions("kotlin", "class S {\n fun f(a: Int) = a\n}\n"), ["S.f()"]);
 }
-
-fn unit_tests(language: &str, text: &str) -> Vec<String> {
-    Parsed::parse(grammar(language), text.as_bytes()).unwrap().unit_tests().iter().map(|path| path.join(".")).collect()
-}
-
-#[test]
-fn python_tests_include_inherited_ones_and_no_skipped_ones() {
-    let text = "def test_a(): pass\ndef helper(): pass\n@pytest.mark.skip(reason='x.y')\ndef test_b(): pass
-@pytest.mark.parametrize('x', [1])\ndef test_c(x): pass
-class Shared:\n    def test_d(self): pass\nclass Stack(Shared, unittest.TestCase):\n    def test_e(self): pass\n";
-    assert_eq!(unit_tests("python", text), ["test_a", "test_c", "Stack.test_d", "Stack.test_e"]);
-}
-
-#[test]
-fn junit_tests_include_nested_ones_and_no_disabled_ones() {
-    let text = "class T { @Test void a() {} void b() {} @Disabled @Test void c() {}
-            @Nested class N { @org.junit.jupiter.params.ParameterizedTest(name = \"x\") void d(int x) {} } }";
-    assert_eq!(unit_tests("java", text), ["T.a", "T.N.d"]);
-}

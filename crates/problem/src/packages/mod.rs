@@ -78,7 +78,7 @@ pub(crate) fn read(
         }
         _ => {
             let path = autograding::PLACES.into_iter().map(|place| folder.join(place)).find(|path| path.is_file());
-            path.map(|path| autograding::read(&path, with_submissions(problem))).transpose()
+            path.map(|path| autograding::read(folder, &path, with_submissions(problem))).transpose()
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Moodle VPL's `vpl_evaluate.cases`, read as VPL's `vpl_evaluate.cpp` reads it.
+//! Moodle VPL's `vpl_evaluate.cases`, read as VPL's two evaluators read it: the usual one, and GIOTES, which adds to it.
 
 use judge_model::UsageError;
 
@@ -10,6 +10,33 @@ pub(crate) const FILE: &str = "vpl_evaluate.cases";
 /// The maximum grade that VPL's evaluator assumes.
 const USUAL_POINTS: f64 = 10.0;
 
+/// Settings of GIOTES that only change the words of its report.
+const FOR_REPORTS: [&str; 10] = [
+    "passmessage",
+    "timeoutmessage",
+    "failexitcodemessage",
+    "finalreportmessage",
+    "casetitleformat",
+    "failmark",
+    "passmark",
+    "errormark",
+    "timeoutmark",
+    "multilineend",
+];
+/// Those that only GIOTES has, besides. In a file with any of them, each setting ends the value before it.
+const OF_GIOTES: [&str; 3] = ["timelimit", "failoutputmessage", "programargs"];
+const OF_BOTH: [&str; 9] = [
+    "case",
+    "input",
+    "output",
+    "gradereduction",
+    "failmessage",
+    "expectedexitcode",
+    "programarguments",
+    "programtorun",
+    "variation",
+];
+
 struct Setting {
     line: usize,
     /// In lower case, and without spaces.
@@ -18,7 +45,7 @@ struct Setting {
 }
 
 fn tag(line: &str) -> Option<(String, &str)> {
-    let (name, value) = line.split_once('=')?;
+    let (name, value) = line.split_once('=').filter(|_| !line.trim_start().starts_with('#'))?;
     Some((name.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase(), value))
 }
 
@@ -27,10 +54,33 @@ fn settings(text: &str) -> Vec<Setting> {
     let mut lines = (1..).zip(text.lines()).peekable();
     let mut found = Vec::new();
     let mut marks = [String::new(), String::new()];
+    let is_of_giotes = |name: &str| FOR_REPORTS.contains(&name) || OF_GIOTES.contains(&name);
+    let is_for_giotes = text.lines().filter_map(tag).any(|(name, _)| is_of_giotes(&name));
+    let is_known = |line: &str| tag(line).is_some_and(|(name, _)| is_of_giotes(&name) || OF_BOTH.contains(&&*name));
+    let mut next_end = None;
     while let Some((number, line)) = lines.next() {
         let Some((name, value)) = tag(line) else { continue };
         let mut value = value.to_owned();
         match &*name {
+            "multilineend" => next_end = Some(value.trim().to_owned()),
+            "input"
+            | "output"
+            | "failmessage"
+            | "failoutputmessage"
+            | "passmessage"
+            | "timeoutmessage"
+            | "failexitcodemessage"
+            | "finalreportmessage"
+                if is_for_giotes =>
+            {
+                let end = next_end.take();
+                let goes_on = |line: &str| end.as_ref().map_or_else(|| !is_known(line), |end| line.trim() != end);
+                while let Some((_, line)) = lines.next_if(|(_, line)| goes_on(line)) {
+                    value.extend(["\n", line]);
+                }
+                value.extend((name == "input").then_some('\n'));
+                found.push(Setting { line: number, key: name, value });
+            }
             "inputend" | "outputend" => marks[usize::from(name == "outputend")] = value.trim().into(),
             "input" | "output" => {
                 let mark = Some(&marks[usize::from(name == "output")]).filter(|mark| !mark.is_empty());
@@ -103,14 +153,23 @@ pub(super) fn read(
 ) -> Result<Problem, UsageError> {
     let settings = settings(&package.text(path)?.unwrap_or_default());
     let mut assumed_points = false;
-    for case in settings.chunk_by(|_, next| next.key != "case") {
+    let mut cases = settings.chunk_by(|_, next| next.key != "case").peekable();
+    // Settings above the first case hold for all. With an input and an output, they are a case without a name.
+    let is_defaults = |block: &&[Setting]| {
+        block[0].key != "case"
+            && block.len() < settings.len()
+            && !["input", "output"].iter().all(|key| block.iter().any(|setting| setting.key == *key))
+    };
+    let defaults = cases.next_if(is_defaults).unwrap_or_default();
+    for case in cases {
         let mut name = String::new();
         let mut input = String::new();
         let mut outputs = Vec::new();
         let mut left_out = None;
-        let mut arguments =
-            Arguments { expected: Expected { exit: Exit::Any, ..Expected::default() }, ..Arguments::default() };
-        for Setting { line, key, value } in case {
+        let expected = Expected { exit: Exit::Any, is_on_terminal: true, ..Expected::default() };
+        let mut arguments = Arguments { expected, ..Arguments::default() };
+        let is_replaced = |setting: &&Setting| setting.key == "input" && case.iter().any(|own| own.key == "input");
+        for Setting { line, key, value } in defaults.iter().filter(|setting| !is_replaced(setting)).chain(case) {
             let mistake = |why: &str| package.mistake(path, &format!(":{line}: {why}"));
             match key.as_str() {
                 "case" => name.clone_from(value),
@@ -122,14 +181,26 @@ pub(super) fn read(
                     }
                     outputs.push(pattern(value).map_err(|why| mistake(&why))?);
                 }
-                "failmessage" => arguments.expected.message = Some(value.clone()),
-                "programarguments" => {
+                "failmessage" | "failoutputmessage" => {
+                    // A message that has the case's own texts filled in hides nothing, and the judge shows those itself.
+                    arguments.expected.message = (!value.contains("<<<input")).then(|| value.trim().into());
+                }
+                "timelimit" => {
+                    let seconds = value.parse::<f64>().ok().filter(|seconds| (0.001..=3600.0).contains(seconds));
+                    let seconds = seconds.ok_or_else(|| mistake("a time limit is a number of seconds, up to 3600"))?;
+                    arguments.time_limit = Some(std::time::Duration::from_secs_f64(seconds));
+                }
+                key if FOR_REPORTS.contains(&key) => {}
+                "programarguments" | "programargs" => {
                     arguments.program =
                         shlex::split(value).ok_or_else(|| mistake("a quote is never closed. Close it"))?;
                 }
                 "expectedexitcode" => {
-                    let status = value.parse::<u8>().map_err(|_| mistake("an exit code is a number from 0 to 255"))?;
-                    arguments.expected.exit = Exit::Suffices(status.into());
+                    let status = value.parse::<i32>().ok().filter(|status| status.abs() < 256);
+                    let status = status.ok_or_else(|| mistake("an exit code is a number from 0 to 255"))?;
+                    // To GIOTES, a minus sign means that the output must be right as well. A 0 keeps the meaning from before.
+                    let is_required = status < 0 || status == 0 && matches!(arguments.expected.exit, Exit::Is(_));
+                    arguments.expected.exit = if is_required { Exit::Is(-status) } else { Exit::Suffices(status) };
                 }
                 "gradereduction" => {
                     assumed_points |= points.is_none() && !value.ends_with('%');
@@ -157,7 +228,8 @@ pub(super) fn read(
         }
         // VPL shows students the cases that they fail, unless a case has a message to show instead.
         let origin = if arguments.expected.message.is_some() { Origin::Stored } else { Origin::Sample };
-        arguments.expected.output = Output::AnyOf(outputs);
+        let is_settled = outputs.is_empty() && matches!(arguments.expected.exit, Exit::Is(_));
+        arguments.expected.output = if is_settled { Output::Unchecked } else { Output::AnyOf(outputs) };
         problem.tests.push(Test::case(&name, origin, &input, arguments));
     }
     if problem.tests.is_empty() {
@@ -175,6 +247,7 @@ pub(super) fn read(
     problem.tests.sort_by_key(|test| test.origin);
     problem.scoring.samples = true;
     problem.scoring.deducts = true;
+    problem.show_common_time_limit();
     Ok(problem)
 }
 

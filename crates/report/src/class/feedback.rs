@@ -81,6 +81,7 @@ pub fn next_step(problem: &ProblemView) -> String {
         (Verdict::AC, ..) => failed_check.map_or("nothing. Every test passes.".into(), |step| {
             format!("every test passes, so mend what the {} check found, below.", step.name)
         }),
+        (_, _, Some(test)) if view.has_unit_tests => format!("mend what the test {} finds, below.", inline(&test.name)),
         (_, _, Some(sample)) => {
             format!("run your program on the sample {}, which it fails.{place}", inline(&sample.name))
         }
@@ -88,6 +89,12 @@ pub fn next_step(problem: &ProblemView) -> String {
             format!("run your program on the input below, which it fails ({}).{place}", found.verdict.meaning())
         }
         _ if !view.hints.is_empty() => "read the hint below.".into(),
+        (Verdict::TLE | Verdict::MLE | Verdict::OLE, ..) if view.has_unit_tests => {
+            "look for a loop or a recursion that may never end, or that does far more work than it needs.".into()
+        }
+        _ if view.has_unit_tests => {
+            "read the assignment again, and write a test of your own for each thing that it asks.".into()
+        }
         (Verdict::TLE | Verdict::MLE | Verdict::OLE, ..) => {
             "try your program on the largest input that the problem allows.".into()
         }
@@ -111,8 +118,17 @@ fn submission(view: &SubmissionView) -> String {
     text += &diagnosis(&Diagnosis::for_student(view));
     text += "\n";
     let failed = view.samples.iter().filter(|test| test.verdict != Verdict::AC);
-    let failed: Vec<Vec<String>> = failed.map(|test| vec![test.verdict.to_string(), inline(&test.name)]).collect();
-    text += &(tally("sample", view.samples.iter().map(|test| test.verdict)) + &table(&failed, 2, &[]));
+    let verdicts = view.samples.iter().map(|test| test.verdict);
+    if view.has_unit_tests {
+        // Each says something of its own, and no input stands for it.
+        text += &tally("visible test", verdicts);
+        text.extend(
+            failed.map(|test| format!("  {}  {}\n{}", test.verdict, inline(&test.name), block(&test.detail, 6))),
+        );
+    } else {
+        let failed: Vec<Vec<String>> = failed.map(|test| vec![test.verdict.to_string(), inline(&test.name)]).collect();
+        text += &(tally("sample", verdicts) + &table(&failed, 2, &[]));
+    }
     format!(
         "{text}{}Limits: {}.\n{}",
         tally("hidden test", view.hidden.iter().copied()),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use clap::Args;
-use judge_engine::{Built, Engine, Program, Source, infer_time_limit};
+use judge_engine::{Built, Engine, Program, Source, settle};
 use judge_model::{Blob, Error, SearchReport, Time};
 use judge_problem::{Answers, Checker, Problem};
 use judge_search::{Options, SearchResult, SearchSetup};
@@ -116,7 +116,7 @@ impl Target {
             problem.admit(known.name, known.input)?;
         }
         problem.promote_accepted();
-        infer_time_limit(engine, &mut problem)?;
+        settle(engine, &mut problem)?;
         session.check_spec(&problem);
         if self.is_the_reference() {
             session.console.warn("the program is its own reference, so no wrong answer can be found. Give another");

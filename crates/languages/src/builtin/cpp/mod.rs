@@ -3,6 +3,7 @@
 mod calling;
 mod grammar;
 mod precompiling;
+mod testing;
 
 use judge_model::Files;
 
@@ -12,6 +13,7 @@ use crate::{Building, BuiltIn, Lore, Meaning, Packages, Portable};
 pub(crate) const CPP: BuiltIn = BuiltIn {
     grammar: Some(&grammar::GRAMMAR),
     calling: Some(&calling::Calls),
+    unit_testing: Some(&testing::UNIT_TESTING),
     twins: Some(&c::TWINS),
     imports: Some(&c::headers::IMPORTS),
     adopts: Some(|table| table.includes == Some(true)),

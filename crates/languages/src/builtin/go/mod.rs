@@ -2,12 +2,14 @@
 
 mod calling;
 mod grammar;
+mod testing;
 
 use crate::{BuiltIn, Lore, Runner, Support, Twins};
 
 pub(crate) const GO: BuiltIn = BuiltIn {
     grammar: Some(&grammar::GRAMMAR),
     calling: Some(&calling::Calls),
+    unit_testing: Some(&testing::UNIT_TESTING),
     twins: Some(&Twins {
         edit_number: Some("judgeEdit"),
         count: "judgeCount()",

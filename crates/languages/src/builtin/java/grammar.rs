@@ -5,11 +5,8 @@ use judge_syntax::{Choosing, Editing, FlowChecks, Grammar, Kind, Layout, Node, N
 use crate::builtin::c::grammar as c;
 use crate::builtin::jvm;
 
-pub(super) const GRAMMAR: Grammar = Grammar {
-    unit_tests: Some(super::junit::tests_of_file),
-    editing: Some(&EDITING),
-    ..Grammar::new("java", || tree_sitter_java::LANGUAGE.into(), NODE_NAMES)
-};
+pub(super) const GRAMMAR: Grammar =
+    Grammar { editing: Some(&EDITING), ..Grammar::new("java", || tree_sitter_java::LANGUAGE.into(), NODE_NAMES) };
 
 const NODE_NAMES: &[(Kind, &str)] = &[
     (Kind::Character, "character_literal"),

@@ -2,7 +2,7 @@
 
 mod calling;
 mod grammar;
-mod junit;
+mod testing;
 
 use judge_syntax::{Syntax, Unreadable};
 
@@ -15,7 +15,7 @@ pub(crate) const JAVA: BuiltIn = BuiltIn {
     grammar: Some(&grammar::GRAMMAR),
     calling: Some(&calling::Calls),
     twins: Some(&Twins { probe_prefix: Some("judgetrace.Probe."), relies_on_probes: true, ..jvm::TWINS }),
-    unit_testing: Some(&junit::UNIT_TESTING),
+    unit_testing: Some(&testing::UNIT_TESTING),
     family: Some(&jvm::FAMILY),
     naming: Some(Naming { extension: "java", name: staged_name }),
     packages: Packages { kattis_variants: &["javaalgs4"], ..Packages::NONE },

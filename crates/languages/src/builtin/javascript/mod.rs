@@ -2,6 +2,7 @@
 
 mod calling;
 mod grammar;
+mod testing;
 
 use judge_syntax::Unreadable;
 
@@ -10,6 +11,7 @@ use crate::{BuiltIn, Imports, Lore, Naming, StagedName, Staging, Support, Twins,
 pub(crate) const JAVASCRIPT: BuiltIn = BuiltIn {
     grammar: Some(&grammar::GRAMMAR),
     calling: Some(&calling::Calls),
+    unit_testing: Some(&testing::UNIT_TESTING),
     twins: Some(&Twins {
         edit_number: Some("(globalThis.judgeEdit??=+process.env.JUDGE_EDIT)"),
         count: "(globalThis.judgeCount=(globalThis.judgeCount??0)+1)",

@@ -2,7 +2,6 @@
 
 mod entry_point;
 
-use std::path::Path;
 use std::time::Duration;
 
 use judge_model::{Error, Located};
@@ -106,11 +105,8 @@ fn server_command(launch: &Launch<'_>) -> Option<Vec<String>> {
     Some((launch.fill)(&[runtime, &arguments].concat(), &[launch.flags, &small_heap].concat()))
 }
 
-fn for_unit_tests(command: &mut Vec<String>, jars: &[String]) {
-    let Some(at) = command.windows(2).position(|pair| pair[0] == "-cp") else { return };
-    // The framework's classes come first, so that none of the submission's can stand in for them.
-    let jars: String = jars.iter().map(|jar| format!("{}:", Path::new("{dir}").join(jar).display())).collect();
-    command[at + 1].insert_str(0, &jars);
+fn for_unit_tests(command: &mut Vec<String>) {
+    let Some(at) = command.iter().position(|word| word == "-cp") else { return };
     command.insert(at, "-Djava.io.tmpdir=.".into());
 }
 

@@ -7,7 +7,7 @@ use judge_files::file_name;
 use judge_model::Error;
 use serde_json::json;
 
-use crate::{Debugger, Debugging, Family, Kit, Launch, Modules, Server, Start};
+use crate::{Debugger, Debugging, Family, Kit, Launch, Modules, Server};
 
 pub(super) const FAMILY: Family = Family {
     name: "python",
@@ -54,7 +54,7 @@ fn pdb(session: &Debugging<'_>) -> Result<Debugger, Error> {
 }
 
 /// The script lets the submission answer to whichever module the teacher's files ask for and no file provides.
-fn add_start(kit: &mut Kit, start: Start<'_>, imports: &[String]) {
+fn add_start(kit: &mut Kit, driver: &str, imports: &[String]) {
     let mut modules: Vec<&str> = imports.iter().filter_map(|path| path.split('/').next()).collect();
     modules.sort_unstable();
     modules.dedup();
@@ -62,10 +62,7 @@ fn add_start(kit: &mut Kit, start: Start<'_>, imports: &[String]) {
         kit.files.keys().any(|path| file_name(path.as_ref()) == format!("{module}.py") && *path != kit.main)
     };
     modules.retain(|module| !is_provided(module));
-    let arguments = match start {
-        Start::Driver(path) => json!(["driver", kit.main, modules, path]),
-        Start::Framework(id) => json!([id.to_lowercase(), kit.main, modules, ""]),
-    };
+    let arguments = json!([kit.main, modules, driver]);
     let script = format!("{}\n\nmain(*{arguments})\n", include_str!("judge_start.py"));
     kit.driver.start = Some(kit.add("judge_start.py", &script));
 }

@@ -6,7 +6,6 @@ use judge_syntax::{
 
 pub(super) const GRAMMAR: Grammar = Grammar {
     imports: Some(imports),
-    unit_tests: Some(super::unit_tests::tests_of_file),
     editing: Some(&EDITING),
     ..Grammar::new("python", || tree_sitter_python::LANGUAGE.into(), NODE_NAMES)
 };

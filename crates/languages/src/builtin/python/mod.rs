@@ -2,7 +2,8 @@
 
 mod family;
 mod grammar;
-mod unit_tests;
+mod notebook;
+mod testing;
 
 use judge_syntax::Import;
 
@@ -23,7 +24,8 @@ pub(crate) const PYTHON: BuiltIn = BuiltIn {
         relies_on_probes: false,
     }),
     imports: Some(&Imports { keyword: Some("import"), files: module_files, requested_file: None }),
-    unit_testing: Some(&unit_tests::UNIT_TESTING),
+    unit_testing: Some(&testing::UNIT_TESTING),
+    unwrap: Some(notebook::code_cells),
     family: Some(&family::FAMILY),
     adopts: Some(|table| table.family.as_deref() == Some(family::FAMILY.name)),
     packages: Packages {

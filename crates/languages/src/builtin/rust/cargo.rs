@@ -1,4 +1,4 @@
-//! Runs Cargo on a manifest that is trusted: that of one of a problem's own programs, or that of the allowed crates.
+//! Runs Cargo on a manifest that is trusted: that of a problem's own program or tests, or that of the allowed crates.
 //!
 //! Dependencies are fetched outside any box, and the build's box can read the workspace's packages.
 
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use judge_model::{Blob, Error, Key};
 use judge_sandbox::host;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::{Compiled, Job, Workshop};
 
@@ -90,7 +91,7 @@ pub(super) struct DirectDependency {
 }
 
 pub(super) struct Cargo<'a> {
-    program: PathBuf,
+    pub(super) program: PathBuf,
     workshop: &'a dyn Workshop,
 }
 
@@ -101,12 +102,21 @@ impl<'a> Cargo<'a> {
     }
 
     /// This downloads any dependencies, and runs none of their code. The inner error is Cargo's message.
-    pub(super) fn metadata(&self, manifest: &Path) -> Result<Result<Metadata, String>, Error> {
+    pub(super) fn metadata<M: DeserializeOwned>(&self, manifest: &Path) -> Result<Result<M, String>, Error> {
         let target = format!("--filter-platform={}", host::rust_target());
         let place = format!("--manifest-path={}", manifest.display());
         let said =
             self.workshop.ask(&self.program, &["metadata".into(), "--format-version=1".into(), target, place])?;
         Ok(said.and_then(|text| serde_json::from_str(&text).map_err(|error| error.to_string())))
+    }
+
+    /// What a box must be able to read, and its environment, for Cargo to find the crates that it has fetched.
+    pub(super) fn needs(&self) -> (Vec<PathBuf>, Vec<String>) {
+        let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
+        let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))).unwrap_or_default();
+        let parts = ["registry", "git", "config.toml"].map(|part| home.join(part));
+        let readable = parts.into_iter().filter(|part| part.exists()).chain([self.program.clone()]).collect();
+        (readable, vec![format!("CARGO_HOME={}", home.display())])
     }
 
     /// Builds into `target/release` in the workspace.
@@ -117,12 +127,7 @@ impl<'a> Cargo<'a> {
         arguments: &[String],
         workspace: &Path,
     ) -> Result<Compiled, Error> {
-        let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
-        let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo"))).unwrap_or_default();
-        let mut readable = vec![self.program.clone()];
-        readable.extend(
-            ["registry", "git", "config.toml"].map(|part| home.join(part)).into_iter().filter(|part| part.exists()),
-        );
+        let (mut readable, environment) = self.needs();
         let local = metadata.local_folders().map(PathBuf::from).chain(metadata.root_files());
         readable.extend(local.filter(|path| !path.starts_with(workspace)));
 
@@ -130,19 +135,14 @@ impl<'a> Cargo<'a> {
         command.extend(["build", "--release", "--offline", "--quiet", "--target-dir=target"].map(String::from));
         command.extend_from_slice(arguments);
         command.push(format!("--manifest-path={}", manifest.display()));
-        self.workshop.run(Job {
-            command,
-            workspace,
-            readable,
-            environment: vec![format!("CARGO_HOME={}", home.display())],
-        })
+        self.workshop.run(Job { command, workspace, readable, environment })
     }
 }
 
 pub(super) fn build_package(workshop: &dyn Workshop, folder: &Path) -> Result<Result<PathBuf, String>, Error> {
     let cargo = Cargo::new(workshop)?;
     let manifest = folder.join(MANIFEST).canonicalize().unwrap_or_default();
-    let metadata = match cargo.metadata(&manifest)? {
+    let metadata: Metadata = match cargo.metadata(&manifest)? {
         Ok(metadata) => metadata,
         Err(message) => return Ok(Err(message)),
     };

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use judge_model::{CompileError, Error, Key};
 
-use super::cargo::{Cargo, MANIFEST};
+use super::cargo::{Cargo, MANIFEST, Metadata};
 use crate::{Build, Compiled, Job, LanguageSettings, Project, Workshop, first_match};
 
 type Crates = BTreeMap<String, toml::Value>;
@@ -73,7 +73,7 @@ fn build_crates(workshop: &dyn Workshop, manifest: &str, folder: &Path) -> Resul
     let path = workspace.path().join(MANIFEST);
     workshop.write(&path, manifest.as_bytes())?;
     workshop.write(&path.with_file_name("lib.rs"), b"")?;
-    let metadata = cargo.metadata(&path)?.map_err(cannot_be_built)?;
+    let metadata: Metadata = cargo.metadata(&path)?.map_err(cannot_be_built)?;
     let wanted = metadata.direct_dependencies();
     // Naming a dependency puts its library at the top of the target folder, under a name without a hash.
     let arguments: Vec<String> = wanted.iter().map(|dependency| format!("--package={}", dependency.package)).collect();

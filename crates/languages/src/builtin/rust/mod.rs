@@ -4,6 +4,7 @@ mod calling;
 mod cargo;
 mod crates;
 mod grammar;
+mod testing;
 
 use judge_syntax::Import;
 
@@ -12,6 +13,7 @@ use crate::{Building, BuiltIn, Imports, Lore, Runner, Support, Twins, Wanted};
 pub(crate) const RUST: BuiltIn = BuiltIn {
     grammar: Some(&grammar::GRAMMAR),
     calling: Some(&calling::Calls),
+    unit_testing: Some(&testing::UNIT_TESTING),
     twins: Some(&Twins {
         edit_number: Some("crate::judge_edit()"),
         count: "crate::judge_count()",

@@ -1,0 +1,143 @@
+//! Has a problem's framework list its tests, on the teacher's files alone.
+
+use std::borrow::Cow;
+
+use judge_languages::first_match;
+use judge_languages::testing::{Status, Survey, UnitTesting, Work};
+use judge_model::{Blob, Error, Files, Key, UsageError};
+use judge_problem::{Problem, Reference, Tool};
+
+use super::TestBed;
+use super::redacting::Outlined;
+use super::sitting::Sitting;
+use crate::Engine;
+
+/// Of a framework's complaint.
+const MOST_LINES: usize = 25;
+
+/// The problem with its tests, if it has a project.
+pub(crate) fn settled<'a>(engine: &Engine, problem: &'a Problem) -> Result<Cow<'a, Problem>, Error> {
+    let mut problem = Cow::Borrowed(problem);
+    if let Some(found) = survey(engine, &problem)? {
+        problem.to_mut().adopt_survey(found)?;
+    }
+    Ok(problem)
+}
+
+fn reference_files(engine: &Engine, problem: &Problem) -> Result<Option<Files>, Error> {
+    Ok(match &problem.reference {
+        Some(Reference::Program(Tool::Path(folder))) if folder.is_dir() => {
+            Some(judge_problem::read_project(folder).map_err(|why| UsageError::new("problem", why))?)
+        }
+        Some(Reference::Program(tool)) => Some(engine.tool_source("reference", tool)?.code().files),
+        _ => None,
+    })
+}
+
+/// `None` for a problem that has no project, or has had its survey.
+pub(crate) fn survey(engine: &Engine, problem: &Problem) -> Result<Option<Survey>, Error> {
+    let Some(project) = problem.interface.project().filter(|project| project.survey.is_none()) else { return Ok(None) };
+    let Some(testing) = project.testing() else { return Ok(Some(Survey::default())) };
+    let files = problem.included.get("default").cloned().unwrap_or_default();
+    let bed = TestBed::new(engine, project, &files, None, &problem.rules)?;
+    let reference = reference_files(engine, problem)?;
+    let mut key = engine.compiler.toolchain_key(&bed.language, &bed.tools)?.with(bed.starter.key()?.name());
+    for (path, file) in reference.iter().flatten() {
+        key = key.with(path).with(file.hash()?).with_value(&problem.limits);
+    }
+    if let Some(known) = recall(engine, &key) {
+        return Ok(Some(known));
+    }
+    engine.context.status(format!("listing the unit tests of {}", problem.name));
+    let mut survey = testing.harness.survey(&bed.bench(), &bed.starter)?;
+    let mut work = Work::clone(&bed.starter);
+    if let Some(files) = &reference {
+        work = TestBed { survey: survey.clone().into(), ..bed.clone() }.place(files)?.work;
+        let again = testing.harness.survey(&bed.bench(), &work)?;
+        let lack = again
+            .wanted
+            .first()
+            .map(|name| format!("they use `{name}`, which is neither installed nor in the reference. Install it"));
+        survey = Survey { wanted: survey.wanted, has_reference: true, failure: again.failure.or(lack), ..again };
+    }
+    note_what_sources_say(&bed, testing, &mut survey)?;
+    check(problem, &survey)?;
+    if reference.is_some() {
+        try_reference(&bed, problem, work, &mut survey)?;
+    }
+    // What is wanted may be a package that has been installed by the next time.
+    if survey.wanted.is_empty() || survey.has_reference {
+        engine.cache.remember(
+            "surveys",
+            &key.name(),
+            &Blob::from_bytes(serde_json::to_vec(&survey).unwrap_or_default()),
+        );
+    }
+    Ok(Some(survey))
+}
+
+fn recall(engine: &Engine, key: &Key) -> Option<Survey> {
+    serde_json::from_slice(&engine.cache.recall("surveys", &key.name())?.bytes().ok()?).ok()
+}
+
+fn check(problem: &Problem, survey: &Survey) -> Result<(), Error> {
+    let name = &problem.name;
+    if let Some(why) = &survey.failure {
+        let why = Vec::from_iter(why.lines().take(MOST_LINES)).join("\n");
+        let remedy = if survey.has_reference {
+            ""
+        } else {
+            "\nIf they need a solution in order to load, give the problem a `reference`."
+        };
+        return Err(Error::problem(format!("the unit tests of `{name}` cannot be listed: {why}{remedy}")));
+    }
+    if survey.counted().next().is_none() {
+        let found = if survey.tests.is_empty() { "finds none" } else { "skips them all" };
+        return Err(Error::problem(format!(
+            "`{name}` has no unit tests to run: their framework {found}. Check the project with its own test command"
+        )));
+    }
+    Ok(())
+}
+
+/// A test whose first statement skips it is the teacher's to skip, and one in a file that students are given is no secret.
+fn note_what_sources_say(bed: &TestBed, testing: &UnitTesting, survey: &mut Survey) -> Result<(), Error> {
+    for path in bed.starter.test_files(testing) {
+        let text = bed.starter.starter_text(path);
+        let outlined =
+            first_match(r"(?i)skip|assume|abort", &text).map(|_| Outlined::new(bed, testing, &text)).transpose()?;
+        for test in &mut survey.tests {
+            let Some(place) = test.places.iter().find(|place| place.file == *path) else { continue };
+            let written = outlined.as_ref().and_then(|outlined| outlined.text_at(place.line));
+            test.is_skipped |= test.places.len() == 1
+                && written.is_some_and(|text| first_match(testing.skips_at_once, text).is_some());
+            test.is_visible = test.is_visible.or(bed.starter.stubs.contains(path).then_some(true));
+        }
+    }
+    Ok(())
+}
+
+/// The reference must pass every test but those that it has skipped, which then do not count.
+fn try_reference(bed: &TestBed, problem: &Problem, work: Work, survey: &mut Survey) -> Result<(), Error> {
+    let bed = TestBed { survey: survey.clone().into(), ..bed.clone() };
+    let build = bed
+        .build(work)?
+        .map_err(|error| Engine::uncompilable("reference", &format!("of `{}`", problem.name), &error.message))?;
+    let mut sitting = Sitting::new(build);
+    for test in survey.tests.iter_mut().filter(|test| !test.is_skipped) {
+        let ended = sitting.ended(&test.id, &problem.limits.patient())?;
+        match ended.outcome.status {
+            Status::Passed => {}
+            Status::Skipped => test.is_skipped = true,
+            _ => {
+                let said = format!("{}\n{}", ended.outcome.message, ended.outcome.trace);
+                return Err(Error::problem(format!(
+                    "the reference fails the unit test {}. Fix whichever is wrong: {}",
+                    test.name,
+                    said.trim()
+                )));
+            }
+        }
+    }
+    check(problem, survey)
+}

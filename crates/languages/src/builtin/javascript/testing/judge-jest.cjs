@@ -1,0 +1,34 @@
+// A reporter for Jest.
+"use strict";
+
+const report = require("./judge-report.cjs");
+
+module.exports = class {
+  /** @param {{ path: string }} file */
+  onTestFileStart(file) {
+    report.loading(file.path);
+  }
+
+  /** @param {{ path: string }} file @param {{ ancestorTitles: string[], title: string }} test */
+  onTestCaseStart(file, test) {
+    report.start(file.path, [...test.ancestorTitles, test.title]);
+  }
+
+  /** @param {{ path: string }} file @param {any} result */
+  onTestFileResult(file, result) {
+    if (result.testExecError && !result.testResults.length) {
+      const { message, stack } = result.testExecError;
+      // A file from which the judge has cut all hidden tests has none left.
+      if (!/must contain at least one test/.test(message)) report.cannotLoad(file.path, [], stack?.includes(message) ? stack : `${message}\n${stack}`);
+    }
+    for (const test of result.testResults) {
+      const state = test.status === "passed" || test.status === "failed" ? test.status : "skipped";
+      const titles = [...test.ancestorTitles, test.title];
+      report.end(file.path, { titles, state, line: test.location?.line, error: test.failureMessages[0] });
+    }
+  }
+
+  onRunComplete() {
+    report.finish();
+  }
+};
