@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use judge_languages::{definitions, known};
+use judge_languages::testing::{Holds, is_named_as_test, is_test_setting};
+use judge_languages::{definitions, first_match, known};
 use judge_model::plain;
 use judge_problem::HandedIn;
 use regex::Regex;
@@ -63,9 +64,11 @@ fn is_side_program(program: &Placed) -> bool {
 
 /// A project's files are the parts of one whole, so one stands for it. Its copies under other marks are other attempts.
 fn copies_of_one_part(mut programs: Vec<&Placed>) -> Vec<&Placed> {
-    prefer(&mut programs, |program| !judge_languages::testing::is_test_setting(&program.inner));
+    prefer(&mut programs, |program| !is_test_setting(&program.inner));
+    prefer(&mut programs, |program| !is_side_program(program) && !is_named_as_test(&program.inner));
     prefer(&mut programs, |program| {
-        !is_side_program(program) && !judge_languages::testing::is_named_as_test(&program.inner)
+        let testing = program.entry.language().and_then(|language| language.unit_testing());
+        testing.is_none_or(|testing| (testing.holds)(&program.inner, &program.entry.text()) != Holds::Tests)
     });
     let identity = |program: &Placed| (extension(&program.inner), version(&program.inner).0);
     let identities: Vec<_> = programs.iter().map(|program| identity(program)).collect();
@@ -78,8 +81,8 @@ fn copies_of_one_part(mut programs: Vec<&Placed>) -> Vec<&Placed> {
     // Files that differ only in a number, as `part_1` and `part_2` do, may as well be parts. A mark says that they are not.
     let is_copy = |program: &Placed| {
         let unmarked = |program: &Placed| Vec::from_iter(program.inner.split('/').map(without_mark));
-        let is_renumbered = judge_languages::first_match(r"-\d\.\w+$", &program.inner).is_some()
-            != judge_languages::first_match(r"-\d\.\w+$", &programs[chosen].inner).is_some();
+        let is_renumbered = first_match(r"-\d\.\w+$", &program.inner).is_some()
+            != first_match(r"-\d\.\w+$", &programs[chosen].inner).is_some();
         identity(program) == identities[chosen] && (unmarked(program) == unmarked(programs[chosen]) || is_renumbered)
     };
     programs.iter().copied().filter(|program| is_copy(program)).collect()

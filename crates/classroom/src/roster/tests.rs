@@ -5,7 +5,7 @@ use super::{ChosenColumns, Roster};
 /// Each student's name and id, or the refusal.
 fn read(saved: &[u8]) -> Result<Vec<String>, String> {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("roster");
+    let path = folder.path().join("r.csv");
     std::fs::write(&path, saved).unwrap();
     let roster = Roster::read(&path, &ChosenColumns::default()).map_err(|error| error.message)?;
     Ok(roster.people.iter().map(|member| format!("{} {}", member.name, member.id.as_deref().unwrap_or("-"))).collect())
@@ -48,11 +48,11 @@ fn a_roster_reads_the_same_however_it_was_saved() {
 #[test]
 fn a_roster_that_cannot_be_trusted_is_refused_with_its_line() {
     for (saved, words) in [
-        (&b"name,id\n\nAnn,2.02E+07\n"[..], ["roster:3", "rounded the id"]),
-        (b"name,id\n", ["roster", "lists no students"]),
-        (b"\xd0\xcf\x11\xe0\0\0", ["roster", "neither CSV nor xlsx"]),
-        (b"name,id\nann,1\n\"Park, Bo,2\nCy,3\nDi,4\n", ["roster:3", "quote"]),
-        (b"name,id\nann,1\n\"Park, Bo,2\n\"Roe, Cy\",3\nDi,4\n", ["roster:3", "quote"]),
+        (&b"name,id\n\nAnn,2.02E+07\n"[..], ["r.csv:3", "rounded the id"]),
+        (b"name,id\n", ["r.csv", "lists no students"]),
+        (b"\xd0\xcf\x11\xe0\0\0", ["r.csv", "neither CSV nor xlsx"]),
+        (b"name,id\nann,1\n\"Park, Bo,2\nCy,3\nDi,4\n", ["r.csv:3", "quote"]),
+        (b"name,id\nann,1\n\"Park, Bo,2\n\"Roe, Cy\",3\nDi,4\n", ["r.csv:3", "quote"]),
     ] {
         let said = read(saved).unwrap_err();
         assert!(words.iter().all(|phrase| said.contains(phrase)), "{said}");

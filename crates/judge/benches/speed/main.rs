@@ -10,6 +10,7 @@ mod sandbox;
 mod search;
 mod serving;
 mod specs;
+mod unit_tests;
 
 use bench::Workbench;
 
@@ -27,6 +28,7 @@ const SECTIONS: &[Section] = &[
     ("leaks", sandbox::leaks),
     ("class", classes::against_a_loop),
     ("class-growth", classes::growth),
+    ("unit-tests", unit_tests::against_a_loop),
     ("compare", comparing::by_tokens),
     ("cluster", cluster::against_local),
     ("job-cost", cluster::cost_of_a_job),

@@ -129,3 +129,12 @@ fn the_answer_is_found_amid_prompts_and_not_amid_other_answers() {
         .assert_verdict("a", "AC");
     dir.write("a", "#!/bin/sh\nseq 7").assert_verdict("a", "WA");
 }
+
+#[test]
+fn a_case_can_check_standard_error() {
+    let dir = project("");
+    dir.write("t/cases.toml", "[[case]]\nstderr = 'no such file'\n[[case]]\nstderr_contains = 'Usage'\n[[case]]\nstdout = 'out'\nstderr_matches = '^no '\n");
+    let judged = dir.write("a", "#!/bin/sh\necho out; echo no such file >&2").judged("a");
+    assert_eq!(outcomes(&judged), ["case 1 AC", "case 2 WA", "case 3 AC"]);
+    assert_eq!(judged["tests"][1]["detail"], "standard error should contain `Usage`");
+}

@@ -63,3 +63,25 @@ fn packages_give_programs_their_files() {
     dir.write("a", "#!/bin/sh\ncat in.txt >out.txt").assert_verdict("a -p p", "AC");
     dir.write("a", "#!/bin/sh\ncat").assert_verdict("a -p p", "WA");
 }
+
+#[test]
+fn vpl_has_settings_for_all_cases_time_limits_and_one_terminal() {
+    let dir = TestDir::new();
+    let cases = "grade reduction = 100%\nfail message = a hidden case failed\ntime limit = 3\n\n\
+        case = one\ninput = 1\noutput = 1\nexpected exit code = -2\ncase = secret\ninput = -77\noutput = \"-77\"\n";
+    dir.write("v/vpl_evaluate.cases", cases).write("class/kim/a", "#!/bin/sh\nread n; echo ${n#-} >&2; exit 2");
+    let judged = dir.judged("class/kim/a -p v");
+    assert_eq!(outcomes(&judged), ["1 one AC", "2 secret WA"]);
+    assert_eq!([&judged["score"], &judged["limits"]["cpu_ms"]], [0.0, 3000.0]);
+    dir.run("grade class -p v");
+    assert!(!dir.read("graded/feedback/kim.txt").contains("77"));
+}
+
+#[test]
+fn classrooms_timeout_is_the_limit_unless_the_teacher_gives_another() {
+    let dir = TestDir::new();
+    dir.write("repo/autograding.json", r#"{"tests": [{"name": "t", "run": "./a", "output": "hi", "timeout": 10}]}"#)
+        .write("a", "#!/bin/sh\necho hi");
+    assert_eq!(dir.judged("a -p repo")["limits"]["cpu_ms"], 600_000);
+    assert_eq!(dir.judged("a -p repo --time-limit 1s")["limits"]["cpu_ms"], 1000);
+}

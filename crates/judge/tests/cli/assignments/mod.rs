@@ -7,6 +7,7 @@ mod function_search;
 mod function_types;
 mod imported;
 mod projects;
+mod provided;
 mod unit_tests;
 
 use serde_json::Value;

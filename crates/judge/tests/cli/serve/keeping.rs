@@ -142,3 +142,20 @@ fn a_broken_linter_leaves_the_grade_empty() {
     assert_eq!(site.points(), ["Ann -", "Bo 0"]);
     site.get("teacher", "/class").expect(200, "may be broken");
 }
+
+#[test]
+fn an_attempt_that_prints_the_unit_tests_shows_only_the_visible_ones() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let tests = "import unittest, work\nclass T(unittest.TestCase):\n def test_shown(self): work.twice(1)\n def test_hidden(self): work.twice(31337)";
+    dir.write("judge.toml", "[problems.p]\nunit_tests = { files = 'test_work.py', samples = ['test_shown'] }");
+    let site = Site::start(
+        dir.write("testcases/p/test_work.py", tests).write("roster.csv", "name\nAnn\n"),
+        "--roster roster.csv",
+    );
+    let source = "def twice(n): raise Exception(open('test_work.py').read())";
+    let body = serde_json::json!({ "problem": "p", "name": "work.py", "source": source });
+    site.post("Ann", "/api/submissions", &body.to_string()).expect(202, "id");
+    assert_eq!(site.points(), ["Ann 0"]);
+    assert!(!site.get("Ann", "/api/submissions/1").expect(200, "work.twice(1)").text().contains("31337"));
+}

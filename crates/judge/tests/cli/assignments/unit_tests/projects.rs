@@ -1,0 +1,58 @@
+//! Where a submission's files go in a starter project.
+
+use super::{assert_has, feedback, scores, starter};
+use crate::class::zip;
+use crate::test_dir::{TestDir, needs};
+
+const TESTS: &str = "import unittest\nfrom shop.cart import total\nfrom shop.prices import PEAR\nclass T(unittest.TestCase):\n\
+    \x20   def test_total(self): self.assertEqual(total(2), 2 * PEAR)\n";
+const RIGHT: &str = "from shop.prices import PEAR\ndef total(n): return n * PEAR";
+const STUB: &str = "def total(n): pass";
+
+fn shop(cart: &str) -> TestDir {
+    starter(
+        "",
+        &[
+            ("src/shop/cart.py", cart),
+            ("src/shop/prices.py", "PEAR = 3"),
+            ("src/shop/__init__.py", ""),
+            ("tests/test_cart.py", TESTS),
+        ],
+    )
+}
+
+#[test]
+fn a_submission_is_the_whole_project_or_a_part_wherever_it_lies() {
+    needs!("python3");
+    let dir = shop(STUB);
+    dir.copy_into(&dir.path("hw"), "class/whole/Lab 1").write("class/whole/Lab 1/src/shop/cart.py", RIGHT);
+    dir.copy_into(&dir.path("hw"), "class/edits_tests").write("class/edits_tests/tests/test_cart.py", "");
+    dir.copy_into(&dir.path("hw"), "class/beside/starter").write("class/beside/cart.py", RIGHT);
+    dir.write("class/lone/cart.py", RIGHT).write("class/renamed/my work.py", RIGHT);
+    dir.write("class/twice/cart.py", STUB).write("class/twice/cart (1).py", RIGHT);
+    dir.write("class/zipped.zip", zip(&[("a/shop/cart.py", RIGHT.as_bytes()), ("a/README.md", b"")]));
+    dir.write("class/other/a.py", "x = 1").write("class/other/b.py", "y = 1");
+    assert_eq!(
+        scores(&dir),
+        ["beside 100", "edits_tests 0", "lone 100", "other 0", "renamed 100", "twice 100", "whole 100", "zipped 100"]
+    );
+    assert_has(&feedback(&dir, "other"), &["They look for", "src/shop/cart.py"], &[]);
+}
+
+#[test]
+fn a_solution_in_the_project_is_never_taken_for_a_students() {
+    needs!("python3");
+    let dir = shop(RIGHT);
+    dir.write("prices.py", "PEAR = 3 # mine").run("run prices.py").expect(3, &["passes its tests as it is"]);
+    dir.write("judge.toml", "[problems.p]\nunit_tests = '.'").run("run prices.py").expect(2, &["beside that file"]);
+}
+
+#[test]
+fn a_test_that_needs_a_socket_gives_no_grade() {
+    needs!("python3");
+    let tests = "import unittest, socket, calc\nclass T(unittest.TestCase):\n    def test_port(self): socket.socket().close()\n";
+    starter("", &[("calc.py", ""), ("test_calc.py", tests)])
+        .write("calc.py", "x = 1")
+        .run("run calc.py")
+        .expect(3, &["sandbox does not allow"]);
+}
