@@ -102,7 +102,7 @@ fn text_of_tests(files: &Files) -> String {
         |path: &str| built_ins().filter_map(|language| language.unit_testing).any(|testing| testing.is_source(path));
     files
         .iter()
-        .filter(|(path, _)| is_source(path) && path.to_lowercase().contains("test"))
+        .filter(|(path, _)| is_source(path) && (path.to_lowercase().contains("test") || is_named_as_test(path)))
         .map(|(_, file)| text_of(file))
         .collect()
 }
@@ -125,11 +125,14 @@ pub(crate) fn is_project(name: &str, files: &Files) -> bool {
 impl Starter {
     /// A whole project. Its tests and build files are the teacher's, and students may replace the rest.
     pub(crate) fn of_project(folder: &Path, mut files: Files) -> Result<Self, String> {
+        // A file called `solution` is as likely to be the one that students complete, and so is a package of that name.
         let is_answer = |path: &str| {
-            let top = path.split('/').next().unwrap_or(path).to_lowercase();
-            // A file called `solution` is as likely to be the one that students complete.
-            let name = if path.contains('/') { top.as_str() } else { without_extension(&top) };
-            ANSWERS.into_iter().find(|answer| *answer == name && (path.contains('/') || name == "reference"))
+            let lower = path.to_lowercase();
+            let mut folders = lower.rsplit('/').skip(1).filter(|_| !lower.starts_with("src/"));
+            let name = folders
+                .find(|folder| ANSWERS.contains(folder))
+                .or(Some(without_extension(&lower)).filter(|stem| *stem == "reference"));
+            ANSWERS.into_iter().find(|answer| Some(*answer) == name)
         };
         let others: Files = files.clone().into_iter().filter(|(path, _)| is_answer(path).is_none()).collect();
         let tests = text_of_tests(&others);
@@ -201,6 +204,7 @@ mod tests {
             ("pytest.ini", ""),
             ("tests/in.txt", ""),
             ("solution/calc.py", ""),
+            ("part/solution/test_it.py", TEST.1),
             ("reference.py", ""),
         ]);
         let starter = Starter::of_project("hw".as_ref(), all).unwrap();

@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use judge_languages::testing::{ListedTest, Survey, UnitTesting};
-use judge_model::UsageError;
+use judge_model::{Error, UsageError};
 use serde::{Deserialize, Serialize};
 
 use crate::config::OneOrMore;
 use crate::{Answers, Arguments, Expected, Origin, Output, Patterns, Problem, Test};
+
+/// With more tests skipped than this for each that runs, the skipping is taken for a part of the assignment.
+const MOST_SKIPPED_FOR_EACH: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum TestedBy {
@@ -43,7 +46,7 @@ impl TestProject {
 pub struct UnitTests {
     pub(crate) files: OneOrMore<PathBuf>,
     pub(crate) command: Option<String>,
-    /// For a command, the names in its report.
+    /// Patterns for the tests that count or, for a command, the names in its report.
     tests: Vec<String>,
     /// By patterns for the tests' names.
     points: BTreeMap<String, f64>,
@@ -165,6 +168,43 @@ fn total_weight(tests: &[Test]) -> f64 {
 }
 
 impl Problem {
+    /// Leaves out of a survey the tests that do not count here, and refuses one that has next to none left.
+    pub fn choose_tests(&self, survey: &mut Survey) -> Result<(), Error> {
+        let patterns = self.unit_tests.iter().flat_map(|settings| &settings.tests);
+        let chosen: Result<Vec<NamePattern<'_>>, String> =
+            patterns.map(|text| NamePattern::new(text, &survey.tests)).collect();
+        let chosen =
+            chosen.map_err(|why| Error::usage("config", format!("in `unit_tests` of `{}`, {why}", self.name)))?;
+        let steps = self.scoring.groups.iter().filter(|group| group.only_unit_tests);
+        let steps: Vec<Patterns> = steps.map(|group| Patterns::new(&group.tests)).collect::<Result<_, _>>()?;
+        let mut skipped = Vec::new();
+        for test in &mut survey.tests {
+            let is_chosen = (chosen.is_empty() || chosen.iter().any(|pattern| pattern.matches(&test.name)))
+                && (steps.is_empty() || steps.iter().any(|step| step.matches(&test.name)));
+            skipped.extend((is_chosen && test.is_skipped).then(|| test.name.clone()));
+            test.is_skipped |= !is_chosen;
+        }
+        let counted = survey.counted().count();
+        let why = match skipped.first() {
+            // Courses give out such tests for students to switch on one by one. The few that are on say nothing of their work.
+            Some(first) if counted == 0 || skipped.len() > MOST_SKIPPED_FOR_EACH * counted => format!(
+                "{} of them {} skipped, such as {first}. If students are to switch them on, name a copy of the project in which \
+                they are on. If not, list those that count in `tests`",
+                skipped.len(),
+                if skipped.len() == 1 { "is" } else { "are" }
+            ),
+            None if counted == 0 => "their framework finds none. If they are commented out, name a copy of the project in which they are not".into(),
+            _ => return Ok(()),
+        };
+        Err(Error::problem(format!("`{}` has {} to run: {why}", self.name, judge_model::count(counted, "unit test"))))
+    }
+
+    /// The patterns that [`Self::choose_tests`] goes by.
+    pub fn choice_of_tests(&self) -> Vec<&String> {
+        let steps = self.scoring.groups.iter().filter(|group| group.only_unit_tests).flat_map(|group| &group.tests);
+        self.unit_tests.iter().flat_map(|settings| &settings.tests).chain(steps).collect()
+    }
+
     /// Takes the tests that its project's framework has listed.
     pub fn adopt_survey(&mut self, mut survey: Survey) -> Result<(), UsageError> {
         let Some(project) = self.interface.project() else { return Ok(()) };

@@ -62,7 +62,12 @@ impl TestBuild {
     }
 
     /// Runs some tests of one group in one process. A run that may have waited for others is made again, alone.
-    pub(super) fn run_batch(&self, tests: &[&ListedTest], limits: &Limits) -> Result<(Run, Report), Error> {
+    pub(super) fn run_batch(
+        &self,
+        tests: &[&ListedTest],
+        limits: &Limits,
+        sharing: Sharing,
+    ) -> Result<(Run, Report), Error> {
         let Some(harness) = self.bed.testing.map(|testing| testing.harness) else { return Err(Error::Interrupted) };
         self.undisturbed(|entry, folder| {
             let token = Key::default()
@@ -81,7 +86,8 @@ impl TestBuild {
                 token: &token,
                 memory,
             };
-            let run = self.launch(harness.launch(&self.bed.bench(), &batch)?, folder, &Blob::empty(), limits)?;
+            let run =
+                self.launch(harness.launch(&self.bed.bench(), &batch)?, folder, &Blob::empty(), limits, sharing)?;
             let written = Blob::from_file_if_regular(&folder.join(REPORT)).ok().flatten().unwrap_or_else(Blob::empty);
             let [output, written] = [run.output.head(LARGEST_READ)?, written.head(LARGEST_READ)?];
             let report = harness.read(&batch, &String::from_utf8_lossy(&output), &String::from_utf8_lossy(&written));
@@ -111,7 +117,7 @@ impl TestBuild {
                 builds: true,
                 ..Launching::default()
             };
-            self.launch(launching, folder, input, limits)
+            self.launch(launching, folder, input, limits, Sharing::Together)
         })
     }
 
@@ -148,7 +154,14 @@ impl TestBuild {
         Command { arguments, environment, limits }
     }
 
-    fn launch(&self, launching: Launching, folder: &Path, input: &Blob, limits: &Limits) -> Result<Run, Error> {
+    fn launch(
+        &self,
+        launching: Launching,
+        folder: &Path,
+        input: &Blob,
+        limits: &Limits,
+        sharing: Sharing,
+    ) -> Result<Run, Error> {
         let TestBed { engine, language, tools, other_tools, rules, .. } = &self.bed;
         let allowed = rules.allowed(limits);
         let allowed = Limits { time: allowed.time + launching.start_up, ..allowed };
@@ -184,9 +197,13 @@ impl TestBuild {
             let stderr = String::from_utf8_lossy(&report.stderr).replace(&format!("{}/", folder.display()), "");
             Ok((Run::of_report(&language.settings, &report, stderr, output.finish(), allowed), permit.had_company()))
         };
-        let (run, had_company) = execute(Sharing::Together)?;
+        let (run, had_company) = execute(sharing)?;
         crate::running::shortage::check_shell_limits(&run, &command.limits)?;
-        if run.ending == Ending::Killed(Limit::Wall) && !run.was_idle() && (had_company || run.was_kept_waiting()) {
+        if run.ending == Ending::Killed(Limit::Wall)
+            && sharing == Sharing::Together
+            && !run.was_idle()
+            && (had_company || run.was_kept_waiting())
+        {
             return Ok(Run { borderline: true, ..execute(Sharing::Alone)?.0 });
         }
         Ok(run)

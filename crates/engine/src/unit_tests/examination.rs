@@ -9,7 +9,7 @@ use judge_problem::Test;
 
 use super::TestBed;
 use super::building::TestBuild;
-use super::explaining::{called_names, explained};
+use super::explaining::{called_names, explained, follows_a_call};
 use super::placing::Placement;
 use super::sitting::{Ended, Sitting};
 use crate::build::BuildPlan;
@@ -17,6 +17,12 @@ use crate::{Built, CheckedRun, Decision, Engine, Program, Run, Source};
 
 /// How a test fails when its box refuses what it needs: a socket, a link, a lock, or a place outside its folder.
 const REFUSED_BY_BOX: &str = r"Function not implemented|\bENOSYS\b|Read-only file system|\bEROFS\b|disk I/O error|No such file or directory: '/autograder";
+
+fn refused(refusal: &str) -> String {
+    format!(
+        "it needs what the sandbox does not allow ({refusal}), such as a socket or a place outside its folder. Grade this by hand"
+    )
+}
 
 pub(crate) struct Examination {
     /// With all the tests. Nothing that a submission can choose is shown to its author from this.
@@ -136,6 +142,11 @@ impl Examination {
                 test.name
             )));
         }
+        if let Some(refusal) =
+            first_match(REFUSED_BY_BOX, &run.stderr).filter(|_| run.failure.or(run.thread_failure).is_some())
+        {
+            return Err(Error::problem(format!("on {}, {}", test.name, refused(refusal))));
+        }
         // A runner of tests says on standard output what has failed.
         if run.failure.is_some() && test.arguments.expected.output == judge_problem::Output::Unchecked {
             run.stderr = format!("{}\n{}", run.stderr.trim_end(), String::from_utf8_lossy(&run.output.head(1 << 20)?))
@@ -195,15 +206,14 @@ impl Examination {
             Status::Broken => Some(format!("the test itself cannot run: {message}")),
             Status::Skipped
                 if !self.build.bed.survey.has_reference
+                    && !follows_a_call(&self.build, outcome)
                     && self.on_starter(id, limits)?.is_none_or(|status| status == Status::Skipped) =>
             {
                 Some(format!(
                     "the test skips itself ({message}), and nothing says whether it would for a right submission. Give the problem a reference"
                 ))
             }
-            _ if let Some(refusal) = first_match(REFUSED_BY_BOX, &outcome.message) => Some(format!(
-                "it needs what the sandbox does not allow ({refusal}), such as a socket or a place outside its folder. Grade this by hand"
-            )),
+            _ if let Some(refusal) = first_match(REFUSED_BY_BOX, &outcome.message) => Some(refused(refusal)),
             _ => None,
         })
     }

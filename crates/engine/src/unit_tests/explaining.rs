@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use judge_languages::testing::{ListedTest, Status, Work, name_of};
+use judge_languages::testing::{ListedTest, Outcome, Status, Work, name_of};
 use judge_languages::{compiled, known};
 use judge_model::{Hint, Verdict, lock, some_of};
 use judge_problem::Origin;
@@ -16,6 +16,8 @@ use crate::{CheckedRun, Run};
 /// In characters. The rest of a message stands below its test.
 const LONGEST_DETAIL: usize = 300;
 const MOST_PLACES: usize = 4;
+/// Enough for a `try`, a call, and what catches its exception.
+const LINES_BEFORE_SKIP: usize = 4;
 
 /// The places in a trace that are in the project, in their order.
 fn places<'a>(work: &'a Work, trace: &str) -> Vec<(&'a String, usize)> {
@@ -33,10 +35,14 @@ fn places<'a>(work: &'a Work, trace: &str) -> Vec<(&'a String, usize)> {
 }
 
 /// Where the submission defines a function that some code of a test calls.
-fn definition_called_in<'a>(build: &'a TestBuild, code: &str) -> Option<(&'a String, usize)> {
+fn definition_called_in<'a>(
+    build: &'a TestBuild,
+    code: &str,
+    is_meant: &dyn Fn(&str) -> bool,
+) -> Option<(&'a String, usize)> {
     let TestBuild { bed, work, .. } = build;
     let calls = Vec::from_iter(compiled(r"(\w+)\s*\(")?.captures_iter(code).map(|parts| parts[1].to_owned()));
-    work.own.iter().filter(|path| bed.is_source(path)).find_map(|path| {
+    work.own.iter().filter(|path| bed.is_source(path) && is_meant(path)).find_map(|path| {
         let text = work.text(path);
         let functions = calls
             .iter()
@@ -52,11 +58,27 @@ fn definition_called_in<'a>(build: &'a TestBuild, code: &str) -> Option<(&'a Str
 
 /// The line of the submission's that a failed assertion is about. Nothing of it is in the trace, since it has returned.
 fn line_behind<'a>(build: &'a TestBuild, test: &ListedTest, lines: &str) -> Option<(&'a String, usize)> {
-    definition_called_in(build, lines).or_else(|| {
+    let is_worked_on = |path: &str| build.work.text(path) != build.work.starter_text(path);
+    definition_called_in(build, lines, &is_worked_on).or_else(|| {
         let place = test.places.first()?;
         let text = build.work.starter_text(&place.file);
-        definition_called_in(build, Outlined::new(&build.bed, build.bed.testing?, &text).ok()?.text_at(place.line)?)
+        definition_called_in(
+            build,
+            Outlined::new(&build.bed, build.bed.testing?, &text).ok()?.text_at(place.line)?,
+            &is_worked_on,
+        )
     })
+}
+
+/// Whether a test has asked the submission something just before it skipped itself, as in "skip this if it is not written".
+pub(super) fn follows_a_call(build: &TestBuild, outcome: &Outcome) -> bool {
+    let Some((path, line)) = places(&build.work, &outcome.trace).into_iter().next() else { return false };
+    let text = build.work.text(path);
+    let lines: Vec<&str> = text.lines().take(line).collect();
+    let is_within =
+        |line: &&&str| judge_languages::first_match(r"^\s*(?:def|func|fn|TEST\w*)\b|\bvoid\b", line).is_none();
+    let code = Vec::from_iter(lines.iter().rev().take(LINES_BEFORE_SKIP).take_while(is_within).copied()).join("\n");
+    definition_called_in(build, &code, &|_| true).is_some()
 }
 
 /// A run with a test's verdict, what was expected and what came, and the lines that led there.
@@ -90,7 +112,7 @@ pub(super) fn explained(build: &TestBuild, test: &ListedTest, Ended { outcome, r
         first.into()
     };
     let mut detail: String = whole.chars().take(LONGEST_DETAIL).collect();
-    let rest = if detail == outcome.message.trim() { "" } else { &outcome.message };
+    let rest = if detail.split_whitespace().eq(outcome.message.split_whitespace()) { "" } else { &outcome.message };
     detail.extend(own.map(|(path, line)| format!(" ({path}:{line})")));
     let quoted = places.iter().map(|place| format!("{}:{}: {}", place.0, place.1, quote(place)));
     let stderr = Vec::from_iter(

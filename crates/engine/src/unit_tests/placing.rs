@@ -137,8 +137,12 @@ impl TestBed {
             .iter()
             .filter(|place| !starter.stubs.contains(*place) || self.completes(&text(), &starter.text(place)))
             .collect();
-        match fitting[..] {
-            [only] if is_alone && !is_mentioned && self.survey.wanted.len() <= 1 => Some(only.clone()),
+        // A stub without functions fits any source, so it comes last.
+        let has_functions =
+            |place: &&String| !starter.stubs.contains(*place) || !self.completes("", &starter.text(place));
+        let best = Vec::from_iter(fitting.iter().copied().filter(has_functions));
+        match if best.is_empty() { &fitting[..] } else { &best[..] } {
+            [only] if is_alone && !is_mentioned && self.survey.wanted.len() <= 1 => Some((*only).clone()),
             _ => None,
         }
     }

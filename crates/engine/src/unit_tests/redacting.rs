@@ -139,7 +139,7 @@ impl TestBed {
 
         let Redaction { texts, cut, .. } = redaction;
         let kept: String = texts.values().map(String::as_str).collect();
-        let mut redacted = work.clone();
+        let mut redacted = Work { is_redacted: true, ..work.clone() };
         for (path, text) in texts.into_iter().filter(|(path, text)| *text != work.starter_text(path)) {
             let file = text_blob((testing.outline.mend)(text));
             if !work.own.contains(&path) {

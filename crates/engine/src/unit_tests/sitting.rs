@@ -5,11 +5,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use judge_languages::first_match;
 use judge_languages::testing::{ListedTest, Outcome, Progress, Report, Status};
 use judge_model::{Blob, Error, Limits, Verdict};
 
 use super::building::TestBuild;
 use crate::Run;
+use crate::running::admission::Sharing;
+
+const TIMED_OUT: &str = r"(?i)timed out|exceeded timeout|^timeout\b";
 
 /// Their names go on a command line, which has room for about twice this many bytes.
 const MOST_BYTES_OF_NAMES: usize = 48 << 10;
@@ -65,8 +69,14 @@ impl Sitting {
         }
         while !self.has_ended(id) {
             let batch = self.batch_around(place);
-            let (run, report) =
-                self.build.run_batch(&Vec::from_iter(batch.iter().map(|at| &self.tests[*at])), limits)?;
+            let tests = Vec::from_iter(batch.iter().map(|at| &self.tests[*at]));
+            let (mut run, mut report) = self.build.run_batch(&tests, limits, Sharing::Together)?;
+            // A framework's own time-outs go by the clock, which also runs while a process waits for a core.
+            if run.was_kept_waiting()
+                && report.outcomes.values().any(|outcome| first_match(TIMED_OUT, &outcome.message).is_some())
+            {
+                (run, report) = self.build.run_batch(&tests, limits, Sharing::Alone)?;
+            }
             self.absorb(&batch, &run, report)?;
         }
         Ok(self.ended[id].clone())

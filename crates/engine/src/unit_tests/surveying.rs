@@ -41,7 +41,11 @@ pub(crate) fn survey(engine: &Engine, problem: &Problem) -> Result<Option<Survey
     let files = problem.included.get("default").cloned().unwrap_or_default();
     let bed = TestBed::new(engine, project, &files, None, &problem.rules)?;
     let reference = reference_files(engine, problem)?;
-    let mut key = engine.compiler.toolchain_key(&bed.language, &bed.tools)?.with(bed.starter.key()?.name());
+    let mut key = engine
+        .compiler
+        .toolchain_key(&bed.language, &bed.tools)?
+        .with(bed.starter.key()?.name())
+        .with_all(problem.choice_of_tests());
     for (path, file) in reference.iter().flatten() {
         key = key.with(path).with(file.hash()?).with_value(&problem.limits);
     }
@@ -62,6 +66,7 @@ pub(crate) fn survey(engine: &Engine, problem: &Problem) -> Result<Option<Survey
     }
     note_what_sources_say(&bed, testing, &mut survey)?;
     check(problem, &survey)?;
+    problem.choose_tests(&mut survey)?;
     if reference.is_some() {
         try_reference(&bed, problem, work, &mut survey)?;
     }
@@ -90,12 +95,6 @@ fn check(problem: &Problem, survey: &Survey) -> Result<(), Error> {
             "\nIf they need a solution in order to load, give the problem a `reference`."
         };
         return Err(Error::problem(format!("the unit tests of `{name}` cannot be listed: {why}{remedy}")));
-    }
-    if survey.counted().next().is_none() {
-        let found = if survey.tests.is_empty() { "finds none" } else { "skips them all" };
-        return Err(Error::problem(format!(
-            "`{name}` has no unit tests to run: their framework {found}. Check the project with its own test command"
-        )));
     }
     Ok(())
 }
@@ -139,5 +138,11 @@ fn try_reference(bed: &TestBed, problem: &Problem, work: Work, survey: &mut Surv
             }
         }
     }
-    check(problem, survey)
+    match survey.counted().next() {
+        Some(_) => Ok(()),
+        None => Err(Error::problem(format!(
+            "every unit test of `{}` skips itself with the reference. Check the project",
+            problem.name
+        ))),
+    }
 }

@@ -127,9 +127,9 @@ impl Batch<'_> {
         self.tests.iter().map(|test| test.id.as_str()).collect()
     }
 
-    /// Whether it has every test of its group that counts, so that the framework needs no filter.
+    /// Whether it has every test of its group, so that the framework needs no filter.
     pub(crate) fn is_whole_group(&self) -> bool {
-        self.survey.counted().filter(|test| test.group == self.group()).count() == self.tests.len()
+        self.survey.tests.iter().filter(|test| test.group == self.group()).count() == self.tests.len()
     }
 
     /// The file that runs its tests, within the build.

@@ -25,6 +25,8 @@ pub struct Work {
     pub set_aside: Files,
     /// More for the compiler.
     pub flags: Vec<String>,
+    /// Whether the hidden tests are cut out of it.
+    pub is_redacted: bool,
 }
 
 pub fn name_of(path: &str) -> &str {
@@ -131,7 +133,12 @@ impl Work {
 
     /// A name for all of it.
     pub fn key(&self) -> Result<Key, Error> {
-        let key = self.starter_key(|_| true)?.with_all(&self.stubs).with_all(&self.own).with_all(&self.flags);
+        let key = self
+            .starter_key(|_| true)?
+            .with_all(&self.stubs)
+            .with_all(&self.own)
+            .with_all(&self.flags)
+            .with_value(&self.is_redacted);
         self.files
             .iter()
             .chain(&self.set_aside)

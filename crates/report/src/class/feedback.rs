@@ -104,7 +104,9 @@ pub fn next_step(problem: &ProblemView) -> String {
 }
 
 fn submission(view: &SubmissionView) -> String {
-    let mut text = format!("{}  {}: {}\n", view.verdict, view.verdict.meaning(), inline(&view.file));
+    // One file stands for a whole project, and need not be the one at fault.
+    let with = if view.has_unit_tests { "your work, with " } else { "" };
+    let mut text = format!("{}  {}: {with}{}\n", view.verdict, view.verdict.meaning(), inline(&view.file));
     if view.verdict == Verdict::JE {
         return text;
     }
@@ -112,7 +114,7 @@ fn submission(view: &SubmissionView) -> String {
     if view.samples.is_empty() && view.hidden.is_empty() {
         return format!("{text}\n{}", block(&view.compiler_message, 4));
     }
-    for sample in &view.samples {
+    for sample in view.samples.iter().filter(|_| !view.has_unit_tests) {
         text += &terminal::failure(&Failure::of(sample), Arrangement::SideBySide);
     }
     text += &diagnosis(&Diagnosis::for_student(view));
@@ -122,9 +124,14 @@ fn submission(view: &SubmissionView) -> String {
     if view.has_unit_tests {
         // Each says something of its own, and no input stands for it.
         text += &tally("visible test", verdicts);
-        text.extend(
-            failed.map(|test| format!("  {}  {}\n{}", test.verdict, inline(&test.name), block(&test.detail, 6))),
-        );
+        text.extend(failed.map(|test| {
+            format!(
+                "  {}  {}\n{}",
+                test.verdict,
+                inline(&test.name),
+                block(&format!("{}\n{}", test.detail, test.stderr), 6)
+            )
+        }));
     } else {
         let failed: Vec<Vec<String>> = failed.map(|test| vec![test.verdict.to_string(), inline(&test.name)]).collect();
         text += &(tally("sample", verdicts) + &table(&failed, 2, &[]));

@@ -60,7 +60,7 @@ pub(crate) const JAVA: BuiltIn = BuiltIn {
         launchers: &["java"],
         options_with_values: &["-cp", "-classpath"],
         builders: &["javac"],
-        build_wrappers: &["gradlew"],
+        build_wrappers: &["gradlew", "gradle", "mvnw", "mvn"],
         folder_names: &["java"],
         compiled_extensions: &["class", "jar"],
         compiled_files: &[(&[0xca, 0xfe, 0xba, 0xbe], "a compiled Java class")],

@@ -54,6 +54,12 @@ pub(super) fn started(command: &str) -> Option<(String, Vec<String>)> {
     Some((program.trim_start_matches("./").into(), arguments.iter().map(|word| (*word).into()).collect()))
 }
 
+/// The word of a line that starts a tool which downloads what it builds with.
+pub(super) fn fetching_builder(line: &str) -> Option<String> {
+    let is_one = |word: &&str| known(|lore| lore.build_wrappers).any(|name| word.trim_start_matches("./") == *name);
+    line.split_whitespace().find(is_one).map(String::from)
+}
+
 /// A line without the parts that install packages. The judge installs what the project declares, and has no root.
 pub(super) fn without_installing(line: &str) -> String {
     let installs = r"^(?:sudo(?: -\w+)* )?(?:(?:\S+ -m )?pip3?|npm|yarn|pnpm|apt|apt-get|conda)(?: -\S+)* (?:install|i|ci|update|upgrade)\b|^yarn$";

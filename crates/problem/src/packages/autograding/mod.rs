@@ -12,7 +12,7 @@ use std::path::Path;
 use judge_languages::Project;
 use judge_model::UsageError;
 
-use self::commands::{only_builds, selected, started, without_installing};
+use self::commands::{fetching_builder, only_builds, selected, started, without_installing};
 use self::files::Step;
 use crate::starter::{Starter, read_project};
 use crate::{Arguments, Expected, Group, Guess, Method, Origin, Output, Pattern, Problem, Tally, Test, UnitTests};
@@ -172,6 +172,12 @@ fn lack_of(step: &Step, starter: Option<&Starter>) -> Option<String> {
         Some(starter) if let Some((language, _)) = selected(run) => (starter.project.language.as_deref()
             != Some(language))
         .then(|| format!("the folder has no tests for `{run}`")),
+        Some(_)
+            if let Some(builder) =
+                fetching_builder(&format!("{run} {}", step.setup.as_deref().unwrap_or_default())) =>
+        {
+            Some(format!("the judge does not run `{builder}`, which needs the network"))
+        }
         Some(starter)
             if run.split_whitespace().next() == Some("make")
                 && !starter.files.keys().any(|path| Project::is_makefile(path)) =>

@@ -17,15 +17,18 @@ fn check_cpp(dir: &TestDir) {
             .write(&format!("class/{student}/calc.h"), "int twice(int n);\n");
     }
     dir.write("class/right/old.cpp", "int (").write("class/unwritten/calc.h", "int thrice(int n);\n");
-    assert_eq!(scores(dir), ["crashes 66.67", "right 100", "unwritten 0", "wrong 33.33"]);
+    dir.write("class/broken/calc.cpp", "int twice(int n) { return n }")
+        .write("class/broken/calc.h", "int twice(int n);\n");
+    assert_eq!(scores(dir), ["broken 0", "crashes 66.67", "right 100", "unwritten 0", "wrong 33.33"]);
     assert_has(&feedback(dir, "wrong"), &["twice(1)", "3", "calc.cpp:2"], &["617"]);
+    assert_has(&feedback(dir, "broken"), &["calc.cpp:1", "expected"], &[]);
     assert_has(&feedback(dir, "unwritten"), &["twice"], &["617"]);
 }
 
 #[test(slow)]
 fn googletest_is_built_as_cmake_says_though_the_starter_does_not_compile() {
     needs!("g++", "cmake");
-    let cmake = "cmake_minimum_required(VERSION 9.9)\nproject(hw CXX)\ninclude(FetchContent)\nFetchContent_Declare(googletest URL file:///nowhere.zip)\n\
+    let cmake = "cmake_minimum_required(VERSION 9.9)\nset(CMAKE_CXX_COMPILER /no/such/clang++)\nproject(hw CXX)\ninclude(FetchContent)\nFetchContent_Declare(googletest URL file:///nowhere.zip)\n\
         FetchContent_MakeAvailable(googletest)\nadd_library(calc src/calc.cpp)\ntarget_include_directories(calc PUBLIC include)\n\
         add_executable(all_tests tests/calc_test.cpp)\ntarget_compile_definitions(all_tests PRIVATE LARGE=617)\ntarget_link_libraries(all_tests calc GTest::gtest_main)\n";
     let tests = "#include <gtest/gtest.h>\n#include \"calc.h\"\nstatic int call(int n) { return twice(n); }\nTEST(Calc, Shown) {\n  EXPECT_EQ(twice(1), 2);\n}\n\
@@ -52,7 +55,7 @@ fn go_lists_its_tests_without_a_solution() {
         func TestShown(t *testing.T) {\n\tif Twice(1) != 2 {\n\t\tt.Errorf(\"got %d, want 2\", Twice(1))\n\t}\n}\n\n\
         func TestTwo(t *testing.T) {\n\tt.Run(\"a\", func(t *testing.T) { _ = 1 / (Twice(2) - 5) })\n}\n\n\
         func TestLarge(t *testing.T) {\n\tif Twice(secret) != 1234 {\n\t\tt.Fail()\n\t}\n}\n\nfunc TestLater(t *testing.T) { t.Skip() }\n";
-    let dir = starter(SHOWN, &[("go.mod", "module example.org/hw\n\ngo 1.18\n"), ("calc/calc_test.go", tests)]);
+    let dir = starter(SHOWN, &[("README.md", ""), ("calc/calc_test.go", tests)]);
     dir.write("class/panics/work.go", "package calc\nfunc Twice(n int) int { if n == 2 { return 5 }; return 2 * n }");
     dir.write("class/right/main.go", "package main\nfunc Twice(n int) int { return 2 * n }");
     dir.write("class/wrong/work.go", "package calc\nfunc Twice(n int) int { return n + 2 }");

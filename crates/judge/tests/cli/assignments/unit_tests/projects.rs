@@ -56,3 +56,24 @@ fn a_test_that_needs_a_socket_gives_no_grade() {
         .run("run calc.py")
         .expect(3, &["sandbox does not allow"]);
 }
+
+#[test]
+fn tests_that_students_are_to_switch_on_give_no_grade_until_the_teacher_says_which_count() {
+    needs!("python3");
+    let later =
+        String::from_iter((1..=5).map(|n| format!("    @unittest.skip('later')\n    def test_{n}(self): pass\n")));
+    let tests = format!("import unittest, calc\nclass T(unittest.TestCase):\n    def test_first(self): pass\n{later}");
+    let files = [("calc.py", ""), ("test_calc.py", &*tests)];
+    starter("", &files).write("calc.py", "x = 1").run("run calc.py").expect(3, &["5 of them are skipped", "`tests`"]);
+    let judged = starter(", tests = ['test_first']", &files).write("calc.py", "x = 1").judged("calc.py");
+    assert_eq!(super::outcomes(&judged), ["test_calc/T/test_first AC"]);
+}
+
+#[test]
+fn a_test_that_skips_itself_for_unwritten_code_fails() {
+    needs!("python3");
+    let tests = "import unittest, calc\nclass T(unittest.TestCase):\n    def test_half(self):\n        if calc.half(2) is None: self.skipTest('optional')\n";
+    starter("", &[("calc.py", "def half(n): pass"), ("test_calc.py", tests)])
+        .write("calc.py", "def half(n): return None")
+        .assert_verdict("calc.py", "WA");
+}

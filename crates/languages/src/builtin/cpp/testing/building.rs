@@ -56,6 +56,10 @@ impl<'a> Builder<'a> {
         if !self.work.is_teachers(&unit.source) && first_match(MAIN, &self.text(&unit.source)).is_some() {
             command.extend(["-Dmain=judge_unused_main", "-w"].map(String::from));
         }
+        // What only the hidden tests used is now unused.
+        if self.work.is_redacted && self.text(&unit.source).contains(super::CUT_TEST) {
+            command.push("-w".into());
+        }
         // A header may lie beside a source that a student has added, or be one that they have added.
         let own_folders = self.work.own.iter().filter(|path| is_header(path) && !self.work.starter.contains_key(*path));
         let own_folders = own_folders.filter(|_| !unit.source.contains("judge-catch-main"));
@@ -152,6 +156,14 @@ impl<'a> Builder<'a> {
         units
     }
 
+    /// Whether a source is the submission's, and no stray.
+    fn is_expected(&self, source: &String) -> bool {
+        let own: Vec<&String> = self.work.own.iter().filter(|path| is_compiled(path)).collect();
+        own.contains(&source)
+            && (self.work.stubs.contains(source) || own.len() == 1)
+            && first_match(MAIN, &self.work.starter_text(source)).is_none()
+    }
+
     /// Links objects of tests with whatever else compiles, and gives the program's path in the workspace.
     pub(super) fn link(
         &self,
@@ -165,6 +177,8 @@ impl<'a> Builder<'a> {
         for unit in self.others(program) {
             match self.compile(&unit)? {
                 Ok(folder) => others.push(folder),
+                // Without the hidden tests, the linker may never miss it.
+                Err(message) if self.work.is_redacted && self.is_expected(&unit.source) => return Ok(Err(message)),
                 Err(message) => errors.push(message),
             }
         }

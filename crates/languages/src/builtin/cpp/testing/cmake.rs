@@ -72,8 +72,12 @@ impl Model {
             let mut flags: Vec<String> =
                 list(&group["compileCommandFragments"]).flat_map(|fragment| self.words(fragment)).collect();
             // Debugging information would only slow the build.
-            flags
-                .retain(|flag| !flag.starts_with("-g") && !flag.contains("coverage") && !flag.starts_with("-fprofile"));
+            flags.retain(|flag| {
+                !flag.starts_with("-g")
+                    && flag != "-Wfatal-errors"
+                    && !flag.contains("coverage")
+                    && !flag.starts_with("-fprofile")
+            });
             flags.extend(
                 list(&group["defines"]).map(|define| format!("-D{}", text(&define["define"]).replace(&self.root, "."))),
             );
@@ -174,18 +178,35 @@ fn configure(workshop: &dyn Workshop, work: &Work, cmake: &Path) -> Result<Resul
     Ok(Err(format!("CMake cannot configure the project:\n{errors}")))
 }
 
+/// Changes the project's files for CMake, and says whether any is now different.
+fn rewrite(work: &Work, files: &mut Files, change: impl Fn(&str) -> String) -> bool {
+    let mut has_changed = false;
+    let is_for_cmake =
+        |path: &str| path.starts_with(&work.name) && (path.ends_with("CMakeLists.txt") || path.ends_with(".cmake"));
+    for (_, file) in files.iter_mut().filter(|(path, _)| is_for_cmake(path)) {
+        let text = file.bytes().map(|bytes| judge_files::decode(&bytes)).unwrap_or_default();
+        let changed = change(&text);
+        has_changed |= changed != text;
+        *file = text_blob(changed);
+    }
+    has_changed
+}
+
 /// Says whether it has found a way past CMake's complaint.
 fn make_up_for(said: &str, work: &Work, files: &mut Files, wanted: &mut Vec<String>) -> bool {
     // An editor writes its own CMake's version there, whatever the project needs.
     if let Some(running) = first_match(r"or higher is required\.\s+You are running version\s+(\d+\.\d+)", said)
         && let Some(line) = crate::compiled(r"(?i)cmake_minimum_required\s*\([^)]*\)")
     {
-        for path in work.teachers().filter(|path| path.ends_with("CMakeLists.txt")) {
-            let lowered =
-                line.replace(&work.text(path), format!("cmake_minimum_required(VERSION {running})")).into_owned();
-            files.insert(format!("{}/{path}", work.name), text_blob(lowered));
-        }
-        return true;
+        let lowered = format!("cmake_minimum_required(VERSION {running})");
+        return rewrite(work, files, |text| line.replace(text, &lowered).into());
+    }
+    // A project may name the compiler of its course's machines. Another has other warnings, which are then no errors.
+    if said.contains("is not a full path")
+        && let Some(choice) =
+            crate::compiled(r"(?i)set\s*\(\s*CMAKE_(?:C|CXX)_COMPILER\b[^)]*\)|-Werror\b|-stdlib=\S+\+")
+    {
+        return rewrite(work, files, |text| choice.replace_all(text, "").into());
     }
     let before = files.len();
     for error in all_matches(r"CMake Error at \S*CMakeLists\.txt:\d+ \(\w+\):\s+Cannot find source file:\s+\S+", said) {

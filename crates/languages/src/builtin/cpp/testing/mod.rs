@@ -42,23 +42,22 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
         },
     ],
     skips_at_once: r"^[^{]*\{\s*(?:GTEST_)?SKIP\(",
-    outline: Outline { containers: &CONTAINERS, filler: "", mend: allow_unused },
+    outline: Outline { containers: &CONTAINERS, filler: CUT_TEST, mend: std::convert::identity },
     selection: |_| None,
     harness: &CppHarness,
 };
 
+/// A file of tests is still one once they are all cut out of it.
+const CUT_TEST: &str = "/* a hidden test */";
 const CONTAINERS: [&str; 5] = ["declaration_list", "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif"];
 
 fn holds(path: &str, text: &str) -> Holds {
     let pattern = r"(?m)^\s*(?:(?:TYPED_)?TEST(?:_[FP])?|(?:TEMPLATE_)?TEST_CASE(?:_METHOD)?|SCENARIO)\s*\(|^\s*#\s*define\s+CATCH_CONFIG_(?:MAIN|RUNNER)";
     let is_framework = first_match(UNIT_TESTING.settings, path).is_some() && text.len() > 20_000;
-    let is_test = UNIT_TESTING.is_source(path) && !is_framework && first_match(pattern, text).is_some();
+    let is_test = UNIT_TESTING.is_source(path)
+        && !is_framework
+        && (first_match(pattern, text).is_some() || text.contains(CUT_TEST));
     if is_test && Framework::of(text).is_some() { Holds::Tests } else { Holds::NoTests }
-}
-
-fn allow_unused(text: String) -> String {
-    let kinds = ["function", "variable", "const-variable"];
-    kinds.map(|kind| format!("#pragma GCC diagnostic ignored \"-Wunused-{kind}\"\n")).concat() + "#line 1\n" + &text
 }
 
 struct CppHarness;

@@ -57,7 +57,8 @@ impl Framework {
         {
             Some(Self::GoogleTest)
         } else {
-            (has(CATCH_INCLUDE) || has(r#"\bTEST_CASE\s*\(\s*""#)).then_some(Self::Catch)
+            (has(CATCH_INCLUDE) || has(r#"\bTEST_CASE\s*\(\s*""#) || text.contains(super::CUT_TEST))
+                .then_some(Self::Catch)
         }
     }
 

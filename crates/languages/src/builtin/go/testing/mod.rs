@@ -69,7 +69,7 @@ fn folder_of(path: &str) -> &str {
 /// The files as Go is to see them. A student's package line is the one that the tests beside it need.
 fn files_to_build(work: &Work, go: &Go<'_>) -> Files {
     let mut files = work.files.clone();
-    files.entry("go.mod".into()).or_insert_with(|| text_blob(format!("module work\n\ngo {}\n", go.release())));
+    files.entry("go.mod".into()).or_insert_with(|| text_blob(format!("module assignment\n\ngo {}\n", go.release())));
     for path in work.own.iter().filter(|path| path.ends_with(".go")) {
         let mut tests = work.teachers().filter(|test| test.ends_with("_test.go") && folder_of(test) == folder_of(path));
         let wanted = tests.find_map(|test| Some(first_match(PACKAGE_CLAUSE, &work.text(test))?.to_owned()));
@@ -94,16 +94,17 @@ impl Harness for GoHarness {
         let go = Go::new(workshop, work)?;
         let workspace = go.workspace(&files_to_build(work, &go))?;
         let format = "-f={{if eq .Name `main`}}{{range .GoFiles}}main\t{{$.Dir}}/.\t{{.}}\n{{end}}{{end}}\
-            {{if .Error}}error\t{{.Error}}\n{{end}}";
+            {{if .Error}}error\t{{.Dir}}/.\t{{.Error}}\n{{end}}";
         let heard = go.run(&["list", "-e", "-test", format, "./..."], workspace.path())?;
         if !heard.is_success {
             return Ok(Survey::failed(heard.text));
         }
         let test_files = work.test_files(&UNIT_TESTING);
         let mut survey = Survey { framework: "go test".into(), ..Survey::default() };
+        let mut errors = Vec::new();
         for line in heard.text.lines() {
             match Vec::from_iter(line.split('\t'))[..] {
-                ["error", why] if why.contains("_test.go") => return Ok(Survey::failed(why.into())),
+                ["error", folder, why, ..] => errors.push((folder.strip_suffix("/.").unwrap_or(folder), why)),
                 ["main", folder, file] if !file.ends_with(".go") => {
                     let group = folder.strip_suffix("/.").unwrap_or(folder);
                     let main = judge_files::read_text(&workspace.path().join(file))?;
@@ -121,7 +122,13 @@ impl Harness for GoHarness {
                 _ => {}
             }
         }
-        Ok(survey)
+        // A package that Go cannot read has no `main`, and its tests must not go unnoticed.
+        let has_lost_tests = |folder: &str| {
+            survey.tests.iter().all(|test| test.group != folder)
+                && test_files.iter().any(|path| folder.is_empty() || folder_of(path) == folder)
+        };
+        let failure = errors.into_iter().find(|(folder, why)| why.contains("_test.go") || has_lost_tests(folder));
+        Ok(Survey { failure: failure.map(|(_, why)| why.into()), ..survey })
     }
 
     fn build(
@@ -183,7 +190,7 @@ fn check_whose_fault(work: &Work, go: &Go<'_>, said: &str) -> Result<(), Error> 
             go.release()
         )));
     }
-    let module = first_match(r"(?m)^module\s+(\S+)", &work.text("go.mod")).unwrap_or("work").to_owned();
+    let module = first_match(r"(?m)^module\s+(\S+)", &work.text("go.mod")).unwrap_or("assignment").to_owned();
     let teachers: String = work
         .starter
         .keys()

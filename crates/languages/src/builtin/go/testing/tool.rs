@@ -31,7 +31,7 @@ impl<'a> Go<'a> {
             let asked = workshop.ask(workshop.compiler().as_ref(), &["env".into(), "GOMODCACHE".into()])?;
             go.modules = asked.unwrap_or_default().into();
         }
-        let empty = Files::from([("go.mod".into(), text_blob("module work\n"))]);
+        let empty = Files::from([("go.mod".into(), text_blob("module assignment\n"))]);
         let usual: Vec<&str> = USUAL.split_whitespace().collect();
         let compiled = go.add_layer(Key::default(), &empty, &usual)?;
 
@@ -41,7 +41,7 @@ impl<'a> Go<'a> {
             .filter(|path| path.ends_with(".go") && !path.starts_with("vendor/"))
             .map(|path| work.starter_text(path))
             .collect();
-        let module = first_match(r"(?m)^module\s+(\S+)", &manifest).unwrap_or("work");
+        let module = first_match(r"(?m)^module\s+(\S+)", &manifest).unwrap_or("assignment");
         let imports = all_matches(r#"(?m)^(?:import |\t)(?:[\w.]+ )?"([\w./-]+)"$"#, &sources).into_iter();
         let is_new =
             |package: &&str| !compiled.iter().any(|known| known == package) && !Path::new(package).starts_with(module);

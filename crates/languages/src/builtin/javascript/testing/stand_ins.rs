@@ -40,7 +40,7 @@ fn resolved(work: &Work, from: &str, specifier: &str) -> Option<String> {
 pub(super) fn imports(work: &Work) -> BTreeMap<String, String> {
     // `None` for one that is only ever required.
     let mut names: BTreeMap<String, Option<BTreeSet<String>>> = BTreeMap::new();
-    let statement = r#"(?m)^\s*import\b[^'";]*['"]\.[^'"]*['"]|^[^/\n]*\brequire\(\s*['"]\.[^'"]*['"]"#;
+    let statement = r#"(?m)(?:^|;)\s*import\b[^'";]*['"]\.[^'"]*['"]|^[^/\n]*\brequire\(\s*['"]\.[^'"]*['"]"#;
     for file in work.test_files(&UNIT_TESTING) {
         for statement in all_matches(statement, &work.text(file)) {
             let path =
@@ -49,7 +49,7 @@ pub(super) fn imports(work: &Work) -> BTreeMap<String, String> {
                 continue;
             };
             let taken = names.entry(path).or_default();
-            if statement.trim_start().starts_with("import") {
+            if statement.trim_start_matches(';').trim_start().starts_with("import") {
                 let listed = first_match(r"\{([^}]*)\}", statement).unwrap_or_default().split(',');
                 let listed = listed
                     .filter_map(|name| name.split_whitespace().next())

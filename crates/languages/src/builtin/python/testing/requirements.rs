@@ -10,6 +10,40 @@ use crate::{Workshop, first_match};
 /// The names of a `pyproject.toml`'s optional groups that tests need.
 const FOR_TESTS: [&str; 4] = ["test", "tests", "testing", "dev"];
 
+/// Poetry's way to write versions, in pip's.
+fn in_pips_terms(versions: &str) -> String {
+    let versions = versions.trim();
+    match (versions.strip_prefix('^'), versions.strip_prefix('~')) {
+        (Some(least), _) => {
+            // The first number that is not 0 stays.
+            let zeros = least.split('.').take_while(|number| *number == "0").count();
+            format!(">={least},=={}.*", Vec::from_iter(least.split('.').take(zeros + 1)).join("."))
+        }
+        (_, Some(least)) if !least.starts_with('=') => {
+            format!(">={least},=={}.*", Vec::from_iter(least.split('.').take(2)).join("."))
+        }
+        _ if versions == "*" => String::new(),
+        _ if versions.starts_with(|letter: char| letter.is_ascii_digit()) => format!("=={versions}"),
+        _ => versions.into(),
+    }
+}
+
+/// Of the groups for development, only what is for pytest.
+fn declared_to_poetry(manifest: &toml::Table) -> Vec<String> {
+    let Some(poetry) = manifest.get("tool").and_then(|tools| tools.get("poetry")) else { return Vec::new() };
+    let groups = poetry.get("group").and_then(toml::Value::as_table).into_iter().flat_map(|groups| groups.values());
+    let for_development =
+        groups.map(|group| group.get("dependencies")).chain([poetry.get("dev-dependencies")]).flatten();
+    let for_tests =
+        for_development.filter_map(toml::Value::as_table).flatten().filter(|(name, _)| name.starts_with("pytest"));
+    let all = poetry.get("dependencies").and_then(toml::Value::as_table).into_iter().flatten().chain(for_tests);
+    let requirement = |(name, given): (&String, &toml::Value)| {
+        let versions = given.get("version").unwrap_or(given).as_str()?;
+        Some(format!("{name}{}", in_pips_terms(versions)))
+    };
+    all.filter(|(name, _)| *name != "python").filter_map(requirement).collect()
+}
+
 /// Only what a registry has. Options, paths and addresses are passed over.
 fn declared(work: &Work) -> Vec<String> {
     let is_list = |path: &&String| first_match(r"^(?:tests?/)?[\w-]*requirements[\w-]*\.txt$", path).is_some();
@@ -20,6 +54,7 @@ fn declared(work: &Work) -> Vec<String> {
         );
     }
     if let Ok(manifest) = work.starter_text("pyproject.toml").parse::<toml::Table>() {
+        lines.extend(declared_to_poetry(&manifest));
         let project = manifest.get("project");
         let groups =
             [project.and_then(|project| project.get("optional-dependencies")), manifest.get("dependency-groups")];
@@ -61,4 +96,19 @@ fn fetch(workshop: &dyn Workshop, requirements: &[String], folder: &Path) -> Res
             lines[lines.len().saturating_sub(8)..].join("\n")
         ))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn poetrys_packages_are_put_in_pips_terms() {
+        let manifest = "[tool.poetry.dependencies]\npython = '^3.9'\na = '^1.25'\nb = { version = '^0.5.1' }\nc = '*'\nd = { git = 'x' }\n\
+            [tool.poetry.group.dev.dependencies]\npytest = '~8.1'\nsphinx = '7'";
+        assert_eq!(
+            declared_to_poetry(&manifest.parse().unwrap()),
+            ["a>=1.25,==1.*", "b>=0.5.1,==0.5.*", "c", "pytest>=8.1,==8.1.*"]
+        );
+    }
 }
