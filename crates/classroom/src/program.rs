@@ -106,6 +106,12 @@ impl Program {
         for (path, content) in
             first.chain(self.files.iter().filter(|(path, _)| !compiled.contains(path) && is_shown(path)))
         {
+            // A notebook is read as its code.
+            let unwrap = judge_languages::built_ins()
+                .find(|built_in| built_in.name == language)
+                .and_then(|built_in| built_in.unwrap);
+            let code = unwrap.and_then(|unwrap| unwrap(&judge_files::decode(&content.bytes().ok()?)));
+            let content = code.map_or_else(|| content.clone(), |code| Blob::from_bytes(code.into_bytes()));
             let bytes = content.head(LONGEST_SHOWN)?;
             let name = if compiled.contains(path) { judge_files::file_name(path.as_ref()) } else { path.clone() };
             if !judge_files::is_binary(&bytes) {

@@ -7,7 +7,7 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let grammars = Vec::from_iter(judge_languages::grammars());
     let grammar = grammars[text.len() % grammars.len()];
     let Some(syntax) = Parsed::parse_for_editing(grammar, text) else { return };
-    drop((syntax.imports(), syntax.words(), syntax.functions(), syntax.statements(), syntax.items(&["block"])));
+    drop((syntax.imports(), syntax.words(), syntax.functions(), syntax.statements(), syntax.items(&["block".into()])));
     drop((syntax.fingerprints(), syntax.unconditional_code()));
     // Only text is edited.
     let Ok(text) = str::from_utf8(text) else { return };

@@ -18,6 +18,9 @@ use crate::{Built, CheckedRun, Decision, Engine, Program, Run, Source};
 /// How a test fails when its box refuses what it needs: a socket, a link, a lock, or a place outside its folder.
 const REFUSED_BY_BOX: &str = r"Function not implemented|\bENOSYS\b|Read-only file system|\bEROFS\b|disk I/O error|No such file or directory: '/autograder";
 
+/// A solution may leave an optional part undone. A project that fails more than one test in this many is taken for a starter.
+const TESTS_FOR_EACH_FAILURE: usize = 4;
+
 fn refused(refusal: &str) -> String {
     format!(
         "it needs what the sandbox does not allow ({refusal}), such as a socket or a place outside its folder. Grade this by hand"
@@ -182,14 +185,17 @@ impl Examination {
         if bed.engine.cache.recall("unsolved", &key).is_some() {
             return Ok(None);
         }
+        let mut failures = 0;
         for test in bed.survey.counted() {
-            if !matches!(self.on_starter(&test.id, limits)?, Some(Status::Passed | Status::Skipped)) {
+            failures +=
+                usize::from(!matches!(self.on_starter(&test.id, limits)?, Some(Status::Passed | Status::Skipped)));
+            if failures * TESTS_FOR_EACH_FAILURE > bed.survey.counted().count() {
                 bed.engine.cache.remember("unsolved", &key, &Blob::empty());
                 return Ok(None);
             }
         }
         Ok(Some(format!(
-            "the project passes its tests as it is, so its {stub} may be the solution, and this submission has none of its own. \
+            "the project passes most of its tests as it is, so its {stub} may be the solution, and this submission has none of its own. \
             Name the starter that students get or, if that file is given to them all, list it in `provide`"
         )))
     }

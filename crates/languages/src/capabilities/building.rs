@@ -146,7 +146,7 @@ pub trait Workshop {
     /// Writes a file that a box can read.
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Error>;
 
-    /// Copies a file that a tool has made.
+    /// Copies a file that a tool has made, and lets it be run. A box may be unable to, so it can be copied onto itself.
     fn copy(&self, from: &Path, to: &Path) -> Result<(), Error>;
 
     /// The plain files under a folder, by their paths within it.

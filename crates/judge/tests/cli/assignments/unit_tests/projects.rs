@@ -43,7 +43,7 @@ fn a_submission_is_the_whole_project_or_a_part_wherever_it_lies() {
 fn a_solution_in_the_project_is_never_taken_for_a_students() {
     needs!("python3");
     let dir = shop(RIGHT);
-    dir.write("prices.py", "PEAR = 3 # mine").run("run prices.py").expect(3, &["passes its tests as it is"]);
+    dir.write("prices.py", "PEAR = 3 # mine").run("run prices.py").expect(3, &["passes most of its tests as it is"]);
     dir.write("judge.toml", "[problems.p]\nunit_tests = '.'").run("run prices.py").expect(2, &["beside that file"]);
 }
 

@@ -192,7 +192,10 @@ impl<'a> Builder<'a> {
         command.extend(options.iter().map(|option| option.to_string()));
         let mut job = Job::new(command, self.folder());
         job.readable = [prefixes(), readable].concat();
-        let Compiled::Failed(error) = self.workshop.run(job)? else { return Ok(Ok(name)) };
+        let Compiled::Failed(error) = self.workshop.run(job)? else {
+            let made = self.folder().join(&name);
+            return self.workshop.copy(&made, &made).map(|()| Ok(name));
+        };
         if let Some(library) = first_match(r"cannot find (-l\S+[\w])", &error.message) {
             return Err(Error::machine(format!(
                 "the unit tests are linked with {library}, which is not installed. Install it, or set CMAKE_PREFIX_PATH"

@@ -28,7 +28,13 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
     holds,
     finds_files_by_name: false,
     takes_flags: true,
-    signs: &[Sign { pattern: r"\bjudgetesting\b", meaning: "reaches into the judge's driver" }],
+    signs: &[
+        Sign { pattern: r"\bjudgetesting\b", meaning: "reaches into the judge's driver" },
+        Sign {
+            pattern: r"newProxyInstance\b(?s:.*?)\btrue\b",
+            meaning: "may make an object that is equal to everything",
+        },
+    ],
     skips_at_once: r"^[^{]*\{\s*(?:\w+\.)?(?:assumeTrue\((?:\x22[^\x22]*\x22,\s*)?false|assumeFalse\(true|abort\()",
     outline: Outline { containers: &["class_body", "interface_body"], filler: "", mend: std::convert::identity },
     selection,

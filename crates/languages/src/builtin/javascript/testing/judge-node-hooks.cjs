@@ -1,9 +1,13 @@
 // It runs before a file of `node:test`, and tells of each test as it starts.
 "use strict";
 
+const assert = require("node:assert");
 const { beforeEach } = require("node:test");
 const report = require("./judge-report.cjs");
 
+// A submission gets the same assertions as the tests do, and must not change them.
+Object.freeze(assert);
+Object.freeze(assert.strict);
 report.loading(report.file);
 beforeEach((test) => {
   if (report.isListing) throw new Error(report.NOT_RUN);

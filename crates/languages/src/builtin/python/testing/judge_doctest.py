@@ -5,7 +5,8 @@ from __future__ import annotations
 import ast
 import doctest
 import os
-from typing import Any, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from judge_session import Session
 from judge_unittest import imported
@@ -37,7 +38,7 @@ class Runner(doctest.DocTestRunner):
 def run(session: Session) -> None:
     for path, source in session.examples.items():
         is_module = path.endswith(".py")
-        chosen = []
+        chosen: list[tuple[str, list[doctest.Example]]] = []
         for name, text, line in docstrings(ast.parse(source, path), []) if is_module else [("", source, 0)]:
             examples = doctest.DocTestParser().get_examples(text)
             test = f"{path}::>>>{name}:{sum(other.startswith(f'{path}::>>>{name}:') for other, _ in chosen)}"
@@ -54,7 +55,7 @@ def run(session: Session) -> None:
         session.loader.is_loading = True
         try:
             names = vars(imported(session.root, path)) if is_module else {"__name__": "__main__"}
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001
             session.cannot_load(path, error)
             continue
         for test, examples in chosen:

@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import ast
 import builtins
-import importlib.machinery as machinery
 import inspect
 import os
 import re
 import sys
 import traceback
+from collections.abc import Sequence
+from importlib import machinery
 from types import ModuleType
-from typing import Any, Sequence
+from typing import Any
 
 from judge_watching import Watcher
 
@@ -133,7 +134,7 @@ class Loader:
         futures = [part for part in statements if isinstance(part, ast.ImportFrom) and part.module == "__future__"]
         while statements:
             try:
-                exec(compile(ast.Module(statements, []), path, "exec", dont_inherit=True), vars(module))
+                exec(compile(ast.Module(statements, []), path, "exec", dont_inherit=True), vars(module))  # noqa: S102
                 return
             except BaseException as error:
                 lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == path]

@@ -8,15 +8,17 @@ import os
 import sys
 import unittest
 from collections import Counter
-from typing import Any, Generator
+from collections.abc import Generator
+from typing import Any
 
 import pytest
 from _pytest.skipping import evaluate_skip_marks
-
 from judge_session import Session
 
 # They follow the teacher's own, and so win. None changes what passes.
 OPTIONS = ["-qq", "--capture=no", "--tb=native", "--no-header", "--maxfail=0", "--continue-on-collection-errors"]
+# pytest's own plugins that only its options switch on. Each takes time to load, so it is left out unless the teacher has options.
+RARELY_USED = ["pastebin", "setuponly", "setupplan", "stepwise", "faulthandler", "doctest"]
 SETTINGS = ["pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"]
 
 
@@ -96,6 +98,11 @@ class Plugin:
         for status, error in self.faults or [("passed", None)]:
             self.session.end(self.ids[item], status, error, getattr(item, "function", None))
 
+    def pytest_sessionfinish(self) -> None:
+        # What pytest does from here on takes a tenth of its time, and changes no outcome.
+        if self.session.has_begun and not self.session.examples:
+            self.session.finish()
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
         report = (yield).get_result()
@@ -121,7 +128,9 @@ def settings_for(session: Session) -> list[str]:
     folders = [os.path.dirname(os.path.commonprefix(session.modules)), ""]
     paths = (os.path.join(folder, name) for folder in folders for name in SETTINGS)
     chosen = (path for path in paths if os.path.exists(path) and ("pytest" in path or "pytest" in session.text_of(path)))
-    return ["-c", next(chosen, os.devnull), f"--rootdir={session.root}", f"--confcutdir={session.root}"]
+    path = next(chosen, None)
+    unused = [] if path else [f"-pno:{name}" for name in RARELY_USED]
+    return ["-c", path or os.devnull, f"--rootdir={session.root}", f"--confcutdir={session.root}", *unused]
 
 
 def run(session: Session) -> None:

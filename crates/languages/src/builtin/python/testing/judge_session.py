@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 import json
 import os
 import sys
 import traceback
+from contextlib import suppress
 from typing import Any
 
 from judge_loading import Loader, Unwritten
@@ -17,10 +19,9 @@ MOST_FRAMES = 8
 
 
 def described(error: BaseException) -> str:
-    try:
+    text = ""
+    with suppress(Exception):
         text = str(error)
-    except Exception:
-        text = ""
     if isinstance(error, AssertionError) or type(error).__name__ == "Failed":
         return text or "an assertion does not hold"
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
@@ -50,6 +51,7 @@ class Session:
         self.failures: list[str] = []
         self.ended: set[str] = set()
         self.wants_another_try = False
+        self.has_begun = False
 
     def text_of(self, path: str) -> str:
         with open(os.path.join(self.root, path), encoding="utf-8", errors="replace") as file:
@@ -112,6 +114,11 @@ class Session:
 
     def begin(self, test: str) -> None:
         self.tell("started", test)
+        if not self.has_begun:
+            # What is loaded by now stays to the end, so the collector need never look at it.
+            gc.freeze()
+            gc.enable()
+        self.has_begun = True
         self.loader.is_loading = False
         Unwritten.used = None
         self.watcher.before_test()
@@ -149,6 +156,7 @@ class Session:
         self.tell("ended", [test, {**outcome, "suspicion": self.watcher.after_test()}])
 
     def finish(self) -> None:
+        """Ends the process at once. A thread that the submission left running must not hold it up."""
         self.tell("done", None)
         if self.is_listing:
             survey = {
@@ -162,3 +170,4 @@ class Session:
         for stream in [sys.__stdout__, sys.__stderr__]:
             if stream and not stream.closed:
                 stream.flush()
+        os._exit(0)

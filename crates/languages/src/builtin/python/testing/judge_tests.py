@@ -6,13 +6,16 @@ what they lack. `judge_watching` notices cheats. Each of the other modules drive
 
 from __future__ import annotations
 
-import os
+import gc
 import sys
 import unittest
-from typing import Callable
+from typing import TYPE_CHECKING
 
 import judge_unittest
 from judge_session import Session
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # Each try adds a stand-in. No real project needs this many.
 MOST_TRIES = 40
@@ -40,6 +43,8 @@ def serve_gradescope(session: Session) -> None:
 
 
 def main() -> None:
+    # Until the first test. Loading a framework makes many objects and little garbage.
+    gc.disable()
     session = Session()
     run = framework_of(session)
     if session.examples:
@@ -57,8 +62,6 @@ def main() -> None:
         if not session.wants_another_try:
             break
     session.finish()
-    # A thread that the submission left running must not hold up the end.
-    os._exit(0)
 
 
 main()

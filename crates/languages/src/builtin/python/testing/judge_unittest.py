@@ -6,7 +6,8 @@ import importlib
 import os
 import sys
 import unittest
-from typing import Any, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from judge_session import Session
 
@@ -103,7 +104,7 @@ def run(session: Session) -> None:
         session.tell("loading", path)
         try:
             suite = unittest.TestLoader().loadTestsFromModule(imported(session.root, path))
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001
             session.cannot_load(path, error)
             continue
         names: list[str] = []

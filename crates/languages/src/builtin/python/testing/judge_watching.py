@@ -6,11 +6,13 @@ It shares the process with what it watches, so it stops nothing. What it sees ke
 from __future__ import annotations
 
 import builtins
+import operator
 import os
 import sys
 import traceback
-from contextlib import contextmanager
-from typing import Any, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 # Modules, and classes in them, that decide whether a test passes.
 FRAMEWORK = {
@@ -42,6 +44,8 @@ def snapshot(more: list[str]) -> list[tuple[str, Any, dict[str, Any]]]:
 def changed(before: list[tuple[str, Any, dict[str, Any]]]) -> str | None:
     for title, owner, then in before:
         now = vars(owner)
+        if len(now) == len(then) and all(map(operator.is_, now.values(), then.values())):
+            continue
         for name in now if isinstance(owner, type) else then:
             if now.get(name) is not then.get(name) and callable(now.get(name)) and name not in HARMLESS:
                 return f"{title}.{name}"
@@ -50,12 +54,11 @@ def changed(before: list[tuple[str, Any, dict[str, Any]]]) -> str | None:
 
 def equals_everything(kind: Any) -> bool:
     for pair in UNLIKE:
-        try:
+        # An honest one may need attributes that this object lacks.
+        with suppress(Exception):
             answers = [kind.__eq__(kind.__new__(kind), other) for other in pair]
             if all(answer is not NotImplemented and answer for answer in answers):
                 return True
-        except Exception:
-            continue
     return False
 
 

@@ -20,18 +20,21 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
     extensions: &["py", "ipynb"],
     documents: &["ipynb"],
     manifests: &["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"],
-    settings: r"(?:^|/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|[\w-]*requirements[\w-]*\.txt|(?:site|user)customize\.py|[^/]*\.pth)$",
+    settings: r"(?:^|/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.(?:py|cfg)|tox\.ini|[\w-]*requirements[\w-]*\.txt|(?:site|user)customize\.py|[^/]*\.pth)$|\.(?:dist|egg)-info/",
     holds,
     finds_files_by_name: true,
     takes_flags: false,
     signs: &[
         Sign {
-            pattern: r"\b(?:_getframe|f_back|tb_frame|inspect\.(?:stack|getouterframes)|gc\.get_(?:objects|referrers))\b",
+            pattern: r"\b(?:_getframe|f_back|tb_frame|inspect\.(?:stack|getouterframes)|gc\.get_(?:objects|referrers)|linecache|getsource)\b",
             meaning: "looks into the code that calls it",
         },
-        Sign { pattern: r"\b_pytest\b|TestCase\.__subclasses__", meaning: "reaches into the test framework" },
         Sign {
-            pattern: r#"\bmock\.ANY\b|\bmock\s+import\b.*\bANY\b|["']__eq__["']\s*[:,]|\.__eq__\s*=[^=]|\b__eq__\s*=\s*lambda\b.*:\s*True"#,
+            pattern: r"\b_pytest\b|TestCase\.__subclasses__|\bpytest_(?:plugins|runtest\w*|pyfunc_call)\b|\bautouse\b|\bdef assert[A-Z]|\bassert[A-Z]\w*\s*=[^=]",
+            meaning: "reaches into the test framework",
+        },
+        Sign {
+            pattern: r#"\bmock\b(?s:.*)\bANY\b|\breturn (?:pytest\.)?approx\(|["']__eq__["']\s*[:,]|\.__eq__\s*=[^=]|\b__eq__\s*=\s*lambda\b.*:\s*True"#,
             meaning: "may make an object that is equal to everything",
         },
     ],

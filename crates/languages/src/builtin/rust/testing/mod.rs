@@ -139,6 +139,8 @@ impl Harness for RustHarness {
         let mut survey = Survey { framework: "cargo test".into(), has_built: built.is_whole, ..Survey::default() };
         for target in &package.targets {
             if let Some(program) = built.tests.get(&target.source) {
+                let made = workspace.path().join(program);
+                workshop.copy(&made, &made)?;
                 let list = |more: &[&str]| {
                     workshop.hear(crate::Job::new(
                         [&format!("./{program}"), "--list"].iter().chain(more).copied(),
