@@ -14,6 +14,11 @@ use crate::{Answers, Problem, TestedBy, UnitTests, read_folder};
 /// For each unit test, unless the problem says otherwise. The teacher's own command has no limits, so these are wide.
 const UNIT_TEST_TIME: Duration = Duration::from_secs(10);
 const UNIT_TEST_MEMORY: u64 = 1 << 30;
+/// A project may give its tests more, up to these.
+const MOST_GIVEN_TIME: Duration = Duration::from_secs(120);
+const MOST_GIVEN_MEMORY: u64 = 4 << 30;
+/// What a runtime needs beside its heap.
+const BESIDE_HEAP: u64 = 512 << 20;
 
 pub(crate) struct Provided {
     files: Files,
@@ -133,8 +138,9 @@ impl Assembly<'_> {
         }
         if problem.interface.unit_tests.is_some() {
             problem.scoring.samples = true;
-            problem.limits.time = self.settings.time_limit.map_or(UNIT_TEST_TIME, |time| time.0);
-            problem.limits.memory = self.settings.memory_limit.map_or(UNIT_TEST_MEMORY, |memory| memory.0);
+            let (time, memory) = problem.limits_of_project();
+            problem.limits.time = self.settings.time_limit.map_or(time, |time| time.0);
+            problem.limits.memory = self.settings.memory_limit.map_or(memory, |memory| memory.0);
             problem.spec = None;
             problem.generator = None;
         }
@@ -153,6 +159,21 @@ impl Assembly<'_> {
 }
 
 impl Problem {
+    /// The time and the memory for each unit test.
+    fn limits_of_project(&self) -> (Duration, u64) {
+        let (mut time, mut memory) = (UNIT_TEST_TIME, UNIT_TEST_MEMORY);
+        if let Some(project) = self.interface.project()
+            && let Some(testing) = project.testing()
+        {
+            let teachers = self.included.values().flatten().filter(|(path, _)| !project.stubs.contains(*path));
+            for text in teachers.filter(|(path, _)| !path.contains("-lock.")).map(|(_, file)| starter::text_of(file)) {
+                time = time.max(testing.time_given(&text).unwrap_or_default());
+                memory = memory.max(testing.heap_given(&text).map_or(0, |heap| heap + BESIDE_HEAP));
+            }
+        }
+        (time.min(MOST_GIVEN_TIME), memory.min(MOST_GIVEN_MEMORY))
+    }
+
     pub(crate) fn take_starter(&mut self, Starter { project, files }: Starter) {
         self.interface.unit_tests = Some(TestedBy::Project(project.into()));
         self.included = [("default".into(), files)].into();

@@ -61,7 +61,7 @@ pub fn read_project(folder: &Path) -> Result<Files, String> {
     Ok(files)
 }
 
-fn text_of(file: &Blob) -> String {
+pub(crate) fn text_of(file: &Blob) -> String {
     file.bytes().ok().filter(|_| file.len() <= LARGEST_SOURCE).map(|bytes| decode(&bytes)).unwrap_or_default()
 }
 

@@ -199,6 +199,11 @@ impl Problem {
         Err(Error::problem(format!("`{}` has {} to run: {why}", self.name, judge_model::count(counted, "unit test"))))
     }
 
+    /// Whether the teacher has said which tests count.
+    pub fn lists_tests(&self) -> bool {
+        self.unit_tests.as_ref().is_some_and(|settings| !settings.tests.is_empty())
+    }
+
     /// The patterns that [`Self::choose_tests`] goes by.
     pub fn choice_of_tests(&self) -> Vec<&String> {
         let steps = self.scoring.groups.iter().filter(|group| group.only_unit_tests).flat_map(|group| &group.tests);

@@ -42,6 +42,8 @@ pub struct Layout {
     pub workspace: Option<PathBuf>,
     /// Whether the workspace is a compiler's. Any other is bounded, and its files cannot be linked, locked or given new modes.
     pub builds: bool,
+    /// Whether `/tmp` is a small writable folder that lasts as long as the box. Only the `namespaces` tier can give that.
+    pub writes_tmp: bool,
     /// An empty folder: the working folder in tiers that cannot mount a scratch folder.
     pub empty: PathBuf,
     pub processes: Processes,

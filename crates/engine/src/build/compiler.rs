@@ -111,6 +111,7 @@ impl Compiler {
             empty: self.cache.empty.clone(),
             processes: Processes::Allowed,
             reads_proc: true,
+            writes_tmp: false,
         };
         let sandbox = self.boxes.sandbox()?;
         let run_compiler = |sharing: Sharing| -> Result<CompilerRun, judge_sandbox::Error> {

@@ -148,6 +148,7 @@ impl Program {
             builds: source.interface.test_command().is_some(),
             empty: engine.cache.empty.clone(),
             processes: if forks { Processes::Allowed } else { Processes::Denied },
+            writes_tmp: false,
             reads_proc: variant == Variant::Sanitized
                 || tools.runtime.is_some()
                 || source.interface.unit_tests.is_some(),

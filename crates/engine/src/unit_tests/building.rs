@@ -180,10 +180,11 @@ impl TestBuild {
             empty: engine.cache.empty.clone(),
             processes: Processes::Allowed,
             reads_proc: true,
+            writes_tmp: true,
         };
         let execute = |sharing: Sharing| -> Result<(Run, bool), Error> {
             lay_out(folder, &launching.files).map_err(unusable)?;
-            for (name, target) in links.iter().filter(|(name, _)| !folder.join(name).exists()) {
+            for (name, target) in links.iter().filter(|(name, _)| folder.join(name).symlink_metadata().is_err()) {
                 host::link(target, &folder.join(name)).at("write in", folder).map_err(unusable)?;
             }
             let permit = engine.boxes.admission.enter(allowed.memory, sharing);

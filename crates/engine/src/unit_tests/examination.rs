@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use judge_languages::first_match;
-use judge_languages::testing::{ListedTest, Outcome, Status, Work};
+use judge_languages::testing::{ListedTest, Status, Work};
 use judge_model::{Blob, CompileError, Error, Limits, Verdict, lock, some_of};
 use judge_problem::Test;
 
@@ -16,10 +16,14 @@ use crate::build::BuildPlan;
 use crate::{Built, CheckedRun, Decision, Engine, Program, Run, Source};
 
 /// How a test fails when its box refuses what it needs: a socket, a link, a lock, or a place outside its folder.
-const REFUSED_BY_BOX: &str = r"Function not implemented|\bENOSYS\b|Read-only file system|\bEROFS\b|disk I/O error|No such file or directory: '/autograder";
+const REFUSED_BY_BOX: &str = r"Function not implemented|\bENOSYS\b|Read-only file system|\bEROFS\b|Permission denied|Failed to create tmp file|disk I/O error|No such file or directory: '/autograder";
 
 /// A solution may leave an optional part undone. A project that fails more than one test in this many is taken for a starter.
 const TESTS_FOR_EACH_FAILURE: usize = 4;
+
+fn refusal_in(text: &str) -> Option<&str> {
+    first_match(REFUSED_BY_BOX, text)
+}
 
 fn refused(refusal: &str) -> String {
     format!(
@@ -145,9 +149,7 @@ impl Examination {
                 test.name
             )));
         }
-        if let Some(refusal) =
-            first_match(REFUSED_BY_BOX, &run.stderr).filter(|_| run.failure.or(run.thread_failure).is_some())
-        {
+        if let Some(refusal) = refusal_in(&run.stderr).filter(|_| run.failure.or(run.thread_failure).is_some()) {
             return Err(Error::problem(format!("on {}, {}", test.name, refused(refusal))));
         }
         // A runner of tests says on standard output what has failed.
@@ -159,14 +161,14 @@ impl Examination {
         Ok(run)
     }
 
-    fn on_starter(&self, id: &str, limits: &Limits) -> Result<Option<Status>, Error> {
+    fn on_starter(&self, id: &str, limits: &Limits) -> Result<Option<Ended>, Error> {
         let bed = &self.build.bed;
         let mut sitting = lock(&self.starter);
         if sitting.is_none() {
             let built = judge_model::catch_fault(bed.build(Work::clone(&bed.starter)))?.ok().and_then(Result::ok);
             *sitting = Some(built.filter(|build| build.assembled.missing.is_empty()).map(Sitting::new));
         }
-        sitting.iter_mut().flatten().next().map(|sitting| Ok(sitting.ended(id, limits)?.outcome.status)).transpose()
+        sitting.iter_mut().flatten().next().map(|sitting| sitting.ended(id, limits)).transpose()
     }
 
     /// Why a submission that passes a test may owe that to the project, if the teacher has named one with the solution in it.
@@ -187,8 +189,8 @@ impl Examination {
         }
         let mut failures = 0;
         for test in bed.survey.counted() {
-            failures +=
-                usize::from(!matches!(self.on_starter(&test.id, limits)?, Some(Status::Passed | Status::Skipped)));
+            let status = self.on_starter(&test.id, limits)?.map(|ended| ended.outcome.status);
+            failures += usize::from(!matches!(status, Some(Status::Passed | Status::Skipped)));
             if failures * TESTS_FOR_EACH_FAILURE > bed.survey.counted().count() {
                 bed.engine.cache.remember("unsolved", &key, &Blob::empty());
                 return Ok(None);
@@ -201,7 +203,8 @@ impl Examination {
     }
 
     /// Why no verdict can be given for an outcome, if none can.
-    fn doubt(&self, id: &str, outcome: &Outcome, limits: &Limits) -> Result<Option<String>, Error> {
+    fn doubt(&self, id: &str, ended: &Ended, limits: &Limits) -> Result<Option<String>, Error> {
+        let outcome = &ended.outcome;
         let earns = outcome.status == Status::Passed || outcome.share.is_some_and(|share| share > 0.0);
         let message = outcome.message.lines().next().unwrap_or_default();
         Ok(match outcome.status {
@@ -213,13 +216,21 @@ impl Examination {
             Status::Skipped
                 if !self.build.bed.survey.has_reference
                     && !follows_a_call(&self.build, outcome)
-                    && self.on_starter(id, limits)?.is_none_or(|status| status == Status::Skipped) =>
+                    && self.on_starter(id, limits)?.is_none_or(|ended| ended.outcome.status == Status::Skipped) =>
             {
+                let reason = if message.is_empty() { String::new() } else { format!(" ({message})") };
                 Some(format!(
-                    "the test skips itself ({message}), and nothing says whether it would for a right submission. Give the problem a reference"
+                    "the test skips itself{reason}, and nothing says whether it would for a right submission. Give the problem a reference"
                 ))
             }
-            _ if let Some(refusal) = first_match(REFUSED_BY_BOX, &outcome.message) => Some(refused(refusal)),
+            _ if let Some(refusal) = refusal_in(&outcome.message).or(refusal_in(&ended.run.stderr)) => {
+                Some(refused(refusal))
+            }
+            _ if ended.lacks_memory() && self.on_starter(id, limits)?.is_some_and(|ended| ended.lacks_memory()) => {
+                Some(
+                    "the test runs out of memory with the starter too. Give the problem a larger `memory_limit`".into(),
+                )
+            }
             _ => None,
         })
     }
@@ -251,7 +262,7 @@ impl Examination {
 
     pub(crate) fn check(&self, test: &Test, id: &str, limits: &Limits) -> Result<CheckedRun, Error> {
         let ended: Ended = lock(&self.graded).ended(id, limits)?;
-        if let Some(why) = self.doubt(id, &ended.outcome, limits)? {
+        if let Some(why) = self.doubt(id, &ended, limits)? {
             return Ok(CheckedRun::unchecked(test, ended.run.failing(Verdict::JE, why)));
         }
         let survey = &self.build.bed.survey;

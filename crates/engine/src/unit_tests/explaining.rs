@@ -82,13 +82,15 @@ pub(super) fn follows_a_call(build: &TestBuild, outcome: &Outcome) -> bool {
 }
 
 /// A run with a test's verdict, what was expected and what came, and the lines that led there.
-pub(super) fn explained(build: &TestBuild, test: &ListedTest, Ended { outcome, run }: Ended) -> Run {
+pub(super) fn explained(build: &TestBuild, test: &ListedTest, ended: Ended) -> Run {
+    let lacks_memory = ended.lacks_memory();
+    let Ended { outcome, run } = ended;
     let work = &build.work;
     let verdict = match outcome.status {
         Status::Passed => return run,
         Status::Skipped => return run.failing(Verdict::WA, format!("the test was skipped: {}", outcome.message)),
         Status::Failed => Verdict::WA,
-        _ if outcome.exception.as_deref().is_some_and(|name| name.contains("Memory")) => Verdict::MLE,
+        _ if lacks_memory => Verdict::MLE,
         Status::Crashed | Status::Broken => run.failure.unwrap_or(Verdict::RE),
     };
     let mut places = places(work, &outcome.trace);

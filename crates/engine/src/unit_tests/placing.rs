@@ -65,12 +65,15 @@ impl TestBed {
                     starter.stubs.contains(given) && self.is_source(given) && original.hash()? != file.hash()?;
                 *votes.entry(shift).or_default() += if is_worked_on { WORKED_ON } else { 1 };
             }
-            for wanted in &self.survey.wanted {
-                if let Some(shift) = stems(path).find_map(|stem| shift_between(stem, wanted)) {
-                    *votes.entry(shift).or_default() += WORKED_ON;
-                }
+        }
+        // A folder counts once, however many files it has.
+        for wanted in &self.survey.wanted {
+            let shifts = files.keys().filter_map(|path| stems(path).find_map(|stem| shift_between(stem, wanted)));
+            for shift in BTreeSet::from_iter(shifts) {
+                *votes.entry(shift).or_default() += WORKED_ON;
             }
         }
+
         let depth = |shift: &Shift<'_>| shift.off.matches('/').count() + shift.on.matches('/').count();
         let mut ranked: Vec<(Shift<'_>, usize)> = votes.into_iter().collect();
         ranked.sort_by_key(|(shift, votes)| (std::cmp::Reverse(*votes), depth(shift)));

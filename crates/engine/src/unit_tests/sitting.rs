@@ -25,6 +25,13 @@ pub(super) struct Ended {
     pub(super) run: Run,
 }
 
+impl Ended {
+    pub(super) fn lacks_memory(&self) -> bool {
+        self.run.failure == Some(Verdict::MLE)
+            || self.outcome.exception.as_deref().is_some_and(|name| name.contains("Memory"))
+    }
+}
+
 pub(super) struct Sitting {
     pub(super) build: TestBuild,
     /// The tests that may be asked for, in their framework's order.
@@ -148,6 +155,10 @@ impl Sitting {
                 if !is_new {
                     self.end_all(&culprits, &died(run));
                 }
+            }
+            // Its framework does not say in which, so each half gets a process.
+            [] if left.len() > 1 && matches!(report.progress, Progress::Running(_)) => {
+                self.breaks.extend([left[left.len() / 2]])
             }
             [] => self.end_all(&left, &died(run)),
             _ => self.end_all(&culprits, &died(run)),

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use judge_languages::first_match;
 use judge_languages::testing::{Status, Survey, UnitTesting, Work};
+use judge_languages::{compiled, first_match};
 use judge_model::{Blob, Error, Files, Key, UsageError};
 use judge_problem::{Problem, Reference, Tool};
 
@@ -14,6 +14,9 @@ use crate::Engine;
 
 /// Of a framework's complaint.
 const MOST_LINES: usize = 25;
+/// Only whether most of these stand in comments matters, so neither pattern need find them all.
+const ASSERTION: &str = r"\b(?:assert\w*(?:\.\w+)?!?|expect|(?:REQUIRE|CHECK|EXPECT|ASSERT)\w*|t\.(?:Error|Fatal)f?)\(|(?m:^[\s#]*assert .*[=(])";
+const COMMENT: &str = r"(?m)^[ \t]*(?://|#).*|^[ \t]*/\*(?s:.*?)\*/";
 
 /// The problem with its tests, if it has a project.
 pub(crate) fn settled<'a>(engine: &Engine, problem: &'a Problem) -> Result<Cow<'a, Problem>, Error> {
@@ -67,6 +70,9 @@ pub(crate) fn survey(engine: &Engine, problem: &Problem) -> Result<Option<Survey
     note_what_sources_say(&bed, testing, &mut survey)?;
     check(problem, &survey)?;
     problem.choose_tests(&mut survey)?;
+    if !problem.lists_tests() {
+        check_assertions(problem, &bed.starter, testing)?;
+    }
     if reference.is_some() {
         try_reference(&bed, problem, work, &mut survey)?;
     }
@@ -97,6 +103,28 @@ fn check(problem: &Problem, survey: &Survey) -> Result<(), Error> {
         return Err(Error::problem(format!("the unit tests of `{name}` cannot be listed: {why}{remedy}")));
     }
     Ok(())
+}
+
+/// Courses give out tests whose bodies students are to uncomment. As they stand, anything passes them.
+fn check_assertions(problem: &Problem, starter: &Work, testing: &UnitTesting) -> Result<(), Error> {
+    let (Some(assertion), Some(comment)) = (compiled(ASSERTION), compiled(COMMENT)) else { return Ok(()) };
+    let (mut live, mut commented) = (0, 0);
+    let mut example = None;
+    for path in starter.test_files(testing).into_iter().filter(|path| starter.is_teachers(path)) {
+        let text = starter.starter_text(path);
+        let within: usize = comment.find_iter(&text).map(|found| assertion.find_iter(found.as_str()).count()).sum();
+        live += assertion.find_iter(&comment.replace_all(&text, "")).count();
+        commented += within;
+        example = example.max(Some((within, path)));
+    }
+    match example {
+        Some((_, path)) if commented > live.max(2) => Err(Error::problem(format!(
+            "most assertions of `{}` are commented out, as in {path}. If students are to switch them on, name a copy of the \
+            project in which they are on. If not, list the tests that count in `tests`",
+            problem.name
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// A test whose first statement skips it is the teacher's to skip, and one in a file that students are given is no secret.

@@ -43,6 +43,10 @@ pub struct UnitTesting {
     pub signs: &'static [Sign],
     /// A pattern for the text of a test whose first statement skips it.
     pub skips_at_once: &'static str,
+    /// Patterns for a time that a project gives its tests, each with the milliseconds in its unit.
+    pub time_limits: &'static [(&'static str, u64)],
+    /// A pattern for the heap that it gives them: in megabytes, or with a `g` after it.
+    pub memory_limit: Option<&'static str>,
     pub outline: Outline,
     /// For the words of a command that runs a framework, patterns for the names of the tests that it runs.
     pub selection: fn(&[&str]) -> Option<Vec<String>>,

@@ -1,12 +1,13 @@
 //! A teacher's project with one submission in it.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use judge_files::decode;
 use judge_model::{Blob, Error, Files, Key};
 
 use super::{Holds, TestPlace, UnitTesting};
-use crate::patterns::compiled;
+use crate::patterns::{all_matches, compiled};
 use crate::{Project, built_ins, first_match};
 
 #[derive(Clone, Default)]
@@ -67,6 +68,25 @@ impl UnitTesting {
             Some((stem, extension)) if self.documents.contains(&extension) => format!("{stem}.{}", self.extensions[0]),
             _ => path.into(),
         }
+    }
+
+    /// The most time that a text of the teacher's gives any test.
+    pub fn time_given(&self, text: &str) -> Option<Duration> {
+        let times = self.time_limits.iter().flat_map(|(pattern, unit)| {
+            all_matches(pattern, text)
+                .into_iter()
+                .filter_map(|number| number.replace('_', "").parse::<u64>().ok()?.checked_mul(*unit))
+        });
+        times.max().map(Duration::from_millis)
+    }
+
+    /// The largest heap that it gives them, in bytes.
+    pub fn heap_given(&self, text: &str) -> Option<u64> {
+        let bytes = |size: &str| {
+            let number: u32 = size.trim_end_matches(char::is_alphabetic).parse().ok()?;
+            Some(u64::from(number) << if size.ends_with(['g', 'G']) { 30 } else { 20 })
+        };
+        all_matches(self.memory_limit?, text).into_iter().filter_map(bytes).max()
     }
 
     pub fn is_source(&self, path: &str) -> bool {

@@ -22,6 +22,7 @@ const INSIDE: u32 = 1000;
 /// Where the new root is put together. Every source is already open by the time this hides it.
 const STAGE: &str = "/dev";
 const SCRATCH: &CStr = c"/scratch";
+const SCRATCH_SIZE: &CStr = c"size=16m,nr_inodes=1024,mode=755";
 pub(super) const DEVICES: [&str; 3] = ["/dev/null", "/dev/random", "/dev/urandom"];
 
 /// Returns in a new process that is PID 1 of a box. The calling process waits for it and exits.
@@ -34,7 +35,7 @@ pub(super) fn enter(layout: &Layout, pass: Pass) -> io::Result<Option<Scratch>> 
     let workspace = layout.workspace.as_deref().map(Part::open).transpose()?;
     identity::become_user((Uid::from_raw(INSIDE), Gid::from_raw(INSIDE)))?;
     rustix::process::umask(Mode::from_raw_mode(0o022));
-    build_root(&parts, workspace.as_ref())?;
+    build_root(&parts, workspace.as_ref(), layout.writes_tmp)?;
     doing("name the box", rustix::system::sethostname(b"box"))?;
     match &layout.workspace {
         Some(workspace) => std::env::set_current_dir(workspace).map(|()| None),
@@ -137,11 +138,14 @@ fn open_parts(layout: &Layout) -> io::Result<Vec<Part>> {
     paths.into_iter().map(Part::open).collect()
 }
 
-fn build_root(parts: &[Part], workspace: Option<&Part>) -> io::Result<()> {
+fn build_root(parts: &[Part], workspace: Option<&Part>, writes_tmp: bool) -> io::Result<()> {
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     doing("mount a root", rustix::mount::mount("root", STAGE, "tmpfs", plain, c"size=1m,mode=755"))?;
     for folder in ["proc", "scratch", "tmp"] {
         fs::create_dir(staged(folder))?;
+    }
+    if writes_tmp {
+        doing("mount /tmp", rustix::mount::mount("tmp", staged("tmp"), "tmpfs", plain, SCRATCH_SIZE))?;
     }
     for part in parts {
         part.prepare()?;
@@ -160,6 +164,10 @@ fn build_root(parts: &[Part], workspace: Option<&Part>) -> io::Result<()> {
         workspace.prepare()?;
     }
     doing("make the root read-only (this needs Linux 5.12)", make_read_only())?;
+    // This changes that mount alone, and none that lies in it.
+    if writes_tmp {
+        doing("open /tmp", rustix::mount::mount_remount(staged("tmp"), plain | MountFlags::BIND, ""))?;
+    }
     if let Some(workspace) = workspace {
         workspace.attach()?;
     }
@@ -189,7 +197,7 @@ pub(super) struct Scratch {
 impl Scratch {
     fn mount(pass: Pass) -> io::Result<Self> {
         let kind = c"tmpfs".as_ptr() as usize;
-        let options = c"size=16m,nr_inodes=1024,mode=755".as_ptr() as usize;
+        let options = SCRATCH_SIZE.as_ptr() as usize;
         let flags = (libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOATIME) as usize;
         // SAFETY: the pointers are to static strings.
         let mounted = unsafe { pass.call(libc::SYS_mount, [kind, SCRATCH.as_ptr() as usize, kind, flags, options]) };

@@ -44,7 +44,7 @@ fn googletest_is_built_as_cmake_says_though_the_starter_does_not_compile() {
 fn catch2_is_built_from_plain_files() {
     needs!("g++");
     let tests = "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n#include \"calc.h\"\nTEST_CASE(\"one, [sic] shown\", \"[a]\") {\n  REQUIRE(twice(1) == 2);\n}\n\
-        TEST_CASE(\"two\") { SECTION(\"a\") { CHECK(twice(2) == 4); } }\nSCENARIO(\"large\") {\n  REQUIRE(twice(617) == 1234);\n}\nTEST_CASE(\"later\", \"[.]\") {}\n";
+        TEST_CASE(\"two\") { SECTION(\"a\") { std::ofstream unused; CHECK(twice(2) == 4); } }\nSCENARIO(\"large\") {\n  REQUIRE(twice(617) == 1234);\n}\nTEST_CASE(\"later\", \"[.]\") {}\n";
     check_cpp(&starter(SHOWN, &[("tests.cpp", tests), ("calc.h", "int twice(int n);\n"), ("calc.cpp", "")]));
 }
 
@@ -87,4 +87,26 @@ fn cargo_runs_the_teachers_tests_wherever_they_stand() {
     dir.write("kim/src/lib.rs", source("rand::random()"))
         .write("kim/Cargo.toml", manifest.replace("dev-", "") + "rand = \"0.8\"");
     dir.run("run kim").expect(3, &["`rand`"]);
+}
+
+#[test(slow)]
+fn tests_find_their_files_and_programs_as_from_the_build_folder_and_may_capture_output() {
+    needs!("g++", "cmake");
+    let cmake = "project(hw CXX)\nfind_package(GTest)\nadd_executable(all_tests tests/all.cpp calc.cpp)\nadd_executable(app main.cpp calc.cpp)\n";
+    let tests = "#include <gtest/gtest.h>\nvoid greet();\n\
+        TEST(Calc, Prints) { testing::internal::CaptureStdout(); greet(); EXPECT_EQ(testing::internal::GetCapturedStdout(), \"hi\\n\"); }\n\
+        TEST(Calc, Runs) { EXPECT_EQ(system(\"./app | cmp - ../tests/hi.txt\"), 0); }\n";
+    let files = [
+        ("CMakeLists.txt", cmake),
+        ("tests/all.cpp", tests),
+        ("tests/hi.txt", "hi\n"),
+        ("calc.cpp", "void greet() {}"),
+        ("main.cpp", "void greet();\nint main() { greet(); }"),
+    ];
+    let dir = starter("", &files);
+    dir.write("class/right/calc.cpp", "#include <cstdio>\nvoid greet() { puts(\"hi\"); }")
+        .write("class/wrong/calc.cpp", "void greet() { }");
+    assert_eq!(scores(&dir), ["right 100", "wrong 0"]);
+    let confined = dir.judged("class/right --sandbox landlock");
+    assert!(confined["verdict"] == "JE" && !only_verdicts(&confined).contains("RE"), "{confined}");
 }

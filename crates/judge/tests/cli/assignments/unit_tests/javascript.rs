@@ -59,3 +59,14 @@ fn vitest_is_installed_and_run() {
         "export const twice =",
     );
 }
+
+#[test(slow)]
+fn an_old_jest_does_not_say_which_test_hangs() {
+    needs!("node", "npm");
+    let tests = tests("const { twice } = require('./calc');", "expect(twice(N)).toEqual(M)");
+    let manifest = r#"{ "devDependencies": { "jest": "24.9.0" }, "jest": { "testEnvironment": "node" } }"#;
+    let dir =
+        starter("", &[("package.json", manifest), ("calc.test.js", &tests), ("calc.js", "exports.twice = n => 0;")]);
+    let judged = dir.write("calc.js", "exports.twice = n => { while (n === 617) {} return 2 * n; };").judged("calc.js");
+    assert_eq!(only_verdicts(&judged), "AC AC TLE", "{judged}");
+}

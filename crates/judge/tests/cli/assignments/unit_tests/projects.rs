@@ -1,6 +1,6 @@
 //! Where a submission's files go in a starter project.
 
-use super::{assert_has, feedback, scores, starter};
+use super::{assert_has, feedback, only_verdicts, project, scores, starter};
 use crate::class::zip;
 use crate::test_dir::{TestDir, needs};
 
@@ -76,4 +76,36 @@ fn a_test_that_skips_itself_for_unwritten_code_fails() {
     starter("", &[("calc.py", "def half(n): pass"), ("test_calc.py", tests)])
         .write("calc.py", "def half(n): return None")
         .assert_verdict("calc.py", "WA");
+}
+
+#[test]
+fn tests_whose_assertions_are_commented_out_are_refused() {
+    needs!("python3");
+    let tests = format!(
+        "import unittest, calc\nclass T(unittest.TestCase):\n    def test_a(self):\n        pass\n{}",
+        "        # self.assertEqual(calc.f(), 1)\n".repeat(3)
+    );
+    let dir = starter("", &[("test_calc.py", &tests), ("calc.py", "")]);
+    let result = dir.write("calc.py", "pass").json("run calc.py");
+    assert_has(&result.to_string(), &["commented out, as in test_calc.py"], &["AC"]);
+}
+
+#[test]
+fn the_project_gives_the_limits_and_one_that_the_starter_passes_is_no_students_fault() {
+    needs!("python3");
+    let tests = "import unittest, calc\ntimeout = 25\nclass T(unittest.TestCase):\n    def test_a(self):\n        self.assertTrue(b'x' * (200 << 20) and calc.f())\n";
+    let dir = starter("", &[("test_calc.py", tests), ("calc.py", "")]);
+    dir.write("judge.toml", "[problems.p]\nunit_tests = 'hw'\nmemory_limit = '100MB'\n");
+    let result = dir.write("calc.py", "def f(): return 1").json("run calc.py");
+    assert_has(&result.to_string(), &["with the starter too", "25000"], &["MLE"]);
+}
+
+#[test]
+fn a_folder_with_many_files_does_not_outweigh_the_package_that_the_tests_name() {
+    needs!("python3");
+    let tests = "import unittest\nfrom hw import calc\nclass T(unittest.TestCase):\n    def test_a(self):\n        self.assertEqual(calc.N, 1)\n";
+    let dir = project("unit_tests = 'test_calc.py'");
+    dir.write("t/test_calc.py", tests).write("kim/hw/calc.py", "N = 1");
+    dir.write("kim/old/calc/__init__.py", "").write("kim/old/calc/calc.py", "");
+    assert_eq!(only_verdicts(&dir.judged("kim")), "AC");
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use judge_model::{CompileError, Error, Files, Key};
 use tempfile::TempDir;
 
-use super::plan::{MAIN, Plan, Program, Unit, is_compiled, prefixes};
+use super::plan::{Application, Framework, MAIN, Plan, Program, Unit, is_compiled, prefixes};
 use crate::patterns::all_matches;
 use crate::testing::{Work, name_of, text_blob};
 use crate::{Compiled, Heard, Job, Workshop, first_match, is_header};
@@ -17,13 +17,15 @@ pub(super) struct Builder<'a> {
     pub(super) work: &'a Work,
     pub(super) files: Files,
     workspace: TempDir,
+    /// Whether it is building an application, and no tests.
+    keeps_main: bool,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(workshop: &'a dyn Workshop, work: &'a Work, plan: &Plan) -> Result<Self, Error> {
         let mut files = work.files.clone();
         files.extend(plan.generated.iter().map(|(path, text)| (path.clone(), text_blob(text))));
-        Ok(Self { workshop, work, workspace: workshop.workspace_with(&files)?, files })
+        Ok(Self { workshop, work, workspace: workshop.workspace_with(&files)?, files, keeps_main: false })
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -53,7 +55,10 @@ impl<'a> Builder<'a> {
             unit.flags.iter().filter(|flag| !(is_c && flag.starts_with("-std=") && flag.contains("++"))).cloned(),
         );
         // A `main` that its author left in, for trying the code out, must not be the one that runs.
-        if !self.work.is_teachers(&unit.source) && first_match(MAIN, &self.text(&unit.source)).is_some() {
+        if !self.keeps_main
+            && !self.work.is_teachers(&unit.source)
+            && first_match(MAIN, &self.text(&unit.source)).is_some()
+        {
             command.extend(["-Dmain=judge_unused_main", "-w"].map(String::from));
         }
         // What only the hidden tests used is now unused.
@@ -225,6 +230,19 @@ impl<'a> Builder<'a> {
             Err(message) => self.check_headers(&message).map(|()| Err(message)),
             built => Ok(built),
         }
+    }
+
+    /// The application's path in the workspace, if it builds.
+    pub(super) fn build_application(&mut self, application: &Application) -> Result<Option<String>, Error> {
+        let Application { name, units, link_flags } = application;
+        let (tests, others) =
+            units.iter().cloned().partition(|unit| first_match(MAIN, &self.text(&unit.source)).is_some());
+        let program =
+            Program { name: name.clone(), framework: Framework::Catch, tests, others, link_flags: link_flags.clone() };
+        self.keeps_main = true;
+        let built = if program.tests.is_empty() { Ok(None) } else { self.build(&program).map(Result::ok) };
+        self.keeps_main = false;
+        built
     }
 
     /// Fails if a message is about a library's header that the teacher's own files include.

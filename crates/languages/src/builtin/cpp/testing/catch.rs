@@ -1,12 +1,14 @@
 //! Lists the tests of Catch2 2 or 3, and reads its XML report as far as that goes.
 
+use std::path::Path;
+
 use judge_model::Error;
 use roxmltree::{Document, Node};
 
 use super::UNIT_TESTING;
 use super::building::Builder;
 use crate::first_match;
-use crate::testing::{ListedTest, Outcome, Progress, REPORT, Report, Status, TestPlace};
+use crate::testing::{ListedTest, Outcome, Progress, Report, Status, TestPlace};
 
 fn text_of<'a>(node: Node<'a, '_>, tag: &str) -> &'a str {
     node.descendants().find(|inner| inner.has_tag_name(tag)).and_then(|inner| inner.text()).unwrap_or_default().trim()
@@ -55,7 +57,7 @@ pub(super) fn list(builder: &Builder<'_>, program: &str) -> Result<Result<Vec<Li
 }
 
 /// `None` runs them all.
-pub(super) fn arguments(names: Option<&Vec<&str>>) -> Vec<String> {
+pub(super) fn arguments(names: Option<&Vec<&str>>, report: &Path) -> Vec<String> {
     let escaped = |name: &&str| {
         let escape = |letter: char| if "\\,[]*\"~".contains(letter) { format!("\\{letter}") } else { letter.into() };
         // A name as it was written may end with a space, which a listing drops.
@@ -63,7 +65,11 @@ pub(super) fn arguments(names: Option<&Vec<&str>>) -> Vec<String> {
         if name.starts_with('-') { format!("\\{name}") } else { name }
     };
     let filter = names.map(|names| Vec::from_iter(names.iter().map(escaped)).join(","));
-    ["--order", "decl", "--reporter", "xml", "--out", REPORT].map(String::from).into_iter().chain(filter).collect()
+    ["--order", "decl", "--reporter", "xml", "--out", &report.to_string_lossy()]
+        .map(String::from)
+        .into_iter()
+        .chain(filter)
+        .collect()
 }
 
 fn outcome(case: Node<'_, '_>) -> Outcome {

@@ -7,7 +7,7 @@ use judge_model::{CompileError, Error, Files};
 use serde_json::Value;
 
 use super::UNIT_TESTING;
-use super::plan::{Framework, MAIN, Plan, Program, Unit, is_compiled, prefixes};
+use super::plan::{Application, Framework, MAIN, Plan, Program, Unit, is_compiled, prefixes};
 use crate::patterns::all_matches;
 use crate::testing::{Work, text_blob, without_extension};
 use crate::{Job, Workshop, first_match, is_header};
@@ -90,26 +90,32 @@ impl Model {
         list(&target["sources"]).filter_map(unit).collect()
     }
 
-    fn program(&self, target: &Value, work: &Work) -> Option<Program> {
+    /// With the sources of the project's own libraries.
+    fn application(&self, target: &Value) -> Application {
         let dependencies =
             list(&target["dependencies"]).filter_map(|dependency| self.targets.get(text(&dependency["id"])));
         let libraries = dependencies.filter(|other| text(&other["type"]).ends_with("_LIBRARY"));
         let units = self.units(target).into_iter().chain(libraries.flat_map(|library| self.units(library)));
-        let test_files = work.test_files(&UNIT_TESTING);
-        let is_for_tests = |unit: &Unit| {
-            let has_main = || first_match(MAIN, &work.text(&unit.source)).is_some();
-            test_files.contains(&&unit.source) || work.is_teachers(&unit.source) && has_main()
-        };
-        let (tests, others): (Vec<Unit>, Vec<Unit>) = units.partition(is_for_tests);
-        let holders = tests.iter().filter(|unit| test_files.contains(&&unit.source));
-        let framework = holders.into_iter().find_map(|unit| Framework::of(&work.text(&unit.source)))?;
-        // A relative path is one of the project's own libraries, whose sources are among the units.
+        // A relative path is one of those libraries.
         let mut link_flags: Vec<String> =
             list(&target["link"]["commandFragments"]).flat_map(|fragment| self.words(fragment)).collect();
         link_flags.retain(|flag| {
             flag.starts_with(['/', '-']) && !flag.starts_with("-Wl,-rpath,.") && !flag.contains("coverage")
         });
-        Some(Program { name: text(&target["name"]).into(), framework, tests, others, link_flags })
+        Application { name: text(&target["name"]).into(), units: units.collect(), link_flags }
+    }
+
+    fn program(&self, target: &Value, work: &Work) -> Option<Program> {
+        let Application { name, units, link_flags } = self.application(target);
+        let test_files = work.test_files(&UNIT_TESTING);
+        let is_for_tests = |unit: &Unit| {
+            let has_main = || first_match(MAIN, &work.text(&unit.source)).is_some();
+            test_files.contains(&&unit.source) || work.is_teachers(&unit.source) && has_main()
+        };
+        let (tests, others): (Vec<Unit>, Vec<Unit>) = units.into_iter().partition(is_for_tests);
+        let holders = tests.iter().filter(|unit| test_files.contains(&&unit.source));
+        let framework = holders.into_iter().find_map(|unit| Framework::of(&work.text(&unit.source)))?;
+        Some(Program { name, framework, tests, others, link_flags })
     }
 }
 
@@ -160,7 +166,12 @@ fn configure(workshop: &dyn Workshop, work: &Work, cmake: &Path) -> Result<Resul
         if heard.is_success {
             let model = Model::read(&root);
             let programs = model.targets.values().filter(|target| target["type"] == "EXECUTABLE");
-            plan.programs = programs.filter_map(|target| model.program(target, work)).collect();
+            for target in programs {
+                match model.program(target, work) {
+                    Some(program) => plan.programs.push(program),
+                    None => plan.applications.push(model.application(target)),
+                }
+            }
             for path in workshop.files_in(&root.join(BUILD))?.iter().filter_map(|path| path.to_str()) {
                 if (is_header(path) || is_compiled(path)) && !path.contains("CMakeFiles/") {
                     let made = judge_files::read_text(&root.join(BUILD).join(path))?;

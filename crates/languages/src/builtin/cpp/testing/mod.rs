@@ -9,6 +9,7 @@ mod cmake;
 mod googletest;
 mod plan;
 mod skeleton;
+mod surroundings;
 
 use std::path::Path;
 
@@ -17,7 +18,8 @@ use judge_model::{CompileError, Error};
 use self::building::Builder;
 use self::plan::Framework;
 use crate::testing::{
-    Assembled, Batch, Harness, Holds, Installed, Launching, Outline, Report, Sign, Survey, UnitTesting, Work,
+    Assembled, Batch, Harness, Holds, Installed, Launching, Outline, REPORT, Report, Sign, Survey, UnitTesting, Work,
+    name_of, text_blob,
 };
 use crate::{Workshop, first_match};
 
@@ -42,6 +44,8 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
         },
     ],
     skips_at_once: r"^[^{]*\{\s*(?:GTEST_)?SKIP\(",
+    time_limits: &[(r"\bTIMEOUT\s+(\d+)", 1_000)],
+    memory_limit: None,
     outline: Outline { containers: &CONTAINERS, filler: CUT_TEST, mend: std::convert::identity },
     selection: |_| None,
     harness: &CppHarness,
@@ -68,6 +72,12 @@ impl Harness for CppHarness {
             Ok(plan) => plan,
             Err(why) => return Ok(Survey::failed(why)),
         };
+        let is_built = |path: &&String| plan.applications.iter().any(|application| application.name == name_of(path));
+        if let Some(path) = surroundings::started_programs(work).iter().find(|path| !is_built(path)) {
+            return Ok(Survey::failed(format!(
+                "they start ./{path}, which is no program of a CMakeLists.txt. Give a `command` that builds it"
+            )));
+        }
         let mut survey = Survey { has_built: true, ..Survey::default() };
         let mut builder = Builder::new(workshop, work, &plan)?;
         for program in &plan.programs {
@@ -106,7 +116,7 @@ impl Harness for CppHarness {
         folder: &Path,
     ) -> Result<Result<Assembled, CompileError>, Error> {
         let plan = plan::make(workshop, work)?.map_err(Error::problem)?;
-        let builder = Builder::new(workshop, work, &plan)?;
+        let mut builder = Builder::new(workshop, work, &plan)?;
         let mut assembled = Assembled::default();
         for program in plan.programs.iter().filter(|program| survey.groups().contains(&program.group().as_str())) {
             match builder.build(program)? {
@@ -117,6 +127,14 @@ impl Harness for CppHarness {
                 Err(message) => assembled.rejections.insert(program.group(), message),
             };
         }
+        for path in surroundings::started_programs(work) {
+            let application = plan.applications.iter().find(|application| application.name == name_of(&path));
+            if let Some(built) =
+                application.map(|application| builder.build_application(application)).transpose()?.flatten()
+            {
+                workshop.copy(&builder.folder().join(built), &folder.join(name_of(&path)))?;
+            }
+        }
         Ok(assembled.unless_all_rejected())
     }
 
@@ -125,15 +143,26 @@ impl Harness for CppHarness {
         let mut command = vec![batch.built.join(batch.program()).display().to_string()];
         command.extend(match Framework::of_group(batch.group()) {
             Framework::GoogleTest => googletest::arguments(&names),
-            Framework::Catch => catch::arguments((!batch.is_whole_group()).then_some(&names)),
+            Framework::Catch => {
+                catch::arguments((!batch.is_whole_group()).then_some(&names), &batch.folder.join(REPORT))
+            }
         });
         let readable = plan::prefixes().into_iter().chain([batch.built.into()]).collect();
         let environment = vec!["ASAN_OPTIONS=detect_leaks=0".into()];
-        let files = batch.work.without_teachers_sources(&UNIT_TESTING);
+        let mut files = batch.work.without_teachers_sources(&UNIT_TESTING);
+        let folder = surroundings::working_folder(batch.work);
+        let mut links = Vec::new();
+        for path in surroundings::started_programs(batch.work) {
+            let place = Path::new(&folder).join(&path);
+            // The folder of a link must be there.
+            files.insert(place.with_file_name(".judge").display().to_string(), text_blob(""));
+            links.push((place.display().to_string(), batch.built.join(name_of(&path))));
+        }
         Ok(Launching {
             command,
             files,
-            installed: Installed { readable, environment, ..Installed::default() },
+            folder,
+            installed: Installed { readable, environment, links, ..Installed::default() },
             ..Launching::default()
         })
     }

@@ -15,6 +15,9 @@ pub(super) const MAIN: &str = r"(?m)^\s*(?:int|auto|void)\s+main\s*\(";
 const CATCH_MAIN: &str = r"(?m)^[ \t]*#[ \t]*define[ \t]+CATCH_CONFIG_MAIN\b.*";
 const CATCH_INCLUDE: &str = r#"(?m)^\s*#\s*include\s*[<"]([\w./]*catch[\w./]*\.hpp)[>"]"#;
 
+/// Catch2 2 includes these with its `main`, and tests in the same file come to rely on that.
+const HEADERS_OF_CATCH_MAIN: &str = "cassert cctype cerrno cfloat cmath cstdio cstdlib cstring ctime fstream iomanip iostream map set sstream stdexcept unistd.h";
+
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Framework {
     GoogleTest,
@@ -24,6 +27,8 @@ pub(super) enum Framework {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Plan {
     pub(super) programs: Vec<Program>,
+    /// CMake's other programs, which a test may start.
+    pub(super) applications: Vec<Application>,
     /// Files to add to the project, or to put in the place of its own.
     pub(super) generated: BTreeMap<String, String>,
     /// Sources that the build names, and the starter lacks. They have no extension here.
@@ -38,6 +43,13 @@ pub(super) struct Program {
     pub(super) tests: Vec<Unit>,
     /// What the tests may call. The linker takes only what they do.
     pub(super) others: Vec<Unit>,
+    pub(super) link_flags: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Application {
+    pub(super) name: String,
+    pub(super) units: Vec<Unit>,
     pub(super) link_flags: Vec<String>,
 }
 
@@ -190,7 +202,10 @@ fn add_framework(work: &Work, program: &mut Program, generated: &mut BTreeMap<St
         let source = format!("{folder}judge-catch-main.cpp");
         generated.insert(source.clone(), format!("{settings}\n#define CATCH_CONFIG_MAIN\n#include \"{include}\"\n"));
         if let Some(line) = first_match(CATCH_MAIN, &texts[at]) {
-            generated.insert(holder.source.clone(), texts[at].replacen(line, "", 1));
+            generated.insert(holder.source.clone(), texts[at].replacen(line, "#include \"judge-catch-main.h\"", 1));
+            let includes: String =
+                HEADERS_OF_CATCH_MAIN.split_whitespace().map(|name| format!("#include <{name}>\n")).collect();
+            generated.insert(format!("{folder}judge-catch-main.h"), includes);
         }
         if first_match(r"\b(?:TEST_CASE|SCENARIO)|CATCH_REGISTER|#\s*include\s*\x22[^\x22]*test", &texts[at]).is_none()
         {

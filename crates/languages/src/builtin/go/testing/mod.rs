@@ -29,6 +29,8 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
     takes_flags: false,
     signs: &[Sign { pattern: r"--- PASS|=== RUN|\bflag\.Set\(\x22test\.", meaning: "imitates the test framework" }],
     skips_at_once: r"^[^{]*\{\s*\w+\.Skip(?:f|Now)?\(",
+    time_limits: &[(r"\bgo test\b.*-timeout[= ](\d+)s", 1_000), (r"\bgo test\b.*-timeout[= ](\d+)m\b", 60_000)],
+    memory_limit: None,
     outline: Outline { containers: &[], filler: "", mend: without_unused_imports },
     selection,
     harness: &GoHarness,

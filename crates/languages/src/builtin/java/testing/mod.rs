@@ -36,6 +36,17 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
         },
     ],
     skips_at_once: r"^[^{]*\{\s*(?:\w+\.)?(?:assumeTrue\((?:\x22[^\x22]*\x22,\s*)?false|assumeFalse\(true|abort\()",
+    time_limits: &[
+        (
+            r"\btimeout\s*=\s*([\d_]+)|Timeout\.millis\(([\d_]+)|assertTimeout\w*\(\s*(?:Duration\.)?ofMillis\(([\d_]+)",
+            1,
+        ),
+        (
+            r"Timeout\.seconds\((\d+)|@Timeout\(\s*(?:value\s*=\s*)?(\d+)\s*(?:\)|,[^)]*\bSECONDS)|assertTimeout\w*\(\s*(?:Duration\.)?ofSeconds\((\d+)",
+            1_000,
+        ),
+    ],
+    memory_limit: Some(r"-Xmx(\d+[mMgG])|maxHeapSize\W+(\d+[mMgG])"),
     outline: Outline { containers: &["class_body", "interface_body"], filler: "", mend: std::convert::identity },
     selection,
     harness: &JavaHarness,

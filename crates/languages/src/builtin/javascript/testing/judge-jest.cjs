@@ -1,12 +1,19 @@
 // A reporter for Jest.
 "use strict";
 
+const fs = require("node:fs");
 const report = require("./judge-report.cjs");
+
+/** @type {{ version: string }} */
+const { version } = JSON.parse(fs.readFileSync(`${__dirname}/node_modules/jest/package.json`, "utf8"));
+const [major, minor] = version.split(".").map(Number);
+const tellsOfStarts = major > 29 || (major === 29 && minor >= 6);
 
 module.exports = class {
   /** @param {{ path: string }} file */
-  onTestFileStart(file) {
+    onTestStart(file) {
     report.loading(file.path);
+    if (!tellsOfStarts) report.tell("started", "some test");
   }
 
   /** @param {{ path: string }} file @param {{ ancestorTitles: string[], title: string }} test */
@@ -15,7 +22,7 @@ module.exports = class {
   }
 
   /** @param {{ path: string }} file @param {any} result */
-  onTestFileResult(file, result) {
+  onTestResult(file, result) {
     if (result.testExecError && !result.testResults.length) {
       const { message, stack } = result.testExecError;
       // A file from which the judge has cut all hidden tests has none left.

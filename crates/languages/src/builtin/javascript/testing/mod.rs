@@ -35,6 +35,8 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
         },
     ],
     skips_at_once: r"^[^{]*\{\s*\w+\.skip\(",
+    time_limits: &[(r"(?:jest\.setTimeout\(|\b(?:testT|t)imeout\W{1,4})([\d_]+)", 1)],
+    memory_limit: Some(r"--max-old-space-size=(\d+)"),
     outline: Outline { containers: &["statement_block"], filler: ";", mend: std::convert::identity },
     selection,
     harness: &JavaScriptHarness,

@@ -39,6 +39,8 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
         },
     ],
     skips_at_once: r#"(?s)^[^:]*\bdef [^\n]*:\s*(?:""".*?"""\s*)?(?:self\.skipTest|pytest\.skip|raise (?:unittest\.)?SkipTest)\b"#,
+    time_limits: &[(r"(?m)@[\w.]*timeout\((?:seconds=)?(\d+)|--timeout[= ](\d+)|^timeout\s*=\s*(\d+)", 1_000)],
+    memory_limit: None,
     outline: Outline { containers: &["block"], filler: "pass", mend: std::convert::identity },
     selection,
     harness: &PythonHarness,

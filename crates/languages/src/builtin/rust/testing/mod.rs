@@ -36,6 +36,8 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
         },
     ],
     skips_at_once: r"\z.",
+    time_limits: &[(r"#\[(?:ntest::)?timeout\(([\d_]+)", 1)],
+    memory_limit: None,
     outline: Outline {
         containers: &["declaration_list"],
         filler: "fn judge_hidden_{line}() {}",
