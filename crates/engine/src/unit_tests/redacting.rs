@@ -11,7 +11,7 @@ use judge_syntax::{Item, replaced};
 use super::TestBed;
 
 /// The name to which an item gives a value, if it does no more than that.
-const ASSIGNED: &str = r"^(?:(?:const|let|var|static|final|private|public|pub|export)\s+)*(?:[\w:<>,\[\]&*. ]+?[\s*&>\]])??([A-Za-z_]\w*)(?:\[\w*\])*\s*(?::[^=\n]*)?=[^=>]";
+const ASSIGNED: &str = r"^(?:(?:const|let|var|static|final|private|public|pub|export)\s+)*(?:[\w:<>,\[\]&*. ]+?[\s*&>\]])??([A-Za-z_]\w*)(?:\[\w*\])*\s*(?::[^:=\n][^=\n]*)?=[^=>]";
 
 /// A source with its items.
 pub(super) struct Outlined<'a> {
