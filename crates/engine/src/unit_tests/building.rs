@@ -90,7 +90,11 @@ impl TestBuild {
                 self.launch(harness.launch(&self.bed.bench(), &batch)?, folder, &Blob::empty(), limits, sharing)?;
             let written = Blob::from_file_if_regular(&folder.join(REPORT)).ok().flatten().unwrap_or_else(Blob::empty);
             let [output, written] = [run.output.head(LARGEST_READ)?, written.head(LARGEST_READ)?];
-            let report = harness.read(&batch, &String::from_utf8_lossy(&output), &String::from_utf8_lossy(&written));
+            let mut report =
+                harness.read(&batch, &String::from_utf8_lossy(&output), &String::from_utf8_lossy(&written));
+            for outcome in report.outcomes.values_mut() {
+                outcome.message = outcome.message.replace(&format!("{}/", folder.display()), "");
+            }
             Ok((Run { output: Blob::empty(), ..run.clone() }, report))
         })
     }

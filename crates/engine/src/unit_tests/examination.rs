@@ -9,7 +9,7 @@ use judge_problem::Test;
 
 use super::TestBed;
 use super::building::TestBuild;
-use super::explaining::{called_names, explained, follows_a_call};
+use super::explaining::{called_names, explained, follows_a_call, unwritten_test};
 use super::placing::Placement;
 use super::sitting::{Ended, Sitting};
 use crate::build::BuildPlan;
@@ -226,6 +226,9 @@ impl Examination {
             _ if let Some(refusal) = refusal_in(&outcome.message).or(refusal_in(&ended.run.stderr)) => {
                 Some(refused(refusal))
             }
+            _ if let Some(place) = unwritten_test(&self.build.work, outcome) => Some(format!(
+                "the test is itself unwritten, at {place}. Name a copy of the project in which it is written, or list the tests that count in `tests`"
+            )),
             _ if ended.lacks_memory() && self.on_starter(id, limits)?.is_some_and(|ended| ended.lacks_memory()) => {
                 Some(
                     "the test runs out of memory with the starter too. Give the problem a larger `memory_limit`".into(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use judge_languages::testing::{ListedTest, Outcome, Status, Work, name_of};
-use judge_languages::{compiled, known};
+use judge_languages::{compiled, first_match, known};
 use judge_model::{Hint, Verdict, lock, some_of};
 use judge_problem::Origin;
 
@@ -18,6 +18,8 @@ const LONGEST_DETAIL: usize = 300;
 const MOST_PLACES: usize = 4;
 /// Enough for a `try`, a call, and what catches its exception.
 const LINES_BEFORE_SKIP: usize = 4;
+/// A statement that stands for code which is still to be written.
+const PLACEHOLDER: &str = r#"(?i)^(?:raise NotImplementedError|todo!|unimplemented!|(?:fail|throw new \w+)\(["'](?:not (?:yet )?implemented|todo|unimplemented))"#;
 
 /// The places in a trace that are in the project, in their order.
 fn places<'a>(work: &'a Work, trace: &str) -> Vec<(&'a String, usize)> {
@@ -75,10 +77,23 @@ pub(super) fn follows_a_call(build: &TestBuild, outcome: &Outcome) -> bool {
     let Some((path, line)) = places(&build.work, &outcome.trace).into_iter().next() else { return false };
     let text = build.work.text(path);
     let lines: Vec<&str> = text.lines().take(line).collect();
-    let is_within =
-        |line: &&&str| judge_languages::first_match(r"^\s*(?:def|func|fn|TEST\w*)\b|\bvoid\b", line).is_none();
+    let is_within = |line: &&&str| first_match(r"^\s*(?:def|func|fn|TEST\w*)\b|\bvoid\b", line).is_none();
     let code = Vec::from_iter(lines.iter().rev().take(LINES_BEFORE_SKIP).take_while(is_within).copied()).join("\n");
     definition_called_in(build, &code, &|_| true).is_some()
+}
+
+/// Where a test has failed because its own body is left for students to write.
+pub(super) fn unwritten_test(work: &Work, outcome: &Outcome) -> Option<String> {
+    let is_placeholder = |(path, line): &(&String, usize)| {
+        let text = work.text(path);
+        let mut lines = Vec::from_iter(text.lines().take(*line).map(str::trim)).into_iter().rev();
+        lines.next().is_some_and(|last| first_match(PLACEHOLDER, last).is_some())
+            && lines
+                .next()
+                .is_none_or(|before| first_match(r"\b(?:if|elif|else|except|catch)\b.*[:{]$", before).is_none())
+    };
+    let mut places = places(work, &outcome.trace).into_iter().filter(|(path, _)| work.is_teachers(path));
+    places.find(is_placeholder).map(|(path, line)| format!("{path}:{line}"))
 }
 
 /// A run with a test's verdict, what was expected and what came, and the lines that led there.

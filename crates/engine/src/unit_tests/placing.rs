@@ -59,10 +59,17 @@ impl TestBed {
         let starter = &self.starter;
         let mut votes: BTreeMap<Shift<'_>, usize> = BTreeMap::new();
         for (path, file) in files {
-            for (given, original) in &starter.starter {
-                let Some(shift) = shift_between(path, given) else { continue };
-                let is_worked_on =
-                    starter.stubs.contains(given) && self.is_source(given) && original.hash()? != file.hash()?;
+            // Of the project's files of its name, only those whose paths end most like its own are meant.
+            let mut namesakes: Vec<(&String, Shift<'_>)> =
+                starter.starter.keys().filter_map(|given| Some((given, shift_between(path, given)?))).collect();
+            let mut is_unchanged = false;
+            for (given, _) in &namesakes {
+                is_unchanged |= starter.starter[*given].hash()? == file.hash()?;
+            }
+            let least = namesakes.iter().map(|(_, shift)| shift.off.len()).min();
+            namesakes.retain(|(_, shift)| Some(shift.off.len()) == least);
+            for (given, shift) in namesakes {
+                let is_worked_on = starter.stubs.contains(given) && self.is_source(given) && !is_unchanged;
                 *votes.entry(shift).or_default() += if is_worked_on { WORKED_ON } else { 1 };
             }
         }

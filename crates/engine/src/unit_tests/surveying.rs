@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use judge_languages::testing::{Status, Survey, UnitTesting, Work};
 use judge_languages::{compiled, first_match};
-use judge_model::{Blob, Error, Files, Key, UsageError};
+use judge_model::{Blob, Error, Files, Key, UsageError, catch_fault};
 use judge_problem::{Problem, Reference, Tool};
 
 use super::TestBed;
@@ -75,6 +75,12 @@ pub(crate) fn survey(engine: &Engine, problem: &Problem) -> Result<Option<Survey
     }
     if reference.is_some() {
         try_reference(&bed, problem, work, &mut survey)?;
+    } else if !problem.lists_tests() && passes_as_it_is(&bed, problem, &survey)? {
+        return Err(Error::problem(format!(
+            "the project of `{}` passes all its tests as it is, so they may check nothing that students write. If it is your \
+            solution, name it as the `reference` too. If not, name a copy of the project with the tests that count",
+            problem.name
+        )));
     }
     // What is wanted may be a package that has been installed by the next time.
     if survey.wanted.is_empty() || survey.has_reference {
@@ -142,6 +148,23 @@ fn note_what_sources_say(bed: &TestBed, testing: &UnitTesting, survey: &mut Surv
         }
     }
     Ok(())
+}
+
+fn passes_as_it_is(bed: &TestBed, problem: &Problem, survey: &Survey) -> Result<bool, Error> {
+    if !survey.wanted.is_empty() || !bed.starter.stubs.iter().any(|stub| bed.is_source(stub)) {
+        return Ok(false);
+    }
+    let bed = TestBed { survey: survey.clone().into(), ..bed.clone() };
+    let Ok(Ok(build)) = catch_fault(bed.build(Work::clone(&bed.starter)))? else { return Ok(false) };
+    let mut sitting = Sitting::new(build);
+    for test in survey.counted() {
+        if !catch_fault(sitting.ended(&test.id, &problem.limits))?
+            .is_ok_and(|ended| ended.outcome.status == Status::Passed)
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// The reference must pass every test but those that it has skipped, which then do not count.

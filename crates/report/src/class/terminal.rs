@@ -16,6 +16,7 @@ fn first_failure(grade: &Grade) -> String {
     let error =
         judged.message.lines().find(|line| line.to_lowercase().contains("error")).or(judged.message.lines().next());
     let note = match (judged.hints.first(), judged.tests.iter().find(|test| test.verdict != Verdict::AC)) {
+        _ if let Some(test) = judged.tests.iter().find(|test| test.verdict == Verdict::JE) => test.detail.clone(),
         (Some(hint), Some(test)) => format!("fails {} (hint: {})", test.name, hint.code),
         (None, Some(test)) => format!("fails {}", test.name),
         (_, None) => error.unwrap_or_default().into(),
@@ -91,7 +92,7 @@ fn grade_row(student: &Student, problem: &ClassProblem, grade: &Grade) -> Vec<St
     }
     row.push(grade.points().map_or("-".into(), |points| format!("{points:.2}")));
     match &grade.judged {
-        Some(judged) if !judged.tests.is_empty() => {
+        Some(judged) if !judged.tests.is_empty() && judged.verdict != Verdict::JE => {
             let (cpu, memory) = judged.peaks();
             row.extend([format!("{}/{}", judged.passed(), judged.tests.len()), time(cpu), Bytes(memory).to_string()]);
         }

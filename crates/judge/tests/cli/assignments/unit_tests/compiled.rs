@@ -28,9 +28,9 @@ fn check_cpp(dir: &TestDir) {
 #[test(slow)]
 fn googletest_is_built_as_cmake_says_though_the_starter_does_not_compile() {
     needs!("g++", "cmake");
-    let cmake = "cmake_minimum_required(VERSION 9.9)\nset(CMAKE_CXX_COMPILER /no/such/clang++)\nproject(hw CXX)\ninclude(FetchContent)\nFetchContent_Declare(googletest URL file:///nowhere.zip)\n\
+    let cmake = "cmake_minimum_required(VERSION 9.9)\nset(CMAKE_CXX_COMPILER /no/such/clang++)\nadd_compile_options(-fstandalone-debug)\nproject(hw CXX)\ninclude(FetchContent)\nFetchContent_Declare(googletest URL file:///nowhere.zip)\n\
         FetchContent_MakeAvailable(googletest)\nadd_library(calc src/calc.cpp)\ntarget_include_directories(calc PUBLIC include)\n\
-        add_executable(all_tests tests/calc_test.cpp)\ntarget_compile_definitions(all_tests PRIVATE LARGE=617)\ntarget_link_libraries(all_tests calc GTest::gtest_main)\n";
+        add_executable(all_tests tests/calc_test.cpp)\ntarget_compile_definitions(all_tests PRIVATE LARGE=617)\ntarget_link_libraries(all_tests calc c++ GTest::gtest_main)\n";
     let tests = "#include <gtest/gtest.h>\n#include \"calc.h\"\nstatic int call(int n) { return twice(n); }\nTEST(Calc, Shown) {\n  EXPECT_EQ(twice(1), 2);\n}\n\
         class Many : public testing::TestWithParam<int> {};\nTEST_P(Many, Hidden) { EXPECT_EQ(call(GetParam()), 2 * GetParam()); }\n\
         INSTANTIATE_TEST_SUITE_P(All, Many, testing::Values(2, LARGE));\nTEST(Calc, DISABLED_Later) {}\n";
@@ -61,6 +61,9 @@ fn go_lists_its_tests_without_a_solution() {
     dir.write("class/wrong/work.go", "package calc\nfunc Twice(n int) int { return n + 2 }");
     assert_eq!(scores(&dir), ["panics 66.67", "right 100", "wrong 33.33"]);
     assert_has(&feedback(&dir, "wrong"), &["got 3, want 2", "work.go:2"], &["617"]);
+    dir.write("hw/calc/go.mod", "module calc")
+        .run("run class/right")
+        .expect(3, &["hw/calc/ is a Go module of its own"]);
 }
 
 #[test(slow)]

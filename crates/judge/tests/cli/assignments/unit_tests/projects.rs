@@ -43,7 +43,10 @@ fn a_submission_is_the_whole_project_or_a_part_wherever_it_lies() {
 fn a_solution_in_the_project_is_never_taken_for_a_students() {
     needs!("python3");
     let dir = shop(RIGHT);
-    dir.write("prices.py", "PEAR = 3 # mine").run("run prices.py").expect(3, &["passes most of its tests as it is"]);
+    dir.write("prices.py", "PEAR = 3 # mine").run("run prices.py").expect(3, &["passes all its tests as it is"]);
+    dir.write("judge.toml", "[problems.p]\nunit_tests = 'hw'\nreference = 'hw'");
+    dir.run("run prices.py").expect(3, &["passes most of its tests as it is"]);
+    dir.write("cart.py", STUB).assert_verdict("cart.py", "WA");
     dir.write("judge.toml", "[problems.p]\nunit_tests = '.'").run("run prices.py").expect(2, &["beside that file"]);
 }
 
@@ -108,4 +111,31 @@ fn a_folder_with_many_files_does_not_outweigh_the_package_that_the_tests_name() 
     dir.write("t/test_calc.py", tests).write("kim/hw/calc.py", "N = 1");
     dir.write("kim/old/calc/__init__.py", "").write("kim/old/calc/calc.py", "");
     assert_eq!(only_verdicts(&dir.judged("kim")), "AC");
+}
+
+#[test]
+fn files_of_one_name_keep_their_places_and_a_library_called_testing_is_no_secret() {
+    needs!("python3");
+    let tests = "import unittest\nfrom work import calc\nfrom tools import N\nclass T(unittest.TestCase):\n    def test_a(self):\n        self.assertEqual(calc.f(), N)\n";
+    let library = "class MathTest: pass\nclass Other(MathTest): pass\nN = 1\n";
+    let files = [
+        ("test_calc.py", tests),
+        ("work/__init__.py", "from . import calc"),
+        ("work/calc.py", "def f(): pass"),
+        ("tools/__init__.py", "from .testing import N"),
+        ("tools/testing.py", library),
+    ];
+    let dir = starter("", &files);
+    dir.copy_into(&dir.path("hw"), "class/right").write("class/right/work/calc.py", "def f(): return 1");
+    dir.copy_into(&dir.path("hw"), "class/untouched");
+    assert_eq!(scores(&dir), ["right 100", "untouched 0"]);
+    assert_has(&feedback(&dir, "untouched"), &["WA"], &[]);
+}
+
+#[test]
+fn a_test_that_students_are_to_write_gives_no_grade() {
+    needs!("python3");
+    let tests = "import unittest, calc\nclass T(unittest.TestCase):\n    def test_a(self):\n        raise NotImplementedError\n";
+    let dir = starter("", &[("calc.py", ""), ("test_calc.py", tests)]);
+    dir.write("calc.py", "x = 1").run("run calc.py").expect(3, &["itself unwritten, at test_calc.py:4"]);
 }

@@ -102,6 +102,8 @@ impl Model {
         link_flags.retain(|flag| {
             flag.starts_with(['/', '-']) && !flag.starts_with("-Wl,-rpath,.") && !flag.contains("coverage")
         });
+        // The compiler links the standard library that it has compiled for.
+        link_flags.retain(|flag| flag != "-lc++");
         Application { name: text(&target["name"]).into(), units: units.collect(), link_flags }
     }
 
@@ -214,8 +216,9 @@ fn make_up_for(said: &str, work: &Work, files: &mut Files, wanted: &mut Vec<Stri
     }
     // A project may name the compiler of its course's machines. Another has other warnings, which are then no errors.
     if said.contains("is not a full path")
-        && let Some(choice) =
-            crate::compiled(r"(?i)set\s*\(\s*CMAKE_(?:C|CXX)_COMPILER\b[^)]*\)|-Werror\b|-stdlib=\S+\+")
+        && let Some(choice) = crate::compiled(
+            r"(?i)set\s*\(\s*CMAKE_(?:C|CXX)_COMPILER\b[^)]*\)|-Werror\b|-Weverything|-f(?:standalone-debug|no-limit-debug-info|color-diagnostics|error-limit=\d+)|-stdlib=\S+\+",
+        )
     {
         return rewrite(work, files, |text| choice.replace_all(text, "").into());
     }

@@ -93,6 +93,17 @@ struct GoHarness;
 impl Harness for GoHarness {
     /// `go list -test` writes the `main` of each package's tests without compiling them, and that has their names.
     fn survey(&self, workshop: &dyn Workshop, work: &Work) -> Result<Survey, Error> {
+        let test_files = work.test_files(&UNIT_TESTING);
+        let mut inner_modules =
+            work.teachers().filter_map(|path| path.strip_suffix("go.mod")).filter(|folder| folder.ends_with('/'));
+        if !work.is_teachers("go.mod")
+            && let Some(folder) = inner_modules.find(|folder| test_files.iter().any(|path| path.starts_with(folder)))
+        {
+            return Err(Error::problem(format!(
+                "{}/{folder} is a Go module of its own. Name that folder in `unit_tests`",
+                work.name
+            )));
+        }
         let go = Go::new(workshop, work)?;
         let workspace = go.workspace(&files_to_build(work, &go))?;
         let format = "-f={{if eq .Name `main`}}{{range .GoFiles}}main\t{{$.Dir}}/.\t{{.}}\n{{end}}{{end}}\
@@ -101,7 +112,6 @@ impl Harness for GoHarness {
         if !heard.is_success {
             return Ok(Survey::failed(heard.text));
         }
-        let test_files = work.test_files(&UNIT_TESTING);
         let mut survey = Survey { framework: "go test".into(), ..Survey::default() };
         let mut errors = Vec::new();
         for line in heard.text.lines() {

@@ -73,7 +73,12 @@ fn holds(path: &str, text: &str) -> Holds {
     let is_named = name_of(path).to_lowercase().contains("test") || is_named_as_test(path);
     match path.rsplit_once('.').map(|(_, extension)| extension) {
         _ if name_of(path) == "conftest.py" => Holds::NoTests,
-        Some("py") if has(TEST_CASE) && (is_named || text.contains("unittest")) => Holds::Tests,
+        Some("py")
+            if has(TEST_CASE)
+                && (is_named_as_test(path) || text.contains("unittest") || is_named && text.contains("def test")) =>
+        {
+            Holds::Tests
+        }
         Some("py") if is_named && (has(BARE_TEST) || has(r"(?m)^\s*(?:import|from) pytest\b")) => Holds::Tests,
         Some("py") if has_examples() => Holds::CodeAndTests,
         Some("txt" | "rst") if is_named && has_examples() => Holds::Tests,
