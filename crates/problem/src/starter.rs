@@ -20,7 +20,9 @@ const LARGEST_SOURCE: u64 = 4 << 20;
 /// Folders and files that may hold a solution. They are left out unless the tests name them.
 const ANSWERS: [&str; 6] = ["solution", "solutions", "reference", "submissions", "submission", "answers"];
 /// What shows a folder to be a tool's output.
-const MARKS_OF_OUTPUT: [&str; 4] = ["CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg", "classes"];
+const MARKS_OF_OUTPUT: [&str; 3] = ["CMakeCache.txt", "CACHEDIR.TAG", "pyvenv.cfg"];
+/// These are too, if they have a folder of classes.
+const BUILD_FOLDERS: [&str; 3] = ["target", "build", "out"];
 
 pub(crate) struct Starter {
     pub(crate) project: TestProject,
@@ -33,7 +35,12 @@ pub fn read_project(folder: &Path) -> Result<Files, String> {
         let name = entry.file_name().to_string_lossy();
         let mut litter =
             known(|lore| lore.caches).chain(known(|lore| lore.leftovers)).chain(&["__MACOSX", ".DS_Store"]);
-        let is_output = || name.starts_with('.') || MARKS_OF_OUTPUT.iter().any(|mark| entry.path().join(mark).exists());
+        let has = |mark: &&str| entry.path().join(mark).exists();
+        let is_output = || {
+            name.starts_with('.')
+                || MARKS_OF_OUTPUT.iter().any(has)
+                || BUILD_FOLDERS.contains(&&*name) && has(&"classes")
+        };
         entry.depth() == 0 || !(litter.any(|other| *other == name) || entry.file_type().is_dir() && is_output())
     };
     let mut files = Files::new();
@@ -210,6 +217,16 @@ mod tests {
         let starter = Starter::of_project("hw".as_ref(), all).unwrap();
         assert_eq!(Vec::from_iter(&starter.project.stubs), ["calc.py"]);
         assert_eq!(Vec::from_iter(starter.files.keys()), ["calc.py", "pytest.ini", "test_calc.py", "tests/in.txt"]);
+    }
+
+    #[test]
+    fn only_a_build_folder_is_left_out_for_having_classes() {
+        let folder = tempfile::tempdir().unwrap();
+        for path in ["lib/classes", "target/classes"] {
+            std::fs::create_dir_all(folder.path().join(path)).unwrap();
+            std::fs::write(folder.path().join(path).join("a.txt"), "").unwrap();
+        }
+        assert_eq!(Vec::from_iter(read_project(folder.path()).unwrap().keys()), ["lib/classes/a.txt"]);
     }
 
     #[test]

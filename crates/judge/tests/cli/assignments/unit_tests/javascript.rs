@@ -20,8 +20,15 @@ fn tests(imports: &str, check: &str) -> String {
 /// `export` is what stands before the function in a module.
 fn check_framework(manifest: &str, tests: &str, export: &str) {
     let stub = format!("{export} n => {{ throw new Error('to do'); }};");
-    let dir =
-        starter(", samples = ['shown*']", &[("package.json", manifest), ("calc.test.js", tests), ("calc.js", &stub)]);
+    let dir = starter(
+        ", samples = ['shown*']",
+        &[
+            ("package.json", manifest),
+            ("calc.test.js", tests),
+            ("calc.js", &stub),
+            ("vitest.config.mjs", "export default {};"),
+        ],
+    );
     let judged =
         dir.write("calc.js", format!("{export} n => {{ while (n === 2) {{}} return 2 * n; }};")).judged("calc.js");
     assert_eq!(only_verdicts(&judged), "AC TLE AC", "{judged}");

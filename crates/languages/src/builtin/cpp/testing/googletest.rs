@@ -3,18 +3,52 @@
 use judge_model::Error;
 use serde_json::Value;
 
+use super::UNIT_TESTING;
 use super::building::Builder;
 use crate::first_match;
 use crate::patterns::all_matches;
-use crate::testing::{ListedTest, Outcome, Progress, REPORT, Report, Status, TestPlace};
+use crate::testing::{ListedTest, Outcome, Progress, REPORT, Report, Status, TestPlace, Work};
+
+fn listed(suite: &str, name: &str, places: Vec<TestPlace>) -> ListedTest {
+    let name_for_people = format!("{suite}/{name}");
+    ListedTest {
+        id: format!("{suite}.{name}"),
+        is_skipped: name_for_people.split('/').any(|part| part.starts_with("DISABLED_")),
+        name: name_for_people,
+        places,
+        ..ListedTest::default()
+    }
+}
+
+/// Each suite has a line that ends with a dot, and its tests are indented below that. A comment may follow either.
+fn printed_list(work: &Work, text: &str) -> Vec<ListedTest> {
+    let files = work.test_files(&UNIT_TESTING);
+    let mut suite = None;
+    let mut tests = Vec::new();
+    for line in text.lines() {
+        suite = first_match(r"^([\w/]+)\.(?:\s+#.*)?$", line).or(suite);
+        let Some((suite, name)) = suite.zip(first_match(r"^  ([\w/]+)(?:\s+#.*)?$", line)) else { continue };
+        let [suites, names] = [suite, name].map(|parts| parts.replace('/', "|"));
+        let mut places =
+            work.places_of(&format!(r"TEST\w*\s*\(\s*(?:{suites})\s*,\s*(?:{names})\s*\)"), files.iter().copied());
+        if places.is_empty() {
+            places.extend(files.iter().map(|file| TestPlace { file: (*file).clone(), line: 0 }));
+        }
+        tests.push(listed(suite, name, places));
+    }
+    tests
+}
 
 /// The inner error is what the program said instead.
 pub(super) fn list(builder: &Builder<'_>, program: &str) -> Result<Result<Vec<ListedTest>, String>, Error> {
     let command = vec![format!("./{program}"), "--gtest_list_tests".into(), format!("--gtest_output=json:{REPORT}")];
     let heard = builder.hear(command, &[])?;
     let report = std::fs::read(builder.folder().join(REPORT)).unwrap_or_default();
-    let Some(report) = serde_json::from_slice::<Value>(&report).ok().filter(|_| heard.is_success) else {
-        return Ok(Err(heard.text));
+    let report = match serde_json::from_slice::<Value>(&report) {
+        _ if !heard.is_success => return Ok(Err(heard.text)),
+        Ok(report) => report,
+        // Releases before 1.8.1 write none.
+        Err(_) => return Ok(Ok(printed_list(builder.work, &heard.text))),
     };
     let mut tests = Vec::new();
     for suite in report["testsuites"].as_array().into_iter().flatten() {
@@ -25,14 +59,7 @@ pub(super) fn list(builder: &Builder<'_>, program: &str) -> Result<Result<Vec<Li
                 file: file.trim_start_matches("./").into(),
                 line: test["line"].as_u64().unwrap_or(0) as usize,
             };
-            let name_for_people = format!("{suite}/{name}");
-            tests.push(ListedTest {
-                id: format!("{suite}.{name}"),
-                is_skipped: name_for_people.split('/').any(|part| part.starts_with("DISABLED_")),
-                name: name_for_people,
-                places: vec![place],
-                ..ListedTest::default()
-            });
+            tests.push(listed(suite, name, vec![place]));
         }
     }
     Ok(Ok(tests))
@@ -81,6 +108,14 @@ pub(super) fn read(group: &str, output: &str) -> Report {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_old_release_only_prints_its_list() {
+        let text = "WARNING: unrecognized output format \"json\" ignored.\nS.\n  a\n  DISABLED_b\nAll/P.  # TypeParam = int\n  c/0  # GetParam() = 2\n";
+        let tests = printed_list(&Work::default(), text);
+        let seen = Vec::from_iter(tests.iter().map(|test| (test.id.as_str(), test.is_skipped)));
+        assert_eq!(seen, [("S.a", false), ("S.DISABLED_b", true), ("All/P.c/0", false)]);
+    }
 
     #[test]
     fn a_test_fails_with_its_first_message_even_if_it_printed_a_pass() {

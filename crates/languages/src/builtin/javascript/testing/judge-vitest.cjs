@@ -22,7 +22,16 @@ function walk(file, task, titles) {
   for (const inner of task.tasks) walk(file, inner, [...titles, inner.name]);
 }
 
+// Vite compiles its settings into `node_modules`, which is read-only. It goes elsewhere only after this one error.
+function refuseViteItsFolder() {
+  const files = /** @type {any} */ (require("node:fs/promises"));
+  const { mkdir } = files;
+  const refusal = Object.assign(new Error("it is read-only"), { code: "EACCES" });
+  files.mkdir = (/** @type {any[]} */ ...words) => (String(words[0]).includes(".vite-temp") ? Promise.reject(refusal) : mkdir(...words));
+}
+
 async function main() {
+  refuseViteItsFolder();
   const [pattern, ...files] = process.argv.slice(2);
   const library = "vitest/node";
   const { startVitest } = await import(library);

@@ -27,7 +27,9 @@ def framework_of(session: Session) -> Callable[[Session], None]:
         return judge_unittest.run
     try:
         import judge_pytest
-    except ImportError:
+    except ImportError as error:
+        if error.name != "pytest" or not isinstance(error, ModuleNotFoundError):
+            sys.exit(f"the pytest that is installed, or that the project names, is too old or broken: {error}. Name a later one")
         sys.exit(f"they need pytest. Install it ({sys.executable} -m pip install pytest), or name it in requirements.txt")
     return judge_pytest.run
 
