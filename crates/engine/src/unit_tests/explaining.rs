@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use judge_languages::testing::{ListedTest, Outcome, Status, Work, name_of};
+use judge_languages::testing::{ListedTest, Outcome, Status, Work, name_of, text_blob};
 use judge_languages::{compiled, first_match, known};
 use judge_model::{Hint, Verdict, lock, some_of};
 use judge_problem::Origin;
@@ -136,7 +136,8 @@ pub(super) fn explained(build: &TestBuild, test: &ListedTest, ended: Ended) -> R
         [run.stderr.trim().to_owned(), rest.into()].into_iter().chain(quoted).filter(|part| !part.is_empty()),
     )
     .join("\n");
-    Run { stderr, exception: outcome.exception, ..run }.failing(verdict, detail)
+    let output = text_blob(outcome.message);
+    Run { stderr, output, exception: outcome.exception, ..run }.failing(verdict, detail)
 }
 
 /// The words of a text that the teacher's tests call, and that the starter's code does not have yet or has as stubs. A
