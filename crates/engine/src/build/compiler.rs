@@ -1,19 +1,21 @@
 //! One run of a compiler, in a box that can write only to its workspace.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_languages::Compiled;
+use judge_languages::{Compiled, Job};
 use judge_model::{Bytes, CompileError, Context, Error, Located, Time};
 use judge_sandbox::host::{self, Access};
 use judge_sandbox::{Command, Ending, Layout, Limit, Limits, Processes, RunReport};
 
-use crate::build::rejection::RecentBuilds;
+use super::Bench;
+use super::rejection::RecentBuilds;
+use super::standing::StandingTools;
 use crate::cache::{REMEDY, unusable};
 use crate::running::admission::Sharing;
 use crate::running::program::{environment, with_settings};
-use crate::{Boxes, Cache, Language, Toolchain};
+use crate::{Boxes, Cache};
 
 /// The compiler's home and its place for temporary files, within the workspace.
 pub(super) const TEMPORARY: &str = "tmp";
@@ -57,6 +59,7 @@ pub struct Compiler {
     pub(super) cache: Arc<Cache>,
     pub(super) boxes: Arc<Boxes>,
     pub(crate) recent: Arc<RecentBuilds>,
+    pub(super) standing: Arc<StandingTools>,
     pub(super) context: Context,
     /// In bytes. The first errors are the ones that matter to a person.
     pub(super) longest_message: usize,
@@ -64,61 +67,58 @@ pub struct Compiler {
 
 impl Compiler {
     pub fn new(build_id: &'static str, cache: Arc<Cache>, boxes: Arc<Boxes>, context: Context) -> Self {
-        Self { build_id, cache, boxes, recent: Arc::default(), context, longest_message: LONGEST_MESSAGE }
+        Self {
+            build_id,
+            cache,
+            boxes,
+            recent: Arc::default(),
+            standing: Arc::default(),
+            context,
+            longest_message: LONGEST_MESSAGE,
+        }
     }
 
     pub(crate) fn in_context(&self, context: Context) -> Self {
         Self { context, ..self.clone() }
     }
+}
 
-    pub(crate) fn compile(
-        &self,
-        arguments: Vec<String>,
-        language: &Language,
-        tools: &Toolchain,
-        readable: Vec<PathBuf>,
-        workspace: &Path,
-        more_environment: &[String],
-    ) -> Result<Compiled, Error> {
-        let (ending, said, limits) =
-            self.run_tool(arguments, language, tools, readable, workspace, more_environment)?;
-        outcome_of(ending, shorten(&said, self.longest_message), &limits)
+impl Bench<'_> {
+    pub(super) fn limits(&self) -> Limits {
+        let settings = &self.language.settings;
+        let cpu = settings.build_time.map_or(LIMITS.cpu, |time| time.0);
+        let memory = settings.build_memory.map_or(LIMITS.memory, |memory| memory.0);
+        Limits { cpu, wall: cpu * 2, memory, ..LIMITS }
     }
 
-    /// Gives how it ended, all that it printed, and the limits that it had.
-    pub(super) fn run_tool(
-        &self,
-        arguments: Vec<String>,
-        language: &Language,
-        tools: &Toolchain,
-        readable: Vec<PathBuf>,
-        workspace: &Path,
-        more_environment: &[String],
-    ) -> Result<(Ending, String, Limits), Error> {
-        let temporary = workspace.join(TEMPORARY);
+    /// The box and the command for a job.
+    pub(super) fn boxed(&self, job: &Job<'_>) -> Result<(Layout, Command), Error> {
+        let temporary = job.workspace.join(TEMPORARY);
         make_open_folder(&temporary)?;
-        let environment = with_settings(
-            environment(tools, &language.settings.build_env, &temporary.to_string_lossy()),
-            more_environment,
-        );
-        let cpu = language.settings.build_time.map_or(LIMITS.cpu, |time| time.0);
-        let memory = language.settings.build_memory.map_or(LIMITS.memory, |memory| memory.0);
-        let command = Command { arguments, environment, limits: Limits { cpu, wall: cpu * 2, memory, ..LIMITS } };
+        let usual = environment(self.tools, &self.language.settings.build_env, &temporary.to_string_lossy());
+        let environment = with_settings(usual, &job.environment);
+        let command = Command { arguments: job.command.clone(), environment, limits: self.limits() };
         let layout = Layout {
-            readable,
-            workspace: Some(workspace.into()),
+            readable: [&self.tools.readable[..], &job.readable].concat(),
+            workspace: Some(job.workspace.into()),
             builds: true,
-            empty: self.cache.empty.clone(),
+            empty: self.compiler.cache.empty.clone(),
             processes: Processes::Allowed,
             reads_proc: true,
             writes_tmp: false,
         };
-        let sandbox = self.boxes.sandbox()?;
+        Ok((layout, command))
+    }
+
+    /// Gives how it ended, and all that it printed.
+    pub(super) fn run_tool(&self, job: &Job<'_>) -> Result<(Ending, String), Error> {
+        let Compiler { cache, boxes, context, .. } = self.compiler;
+        let (layout, command) = self.boxed(job)?;
+        let sandbox = boxes.sandbox()?;
         let run_compiler = |sharing: Sharing| -> Result<CompilerRun, judge_sandbox::Error> {
-            let permit = self.boxes.admission.enter(memory, sharing);
+            let permit = boxes.admission.enter(command.limits.memory, sharing);
             let mut said = Vec::new();
-            let outcome =
-                sandbox.open(&layout, &self.context.cancel)?.run(&command, &mut std::io::empty(), &mut said)?;
+            let outcome = sandbox.open(&layout, &context.cancel)?.run(&command, &mut std::io::empty(), &mut said)?;
             Ok(CompilerRun { outcome, said, had_company: permit.had_company() })
         };
         let CompilerRun { outcome, mut said, .. } = match run_compiler(Sharing::Together) {
@@ -128,18 +128,18 @@ impl Compiler {
         };
         said.extend(outcome.stderr);
         let message =
-            String::from_utf8_lossy(&said).replace(&format!("{}/", workspace.display()), "").trim().to_owned();
+            String::from_utf8_lossy(&said).replace(&format!("{}/", job.workspace.display()), "").trim().to_owned();
         // A source can make its compiler say anything, so the disk is asked too.
         let says_full = message.contains("No space left") || message.contains("quota exceeded");
         if outcome.ending != Ending::Exited(0)
-            && (self.cache.is_nearly_full(1 << 20) || says_full && self.cache.is_nearly_full(LIMITS.file_size))
+            && (cache.is_nearly_full(1 << 20) || says_full && cache.is_nearly_full(LIMITS.file_size))
         {
             return Err(Error::machine(format!(
                 "the disk that holds {} filled up during a build. {REMEDY}",
-                self.cache.root.display()
+                cache.root.display()
             )));
         }
-        Ok((outcome.ending, message, command.limits))
+        Ok((outcome.ending, message))
     }
 }
 
@@ -167,7 +167,7 @@ pub(super) fn outcome_of(ending: Ending, message: String, limits: &Limits) -> Re
     })
 }
 
-fn shorten(message: &str, longest: usize) -> String {
+pub(super) fn shorten(message: &str, longest: usize) -> String {
     match message.floor_char_boundary(longest) {
         end if end < message.len() => {
             format!("{}\n…", message[..end].rsplit_once('\n').map_or(&message[..end], |(whole, _)| whole))

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use judge_languages::{Build, Compiled, Project};
+use judge_languages::{Build, Compiled, Job, Project, Workshop};
 use judge_model::{Blob, CompileError, Error, Key, Located};
 
 use super::workshop::Bench;
@@ -145,9 +145,8 @@ impl Compiler {
             driver_flags: source.driver.as_ref().map_or(&[], |driver| &driver.flags),
             readable: Vec::new(),
         };
-        if let failed @ Compiled::Failed(_) =
-            language.prepare_build(&Bench { compiler: self, language, tools }, &mut build)?
-        {
+        let bench = Bench { compiler: self, language, tools };
+        if let failed @ Compiled::Failed(_) = language.prepare_build(&bench, &mut build)? {
             return Ok(failed);
         }
         let Build { mut flags, mut readable, driver_flags, .. } = build;
@@ -155,13 +154,12 @@ impl Compiler {
             flags.extend((headers.folders)(&source.files));
         }
         flags.extend_from_slice(driver_flags);
-        readable.extend(tools.readable.iter().cloned());
         let mut environment = Vec::new();
         if let Some(cache) = self.link_shared_cache(plan, workspace)? {
             readable.push(cache.folder);
             environment.push(cache.setting);
         }
-        self.compile(command_for(plan, template, flags), language, tools, readable, workspace, &environment)
+        bench.run(Job { command: command_for(plan, template, flags), workspace, readable, environment })
     }
 }
 

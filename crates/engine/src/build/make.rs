@@ -5,12 +5,12 @@ use std::path::Path;
 use judge_files::file_name;
 use judge_model::{Blob, Error};
 
-use super::BuildPlan;
 use super::compiler::make_open_folder;
+use super::{Bench, BuildPlan};
 use crate::cache::{regular_files, unusable};
 use crate::toolchain::find_program;
 use crate::{Compiler, Source};
-use judge_languages::{Compiled, first_match};
+use judge_languages::{Compiled, Job, Workshop, first_match};
 
 /// How make and the shell say that a program is missing or cannot be started.
 const NO_SUCH_TOOL: &str = r"(?m)^(?:make(?:\[\d+\])?|/bin/sh: \d+): ([\w+-][\w.+-]*): (?:No such file or directory|Function not implemented|(?:[Cc]ommand )?not found)$";
@@ -30,8 +30,8 @@ impl Compiler {
             make_open_folder(&workspace.join(folder))?;
         }
         let command = vec![make.to_string_lossy().into_owned(), "--silent".into(), "--keep-going".into()];
-        let readable = [tools.readable.clone(), vec![make]].concat();
-        match self.compile(command, &source.language, tools, readable, workspace, &[])? {
+        let bench = Bench { compiler: self, language: &source.language, tools };
+        match bench.run(Job { readable: vec![make], ..Job::new(command, workspace) })? {
             // One Makefile may serve several problems, and a fault in another's program is not this one's.
             Compiled::Failed(error)
                 if !error.at_limit && programs(workspace)?.iter().any(|path| stem(path) == stem(source.main())) =>

@@ -9,6 +9,7 @@ mod make;
 mod own_code;
 mod rejection;
 mod shared_cache;
+mod standing;
 mod workshop;
 
 use std::path::Path;

@@ -5,11 +5,12 @@
 
 use std::path::{Path, PathBuf};
 
+use judge_languages::{Job, Workshop};
 use judge_model::{Error, Located};
 use judge_sandbox::host;
 
-use super::BuildPlan;
 use super::compiler::{TEMPORARY, make_open_folder};
+use super::{Bench, BuildPlan};
 use crate::cache::{Entry, regular_files, unusable, write_public};
 use crate::{Compiler, Source};
 
@@ -59,9 +60,9 @@ impl Compiler {
         write_public(&workspace.path().join(source.main()), warm_up.as_bytes())?;
         let template = language.settings.build.as_deref().unwrap_or_default();
         let command = tools.command(template, &source.compiled, plan.flags.clone());
-        let environment = [format!("{variable}={}", filled.display())];
+        let environment = vec![format!("{variable}={}", filled.display())];
         // Whatever it got done is of use, even if it failed in the end.
-        self.compile(command, language, tools, tools.readable.clone(), workspace.path(), &environment)?;
+        Bench { compiler: self, language, tools }.run(Job { environment, ..Job::new(command, workspace.path()) })?;
 
         let mut files = if filled.is_dir() { regular_files(&filled).map_err(unusable)? } else { Vec::new() };
         // Those at the top are the compiler's bookkeeping, which it rewrites.

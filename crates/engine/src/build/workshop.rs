@@ -8,7 +8,7 @@ use judge_model::{CompileError, Error, Files, Key, Located};
 use judge_sandbox::host;
 use tempfile::TempDir;
 
-use super::compiler::{make_open_folder, outcome_of};
+use super::compiler::{make_open_folder, outcome_of, shorten};
 use super::installing::LARGEST_OUTPUT;
 use crate::cache::{regular_files, unusable, write_public};
 use crate::toolchain::{ask, find_program};
@@ -49,24 +49,20 @@ impl Workshop for Bench<'_> {
     }
 
     fn run(&self, job: Job<'_>) -> Result<Compiled, Error> {
-        let readable = [self.tools.readable.clone(), job.readable].concat();
-        self.compiler.compile(job.command, self.language, self.tools, readable, job.workspace, &job.environment)
+        let (ending, said) = self.run_tool(&job)?;
+        outcome_of(ending, shorten(&said, self.compiler.longest_message), &self.limits())
     }
 
     fn hear(&self, job: Job<'_>) -> Result<Heard, Error> {
-        let readable = [self.tools.readable.clone(), job.readable].concat();
-        let (ending, text, limits) = self.compiler.run_tool(
-            job.command,
-            self.language,
-            self.tools,
-            readable,
-            job.workspace,
-            &job.environment,
-        )?;
-        Ok(match outcome_of(ending, text.clone(), &limits)? {
+        let (ending, text) = self.run_tool(&job)?;
+        Ok(match outcome_of(ending, text.clone(), &self.limits())? {
             Compiled::Done => Heard { is_success: true, text },
             Compiled::Failed(error) => Heard { is_success: false, text: error.message },
         })
+    }
+
+    fn hear_standing(&self, job: Job<'_>) -> Result<Heard, Error> {
+        self.ask_standing_tool(&job)?.map_or_else(|| self.hear(job), Ok)
     }
 
     fn workspace_with(&self, files: &Files) -> Result<TempDir, Error> {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use judge_languages::native::LEAK_FINDER;
-use judge_languages::{Compiled, Project, is_header, known};
+use judge_languages::{Compiled, Job, Project, Workshop, is_header, known};
 use judge_model::{Blob, CheckOutcome, CodeCheck, Error, Files, Invocation, Verdict, catch_fault};
 use judge_problem::{Origin, Problem, Test};
 use judge_sandbox::host::{self, Access};
 
-use crate::build::BuildPlan;
+use crate::build::{Bench, BuildPlan};
 use crate::cache::{unusable, write_public};
 use crate::running::sanitizing::roomy;
 use crate::{Built, Judging, Mode, Program, Source, Variant};
@@ -206,14 +206,8 @@ fn lint(
         }
         let environment: Vec<String> =
             known(|lore| lore.safe_environment).map(|(name, value)| format!("{name}={value}")).collect();
-        let ended = engine.compiler.compile(
-            arguments.clone(),
-            &program.source.language,
-            tools,
-            tools.readable.clone(),
-            workspace,
-            &environment,
-        )?;
+        let bench = Bench { compiler: &engine.compiler, language: &program.source.language, tools };
+        let ended = bench.run(Job { environment, ..Job::new(&arguments, workspace) })?;
         Ok((ended, workspace.join(".not-started").exists()))
     })?;
     match ended {

@@ -82,6 +82,7 @@ pub enum Compiled {
 }
 
 /// One run of a tool, in a box that can read the toolchain.
+#[derive(Clone)]
 pub struct Job<'a> {
     pub command: Vec<String>,
     /// The one folder that it can write to.
@@ -132,6 +133,12 @@ pub trait Workshop {
     /// The same where what it prints is wanted.
     fn hear(&self, job: Job<'_>) -> Result<Heard, Error>;
 
+    /// The same for a tool that runs nothing of a submission's, changes none of its files, and can stay up for the next job.
+    ///
+    /// With `JUDGE_SERVE` set, it writes the line `0` to descriptor 4 when it is ready. It then reads the name of a folder
+    /// from descriptor 3, does its work there, and writes that line again. Without, it works once in its working folder.
+    fn hear_standing(&self, job: Job<'_>) -> Result<Heard, Error>;
+
     /// A new workspace with these files in it, which a box may change.
     fn workspace_with(&self, files: &Files) -> Result<TempDir, Error>;
 
@@ -164,7 +171,7 @@ pub trait Workshop {
 
 impl<'a> Job<'a> {
     /// One that needs nothing but its toolchain.
-    pub(crate) fn new(command: impl IntoIterator<Item = impl Into<String>>, workspace: &'a Path) -> Self {
+    pub fn new(command: impl IntoIterator<Item = impl Into<String>>, workspace: &'a Path) -> Self {
         let command = command.into_iter().map(Into::into).collect();
         Self { command, workspace, readable: Vec::new(), environment: Vec::new() }
     }

@@ -12,7 +12,6 @@ import java.io.Writer;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -78,7 +77,7 @@ final class Compilation {
         this.isListing = isListing;
         for (String[] fact : order.facts) {
             if (List.of("teacher", "own", "stub").contains(fact[0])) {
-                String text = new String(Files.readAllBytes(Path.of(fact[1])), StandardCharsets.UTF_8);
+                String text = new String(Files.readAllBytes(order.folder.resolve(fact[1])), StandardCharsets.UTF_8);
                 files.add(new SourceFile(fact[1], Owner.valueOf(fact[0].toUpperCase(Locale.ROOT)), text));
             }
         }
@@ -111,9 +110,11 @@ final class Compilation {
     }
 
     void run() throws IOException, Stop {
-        while (!tryOnce()) {
-            if (!isListing && !broken.isEmpty() && files.stream().noneMatch(file -> file.owner == Owner.OWN)) {
-                throw new Stop("rejection", String.join("\n", new LinkedHashSet<>(broken.values())));
+        try (manager) {
+            while (!tryOnce()) {
+                if (!isListing && !broken.isEmpty() && files.stream().noneMatch(file -> file.owner == Owner.OWN)) {
+                    throw new Stop("rejection", String.join("\n", new LinkedHashSet<>(broken.values())));
+                }
             }
         }
     }
@@ -290,25 +291,20 @@ final class Compilation {
         }.scan(unit, null);
     }
 
-    public static void main(String[] arguments) throws IOException {
-        Map<String, Object> report = new HashMap<>();
-        Compilation compilation = new Compilation(new Order(), false);
+    /** Compiles, saves the classes, and says what came of it. */
+    Map<String, Object> report() throws IOException {
         try {
-            compilation.run();
-            compilation.classes.save();
-            Set<String> remarks = new LinkedHashSet<>();
-            for (String name : List.copyOf(compilation.missing)) {
-                if (compilation.broken.containsKey(name)) {
-                    compilation.missing.remove(name);
-                    compilation.broken.values().forEach(errors -> remarks.add("One of its files does not compile:\n" + errors));
-                }
-            }
-            report.put("missing", compilation.missing);
-            report.put("remarks", remarks);
-            report.put("suspicion", compilation.suspicion);
+            run();
         } catch (Stop stop) {
-            report.put(stop.kind, stop.getMessage());
+            return Map.of(stop.kind, stop.getMessage());
         }
-        Files.write(Order.REPORT, Order.json(report).getBytes(StandardCharsets.UTF_8));
+        classes.save(order.folder);
+        Set<String> remarks = new LinkedHashSet<>();
+        if (missing.removeIf(broken::containsKey)) {
+            broken.values().forEach(errors -> remarks.add("One of its files does not compile:\n" + errors));
+        }
+        Map<String, Object> report = new HashMap<>(Map.of("missing", missing, "remarks", remarks));
+        report.put("suspicion", suspicion);
+        return report;
     }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -159,6 +160,7 @@ final class Execution implements TestExecutionListener {
 
     public static void main(String[] arguments) throws IOException {
         Order order = new Order();
+        Files.delete(Order.FILE);
         new Execution(order, new LinkedHashSet<>(order.all("test"))).run(TestClasses.take().install(order.all("resources")));
         System.out.flush();
         // A thread or a hook that the submission left must not hold up the end.

@@ -4,8 +4,6 @@ import java.io.IOException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -174,7 +172,7 @@ final class Listing {
         } catch (Compilation.Stop stop) {
             survey.put("failure", stop.getMessage());
         }
-        Files.write(Order.REPORT, Order.json(survey).getBytes(StandardCharsets.UTF_8));
+        order.answer(survey);
         System.exit(0);
     }
 }

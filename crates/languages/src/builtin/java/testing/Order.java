@@ -1,6 +1,7 @@
 package judgetesting;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,18 +12,26 @@ import java.util.StringJoiner;
 
 /** What the judge has asked for, and the JSON in which it is answered. */
 final class Order {
+    static final Path FILE = Path.of("judge-order");
     static final Path REPORT = Path.of("judge-report");
 
     /** Each is a kind and a value. */
     final List<String[]> facts = new ArrayList<>();
 
-    /** Reads the order, and deletes it. */
+    /** Its paths start from here. */
+    final Path folder;
+
     Order() throws IOException {
-        Path path = Path.of("judge-order");
+        this(Path.of(""));
+    }
+
+    /** Reads the order in a folder. */
+    Order(Path folder) throws IOException {
+        this.folder = folder;
+        Path path = folder.resolve(FILE);
         for (String line : Files.readAllLines(path)) {
             facts.add(line.split("\t", 2));
         }
-        Files.delete(path);
     }
 
     List<String> all(String kind) {
@@ -33,6 +42,10 @@ final class Order {
             }
         }
         return values;
+    }
+
+    void answer(Object report) throws IOException {
+        Files.write(folder.resolve(REPORT), json(report).getBytes(StandardCharsets.UTF_8));
     }
 
     static String json(Object value) {

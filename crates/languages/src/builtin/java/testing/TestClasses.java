@@ -26,8 +26,8 @@ final class TestClasses {
         sources.put(name, source);
     }
 
-    void save() throws IOException {
-        try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(FILE)))) {
+    void save(Path folder) throws IOException {
+        try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(folder.resolve(FILE))))) {
             out.writeInt(code.size());
             for (Map.Entry<String, byte[]> entry : code.entrySet()) {
                 out.writeUTF(entry.getKey());

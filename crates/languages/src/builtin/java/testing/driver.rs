@@ -9,7 +9,8 @@ use super::order_of;
 use crate::testing::{ORDER, Work, text_blob};
 use crate::{Compiled, Job, Workshop};
 
-const SOURCES: [(&str, &str); 9] = [
+const SOURCES: [(&str, &str); 10] = [
+    ("Building.java", include_str!("Building.java")),
     ("Compilation.java", include_str!("Compilation.java")),
     ("Execution.java", include_str!("Execution.java")),
     ("Listing.java", include_str!("Listing.java")),

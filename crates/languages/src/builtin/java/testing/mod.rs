@@ -1,4 +1,4 @@
-//! JUnit 4 and 5. The classes beside this file compile a project and drive JUnit's platform, each in a JVM of its own.
+//! JUnit 4 and 5. The classes beside this file compile a project and drive JUnit's platform, in separate JVMs.
 //!
 //! Maven and Gradle are never run. Their files are read for the jars that they name, and the tags that they leave out.
 
@@ -54,6 +54,11 @@ pub(super) const UNIT_TESTING: UnitTesting = UnitTesting {
 
 /// All the classes of a build, in one file that a run reads and deletes.
 const CLASSES: &str = "judge-classes";
+
+/// Left alone, the JVM spends a fifth of a short run on compiling code of JUnit's that is then hardly called. Code that is
+/// really hot gets past these counts within milliseconds.
+const LATE_COMPILING: [&str; 3] =
+    ["-XX:Tier3InvocationThreshold=4000", "-XX:Tier3MinInvocationThreshold=2000", "-XX:Tier3CompileThreshold=15000"];
 
 fn holds(path: &str, text: &str) -> Holds {
     let uses_junit = path.ends_with(".java") && first_match(r"\borg\.junit\.|\bjunit\.framework\.", text).is_some();
@@ -173,7 +178,7 @@ impl Harness for JavaHarness {
         let facts: &[(&str, &str)] = if survey.has_built { &[("has-built", "")] } else { &[] };
         files.insert(ORDER.into(), order_to_compile(work, &driver, facts));
         let workspace = workshop.workspace_with(&files)?;
-        let heard = workshop.hear(driver.job("Compilation", workspace.path()))?;
+        let heard = workshop.hear_standing(driver.job("Building", workspace.path()))?;
         let report = std::fs::read(workspace.path().join(REPORT)).unwrap_or_default();
         match serde_json::from_slice(&report) {
             Err(_) => Err(Error::machine(format!("the compiler ended without a result:\n{}", heard.text))),
@@ -197,8 +202,9 @@ impl Harness for JavaHarness {
         files.insert(ORDER.into(), order_of(resources.chain(tests).chain(own).chain([("token", batch.token)])));
         // The rest of the limit is for the JVM itself.
         let heap = format!("-Xmx{}m", (batch.memory >> 20).saturating_sub(128).max(32));
+        let flags = [&[&heap, "-ea", "-Djava.io.tmpdir=.", "-Djava.awt.headless=true"], &LATE_COMPILING[..]].concat();
         Ok(Launching {
-            command: driver.command("Execution", &[&heap, "-ea", "-Djava.io.tmpdir=.", "-Djava.awt.headless=true"]),
+            command: driver.command("Execution", &flags),
             files,
             installed: Installed { readable: driver.readable(), ..Installed::default() },
             start_up: Duration::from_secs(2),

@@ -55,14 +55,7 @@ const DRIVER: [(&str, &str); 7] = [
     ("judge_unittest.py", include_str!("judge_unittest.py")),
     ("judge_watching.py", include_str!("judge_watching.py")),
 ];
-/// Prints each file that does not compile, with its error.
-const CHECK_SYNTAX: &str = "\
-import sys, traceback
-for path in sys.argv[1:]:
-    try:
-        compile(open(path, 'rb').read(), path, 'exec')
-    except (SyntaxError, ValueError) as error:
-        print('\\0' + ''.join(traceback.format_exception_only(type(error), error)))";
+const CHECK_SYNTAX: &str = include_str!("judge_syntax.py");
 const TEST_CASE: &str = r"(?m)^\s*class \w+\([^)]*Test(?:Case)?\w*\b";
 /// A test that only pytest would run.
 const BARE_TEST: &str = r"(?m)^(?:async )?def test|^class Test\w*(?:\((?:object)?\))?:";
@@ -216,8 +209,7 @@ impl Harness for PythonHarness {
         let workspace = workshop.workspace_with(&files)?;
         let runtime = workshop.runtime();
         let command = [&runtime, "-I", "-S", "-W", "ignore", "-c", CHECK_SYNTAX];
-        let heard = workshop
-            .hear(Job::new(command.into_iter().chain(changed.iter().map(|path| path.as_str())), workspace.path()))?;
+        let heard = workshop.hear_standing(Job::new(command, workspace.path()))?;
         let errors: Vec<&str> = heard.text.split('\0').skip(1).map(str::trim_end).collect();
         if !errors.is_empty() && errors.len() == changed.len() {
             return Ok(Err(CompileError::certain(errors.join("\n"))));
