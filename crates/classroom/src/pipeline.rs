@@ -162,8 +162,9 @@ fn warn_of_skipped(engine: &Engine, skipped: &[Skipped]) {
         engine.context.warn(format!("not graded: {} {}", notable.file, notable.reason));
         named += 1;
     }
-    if skipped.len() > named {
-        let rest = count(skipped.len() - named, if named > 0 { "more file" } else { "file" });
+    let unnamed = skipped.iter().filter(|skipped| skipped.reason != crate::intake::LEFT_BY_TOOL).count() - named;
+    if unnamed > 0 {
+        let rest = count(unnamed, if named > 0 { "more file" } else { "file" });
         engine.context.warn(format!("not graded: {rest}, such as notes and earlier attempts. report.html and --dry-run give each with its reason"));
     }
 }

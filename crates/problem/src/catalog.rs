@@ -123,10 +123,17 @@ impl Catalog {
     /// The problems that a class's files may name: the project's, if it has any.
     pub fn class_problems(&self) -> Vec<Listing> {
         let of_project = self.project().map(|project| &project.problems).filter(|of_project| !of_project.is_empty());
-        self.list()
-            .into_iter()
-            .filter(|listing| of_project.is_none_or(|of_project| of_project.contains_key(&listing.name)))
-            .collect()
+        let mut listings = self.list();
+        listings.retain(|listing| of_project.is_none_or(|of_project| of_project.contains_key(&listing.name)));
+        for listing in &mut listings {
+            // Only its steps tell whether students hand in a program or a project.
+            if listing.folder.as_deref().and_then(autograding::file_in).is_some()
+                && let Ok(problem) = self.find(&listing.name, Answers::Optional)
+            {
+                listing.handed_in = HandedIn::of(&problem);
+            }
+        }
+        listings
     }
 
     /// A problem by name, alias or path.
@@ -245,7 +252,7 @@ impl Catalog {
                 name.strip_suffix(".in").is_some_and(answered)
                     || ["input.spec", "samples", "problem.yaml", "problem.xml", cases::FILE, vpl::FILE]
                         .contains(&name.as_str())
-            }) || autograding::PLACES.iter().any(|place| folder.join(place).is_file())
+            }) || autograding::file_in(folder).is_some()
         };
         self.pointed_to(path).or_else(|| {
             match of_project[..] {

@@ -54,7 +54,7 @@ impl HandedIn {
         }
     }
 
-    fn of(problem: &Problem) -> Self {
+    pub(crate) fn of(problem: &Problem) -> Self {
         if let Some(name) = &problem.program_name {
             return Self::Named(name.clone());
         }

@@ -8,6 +8,7 @@ use judge_languages::known;
 use judge_model::{Blob, Files};
 
 use crate::assembly::Assembly;
+use crate::packages::autograding;
 use crate::starter::{self, Starter, read_project};
 use crate::{Answers, Problem, TestedBy, UnitTests, read_folder};
 
@@ -20,11 +21,14 @@ const MOST_GIVEN_MEMORY: u64 = 4 << 30;
 /// What a runtime needs beside its heap.
 const BESIDE_HEAP: u64 = 512 << 20;
 
+#[derive(Default)]
 pub(crate) struct Provided {
     files: Files,
     /// The files of a command.
     for_command: Files,
     starter: Option<Starter>,
+    /// The tests for GitHub Classroom that the starter has.
+    classroom_file: Option<PathBuf>,
 }
 
 /// A file or a folder that a key names.
@@ -81,7 +85,7 @@ impl Assembly<'_> {
     }
 
     pub(crate) fn provided(&self, folder: &Path, files: &mut Files) -> Result<Provided, String> {
-        let mut provided = Provided { files: Files::new(), for_command: Files::new(), starter: None };
+        let mut provided = Provided::default();
         for path in &self.settings.provide.0 {
             provided.files.extend(self.find_named("provide", path, folder, files)?.read("")?);
         }
@@ -94,6 +98,7 @@ impl Assembly<'_> {
                 let whole = read_project(&named.real).map_err(about)?;
                 if starter::is_project(&file_name(&named.real), &whole) {
                     provided.starter = Some(Starter::of_project(&named.real, whole).map_err(about)?);
+                    provided.classroom_file = autograding::file_in(&named.real);
                     return Ok(provided);
                 }
             }
@@ -135,6 +140,12 @@ impl Assembly<'_> {
     pub(crate) fn apply_provided(&self, provided: Provided, problem: &mut Problem) -> Result<(), String> {
         if let Some(settings) = &self.settings.unit_tests {
             self.apply_unit_tests(settings, provided.starter, problem)?;
+            if let Some(file) = provided.classroom_file.filter(|_| !settings.has_points()) {
+                problem.warnings.push(format!(
+                    "`unit_tests` goes by the tests, and not by the steps and points in {}. For those, name the project as `dir`",
+                    file.display()
+                ));
+            }
         }
         if problem.interface.unit_tests.is_some() {
             problem.scoring.samples = true;

@@ -93,6 +93,10 @@ impl UnitTests {
         Self { samples: vec!["*".into()], ..Self::default() }
     }
 
+    pub(crate) fn has_points(&self) -> bool {
+        !self.points.is_empty()
+    }
+
     /// The words of its command, and its tests. There are none yet if only the reference can name them.
     pub(crate) fn read_command(&self, command: &str, answers: Answers) -> Result<(TestedBy, Vec<Test>), String> {
         let words = shlex::split(command).filter(|words| words.iter().any(|word| word.contains("{report}")));
@@ -158,7 +162,7 @@ impl UnitTests {
 
     /// What these tests are worth together, if the teacher has given any of them points.
     pub(crate) fn total(&self, tests: &[Test]) -> Option<f64> {
-        (!self.points.is_empty() && !tests.is_empty()).then(|| total_weight(tests))
+        (self.has_points() && !tests.is_empty()).then(|| total_weight(tests))
     }
 }
 
@@ -217,7 +221,7 @@ impl Problem {
         let mistake = |why: String| UsageError::new("config", format!("in `unit_tests` of `{}`, {why}", self.name));
         let tests =
             if survey.tests.is_empty() { Vec::new() } else { settings.tests_of(&mut survey.tests).map_err(mistake)? };
-        let has_weights = !settings.points.is_empty() || survey.counted().any(|test| test.weight.is_some());
+        let has_weights = settings.has_points() || survey.counted().any(|test| test.weight.is_some());
         if has_weights && self.scoring.groups.is_empty() && self.scoring.points.is_none() {
             self.scoring.points = Some(total_weight(&tests)).filter(|total| *total > 0.0);
         }

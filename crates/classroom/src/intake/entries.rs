@@ -26,6 +26,8 @@ const LITTER: [&str; 3] = ["__MACOSX", "Thumbs.db", "desktop.ini"];
 const OTHER_ARCHIVES: [&str; 7] = ["7z", "rar", "gz", "xz", "bz2", "egg", "alz"];
 /// Text that is known to be no program. Any other may be one, in a language that the judge has never heard of.
 const DOCUMENTS: &str = "ans csv doc in json log md out rtf text tsv txt";
+/// Why a file such as `.gitignore` is not graded. Nobody needs to be warned of that.
+pub(crate) const LEFT_BY_TOOL: &str = "was left by a tool";
 pub(super) const UNKNOWN_LANGUAGE: &str = "is in a language that is not set up. Add it under [languages] in judge.toml";
 
 #[derive(Clone)]
@@ -328,7 +330,7 @@ impl Reader<'_> {
 
     fn pass_over(&mut self, path: &str) {
         if self.skipped.last().is_none_or(|last| last.file != path) {
-            self.skipped.push(Skipped { file: path.into(), reason: "was left by a tool".into(), routine: true });
+            self.skipped.push(Skipped { file: path.into(), reason: LEFT_BY_TOOL.into(), routine: true });
         }
     }
 }

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use judge_files::Packing;
 use judge_languages::Languages;
+use judge_languages::testing::{is_named_as_test, is_test_setting, is_tested_source};
 use judge_model::{Platform, Verdict, plain};
-use judge_problem::Listing;
+use judge_problem::{HandedIn, Listing};
 use regex::Regex;
 
 use super::entries::{Entry, Kind, extension};
@@ -76,6 +77,18 @@ fn starts_hub(parts: &[&str]) -> bool {
         || matches!(parts, [language, site, _, _, ..] if is_language(language) && HUB_SITES.contains(site))
 }
 
+/// Whether some paths are one student's project: tests or build files lie at the top, and no two folders there are alike.
+fn is_one_project<'a>(paths: impl Iterator<Item = &'a [&'a str]> + Clone) -> bool {
+    let marks_project = |parts: &[&str]| match parts {
+        [name] => is_test_setting(name) || is_named_as_test(name),
+        [folder, ..] => ["src", "test", "tests"].contains(folder),
+        [] => false,
+    };
+    let mut seen = BTreeSet::new();
+    let mut sources = paths.clone().filter(|parts| parts.len() > 1 && is_tested_source(&parts.join("/")));
+    paths.clone().any(marks_project) && sources.all(|parts| seen.insert(&parts[1..]) || parts[1].starts_with("__"))
+}
+
 impl Layouts<'_> {
     fn named(&self, path: &str) -> Named {
         let parts: Vec<&str> = path.split('/').collect();
@@ -115,6 +128,7 @@ impl Layouts<'_> {
             is_empty_work(entry)
                 && (self.languages.of_file(&entry.path).is_some() || extensions.contains(&extension(&entry.path)))
         };
+        let takes_projects = self.wanted.iter().any(|listing| matches!(listing.handed_in, HandedIn::Project));
         let is_wrapper = |depth: &usize| {
             let loose = |(entry, parts): &&(&Entry, Vec<&str>)| {
                 parts.len() <= depth + 1 && matches!(entry.kind, Kind::Other(..)) && !is_empty_source(entry)
@@ -125,6 +139,7 @@ impl Layouts<'_> {
                 || within.iter().any(|(_, parts)| starts_hub(&parts[*depth..]))
                 || (self.is_enrolled)(unzipped(top))
                 || self.known.iter().any(|listing| listing.goes_by(unzipped(top)))
+                || takes_projects && is_one_project(within.iter().map(|(_, parts)| &parts[depth + 1..]))
             {
                 return false;
             }
@@ -242,6 +257,9 @@ impl Layouts<'_> {
         let name = parts[at];
         let rest = &parts[at + 1..];
         let is_source = placed.entry.language().is_some() || is_empty_work(&placed.entry);
+        if rest.is_empty() && is_test_setting(name) && !(self.is_enrolled)(stem(name)) {
+            return None;
+        }
         if rest.is_empty()
             && !is_source
             && matches!(placed.entry.kind, Kind::Other(..))

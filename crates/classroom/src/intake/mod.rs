@@ -29,6 +29,7 @@ use crate::intake::sorting::{Sorter, excuse};
 use crate::program::Program;
 use crate::{Owner, Roster};
 
+pub(crate) use self::entries::LEFT_BY_TOOL;
 pub use self::single::read_submission;
 pub(crate) use self::single::{find_program, skim_for_program};
 pub(crate) use self::sorting::EARLIER;

@@ -161,14 +161,17 @@ impl Examination {
         Ok(run)
     }
 
-    fn on_starter(&self, id: &str, limits: &Limits) -> Result<Option<Ended>, Error> {
-        let bed = &self.build.bed;
+    /// `None` if the starter cannot be tested.
+    fn with_starter<T>(&self, ask: impl FnOnce(&mut Sitting) -> Result<T, Error>) -> Result<Option<T>, Error> {
         let mut sitting = lock(&self.starter);
         if sitting.is_none() {
-            let built = judge_model::catch_fault(bed.build(Work::clone(&bed.starter)))?.ok().and_then(Result::ok);
-            *sitting = Some(built.filter(|build| build.assembled.missing.is_empty()).map(Sitting::new));
+            *sitting = Some(Sitting::on_starter(&self.build.bed)?);
         }
-        sitting.iter_mut().flatten().next().map(|sitting| sitting.ended(id, limits)).transpose()
+        sitting.iter_mut().flatten().next().map(ask).transpose()
+    }
+
+    fn on_starter(&self, id: &str, limits: &Limits) -> Result<Option<Ended>, Error> {
+        self.with_starter(|sitting| sitting.ended(id, limits))
     }
 
     /// Why a submission that passes a test may owe that to the project, if the teacher has named one with the solution in it.
@@ -187,14 +190,10 @@ impl Examination {
         if bed.engine.cache.recall("unsolved", &key).is_some() {
             return Ok(None);
         }
-        let mut failures = 0;
-        for test in bed.survey.counted() {
-            let status = self.on_starter(&test.id, limits)?.map(|ended| ended.outcome.status);
-            failures += usize::from(!matches!(status, Some(Status::Passed | Status::Skipped)));
-            if failures * TESTS_FOR_EACH_FAILURE > bed.survey.counted().count() {
-                bed.engine.cache.remember("unsolved", &key, &Blob::empty());
-                return Ok(None);
-            }
+        let most = bed.survey.counted().count() / TESTS_FOR_EACH_FAILURE;
+        if self.with_starter(|sitting| sitting.fails_at_most(most, limits))? != Some(true) {
+            bed.engine.cache.remember("unsolved", &key, &Blob::empty());
+            return Ok(None);
         }
         Ok(Some(format!(
             "the project passes most of its tests as it is, so its {stub} may be the solution, and this submission has none of its own. \

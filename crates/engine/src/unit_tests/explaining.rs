@@ -129,6 +129,9 @@ pub(super) fn explained(build: &TestBuild, test: &ListedTest, ended: Ended) -> R
         first.into()
     };
     let mut detail: String = whole.chars().take(LONGEST_DETAIL).collect();
+    if detail.len() < whole.len() {
+        detail.push('…');
+    }
     let rest = if detail.split_whitespace().eq(outcome.message.split_whitespace()) { "" } else { &outcome.message };
     detail.extend(own.map(|(path, line)| format!(" ({path}:{line})")));
     let quoted = places.iter().map(|place| format!("{}:{}: {}", place.0, place.1, quote(place)));

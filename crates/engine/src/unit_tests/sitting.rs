@@ -6,9 +6,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use judge_languages::first_match;
-use judge_languages::testing::{ListedTest, Outcome, Progress, Report, Status};
-use judge_model::{Blob, Error, Limits, Verdict};
+use judge_languages::testing::{ListedTest, Outcome, Progress, Report, Status, Work};
+use judge_model::{Blob, Error, Limits, Verdict, catch_fault};
 
+use super::TestBed;
 use super::building::TestBuild;
 use crate::Run;
 use crate::running::admission::Sharing;
@@ -49,6 +50,12 @@ impl Sitting {
         Self { build, tests, breaks: BTreeSet::new(), ended: HashMap::new(), limits: None }
     }
 
+    /// On the starter alone, if that builds and has all that the tests use.
+    pub(super) fn on_starter(bed: &TestBed) -> Result<Option<Self>, Error> {
+        let built = catch_fault(bed.build(Work::clone(&bed.starter)))?.ok().and_then(Result::ok);
+        Ok(built.filter(|build| build.assembled.missing.is_empty()).map(Self::new))
+    }
+
     /// No others will be asked for.
     pub(super) fn keep_only(&mut self, is_wanted: impl Fn(&ListedTest) -> bool) {
         self.tests.retain(is_wanted);
@@ -87,6 +94,24 @@ impl Sitting {
             self.absorb(&batch, &run, report)?;
         }
         Ok(self.ended[id].clone())
+    }
+
+    /// Whether no more than some of its tests fail. It runs no more of them than it takes to tell.
+    pub(super) fn fails_at_most(&mut self, most: usize, limits: &Limits) -> Result<bool, Error> {
+        let mut failures = 0;
+        for test in self.tests.clone() {
+            let status = self.ended(&test.id, limits)?.outcome.status;
+            failures += usize::from(!matches!(status, Status::Passed | Status::Skipped));
+            if failures > most {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Of those that have ended.
+    pub(super) fn skips_none(&self) -> bool {
+        self.ended.values().all(|ended| ended.outcome.status != Status::Skipped)
     }
 
     /// The places of the tests that are left of one's group, between the breaks on either side of it.

@@ -155,16 +155,8 @@ fn passes_as_it_is(bed: &TestBed, problem: &Problem, survey: &Survey) -> Result<
         return Ok(false);
     }
     let bed = TestBed { survey: survey.clone().into(), ..bed.clone() };
-    let Ok(Ok(build)) = catch_fault(bed.build(Work::clone(&bed.starter)))? else { return Ok(false) };
-    let mut sitting = Sitting::new(build);
-    for test in survey.counted() {
-        if !catch_fault(sitting.ended(&test.id, &problem.limits))?
-            .is_ok_and(|ended| ended.outcome.status == Status::Passed)
-        {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+    let Some(mut sitting) = Sitting::on_starter(&bed)? else { return Ok(false) };
+    Ok(catch_fault(sitting.fails_at_most(0, &problem.limits))?.unwrap_or(false) && sitting.skips_none())
 }
 
 /// The reference must pass every test but those that it has skipped, which then do not count.

@@ -77,7 +77,7 @@ pub(crate) fn read(
             vpl::read(package, path, settings.points, with_submissions(problem)).map(Some)
         }
         _ => {
-            let path = autograding::PLACES.into_iter().map(|place| folder.join(place)).find(|path| path.is_file());
+            let path = autograding::file_in(folder);
             path.map(|path| autograding::read(folder, &path, with_submissions(problem))).transpose()
         }
     }

@@ -7,7 +7,7 @@
 mod commands;
 mod files;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use judge_languages::Project;
 use judge_model::UsageError;
@@ -20,6 +20,11 @@ use crate::{Arguments, Expected, Group, Guess, Method, Origin, Output, Pattern, 
 /// Where its tests may lie in a problem's folder.
 pub(crate) const PLACES: [&str; 4] =
     [".github/classroom/autograding.json", "autograding.json", ".github/workflows/classroom.yml", "classroom.yml"];
+
+/// The file of Classroom's tests in a folder, if it has one.
+pub(crate) fn file_in(folder: &Path) -> Option<PathBuf> {
+    PLACES.into_iter().map(|place| folder.join(place)).find(|path| path.is_file())
+}
 
 impl Step {
     fn points(&self) -> Option<f64> {

@@ -72,3 +72,22 @@ fn a_workflows_steps_earn_their_points_whatever_runs_them() {
         .write("class/kim/calc.py", dir.read("kim/calc.py"));
     dir.run("grade class -p alone").expect(3, &["`all` is left out", "not graded yet"]);
 }
+
+#[test]
+fn a_repository_as_a_problems_folder_takes_whole_projects_and_unit_tests_says_that_it_passes_over_its_points() {
+    needs!("python3");
+    let dir = TestDir::new();
+    let step = ("command", "test-name: all, command: python3 -m unittest, max-score: 4");
+    dir.write("repo/.github/workflows/classroom.yml", workflow(&[step])).write("repo/.gitignore", "");
+    dir.write(
+        "repo/test_all.py",
+        "import unittest, a, b\nclass T(unittest.TestCase):\n    def test_sum(self): self.assertEqual(a.N + b.N, 3)",
+    );
+    let module = |number: u8| format!("N = {number}\nif __name__ == '__main__': print(N)");
+    dir.write("repo/a.py", module(0)).write("repo/b.py", module(0)).copy_into(&dir.path("repo"), "class/kim");
+    dir.write("class/kim/a.py", module(1)).write("class/kim/b.py", module(2));
+    let graded = dir.write("judge.toml", "[problems.p]\ndir = 'repo'").json("grade class");
+    assert_eq!(rows(&graded["submissions"], &["points"]), ["4"], "{graded}");
+    assert!(graded["warnings"].as_array().is_none_or(Vec::is_empty), "{graded}");
+    dir.write("judge.toml", "[problems.p]\nunit_tests = 'repo'").run("run class/kim").expect(0, &["classroom.yml"]);
+}

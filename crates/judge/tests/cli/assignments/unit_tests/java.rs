@@ -1,7 +1,8 @@
 //! JUnit 4 and 5.
 
 use super::{assert_has, feedback, only_verdicts, outcomes, project, scores, starter};
-use crate::test_dir::needs;
+use crate::class::rows;
+use crate::test_dir::{TestDir, needs};
 
 const JUNIT_5: &str = "import org.junit.jupiter.api.*;\nimport static org.junit.jupiter.api.Assertions.*;\n";
 
@@ -86,4 +87,22 @@ fn a_maven_project_has_its_jars_and_resources_and_a_library_that_is_missing_is_n
     dir.write(&format!("hw/{path}"), tests("isZero()").replace("org.assertj", "some.library"))
         .run("run Calc.java")
         .expect(3, &["some.library"]);
+}
+
+#[test(slow)]
+fn a_compiler_that_stays_up_keeps_nothing_of_one_student_for_the_next_and_survives_one_that_breaks_it() {
+    needs!("javac");
+    let tests = format!("{JUNIT_5}class CalcTest {{ @Test void adds() {{ assertEquals(2, Calc.two()); }} }}");
+    let calc = |value: &str| format!("class Calc {{ static int two() {{ return {value}; }} }}");
+    for tier in TestDir::new().tiers() {
+        let files = [("CalcTest.java", &*tests), ("Calc.java", &calc("0")), ("pom.xml", "<argLine>-Xmx2g</argLine>")];
+        let dir = starter("", &files);
+        dir.write("class/a/Calc.java", calc("Extra.N"))
+            .write("class/a/Extra.java", "class Extra { static int N = 2; }");
+        dir.write("class/b/Calc.java", calc("Extra.N"));
+        dir.write("class/c/Calc.java", calc(&format!("{}2{}", "(".repeat(200_000), ")".repeat(200_000))));
+        dir.write("class/d/Calc.java", calc("Runtime.getRuntime().maxMemory() > 2e9 ? 2 : 0"));
+        let graded = dir.json(&format!("grade class -j 1 --sandbox {tier}"));
+        assert_eq!(rows(&graded["submissions"], &["verdict"]), ["AC", "CE", "JE", "AC"], "{graded}");
+    }
 }

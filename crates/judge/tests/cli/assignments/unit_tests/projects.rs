@@ -139,3 +139,31 @@ fn a_test_that_students_are_to_write_gives_no_grade() {
     let dir = starter("", &[("calc.py", ""), ("test_calc.py", tests)]);
     dir.write("calc.py", "x = 1").run("run calc.py").expect(3, &["itself unwritten, at test_calc.py:4"]);
 }
+
+#[test]
+fn a_name_that_a_test_never_gets_is_no_students_fault() {
+    needs!("python3");
+    let tests = |start: &str| {
+        format!(
+            "import unittest\n{start}\nclass T(unittest.TestCase):\n    def test_a(self): self.assertEqual(half(2), 1)\n"
+        )
+    };
+    let judge = |start: &str| {
+        starter("", &[("calc.py", ""), ("test_calc.py", &tests(start))]).write("calc.py", "x = 1").json("run calc.py")
+    };
+    assert_has(&judge("import calc").to_string(), &["JE", "at test_calc.py:4. Correct the test"], &[]);
+    for start in ["from calc import *", "try: from calc import half\nexcept ImportError: pass"] {
+        assert_eq!(only_verdicts(&judge(start)["submissions"][0]), "RE");
+    }
+}
+
+#[test]
+fn the_only_folder_of_a_class_is_one_student_if_it_is_a_project_and_else_holds_the_students() {
+    needs!("python3");
+    let dir = shop(STUB);
+    dir.copy_into(&dir.path("hw"), "class/kim").write("class/kim/src/shop/cart.py", RIGHT);
+    assert_eq!(scores(&dir), ["kim 100"]);
+    let dir = shop(STUB);
+    dir.write("class/all/kim/cart.py", RIGHT).write("class/all/lee/cart.py", STUB).write("class/all/pytest.ini", "");
+    assert_eq!(scores(&dir), ["kim 100", "lee 0"]);
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use judge_model::{CompileError, Error, Files, Key};
 use tempfile::TempDir;
 
-use super::plan::{Application, Framework, MAIN, Plan, Program, Unit, is_compiled, prefixes};
+use super::plan::{MAIN, Plan, Target, Unit, is_compiled, prefixes};
 use crate::patterns::all_matches;
 use crate::testing::{Work, name_of, text_blob};
 use crate::{Compiled, Heard, Job, Workshop, first_match, is_header};
@@ -17,15 +17,13 @@ pub(super) struct Builder<'a> {
     pub(super) work: &'a Work,
     pub(super) files: Files,
     workspace: TempDir,
-    /// Whether it is building an application, and no tests.
-    keeps_main: bool,
 }
 
 impl<'a> Builder<'a> {
     pub(super) fn new(workshop: &'a dyn Workshop, work: &'a Work, plan: &Plan) -> Result<Self, Error> {
         let mut files = work.files.clone();
         files.extend(plan.generated.iter().map(|(path, text)| (path.clone(), text_blob(text))));
-        Ok(Self { workshop, work, workspace: workshop.workspace_with(&files)?, files, keeps_main: false })
+        Ok(Self { workshop, work, workspace: workshop.workspace_with(&files)?, files })
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -55,7 +53,7 @@ impl<'a> Builder<'a> {
             unit.flags.iter().filter(|flag| !(is_c && flag.starts_with("-std=") && flag.contains("++"))).cloned(),
         );
         // A `main` that its author left in, for trying the code out, must not be the one that runs.
-        if !self.keeps_main
+        if !unit.keeps_main
             && !self.work.is_teachers(&unit.source)
             && first_match(MAIN, &self.text(&unit.source)).is_some()
         {
@@ -129,16 +127,14 @@ impl<'a> Builder<'a> {
     }
 
     /// The sources besides the tests: those of the plan, and any that the student has added.
-    fn others(&self, program: &Program) -> Vec<Unit> {
-        let model =
-            program.others.iter().find(|unit| !self.work.is_teachers(&unit.source)).unwrap_or(&program.tests[0]);
+    fn others(&self, target: &Target) -> Vec<Unit> {
+        let model = target.others.iter().find(|unit| !self.work.is_teachers(&unit.source)).unwrap_or(&target.roots[0]);
         let is_added = |path: &&String| {
             is_compiled(path)
                 && !self.work.starter.contains_key(*path)
-                && program.others.iter().all(|unit| unit.source != **path)
+                && target.others.iter().all(|unit| unit.source != **path)
         };
-        let added =
-            self.work.own.iter().filter(is_added).map(|path| Unit { source: path.clone(), flags: model.flags.clone() });
+        let added = self.work.own.iter().filter(is_added).map(|path| Unit::new(path, model.flags.clone()));
         let all_text: String = self
             .files
             .keys()
@@ -153,7 +149,7 @@ impl<'a> Builder<'a> {
             )
             .is_some()
         };
-        let mut units: Vec<Unit> = program.others.iter().cloned().chain(added).collect();
+        let mut units: Vec<Unit> = target.others.iter().cloned().chain(added).collect();
         units.retain(|unit| {
             self.files.contains_key(&unit.source)
                 && !(is_included(unit) && self.text(&unit.source).contains("template"))
@@ -172,14 +168,14 @@ impl<'a> Builder<'a> {
     /// Links objects of tests with whatever else compiles, and gives the program's path in the workspace.
     pub(super) fn link(
         &self,
-        program: &Program,
+        target: &Target,
         tests: &[PathBuf],
         options: &[&str],
     ) -> Result<Result<String, String>, Error> {
         let object = |folder: &PathBuf| folder.join(OBJECT).display().to_string();
         let mut others = Vec::new();
         let mut errors = Vec::new();
-        for unit in self.others(program) {
+        for unit in self.others(target) {
             match self.compile(&unit)? {
                 Ok(folder) => others.push(folder),
                 // Without the hidden tests, the linker may never miss it.
@@ -187,13 +183,13 @@ impl<'a> Builder<'a> {
                 Err(message) => errors.push(message),
             }
         }
-        let name = format!("judge-tests-{}", Key::default().with(&program.name).name());
+        let name = format!("judge-tests-{}", Key::default().with(&target.name).name());
         let archive = format!("{name}-{}.a", options.len());
         let readable = [tests, &others].concat();
         let ar = ["/usr/bin/env", "ar", "qcs", &archive].map(String::from);
         self.hear(ar.into_iter().chain(others.iter().map(object)).collect(), &readable)?;
         let mut command = vec![self.workshop.compiler(), "-o".into(), name.clone()];
-        command.extend(tests.iter().map(object).chain([archive]).chain(program.link_flags.clone()));
+        command.extend(tests.iter().map(object).chain([archive]).chain(target.link_flags.clone()));
         command.extend(options.iter().map(|option| option.to_string()));
         let mut job = Job::new(command, self.folder());
         job.readable = [prefixes(), readable].concat();
@@ -218,31 +214,27 @@ impl<'a> Builder<'a> {
     }
 
     /// The inner error is the compiler's message.
-    pub(super) fn build(&self, program: &Program) -> Result<Result<String, String>, Error> {
+    pub(super) fn build(&self, target: &Target) -> Result<Result<String, String>, Error> {
         let mut tests = Vec::new();
-        for unit in &program.tests {
+        for unit in &target.roots {
             match self.compile(unit)? {
                 Ok(folder) => tests.push(folder),
                 Err(message) => return self.check_headers(&message).map(|()| Err(message)),
             }
         }
-        match self.link(program, &tests, &[])? {
+        match self.link(target, &tests, &[])? {
             Err(message) => self.check_headers(&message).map(|()| Err(message)),
             built => Ok(built),
         }
     }
 
     /// The application's path in the workspace, if it builds.
-    pub(super) fn build_application(&mut self, application: &Application) -> Result<Option<String>, Error> {
-        let Application { name, units, link_flags } = application;
-        let (tests, others) =
-            units.iter().cloned().partition(|unit| first_match(MAIN, &self.text(&unit.source)).is_some());
-        let program =
-            Program { name: name.clone(), framework: Framework::Catch, tests, others, link_flags: link_flags.clone() };
-        self.keeps_main = true;
-        let built = if program.tests.is_empty() { Ok(None) } else { self.build(&program).map(Result::ok) };
-        self.keeps_main = false;
-        built
+    pub(super) fn build_application(&self, application: &Target) -> Result<Option<String>, Error> {
+        let mut target = application.clone();
+        // Only the submission tells which source has the `main`.
+        let starts = target.others.extract_if(.., |unit| first_match(MAIN, &self.text(&unit.source)).is_some());
+        target.roots = starts.map(|unit| Unit { keeps_main: true, ..unit }).collect();
+        if target.roots.is_empty() { Ok(None) } else { self.build(&target).map(Result::ok) }
     }
 
     /// Fails if a message is about a library's header that the teacher's own files include.

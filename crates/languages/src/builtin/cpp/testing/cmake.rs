@@ -7,7 +7,7 @@ use judge_model::{CompileError, Error, Files};
 use serde_json::Value;
 
 use super::UNIT_TESTING;
-use super::plan::{Application, Framework, MAIN, Plan, Program, Unit, is_compiled, prefixes};
+use super::plan::{Framework, MAIN, Plan, Program, Target, Unit, is_compiled, prefixes};
 use crate::patterns::all_matches;
 use crate::testing::{Work, text_blob, without_extension};
 use crate::{Job, Workshop, first_match, is_header};
@@ -85,13 +85,13 @@ impl Model {
                 let option = if include["isSystem"] == true { "-isystem" } else { "-I" };
                 flags.push(format!("{option}{}", text(&include["path"]).replace(&self.root, ".")));
             }
-            Some(Unit { source: text(&source["path"]).into(), flags })
+            Some(Unit::new(text(&source["path"]), flags))
         };
         list(&target["sources"]).filter_map(unit).collect()
     }
 
-    /// With the sources of the project's own libraries.
-    fn application(&self, target: &Value) -> Application {
+    /// With the sources of the project's own libraries. None is among its roots yet.
+    fn executable(&self, target: &Value) -> Target {
         let dependencies =
             list(&target["dependencies"]).filter_map(|dependency| self.targets.get(text(&dependency["id"])));
         let libraries = dependencies.filter(|other| text(&other["type"]).ends_with("_LIBRARY"));
@@ -104,20 +104,24 @@ impl Model {
         });
         // The compiler links the standard library that it has compiled for.
         link_flags.retain(|flag| flag != "-lc++");
-        Application { name: text(&target["name"]).into(), units: units.collect(), link_flags }
+        Target { name: text(&target["name"]).into(), roots: Vec::new(), others: units.collect(), link_flags }
     }
+}
 
-    fn program(&self, target: &Value, work: &Work) -> Option<Program> {
-        let Application { name, units, link_flags } = self.application(target);
+impl Plan {
+    /// Adds it as a program of tests if it has any, and else as an application.
+    fn add(&mut self, mut target: Target, work: &Work) {
         let test_files = work.test_files(&UNIT_TESTING);
-        let is_for_tests = |unit: &Unit| {
-            let has_main = || first_match(MAIN, &work.text(&unit.source)).is_some();
-            test_files.contains(&&unit.source) || work.is_teachers(&unit.source) && has_main()
+        let has_tests = |unit: &Unit| test_files.contains(&&unit.source);
+        let mut holders = target.others.iter().filter(|unit| has_tests(unit));
+        let Some(framework) = holders.find_map(|unit| Framework::of(&work.text(&unit.source))) else {
+            return self.applications.push(target);
         };
-        let (tests, others): (Vec<Unit>, Vec<Unit>) = units.into_iter().partition(is_for_tests);
-        let holders = tests.iter().filter(|unit| test_files.contains(&&unit.source));
-        let framework = holders.into_iter().find_map(|unit| Framework::of(&work.text(&unit.source)))?;
-        Some(Program { name, framework, tests, others, link_flags })
+        let is_for_tests = |unit: &mut Unit| {
+            has_tests(unit) || work.is_teachers(&unit.source) && first_match(MAIN, &work.text(&unit.source)).is_some()
+        };
+        target.roots = target.others.extract_if(.., is_for_tests).collect();
+        self.programs.push(Program { framework, target });
     }
 }
 
@@ -167,12 +171,8 @@ fn configure(workshop: &dyn Workshop, work: &Work, cmake: &Path) -> Result<Resul
         let heard = workshop.hear(Job { command, workspace: workspace.path(), readable, environment })?;
         if heard.is_success {
             let model = Model::read(&root);
-            let programs = model.targets.values().filter(|target| target["type"] == "EXECUTABLE");
-            for target in programs {
-                match model.program(target, work) {
-                    Some(program) => plan.programs.push(program),
-                    None => plan.applications.push(model.application(target)),
-                }
+            for target in model.targets.values().filter(|target| target["type"] == "EXECUTABLE") {
+                plan.add(model.executable(target), work);
             }
             for path in workshop.files_in(&root.join(BUILD))?.iter().filter_map(|path| path.to_str()) {
                 if (is_header(path) || is_compiled(path)) && !path.contains("CMakeFiles/") {

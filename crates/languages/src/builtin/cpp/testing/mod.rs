@@ -81,11 +81,11 @@ impl Harness for CppHarness {
         let mut survey = Survey { has_built: true, ..Survey::default() };
         let mut builder = Builder::new(workshop, work, &plan)?;
         for program in &plan.programs {
-            let built = match builder.build(program)? {
+            let built = match builder.build(&program.target)? {
                 Ok(built) => built,
                 Err(_) => {
                     survey.has_built = false;
-                    match skeleton::build(&mut builder, program, &mut survey.wanted)? {
+                    match skeleton::build(&mut builder, &program.target, &mut survey.wanted)? {
                         Ok(built) => built,
                         Err(why) => return Ok(Survey { wanted: survey.wanted, ..Survey::failed(why) }),
                     }
@@ -116,10 +116,10 @@ impl Harness for CppHarness {
         folder: &Path,
     ) -> Result<Result<Assembled, CompileError>, Error> {
         let plan = plan::make(workshop, work)?.map_err(Error::problem)?;
-        let mut builder = Builder::new(workshop, work, &plan)?;
+        let builder = Builder::new(workshop, work, &plan)?;
         let mut assembled = Assembled::default();
         for program in plan.programs.iter().filter(|program| survey.groups().contains(&program.group().as_str())) {
-            match builder.build(program)? {
+            match builder.build(&program.target)? {
                 Ok(built) => {
                     workshop.copy(&builder.folder().join(&built), &folder.join(&built))?;
                     assembled.programs.insert(program.group(), built)

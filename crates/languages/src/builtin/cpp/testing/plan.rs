@@ -28,7 +28,7 @@ pub(super) enum Framework {
 pub(super) struct Plan {
     pub(super) programs: Vec<Program>,
     /// CMake's other programs, which a test may start.
-    pub(super) applications: Vec<Application>,
+    pub(super) applications: Vec<Target>,
     /// Files to add to the project, or to put in the place of its own.
     pub(super) generated: BTreeMap<String, String>,
     /// Sources that the build names, and the starter lacks. They have no extension here.
@@ -37,19 +37,18 @@ pub(super) struct Plan {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Program {
-    pub(super) name: String,
     pub(super) framework: Framework,
-    /// The teacher's tests, and their `main`.
-    pub(super) tests: Vec<Unit>,
-    /// What the tests may call. The linker takes only what they do.
-    pub(super) others: Vec<Unit>,
-    pub(super) link_flags: Vec<String>,
+    pub(super) target: Target,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Application {
+/// What is linked into one executable.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Target {
     pub(super) name: String,
-    pub(super) units: Vec<Unit>,
+    /// The source with its `main`, and the teacher's tests.
+    pub(super) roots: Vec<Unit>,
+    /// What those may call. The linker takes only what they do.
+    pub(super) others: Vec<Unit>,
     pub(super) link_flags: Vec<String>,
 }
 
@@ -57,6 +56,14 @@ pub(super) struct Application {
 pub(super) struct Unit {
     pub(super) source: String,
     pub(super) flags: Vec<String>,
+    /// Whether its `main` is the one that runs, even if a student wrote it.
+    pub(super) keeps_main: bool,
+}
+
+impl Unit {
+    pub(super) fn new(source: &str, flags: Vec<String>) -> Self {
+        Self { source: source.into(), flags, keeps_main: false }
+    }
 }
 
 impl Framework {
@@ -81,12 +88,12 @@ impl Framework {
 
 impl Program {
     pub(super) fn group(&self) -> String {
-        format!("{}:{}", if self.framework == Framework::GoogleTest { "gtest" } else { "catch" }, self.name)
+        format!("{}:{}", if self.framework == Framework::GoogleTest { "gtest" } else { "catch" }, self.target.name)
     }
 
     /// Makes a test that its framework has listed one of this program's.
     pub(super) fn adopt(&self, test: ListedTest, program_count: usize) -> ListedTest {
-        let name = if program_count > 1 { format!("{}/{}", self.name, test.name) } else { test.name.clone() };
+        let name = if program_count > 1 { format!("{}/{}", self.target.name, test.name) } else { test.name.clone() };
         ListedTest { id: format!("{}:{}", self.group(), test.id), name, group: self.group(), ..test }
     }
 }
@@ -131,7 +138,7 @@ fn by_files(work: &Work) -> Plan {
     );
     let libraries = all_matches(r"\s(-l(?:m|dl|z|rt|boost\w+|png|gmp\w*))\b", &makefile);
 
-    let unit = |path: &String| Unit { source: path.clone(), flags: flags.clone() };
+    let unit = |path: &String| Unit::new(path, flags.clone());
     let test_files = work.test_files(&UNIT_TESTING);
     let sources = work.starter.keys().filter(|path| is_compiled(path) && !is_vendored(path));
     let (tests, others): (Vec<&String>, Vec<&String>) = sources.partition(|path| test_files.contains(path));
@@ -145,20 +152,21 @@ fn by_files(work: &Work) -> Plan {
         let starts_tests =
             |path: &&&String| work.is_teachers(path) && has_main(path) && work.text(path).contains("RUN_ALL_TESTS");
         let main = others.iter().find(starts_tests).filter(|_| !sources.iter().any(has_main));
-        Some(Program {
+        let target = Target {
             name: without_extension(name_of(sources[0])).into(),
-            framework,
-            tests: sources.iter().chain(main).map(|path| unit(path)).collect(),
+            roots: sources.iter().chain(main).map(|path| unit(path)).collect(),
             others: others.iter().filter(|path| Some(*path) != main).map(|path| unit(path)).collect(),
             link_flags: libraries.iter().map(|flag| flag.to_string()).collect(),
-        })
+        };
+        Some(Program { framework, target })
     });
     Plan { programs: programs.collect(), ..Plan::default() }
 }
 
 /// Gives a program its framework, wherever that is installed.
 fn add_framework(work: &Work, program: &mut Program, generated: &mut BTreeMap<String, String>) {
-    let texts: Vec<String> = program.tests.iter().map(|unit| work.starter_text(&unit.source)).collect();
+    let Program { framework, target } = program;
+    let texts: Vec<String> = target.roots.iter().map(|unit| work.starter_text(&unit.source)).collect();
     let headers = work
         .teachers()
         .filter(|path| is_header(path) && work.starter[*path].len() < 100_000)
@@ -167,11 +175,11 @@ fn add_framework(work: &Work, program: &mut Program, generated: &mut BTreeMap<St
     let mut flags = vec!["-pthread".to_owned()];
     for folder in prefixes() {
         flags.push(format!("-isystem{}", folder.display()));
-        program.link_flags.extend([format!("-L{}", folder.display()), format!("-Wl,-rpath,{}", folder.display())]);
+        target.link_flags.extend([format!("-L{}", folder.display()), format!("-Wl,-rpath,{}", folder.display())]);
     }
     let header = first_match(CATCH_INCLUDE, &all).unwrap_or("catch.hpp");
-    let is_built_here = |name: &str| program.others.iter().any(|unit| unit.source.contains(name));
-    let libraries: &[&str] = match program.framework {
+    let is_built_here = |name: &str| target.others.iter().any(|unit| unit.source.contains(name));
+    let libraries: &[&str] = match framework {
         Framework::GoogleTest if is_built_here("gtest-all") => &[],
         Framework::GoogleTest if all.contains("gmock") => &["-lgmock", "-lgtest_main", "-lgtest"],
         Framework::GoogleTest => &["-lgtest_main", "-lgtest"],
@@ -182,20 +190,20 @@ fn add_framework(work: &Work, program: &mut Program, generated: &mut BTreeMap<St
         }
         Framework::Catch => &["-lCatch2Main", "-lCatch2"],
     };
-    program.link_flags.extend(libraries.iter().chain(&["-pthread"]).map(|flag| flag.to_string()));
-    if program.framework == Framework::Catch {
+    target.link_flags.extend(libraries.iter().chain(&["-pthread"]).map(|flag| flag.to_string()));
+    if *framework == Framework::Catch {
         // Older releases do not compile with today's C library unless they leave signals alone.
         flags.extend(["-DCATCH_CONFIG_NO_POSIX_SIGNALS", "-idirafter/usr/include/catch2"].map(String::from));
     }
-    program.tests.iter_mut().chain(&mut program.others).for_each(|unit| unit.flags.extend(flags.clone()));
+    target.roots.iter_mut().chain(&mut target.others).for_each(|unit| unit.flags.extend(flags.clone()));
 
     // Catch2 2 is all in its `main`, which takes ten times as long as the tests. So that gets a file of its own.
-    if program.framework == Framework::Catch && header.ends_with("catch.hpp") && first_match(MAIN, &all).is_none() {
+    if *framework == Framework::Catch && header.ends_with("catch.hpp") && first_match(MAIN, &all).is_none() {
         let at = texts
             .iter()
             .position(|text| first_match(CATCH_MAIN, text).is_some())
             .unwrap_or_else(|| texts.iter().position(|text| first_match(CATCH_INCLUDE, text).is_some()).unwrap_or(0));
-        let holder = program.tests[at].clone();
+        let holder = target.roots[at].clone();
         let settings = all_matches(r"(?m)^\s*#\s*define\s+CATCH_CONFIG_[^M].*", &texts[at]).join("\n");
         let include = first_match(CATCH_INCLUDE, &texts[at]).unwrap_or(header);
         let folder = holder.source.rsplit_once('/').map_or(String::new(), |(folder, _)| format!("{folder}/"));
@@ -209,10 +217,10 @@ fn add_framework(work: &Work, program: &mut Program, generated: &mut BTreeMap<St
         }
         if first_match(r"\b(?:TEST_CASE|SCENARIO)|CATCH_REGISTER|#\s*include\s*\x22[^\x22]*test", &texts[at]).is_none()
         {
-            program.tests.remove(at);
+            target.roots.remove(at);
         }
         let is_about_code = |flag: &String| !flag.starts_with("-W") && !flag.starts_with("-O");
-        program.tests.push(Unit { source, flags: holder.flags.into_iter().filter(is_about_code).collect() });
+        target.roots.push(Unit::new(&source, holder.flags.into_iter().filter(is_about_code).collect()));
     }
 }
 

@@ -11,7 +11,7 @@ use judge_syntax::{Syntax, replaced};
 use super::super::grammar::GRAMMAR;
 use super::CONTAINERS;
 use super::building::Builder;
-use super::plan::{Program, Unit};
+use super::plan::{Target, Unit};
 use crate::first_match;
 use crate::testing::{name_of, without_extension};
 
@@ -96,11 +96,11 @@ fn mend(builder: &mut Builder<'_>, unit: &Unit, message: &str, wanted: &mut Vec<
 /// The inner error is the compiler's message. The headers that the starter lacks are added to `wanted`.
 pub(super) fn build(
     builder: &mut Builder<'_>,
-    program: &Program,
+    target: &Target,
     wanted: &mut Vec<String>,
 ) -> Result<Result<String, String>, Error> {
     let mut objects = Vec::new();
-    for unit in &program.tests {
+    for unit in &target.roots {
         let mut compiled = builder.compile(unit)?;
         let lenient =
             Unit { flags: [&unit.flags[..], &["-w".into(), "-fmax-errors=0".into()]].concat(), ..unit.clone() };
@@ -115,5 +115,5 @@ pub(super) fn build(
             Err(message) => return Ok(Err(message)),
         }
     }
-    builder.link(program, &objects, &["-no-pie", "-Wl,--unresolved-symbols=ignore-in-object-files"])
+    builder.link(target, &objects, &["-no-pie", "-Wl,--unresolved-symbols=ignore-in-object-files"])
 }

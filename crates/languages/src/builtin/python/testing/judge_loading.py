@@ -73,6 +73,16 @@ def causes(error: BaseException) -> list[BaseException]:
     return chain
 
 
+def bound_by(node: ast.AST) -> str | None:
+    """The name that a piece of code may define, or `*` if that could be any."""
+    if isinstance(node, ast.alias):
+        return (node.asname or node.name).split(".")[0]
+    if isinstance(node, ast.Name):
+        is_indirect = node.id in ["exec", "globals", "vars", "setattr", "builtins"]
+        return "*" if is_indirect else node.id if isinstance(node.ctx, ast.Store) else None
+    return node.name if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)) else None
+
+
 class Loader:
     """Both the finder and the loader of the student's modules, and of the stand-ins for whole modules."""
 
@@ -195,6 +205,16 @@ class Loader:
         top = str(error.name).split(".")[0]
         is_students = any(top in os.path.splitext(path[len(self.root) :])[0].split("/") for path in self.students)
         return not is_students and top not in self.may_be_absent
+
+    def is_teachers_slip(self, error: BaseException) -> bool:
+        """Whether a file of the teacher's uses a name that it has no way to get from a submission."""
+        name = self.missing_name(error) if type(error) is NameError else None
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        path = self.raising_file(error)
+        if not name or not path or path in self.students or frames[-1].f_code.co_filename != path:
+            return False
+        with open(path, "rb") as file:
+            return not any(bound_by(node) in [name, "*"] for node in ast.walk(ast.parse(file.read())))
 
     def missing_name(self, error: BaseException) -> str | None:
         if not isinstance(error, (ImportError, AttributeError, NameError)):

@@ -140,6 +140,8 @@ class Session:
                 outcome.update(status="failed", message="the submission had the test skipped")
             elif self.loader.is_teachers_want(error):
                 outcome.update(status="broken", message=f"{outcome['message']}. Install it, or name it in requirements.txt")
+            elif self.loader.is_teachers_slip(error):
+                outcome.update(status="broken", message=f"{outcome['message']}, at {outcome['trace'].split()[0]}. Correct the test")
         score, weight = getattr(function, "__score__", None), getattr(function, "__weight__", None)
         if isinstance(score, (int, float)) and weight and outcome["status"] != "broken":
             outcome["share"] = score / weight
