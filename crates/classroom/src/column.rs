@@ -28,6 +28,10 @@ impl Column {
         Self { shown, policy, doubt: None, guesses: Vec::new() }
     }
 
+    pub fn has_opened(&self, now: jiff::Timestamp) -> bool {
+        self.policy.opens.is_none_or(|opens| opens <= now)
+    }
+
     /// Whether a field is a line of its rubric.
     pub(crate) fn has_line(&self, field: &Field) -> bool {
         matches!(field, Field::Mark(line) if self.policy.rubric.iter().any(|(name, _)| name == line))

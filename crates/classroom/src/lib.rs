@@ -41,15 +41,16 @@ mod table;
 
 pub use book::Book;
 pub use column::Column;
-pub use course::{Course, Faults, Opening, Upload, drop_problem};
+pub use course::{Course, Faults, Membership, Opening, Outlook, Team, Upload, drop_problem};
 pub use exports::{Wanted, WriteFile, csv};
 pub use field::Field;
+pub use gradebook::{AttemptsLeft, NOT_MARKED, Prospect};
 pub use grading::{Progress, Searching};
 pub use importing::Owners;
 pub use intake::read_submission;
 pub use ledger::{
-    Attempt, AttemptId, Enrolment, Entry, Ledger, Opener, Origin, People, Person, PersonId, Scope, Secret, TEACHER,
-    Tables, back_up, restore,
+    Attempt, AttemptId, Enrolment, Entry, Ledger, Opener, Origin, People, Person, PersonId, Role, Scope, Secret,
+    TEACHER, Tables, back_up, restore,
 };
 pub use outcome::Outcome;
 use owner::Owner;

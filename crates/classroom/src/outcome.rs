@@ -14,6 +14,9 @@ pub struct Outcome {
     /// Whether a search for a counterexample is over, whatever it found.
     #[serde(default)]
     pub(crate) is_searched: bool,
+    /// In a summary, which has no tests: the name of the first that it fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_failure: Option<String>,
     /// For an upload, the text files of the program that was found in it, the main one first.
     pub(crate) files: Vec<(String, String)>,
 }
@@ -31,6 +34,12 @@ impl Outcome {
             checks: self.checks.clone(),
             counterexample: None,
             is_searched: self.is_searched,
+            first_failure: self
+                .judged
+                .tests
+                .iter()
+                .find(|test| test.verdict != Verdict::AC)
+                .map(|test| test.name.clone()),
             files: Vec::new(),
         }
     }

@@ -48,7 +48,7 @@ pub fn compare(
 ) -> Result<Class, Error> {
     let engine = opening.engine;
     let (mut class, course) = Delivery::read(opening, None, request, problems)?.try_out(None)?;
-    class.similar = similarity::find(&class, &course.assignments, engine, threshold)?;
+    class.similar = similarity::find(&course, &class, threshold)?;
     let has_grammar = |name: &str| engine.languages.named(name).is_ok_and(|language| language.grammar().is_some());
     let submissions = class.grades().filter_map(|(.., grade)| grade.submission.as_ref());
     let left_out =

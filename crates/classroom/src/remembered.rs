@@ -18,6 +18,9 @@ pub struct ClassSettings {
     pub groups: Option<PathBuf>,
     /// `None` takes the one in the output folder.
     pub overrides: Option<PathBuf>,
+    /// An earlier term's course or download, with whose programs the class's are compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<PathBuf>,
     /// The Canvas assignment that the grades are for.
     pub assignment: Option<String>,
 }
@@ -53,8 +56,13 @@ impl ClassSettings {
         Ok(Some(roster))
     }
 
-    fn paths(&mut self) -> [(&'static str, &mut Option<PathBuf>); 3] {
-        [("--roster", &mut self.roster), ("--groups", &mut self.groups), ("--overrides", &mut self.overrides)]
+    fn paths(&mut self) -> [(&'static str, &mut Option<PathBuf>); 4] {
+        [
+            ("--roster", &mut self.roster),
+            ("--groups", &mut self.groups),
+            ("--overrides", &mut self.overrides),
+            ("--earlier", &mut self.earlier),
+        ]
     }
 }
 
@@ -80,6 +88,10 @@ impl Remembered {
     pub(crate) fn complete(&self, given: &mut ClassSettings, out: &Path) -> Result<Vec<String>, UsageError> {
         let mut last = self.settings.clone();
         let mut used = Vec::new();
+        if let Some(path) = given.earlier.as_ref().filter(|path| !path.exists()) {
+            let remedy = "Name an earlier term's download, or its course's folder";
+            return Err(UsageError::new("file", format!("--earlier: there is no {}. {remedy}", path.display())));
+        }
         let here = std::env::current_dir().unwrap_or_default();
         let same_roster = given.roster.as_ref().is_none_or(|roster| relative(out, roster) == last.roster);
         if same_roster {

@@ -48,7 +48,7 @@ impl JobRunner {
             if order.keep_output
                 && let Some(first) = checked_runs.first()
             {
-                output = Some(Excerpt::around(&first.run.output, 1, 1)?);
+                output = Some(Excerpt::at_length(&first.run.output)?);
                 stderr = Some(first.run.stderr.trim_end().to_owned());
             }
             let newly = tests.iter().zip(checked_runs).filter(|(_, checked_run)| checked_run.verdict != Verdict::AC);

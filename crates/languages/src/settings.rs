@@ -73,6 +73,7 @@ settings! {
         define: String,
         small_heap: Vec<String>,
         hello: String,
+        comment: String,
     }
 }
 

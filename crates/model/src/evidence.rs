@@ -10,6 +10,8 @@ use crate::{Blob, Error, Located, visible};
 /// How much of a text an [`Excerpt`] keeps: about one screen.
 const LINES: usize = 24;
 const COLUMNS: usize = 100;
+/// Of the output of a program that its author runs in order to read that.
+const MOST_BYTES: usize = 64 << 10;
 /// How much it keeps before a place that lies further in. What follows a difference says more than what was still right.
 const LINES_BEFORE: u64 = 4;
 const COLUMNS_BEFORE: u64 = 20;
@@ -32,6 +34,12 @@ impl Excerpt {
         let first_line = if line <= LINES as u64 { 1 } else { line - LINES_BEFORE };
         let first_column = if column < COLUMNS as u64 { 1 } else { column - COLUMNS_BEFORE };
         Ok(Self::read(&mut text.open()?, first_line, first_column).at("read", text.place())?)
+    }
+
+    /// As much of a text's start as anyone would scroll through.
+    pub fn at_length(text: &Blob) -> Result<Self, Error> {
+        let lines = String::from_utf8_lossy(&text.head(MOST_BYTES)?).lines().map(String::from).collect();
+        Ok(Self { first_line: 1, first_column: 1, lines, whole: text.len() <= MOST_BYTES as u64 })
     }
 
     fn read(reader: &mut impl BufRead, first_line: u64, first_column: u64) -> io::Result<Self> {

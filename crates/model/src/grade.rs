@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blob, ClassProblem, Counterexample, Judged, Verdict, percent, rounded};
+use crate::{Blob, ClassProblem, Counterexample, Judged, LineComment, SecondLook, Verdict, percent, rounded};
 
 #[derive(Clone)]
 pub struct Submission {
@@ -31,6 +31,8 @@ pub enum StepKind {
     Tests,
     Check,
     Rubric,
+    /// The points of the comments on its lines.
+    Comments,
     Penalty,
     Adjustment,
     Override,
@@ -85,7 +87,12 @@ impl Step {
 pub struct Grade {
     pub submission: Option<Submission>,
     pub judged: Option<Judged>,
+    /// Work that late days pay for is not.
     pub late: bool,
+    /// How many of the student's late days it takes.
+    pub late_days: u16,
+    /// Whether they have a later deadline than the class.
+    pub is_extended: bool,
     /// When it was handed in, in RFC 3339, if that is known.
     pub submitted: Option<String>,
     /// The ledger's number for the attempt that counts.
@@ -99,6 +106,9 @@ pub struct Grade {
     /// The teacher's points, and the words that go with them.
     pub overridden: Option<f64>,
     pub comment: String,
+    /// Those on the attempt that counts, in the order of its lines.
+    pub line_comments: Vec<LineComment>,
+    pub second_look: Option<SecondLook>,
     /// Whether the problem is left out of their total.
     pub excused: bool,
     /// For a submission that fails a test, an input that its author may see. For one that is
@@ -205,6 +215,15 @@ impl Grade {
     /// The steps that keep it from having points.
     pub fn open_steps(&self) -> impl Iterator<Item = &Step> {
         self.steps.iter().filter(|step| step.points.is_none() && self.status() == Status::Ungraded)
+    }
+
+    /// Whether a marker has yet to do something before it can have points.
+    pub fn is_unmarked(&self) -> bool {
+        self.open_steps().any(|step| matches!(step.kind, StepKind::Rubric | StepKind::Comments))
+    }
+
+    pub fn wants_second_look(&self) -> bool {
+        self.second_look.as_ref().is_some_and(|look| look.reply.is_none())
     }
 
     /// Whether the attempt that counts has no result for the problem as it is today.

@@ -20,11 +20,13 @@ pub struct SimilarPair {
     pub passages: Vec<Passage>,
     /// Whether most of the class has this code, though it is not known to be starter code.
     pub shared_by_most: bool,
+    /// Whether `b` is of an earlier term, and not of this class.
+    pub earlier_term: bool,
     /// What was compared of each.
     pub programs: [ComparedProgram; 2],
-    /// The places of the two among the class's students.
+    /// The places of those of the two who are among the class's students.
     #[serde(skip)]
-    pub student_places: [usize; 2],
+    pub student_places: Vec<usize>,
     /// The place of the problem among the class's.
     #[serde(skip)]
     pub problem_place: usize,

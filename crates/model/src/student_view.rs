@@ -2,11 +2,11 @@
 //!
 //! It is an allow-list: a new field of a result stays hidden until it is copied here. Of a hidden test, a student learns the
 //! verdict and the kind of failure. Its name, its texts and all that the program can choose stay out, because a program can
-//! print its input, or spell it in the time and memory that it takes.
+//! print its input, or spell it in the time and memory that it takes. A problem's [`Disclosure`] may show more, or less.
 
 use crate::{
-    Class, ClassProblem, Counterexample, Feedback, Fix, Grade, GroupScore, Hint, Judged, LimitsInForce, Step, Student,
-    Suspect, TestResult, Verdict,
+    Class, ClassProblem, Counterexample, Disclosure, Feedback, Fix, Grade, GroupScore, Hint, Judged, LimitsInForce,
+    LineComment, SecondLook, Step, StepKind, Student, Suspect, TestResult, Verdict,
 };
 
 #[derive(Debug)]
@@ -35,6 +35,11 @@ pub struct ProblemView {
     pub set_by_teacher: bool,
     /// The teacher's own words.
     pub comment: String,
+    pub line_comments: Vec<LineComment>,
+    pub second_look: Option<SecondLook>,
+    pub disclosure: Disclosure,
+    /// Whether its points are `None` only because the marks are not shown yet.
+    pub has_withheld_marks: bool,
     /// `None` if they handed in no program for it.
     pub submission: Option<SubmissionView>,
 }
@@ -56,6 +61,8 @@ pub struct SubmissionView {
     pub groups: Vec<GroupScore>,
     /// Whether its tests are unit tests, which have no input to try.
     pub has_unit_tests: bool,
+    /// Whether the hidden tests have been revealed, and so are among the samples.
+    pub shows_all_tests: bool,
     pub samples: Vec<TestResult>,
     pub hidden: Vec<Verdict>,
     /// An input that it fails and that is none of the tests. An accepted submission never shows one.
@@ -68,6 +75,14 @@ pub struct SubmissionView {
 
 impl ProblemView {
     pub fn of(problem: &ClassProblem, grade: &Grade) -> Self {
+        let mut view = Self::with_marks(problem, grade);
+        if matches!(problem.disclosure, Disclosure::Withheld(_)) {
+            view.withhold_marks(grade);
+        }
+        view
+    }
+
+    fn with_marks(problem: &ClassProblem, grade: &Grade) -> Self {
         Self {
             name: problem.name.clone(),
             title: problem.title.clone(),
@@ -79,20 +94,56 @@ impl ProblemView {
             trace: grade.trace(problem).into_iter().map(|step| Step { detail: step.public.clone(), ..step }).collect(),
             set_by_teacher: grade.overridden.is_some(),
             comment: grade.comment.clone(),
+            line_comments: grade.line_comments.clone(),
+            second_look: grade.second_look.clone(),
+            disclosure: problem.disclosure.clone(),
+            has_withheld_marks: false,
             submission: grade.judged.as_ref().map(|judged| submission(problem, grade, judged)),
+        }
+    }
+
+    /// Takes out all that the staff have given or written, and every number from which that could be worked out.
+    fn withhold_marks(&mut self, grade: &Grade) {
+        self.comment.clear();
+        self.line_comments.clear();
+        self.second_look = None;
+        self.set_by_teacher = false;
+        let is_by_hand = |step: &Step| match step.kind {
+            StepKind::Rubric => grade.attempt.is_some(),
+            StepKind::Comments | StepKind::Adjustment | StepKind::Override => true,
+            StepKind::Tests | StepKind::Check | StepKind::Penalty | StepKind::Question => false,
+        };
+        if self.excused || !self.trace.iter().any(is_by_hand) {
+            return;
+        }
+        self.points = None;
+        self.has_withheld_marks = true;
+        self.trace.retain(|step| step.kind == StepKind::Rubric || !is_by_hand(step));
+        for step in &mut self.trace {
+            match step.kind {
+                StepKind::Rubric => *step = Step { points: None, detail: "not shown yet".into(), ..step.clone() },
+                // It takes no more than was earned.
+                StepKind::Penalty => step.points = None,
+                _ => {}
+            }
         }
     }
 }
 
 impl StudentView {
+    /// With the problems that have opened.
     pub fn of(class: &Class, student: &Student) -> Self {
-        Self::of_some(class, student, &Vec::from_iter(0..class.problems.len()))
+        let opened = class.problems.iter().zip(&student.grades).filter(|(problem, _)| !problem.is_unopened);
+        Self::adding_up(student, opened.map(|(problem, grade)| ProblemView::of(problem, grade)).collect())
     }
 
-    /// With only the problems at some places.
-    pub fn of_some(class: &Class, student: &Student, places: &[usize]) -> Self {
-        let problems: Vec<ProblemView> =
-            places.iter().map(|at| ProblemView::of(&class.problems[*at], &student.grades[*at])).collect();
+    /// With the problems at some places, for a platform that needs the points and can itself keep them from the student.
+    pub fn for_platform(class: &Class, student: &Student, places: &[usize]) -> Self {
+        let view = |at: &usize| ProblemView::with_marks(&class.problems[*at], &student.grades[*at]);
+        Self::adding_up(student, places.iter().map(view).collect())
+    }
+
+    fn adding_up(student: &Student, problems: Vec<ProblemView>) -> Self {
         let counted = || problems.iter().filter(|problem| !problem.excused);
         Self {
             name: student.name.clone(),
@@ -105,7 +156,9 @@ impl StudentView {
 
 fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> SubmissionView {
     let tests = if judged.verdict == Verdict::JE { &[] } else { &judged.tests[..] };
-    let (samples, hidden) = tests.split_at(problem.samples.min(tests.len()));
+    let shows_all_tests = problem.disclosure == Disclosure::Revealed;
+    let (samples, hidden) =
+        tests.split_at(if shows_all_tests { tests.len() } else { problem.samples.min(tests.len()) });
     let allows = |level: Feedback| problem.feedback >= level;
     let mut samples = samples.to_vec();
     let mut counterexample = None;
@@ -125,7 +178,7 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
             }
         }
         hints = one_hint_of_each_kind(&samples, counterexample.as_ref(), hidden);
-    } else {
+    } else if !shows_all_tests {
         for sample in &mut samples {
             sample.drop_evidence();
             sample.detail.clear();
@@ -143,6 +196,7 @@ fn submission(problem: &ClassProblem, grade: &Grade, judged: &Judged) -> Submiss
         limits: judged.limits,
         groups: judged.groups.clone(),
         has_unit_tests: problem.has_unit_tests,
+        shows_all_tests,
         samples,
         hidden: hidden.iter().map(|test| test.verdict).collect(),
         counterexample,

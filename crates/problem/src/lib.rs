@@ -40,8 +40,8 @@ pub use guess::Guess;
 pub use interface::{FileName, Interface};
 pub use listing::{HandedIn, Listing};
 pub use policy::{
-    Amount, Arrival, Attempts, Cost, Due, Extension, LatePolicy, Later, Length, Penalty, Policy, WrittenTime,
-    settle_date_order,
+    Amount, Arrival, AttemptCap, Attempts, Cost, Due, Extension, LateDays, LatePolicy, Later, Length, Penalty, Policy,
+    Reveal, WrittenTime, settle_date_order,
 };
 pub use problem::{Gravity, PackageFormat, Problem, Reference, Timing};
 pub use scoring::{Group, Method, Patterns, Scoring, Tally};

@@ -5,33 +5,66 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
+use axum::http::HeaderMap;
 use judge_classroom::links::{ACCESS_FILE, ListedLink, TEACHER_FILE, listed_links, teachers_token, unknown_links};
-use judge_classroom::{People, Person, PersonId, Scope, Secret, TEACHER, Tables, identity};
+use judge_classroom::{People, Person, PersonId, Secret, TEACHER, Tables, identity};
 use judge_model::{Error, Located, count, some_of};
+use serde::Deserialize;
 
 use crate::Server;
 use crate::refusal::Refusal;
-use crate::visitor::Visitor;
+use crate::visitor::{Visitor, bearer_token};
 
 /// Nobody is added by name beyond this many, since anyone may join an open server. A roster may be longer.
 const MOST_PEOPLE: usize = 2000;
 
+/// 192 bits.
+const TOKEN_BYTES: usize = 24;
+
 type Tokens = BTreeMap<PersonId, String>;
 
-/// 192 random bits. The letter keeps a spreadsheet from taking them for a number.
+/// The letter keeps a spreadsheet from taking it for a number.
+fn token_of(bytes: &[u8]) -> String {
+    bytes.iter().fold("k".into(), |text, byte| format!("{text}{byte:02x}"))
+}
+
 pub(crate) fn secret() -> Result<String, Error> {
-    let mut bytes = [0; 24];
+    let mut bytes = [0; TOKEN_BYTES];
     getrandom::fill(&mut bytes)
         .map_err(|error| Error::machine(format!("the system gives no random numbers: {error}")))?;
-    Ok(bytes.iter().fold("k".into(), |text, byte| format!("{text}{byte:02x}")))
+    Ok(token_of(&bytes))
 }
 
 /// A new token, which ends someone's others and their cookies.
 fn issue(tables: &Tables<'_>, person: PersonId) -> Result<String, Error> {
     let token = secret()?;
+    grant(tables, person, &token).map(|()| token)
+}
+
+fn grant(tables: &Tables<'_>, person: PersonId, token: &str) -> Result<(), Error> {
     tables.end_access(person)?;
-    tables.add_link(person, &token)?;
-    Ok(token)
+    tables.add_link(person, token)
+}
+
+/// The token of the link that a form is to make. The page brings it, so a form that is sent twice makes one link.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Offer(String);
+
+impl Offer {
+    /// Its token and, if the form has been sent before, whose link that became.
+    fn open(&self, tables: &Tables<'_>) -> Result<(String, Option<PersonId>), Refusal> {
+        let fresh = secret()?;
+        if self.0.len() != fresh.len() || !self.0.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Ok((fresh, None));
+        }
+        match tables.owner_of(Secret::Link(&self.0))? {
+            None if tables.has_made(&self.0)? => {
+                Err(Refusal::invalid("That link has been replaced since. Open the page again."))
+            }
+            owner => Ok((self.0.clone(), owner)),
+        }
+    }
 }
 
 /// Whom a row of the file is about, if that is plain.
@@ -83,10 +116,6 @@ impl Server {
             };
             self.keep_teacher_link(&token)
         })
-    }
-
-    pub(crate) fn replace_teacher_link(&self) -> Result<String, Error> {
-        self.ledger.write(|tables| self.keep_teacher_link(&issue(tables, TEACHER)?))
     }
 
     /// Writes the students' file anew: with the tokens in it that still work, and some new ones.
@@ -150,7 +179,7 @@ impl Server {
             }
             self.list_links(tables, tokens)
         })?;
-        let book = course.book(Scope::Everyone)?;
+        let book = course.whole_book()?;
         let mut linked = course.roll(&book);
         linked.retain(|student| book.people.get(student.person).is_some_and(|person| person.has_link));
         let strangers = Vec::from_iter(linked.iter().filter(|student| student.stranger).map(|student| &student.name));
@@ -166,35 +195,76 @@ impl Server {
         Ok(())
     }
 
-    fn new_link(&self, tables: &Tables<'_>, person: PersonId) -> Result<String, Error> {
-        let token = issue(tables, person)?;
-        // People on an open server keep their own.
-        if !self.options.is_open {
-            self.list_links(tables, Tokens::from([(person, token.clone())]))?;
+    fn new_link(&self, tables: &Tables<'_>, person: PersonId, token: &str) -> Result<(), Error> {
+        grant(tables, person, token)?;
+        match person {
+            TEACHER => self.keep_teacher_link(token).map(drop),
+            // People on an open server keep their own.
+            _ if self.options.is_open => Ok(()),
+            _ => self.list_links(tables, Tokens::from([(person, token.into())])),
         }
-        Ok(self.link(&token))
     }
 
     /// Returns them with their link. Only the teacher brings back someone who was removed, since that gives them their work.
-    pub(crate) fn add_person(&self, name: &str, id: &str, adder: &Visitor) -> Result<(Person, String), Refusal> {
+    pub(crate) fn add_person(
+        &self,
+        name: &str,
+        id: &str,
+        offer: &Offer,
+        adder: &Visitor,
+    ) -> Result<(Person, String), Refusal> {
         let added = self.ledger.write(|tables| {
+            let (token, owner) = offer.open(tables)?;
+            if let Some(owner) = owner {
+                let person = tables.person(owner)?.filter(Person::is_student).ok_or_else(Refusal::not_found)?;
+                return Ok((person, self.link(&token)));
+            }
             if tables.people()?.iter().filter(|person| person.is_present()).count() >= MOST_PEOPLE {
                 return Err(Refusal::busy(format!("This server is full, with {MOST_PEOPLE} people.")));
             }
             let person = match adder {
-                Visitor::Teacher => identity::admit(tables, name, id),
-                _ => identity::add(tables, name, id),
+                Visitor::Staff(staff) => identity::admit(&tables.signed_by(staff.id), name, id),
+                _ => identity::join_by_name(tables, name),
             };
             let person = person.map_err(Refusal::declined)?;
-            let link = self.new_link(tables, person.id)?;
-            Ok((person, link))
+            self.new_link(tables, person.id, &token)?;
+            Ok((person, self.link(&token)))
         })?;
         self.course().forget_sheets();
         Ok(added)
     }
 
     /// The old link and its cookies stop working.
-    pub(crate) fn replace_link(&self, person: &Person) -> Result<String, Error> {
-        self.ledger.write(|tables| self.new_link(tables, person.id))
+    pub(crate) fn replace_link(&self, person: PersonId, offer: &Offer) -> Result<String, Refusal> {
+        self.ledger.write(|tables| {
+            let (token, owner) = offer.open(tables)?;
+            match owner {
+                None => self.new_link(tables, person, &token)?,
+                Some(owner) if owner == person => {}
+                Some(_) => return Err(Refusal::invalid("That page has made a link already. Open it again.")),
+            }
+            Ok(self.link(&token))
+        })
+    }
+
+    /// A link for someone who is signed in. The ledger cannot give back the one that they had, so each browser has one more,
+    /// which follows from its cookie.
+    pub(crate) fn link_for_browser(&self, person: PersonId, headers: &HeaderMap) -> Result<String, Error> {
+        if let Some(token) = bearer_token(headers) {
+            return Ok(self.link(token));
+        }
+        self.ledger.write(|tables| {
+            for cookie in self.cookies_in(headers) {
+                if tables.owner_of(Secret::Cookie(&cookie))? == Some(person) {
+                    let token =
+                        token_of(&blake3::derive_key("judge: a browser's link", cookie.as_bytes())[..TOKEN_BYTES]);
+                    if !tables.has_made(&token)? {
+                        tables.add_link(person, &token)?;
+                    }
+                    return Ok(self.link(&token));
+                }
+            }
+            Err(Error::machine("a sign-in ended during a request".into()))
+        })
     }
 }

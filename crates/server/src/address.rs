@@ -84,5 +84,10 @@ pub(crate) fn header_text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a 
 
 /// The path of a problem's page.
 pub(crate) fn problem_path(problem: &str) -> String {
-    format!("/problems/{}", utf8_percent_encode(problem, NON_ALPHANUMERIC))
+    format!("/problems/{}", escaped(problem))
+}
+
+/// A text as one part of an address.
+pub(crate) fn escaped(text: &str) -> String {
+    utf8_percent_encode(text, NON_ALPHANUMERIC).to_string()
 }

@@ -12,12 +12,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Server;
-
-use crate::handing_in::{Arrived, Sent};
-use crate::pages::attempt::Opened;
+use crate::handing_in::{Arrived, HandedIn, Manner, Sent};
+use crate::pages::opened::Opened;
 use crate::queue::{Stage, Task};
 use crate::refusal::Refusal;
-use crate::visitor::{Member, Student, Teacher};
+use crate::visitor::{Student, Visitor};
 
 #[derive(Deserialize)]
 struct Submitted {
@@ -37,11 +36,13 @@ pub(crate) async fn submit(
     let Submitted { problem, name, source } = serde_json::from_slice(&body).map_err(unread)?;
     let course = server.course();
     let unknown = || {
-        let advice = did_you_mean(&problem, course.current.iter().map(|at| course.columns[*at].shown.name.as_str()));
+        let advice = did_you_mean(&problem, course.open_columns().map(|at| course.columns[at].shown.name.as_str()));
         Refusal::new(StatusCode::NOT_FOUND, "unknown-problem", format!("There is no such problem. {advice}"))
     };
     let problem = course.open_column_of(&problem).ok_or_else(unknown)?;
-    let id = server.hand_in(&person, &course, problem, &Sent { name, content: source.into() }, arrived)?;
+    let sent = Sent { name, content: source.into() };
+    let (HandedIn::New(id) | HandedIn::Already(id)) =
+        server.hand_in(person.id, (&course, problem), &sent, arrived, Manner::Script)?;
     Ok((
         StatusCode::ACCEPTED,
         [(header::LOCATION, format!("/api/submissions/{id}"))],
@@ -76,10 +77,10 @@ fn add_result(fields: &mut Value, view: SubmissionView) {
 
 pub(crate) async fn show(
     State(server): State<Arc<Server>>,
-    Member(visitor): Member,
+    visitor: Visitor,
     Path(id): Path<String>,
 ) -> Result<Json<Value>, Refusal> {
-    let Opened { id, stage, view, submitted, file, .. } = Opened::find(&server, &visitor, &id)?;
+    let Opened { id, stage, view, submitted, file, .. } = Opened::find(&server, &server.course(), &visitor, &id)?;
     let state = match stage {
         Stage::Search | Stage::Done => "done",
         _ if server.queue.verdicts(Task::Attempt(id)).is_some() => "running",
@@ -98,6 +99,6 @@ pub(crate) async fn show(
     ))
 }
 
-pub(crate) async fn grades(State(server): State<Arc<Server>>, _: Teacher) -> Result<impl IntoResponse, Refusal> {
+pub(crate) async fn grades(State(server): State<Arc<Server>>) -> Result<impl IntoResponse, Refusal> {
     Ok(([(header::CONTENT_TYPE, "text/csv; charset=utf-8")], crate::pages::exports::one_file(&server, "grades.csv")?))
 }

@@ -6,15 +6,15 @@ use axum::http::{HeaderMap, header};
 use axum_extra::extract::CookieJar;
 use axum_extra::extract::cookie::{Cookie, SameSite};
 use jiff::Timestamp;
-use judge_classroom::{PersonId, TEACHER};
+use judge_classroom::{PersonId, Role};
 use judge_model::Error;
 
 use crate::Server;
 
 /// About a term.
 const STUDENT_LIFE: Duration = Duration::from_hours(90 * 24);
-/// The teacher's opens all the grades, and is left behind on a lecture hall's computer.
-const TEACHER_LIFE: Duration = Duration::from_hours(7 * 24);
+/// The staff's opens other people's grades, and is left behind on a lecture hall's computer.
+const STAFF_LIFE: Duration = Duration::from_hours(7 * 24);
 
 impl Server {
     fn cookie_name(&self) -> String {
@@ -43,9 +43,9 @@ impl Server {
         CookieJar::new().add(cookie)
     }
 
-    pub(crate) fn sign_in(&self, person: PersonId) -> Result<CookieJar, Error> {
+    pub(crate) fn sign_in(&self, person: PersonId, role: Role) -> Result<CookieJar, Error> {
         let secret = crate::access::secret()?;
-        let life = if person == TEACHER { TEACHER_LIFE } else { STUDENT_LIFE };
+        let life = if role == Role::Student { STUDENT_LIFE } else { STAFF_LIFE };
         self.ledger.write(|tables| tables.add_cookie(person, &secret, Timestamp::now() + life))?;
         Ok(self.set_cookie(secret, life))
     }

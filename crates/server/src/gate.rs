@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
@@ -17,7 +17,6 @@ use serde_json::json;
 use crate::Server;
 use crate::address::header_text;
 use crate::handing_in::{Arrived, TOO_LARGE};
-use crate::rates::RETRY_AFTER;
 use crate::refusal::Refusal;
 use crate::visitor::Visitor;
 
@@ -60,10 +59,23 @@ impl Format {
     }
 }
 
+/// A page says with `?as=` whom it was made for. Someone else may have signed in since, in another tab of the same browser.
+fn check_sender(parts: &Parts, visitor: &Visitor) -> Result<(), Refusal> {
+    let meant =
+        parts.uri.query().into_iter().flat_map(|query| query.split('&')).find_map(|pair| pair.strip_prefix("as="));
+    if meant.zip(visitor.id()).is_some_and(|(meant, id)| meant != id.to_string()) {
+        let message = "Someone else has signed in on this browser, so nothing from this page is taken. \
+            What you typed is kept: open your own link again.";
+        return Err(Refusal::forbidden(message));
+    }
+    Ok(())
+}
+
 impl Server {
     /// The most that the request's body may hold.
     fn admit(&self, parts: &Parts, visitor: &Visitor) -> Result<usize, Refusal> {
         self.address.check_host(&parts.headers)?;
+        check_sender(parts, visitor)?;
         if parts.method.is_safe() {
             return Ok(0);
         }
@@ -72,22 +84,25 @@ impl Server {
             Visitor::Stranger if parts.uri.path() != "/join" => Err(Refusal::unknown_visitor()),
             Visitor::Stranger => self.rates.count(None).map(|()| LARGEST_FORM),
             Visitor::Student(person) => self.rates.count(Some(person.id)).map(|()| LARGEST_BODY),
-            Visitor::Teacher => Ok(LARGEST_FORM),
+            Visitor::Staff(_) => Ok(LARGEST_FORM),
         }
     }
 
-    fn explain(&self, mut refusal: Refusal, visitor: &Visitor, format: Format) -> Response {
+    fn explain(&self, mut refusal: Refusal, visitor: &Visitor, format: Format, asked: &Uri) -> Response {
         if let Some(cause) = refusal.cause.take() {
             self.warn(&cause);
-            if matches!(visitor, Visitor::Teacher) {
+            if visitor.is_staff() {
                 refusal.message = cause;
             }
         }
-        let Refusal { status, code, message, .. } = refusal;
+        let Refusal { status, code, message, retry_after, .. } = refusal;
         let mut response = match format {
             Format::Json => {
                 let error = json!({ "format": 1, "error": { "code": code, "message": message } });
                 (status, axum::Json(error)).into_response()
+            }
+            Format::Page if status == StatusCode::UNAUTHORIZED && self.options.is_open => {
+                (status, crate::pages::entrance::invitation(self, asked.path())).into_response()
             }
             Format::Page => (status, crate::pages::message(self, visitor, status, &message)).into_response(),
             Format::Text => (status, message).into_response(),
@@ -95,8 +110,8 @@ impl Server {
         if status == StatusCode::UNAUTHORIZED {
             response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
-        if status == StatusCode::TOO_MANY_REQUESTS {
-            response.headers_mut().insert(header::RETRY_AFTER, RETRY_AFTER.as_secs().into());
+        if let Some(wait) = retry_after {
+            response.headers_mut().insert(header::RETRY_AFTER, wait.as_secs().into());
         }
         response
     }
@@ -139,6 +154,7 @@ pub(crate) async fn pass(State(server): State<Arc<Server>>, request: Request, ne
     let (mut parts, body) = request.into_parts();
     let mut visitor = Visitor::Stranger;
     let format = Format::of(&parts);
+    let asked = parts.uri.clone();
     let answer = async {
         let shared = Arc::clone(&server);
         let headers = parts.headers.clone();
@@ -155,7 +171,7 @@ pub(crate) async fn pass(State(server): State<Arc<Server>>, request: Request, ne
     };
     let mut response = match answer.await {
         Ok(response) => response,
-        Err(refusal) => server.explain(refusal, &visitor, format),
+        Err(refusal) => server.explain(refusal, &visitor, format, &asked),
     };
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));

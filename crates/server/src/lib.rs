@@ -22,6 +22,7 @@ mod refusal;
 mod reloading;
 mod routes;
 mod statement;
+mod terms;
 mod visitor;
 mod work;
 

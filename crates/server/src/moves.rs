@@ -59,7 +59,7 @@ impl Server {
         let latest = self.ledger.read(|tables| tables.latest_entries())?;
         let mut baseline = Baseline { began: Timestamp::now().as_second(), latest, points: BTreeMap::new() };
         let course = self.course();
-        let class = course.class(&course.book(Scope::Everyone)?, Scope::Everyone);
+        let class = course.class(&*course.whole_book()?, Scope::Everyone);
         for (student, problem, grade) in class.grades().filter(|(.., grade)| !grade.is_waiting()) {
             baseline.points.entry(problem.name.clone()).or_default().insert(student.person, grade.points());
         }
@@ -77,7 +77,7 @@ impl Server {
         }
         let Some(baseline) = self.open_baseline()? else { return Ok(()) };
         let course = self.course();
-        let class = course.class(&course.book(Scope::Everyone)?, Scope::Everyone);
+        let class = course.class(&*course.whole_book()?, Scope::Everyone);
         let touched: HashSet<(PersonId, String)> =
             self.ledger.read(|tables| tables.touched_since(baseline.latest))?.into_iter().collect();
         let mut moves = Vec::new();

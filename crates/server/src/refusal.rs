@@ -1,8 +1,13 @@
 //! Why a request was not carried out. The gate turns it into a page, plain text or JSON.
 
+use std::time::Duration;
+
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use judge_classroom::Declined;
 use judge_model::Error;
+
+use crate::rates::RETRY_AFTER;
 
 #[derive(Clone)]
 pub(crate) struct Refusal {
@@ -10,13 +15,15 @@ pub(crate) struct Refusal {
     /// For scripts.
     pub(crate) code: &'static str,
     pub(crate) message: String,
-    /// What went wrong in the server. It may name files and tests, so it is for the teacher and the log.
+    /// What went wrong in the server. It may name files and tests, so it is for the staff and the log.
     pub(crate) cause: Option<String>,
+    /// When the same request may succeed.
+    pub(crate) retry_after: Option<Duration>,
 }
 
 impl Refusal {
     pub(crate) fn new(status: StatusCode, code: &'static str, message: impl Into<String>) -> Self {
-        Self { status, code, message: message.into(), cause: None }
+        Self { status, code, message: message.into(), cause: None, retry_after: None }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -24,7 +31,7 @@ impl Refusal {
     }
 
     pub(crate) fn busy(message: impl Into<String>) -> Self {
-        Self::new(StatusCode::TOO_MANY_REQUESTS, "too-many", message)
+        Self { retry_after: Some(RETRY_AFTER), ..Self::new(StatusCode::TOO_MANY_REQUESTS, "too-many", message) }
     }
 
     pub(crate) fn too_large(message: impl Into<String>) -> Self {
@@ -62,6 +69,18 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let message = "The server could not do that. Try again, and tell your teacher if it goes on.";
         Self { cause: Some(error.to_string()), ..Self::new(StatusCode::INTERNAL_SERVER_ERROR, "judge-error", message) }
+    }
+}
+
+impl From<Declined> for Refusal {
+    fn from(declined: Declined) -> Self {
+        match declined {
+            Declined::Invalid(why) => Self::invalid(format!("Nothing was saved: {why}.")),
+            Declined::Overtaken { why, .. } => {
+                Self::new(StatusCode::CONFLICT, "overtaken", format!("Nothing was saved: {why}. Open the page again."))
+            }
+            Declined::Failed(error) => error.into(),
+        }
     }
 }
 

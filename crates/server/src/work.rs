@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use judge_classroom::{AttemptId, Course, Outcome, Scope};
+use judge_classroom::{AttemptId, Course, Outcome};
 use judge_model::{Context, Error, Event, EventKind, Verdict};
 
 use crate::Server;
@@ -30,7 +30,7 @@ impl Server {
     /// The latest come first, as they are the likeliest to count.
     pub(crate) fn queue_attempts(&self, again: Again) -> Result<(), Error> {
         let course = self.course();
-        let book = course.book(Scope::Everyone)?;
+        let book = course.whole_book()?;
         self.ledger.read(|tables| {
             for attempt in book.attempts.iter().rev() {
                 let Some(problem) = course.judgeable(attempt) else { continue };
@@ -42,7 +42,7 @@ impl Server {
                     _ => Stage::Rejudge,
                 };
                 if stage != Stage::Done {
-                    self.queue.add(Task::Attempt(attempt.id), attempt.owners[0], stage);
+                    self.queue.add(Task::Attempt(attempt.id), attempt.sender.unwrap_or(attempt.owners[0]), stage);
                 }
             }
             Ok(())

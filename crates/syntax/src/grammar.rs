@@ -31,6 +31,19 @@ impl Grammar {
         Self { name, parser, node_names, needs_last_line_end: false, imports: None, editing: None }
     }
 
+    /// The words that its parser knows. Nothing is parsed for this.
+    pub fn keywords(&self) -> Vec<String> {
+        let parser = (self.parser)();
+        let numbers = 0..parser.node_kind_count() as u16;
+        let tokens =
+            numbers.filter(|number| parser.node_kind_is_visible(*number) && !parser.node_kind_is_named(*number));
+        let words = tokens.filter_map(|number| parser.node_kind_for_id(number));
+        words
+            .filter(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase()))
+            .map(String::from)
+            .collect()
+    }
+
     /// The names in [`Self::node_names`] that its parser does not have.
     pub fn unknown_node_names(&self) -> Vec<&'static str> {
         let parser = (self.parser)();

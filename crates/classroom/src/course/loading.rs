@@ -88,6 +88,7 @@ impl Course {
             left_out,
             renamed,
             summaries: Default::default(),
+            whole_book: Default::default(),
             sheets: Default::default(),
             _copies: engine.cache.temporary()?,
         };
@@ -214,6 +215,7 @@ impl Course {
         }
         ledger.write(|tables| {
             course.register(tables, settings.clone(), roster, opening.match_by)?;
+            course.refuse_double_teams()?;
             // A gradebook without the assignment's column is better found out now than at the end of term.
             course.class_for_export(&course.book_in(tables, Scope::Everyone)?).map(drop)
         })?;

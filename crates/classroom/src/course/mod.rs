@@ -1,11 +1,14 @@
 //! A course: its ledger, with the problems and the roster as they are today.
 //!
-//! It is made anew whenever those may have changed (`syllabus`, `loading`). It reads the ledger into a [`Book`](crate::Book) and that
-//! into a class (`reading`), finds whom a name means (`directory`), takes in the teacher's `sheets`, and finds the program
-//! in an `upload`.
+//! It is made anew whenever those may have changed (`syllabus`, `loading`). It reads the ledger into `books` and those into
+//! a class (`reading`), finds whom a name means (`directory`) and what the roster makes of them (`membership`), and takes in
+//! the teacher's `sheets`. For a server, it finds the program in an `upload`, and does the `handing_in`.
 
+mod books;
 mod directory;
+mod handing_in;
 mod loading;
+mod membership;
 mod opening;
 mod reading;
 mod sheets;
@@ -22,10 +25,12 @@ use judge_model::{Blob, Error, did_you_mean};
 use judge_problem::Listing;
 use tempfile::TempDir;
 
+use self::books::{Summaries, WholeBook};
 pub(crate) use self::directory::Directory;
+pub use self::handing_in::Outlook;
+pub use self::membership::{Membership, Team};
 pub use self::opening::{Faults, Opening};
 pub(crate) use self::opening::{Purpose, refuse_draft};
-use self::reading::Summaries;
 use self::sheets::SheetState;
 pub use self::upload::Upload;
 use crate::column::Column;
@@ -59,6 +64,7 @@ pub struct Course {
     /// Each name in the ledger that is now an alias, with its problem's name.
     renamed: Vec<(String, String)>,
     summaries: Mutex<Summaries>,
+    whole_book: Mutex<Option<WholeBook>>,
     sheets: Mutex<SheetState>,
     _copies: TempDir,
 }
@@ -71,7 +77,13 @@ impl Course {
 
     /// The same, if students may see it and hand in.
     pub fn open_column_of(&self, name: &str) -> Option<usize> {
-        self.column_of(name).filter(|at| self.current.contains(at))
+        self.open_columns().find(|at| self.columns[*at].shown.name == name)
+    }
+
+    /// The places of all such problems.
+    pub fn open_columns(&self) -> impl Iterator<Item = usize> {
+        let now = jiff::Timestamp::now();
+        self.current.iter().copied().filter(move |at| self.columns[*at].has_opened(now))
     }
 
     pub fn has_roster(&self) -> bool {

@@ -1,72 +1,21 @@
-//! From the ledger to a class with its grades.
+//! From a book to a class with its grades, and to one attempt with its files.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use judge_model::{Blob, CheckOutcome, Class, Error, Grade, SourceFiles, Student, Submission, lock, natural_order};
+use judge_model::{Blob, Class, Error, Grade, SourceFiles, Student, Submission, lock, natural_order};
 use judge_problem::Attempts;
 
 use super::Course;
 use super::directory::names_apart;
 use crate::book::Book;
+use crate::gradebook::revealing::shown_now;
 use crate::gradebook::{check_steps, gradebook, of_attempt};
 use crate::ledger::{Attempt, AttemptId, LookedAt, People, Person, PersonId, Scope, Tables};
 use crate::rulings::recording::Counted;
 use crate::{Outcome, Roster};
 
-/// The summaries of the outcomes for today's editions, so that each is parsed once and not for every page.
-#[derive(Default)]
-pub(super) struct Summaries {
-    /// The number of the last that was read.
-    last: i64,
-    /// By edition, and then by program.
-    outcomes: HashMap<String, HashMap<String, Arc<Outcome>>>,
-    /// See [`Book::vouched`].
-    vouched: HashSet<(String, String)>,
-    /// See [`Book::solved`].
-    solved: HashSet<String>,
-}
-
 impl Course {
-    pub(crate) fn book_in(&self, tables: &Tables<'_>, scope: Scope) -> Result<Book, Error> {
-        let mut book = Book {
-            people: tables.people()?,
-            attempts: tables.attempts(scope)?,
-            rulings: tables.rulings(scope)?,
-            ..Book::default()
-        };
-        let editions: Vec<&str> = self.bases.iter().map(|basis| basis.edition.as_str()).collect();
-        let mut summaries = lock(&self.summaries);
-        for stored in tables.summaries_after(summaries.last, &editions)? {
-            summaries.last = stored.id;
-            let problems = self.columns.iter().zip(&editions).filter(|(_, edition)| **edition == stored.edition);
-            for words in stored.summary.checks.iter().flatten().filter_map(CheckOutcome::vouches_for) {
-                summaries.vouched.extend(problems.clone().map(|(column, _)| (column.shown.name.clone(), words.into())));
-            }
-            if stored.summary.judged.verdict == judge_model::Verdict::AC {
-                summaries.solved.extend(problems.map(|(column, _)| column.shown.name.clone()));
-            }
-            summaries.outcomes.entry(stored.edition).or_default().insert(stored.program, stored.summary.into());
-        }
-        let names = self.columns.iter().map(|column| column.shown.name.as_str());
-        let outcomes: HashMap<&str, _> =
-            names.zip(editions.iter().map(|edition| summaries.outcomes.get(*edition))).collect();
-        book.attempts.retain(|attempt| outcomes.contains_key(attempt.problem.as_str()));
-        for attempt in &mut book.attempts {
-            attempt.outcome =
-                outcomes[attempt.problem.as_str()].and_then(|outcomes| outcomes.get(&attempt.program)).cloned();
-        }
-        book.vouched.clone_from(&summaries.vouched);
-        book.solved.clone_from(&summaries.solved);
-        Ok(book)
-    }
-
-    /// The facts that some grades rest on. Each attempt has only the summary of its outcome.
-    pub fn book(&self, scope: Scope) -> Result<Book, Error> {
-        let book = self.ledger.read(|tables| self.book_in(tables, scope))?;
-        Ok(Book { troubles: self.troubles(), ..book })
-    }
-
     /// For those who are on the roster, their row. One who was merged gives theirs to whoever has none.
     pub(crate) fn rows(&self, people: &People) -> HashMap<PersonId, usize> {
         let mut rows: HashMap<PersonId, usize> = self.enrolled.iter().copied().zip(0..).collect();
@@ -84,7 +33,7 @@ impl Course {
         let belongs = |person: &&Person| {
             rows.contains_key(&person.id) || active.contains(&person.id) || person.has_link || person.was_added()
         };
-        book.people.iter().filter(|person| person.is_present()).filter(belongs).collect()
+        book.people.iter().filter(|person| person.is_student()).filter(belongs).collect()
     }
 
     /// Those who are on today's roster, or whom the teacher has added, and who have no link that works.
@@ -139,7 +88,7 @@ impl Course {
                 judged.student = Some(student.name.clone());
             }
         }
-        let problems = self.columns.iter().map(|column| column.shown.clone()).collect();
+        let problems = self.columns.iter().map(|column| shown_now(book, column)).collect();
         Class { problems, students, roster: self.roster.as_ref().map(Roster::columns), ..Class::default() }
     }
 
@@ -165,7 +114,7 @@ impl Course {
             for (at, grade) in student.grades.iter().enumerate() {
                 let Some(attempt) = grade.attempt.map(|id| attempts[&id]) else { continue };
                 let mut looked_at = LookedAt::of(attempt);
-                if self.columns[at].policy.attempts == Attempts::Best
+                if self.columns[at].policy.counting() == Attempts::Best
                     && grade.is_waiting()
                     && let Some(latest) = by_owner[&(student.person, attempt.problem.as_str())].last()
                 {
@@ -208,7 +157,7 @@ impl Course {
     }
 
     /// An attempt's files, as a reader sees them.
-    fn submission_of(
+    pub(crate) fn submission_of(
         &self,
         tables: &Tables<'_>,
         attempt: &Attempt,

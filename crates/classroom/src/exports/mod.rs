@@ -74,7 +74,7 @@ impl Course {
     /// For a class that has its sources: adds what the report shows of each test, and the pairs that are too alike.
     pub(crate) fn compare_programs(&self, class: &mut Class) -> Result<(), Error> {
         crate::grading::show_tests(class, &self.assignments)?;
-        let find = || similarity::find(class, &self.assignments, &self.engine, similarity::THRESHOLD);
+        let find = || similarity::find(self, class, similarity::THRESHOLD);
         class.similar = self.engine.context.extra("the search for similar programs", find)?.unwrap_or_default();
         Ok(())
     }
@@ -122,7 +122,7 @@ impl Export<'_> {
             let view = StudentView::of(class, student);
             write(&format!("feedback/{stem}.txt"), judge_report::feedback(&view).as_bytes())?;
             // An autograder's results are for one assignment.
-            let results = judge_report::gradescope(&StudentView::of_some(class, student, &self.course.current));
+            let results = judge_report::gradescope(&StudentView::for_platform(class, student, &self.course.current));
             if self.student == Some(student.person) {
                 write("results.json", results.as_bytes())?;
             }

@@ -6,17 +6,21 @@ use jiff::Timestamp;
 use judge_model::{Grade, Step, StepKind};
 use judge_problem::{Arrival, Attempts, Cost, Due, Extension};
 
+use super::bank::Leeway;
 use super::ruled::Ruled;
-use super::{GIVE_TIME, steps};
+use super::{GIVE_TIME, capping, steps};
 use crate::book::Book;
 use crate::column::Column;
 use crate::field::Field;
 use crate::ledger::{Attempt, Entry};
 use crate::rulings::Value;
 
-struct Candidate<'a> {
-    attempt: &'a Attempt,
-    arrival: Arrival,
+const EXPORT_AGAIN: &str =
+    "Make the right one active there and export again, or name this one under `file` in overrides.csv";
+
+pub(super) struct Candidate<'a> {
+    pub(super) attempt: &'a Attempt,
+    pub(super) arrival: Arrival,
 }
 
 impl Candidate<'_> {
@@ -33,12 +37,15 @@ pub(super) struct Choice<'a> {
     pub(super) question: Option<String>,
 }
 
+/// The student's own deadline on the platform that an attempt came from.
+pub(super) fn granted_extension(column: &Column, attempt: &Attempt) -> Option<Due> {
+    let time = Timestamp::from_second(attempt.imported.as_ref()?.extension?).ok()?;
+    Some(Due::to_the_minute(time, column.policy.late.deadline.as_ref()?.zone()))
+}
+
 /// The latest of the teacher's extension and any that a platform gave.
-fn extension(column: &Column, attempts: &[&Attempt], ruled: &mut Ruled<'_>) -> Extension {
-    let granted =
-        attempts.iter().filter_map(|attempt| Timestamp::from_second(attempt.imported.as_ref()?.extension?).ok());
-    let granted =
-        granted.max().zip(column.policy.late.deadline.as_ref()).map(|(time, due)| Due::to_the_minute(time, due.zone()));
+pub(super) fn extension(column: &Column, attempts: &[&Attempt], ruled: &mut Ruled<'_>) -> Extension {
+    let granted = attempts.iter().filter_map(|attempt| granted_extension(column, attempt)).max();
     match (ruled.extension(), granted) {
         (Extension::Until(ruling), Some(granted)) => Extension::Until(ruling.max(granted)),
         (_, Some(granted)) => Extension::Until(granted),
@@ -55,8 +62,12 @@ fn ruled_on<'c, 'a>(candidates: &'c mut [Candidate<'a>], entry: &Entry) -> Optio
 }
 
 /// The attempts that may count, the earliest first.
-fn timeline<'a>(column: &Column, attempts: &[&'a Attempt], ruled: &mut Ruled<'_>) -> Vec<Candidate<'a>> {
-    let extension = extension(column, attempts, ruled);
+fn timeline<'a>(
+    column: &Column,
+    attempts: &[&'a Attempt],
+    ruled: &mut Ruled<'_>,
+    leeway: &Leeway,
+) -> Vec<Candidate<'a>> {
     let candidate = |attempt: &&'a Attempt| {
         let is_marked_late = attempt.imported.as_ref().and_then(|imported| imported.is_marked_late);
         let at_latest = Some(attempt.received);
@@ -65,7 +76,8 @@ fn timeline<'a>(column: &Column, attempts: &[&'a Attempt], ruled: &mut Ruled<'_>
             at_latest,
             is_marked_late,
             is_ruled_late: None,
-            extension: extension.clone(),
+            extension: leeway.extension.clone(),
+            late_days: 0,
         };
         Candidate { attempt, arrival }
     };
@@ -95,11 +107,14 @@ fn timeline<'a>(column: &Column, attempts: &[&'a Attempt], ruled: &mut Ruled<'_>
     }
     // An attempt without a time came no later than the next, and so is on time if that is.
     for at in (1..candidates.len()).rev() {
-        let is_next_on_time = column.policy.late.is_late(&candidates[at].arrival) == Some(false);
-        let earlier = &mut candidates[at - 1].arrival;
-        if earlier.time.is_none() && earlier.is_marked_late.is_none() && is_next_on_time {
-            earlier.is_ruled_late.get_or_insert(false);
+        let earlier = &candidates[at - 1].arrival;
+        let is_unknown = earlier.time.is_none() && earlier.is_marked_late.is_none();
+        if is_unknown && column.policy.late.is_late(&candidates[at].arrival) == Some(false) {
+            candidates[at - 1].arrival.is_ruled_late.get_or_insert(false);
         }
+    }
+    if leeway.late_days > 0 {
+        candidates.iter_mut().for_each(|candidate| leeway.apply(&mut candidate.arrival, column));
     }
     candidates
 }
@@ -149,7 +164,7 @@ fn by_time(column: &Column, candidates: &[Candidate<'_>]) -> Pick {
     let at;
     let why;
     let lacks_time;
-    if column.policy.attempts == Attempts::LastOnTime
+    if column.policy.counting() == Attempts::LastOnTime
         && let Some(on_time) = candidates.iter().rposition(|candidate| late.is_late(&candidate.arrival) != Some(true))
     {
         at = on_time;
@@ -173,13 +188,15 @@ fn by_time(column: &Column, candidates: &[Candidate<'_>]) -> Pick {
 
 /// `None` if there is no candidate.
 fn pick(book: &Book, column: &Column, candidates: &[Candidate<'_>], ruled: &Ruled<'_>) -> Option<Pick> {
-    match (candidates, column.policy.attempts) {
+    match (candidates, column.policy.counting()) {
         ([], _) => None,
         ([_], _) => Some(Pick { at: 0, why: None, unknown: None }),
         (_, Attempts::Best) => {
-            // Of equals, the one that has been marked, and else the latest.
-            let merit =
-                |at: &usize| (rank(book, column, &candidates[*at]), ruled.has_marks_for(candidates[*at].attempt));
+            // Of equals, the one that takes the fewest late days, then the one that has been marked, and else the latest.
+            let merit = |at: &usize| {
+                let Candidate { attempt, arrival } = &candidates[*at];
+                (rank(book, column, &candidates[*at]), Reverse(arrival.late_days), ruled.has_marks_for(attempt))
+            };
             Some(Pick { at: (0..candidates.len()).max_by_key(merit)?, why: Some("the best"), unknown: None })
         }
         (_, Attempts::Last | Attempts::LastOnTime) => Some(by_time(column, candidates)),
@@ -199,7 +216,8 @@ fn notes(column: &Column, candidates: &[Candidate<'_>], pick: &Pick) -> Vec<Stri
             (None, Some(how)) if !are_all_timed => format!("the latest of {number} attempts counts, going by {how}"),
             (None, _) => format!("the latest of {number} attempts counts"),
         });
-        if column.policy.attempts == Attempts::LastOnTime && column.policy.late.is_late(&counted.arrival) == Some(true)
+        if column.policy.counting() == Attempts::LastOnTime
+            && column.policy.late.is_late(&counted.arrival) == Some(true)
         {
             notes.push("no attempt was on time".into());
         }
@@ -213,16 +231,15 @@ fn notes(column: &Column, candidates: &[Candidate<'_>], pick: &Pick) -> Vec<Stri
 /// Why an attempt that the platform lists, and that its download lacks, may count in place of a late one.
 fn missing_rival(column: &Column, counted: &Candidate<'_>) -> Option<String> {
     let late = &column.policy.late;
-    let first = Timestamp::from_second(counted.attempt.imported.as_ref()?.first_tried?).ok()?;
-    let rival = Arrival { time: Some(first), is_ruled_late: None, ..counted.arrival.clone() };
+    let first = Timestamp::from_second(*counted.attempt.imported.as_ref()?.also_tried.iter().min()?).ok()?;
+    let rival = Arrival { time: Some(first), is_ruled_late: None, late_days: 0, ..counted.arrival.clone() };
     let is_cut_off = |arrival: &Arrival| matches!(late.cost(arrival, 1.0), Some(Cost::Everything(_)));
-    let prefers_on_time = column.policy.attempts != Attempts::Last && late.is_late(&rival) == Some(false);
+    let prefers_on_time = column.policy.counting() != Attempts::Last && late.is_late(&rival) == Some(false);
     let may_count = prefers_on_time && late.is_late(&counted.arrival) == Some(true)
         || is_cut_off(&counted.arrival) && !is_cut_off(&rival);
-    let remedy = "Make the right one active there and export again, or name this one under `file` in overrides.csv";
     may_count.then(|| {
         format!(
-            "Gradescope lists an attempt of {}, which may count, and the export lacks its files. {remedy}",
+            "Gradescope lists an attempt of {}, which may count, and the export lacks its files. {EXPORT_AGAIN}",
             late.show(first)
         )
     })
@@ -234,16 +251,26 @@ pub(super) fn choose<'a>(
     column: &Column,
     attempts: &[&'a Attempt],
     ruled: &mut Ruled<'_>,
+    leeway: &Leeway,
 ) -> Option<Choice<'a>> {
-    let mut candidates = timeline(column, attempts, ruled);
-    let pick = pick(book, column, &candidates, ruled)?;
+    let mut candidates = timeline(column, attempts, ruled, leeway);
     let is_named_by_teacher = matches!(ruled.agreed(&Field::File, |_| true), Ok(Some(_)));
-    let question = match pick.unknown {
-        Some(what) => Some(format!("nothing says {what}. {GIVE_TIME}, or name the one that counts under `file`")),
-        None if is_named_by_teacher => None,
-        None => missing_rival(column, &candidates[pick.at]),
-    };
-    let notes = notes(column, &candidates, &pick);
+    let cap = column.policy.max_attempts.as_ref().filter(|_| !is_named_by_teacher);
+    let capped = cap.map(|cap| capping::apply(cap, &mut candidates)).unwrap_or_default();
+    let pick = pick(book, column, &candidates, ruled)?;
+    let question =
+        match pick.unknown.or(capped.lacks_time.then_some("which of their attempts are within `max_attempts`")) {
+            Some(what) => Some(format!("nothing says {what}. {GIVE_TIME}, or name the one that counts under `file`")),
+            None if is_named_by_teacher => None,
+            None if capped.lacks_files => Some(format!(
+                "this attempt is past `max_attempts`, and Gradescope's export lacks the earlier ones. {EXPORT_AGAIN}"
+            )),
+            None => missing_rival(column, &candidates[pick.at]),
+        };
+    let mut notes = notes(column, &candidates, &pick);
+    if let Some(cap) = cap.filter(|_| capped.dropped > 0) {
+        notes.push(format!("{} past the cap of {cap}", judge_model::count(capped.dropped, "more attempt")));
+    }
     let Candidate { attempt, arrival } = candidates.swap_remove(pick.at);
     Some(Choice { attempt, arrival, notes, question })
 }

@@ -4,9 +4,16 @@
 //! attempt counts (`choosing`), and what is added to its tests' points or taken from them (`steps`). Wherever a fact is
 //! missing or two disagree, it adds a step without points. That leaves the grade empty, and carries the reason in words
 //! for the teacher and for the student.
+//!
+//! Late days are the one thing that ties a student's problems together (`bank`). The same rules also say what a hand-in
+//! would cost (`prospect`), how many are left (`capping`), and what students may see by now (`revealing`).
 
+mod bank;
+mod capping;
 mod choosing;
 mod doubts;
+mod prospect;
+pub(crate) mod revealing;
 mod ruled;
 mod steps;
 #[cfg(test)]
@@ -17,8 +24,12 @@ use std::collections::{BTreeSet, HashMap};
 use judge_model::{Grade, Judged, SourceFiles, Step, Submission, Verdict};
 use judge_problem::{Extension, Guess};
 
+use self::bank::Bank;
+pub use self::capping::AttemptsLeft;
 use self::choosing::{Choice, choose};
 use self::doubts::Doubts;
+pub use self::prospect::Prospect;
+pub(crate) use self::prospect::prospect;
 use self::ruled::Ruled;
 pub(crate) use self::steps::checks as check_steps;
 use crate::book::Book;
@@ -28,6 +39,8 @@ use crate::rulings::Award;
 
 /// What a student is told of whatever only the teacher can settle.
 const TEACHER_WILL_LOOK: &str = "your teacher will look at it";
+/// What they are told of a line of the rubric that simply has no mark yet.
+pub const NOT_MARKED: &str = "your teacher has yet to fill it in";
 /// What the teacher is told wherever a time is missing.
 const GIVE_TIME: &str = "Give the time in overrides.csv, under `submitted`";
 
@@ -39,20 +52,27 @@ pub(crate) fn gradebook(book: &Book, columns: &[Column], people: &[&Person]) -> 
         rulings.entry((entry.person, &entry.problem)).or_default().push(entry);
     }
     let doubts = Doubts::new(book);
-    let cell = |person: &Person, column: &Column| {
+    let cell = |person: &Person, column: &Column, bank: &mut Bank| {
         let problem = column.shown.name.as_str();
         let attempts = attempts.get(&(person.id, problem)).map_or(&[][..], Vec::as_slice);
         let owners = attempts.iter().flat_map(|attempt| &attempt.owners).copied();
         let team: BTreeSet<PersonId> = owners.chain([person.id]).collect();
         let entries = team.iter().filter_map(|member| rulings.get(&(*member, problem))).flatten().copied();
         let entries = entries.filter(|entry| entry.person == person.id || entry.field.is_about_work());
-        let mut grade = grade(book, column, attempts, entries.collect());
+        let mut grade = grade(book, column, attempts, entries.collect(), bank);
         if attempts.is_empty() {
             grade.steps.extend(doubts.about_missing_work(person, column));
         }
         grade
     };
-    people.iter().map(|person| columns.iter().map(|column| cell(person, column)).collect()).collect()
+    let order = bank::order_of_spending(columns);
+    let row = |person: &&Person| {
+        let mut bank = Bank::default();
+        let mut grades = Vec::from_iter(order.iter().map(|at| (*at, cell(person, &columns[*at], &mut bank))));
+        grades.sort_by_key(|(at, _)| *at);
+        grades.into_iter().map(|(_, grade)| grade).collect()
+    };
+    people.iter().map(row).collect()
 }
 
 /// The first guess about the problem that the points of a program with this verdict would rest on.
@@ -67,11 +87,12 @@ fn add_lateness(grade: &mut Grade, choice: Choice<'_>, column: &Column) {
     let late = &column.policy.late;
     grade.late = late.is_late(&arrival).unwrap_or(arrival.is_marked_late == Some(true));
     grade.submitted = arrival.time.map(|time| late.show(time));
-    grade.notes = notes;
-    if let (Extension::Until(extended), Some(deadline)) = (&arrival.extension, &late.deadline)
-        && extended.time() > deadline.time()
-    {
+    grade.notes.splice(..0, notes);
+    if let Some(extended) = late.due(&arrival).filter(|due| Some(*due) != late.deadline.as_ref()) {
         grade.notes.push(format!("the deadline was extended to {}", late.show(extended.time())));
+    }
+    if column.policy.opens.zip(arrival.time).is_some_and(|(opens, time)| time < opens) {
+        grade.notes.push("it was handed in before the problem opened".into());
     }
     steps::penalise(grade, &arrival, column);
     if let Some(why) = question {
@@ -79,24 +100,35 @@ fn add_lateness(grade: &mut Grade, choice: Choice<'_>, column: &Column) {
     }
 }
 
-fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entry>) -> Grade {
+fn grade(book: &Book, column: &Column, attempts: &[&Attempt], entries: Vec<&Entry>, bank: &mut Bank) -> Grade {
     if let Some(why) = column.absence() {
         let grade = attempts.last().map(|attempt| of_attempt(attempt, column)).unwrap_or_default();
         return Grade { steps: vec![Step::question("problem", &why, TEACHER_WILL_LOOK)], ..grade };
     }
     let mut ruled = Ruled::new(column, entries);
     let award = ruled.award();
-    let choice = choose(book, column, attempts, &mut ruled);
+    let extension = choosing::extension(column, attempts, &mut ruled);
+    let is_extended = matches!(&extension, Extension::Until(due) if Some(due) > column.policy.late.deadline.as_ref());
+    let choice = choose(book, column, attempts, &mut ruled, &bank.on_offer(column, extension));
     let counted = choice.as_ref().map(|choice| choice.attempt);
     let mut grade = counted.map(|attempt| of_attempt(attempt, column)).unwrap_or_default();
     grade.comment = ruled.notes();
     grade.steps = check_steps(book, column, counted);
     grade.steps.extend(ruled.marks(counted));
+    grade.is_extended = is_extended;
+    grade.second_look = ruled.second_look();
+    if let Some(counted) = counted {
+        ruled.add_comments(&mut grade, counted);
+    }
     let guess = grade.verdict().and_then(|verdict| open_guess(book, column, verdict));
     if let Some(guess) = guess {
         grade.steps.push(Step::question("problem", guess.reason(), TEACHER_WILL_LOOK));
     }
     if let Some(choice) = choice {
+        // Points that are set by hand owe nothing to a deadline.
+        if !matches!(award, Some(Award::Overridden(_) | Award::Excused)) {
+            bank.spend(&mut grade, &choice, column);
+        }
         add_lateness(&mut grade, choice, column);
     }
     let troubles =

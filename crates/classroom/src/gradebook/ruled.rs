@@ -1,12 +1,12 @@
 //! What the rulings on one student and problem come to. Where two disagree, or one no longer fits the problem, that is a
 //! question for the teacher, and neither counts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use judge_model::{Step, StepKind};
+use judge_model::{Grade, SecondLook, Step, StepKind, count};
 use judge_problem::Extension;
 
-use super::TEACHER_WILL_LOOK;
+use super::{NOT_MARKED, TEACHER_WILL_LOOK};
 use crate::column::Column;
 use crate::field::Field;
 use crate::folder::rubric_sheet;
@@ -97,8 +97,50 @@ impl<'a> Ruled<'a> {
         notes.join("\n")
     }
 
+    /// A team's members each have a copy of an entry. Those who joined it later may lack the earlier ones.
+    fn latest(&self, field: &Field) -> Option<&'a Entry> {
+        self.entries.iter().copied().filter(|entry| entry.field == *field).max_by_key(|entry| entry.id)
+    }
+
+    pub(super) fn second_look(&self) -> Option<SecondLook> {
+        let request = self.latest(&Field::Request)?;
+        let reply = self.latest(&Field::Reply).filter(|reply| reply.id > request.id);
+        Some(SecondLook { request: request.value.clone(), reply: reply.map(|reply| reply.value.clone()) })
+    }
+
+    /// Points in a comment on other code are a question: a new attempt must neither escape them nor pay for what it has mended.
+    pub(super) fn add_comments(&mut self, grade: &mut Grade, counted: &Attempt) {
+        let fields = self.entries.iter().map(|entry| &entry.field).filter(|field| matches!(field, Field::Comment(_)));
+        let latest: BTreeMap<&Field, &Entry> = fields.filter_map(|field| Some((field, self.latest(field)?))).collect();
+        let mut stale = 0;
+        for entry in latest.into_values() {
+            match parse(&entry.field, &entry.value, self.column) {
+                Ok(Value::Comment(comment)) if entry.holds_for(Some(counted)) => grade.line_comments.push(comment),
+                Ok(Value::Comment(comment)) => stale += usize::from(comment.points != 0.0),
+                other => self.questions.extend(other.err()),
+            }
+        }
+        grade.line_comments.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
+        let with_points =
+            Vec::from_iter(grade.line_comments.iter().map(|comment| comment.points).filter(|points| *points != 0.0));
+        if stale > 0 {
+            let why = format!(
+                "the points of {} were given to other code than counts now. Keep or drop them, on the marking screen",
+                count(stale, "comment")
+            );
+            let public = "your teacher has yet to mark the attempt that counts".into();
+            grade.steps.push(Step { public, ..Step::new(StepKind::Comments, "comments", None, &why) });
+        } else if !with_points.is_empty() {
+            // No grade goes below 0.
+            let points = with_points.iter().sum::<f64>().max(-grade.earned().unwrap_or(f64::MAX));
+            let detail = format!("{} on the code", count(with_points.len(), "comment"));
+            grade.steps.push(Step::new(StepKind::Comments, "comments", Some(points), &detail));
+        }
+    }
+
     pub(super) fn has_marks_for(&self, attempt: &Attempt) -> bool {
-        self.entries.iter().any(|entry| self.column.has_line(&entry.field) && entry.holds_for(Some(attempt)))
+        let is_mark = |field: &Field| self.column.has_line(field) || matches!(field, Field::Comment(_));
+        self.entries.iter().any(|entry| is_mark(&entry.field) && entry.holds_for(Some(attempt)))
     }
 
     /// A step for each line of the rubric. Marks count only for the code that they were given to.
@@ -136,7 +178,7 @@ impl<'a> Ruled<'a> {
         if let Some(stale) = self.entries.iter().find(|entry| entry.field == *field) {
             let id = counted.id;
             let remedy = match stale.origin {
-                Origin::Form => "Mark it on the student's page, or say there that the marks hold".to_owned(),
+                Origin::Form => "Mark it on the marking screen, or say there that the marks hold".to_owned(),
                 _ => {
                     format!("Change the marks in {sheet} or, if they hold, write {id} there in a column called attempt")
                 }
@@ -153,10 +195,10 @@ impl<'a> Ruled<'a> {
                 stray.field.title()
             ),
             None => format!(
-                "fill it in, in {sheet} of the output folder or, under a server, on the student's page. Add a row for anyone who has none"
+                "fill it in, in {sheet} of the output folder or, under a server, on the marking screen. Add a row for anyone who has none"
             ),
         };
-        (why, "your teacher has yet to fill it in")
+        (why, NOT_MARKED)
     }
 }
 

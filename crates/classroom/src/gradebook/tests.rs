@@ -39,6 +39,7 @@ fn attempt(id: i64, points: f64) -> Attempt {
     Attempt {
         id,
         owners: vec![0],
+        sender: None,
         problem: PROBLEM.into(),
         name: format!("a-{id}.sh"),
         time: None,
@@ -126,7 +127,7 @@ fn the_policy_says_which_attempt_counts() {
         // The late one might be the best, and its penalty is not known.
         (Attempts::Best, due_on_monday(Some("30% per day")), ["10", "- late", "- late"]),
     ] {
-        let policy = Policy { attempts, ..policy(late) };
+        let policy = Policy { attempts: Some(attempts), ..policy(late) };
         assert_eq!(students.clone().map(|work| grade(policy.clone(), work, &[])), wanted, "{attempts:?}");
     }
 }

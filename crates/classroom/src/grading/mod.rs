@@ -55,7 +55,7 @@ impl Course {
         let students: HashSet<_> = class.students.iter().map(|student| student.person).collect();
         let wanted = |attempt: &'a Attempt| {
             let at = self.judgeable(attempt)?;
-            let is_among_best = self.columns[at].policy.attempts == Attempts::Best
+            let is_among_best = self.columns[at].policy.counting() == Attempts::Best
                 && attempt.owners.iter().any(|owner| students.contains(owner));
             let is_due = self.current.contains(&at) || attempt.outcome.as_ref().is_none_or(|outcome| outcome.is_open());
             ((counted.contains(&attempt.id) || is_among_best) && is_due).then_some((attempt, at))

@@ -244,6 +244,13 @@ impl Grading<'_> {
                 files.push((name.to_owned(), judge_files::decode(&file.head(LONGEST_SHOWN)?)));
             }
         }
-        Ok(Outcome { judged, checks, is_searched: search.is_made(), counterexample: search.found().cloned(), files })
+        Ok(Outcome {
+            first_failure: None,
+            judged,
+            checks,
+            is_searched: search.is_made(),
+            counterexample: search.found().cloned(),
+            files,
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use judge_model::{Error, nearest, plain, printable};
 
+use super::looks::{has_unseen, is_disguised, look_alike};
 use crate::field::Field;
 use crate::ledger::{Enrolment, Entry, People, Person, PersonId, Scope, Tables};
 
@@ -44,7 +45,7 @@ pub fn find<'a>(people: &'a People, text: &str) -> Result<&'a Person, Error> {
 /// A name and an id with their spaces tidied, unless someone other than `except` could not be told from them.
 fn checked(people: &People, name: &str, id: &str, except: Option<PersonId>) -> Result<(String, Option<String>), Error> {
     let [name, id] = [name, id].map(|text| text.split_whitespace().collect::<Vec<&str>>().join(" "));
-    let is_fit = |text: &str| text.chars().count() <= LONGEST_NAME && printable(text) == text;
+    let is_fit = |text: &str| text.chars().count() <= LONGEST_NAME && printable(text) == text && !has_unseen(text);
     if plain(&name).is_empty() || !is_fit(&name) || !is_fit(&id) {
         return refuse(format!("give a name with a letter or a digit in it, of up to {LONGEST_NAME} characters"));
     }
@@ -52,7 +53,7 @@ fn checked(people: &People, name: &str, id: &str, except: Option<PersonId>) -> R
     // Namesakes are told apart by their ids.
     let is_twin = |other: &&Person| match id.as_ref() {
         Some(id) => other.roster_id.as_ref() == Some(id),
-        None => plain(&other.name) == plain(&name),
+        None => look_alike(&other.name, &name),
     };
     match people.iter().filter(|other| other.is_present() && Some(other.id) != except).find(is_twin) {
         Some(twin) => Err(Error::usage(
@@ -63,8 +64,19 @@ fn checked(people: &People, name: &str, id: &str, except: Option<PersonId>) -> R
     }
 }
 
+/// Adds someone who has picked their own name, which must not pass for another.
+pub fn join_by_name(tables: &Tables<'_>, name: &str) -> Result<Person, Error> {
+    if ["teacher", "the teacher", "assistant"].iter().any(|staff| look_alike(staff, name)) {
+        return Err(Error::usage("taken", "that name is kept for the staff. Choose another"));
+    }
+    if is_disguised(name) {
+        return refuse("that name mixes letters of two alphabets that look alike. Type it again in one".into());
+    }
+    add(tables, name, "")
+}
+
 /// `id` may be empty.
-pub fn add(tables: &Tables<'_>, name: &str, id: &str) -> Result<Person, Error> {
+fn add(tables: &Tables<'_>, name: &str, id: &str) -> Result<Person, Error> {
     let (name, id) = checked(&tables.people()?, name, id, None)?;
     let mut person = Person::new(&name, id, Enrolment::Enrolled);
     tables.keep_person(&mut person).map(|()| person)
@@ -105,6 +117,9 @@ pub fn remove(tables: &Tables<'_>, person: &Person) -> Result<(), Error> {
 pub fn merge(tables: &Tables<'_>, from: &Person, into: &Person) -> Result<(), Error> {
     if from.id == into.id {
         return refuse(format!("{} cannot be merged into themselves. Name two students", from.describe()));
+    }
+    if let Some(staff) = [from, into].into_iter().find(|person| !person.is_student()) {
+        return refuse(format!("{} is of the staff, and only students can be merged", staff.describe()));
     }
     join(tables, from.id, &[into.id], "the teacher")
 }

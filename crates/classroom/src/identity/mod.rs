@@ -3,8 +3,9 @@
 
 mod changing;
 pub(crate) mod enrolling;
+mod looks;
 mod pairing;
 pub(crate) mod placing;
 
-pub use self::changing::{add, admit, find, merge, remove, rename};
+pub use self::changing::{admit, find, join_by_name, merge, remove, rename};
 pub use self::pairing::MatchBy;

@@ -193,7 +193,7 @@ impl<'a> Merging<'a> {
             serial: found.serial,
             is_marked_late: found.is_marked_late,
             extension: found.extension.map(Timestamp::as_second),
-            first_tried: found.first_tried.map(Timestamp::as_second),
+            also_tried: found.also_tried.iter().map(|time| time.as_second()).collect(),
             team: new.team.clone(),
             may_be_shared: new.may_be_shared.clone(),
             ordered_by: found.ordered_by.map(String::from),

@@ -40,7 +40,7 @@ struct Time(serde_json::Value);
 pub(super) struct Listed {
     pub(super) owners: Vec<Owner>,
     pub(super) time: Option<jiff::Timestamp>,
-    pub(super) first_tried: Option<jiff::Timestamp>,
+    pub(super) also_tried: Vec<jiff::Timestamp>,
 }
 
 impl Time {
@@ -56,7 +56,7 @@ impl Submission {
         Listed {
             owners: self.submitters.into_iter().map(Submitter::owner).collect(),
             time: self.time.instant(),
-            first_tried: self.history.iter().flatten().filter_map(|past| past.time.instant()).min(),
+            also_tried: self.history.iter().flatten().filter_map(|past| past.time.instant()).collect(),
         }
     }
 }

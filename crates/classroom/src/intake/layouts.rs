@@ -170,16 +170,16 @@ impl Layouts<'_> {
             named: Named::Nothing,
             late: false,
             time: None,
-            first_tried: None,
+            also_tried: Vec::new(),
             serial: None,
             layout: None,
         };
         if self.only_student.is_none()
             && let Some(InExport { folder, inner, listed }) = self.gradescope.place(&path)
         {
-            let Listed { owners, time, first_tried } = listed;
+            let Listed { owners, time, also_tried } = listed;
             placed.time = time;
-            placed.first_tried = first_tried;
+            placed.also_tried = also_tried;
             placed.above = folder.into();
             placed.inner = inner.into();
             placed.layout = Some("Gradescope");

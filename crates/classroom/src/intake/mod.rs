@@ -47,8 +47,8 @@ pub(crate) struct Found {
     pub(crate) is_marked_late: Option<bool>,
     /// The student's own deadline on the platform.
     pub(crate) extension: Option<Timestamp>,
-    /// When the first of the attempts came that the platform lists and does not give.
-    pub(crate) first_tried: Option<Timestamp>,
+    /// When the attempts came that the platform lists and does not give.
+    pub(crate) also_tried: Vec<Timestamp>,
     /// What showed it to be the latest of several.
     pub(crate) ordered_by: Option<&'static str>,
     /// Why it was taken for the program.
@@ -70,7 +70,7 @@ impl Found {
             serial: None,
             is_marked_late: None,
             extension: None,
-            first_tried: None,
+            also_tried: Vec::new(),
             ordered_by: None,
             note: None,
         }

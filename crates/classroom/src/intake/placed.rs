@@ -26,7 +26,7 @@ pub(super) struct Placed {
     /// When the platform says that it was handed in.
     pub(super) time: Option<jiff::Timestamp>,
     /// The same for the first of the attempts that it lists and does not give.
-    pub(super) first_tried: Option<jiff::Timestamp>,
+    pub(super) also_tried: Vec<jiff::Timestamp>,
     /// A number that grows with each upload.
     pub(super) serial: Option<u64>,
     pub(super) layout: Option<&'static str>,

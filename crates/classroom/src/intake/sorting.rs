@@ -248,7 +248,7 @@ fn found(main: &Placed, program: Program) -> Found {
         serial: main.serial,
         is_marked_late: (main.layout == Some("Canvas")).then_some(main.late),
         extension: None,
-        first_tried: main.first_tried,
+        also_tried: main.also_tried.clone(),
         ordered_by: None,
         note: None,
     }

@@ -25,6 +25,8 @@ pub struct Attempt {
     pub id: AttemptId,
     /// One person, or the members of a team.
     pub owners: Vec<PersonId>,
+    /// Which of them handed it in, if it came through the server.
+    pub sender: Option<PersonId>,
     pub problem: String,
     /// That of the upload, or the main file's path in its download.
     pub name: String,
@@ -64,8 +66,8 @@ pub(crate) struct Imported {
     pub(crate) is_marked_late: Option<bool>,
     /// The student's own deadline on the platform, in seconds since 1970.
     pub(crate) extension: Option<i64>,
-    /// When their first attempt came, if the platform lists earlier ones that the download lacks.
-    pub(crate) first_tried: Option<i64>,
+    /// When the other attempts came that the platform lists, and the download lacks.
+    pub(crate) also_tried: Vec<i64>,
     pub(crate) team: Option<String>,
     /// The name on its files, if that may be a team's whose members are not known.
     pub(crate) may_be_shared: Option<String>,
@@ -93,21 +95,23 @@ pub(crate) struct NewAttempt<'a> {
 
 impl<'a> NewAttempt<'a> {
     pub(crate) fn uploaded(
-        owner: PersonId,
+        owners: Vec<PersonId>,
         problem: &'a str,
         name: &'a str,
         program: &'a Program,
         time: Timestamp,
     ) -> Self {
-        Self { id: None, owners: vec![owner], problem, name, program, time: Some(time), received: time, imported: None }
+        Self { id: None, owners, problem, name, program, time: Some(time), received: time, imported: None }
     }
 }
 
 fn read(row: &Row<'_>) -> rusqlite::Result<Attempt> {
     let time = |seconds: i64| Timestamp::from_second(seconds).unwrap_or_default();
+    let owner = row.get(1)?;
     Ok(Attempt {
         id: row.get(0)?,
-        owners: vec![row.get(1)?],
+        owners: vec![owner],
+        sender: row.get::<_, bool>(9)?.then_some(owner),
         problem: row.get(2)?,
         name: row.get(3)?,
         program: row.get(4)?,
@@ -144,14 +148,16 @@ impl Tables<'_> {
             ],
         )?;
         let id = self.connection.last_insert_rowid();
-        new.owners.iter().try_for_each(|owner| self.run("INSERT INTO owners VALUES (?1, ?2)", [id, *owner]))?;
+        new.owners
+            .iter()
+            .try_for_each(|owner| self.run("INSERT INTO owners (attempt, person) VALUES (?1, ?2)", [id, *owner]))?;
         Ok(id)
     }
 
-    /// Stores a file that came through the server.
-    pub fn add_upload(
+    /// Stores a file that came through the server. The first of its owners has sent it.
+    pub(crate) fn add_upload(
         &self,
-        owner: PersonId,
+        owners: &[PersonId],
         problem: &str,
         name: &str,
         content: &[u8],
@@ -160,7 +166,9 @@ impl Tables<'_> {
         if self.value::<i64>("SELECT 1 FROM problems WHERE name = ?1", [problem])?.is_none() {
             return Err(Error::machine(format!("`{problem}` was renamed just as an attempt at it came in")));
         }
-        self.add_attempt(&NewAttempt::uploaded(owner, problem, name, &Program::upload(name, content.into()), time))
+        let program = Program::upload(name, content.into());
+        let id = self.add_attempt(&NewAttempt::uploaded(owners.into(), problem, name, &program, time))?;
+        self.run("UPDATE owners SET is_sender = 1 WHERE attempt = ?1 AND person = ?2", [id, owners[0]]).map(|()| id)
     }
 
     /// It stays in the ledger, and no longer counts for anything. What a download says is corrected in this way.
@@ -170,14 +178,17 @@ impl Tables<'_> {
 
     pub(crate) fn move_attempts(&self, from: PersonId, to: &[PersonId]) -> Result<(), Error> {
         for person in to {
-            self.run("INSERT OR IGNORE INTO owners SELECT attempt, ?2 FROM owners WHERE person = ?1", [from, *person])?;
+            self.run(
+                "INSERT OR IGNORE INTO owners SELECT attempt, ?2, is_sender FROM owners WHERE person = ?1",
+                [from, *person],
+            )?;
         }
         self.run("DELETE FROM owners WHERE person = ?1", [from])
     }
 
     fn attempts_where(&self, condition: &str, given: impl Params) -> Result<Vec<Attempt>, Error> {
         let query = format!(
-            "SELECT id, person, problem, name, program, code, time, received, imported
+            "SELECT id, person, problem, name, program, code, time, received, imported, is_sender
             FROM attempts CROSS JOIN owners ON attempt = id WHERE NOT is_withdrawn AND {condition} ORDER BY id"
         );
         let mut attempts = self.rows(&query, given, read)?;
@@ -186,6 +197,7 @@ impl Tables<'_> {
             let is_same = next.id == first.id;
             if is_same {
                 first.owners.append(&mut next.owners);
+                first.sender = first.sender.or(next.sender);
             }
             is_same
         });
@@ -201,6 +213,16 @@ impl Tables<'_> {
             UNION SELECT id FROM attempts WHERE imported ->> 'may_be_shared' IS NOT NULL
         )"#;
         self.attempts_where(relevant, [person])
+    }
+
+    /// Those that have entered the ledger since one.
+    pub(crate) fn attempts_after(&self, id: AttemptId) -> Result<Vec<Attempt>, Error> {
+        self.attempts_where("id > ?1", [id])
+    }
+
+    /// Those for which a platform has given an extension.
+    pub(crate) fn extended_attempts(&self) -> Result<Vec<Attempt>, Error> {
+        self.attempts_where("id IN (SELECT id FROM attempts WHERE imported ->> 'extension' IS NOT NULL)", [])
     }
 
     pub fn attempt(&self, id: AttemptId) -> Result<Option<Attempt>, Error> {

@@ -16,7 +16,7 @@ use crate::field::Field;
 use crate::program::Program;
 
 /// The newest format. It is kept as the database's `user_version`.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 /// "jdgs", kept as its `application_id`.
 const APPLICATION: u32 = 0x6a64_6773;
 
@@ -51,10 +51,11 @@ pub(super) fn bring_up_to_date(connection: &mut Connection, path: &Path) -> Resu
     connection.execute_batch("PRAGMA journal_mode = WAL").map_err(|error| failure(path, &error))?;
     let place = path.to_owned();
     let to_format_2 = M::up_with_hook(include_str!("format_2.sql"), move |transaction| {
-        let tables = Tables { connection: transaction, path: &place };
+        let tables = Tables { connection: transaction, path: &place, author: None };
         move_to_format_2(&tables).map_err(|error| HookError::Hook(error.to_string()))
     });
-    let migrations = Migrations::new(vec![M::up(include_str!("format_1.sql")), to_format_2]);
+    let migrations =
+        Migrations::new(vec![M::up(include_str!("format_1.sql")), to_format_2, M::up(include_str!("format_3.sql"))]);
     migrations.to_latest(connection).map_err(|error| match error {
         rusqlite_migration::Error::RusqliteError { err, .. } => failure(path, &err),
         rusqlite_migration::Error::Hook(why) => Error::machine(why),
@@ -72,7 +73,7 @@ fn move_to_format_2(tables: &Tables<'_>) -> Result<(), Error> {
         let time = Timestamp::from_second(arrived).unwrap_or_default();
         tables.add_attempt(&NewAttempt {
             id: Some(id),
-            ..NewAttempt::uploaded(person, &problem, &name, &program, time)
+            ..NewAttempt::uploaded(vec![person], &problem, &name, &program, time)
         })?;
         let outcome = tables.value::<Json<Value>>("SELECT value FROM old_outcomes WHERE attempt = ?1", [id])?;
         if let Some(Json(outcome)) = outcome {

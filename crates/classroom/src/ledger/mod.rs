@@ -29,10 +29,10 @@ pub use self::backup::{back_up, restore};
 use self::locks::Locks;
 pub use self::locks::Opener;
 pub(crate) use self::people::Listed;
-pub use self::people::{Enrolment, People, Person, PersonId, TEACHER};
+pub use self::people::{Enrolment, People, Person, PersonId, Role, TEACHER};
 pub(crate) use self::problems::StoredProblem;
 pub(crate) use self::results::Item;
-pub(crate) use self::rulings::LookedAt;
+pub(crate) use self::rulings::{Details, LookedAt};
 pub use self::rulings::{Entry, Origin};
 pub use self::secrets::Secret;
 
@@ -54,6 +54,8 @@ pub struct Ledger {
 pub struct Tables<'a> {
     connection: &'a Connection,
     path: &'a Path,
+    /// Who makes the rulings that are added.
+    author: Option<PersonId>,
 }
 
 /// Reads a column that holds JSON.
@@ -186,13 +188,19 @@ impl Ledger {
     ) -> Result<T, E> {
         let failed = |error: rusqlite::Error| failure(&self.path, &error);
         let transaction = connection.transaction_with_behavior(behaviour).map_err(failed)?;
-        let result = work(&Tables { connection: &transaction, path: &self.path })?;
+        let result = work(&Tables { connection: &transaction, path: &self.path, author: None })?;
         transaction.commit().map_err(failed)?;
         Ok(result)
     }
 }
 
 impl Tables<'_> {
+    /// The same, where each ruling that is added says who made it.
+    #[must_use]
+    pub fn signed_by(&self, author: PersonId) -> Self {
+        Self { author: Some(author), ..*self }
+    }
+
     fn rows<T>(
         &self,
         query: &str,

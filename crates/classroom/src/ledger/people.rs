@@ -10,7 +10,7 @@ use super::{Json, Tables, to_json};
 use crate::Owner;
 
 pub type PersonId = i64;
-/// Owns the staff's links, and is none of the people.
+/// Whoever runs the server. They have a link, and are none of the people.
 pub const TEACHER: PersonId = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +25,15 @@ pub enum Enrolment {
     MergedInto(PersonId),
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    #[default]
+    Student,
+    Assistant,
+    Teacher,
+}
+
 /// How a roster has someone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Listed {
@@ -33,6 +42,8 @@ pub(crate) struct Listed {
     /// Every id of theirs, such as an address or a login, in lower case.
     pub(crate) keys: Vec<String>,
     pub(crate) platform: Option<Platform>,
+    #[serde(default)]
+    pub(crate) role: Role,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +67,16 @@ impl Person {
 
     pub fn is_present(&self) -> bool {
         matches!(self.enrolment, Enrolment::Enrolled | Enrolment::Unplaced)
+    }
+
+    /// As the last roster that had them said. Only today's roster gives them its rights.
+    pub fn role(&self) -> Role {
+        self.listed.as_ref().map(|listed| listed.role).unwrap_or_default()
+    }
+
+    /// Whether they belong in a gradebook.
+    pub fn is_student(&self) -> bool {
+        self.is_present() && self.role() == Role::Student
     }
 
     /// Whether they came by the teacher's hand or their own, and by no roster.
@@ -93,6 +114,11 @@ impl People {
 
     pub fn get(&self, id: PersonId) -> Option<&Person> {
         self.0.get(&id)
+    }
+
+    /// As a ruling names whoever made it.
+    pub fn name_of_author(&self, author: Option<PersonId>) -> &str {
+        author.and_then(|id| self.get(id)).map_or("the teacher", |person| &person.name)
     }
 
     /// Who someone is now, after any merges.

@@ -1,7 +1,7 @@
 //! What the teacher has said. An entry is never changed: a later one for the same field takes its place.
 
 use jiff::Timestamp;
-use judge_model::Error;
+use judge_model::{Error, LineComment};
 use rusqlite::{Params, Row, params};
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +57,8 @@ pub(crate) struct Details {
     pub(crate) student: String,
     /// For one from a form: the sheet's value that the teacher was shown, and chose this one over.
     pub(crate) overrules: Option<String>,
+    /// For one from a form: who made it.
+    pub(crate) by: Option<PersonId>,
 }
 
 /// One field of one student's ruling on one problem, as it was typed.
@@ -89,8 +91,27 @@ impl Entry {
     }
 
     /// Whether it was made on this attempt's code. `None` stands for nothing having been handed in.
-    pub(crate) fn holds_for(&self, attempt: Option<&Attempt>) -> bool {
+    pub fn holds_for(&self, attempt: Option<&Attempt>) -> bool {
         attempt.is_none_or(|attempt| self.details.looked_at.as_ref().is_some_and(|seen| seen.covers(attempt)))
+    }
+
+    /// Whether it was made on just this code.
+    pub(crate) fn was_made_on(&self, seen: Option<&LookedAt>) -> bool {
+        self.details.looked_at.as_ref().map(|own| &own.code) == seen.map(|seen| &seen.code)
+    }
+
+    pub fn author(&self) -> Option<PersonId> {
+        self.details.by
+    }
+
+    /// The attempt that it was made on.
+    pub fn attempt(&self) -> Option<AttemptId> {
+        self.details.looked_at.as_ref().map(|seen| seen.attempt)
+    }
+
+    /// `None` unless it is one.
+    pub fn line_comment(&self) -> Option<LineComment> {
+        matches!(self.field, Field::Comment(_)).then(|| serde_json::from_str(&self.value).ok())?
     }
 
     /// Where it was made, as a message says it.
@@ -117,13 +138,15 @@ fn read(row: &Row<'_>) -> rusqlite::Result<Entry> {
 impl Tables<'_> {
     pub(crate) fn add_ruling(&self, entry: &Entry) -> Result<(), Error> {
         let Entry { person, problem, field, value, origin, details, .. } = entry;
-        let values = params![person, problem, field.to_string(), value, origin.name(), to_json(details)];
+        let details = Details { by: details.by.or(self.author), ..details.clone() };
+        let values = params![person, problem, field.to_string(), value, origin.name(), to_json(&details)];
         self.run("INSERT INTO rulings VALUES (NULL, ?1, ?2, ?3, ?4, ?5, unixepoch(), ?6)", values)
     }
 
     /// Takes one back.
     pub(crate) fn retract(&self, entry: &Entry) -> Result<(), Error> {
-        self.add_ruling(&Entry { value: String::new(), ..entry.clone() })
+        let details = Details { by: None, ..entry.details.clone() };
+        self.add_ruling(&Entry { value: String::new(), details, ..entry.clone() })
     }
 
     /// Notes a change to who someone is, or to whose some work is. It is kept among the rulings, under no problem.
@@ -145,6 +168,21 @@ impl Tables<'_> {
         let Scope::One(person) = scope else { return self.rulings_where("1", []) };
         let team = "SELECT other.person FROM owners JOIN owners other USING (attempt) WHERE owners.person = ?1";
         self.rulings_where(&format!("person IN (SELECT ?1 UNION {team})"), [person])
+    }
+
+    /// Everyone's that are in force.
+    pub(crate) fn extensions(&self) -> Result<Vec<Entry>, Error> {
+        self.rulings_where("field = 'extension'", [])
+    }
+
+    /// Everyone's that are in force, on the lines of one problem's programs.
+    pub fn comments(&self, problem: &str) -> Result<Vec<Entry>, Error> {
+        self.rulings_where("problem = ?1 AND field GLOB 'comment:*'", [problem])
+    }
+
+    /// Whether a person, or whose some work is, has changed since a ruling.
+    pub(crate) fn have_people_changed_since(&self, ruling: i64) -> Result<bool, Error> {
+        Ok(self.value::<i64>("SELECT 1 FROM rulings WHERE id > ?1 AND problem = '' LIMIT 1", [ruling])?.is_some())
     }
 
     /// All that has ever been ruled on someone, the latest first.

@@ -1,4 +1,4 @@
-//! Which of a roster's columns hold the names, the ids and the teams.
+//! Which of a roster's columns hold the names, the ids, the teams, the roles and the sections.
 
 use std::str::FromStr;
 
@@ -17,7 +17,9 @@ const ID: &str = "학번 studentid studentnumber studentno sisuserid idnumber si
     aliases folder email emailaddress 이메일 이메일주소 mail canvasuserid";
 const TEAM: &str =
     "groupname teamname group team gruppe groupe grupo gruppo groep группа 그룹 모둠 팀 조 グループ 小组";
-const ROLES: [&str; 5] = ["name", "given", "family", "id", "group"];
+const ROLE: &str = "role roles rolle rôle rol 역할";
+const SECTION: &str = "section sections 분반";
+const ROLES: [&str; 7] = ["name", "given", "family", "id", "group", "role", "section"];
 
 /// What `--columns` says: for some roles, a heading or a column's number.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -71,6 +73,8 @@ pub(super) struct Columns {
     /// The first that is filled in is the student's id. Any may name their files.
     pub(super) ids: Vec<usize>,
     pub(super) teams: Vec<usize>,
+    pub(super) role: Option<usize>,
+    pub(super) section: Option<usize>,
     /// Whether a given name was found without a family name, or the reverse.
     pub(super) lacks_half_a_name: bool,
 }
@@ -105,7 +109,12 @@ impl Columns {
         if teams.is_empty() {
             teams.extend(usual(TEAM));
         }
-        Ok(Self { name, ids, teams, lacks_half_a_name })
+        // A column of that name may be about something else, such as who leads a team.
+        let has_roles =
+            |column: &usize| table.rows.iter().any(|row| super::staff::role_named(row.cell(*column)).is_some());
+        let role = chosen.find(table, "role")?.first().copied().or_else(|| usual(ROLE).filter(has_roles));
+        let section = chosen.find(table, "section")?.first().copied().or_else(|| usual(SECTION));
+        Ok(Self { name, ids, teams, role, section, lacks_half_a_name })
     }
 
     /// The headings for each role, or numbers where there is no header.

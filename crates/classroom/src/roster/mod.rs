@@ -2,6 +2,7 @@
 
 mod columns;
 mod matching;
+mod staff;
 #[cfg(test)]
 mod tests;
 mod worksheet;
@@ -13,7 +14,7 @@ use judge_model::{Platform, RosterColumns, UsageError, plain};
 
 use self::columns::Columns;
 use self::worksheet::Worksheet;
-use crate::ledger::Listed;
+use crate::ledger::{Listed, Role};
 use crate::table::{Row, Table};
 
 pub use self::columns::ChosenColumns;
@@ -36,6 +37,7 @@ pub(crate) struct Member {
     /// Every id of theirs, in lower case.
     keys: Vec<String>,
     pub(crate) platform: Option<Platform>,
+    pub(crate) role: Role,
     pub(crate) row: Row,
 }
 
@@ -52,6 +54,7 @@ pub(crate) struct Roster {
     /// GitHub accounts, in lower case.
     accounts: HashMap<String, usize>,
     columns: Columns,
+    has_sections: bool,
     /// Those that cannot tell students apart, such as the term or the section. They matter only where there are no headings.
     alike_columns: BTreeSet<usize>,
 }
@@ -127,6 +130,7 @@ impl Roster {
         let mut roster = Self {
             alike_columns: if has_headings { BTreeSet::new() } else { alike_columns(&table) },
             columns,
+            has_sections: false,
             teams: HashMap::new(),
             accounts: HashMap::new(),
             table,
@@ -145,6 +149,7 @@ impl Roster {
                 format!("{} lists no students. Give it a column called name or id", path.display()),
             ));
         }
+        roster.settle_sections();
         if roster.columns.lacks_half_a_name {
             let [name, ..] = roster.columns.headings(&roster.table);
             roster.warnings.push(format!(
@@ -186,7 +191,7 @@ impl Roster {
     }
 
     fn join(&mut self, team: &str, member: usize) {
-        if !plain(team).is_empty() {
+        if !plain(team).is_empty() && self.people[member].role == Role::Student {
             self.teams.entry(plain(team)).or_default().entry(team.to_lowercase()).or_default().insert(member);
         }
     }
@@ -199,7 +204,13 @@ impl Roster {
             if has_namesake && keys.is_empty() && member.platform.is_none() {
                 keys.push(member.row.cells.join(","));
             }
-            Listed { name: member.name.clone(), id: member.id.clone(), keys, platform: member.platform.clone() }
+            Listed {
+                name: member.name.clone(),
+                id: member.id.clone(),
+                keys,
+                platform: member.platform.clone(),
+                role: member.role,
+            }
         };
         self.people.iter().map(listed).collect()
     }
@@ -234,6 +245,11 @@ impl Roster {
         let Some(alike) = self.teams.get(&plain(team)) else { return Vec::new() };
         let only = if alike.len() == 1 { alike.values().next() } else { None };
         alike.get(&team.to_lowercase()).or(only).into_iter().flatten().copied().collect()
+    }
+
+    /// Each team's name, in lower case, with its members.
+    pub(crate) fn teams(&self) -> impl Iterator<Item = (&String, &BTreeSet<usize>)> {
+        self.teams.values().flatten()
     }
 
     /// False for a worksheet under blind marking.
@@ -286,7 +302,7 @@ impl Roster {
         self.is_canvas().then(|| Platform::Canvas(number.to_string()))
     }
 
-    /// Has the next member be found by their name, their ids, their account and their teams.
+    /// Has the next member be found by their name, their ids and their account.
     fn index_next(&mut self, row: &Row, name: &str, ids: &[&str]) {
         let at = self.people.len();
         let spellings =
@@ -300,9 +316,6 @@ impl Roster {
         let account = row.cell(self.table.column(&["githubusername"])).to_lowercase();
         if !account.is_empty() {
             self.accounts.insert(account, at);
-        }
-        for column in self.columns.teams.clone() {
-            self.join(row.cell(column), at);
         }
     }
 
@@ -326,11 +339,16 @@ impl Roster {
             self.warnings.push(format!("{path}:{} repeats line {}, and counts once", row.line, twin.row.line));
             return Ok(());
         }
+        let role = self.role_in(&row)?;
         self.index_next(&row, &name, &ids);
         let id = ids.first().map(|id| id.to_string());
         let name = if name.is_empty() { id.clone().unwrap_or_else(|| row.cell(0).into()) } else { name };
         let keys = ids.iter().map(|id| id.to_lowercase()).collect();
-        self.people.push(Member { name, id, keys, platform, row });
+        self.people.push(Member { name, id, keys, platform, role, row });
+        for column in self.columns.teams.clone() {
+            let member = self.people.len() - 1;
+            self.join(&self.people[member].row.cell(column).to_owned(), member);
+        }
         Ok(())
     }
 }

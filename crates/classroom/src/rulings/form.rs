@@ -9,7 +9,7 @@ use super::{check_new, parse};
 use crate::book::Book;
 use crate::course::Course;
 use crate::field::Field;
-use crate::ledger::{AttemptId, Entry, LookedAt, Origin, PersonId, Scope, Tables};
+use crate::ledger::{AttemptId, Details, Entry, LookedAt, Origin, PersonId, Scope, Tables};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -33,8 +33,11 @@ pub struct Form {
 /// Why nothing was saved.
 pub enum Declined {
     Invalid(String),
-    /// Someone else has changed the same field meanwhile.
-    Overtaken(String),
+    /// Someone has changed the same field meanwhile. `now` is what it holds.
+    Overtaken {
+        why: String,
+        now: String,
+    },
     Failed(Error),
 }
 
@@ -94,20 +97,27 @@ impl Course {
         Overview { typed, from_sheets, disagreements, stray_marks, has_stale_marks }
     }
 
-    pub fn rule(&self, person: PersonId, at: usize, form: &Form) -> Result<(), Declined> {
+    pub fn rule(&self, author: PersonId, person: PersonId, at: usize, form: &Form) -> Result<(), Declined> {
         self.ledger.write(|tables| {
             let book = self.book_in(tables, Scope::One(person))?;
             let counted = self.counted(&book, Scope::One(person)).remove(&(person, at));
             let shown = book.attempts.iter().find(|attempt| Some(attempt.id) == form.attempt);
-            let looked_at = shown.map(LookedAt::of).or(counted);
+            let looked_at = shown.map(LookedAt::of).or(counted.clone());
             let overview = self.overview(&book, person, at, None);
-            let changes = self.changes(form, &overview, at)?;
+            let changes = self.changes(form, &overview, &book, at)?;
             let is_marking = form.confirms_marks || changes.keys().any(|field| matches!(field, Field::Mark(_)));
-
-            let name = &self.columns[at].shown.name;
-            let mut entries: BTreeMap<Field, Entry> = BTreeMap::new();
             let marks = overview.typed.values().filter(|entry| is_marking && self.columns[at].has_line(&entry.field));
-            entries.extend(marks.map(|entry| (entry.field.clone(), Entry::clone(entry))));
+
+            // The page shows all the marks, so changing one says that the others hold for the code beside them.
+            let mut entries: BTreeMap<Field, Entry> = BTreeMap::new();
+            for mark in marks.filter(|mark| !mark.was_made_on(looked_at.as_ref())) {
+                if mark.was_made_on(counted.as_ref()) {
+                    let marker = book.people.name_of_author(mark.author());
+                    return Err(Declined::Invalid(format!("{marker} has marked a newer attempt. Reload the page")));
+                }
+                entries.insert(mark.field.clone(), Entry::clone(mark));
+            }
+            let name = &self.columns[at].shown.name;
             for (field, text) in changes {
                 let mut entry = Entry::new(person, name, field.clone(), &text, Origin::Form);
                 entry.details.out_of = Some(self.columns[at].shown.max_points);
@@ -119,10 +129,17 @@ impl Course {
             if let Some(side) = form.keeps {
                 settle_disagreements(&mut entries, &overview, side);
             }
-            let team = book.team_of(person, name);
-            for entry in entries.into_values() {
-                for member in team.iter().filter(|member| **member == person || entry.field.is_about_work()) {
-                    tables.add_ruling(&Entry { person: *member, ..entry.clone() })?;
+            for member in book.team_of(person, name) {
+                // Late days are each member's own, so another attempt may count for one of them, and have its own marks.
+                let has_same_work = member == person || {
+                    let theirs = self.book_in(tables, Scope::One(member))?;
+                    self.counted(&theirs, Scope::One(member)).remove(&(member, at)) == counted
+                };
+                for entry in entries.values().filter(|entry| member == person || entry.field.is_about_work()) {
+                    if has_same_work || !matches!(entry.field, Field::Mark(_)) {
+                        let details = Details { by: Some(author), ..entry.details.clone() };
+                        tables.add_ruling(&Entry { person: member, details, ..entry.clone() })?;
+                    }
                 }
             }
             Ok(())
@@ -130,19 +147,33 @@ impl Course {
     }
 
     /// The fields that a form changes, with their new texts.
-    fn changes(&self, form: &Form, overview: &Overview<'_>, at: usize) -> Result<BTreeMap<Field, String>, Declined> {
+    fn changes(
+        &self,
+        form: &Form,
+        overview: &Overview<'_>,
+        book: &Book,
+        at: usize,
+    ) -> Result<BTreeMap<Field, String>, Declined> {
         let mut all: BTreeMap<Field, String> =
             overview.typed.iter().map(|(field, entry)| (Field::clone(field), entry.value.clone())).collect();
         let mut changes = BTreeMap::new();
         for (field, text) in form.typed.iter().filter(|(field, text)| form.shown.get(field) != Some(text)) {
             let now = all.get(field).map_or("", String::as_str);
             if form.shown.get(field).is_some_and(|shown| shown != now) && text != now {
-                let title = field.title();
-                return Err(Declined::Overtaken(format!(
-                    "`{title}` has been changed to `{now}` since this page was opened"
-                )));
+                let who =
+                    overview.typed.get(field).map_or("someone", |entry| book.people.name_of_author(entry.author()));
+                let what = match overview.typed.get(field).and_then(|entry| entry.line_comment()) {
+                    Some(comment) => format!("changed this comment to `{}`", comment.text),
+                    None if now.is_empty() => format!("taken back `{}`", field.title()),
+                    None => format!("changed `{}` to `{now}`", field.title()),
+                };
+                return Err(Declined::Overtaken {
+                    why: format!("{who} has {what} since this page was opened"),
+                    now: now.into(),
+                });
             }
-            if text != now || matches!(field, Field::Mark(_) | Field::Points) && !text.is_empty() {
+            // The same words may be meant anew: for other code, for other full points, or as the next turn of a talk.
+            if text != now || !text.is_empty() && !matches!(field, Field::Note | Field::Adjustment | Field::Extension) {
                 changes.insert(field.clone(), text.clone());
             }
         }

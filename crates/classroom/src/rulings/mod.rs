@@ -8,7 +8,7 @@ pub(crate) mod recording;
 pub(crate) mod sheets;
 
 use jiff::Timestamp;
-use judge_model::{plain, rounded};
+use judge_model::{LineComment, plain, rounded};
 use judge_problem::{Amount, Due, Later, WrittenTime};
 
 use crate::column::Column;
@@ -26,6 +26,7 @@ pub(crate) enum Value {
     Time(Option<Timestamp>),
     Late(bool),
     Text(String),
+    Comment(LineComment),
 }
 
 /// The error says what is wrong, and what to write.
@@ -70,7 +71,14 @@ pub(crate) fn parse(field: &Field, text: &str, column: &Column) -> Result<Value,
             _ => Err(format!("`{text}` does not say whether it is late. Write yes or no")),
         },
         Field::File => Ok(Value::Text(text.replace('\\', "/"))),
-        Field::Note => Ok(Value::Text(text.into())),
+        Field::Note | Field::Request | Field::Reply => Ok(Value::Text(text.into())),
+        Field::Comment(_) => match serde_json::from_str::<LineComment>(text) {
+            Ok(comment) if comment.points.abs() > full => {
+                Err(format!("a comment has {} points, and the problem has only {full}", comment.points))
+            }
+            Ok(comment) if comment.line > 0 && !comment.text.trim().is_empty() => Ok(Value::Comment(comment)),
+            _ => Err("a comment needs a line, some words and, if it has points, a number such as -1.5".into()),
+        },
     }
 }
 

@@ -3,35 +3,39 @@
 //! Each program is a set of [fingerprints](judge_syntax::Syntax::fingerprints). One weighs more the fewer students have it, and
 //! nothing if the starter code or most of the class does. Two programs' similarity is the weight that they share, over the
 //! geometric mean of their own. The same rare wrong answers raise it. Every attempt is compared, and two students are
-//! listed once.
+//! listed once. The programs of an `earlier` term take part like the class's own, but are not listed with each other.
 
+mod earlier;
 mod fingerprints;
 mod index;
 mod passages;
 mod wrong_answers;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::sync::Arc;
 
 use judge_engine::Engine;
-use judge_grading::Assignment;
 use judge_model::{Blob, Class, ComparedProgram, Error, Grade, Judged, SimilarPair, Submission, UsageError};
 use judge_problem::Problem;
 use judge_syntax::{Fingerprint, Grammar};
 use rayon::prelude::*;
 
+use self::earlier::EarlierProgram;
 pub(crate) use self::fingerprints::prepare;
 use self::fingerprints::{LONGEST_SOURCE, code_of, fingerprints};
 use self::index::Index;
 use self::wrong_answers::WrongAnswers;
+use crate::course::Course;
 
 /// A pair is listed from this similarity on, unless the teacher gives another. They then share more than they do not.
 pub const THRESHOLD: f64 = 0.5;
 
 /// One attempt of one student, or of one team. Each student's stand together, the one that counts first.
 struct Program<'a> {
+    /// A place among the class's students. Those of an earlier term come after them.
     student: usize,
-    attempt: i64,
+    author: &'a str,
+    /// `None` in an earlier term.
+    attempt: Option<i64>,
     counts: bool,
     submission: &'a Submission,
     /// Only for the one that counts.
@@ -61,19 +65,39 @@ fn attempts_of(grade: &Grade) -> impl Iterator<Item = (i64, &Submission)> {
 }
 
 /// Programs in a language without a grammar are left out.
-fn programs<'a>(class: &'a Class, problem: usize, engine: &Engine) -> Vec<Program<'a>> {
+fn programs<'a>(class: &'a Class, earlier: &'a [EarlierProgram], problem: usize, engine: &Engine) -> Vec<Program<'a>> {
+    let of = |student: usize, author: &'a str, submission: &'a Submission| {
+        let grammar = engine.languages.named(&submission.source.as_ref().ok()?.language).ok()?.grammar()?;
+        Some(Program {
+            student,
+            author,
+            attempt: None,
+            counts: true,
+            submission,
+            judged: None,
+            grammar,
+            files: Vec::new(),
+        })
+    };
     let mut programs = Vec::new();
     // The members of a team have one attempt.
     let mut seen = HashSet::new();
-    for (student, grade) in class.students.iter().map(|student| &student.grades[problem]).enumerate() {
+    for (at, student) in class.students.iter().enumerate() {
+        let grade = &student.grades[problem];
         for (attempt, submission) in attempts_of(grade).filter(|(attempt, _)| seen.insert(*attempt)) {
-            let language =
-                submission.source.as_ref().ok().and_then(|source| engine.languages.named(&source.language).ok());
-            let Some(grammar) = language.and_then(|language| language.grammar()) else { continue };
             let counts = grade.attempt == Some(attempt);
             let judged = if counts { grade.judged.as_ref() } else { None };
-            programs.push(Program { student, attempt, counts, submission, judged, grammar, files: Vec::new() });
+            programs.extend(of(at, &student.name, submission).map(|program| Program {
+                attempt: Some(attempt),
+                counts,
+                judged,
+                ..program
+            }));
         }
+    }
+    for (theirs, at) in earlier.chunk_by(|a, b| a.author == b.author).zip(class.students.len()..) {
+        let theirs = theirs.iter().filter(|program| program.problem == problem);
+        programs.extend(theirs.filter_map(|program| of(at, &program.author, &program.submission)));
     }
     programs.par_iter_mut().for_each(|program| {
         for (name, file) in
@@ -82,7 +106,7 @@ fn programs<'a>(class: &'a Class, problem: usize, engine: &Engine) -> Vec<Progra
             match fingerprints(engine, program.grammar, file) {
                 Ok(found) => program.files.push((name.as_str(), found)),
                 Err(why) => {
-                    let owner = &class.students[program.student].name;
+                    let owner = program.author;
                     engine.context.warn(format!("{name}, of {owner}, is not compared with the others: it {why}"));
                 }
             }
@@ -112,10 +136,11 @@ struct Scored {
 impl Comparison<'_> {
     fn are_rivals(&self, (a, b): (usize, usize)) -> bool {
         let has = |holder: usize, other: usize| {
-            let grade = &self.class.students[self.programs[holder].student].grades[self.problem];
-            attempts_of(grade).any(|(attempt, _)| attempt == self.programs[other].attempt)
+            let student = self.class.students.get(self.programs[holder].student);
+            let mut attempts = student.into_iter().flat_map(|student| attempts_of(&student.grades[self.problem]));
+            attempts.any(|(attempt, _)| Some(attempt) == self.programs[other].attempt)
         };
-        !has(a, b) && !has(b, a)
+        self.programs[a].attempt.is_some() && !has(a, b) && !has(b, a)
     }
 
     fn score(&self, (a, b): (usize, usize)) -> Scored {
@@ -155,11 +180,11 @@ impl Comparison<'_> {
         let both = [&self.programs[a], &self.programs[b]];
         let compared = |program: &Program<'_>| ComparedProgram {
             file: program.submission.file.clone(),
-            other_attempt: (!program.counts).then_some(program.attempt),
+            other_attempt: program.attempt.filter(|_| !program.counts),
             starter: passages::starter(program, &self.starter),
             files: program.submission.source.as_ref().map(|source| source.files.clone()).unwrap_or_default(),
         };
-        let [first, second] = both.map(|program| self.class.students[program.student].name.clone());
+        let [first, second] = both.map(|program| program.author.to_owned());
         SimilarPair {
             a: first,
             b: second,
@@ -168,23 +193,25 @@ impl Comparison<'_> {
             same_wrong_answers: self.wrong.shared(a, b).tests,
             passages: passages::shared(both[0], both[1], &self.starter, &|hash| is_of_ring || self.index.counts(hash)),
             shared_by_most: is_of_ring,
+            earlier_term: both[1].attempt.is_none(),
             programs: both.map(compared),
-            student_places: both.map(|program| program.student),
+            student_places: both
+                .iter()
+                .filter(|program| program.attempt.is_some())
+                .map(|program| program.student)
+                .collect(),
             problem_place: self.problem,
         }
     }
 }
 
 /// The pairs of every problem, the most alike first. Those that share only what most of the class has come last.
-pub(crate) fn find(
-    class: &Class,
-    assignments: &[Arc<Assignment>],
-    engine: &Engine,
-    threshold: f64,
-) -> Result<Vec<SimilarPair>, Error> {
+pub(crate) fn find(course: &Course, class: &Class, threshold: f64) -> Result<Vec<SimilarPair>, Error> {
+    let Course { assignments, engine, .. } = course;
+    let earlier = course.earlier_programs()?;
     let mut pairs = Vec::new();
     for (problem, assignment) in assignments.iter().enumerate() {
-        let programs = &programs(class, problem, engine);
+        let programs = &programs(class, &earlier, problem, engine);
         let grammars: BTreeMap<&str, &Grammar> =
             programs.iter().map(|program| (program.grammar.name, program.grammar)).collect();
         let mut starter = HashSet::new();

@@ -2,7 +2,7 @@
 
 use clap::{Args, Subcommand};
 use judge_classroom::identity::{self, find};
-use judge_classroom::{Enrolment, Ledger, Opener, People, Person, Tables};
+use judge_classroom::{Enrolment, Ledger, Opener, People, Person, Role, Tables};
 use judge_model::{Error, printable};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -141,6 +141,8 @@ impl Change {
 
 fn status(person: &Person) -> String {
     match person.enrolment {
+        Enrolment::Enrolled if person.role() == Role::Assistant => "assistant".into(),
+        Enrolment::Enrolled if person.role() == Role::Teacher => "teacher".into(),
         Enrolment::Enrolled => "enrolled".into(),
         Enrolment::Unplaced => "known only from files".into(),
         Enrolment::Removed => "removed".into(),

@@ -41,7 +41,7 @@ pub(crate) struct Grade {
     /// The students, as CSV or xlsx: a plain list, a Canvas gradebook or a Moodle worksheet
     #[arg(long, visible_alias = "worksheet", value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Which of the roster's columns is which, by heading or number: name, given, family, id, group
+    /// Which of the roster's columns is which, by heading or number: name, given, family, id, group, role, section
     #[arg(long, value_name = "ROLE=HEADING,...", requires = "roster")]
     columns: Option<ChosenColumns>,
     /// Who is in which group, as CSV or xlsx with a column called group
@@ -50,10 +50,13 @@ pub(crate) struct Grade {
     /// Points, extensions and excusals that you set yourself [default: overrides.csv in the output folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
+    /// Compare the programs with an earlier term's too: its download, or its course's folder
+    #[arg(long, value_name = "PATH")]
+    earlier: Option<PathBuf>,
     /// The Canvas assignment that the grades are for
     #[arg(long, value_name = "TITLE")]
     assignment: Option<String>,
-    /// Take no roster, groups, overrides or assignment from the last run into this folder
+    /// Take no roster, groups, overrides, earlier term or assignment from the last run into this folder
     #[arg(long)]
     forget: bool,
     /// Every file is this one student's
@@ -120,6 +123,7 @@ impl Grade {
                 columns: self.columns.clone(),
                 groups: self.groups.clone(),
                 overrides: self.overrides.clone(),
+                earlier: self.earlier.clone(),
                 assignment: self.assignment.clone(),
             },
             forget: self.forget,

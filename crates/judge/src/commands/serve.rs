@@ -35,15 +35,21 @@ const JOBS_PER_WORKER: usize = 2;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Serve {
-    /// The students, as CSV or xlsx. Each gets a link, in access.csv
+    /// The students and the staff, as CSV or xlsx. Each gets a link, in access.csv
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Which of the roster's columns is which, by heading or number: name, given, family, id
+    /// Which of the roster's columns is which, by heading or number: name, given, family, id, group, role, section
     #[arg(long, value_name = "ROLE=HEADING,...", requires = "roster")]
     columns: Option<ChosenColumns>,
+    /// Who is in which team, as CSV or xlsx with a column called group
+    #[arg(long, value_name = "FILE", conflicts_with = "open")]
+    groups: Option<PathBuf>,
     /// Points, extensions and excusals in a sheet [default: overrides.csv in the course's folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
+    /// Compare the programs with an earlier term's too: its download, or its course's folder
+    #[arg(long, value_name = "PATH")]
+    earlier: Option<PathBuf>,
     /// The Canvas assignment that the grades are for
     #[arg(long, value_name = "TITLE")]
     assignment: Option<String>,
@@ -117,7 +123,8 @@ impl Serve {
             columns: self.columns.clone(),
             overrides: self.overrides.clone(),
             assignment: self.assignment.clone(),
-            ..ClassSettings::default()
+            groups: self.groups.clone(),
+            earlier: self.earlier.clone(),
         };
         let flags = given_flags();
         let ledger = listening.ledger.clone();
@@ -167,7 +174,12 @@ impl Serve {
         if occasion == Occasion::Demo {
             for problem in &mut problems {
                 problem.feedback = Feedback::Line;
-                problem.policy.attempts = Attempts::Best;
+            }
+        }
+        // On a scoreboard, another try must cost nothing.
+        if self.open || occasion == Occasion::Demo {
+            for problem in &mut problems {
+                problem.policy.attempts.get_or_insert(Attempts::Best);
             }
         }
         Ok(problems)

@@ -17,7 +17,8 @@ use crate::session::Session;
 const EXAMPLES: &str = "\
 Examples:
   judge similar submissions.zip
-  judge similar class/ --starter skeleton.py --show 10";
+  judge similar class/ --starter skeleton.py --show 10
+  judge similar class/ --earlier ../2025/served";
 
 /// What the problem is called where nothing names one.
 const UNNAMED: &str = "(all)";
@@ -34,6 +35,9 @@ pub(crate) struct Similar {
     /// A file or folder of code that every student was given (may be repeated)
     #[arg(long, value_name = "PATH")]
     starter: Vec<PathBuf>,
+    /// Compare the programs with an earlier term's too: its download, or its course's folder
+    #[arg(long, value_name = "PATH")]
+    earlier: Option<PathBuf>,
     /// The students, as for `judge grade`
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
@@ -79,8 +83,12 @@ impl Similar {
             usual: usual.or(Some(UNNAMED.into())),
             load: &load,
         };
-        let settings =
-            ClassSettings { roster: self.roster.clone(), columns: self.columns.clone(), ..ClassSettings::default() };
+        let settings = ClassSettings {
+            roster: self.roster.clone(),
+            columns: self.columns.clone(),
+            earlier: self.earlier.clone(),
+            ..ClassSettings::default()
+        };
         let opening = Opening {
             engine: &engine,
             out: Path::new(""),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::dates::Length;
+use super::dates::{Length, split_period};
 
 /// Points, or a part of a problem's full points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,15 +72,8 @@ impl FromStr for Penalty {
     fn from_str(text: &str) -> Result<Self, String> {
         let lower = text.to_lowercase();
         let read = || {
-            let Some((amount, period)) =
-                [" per ", "/", " a ", " an ", " each "].iter().find_map(|joint| lower.split_once(joint))
-            else {
-                return Some(Self { amount: Amount::deducted_with_unit(&lower)?, period: None });
-            };
-            let each = Length::read(period)
-                .or_else(|| Length::read(&format!("1 {}", period.trim())))
-                .filter(|each| each.usual().as_secs() > 0)?;
-            Some(Self { amount: Amount::deducted_with_unit(amount)?, period: Some((each, period.trim().into())) })
+            let (amount, period) = split_period(&lower)?;
+            Some(Self { amount: Amount::deducted_with_unit(amount)?, period })
         };
         read().ok_or_else(|| {
             format!("`{text}` is not a penalty. Write it as \"10% per day\", \"2 points per hour\" or \"50%\". `late_cap` and `cutoff` limit it")

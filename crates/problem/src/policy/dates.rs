@@ -220,6 +220,16 @@ impl FromStr for Length {
     }
 }
 
+/// The two parts of `10% per day`, with the period's name. `None` if there is a period, and it is no length of time.
+pub(super) fn split_period(text: &str) -> Option<(&str, Option<(Length, String)>)> {
+    let Some((start, period)) = [" per ", "/", " a ", " an ", " each "].iter().find_map(|joint| text.split_once(joint))
+    else {
+        return Some((text, None));
+    };
+    let each = Length::read(period).or_else(|| Length::read(&format!("1 {}", period.trim())));
+    Some((start, Some((each.filter(|each| each.usual().as_secs() > 0)?, period.trim().into()))))
+}
+
 /// A time after the deadline: how long after, or when.
 #[derive(Clone, Debug)]
 pub enum Later {

@@ -1,7 +1,7 @@
 //! A deadline, and what it costs to miss it.
 
 use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use jiff::{SignedDuration, Span, Timestamp, ZonedDateTime};
 
 use super::amounts::{Amount, Penalty};
 use super::dates::{Later, Length, WrittenTime, spoken};
@@ -52,6 +52,11 @@ impl Due {
         }
     }
 
+    /// The first moment that misses it.
+    fn end(&self) -> Timestamp {
+        self.time().checked_add(self.slack + SignedDuration::from_secs(1)).unwrap_or(Timestamp::MAX)
+    }
+
     fn is_missed_by(&self, time: Timestamp) -> bool {
         time.as_second() - self.time().as_second() > self.slack.as_secs()
     }
@@ -86,6 +91,29 @@ pub struct Arrival {
     /// The teacher's word on that, which outweighs the rest.
     pub is_ruled_late: Option<bool>,
     pub extension: Extension,
+    /// How many of the student's late days are spent on it. Each puts off the penalty by a day.
+    pub late_days: u16,
+}
+
+/// The `late_days` key.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LateDays {
+    /// What each student has for the term.
+    pub bank: Option<u16>,
+    /// What they may spend on this problem. Without a bank, they have that many for it alone.
+    pub most: Option<u16>,
+}
+
+impl LateDays {
+    /// How many may be spent on the problem, after this many have gone on others.
+    pub fn available(self, spent: u16) -> u16 {
+        let left = self.bank.map(|bank| bank.saturating_sub(spent));
+        left.into_iter().chain(self.most).min().unwrap_or(0)
+    }
+}
+
+fn one_day() -> Length {
+    Length(Span::new().days(1))
 }
 
 /// What late work loses, with the reason.
@@ -106,6 +134,7 @@ pub struct LatePolicy {
     pub penalty: Option<Penalty>,
     pub cap: Option<Amount>,
     pub cutoff: Option<Later>,
+    pub days: LateDays,
 }
 
 impl LatePolicy {
@@ -116,7 +145,7 @@ impl LatePolicy {
     }
 
     /// The later of the class's deadline and the student's own.
-    fn due<'a>(&'a self, arrival: &'a Arrival) -> Option<&'a Due> {
+    pub fn due<'a>(&'a self, arrival: &'a Arrival) -> Option<&'a Due> {
         let deadline = self.deadline.as_ref()?;
         Some(match &arrival.extension {
             Extension::Until(extended) => deadline.max(extended),
@@ -125,7 +154,7 @@ impl LatePolicy {
     }
 
     /// The last moment for work that is due then. One that is a length moves with an extension.
-    pub(crate) fn cutoff_after(&self, due: &Due) -> Option<Result<Due, String>> {
+    pub fn cutoff_after(&self, due: &Due) -> Option<Result<Due, String>> {
         Some(match self.cutoff.as_ref()? {
             Later::By(length) => Ok(due.after(*length, 1)),
             Later::At(time) => Due::written(time, due.zone()),
@@ -136,16 +165,64 @@ impl LatePolicy {
         self.cutoff.is_some()
     }
 
+    /// The first moment at which work that is due then is late, whatever its grace and its late days; or some time after
+    /// the deadline, if that is later still.
+    pub(crate) fn end_of_time(&self, due: &Due, at_least: Length) -> Timestamp {
+        let on_late_days = due.after(one_day(), self.days.available(0).into());
+        on_late_days.after(self.grace, 1).max(due.after(at_least, 1)).end()
+    }
+
+    /// When late days no longer let anyone hand in. `None` where none can be spent.
+    pub fn end_of_late_days(&self) -> Option<Timestamp> {
+        let deadline = self.deadline.as_ref().filter(|_| self.days.available(0) > 0)?;
+        Some(self.end_of_time(deadline, Length::default()))
+    }
+
+    /// When a student with this deadline can no longer hand in. `None` if it is no later than the class's.
+    pub fn end_of_extension(&self, extended: &Due) -> Option<Timestamp> {
+        self.deadline.as_ref().filter(|deadline| extended > *deadline)?;
+        let cutoff = self.cutoff_after(extended).and_then(Result::ok).map(|cutoff| cutoff.end());
+        Some(self.end_of_time(extended, Length::default())).max(cutoff)
+    }
+
+    /// How many of some late days are spent on it: as many as it needs, and none that would save nothing. `None` if that
+    /// depends on a time that is not known.
+    pub fn days_to_spend(&self, arrival: &Arrival, available: u16, full: f64) -> Option<u16> {
+        let arrival = Arrival { late_days: 0, ..arrival.clone() };
+        if available == 0 || self.deadline.is_none() || self.is_late(&arrival) == Some(false) {
+            return Some(0);
+        }
+        let (time, due) = arrival.time.zip(self.due(&arrival)).filter(|(time, due)| due.is_missed_by(*time))?;
+        let spending = |late_days: u16| Arrival { late_days, ..arrival.clone() };
+        let needed = due.periods_until(time, one_day()).min(available.into()) as u16;
+        if let Some(enough) = (1..=needed).find(|days| self.is_late(&spending(*days)) == Some(false)) {
+            return Some(enough);
+        }
+        let loss = |days: u16| match self.cost(&spending(days), full) {
+            Some(Cost::Points(points, _)) => points.min(full),
+            _ => full,
+        };
+        Some(if loss(needed) < loss(0) { needed } else { 0 })
+    }
+
+    fn is_cut_off(&self, time: Timestamp, due: &Due) -> bool {
+        self.cutoff_after(due).and_then(Result::ok).is_some_and(|cutoff| cutoff.is_missed_by(time))
+    }
+
     /// `None` if nothing says.
     pub fn is_late(&self, arrival: &Arrival) -> Option<bool> {
-        if arrival.is_ruled_late.is_some() {
+        if arrival.is_ruled_late.is_some() && arrival.late_days == 0 {
             return arrival.is_ruled_late;
         }
         let Some(due) = self.due(arrival) else {
             let is_marked = arrival.is_marked_late == Some(true);
             return (!is_marked || matches!(arrival.extension, Extension::None)).then_some(is_marked);
         };
-        let is_past = |time: Timestamp| due.is_missed_by(time) && due.after(self.grace, 1).is_missed_by(time);
+        let is_past = |time: Timestamp| {
+            let misses = |due: &Due| due.is_missed_by(time) && due.after(self.grace, 1).is_missed_by(time);
+            // Late days do not move the cut-off.
+            misses(due) && (misses(&due.after(one_day(), arrival.late_days.into())) || self.is_cut_off(time, due))
+        };
         match arrival.time {
             Some(time) => Some(is_past(time)),
             // On time by the platform's deadline is on time, since the later of two deadlines wins. Late by it says nothing.
@@ -182,12 +259,16 @@ impl LatePolicy {
                 spoken(time.to_zoned_datetime(due.zone().clone()).datetime().duration_since(due.at.datetime()).abs())
             )
         });
-        let is_cut_off = |(time, due): (Timestamp, &Due)| Some(self.cutoff_after(due)?.ok()?.is_missed_by(time));
-        if known.and_then(is_cut_off) == Some(true) {
+        if known.is_some_and(|(time, due)| self.is_cut_off(time, due)) {
             return Some(Cost::Everything(words + ", which is after the cut-off"));
         }
         let Penalty { amount, period } = self.penalty.as_ref()?;
-        let begun = known.zip(period.as_ref()).map_or(1, |((time, due), (each, _))| due.periods_until(time, *each));
+        let begun = known.zip(period.as_ref()).map_or(1, |((time, due), (each, _))| {
+            due.after(one_day(), arrival.late_days.into()).periods_until(time, *each)
+        });
+        if arrival.late_days > 0 {
+            words += &format!(", less {}", judge_model::count(usize::from(arrival.late_days), "late day"));
+        }
         words +=
             &period.as_ref().map_or(format!(", which costs {amount}"), |(_, name)| format!(", at {amount} per {name}"));
         let cost = begun as f64 * amount.of(full);
@@ -244,6 +325,24 @@ mod tests {
         let extended = autumn.deadline.as_ref().unwrap().extended(&"1 day".parse().unwrap()).unwrap();
         let arrival = Arrival { extension: Extension::Until(extended), ..at("2026-11-01 19:30") };
         assert_eq!(lost(&autumn, &arrival), Some(0.0));
+    }
+
+    #[test]
+    fn late_days_are_spent_before_the_penalty_and_never_for_nothing() {
+        let spend = |policy: &LatePolicy, time: &str| {
+            let arrival = at(&format!("2026-02-{time}"));
+            let late_days = policy.days_to_spend(&arrival, 2, 100.0).unwrap();
+            (late_days, lost(policy, &Arrival { late_days, ..arrival }).unwrap())
+        };
+        let policy = LatePolicy { cutoff: Some("4 days".parse().unwrap()), ..daily("2026-02-06 23:59") };
+        let times = ["06 23:59:59", "07 00:00", "08 23:59:59", "09 00:00", "11 00:00"];
+        assert_eq!(times.map(|time| spend(&policy, time)), [(0, 0.0), (1, 0.0), (2, 0.0), (2, 10.0), (0, 100.0)]);
+        let flat = LatePolicy { penalty: Some("50%".parse().unwrap()), grace: "1h".parse().unwrap(), ..policy.clone() };
+        assert_eq!(["08 00:30", "09 12:00"].map(|time| spend(&flat, time)), [(1, 0.0), (0, 50.0)]);
+        let short = LatePolicy { cutoff: Some("1 day".parse().unwrap()), ..policy.clone() };
+        assert_eq!(spend(&short, "08 12:00"), (0, 100.0));
+        let marked = Arrival { is_marked_late: Some(true), ..Arrival::default() };
+        assert_eq!([2, 0].map(|days| policy.days_to_spend(&marked, days, 100.0)), [None, Some(0)]);
     }
 
     #[test]

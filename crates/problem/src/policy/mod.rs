@@ -2,6 +2,7 @@
 //!
 //! Each key may stand at the top of `judge.toml`, for the course, and in a problem's table, which wins.
 
+mod access;
 mod amounts;
 mod dates;
 mod lateness;
@@ -10,14 +11,17 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use judge_model::{CodeCheck, plain};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
+pub(crate) use self::access::WrittenReveal;
+pub use self::access::{AttemptCap, Reveal};
 pub use self::amounts::{Amount, Penalty};
 pub use self::dates::{Later, Length, WrittenTime, settle_date_order};
-pub use self::lateness::{Arrival, Cost, Due, Extension, LatePolicy};
+pub use self::lateness::{Arrival, Cost, Due, Extension, LateDays, LatePolicy};
 use crate::scoring::some_points;
 
 /// A file that a style command names travels with each job.
@@ -36,13 +40,24 @@ pub enum Attempts {
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
     pub late: LatePolicy,
-    pub attempts: Attempts,
+    /// `None` unless `judge.toml` says. [`Self::counting`] has the default.
+    pub attempts: Option<Attempts>,
+    pub opens: Option<Timestamp>,
+    pub max_attempts: Option<AttemptCap>,
+    pub reveal: Option<Reveal>,
+    /// Whether the members of a roster's team hand in one by one all the same.
+    pub is_individual: bool,
     /// Each with its points.
     pub checks: Vec<(CodeCheck, f64)>,
     pub rubric: Vec<(String, f64)>,
 }
 
 impl Policy {
+    /// Which of a student's attempts counts.
+    pub fn counting(&self) -> Attempts {
+        self.attempts.unwrap_or_default()
+    }
+
     /// What the checks and the rubric add to the tests' points.
     pub fn points(&self) -> f64 {
         self.checks.iter().map(|(_, points)| points).chain(self.rubric.iter().map(|(_, points)| points)).sum()
@@ -119,15 +134,35 @@ macro_rules! with_policy {
             late: Option<crate::policy::Parsed<crate::Penalty>>,
             late_cap: Option<crate::policy::Parsed<crate::policy::Cap>>,
             cutoff: Option<crate::policy::Parsed<crate::Later>>,
+            late_days: Option<u16>,
             attempts: Option<crate::Attempts>,
+            max_attempts: Option<crate::policy::Parsed<crate::AttemptCap>>,
+            opens: Option<crate::policy::Parsed<crate::WrittenTime>>,
+            reveal: Option<crate::policy::Parsed<crate::policy::WrittenReveal>>,
+            teams: Option<bool>,
             checks: Option<crate::policy::Checks>,
             rubric: Option<BTreeMap<String, crate::policy::Points>>,
         }
 
         impl $name {
             pub(crate) fn policy(&self) -> crate::policy::PolicySettings {
-                let Self { timezone, deadline, grace, late, late_cap, cutoff, attempts, checks, rubric, .. } = self.clone();
-                crate::policy::PolicySettings { timezone, deadline, grace, late, late_cap, cutoff, attempts, checks, rubric }
+                let table = self.clone();
+                crate::policy::PolicySettings {
+                    timezone: table.timezone,
+                    deadline: table.deadline,
+                    grace: table.grace,
+                    late: table.late,
+                    late_cap: table.late_cap,
+                    cutoff: table.cutoff,
+                    late_days: table.late_days,
+                    attempts: table.attempts,
+                    max_attempts: table.max_attempts,
+                    opens: table.opens,
+                    reveal: table.reveal,
+                    teams: table.teams,
+                    checks: table.checks,
+                    rubric: table.rubric,
+                }
             }
         }
     };
@@ -141,7 +176,12 @@ pub(crate) struct PolicySettings {
     pub(crate) late: Option<Parsed<Penalty>>,
     pub(crate) late_cap: Option<Parsed<Cap>>,
     pub(crate) cutoff: Option<Parsed<Later>>,
+    pub(crate) late_days: Option<u16>,
     pub(crate) attempts: Option<Attempts>,
+    pub(crate) max_attempts: Option<Parsed<AttemptCap>>,
+    pub(crate) opens: Option<Parsed<WrittenTime>>,
+    pub(crate) reveal: Option<Parsed<WrittenReveal>>,
+    pub(crate) teams: Option<bool>,
     pub(crate) checks: Option<Checks>,
     pub(crate) rubric: Option<BTreeMap<String, Points>>,
 }
@@ -151,14 +191,17 @@ impl PolicySettings {
     /// names the problem's table.
     pub(crate) fn over(self, course: Self, find: &dyn Fn(&str) -> Option<PathBuf>) -> Result<Policy, String> {
         let usual = self.timezone.or(course.timezone).map(|zone| zone.0.0);
-        let in_zone = |Parsed(time): Parsed<WrittenTime>| {
-            let zone = usual.or_else(|| time.zone.clone()).ok_or(
-                "the `deadline` has no time zone. Write it as \"2026-03-06 23:59 Asia/Seoul\", or set `timezone`",
-            )?;
-            Due::written(&time, &zone)
+        let deadline = self.deadline.or(course.deadline).map(|Parsed(time)| time);
+        let usual = usual.or_else(|| deadline.as_ref()?.zone.clone());
+        let in_zone = |key: &str, time: &WrittenTime| {
+            let zone = usual.clone().or_else(|| time.zone.clone()).ok_or_else(|| {
+                format!("the `{key}` has no time zone. Write it as \"2026-03-06 23:59 Asia/Seoul\", or set `timezone`")
+            })?;
+            Due::written(time, &zone)
         };
         let late = LatePolicy {
-            deadline: self.deadline.or(course.deadline).map(in_zone).transpose()?,
+            deadline: deadline.map(|time| in_zone("deadline", &time)).transpose()?,
+            days: LateDays { bank: course.late_days, most: self.late_days },
             grace: self.grace.or(course.grace).map(|length| length.0).unwrap_or_default(),
             penalty: self.late.or(course.late).map(|penalty| penalty.0),
             cap: self.late_cap.or(course.late_cap).map(|cap| cap.0.0),
@@ -168,6 +211,19 @@ impl PolicySettings {
         if cutoff.zip(late.deadline.as_ref()).is_some_and(|(cutoff, deadline)| cutoff.time() < deadline.time()) {
             return Err("the `cutoff` is before the `deadline`. Move one of them".into());
         }
+        let opens = self.opens.or(course.opens).map(|Parsed(time)| in_zone("opens", &time)).transpose()?;
+        if opens.as_ref().zip(late.deadline.as_ref()).is_some_and(|(opens, deadline)| opens >= deadline) {
+            return Err("`opens` is not before the `deadline`. Move one of them".into());
+        }
+        let reveal = match self.reveal.or(course.reveal).map(|reveal| reveal.0) {
+            None => None,
+            Some(WrittenReveal::Never) => Some(Reveal::Never),
+            Some(WrittenReveal::Later(Later::At(time))) => Some(Reveal::At(in_zone("reveal", &time)?.time())),
+            Some(WrittenReveal::Later(Later::By(length))) => {
+                let lack = "`reveal` goes by the `deadline`, and there is none. Give one, or give `reveal` a date";
+                Some(Reveal::At(late.end_of_time(late.deadline.as_ref().ok_or(lack)?, length)))
+            }
+        };
         let Checks { sanitizers, warnings, style } = self.checks.or(course.checks).unwrap_or_default();
         let style =
             style.map(|style| Ok::<_, String>((style_check(&style.command, find)?, Some(style.points)))).transpose()?;
@@ -184,7 +240,11 @@ impl PolicySettings {
         }
         Ok(Policy {
             late,
-            attempts: self.attempts.or(course.attempts).unwrap_or_default(),
+            attempts: self.attempts.or(course.attempts),
+            opens: opens.map(|opens| opens.time()),
+            max_attempts: self.max_attempts.or(course.max_attempts).map(|cap| cap.0),
+            reveal,
+            is_individual: self.teams.or(course.teams) == Some(false),
             checks: checks.filter_map(|(check, points)| Some((check, points?.0?))).collect(),
             rubric: rubric.into_iter().filter_map(|(name, points)| Some((name, points.0?))).collect(),
         })

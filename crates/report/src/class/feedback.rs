@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use judge_model::{ProblemView, Step, StepKind, StudentView, SubmissionView, Verdict, count};
+use judge_model::{Disclosure, LineComment, ProblemView, Step, StepKind, StudentView, SubmissionView, Verdict, count};
 
 use crate::failure::terminal::{self, Arrangement};
 use crate::failure::{Diagnosis, Failure};
@@ -12,6 +12,7 @@ use crate::submission::groups;
 /// A longer detail would push its row of the table past a mail's width, and goes below the table.
 const LONGEST_DETAIL: usize = 70;
 const EXCUSED: &str = "excused";
+const WITHHELD: &str = "marks are not shown yet";
 
 fn out_of(points: Option<f64>, most: f64) -> String {
     match points {
@@ -22,8 +23,12 @@ fn out_of(points: Option<f64>, most: f64) -> String {
 
 /// For all of a student's problems.
 pub fn feedback(view: &StudentView) -> String {
-    let is_excused = view.problems.iter().all(|problem| problem.excused);
-    let total = if is_excused { EXCUSED.into() } else { out_of(view.points, view.max_points) };
+    let total = match &view.problems[..] {
+        [] => "no problem has opened yet".into(),
+        all if all.iter().all(|problem| problem.excused) => EXCUSED.into(),
+        all if all.iter().any(|problem| problem.has_withheld_marks) => WITHHELD.into(),
+        _ => out_of(view.points, view.max_points),
+    };
     let mut text = format!("{}: {total}\n", inline(&view.name));
     for problem in &view.problems {
         text += &format!("\n{}", account(problem));
@@ -36,7 +41,12 @@ pub(super) fn account(problem: &ProblemView) -> String {
     let title = problem.title.as_ref().filter(|title| **title != problem.name);
     let title = title.map_or_else(|| problem.name.clone(), |title| format!("{title} ({})", problem.name));
     let late = if problem.late { ", late" } else { "" };
-    let points = if problem.excused { EXCUSED.into() } else { out_of(problem.points, problem.max_points) };
+    let points = match &problem.disclosure {
+        _ if problem.excused => EXCUSED.into(),
+        Disclosure::Withheld(Some(time)) if problem.has_withheld_marks => format!("marks are shown from {time}"),
+        _ if problem.has_withheld_marks => WITHHELD.into(),
+        _ => out_of(problem.points, problem.max_points),
+    };
     let mut text = format!("== {}: {points}{late}\n\n", inline(&title));
     text += &paragraph("Next:", &next_step(problem), 0);
     if problem.set_by_teacher {
@@ -45,6 +55,10 @@ pub(super) fn account(problem: &ProblemView) -> String {
     if !problem.comment.is_empty() {
         text += &format!("\nFrom your teacher:\n{}", block(&problem.comment, 4));
     }
+    if !problem.line_comments.is_empty() {
+        text += "\nOn your code:\n";
+        text.extend(problem.line_comments.iter().map(line_comment));
+    }
     if let Some(view) = &problem.submission {
         text += &format!("\n{}", submission(view));
     }
@@ -52,6 +66,11 @@ pub(super) fn account(problem: &ProblemView) -> String {
         text += &trace(&problem.trace);
     }
     anstream::adapter::strip_str(&text).to_string()
+}
+
+fn line_comment(LineComment { file, line, text, points }: &LineComment) -> String {
+    let points = if *points == 0.0 { String::new() } else { format!(" ({points:+})") };
+    format!("  {}:{line}{points}\n{}", inline(file), block(text, 4))
 }
 
 fn next_step_without_program(problem: &ProblemView) -> &'static str {
@@ -83,7 +102,10 @@ pub fn next_step(problem: &ProblemView) -> String {
         }),
         (_, _, Some(test)) if view.has_unit_tests => format!("mend what the test {} finds, below.", inline(&test.name)),
         (_, _, Some(sample)) => {
-            format!("run your program on the sample {}, which it fails.{place}", inline(&sample.name))
+            let noun = if view.shows_all_tests { "test" } else { "sample" };
+            let name = inline(&sample.name);
+            let named = if name.to_lowercase().starts_with(noun) { name } else { format!("the {noun} {name}") };
+            format!("run your program on {named}, which it fails.{place}")
         }
         (_, Some(found), _) => {
             format!("run your program on the input below, which it fails ({}).{place}", found.verdict.meaning())
@@ -123,7 +145,7 @@ fn submission(view: &SubmissionView) -> String {
     let verdicts = view.samples.iter().map(|test| test.verdict);
     if view.has_unit_tests {
         // Each says something of its own, and no input stands for it.
-        text += &tally("visible test", verdicts);
+        text += &tally(if view.shows_all_tests { "test" } else { "visible test" }, verdicts);
         text.extend(failed.map(|test| {
             format!(
                 "  {}  {}\n{}",
@@ -134,7 +156,7 @@ fn submission(view: &SubmissionView) -> String {
         }));
     } else {
         let failed: Vec<Vec<String>> = failed.map(|test| vec![test.verdict.to_string(), inline(&test.name)]).collect();
-        text += &(tally("sample", verdicts) + &table(&failed, 2, &[]));
+        text += &(tally(if view.shows_all_tests { "test" } else { "sample" }, verdicts) + &table(&failed, 2, &[]));
     }
     format!(
         "{text}{}Limits: {}.\n{}",

@@ -4,7 +4,7 @@
 //! as markup. Each submission's details are a block of their own, parsed when they are opened.
 
 use judge_model::{
-    Class, ClassProblem, ComparedProgram, Grade, Judged, ShownTest, SimilarPair, Student, TestResult, Verdict,
+    Class, ClassProblem, ComparedProgram, Grade, Judged, ShownTest, SimilarPair, Step, Student, TestResult, Verdict,
 };
 use serde_json::{Value, json};
 
@@ -57,19 +57,20 @@ fn source_file((name, blob): &(String, judge_model::Blob)) -> Value {
 
 /// The sources of an attempt that counts are among its student's details already.
 fn pair(pair: &SimilarPair) -> Value {
-    let program = |program: &ComparedProgram| {
-        let counts = program.other_attempt.is_none();
-        let sources = if counts { Value::Null } else { program.files.iter().map(source_file).collect() };
+    let program = |(at, program): (usize, &ComparedProgram)| {
+        let is_elsewhere = program.other_attempt.is_none() && at < pair.student_places.len();
+        let sources = if is_elsewhere { Value::Null } else { program.files.iter().map(source_file).collect() };
         json!({ "attempt": program.other_attempt, "sources": sources, "starter": program.starter })
     };
     json!({
         "students": pair.student_places,
+        "earlier": pair.earlier_term.then_some(&pair.b),
         "problem": pair.problem_place,
         "similarity": pair.similarity,
         "tests": pair.same_wrong_answers,
         "passages": pair.passages,
         "common": pair.shared_by_most,
-        "programs": pair.programs.each_ref().map(program),
+        "programs": Value::from_iter(pair.programs.iter().enumerate().map(program)),
     })
 }
 
@@ -112,14 +113,22 @@ fn details(grade: &Grade, problem: &ClassProblem) -> Value {
     })
 }
 
+/// While a grade is empty, its settled steps tell.
+fn has_lost_marks(grade: &Grade, problem: &ClassProblem) -> bool {
+    let is_short = |step: &Step| step.points.is_some_and(|points| points < step.max_points.unwrap_or(0.0));
+    let so_far = || !grade.excused && grade.trace(problem).iter().any(is_short);
+    grade.points().map_or_else(so_far, |points| points < problem.max_points)
+}
+
 /// A row of the table of students.
 fn student(class: &Class, student: &Student) -> Value {
-    let cell = |grade: &Grade| {
+    let cell = |(grade, problem): (&Grade, &ClassProblem)| {
         json!({
             "verdict": grade.verdict(),
             "points": grade.points(),
             "status": grade.status(),
             "late": grade.late,
+            "lost": has_lost_marks(grade, problem),
             "note": grade.remarks(),
             "broken": grade.broken_by().is_some(),
         })
@@ -130,7 +139,7 @@ fn student(class: &Class, student: &Student) -> Value {
         "stranger": student.stranger,
         "total": student.total(),
         "most": class.max_points_of(student),
-        "grades": Value::from_iter(student.grades.iter().map(cell)),
+        "grades": Value::from_iter(student.grades.iter().zip(&class.problems).map(cell)),
     })
 }
 

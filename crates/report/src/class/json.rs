@@ -1,8 +1,8 @@
 //! A class as `--json` prints it, and as `grades.json` holds it.
 
 use judge_model::{
-    Class, ClassProblem, Effort, Fix, Grade, Hint, Judged, RosterColumns, SimilarPair, Skipped, Status, Step, Student,
-    Submission, Suspect, Verdict,
+    Class, ClassProblem, Effort, Fix, Grade, Hint, Judged, LineComment, RosterColumns, SimilarPair, Skipped, Status,
+    Step, Student, Submission, Suspect, Verdict,
 };
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
@@ -52,8 +52,14 @@ struct ClassSubmission<'a> {
     judging: Judging<'a>,
     /// The other files of the program.
     helpers: &'a [String],
-    /// Whether it was handed in late.
+    /// Whether it was handed in late, and late days do not make up for that.
     late: bool,
+    /// How many of the student's late days it takes. Absent if none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    late_days: Option<u16>,
+    /// The markers' comments on its lines. Absent if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comments: Option<&'a [LineComment]>,
     /// When it was handed in, in RFC 3339, if that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     submitted: Option<&'a str>,
@@ -217,6 +223,8 @@ impl<'a> ClassSubmission<'a> {
             judging: Judging::of(student, problem, grade, submission),
             helpers: &submission.helpers,
             late: grade.late,
+            late_days: Some(grade.late_days).filter(|days| *days > 0),
+            comments: Some(&grade.line_comments[..]).filter(|comments| !comments.is_empty()),
             submitted: grade.submitted.as_deref(),
             trace: Some(grade.trace(problem)),
             status: Some(grade.status()),

@@ -55,12 +55,23 @@ fn describe(class: &Class, problem: usize, mistake: &Mistake<'_>, students: &[us
     })
 }
 
+/// All that its tests show of a program, and the size of its counterexample.
+type Conduct<'a> = (usize, Vec<(Verdict, &'a str)>, &'a str);
+
+fn conduct(problem: usize, grade: &Grade) -> Option<Conduct<'_>> {
+    let tests = grade.judged.as_ref()?.tests.iter().map(|test| (test.verdict, repeatable_detail(test)));
+    Some((problem, tests.collect(), &grade.counterexample.as_ref()?.size))
+}
+
 /// The most widely shared first. Each has its students, its smallest input or test, and one student's suspect line.
 pub(super) fn mistakes(class: &Class) -> Vec<Value> {
     let mut groups: BTreeMap<(usize, Mistake<'_>), Vec<usize>> = BTreeMap::new();
+    // A mistake may have several smallest inputs, and which of them a search ends on is chance.
+    let mut first_with: BTreeMap<Conduct<'_>, &Grade> = BTreeMap::new();
     for (at, student) in class.students.iter().enumerate() {
         for (problem, grade) in student.grades.iter().enumerate() {
-            if let Some(mistake) = Mistake::of(grade, &class.problems[problem]) {
+            let like = conduct(problem, grade).map_or(grade, |conduct| *first_with.entry(conduct).or_insert(grade));
+            if let Some(mistake) = Mistake::of(like, &class.problems[problem]) {
                 groups.entry((problem, mistake)).or_default().push(at);
             }
         }

@@ -21,6 +21,9 @@ fn remarks(pair: &SimilarPair) -> String {
     for program in pair.programs.iter().filter(|program| program.other_attempt.is_some()) {
         remarks.push(format!("{} is an attempt that does not count", program.file));
     }
+    if pair.earlier_term {
+        remarks.push(format!("{} is of the earlier term", pair.b));
+    }
     if pair.shared_by_most {
         remarks.push("most of the class has this. If you gave it out, name it as `starter`".into());
     }

@@ -134,9 +134,9 @@ impl Failure {
     }
 
     /// For a test that is not the first with its verdict. Of that, only the reason and the start of the output are kept.
-    pub(crate) fn in_brief(test: &TestResult) -> Self {
+    pub fn in_brief(test: &TestResult) -> Self {
         let failure = Self::of(test);
-        if test.output.is_empty() {
+        if test.output.is_empty() || test.input.is_some() {
             return failure;
         }
         let lines = test.output.lines().map(String::from).collect();

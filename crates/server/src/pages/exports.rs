@@ -14,7 +14,6 @@ use zip::write::SimpleFileOptions;
 
 use crate::Server;
 use crate::refusal::Refusal;
-use crate::visitor::Teacher;
 
 pub(super) const EVERYTHING: &str = "graded.zip";
 /// The report's script and style are part of it.
@@ -52,15 +51,11 @@ pub(super) fn zip_of(fill: impl FnOnce(&mut WriteFile<'_>) -> Result<(), Error>)
     Ok(zip.finish().map_err(failed)?.into_inner())
 }
 
-pub(crate) async fn report(State(server): State<Arc<Server>>, _: Teacher) -> Result<Response, Refusal> {
+pub(crate) async fn report(State(server): State<Arc<Server>>) -> Result<Response, Refusal> {
     Ok(([(header::CONTENT_SECURITY_POLICY, REPORT_POLICY)], Html(one_file(&server, "report.html")?)).into_response())
 }
 
-pub(crate) async fn download(
-    State(server): State<Arc<Server>>,
-    _: Teacher,
-    Path(name): Path<String>,
-) -> Result<Response, Refusal> {
+pub(crate) async fn download(State(server): State<Arc<Server>>, Path(name): Path<String>) -> Result<Response, Refusal> {
     if name != EVERYTHING {
         return Ok(attachment(&name, one_file(&server, &name)?));
     }

@@ -3,23 +3,36 @@
 //! What a student sees of a result comes from a [`judge_model::ProblemView`], and from nothing richer.
 
 pub(crate) mod attempt;
+mod changes;
 pub(crate) mod class;
 pub(crate) mod entrance;
 pub(crate) mod exports;
 mod failure;
+mod glance;
 mod history;
+mod listing;
+pub(crate) mod marking;
+pub(crate) mod opened;
 pub(crate) mod people;
 pub(crate) mod problem;
+mod results;
+pub(crate) mod rulings;
 pub(crate) mod scoreboard;
+pub(crate) mod sending;
 pub(crate) mod student;
 
+use std::sync::LazyLock;
+
 use askama::Template;
+use askama::filters::{Safe, escape};
 use axum::http::StatusCode;
 use axum::response::Html;
+use judge_classroom::{PersonId, Role};
+use regex::Regex;
 
 use crate::Server;
 use crate::refusal::Refusal;
-use crate::visitor::Visitor;
+use crate::visitor::{Staff, Visitor};
 
 type Page = Result<Html<String>, Refusal>;
 
@@ -29,8 +42,13 @@ struct Frame {
     course: String,
     /// `None` for someone who is not signed in.
     who: Option<String>,
+    /// Their number in the ledger.
+    id: PersonId,
+    is_staff: bool,
     is_teacher: bool,
-    has_scoreboard: bool,
+    is_open: bool,
+    /// Tells what this server keeps in a browser from another's.
+    instance: String,
 }
 
 impl Frame {
@@ -38,11 +56,22 @@ impl Frame {
         let who = match visitor {
             Visitor::Stranger => None,
             Visitor::Student(person) => Some(person.name.clone()),
-            Visitor::Teacher => Some("Teacher".into()),
+            Visitor::Staff(staff) => Some(staff.name.clone()),
         };
-        let course = server.options.title.clone();
-        let is_teacher = matches!(visitor, Visitor::Teacher);
-        Self { title: title.into(), course, who, is_teacher, has_scoreboard: server.options.is_open }
+        Self {
+            title: title.into(),
+            course: server.options.title.clone(),
+            who,
+            id: visitor.id().unwrap_or_default(),
+            is_staff: visitor.is_staff(),
+            is_teacher: visitor.role() == Some(Role::Teacher),
+            is_open: server.options.is_open,
+            instance: server.instance.clone(),
+        }
+    }
+
+    fn of_staff(server: &Server, staff: &Staff, title: &str) -> Self {
+        Self::new(server, &Visitor::Staff(staff.clone()), title)
     }
 }
 
@@ -55,9 +84,14 @@ fn amount(points: Option<f64>) -> String {
     points.map_or("–".into(), |points| points.to_string())
 }
 
-/// An RFC 3339 time, for a browser that runs no script. One that does shows it in its own zone.
-fn readable(time: &str) -> String {
-    time.replace('T', " ")
+/// The judge's own words as markup, in which each RFC 3339 time is one that the page's script puts in the reader's zone.
+fn timed(text: &str) -> Safe<String> {
+    static TIME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"([0-9]{4}-[0-9]{2}-[0-9]{2})T([0-9:]{8})(?:\.[0-9]+)?(Z|[+-][0-9]{2}:[0-9]{2})")
+            .expect("a fixed pattern")
+    });
+    let Ok(escaped) = escape(text, askama::filters::Html);
+    Safe(TIME.replace_all(&escaped.to_string(), r#"<time datetime="${1}T$2$3">$1 $2$3</time>"#).into())
 }
 
 #[derive(Template)]
@@ -76,7 +110,7 @@ pub(crate) fn message(server: &Server, visitor: &Visitor, status: StatusCode, me
     Html(Message { frame: Frame::new(server, visitor, title), message }.render().unwrap_or_default())
 }
 
-/// A link that is shown once.
+/// A link, for its owner or for the teacher to pass on.
 #[derive(Template)]
 #[template(path = "link.html")]
 struct NewLink {

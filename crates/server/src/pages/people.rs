@@ -4,50 +4,79 @@ use std::sync::Arc;
 
 use axum::Form;
 use axum::extract::{Path, State};
-use axum::response::Redirect;
+use axum::response::{IntoResponse, Redirect, Response};
 use judge_classroom::{Person, PersonId, Tables, identity};
 use judge_model::Error;
 use serde::Deserialize;
 
-use super::entrance::Name;
 use super::{Frame, NewLink, Page, page};
 use crate::Server;
+use crate::access::Offer;
 use crate::refusal::Refusal;
-use crate::visitor::{Teacher, Visitor};
+use crate::visitor::{Staff, Visitor};
 
-fn present(tables: &Tables<'_>, id: PersonId) -> Result<Person, Refusal> {
-    tables.person(id)?.filter(Person::is_present).ok_or_else(Refusal::not_found)
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct PersonForm {
+    name: String,
+    id: String,
+    token: Offer,
 }
 
-pub(super) fn person(server: &Server, id: PersonId) -> Result<Person, Refusal> {
-    server.ledger.read(|tables| Ok(present(tables, id)))?
+/// One of another section is not found, just as one who does not exist.
+pub(super) fn visible_student(server: &Server, staff: &Staff, id: PersonId) -> Result<Person, Refusal> {
+    let people = server.ledger.read(|tables| tables.people())?;
+    let course = server.course();
+    let is_visible = |person: &&Person| person.is_student() && staff.sees(&course.membership(&people), id);
+    people.get(id).filter(is_visible).cloned().ok_or_else(Refusal::not_found)
 }
 
-fn new_link(server: &Server, person: &Person, link: String) -> Page {
-    let frame = Frame::new(server, &Visitor::Teacher, &format!("The link for {}", person.name));
+fn new_link(server: &Server, staff: &Staff, person: &Person, link: String) -> Page {
+    let frame = Frame::of_staff(server, staff, &format!("The link for {}", person.name));
     let advice =
         "Send it to them alone: whoever has it can act as them. Any earlier link of theirs has stopped working.";
-    page(&NewLink { frame, advice, link, next: format!("/class/students/{}", person.id) })
+    let next = if person.is_student() { format!("/class/students/{}", person.id) } else { "/class".into() };
+    page(&NewLink { frame, advice, link, next })
 }
 
-pub(crate) async fn add(State(server): State<Arc<Server>>, _: Teacher, Form(Name { name, id }): Form<Name>) -> Page {
-    let (person, link) = server.add_person(&name, &id, &Visitor::Teacher)?;
-    new_link(&server, &person, link)
+pub(crate) async fn add(State(server): State<Arc<Server>>, staff: Staff, Form(form): Form<PersonForm>) -> Page {
+    let (person, link) = server.add_person(&form.name, &form.id, &form.token, &Visitor::Staff(staff.clone()))?;
+    new_link(&server, &staff, &person, link)
 }
 
-pub(crate) async fn replace_link(State(server): State<Arc<Server>>, _: Teacher, Path(id): Path<PersonId>) -> Page {
-    let person = person(&server, id)?;
-    new_link(&server, &person, server.replace_link(&person)?)
+pub(crate) async fn replace_link(
+    State(server): State<Arc<Server>>,
+    staff: Staff,
+    Path(id): Path<PersonId>,
+    Form(form): Form<PersonForm>,
+) -> Page {
+    let person = server.ledger.read(|tables| tables.person(id))?.filter(Person::is_present);
+    let person = person.ok_or_else(Refusal::not_found)?;
+    new_link(&server, &staff, &person, server.replace_link(id, &form.token)?)
+}
+
+pub(crate) async fn replace_own_link(
+    State(server): State<Arc<Server>>,
+    staff: Staff,
+    Form(form): Form<PersonForm>,
+) -> Result<Response, Refusal> {
+    let link = server.replace_link(staff.id, &form.token)?;
+    let frame = Frame::of_staff(&server, &staff, "Your new link");
+    let advice = "Every earlier link of yours has stopped working, and every other browser is signed out.";
+    Ok((server.sign_in(staff.id, staff.role)?, page(&NewLink { frame, advice, link, next: "/class".into() })?)
+        .into_response())
 }
 
 /// The list of links has names, and the sheets name people, so both follow.
 fn change(
     server: &Server,
+    staff: &Staff,
     id: PersonId,
     change: impl FnOnce(&Tables<'_>, &Person) -> Result<(), Error>,
 ) -> Result<(), Refusal> {
     server.ledger.write(|tables| {
-        change(tables, &present(tables, id)?).map_err(Refusal::declined)?;
+        let person = tables.person(id)?.filter(Person::is_student).ok_or_else(Refusal::not_found)?;
+        change(&tables.signed_by(staff.id), &person).map_err(Refusal::declined)?;
         Ok::<_, Refusal>(server.list_links(tables, Default::default())?)
     })?;
     server.course().forget_sheets();
@@ -56,11 +85,11 @@ fn change(
 
 pub(crate) async fn rename(
     State(server): State<Arc<Server>>,
-    _: Teacher,
+    staff: Staff,
     Path(id): Path<PersonId>,
-    Form(new): Form<Name>,
+    Form(new): Form<PersonForm>,
 ) -> Result<Redirect, Refusal> {
-    change(&server, id, |tables, person| identity::rename(tables, person, &new.name, &new.id).map(drop))?;
+    change(&server, &staff, id, |tables, person| identity::rename(tables, person, &new.name, &new.id).map(drop))?;
     Ok(Redirect::to(&format!("/class/students/{id}")))
 }
 
@@ -71,20 +100,20 @@ pub(crate) struct Merge {
 
 pub(crate) async fn merge(
     State(server): State<Arc<Server>>,
-    _: Teacher,
+    staff: Staff,
     Path(id): Path<PersonId>,
     Form(Merge { into }): Form<Merge>,
 ) -> Result<Redirect, Refusal> {
-    let survivor = person(&server, into)?;
-    change(&server, id, |tables, person| identity::merge(tables, person, &survivor))?;
+    let survivor = visible_student(&server, &staff, into)?;
+    change(&server, &staff, id, |tables, person| identity::merge(tables, person, &survivor))?;
     Ok(Redirect::to(&format!("/class/students/{into}")))
 }
 
 pub(crate) async fn remove(
     State(server): State<Arc<Server>>,
-    _: Teacher,
+    staff: Staff,
     Path(id): Path<PersonId>,
 ) -> Result<Redirect, Refusal> {
-    change(&server, id, identity::remove)?;
+    change(&server, &staff, id, identity::remove)?;
     Ok(Redirect::to("/class"))
 }

@@ -1,30 +1,32 @@
 //! A problem: its statement and samples and, for a student, the form and their attempts.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use askama::Template;
-use axum::body::Bytes;
-use axum::extract::{Extension, Multipart, Path, State};
+use axum::extract::{Path, Query, State};
 use axum::http::header;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Response};
 use judge_classroom::{Course, PersonId};
 use judge_engine::Language;
-use judge_model::{Blob, ClassProblem, Error, Verdict, lock};
+use judge_model::{Blob, ClassProblem, Disclosure, Error, Verdict, lock};
 use judge_problem::{Origin, Problem, Test};
 use judge_report::failure::Failure;
+use serde::Deserialize;
 
 use super::failure::FailureView;
 use super::history::{History, Record};
+use super::listing::syntax_of;
+use super::opened::Opened;
+use super::sending::languages;
 use super::{Frame, Page, page};
-
-use crate::address::problem_path;
-use crate::handing_in::{Arrived, LARGEST_FILE, Sent, TOO_LARGE};
-use crate::practice::{PracticeResult, takes_practice};
+use crate::handing_in::{LARGEST_FILE, TOO_LARGE};
+use crate::practice::{PracticeResult, samples, takes_practice};
 use crate::refusal::Refusal;
-use crate::visitor::{Member, Student, Visitor};
-use crate::{Loaded, Server};
+use crate::visitor::Visitor;
+use crate::{Loaded, Server, terms};
 
+/// Of a test that was hidden. There may be hundreds, and they are all on one page.
+const LONGEST_REVEALED: usize = 2 << 10;
 /// A sample is there to be read and copied, and a package may call a huge test one.
 const LONGEST_SAMPLE: usize = 16 << 10;
 
@@ -42,6 +44,8 @@ struct PracticeView {
     remark: String,
     summary: String,
     run: Option<FailureView>,
+    /// All that it printed, where the run shows only the part that differs.
+    output: Option<String>,
 }
 
 /// The student's latest practice run, if that was on this problem.
@@ -59,18 +63,32 @@ impl PracticeState {
         };
         practice.result.clone().map_or(Self::Running, |result| Self::Over(practice_view(result).into()))
     }
-
-    fn has_begun(&self) -> bool {
-        !matches!(self, Self::NotBegun)
-    }
 }
 
 /// The part of the page that only a student has.
 struct StudentsWork {
-    /// Under this name the browser keeps the draft.
-    draft: String,
     history: History,
     practice: PracticeState,
+    /// Their deadline, and what they have left.
+    facts: Vec<String>,
+    /// What a hand-in now would cost, or why none is taken.
+    cautions: Vec<String>,
+    teammates: Vec<String>,
+    /// The attempt that they have come to mend.
+    mending: Option<Mending>,
+}
+
+struct Mending {
+    number: usize,
+    language: String,
+    /// `None` for one of several files.
+    text: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Wish {
+    /// The number of an attempt to put in the editor.
+    mend: Option<String>,
 }
 
 #[derive(Template)]
@@ -81,28 +99,61 @@ struct ProblemPage<'a> {
     problem: &'a Problem,
     statement: &'a str,
     samples: Vec<Sample>,
+    revealed: Vec<Sample>,
     languages: Vec<&'a Arc<Language>>,
     takes_practice: bool,
+    /// Those of the first sample, if any sample has some.
+    arguments: Option<String>,
+    /// What the staff are told of when it opens and is revealed.
+    schedule: Vec<String>,
     work: Option<StudentsWork>,
 }
 
-/// Those that some machine has, and that a file's name can stand for.
-fn languages<'a>(server: &'a Server, course: &'a Course) -> impl Iterator<Item = (&'a Arc<Language>, &'a str)> {
-    let all = &course.engine.languages;
-    let machines = server.service.machines();
-    let installed =
-        all.all().filter(|language| machines.iter().any(|machine| machine.toolchains.contains_key(&language.name)));
-    installed.filter_map(|language| Some((language, language.settings.extensions.as_ref()?.first()?.as_str())))
+impl StudentsWork {
+    fn new(
+        server: &Server,
+        course: &Course,
+        at: usize,
+        visitor: &Visitor,
+        wish: &Wish,
+    ) -> Result<Option<Self>, Refusal> {
+        let Visitor::Student(person) = visitor else { return Ok(None) };
+        let column = &course.columns[at];
+        let record = Record::read(course, person.id)?;
+        let people = &record.book.people;
+        let outlook = server.ledger.read(|tables| course.outlook(tables, &record.book, person.id, at))?;
+        let history = History::new(&record, course, at, visitor);
+        let opened = wish.mend.as_ref().map(|id| Opened::find(server, course, visitor, id)).transpose()?;
+        let mending = opened.map(|Opened { id, mut source, .. }| Mending {
+            number: history.number_of(&id),
+            text: source.files.pop().filter(|_| source.files.is_empty()).map(|(_, text)| text),
+            language: source.language,
+        });
+        let cautions = match outlook.attempts_left() {
+            Some(left) if left.number == 0 => vec![terms::no_attempts(column, left)],
+            _ => terms::costs(column, &outlook, people),
+        };
+        let teammates = outlook.members[1..].iter().filter_map(|(member, _)| Some(people.get(*member)?.name.clone()));
+        Ok(Some(Self {
+            practice: PracticeState::of(server, person.id, &column.shown.name),
+            facts: terms::facts(column, outlook.own(), outlook.attempts_left()),
+            teammates: teammates.collect(),
+            cautions,
+            history,
+            mending,
+        }))
+    }
 }
 
 fn sample(test: &Test) -> Result<Sample, Error> {
+    let longest = if test.origin == Origin::Sample { LONGEST_SAMPLE } else { LONGEST_REVEALED };
     let text = |caption: &str, blob: &Blob| -> Result<SampleText, Error> {
-        let more = if blob.len() > LONGEST_SAMPLE as u64 { "…" } else { "" };
-        let text = String::from_utf8_lossy(&blob.head(LONGEST_SAMPLE)?).into_owned() + more;
+        let more = if blob.len() > longest as u64 { "…" } else { "" };
+        let text = String::from_utf8_lossy(&blob.head(longest)?).into_owned() + more;
         Ok(SampleText { caption: caption.into(), text })
     };
     let mut texts = Vec::new();
-    let arguments = test.arguments.program.join(" ");
+    let arguments = command_line(test);
     if !arguments.is_empty() {
         texts.push(SampleText { caption: "arguments".into(), text: arguments });
     }
@@ -121,13 +172,13 @@ fn sample(test: &Test) -> Result<Sample, Error> {
     Ok(Sample { name: test.name.clone(), texts })
 }
 
-fn samples(course: &Course, problem: usize) -> Result<Vec<Sample>, Error> {
-    course.assignments[problem].tests().iter().take_while(|test| test.origin == Origin::Sample).map(sample).collect()
+fn command_line(test: &Test) -> String {
+    shlex::try_join(test.arguments.program.iter().map(String::as_str)).unwrap_or_default()
 }
 
 fn practice_view(PracticeResult { remark, run, is_compared }: PracticeResult) -> PracticeView {
     let Some((test, output)) = run else {
-        return PracticeView { remark, summary: "It was not run.".into(), run: None };
+        return PracticeView { remark, summary: "It was not run.".into(), run: None, output: None };
     };
     let what = match test.verdict {
         Verdict::AC if is_compared => "Its answer is right".into(),
@@ -137,37 +188,49 @@ fn practice_view(PracticeResult { remark, run, is_compared }: PracticeResult) ->
     PracticeView {
         remark,
         summary: format!("{what}, in {:.0} ms with {} MB.", test.cpu_ms, test.memory_kib >> 10),
+        output: test.mismatch.as_ref().filter(|mismatch| !mismatch.actual.whole).map(|_| output.lines.join("\n")),
         run: Some(Failure::of(&test).with_output(&output).into()),
     }
 }
 
-pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Member, Path(name): Path<String>) -> Page {
+pub(crate) async fn show(
+    State(server): State<Arc<Server>>,
+    visitor: Visitor,
+    Path(name): Path<String>,
+    Query(wish): Query<Wish>,
+) -> Page {
     let Loaded { course, statements } = server.loaded();
     let at = visitor.problem(&course, &name)?;
     let column = &course.columns[at].shown;
-    let problem = &course.assignments[at].problem;
-    let mut work = None;
-    if let Visitor::Student(person) = &visitor {
-        let practice = PracticeState::of(&server, person.id, &name);
-        let draft = format!("{}/{}/{name}", server.instance, person.id);
-        let history = History::new(&Record::read(&course, person.id)?, &course, at);
-        work = Some(StudentsWork { draft, history, practice });
-    }
+    let assignment = &course.assignments[at];
+    let work = StudentsWork::new(&server, &course, at, &visitor, &wish)?;
+    let is_revealed = work.as_ref().is_some_and(|work| work.history.view.disclosure == Disclosure::Revealed);
+    // A unit test has no texts to show.
+    let has_texts = |test: &&Test| test.arguments.unit_test.is_none();
+    let hidden = assignment.tests().iter().filter(|test| is_revealed && test.origin != Origin::Sample);
+    let has_arguments = samples(assignment).any(|test| !test.arguments.program.is_empty());
     page(&ProblemPage {
         frame: Frame::new(&server, &visitor, column.title.as_ref().unwrap_or(&name)),
         column,
-        problem,
+        problem: &assignment.problem,
         statement: &statements[at].html,
-        samples: samples(&course, at)?,
-        languages: languages(&server, &course).map(|(language, _)| language).collect(),
-        takes_practice: takes_practice(problem),
+        samples: samples(assignment).filter(has_texts).map(sample).collect::<Result<_, _>>()?,
+        revealed: hidden.filter(has_texts).map(sample).collect::<Result<_, _>>()?,
+        languages: languages(&server, &course, at).map(|(language, _)| language).collect(),
+        takes_practice: takes_practice(&assignment.problem),
+        arguments: samples(assignment).next().filter(|_| has_arguments).map(command_line),
+        schedule: if visitor.is_staff() {
+            super::glance::schedule(&course, &*course.whole_book()?, at)
+        } else {
+            Vec::new()
+        },
         work,
     })
 }
 
 pub(crate) async fn picture(
     State(server): State<Arc<Server>>,
-    Member(visitor): Member,
+    visitor: Visitor,
     Path((name, number)): Path<(String, usize)>,
 ) -> Result<Response, Refusal> {
     let Loaded { course, statements } = server.loaded();
@@ -180,49 +243,4 @@ pub(crate) async fn picture(
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'; style-src 'unsafe-inline'"),
     ];
     Ok((headers, content.clone()).into_response())
-}
-
-/// Hands a program in, or runs it on the student's own input.
-pub(crate) async fn send(
-    State(server): State<Arc<Server>>,
-    Student(person): Student,
-    Extension(arrived): Extension<Arrived>,
-    Path(name): Path<String>,
-    mut form: Multipart,
-) -> Result<Redirect, Refusal> {
-    let course = server.course();
-    let unread = |_| Refusal::invalid("The form did not arrive whole. Try again.");
-    let at = course.open_column_of(&name).ok_or_else(Refusal::not_found)?;
-    let mut fields: HashMap<String, Bytes> = HashMap::new();
-    let mut file = None;
-    while let Some(field) = form.next_field().await.map_err(unread)? {
-        let key = field.name().unwrap_or_default().to_owned();
-        let name = field.file_name().filter(|name| !name.is_empty()).map(String::from);
-        match (name, field.bytes().await.map_err(unread)?) {
-            (Some(name), content) => file = Some(Sent { name, content: content.into() }),
-            (None, content) => {
-                fields.insert(key, content);
-            }
-        }
-    }
-    let field = |name: &str| fields.get(name).map_or(&[][..], |content| content);
-    let pasted = || {
-        let chosen = languages(&server, &course).find(|(language, _)| language.name.as_bytes() == field("language"));
-        let (language, extension) = chosen.ok_or_else(|| Refusal::invalid("Choose the program's language."))?;
-        let usual = language.classes().map_or("main", |classes| classes.usual_stem);
-        let stem = course.assignments[at]
-            .problem
-            .program_name
-            .as_deref()
-            .and_then(|file| std::path::Path::new(file).file_stem()?.to_str());
-        // A browser sends each line end as CRLF.
-        let content = String::from_utf8_lossy(field("source")).replace("\r\n", "\n").into();
-        Ok::<_, Refusal>(Sent { name: format!("{}.{extension}", stem.unwrap_or(usual)), content })
-    };
-    let sent = file.map_or_else(pasted, Ok)?;
-    if field("action") == b"try" {
-        server.start_practice(person.id, &course, at, &sent, field("input"))?;
-        return Ok(Redirect::to(&format!("{}#trial", problem_path(&name))));
-    }
-    Ok(Redirect::to(&format!("/attempts/{}", server.hand_in(&person, &course, at, &sent, arrived)?)))
 }

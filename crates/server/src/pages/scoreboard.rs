@@ -5,13 +5,13 @@ use std::sync::Arc;
 use askama::Template;
 use axum::extract::State;
 use judge_classroom::Scope;
-use judge_model::{ClassProblem, Student, Verdict};
+use judge_model::{ClassProblem, ProblemView, Student, Verdict};
 
 use super::history::Standing;
 use super::{Frame, Page, page};
 use crate::Server;
 use crate::refusal::Refusal;
-use crate::visitor::Member;
+use crate::visitor::Visitor;
 
 struct Row {
     /// Equal totals share one.
@@ -25,11 +25,11 @@ struct Row {
 #[template(path = "scoreboard.html")]
 struct Scoreboard<'a> {
     frame: Frame,
-    problems: &'a [ClassProblem],
+    problems: Vec<&'a ClassProblem>,
     rows: Vec<Row>,
 }
 
-pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Member) -> Page {
+pub(crate) async fn show(State(server): State<Arc<Server>>, visitor: Visitor) -> Page {
     if !server.options.is_open {
         return Err(Refusal::not_found());
     }
@@ -37,18 +37,27 @@ pub(crate) async fn show(State(server): State<Arc<Server>>, Member(visitor): Mem
     let mut book = course.book(Scope::Everyone)?;
     book.attempts
         .retain(|attempt| attempt.outcome.as_ref().is_some_and(|outcome| outcome.judged.verdict != Verdict::JE));
-    let mut class = course.class(&book, Scope::Everyone);
-    course.keep_current(&mut class);
-    let row = |student: &Student| Row {
-        rank: 0,
-        name: student.name.clone(),
-        total: judge_model::rounded(student.grades.iter().filter_map(|grade| grade.points()).sum()),
-        cells: Standing::row(&class.problems, student),
+    let class = course.class(&book, Scope::Everyone);
+    let shown = Vec::from_iter(course.open_columns());
+    let row = |student: &Student| {
+        let views = Vec::from_iter(
+            shown.iter().map(|at| (ProblemView::of(&class.problems[*at], &student.grades[*at]), &student.grades[*at])),
+        );
+        Row {
+            rank: 0,
+            name: student.name.clone(),
+            total: judge_model::rounded(views.iter().filter_map(|(view, _)| view.points).sum()),
+            cells: views.iter().map(|(view, grade)| Standing::of(view, grade)).collect(),
+        }
     };
     let mut rows: Vec<Row> = class.students.iter().map(row).collect();
     rows.sort_by(|a, b| b.total.total_cmp(&a.total));
     for at in 0..rows.len() {
         rows[at].rank = rows.partition_point(|other| other.total > rows[at].total) + 1;
     }
-    page(&Scoreboard { frame: Frame::new(&server, &visitor, "Scoreboard"), problems: &class.problems, rows })
+    page(&Scoreboard {
+        frame: Frame::new(&server, &visitor, "Scoreboard"),
+        problems: shown.iter().map(|at| &class.problems[*at]).collect(),
+        rows,
+    })
 }

@@ -1,41 +1,34 @@
-//! The teacher's page for one student: their attempts, and the rulings on them.
+//! The staff's page for one student: their attempts at every problem, and the rulings on them.
 
 use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
-use axum::response::Redirect;
-use judge_classroom::{AttemptId, Course, Declined, Entry, Field, Form, Overview, Person, PersonId, Side};
+use judge_classroom::{Entry, Origin, People, Person, PersonId};
 use judge_model::ClassProblem;
 
 use super::history::{History, Record};
-use super::people::person;
+use super::people::visible_student;
+use super::rulings::RulingsForm;
 use super::{Frame, Page, page};
 use crate::Server;
-use crate::refusal::Refusal;
-use crate::visitor::{Teacher, Visitor};
-
-/// How the name of a hidden input starts that has what a field held when the page was made.
-const WAS: &str = "was:";
-
-struct Input {
-    name: String,
-    label: String,
-    hint: &'static str,
-    value: String,
-}
+use crate::visitor::{Staff, Visitor};
 
 struct Part<'a> {
     column: &'a ClassProblem,
     history: History,
     /// Why the grade is empty.
     reason: Option<String>,
-    attempt: Option<AttemptId>,
-    marks: Vec<Input>,
-    others: Vec<Input>,
-    note: Input,
-    overview: Overview<'a>,
+    form: RulingsForm<'a>,
+}
+
+/// A row of the list of all rulings.
+struct Ruling {
+    made: String,
+    problem: String,
+    what: String,
+    /// A person, or a sheet.
+    author: String,
 }
 
 #[derive(Template)]
@@ -43,105 +36,53 @@ struct Part<'a> {
 struct StudentPage<'a> {
     frame: Frame,
     person: Person,
+    section: &'a str,
     parts: Vec<Part<'a>>,
     /// Those whom they could be merged into.
     others: Vec<&'a Person>,
-    rulings: Vec<Entry>,
+    rulings: Vec<Ruling>,
+    /// For a new link.
+    token: String,
 }
 
-impl<'a> Part<'a> {
-    fn new(course: &'a Course, record: &'a Record, person: PersonId, at: usize) -> Self {
-        let column = &course.columns[at];
-        let grade = &record.grades[at];
-        let overview = course.overview(&record.book, person, at, grade.attempt);
-        let input = |field: Field, label: &str, hint: &'static str| Input {
-            name: field.to_string(),
-            label: label.into(),
-            hint,
-            value: overview.typed.get(&field).map(|entry| entry.value.clone()).unwrap_or_default(),
+impl Ruling {
+    fn of(entry: Entry, people: &People) -> Self {
+        let title = entry.field.title();
+        let what = match entry.line_comment() {
+            Some(comment) if comment.points == 0.0 => format!("on line {}: {}", comment.line, comment.text),
+            Some(comment) => format!("on line {}, {:+}: {}", comment.line, comment.points, comment.text),
+            None if entry.problem.is_empty() => entry.value.clone(),
+            None if entry.value.is_empty() => format!("{title} was taken back"),
+            None => format!("{title}: {}", entry.value),
         };
-        let lines = column.policy.rubric.iter();
-        let marks = lines.map(|(line, most)| input(Field::Mark(line.clone()), &format!("{line}, of {most}"), ""));
-        let strays = overview
-            .stray_marks
-            .iter()
-            .map(|entry| input(entry.field.clone(), &format!("{}, no longer in the rubric", entry.field.title()), ""));
-        let marks = marks.chain(strays).collect();
-        let has_deadline = column.shown.deadline.is_some();
-        let lacks_time = grade.attempt.is_some() && grade.submitted.is_none();
-        let optional = [
-            (has_deadline, input(Field::Extension, "Extension", "3 days, or a date and time")),
-            (has_deadline && lacks_time, input(Field::Submitted, "Handed in at", "A date and time")),
-            (true, input(Field::Adjustment, "Adjustment", "-10%, or +2")),
-            (true, input(Field::Points, "Override", "Points, or EX")),
-        ];
-        let others = optional.into_iter().filter(|(is_of_use, input)| *is_of_use || !input.value.is_empty());
-        Self {
-            column: &column.shown,
-            history: History::for_teacher(record, course, at),
-            reason: grade.reason(),
-            attempt: grade.attempt,
-            marks,
-            others: others.map(|(_, input)| input).collect(),
-            note: input(Field::Note, "A note, which they will see", ""),
-            overview,
-        }
+        let author = if entry.origin == Origin::Form { people.name_of_author(entry.author()) } else { entry.place() };
+        Self { made: entry.made.to_string(), author: author.into(), problem: entry.problem, what }
     }
 }
 
-pub(crate) async fn show(State(server): State<Arc<Server>>, _: Teacher, Path(id): Path<PersonId>) -> Page {
+pub(crate) async fn show(State(server): State<Arc<Server>>, staff: Staff, Path(id): Path<PersonId>) -> Page {
     let course = server.fresh_course()?;
-    let person = person(&server, id)?;
+    let person = visible_student(&server, &staff, id)?;
     let record = Record::read(&course, id)?;
-    let mut others: Vec<&Person> =
-        record.book.people.iter().filter(|other| other.is_present() && other.id != id).collect();
-    others.sort_by_key(|other| other.name.to_lowercase());
+    let people = &record.book.people;
+    let mut others =
+        Vec::from_iter(people.iter().filter(|other| staff.is_teacher() && other.is_student() && other.id != id));
+    others.sort_by_cached_key(|other| other.name.to_lowercase());
+    let reader = Visitor::Staff(staff.clone());
+    let part = |at: usize| Part {
+        column: &record.problems[at],
+        history: History::new(&record, &course, at, &reader),
+        reason: record.student.grades[at].reason().filter(|_| super::glance::is_in_doubt(&record.student.grades[at])),
+        form: RulingsForm::new(&course, &record, at, &staff),
+    };
+    let rulings = server.ledger.read(|tables| tables.history_of_rulings(id))?;
     page(&StudentPage {
-        frame: Frame::new(&server, &Visitor::Teacher, &person.name),
+        frame: Frame::new(&server, &reader, &person.name),
         person,
-        parts: (0..course.columns.len()).map(|at| Part::new(&course, &record, id, at)).collect(),
+        section: course.membership(people).section(id),
+        parts: (0..course.columns.len()).map(part).collect(),
         others,
-        rulings: server.ledger.read(|tables| tables.history_of_rulings(id))?,
+        rulings: rulings.into_iter().map(|entry| Ruling::of(entry, people)).collect(),
+        token: crate::access::secret()?,
     })
-}
-
-fn read_form(fields: Vec<(String, String)>) -> Result<Form, String> {
-    let mut form = Form::default();
-    for (name, text) in fields {
-        let text = text.trim().replace("\r\n", "\n");
-        match (&*name, name.strip_prefix(WAS)) {
-            ("attempt", _) => form.attempt = text.parse().ok(),
-            ("confirm", _) => form.confirms_marks = true,
-            ("keep", _) => form.keeps = Some(if text == "sheet" { Side::Sheet } else { Side::Form }),
-            (_, Some(field)) => {
-                form.shown.insert(field.parse()?, text);
-            }
-            (field, None) => {
-                form.typed.insert(field.parse()?, text);
-            }
-        }
-    }
-    Ok(form)
-}
-
-pub(crate) async fn rule(
-    State(server): State<Arc<Server>>,
-    _: Teacher,
-    Path((id, name)): Path<(PersonId, String)>,
-    axum::Form(fields): axum::Form<Vec<(String, String)>>,
-) -> Result<Redirect, Refusal> {
-    let course = server.fresh_course()?;
-    let at = Visitor::Teacher.problem(&course, &name)?;
-    let person = person(&server, id)?;
-    let form = read_form(fields).map_err(Declined::Invalid);
-    match form.and_then(|form| course.rule(person.id, at, &form)) {
-        Ok(()) => Ok(Redirect::to(&format!("/class/students/{id}#problem-{}", at + 1))),
-        Err(Declined::Invalid(why)) => Err(Refusal::invalid(format!("Nothing was saved: {why}."))),
-        Err(Declined::Overtaken(why)) => Err(Refusal::new(
-            StatusCode::CONFLICT,
-            "overtaken",
-            format!("Nothing was saved: {why}. Open the page again."),
-        )),
-        Err(Declined::Failed(error)) => Err(error.into()),
-    }
 }

@@ -52,7 +52,7 @@ fn feedback_leads_with_what_to_do_and_shows_a_failed_sample_once() {
         .run("grade class --search-time 60s")
         .expect(0, &[]);
     let [ann, bo] = ["ann", "bo"].map(|name| dir.read(&format!("graded/feedback/{name}.txt")));
-    assert_eq!(ann.lines().nth(4), Some("Next: run your program on the sample samples/0, which it fails."));
+    assert_eq!(ann.lines().nth(4), Some("Next: run your program on samples/0, which it fails."));
     assert_eq!((ann.matches("expected 0, got no").count(), ann.matches("hidden test").count()), (1, 1), "{ann}");
     assert!(
         bo.lines().nth(4).unwrap().starts_with("Next: run your program on the input below")

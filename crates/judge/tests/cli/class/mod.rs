@@ -1,5 +1,6 @@
 //! `judge grade`.
 
+mod allowances;
 mod archives;
 mod basics;
 mod checks;

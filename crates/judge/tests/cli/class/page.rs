@@ -126,3 +126,20 @@ fn on_a_phone_and_by_keyboard_nothing_is_out_of_reach() {
     browser
         .wait(&format!("!{IS_OPEN} && location.hash === '#show=lost' && document.activeElement.textContent === 'bo'"));
 }
+
+#[test(slow)]
+fn its_numbers_agree_and_a_name_is_found_without_its_accents() {
+    needs!("chromium");
+    let dir = TestDir::new();
+    echo_project(&dir, "rubric = { design = 5 }");
+    dir.write("class/Núñez.sh", right_up_to(2)).write("class/bo.sh", right_up_to(3)).write("class/cy.sh", RIGHT);
+    dir.run("grade class").expect(0, &[]);
+    let mut browser = Browser::open(&dir, "graded/report.html", 1280);
+    browser.assert_accessible();
+    choose(&mut browser, "show", "lost");
+    assert_eq!(browser.texts(NAMES), ["bo", "Núñez"]);
+    browser.fill("#search", "nunez");
+    browser.wait("document.querySelectorAll('#rows tr').length === 1");
+    browser.click(NAMES, "Núñez");
+    browser.assert_accessible();
+}

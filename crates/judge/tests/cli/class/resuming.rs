@@ -68,8 +68,8 @@ fn a_store_that_is_damaged_or_newer_is_named() {
         std::fs::remove_file(dir.path(file)).unwrap();
     }
     dir.run("grade class").expect(0, &[]);
-    sql(&dir, "PRAGMA user_version = 3");
-    dir.run("grade class --rejudge").expect(2, &["has format 3", "Install a newer judge"]);
+    sql(&dir, "PRAGMA user_version = 4");
+    dir.run("grade class --rejudge").expect(2, &["has format 4", "Install a newer judge"]);
 }
 
 fn slow_class(dir: &TestDir) {

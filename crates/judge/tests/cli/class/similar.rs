@@ -105,3 +105,22 @@ fn a_copy_in_an_earlier_attempt_is_found() {
     dir.write("class/bo.py", OWN_WORK[0]);
     assert_eq!(rows(&dir.json("grade class --no-search")["similar"], &["a", "b", "similarity"]), ["ann bo 1"]);
 }
+
+#[test]
+fn a_copy_of_an_earlier_terms_program_is_found_in_its_download_or_its_course() {
+    needs!("python3");
+    let dir = TestDir::new();
+    echo_project(&dir, "");
+    let program = format!("{STARTER}print(read()[0])\n");
+    dir.write("old/zed.py", &program).write("old/yan.py", format!("{program}# mine\n"));
+    dir.write("class/ann.py", program.replace("words", "parts")).write("class/bo.py", "print(input())\n");
+    dir.run("grade old --out last-year").expect(0, &[]);
+    let ledger = std::fs::read(dir.path("last-year/submissions.sqlite")).unwrap();
+    for command in ["similar class --earlier old", "grade class --earlier last-year"] {
+        let pairs = rows(&dir.json(command)["similar"], &["a", "earlier_term"]);
+        assert_eq!(pairs, ["ann true", "ann true"], "{command}");
+    }
+    assert_eq!(super::gradebook(&dir, "graded"), ["ann echo 100", "bo echo 100"]);
+    assert_eq!(std::fs::read(dir.path("last-year/submissions.sqlite")).unwrap(), ledger);
+    dir.write("nothing/notes.txt", "").run("similar class --earlier nothing").expect(2, &["nothing"]);
+}

@@ -7,57 +7,73 @@ use super::{FORM, Site, course};
 use crate::class::{RIGHT, right_up_to};
 use crate::test_dir::{eventually, repository};
 
-/// Each route, a request for it about Ann's work, and the status for no one, for Bo and for the teacher.
-const ROUTES: [(&str, &str, &str, [u16; 3]); 28] = [
-    ("/", "GET /", "", [401, 200, 200]),
-    ("/in/{token}", "GET /in/k0123", "", [401, 401, 401]),
-    ("/join", "POST /join", "name=Cy", [403, 403, 403]),
-    ("/leave", "POST /leave", "", [401, 303, 303]),
-    ("/style.css", "GET /style.css", "", [200, 200, 200]),
-    ("/page.js", "GET /page.js", "", [200, 200, 200]),
-    ("/problems/{problem}", "GET /problems/echo", "", [401, 200, 200]),
-    ("/problems/{problem}", "POST /problems/echo", "", [401, 400, 403]),
-    ("/problems/{problem}/pictures/{number}", "GET /problems/echo/pictures/0", "", [401, 200, 200]),
-    ("/attempts/{attempt}", "GET /attempts/1", "", [401, 404, 200]),
-    ("/attempts/{attempt}/file", "GET /attempts/1/file", "", [401, 404, 200]),
-    ("/scoreboard", "GET /scoreboard", "", [401, 404, 404]),
-    ("/class", "GET /class", "", [401, 403, 200]),
-    ("/class/report", "GET /class/report", "", [401, 403, 200]),
-    ("/class/exports/{file}", "GET /class/exports/grades.csv", "", [401, 403, 200]),
-    ("/class/students", "POST /class/students", "name=Cy", [401, 403, 200]),
-    ("/class/students/{student}", "GET /class/students/1", "", [401, 403, 200]),
-    ("/class/students/{student}/rulings/{problem}", "POST /class/students/1/rulings/echo", "points=1", [401, 403, 303]),
-    ("/class/students/{student}/link", "POST /class/students/1/link", "", [401, 403, 200]),
-    ("/api/submissions", "POST /api/submissions", "{}", [401, 400, 403]),
-    ("/api/submissions/{attempt}", "GET /api/submissions/1", "", [401, 404, 200]),
-    ("/api/grades.csv", "GET /api/grades.csv", "", [401, 403, 200]),
-    ("/class/marks/{problem}", "POST /class/marks/echo", "from=a&to=b", [401, 403, 400]),
-    ("/class/students/{student}/name", "POST /class/students/3/name", "name=Di", [401, 403, 303]),
-    ("/class/students/{student}/merge", "POST /class/students/3/merge", "into=1", [401, 403, 303]),
-    ("/class/students/{student}/remove", "POST /class/students/1/remove", "", [401, 403, 303]),
-    ("/class/rejudge", "POST /class/rejudge", "", [401, 403, 303]),
-    ("/class/link", "POST /class/link", "", [401, 403, 200]),
+/// Who is tried on each route, after no one: another student, an assistant of Bo's section, one of Ann's, and a teacher.
+const VISITORS: [&str; 4] = ["Bo", "Eli", "Dee", "Fay"];
+const ROSTER: &str =
+    "name,id,role,section\nAnn,1,,A\nBo,2,student,B\nDee,3,assistant,A\nEli,4,assistant,B\nFay,5,teacher,\n";
+const TEACHERS_PAGE: [u16; 5] = [401, 403, 403, 403, 200];
+const TEACHERS_FORM: [u16; 5] = [401, 403, 403, 403, 303];
+
+/// Each route, a request for it about Ann's work, and the status for each visitor.
+#[rustfmt::skip]
+const ROUTES: [(&str, &str, &str, [u16; 5]); 35] = [
+    ("/", "GET /", "", [401, 200, 200, 200, 200]),
+    ("/in/{token}", "GET /in/k0123", "", [401; 5]),
+    ("/join", "POST /join", "name=Cy", [403; 5]),
+    ("/leave", "POST /leave", "", [401, 303, 303, 303, 303]),
+    ("/link", "GET /link", "", [401, 404, 403, 403, 403]),
+    ("/style.css", "GET /style.css", "", [200; 5]),
+    ("/page.js", "GET /page.js", "", [200; 5]),
+    ("/problems/{problem}", "GET /problems/echo", "", [401, 200, 200, 200, 200]),
+    ("/problems/{problem}", "POST /problems/echo", "", [401, 400, 403, 403, 403]),
+    ("/problems/{problem}/second-look", "POST /problems/echo/second-look", "request=x", [401, 400, 403, 403, 403]),
+    ("/problems/{problem}/pictures/{number}", "GET /problems/echo/pictures/0", "", [401, 200, 200, 200, 200]),
+    ("/attempts/{attempt}", "GET /attempts/1", "", [401, 404, 404, 200, 200]),
+    ("/attempts/{attempt}/file", "GET /attempts/1/file", "", [401, 404, 404, 200, 200]),
+    ("/scoreboard", "GET /scoreboard", "", [401, 404, 404, 404, 404]),
+    ("/class", "GET /class", "", [401, 403, 200, 200, 200]),
+    ("/class/marking/{problem}", "GET /class/marking/echo", "", [401, 403, 303, 303, 303]),
+    ("/class/marking/{problem}/{student}", "GET /class/marking/echo/1", "", [401, 403, 404, 200, 200]),
+    ("/class/report", "GET /class/report", "", TEACHERS_PAGE),
+    ("/class/exports/{file}", "GET /class/exports/grades.csv", "", TEACHERS_PAGE),
+    ("/class/students", "POST /class/students", "name=Cy", TEACHERS_PAGE),
+    ("/class/students/{student}", "GET /class/students/1", "", [401, 403, 404, 200, 200]),
+    (RULINGS, "POST /class/students/1/rulings/echo", "note=seen", [401, 403, 404, 303, 303]),
+    (RULINGS, "POST /class/students/1/rulings/echo", "points=1", [401, 403, 404, 403, 303]),
+    (RULINGS, "POST /class/students/1/rulings/echo", "adjustment=1", [401, 403, 404, 403, 303]),
+    (RULINGS, "POST /class/students/1/rulings/echo", "request=x", [401, 403, 404, 403, 403]),
+    ("/class/students/{student}/link", "POST /class/students/1/link", "", TEACHERS_PAGE),
+    ("/api/submissions", "POST /api/submissions", "{}", [401, 400, 403, 403, 403]),
+    ("/api/submissions/{attempt}", "GET /api/submissions/1", "", [401, 404, 404, 200, 200]),
+    ("/api/grades.csv", "GET /api/grades.csv", "", TEACHERS_PAGE),
+    ("/class/marks/{problem}", "POST /class/marks/echo", "from=a&to=b", [401, 403, 403, 403, 400]),
+    ("/class/students/{student}/name", "POST /class/students/6/name", "name=Di", TEACHERS_FORM),
+    ("/class/students/{student}/merge", "POST /class/students/6/merge", "into=1", TEACHERS_FORM),
+    ("/class/students/{student}/remove", "POST /class/students/1/remove", "", TEACHERS_FORM),
+    ("/class/rejudge", "POST /class/rejudge", "", TEACHERS_FORM),
+    ("/class/link", "POST /class/link", "", TEACHERS_PAGE),
 ];
+const RULINGS: &str = "/class/students/{student}/rulings/{problem}";
 
 #[test]
-fn every_route_as_no_one_as_another_student_and_as_the_teacher() {
+fn every_route_in_every_role() {
     let source = std::fs::read_to_string(repository("crates/server/src/routes.rs")).unwrap();
-    let declared = source.split(".route(").skip(1).map(|rest| rest.split('"').nth(1).unwrap());
-    assert_eq!(BTreeSet::from_iter(declared), BTreeSet::from(ROUTES.map(|(route, ..)| route)));
+    let declared = source.split("(\"/").skip(1).map(|rest| format!("/{}", rest.split('"').next().unwrap()));
+    assert_eq!(BTreeSet::from_iter(declared), BTreeSet::from(ROUTES.map(|(route, ..)| route.to_owned())));
     let dir = course("");
     dir.write("testcases/echo/statement.md", "![a](a.svg)").write("testcases/echo/a.svg", "<svg/>");
+    dir.write("roster.csv", ROSTER);
     let site = Site::start(&dir, "--roster roster.csv --no-search");
     site.finished("Ann", site.hand_in("Ann", &format!("{RIGHT}# only Ann knows")));
+    let teachers_token = format!("Bearer {}", site.token("Fay"));
     for (_, line, form, statuses) in ROUTES {
-        let [no_one, bo, teacher] = [
-            site.request(line, &[("content-type", FORM)], form.as_bytes()),
-            site.send("Bo", line, FORM, form.as_bytes()),
-            site.send("teacher", line, FORM, form.as_bytes()),
-        ];
-        assert_eq!([no_one.status, bo.status, teacher.status], statuses, "{line}: {}", teacher.text());
-        assert!(!no_one.text().contains("Ann") && !bo.text().contains("Ann"), "{line}");
+        let mut replies = vec![site.request(line, &[("content-type", FORM)], form.as_bytes())];
+        replies.extend(VISITORS.map(|name| site.send(name, line, FORM, form.as_bytes())));
+        let found = Vec::from_iter(replies.iter().map(|reply| reply.status));
+        assert_eq!(found, statuses, "{line}: {}", replies[4].text());
+        assert!(replies[..3].iter().all(|reply| !reply.text().contains("Ann")), "{line}");
     }
-    site.get("teacher", "/class").expect(401, "personal link");
+    site.request("GET /class", &[("authorization", &teachers_token)], b"").expect(401, "personal link");
 }
 
 #[test]

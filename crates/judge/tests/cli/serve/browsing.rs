@@ -24,9 +24,10 @@ fn tell(story: fn(&TestDir, &str), dir: &TestDir, languages: Option<&str>) {
 }
 
 /// Picks a language by typing its name.
-fn choose_language(page: &mut Browser, start: &str) {
+pub(super) fn choose_language(page: &mut Browser, start: &str) {
+    page.press("Escape");
     page.tab_to("[name=language]");
-    start.chars().for_each(|letter| page.press(&letter.to_string()));
+    page.type_keys(start);
 }
 
 fn student(dir: &TestDir, flags: &str) {
@@ -104,10 +105,9 @@ fn teacher(dir: &TestDir, flags: &str) {
         page.follow("nav a", "Class");
         page.follow("#students th a", name);
         fields.iter().for_each(|(field, text)| page.fill(&format!("[name='{field}']"), text));
-        page.follow("button", "Save");
         page.see(".grade", if name == "Ann" { "108 of 110" } else { "90 of 110" });
     }
-    page.see(".hint", "<i>seen</i>");
+    page.see(".comment", "<i>seen</i>");
     site.post("teacher", "/class/students/2/rulings/echo", "rubric:design=11").expect(400, "Nothing was saved");
 
     dir.write("testcases/echo/tests/5.in", "5\n");
@@ -141,7 +141,7 @@ fn study_group(dir: &TestDir, flags: &str) {
     };
     let mut ann = join("Ann");
     let mut bo = join("Bo");
-    join("ann").see("[role=alert]", "Ann is here already");
+    join("ann").see("[role=alert]", "That name is taken");
     bo.follow("nav a", "Scoreboard");
     ann.follow("a", "Continue");
     ann.follow(".cards a", "walls");

@@ -5,10 +5,15 @@ mod backups;
 mod browsing;
 mod keeping;
 mod limits;
+mod marking;
 mod one_course;
+mod open;
+mod policy;
 mod proxy;
 mod random_terms;
 mod rulings;
+mod staff;
+mod term;
 mod upgrading;
 
 use serde_json::{Value, json};

@@ -54,8 +54,8 @@ fn a_migration_that_is_killed_half_way_loses_nothing() {
 #[test]
 fn a_ledger_of_a_later_judge_is_refused() {
     let dir = served_by_a67aa72();
-    database(&dir).execute_batch("PRAGMA user_version = 3").unwrap();
-    dir.run("serve --port 0").expect(2, &["submissions.sqlite has format 3", "newer judge"]);
+    database(&dir).execute_batch("PRAGMA user_version = 4").unwrap();
+    dir.run("serve --port 0").expect(2, &["submissions.sqlite has format 4", "newer judge"]);
 }
 
 /// `tests/stored/served-1.sql` is the dump of a server's database.

@@ -11,8 +11,9 @@ const address = (changes) => `#${new URLSearchParams(Object.entries({ ...view(),
 
 /** Shows another view, as a step that Back undoes. @param {View} changes @returns {void} */
 function go(changes) {
-  const opens = Boolean(changes.student && !view().student);
-  history.pushState({ opens }, "", address(changes));
+  // How many steps have been taken within the dialog. Closing it undoes them all.
+  const depth = view().student ? history.state?.depth && history.state.depth + 1 : Number(Boolean(changes.student));
+  history.pushState({ depth }, "", address(changes));
   dispatchEvent(new Event("view"));
 }
 
@@ -28,9 +29,7 @@ function link(changes, ...children) {
   element.addEventListener("click", (event) => {
     if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    // Moves within the dialog are one step, so that Back closes it.
-    if (view().student) amend(changes);
-    else go(changes);
+    go(changes);
   });
   return element;
 }
@@ -39,7 +38,6 @@ function link(changes, ...children) {
 const linkToWork = (student, problem, ...children) => link({ student: course.students[student].name, in: course.problems[problem].name, with: "" }, ...children);
 
 /** @param {Pair} pair @param {...Child} children @returns {HTMLElement} */
-const linkToPair = ({ students: [a, b], problem }, ...children) =>
-  link({ student: course.students[a].name, in: course.problems[problem].name, with: course.students[b].name }, ...children);
+const linkToPair = (pair, ...children) => link({ student: namesOf(pair)[0], in: course.problems[pair.problem].name, with: namesOf(pair)[1] }, ...children);
 
 addEventListener("popstate", () => dispatchEvent(new Event("view")));

@@ -2,14 +2,14 @@
 "use strict";
 
 /** @typedef {{name: string, points: number | null, max_points: number | null, detail: string}} Step */
-/** @typedef {{verdict: string | null, points: number | null, status: string, late: boolean, note: string, broken: boolean}} Grade */
+/** @typedef {{verdict: string | null, points: number | null, status: string, late: boolean, lost: boolean, note: string, broken: boolean}} Grade */
 /** @typedef {{name: string, id: string | null, stranger: boolean, total: number | null, most: number, grades: Grade[]}} Student */
 /** @typedef {{name: string, failing: number[], texts: ShownText[]}} Test */
 /** @typedef {{name: string, title: string | null, most: number, deadline: string | null, tests: Test[], ran: number}} Problem */
 /** @typedef {{line: number, why: string, code: string}} Suspect */
 /** @typedef {{problem: number, students: number[], verdict: string, detail: string, input?: ShownText, test?: number, file?: string, line?: {student: number, suspect: Suspect}}} Group */
 /** @typedef {{file: string, first: number, last: number}} Lines */
-/** @typedef {{students: number[], problem: number, similarity: number, tests: string[], passages: {a: Lines, b: Lines}[], common: boolean, programs: Compared[]}} Pair */
+/** @typedef {{students: number[], earlier: string | null, problem: number, similarity: number, tests: string[], passages: {a: Lines, b: Lines}[], common: boolean, programs: Compared[]}} Pair */
 /** @typedef {{attempt: number | null, sources: [string, string][] | null, starter: Lines[]}} Compared */
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -37,6 +37,9 @@ function el(name, ...children) {
   }
   return element;
 }
+
+/** @param {Pair} pair @returns {string[]} */
+const namesOf = ({ students, earlier }) => [...students.map((at) => course.students[at].name), ...(earlier === null ? [] : [`${earlier}, of an earlier term`])];
 
 /** @param {string} verdict @returns {HTMLElement} */
 const badge = (verdict) => el(`span.verdict.${verdict}`, course.verdicts[verdict]);

@@ -86,9 +86,11 @@ function testList({ tests, diagnosis }, problem) {
     const texts = hasInput ? outcome.texts : [...test.texts, ...outcome.texts];
     const element = folded(line(), () => [failureView({ ...outcome, texts })]);
     element.classList.add("test");
+    if (test.name === view().test) element.classList.add("wanted");
     failed.push(element);
   }
-  if (!diagnosis.counterexample) failed[0]?.setAttribute("open", "");
+  const wanted = failed.find((element) => element.matches(".wanted"));
+  (wanted ?? (diagnosis.counterexample ? null : failed[0]))?.setAttribute("open", "");
   return [tests.length > 0 && el("h3", "Tests"), ...failed, passed.length > 0 && folded([`${passed.length} passed`], () => passed.map((draw) => draw()))];
 }
 
@@ -107,7 +109,7 @@ function workView(at, which) {
     el("p", grade.verdict && badge(grade.verdict), ...tags(grade).map((tag) => el("span.tag", tag))),
     grade.note && el("p", grade.note),
     plainTable(["Step", "Points", "Why"], [...work.trace.map(step), [el("b", "grade"), el("b", grade.status === "excused" ? "excused" : `${amount(grade.points)} of ${problem.most}`), ""]]),
-    ...pairs.slice(0, MOST_PARTNERS).map((pair) => el("p.hint", linkToPair(pair, `${Math.round(100 * pair.similarity)}% like ${course.students[pair.students[0] + pair.students[1] - at].name}'s`))),
+    ...pairs.slice(0, MOST_PARTNERS).map((pair) => el("p.hint", linkToPair(pair, `${Math.round(100 * pair.similarity)}% like that of ${namesOf(pair)[pair.students[0] === at ? 1 : 0]}`))),
   ];
   if (!work.file) return top;
   const suspects = work.diagnosis.suspects?.lines ?? [];
@@ -123,13 +125,15 @@ function workView(at, which) {
 }
 
 /** @param {Pair} pair @returns {Child[]} */
-function pairView({ students, problem, similarity, tests, passages, common, programs }) {
-  const side = (/** @type {number} */ student, /** @type {number} */ at) => {
+function pairView(pair) {
+  const { students, problem, similarity, tests, passages, common, programs } = pair;
+  const side = (/** @type {string} */ who, /** @type {number} */ at) => {
+    const student = students[at];
     const { attempt, sources, starter } = programs[at];
     const shared = passages.map((passage) => (at === 0 ? passage.a : passage.b));
     const within = (/** @type {Lines[]} */ spans, /** @type {string} */ name) => (/** @type {number} */ line) => spans.some(({ file, first, last }) => file === name && first <= line && line <= last);
     const file = (/** @type {[string, string]} */ source) => sourceFile(source, within(shared, source[0]), within(starter, source[0]));
-    return el("div", el("h3", linkToWork(student, problem, course.students[student].name)),
+    return el("div", el("h3", at < students.length ? linkToWork(student, problem, who) : who),
       attempt !== null && el("p.hint", `This is attempt ${attempt}, which does not count.`),
       ...(sources ?? workOf(student, problem).sources).map(file));
   };
@@ -138,12 +142,15 @@ function pairView({ students, problem, similarity, tests, passages, common, prog
     programs.some(({ starter }) => starter.length > 0) && el("p", "The grey lines are starter code, and count for nothing."),
     common && el("p.hint", "Most of the class has this code. If you gave it out, name it as the problem's starter."),
     tests.length > 0 && el("p.hint", `Both give the same wrong answers, which hardly anyone else gives, on ${tests.join(", ")}.`),
-    el("div.sides", ...students.map(side))];
+    el("div.sides", ...namesOf(pair).map(side))];
 }
+
+/** @type {string | undefined} */
+let lastShown;
 
 /** @returns {void} */
 function closeDetails() {
-  if (history.state?.opens) history.back();
+  if (history.state?.depth) history.go(-history.state.depth);
   else amend({ student: "", in: "", with: "" });
 }
 
@@ -152,18 +159,29 @@ function drawDetails() {
   const now = view();
   const placeOf = (/** @type {string | undefined} */ name) => course.students.findIndex((student) => student.name === name);
   const at = placeOf(now.student);
-  const other = placeOf(now.with);
-  if (at < 0) return dialog.close();
+  if (at < 0) {
+    if (!dialog.open) return;
+    dialog.close();
+    // After a reload, the browser no longer knows which link opened it.
+    const row = [...document.querySelectorAll("#rows .name a")].find((name) => name.textContent === lastShown);
+    if (!document.activeElement?.closest("main") && row instanceof HTMLElement) row.focus();
+    return;
+  }
   const which = Math.max(0, course.problems.findIndex((problem) => problem.name === now.in));
-  const pair = course.similar.find(({ students: [a, b], problem }) => problem === which && a === at && b === other);
+  const pair = course.similar.find((other) => other.problem === which && other.students[0] === at && namesOf(other)[1] === now.with);
   const who = Object.assign(el("h2", `${now.student}${pair ? ` and ${now.with}` : ""} · ${course.problems[which].name}`), { id: "who" });
   const close = el("button.close", "Close");
   close.addEventListener("click", closeDetails);
   dialog.replaceChildren(el("header.bar", who, close), el("div.content", ...(pair ? pairView(pair) : workView(at, which))));
   if (!dialog.open) dialog.showModal();
   close.focus();
-  dialog.scrollTop = 0;
+  dialog.scrollTop = history.state?.scrolled ?? 0;
+  if (!dialog.scrollTop) dialog.querySelector(".wanted")?.scrollIntoView({ block: "center" });
+  lastShown = now.student;
 }
+
+// Back and a reload both come to the same place in it.
+dialog.addEventListener("scrollend", () => dialog.open && history.replaceState({ ...history.state, scrolled: dialog.scrollTop }, ""));
 
 dialog.addEventListener("cancel", (event) => {
   event.preventDefault();
@@ -173,7 +191,9 @@ dialog.addEventListener("cancel", (event) => {
 dialog.addEventListener("close", () => {
   if (!dialog.open && view().student) amend({ student: "", in: "", with: "" });
 });
-// A click on the backdrop has the dialog itself as its target.
+// A click on the backdrop has the dialog itself as its target. So has a selection that starts inside and ends there.
+let isPressedOutside = false;
+dialog.addEventListener("mousedown", (event) => (isPressedOutside = event.target === dialog));
 dialog.addEventListener("click", (event) => {
-  if (event.target === dialog) closeDetails();
+  if (event.target === dialog && isPressedOutside) closeDetails();
 });

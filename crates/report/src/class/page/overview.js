@@ -7,6 +7,8 @@ const FIRST_PAIRS = 10;
 const HARDEST = 6;
 const FIRST_NAMES = 12;
 const FIRST_NOTICES = 5;
+/** A pair that is this alike needs a look, and not only a place in the list. */
+const NEARLY_THE_SAME = 0.9;
 
 /**
  * The first few of a list, and the rest when they are asked for.
@@ -68,7 +70,7 @@ function drawGroups(id, groups) {
 /** @returns {void} */
 function drawSimilar() {
   const line = (/** @type {Pair} */ pair) => el("p", el("b", `${Math.round(100 * pair.similarity)}% `),
-    linkToPair(pair, pair.students.map((at) => course.students[at].name).join(" and ")),
+    linkToPair(pair, namesOf(pair).join(" and ")),
     el("span.quiet", ` ${course.problems[pair.problem].name}`), pair.tests.length > 0 && el("span.tag", "same wrong answers"));
   byId("similar").append(firstOf("div", course.similar, FIRST_PAIRS, line));
   byId("similar").hidden = course.similar.length === 0;
@@ -77,7 +79,9 @@ function drawSimilar() {
 /** @returns {void} */
 function drawNotices() {
   const open = course.students.filter((student) => student.total === null).length;
-  const notices = [...(open ? [link({ show: "ungraded", search: "", problem: "", test: "" }, `${count(open, "student")} not graded yet`)] : []), ...course.warnings];
+  const copies = course.similar.filter((pair) => pair.similarity >= NEARLY_THE_SAME && !pair.common)
+    .map((pair) => linkToPair(pair, `${namesOf(pair).join(" and ")} are ${Math.round(100 * pair.similarity)}% alike in ${course.problems[pair.problem].name}`));
+  const notices = [...(open ? [link({ show: "ungraded", search: "", problem: "", test: "" }, `${count(open, "student")} not graded yet`)] : []), ...course.warnings, ...copies];
   byId("attention").append(firstOf("div", notices, FIRST_NOTICES, (notice) => el("p", notice)));
   byId("attention").hidden = notices.length === 0;
   const files = () => course.skipped.map(({ file, reason }) => el("p", file, el("span.quiet", ` ${reason}`)));
@@ -87,12 +91,24 @@ function drawNotices() {
 
 /** @returns {string} */
 function summary() {
-  const totals = shares().map((share) => share * course.most);
+  const totals = shares().map((share) => share * (hasOwnMaxima ? 100 : course.most));
   const grades = course.students.flatMap((student) => student.grades).filter((grade) => grade.verdict);
   const round = (/** @type {number} */ number) => Math.round(number * 10) / 10;
   const middle = (totals[(totals.length - 1) >> 1] + totals[totals.length >> 1]) / 2;
-  const averages = totals.length ? ` · median ${round(middle)} and mean ${round(totals.reduce((a, b) => a + b) / totals.length)} of ${course.most} points` : "";
+  const mean = totals.reduce((a, b) => a + b, 0) / totals.length;
+  const figures = hasOwnMaxima ? `${round(middle)}% and mean ${round(mean)}%` : `${round(middle)} and mean ${round(mean)} of ${course.most} points`;
+  const averages = totals.length ? ` · median ${figures}` : "";
   return `${count(course.students.length, "student")} · ${grades.filter((grade) => grade.verdict === "AC").length} of ${count(grades.length, "submission")} accepted${averages}`;
+}
+
+/** A way to each part, which spares the keyboard the whole table. @returns {void} */
+function drawContents() {
+  if (location.pathname === "/class/report") byId("contents").append(Object.assign(el("a", "Back to the class"), { href: "/class" }));
+  for (const heading of document.querySelectorAll("section:not([hidden]) > h2")) {
+    const button = el("button", heading.textContent);
+    button.addEventListener("click", () => Object.assign(/** @type {HTMLElement} */ (heading), { tabIndex: -1 }).focus());
+    byId("contents").append(button);
+  }
 }
 
 document.title = byId("title").textContent = course.title;
@@ -104,6 +120,7 @@ drawGroups("broken", course.broken);
 drawGroups("mistakes", course.mistakes);
 drawSimilar();
 drawNotices();
+drawContents();
 addEventListener("view", () => {
   drawStudents();
   drawDetails();

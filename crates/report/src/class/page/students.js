@@ -3,12 +3,14 @@
 /** Only this many rows are drawn until more are asked for, which keeps a class of thousands quick. */
 const FIRST_ROWS = 200;
 const collator = new Intl.Collator(undefined, { numeric: true });
+/** Whether an excusal has left totals that are out of different numbers, so that only their shares compare. */
+const hasOwnMaxima = course.students.some(({ most }) => most > 0 && most !== course.most);
 const alike = new Set(course.similar.flatMap(({ students, problem }) => students.map((student) => `${student} ${problem}`)));
 
 /** @typedef {(grade: Grade, problem: number, student: number) => boolean} Filter */
 /** @type {Record<string, [title: string, Filter]>} */
 const filters = {
-  lost: ["Lost marks", (grade, problem) => grade.points !== null && grade.points < course.problems[problem].most],
+  lost: ["Lost marks", (grade) => grade.lost],
   full: ["Full marks", (grade, problem) => grade.points !== null && grade.points >= course.problems[problem].most],
   ungraded: ["Left without points", (grade) => grade.status === "ungraded"],
   late: ["Late", (grade) => grade.late],
@@ -45,8 +47,11 @@ function studentRow(at, first) {
     return element;
   };
   const name = el("td.name", linkToWork(at, first, student.name), student.id && el("span.quiet", ` ${student.id}`), student.stranger && el("span.tag", "not on the roster"));
-  return el("tr", name, ...student.grades.map(cell), el("td.number", student.most === 0 ? "–" : `${amount(student.total)} of ${student.most}`));
+  return el("tr", name, ...student.grades.map(cell), el("td.number", student.most === 0 ? "–" : `${amount(student.total)} of ${student.most}`, hasOwnMaxima && student.total !== null && student.most > 0 && ` (${Math.round((1000 * student.total) / student.most) / 10}%)`));
 }
+
+/** @param {string} text @returns {string} Without its accents and its letter case. */
+const bare = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize().toLowerCase();
 
 /** What the table was last drawn for. It is left alone while a dialog opens and closes, so that the focus can come back to it. */
 let drawnFor = "";
@@ -60,11 +65,11 @@ function drawStudents() {
   Object.entries({ search, show, problem }).forEach(([id, value]) => Object.assign(byId(id), { value }));
   const which = course.problems.findIndex(({ name }) => name === problem);
   const failing = course.problems[which]?.tests.find(({ name }) => name === test)?.failing;
-  const terms = search.normalize().toLowerCase().split(/\s+/);
+  const terms = bare(search).split(/\s+/);
   const filter = Object.hasOwn(filters, show) ? filters[show][1] : () => true;
   /** The place of the first problem at which a student fits the filters, or -1. */
   const fitting = (/** @type {number} */ at) => course.students[at].grades.findIndex((grade, place) => (which < 0 || place === which) && filter(grade, place, at));
-  const isNamed = (/** @type {Student} */ { name, id }) => terms.every((term) => `${name} ${id ?? ""}`.toLowerCase().includes(term));
+  const isNamed = (/** @type {Student} */ { name, id }) => terms.every((term) => bare(`${name} ${id ?? ""}`).includes(term));
   const found = (failing ?? [...course.students.keys()]).filter((at) => isNamed(course.students[at]) && fitting(at) >= 0);
   const column = Math.abs(Number(sort)) in columns ? Math.abs(Number(sort)) : 0;
   const direction = sort.startsWith("-") ? -1 : 1;
@@ -76,7 +81,9 @@ function drawStudents() {
   document.querySelectorAll("#students th").forEach((heading, at) => heading.setAttribute("aria-sort", at !== column ? "none" : direction < 0 ? "descending" : "ascending"));
   const narrowed = Boolean(search || show || problem);
   byId("shown").replaceChildren(el("span",
-    `${found.length} of ${count(course.students.length, "student")}${failing ? ` fail ${test}` : ""}. `,
+    failing && found.length < failing.length
+      ? `${found.length} of the ${failing.length} who fail ${test}. `
+      : `${found.length} of ${count(course.students.length, "student")}${failing ? ` fail ${test}` : ""}. `,
     shown.length < found.length && link({ rows: "all" }, `Show the other ${found.length - shown.length}. `),
     narrowed && link({ search: "", show: "", problem: "", test: "" }, "Show everyone")));
 }
