@@ -1,5 +1,6 @@
-//! A class hands in within one minute, and the server is killed in the middle of it.
+//! A class hands in within one minute, while assistants mark, and the server is killed in the middle of it.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
 use std::ops::Range;
 use std::process::{Child, Stdio};
@@ -11,9 +12,19 @@ use serde_json::{Value, json};
 
 use crate::bench::{JUDGE, Workbench, number, report, seconds};
 
-const STUDENTS: usize = 300;
+const STUDENTS: usize = 1000;
+/// So many hand in beforehand. The stored attempts are copies of theirs.
+const EARLY: usize = 100;
 const RUSH: Duration = Duration::from_secs(58);
+/// Students who only read.
 const READERS: usize = 8;
+const ASSISTANTS: usize = 2;
+const PROBLEM: &str = "[problems.sum]\ngenerated_tests = 20\n";
+const POLICY: &str = "deadline = '2099-01-01 12:00 UTC'\nlate = '10% per day'\nlate_days = 2\nmax_attempts = 50\n\
+    reveal = 'deadline'\nrubric = { design = 5 }\n";
+
+/// A kind of page, and the milliseconds that it took once.
+type Timing = (&'static str, f64);
 
 struct Server {
     process: Child,
@@ -45,16 +56,43 @@ fn last_part(address: &str) -> String {
     address.rsplit(['/', ':']).next().unwrap_or_default().into()
 }
 
-/// A GET, or with a body a POST. `None` while the server is down.
-fn request(url: &str, token: &str, body: Option<&Value>) -> Option<String> {
+/// A GET, or with a body a POST, of JSON or of a form. `None` while the server is down.
+fn request(url: &str, token: &str, body: Option<&str>) -> Option<String> {
     let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
     let bearer = format!("Bearer {token}");
     let response = match body {
-        Some(body) => agent.post(url).header("authorization", bearer).send(body.to_string()),
+        Some(body) => {
+            let kind = if body.starts_with('{') { "application/json" } else { "application/x-www-form-urlencoded" };
+            let post = agent.post(url).header("accept", "application/json").header("content-type", kind);
+            post.header("authorization", bearer).send(body)
+        }
         None => agent.get(url).header("authorization", bearer).call(),
     };
     assert!(!matches!(response, Err(ureq::Error::StatusCode(_))), "{url}: {response:?}");
     Some(String::from_utf8_lossy(&response.ok()?.into_body().with_config().read_to_vec().ok()?).into())
+}
+
+/// Someone who asks until they are answered, and notes how long each answer took.
+struct Visitor<'a> {
+    url: &'a str,
+    timings: Vec<Timing>,
+}
+
+impl<'a> Visitor<'a> {
+    fn new(url: &'a str) -> Self {
+        Self { url, timings: Vec::new() }
+    }
+
+    fn ask(&mut self, kind: &'static str, token: &str, path: &str, body: Option<&str>) -> String {
+        loop {
+            let start = Instant::now();
+            if let Some(text) = request(&format!("{}{path}", self.url), token, body) {
+                self.timings.push((kind, start.elapsed().as_secs_f64() * 1000.0));
+                return text;
+            }
+            sleep(Duration::from_millis(200));
+        }
+    }
 }
 
 /// A file's name and text. Half are C and half Python, half of each are wrong, and no two are the same.
@@ -74,130 +112,176 @@ fn program(student: usize, round: usize) -> (String, String) {
     (format!("s{student}.{extension}"), text)
 }
 
-/// Until `stop`, asks for pages as a student does, or for the first reader as the teacher. Returns their milliseconds.
-fn read_pages(reader: usize, url: &str, (teacher, tokens): (&str, &[String]), stop: &AtomicBool) -> Vec<f64> {
-    let mut times = Vec::new();
-    let mut count = reader * 37;
-    while !stop.load(Relaxed) {
-        count += 1;
-        let student = &*tokens[count % STUDENTS];
-        let (token, path) =
-            if reader == 0 { (teacher, "/class") } else { (student, ["/", "/problems/sum"][count % 2]) };
-        let start = Instant::now();
-        times.extend(request(&format!("{url}{path}"), token, None).map(|_| start.elapsed().as_secs_f64() * 1000.0));
-        sleep(Duration::from_millis(if reader == 0 { 2000 } else { 200 }));
+fn read_as_students(url: &str, reader: usize, tokens: &[String], stop: &AtomicBool) -> Vec<Timing> {
+    let mut visitor = Visitor::new(url);
+    for count in (reader * 37..).take_while(|_| !stop.load(Relaxed)) {
+        let (kind, path) = [("the problems", "/"), ("a problem", "/problems/sum")][count % 2];
+        visitor.ask(kind, &tokens[count % STUDENTS], path, None);
+        sleep(Duration::from_millis(200));
     }
-    times
+    visitor.timings
 }
 
-/// Hands in until that is acknowledged, and then asks for the attempt's page as often as the page itself would, until it has a verdict.
-fn hand_in(url: &str, token: &str, (name, source): (String, String)) -> (Value, Vec<f64>) {
-    let body = json!({ "problem": "sum", "name": name, "source": source });
-    let mut times = Vec::new();
-    let insist = |path: &str, body| loop {
-        let start = Instant::now();
-        match request(&format!("{url}{path}"), token, body) {
-            Some(text) => break (text, start.elapsed().as_secs_f64() * 1000.0),
-            None => sleep(Duration::from_millis(200)),
-        }
-    };
-    let parse = |(text, _): (String, f64)| serde_json::from_str::<Value>(&text).expect("JSON");
-    let id = parse(insist("/api/submissions", Some(&body)))["id"].clone();
+fn watch_as_teacher(url: &str, token: &str, stop: &AtomicBool) -> Vec<Timing> {
+    let mut visitor = Visitor::new(url);
+    for student in (1..=STUDENTS).cycle().take_while(|_| !stop.load(Relaxed)) {
+        visitor.ask("the class", token, "/class", None);
+        visitor.ask("a student", token, &format!("/class/students/{student}"), None);
+        sleep(Duration::from_secs(2));
+    }
+    visitor.timings
+}
+
+/// Marks one student of their own every two seconds. Returns how many marks were acknowledged, too.
+fn mark(url: &str, assistant: usize, token: &str, stop: &AtomicBool) -> (usize, Vec<Timing>) {
+    let mut visitor = Visitor::new(url);
+    let mut marks = 0;
+    for student in (1 + assistant..=STUDENTS).step_by(ASSISTANTS).take_while(|_| !stop.load(Relaxed)) {
+        visitor.ask("marking", token, &format!("/class/marking/sum/{student}"), None);
+        visitor.ask("saving a mark", token, &format!("/class/students/{student}/rulings/sum"), Some("rubric:design=3"));
+        marks += 1;
+        sleep(Duration::from_secs(2));
+    }
+    (marks, visitor.timings)
+}
+
+/// Hands in, and then asks for the attempt's page as often as the page itself would, until it has a verdict.
+fn hand_in(url: &str, token: &str, (name, source): (String, String)) -> (Value, Vec<Timing>) {
+    let body = json!({ "problem": "sum", "name": name, "source": source }).to_string();
+    let mut visitor = Visitor::new(url);
+    let parse = |text: String| serde_json::from_str::<Value>(&text).expect("JSON");
+    let id = parse(visitor.ask("handing in", token, "/api/submissions", Some(&body)))["id"].clone();
     loop {
-        let (page, time) = insist(&format!("/attempts/{id}"), None);
-        times.push(time);
+        let page = visitor.ask("an attempt", token, &format!("/attempts/{id}"), None);
         if page.contains("class=\"outcome") {
-            return (parse(insist(&format!("/api/submissions/{id}"), None)), times);
+            let state = parse(visitor.ask("an attempt's JSON", token, &format!("/api/submissions/{id}"), None));
+            return (state, visitor.timings);
         }
         let pause = page.split("data-live=\"").nth(1).and_then(|rest| rest.split('"').next()?.parse().ok());
         sleep(Duration::from_millis(pause.expect("a page that refreshes")));
     }
 }
 
-fn percentile_95(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() * 95 / 100]
+fn report_percentiles(timings: Vec<Timing>) {
+    let mut kinds: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
+    timings.into_iter().for_each(|(kind, time)| kinds.entry(kind).or_default().push(time));
+    for (kind, mut times) in kinds {
+        times.sort_by(f64::total_cmp);
+        let time = times[times.len() * 95 / 100];
+        let figure = format!("{time:.0} ms, of {}; the median is {:.0} ms", times.len(), times[times.len() / 2]);
+        report(&format!("95th percentile, {kind}"), figure, "under 200 ms", time < 200.0);
+    }
 }
 
-fn rush(bench: &Workbench, round: usize) {
-    let mut server = Server::start(bench, "0");
-    let stop = &AtomicBool::new(false);
+/// The students' and then the assistants', whose names are a letter and their place.
+fn tokens(bench: &Workbench) -> Vec<String> {
     let access = std::fs::read_to_string(bench.path("course/served/access.csv")).expect("the links");
-    let mut tokens = vec![String::new(); STUDENTS];
+    let mut tokens = vec![String::new(); STUDENTS + ASSISTANTS];
     for row in access.lines().skip(1) {
         tokens[row[1..].split(',').next().and_then(|own| own.parse::<usize>().ok()).expect("a name")] = last_part(row);
     }
-    let url = &server.url.clone();
-    let teacher = &server.teacher.clone();
-    let tokens = &tokens;
-    let mut memory = 0.0;
-    let start = Instant::now();
-    let (states, times, class_times, all_judged) = scope(|scope| {
-        let readers =
-            Vec::from_iter((0..READERS).map(|own| scope.spawn(move || read_pages(own, url, (teacher, tokens), stop))));
-        let students = Vec::from_iter((0..STUDENTS).map(|student| {
-            scope.spawn(move || {
-                sleep(RUSH.mul_f64(student as f64 / STUDENTS as f64));
-                hand_in(url, &tokens[student], program(student, round))
-            })
-        }));
-        sleep(RUSH / 2);
-        memory = server.kill();
-        server = Server::start(bench, &last_part(url));
-        let (states, mut times): (Vec<Value>, Vec<Vec<f64>>) =
-            students.into_iter().map(|own| own.join().expect("a student")).unzip();
-        let all_judged = start.elapsed().as_secs_f64();
-        stop.store(true, Relaxed);
-        times.extend(readers.into_iter().map(|own| own.join().expect("a reader")));
-        (states, times.concat(), times[STUDENTS].clone(), all_judged)
-    });
-    let export = seconds(|| assert!(request(&format!("{url}/class/exports/graded.zip"), teacher, None).is_some()));
-    memory = memory.max(server.kill());
+    tokens
+}
 
-    for (name, text) in (0..STUDENTS).map(|student| program(student, round)) {
+fn ledger(bench: &Workbench) -> rusqlite::Connection {
+    rusqlite::Connection::open(bench.path("course/served/submissions.sqlite")).expect("the ledger")
+}
+
+/// How many attempts were judged once, and as `grade` judges them.
+fn count_right(bench: &Workbench, states: &[Value]) -> usize {
+    for (name, text) in (0..STUDENTS).map(|student| program(student, 1)) {
         bench.write(&format!("course/class/{name}"), text);
     }
-    let graded = bench.judge_after("cd course", "grade class --no-search --replace");
-    let database = rusqlite::Connection::open(bench.path("course/served/submissions.sqlite")).expect("the database");
+    bench.write("course/judge.toml", PROBLEM);
+    let graded = bench.judge_after("cd course", "grade class --no-search");
+    let ledger = ledger(bench);
     let is_right = |state: &&Value| {
         let query = "SELECT sum(times_judged) FROM attempts JOIN outcomes USING (program) WHERE attempts.id = ?1";
         let own = &state["submission"];
         let all = graded["submissions"].as_array().expect("grades");
         let same = all.iter().find(|other| other["file"].as_str().map(last_part).as_deref() == own["file"].as_str());
-        database.query_row(query, [state["id"].as_i64()], |row| row.get(0)) == Ok(1)
+        ledger.query_row(query, [state["id"].as_i64()], |row| row.get(0)) == Ok(1)
             && same.is_some_and(|other| {
                 other["verdict"] == own["verdict"] && number(&other["score"]) == number(&own["score"])
             })
     };
-    let right = states.iter().filter(is_right).count();
-    let pages = times.len();
-    let figure = format!("{right} of {STUDENTS}, the last {all_judged:.0} s after the first came");
-    report("graded once, and as `grade` does", figure, "all", right == STUDENTS);
-    let [all, class] = [times, class_times].map(percentile_95);
-    let figure = format!("{all:.0} ms of {pages} pages; {class:.0} ms for the teacher's alone");
-    report("95th percentile", figure, "under 200 ms", all.max(class) < 200.0);
-    report(
-        "the server's memory",
-        format!("{memory:.0} MB, with all exports made ({export:.1} s)"),
-        "under 300 MB",
-        memory < 300.0,
-    );
+    states.iter().filter(is_right).count()
 }
 
-/// Gives each of the first attempts copies that came earlier, each with a program and an outcome of its own.
+fn rush(bench: &Workbench) {
+    let mut server = Server::start(bench, "0");
+    let stop = &AtomicBool::new(false);
+    let (url, teacher, tokens) = (&server.url.clone(), &server.teacher.clone(), &tokens(bench));
+    let mut memory = 0.0;
+    let start = Instant::now();
+    let (states, marks, timings) = scope(|scope| {
+        let mut readers =
+            Vec::from_iter((0..READERS).map(|own| scope.spawn(move || read_as_students(url, own, tokens, stop))));
+        readers.push(scope.spawn(|| watch_as_teacher(url, teacher, stop)));
+        let markers = Vec::from_iter(
+            (0..ASSISTANTS).map(|own| scope.spawn(move || mark(url, own, &tokens[STUDENTS + own], stop))),
+        );
+        let students = Vec::from_iter((0..STUDENTS).map(|student| {
+            scope.spawn(move || {
+                sleep(RUSH.mul_f64(student as f64 / STUDENTS as f64));
+                hand_in(url, &tokens[student], program(student, 1))
+            })
+        }));
+        sleep(RUSH / 2);
+        memory = server.kill();
+        server = Server::start(bench, &last_part(url));
+        let (states, mut timings): (Vec<Value>, Vec<Vec<Timing>>) =
+            students.into_iter().map(|own| own.join().expect("a student")).unzip();
+        stop.store(true, Relaxed);
+        let (marks, markers_timings): (Vec<usize>, Vec<Vec<Timing>>) =
+            markers.into_iter().map(|own| own.join().expect("an assistant")).unzip();
+        timings.extend(readers.into_iter().map(|own| own.join().expect("a reader")).chain(markers_timings));
+        (states, marks.iter().sum::<usize>(), timings.concat())
+    });
+    let all_judged = start.elapsed().as_secs_f64();
+    report_percentiles(timings);
+    let export = seconds(|| assert!(request(&format!("{url}/class/exports/graded.zip"), teacher, None).is_some()));
+    memory = memory.max(server.kill());
+    let figure = format!("{memory:.0} MB, with all exports made ({export:.1} s)");
+    report("the server's memory", figure, "under 300 MB", memory < 300.0);
+
+    let query = "SELECT count(DISTINCT person) FROM rulings WHERE field = 'rubric:design'";
+    let kept: i64 = ledger(bench).query_row(query, [], |row| row.get(0)).expect("the rulings");
+    report("marks that were kept", format!("{kept} of {marks}"), "all", kept == marks as i64);
+    let right = count_right(bench, &states);
+    let figure = format!("{right} of {STUDENTS}, the last {all_judged:.0} s after the first came");
+    report("graded once, and as `grade` does", figure, "all", right == STUDENTS);
+}
+
+fn hand_in_early(bench: &Workbench) {
+    let mut server = Server::start(bench, "0 --no-search");
+    let (url, tokens) = (&server.url, &tokens(bench));
+    scope(|scope| {
+        for (student, token) in tokens[..EARLY].iter().enumerate() {
+            scope.spawn(move || hand_in(url, token, program(student, 0)));
+        }
+    });
+    server.kill();
+    let searched = "UPDATE outcomes SET summary = json_set(summary, '$.is_searched', json('true')),
+        value = json_set(value, '$.is_searched', json('true'))";
+    ledger(bench).execute_batch(searched).expect("the outcomes");
+}
+
+/// Deals copies of the early attempts to the whole class, each with a program and an outcome of its own.
 fn add_history(bench: &Workbench, copies: Range<usize>) {
-    let ledger = rusqlite::Connection::open(bench.path("course/served/submissions.sqlite")).expect("the ledger");
-    let first = format!("(SELECT program FROM attempts WHERE id <= {STUDENTS})");
+    let ledger = ledger(bench);
+    let first = format!("(SELECT program FROM attempts WHERE id <= {EARLY})");
     for copy in copies {
-        let shift = copy * 1000;
+        let shift = copy * EARLY;
         let statements = format!(
             "INSERT INTO programs SELECT hash || {copy}, form FROM programs WHERE hash IN {first};
             INSERT INTO files SELECT program || {copy}, path, content FROM files WHERE program IN {first};
-            INSERT INTO outcomes SELECT NULL, program || {copy}, edition, 1, json_set(summary, '$.is_searched', json('true')),
-                json_set(value, '$.is_searched', json('true')) FROM outcomes WHERE program IN {first};
-            INSERT INTO owners SELECT attempt + {shift}, person FROM owners WHERE attempt <= {STUDENTS};
+            INSERT INTO outcomes SELECT NULL, program || {copy}, edition, 1, summary, value
+                FROM outcomes WHERE program IN {first};
+            INSERT INTO owners (attempt, person) SELECT attempt + {shift}, person + {shift} % {STUDENTS}
+                FROM owners WHERE attempt <= {EARLY};
             INSERT INTO attempts SELECT id + {shift}, problem, name, program || {copy}, code || {copy}, size, time - {shift},
-                received, 0, NULL FROM attempts WHERE id <= {STUDENTS}"
+                received, 0, NULL FROM attempts WHERE id <= {EARLY}"
         );
         ledger.execute_batch(&statements).expect("room for the history");
     }
@@ -228,38 +312,19 @@ fn rejudge(bench: &Workbench, attempts: usize) -> f64 {
     each
 }
 
-/// Each kind of page, at its slowest of five.
-fn slowest_page(bench: &Workbench) -> (f64, &'static str) {
-    let mut server = Server::start(bench, "0 --no-search");
-    let student =
-        last_part(std::fs::read_to_string(bench.path("course/served/access.csv")).expect("the links").trim_end());
-    let teachers =
-        ["/class", "/class/students/1", "/attempts/1", "/api/grades.csv"].map(|path| (path, &server.teacher));
-    let pages = teachers.into_iter().chain(["/", "/problems/sum"].map(|path| (path, &student)));
-    let time = |(path, token): (&'static str, &String)| {
-        let once = |_| 1000.0 * seconds(|| assert!(request(&format!("{}{path}", server.url), token, None).is_some()));
-        ((0..5).map(once).fold(0.0, f64::max), path)
-    };
-    let slowest = pages.map(time).max_by(|a, b| a.0.total_cmp(&b.0)).expect("some pages");
-    server.kill();
-    slowest
-}
-
 pub(crate) fn rush_before_a_deadline(bench: &Workbench) {
-    let names: String = (0..STUDENTS).map(|student| format!("s{student}\n")).collect();
-    bench.write("course/roster.csv", format!("name\n{names}"));
-    bench.write("course/judge.toml", "[problems.sum]\ngenerated_tests = 20");
+    let role = |at: usize| if at < STUDENTS { "student" } else { "assistant" };
+    let people: String = (0..STUDENTS + ASSISTANTS).map(|at| format!("s{at},{}\n", role(at))).collect();
+    bench.write("course/roster.csv", format!("name,role\n{people}"));
+    bench.write("course/judge.toml", format!("{PROBLEM}{POLICY}"));
     bench.write("course/testcases/sum/input.spec", "n: int(1..1000)\nints(n, 0..10^9)");
     bench.write("course/testcases/sum/reference.c", program(0, 0).1);
-    rush(bench, 1);
-    add_history(bench, 1..7);
-    let with_few = rejudge(bench, 7 * STUDENTS);
-    add_history(bench, 7..67);
-    println!("  with 20,100 attempts stored");
-    let with_many = rejudge(bench, 67 * STUDENTS);
-    let figure = format!("{with_many:.1} ms of CPU each; {with_few:.1} ms with 2,100");
+    hand_in_early(bench);
+    add_history(bench, 1..20);
+    let with_few = rejudge(bench, 20 * EARLY);
+    add_history(bench, 20..200);
+    let with_many = rejudge(bench, 200 * EARLY);
+    let figure = format!("{with_many:.1} ms of CPU each with 20,000 stored; {with_few:.1} ms with 2,000");
     report("a rejudging", figure, "at most 1.5 times as much", with_many <= 1.5 * with_few);
-    let (time, path) = slowest_page(bench);
-    report("the slowest page", format!("{time:.0} ms, for {path}"), "under 200 ms", time < 200.0);
-    rush(bench, 2);
+    rush(bench);
 }

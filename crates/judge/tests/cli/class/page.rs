@@ -133,7 +133,7 @@ fn its_numbers_agree_and_a_name_is_found_without_its_accents() {
     let dir = TestDir::new();
     echo_project(&dir, "rubric = { design = 5 }");
     dir.write("class/Núñez.sh", right_up_to(2)).write("class/bo.sh", right_up_to(3)).write("class/cy.sh", RIGHT);
-    dir.run("grade class").expect(0, &[]);
+    dir.run("grade class").expect(3, &["not graded yet"]);
     let mut browser = Browser::open(&dir, "graded/report.html", 1280);
     browser.assert_accessible();
     choose(&mut browser, "show", "lost");

@@ -40,7 +40,7 @@ const ROUTES: [(&str, &str, &str, [u16; 5]); 35] = [
     ("/class/students/{student}", "GET /class/students/1", "", [401, 403, 404, 200, 200]),
     (RULINGS, "POST /class/students/1/rulings/echo", "note=seen", [401, 403, 404, 303, 303]),
     (RULINGS, "POST /class/students/1/rulings/echo", "points=1", [401, 403, 404, 403, 303]),
-    (RULINGS, "POST /class/students/1/rulings/echo", "adjustment=1", [401, 403, 404, 403, 303]),
+    (RULINGS, "POST /class/students/1/rulings/echo", "points=&was:points=1&adjustment=1", [401, 403, 404, 403, 303]),
     (RULINGS, "POST /class/students/1/rulings/echo", "request=x", [401, 403, 404, 403, 403]),
     ("/class/students/{student}/link", "POST /class/students/1/link", "", TEACHERS_PAGE),
     ("/api/submissions", "POST /api/submissions", "{}", [401, 400, 403, 403, 403]),

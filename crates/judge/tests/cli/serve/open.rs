@@ -32,7 +32,9 @@ fn joining_twice_from_one_form_is_joining_once_and_the_link_can_be_had_again() {
     let token = between(&first.text(), "/in/", '<').to_owned();
     assert_eq!(between(&second.text(), "/in/", '<'), token);
     let cookie = second.header("set-cookie").split(';').next().unwrap();
-    site.request("GET /link", &[("cookie", cookie)], b"").expect(200, &token);
+    let page = site.request("GET /link", &[("cookie", cookie)], b"").expect(200, "Your link").text();
+    let bearer = format!("Bearer {}", between(&page, "/in/", '<'));
+    site.request("GET /", &[("authorization", &bearer)], b"").expect(200, "Ann");
 
     dir.write("served/access.csv", format!("Ann,,{token},/{token}"));
     site.hand_in("Ann", RIGHT);

@@ -62,7 +62,7 @@ fn a_cap_holds_however_many_hand_in_at_once() {
     assert!(!refusal.headers.contains_key("retry-after"));
     site.hand_in("Cy", RIGHT);
     change(site, "max_attempts = 1");
-    site.get("Bo", "/problems/echo").expect(200, "Attempt 2 counts");
+    site.get("Bo", "/problems/echo").expect(200, "from attempt 2");
 }
 
 #[test]

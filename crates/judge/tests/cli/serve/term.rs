@@ -81,7 +81,7 @@ impl Term<'_> {
         page.assert_accessible();
         hand_in(page, RIGHT);
         page.see(".grade", "9 of 10");
-        page.see("#standing", "This attempt counts");
+        page.see("#standing", "from this attempt");
         page.assert_accessible();
 
         let page = self.student("<i>Di", "lab");
@@ -100,7 +100,7 @@ impl Term<'_> {
         assert_eq!(page.value("document.querySelector('[name=source]').value"), WRONG);
         hand_in(page, RIGHT);
         let page = self.student("Ann", "project");
-        page.see("#history", "Attempt 2 counts");
+        page.see("#history", "from attempt 2");
         page.click("button", "Hand in");
         page.see("#refusal", "No attempt is left");
     }
@@ -181,6 +181,7 @@ impl Term<'_> {
         page.follow("#standing button", "Ask");
 
         let eli = &mut self.other_desk;
+        eli.press("Escape");
         eli.leave_by(|page| page.press("p"));
         eli.see("#standing", "It is a number");
         eli.fill(".comment .points", "-0.5");
