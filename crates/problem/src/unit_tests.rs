@@ -38,6 +38,16 @@ impl TestProject {
     pub fn testing(&self) -> Option<&'static UnitTesting> {
         judge_languages::built_ins().find(|built_in| Some(built_in.name) == self.language.as_deref())?.unit_testing
     }
+
+    /// The name of the file that students write, if there is just one.
+    pub fn only_source(&self) -> Option<String> {
+        let testing = self.testing()?;
+        let wanted = self.survey.iter().flat_map(|survey| &survey.wanted);
+        let wanted = wanted.map(|stem| format!("{stem}.{}", testing.extensions[0].trim_start_matches('.')));
+        let mut paths = self.stubs.iter().filter(|path| testing.is_source(path)).cloned().chain(wanted);
+        let only = paths.next().filter(|_| paths.next().is_none())?;
+        only.rsplit('/').next().map(String::from)
+    }
 }
 
 /// The `unit_tests` key: the files alone, or this table.

@@ -28,25 +28,30 @@ pub(crate) fn costs(column: &Column, outlook: &Outlook, people: &People) -> Vec<
         None if own.is_overdue => costs.push("Your deadline has passed. A hand-in now would be marked late.".into()),
         None => {}
     }
+    let is_last = outlook.attempts_left().is_some_and(|left| left.number == 1);
     if own.would_not_count {
         costs.push("It would not count, since an earlier attempt does.".into());
-    } else if own.is_overdue && own.has_attempt {
-        costs.push(match column.policy.counting() {
-            Attempts::Best => "It would count only if it then has more points than your others.".into(),
-            _ => "It would take the place of the attempt that counts now, even if it has fewer points.".into(),
-        });
-    } else if own.is_marked && column.policy.counting() != Attempts::Best {
-        costs.push("Your work has been marked. A new attempt has no grade until it is marked too.".into());
+    } else if column.policy.counting() == Attempts::Best {
+        if own.is_overdue && own.has_attempt {
+            costs.push("It would count only if it then has more points than your others.".into());
+        }
+    } else if own.has_attempt && (own.is_overdue || own.is_accepted || own.is_marked || is_last) {
+        let counted = if own.is_accepted { "your accepted one" } else { "the one that counts now" };
+        costs.push(format!("A new attempt takes the place of {counted}, even if it has fewer points."));
+        if own.is_marked {
+            costs.push("It has no grade until it is marked too.".into());
+        }
     }
-    if own.takes_from_later {
-        costs.push("Those late days have gone on work that was due later, which would lose them.".into());
+    if !own.takes_from.is_empty() {
+        let later = own.takes_from.join(" and ");
+        costs.push(format!("It takes back late days from {later}, where you would pay the late penalty instead."));
     }
     for (member, prospect) in &outlook.members[1..] {
         if let Some((person, loss)) = people.get(*member).zip(loss(prospect)) {
             costs.push(format!("For {}, it would {loss}.", person.name));
         }
     }
-    if outlook.attempts_left().is_some_and(|left| left.number == 1) {
+    if is_last {
         let is_for_now = column.policy.max_attempts.as_ref().is_some_and(|cap| cap.has_period());
         let whose = if outlook.members.len() > 1 { "your team's" } else { "your" };
         costs.push(format!("This is {whose} last attempt{}.", if is_for_now { " for now" } else { "" }));
@@ -65,7 +70,7 @@ pub(crate) fn no_attempts(column: &Column, left: AttemptsLeft) -> String {
 pub(crate) fn facts(column: &Column, prospect: &Prospect, left: Option<AttemptsLeft>) -> Vec<String> {
     let show = |time| column.policy.late.show(time);
     let due = if prospect.is_overdue { "was due" } else { "due" };
-    let why = if prospect.is_extended { ", with your extension" } else { "" };
+    let why = if prospect.is_extended { ", with an extension" } else { "" };
     let mut facts = Vec::from_iter(prospect.deadline.map(|time| format!("{due} {}{why}", show(time))));
     facts.extend(prospect.cutoff.map(|time| format!("no points after {}", show(time))));
     facts.extend(prospect.late_days.map(|days| format!("{} left", late_days(days))));

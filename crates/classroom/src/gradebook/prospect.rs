@@ -1,7 +1,7 @@
 //! Where a student would stand if they handed in now.
 
 use jiff::Timestamp;
-use judge_model::{Step, StepKind, Student};
+use judge_model::{Step, StepKind, Student, Verdict};
 use judge_problem::{Arrival, Attempts, Cost, Extension};
 
 use super::bank::{Leeway, order_of_spending};
@@ -23,11 +23,13 @@ pub struct Prospect {
     pub late_days: Option<u16>,
     /// How many a hand-in now would take.
     pub days_needed: u16,
-    /// Whether some of those have gone on work that was due later.
-    pub takes_from_later: bool,
+    /// The problems that were due later, and would have to give some of those back.
+    pub takes_from: Vec<String>,
     /// What it would lose of the problem's points.
     pub cost: Option<Cost>,
     pub has_attempt: bool,
+    /// Whether the attempt that counts passes every test.
+    pub is_accepted: bool,
     /// Whether the attempt that counts has marks, which would not hold for another.
     pub is_marked: bool,
     /// Whether the policy would have an earlier attempt count in any case.
@@ -69,7 +71,12 @@ pub(crate) fn prospect(book: &Book, columns: &[Column], at: usize, student: &Stu
     let has_one_on_time = grades[at].attempt.is_some() && !grades[at].late;
     let is_outranked = policy.counting() == Attempts::LastOnTime && policy.late.is_late(&arrival) == Some(true);
     let is_cut_off = matches!(cost, Some(Cost::Everything(_)));
-    let all_days = spent_on(earlier) + arrival.late_days + spent_on(&rest[1..]);
+    let mut all_days = spent_on(earlier) + arrival.late_days;
+    let overdrawn = rest[1..].iter().filter(|later| {
+        all_days += grades[**later].late_days;
+        grades[**later].late_days > 0 && policy.late.days.bank.is_some_and(|bank| all_days > bank)
+    });
+    let takes_from = overdrawn.map(|later| columns[*later].shown.name.clone()).collect();
     let is_mark = |step: &Step| matches!(step.kind, StepKind::Rubric | StepKind::Comments) && step.points.is_some();
     let days = policy.late.days;
     let days_left = days.available(spent_on(&order)).min(days.available(0).saturating_sub(grades[at].late_days));
@@ -80,7 +87,8 @@ pub(crate) fn prospect(book: &Book, columns: &[Column], at: usize, student: &Stu
         is_overdue,
         late_days: (due.is_some() && days.available(0) > 0).then_some(days_left),
         days_needed: arrival.late_days,
-        takes_from_later: days.bank.is_some_and(|bank| all_days > bank),
+        takes_from,
+        is_accepted: grades[at].verdict() == Some(Verdict::AC),
         has_attempt: grades[at].attempt.is_some(),
         is_marked: grades[at].attempt.is_some() && grades[at].steps.iter().any(is_mark),
         would_not_count: is_outranked && has_one_on_time || is_cut_off && grades[at].attempt.is_some(),

@@ -125,16 +125,16 @@ impl<'a> Ruled<'a> {
             Vec::from_iter(grade.line_comments.iter().map(|comment| comment.points).filter(|points| *points != 0.0));
         if stale > 0 {
             let why = format!(
-                "the points of {} were given to other code than counts now. Keep or drop them, on the marking screen",
+                "the points of {} were given to other code than counts now. Keep or delete each, beside the code",
                 count(stale, "comment")
             );
             let public = "your teacher has yet to mark the attempt that counts".into();
-            grade.steps.push(Step { public, ..Step::new(StepKind::Comments, "comments", None, &why) });
+            grade.steps.push(Step { public, ..Step::new(StepKind::Comments, "on the code", None, &why) });
         } else if !with_points.is_empty() {
             // No grade goes below 0.
             let points = with_points.iter().sum::<f64>().max(-grade.earned().unwrap_or(f64::MAX));
-            let detail = format!("{} on the code", count(with_points.len(), "comment"));
-            grade.steps.push(Step::new(StepKind::Comments, "comments", Some(points), &detail));
+            let detail = count(with_points.len(), "comment");
+            grade.steps.push(Step::new(StepKind::Comments, "on the code", Some(points), &detail));
         }
     }
 
@@ -176,17 +176,14 @@ impl<'a> Ruled<'a> {
         let sheet = rubric_sheet(&self.column.shown.name);
         let is_stray = |entry: &&&Entry| matches!(entry.field, Field::Mark(_)) && !self.column.has_line(&entry.field);
         if let Some(stale) = self.entries.iter().find(|entry| entry.field == *field) {
-            let id = counted.id;
             let remedy = match stale.origin {
-                Origin::Form => "Mark it on the marking screen, or say there that the marks hold".to_owned(),
-                _ => {
-                    format!("Change the marks in {sheet} or, if they hold, write {id} there in a column called attempt")
-                }
+                Origin::Form => "Mark it again, or say that the marks hold".to_owned(),
+                _ => format!(
+                    "Change the marks in {sheet} or, if they hold, write {} there in a column called attempt",
+                    counted.id
+                ),
             };
-            let why = format!(
-                "{} was given to other code than that of attempt {id}, which counts now. {remedy}",
-                stale.value
-            );
+            let why = format!("{} was given to other code than counts now. {remedy}", stale.value);
             return (why, "your teacher has yet to mark the attempt that counts");
         }
         let why = match self.entries.iter().find(is_stray) {

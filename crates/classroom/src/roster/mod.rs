@@ -347,7 +347,8 @@ impl Roster {
         self.people.push(Member { name, id, keys, platform, role, row });
         for column in self.columns.teams.clone() {
             let member = self.people.len() - 1;
-            self.join(&self.people[member].row.cell(column).to_owned(), member);
+            let team = self.people[member].row.cell(column).to_owned();
+            self.join(&team, member);
         }
         Ok(())
     }

@@ -77,7 +77,8 @@ pub(crate) fn parse(field: &Field, text: &str, column: &Column) -> Result<Value,
                 Err(format!("a comment has {} points, and the problem has only {full}", comment.points))
             }
             Ok(comment) if comment.line > 0 && !comment.text.trim().is_empty() => Ok(Value::Comment(comment)),
-            _ => Err("a comment needs a line, some words and, if it has points, a number such as -1.5".into()),
+            _ => Err("a comment needs a line, some words and, if it has points, a number with its sign, as -1.5 or +1"
+                .into()),
         },
     }
 }

@@ -50,6 +50,8 @@ pub struct Policy {
     /// Each with its points.
     pub checks: Vec<(CodeCheck, f64)>,
     pub rubric: Vec<(String, f64)>,
+    /// The rubric's lines as the teacher wrote them. Elsewhere they are sorted.
+    pub order_of_marking: Vec<String>,
 }
 
 impl Policy {
@@ -122,6 +124,9 @@ struct Style {
     command: String,
 }
 
+/// Each line has its place in the file, so that markers meet them in the teacher's order.
+pub(crate) type Rubric = BTreeMap<toml::Spanned<String>, Points>;
+
 /// Gives a table of `judge.toml` the keys of a policy. serde cannot flatten them into a table that refuses unknown keys.
 macro_rules! with_policy {
     ($(#[$meta:meta])* $visibility:vis struct $name:ident { $($fields:tt)* }) => {
@@ -141,7 +146,7 @@ macro_rules! with_policy {
             reveal: Option<crate::policy::Parsed<crate::policy::WrittenReveal>>,
             teams: Option<bool>,
             checks: Option<crate::policy::Checks>,
-            rubric: Option<BTreeMap<String, crate::policy::Points>>,
+            rubric: Option<crate::policy::Rubric>,
         }
 
         impl $name {
@@ -183,7 +188,7 @@ pub(crate) struct PolicySettings {
     pub(crate) reveal: Option<Parsed<WrittenReveal>>,
     pub(crate) teams: Option<bool>,
     pub(crate) checks: Option<Checks>,
-    pub(crate) rubric: Option<BTreeMap<String, Points>>,
+    pub(crate) rubric: Option<Rubric>,
 }
 
 impl PolicySettings {
@@ -228,9 +233,13 @@ impl PolicySettings {
         let style =
             style.map(|style| Ok::<_, String>((style_check(&style.command, find)?, Some(style.points)))).transpose()?;
         let checks = [(CodeCheck::Sanitizers, sanitizers), (CodeCheck::Warnings, warnings)].into_iter().chain(style);
-        let rubric = self.rubric.or(course.rubric).unwrap_or_default();
+        let lines = self.rubric.or(course.rubric).unwrap_or_default();
+        let mut names = Vec::from_iter(lines.keys());
+        names.sort_by_key(|name| name.span().start);
+        let order_of_marking = names.into_iter().map(|name| name.get_ref().clone()).collect();
+        let rubric = Vec::from_iter(lines.into_iter().map(|(name, points)| (name.into_inner(), points)));
         let mut headings = vec![String::new(), "student".into(), "id".into(), "note".into()];
-        for name in rubric.keys() {
+        for (name, _) in &rubric {
             if headings.contains(&plain(name)) {
                 return Err(format!(
                     "the rubric's `{name}` cannot be told from another column of its sheet. Rename it"
@@ -246,6 +255,7 @@ impl PolicySettings {
             reveal,
             is_individual: self.teams.or(course.teams) == Some(false),
             checks: checks.filter_map(|(check, points)| Some((check, points?.0?))).collect(),
+            order_of_marking,
             rubric: rubric.into_iter().filter_map(|(name, points)| Some((name, points.0?))).collect(),
         })
     }

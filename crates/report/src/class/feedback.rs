@@ -96,7 +96,7 @@ pub fn next_step(problem: &ProblemView) -> String {
         (Verdict::JE, ..) => {
             "wait. The judge could not grade this. That is not held against you: your teacher will look at it.".into()
         }
-        (Verdict::CE, ..) => "mend the first error below. Nothing could be run.".into(),
+        (Verdict::CE, ..) => "mend the compiler's first error. Nothing could be run.".into(),
         (Verdict::AC, ..) => failed_check.map_or("nothing. Every test passes.".into(), |step| {
             format!("every test passes, so mend what the {} check found, below.", step.name)
         }),

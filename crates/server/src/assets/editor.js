@@ -8,12 +8,18 @@ function insert(area, text) {
   area.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-/** @param {HTMLTextAreaElement} area @param {KeyboardEvent} event A Tab or an Enter. @returns {void} */
+/** @param {HTMLTextAreaElement} area @param {KeyboardEvent} event A Tab, an Enter or a Backspace. @returns {void} */
 function indent(area, event) {
   const { value, selectionStart, selectionEnd } = area;
   const start = value.slice(0, selectionStart).lastIndexOf("\n") + 1;
   const before = value.slice(start, selectionStart);
   const step = value.match(/^(\t| {2}| {4})\S/m)?.[1] ?? "    ";
+  if (event.key === "Backspace") {
+    // It then deletes a whole step.
+    if (selectionStart === selectionEnd && /^ +$/.test(before)) area.selectionStart -= before.length % step.length || step.length;
+    return;
+  }
+  event.preventDefault();
   if (event.key === "Enter") return insert(area, `\n${before.match(/^[ \t]*/)?.[0]}${/[:{([]\s*$/.test(before) ? step : ""}`);
   if (!event.shiftKey && selectionStart === selectionEnd) return insert(area, step);
   const end = (value + "\n").indexOf("\n", Math.max(selectionStart, selectionEnd - 1));
@@ -41,9 +47,7 @@ function makeEditor(area, syntax) {
   area.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.key === "Shift") return;
     if (event.key !== "Tab") takesTab = event.key !== "Escape";
-    if (!takesTab || !["Tab", "Enter"].includes(event.key)) return;
-    event.preventDefault();
-    indent(area, event);
+    if (takesTab && ["Tab", "Enter", "Backspace"].includes(event.key)) indent(area, event);
   });
   area.addEventListener("input", draw);
   area.addEventListener("scroll", follow);

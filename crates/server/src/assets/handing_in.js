@@ -8,19 +8,21 @@ function keepDraft(form, area, language) {
   const aside = `aside/${form.dataset.problem}`;
   const draw = makeEditor(area, () => language.selectedOptions[0]?.dataset.syntax);
   const current = () => JSON.stringify({ source: area.value, language: language.value });
+  /** @returns {string[]} The drafts that were set aside, the oldest first. */
+  const others = () => JSON.parse(kept.get(aside) ?? "[]");
   const show = () => {
     // People keep to one language, so a new draft starts in the last that they chose.
     /** @type {Draft} */
-    const draft = JSON.parse(kept.get(name) ?? JSON.stringify({ source: area.value, language: kept.get("language") }));
+    const draft = JSON.parse(kept.get(name) ?? JSON.stringify({ source: area.value, language: area.value ? language.value : kept.get("language") }));
     area.value = draft.source;
     if ([...language.options].some((option) => option.value === draft.language)) language.value = draft.language;
-    all(form, "#set-aside")[0].hidden = !kept.get(aside);
+    all(form, "#set-aside")[0].hidden = others().length === 0;
     draw();
   };
   /** Whatever the editor has is set aside, unless it is nothing or has been handed in. @param {string} draft */
   const replaceWith = (draft) => {
-    const isWorthKeeping = area.value.trim() && area.value !== JSON.parse(draft).source && current() !== kept.get(`sent/${name}`);
-    if (isWorthKeeping) kept.set(aside, current());
+    const isOwn = area.value.trim() && area.value !== area.defaultValue && current() !== kept.get(`sent/${name}`);
+    if (isOwn && area.value !== JSON.parse(draft).source) kept.set(aside, JSON.stringify([...new Set([...others(), current()])]));
     kept.set(name, draft);
     show();
   };
@@ -38,8 +40,8 @@ function keepDraft(form, area, language) {
     draw();
   });
   all(form, "#set-aside button")[0].addEventListener("click", () => {
-    const other = kept.get(aside) ?? current();
-    kept.set(aside, null);
+    const [other = current(), ...rest] = others();
+    kept.set(aside, JSON.stringify(rest));
     replaceWith(other);
   });
   form.addEventListener("handed-in", () => kept.set(`sent/${name}`, current()));
@@ -81,7 +83,11 @@ async function sendProgram(form, body) {
     response = await send();
   }
   if (response.status > 500) return UNREACHABLE;
-  if (!response.ok) return inOwnZone(await response.text());
+  if (!response.ok) {
+    // A teammate may have used the last attempt.
+    refresh();
+    return inOwnZone(await response.text());
+  }
   if (body.get("action") === "hand-in") {
     if (!body.has("file")) form.dispatchEvent(new Event("handed-in"));
     location.assign(response.url);

@@ -3,6 +3,21 @@
 /** @typedef {{file: string, line: number, text: string, points: number | string}} LineComment */
 /** @typedef {{field: string, saved: string, comment: LineComment, author: string, is_stale: boolean}} Card */
 
+/** @param {number | string} points @returns {string} */
+const signed = (points) => (typeof points === "number" && points > 0 ? `+${points}` : String(points || ""));
+
+/** @param {HTMLElement[]} sources @returns {{file: string, line: number} | null} The line that the marker names. */
+function askForLine(sources) {
+  const question = sources.length > 1 ? "On which line? Write it as FILE:12" : "On which line?";
+  for (let answer = prompt(question); answer; answer = prompt(`There is no line ${answer}. ${question}`)) {
+    const [, name, number] = answer.match(/^\s*(?:(.*):)?\s*(\d+)\s*$/) ?? [];
+    const exact = sources.filter((source) => source.dataset.file === name);
+    const [source, other] = exact.length > 0 ? exact : sources.filter((source) => !name || source.dataset.file?.endsWith(`/${name}`));
+    if (source && !other && all(source, ".line")[Number(number) - 1]) return { file: source.dataset.file ?? "", line: Number(number) };
+  }
+  return null;
+}
+
 /** @param {HTMLElement} code @param {HTMLFormElement} form @returns {void} */
 function setUpComments(code, form) {
   const sources = all(code, ".source");
@@ -23,13 +38,14 @@ function setUpComments(code, form) {
       lines[Number(line.value) - 1]?.after(box);
     };
     const show = (/** @type {LineComment} */ said) => {
-      [text.value, points.value, line.value] = [said.text, String(said.points || ""), String(said.line)];
+      [text.value, points.value, line.value] = [said.text, signed(said.points), String(said.line)];
       place();
     };
     const read = () => {
       const typed = points.value.trim().replace(",", ".").replace("−", "-");
-      // What is no number goes as it is, and the server says so.
-      const said = { file: source.dataset.file, line: Number(line.value), text: text.value.trim(), points: Number.isFinite(Number(typed)) ? Number(typed) : typed };
+      // A bare 2 could be meant either way. What is no signed number goes as it is, and the server says so.
+      const isClear = Number(typed) === 0 || (/^[+-]/.test(typed) && Number.isFinite(Number(typed)));
+      const said = { file: source.dataset.file, line: Number(line.value), text: text.value.trim(), points: isClear ? Number(typed) : typed };
       return said.text || typed ? JSON.stringify(said) : "";
     };
     Object.assign(box.dataset, { field, saved });
@@ -38,11 +54,14 @@ function setUpComments(code, form) {
     all(box, ".stale")[0].hidden = !is_stale;
     const card = new SavedField(form, box, read, (value) => (value ? show(JSON.parse(value)) : box.remove()));
     const choices = [...offered];
-    reuse.append(...choices.map((said) => new Option(`${said.points ? `(${said.points}) ` : ""}${said.text}`)));
-    all(box, ".reuse")[0].hidden = choices.length === 0;
+    reuse.append(...choices.map((said) => new Option(`${said.points ? `(${signed(said.points)}) ` : ""}${said.text}`)));
+    // It would replace the marker's own words.
+    const offer = () => (all(box, ".reuse")[0].hidden = choices.length === 0 || text.value !== "");
+    offer();
+    text.addEventListener("input", offer);
     reuse.addEventListener("input", () => {
       const said = choices[reuse.selectedIndex - 1];
-      if (said) [text.value, points.value] = [said.text, String(said.points || "")];
+      if (said) [text.value, points.value] = [said.text, signed(said.points)];
     });
     line.addEventListener("change", () => {
       place();
@@ -82,8 +101,8 @@ function setUpComments(code, form) {
     });
   }
   all(code, "[data-key=c]")[0].addEventListener("click", () => {
-    const answer = prompt(sources.length > 1 ? "On which line? Write it as 12, or as FILE:12" : "On which line?")?.match(/^(?:(.*):)?\s*(\d+)\s*$/);
-    if (answer) all(addBlank(answer[1] ?? "", Number(answer[2])).box, "textarea")[0].focus();
+    const place = askForLine(sources);
+    if (place) all(addBlank(place.file, place.line).box, "textarea")[0].focus();
   });
   addEventListener("served", (event) => {
     const { page, asked } = /** @type {CustomEvent} */ (event).detail;

@@ -29,15 +29,18 @@ class SavedField {
     this.key = `unsaved${form.getAttribute("action")}/${this.name}`;
     /** What the server has, as far as this page knows. */
     this.saved = box.dataset.saved ?? "";
+    /** What it had when the typing began. */
+    this.original = this.saved;
     this.savedAt = 0;
     this.isChanged = false;
     this.timer = 0;
     savedFields.add(this);
     box.addEventListener("input", () => this.change());
+    box.addEventListener("focusin", () => (this.original = this.saved));
     const unsaved = kept.get(this.key);
     if (unsaved) {
       const [value, saved] = JSON.parse(unsaved);
-      this.saved = saved;
+      this.original = this.saved = saved;
       write(value);
       this.change();
     }
@@ -87,13 +90,24 @@ class SavedField {
     } else if (response.status === 409) {
       this.offerChoice(await response.json());
     } else if (!response.ok) {
-      this.say(true, await response.text());
+      const why = await response.text();
+      this.say(true, (await this.takeBack()) ? why : `${why} What was typed before it stands.`);
     } else {
       this.box.classList.remove("kept-here");
       this.settle(value, value ? "Saved" : "");
       if (this.read() !== value) this.change();
-      refresh();
     }
+    refresh();
+  }
+
+  /** The `1` that was saved on the way to a refused `16` must not be the grade. @returns {Promise<boolean>} Whether it is gone. */
+  async takeBack() {
+    if (this.saved === this.original) return true;
+    const response = await sendRuling(this.form, new URLSearchParams([[this.name, this.original], [`was:${this.name}`, this.saved]]));
+    if (!response?.ok) return false;
+    this.saved = this.original;
+    kept.set(this.key, JSON.stringify([this.read(), this.saved]));
+    return true;
   }
 
   /** @param {{why: string, now: string}} clash @returns {void} */
@@ -101,11 +115,11 @@ class SavedField {
     const button = (/** @type {string} */ textContent, /** @type {() => void} */ onclick) =>
       Object.assign(document.createElement("button"), { type: "button", className: "plain", textContent, onclick });
     const keepMine = () => {
-      this.saved = now;
+      this.original = this.saved = now;
       this.change();
     };
     const takeTheirs = () => {
-      this.write(now);
+      this.write((this.original = now));
       this.settle(now, "");
     };
     this.say(true, `Not saved: ${why}. `, button("Keep mine", keepMine), " or ", button("take theirs", takeTheirs));
@@ -114,7 +128,7 @@ class SavedField {
   /** Shows what someone else has saved, unless it is being changed here. @param {string} value @param {string} state @param {number} asked @returns {void} */
   follow(value, state, asked) {
     if (this.isChanged || asked < this.savedAt || value === this.saved) return;
-    this.write(value);
+    this.write((this.original = value));
     this.settle(value, state);
   }
 }

@@ -193,7 +193,8 @@ pub(crate) async fn show(
         problem: &name,
         pile: Pile::around(id, &course, &*course.whole_book()?, &name, &staff),
         history,
-        reason: grade.reason().filter(|_| super::glance::is_in_doubt(grade)),
+        // A table of several steps has the reasons in it.
+        reason: grade.reason().filter(|_| super::glance::is_in_doubt(grade) && history.view.trace.len() <= 1),
         form: RulingsForm::new(&course, &record, at, &staff),
         replier: people.name_of_author(reply.and_then(Entry::author)),
         work: opened.as_ref().map(|opened| Work::new(&server, &course, opened, history)).transpose()?,

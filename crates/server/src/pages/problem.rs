@@ -85,6 +85,22 @@ struct Mending {
     text: Option<String>,
 }
 
+/// What the editor has at first.
+struct Starter {
+    language: String,
+    text: String,
+}
+
+impl Starter {
+    /// Only what the teacher names as given to everyone. A project's own sources may be the solution.
+    fn of(course: &Course, problem: &Problem) -> Option<Self> {
+        let [file] = &problem.starter[..] else { return None };
+        let language = course.engine.languages.of_file(&judge_files::file_name(file))?;
+        let bytes = std::fs::read(file).ok().filter(|bytes| bytes.len() <= LARGEST_FILE)?;
+        Some(Self { language: language.name.clone(), text: judge_files::decode(&bytes) })
+    }
+}
+
 #[derive(Deserialize)]
 pub(crate) struct Wish {
     /// The number of an attempt to put in the editor.
@@ -101,6 +117,7 @@ struct ProblemPage<'a> {
     samples: Vec<Sample>,
     revealed: Vec<Sample>,
     languages: Vec<&'a Arc<Language>>,
+    starter: Option<Starter>,
     takes_practice: bool,
     /// Those of the first sample, if any sample has some.
     arguments: Option<String>,
@@ -217,6 +234,7 @@ pub(crate) async fn show(
         samples: samples(assignment).filter(has_texts).map(sample).collect::<Result<_, _>>()?,
         revealed: hidden.filter(has_texts).map(sample).collect::<Result<_, _>>()?,
         languages: languages(&server, &course, at).map(|(language, _)| language).collect(),
+        starter: Starter::of(&course, &assignment.problem),
         takes_practice: takes_practice(&assignment.problem),
         arguments: samples(assignment).next().filter(|_| has_arguments).map(command_line),
         schedule: if visitor.is_staff() {

@@ -60,7 +60,9 @@ impl<'a> RulingsForm<'a> {
                     .unwrap_or_default(),
             }
         };
-        let lines = column.policy.rubric.iter();
+        let policy = &column.policy;
+        let lines =
+            policy.order_of_marking.iter().filter_map(|name| policy.rubric.iter().find(|(line, _)| line == name));
         let marks = lines.map(|(line, most)| input(Field::Mark(line.clone()), &format!("{line}, of {most}"), ""));
         let strays = overview
             .stray_marks
@@ -70,7 +72,7 @@ impl<'a> RulingsForm<'a> {
         let has_deadline = column.shown.deadline.is_some();
         let lacks_time = grade.attempt.is_some() && grade.submitted.is_none();
         let optional = [
-            (has_deadline, input(Field::Extension, "Extension", "3 days, or a date and time")),
+            (has_deadline, input(Field::Extension, "Extension, by or to", "3 days")),
             (has_deadline && lacks_time, input(Field::Submitted, "Handed in at", "A date and time")),
             (true, input(Field::Adjustment, "Adjustment", "-10%, or +2")),
             (true, input(Field::Points, "Override", "Points, or EX")),

@@ -65,8 +65,12 @@ impl ProgramForm {
     fn pasted(&self, server: &Server, course: &Course, at: usize) -> Result<Sent, Refusal> {
         let chosen = languages(server, course, at).find(|(language, _)| language.name == self.text("language"));
         let (language, extension) = chosen.ok_or_else(|| Refusal::invalid("Choose the program's language."))?;
+        let problem = &course.assignments[at].problem;
+        if let Some(name) = problem.interface.project().and_then(|project| project.only_source()) {
+            return Ok(Sent { name, content: self.text("source").into() });
+        }
         let usual = language.classes().map_or("main", |classes| classes.usual_stem);
-        let named = course.assignments[at].problem.program_name.as_deref();
+        let named = problem.program_name.as_deref();
         let stem = named.and_then(|file| std::path::Path::new(file).file_stem()?.to_str());
         Ok(Sent { name: format!("{}.{extension}", stem.unwrap_or(usual)), content: self.text("source").into() })
     }

@@ -85,6 +85,7 @@ impl Driver for Chromium {
 
     fn press(&mut self, key: &str) {
         let (code, text) = match key {
+            "Backspace" => (8, ""),
             "Tab" => (9, ""),
             "Enter" => (13, "\r"),
             "Escape" => (27, ""),

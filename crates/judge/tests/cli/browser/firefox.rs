@@ -92,6 +92,7 @@ impl Driver for Firefox {
 
     fn press(&mut self, key: &str) {
         let value = match key {
+            "Backspace" => "\u{e003}",
             "Tab" => "\u{e004}",
             "Enter" => "\u{e006}",
             "Escape" => "\u{e00c}",

@@ -169,7 +169,10 @@ impl Browser {
 
     #[track_caller]
     pub(crate) fn assert_no_sideways_scrolling(&mut self) {
-        assert_eq!(self.value("document.documentElement.scrollWidth <= innerWidth"), true);
+        let beyond =
+            "[...document.querySelectorAll('*')].findLast((own) => own.getBoundingClientRect().right > innerWidth)";
+        let fits = self.value("document.documentElement.scrollWidth <= innerWidth");
+        assert_eq!(fits, true, "{}", self.value(&format!("{beyond}.outerHTML")));
     }
 
     /// The page fits its window, and axe-core finds nothing serious on it.

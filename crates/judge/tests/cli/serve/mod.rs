@@ -14,6 +14,7 @@ mod random_terms;
 mod rulings;
 mod staff;
 mod term;
+mod typing;
 mod upgrading;
 
 use serde_json::{Value, json};

@@ -101,6 +101,24 @@ fn a_page_asks_before_a_late_hand_in_and_takes_a_repeated_one_once() {
 }
 
 #[test]
+fn a_page_asks_before_it_replaces_accepted_work_or_takes_back_late_days() {
+    let dir = course("");
+    let site = start(&dir);
+    let asked = |text: &str| site.upload("Ann", ("a.sh", text.as_bytes()), &[("ask", "first")]);
+    site.finished("Ann", site.hand_in("Ann", WRONG));
+    asked(RIGHT).expect(303, "");
+    site.finished("Ann", 2);
+    asked(WRONG).expect(409, "takes the place of your accepted one");
+
+    let problem = |name: &str, hours| format!("[problems.{name}]\ndeadline = '{}'\n", hours_ago(hours));
+    let policy = format!("late = '10% per day'\nlate_days = 1\n{}{}", problem("echo", 2), problem("first", 5));
+    dir.write("judge.toml", policy).write("testcases/first/1.in", "1").write("testcases/first/1.ans", "1");
+    site.reload();
+    site.grades_csv();
+    site.get("Ann", "/problems/first").expect(200, "takes back late days from echo");
+}
+
+#[test]
 fn a_page_that_was_made_for_another_student_hands_nothing_in() {
     let dir = course("");
     let site = start(&dir);

@@ -85,7 +85,7 @@ impl Term<'_> {
         page.assert_accessible();
 
         let page = self.student("<i>Di", "lab");
-        page.see("#facts", "with your extension");
+        page.see("#facts", "with an extension");
         assert!(page.texts("#cautions p").is_empty());
         hand_in(page, RIGHT);
         page.see(".grade", "10 of 10");
