@@ -64,7 +64,7 @@ impl Book {
     }
 
     /// Someone, and all with whom they have handed in for a problem.
-    pub(crate) fn team_of(&self, person: PersonId, problem: &str) -> BTreeSet<PersonId> {
+    pub fn team_of(&self, person: PersonId, problem: &str) -> BTreeSet<PersonId> {
         let theirs = self.attempts_of(person, problem).into_iter();
         theirs.flat_map(|attempt| attempt.owners.iter().copied()).chain([person]).collect()
     }

@@ -123,6 +123,11 @@ function setUpComments(code, form) {
 function setUpKeys(form) {
   const marks = /** @type {HTMLInputElement[]} */ (all(form, ".marks input:not([type=hidden])"));
   const press = (/** @type {string} */ key) => all(document, "[data-key]").find((target) => target.dataset.key === key)?.click();
+  /** Typing then replaces the mark. @param {HTMLInputElement | undefined} mark */
+  const enter = (mark) => {
+    mark?.focus({ preventScroll: true });
+    mark?.select();
+  };
   document.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLInputElement} */ (event.target);
     const at = marks.indexOf(target);
@@ -131,14 +136,17 @@ function setUpKeys(form) {
     if (event.ctrlKey || event.metaKey || event.altKey || (at < 0 && target.matches("input, textarea, select"))) return;
     if (event.key === "Enter" && at >= 0) {
       event.preventDefault();
-      if (marks[at + 1]) marks[at + 1].select();
+      // What is typed next was meant for the next field or student. It must not land among these marks.
+      if (Number(target.value) > Number(target.dataset.most)) return;
+      target.blur();
+      if (marks[at + 1]) enter(marks[at + 1]);
       else press(all(document, "[data-key=n]").length > 0 ? "n" : "u");
     } else if (["n", "p", "u", "c"].includes(event.key)) {
       event.preventDefault();
       press(event.key);
     }
   });
-  (marks.find((mark) => !mark.value) ?? marks[0])?.focus({ preventScroll: true });
+  enter(marks.find((mark) => !mark.value) ?? marks[0]);
 }
 
 for (const form of all(document, ".marking form.rulings")) {

@@ -24,6 +24,8 @@ struct Input {
     name: String,
     label: String,
     hint: &'static str,
+    /// The points of a rubric's line.
+    most: Option<f64>,
     value: String,
     /// Who gave it its value.
     author: String,
@@ -54,6 +56,7 @@ impl<'a> RulingsForm<'a> {
                 name: field.to_string(),
                 label: label.into(),
                 hint,
+                most: None,
                 value: entry.map(|entry| entry.value.clone()).unwrap_or_default(),
                 author: entry
                     .map(|entry| format!("by {}", record.book.people.name_of_author(entry.author())))
@@ -63,7 +66,11 @@ impl<'a> RulingsForm<'a> {
         let policy = &column.policy;
         let lines =
             policy.order_of_marking.iter().filter_map(|name| policy.rubric.iter().find(|(line, _)| line == name));
-        let marks = lines.map(|(line, most)| input(Field::Mark(line.clone()), &format!("{line}, of {most}"), ""));
+        let mark = |(line, most): &(String, f64)| Input {
+            most: Some(*most),
+            ..input(Field::Mark(line.clone()), &format!("{line}, of {most}"), "")
+        };
+        let marks = lines.map(mark);
         let strays = overview
             .stray_marks
             .iter()
@@ -71,11 +78,13 @@ impl<'a> RulingsForm<'a> {
         let marks = marks.chain(strays).collect();
         let has_deadline = column.shown.deadline.is_some();
         let lacks_time = grade.attempt.is_some() && grade.submitted.is_none();
+        let is_in_team = record.book.team_of(record.student.person, &column.shown.name).len() > 1;
+        let whose = if is_in_team { format!(", for {} alone", record.student.name) } else { String::new() };
         let optional = [
             (has_deadline, input(Field::Extension, "Extension, by or to", "3 days")),
             (has_deadline && lacks_time, input(Field::Submitted, "Handed in at", "A date and time")),
-            (true, input(Field::Adjustment, "Adjustment", "-10%, or +2")),
-            (true, input(Field::Points, "Override", "Points, or EX")),
+            (true, input(Field::Adjustment, &format!("Adjustment{whose}"), "-10%, or +2")),
+            (true, input(Field::Points, &format!("Override{whose}"), "Points, or EX")),
         ];
         let others = optional
             .into_iter()

@@ -34,6 +34,15 @@ fn a_value_that_is_refused_leaves_nothing_of_its_first_digits() {
     page.reload();
     assert_eq!(page.value("document.querySelector('.comment .points').value"), "+2");
     assert_eq!(page.value("document.querySelector('.reuse').hidden"), true);
+
+    // A mark is typed over the old one, and one that is too high holds the keys that follow it.
+    page.type_keys("3");
+    page.see(".grade", "109 of 110");
+    for key in ["3", "Enter", "1"] {
+        page.press(key);
+    }
+    page.see(".marks .state", "331");
+    assert_eq!(site.points()[0], "Ann 111");
 }
 
 #[test(slow)]
