@@ -73,7 +73,13 @@ impl Run {
             String::new()
         } else {
             let folder = format!("{}/", program.folder.display());
-            program.source.in_own_terms(&String::from_utf8_lossy(stderr).replace(&folder, ""))
+            let mut text = String::from_utf8_lossy(stderr).replace(&folder, "");
+            // A trace goes through the runtime's library, which may be in someone's home.
+            let home = program.names.fill("{runtime_home}");
+            if home.starts_with('/') && !crate::toolchain::is_system(home.as_ref()) {
+                text = text.replace(&format!("{home}/lib/"), "…/lib/");
+            }
+            program.source.in_own_terms(&text)
         };
         Self::of_report(&program.source.language.settings, &report, stderr, output, limits)
     }

@@ -223,3 +223,21 @@ fn the_teacher_has_one_link_however_often_it_starts() {
     assert_eq!(super::keeping::database(&dir).query_row(count, [], |row| row.get(0)), Ok(1));
     assert_eq!(dir.path("served/teacher-link.txt").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[test(slow)]
+fn a_crash_shows_no_folder_of_the_servers() {
+    crate::test_dir::needs!("go", "python3");
+    let dir = course("");
+    let site = Site::start(&dir, "--roster roster.csv --no-search");
+    let path = regex::Regex::new(r"[\s;](/[\w.-]+)+/(main\.go|decoder\.py)").unwrap();
+    let programs = [
+        ("main.go", "package main\nfunc main() { var none []int; _ = none[1] }\n", "main.go:2"),
+        ("a.py", "import json\njson.loads('{')\n", "decoder.py"),
+    ];
+    for (id, (name, source, place)) in (1..).zip(programs) {
+        site.submit("Ann", name, source).expect(202, "");
+        site.finished("Ann", id);
+        let page = site.get("Ann", &format!("/attempts/{id}")).expect(200, place).text();
+        assert!(path.find_iter(&page).all(|found| found.as_str()[1..].starts_with("/usr/")), "{page}");
+    }
+}
