@@ -22,7 +22,7 @@ impl Standing {
         let tags = [
             (view.is_waiting, "being judged"),
             (view.late, "late"),
-            (grade.late_days > 0, &judge_model::count(usize::from(grade.late_days), "late day")),
+            (grade.late_days > 0, &format!("{} spent", judge_model::count(usize::from(grade.late_days), "late day"))),
             (view.excused, "excused"),
             (view.set_by_teacher, "set by the teacher"),
             (view.has_withheld_marks, "marks not shown yet"),

@@ -96,7 +96,7 @@ impl<'a> RulingsForm<'a> {
             marks,
             others: others.map(|(_, input)| input).collect(),
             is_teachers: staff.is_teacher(),
-            note: input(Field::Note, "A note, which they will see", ""),
+            note: input(Field::Note, &format!("A note that they will see{whose}"), ""),
             overview,
         }
     }

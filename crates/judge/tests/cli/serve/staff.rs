@@ -49,7 +49,9 @@ fn a_team_shares_work_and_marks_unless_the_problem_is_done_alone() {
     site.get("Cy", "/attempts/2").expect(404, "");
     site.post("teacher", "/class/students/2/rulings/echo", "rubric:design=4").expect(303, "");
     assert_eq!(site.points(), ["Ann 104", "Bo 104", "Cy 0"]);
-    site.get("teacher", "/class/marking/echo/2").expect(200, "Adjustment, for Bo alone");
+    site.get("teacher", "/class/marking/echo/2")
+        .expect(200, "Adjustment, for Bo alone")
+        .expect(200, "will see, for Bo alone");
     echo_project(&dir, "generated_tests = 0\nteams = false");
     site.reload();
     let own = site.hand_in("Ann", WRONG);

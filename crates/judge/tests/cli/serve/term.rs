@@ -83,6 +83,7 @@ impl Term<'_> {
         page.see(".grade", "9 of 10");
         page.see("#standing", "from this attempt");
         page.assert_accessible();
+        self.student("Cy", "lab").assert_accessible();
 
         let page = self.student("<i>Di", "lab");
         page.see("#facts", "with an extension");
