@@ -48,6 +48,7 @@ impl Recipe {
             (Some(listing), Some(folder)) if real(&listing.folder).as_ref() != Some(&folder) => Place::Folder(folder),
             (Some(listing), _) if listing.folder.is_some() => Place::Project,
             (Some(_), _) => Place::Catalog,
+            (None, _) if catalog.libraries().folder_of(&problem.name).is_some() => Place::Catalog,
             (None, Some(folder)) => Place::Folder(folder),
             (None, None) => Place::Flags,
         };

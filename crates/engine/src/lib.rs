@@ -59,10 +59,11 @@ pub use running::run::Run;
 pub use running::sanitizing::{SanitizerReport, Undefined};
 pub use source::{Source, is_project_file};
 pub use suite::Suite;
+pub use suite::accepted::{Accepted, Fairness};
 pub use suite::generating::{Generated, generate};
 pub use suite::inputs::{IGNORED_SEED, Inputs, Objection, externals};
 pub use suite::reference::{Answer, ReferenceRunner, SolverFn};
-pub use suite::settle;
+pub use suite::{scripted_test, settle};
 pub use toolchain::{Toolchain, Toolchains};
 pub use warm::{Mutant, Notes, Site, Start, Trace, Variants, WARM_UP_TO, Warmth};
 

@@ -16,7 +16,7 @@ pub use archive::{Contents, Member, Refusal, Room, inner_path, unpack};
 pub use encoding::{ChosenEncodings, Encoding};
 pub use names::{file_name, name_text, path_text};
 pub use tarball::{Packing, unpack_tar};
-pub use text::{decode, is_binary, read_text, tidy};
+pub use text::{decode, is_binary, read_text, tidy, trim_lines};
 
 /// Reads a whole file, refusing one of more than `limit` bytes without reading the rest.
 pub fn read_limited(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {

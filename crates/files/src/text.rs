@@ -33,6 +33,12 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     marked_encoding(bytes).is_none() && bytes[..bytes.len().min(BINARY_SAMPLE)].contains(&0)
 }
 
+/// Test data without blanks at the ends of its lines, and with one line break at its own end.
+pub fn trim_lines(bytes: &[u8]) -> Vec<u8> {
+    let lines = bytes.trim_ascii_end().split(|byte| *byte == b'\n');
+    lines.flat_map(|line| line.trim_ascii_end().iter().chain(b"\n")).copied().collect()
+}
+
 /// Takes a byte order mark, UTF-16 and carriage returns out of test data, and names what it found.
 /// Other bytes stay as they are: a test may hold them on purpose.
 pub fn tidy(bytes: &[u8]) -> (Cow<'_, [u8]>, Vec<&'static str>) {

@@ -111,7 +111,7 @@ impl JobRunner {
         // However far a hidden test is shrunk, what is left of it is what makes it hard. So only a sample may be.
         let samples = failed.iter().filter(|test| test.origin == Origin::Sample).map(|test| &test.input);
         if found.is_none()
-            && problem.spec.is_some()
+            && (problem.spec.is_some() || problem.has_validators())
             && let Some(input) = samples.min_by_key(|input| input.len())
         {
             let options = Options { shrink_time: Some(time.saturating_sub(started.elapsed())), ..options.clone() };

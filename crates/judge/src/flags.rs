@@ -101,10 +101,13 @@ pub(crate) struct ProblemFlags {
     /// What legal inputs look like
     #[arg(long, value_name = "FILE")]
     pub(crate) spec: Option<PathBuf>,
+    /// A program that says whether an input is legal. One that uses testlib also makes inputs, in the place of a spec
+    #[arg(long, value_name = "FILE")]
+    pub(crate) validator: Option<PathBuf>,
     /// A program that prints an input, given a seed as its argument
     #[arg(long, value_name = "FILE")]
     pub(crate) generator: Option<PathBuf>,
-    /// tokens, exact, lines, unordered-lines, ignore-case, prompts, float:1e-6, kattis, or a program by the testlib or the Kattis convention
+    /// tokens, exact, lines, unordered-lines, ignore-case, prompts, float:1e-6, baekjoon, kattis, or a program by the testlib or the Kattis convention
     #[arg(long, value_name = "NAME|FILE")]
     pub(crate) checker: Option<Checker>,
     /// A program that talks with the submission, by either convention
@@ -119,14 +122,14 @@ pub(crate) struct ProblemFlags {
     /// The file that programs write, in place of standard output
     #[arg(long, value_name = "NAME")]
     pub(crate) output_file: Option<FileName>,
-    /// Narrow a bound of the spec, as in n=8 (may be repeated)
+    /// Narrow a bound of the spec or the validator, as in n=8 (may be repeated)
     #[arg(long, value_name = "NAME=N", value_parser = maximum, value_delimiter = ',')]
     pub(crate) max: Vec<(String, i128)>,
 }
 
 impl ProblemFlags {
     pub(crate) fn makes_inputs(&self) -> bool {
-        self.spec.is_some() || self.generator.is_some() || self.function.is_some()
+        self.spec.is_some() || self.validator.is_some() || self.generator.is_some() || self.function.is_some()
     }
 
     /// Puts whatever was given in place of the problem's.
@@ -146,12 +149,20 @@ impl ProblemFlags {
         if let Some(reference) = &self.reference {
             problem.reference = Some(Reference::parse(reference, Path::to_path_buf));
         }
+        if let Some(path) = &self.validator {
+            problem.set_validator(path)?;
+            // One that makes no inputs only filters those of the spec.
+            if problem.validators.iter().any(|validator| validator.tool.uses_testlib()) {
+                problem.spec = None;
+                problem.draws_tests = true;
+            }
+        }
         if let Some(path) = &self.spec {
             problem.spec = Some(SpecFile::read(path)?.into());
-            problem.generator = None;
+            problem.generators.clear();
         }
         if let Some(path) = &self.generator {
-            problem.generator = Some(Tool::Path(path.clone()));
+            problem.generators = vec![Tool::Path(path.clone())];
         }
         Ok(())
     }
@@ -174,9 +185,13 @@ impl ProblemFlags {
         if self.max.is_empty() {
             return Ok(());
         }
-        let (Some(file), None) = (&problem.spec, &problem.generator) else {
-            let message =
-                "--max narrows the inputs made from a spec, and here none are. Give --spec without --generator";
+        if problem.drawing_validator().is_some() && self.generator.is_none() {
+            problem.maxima.clone_from(&self.max);
+            problem.generators.clear();
+            return Ok(());
+        }
+        let (Some(file), []) = (&problem.spec, &problem.generators[..]) else {
+            let message = "--max narrows the inputs made from a spec or a validator, and here none are. Give --spec without --generator";
             return Err(Error::usage("usage", message));
         };
         problem.spec = Some(file.narrowed(&self.max)?.into());

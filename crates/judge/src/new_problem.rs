@@ -4,8 +4,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use judge_files::{path_text, write_whole};
+use judge_languages::TESTLIB_HEADER;
 use judge_model::{Bytes, Error, FileError, Located, Time, UsageError, count};
-use judge_problem::{Answers, Config, Problem};
+use judge_problem::{Answers, Config, Problem, Tool};
 use judge_statement::{Draft, LARGEST_PAGE, Statement};
 
 use crate::console::Console;
@@ -15,6 +16,9 @@ use crate::session::Session;
 /// It is read into memory to be copied. This is far more than a source file needs.
 const LARGEST_REFERENCE: u64 = 64 << 20;
 
+/// About as many as it takes to cover each shape and bound. A validator gives a suite none unless it is asked to.
+const DRAWN_TESTS: i64 = 50;
+
 #[derive(Default)]
 pub(crate) struct NewProblem {
     pub(crate) name: String,
@@ -23,6 +27,7 @@ pub(crate) struct NewProblem {
     pub(crate) samples: Vec<Sample>,
     pub(crate) statement: Option<Statement>,
     pub(crate) reference: Option<PathBuf>,
+    pub(crate) validator: Option<PathBuf>,
 }
 
 pub(crate) struct Sample {
@@ -39,7 +44,8 @@ struct NewFile {
 pub(crate) struct Written {
     pub(crate) folder: PathBuf,
     pub(crate) files: Vec<PathBuf>,
-    pub(crate) draft: Draft,
+    /// `None` where a validator makes the inputs.
+    pub(crate) draft: Option<Draft>,
 }
 
 /// The text of a file, or of standard input for `-`. Messages call it `name`.
@@ -123,12 +129,11 @@ impl NewProblem {
     pub(crate) fn write(mut self, config: &Path) -> Result<Written, Error> {
         let folder = config.with_file_name("testcases").join(&self.name);
         let reference = self.take_reference(config, &folder).map_err(UsageError::from)?;
-        let draft = self.draft(reference.as_ref());
+        let validator_files = self.validator_files(&folder).map_err(UsageError::from)?;
+        let draft = (!self.draws_inputs()).then(|| self.draft(reference.as_ref()));
         let new_config = self.new_config(config)?;
-        let mut files = self.into_files(&folder, &draft);
-        if let Some(reference) = reference {
-            files.push(reference);
-        }
+        let mut files = self.into_files(&folder, draft.as_ref());
+        files.extend(reference.into_iter().chain(validator_files));
         files.push(new_config);
         for file in &files {
             if let Err(error) = write_whole(&file.path, &file.content) {
@@ -137,6 +142,21 @@ impl NewProblem {
             }
         }
         Ok(Written { folder, files: files.into_iter().map(|file| file.path).collect(), draft })
+    }
+
+    fn draws_inputs(&self) -> bool {
+        self.validator.as_ref().is_some_and(|path| Tool::Path(path.clone()).uses_testlib())
+    }
+
+    /// The validator, and testlib's header if that lies beside it.
+    fn validator_files(&self, folder: &Path) -> Result<Vec<NewFile>, FileError> {
+        let Some(path) = &self.validator else { return Ok(Vec::new()) };
+        let copy = |from: &Path, to: PathBuf| {
+            Ok(NewFile { path: to, content: judge_files::read_limited(from, LARGEST_REFERENCE)? })
+        };
+        let header = Some(path.with_file_name(TESTLIB_HEADER)).filter(|header| self.draws_inputs() && header.is_file());
+        let own = copy(path, folder.join("validator").with_extension(path.extension().unwrap_or("sh".as_ref())));
+        [own].into_iter().chain(header.map(|header| copy(&header, folder.join(TESTLIB_HEADER)))).collect()
     }
 
     fn draft(&self, reference: Option<&NewFile>) -> Draft {
@@ -156,13 +176,14 @@ impl NewProblem {
     }
 
     /// The statement, the spec and the samples.
-    fn into_files(self, folder: &Path, draft: &Draft) -> Vec<NewFile> {
+    fn into_files(self, folder: &Path, draft: Option<&Draft>) -> Vec<NewFile> {
         let file = |name: &str, content: Vec<u8>| NewFile { path: folder.join(name), content };
         let statement = match self.statement {
             Some(statement) => statement.markdown + "\n",
             None => format!("# {}\n\n## Input\n\n## Output\n", self.name),
         };
-        let mut files = vec![file("statement.md", statement.into()), file("input.spec", draft.spec.clone().into())];
+        let mut files = vec![file("statement.md", statement.into())];
+        files.extend(draft.map(|draft| file("input.spec", draft.spec.clone().into())));
         for (number, sample) in (1..).zip(self.samples) {
             files.push(file(&format!("samples/{number}.in"), sample.input));
             if let Some(answer) = sample.answer {
@@ -191,8 +212,11 @@ impl NewProblem {
     fn added_to(&self, config: &str) -> Result<String, toml_edit::TomlError> {
         let mut document: toml_edit::DocumentMut = config.parse()?;
         let usual = [("title", &*self.name), ("time_limit", "2s"), ("memory_limit", "256MB")];
-        let problem: toml_edit::Table =
+        let mut problem: toml_edit::Table =
             usual.into_iter().chain(self.settings.iter().map(|(key, value)| (*key, value.as_str()))).collect();
+        if self.draws_inputs() {
+            problem.insert("generated_tests", toml_edit::value(DRAWN_TESTS));
+        }
         let mut headless = toml_edit::Table::new();
         headless.set_implicit(true);
         if let Some(problems) = document.entry("problems").or_insert(headless.into()).as_table_like_mut() {
@@ -216,11 +240,11 @@ pub(crate) fn drafted(
     let has_samples = !new.samples.is_empty();
     let scratch = tempfile::tempdir().at("write in", std::env::temp_dir())?;
     let Written { folder, draft, .. } = new.write(&scratch.path().join("judge.toml"))?;
-    if !has_samples && !draft.is_from_statement {
+    let Some(draft) = draft.filter(|draft| has_samples || draft.is_from_statement) else {
         let path = statement.display();
         let message = format!("nothing in {path} says what the input is like. Give all of the statement, or --spec");
         return Err(Error::usage("spec", message));
-    }
+    };
     let problem = session.load(&format!("{}/", folder.display()), flags, Answers::Optional)?;
     Ok((Problem { generated_tests: Some(0), unpacked: Some(scratch.into()), ..problem }, draft))
 }

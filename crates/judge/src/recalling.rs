@@ -26,7 +26,7 @@ struct Kept {
 /// The path that a flag's value ends in.
 fn path_in(name: &str, value: &str) -> Option<PathBuf> {
     let tool = match name {
-        "spec" | "generator" | "include" => return Some(value.into()),
+        "spec" | "validator" | "generator" | "include" => return Some(value.into()),
         "reference" => match Reference::parse(value, Path::to_path_buf) {
             Reference::Program(tool) => tool,
             Reference::Builtin(_) => return None,

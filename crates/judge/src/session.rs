@@ -72,7 +72,7 @@ impl Session {
     /// Says so if a condition of the spec keeps its inputs small or alike.
     pub(crate) fn check_spec(&self, problem: &Problem) {
         if let Some(file) = &problem.spec
-            && problem.generator.is_none()
+            && problem.generators.is_empty()
             && !file.is_implied
             && let Some(collapse) = file.spec.collapse()
         {
@@ -118,7 +118,15 @@ impl Session {
         if flags.makes_inputs() && (can_judge_alone || path.is_none()) {
             return None;
         }
-        let name = self.catalog.infer(path)?;
+        let Some(name) = self.catalog.infer(path) else {
+            let found = self.catalog.named_in_library(path?)?;
+            let title = found.title.as_ref().map_or(String::new(), |title| format!(" ({title})"));
+            self.console.warn(format!(
+                "by the number in its path, the problem is `{}`{title}. For another, give -p",
+                found.name
+            ));
+            return Some(found.name.clone());
+        };
         // Whoever names a reference may mean another problem than the project's only one.
         if flags.reference.is_some()
             && path.is_some()
@@ -215,7 +223,8 @@ fn name_for_flags(flags: &ProblemFlags, program: Option<&Path>) -> Option<String
         return None;
     }
     let function = flags.function.as_ref().map(|signature| Path::new(&signature.name));
-    let namesake = program.or(flags.spec.as_deref()).or(flags.generator.as_deref()).or(function)?;
+    let namesake =
+        program.or(flags.spec.as_deref()).or(flags.validator.as_deref()).or(flags.generator.as_deref()).or(function)?;
     let namesake = if namesake.is_dir() { namesake.canonicalize().unwrap_or_default() } else { namesake.into() };
     Some(file_name(Path::new(namesake.file_stem().unwrap_or_default())))
 }

@@ -25,7 +25,7 @@ mod wire;
 
 pub use abilities::Ability;
 pub use builtin::c::headers::{INCLUDED, is_header};
-pub use builtin::cpp::TESTLIB_CHECKER;
+pub use builtin::cpp::{TESTLIB_CHECKER, TESTLIB_HEADER};
 pub use builtin::python::{CHECKTESTDATA, CHECKTESTDATA_NEEDS};
 pub use builtin::{built_ins, grammars, known, serve_parser};
 pub use capabilities::*;

@@ -11,8 +11,8 @@ use crate::folder::add_tests;
 use crate::submissions::find_submissions;
 use crate::tool::is_no_program;
 use crate::{
-    Answers, Checker, Expectation, Group, JuryProgram, Method, Origin, Problem, Reference, Scripted, SpecFile, Test,
-    Tool, cases, packages, read_folder,
+    Answers, Checker, Expectation, Group, JuryProgram, Method, Origin, PackageFormat, Problem, Reference, Scripted,
+    SpecFile, Test, Tool, cases, packages, read_folder,
 };
 
 const ZIPPED: Room = Room { files: 100_000, bytes: 4 << 30 };
@@ -88,14 +88,22 @@ impl Assembly<'_> {
             None => self.of_plain_folder(folder, files)?,
         };
         problem.reference = beside("reference").map(Reference::Program).or(problem.reference);
-        problem.generator = beside("generator");
+        if problem.generators.is_empty() {
+            problem.generators.extend(beside("generator"));
+        }
         let named = |name: &str| files.iter().find(|(path, _)| path.eq_ignore_ascii_case(name));
-        problem.statement = named("statement.md").map(|(_, blob)| blob.clone());
+        problem.statement = named("statement.md").map(|(_, blob)| blob.clone()).or(problem.statement);
         if let Some((path, blob)) = named("input.spec") {
             problem.spec =
                 Some(SpecFile::parse(&folder.join(path), judge_files::decode(&blob.head(1 << 20)?), &[])?.into());
         }
         self.apply_settings(&mut problem);
+        if problem.format == PackageFormat::TestcaseAc
+            && problem.reference.is_none()
+            && self.answers == Answers::Required
+        {
+            packages::testcase_ac::without_reference(&mut problem);
+        }
         self.apply_provided(provided, &mut problem)
             .and_then(|()| self.apply_scoring(&mut problem, folder))
             .and_then(|()| self.apply_policy(&mut problem, folder))
@@ -114,7 +122,9 @@ impl Assembly<'_> {
         }
         problem.checker = checker.map(Checker::Custom).unwrap_or_default();
         problem.interactor = jury_program("interactor");
-        problem.validators.extend(jury_program("validator"));
+        if let Some(Tool::Path(path)) = program_called("validator", folder, files) {
+            problem.set_validator(&path)?;
+        }
         let has_reference = self.settings.reference.is_some() || program_called("reference", folder, files).is_some();
         let has_interactor = self.settings.interactor.is_some() || problem.interactor.is_some();
         let answers = if has_reference || has_interactor { Answers::Optional } else { self.answers };
@@ -148,7 +158,10 @@ impl Assembly<'_> {
             .or(problem.interactor.take());
         problem.reference =
             settings.reference.as_ref().map(|text| Reference::parse(text, resolve)).or(problem.reference.take());
-        problem.generator = settings.generator.as_deref().map(resolve).map(Tool::Path).or(problem.generator.take());
+        if let Some(generator) = &settings.generator {
+            problem.generators = vec![Tool::Path(resolve(generator))];
+        }
+        problem.draws_tests |= settings.generated_tests.is_some() && problem.generators.is_empty();
         let interface = &mut problem.interface;
         interface.function = settings.function.clone();
         interface.args_in_input = settings.args_in_input;

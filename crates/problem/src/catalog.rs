@@ -1,6 +1,7 @@
 //! Every problem that can be named from here, and the files that configure the judge.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use etcetera::BaseStrategy;
 use judge_files::{file_name, path_text};
@@ -9,7 +10,7 @@ use judge_model::{Files, UsageError};
 use crate::assembly::{Assembly, is_zip};
 use crate::config::{Config, ProblemSettings};
 use crate::packages::{autograding, vpl};
-use crate::{Answers, HandedIn, Listing, Problem, beside, cases};
+use crate::{Answers, HandedIn, Indexed, Libraries, Listing, Problem, beside, cases, packages};
 
 const CONFIG: &str = "judge.toml";
 
@@ -26,6 +27,7 @@ pub struct Catalog {
     /// The person's own file, then the project's.
     configs: Vec<Config>,
     has_project: bool,
+    libraries: Arc<Libraries>,
 }
 
 /// A problem that can be named, and where it is configured.
@@ -48,6 +50,14 @@ fn folder_of_cases(path: &Path) -> Option<&Path> {
     path.ancestors()
         .nth(place.split('/').count())
         .map(|folder| if folder == Path::new("") { Path::new(".") } else { folder })
+}
+
+/// Whether a path is a zip, or a folder with anything of a problem's in it.
+fn is_problem_here(path: &Path) -> bool {
+    let has_parts = |files: Files| {
+        crate::folder::has_tests(&files) || files.contains_key("input.spec") || files.contains_key(cases::FILE)
+    };
+    is_zip(path) || path.is_dir() && (packages::is_in(path) || crate::read_folder(path).is_ok_and(has_parts))
 }
 
 /// The nearest `judge.toml` at or above a folder, by a short path where there is one.
@@ -77,7 +87,12 @@ impl Catalog {
             bundle,
             configs,
             has_project: project.is_some(),
+            libraries: Libraries::open().into(),
         })
+    }
+
+    pub fn libraries(&self) -> &Arc<Libraries> {
+        &self.libraries
     }
 
     /// In the order in which they apply.
@@ -104,7 +119,11 @@ impl Catalog {
                 let builtin = self.builtin_behind(name, settings);
                 let aliases = builtin.map_or_else(|| settings.clone(), |builtin| settings.over(builtin)).aliases;
                 let aliases = aliases.into_iter().map(|alias| alias.0).collect();
-                let folder = on_disk.then(|| folder_of(config, name, settings));
+                // A table with the name of a library's problem changes its settings.
+                let of_library =
+                    |own: &PathBuf| self.libraries.folder_of(name).filter(|_| settings.dir.is_none() && !own.exists());
+                let folder =
+                    on_disk.then(|| folder_of(config, name, settings)).map(|own| of_library(&own).unwrap_or(own));
                 let handed_in = HandedIn::by_settings(settings);
                 if entries.iter().all(|known| known.listing.name != *name) {
                     let listing =
@@ -144,6 +163,10 @@ impl Catalog {
         let path = Path::new(wanted);
         match named.or_else(|| entries.iter().find(|entry| !wanted.contains('/') && entry.listing.goes_by(wanted))) {
             Some(Entry { listing, config, settings }) => self.load(listing, config, settings, answers),
+            // A learner's own folder may well be called `boj/1000`, and hold only their program.
+            None if let Some(name) = self.in_library(wanted).filter(|_| !is_problem_here(path)) => {
+                self.load_from_library(&name, answers)
+            }
             None if path.is_dir() || is_zip(path) => self.load_path(path, answers),
             None if let Some(folder) = folder_of_cases(path) => self.load_path(folder, answers),
             None if beside::has_tests(path) => beside::read(path),
@@ -153,13 +176,40 @@ impl Catalog {
             )),
             None => {
                 let names = entries.iter().flat_map(|entry| entry.listing.names()).map(String::as_str);
-                let advice = judge_model::did_you_mean(wanted, names);
+                let advice = match self.libraries.all() {
+                    [] if wanted.contains('/') => "A library's problem needs `judge library add` first".into(),
+                    [] => judge_model::did_you_mean(wanted, names),
+                    _ => format!(
+                        "{}. `judge list WORDS` searches the libraries",
+                        judge_model::did_you_mean(wanted, names).trim_end_matches(['.', '?'])
+                    ),
+                };
                 Err(UsageError::new(
                     "unknown-problem",
                     format!("there is no problem or folder called `{wanted}`. {advice}"),
                 ))
             }
         }
+    }
+
+    /// The name of a library's problem, which may be given by its number alone.
+    fn in_library(&self, wanted: &str) -> Option<String> {
+        let by_number = || self.libraries.numbered(wanted).filter(|_| wanted.bytes().all(|byte| byte.is_ascii_digit()));
+        self.libraries.folder_of(wanted).map(|_| wanted.to_owned()).or_else(|| Some(by_number()?.name.clone()))
+    }
+
+    /// It has the project's policy. A `judge.toml` of the library's own is not read, since that could name any file.
+    fn load_from_library(&self, name: &str, answers: Answers) -> Result<Problem, UsageError> {
+        let gone =
+            || UsageError::new("library", format!("`{name}` is no longer in its library. Run `judge library update`"));
+        let folder = self.libraries.folder_of(name).ok_or_else(gone)?;
+        let config = self.project().cloned().unwrap_or_default();
+        Assembly { name, config: &config, settings: &ProblemSettings::default(), answers }.read(&folder)
+    }
+
+    /// The library's problem whose number a path has, if nothing else says which problem is meant.
+    pub fn named_in_library(&self, path: &Path) -> Option<&Indexed> {
+        self.libraries.named_by_path(path)
     }
 
     fn load(
@@ -226,7 +276,7 @@ impl Catalog {
                 .is_some_and(|folder| full.starts_with(folder))
         };
         let is_package =
-            |folder: &&Path| ["problem.yaml", "problem.xml"].iter().any(|name| folder.join(name).is_file());
+            |folder: &&Path| packages::is_in(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
         // The path as it was given, so that messages are short.
         let package = || {
             let folder = path.into_iter().flat_map(Path::ancestors).find(is_package)?;
@@ -253,6 +303,7 @@ impl Catalog {
                     || ["input.spec", "samples", "problem.yaml", "problem.xml", cases::FILE, vpl::FILE]
                         .contains(&name.as_str())
             }) || autograding::file_in(folder).is_some()
+                || packages::is_in(folder)
         };
         self.pointed_to(path).or_else(|| {
             match of_project[..] {

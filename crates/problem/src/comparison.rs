@@ -20,6 +20,8 @@ pub enum Comparison {
         absolute: f64,
         relative: f64,
     },
+    /// A line break is as good as a space, and blanks at the end of a line do not count. Other blanks do.
+    Baekjoon,
     /// The default output validator of a Kattis package.
     Kattis(KattisFlags),
 }
@@ -77,13 +79,14 @@ impl KattisFlags {
     }
 }
 
-const PLAIN: [(&str, Comparison); 6] = [
+const PLAIN: [(&str, Comparison); 7] = [
     ("tokens", Comparison::Tokens),
     ("exact", Comparison::Exact),
     ("lines", Comparison::Lines),
     ("unordered-lines", Comparison::UnorderedLines),
     ("ignore-case", Comparison::IgnoreCase),
     ("prompts", Comparison::Prompts),
+    ("baekjoon", Comparison::Baekjoon),
 ];
 
 impl FromStr for Comparison {

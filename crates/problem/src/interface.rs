@@ -104,7 +104,7 @@ impl Problem {
             }
         }
         if self.spec.as_ref().is_none_or(|file| file.is_implied)
-            && self.generator.is_none()
+            && self.generators.is_empty()
             && !signature.parameters.is_empty()
         {
             seen.extend(other.and_then(|input| signature.arguments(&input.bytes().ok()?).ok()));
@@ -147,6 +147,13 @@ impl Problem {
     /// and, where only the signature bounds the inputs, by any failure.
     pub fn is_refusal(&self, verdict: Verdict) -> bool {
         self.interface.function.is_some() && (verdict == Verdict::RE || self.has_implied_spec())
+            || verdict == Verdict::RE && self.is_reference_accepted()
+    }
+
+    /// Whether its reference is one of the programs that its own judge has accepted, and so is no brute force.
+    pub fn is_reference_accepted(&self) -> bool {
+        let Some(crate::Reference::Program(reference)) = &self.reference else { return false };
+        self.accepted.iter().any(|accepted| accepted.name() == reference.name())
     }
 
     /// Whether its inputs come from its function's signature alone.

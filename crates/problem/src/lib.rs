@@ -16,6 +16,7 @@ mod folder;
 mod guess;
 mod implied_spec;
 mod interface;
+mod library;
 mod listing;
 mod packages;
 mod policy;
@@ -38,6 +39,7 @@ pub use expected::{Exit, Expected, Output, Pattern};
 pub use folder::{read_data, read_folder};
 pub use guess::Guess;
 pub use interface::{FileName, Interface};
+pub use library::{Indexed, Libraries, Library, has_git, has_words};
 pub use listing::{HandedIn, Listing};
 pub use policy::{
     Amount, Arrival, AttemptCap, Attempts, Cost, Due, Extension, LateDays, LatePolicy, Later, Length, Penalty, Policy,

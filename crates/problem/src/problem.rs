@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use judge_model::{Blob, Files, Limits, UsageError};
+use judge_model::{Blob, Files, Limits, Located, UsageError};
 
 use crate::test::{Arguments, Origin, Probe, Scripted, Test};
 use crate::{Checker, Group, Interface, JuryProgram, Scoring, SpecFile, Submission, Tool, UnitTests};
@@ -49,6 +49,8 @@ pub enum PackageFormat {
     KattisLegacy,
     Kattis,
     Polygon,
+    /// A folder of the testcase.ac repository.
+    TestcaseAc,
 }
 
 /// How much it matters that a part of a package is left out.
@@ -91,7 +93,14 @@ pub struct Problem {
     pub probes: Vec<Probe>,
     /// Each part of its package that is not supported.
     pub left_out: Vec<(String, Gravity)>,
-    pub generator: Option<Tool>,
+    pub generators: Vec<Tool>,
+    /// Whether its suite has tests that a validator draws. A search draws from one whatever this says.
+    pub draws_tests: bool,
+    /// The most of some of the values that its validator names, for inputs that are drawn from that.
+    pub maxima: Vec<(String, i128)>,
+    /// Programs that its own judge has accepted. Its validator may allow more than its statement does, so a made input
+    /// counts only if they all handle it and agree.
+    pub accepted: Vec<Tool>,
     /// Files that are laid over every submission, by the package's name for the language, or under `default` for any.
     pub included: BTreeMap<String, Files>,
     /// Samples first.
@@ -139,7 +148,10 @@ impl Problem {
             checktestdata: Files::new(),
             probes: Vec::new(),
             left_out: Vec::new(),
-            generator: None,
+            generators: Vec::new(),
+            draws_tests: false,
+            maxima: Vec::new(),
+            accepted: Vec::new(),
             included: BTreeMap::new(),
             tests: Vec::new(),
             scripted: Vec::new(),
@@ -171,9 +183,30 @@ impl Problem {
         })
     }
 
-    /// Whether it has a spec or a generator.
+    /// Whether it has a spec, a generator, or a validator to draw from.
     pub fn makes_inputs(&self) -> bool {
-        self.spec.is_some() || self.generator.is_some()
+        self.spec.is_some() || !self.generators.is_empty() || self.drawing_validator().is_some()
+    }
+
+    /// The place among its validators of the one that inputs are drawn from: without a spec, the first that uses testlib.
+    pub fn drawing_validator(&self) -> Option<usize> {
+        if self.spec.is_some() || self.interface.function.is_some() || self.interface.unit_tests.is_some() {
+            return None;
+        }
+        self.validators.iter().position(|validator| validator.tool.uses_testlib())
+    }
+
+    /// Puts a program, or a Checktestdata script, in the place of all its validators.
+    pub fn set_validator(&mut self, path: &Path) -> Result<(), UsageError> {
+        std::fs::metadata(path).at("read", path)?;
+        self.validators.clear();
+        self.checktestdata.clear();
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ctd")) {
+            self.checktestdata.insert(judge_files::path_text(path), Blob::from_file(path)?);
+        } else {
+            self.validators.push(JuryProgram { tool: Tool::Path(path.into()), convention: None });
+        }
+        Ok(())
     }
 
     /// Whether it has any besides those that its spec names.
@@ -189,7 +222,7 @@ impl Problem {
         }
         let spec = Some(group.spec_within(file)?.into());
         let generated_tests = group.generated_tests.map(usize::from);
-        Ok(Some(Self { spec, generator: None, generated_tests, ..self.clone() }))
+        Ok(Some(Self { spec, generators: Vec::new(), generated_tests, ..self.clone() }))
     }
 
     /// The problem itself and its narrowed forms, as far as tests are generated from them. Each comes with the start of those tests' names.
@@ -198,7 +231,10 @@ impl Problem {
         for group in self.scoring.groups.iter().filter(|group| group.generate.is_empty()) {
             makers.extend(self.narrowed_to(group)?.map(|narrowed| (group.prefix(), narrowed)));
         }
-        makers.retain(|(_, maker)| maker.generated_tests != Some(0) && maker.makes_inputs());
+        let makes_tests = |maker: &Self| {
+            maker.spec.is_some() || !maker.generators.is_empty() || maker.draws_tests && maker.makes_inputs()
+        };
+        makers.retain(|(_, maker)| maker.generated_tests != Some(0) && makes_tests(maker));
         Ok(makers)
     }
 

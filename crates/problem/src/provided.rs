@@ -153,7 +153,7 @@ impl Assembly<'_> {
             problem.limits.time = self.settings.time_limit.map_or(time, |time| time.0);
             problem.limits.memory = self.settings.memory_limit.map_or(memory, |memory| memory.0);
             problem.spec = None;
-            problem.generator = None;
+            problem.generators.clear();
         }
         if let Some(TestedBy::Project(project)) = &mut problem.interface.unit_tests {
             std::sync::Arc::make_mut(project).stubs.retain(|path| !provided.files.contains_key(path));

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use judge_files::path_text;
-use judge_languages::{Project, known};
-use judge_model::Files;
+use judge_languages::{Project, TESTLIB_HEADER, known};
+use judge_model::{Blob, Files};
 
 /// A reference, a generator, a validator, a checker or an interactor.
 #[derive(Clone, Debug)]
@@ -21,6 +21,16 @@ impl Tool {
             Self::Path(path) => path_text(path),
             Self::Code(code) => code.name.clone(),
         }
+    }
+
+    /// Whether its source names testlib's header.
+    pub fn uses_testlib(&self) -> bool {
+        let files = match self {
+            Self::Path(path) if path.is_dir() => crate::read_folder(path).unwrap_or_default(),
+            Self::Path(path) => Blob::from_file(path).map(|file| (path_text(path), file)).into_iter().collect(),
+            Self::Code(code) => code.files.clone(),
+        };
+        files.iter().any(|(path, file)| names_testlib(path, file))
     }
 }
 
@@ -80,4 +90,13 @@ pub(crate) fn is_no_program(name: &str) -> bool {
         || lower.ends_with('~')
         || known(|lore| lore.caches).any(|cache| *cache == lower)
         || lower.rsplit_once('.').is_some_and(|(_, ending)| endings.any(|other| *other == ending))
+}
+
+/// Whether a file is a source in a language that has testlib, and includes it.
+pub(crate) fn names_testlib(path: &str, file: &Blob) -> bool {
+    const LONGEST_SOURCE: usize = 1 << 20;
+    let is_own = |extension: &&str| path.to_lowercase().ends_with(&format!(".{extension}"));
+    let mut languages = judge_languages::built_ins().filter(|language| language.packages.testlib.is_some());
+    languages.any(|language| language.packages.reference_extensions.iter().any(is_own))
+        && file.head(LONGEST_SOURCE).is_ok_and(|head| judge_files::decode(&head).contains(TESTLIB_HEADER))
 }

@@ -2,7 +2,7 @@
 
 use judge_engine::{CheckedRun, Ending};
 use judge_model::{Blob, Error, Verdict};
-use judge_testgen::{Input, Recipe, Spec};
+use judge_testgen::{Input, Recipe, Space};
 
 /// An input to try.
 #[derive(Clone)]
@@ -11,7 +11,7 @@ pub(crate) struct Case {
     /// The shape that it was made in, or that what it was shrunk or mutated from was.
     pub(crate) shape: Option<&'static str>,
     pub(crate) text: Blob,
-    /// `None` without a spec.
+    /// `None` where there is no space, or it cannot read the text.
     pub(crate) input: Option<Input>,
     pub(crate) recipe: Option<Recipe>,
     /// A stored test has its own.
@@ -19,8 +19,8 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    pub(crate) fn of(spec: &Spec, input: Input, label: &str) -> Self {
-        Self::written(Blob::from_bytes(spec.write(&input)), Some(input), label)
+    pub(crate) fn of(space: &dyn Space, input: Input, label: &str) -> Self {
+        Self::written(Blob::from_bytes(space.write(&input)), Some(input), label)
     }
 
     pub(crate) fn written(text: Blob, input: Option<Input>, label: &str) -> Self {
@@ -100,9 +100,9 @@ impl Trial {
     }
 }
 
-pub(crate) fn from_recipe(spec: &Spec, recipe: Recipe) -> Option<Case> {
-    let (input, shape) = spec.generate_named(&recipe).ok()?;
-    Some(Case { recipe: Some(recipe), shape: Some(shape), ..Case::of(spec, input, shape) })
+pub(crate) fn from_recipe(space: &dyn Space, recipe: Recipe) -> Option<Case> {
+    let (input, shape) = space.make(&recipe)?;
+    Some(Case { recipe: Some(recipe), shape: Some(shape), ..Case::of(space, input, shape) })
 }
 
 /// Smaller inputs than this cost little more than starting the program does.

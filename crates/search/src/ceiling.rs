@@ -3,9 +3,9 @@
 use std::sync::Mutex;
 
 use judge_model::{count, lock};
-use judge_testgen::Spec;
+use judge_testgen::Space;
 
-/// Measures are those of [`Spec::measures`](judge_testgen::Spec::measures).
+/// Measures are those of [`Space::measures`].
 #[derive(Default)]
 pub(crate) struct Ceiling(Mutex<State>);
 
@@ -82,10 +82,17 @@ impl Ceiling {
     }
 
     /// Blames the numbers that are higher than ever before or, if none is, the sizes.
-    pub(crate) fn lower(&self, spec: Option<&Spec>, measures: &[u128], lowering: Lowering, size: String, why: &str) {
+    pub(crate) fn lower(
+        &self,
+        space: Option<&dyn Space>,
+        measures: &[u128],
+        lowering: Lowering,
+        size: String,
+        why: &str,
+    ) {
         let mut state = lock(&self.0);
         let handled = |at: usize| state.handled.get(at).copied().unwrap_or(0);
-        let is_size = |at: usize| spec.is_some_and(|spec| spec.is_size_measure(at));
+        let is_size = |at: usize| space.is_some_and(|space| space.is_size_measure(at));
         let all = 0..measures.len();
         let is_new = |at: usize| measures[at] > handled(at);
         let by_value = all.clone().any(|at| at > 0 && !is_size(at) && is_new(at))

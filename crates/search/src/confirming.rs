@@ -60,8 +60,25 @@ impl Trials<'_> {
         Ok(again.iter().all(is_alike))
     }
 
+    /// The same as [`Self::confirm`], which may fall back on an input that nobody has been asked about yet.
+    pub(crate) fn confirm_fairly(
+        &self,
+        kind: &Kind,
+        first: Trial,
+        shrunk: Case,
+        steps: &[Case],
+        minimal: Minimal,
+        stability: Stability,
+    ) -> Result<Option<Confirmed>, Error> {
+        let found = first.case.text.clone();
+        let Some(confirmed) = self.confirm(kind, first, shrunk, steps, minimal, stability)? else { return Ok(None) };
+        let case = &confirmed.trial.case;
+        let is_fair = case.text.hash()? == found.hash()? || self.is_fair(case)?;
+        Ok((is_fair && self.setup.inputs.is_surely_legal(&case.text)?).then_some(confirmed))
+    }
+
     /// `first` is the trial that was found, and `steps` lead from it to `shrunk`. `None` if the failure was not real.
-    pub(crate) fn confirm(
+    fn confirm(
         &self,
         kind: &Kind,
         first: Trial,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use judge_model::Resource;
-use judge_testgen::{Input, Length, Recipe, Spec};
+use judge_testgen::{Input, Length, Recipe, Space};
 
 use crate::case::{Case, TELLING_SIZE, Trial, from_recipe};
 use crate::corpus::Corpus;
@@ -98,26 +98,26 @@ impl Costliest {
 }
 
 impl Lead {
-    pub(crate) fn case(self, spec: &Spec, seed: u64) -> Option<Case> {
+    pub(crate) fn case(self, space: &dyn Space, seed: u64) -> Option<Case> {
         match self {
-            Self::ScaleUp(recipe) => from_recipe(spec, recipe.filling(spec.full_size())),
-            Self::Enlarge(input) => Some(Case::of(spec, spec.enlarged(&input, spec.full_size())?, "enlarged")),
+            Self::ScaleUp(recipe) => from_recipe(space, recipe.filling(space.full_size())),
+            Self::Enlarge(input) => Some(Case::of(space, space.enlarged(&input, space.full_size())?, "enlarged")),
             Self::Repeat(input) => {
-                Some(Case::of(spec, spec.repeating(&input, seed, spec.full_size())?, "one query, repeated"))
+                Some(Case::of(space, space.repeating(&input, seed, space.full_size())?, "one query, repeated"))
             }
             Self::Vary(Case { input: Some(input), .. })
                 if seed % 4 == 3
-                    && let Some(case) = Self::Repeat(input.clone().into()).case(spec, seed) =>
+                    && let Some(case) = Self::Repeat(input.clone().into()).case(space, seed) =>
             {
                 Some(case)
             }
             Self::Vary(Case { recipe: Some(recipe), .. }) if seed % 4 == 1 => {
-                from_recipe(spec, recipe.varied(seed, None).filling(spec.full_size()))
+                from_recipe(space, recipe.varied(seed, None).filling(space.full_size()))
             }
             Self::Vary(case) => Some(Case {
                 recipe: case.recipe,
                 shape: case.shape,
-                ..Case::of(spec, spec.mutate(&case.input?, seed, Length::Any)?, &case.label)
+                ..Case::of(space, space.mutate(&case.input?, seed, Length::Any)?, &case.label)
             }),
         }
     }

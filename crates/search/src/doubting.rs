@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use judge_engine::{Answer, Mode, Program, ReferenceRunner, SanitizerReport, Start, Undefined};
+use judge_engine::{Answer, Fairness, Mode, Program, ReferenceRunner, SanitizerReport, Start, Undefined};
 use judge_model::{Blob, Error, Invocation, Verdict};
 use judge_problem::Origin;
 use judge_testgen::{Input, Length, Oracle, Recipe, Tried};
@@ -85,10 +85,13 @@ impl Trials<'_> {
     ) -> Result<Option<Blob>, Error> {
         let mut case = case.clone();
         let mut why = why.to_owned();
-        if let (Verdict::RE, Some(spec), Some(input)) = (verdict, self.spec(), &case.input) {
+        if let (Verdict::RE, Some(space), Some(input)) = (verdict, self.space(), &case.input) {
             let mut oracle = Crashes { trials: self, solver, deadline: Instant::now() + SHRINK_TIME, why };
-            case = Case::of(spec, spec.shrink(input.clone(), &mut oracle).input, "");
+            case = Case::of(space, space.shrink(input.clone(), &mut oracle).input, "");
             why = oracle.why;
+        }
+        if !self.setup.inputs.is_surely_legal(&case.text)? {
+            return Ok(None);
         }
         let measures = self.measures(&case);
         let broken = verdict == Verdict::RE && self.handles_as_much(solver, &case, &measures)?;
@@ -101,7 +104,7 @@ impl Trials<'_> {
         }
         // Only a crash has been shrunk.
         let lowering = if verdict == Verdict::RE { Lowering::ToTheInput } else { Lowering::BelowTheInput };
-        self.ceiling.lower(self.spec(), &measures, lowering, self.size(&case), &why);
+        self.ceiling.lower(self.space(), &measures, lowering, self.size(&case), &why);
         Ok(None)
     }
 
@@ -109,7 +112,10 @@ impl Trials<'_> {
     /// or overruns an array here. That then becomes its ceiling.
     pub(crate) fn trust_in_reference(&self, case: &Case) -> Result<Trust, Error> {
         let measures = self.measures(case);
-        if case.answer.is_some() {
+        // What two accepted programs agree on is no accident of one.
+        if case.answer.is_some()
+            || self.setup.problem.is_reference_accepted() && matches!(self.fairness(case)?, Fairness::Fair(2..))
+        {
             return Ok(Trust::Full);
         }
         if self.ceiling.casts_doubt(&measures) {
@@ -129,7 +135,7 @@ impl Trials<'_> {
         // The outputs must be had before the ceiling comes down.
         let differing = self.cold(case.clone())?.checked_run;
         self.ceiling.lower(
-            self.spec(),
+            self.space(),
             &measures,
             Lowering::ToTheInput,
             self.size(case),
@@ -137,7 +143,7 @@ impl Trials<'_> {
         );
         // A brute force with short arrays is right below their size. Anything else is a bug of unknown reach.
         let large =
-            self.spec().zip(case.input.as_ref()).is_some_and(|(spec, input)| spec.largest_size(input) >= FIXED_SIZE);
+            self.space().zip(case.input.as_ref()).is_some_and(|(space, input)| space.largest_size(input) >= FIXED_SIZE);
         if report.kind == Undefined::Overflow || !large {
             let does = if report.kind == Undefined::Overflow { "overflows" } else { "overruns an array or a shift" };
             let start_of =
@@ -187,13 +193,12 @@ impl Trials<'_> {
             .iter()
             .filter(|test| test.origin == Origin::Sample && test.answer.is_some() && test.is_plain());
         let mut agreed: Vec<Blob> = samples.take(AGREEMENTS).map(|test| test.input.clone()).collect();
-        let mut smallest = self.spec().map(|spec| spec.enumerate().map(|input| Case::of(spec, input, "")));
+        let mut smallest = self.space().map(|space| space.enumerate().map(|input| Case::of(space, input, "")));
         let deadline = Instant::now() + SHRINK_TIME;
         for seed in (0..TRIED_FOR_AGREEMENT).take_while(|_| Instant::now() < deadline) {
-            let case = match (&mut smallest, &inputs.generator) {
-                (Some(smallest), _) => self.if_legal(smallest.next())?,
-                (None, Some(generator)) => Some(Case::written(inputs.generate(generator, seed)?.0, None, "")),
-                (None, None) => None,
+            let case = match &mut smallest {
+                Some(smallest) => self.if_legal(smallest.next())?,
+                None => inputs.generate(seed)?.map(|(text, _)| Case::written(text, None, "")),
             };
             let trial = case.map(|case| self.quick(case, Manner::Warm)).transpose()?;
             let agrees = |trial: &Trial| trial.checked_run.verdict == Verdict::AC && trial.checked_run.answer.is_some();
@@ -224,13 +229,12 @@ impl Trials<'_> {
         let has_stored_answer =
             self.setup.problem.tests.iter().any(|test| test.answer.as_ref().is_some_and(|answer| !answer.is_blank()));
         for number in (0..SILENT_PROBES).take_while(|_| !self.reference_spoke.load(Relaxed) && !has_stored_answer) {
-            let text = match (&self.setup.inputs.generator, self.spec()) {
-                (Some(generator), _) => Some(self.setup.inputs.generate(generator, number)?.0),
-                (None, Some(spec)) => spec
-                    .generate(&Recipe::random(0, number, spec.least_size() + number))
-                    .ok()
-                    .map(|input| Case::of(spec, input, "").text),
-                (None, None) => None,
+            let text = match self.space().filter(|_| !self.setup.inputs.has_generator()) {
+                Some(space) => {
+                    let input = space.generate(&Recipe::random(0, number, space.least_size() + number));
+                    input.map(|input| Case::of(space, input, "").text)
+                }
+                None => self.setup.inputs.generate(number)?.map(|(text, _)| text),
             };
             let answer = text.map(|text| self.ask_reference(solver, &text, Start::MayBeWarm)).transpose()?;
             self.reference_spoke.fetch_or(matches!(answer, Some(Answer::Given(answer)) if !answer.is_blank()), Relaxed);
@@ -240,10 +244,10 @@ impl Trials<'_> {
 
     /// Whether the reference answers some smaller input: one so far, or else the smallest of all.
     fn handles_less(&self, solver: &ReferenceRunner, measures: &[u128]) -> Result<bool, Error> {
-        let Some((spec, smallest)) = self.spec().and_then(|spec| Some((spec, spec.enumerate().next()?))) else {
+        let Some((space, smallest)) = self.space().and_then(|space| Some((space, space.enumerate().next()?))) else {
             return Ok(self.ceiling.handled().first().is_some_and(|most| *most < measures[0]));
         };
-        let smallest = Case::of(spec, smallest, "");
+        let smallest = Case::of(space, smallest, "");
         if dominates(&self.measures(&smallest), measures) {
             return Ok(false);
         }
@@ -257,19 +261,19 @@ impl Trials<'_> {
 
     /// Whether a small input's crash cannot be put down to its size, because as large a one is answered.
     fn handles_as_much(&self, solver: &ReferenceRunner, case: &Case, measures: &[u128]) -> Result<bool, Error> {
-        let (Some(spec), Some(input)) = (self.spec(), &case.input) else {
+        let (Some(space), Some(input)) = (self.space(), &case.input) else {
             return Ok(dominates(&self.ceiling.handled(), measures));
         };
         if measures[0] > FEW_VALUES || measures.iter().any(|measure| *measure > SMALL_NUMBER) {
             return Ok(false);
         }
-        let siblings = (0..20).filter_map(|seed| spec.mutate(input, seed, Length::Any));
+        let siblings = (0..20).filter_map(|seed| space.mutate(input, seed, Length::Any));
         let larger = (0..20).filter_map(|number| {
-            spec.generate(&Recipe::random(0, number, 0).filling(input.values() + 1 + number / 4)).ok()
+            space.generate(&Recipe::random(0, number, 0).filling(input.values() + 1 + number / 4))
         });
         for other in siblings
             .chain(larger)
-            .map(|input| Case::of(spec, input, ""))
+            .map(|input| Case::of(space, input, ""))
             .filter(|other| dominates(&self.measures(other), measures))
             .take_while(|_| !self.clock.left().is_zero())
         {

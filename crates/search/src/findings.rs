@@ -75,7 +75,9 @@ impl<'a> Findings<'a> {
         let new = trial.case.values();
         let old = known.case.values();
         let worth_it = if kind.is_measured() { new < old / 4 || new < old && old < LARGE } else { new < old };
-        let news = worth_it && !known.finding.unstable && (known.restarts < RESTARTS || trial.case.input.is_none());
+        let news = worth_it
+            && !known.finding.unstable
+            && (known.restarts < RESTARTS || !self.trials.setup.inputs.can_validate());
         known.beaten.fetch_or(new < old && !news, Relaxed);
         news
     }
@@ -102,6 +104,10 @@ impl<'a> Findings<'a> {
         let maximizing = kind.is_measured() && trials.options.maximize.is_some();
         let Smallest { case, minimal, simplest, steps } =
             if stable && !maximizing { shrink(trials, &kind, &trial)? } else { Smallest::unshrunk(&trial) };
+        if !trials.context().cancel.is_cancelled() && !trials.setup.inputs.is_surely_legal(&case.text)? {
+            trials.distrust_warm_runs();
+            return Ok(());
+        }
         let rests_on_reference = kind.verdict == Verdict::WA && !trials.context().cancel.is_cancelled();
         let trust = if rests_on_reference { trials.trust_in_reference(&case)? } else { Trust::Full };
         let caution = match trust {
@@ -112,15 +118,11 @@ impl<'a> Findings<'a> {
                 return Ok(());
             }
         };
-        if !trials.context().cancel.is_cancelled() && !trials.setup.inputs.is_surely_legal(&case.text)? {
-            trials.distrust_warm_runs();
-            return Ok(());
-        }
         let stable = stable && is_stable(&case, if case.values() <= LARGE { 10 } else { 2 });
         let stability = if stable { Stability::Stable } else { Stability::Unstable };
         trials.context().status(format!("confirming {} on {}", kind.verdict, trials.size(&case)));
         let confirmed =
-            with_uncancelled(trials, |trials| trials.confirm(&kind, trial, case, &steps, minimal, stability));
+            with_uncancelled(trials, |trials| trials.confirm_fairly(&kind, trial, case, &steps, minimal, stability));
         if let Some(Confirmed { trial, minimal, stability }) = confirmed? {
             if trial.checked_run.verdict == Verdict::TLE && trial.case.values() < LARGE {
                 trials.be_less_patient();
@@ -171,19 +173,23 @@ impl<'a> Findings<'a> {
     }
 
     fn advice(&self, trial: &Trial, stability: Stability) -> Option<String> {
-        let Some(spec) = self.trials.spec() else { return Some("A spec would shrink it: give --spec as well.".into()) };
+        let Some(space) = self.trials.space() else {
+            let advice = "A spec would shrink it: give --spec as well.";
+            return (!self.trials.setup.inputs.can_validate()).then(|| advice.into());
+        };
         if stability == Stability::Unstable
-            || trial.case.input.as_ref().is_none_or(|input| input.values() <= LARGE && spec.largest_size(input) < 20)
+            || trial.case.input.as_ref().is_none_or(|input| input.values() <= LARGE && space.largest_size(input) < 20)
             || trial.checked_run.verdict != Verdict::WA
         {
             return None;
         }
-        let sizes = self
-            .trials
-            .measures(&trial.case)
-            .into_iter()
-            .enumerate()
-            .filter_map(|(at, measure)| Some((measure, spec.measure_name(at).filter(|named| named.is_size)?.name)));
+        if self.trials.setup.problem.is_reference_accepted() {
+            return None;
+        }
+        let sizes =
+            self.trials.measures(&trial.case).into_iter().enumerate().filter_map(|(at, measure)| {
+                Some((measure, space.measure_name(at).filter(|named| named.is_size)?.name))
+            });
         let (size, name) = sizes.max()?;
         Some(format!(
             "This is still large, as it is for an overflow or a short array. If it is the reference that holds only for small inputs, search with --max {name}={}.",

@@ -12,11 +12,13 @@ pub(crate) enum Lane {
     Full,
     /// [Scouts](crate::scouting).
     Scouting,
+    /// The [climb](crate::climbing) on counted work.
+    Climbing,
     Costly,
     Generator,
 }
 
-pub(crate) const LANES: [Lane; 10] = [
+pub(crate) const LANES: [Lane; 11] = [
     Lane::Enumerated,
     Lane::Small,
     Lane::Guided,
@@ -25,6 +27,7 @@ pub(crate) const LANES: [Lane; 10] = [
     Lane::Largest,
     Lane::Full,
     Lane::Scouting,
+    Lane::Climbing,
     Lane::Costly,
     Lane::Generator,
 ];
@@ -47,13 +50,15 @@ impl Lane {
             Self::Full => (0.24, 0.4),
             // Its trials are quick, but for the few that stand out.
             Self::Scouting => (0.2, 0.2),
+            // It takes a few thousand quick trials to put several parts together.
+            Self::Climbing => (0.25, 0.8),
             Self::Costly => (0.1, 0.5),
-            // A generator takes the place of all the lanes that need a spec.
-            Self::Generator => (0.0, 0.0),
+            // Beside a validator. Its author knows which inputs are interesting, and each of them costs a cold run.
+            Self::Generator => (0.4, 0.02),
         }
     }
 
-    /// Its share where the inputs come from a generator.
+    /// Its share where all the inputs come from a generator.
     pub(crate) fn share_with_generator(self) -> f64 {
         match self {
             Self::Generator => 1.0,

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use judge_model::{Error, Verdict, lock};
-use judge_testgen::{Recipe, Spec};
+use judge_testgen::{Recipe, Space};
 
 use crate::case::{Case, Trial};
 use crate::trials::{Manner, Trials};
@@ -16,27 +16,27 @@ use crate::trials::{Manner, Trials};
 const CREDIT: Duration = Duration::from_millis(300);
 
 /// The inputs of full size. Three in four are shapes, and the others are edge cases, and later random ones too.
-pub(crate) fn recipe(spec: &Spec, seed: u64, number: u64) -> Recipe {
+pub(crate) fn recipe(space: &dyn Space, seed: u64, number: u64) -> Recipe {
     let turn = number as usize / 4;
     if number % 4 < 3 {
-        spec.shape_recipe(seed, number as usize - turn)
-    } else if turn < spec.edge_recipes(seed).len() || turn.is_multiple_of(2) {
-        edge_recipe(spec, seed, turn, number)
+        space.shape_recipe(seed, number as usize - turn)
+    } else if turn < space.edge_recipes(seed).len() || turn.is_multiple_of(2) {
+        edge_recipe(space, seed, turn, number)
     } else {
-        Recipe::random(!seed, number, 0).filling(spec.full_size())
+        Recipe::random(!seed, number, 0).filling(space.full_size())
     }
 }
 
 /// Once each edge case has had its turn, they come again in other shapes.
-pub(crate) fn edge_recipe(spec: &Spec, seed: u64, turn: usize, dice: u64) -> Recipe {
-    let edges = spec.edge_recipes(seed);
+pub(crate) fn edge_recipe(space: &dyn Space, seed: u64, turn: usize, dice: u64) -> Recipe {
+    let edges = space.edge_recipes(seed);
     edges[turn % edges.len()].1.varied(dice, (turn >= edges.len()).then_some(turn / edges.len()))
 }
 
 /// The numbers of the [`recipe`]s that have each shape and each edge case once.
-pub(crate) fn sweep_numbers(spec: &Spec) -> Vec<u64> {
-    let shapes = (0..spec.shape_count() as u64).map(|shape| shape + shape / 3);
-    let edges = (0..spec.edge_recipes(0).len() as u64).map(|edge| 4 * edge + 3);
+pub(crate) fn sweep_numbers(space: &dyn Space) -> Vec<u64> {
+    let shapes = (0..space.shape_count() as u64).map(|shape| shape + shape / 3);
+    let edges = (0..space.edge_recipes(0).len() as u64).map(|edge| 4 * edge + 3);
     let mut numbers: Vec<u64> = shapes.chain(edges).collect();
     numbers.sort_unstable();
     numbers
@@ -117,13 +117,14 @@ mod tests {
 
     #[test]
     fn the_sweep_has_each_shape_and_each_edge_once() {
-        let spec = Spec::parse("n: int(1..50), m: int(1..50)\nints(n, 1..10^9)\nints(m, 1..10^9)", &[]).unwrap();
+        let spec = judge_testgen::Spec::parse("n: int(1..50), m: int(1..50)\nints(n, 1..10^9)\nints(m, 1..10^9)", &[])
+            .unwrap();
         let numbers = sweep_numbers(&spec);
         let made = numbers.iter().map(|number| spec.generate_named(&recipe(&spec, 1, *number)).unwrap());
         let (shapes, sizes): (BTreeSet<&str>, BTreeSet<u64>) =
             made.map(|(input, shape)| (shape, input.values())).unzip();
-        assert_eq!(shapes.len(), spec.shape_count());
-        assert_eq!(numbers.len(), spec.shape_count() + spec.edge_recipes(1).len());
+        assert_eq!(shapes.len(), spec.space().shape_count());
+        assert_eq!(numbers.len(), spec.space().shape_count() + spec.space().edge_recipes(1).len());
         assert_eq!(sizes, [4, 53, 102].into());
     }
 }

@@ -9,12 +9,13 @@
 
 mod case;
 mod ceiling;
+mod climbing;
 mod clock;
 mod confirming;
-mod constants;
 mod corpus;
 mod costly;
 mod doubting;
+mod fairness;
 mod findings;
 mod hints;
 mod lane;
@@ -59,12 +60,13 @@ impl SearchSetup {
     /// Shrinks one input. There is no finding if the program does not fail on it.
     pub fn shrink(&self, program: &Program, name: &str, text: &Blob, options: &Options) -> Result<SearchResult, Error> {
         let input = self.inputs.read(name, text)?.map_err(|why| Error::usage("illegal-input", why))?;
-        let (file, input) = self
-            .inputs
-            .spec
-            .as_ref()
-            .zip(input)
-            .ok_or_else(|| Error::usage("usage", "shrinking needs a spec. Give --spec"))?;
-        Search::new(&Trials::new(self, program, options, Deadline::None)).shrink_only(Case::of(&file.spec, input, name))
+        let case = match self.inputs.space().zip(input) {
+            Some((space, input)) => Case::of(space, input, name),
+            None if self.inputs.can_validate() => Case::written(text.clone(), None, name),
+            None => {
+                return Err(Error::usage("usage", "shrinking needs to know what is legal. Give --spec or --validator"));
+            }
+        };
+        Search::new(&Trials::new(self, program, options, Deadline::None)).shrink_only(case)
     }
 }

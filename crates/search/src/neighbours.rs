@@ -38,17 +38,16 @@ impl Trials<'_> {
     fn neighbour(&self, number: u64, starts: &[Input], dictionary: &Dictionary) -> Result<Option<Case>, Error> {
         let inputs = &self.setup.inputs;
         let seed = self.options.seed.rotate_left(20) ^ number;
-        if let Some(generator) = &inputs.generator {
-            let (text, input) = inputs.generate(generator, seed)?;
-            return Ok(Some(Case::written(text, input, "")));
+        if inputs.is_only_generated() {
+            return Ok(inputs.generate(seed)?.map(|(text, input)| Case::written(text, input, "")));
         }
-        let Some(spec) = self.spec() else { return Ok(None) };
+        let Some(space) = self.space() else { return Ok(None) };
         let case = if number % 3 < 2 && !starts.is_empty() {
             let start = &starts[number as usize % starts.len()];
-            spec.vary(start, seed, dictionary, None).map(|input| Case::of(spec, input, ""))
+            space.vary(start, seed, dictionary, None).map(|input| Case::of(space, input, ""))
         } else {
-            let recipe = Recipe::random(seed, number, spec.least_size() + 3 + number % 20);
-            from_recipe(spec, if number < MODEST { recipe.narrowed() } else { recipe })
+            let recipe = Recipe::random(seed, number, space.least_size() + 3 + number % 20);
+            from_recipe(space, if number < MODEST { recipe.narrowed() } else { recipe })
         };
         self.if_legal(case)
     }
@@ -79,9 +78,9 @@ impl SearchSetup {
         let trials = Trials::new(self, program, options, Deadline::None);
         let end = Instant::now() + time;
         trials.be_less_patient_than(time / 8);
-        let dictionary = crate::constants::dictionary([program.source.text()].into_iter());
+        let dictionary = Dictionary::of_sources([program.source.text()]);
         let start = self.inputs.read("", &failure.input)?.ok().flatten().filter(|_| failure.input.len() <= SMALL);
-        let failure_measures = trials.spec().zip(start.as_ref()).map(|(spec, start)| spec.measures(start));
+        let failure_measures = trials.space().zip(start.as_ref()).map(|(space, start)| space.measures(start));
         let is_modest = |case: &Case| {
             let fits = |(measure, of_failure): (u128, &u128)| measure <= of_failure.saturating_mul(3).max(SMALL_NUMBER);
             failure_measures

@@ -1,4 +1,4 @@
-//! Which input to try next. Inputs come in lanes. The nth of a lane depends only on the spec and the seed or, in the
+//! Which input to try next. Inputs come in lanes. The nth of a lane depends only on the space and the seed or, in the
 //! guided and the costly lane, also on earlier trials.
 //!
 //! A timed search shares its time between the lanes. A search bounded by trials takes them in a
@@ -7,8 +7,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use judge_model::{Error, Resource};
-use judge_testgen::{Dictionary, Enumerator, Input, Recipe, Spec};
+use judge_engine::scripted_test;
+use judge_model::{Error, Resource, catch_fault};
+use judge_testgen::{Dictionary, Enumeration, Input, Recipe, Space};
 
 use crate::case::{Case, TELLING_SIZE, from_recipe};
 use crate::clock::USUAL_TIME;
@@ -62,10 +63,12 @@ pub(crate) struct Moment {
     pub(crate) is_late: bool,
     /// Whether the last many inputs were no new ones.
     pub(crate) is_dry: bool,
+    /// Whether the work that the program does can be counted.
+    pub(crate) can_trace: bool,
 }
 
 pub(crate) struct Plan<'a> {
-    enumerator: Option<Enumerator<'a>>,
+    enumerator: Option<Box<dyn Enumeration + 'a>>,
     shares: [f64; LANES.len()],
     by_pattern: bool,
     head_start: Duration,
@@ -89,21 +92,25 @@ fn shares(trials: &Trials<'_>) -> [f64; LANES.len()] {
     let setup = trials.setup;
     let mut shares = LANES.map(|lane| {
         let (usual, maximizing) = lane.shares();
-        if setup.inputs.generator.is_some() {
+        if setup.inputs.is_only_generated() {
             lane.share_with_generator()
+        } else if lane == Lane::Generator && !setup.inputs.has_generator() {
+            0.0
         } else if options.maximize.is_some() {
             maximizing
         } else {
             usual
         }
     });
-    if options.maximize.is_none() && trials.spec().is_some_and(|spec| spec.full_size() < TELLING_SIZE) {
+    if options.maximize.is_none() && trials.space().is_some_and(|space| space.full_size() < TELLING_SIZE) {
         shares[Lane::Costly as usize] /= 4.0;
         shares[Lane::Scouting as usize] /= 4.0;
+        shares[Lane::Climbing as usize] /= 4.0;
     }
-    // Scouts go by times, and run the program alone.
+    // Scouts and the climb depend on which trials end first, and run the program alone.
     if options.trials.is_some() || options.maximize == Some(Resource::Memory) || setup.test_runner.is_interactive() {
         shares[Lane::Scouting as usize] = 0.0;
+        shares[Lane::Climbing as usize] = 0.0;
     }
     shares
 }
@@ -115,8 +122,11 @@ impl<'a> Plan<'a> {
         let shares = shares(trials);
         let by_pattern = options.trials.is_some() && options.maximize.is_none();
         let stored = if options.stored_tests && !by_pattern { setup.problem.tests.len() as u64 } else { 0 };
-        let spec_for = |lane: Lane| if shares[lane as usize] > 0.0 { trials.spec() } else { None };
-        let enumerator = spec_for(Lane::Enumerated).map(Spec::enumerate);
+        // Those that a generator prints are often its author's hardest, which a validator may be unable to draw.
+        let scripted = options.stored_tests && !by_pattern && setup.inputs.is_drawn();
+        let stored = stored + if scripted { setup.problem.scripted.len() as u64 } else { 0 };
+        let space_for = |lane: Lane| if shares[lane as usize] > 0.0 { trials.space() } else { None };
+        let enumerator = space_for(Lane::Enumerated).map(|space| space.enumerate());
         let head_start = options.time.unwrap_or(USUAL_TIME).mul_f64(HEAD_START_TIME);
         Self {
             enumerator,
@@ -125,7 +135,7 @@ impl<'a> Plan<'a> {
             head_start,
             time_limit: trials.program.allowed(&setup.problem.limits).time,
             stored,
-            sweep: spec_for(Lane::Largest).map(largest::sweep_numbers).unwrap_or_default(),
+            sweep: space_for(Lane::Largest).map(largest::sweep_numbers).unwrap_or_default(),
             next_full: 0,
             postponed: VecDeque::new(),
             taken: [0; LANES.len()],
@@ -137,7 +147,7 @@ impl<'a> Plan<'a> {
 
     /// Every input with fewer values than this has been handed out.
     pub(crate) fn complete_below(&self) -> u64 {
-        self.enumerator.as_ref().map_or(0, Enumerator::complete_below)
+        self.enumerator.as_ref().map_or(0, |enumerator| enumerator.complete_below())
     }
 
     pub(crate) fn sweep_size(&self) -> u64 {
@@ -220,7 +230,9 @@ impl<'a> Plan<'a> {
             Lane::Largest => self.last[lane as usize].min(self.time_limit.as_secs_f64()),
             _ => self.last[lane as usize],
         };
-        let fits = |lane: &Lane| cost(*lane) * 2.0 <= moment.left.as_secs_f64();
+        let fits = |lane: &Lane| {
+            cost(*lane) * 2.0 <= moment.left.as_secs_f64() && (*lane != Lane::Climbing || moment.can_trace)
+        };
         let small_trials: u64 = small.iter().map(|lane| self.taken[*lane as usize]).sum();
         let is_catching_up = |lane: &Lane| are_quick && small_trials < HEAD_START_TRIALS && small.contains(lane);
         let share = |lane: &Lane| self.shares[*lane as usize] * if is_catching_up(lane) { CATCHING_UP } else { 1.0 };
@@ -244,6 +256,7 @@ impl<'a> Plan<'a> {
         match self.issued {
             k if self.by_pattern && k >= BLIND && k % 8 == 3 && self.is_open(Lane::Largest) => Lane::Largest,
             k if self.by_pattern && k % 128 == 63 && self.is_open(Lane::Full) => Lane::Full,
+            k if k % 8 == 6 && self.is_open(Lane::Generator) => Lane::Generator,
             k if k % 16 == 15 => Lane::Middle,
             k if k % 4 == 0 || k < BLIND && k % 2 == 0 => Lane::Enumerated,
             k if k % 4 == 1 || k < BLIND => Lane::Small,
@@ -265,9 +278,18 @@ impl Ticket {
         let inputs = &trials.setup.inputs;
         let seed = trials.options.seed;
         if self.lane == Lane::Stored {
-            let test = &trials.setup.problem.tests[self.number as usize];
+            let problem = &trials.setup.problem;
+            let test = match (self.number as usize).checked_sub(problem.tests.len()) {
+                None => Some(problem.tests[self.number as usize].clone()),
+                Some(at) => trials
+                    .clock
+                    .building(|| catch_fault(scripted_test(&trials.program.engine, problem, at)))?
+                    .ok()
+                    .flatten(),
+            };
+            let Some(test) = test else { return Ok(None) };
             // One with more than an input, or that `--max` or the spec rules out, is left to `judge run`.
-            if !test.is_plain() || test.arguments.checker != trials.setup.problem.arguments.checker {
+            if !test.is_plain() || test.arguments.checker != problem.arguments.checker {
                 return Ok(None);
             }
             let Ok(input) = inputs.read(&test.name, &test.input)? else { return Ok(None) };
@@ -276,35 +298,34 @@ impl Ticket {
                 ..Case::written(test.input.clone(), input, &test.name)
             }));
         }
-        if let Some(generator) = &inputs.generator {
+        if self.lane == Lane::Generator {
             let seed = seed.wrapping_add(self.number);
-            let (text, input) = inputs.generate(generator, seed)?;
-            return Ok(Some(Case::written(text, input, &format!("seed {seed}"))));
+            return Ok(inputs.generate(seed)?.map(|(text, input)| Case::written(text, input, &format!("seed {seed}"))));
         }
-        let Some(spec) = trials.spec() else { return Ok(None) };
+        let Some(space) = trials.space() else { return Ok(None) };
         let case = match self.enumerated.take() {
-            Some(input) => Some(Case::of(spec, input, "smallest")),
-            None if self.lane == Lane::Guided => self.guided(spec, seed, guide),
-            None => from_recipe(spec, recipe(spec, self.lane, seed, self.number)),
+            Some(input) => Some(Case::of(space, input, "smallest")),
+            None if self.lane == Lane::Guided => self.guided(space, seed, guide),
+            None => from_recipe(space, recipe(space, self.lane, seed, self.number)),
         };
         trials.if_legal(case)
     }
 
-    fn guided(&self, spec: &Spec, seed: u64, guide: &Guide<'_>) -> Option<Case> {
-        let fresh = || from_recipe(spec, recipe(spec, Lane::Small, !seed, self.number));
+    fn guided(&self, space: &dyn Space, seed: u64, guide: &Guide<'_>) -> Option<Case> {
+        let fresh = || from_recipe(space, recipe(space, Lane::Small, !seed, self.number));
         // What is kept is mostly tiny, and some coincidences matter only among large numbers.
         let lead = if self.number % 5 == 4 { None } else { self.lead.clone() };
         let Lead { input, operands } = lead.or_else(|| Some(Lead { input: fresh()?.input?.into(), operands: None }))?;
         let varied = (0..VARIATIONS).filter_map(|nth| {
             let seed = seed.rotate_left(40) ^ (self.number * VARIATIONS + nth);
-            spec.vary(&input, seed, guide.dictionary, operands.filter(|_| nth < VARIATIONS / 2))
+            space.vary(&input, seed, guide.dictionary, operands.filter(|_| nth < VARIATIONS / 2))
         });
-        varied.map(|input| Case::of(spec, input, "guided")).find(|case| (guide.is_new)(case)).or_else(fresh)
+        varied.map(|input| Case::of(space, input, "guided")).find(|case| (guide.is_new)(case)).or_else(fresh)
     }
 }
 
-fn recipe(spec: &Spec, lane: Lane, seed: u64, number: u64) -> Recipe {
-    let least = spec.least_size();
+fn recipe(space: &dyn Space, lane: Lane, seed: u64, number: u64) -> Recipe {
+    let least = space.least_size();
     let n = number as usize;
     if lane == Lane::Small {
         let recipe = Recipe::random(seed, number, least + SMALL_BUDGETS[n % SMALL_BUDGETS.len()]);
@@ -312,14 +333,14 @@ fn recipe(spec: &Spec, lane: Lane, seed: u64, number: u64) -> Recipe {
         return if (n / SMALL_BUDGETS.len() + n % SMALL_BUDGETS.len()) % 3 == 2 { recipe.narrowed() } else { recipe };
     }
     if lane == Lane::Full {
-        return largest::recipe(spec, seed, number);
+        return largest::recipe(space, seed, number);
     }
     let budget = least + MIDDLE_BUDGETS[n / 4 % MIDDLE_BUDGETS.len()];
     match n % 4 {
         // A budget of a few thousand holds a full row of most grids.
-        0 => largest::edge_recipe(spec, seed, n / 4, number).scaled_to(least + 5000),
+        0 => largest::edge_recipe(space, seed, n / 4, number).scaled_to(least + 5000),
         1 | 2 => {
-            spec.shape_recipe(seed, n / 2).varied(number, None).scaled_to(if n < 80 { least + 2500 } else { budget })
+            space.shape_recipe(seed, n / 2).varied(number, None).scaled_to(if n < 80 { least + 2500 } else { budget })
         }
         _ => Recipe::random(seed, !number, budget),
     }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use judge_model::{Error, lock};
-use judge_testgen::{Recipe, Spec};
+use judge_testgen::{Recipe, Space};
 
 use crate::case::{Trial, from_recipe};
 use crate::largest::Credit;
@@ -77,18 +77,18 @@ impl State {
 
 impl Scouts {
     /// Runs the next scout, or one that stood out at full size. `None` unless it failed or was compared.
-    pub(crate) fn try_next(&self, trials: &Trials<'_>, spec: &Spec, number: u64) -> Result<Option<Trial>, Error> {
+    pub(crate) fn try_next(&self, trials: &Trials<'_>, space: &dyn Space, number: u64) -> Result<Option<Trial>, Error> {
         let outlier = lock(&self.state).take_outlier();
         let is_scout = outlier.is_none();
-        let twisted = || spec.twisted_recipe(trials.options.seed, number as usize);
+        let twisted = || space.twisted_recipe(trials.options.seed, number as usize);
         let recipe = outlier.unwrap_or_else(twisted);
-        let size = if is_scout { spec.full_size().min(spec.least_size() + SIZE) } else { spec.full_size() };
-        let Some(case) = from_recipe(spec, recipe.scaled_to(size)).filter(|case| !trials.is_withheld(case)) else {
+        let size = if is_scout { space.full_size().min(space.least_size() + SIZE) } else { space.full_size() };
+        let Some(case) = from_recipe(space, recipe.scaled_to(size)).filter(|case| !trials.is_withheld(case)) else {
             return Ok(None);
         };
         let trial = self.credit.try_case(trials, case, if is_scout { Manner::Warm } else { Manner::Cold })?;
         if is_scout
-            && size < spec.full_size()
+            && size < space.full_size()
             && let Some(trial) = &trial
         {
             // A warm run reports no memory.

@@ -1,6 +1,6 @@
 //! What every search of one problem shares.
 
-use judge_engine::{Answer, Engine, Inputs, ReferenceRunner, TestRunner};
+use judge_engine::{Accepted, Answer, Engine, Inputs, ReferenceRunner, TestRunner};
 use judge_model::{Blob, Error};
 use judge_problem::{Problem, Test};
 
@@ -9,11 +9,30 @@ pub struct SearchSetup {
     pub(crate) problem: Problem,
     pub(crate) solver: Option<ReferenceRunner>,
     pub(crate) inputs: Inputs,
+    pub(crate) accepted: Accepted,
     pub(crate) test_runner: TestRunner,
 }
 
 impl SearchSetup {
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        if !problem.makes_inputs() && problem.interface.unit_tests.is_none() {
+            let remedy = if problem.has_validators() {
+                "Only a validator that uses testlib can make them: give --generator or --spec"
+            } else {
+                "Give --statement, --spec, --validator or --generator, or add input.spec to the problem"
+            };
+            return Err(Error::usage("usage", format!("there is nothing to make inputs from. {remedy}")));
+        }
+        let setup = Self::for_shrinking(engine, problem)?;
+        setup.inputs.check_satisfiable()?;
+        if let Some(why) = &setup.inputs.undrawn {
+            engine.context.warn(why);
+        }
+        Ok(setup)
+    }
+
+    /// The same for a problem that need only say which inputs are legal.
+    pub fn for_shrinking(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
         if problem.interface.unit_tests.is_some() {
             return Err(Error::usage(
                 "usage",
@@ -23,19 +42,12 @@ impl SearchSetup {
                 ),
             ));
         }
-        if !problem.makes_inputs() {
-            return Err(Error::usage(
-                "usage",
-                "there is nothing to make inputs from. Give --statement, --spec or --generator, or add input.spec to the problem",
-            ));
-        }
         let setup = Self::unchecked(engine, problem)?;
-        setup.inputs.check_satisfiable()?;
         // A brute force need not be right beyond what `--max` leaves of the spec.
         let fits = |test: &&judge_problem::Test| {
-            problem.spec.as_ref().is_none_or(|file| {
-                file.maxima.is_empty() || test.input.bytes().is_ok_and(|text| file.spec.read(&text).is_ok())
-            })
+            let is_narrowed =
+                !problem.maxima.is_empty() || problem.spec.as_ref().is_some_and(|file| !file.maxima.is_empty());
+            !is_narrowed || setup.inputs.read("", &test.input).is_ok_and(|read| read.is_ok())
         };
         let check = |solver: &ReferenceRunner| {
             solver.cross_check(problem.tests.iter().filter(fits), &problem.limits, &setup.test_runner)
@@ -50,11 +62,12 @@ impl SearchSetup {
 
     /// Only builds the problem's programs.
     pub(crate) fn unchecked(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
-        let (solver, inputs) = rayon::join(|| ReferenceRunner::new(engine, problem), || Inputs::new(engine, problem));
+        let (inputs, solver) = rayon::join(|| Inputs::new(engine, problem), || ReferenceRunner::new(engine, problem));
         Ok(Self {
             problem: problem.clone(),
             solver: solver?,
             inputs: inputs?,
+            accepted: Accepted::new(engine, problem),
             test_runner: TestRunner::new(engine, problem)?,
         })
     }
@@ -70,7 +83,7 @@ impl SearchSetup {
     /// An input with the reference's answer. `None` for one that is not legal, or that has no answer.
     pub fn test_of(&self, name: &str, input: &Blob) -> Result<Option<Test>, Error> {
         let limits = &self.problem.limits;
-        if self.inputs.read(name, input)?.is_err() || self.inputs.objection(input)?.is_some() {
+        if self.inputs.read(name, input)?.is_err() || !self.inputs.is_surely_legal(input)? {
             return Ok(None);
         }
         let answer = match &self.solver {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use judge_engine::{Ending, Mode};
 use judge_model::{Blob, Error, Invocation, Minimal, Verdict};
-use judge_testgen::{Input, Length, Oracle, Recipe, Spec, Tried};
+use judge_testgen::{Input, Length, Oracle, Recipe, Recorded, Space, Tried};
 use rayon::prelude::*;
 
 use crate::case::{Case, Kind, Trial};
@@ -50,7 +50,7 @@ type Test<'a> = &'a (dyn Fn(Case) -> Result<bool, Error> + Sync);
 
 struct Against<'a> {
     trials: &'a Trials<'a>,
-    spec: &'a Spec,
+    space: &'a dyn Space,
     test: Test<'a>,
     /// Whether the failure is one of time or memory, so that each try is slow.
     is_measured: bool,
@@ -63,12 +63,35 @@ struct Against<'a> {
 }
 
 pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<Smallest, Error> {
-    let Some((spec, input)) = trials.spec().zip(start.case.input.clone()) else { return Ok(Smallest::unshrunk(start)) };
+    match trials.space().zip(start.case.input.clone()) {
+        Some((space, input)) => shrink_in(space, input, trials, kind, start),
+        // A validator that can only say yes or no still lets a text be cut down.
+        None if trials.space().is_none() && trials.setup.inputs.can_validate() => {
+            let (space, input) = Recorded::around(&start.case.text.bytes()?);
+            let smallest = shrink_in(&space, input, trials, kind, start)?;
+            let as_text = |case: Case| Case { input: None, ..case };
+            Ok(Smallest {
+                case: as_text(smallest.case),
+                steps: smallest.steps.into_iter().map(as_text).collect(),
+                ..smallest
+            })
+        }
+        None => Ok(Smallest::unshrunk(start)),
+    }
+}
+
+fn shrink_in(
+    space: &dyn Space,
+    input: Input,
+    trials: &Trials<'_>,
+    kind: &Kind,
+    start: &Trial,
+) -> Result<Smallest, Error> {
     let limits = &trials.setup.problem.limits;
     let is_interactive = trials.setup.test_runner.is_interactive();
     let run = |case: &Case, mode: Mode| trials.program.run(&Invocation::reading(&case.text), limits, mode);
-    let smallest = if kind.verdict == Verdict::TLE && !is_interactive { spec.enumerate().next() } else { None };
-    let start_up = smallest.map(|input| run(&Case::of(spec, input, ""), Mode::Briefly(3 * SLOW))).transpose()?;
+    let smallest = if kind.verdict == Verdict::TLE && !is_interactive { space.enumerate().next() } else { None };
+    let start_up = smallest.map(|input| run(&Case::of(space, input, ""), Mode::Briefly(3 * SLOW))).transpose()?;
     let test = |case: Case| {
         if kind.is_measured() && case.text.len() > SMALL && !is_interactive {
             // Only a clear excess counts, or the result would pass as often as it failed.
@@ -80,11 +103,12 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
             let mode = Mode::Briefly(SLOW + start_up.cpu);
             return Ok(!trials.is_refused(&case)? && run(&case, mode)?.failure == Some(kind.verdict));
         }
-        if let Some(known) = trials.recall(&case) {
-            return Ok(known == *kind);
-        }
         let manner = if kind.is_measured() { Manner::Cold } else { Manner::Warm };
-        Ok(Kind::of(&trials.quick(case, manner)?.checked_run) == *kind)
+        let found = match trials.recall(&case) {
+            Some(known) => known,
+            None => Kind::of(&trials.quick(case.clone(), manner)?.checked_run),
+        };
+        Ok(found == *kind && trials.is_fair(&case)?)
     };
     let usual =
         if kind.is_measured() { Some(MEASURED_TIME) } else { trials.options.trials.is_none().then_some(USUAL_TIME) };
@@ -96,11 +120,11 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
         return Ok(Smallest::unshrunk(start));
     }
     let time = trials.options.shrink_time.or(usual).map(|time| time.min(spare.max(LEAST_TIME)));
-    let mut oracle = Against::new(trials, spec, &test, time);
+    let mut oracle = Against::new(trials, space, &test, time);
     oracle.is_measured = kind.is_measured();
     let mut best = oracle.small_start(&start.case).unwrap_or(input);
     let minimal = loop {
-        let shrunk = spec.shrink(best, &mut oracle);
+        let shrunk = space.shrink(best, &mut oracle);
         best = shrunk.input;
         if !shrunk.settled {
             break Minimal::No;
@@ -118,18 +142,18 @@ pub(crate) fn shrink(trials: &Trials<'_>, kind: &Kind, start: &Trial) -> Result<
 
 /// Shrinks a case for as long as it passes some test, and proves nothing of the result.
 pub(crate) fn shrink_while(trials: &Trials<'_>, start: &Case, time: Duration, test: Test<'_>) -> Result<Case, Error> {
-    let Some((spec, input)) = trials.spec().zip(start.input.clone()) else { return Ok(start.clone()) };
-    let mut oracle = Against::new(trials, spec, test, Some(time));
-    let best = spec.shrink(input, &mut oracle).input;
+    let Some((space, input)) = trials.space().zip(start.input.clone()) else { return Ok(start.clone()) };
+    let mut oracle = Against::new(trials, space, test, Some(time));
+    let best = space.shrink(input, &mut oracle).input;
     oracle.finish(best, start)
 }
 
 impl<'a> Against<'a> {
-    fn new(trials: &'a Trials<'a>, spec: &'a Spec, test: Test<'a>, time: Option<Duration>) -> Self {
+    fn new(trials: &'a Trials<'a>, space: &'a dyn Space, test: Test<'a>, time: Option<Duration>) -> Self {
         let deadline = time.map(|time| Instant::now() + time.min(trials.clock.left().max(LEAST_TIME)));
         Self {
             trials,
-            spec,
+            space,
             test,
             is_measured: false,
             deadline,
@@ -143,7 +167,7 @@ impl<'a> Against<'a> {
     fn finish(self, best: Input, start: &Case) -> Result<Case, Error> {
         match self.error {
             None | Some(Error::Interrupted) => {
-                Ok(Case { shape: start.shape, ..Case::of(self.spec, best, &start.label) })
+                Ok(Case { shape: start.shape, ..Case::of(self.space, best, &start.label) })
             }
             Some(error) => Err(error),
         }
@@ -160,17 +184,17 @@ impl<'a> Against<'a> {
 
     /// A small input that fails like a large one. Looking for that is far quicker than cutting the large one down.
     fn small_start(&mut self, start: &Case) -> Option<Input> {
-        let spec = self.spec;
+        let space = self.space;
         let seed = self.trials.options.seed;
         let made = |number: u64| {
-            let budget = spec.least_size() + 4 + number / 4;
+            let budget = space.least_size() + 4 + number / 4;
             let recipe = match &start.recipe {
                 Some(recipe) if number.is_multiple_of(2) => recipe.varied(number, None).scaled_to(budget),
                 _ => Recipe::random(seed.rotate_left(9), number, budget),
             };
-            spec.generate(&recipe).ok()
+            space.generate(&recipe)
         };
-        let inputs = spec
+        let inputs = space
             .enumerate()
             .take(SAMPLE / 4)
             .chain((0..RANDOM).filter_map(made))
@@ -183,7 +207,7 @@ impl<'a> Against<'a> {
     }
 
     fn fails(&self, (input, text): &(Input, Vec<u8>)) -> Result<bool, Error> {
-        let case = Case::written(Blob::from_bytes(text.clone()), Some(input.clone()), "");
+        let case = Case::written(Blob::from_bytes(text.clone()), self.trials.space().map(|_| input.clone()), "");
         // An input that has been tried is legal.
         let is_legal = self.trials.recall(&case).is_some() || self.trials.setup.inputs.objection(&case.text)?.is_none();
         Ok(is_legal && !self.trials.is_withheld(&case) && (self.test)(case)?)
@@ -193,7 +217,7 @@ impl<'a> Against<'a> {
     fn first_of(&mut self, mut inputs: impl Iterator<Item = Input>) -> Result<Option<Input>, ()> {
         loop {
             let mut batch: Vec<(Input, Vec<u8>)> =
-                inputs.by_ref().take(4 * self.batch()).map(|input| (input.clone(), self.spec.write(&input))).collect();
+                inputs.by_ref().take(4 * self.batch()).map(|input| (input.clone(), self.space.write(&input))).collect();
             match self.first_failing(&batch) {
                 Tried::Fails(at) => return Ok(Some(batch.swap_remove(at).0)),
                 Tried::NoneFails if batch.is_empty() => return Ok(None),
@@ -205,12 +229,12 @@ impl<'a> Against<'a> {
 
     /// A smaller failing input, or else what can be said of this one.
     fn search_below(&mut self, best: &Input) -> Result<Input, Minimal> {
-        let spec = self.spec;
+        let space = self.space;
         let values = best.values();
         let seed = self.trials.options.seed;
         let hopeless = values > WORTH_SEARCHING;
         // The simplest of the same size is looked for too, so that the result does not depend on the way to it.
-        let mut enumerator = spec.enumerate();
+        let mut enumerator = space.enumerate();
         let weight = best.weight();
         let mut count = 0;
         let lighter = std::iter::from_fn(|| {
@@ -230,12 +254,10 @@ impl<'a> Against<'a> {
             return Err(Minimal::Proven);
         }
         let random = |number: u64| match number % 3 {
-            0 => spec.mutate(best, seed.wrapping_add(number), Length::Shorter),
-            _ => spec
-                .generate(
-                    &Recipe::random(!seed, number, 0).filling(values.saturating_sub([1, 1, 2, 0][number as usize % 4])),
-                )
-                .ok(),
+            0 => space.mutate(best, seed.wrapping_add(number), Length::Shorter),
+            _ => space.generate(
+                &Recipe::random(!seed, number, 0).filling(values.saturating_sub([1, 1, 2, 0][number as usize % 4])),
+            ),
         };
         let others =
             (0..if hopeless { 0 } else { 2 * RANDOM }).filter_map(random).filter(|input| input.weight() < weight);
@@ -299,7 +321,7 @@ impl Oracle for Against<'_> {
                     if text.len() as u64 > SMALL {
                         self.steps.clear();
                     }
-                    self.steps.push(Case::of(self.spec, input.clone(), ""));
+                    self.steps.push(Case::of(self.space, input.clone(), ""));
                 }
                 Tried::Fails(at)
             }

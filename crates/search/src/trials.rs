@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use judge_engine::{Answer, CheckedRun, Mode, Notes, Program, ReferenceRunner, Run, Start, Trace, WARM_UP_TO, Warmth};
 use judge_model::{Blob, Context, Error, Invocation, Limits, Verdict};
-use judge_testgen::Spec;
+use judge_testgen::Space;
 use rayon::prelude::*;
 
 use crate::case::{Case, Certainty, Kind, Trial};
 use crate::ceiling::Ceiling;
 use crate::clock::{Clock, Deadline, USUAL_TIME};
+use crate::fairness::Unfair;
 use crate::memo::Memo;
 use crate::{Options, SearchSetup};
 
@@ -71,6 +72,7 @@ pub(crate) struct Trials<'a> {
     pub(crate) options: &'a Options,
     pub(crate) clock: Clock,
     pub(crate) ceiling: Ceiling,
+    pub(crate) unfair: Unfair,
 
     /// The time that a small input gets, and the least that one has taken, in microseconds.
     brief: AtomicU64,
@@ -89,6 +91,7 @@ impl<'a> Trials<'a> {
             program,
             options,
             ceiling: Ceiling::default(),
+            unfair: Unfair::default(),
             brief: (BRIEF.as_micros() as u64).into(),
             quickest: u64::MAX.into(),
             answers_checked: 0.into(),
@@ -128,17 +131,17 @@ impl<'a> Trials<'a> {
         &self.program.engine.context
     }
 
-    pub(crate) fn spec(&self) -> Option<&'a Spec> {
-        self.setup.inputs.spec.as_ref().map(|file| &file.spec)
+    pub(crate) fn space(&self) -> Option<&'a dyn Space> {
+        self.setup.inputs.space()
     }
 
     pub(crate) fn size(&self, case: &Case) -> String {
         if let Some(signature) = &self.setup.problem.interface.function {
             return signature.call(&case.text.bytes().unwrap_or_default());
         }
-        self.spec().zip(case.input.as_ref()).map_or_else(
+        self.space().zip(case.input.as_ref()).map_or_else(
             || format!("an input of {}", judge_model::count(case.text.len(), "byte")),
-            |(spec, input)| spec.describe(input),
+            |(space, input)| space.describe(input),
         )
     }
 
@@ -290,7 +293,7 @@ impl<'a> Trials<'a> {
         Ok(matches!(self.early_reply(case, Manner::Warm)?, Some(Reply::Refusal)))
     }
 
-    fn passed_over(&self, case: Case) -> Result<Trial, Error> {
+    pub(crate) fn passed_over(&self, case: Case) -> Result<Trial, Error> {
         let test = self.setup.problem.test_of(&case.label, case.text.clone(), None);
         let trial = Trial::new(case, CheckedRun::unchecked(&test, Run::of_output(Blob::empty())), Certainty::Firm)?;
         self.remember(Trial { passed_over: true, ..trial })
@@ -316,6 +319,12 @@ impl<'a> Trials<'a> {
         let start = if certainty == Certainty::Tentative { Start::MayBeWarm } else { Start::Cold };
         let checked_run =
             if is_plain { CheckedRun::unchecked(&test, run) } else { test_runner.check_with(&test, run, start)? };
+        // A checker that cannot decide would end the search, and show the input.
+        if checked_run.verdict == Verdict::JE
+            && !(self.setup.inputs.is_surely_legal(&case.text)? && self.is_fair(&case)?)
+        {
+            return self.passed_over(case);
+        }
         Trial::new(case, checked_run, certainty)
     }
 
@@ -343,9 +352,9 @@ impl<'a> Trials<'a> {
     }
 
     pub(crate) fn measures(&self, case: &Case) -> Vec<u128> {
-        self.spec()
+        self.space()
             .zip(case.input.as_ref())
-            .map_or_else(|| vec![case.text.len().into()], |(spec, input)| spec.measures(input))
+            .map_or_else(|| vec![case.text.len().into()], |(space, input)| space.measures(input))
     }
 
     pub(crate) fn ask_reference(&self, solver: &ReferenceRunner, text: &Blob, start: Start) -> Result<Answer, Error> {

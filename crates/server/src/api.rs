@@ -34,6 +34,7 @@ pub(crate) async fn submit(
     let unread =
         |error| Refusal::invalid(format!("Send a JSON object with the strings problem, name and source: {error}"));
     let Submitted { problem, name, source } = serde_json::from_slice(&body).map_err(unread)?;
+    server.bring_in(&problem)?;
     let course = server.course();
     let unknown = || {
         let advice = did_you_mean(&problem, course.open_columns().map(|at| course.columns[at].shown.name.as_str()));

@@ -13,6 +13,7 @@ pub mod companion;
 mod cookies;
 mod gate;
 mod handing_in;
+mod library;
 mod moves;
 mod pages;
 mod practice;
@@ -38,8 +39,10 @@ use governor::clock::DefaultClock;
 use judge_classroom::{Course, Ledger, Opener, PersonId};
 use judge_grading::{Assignment, Service};
 use judge_model::{Context, Error, Located, UsageError, lock};
+use judge_problem::Libraries;
 
 use self::address::Address;
+pub use self::library::MOST_OFFERED;
 use self::practice::Practice;
 use self::queue::Queue;
 use self::rates::Rates;
@@ -72,6 +75,10 @@ pub struct Options {
     pub answers: Answers,
     /// Each has one job with the grading service at a time.
     pub judging_threads: usize,
+    /// Those whose problems anyone may ask for.
+    pub libraries: Option<Arc<Libraries>>,
+    /// The problems of those that are in the course at the start.
+    pub asked_for: Vec<String>,
 }
 
 /// The problems as they were last loaded.
@@ -101,6 +108,10 @@ struct Server {
     rates: Rates,
     /// Held while programs are compared or the problems are loaded, since both take much memory.
     heavy: Mutex<()>,
+    /// The libraries' problems that are to be in the course, the oldest first.
+    asked_for: Mutex<Vec<String>>,
+    /// Held while a request waits for one of those.
+    bringing_in: Mutex<()>,
 }
 
 impl Loaded {
@@ -191,6 +202,8 @@ impl Listening {
             practices: Mutex::default(),
             rates: Rates::new(DefaultClock::default()),
             heavy: Mutex::default(),
+            asked_for: options.asked_for.clone().into(),
+            bringing_in: Mutex::default(),
         });
         server.give_out_links()?;
         if let Some(warning) = server.address.warning() {

@@ -14,8 +14,8 @@ use crate::{Loaded, Server};
 /// How often the main thread looks for what has changed. A look is cheap, and a saved sheet seems to count at once.
 const TICK: Duration = Duration::from_millis(200);
 
-/// Opens the course as it is on disk now.
-pub type Reload<'a> = &'a dyn Fn() -> Result<Course, Error>;
+/// Opens the course as it is on disk now, with some of the libraries' problems.
+pub type Reload<'a> = &'a dyn Fn(&[String]) -> Result<Course, Error>;
 
 /// What a request asks of the main thread.
 pub(crate) struct Reloading {
@@ -24,7 +24,7 @@ pub(crate) struct Reloading {
 }
 
 impl Server {
-    fn ask_for_reload(&self, again: Again) -> Result<(), Error> {
+    pub(crate) fn ask_for_reload(&self, again: Again) -> Result<(), Error> {
         let (reply, answer) = mpsc::channel();
         self.reloader.send(Reloading { again, reply }).map_err(|_| Error::Interrupted)?;
         answer.recv().map_err(|_| Error::Interrupted)?
@@ -52,12 +52,16 @@ impl Server {
     }
 
     fn reload(&self, again: Again, reload: Reload<'_>) -> Result<(), Error> {
-        if again == Again::Unsettled && self.newer_revision()?.is_none() {
+        let asked_for = lock(&self.asked_for).clone();
+        let course = self.course();
+        let has_all =
+            asked_for.iter().all(|name| course.column_of(name).is_some_and(|at| course.current.contains(&at)));
+        if again == Again::Unsettled && has_all && self.newer_revision()?.is_none() {
             return Ok(());
         }
         let _only = lock(&self.heavy);
         let baseline = if again == Again::All { Some(self.baseline()?) } else { None };
-        let loaded = Loaded::new(reload()?)?;
+        let loaded = Loaded::new(reload(&asked_for)?)?;
         if let Some(baseline) = baseline {
             self.start_comparing(baseline)?;
         }

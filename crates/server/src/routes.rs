@@ -12,7 +12,7 @@ use axum::routing::{MethodRouter, get, post};
 use judge_classroom::Role;
 
 use crate::pages::{
-    attempt, class, entrance, exports, marking, people, problem, rulings, scoreboard, sending, student,
+    attempt, class, entrance, exports, library, marking, people, problem, rulings, scoreboard, sending, student,
 };
 use crate::refusal::Refusal;
 use crate::visitor::Visitor;
@@ -54,6 +54,7 @@ fn table() -> Vec<(&'static str, Who, Handler)> {
         ("/problems/{problem}/pictures/{number}", Who::Members, get(problem::picture)),
         ("/attempts/{attempt}", Who::Members, get(attempt::show)),
         ("/attempts/{attempt}/file", Who::Members, get(attempt::file)),
+        ("/library", Who::Members, get(library::search)),
         ("/scoreboard", Who::Members, get(scoreboard::show)),
         ("/api/submissions/{attempt}", Who::Members, get(api::show)),
         ("/link", Who::Students, get(entrance::own_link)),

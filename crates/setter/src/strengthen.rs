@@ -23,6 +23,9 @@ fn own_folder(problem: &Problem) -> Result<&Path, Error> {
         (_, PackageFormat::Polygon) => {
             "Polygon keeps its own list of them. Find inputs with `judge stress`, and add them there"
         }
+        (_, PackageFormat::TestcaseAc) => {
+            "its tests are drawn from its validator. Find others with `judge stress`, and add them as NAME.in"
+        }
         (Some(folder), _) => return Ok(folder),
     };
     Err(Error::usage("usage", format!("--strengthen cannot add tests to `{}`: {why}", problem.name)))

@@ -15,7 +15,7 @@ pub(crate) type Cell = (usize, usize);
 /// Something that can be made shorter: a size that the input states, a sequence that chooses its
 /// own length, or a run of repetitions that does.
 #[derive(Clone, Copy)]
-pub(crate) struct Dimension {
+pub struct Dimension {
     pub(crate) at: usize,
     pub(crate) size: usize,
 }
@@ -30,7 +30,7 @@ pub(crate) fn with_numbers(tape: &[Entry], cells: &[Cell], mut number: impl FnMu
 }
 
 /// Where `positions` of a size fall in something of another length that depends on it.
-fn carried(positions: &Range<usize>, size: usize, length: usize) -> Range<usize> {
+pub(crate) fn carried(positions: &Range<usize>, size: usize, length: usize) -> Range<usize> {
     if length > size && length.is_multiple_of(size) {
         return positions.start * (length / size)..positions.end * (length / size);
     }
@@ -47,11 +47,6 @@ impl Spec {
     /// The same, but an entry of the part itself ends them, as the start of its next repetition does.
     pub(crate) fn inner_extent(&self, tape: &[Entry], part: usize) -> usize {
         tape.iter().take_while(|entry| (part + 1..=self.parts[part].last).contains(&entry.part)).count()
-    }
-
-    /// Every dimension of a tape, in order.
-    pub(crate) fn dimensions(&self, tape: &[Entry]) -> impl Iterator<Item = Dimension> {
-        (0..tape.len()).filter_map(move |at| self.dimension_at(tape, at))
     }
 
     pub(crate) fn dimension_at(&self, tape: &[Entry], at: usize) -> Option<Dimension> {
@@ -76,18 +71,6 @@ impl Spec {
         let part = tape[first].part;
         let end = first + self.extent(&tape[first..], tape[first].part);
         (first..end).filter(|at| tape[*at].part == part).chain([end]).collect()
-    }
-
-    /// The numbers that are free to change, field by field. Sizes are left out.
-    pub(crate) fn cells_by_field(&self, tape: &[Entry]) -> Vec<Vec<Cell>> {
-        let mut groups: Vec<Vec<Cell>> = vec![Vec::new(); self.parts.len()];
-        for (at, Entry { part, value }) in tape.iter().enumerate() {
-            if self.field(*part).is_some_and(|field| !field.is_size && field.kind.fixed_text().is_none()) {
-                groups[*part].extend((0..value.count()).map(|cell| (at, cell)));
-            }
-        }
-        groups.retain(|group| !group.is_empty());
-        groups
     }
 
     /// Deletes positions of a dimension from everything that it sizes.
@@ -213,19 +196,20 @@ impl Spec {
     /// Makes indices follow what they pointed at. One that pointed at what is gone moves towards its interval's other end.
     fn mend_indices(&self, value: &mut Value, field: &Field, gone: &Range<usize>) {
         let base = i128::from(field.range[0].bounds(&self.bounds).low > 0);
-        let start = gone.start as i128 + base;
-        let end = gone.end as i128 + base;
-        let nearest_left = if field.end == Some(End::High) { start - 1 } else { start };
         for cell in 0..value.count() {
-            let index = value.number(cell);
-            let mended = if index >= end {
-                index - (end - start)
-            } else if index >= start {
-                nearest_left
-            } else {
-                index
-            };
-            value.set_number(cell, mended);
+            value.set_number(cell, mended_index(value.number(cell), base, gone, field.end));
         }
+    }
+}
+
+/// Where an index points once some positions are gone. Indices count from `base`.
+pub(crate) fn mended_index(index: i128, base: i128, gone: &Range<usize>, end: Option<End>) -> i128 {
+    let first_gone = gone.start as i128 + base;
+    if index >= gone.end as i128 + base {
+        index - gone.len() as i128
+    } else if index >= first_gone {
+        first_gone - i128::from(end == Some(End::High))
+    } else {
+        index
     }
 }

@@ -8,7 +8,7 @@ use crate::value::Value;
 
 /// Both ends are included. The least and greatest `i128` stand for no bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Interval {
+pub struct Interval {
     pub(crate) low: i128,
     pub(crate) high: i128,
 }

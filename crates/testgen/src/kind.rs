@@ -53,7 +53,7 @@ pub(crate) struct Cut {
 
 /// What becomes of whatever hung on a deleted position.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Dependents {
+pub enum Dependents {
     /// Later indices follow what they pointed at, and the edges of a deleted vertex go to a neighbour.
     Mended,
     /// Indices keep their numbers, and the edges go with their vertex.

@@ -1,4 +1,4 @@
-//! The input spec: parse, validate, generate, enumerate, shrink. Part of the `judge` binary, not an offered API.
+//! Legal inputs, from a spec or a validator: read, generate, enumerate, vary, shrink. Part of the `judge` binary, not an offered API.
 //!
 //! A spec compiles to a tree of nodes ([`model`]). An [`Input`] is a flat *tape* with an entry for
 //! each value, repetition and choice, in the order of the text. One walk reads text onto a tape
@@ -6,7 +6,9 @@
 //! to an odometer ([`enumerate`]) or to an edited tape that needs repair ([`refit`]), so all three
 //! give only legal inputs. What a value looks like is up to its kind ([`kinds`]).
 //!
-//! The crate runs nothing: callers apply the filters that [`Spec::externals`] names.
+//! A validator gives tapes too ([`recorded`]). Each is a [`Space`], and whatever varies or shrinks an input knows only that.
+//!
+//! The crate runs nothing: callers apply the filters that [`Spec::externals`] names, and lend it a validator as a [`Machine`].
 
 mod alphabet;
 mod arithmetic;
@@ -18,6 +20,7 @@ mod compile;
 mod cursor;
 mod decider;
 mod dice;
+mod dictionary;
 mod digits;
 mod edit;
 mod enumerate;
@@ -38,10 +41,15 @@ mod primes;
 mod quotas;
 mod read;
 mod recipe;
+mod recorded;
 mod refit;
+mod repeating;
 mod shapes;
 mod shrink;
 mod size;
+mod sketch;
+mod space;
+mod spec_space;
 mod state;
 mod suite;
 mod survey;
@@ -55,17 +63,20 @@ mod write;
 use std::ops::Range;
 
 pub use bounds::Bound;
+pub use dictionary::Dictionary;
 pub use enumerate::Enumerator;
 pub use model::{External, Spec};
 pub use mutate::Length;
 pub use near::Specimen;
 pub use read::{Illegal, Reading};
 pub use recipe::Recipe;
+pub use recorded::{Machine, Recorded};
 pub use shrink::{Oracle, Shrunk, Tried};
+pub use sketch::Sketch;
+pub use space::{Enumeration, Space};
 pub use suite::SuiteTest;
 pub use survey::NamedMeasure;
 pub use value::Input;
-pub use vary::Dictionary;
 
 /// Changes whenever a seed starts to give other inputs.
 pub const GENERATOR_VERSION: u32 = 1;

@@ -4,7 +4,7 @@ use crate::dice::Dice;
 use crate::edit::{Cell, with_numbers};
 use crate::interval::Interval;
 use crate::kind::Dependents;
-use crate::model::Spec;
+use crate::space::Space;
 use crate::value::{Entry, Input};
 
 /// How many values a mutated input has, beside the one that it came from.
@@ -14,7 +14,7 @@ pub enum Length {
     Shorter,
 }
 
-impl Spec {
+impl dyn Space + '_ {
     /// The largest of an input's sizes.
     pub fn largest_size(&self, input: &Input) -> usize {
         self.dimensions(&input.tape).map(|dimension| dimension.size).max().unwrap_or(0)

@@ -37,9 +37,9 @@ fn neighbours(text: &str) -> Vec<String> {
 impl Spec {
     /// Small inputs at the ends of the ranges, and each with a number one off, a word changed, or a line more or less.
     pub fn inputs_and_near_misses(&self, seed: u64) -> Vec<Specimen> {
-        let edges = self.edge_recipes(seed).into_iter().map(|(_, recipe)| recipe);
+        let edges = self.space().edge_recipes(seed).into_iter().map(|(_, recipe)| recipe);
         let recipes = edges
-            .chain((0..6).map(|number| self.shape_recipe(seed, number)))
+            .chain((0..6).map(|number| self.space().shape_recipe(seed, number)))
             .map(|recipe| recipe.scaled_to(self.least_size() + 8));
         let inputs = BTreeSet::from_iter(
             recipes.filter_map(|recipe| String::from_utf8(self.write(&self.generate(&recipe).ok()?)).ok()),

@@ -46,7 +46,7 @@ impl<'a> State<'a> {
     }
 
     pub(crate) fn finish(self) -> Input {
-        Input { tape: self.tape, values: self.values }
+        Input { tape: self.tape, values: self.values, recording: None }
     }
 
     #[inline]

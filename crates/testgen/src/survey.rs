@@ -6,16 +6,30 @@ use crate::expr::Type;
 use crate::model::{Role, Spec};
 use crate::value::{Entry, Input, Value};
 
-/// One of [`Spec::measures`] that has a name in the spec.
+/// One of [`Space::measures`](crate::Space::measures) that has a name.
 pub struct NamedMeasure<'a> {
     pub name: &'a str,
     /// Whether it says how many values there are, rather than how large one is.
     pub is_size: bool,
 }
 
+pub(crate) fn grid_in_words(rows: usize, columns: usize, name: Option<&str>) -> String {
+    let article = if rows.to_string().starts_with('8') || rows == 11 || rows == 18 { "an" } else { "a" };
+    format!("{article} {rows}×{columns} {}", name.unwrap_or("grid"))
+}
+
+/// Each of the `sizes` is such as "n = 5".
+pub(crate) fn sizes_in_words(sizes: &[String], input: &Input) -> String {
+    if sizes.is_empty() {
+        format!("an input of {}", count(input.values, "value"))
+    } else {
+        format!("an input with {}", sizes.join(", "))
+    }
+}
+
 impl Spec {
     /// The number of values, then for each part of the spec its largest number or length.
-    pub fn measures(&self, input: &Input) -> Vec<u128> {
+    pub(crate) fn measures(&self, input: &Input) -> Vec<u128> {
         let mut measures = vec![0; self.parts.len()];
         for entry in &input.tape {
             let measure = &mut measures[entry.part];
@@ -37,12 +51,12 @@ impl Spec {
     }
 
     /// Whether one of [`Self::measures`] is a size of its own, rather than a number or the total.
-    pub fn is_size_measure(&self, index: usize) -> bool {
+    pub(crate) fn is_size_measure(&self, index: usize) -> bool {
         index > 0 && self.sizers().contains(&(index - 1))
     }
 
     /// The name of one of [`Self::measures`], if it has one.
-    pub fn measure_name(&self, index: usize) -> Option<NamedMeasure<'_>> {
+    pub(crate) fn measure_name(&self, index: usize) -> Option<NamedMeasure<'_>> {
         let field = self.field(index.checked_sub(1)?)?;
         let is_size = field.is_size || field.sizes.iter().any(|size| size.free.is_some());
         Some(NamedMeasure { name: field.name.as_deref()?, is_size })
@@ -54,13 +68,7 @@ impl Spec {
             && let Some(table) =
                 input.tape.iter().find(|entry| entry.part == part).and_then(|entry| entry.value.table())
         {
-            let rows = table.rows.to_string();
-            let article = if rows.starts_with('8') || rows == "11" || rows == "18" { "an" } else { "a" };
-            return format!(
-                "{article} {rows}×{} {}",
-                table.columns,
-                field.name.as_deref().filter(|name| name.len() > 2).unwrap_or("grid")
-            );
+            return grid_in_words(table.rows, table.columns, field.name.as_deref().filter(|name| name.len() > 2));
         }
         let named = |(index, measure): (usize, &u128)| {
             let name = self.measure_name(index).filter(|measure| measure.is_size)?.name;
@@ -76,11 +84,7 @@ impl Spec {
             };
             sizes = input.tape.iter().map(number).collect::<Option<_>>().unwrap_or_default();
         }
-        if sizes.is_empty() {
-            format!("an input of {}", count(input.values, "value"))
-        } else {
-            format!("an input with {}", sizes.join(", "))
-        }
+        sizes_in_words(&sizes, input)
     }
 
     /// The grid, if the input is nothing but one grid and its sizes.
@@ -96,7 +100,7 @@ impl Spec {
     }
 
     /// A number of values in a reader's terms: "14 cells" for a grid, otherwise "16 values".
-    pub fn describe_count(&self, values: u64) -> String {
+    pub(crate) fn describe_count(&self, values: u64) -> String {
         match self.only_grid() {
             Some(_) => count(values.saturating_sub(self.parts.len() as u64 - 1), "cell"),
             None => count(values, "value"),

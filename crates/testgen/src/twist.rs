@@ -31,19 +31,30 @@ pub(crate) fn opposite(shapes: &[&str], shape: usize) -> usize {
 }
 
 impl Twist {
-    /// A value of any kind, rearranged if it is a sequence, and still legal.
-    pub(crate) fn rearranged(self, kind: &dyn Kind, frame: &Frame, value: Value) -> Value {
-        let Some(table) = value.table().filter(|table| table.rows == 1 && table.columns > 2) else { return value };
-        let old = &table.cells;
-        let length = table.columns;
+    pub(crate) const OF_SEQUENCES: [Self; 3] = [Self::Mirrored, Self::Prefixed, Self::Rotated];
+
+    /// One for each of the first few parts that hold data, if there are several.
+    pub(crate) fn opposing(parts: impl Iterator<Item = usize>) -> Vec<Self> {
+        let twists = Vec::from_iter(parts.take(3).map(Self::Opposed));
+        if twists.len() > 1 { twists } else { Vec::new() }
+    }
+
+    /// `None` for a twist that leaves a sequence as it is.
+    pub(crate) fn reordered(self, cells: &[i128]) -> Option<Vec<i128>> {
         let place: fn(usize, usize) -> usize = match self {
             Self::Mirrored => |at, length| at.min(length - 1 - at),
             Self::Prefixed => |at, length| if at < length / 3 { 0 } else { at },
             Self::Rotated => |at, length| (at + 1) % length,
-            Self::Opposed(_) | Self::Unshuffled => return value,
+            Self::Opposed(_) | Self::Unshuffled => return None,
         };
-        let cells = (0..length).map(|at| old[place(at, length)]).collect();
-        let twisted = Table { rows: 1, columns: length, cells, alphabet: table.alphabet.clone() };
+        Some((0..cells.len()).map(|at| cells[place(at, cells.len())]).collect())
+    }
+
+    /// A value of any kind, rearranged if it is a sequence, and still legal.
+    pub(crate) fn rearranged(self, kind: &dyn Kind, frame: &Frame, value: Value) -> Value {
+        let Some(table) = value.table().filter(|table| table.rows == 1 && table.columns > 2) else { return value };
+        let Some(cells) = self.reordered(&table.cells) else { return value };
+        let twisted = Table { alphabet: table.alphabet.clone(), ..Table::row(cells) };
         kind.fit(frame, &twisted.into()).unwrap_or(value)
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::collection::Collection;
+use crate::recorded::Recording;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
@@ -123,17 +124,19 @@ impl Value {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
-    /// The field, repetition or choice of the spec that this belongs to.
+pub struct Entry {
+    /// The field, repetition or choice of the spec that this belongs to, or the validator's site.
     pub(crate) part: usize,
     pub(crate) value: Value,
 }
 
-/// A legal input of some spec.
+/// A legal input of some [`Space`](crate::Space).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
     pub(crate) tape: Vec<Entry>,
     pub(crate) values: u64,
+    /// What a validator said of it.
+    pub(crate) recording: Option<Arc<Recording>>,
 }
 
 impl Input {

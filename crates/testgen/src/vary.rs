@@ -1,30 +1,24 @@
 //! Changes to a small input that aim at what a program does with it, for the guided search.
 
 use crate::dice::Dice;
-use crate::edit::{Cell, with_numbers};
+use crate::dictionary::Dictionary;
+use crate::edit::Cell;
 use crate::interval::Interval;
 use crate::kind::Dependents;
-use crate::model::{Role, Spec};
+use crate::space::{Purpose, Space};
 use crate::value::{Entry, Input, Table, Value};
 
 /// How many values a changed input may gain. More reaches larger cases, and makes each trial slower.
 const GROWTH: u64 = 120;
 
-/// The constants of some programs.
-#[derive(Default)]
-pub struct Dictionary {
-    pub numbers: Vec<i128>,
-    pub texts: Vec<String>,
-}
-
 struct Varier<'a> {
-    spec: &'a Spec,
+    space: &'a dyn Space,
     dictionary: &'a Dictionary,
     dice: Dice,
     tape: Vec<Entry>,
 }
 
-impl Spec {
+impl dyn Space + '_ {
     /// A legal input like this one. With `operands`, it tries to make a comparison that had those come out otherwise.
     pub fn vary(
         &self,
@@ -33,7 +27,7 @@ impl Spec {
         dictionary: &Dictionary,
         operands: Option<[i128; 2]>,
     ) -> Option<Input> {
-        let mut varier = Varier { spec: self, dictionary, dice: Dice::new(seed), tape: input.tape.clone() };
+        let mut varier = Varier { space: self, dictionary, dice: Dice::new(seed), tape: input.tape.clone() };
         let changes = match operands {
             Some(operands) => match varier.close_gap(operands) {
                 // Another change may undo it, so it is mostly left alone.
@@ -49,65 +43,27 @@ impl Spec {
         self.refit(&varier.tape, input.values + GROWTH).filter(|new| new != input)
     }
 
-    /// The input with each element of its sequences repeated, as often as the spec and `budget` allow. Whatever holds among
+    /// The input with each element of its sequences repeated, as often as its bounds and `budget` allow. Whatever holds among
     /// its few values, such as that two add up to a third, then holds very often.
     pub fn enlarged(&self, input: &Input, budget: u64) -> Option<Input> {
         let mut tape = input.tape.clone();
         // From the last, so that one of several cases grows before their number does.
         for at in (0..input.tape.len()).rev() {
             let Some(dimension) = self.dimension_at(&tape, at) else { continue };
-            let most = match &self.parts[tape[at].part].role {
-                Role::Field(field) if field.is_size => &field.range[1],
-                Role::Field(field) if let [size] = &field.sizes[..] => &size.exact,
-                Role::Repeat(count) => &count.exact,
-                _ => continue,
-            };
+            let Some(most) = self.longest(&tape, dimension) else { continue };
             let values = |tape: &[Entry]| tape.iter().map(|entry| entry.value.count() as u64).sum::<u64>();
             let mut doubled = tape.clone();
             let size = dimension.size as i128;
-            self.with_copies(&mut doubled, dimension, size, |_, _| 1);
+            self.with_copies(&mut doubled, dimension, size, &|_, _| 1);
             let each = values(&doubled).saturating_sub(values(&tape)).max(1);
             let affordable = budget.saturating_sub(values(&tape)) / each;
-            let copies = (most.bounds(&self.bounds).high / size - 1).clamp(0, affordable.into());
-            self.with_copies(&mut tape, dimension, size * copies, |_, _| copies as usize);
+            let copies = (most / size - 1).clamp(0, affordable.into());
+            self.with_copies(&mut tape, dimension, size * copies, &|_, _| copies as usize);
             if copies as u64 == affordable {
                 break;
             }
         }
         self.refit(&tape, budget.max(input.values)).filter(|new| new.values > input.values)
-    }
-
-    /// The input with one repetition, such as a query, in the place of all, as often as `budget` allows.
-    pub fn repeating(&self, input: &Input, seed: u64, budget: u64) -> Option<Input> {
-        let mut dice = Dice::new(seed);
-        let tape = &input.tape;
-        let repeats: Vec<usize> =
-            (0..self.parts.len()).filter(|part| matches!(self.parts[*part].role, Role::Repeat(_))).collect();
-        let part = *repeats.get(dice.below(repeats.len()))?;
-        let first = tape.iter().position(|entry| entry.part == part)?;
-        let starts = self.repetitions(tape, first);
-        let chosen = dice.below(starts.len() - 1);
-        let mut one = tape[starts[chosen]..starts[chosen + 1]].to_vec();
-        // The worst query is often one at the ends of its ranges, and seldom among those drawn.
-        if dice.one_in(2) {
-            for cell in self.cells_by_field(&one).concat().into_iter().take(8) {
-                one = with_numbers(&one, &[cell], |old| dice.pick(&[old, i128::MIN, i128::MAX]));
-            }
-        }
-        let Role::Repeat(count) = &self.parts[part].role else { return None };
-        let each = one.iter().map(|entry| entry.value.count() as u64).sum::<u64>().max(1);
-        let times = count.exact.bounds(&self.bounds).high.clamp(1, (budget / each).max(1).into());
-        let mut new = tape[..first].to_vec();
-        if let Some(stated) =
-            new.iter_mut().rfind(|entry| self.field(entry.part).is_some_and(|field| count.exact.mentions(field.slot)))
-        {
-            stated.value = Value::Int(times);
-        }
-        for _ in 0..times {
-            new.extend_from_slice(&one);
-        }
-        new.extend_from_slice(&tape[starts[starts.len() - 1]..]);
-        self.refit(&new, budget.max(input.values)).filter(|new| new != input)
     }
 }
 
@@ -118,15 +74,14 @@ impl Varier<'_> {
 
     /// Every number, sizes too, in the order of the text.
     fn cells(&self) -> Vec<Cell> {
-        let is_free =
-            |entry: &Entry| self.spec.field(entry.part).is_some_and(|field| field.kind.fixed_text().is_none());
+        let is_free = |entry: &Entry| !matches!(self.space.purpose(entry.part), Purpose::Structure | Purpose::Choice);
         let entries = self.tape.iter().enumerate().filter(|(_, entry)| is_free(entry));
         entries.flat_map(|(at, entry)| (0..entry.value.count()).map(move |cell| (at, cell))).collect()
     }
 
     /// Each field is as likely as another, however many cells it has. Sizes are left to [`Self::resize`], mostly.
     fn field_cells(&mut self) -> Option<Vec<Cell>> {
-        let fields = self.spec.cells_by_field(&self.tape);
+        let fields = self.space.cells_by_field(&self.tape);
         if fields.is_empty() || self.dice.one_in(8) {
             self.pick(&self.cells()).map(|cell| vec![cell])
         } else {
@@ -163,11 +118,7 @@ impl Varier<'_> {
             let codes = || symbols.iter().map(|symbol| i128::from(u32::from(*symbol)));
             return Interval::new(codes().min().unwrap_or(0), codes().max().unwrap_or(0));
         }
-        let ends = self
-            .spec
-            .field(self.tape[at].part)
-            .map(|field| field.range.each_ref().map(|end| end.bounds(&self.spec.bounds)));
-        ends.map_or(Interval::point(0), |[low, high]| Interval::new(low.low, high.high.max(low.low)))
+        self.space.range(self.tape[at].part)
     }
 
     fn off_by_one(&mut self) -> i128 {
@@ -243,7 +194,7 @@ impl Varier<'_> {
 
     /// Makes one stretch of the input like another, as a repeated point is, or its mirror.
     fn copy_run(&mut self) -> Option<()> {
-        let mut cells = self.spec.cells_by_field(&self.tape).concat();
+        let mut cells = self.space.cells_by_field(&self.tape).concat();
         cells.sort_unstable();
         let length = self.dice.pick(&[2, 2, 3, 3, 4, cells.len() / 2, cells.len() / 2]).min(cells.len() / 2).max(1);
         // Counted from the end, rows of one length line up whatever comes before them.
@@ -266,7 +217,7 @@ impl Varier<'_> {
     /// Moves many numbers and keeps how they relate, so that a coincidence among small ones reaches large ones.
     fn change_together(&mut self) -> Option<()> {
         let mut cells =
-            if self.dice.one_in(2) { self.field_cells()? } else { self.spec.cells_by_field(&self.tape).concat() };
+            if self.dice.one_in(2) { self.field_cells()? } else { self.space.cells_by_field(&self.tape).concat() };
         let sample = self.pick(&cells)?;
         let old = self.get(sample);
         let range = self.range(sample);
@@ -315,9 +266,8 @@ impl Varier<'_> {
     }
 
     fn take_another_arm(&mut self) -> Option<()> {
-        let choices: Vec<usize> = (0..self.tape.len())
-            .filter(|at| matches!(self.spec.parts[self.tape[*at].part].role, Role::Choice))
-            .collect();
+        let choices: Vec<usize> =
+            (0..self.tape.len()).filter(|at| self.space.purpose(self.tape[*at].part) == Purpose::Choice).collect();
         let at = self.pick(&choices)?;
         self.tape[at].value = Value::Int(self.dice.below(4) as i128);
         Some(())
@@ -325,14 +275,14 @@ impl Varier<'_> {
 
     /// Drops one position of a size, or doubles it.
     fn resize(&mut self) -> Option<()> {
-        let all: Vec<_> = self.spec.dimensions(&self.tape).collect();
+        let all: Vec<_> = self.space.dimensions(&self.tape).collect();
         let dimension = self.pick(&all)?;
         let position = self.dice.below(dimension.size);
         if self.dice.one_in(3) {
-            self.tape = self.spec.without(&self.tape, dimension, position..position + 1, Dependents::Mended);
+            self.tape = self.space.without(&self.tape, dimension, position..position + 1, Dependents::Mended);
             return Some(());
         }
-        self.spec.with_copies(&mut self.tape, dimension, 1, |nth, count| usize::from(nth == position.min(count - 1)));
+        self.space.with_copies(&mut self.tape, dimension, 1, &|nth, count| usize::from(nth == position.min(count - 1)));
         Some(())
     }
 }

@@ -229,7 +229,7 @@ impl Course {
 fn warn_of_generated(engine: &Engine, assignment: &Assignment) {
     let Problem { name, tests, folder, .. } = &assignment.problem;
     let made = assignment.tests().iter().filter(|test| test.origin == Origin::Generated).count();
-    let is_asked_for = assignment.problem.asks_for_generated_tests();
+    let is_asked_for = assignment.problem.asks_for_generated_tests() || assignment.problem.draws_tests;
     if made > 0 && !tests.is_empty() && folder.is_some() && assignment.problem.makes_inputs() && !is_asked_for {
         engine.context.warn(format!(
             "the spec or generator of `{name}` adds {} to the grade. To keep it for feedback only, set generated_tests = 0 under [problems.{name}] in judge.toml",
@@ -244,7 +244,8 @@ fn copy_tests(suite: &mut Suite, cache: &Cache, folder: &Path) -> Result<(), Err
     for test in &mut suite.tests {
         let files = test.files.values_mut().chain(test.writes.values_mut());
         for blob in [&mut test.input].into_iter().chain(&mut test.answer).chain(files) {
-            if let Some(file) = blob.file() {
+            // What the judge has generated is held already, and nobody edits it.
+            if let Some(file) = blob.file().filter(|file| !file.starts_with(cache.root())) {
                 let copy = folder.join(blob.hash()?);
                 if !copy.exists() {
                     std::fs::copy(file, &copy).at("copy", file)?;

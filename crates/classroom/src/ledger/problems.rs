@@ -33,7 +33,7 @@ impl Tables<'_> {
     }
 
     /// Those that someone has an attempt at, or points for.
-    pub(crate) fn problems_with_work(&self) -> Result<Vec<String>, Error> {
+    pub fn problems_with_work(&self) -> Result<Vec<String>, Error> {
         let query = "SELECT problem FROM attempts WHERE NOT is_withdrawn UNION SELECT problem FROM rulings WHERE field = 'points'";
         self.rows(query, [], |row| row.get(0))
     }

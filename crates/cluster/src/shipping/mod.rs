@@ -77,6 +77,12 @@ struct ShippedSearch {
     #[serde(default)]
     checktestdata: Hashes,
     generator: Option<ShippedCode>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    further_generators: Vec<ShippedCode>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    accepted: Vec<ShippedCode>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    maxima: Vec<(String, i128)>,
     reference: Option<ShippedCode>,
     builtin_reference: Option<String>,
 }

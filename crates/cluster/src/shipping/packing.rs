@@ -89,7 +89,15 @@ impl Packer<'_> {
                 .map(|validator| self.jury_program(validator))
                 .collect::<Result<_, _>>()?,
             checktestdata: self.files(&problem.checktestdata)?,
-            generator: problem.generator.as_ref().map(|tool| self.tool(tool)).transpose()?,
+            generator: problem.generators.first().map(|tool| self.tool(tool)).transpose()?,
+            further_generators: problem
+                .generators
+                .iter()
+                .skip(1)
+                .map(|tool| self.tool(tool))
+                .collect::<Result<_, _>>()?,
+            accepted: problem.accepted.iter().map(|tool| self.tool(tool)).collect::<Result<_, _>>()?,
+            maxima: problem.maxima.clone(),
             reference,
             builtin_reference,
         })
@@ -160,10 +168,15 @@ impl Packer<'_> {
             },
         };
 
-        let ShippedSearch { externals, validators, generator, reference, .. } = &shipped.search;
+        let ShippedSearch { externals, validators, generator, further_generators, reference, .. } = &shipped.search;
         let for_judging = shipped.checker.iter().chain(&shipped.interactor).map(|(code, _)| code);
-        let for_searching =
-            validators.iter().map(|(code, _)| code).chain(externals.values()).chain(generator).chain(reference);
+        let for_searching = validators
+            .iter()
+            .map(|(code, _)| code)
+            .chain(externals.values())
+            .chain(generator)
+            .chain(further_generators)
+            .chain(reference);
         Ok(Packed {
             hash: self.blob(&Blob::from_bytes(serde_json::to_vec(&shipped).unwrap_or_default()))?,
             needs: self.abilities(for_judging)?,

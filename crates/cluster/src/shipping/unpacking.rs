@@ -102,7 +102,10 @@ impl Unpacker<'_> {
         // Their names only label messages.
         let script = |(name, hash): (String, String)| Ok((name, (self.fetch)(&hash)?));
         problem.checktestdata = search.checktestdata.into_iter().map(script).collect::<Result<_, Missing>>()?;
-        problem.generator = search.generator.as_ref().map(tool).transpose()?;
+        problem.generators =
+            search.generator.iter().chain(&search.further_generators).map(tool).collect::<Result<_, _>>()?;
+        problem.accepted = search.accepted.iter().map(tool).collect::<Result<_, _>>()?;
+        problem.maxima = search.maxima;
         problem.reference = match &search.reference {
             Some(code) => Some(Reference::Program(tool(code)?)),
             None => search.builtin_reference.map(Reference::Builtin),

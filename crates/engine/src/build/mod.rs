@@ -10,6 +10,7 @@ mod own_code;
 mod rejection;
 mod shared_cache;
 mod standing;
+mod testlib;
 mod workshop;
 
 use std::path::Path;
@@ -152,7 +153,7 @@ impl Engine {
 
     /// Builds a program that the judge itself relies on.
     pub fn build_tool(&self, role: &str, tool: &Tool, rules: &str) -> Result<Program, Error> {
-        self.must_build(role, &self.tool_source(role, tool)?, rules)
+        self.must_build(role, &self.tool_source(role, tool)?.with_testlib_flags(), rules)
     }
 
     pub(crate) fn must_build(&self, role: &str, source: &Source, rules: &str) -> Result<Program, Error> {

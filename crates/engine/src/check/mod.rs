@@ -46,6 +46,7 @@ pub(crate) fn check_for(
         Comparison::UnorderedLines => unordered(expected, actual),
         Comparison::Exact => in_order(Unit::Byte, expected, actual, Quoting::Piece, |_, _| false),
         Comparison::Lines => in_order(Unit::Line, expected, actual, Quoting::Piece, |_, _| false),
+        Comparison::Baekjoon => return as_baekjoon(answer, output),
         Comparison::Prompts if answer.len().max(output.len()) <= LONGEST_WITH_PROMPTS as u64 => {
             let text =
                 |blob: &Blob| blob.head(LONGEST_WITH_PROMPTS).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
@@ -77,6 +78,19 @@ pub(crate) fn check_for(
         }
     };
     Ok(found.at("read", answer.place())?)
+}
+
+/// Where the tokens are right and the lines are not, they may only be broken in other places.
+fn as_baekjoon(answer: &Blob, output: &Blob) -> Result<Option<Difference>, Error> {
+    let Some(in_lines) = check(&Comparison::Lines, answer, output)? else { return Ok(None) };
+    if let Some(in_tokens) = check(&Comparison::Tokens, answer, output)? {
+        return Ok(Some(in_tokens));
+    }
+    let unbroken = |text: &Blob| {
+        let trimmed = judge_files::trim_lines(&text.bytes()?);
+        Ok::<_, Error>(Vec::from_iter(trimmed.into_iter().map(|byte| if byte == b'\n' { b' ' } else { byte })))
+    };
+    Ok((unbroken(answer)? != unbroken(output)?).then_some(in_lines))
 }
 
 /// A checker that would accept an output which differs only in letter case or in rounding.

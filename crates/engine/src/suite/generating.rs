@@ -1,4 +1,4 @@
-//! Generates a problem's tests from its spec or its generator, and has the reference answer them.
+//! Generates a problem's tests from its spec, its validator or its generators, and has the reference answer them.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::write_public;
-use crate::{Answer, Engine, Inputs, ReferenceRunner, TestRunner, Undefined};
+use crate::{Accepted, Answer, Engine, Fairness, Inputs, ReferenceRunner, TestRunner, Undefined};
 
 /// How many tests a generator program gives a suite.
 const FROM_GENERATOR: usize = 30;
@@ -71,22 +71,30 @@ pub fn generate(
     folder: &Path,
 ) -> Result<Generated, Error> {
     inputs.check_satisfiable()?;
-    let usual = match (&inputs.generator, &inputs.spec) {
-        (None, Some(file)) => file.spec.suite_size(),
-        _ => FROM_GENERATOR,
-    };
+    let from_space = inputs.space().filter(|_| !inputs.is_only_generated()).map_or(0, |space| space.suite_size());
+    let usual = from_space + if inputs.has_generator() { FROM_GENERATOR } else { 0 };
     let extensions: &[&str] = if solver.is_some() { &["in", "ans"] } else { &["in"] };
     let wanted = problem.generated_tests.unwrap_or(usual);
     engine.context.stage(format!("generating tests for {}", problem.name), Some(wanted * extensions.len()));
-    let made = make_distinct(wanted, |number| make(engine, problem, inputs, number, usual, folder))?;
+    let maker = Maker {
+        engine,
+        problem,
+        inputs,
+        from_space,
+        folder,
+        accepted: Accepted::new(engine, problem),
+        test_runner: TestRunner::new(engine, problem)?,
+    };
+    let made = make_distinct(wanted, |number| maker.make(number))?;
     let mut generated = Generated::default();
+    generated.warnings.extend(inputs.undrawn.clone());
     generated.warnings.extend(inputs.filtering().map(|filtering| filtering.to_string()));
     if problem.has_implied_spec() {
         let advice =
             "from the signature alone, so some may be ones that the statement rules out. Narrow them with input.spec";
         generated.warnings.push(format!("the tests of `{}` are generated {advice}", problem.name));
     }
-    if inputs.generator.is_some() && made.len() == 1 && wanted > 1 {
+    if inputs.is_only_generated() && made.len() == 1 && wanted > 1 {
         generated.assume(Guess::MissingTest(crate::IGNORED_SEED.into()));
     } else if made.len() < wanted && problem.generated_tests.is_some() {
         generated.warnings.push(format!("only {} distinct inputs were found, of the {wanted} asked for", made.len()));
@@ -112,7 +120,8 @@ pub fn generate(
     if problem.interactor.is_none() {
         generated.warnings.extend(commonest_answer(folder, &generated.names));
     }
-    if let Some(solver) = solver {
+    // Accepted programs often overrun an array to no effect, and they have been asked about each test.
+    if let Some(solver) = solver.filter(|_| !problem.is_reference_accepted()) {
         for doubt in doubts(engine, problem, solver, folder, &generated.names)? {
             generated.assume(Guess::Failure(doubt));
         }
@@ -173,48 +182,66 @@ fn doubts(
     Ok(doubts)
 }
 
-fn make(
-    engine: &Engine,
-    problem: &Problem,
-    inputs: &Inputs,
-    number: usize,
-    usual: usize,
-    folder: &Path,
-) -> Result<Option<Made>, Error> {
-    engine.context.cancel.check()?;
-    let (label, shape, text, weight) = match (&inputs.generator, &inputs.spec) {
-        (Some(generator), _) => {
-            let seed = problem.seed.wrapping_add(number as u64);
-            let (text, _) = inputs.generate(generator, seed)?;
-            (format!("seed-{seed}"), None, text.clone(), (text.len(), 0))
-        }
-        (None, Some(file)) => {
-            // Small inputs stand the best chance with a filter.
-            let small = || {
-                file.spec.generate(&Recipe::random(
-                    problem.seed,
-                    number as u64,
-                    file.spec.least_size() + (2 << (number % 5)),
-                ))
-            };
-            let made = if inputs.filtering().is_some() && number >= usual {
-                small().map(|input| SuiteTest::labelled("random", input))
-            } else {
-                file.spec.suite_test(problem.seed, number)
-            };
-            let Ok(SuiteTest { label, shape, input }) = made else { return Ok(None) };
-            let text = Blob::from_bytes(file.spec.write(&input));
-            if !inputs.accepts(&text)? {
-                return Ok(None);
-            }
+struct Maker<'a> {
+    engine: &'a Engine,
+    problem: &'a Problem,
+    inputs: &'a Inputs,
+    /// How many tests it takes to cover the space once.
+    from_space: usize,
+    folder: &'a Path,
+    accepted: Accepted,
+    test_runner: TestRunner,
+}
+
+impl Maker<'_> {
+    /// Beside a validator, every other test is a generator's.
+    fn make(&self, number: usize) -> Result<Option<Made>, Error> {
+        let Self { engine, problem, inputs, .. } = self;
+        engine.context.cancel.check()?;
+        let is_shared = inputs.has_generator() && inputs.is_drawn();
+        let turn = if is_shared { number / 2 } else { number };
+        let is_generated = inputs.is_only_generated() || is_shared && number % 2 == 1;
+        let (label, shape, text, weight) = if is_generated {
+            let seed = problem.seed.wrapping_add(turn as u64);
+            let Some((text, input)) = inputs.generate(seed)? else { return Ok(None) };
+            let weight = input.filter(|_| is_shared).map_or((text.len(), 0), |input| input.weight());
+            (format!("seed-{seed}"), None, text, weight)
+        } else {
+            let Some((SuiteTest { label, shape, input }, text)) = self.drawn(turn)? else { return Ok(None) };
             (label, shape, text, input.weight())
+        };
+        if inputs.is_drawn() && !inputs.is_surely_legal(&text)? || !self.is_fair(&text)? {
+            return Ok(None);
         }
-        (None, None) => return Ok(None),
-    };
-    let file = folder.join(format!("new-{number}.in"));
-    write_public(&file, &text.bytes()?)?;
-    engine.context.emit(EventKind::TestPrepared { name: label.clone() });
-    Ok(Some(Made { label, shape, file, hash: text.hash()?.into(), weight }))
+        let file = self.folder.join(format!("new-{number}.in"));
+        write_public(&file, &text.bytes()?)?;
+        engine.context.emit(EventKind::TestPrepared { name: label.clone() });
+        Ok(Some(Made { label, shape, file, hash: text.hash()?.into(), weight }))
+    }
+
+    fn drawn(&self, number: usize) -> Result<Option<(SuiteTest, Blob)>, Error> {
+        let Some(space) = self.inputs.space() else { return Ok(None) };
+        let seed = self.problem.seed;
+        // Small inputs stand the best chance with a filter.
+        let small = || space.generate(&Recipe::random(seed, number as u64, space.least_size() + (2 << (number % 5))));
+        let made = if self.inputs.filtering().is_some() && number >= self.from_space {
+            small().map(|input| SuiteTest::labelled("random", input))
+        } else {
+            space.suite_test(seed, number)
+        };
+        let Some(test) = made else { return Ok(None) };
+        let text = Blob::from_bytes(space.write(&test.input));
+        Ok(self.inputs.accepts(&text)?.then_some((test, text)))
+    }
+
+    /// A grade rests on the answer, so the word of one accepted program is not enough where it overflows.
+    fn is_fair(&self, input: &Blob) -> Result<bool, Error> {
+        match self.accepted.fairness(self.problem, &self.test_runner, input)? {
+            Fairness::Fair(1) => self.accepted.is_well_defined(self.problem, input),
+            Fairness::Fair(_) => Ok(true),
+            Fairness::TooHard | Fairness::Disputed(_) => Ok(false),
+        }
+    }
 }
 
 /// Answers from the smallest input up, and says which were answered. A reference that is too slow

@@ -1,8 +1,8 @@
-//! Where a problem's inputs come from: its spec, its validators, and a generator.
+//! Where a problem's inputs come from: its spec, its validators, and its generators.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use judge_files::folder_of;
@@ -10,7 +10,8 @@ use judge_languages::{CHECKTESTDATA, CHECKTESTDATA_NEEDS};
 use judge_model::{Blob, Error, Files, Filtering, Invocation, Key, Limits, Verdict};
 use judge_problem::{Arguments, Code, Convention, Problem, SpecFile, Test, Tool};
 use judge_sandbox::Ending;
-use judge_testgen::Input;
+use judge_testgen::{Input, Recorded, Space};
+use rayon::prelude::*;
 
 use crate::{Engine, Mode, Program, Start};
 
@@ -23,7 +24,15 @@ pub const IGNORED_SEED: &str =
 
 pub struct Inputs {
     pub spec: Option<Arc<SpecFile>>,
-    pub generator: Option<Program>,
+    /// Without a spec, the validator that inputs are drawn from, with its place among the filters.
+    recorded: Option<(Recorded, usize)>,
+    /// Whether that validator, as it was written, has rejected one of those. It is then asked about each.
+    is_drawing_doubted: AtomicBool,
+    /// Why inputs are not drawn from a validator that uses testlib.
+    pub undrawn: Option<String>,
+    generators: Vec<Program>,
+    /// Whether its generators are another's, so that the user cannot mend one that fails.
+    has_foreign_generators: bool,
     /// Why each validator that cannot run here does not.
     pub unrun: Vec<String>,
     /// Those that the spec names, then the problem's own.
@@ -47,7 +56,9 @@ pub struct Objection {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Asking {
     Cold,
-    /// Warm, if a search has warmed them up.
+    /// Cold, and only the one at this place.
+    Only(usize),
+    /// Of an input that was made here, so that a validator which drew it is not asked. Warm, if a search has warmed them up.
     Quickly,
     /// The same, and one that takes longer than this is given up on.
     Within(Duration),
@@ -110,64 +121,141 @@ fn distinct_validator_arguments(problem: &Problem) -> Vec<Arc<Arguments>> {
     distinct
 }
 
+/// What a problem's package tells a validator.
+fn flags_for(name: &str, arguments: &Arguments) -> Vec<String> {
+    let name = judge_files::file_name(name.as_ref());
+    let names = [name.as_str(), name.split('.').next().unwrap_or_default(), ""];
+    let flags = names.iter().find_map(|name| arguments.validators.get(*name));
+    flags.into_iter().flatten().chain(&arguments.program).cloned().collect()
+}
+
+/// A validator as its author meant it. Without testlib's header at hand, one that includes it gets the judge's.
+fn build_validator(engine: &Engine, tool: &Tool, rules: &str) -> Result<Program, Error> {
+    let source = engine.tool_source("validator", tool)?;
+    if source.testlib_header().is_none()
+        && tool.uses_testlib()
+        && let Ok(program) = engine.build_drawing(&source, rules)?
+    {
+        return Ok(program);
+    }
+    engine.build_tool("validator", tool, rules)
+}
+
+/// Whether inputs are to be made, or only checked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Making {
+    Nothing,
+    WithoutDrawing,
+    Anything,
+}
+
 impl Inputs {
-    /// Builds a problem's generator and validators. If one of those cannot run, no input is known to be legal, and it fails.
+    /// For a search. If a generator or a validator cannot run, no input is known to be legal, and it fails.
     pub fn new(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
-        let inputs = Self::with_what_runs(engine, problem)?;
-        match inputs.unrun.first() {
-            Some(why) => Err(Error::machine(format!("nothing can say what is legal: {why}"))),
-            None => Ok(inputs),
-        }
+        Self::with_what_runs(engine, problem, Making::Anything)?.with_every_validator()
     }
 
-    fn with_what_runs(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
-        let generator =
-            problem.generator.as_ref().map(|tool| engine.build_tool("generator", tool, &problem.rules)).transpose()?;
-        let validators = problem.validators.iter().map(|validator| (validator.tool.clone(), validator.convention));
-        let all = externals(problem)?.into_iter().map(|(_, tool)| (tool, None)).chain(validators);
-        let mut filters: Vec<_> = all
-            .map(|(tool, convention)| Ok((engine.build_tool("validator", &tool, &problem.rules)?, convention)))
-            .collect::<Result<_, Error>>()?;
-        let limits = problem.limits.patient();
-        let mut unrun = Vec::new();
-        for (name, script) in &problem.checktestdata {
-            match checktestdata(engine, problem, name, script)? {
-                Some(program) => filters.push((program, Some(Convention::Kattis))),
-                None => unrun.push(format!("{name} is not run. It needs {CHECKTESTDATA_NEEDS}")),
-            }
-        }
-        let arguments = distinct_validator_arguments(problem);
-        Ok(Self {
-            spec: problem.spec.clone(),
-            generator,
-            unrun,
-            filters,
-            arguments,
-            limits,
-            offered: 0.into(),
-            accepted: 0.into(),
-        })
+    /// The same, where a validator only checks inputs.
+    pub fn without_drawing(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
+        Self::with_what_runs(engine, problem, Making::WithoutDrawing)?.with_every_validator()
     }
 
     /// Builds only what tells a legal input from another.
     pub fn without_generator(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
-        Self::new(engine, &Problem { generator: None, ..problem.clone() })
+        Self::with_what_runs(engine, problem, Making::Nothing)?.with_every_validator()
     }
 
     /// The same for a caller who makes no inputs, and who tells the user of those that are [`Self::unrun`].
     pub fn for_checking(engine: &Engine, problem: &Problem) -> Result<Self, Error> {
-        let inputs = Self::with_what_runs(engine, &Problem { generator: None, ..problem.clone() })?;
+        let inputs = Self::with_what_runs(engine, problem, Making::Nothing)?;
         for why in &inputs.unrun {
             engine.context.warn(why);
         }
         Ok(inputs)
     }
 
+    fn with_every_validator(self) -> Result<Self, Error> {
+        match self.unrun.first() {
+            Some(why) => Err(Error::machine(format!("nothing can say what is legal: {why}"))),
+            None => Ok(self),
+        }
+    }
+
+    fn with_what_runs(engine: &Engine, problem: &Problem, making: Making) -> Result<Self, Error> {
+        let rules = &problem.rules;
+        let named = externals(problem)?.into_iter().map(|(_, tool)| (tool, None));
+        let all = Vec::from_iter(
+            named.chain(problem.validators.iter().map(|validator| (validator.tool.clone(), validator.convention))),
+        );
+        let drawn_from = problem.drawing_validator().filter(|_| making == Making::Anything);
+        let build_drawing = |at: usize| engine.build_drawing(&engine.tool_source("validator", &all[at].0)?, rules);
+        let build_filters = || {
+            let build = |(tool, convention): &(Tool, _)| Ok((build_validator(engine, tool, rules)?, *convention));
+            all.par_iter().map(build).collect::<Result<Vec<_>, Error>>()
+        };
+        let build_generators = || {
+            let wanted = problem.generators.par_iter().filter(|_| making != Making::Nothing);
+            wanted.map(|tool| engine.build_tool("generator", tool, rules)).collect::<Result<Vec<_>, _>>()
+        };
+        let (drawing, (filters, generators)) =
+            rayon::join(|| drawn_from.map(build_drawing).transpose(), || rayon::join(build_filters, build_generators));
+        let mut inputs = Self {
+            spec: problem.spec.clone(),
+            recorded: None,
+            is_drawing_doubted: false.into(),
+            undrawn: None,
+            generators: generators?,
+            has_foreign_generators: problem.format == judge_problem::PackageFormat::TestcaseAc,
+            unrun: Vec::new(),
+            filters: filters?,
+            arguments: distinct_validator_arguments(problem),
+            limits: problem.limits.patient(),
+            offered: 0.into(),
+            accepted: 0.into(),
+        };
+        for (name, script) in &problem.checktestdata {
+            match checktestdata(engine, problem, name, script)? {
+                Some(program) => inputs.filters.push((program, Some(Convention::Kattis))),
+                None => inputs.unrun.push(format!("{name} is not run. It needs {CHECKTESTDATA_NEEDS}")),
+            }
+        }
+        if let Some((at, drawing)) = drawn_from.zip(drawing?) {
+            let name = all[at].0.name();
+            let flags = flags_for(&name, &inputs.arguments[0]);
+            match drawing.map_or_else(|why| Ok(Err(why)), |drawing| inputs.study(problem, drawing, flags))? {
+                Ok(recorded) => inputs.recorded = Some((recorded, at)),
+                Err(why) => {
+                    inputs.undrawn = Some(format!("no inputs are drawn from the validator {name}, since {why}"))
+                }
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// Where inputs are made, varied and shrunk.
+    pub fn space(&self) -> Option<&dyn Space> {
+        self.spec.as_ref().map(|file| file.spec.space()).or(self.recorded.as_ref().map(|(recorded, _)| recorded as _))
+    }
+
+    /// Whether that is a validator.
+    pub fn is_drawn(&self) -> bool {
+        self.recorded.is_some()
+    }
+
+    pub fn has_generator(&self) -> bool {
+        !self.generators.is_empty()
+    }
+
+    /// Whether all inputs come from a generator. Beside a spec, one is given because the spec's own inputs will not do.
+    pub fn is_only_generated(&self) -> bool {
+        self.has_generator() && !self.is_drawn()
+    }
+
     pub(crate) fn key(&self) -> Key {
         let spec = self.spec.iter().map(|file| file.key().with_value(&judge_testgen::GENERATOR_VERSION).name());
         Key::default()
             .with_all(spec)
-            .with_all(self.generator.iter().map(Program::key))
+            .with_all(self.generators.iter().map(Program::key))
             .with_all(self.filters.iter().map(|(filter, _)| filter.key()))
             .with_all(
                 self.arguments
@@ -177,15 +265,28 @@ impl Inputs {
             )
     }
 
-    /// Fails, naming the line, if the spec is the source of inputs and has none.
+    /// Fails, with the cause, if the spec or the validator is the source of inputs and has none.
     pub fn check_satisfiable(&self) -> Result<(), Error> {
-        let (Some(file), None) = (&self.spec, &self.generator) else { return Ok(()) };
-        file.spec.check_satisfiable().map_err(|error| file.mistake(&error).into())
+        match (&self.spec, &self.undrawn) {
+            _ if self.has_generator() => Ok(()),
+            (Some(file), _) => file.spec.check_satisfiable().map_err(|error| file.mistake(&error).into()),
+            (None, Some(why)) => Err(Error::usage(
+                "problem",
+                format!("{why}\nGive --generator or --spec, or add a sample to the problem"),
+            )),
+            (None, None) => Ok(()),
+        }
     }
 
-    /// The validators, each with its limits.
+    /// Whether a validator need not be asked about the inputs that are made here.
+    fn has_made_them(&self, at: usize) -> bool {
+        self.recorded.as_ref().is_some_and(|(_, drawing)| *drawing == at) && !self.is_drawing_doubted.load(Relaxed)
+    }
+
+    /// The validators that made inputs must pass, each with its limits.
     pub fn validators(&self) -> impl Iterator<Item = (&Program, Limits)> {
-        self.filters.iter().map(|(filter, _)| (filter, self.limits))
+        let asked = self.filters.iter().enumerate().filter(|(at, _)| !self.has_made_them(*at));
+        asked.map(|(_, (filter, _))| (filter, self.limits))
     }
 
     /// `None` if, with the flags of some group, every validator accepts the input.
@@ -196,7 +297,14 @@ impl Inputs {
 
     /// Whether cold runs of the validators accept the input.
     pub fn is_surely_legal(&self, input: &Blob) -> Result<bool, Error> {
-        Ok(self.objection_of_all(input, Asking::Cold)?.objection().is_none())
+        let is_legal = self.sure_objection_of(input, None)?.is_none();
+        self.is_drawing_doubted.fetch_or(!is_legal, Relaxed);
+        Ok(is_legal)
+    }
+
+    /// From a cold run of the validator at a place, or of all.
+    pub(super) fn sure_objection_of(&self, input: &Blob, at: Option<usize>) -> Result<Option<Objection>, Error> {
+        self.objection_of_all(input, at.map_or(Asking::Cold, Asking::Only)).map(Legality::objection)
     }
 
     fn objection_of_all(&self, input: &Blob, asking: Asking) -> Result<Legality, Error> {
@@ -219,14 +327,16 @@ impl Inputs {
         asking: Asking,
     ) -> Result<Legality, Error> {
         let mode = if let Asking::Within(time) = asking { Mode::Briefly(time) } else { Mode::Once };
-        let start = if asking == Asking::Cold { Start::Cold } else { Start::MayBeWarm };
-        for (at, (filter, convention)) in self.filters.iter().enumerate() {
-            let name = judge_files::file_name(filter.source.name.as_ref());
-            let names = [name.as_str(), name.split('.').next().unwrap_or_default(), ""];
+        let start = if matches!(asking, Asking::Cold | Asking::Only(_)) { Start::Cold } else { Start::MayBeWarm };
+        let is_asked = |at: usize| match asking {
+            Asking::Cold => true,
+            Asking::Only(only) => at == only,
+            Asking::Quickly | Asking::Within(_) => !self.has_made_them(at),
+        };
+        for (at, (filter, convention)) in self.filters.iter().enumerate().filter(|(at, _)| is_asked(*at)) {
             let mut invocation = Invocation { files: files.clone(), ..Invocation::reading(input) };
             if convention.is_some() {
-                let flags = names.iter().find_map(|name| arguments.validators.get(*name));
-                invocation = invocation.with_arguments(flags.into_iter().flatten().chain(&arguments.program));
+                invocation = invocation.with_arguments(&flags_for(&filter.source.name, arguments));
             }
             let run = filter.run_for_jury(&invocation, &self.limits, mode, start)?;
             if run.failure == Some(Verdict::TLE) && matches!(asking, Asking::Within(time) if time < self.limits.time) {
@@ -273,7 +383,7 @@ impl Inputs {
     pub fn filtering(&self) -> Option<Filtering> {
         let offered = self.offered.load(Relaxed);
         let accepted = self.accepted.load(Relaxed);
-        (!self.filters.is_empty()).then_some(Filtering {
+        (self.validators().next().is_some() && (offered > 0 || !self.is_only_generated())).then_some(Filtering {
             offered,
             accepted,
             starved: offered > 0 && accepted * STARVING < offered,
@@ -293,6 +403,17 @@ impl Inputs {
         test: Option<&Test>,
     ) -> Result<Result<Option<Input>, String>, Error> {
         let (tidy, input) = match &self.spec {
+            None if let (Some((recorded, _)), None) = (&self.recorded, test) => {
+                let bytes = text.bytes()?;
+                let input = recorded.parse(&bytes).or_else(|| recorded.parse(&judge_files::trim_lines(&bytes)));
+                match &input {
+                    Some(input) if let Some(value) = recorded.excess(input) => {
+                        return Ok(Err(format!("{name}: its `{value}` is above --max")));
+                    }
+                    Some(parsed) => (Blob::from_bytes(recorded.write(parsed)), input),
+                    None => (text.clone(), None),
+                }
+            }
             None => (text.clone(), None),
             Some(file) => {
                 let bytes = text.bytes()?;
@@ -305,6 +426,7 @@ impl Inputs {
         };
         let objection = match test {
             Some(test) => self.objection_with(&tidy, &test.arguments, &test.files, Asking::Cold)?.objection(),
+            None if self.is_drawn() && input.is_none() => self.sure_objection_of(&tidy, None)?,
             None => self.objection(&tidy)?,
         };
         Ok(match objection {
@@ -318,27 +440,37 @@ impl Inputs {
         self.spec.is_some() || !self.filters.is_empty()
     }
 
-    /// What the generator prints for a seed, and its value if there is a spec. With a spec it must be legal.
-    pub fn generate(&self, generator: &Program, seed: u64) -> Result<(Blob, Option<Input>), Error> {
-        let run = generator.run(
-            &Invocation::reading(&Blob::empty()).with_arguments(&[seed.to_string()]),
-            &self.limits,
-            Mode::Once,
-        )?;
-        let name = &generator.source.name;
-        let text = match crate::Answer::of(run) {
-            crate::Answer::Given(text) => judge_problem::read_data(&text)?.0,
+    /// Each seed has one of the generators.
+    fn generator_of(&self, seed: u64) -> Option<&Program> {
+        self.generators.get(seed as usize % self.generators.len().max(1))
+    }
+
+    pub(super) fn printed(&self, seed: u64) -> Result<Option<Blob>, Error> {
+        let Some(generator) = self.generator_of(seed) else { return Ok(None) };
+        let invocation = Invocation::reading(&Blob::empty()).with_arguments(&[seed.to_string()]);
+        match crate::Answer::of(generator.run(&invocation, &self.limits, Mode::Once)?) {
+            crate::Answer::Given(text) => Ok(Some(judge_problem::read_data(&text)?.0)),
+            crate::Answer::Failed(..) if self.has_foreign_generators => Ok(None),
             crate::Answer::Failed(_, why) => {
-                return Err(Error::problem(format!("the generator {name} fails with seed {seed}: {why}")));
+                Err(Error::problem(format!("the generator {} fails with seed {seed}: {why}", generator.source.name)))
             }
-        };
-        match self.read(&format!("seed {seed}"), &text)? {
-            Ok(Some(input)) if let Some(file) = &self.spec => {
-                Ok((Blob::from_bytes(file.spec.write(&input)), Some(input)))
-            }
-            Ok(input) => Ok((text, input)),
-            Err(why) => {
-                Err(Error::problem(format!("the generator {name} made an illegal input. Fix it, or the spec:\n{why}")))
+        }
+    }
+
+    /// What a generator prints for a seed, and its value if there is a space. It must be legal.
+    /// `None` without a generator, and where a library's own fails.
+    pub fn generate(&self, seed: u64) -> Result<Option<(Blob, Option<Input>)>, Error> {
+        let (Some(generator), Some(text)) = (self.generator_of(seed), self.printed(seed)?) else { return Ok(None) };
+        match (self.read(&format!("seed {seed}"), &text)?, self.space()) {
+            (Ok(Some(input)), Some(space)) => Ok(Some((Blob::from_bytes(space.write(&input)), Some(input)))),
+            (Ok(input), _) => Ok(Some((text, input))),
+            (Err(_), _) if self.has_foreign_generators => Ok(None),
+            (Err(why), _) => {
+                let name = &generator.source.name;
+                let rule = if self.spec.is_some() { "spec" } else { "validator" };
+                Err(Error::problem(format!(
+                    "the generator {name} made an illegal input. Fix it, or the {rule}:\n{why}"
+                )))
             }
         }
     }

@@ -3,6 +3,8 @@
 //! [`inputs`] makes inputs and says which are legal, [`reference`](mod@reference) answers them, and [`generating`] does both for a
 //! whole suite. [`timing`] finds a time limit where a package gives none.
 
+pub(crate) mod accepted;
+mod drawing;
 pub(crate) mod generating;
 pub(crate) mod inputs;
 pub(crate) mod reference;
@@ -36,13 +38,21 @@ fn generated(
     prefix: &str,
     guesses: &mut Vec<Guess>,
 ) -> Result<Vec<Test>, Error> {
-    let inputs = Inputs::new(engine, problem)?;
+    // To study a validator takes a moment, which tests that are in the cache do not need.
+    let inputs = Inputs::without_drawing(engine, problem)?;
     let key = inputs.key().with(engine.build_id).with(solver.key()).with_value(&(
         problem.generated_tests,
         problem.seed,
         problem.limits,
     ));
-    let make = |folder: &Path| crate::generate(engine, problem, &inputs, Some(solver), folder);
+    let accepted = problem.accepted.iter().map(|tool| Ok(engine.tool_source("reference", tool)?.key()?.name()));
+    let key = key
+        .with_all(accepted.collect::<Result<Vec<String>, Error>>()?)
+        .with_value(&(&problem.maxima, problem.draws_tests));
+    let make = |folder: &Path| {
+        let drawing = problem.draws_tests.then(|| Inputs::new(engine, problem)).transpose()?;
+        crate::generate(engine, problem, drawing.as_ref().unwrap_or(&inputs), Some(solver), folder)
+    };
     // The reference is checked against the stored answers when the tests are made.
     let stored = problem.tests.iter().flat_map(|test| [&test.input].into_iter().chain(&test.answer));
     let key = key.with_all(stored.map(Blob::hash).collect::<Result<Vec<&str>, _>>()?);
@@ -62,12 +72,16 @@ fn generated(
     generated.names.iter().map(test).collect()
 }
 
+/// The test that a generator's command prints, for a search. It may be asked for only a few.
+pub fn scripted_test(engine: &Engine, problem: &Problem, at: usize) -> Result<Option<Test>, Error> {
+    Ok(scripted(engine, problem, problem.scripted.get(at..=at).unwrap_or_default())?.pop())
+}
+
 /// The tests that generator commands print, which are kept in the cache too.
-fn scripted(engine: &Engine, problem: &Problem) -> Result<Vec<Test>, Error> {
+fn scripted(engine: &Engine, problem: &Problem, commands: &[Scripted]) -> Result<Vec<Test>, Error> {
     let mut generators: HashMap<String, Program> = HashMap::new();
-    for Scripted { generator, .. } in &problem.scripted {
+    for Scripted { generator, .. } in commands {
         if let Entry::Vacant(place) = generators.entry(generator.name()) {
-            engine.context.stage(format!("generating tests for {}", problem.name), Some(problem.scripted.len()));
             place.insert(engine.build_tool("generator", generator, &problem.rules)?);
         }
     }
@@ -91,7 +105,7 @@ fn scripted(engine: &Engine, problem: &Problem) -> Result<Vec<Test>, Error> {
         engine.context.emit(EventKind::TestPrepared { name: test.name.clone() });
         Ok(Test { input: engine.cache.hold(&folder.join("input"))?, ..test.clone() })
     };
-    problem.scripted.par_iter().with_max_len(1).map(make).collect()
+    commands.par_iter().with_max_len(1).map(make).collect()
 }
 
 /// Gives a problem what only running its programs can tell: a time limit that is to be inferred, and its project's tests.
@@ -128,7 +142,10 @@ impl Suite {
             );
         }
         let makers = problem.test_makers()?;
-        let mut tests = [problem.tests.clone(), scripted(engine, problem)?].concat();
+        if !problem.scripted.is_empty() {
+            engine.context.stage(format!("generating tests for {}", problem.name), Some(problem.scripted.len()));
+        }
+        let mut tests = [problem.tests.clone(), scripted(engine, problem, &problem.scripted)?].concat();
         if !problem.scripted.is_empty() {
             // Those of a package fall in among its stored tests. Those of groups stay in the order of the groups.
             let by_name = |a: &Test, b: &Test| {

@@ -64,6 +64,7 @@ impl Program {
                 let probed = language.syntax(text.as_bytes())?.with_probes(twins.probe_prefix?, Probes::All).ok()?;
                 with_support(&self.engine, self.source.with_text(&probed), twins.support)?
             }
+            None if self.has_fork_server() => return None,
             None => with_fork_server(&self.engine, &self.source, Coverage::With)?,
         };
         self.engine.program(BuildPlan { source, ..self.plan.clone() }, &self.rule_set).ok()?.program()

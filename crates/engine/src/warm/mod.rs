@@ -4,6 +4,7 @@
 //! code has the fork server linked in. On request a server also *traces* the run, which may take another build.
 
 mod building;
+mod drawing;
 mod request;
 mod servers;
 mod trace;
@@ -21,6 +22,7 @@ use self::servers::Servers;
 use crate::{Mode, Program, Run};
 
 pub(crate) use self::building::{Coverage, with_fork_server};
+pub(crate) use self::drawing::Drawer;
 pub use self::request::Notes;
 pub use self::trace::{Site, Trace};
 pub use self::variants::{Mutant, Variants};
@@ -77,6 +79,11 @@ impl Program {
 
     pub fn is_warm(&self) -> bool {
         self.servers().is_some()
+    }
+
+    /// Whether a warm run can say how often each part of it ran.
+    pub fn can_trace(&self) -> bool {
+        self.servers().is_some_and(|servers| servers.can_trace)
     }
 
     /// Whether its warm runs are of other machine code than its cold ones, so that undefined behaviour may differ.

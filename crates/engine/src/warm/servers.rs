@@ -115,6 +115,12 @@ impl Servers {
         })
     }
 
+    /// For a program that the judge relies on, and that may print as much as its limits allow.
+    pub(super) fn with_full_output(mut self) -> Self {
+        self.command.limits.output = self.limits.output;
+        self
+    }
+
     pub(super) fn are_usable(&self) -> bool {
         let losses = self.losses.load(Relaxed);
         losses < LOSSES || losses * RARELY < self.turns.load(Relaxed)

@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use clap::Args;
 use judge_engine::{Built, Engine, Language, Mode, Source, Variant};
-use judge_languages::Ability;
+use judge_languages::{Ability, TESTLIB_HEADER};
 use judge_model::{Blob, Error, Invocation, Limits, Tier, Time, Verdict, printable};
+use judge_problem::Libraries;
 use judge_report::{painted, table};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::library::ListedLibrary;
 use crate::Status;
 use crate::session::Session;
 
@@ -23,7 +25,7 @@ const TIMINGS: usize = 9;
 /// A spread above this, in percent, can change a verdict that is not marked as borderline.
 const NOISY: f64 = 20.0;
 
-/// Check this machine: the sandbox, each language, and the noise in timing
+/// Check this machine: the sandbox, each language, the libraries, and the noise in timing
 #[derive(Args)]
 #[command(after_help = "Examples:\n  judge doctor\n  judge doctor --sandbox landlock --json")]
 pub(crate) struct Doctor;
@@ -37,8 +39,12 @@ pub(super) struct DoctorResult<'a> {
     tiers: [TierReport; 2],
     /// Each language, with its toolchain.
     languages: Vec<LanguageReport<'a>>,
+    /// What the libraries lack, each with its remedy.
+    libraries_lack: Vec<String>,
     /// `None` if it was not measured.
     timing: Option<TimingNoise>,
+    /// Those that have been added.
+    libraries: Vec<ListedLibrary>,
     /// The folder of builds and generated tests.
     #[schemars(with = "String")]
     cache: &'a Path,
@@ -224,8 +230,48 @@ impl DoctorResult<'_> {
             Some(noise) => noise.describe(),
             None => "not measured, as there is no sandbox".into(),
         };
-        format!("Sandbox\n{tiers}\nLanguages\n{languages}\nTiming\n  {timing}\n\nCache\n  {}\n", self.cache.display())
+        let added = self.libraries.iter().map(ListedLibrary::summary);
+        let lacks =
+            self.libraries_lack.iter().map(|lack| format!("{}  {}", painted(Verdict::WA, "missing"), printable(lack)));
+        let none = self.libraries.is_empty().then(|| "none. `judge library add` adds one".to_owned());
+        let libraries = String::from_iter(added.chain(none).chain(lacks).map(|line| format!("  {line}\n")));
+        format!(
+            "Sandbox\n{tiers}\nLanguages\n{languages}\nLibraries\n{libraries}\nTiming\n  {timing}\n\nCache\n  {}\n",
+            self.cache.display()
+        )
     }
+}
+
+/// What keeps a library from being added, updated or used.
+fn lacks_of(libraries: &Libraries, engine: &Engine, languages: &[LanguageReport<'_>]) -> Vec<String> {
+    let mut lacks = libraries.unread.clone();
+    if !judge_problem::has_git() {
+        lacks.push("git, without which only a folder can be added as a library. Install it: apt install git".into());
+    }
+    for library in libraries.all() {
+        let name = &library.name;
+        if !library.folder().is_dir() {
+            lacks.push(format!(
+                "the folder {} of `{name}`. Put it back, or run `judge library remove {name}`",
+                library.folder().display()
+            ));
+        } else if let Err(error) = library.problems() {
+            lacks.push(error.message);
+        } else if library.lacks_testlib() {
+            lacks.push(format!("third_party/testlib/{TESTLIB_HEADER} in `{name}`, without which its generators and checkers cannot be built"));
+        }
+    }
+    let has_testlib = |report: &&LanguageReport<'_>| {
+        let language = engine.languages.named(report.name).ok().and_then(|language| language.built_in());
+        language.is_some_and(|language| language.name == report.name && language.packages.testlib.is_some())
+    };
+    for report in languages.iter().filter(has_testlib).filter(|report| !matches!(report.health, Health::Ok { .. })) {
+        lacks.push(format!(
+            "{}, which validators and most of a library's references are written in. See above",
+            report.title
+        ));
+    }
+    lacks
 }
 
 impl Doctor {
@@ -243,7 +289,11 @@ impl Doctor {
             .map(|language| LanguageReport::check(&engine, language, rules))
             .collect::<Result<_, _>>()?;
         let timing = if sandbox.is_some() { TimingNoise::measure(&engine)? } else { None };
-        let result = DoctorResult { sandbox, tiers, languages, timing, cache: engine.cache.root() };
+        let added = session.catalog.libraries();
+        let libraries = added.all().iter().map(ListedLibrary::of).collect();
+        let libraries_lack = lacks_of(added, &engine, &languages);
+        let result =
+            DoctorResult { sandbox, tiers, languages, libraries, libraries_lack, timing, cache: engine.cache.root() };
         session.console.result(&result, || result.describe())?;
         let has_broken_language =
             result.languages.iter().any(|language| matches!(language.health, Health::Broken { .. }));

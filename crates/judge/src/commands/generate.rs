@@ -19,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   judge gen -p walls --out tests
   judge gen --spec in.spec --reference sol.cpp --count 50 --seed 7
+  judge gen --validator validator.cpp --reference sol.cpp
   judge gen -p walls --format kattis --out walls";
 /// How many files a warning names: enough to show what is meant, on one line.
 const NAMED_IN_WARNINGS: usize = 3;
@@ -182,17 +183,22 @@ fn make_with_groups(engine: &Engine, problem: &Problem) -> Result<Made, Error> {
     Ok(Made { tests, filter: None })
 }
 
-/// Tests from the spec or the generator, whose files lie in `staging`.
+/// Tests from the spec, the validator or the generators, whose files lie in `staging`.
 fn make_without_groups(engine: &Engine, problem: &mut Problem, staging: &Path) -> Result<Made, Error> {
     if !problem.makes_inputs() {
-        let message = format!("problem `{}` has no input.spec. Add one, or give --spec or --generator", problem.name);
+        let message = format!(
+            "problem `{}` has no input.spec. Add one, or give --spec, --validator or --generator",
+            problem.name
+        );
         return Err(Error::usage("usage", message));
     }
     // A problem may want none in its suite, but here some were asked for.
     if problem.generated_tests == Some(0) {
         problem.generated_tests = None;
     }
-    let (solver, inputs) = rayon::join(|| ReferenceRunner::new(engine, problem), || Inputs::new(engine, problem));
+    // A problem's own generator gives the tests that its suite has.
+    let open = if problem.draws_tests || problem.generators.is_empty() { Inputs::new } else { Inputs::without_drawing };
+    let (inputs, solver) = rayon::join(|| open(engine, problem), || ReferenceRunner::new(engine, problem));
     let solver = solver?;
     let inputs = inputs?;
     let generated = generate(engine, problem, &inputs, solver.as_ref(), staging)?;

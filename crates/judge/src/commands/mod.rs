@@ -9,6 +9,7 @@ mod doctor;
 mod explaining;
 mod generate;
 mod grade;
+mod library;
 mod list;
 mod listen;
 mod man;
@@ -51,6 +52,7 @@ pub(crate) enum Command {
     New(new::New),
     Listen(listen::Listen),
     List(list::List),
+    Library(library::Library),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
     Man(man::Man),
@@ -81,6 +83,7 @@ impl Command {
             Self::Worker(command) => command.run(session),
             Self::New(command) => command.run(session),
             Self::List(command) => command.run(session),
+            Self::Library(command) => command.run(session),
             Self::Doctor(command) => command.run(session),
         }
     }

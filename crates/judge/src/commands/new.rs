@@ -17,7 +17,8 @@ const EXAMPLES: &str = "\
 Examples:
   judge new two-sum --statement page.html --reference accepted.cpp
   judge new two-sum --statement -
-  judge new two-sum --samples samples/ --reference brute.py";
+  judge new two-sum --samples samples/ --reference brute.py
+  judge new two-sum --validator validator.cpp --reference accepted.cpp";
 
 /// Start a problem, with a spec drafted from its statement or its samples
 #[derive(Args)]
@@ -34,6 +35,9 @@ pub(crate) struct New {
     /// A program that is known to be right. A file is copied in
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
+    /// A program that says whether an input is legal. It is copied in, and one that uses testlib takes the place of a spec
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
 }
 
 /// The problem that was started.
@@ -63,7 +67,12 @@ impl New {
                 format!("there already is a problem called `{name}`. Choose another name"),
             ));
         }
-        let mut problem = NewProblem { name: name.clone(), reference: self.reference.clone(), ..NewProblem::default() };
+        let mut problem = NewProblem {
+            name: name.clone(),
+            reference: self.reference.clone(),
+            validator: self.validator.clone(),
+            ..NewProblem::default()
+        };
         if let Some(path) = &self.samples {
             problem.samples = self.read_samples(session, path)?;
         }
@@ -71,7 +80,7 @@ impl New {
             problem.read_statement(path, &session.console)?;
         }
         let written = problem.write(&session.project_file())?;
-        if self.statement.is_some() && !written.draft.is_from_statement {
+        if self.statement.is_some() && written.draft.as_ref().is_some_and(|draft| !draft.is_from_statement) {
             session.console.warn("the statement was not understood, so the spec is drafted from the samples alone");
         }
         let files: Vec<String> = written.files.iter().map(|path| path_text(path)).collect();
@@ -79,8 +88,8 @@ impl New {
             problem: &name,
             dir: path_text(&written.folder),
             files: &files,
-            guesses: written.draft.guesses,
-            not_understood: &written.draft.not_understood,
+            guesses: written.draft.as_ref().map_or(0, |draft| draft.guesses),
+            not_understood: written.draft.as_ref().map_or(&[], |draft| &draft.not_understood),
         };
         session.console.result(result, || {
             let next = self.next_steps(&name, &written);
@@ -90,14 +99,15 @@ impl New {
     }
 
     fn next_steps(&self, name: &str, written: &Written) -> String {
-        let mut text = format!("Next, check {} against the statement", written.folder.join("input.spec").display());
-        if let Some(doubts) = doubts(&written.draft) {
-            text += &format!(" (it has {doubts})");
+        let mut steps = Vec::new();
+        if let Some(draft) = &written.draft {
+            let doubts = doubts(draft).map_or(String::new(), |doubts| format!(" (it has {doubts})"));
+            steps.push(format!("check {} against the statement{doubts}", written.folder.join("input.spec").display()));
         }
         if self.reference.is_none() {
-            text += &format!(", add a right program as {}", written.folder.join("reference.EXT").display());
+            steps.push(format!("add a right program as {}", written.folder.join("reference.EXT").display()));
         }
-        text += ". Then:\n";
+        let mut text = if steps.is_empty() { "Next:\n".into() } else { format!("Next, {}. Then:\n", steps.join(", ")) };
         text += &format!("  judge stress FILE -p {name}   to break a program\n");
         text += &format!("  judge verify -p {name}        to check the problem\n");
         text

@@ -15,6 +15,7 @@ use super::completions::CompletionsResult;
 use super::course::{CourseChangeResult, CourseListResult};
 use super::doctor::DoctorResult;
 use super::generate::{GenResult, PackageResult};
+use super::library::LibraryResult;
 use super::list::ListResult;
 use super::listen::ListenResult;
 use super::man::ManResult;
@@ -78,6 +79,7 @@ const OUTPUTS: &[Output] = &[
     Output { name: "new", shapes: &[envelope_schema::<NewResult>] },
     Output { name: "listen", shapes: &[envelope_schema::<ListenResult>] },
     Output { name: "list", shapes: &[envelope_schema::<ListResult>] },
+    Output { name: "library", shapes: &[envelope_schema::<LibraryResult>] },
     Output { name: "doctor", shapes: &[envelope_schema::<DoctorResult>] },
     Output { name: "completions", shapes: &[envelope_schema::<CompletionsResult>] },
     Output { name: "man", shapes: &[envelope_schema::<ManResult>] },

@@ -1,6 +1,7 @@
 //! `judge serve`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use judge_classroom::identity::MatchBy;
@@ -10,8 +11,8 @@ use judge_cluster::Cluster;
 use judge_engine::Engine;
 use judge_grading::{LocalService, Machine, Service};
 use judge_model::{Context, Error, Event, EventKind, Feedback, Tier};
-use judge_problem::{Attempts, Problem};
-use judge_server::{Answers, Listening, Options};
+use judge_problem::{Attempts, Libraries, Problem};
+use judge_server::{Answers, Listening, MOST_OFFERED, Options};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -53,7 +54,7 @@ pub(crate) struct Serve {
     /// The Canvas assignment that the grades are for
     #[arg(long, value_name = "TITLE")]
     assignment: Option<String>,
-    /// Let anyone pick a name, and show a scoreboard
+    /// Let anyone pick a name, show a scoreboard, and offer the libraries' problems
     #[arg(long, conflicts_with = "roster")]
     open: bool,
     /// The course's folder, with its ledger and the links
@@ -113,11 +114,17 @@ impl Serve {
         }
         session.shared.check_for_class()?;
         let occasion = self.occasion(session)?;
-        let problems = self.problems(session, occasion)?;
+        let mut problems = self.problems(session, occasion, &[])?;
         let engine = quiet_engine(session)?;
         let listening = Listening::open(&self.out, &self.host, self.port, self.url.as_deref(), &engine.context)?;
         let service = self.service(&engine)?;
-        let options = self.options(session, occasion, &*service);
+        let mut options = self.options(session, occasion, &*service);
+        if let Some(libraries) = &options.libraries {
+            let mut with_work = listening.ledger.read(|tables| tables.problems_with_work())?;
+            with_work.retain(|name| libraries.folder_of(name).is_some());
+            options.asked_for = with_work.split_off(with_work.len().saturating_sub(MOST_OFFERED));
+            problems = self.problems(session, occasion, &options.asked_for)?;
+        }
         let settings = ClassSettings {
             roster: self.roster.clone(),
             columns: self.columns.clone(),
@@ -145,9 +152,9 @@ impl Serve {
             session.console.warn(warning);
         }
         // --match-by answered a question about the roster as it was at the start, and none that comes up later.
-        let reload = || {
+        let reload = |asked_for: &[String]| {
             let session = session.reopened()?;
-            open(&session, self.problems(&session, occasion)?, None, Faults::Refused)
+            open(&session, self.problems(&session, occasion, asked_for)?, None, Faults::Refused)
         };
         let announce = |url: &str, teacher_url: &str| {
             let result = ServeResult { url, teacher_url };
@@ -162,12 +169,18 @@ impl Serve {
         Ok(if is_class { Occasion::Class } else { Occasion::Demo })
     }
 
-    fn problems(&self, session: &Session, occasion: Occasion) -> Result<Vec<Problem>, Error> {
+    /// With those of the libraries' that people have asked for.
+    fn problems(&self, session: &Session, occasion: Occasion, asked_for: &[String]) -> Result<Vec<Problem>, Error> {
         let mut problems =
             class_problems(session, &self.problem, Path::new("."), judge_problem::Answers::Required)?.given;
         if problems.is_empty() {
             for listing in session.catalog.class_problems() {
                 problems.push(session.load(&listing.name, &self.problem, judge_problem::Answers::Required)?);
+            }
+        }
+        for name in asked_for {
+            if problems.iter().all(|problem| problem.name != *name) {
+                problems.push(session.load(name, &ProblemFlags::default(), judge_problem::Answers::Required)?);
             }
         }
         // With no teacher to say otherwise, people are there to learn.
@@ -214,7 +227,12 @@ impl Serve {
         if self.class.cluster.is_some() && session.shared.jobs.is_none() {
             judging_threads = judging_threads.max(JOBS_PER_WORKER * service.machines().len());
         }
-        Options { title, is_open: self.open || occasion == Occasion::Demo, answers, judging_threads }
+        let is_open = self.open || occasion == Occasion::Demo;
+        // Whoever names problems means only those.
+        let offers =
+            |libraries: &&Arc<Libraries>| is_open && self.problem.problem.is_none() && !libraries.all().is_empty();
+        let libraries = Some(session.catalog.libraries()).filter(offers).cloned();
+        Options { title, is_open, answers, judging_threads, libraries, asked_for: Vec::new() }
     }
 
     fn announcement(&self, options: &Options, result: &ServeResult<'_>) -> String {

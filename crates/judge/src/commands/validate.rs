@@ -19,6 +19,7 @@ use crate::session::Session;
 const EXAMPLES: &str = "\
 Examples:
   judge validate tests/*.in -p walls
+  judge validate 1.in --validator validator.cpp
   judge validate - --spec in.spec < pasted.txt";
 
 /// Say whether inputs are legal, and where they are not
@@ -37,6 +38,9 @@ pub(crate) struct Validate {
     /// What legal inputs look like
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
+    /// A program that says whether an input is legal
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
 }
 
 /// Whether inputs are legal.
@@ -125,13 +129,21 @@ fn position(text: &[u8], offset: usize) -> Position {
 
 impl Validate {
     pub(crate) fn run(self, session: &Session) -> Result<Status, Error> {
-        let flags = ProblemFlags { problem: self.problem.clone(), spec: self.spec.clone(), ..ProblemFlags::default() };
-        let clue = if self.spec.is_none() { self.inputs.first().map(PathBuf::as_path) } else { None };
+        let flags = ProblemFlags {
+            problem: self.problem.clone(),
+            spec: self.spec.clone(),
+            validator: self.validator.clone(),
+            ..ProblemFlags::default()
+        };
+        let clue = if !flags.makes_inputs() { self.inputs.first().map(PathBuf::as_path) } else { None };
         let problem = session.problem(&flags, clue, Answers::Optional)?;
         let spec = problem.spec.as_deref().filter(|file| !file.is_implied);
         let function = problem.interface.function.as_ref();
         if spec.is_none() && function.is_none() && !problem.has_validators() {
-            let message = format!("problem `{}` has no input.spec or validator. Add one, or give --spec", problem.name);
+            let message = format!(
+                "problem `{}` has no input.spec or validator. Add one, or give --spec or --validator",
+                problem.name
+            );
             return Err(Error::usage("usage", message));
         }
         let runs_programs = problem.has_validators() || spec.is_some_and(|file| !file.spec.externals().is_empty());
@@ -184,7 +196,15 @@ impl Validate {
         if let Some(validators) = &legality.validators
             && let Some(objection) = validators.objection(&tidy)?
         {
-            return Ok(rejected(name, legality.spec, objection));
+            // Without a spec, only the validator can say whether blanks at the ends are all that is wrong.
+            let trimmed = judge_files::trim_lines(&bytes);
+            if legality.spec.is_some()
+                || trimmed == *bytes
+                || validators.objection(&Blob::from_bytes(trimmed))?.is_some()
+            {
+                return Ok(rejected(name, legality.spec, objection));
+            }
+            tidied.push("blanks or line breaks at the ends");
         }
         Ok(self.unobjectionable(name, tidied))
     }

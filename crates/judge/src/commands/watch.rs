@@ -89,7 +89,7 @@ impl Watch {
             return Ok(());
         }
         if !problem.makes_inputs() {
-            session.console.warn("there is no spec, so nothing is searched. Give --statement or --spec");
+            session.console.warn("there is no spec, so nothing is searched. Give --statement, --spec or --validator");
             return Ok(());
         }
         let options = Options {
@@ -99,7 +99,9 @@ impl Watch {
             salvage: false,
             ..self.target.options()
         };
-        let Some(search) = Search::build(session, engines, problem, &source, &options, setup)? else { return Ok(()) };
+        let Some(search) = Search::build(session, engines, problem, &source, &options, setup, SearchSetup::new)? else {
+            return Ok(());
+        };
         session.console.log("Searching for an input that breaks it.");
         let context = &engines.for_target.context;
         context.stage("searching:", None);

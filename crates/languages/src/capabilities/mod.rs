@@ -20,7 +20,7 @@ pub use self::family::{Classes, Family, Launch, Modules, Server};
 pub use self::files::{Headers, Imports, Naming, StagedName, Staging, Wanted};
 pub use self::kit::{Driver, Kit, OwnCode};
 pub use self::lore::{Lore, Meaning, Runner, Shim};
-pub use self::packages::{Packages, Portable};
+pub use self::packages::{Packages, Portable, Testlib};
 pub use self::twins::{Declare, Support, Twins};
 use crate::LanguageSettings;
 use crate::testing::UnitTesting;

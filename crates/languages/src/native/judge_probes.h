@@ -51,7 +51,7 @@ static void compared(void *address, int64_t left, int64_t right) {
 static int64_t whole(double number) { return number > -9e18 && number < 9e18 ? (int64_t)number : INT64_MAX; }
 
 #define COMPARISON(name, type, widen) \
-    void __sanitizer_cov_trace_##name(type a, type b) { \
+    __attribute__((weak)) void __sanitizer_cov_trace_##name(type a, type b) { \
         if (probes_left > 0) compared(__builtin_return_address(0), widen(a), widen(b)); \
     }
 #define COMPARISONS(size, type) COMPARISON(cmp##size, type, ) COMPARISON(const_cmp##size, type, )

@@ -32,6 +32,10 @@ static char streams;
 /* glibc clears this when a thread is started. */
 extern char __libc_single_threaded __attribute__((weak));
 
+/* A validator that makes inputs has this. While it says so, the program is run again within one turn. */
+extern int judge_is_mid_turn(void) __attribute__((weak));
+static int is_mid_turn(void) { return judge_is_mid_turn && judge_is_mid_turn(); }
+
 /* The linker sends the end of `exit` here. The last trial of a fork is reported by its exit status. */
 void __wrap__exit(int status) {
     char *frame = __builtin_frame_address(0);
@@ -40,7 +44,7 @@ void __wrap__exit(int status) {
     if (status == 0 && is_alone && is_on_stack && snapshot->owner == getpid() && ++snapshot->trials < TRIALS_IN_A_FORK) {
         volatile char below[frame > snapshot->stack_low ? frame - snapshot->stack_low + 1024 : 1024];
         below[0] = 0;
-        if (write(REPLIES, "0\n", 2) == 2 + below[0]) restore(snapshot);
+        if (is_mid_turn() || write(REPLIES, "0\n", 2) == 2 + below[0]) restore(snapshot);
     }
     for (;;) syscall(SYS_exit_group, status);
 }
@@ -50,7 +54,7 @@ static void fork_again_and_again(void) {
     char reply[16];
     for (int status = 0;;) {
         int length = snprintf(reply, sizeof reply, "%d\n", WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status));
-        pid_t child = write(REPLIES, reply, (size_t)length) < 0 ? -1 : fork();
+        pid_t child = !is_mid_turn() && write(REPLIES, reply, (size_t)length) < 0 ? -1 : fork();
         if (child == 0) return;
         if (child < 0 || waitpid(child, &status, 0) < 0) _exit(1);
     }
@@ -76,6 +80,7 @@ __attribute__((constructor(101))) static void serve(void) {
         snapshot->owner = getpid();
         if (_setjmp(snapshot->start) == 0) take_snapshot();
     }
+    if (is_mid_turn()) return;
     if (read(REQUESTS, &request, sizeof request) != sizeof request) _exit(1);
     judge_edit = (int)request.edit;
     probes_left = request.notes == HITS ? MOST_PROBES : 0;

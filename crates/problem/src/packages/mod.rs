@@ -8,6 +8,7 @@ mod kattis_data;
 mod kattis_scoring;
 mod kattis_submissions;
 mod polygon;
+pub(crate) mod testcase_ac;
 pub(crate) mod vpl;
 mod yaml;
 
@@ -66,6 +67,7 @@ pub(crate) fn read(
     match (named("problem.yaml").or_else(|| named("problem.yml")), named("problem.xml")) {
         (Some(path), _) => kattis::read(package, path, problem).map(Some),
         (_, Some(path)) => polygon::read(package, path, problem).map(Some),
+        _ if testcase_ac::is_its_folder(files.keys().map(String::as_str)) => testcase_ac::read(package, name).map(Some),
         // A course that has moved on to the judge's own kinds of test may still have the files below lying about.
         _ if settings.unit_tests.is_some()
             || named(crate::cases::FILE).is_some()
@@ -81,4 +83,24 @@ pub(crate) fn read(
             path.map(|path| autograding::read(folder, &path, with_submissions(problem))).transpose()
         }
     }
+}
+
+/// Whether a folder is a package, or one of testcase.ac's, by the names of its files.
+pub(crate) fn is_in(folder: &Path) -> bool {
+    ["problem.yaml", "problem.xml"].iter().any(|name| folder.join(name).is_file()) || testcase_ac::is_in(folder)
+}
+
+/// The title of the package in a folder, without reading the rest of it.
+pub(crate) fn title_in(folder: &Path) -> Option<String> {
+    let titled = |(name, key): (&str, &str)| {
+        let files = Files::from([(name.to_owned(), Blob::from_file(&folder.join(name)).ok()?)]);
+        let settings = yaml::Yaml::read(Package { folder, files: &files }, name).ok()?;
+        settings.text(key).or_else(|| settings.section(key).ok()?.map.values().find_map(yaml::scalar))
+    };
+    let of_polygon = || {
+        let text = judge_files::read_text(&folder.join("problem.xml")).ok()?;
+        let document = roxmltree::Document::parse(&text).ok()?;
+        document.descendants().find(|node| node.has_tag_name("name"))?.attribute("value").map(String::from)
+    };
+    [(testcase_ac::METADATA, "title"), ("problem.yaml", "name")].into_iter().find_map(titled).or_else(of_polygon)
 }

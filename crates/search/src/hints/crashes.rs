@@ -42,27 +42,27 @@ pub(super) fn stack_overflow(evidence: &Evidence<'_>) -> Found {
 
 /// The largest start of the failing input that does not overflow, and the smallest that does.
 fn boundary(evidence: &Evidence<'_>) -> Result<Option<(String, String)>, Error> {
-    let Some((spec, input)) = evidence.parsed() else { return Ok(None) };
+    let Some((space, input)) = evidence.parsed() else { return Ok(None) };
     let mut low = 0;
-    let mut high = spec.largest_size(&input);
+    let mut high = space.largest_size(&input);
     let mut works = None;
-    let mut fails = spec.describe(&input);
+    let mut fails = space.describe(&input);
     for _ in 0..BISECTIONS {
         let middle = (low + high) / 2;
         if middle == low {
             break;
         }
-        let Some(smaller) = spec.capped(&input, middle) else { break };
-        let Some(text) = evidence.legal(spec, &smaller)? else { break };
+        let Some(smaller) = space.capped(&input, middle) else { break };
+        let Some(text) = evidence.legal(space, &smaller)? else { break };
         let run = evidence.rerun(&text)?;
         match (overflowed(&run), run.failure) {
             (Some(_), _) => {
                 high = middle;
-                fails = spec.describe(&smaller);
+                fails = space.describe(&smaller);
             }
             (None, None) if run.thread_failure.is_none() => {
                 low = middle;
-                works = Some(spec.describe(&smaller));
+                works = Some(space.describe(&smaller));
             }
             _ => break,
         }

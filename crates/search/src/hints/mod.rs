@@ -8,7 +8,7 @@ mod streams;
 use judge_engine::{CheckedRun, Inputs, Mode, Program, Run};
 use judge_model::{Blob, Error, Hint, Invocation, Verdict};
 use judge_problem::{Origin, Problem};
-use judge_testgen::{Input, Spec};
+use judge_testgen::{Input, Space};
 
 use crate::{SearchResult, SearchSetup};
 
@@ -155,18 +155,21 @@ impl Evidence<'_> {
         self.program.run(&self.invocation(input), &self.problem.limits, Mode::Once)
     }
 
-    /// The failing input as a value of the spec.
-    fn parsed(&self) -> Option<(&Spec, Input)> {
-        let spec = &self.problem.spec.as_ref()?.spec;
-        Some((spec, spec.read(&self.failure.input.bytes().ok()?).ok()?.input))
+    /// The failing input as one of its space.
+    fn parsed(&self) -> Option<(&dyn Space, Input)> {
+        let of_spec = self.problem.spec.as_ref().map(|file| file.spec.space());
+        let space = of_spec.or_else(|| self.inputs?.space())?;
+        Some((space, space.parse(&self.failure.input.bytes().ok()?)?))
     }
 
     /// The text of a made input, if it is known to be legal.
-    fn legal(&self, spec: &Spec, input: &Input) -> Result<Option<Blob>, Error> {
-        let text = Blob::from_bytes(spec.write(input));
+    fn legal(&self, space: &dyn Space, input: &Input) -> Result<Option<Blob>, Error> {
+        let text = Blob::from_bytes(space.write(input));
+        let has_filters =
+            self.problem.has_validators() || self.problem.spec.iter().any(|file| !file.spec.externals().is_empty());
         Ok(match self.inputs {
             Some(inputs) => inputs.objection(&text)?.is_none().then_some(text),
-            None => (spec.externals().is_empty() && !self.problem.has_validators()).then_some(text),
+            None => (!has_filters).then_some(text),
         })
     }
 

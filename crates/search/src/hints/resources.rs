@@ -104,8 +104,8 @@ pub(super) fn slow_shape(evidence: &Evidence<'_>) -> Found {
 
 /// How time grows over ever larger starts of the failing input, if it grows faster than the input.
 fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
-    let Some((spec, input)) = evidence.parsed() else { return Ok(None) };
-    let largest = spec.largest_size(&input);
+    let Some((space, input)) = evidence.parsed() else { return Ok(None) };
+    let largest = space.largest_size(&input);
     let limit = evidence.failure.run.limits.time;
     let mut points: Vec<Timed> = Vec::new();
     let mut start_up: Option<Duration> = None;
@@ -113,24 +113,24 @@ fn growth(evidence: &Evidence<'_>) -> Result<Option<String>, Error> {
     for most in
         (1..=7).rev().flat_map(|halvings| [largest >> halvings, (largest >> halvings) * 7 / 5]).filter(|most| *most > 0)
     {
-        let Some(smaller) = spec.capped(&input, most) else { continue };
-        let Some(text) = evidence.legal(spec, &smaller)? else { continue };
+        let Some(smaller) = space.capped(&input, most) else { continue };
+        let Some(text) = evidence.legal(space, &smaller)? else { continue };
         let run =
             evidence.program.run(&evidence.invocation(&text), &evidence.problem.limits, Mode::Briefly(limit / 2))?;
         if run.failure.is_some() {
             if run.ending == Ending::Killed(Limit::Cpu) {
-                let size = format!("{} (where it was stopped)", spec.describe(&smaller));
+                let size = format!("{} (where it was stopped)", space.describe(&smaller));
                 points.push(Timed { values: smaller.values(), time: run.cpu, size });
             }
             break;
         }
         if run.cpu > *start_up.get_or_insert(run.cpu) + TELLING {
-            points.push(Timed { values: smaller.values(), time: run.cpu, size: spec.describe(&smaller) });
+            points.push(Timed { values: smaller.values(), time: run.cpu, size: space.describe(&smaller) });
         }
     }
 
     if points.len() == 1 {
-        let size = format!("{} (where it was stopped)", spec.describe(&input));
+        let size = format!("{} (where it was stopped)", space.describe(&input));
         points.push(Timed { values: input.values(), time: evidence.failure.run.cpu, size });
     }
     let steep = |Timed { values: many, time: long, size: large }: &Timed| {

@@ -10,6 +10,7 @@ use judge_testgen::Dictionary;
 use rayon::prelude::*;
 
 use crate::case::{Case, Kind, Trial};
+use crate::climbing::Climb;
 use crate::corpus::{Corpus, Sighting};
 use crate::costly::Costliest;
 use crate::findings::Findings;
@@ -57,6 +58,7 @@ pub(crate) struct Search<'a> {
     sanitizer: Sanitizer<'a>,
     sweep: Credit,
     scouts: Scouts,
+    climb: Climb,
     dictionary: Dictionary,
     /// In a search bounded by trials, the inputs of earlier generations.
     learnt: Option<Memo>,
@@ -163,7 +165,8 @@ impl<'a> Search<'a> {
             sanitizer: Sanitizer::new(trials),
             sweep: Credit::default(),
             scouts: Scouts::default(),
-            dictionary: crate::constants::dictionary(sources),
+            climb: Climb::default(),
+            dictionary: Dictionary::of_sources(sources),
             learnt: trials.options.trials.map(|_| Memo::new()),
             is_blind: trials.options.maximize.is_none(),
             shared: Mutex::new(shared),
@@ -171,6 +174,10 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn run(mut self) -> Result<SearchResult, Error> {
+        if self.trials.options.maximize == Some(Resource::Time) {
+            let limits = &self.trials.setup.problem.limits;
+            self.trials.clock.building(|| self.trials.program.warm_up(limits, Warmth::Rebuilt));
+        }
         let ended = self.rounds();
         self.outcome(ended)
     }

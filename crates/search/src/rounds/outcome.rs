@@ -12,6 +12,11 @@ use crate::{Options, SearchResult, Worst};
 const FEWEST_ANSWERED: u64 = 50;
 const REFUSALS_EACH: u64 = 10;
 
+/// A validator's full size is an estimate. It was not reached if every input is this many times smaller than that, or than
+/// a size at which most slow programs show.
+const FAR_SMALLER: u64 = 20;
+const SURELY_LARGE: u64 = 20_000;
+
 /// It did not get through the largest inputs if some of them were not `tried`, or if their answers are `unchecked`.
 fn unfinished_sweep(planned: u64, tried: u64, unchecked: u64, options: &Options) -> Option<String> {
     let remedy = if options.trials.is_some() { "more --trials" } else { "a longer --time" };
@@ -30,15 +35,16 @@ impl Shared<'_> {
     fn coverage(&self, trials: &Trials<'_>, complete_below: u64) -> String {
         let covered = self.enumerated.is_some_and(|(fewest, _)| fewest < complete_below);
         let larger = count(self.sizes.range(complete_below..).map(|(_, inputs)| inputs).sum::<u64>(), "larger one");
-        let tried = match trials.spec() {
+        let tried = match trials.space() {
             Some(_) if complete_below == u64::MAX => "every legal input".into(),
-            Some(spec) if covered => {
-                format!("every input up to {}, and {larger}", spec.describe_count(complete_below - 1))
+            Some(space) if covered => {
+                format!("every input up to {}, and {larger}", space.describe_count(complete_below - 1))
             }
-            _ if trials.setup.inputs.generator.is_some() => format!("{} from the generator", count(self.done, "input")),
+            _ if trials.setup.inputs.is_only_generated() => format!("{} from the generator", count(self.done, "input")),
             _ => count(self.done, "input"),
         };
         let maxima = trials.setup.problem.spec.iter().flat_map(|file| &file.maxima);
+        let maxima = maxima.chain(&trials.setup.problem.maxima);
         let maxima = Vec::from_iter(maxima.map(|(name, most)| format!("{name}={most}")));
         if maxima.is_empty() { tried } else { format!("{tried} within --max {}", maxima.join(",")) }
     }
@@ -66,6 +72,13 @@ impl Shared<'_> {
         let unchecked = if is_check_owed { self.plan.postponed.len() as u64 } else { 0 };
         if let Some(words) = unfinished_sweep(self.plan.sweep_size(), self.swept, unchecked, trials.options) {
             return Some(words);
+        }
+        if trials.setup.inputs.is_drawn() {
+            let full = trials.space().map_or(0, |space| space.full_size());
+            return (self.most_values.saturating_mul(FAR_SMALLER) < full.min(SURELY_LARGE)).then(|| {
+                let tried = count(self.most_values, "value");
+                format!("The largest input that passed the validator has {tried}, and its bounds seem to allow far larger ones. Give a --generator that makes those.")
+            });
         }
         (most_rejected > 2 * self.most_values).then(|| {
             let tried = count(self.most_values, "value");
@@ -95,6 +108,12 @@ impl Search<'_> {
         let complete_below = shared.plan.complete_below().min(trials.ceiling.answered_below()).min(last);
         let coverage = shared.coverage(trials, complete_below);
         let worst = trials.options.maximize.and_then(|resource| shared.costliest.worst(resource));
+        let worst = match worst {
+            Some(trial) if !interrupted && !trials.setup.inputs.is_surely_legal(&trial.case.text)? => None,
+            // Nothing more is run after an interrupt.
+            Some(_) if interrupted && trials.setup.inputs.is_drawn() => None,
+            other => other,
+        };
         let compared =
             (trials.setup.has_reference() || trials.setup.test_runner.is_custom()).then_some(shared.compared);
         let compared_nothing = (compared == Some(0) && trials.options.maximize.is_none()).then(|| {
@@ -103,12 +122,19 @@ impl Search<'_> {
         let mostly_refused = shared.mostly_refused(complete_below);
         let tried_all = complete_below == u64::MAX;
         let incomplete = if tried_all { None } else { shared.unreached(trials, self.sweep.most_rejected()) };
-        let kept = trials.spec().into_iter().flat_map(|spec| shared.corpus.kept().map(|input| spec.write(input)));
+        let kept = trials.space().into_iter().flat_map(|space| shared.corpus.kept().map(|input| space.write(input)));
         Ok(SearchResult {
             kept: std::collections::BTreeSet::from_iter(kept).into_iter().map(judge_model::Blob::from_bytes).collect(),
             compared,
             passed_over: shared.passed_over,
-            inconclusive: trials.ceiling.disputes().into_iter().next().or(mostly_refused).or(compared_nothing),
+            inconclusive: trials
+                .ceiling
+                .disputes()
+                .into_iter()
+                .next()
+                .or(trials.unfair.dispute())
+                .or(mostly_refused)
+                .or(compared_nothing),
             trials: shared.done,
             warm_trials: trials.warm_runs.load(Relaxed),
             elapsed,
@@ -117,7 +143,12 @@ impl Search<'_> {
             hint_time: trials.clock.for_hints(),
             undefined: self.sanitizer.finish(),
             coverage,
-            ceiling: trials.ceiling.describe(),
+            ceiling: trials
+                .ceiling
+                .describe()
+                .into_iter()
+                .chain(trials.unfair.describe())
+                .reduce(|all, more| format!("{all} {more}")),
             filter: trials.setup.inputs.filtering(),
             worst: worst.map(|trial| Worst { checked_run: trial.checked_run.clone(), size: trials.size(&trial.case) }),
             witnesses: shared.witnesses,

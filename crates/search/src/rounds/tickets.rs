@@ -1,7 +1,7 @@
 //! From a place in a lane to a trial: the input that it stands for, and how the programs are run on that.
 
 use judge_model::{Error, lock};
-use judge_testgen::Spec;
+use judge_testgen::Space;
 
 use super::{Search, Shared};
 use crate::case::{Case, TELLING_SIZE, Trial, from_recipe};
@@ -24,16 +24,18 @@ impl Search<'_> {
             Some(learnt) => learnt.recall(&case.text.bytes().unwrap_or_default()).is_none(),
             None => trials.recall(case).is_none(),
         };
-        let case = match (ticket.lane, trials.spec()) {
-            (Lane::Largest, Some(spec)) => return self.try_largest(spec, ticket),
-            (Lane::Scouting, Some(spec)) => return self.scouts.try_next(trials, spec, ticket.number),
-            (Lane::Costly, Some(spec)) => self.costly_case(spec, ticket)?,
+        let case = match (ticket.lane, trials.space()) {
+            (Lane::Largest, Some(space)) => return self.try_largest(space, ticket),
+            (Lane::Scouting, Some(space)) => return self.scouts.try_next(trials, space, ticket.number),
+            (Lane::Climbing, Some(space)) => return self.climb.try_next(trials, space, ticket.number),
+            (Lane::Costly, Some(space)) => self.costly_case(space, ticket)?,
             _ => ticket.case(trials, &Guide { dictionary: &self.dictionary, is_new: &is_untried })?,
         };
         // Which of two equal inputs comes first depends on timing, so a counted search runs both.
         let is_new = |case: &Case| {
             trials.options.trials.is_some()
                 || !matches!(ticket.lane, Lane::Small | Lane::Guided | Lane::Middle)
+                    && !(ticket.lane == Lane::Generator && trials.setup.inputs.is_drawn())
                 || trials.recall(case).is_none()
         };
         let Some(case) = case.filter(|case| is_new(case) && !trials.is_withheld(case)) else { return Ok(None) };
@@ -41,9 +43,9 @@ impl Search<'_> {
         trials.quick(case, manner).map(Some)
     }
 
-    fn try_largest(&self, spec: &Spec, ticket: &Ticket) -> Result<Option<Trial>, Error> {
+    fn try_largest(&self, space: &dyn Space, ticket: &Ticket) -> Result<Option<Trial>, Error> {
         let trials = self.trials;
-        let case = from_recipe(spec, largest::recipe(spec, trials.options.seed, ticket.number));
+        let case = from_recipe(space, largest::recipe(space, trials.options.seed, ticket.number));
         let Some(case) = case.filter(|case| !trials.is_withheld(case)) else { return Ok(None) };
         let manner = self.manner(ticket, &case);
         // A counted search must not depend on what is slow, and an interactive program does not run alone.
@@ -57,13 +59,13 @@ impl Search<'_> {
         trials.quick(case, manner).map(Some)
     }
 
-    fn costly_case(&self, spec: &Spec, ticket: &Ticket) -> Result<Option<Case>, Error> {
+    fn costly_case(&self, space: &dyn Space, ticket: &Ticket) -> Result<Option<Case>, Error> {
         let options = self.trials.options;
         let mut shared = lock(&self.shared);
         let Shared { costliest, corpus, .. } = &mut *shared;
         let lead = costliest.lead(ticket.number, options.maximize, corpus);
         drop(shared);
-        self.trials.if_legal(lead.and_then(|lead| lead.case(spec, options.seed.wrapping_add(ticket.number))))
+        self.trials.if_legal(lead.and_then(|lead| lead.case(space, options.seed.wrapping_add(ticket.number))))
     }
 
     fn manner(&self, ticket: &Ticket, case: &Case) -> Manner {

@@ -42,11 +42,20 @@ impl Search<'_> {
             } else {
                 self.trials.context().cancel.check()
             };
-            let tried = checked.and_then(|()| self.try_ticket(&mut ticket));
+            let tried =
+                checked.and_then(|()| self.try_ticket(&mut ticket)?.map(|trial| self.if_fair(trial)).transpose());
             if let Some(case) = self.take_in(&ticket, tried, started) {
                 self.sanitize(&case, ticket.lane);
             }
         }
+    }
+
+    /// A new failure on an input that is not fair becomes a trial that was passed over.
+    fn if_fair(&self, trial: Trial) -> Result<Trial, Error> {
+        if trial.passed_over || !self.findings.is_news(&trial) || self.trials.is_fair(&trial.case)? {
+            return Ok(trial);
+        }
+        self.trials.passed_over(trial.case)
     }
 
     /// `None` ends the round.
@@ -63,6 +72,7 @@ impl Search<'_> {
             left: clock.left(),
             is_late: is_unbounded && clock.elapsed() >= USUAL_TIME,
             is_dry: shared.dry > GETTING_DRY,
+            can_trace: self.trials.program.can_trace(),
         };
         shared.over = shared.has_done_enough(options, &moment) || is_unbounded && clock.elapsed() >= LATEST_TRIAL;
         let must_learn = self.learnt.is_some() && shared.plan.issued >= shared.generation_end;
@@ -125,7 +135,7 @@ impl Search<'_> {
             }
             Ok(Some(trial)) => self.record(&mut shared, ticket, trial),
             // That these lanes have no trial to show says nothing of the others.
-            Ok(None) if matches!(lane, Lane::Costly | Lane::Scouting) => {}
+            Ok(None) if matches!(lane, Lane::Costly | Lane::Scouting | Lane::Climbing) => {}
             Ok(None) => shared.dry += 1,
             Err(error) => shared.error = shared.error.take().or(Some(error)),
         }
@@ -134,7 +144,7 @@ impl Search<'_> {
 
     /// `None` for a trial that is not to be learnt from.
     fn sighting_of(&self, trial: &Trial) -> Option<Sighting> {
-        let largest = self.trials.spec().map_or(0, |spec| spec.least_size() + LARGEST_KEPT);
+        let largest = self.trials.space().map_or(0, |space| space.least_size() + LARGEST_KEPT);
         if trial.case.values() > largest || self.trials.options.maximize.is_some() {
             return None;
         }
@@ -168,11 +178,14 @@ impl Search<'_> {
         let lane = ticket.lane;
         shared.count(lane, &trial);
         let may_be_costly = self.trials.options.maximize.is_some()
-            || matches!(lane, Lane::Middle | Lane::Largest | Lane::Full | Lane::Scouting | Lane::Costly);
+            || matches!(
+                lane,
+                Lane::Middle | Lane::Largest | Lane::Full | Lane::Scouting | Lane::Climbing | Lane::Costly
+            );
         if may_be_costly && trial.checked_run.run.failure.is_none() {
             shared.costliest.offer(&trial, lane);
         }
-        if lane == Lane::Generator && shared.generated.len() < 2 {
+        if self.trials.setup.inputs.is_only_generated() && lane == Lane::Generator && shared.generated.len() < 2 {
             shared.generated.extend(trial.case.text.hash().map(str::to_owned));
             if shared.generated.len() == 1 && shared.done == SAME_INPUT {
                 self.trials.context().warn(IGNORED_SEED);

@@ -44,6 +44,7 @@ struct Card<'a> {
 struct Home<'a> {
     frame: Frame,
     cards: Vec<Card<'a>>,
+    has_library: bool,
 }
 
 fn join_page(server: &Server, next: &str, name: &str, refusal: &str) -> Page {
@@ -84,9 +85,11 @@ pub(crate) async fn home(State(server): State<Arc<Server>>, visitor: Visitor) ->
     match visitor {
         Visitor::Stranger if server.options.is_open => join_page(&server, "/", "", ""),
         Visitor::Stranger => Err(Refusal::unknown_visitor()),
-        _ => {
-            page(&Home { frame: Frame::new(&server, &visitor, "Problems"), cards: cards(&server.course(), &visitor)? })
-        }
+        _ => page(&Home {
+            has_library: server.options.libraries.is_some(),
+            frame: Frame::new(&server, &visitor, "Problems"),
+            cards: cards(&server.course(), &visitor)?,
+        }),
     }
 }
 
@@ -114,7 +117,7 @@ pub(crate) async fn join(State(server): State<Arc<Server>>, Form(form): Form<Joi
     if !server.options.is_open {
         return Err(Refusal::forbidden("This server is for a class. Ask the teacher for a link."));
     }
-    let is_ours = ["/problems/", "/scoreboard"].iter().any(|start| form.next.starts_with(start));
+    let is_ours = ["/problems/", "/scoreboard", "/library"].iter().any(|start| form.next.starts_with(start));
     let next = if is_ours { &form.next } else { "/" };
     let (person, link) = match server.add_person(&form.name, "", &form.token, &Visitor::Stranger) {
         Err(refusal) if refusal.cause.is_none() => {

@@ -10,6 +10,7 @@ pub(crate) mod exports;
 mod failure;
 mod glance;
 mod history;
+pub(crate) mod library;
 mod listing;
 pub(crate) mod marking;
 pub(crate) mod opened;

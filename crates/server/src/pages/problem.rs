@@ -216,6 +216,7 @@ pub(crate) async fn show(
     Path(name): Path<String>,
     Query(wish): Query<Wish>,
 ) -> Page {
+    server.bring_in(&name)?;
     let Loaded { course, statements } = server.loaded();
     let at = visitor.problem(&course, &name)?;
     let column = &course.columns[at].shown;

@@ -232,7 +232,7 @@ impl Rules {
         let gone = &cut.positions;
 
         let heirs = match cut.dependents {
-            Dependents::Mended => heirs(&edges, gone),
+            Dependents::Mended => heirs(edges.iter().map(|edge| edge.ends), gone),
             Dependents::Ignored => HashMap::new(),
         };
         edges.retain_mut(|edge| {
@@ -265,11 +265,11 @@ impl Rules {
 }
 
 /// For each deleted vertex, one that is left and that it reaches through deleted vertices only.
-fn heirs(edges: &[Edge], gone: &Range<usize>) -> HashMap<usize, usize> {
+pub(crate) fn heirs(edges: impl Iterator<Item = [usize; 2]>, gone: &Range<usize>) -> HashMap<usize, usize> {
     let mut heirs: HashMap<usize, usize> = HashMap::new();
     let mut neighbours: HashMap<usize, Vec<usize>> = HashMap::new();
     let mut reached: Vec<usize> = Vec::new();
-    for [from, to] in edges.iter().flat_map(|Edge { ends: [from, to], .. }| [[*from, *to], [*to, *from]]) {
+    for [from, to] in edges.flat_map(|[from, to]| [[from, to], [to, from]]) {
         if gone.contains(&from) {
             neighbours.entry(from).or_default().push(to);
         } else if gone.contains(&to) && !heirs.contains_key(&to) {

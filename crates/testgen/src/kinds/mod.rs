@@ -1,7 +1,7 @@
 //! The kinds of field. To add one, write a file with a [`Kind`] and an `ENTRY`, and list it in [`ALL`].
 
 mod date;
-mod edges;
+pub(crate) mod edges;
 mod float;
 mod grammar;
 mod graph;

@@ -55,7 +55,7 @@ pub(crate) fn weights(count: usize, range: Interval, style: &mut Style<'_>) -> V
 }
 
 /// The point `part / whole` of the way along a range.
-pub(super) fn along(range: Interval, part: usize, whole: usize) -> i128 {
+pub(crate) fn along(range: Interval, part: usize, whole: usize) -> i128 {
     let part = part as u128;
     let whole = whole.max(1) as u128;
     let width = range.width();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Pass, Shrinker, Stopped};
 use crate::edit::{Dimension, with_numbers};
 use crate::kind::Dependents;
-use crate::model::Spec;
+use crate::space::{Purpose, Space};
 use crate::value::Entry;
 
 /// With more chunks than this in a dimension, only some are tried. Each costs a run, and a later pass gets what is missed.
@@ -37,18 +37,15 @@ const REFILLS: [Refill; 4] = [
     Refill { numbers_indices: true, raises_others: true },
 ];
 
-fn refilled(spec: &Spec, original: &[Entry], refill: Refill) -> Vec<Entry> {
+fn refilled(space: &dyn Space, original: &[Entry], refill: Refill) -> Vec<Entry> {
     let mut tape = original.to_vec();
-    for cells in spec.cells_by_field(original) {
-        let part = tape[cells[0].0].part;
-        let is_floor = spec.fields().any(|(_, size)| spec.is_floor_of(part, size));
-        match spec.field(part).filter(|field| !field.indexes.is_empty()) {
-            Some(index) if refill.numbers_indices => {
-                let base = index.range[0].bounds(&spec.bounds).low;
+    for cells in space.cells_by_field(original) {
+        match space.purpose(tape[cells[0].0].part) {
+            Purpose::Index(base) if refill.numbers_indices => {
                 let mut offsets = 0..;
                 tape = with_numbers(&tape, &cells, |_| base.saturating_add(offsets.next().unwrap_or(0)));
             }
-            None if refill.raises_others && !is_floor => tape = with_numbers(&tape, &cells, |_| i128::MAX),
+            Purpose::Data if refill.raises_others => tape = with_numbers(&tape, &cells, |_| i128::MAX),
             _ => {}
         }
     }
@@ -56,8 +53,8 @@ fn refilled(spec: &Spec, original: &[Entry], refill: Refill) -> Vec<Entry> {
 }
 
 /// The sum of all the numbers that are free to change.
-fn total(spec: &Spec, tape: &[Entry]) -> i128 {
-    let cells = spec.cells_by_field(tape).concat();
+fn total(space: &dyn Space, tape: &[Entry]) -> i128 {
+    let cells = space.cells_by_field(tape).concat();
     cells.iter().map(|(at, cell)| tape[*at].value.number(*cell)).fold(0, i128::saturating_add)
 }
 
@@ -91,7 +88,7 @@ impl Shrinker<'_> {
         let mut at = 0;
         let mut met = 0;
         while at < self.tape().len() && met < MOST_DIMENSIONS {
-            if let Some(dimension) = self.spec.dimension_at(self.tape(), at) {
+            if let Some(dimension) = self.space.dimension_at(self.tape(), at) {
                 pass(self, dimension)?;
                 met += 1;
             }
@@ -102,10 +99,10 @@ impl Shrinker<'_> {
 
     /// Cuts every size at once. A filter may want each index used, and the failure may need the other numbers large.
     pub(super) fn cap_all_sizes(&mut self) -> Pass {
-        let largest = self.spec.largest_size(&self.best);
+        let largest = self.space.largest_size(&self.best);
         for most in CAPS.into_iter().take_while(|most| *most < largest) {
-            let Some(capped) = self.spec.capped(&self.best, most) else { continue };
-            let found = self.try_edits(REFILLS, |spec, _, refill| refilled(spec, &capped.tape, *refill))?;
+            let Some(capped) = self.space.capped(&self.best, most) else { continue };
+            let found = self.try_edits(REFILLS, |space, _, refill| refilled(space, &capped.tape, *refill))?;
             if found.is_some() {
                 break;
             }
@@ -117,9 +114,9 @@ impl Shrinker<'_> {
     pub(super) fn isolate_one(&mut self) -> Pass {
         self.each_dimension(|shrinker, dimension| {
             let Dimension { at, size } = dimension;
-            let keep = |spec: &Spec, tape: &[Entry], kept: &Range<usize>| {
-                let shorter = spec.without(tape, dimension, kept.end..size, Dependents::Mended);
-                spec.without(&shorter, Dimension { at, size: kept.end }, 0..kept.start, Dependents::Mended)
+            let keep = |space: &dyn Space, tape: &[Entry], kept: &Range<usize>| {
+                let shorter = space.without(tape, dimension, kept.end..size, Dependents::Mended);
+                space.without(&shorter, Dimension { at, size: kept.end }, 0..kept.start, Dependents::Mended)
             };
             let places = if size <= 16 { chunks(size, 1) } else { vec![0..1, size - 1..size] };
             shrinker.try_edits(places, keep).map(drop)
@@ -151,13 +148,13 @@ impl Shrinker<'_> {
     }
 
     fn delete(&mut self, at: usize, length: usize, dependents: Dependents) -> Result<bool, Stopped> {
-        let Some(dimension) = self.spec.dimension_at(self.tape(), at) else { return Ok(false) };
+        let Some(dimension) = self.space.dimension_at(self.tape(), at) else { return Ok(false) };
         let mut places = chunks(dimension.size, length);
         if dimension.size <= MOST_CHUNKS && length <= 3 {
             places = (length..=dimension.size).rev().map(|end| end - length..end).collect();
         }
         Ok(self
-            .try_edits(places, |spec, tape, gone| spec.without(tape, dimension, gone.clone(), dependents))?
+            .try_edits(places, |space, tape, gone| space.without(tape, dimension, gone.clone(), dependents))?
             .is_some())
     }
 
@@ -174,7 +171,7 @@ impl Shrinker<'_> {
     /// Says whether it helped.
     fn delete_and_raise(&mut self, dimension: Dimension) -> Result<bool, Stopped> {
         let size = dimension.size;
-        let fields = self.spec.cells_by_field(self.tape()).len();
+        let fields = self.space.cells_by_field(self.tape()).len();
         let mut edits = Vec::new();
         for field in std::iter::once(None).chain((0..fields.min(6)).map(Some)) {
             for end in [i128::MAX, i128::MIN] {
@@ -184,9 +181,9 @@ impl Shrinker<'_> {
                 }
             }
         }
-        let raised = self.try_edits(edits, |spec, tape, Raise { gone, field, end }| {
-            let shorter = spec.without(tape, dimension, gone.clone(), Dependents::Mended);
-            let groups = spec.cells_by_field(&shorter);
+        let raised = self.try_edits(edits, |space, tape, Raise { gone, field, end }| {
+            let shorter = space.without(tape, dimension, gone.clone(), Dependents::Mended);
+            let groups = space.cells_by_field(&shorter);
             let cells = match field {
                 Some(field) => groups.get(*field).cloned().unwrap_or_default(),
                 None => groups.concat(),
@@ -198,12 +195,12 @@ impl Shrinker<'_> {
 
     /// What is deleted may be needed by one other value, so this adds it on.
     fn delete_and_merge(&mut self, dimension: Dimension) -> Pass {
-        let cells = self.spec.cells_by_field(self.tape()).concat().len();
+        let cells = self.space.cells_by_field(self.tape()).concat().len();
         let edits = (0..dimension.size.min(MOST_CHUNKS)).flat_map(|gone| (0..cells).map(move |heir| (gone, heir)));
-        let merged = self.try_edits(edits.take(MOST_MERGES), |spec, tape, (gone, heir)| {
-            let shorter = spec.without(tape, dimension, *gone..gone + 1, Dependents::Mended);
-            let lost = total(spec, tape).saturating_sub(total(spec, &shorter));
-            let heir = spec.cells_by_field(&shorter).concat().get(*heir).copied();
+        let merged = self.try_edits(edits.take(MOST_MERGES), |space, tape, (gone, heir)| {
+            let shorter = space.without(tape, dimension, *gone..gone + 1, Dependents::Mended);
+            let lost = total(space, tape).saturating_sub(total(space, &shorter));
+            let heir = space.cells_by_field(&shorter).concat().get(*heir).copied();
             with_numbers(&shorter, heir.as_slice(), |number| number.saturating_add(lost))
         });
         merged.map(drop)
@@ -214,7 +211,7 @@ impl Shrinker<'_> {
         if self.best.values > SMALL / 4 {
             return Ok(());
         }
-        let all: Vec<Dimension> = self.spec.dimensions(self.tape()).collect();
+        let all: Vec<Dimension> = self.space.dimensions(self.tape()).collect();
         let places = |dimension: &Dimension| {
             chunks(dimension.size, 1).into_iter().map(|gone| (*dimension, gone)).collect::<Vec<_>>()
         };
@@ -224,9 +221,9 @@ impl Shrinker<'_> {
         let pairs = singles.iter().flat_map(|earlier| {
             singles.iter().filter(move |later| order(later) > order(earlier)).map(move |later| [later, earlier])
         });
-        let both = self.try_edits(pairs.take(MOST_PAIRS), |spec, tape, pair| {
-            pair.iter().fold(tape.to_vec(), |tape, (dimension, gone)| match spec.dimension_at(&tape, dimension.at) {
-                Some(now) if gone.end <= now.size => spec.without(&tape, now, gone.clone(), Dependents::Mended),
+        let both = self.try_edits(pairs.take(MOST_PAIRS), |space, tape, pair| {
+            pair.iter().fold(tape.to_vec(), |tape, (dimension, gone)| match space.dimension_at(&tape, dimension.at) {
+                Some(now) if gone.end <= now.size => space.without(&tape, now, gone.clone(), Dependents::Mended),
                 _ => tape,
             })
         });

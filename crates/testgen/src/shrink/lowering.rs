@@ -3,8 +3,8 @@
 use super::deleting::{SMALL, chunks, halvings};
 use super::{Pass, Shrinker};
 use crate::edit::{Cell, with_numbers};
-use crate::model::Role;
-use crate::value::{Entry, Value};
+use crate::space::Purpose;
+use crate::value::Entry;
 
 /// With more distinct values than this, they are not lowered one by one. Each costs a search of its own.
 const MOST_VALUES: usize = 64;
@@ -26,7 +26,7 @@ impl Shrinker<'_> {
     /// Runs a pass on all the free numbers together, then on each field's. Cells keep their places
     /// while the count of values stays the same, so the pass ends once that changes.
     fn each_group(&mut self, mut pass: impl FnMut(&mut Self, &[Cell]) -> Pass) -> Pass {
-        let mut groups = self.spec.cells_by_field(self.tape());
+        let mut groups = self.space.cells_by_field(self.tape());
         if groups.len() > 1 {
             groups.insert(0, groups.concat());
         }
@@ -106,7 +106,7 @@ impl Shrinker<'_> {
     }
 
     pub(super) fn lower_each(&mut self) -> Pass {
-        let cells = self.spec.cells_by_field(self.tape()).concat();
+        let cells = self.space.cells_by_field(self.tape()).concat();
         let movable: Vec<Cell> = cells.into_iter().filter(|cell| number(self.tape(), *cell) != 0).collect();
         // Each try costs time in proportion to the input, so a large one gets only a sample.
         let most = (2_000_000 / self.best.values.max(1)).clamp(8, 2 * SMALL) as usize;
@@ -149,41 +149,30 @@ impl Shrinker<'_> {
 
     /// Sorts, reverses, relabels: whatever each kind offers.
     pub(super) fn rearrange(&mut self) -> Pass {
-        for at in 0..self.tape().len().min(SMALL as usize) {
-            let Some((entry, field)) =
-                self.tape().get(at).and_then(|entry| Some((entry, self.spec.field(entry.part)?)))
-            else {
-                continue;
-            };
-            self.replace(at, field.kind.simpler(&entry.value))?;
-        }
-        Ok(())
+        self.replace_each(|purpose| purpose != Purpose::Choice)
     }
 
     pub(super) fn take_earlier_arms(&mut self) -> Pass {
-        for at in 0..self.tape().len().min(SMALL as usize) {
-            let Some(entry) =
-                self.tape().get(at).filter(|entry| matches!(self.spec.parts[entry.part].role, Role::Choice))
-            else {
-                continue;
-            };
-            self.replace(at, (0..entry.value.number(0)).map(Value::Int).collect())?;
-        }
-        Ok(())
+        self.replace_each(|purpose| purpose == Purpose::Choice)
     }
 
-    fn replace(&mut self, at: usize, values: Vec<Value>) -> Pass {
-        let replaced = self.try_edits(values, |_, tape, value| {
-            let mut tape = tape.to_vec();
-            tape[at].value = value.clone();
-            tape
-        });
-        replaced.map(drop)
+    fn replace_each(&mut self, is_chosen: impl Fn(Purpose) -> bool) -> Pass {
+        for at in 0..self.tape().len().min(SMALL as usize) {
+            let Some(entry) = self.tape().get(at).filter(|entry| is_chosen(self.space.purpose(entry.part))) else {
+                continue;
+            };
+            self.try_edits(self.space.simpler(entry), |_, tape, simpler| {
+                let mut tape = tape.to_vec();
+                tape[at] = simpler.clone();
+                tape
+            })?;
+        }
+        Ok(())
     }
 
     /// Two values that are tied to each other, as by a fixed difference, must be lowered together.
     pub(super) fn trade_between_pairs(&mut self) -> Pass {
-        let cells = self.spec.cells_by_field(self.tape()).concat();
+        let cells = self.space.cells_by_field(self.tape()).concat();
         if cells.len() > MOST_PAIRED {
             return Ok(());
         }

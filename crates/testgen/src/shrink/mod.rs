@@ -6,8 +6,11 @@ mod lowering;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use crate::model::Spec;
+use crate::space::Space;
 use crate::value::{Entry, Input};
+
+/// In values.
+const SLOW_TO_REFIT: u64 = 2000;
 
 /// What came of trying a batch of candidates.
 pub enum Tried {
@@ -42,7 +45,7 @@ type Pass = Result<(), Stopped>;
 type NamedPass<'a> = fn(&mut Shrinker<'a>) -> Pass;
 
 struct Shrinker<'a> {
-    spec: &'a Spec,
+    space: &'a dyn Space,
     oracle: &'a mut dyn Oracle,
     best: Input,
     best_text: Vec<u8>,
@@ -53,7 +56,7 @@ struct Shrinker<'a> {
     improvements: usize,
 }
 
-impl Spec {
+impl dyn Space + '_ {
     /// Every candidate that the oracle sees is legal, and smaller than the last that failed.
     pub fn shrink(&self, input: Input, oracle: &mut dyn Oracle) -> Shrunk {
         let best_text = self.write(&input);
@@ -61,7 +64,7 @@ impl Spec {
         let passing = HashSet::new();
         let hasher = RandomState::new();
         let mut shrinker =
-            Shrinker { spec: self, oracle, best: input, best_text, best_weight, passing, hasher, improvements: 0 };
+            Shrinker { space: self, oracle, best: input, best_text, best_weight, passing, hasher, improvements: 0 };
         let settled = shrinker.run().is_ok();
         Shrunk { input: shrinker.best, settled }
     }
@@ -103,7 +106,7 @@ impl<'a> Shrinker<'a> {
     fn try_edits<T>(
         &mut self,
         edits: impl IntoIterator<Item = T>,
-        apply: impl Fn(&Spec, &[Entry], &T) -> Vec<Entry>,
+        apply: impl Fn(&dyn Space, &[Entry], &T) -> Vec<Entry>,
     ) -> Result<Option<T>, Stopped> {
         let mut edits = edits.into_iter().peekable();
         while edits.peek().is_some() {
@@ -112,14 +115,18 @@ impl<'a> Shrinker<'a> {
             while batch.len() < self.oracle.batch()
                 && let Some(edit) = edits.next()
             {
-                let Some(input) = self.spec.refit(&apply(self.spec, self.tape(), &edit), self.best.values) else {
+                let Some(input) = self.space.refit(&apply(self.space, self.tape(), &edit), self.best.values) else {
+                    // The oracle keeps the time, and to refit a large input takes some.
+                    if self.best.values > SLOW_TO_REFIT {
+                        break;
+                    }
                     continue;
                 };
                 let weight = input.weight();
                 if weight > self.best_weight {
                     continue;
                 }
-                let text = self.spec.write(&input);
+                let text = self.space.write(&input);
                 let hash = self.hasher.hash_one(&text);
                 let smaller = weight < self.best_weight || text < self.best_text;
                 if smaller && !self.passing.contains(&hash) && made.iter().all(|(_, other)| *other != hash) {

@@ -137,3 +137,10 @@ fn vertices_are_contracted() {
         text.starts_with("4 3\n")
     });
 }
+
+#[test]
+fn numbers_are_read_as_programs_write_them() {
+    let found =
+        judge_testgen::Dictionary::of_sources(["x2 = 1e3 + 10**4 - (1LL << 5) * 1_000_007; s == \"YES\"".to_owned()]);
+    assert_eq!((found.numbers, found.texts), (vec![32, 1000, 10_000, 1_000_007], vec!["YES".to_owned()]));
+}

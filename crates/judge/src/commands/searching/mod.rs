@@ -24,7 +24,7 @@ pub(super) struct Target {
     /// The program to test: a file, a folder or a zip
     pub(super) file: PathBuf,
     /// Take the samples, the limits and a draft of the spec from this text, Markdown or saved page; - to paste it
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["problem", "spec", "generator", "function"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["problem", "spec", "validator", "generator", "function"])]
     statement: Option<PathBuf>,
     /// Decides the random inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -143,7 +143,9 @@ impl Target {
     ) -> Result<Status, Error> {
         let engine = session.engine()?;
         let setup = OnceLock::new();
+        let has_input = known.is_some();
         let (problem, source) = self.prepare(session, &engine, known)?;
+        let open = if has_input && problem.has_validators() { SearchSetup::for_shrinking } else { SearchSetup::new };
         let checks_outputs = problem.reference.is_some()
             || problem.interactor.is_some()
             || matches!(problem.checker, Checker::Custom(_));
@@ -153,7 +155,7 @@ impl Target {
             );
         }
         let engines = Engines { for_problem: &engine, for_target: &engine };
-        let Some(search) = Search::build(session, engines, &problem, &source, options, &setup)? else {
+        let Some(search) = Search::build(session, engines, &problem, &source, options, &setup, open)? else {
             return Ok(Status::Failure);
         };
         engine.context.stage("searching:", None);
@@ -171,6 +173,7 @@ impl<'a> Search<'a> {
         source: &'a Source,
         options: &'a Options,
         kept_setup: &'a OnceLock<SearchSetup>,
+        open: fn(&Engine, &Problem) -> Result<SearchSetup, Error>,
     ) -> Result<Option<Self>, Error> {
         engines.for_target.context.stage("building", None);
         let set_up = || -> Result<&'a SearchSetup, Error> {
@@ -178,7 +181,7 @@ impl<'a> Search<'a> {
             if let Some(setup) = kept_setup.get() {
                 return Ok(setup);
             }
-            let setup = SearchSetup::new(engines.for_problem, problem)?;
+            let setup = open(engines.for_problem, problem)?;
             Ok(kept_setup.get_or_init(|| setup))
         };
         let (built, setup) = rayon::join(|| engines.for_target.build_for(problem, source), set_up);

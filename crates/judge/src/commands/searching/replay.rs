@@ -62,7 +62,8 @@ impl Target {
         if let Some(name) = &flags.problem {
             line.add("-p", name);
         } else if flags.reference.is_none() && !is_drafted {
-            line.add_if_given("-p", session.catalog.infer(Some(&self.file)));
+            let of_library = || Some(session.catalog.named_in_library(&self.file)?.name.clone());
+            line.add_if_given("-p", session.catalog.infer(Some(&self.file)).or_else(of_library));
         }
         line.add_if_given("--reference", flags.reference.as_ref());
         if let Some(checker) = &flags.checker {

@@ -16,7 +16,7 @@ const TEACHERS_FORM: [u16; 5] = [401, 403, 403, 403, 303];
 
 /// Each route, a request for it about Ann's work, and the status for each visitor.
 #[rustfmt::skip]
-const ROUTES: [(&str, &str, &str, [u16; 5]); 35] = [
+const ROUTES: [(&str, &str, &str, [u16; 5]); 36] = [
     ("/", "GET /", "", [401, 200, 200, 200, 200]),
     ("/in/{token}", "GET /in/k0123", "", [401; 5]),
     ("/join", "POST /join", "name=Cy", [403; 5]),
@@ -30,6 +30,7 @@ const ROUTES: [(&str, &str, &str, [u16; 5]); 35] = [
     ("/problems/{problem}/pictures/{number}", "GET /problems/echo/pictures/0", "", [401, 200, 200, 200, 200]),
     ("/attempts/{attempt}", "GET /attempts/1", "", [401, 404, 404, 200, 200]),
     ("/attempts/{attempt}/file", "GET /attempts/1/file", "", [401, 404, 404, 200, 200]),
+    ("/library", "GET /library?q=a", "", [401, 404, 404, 404, 404]),
     ("/scoreboard", "GET /scoreboard", "", [401, 404, 404, 404, 404]),
     ("/class", "GET /class", "", [401, 403, 200, 200, 200]),
     ("/class/marking/{problem}", "GET /class/marking/echo", "", [401, 403, 303, 303, 303]),

@@ -21,7 +21,12 @@ pub(crate) const C: BuiltIn = BuiltIn {
         advice: Some(advice),
         ..Building::NONE
     },
-    packages: Packages { kattis_variants: &["cgmp"], portable: Some(portable), ..Packages::NONE },
+    packages: Packages {
+        kattis_variants: &["cgmp"],
+        testcase_ac_tags: &[("c99", &["-std=gnu99"]), ("c11", &["-std=gnu11"])],
+        portable: Some(portable),
+        ..Packages::NONE
+    },
     lore: Lore {
         shortages: &["Resource temporarily unavailable", "Cannot allocate memory"],
         missing_files: &["No such file"],

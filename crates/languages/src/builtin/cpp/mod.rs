@@ -4,9 +4,11 @@ mod calling;
 mod grammar;
 mod precompiling;
 mod testing;
+mod testlib;
 
 use judge_model::Files;
 
+pub use self::testlib::TESTLIB_HEADER;
 use super::c;
 use crate::{Building, BuiltIn, Lore, Meaning, Packages, Portable};
 
@@ -30,6 +32,13 @@ pub(crate) const CPP: BuiltIn = BuiltIn {
         kattis_variants: &["cppgmp"],
         polygon_flag: Some(polygon_standard),
         reference_extensions: &["cpp", "cc"],
+        testcase_ac_tags: &[
+            ("cpp14", &["-std=gnu++14"]),
+            ("cpp17", &["-std=gnu++17"]),
+            ("cpp20", &[]),
+            ("cpp23", &["-std=gnu++2b"]),
+        ],
+        testlib: Some(&testlib::TESTLIB),
         portable: Some(portable),
         ..Packages::NONE
     },

@@ -3,7 +3,12 @@
 use crate::{BuiltIn, Lore, Packages};
 
 pub(crate) const PYPY: BuiltIn = BuiltIn {
-    packages: Packages { include_folder: Some("python3"), polygon_type: Some("pypy3"), ..Packages::NONE },
+    packages: Packages {
+        include_folder: Some("python3"),
+        polygon_type: Some("pypy3"),
+        testcase_ac_tags: &[("pypy3", &[])],
+        ..Packages::NONE
+    },
     lore: Lore {
         library_folders: &["/lib/pypy"],
         installed_parts: &["lib-python", "lib_pypy"],

@@ -1,0 +1,42 @@
+//! An open server offers the libraries' problems. Each joins the course when someone first asks for it.
+
+use judge_model::{Error, lock};
+
+use crate::Server;
+use crate::refusal::Refusal;
+use crate::work::Again;
+
+/// Each takes memory, and time whenever the course is loaded. Past this many, the oldest leaves. Its attempts are kept.
+pub const MOST_OFFERED: usize = 100;
+
+impl Server {
+    /// Whether a library has a problem that people may ask for.
+    pub(crate) fn offers(&self, name: &str) -> bool {
+        self.options.libraries.as_ref().is_some_and(|libraries| libraries.folder_of(name).is_some())
+    }
+
+    /// Waits until a library's problem is in the course. It does nothing for any other name.
+    pub(crate) fn bring_in(&self, name: &str) -> Result<(), Refusal> {
+        let course = self.course();
+        if course.column_of(name).is_some_and(|at| course.current.contains(&at)) || !self.offers(name) {
+            return Ok(());
+        }
+        // Every other request would wait behind these, each on a thread of its own.
+        let Ok(_only) = self.bringing_in.try_lock() else {
+            return Err(Refusal::busy("Another of the library's problems is being built. Try again in a moment."));
+        };
+        let before = lock(&self.asked_for).clone();
+        let kept = before.iter().skip((before.len() + 1).saturating_sub(MOST_OFFERED)).cloned();
+        *lock(&self.asked_for) = kept.chain([name.to_owned()]).collect();
+        self.ask_for_reload(Again::Unsettled).map_err(|error| {
+            *lock(&self.asked_for) = before;
+            let refusal =
+                Refusal::invalid(format!("`{name}` cannot be judged on this server. Choose another problem."));
+            if matches!(error, Error::Interrupted) {
+                error.into()
+            } else {
+                Refusal { cause: Some(error.to_string()), ..refusal }
+            }
+        })
+    }
+}
