@@ -159,6 +159,11 @@ impl<'a> Plan<'a> {
         self.taken[Lane::Largest as usize]
     }
 
+    /// Whether each of the sweep's inputs has been handed out, and to be compared too.
+    pub(crate) fn has_swept(&self) -> bool {
+        self.swept() == self.sweep_size() && self.postponed.is_empty()
+    }
+
     /// `None` once every legal input has been handed out, or if no lane has a trial that suits the moment.
     pub(crate) fn next(&mut self, moment: &Moment) -> Option<Ticket> {
         let can_enumerate = self.shares[Lane::Enumerated as usize] > 0.0 && !self.by_pattern;
@@ -235,14 +240,18 @@ impl<'a> Plan<'a> {
         };
         let small_trials: u64 = small.iter().map(|lane| self.taken[*lane as usize]).sum();
         let is_catching_up = |lane: &Lane| are_quick && small_trials < HEAD_START_TRIALS && small.contains(lane);
-        let share = |lane: &Lane| self.shares[*lane as usize] * if is_catching_up(lane) { CATCHING_UP } else { 1.0 };
+        let share = |lane: &Lane| match lane {
+            // It goes on with the sweep's work, and has its share.
+            Lane::Full if !self.postponed.is_empty() => self.shares[Lane::Largest as usize],
+            _ => self.shares[*lane as usize] * if is_catching_up(lane) { CATCHING_UP } else { 1.0 },
+        };
         let behind = |lane: &Lane| self.spent[*lane as usize] / share(lane);
         let furthest_behind = |lanes: &[Lane]| {
             let open = lanes.iter().copied().filter(|lane| self.is_open(*lane)).filter(fits);
             open.min_by(|a, b| behind(a).total_cmp(&behind(b)))
         };
         if moment.is_late {
-            furthest_behind(&[Lane::Largest])
+            furthest_behind(if self.postponed.is_empty() { &[Lane::Largest] } else { &[Lane::Largest, Lane::Full] })
                 .or_else(|| furthest_behind(&small))
                 .or_else(|| furthest_behind(&[Lane::Generator]))
         } else if is_starting {

@@ -336,7 +336,7 @@ impl Inputs {
         for (at, (filter, convention)) in self.filters.iter().enumerate().filter(|(at, _)| is_asked(*at)) {
             let mut invocation = Invocation { files: files.clone(), ..Invocation::reading(input) };
             if convention.is_some() {
-                invocation = invocation.with_arguments(&flags_for(&filter.source.name, arguments));
+                invocation = invocation.with_arguments(flags_for(&filter.source.name, arguments));
             }
             let run = filter.run_for_jury(&invocation, &self.limits, mode, start)?;
             if run.failure == Some(Verdict::TLE) && matches!(asking, Asking::Within(time) if time < self.limits.time) {

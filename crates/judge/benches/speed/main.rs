@@ -11,6 +11,7 @@ mod search;
 mod serving;
 mod specs;
 mod unit_tests;
+mod validators;
 
 use bench::Workbench;
 
@@ -22,6 +23,7 @@ const SECTIONS: &[Section] = &[
     ("run-cost", sandbox::run_cost),
     ("trials", search::trials_a_second),
     ("first-finding", search::first_finding),
+    ("validator", validators::against_a_loop_and_a_spec),
     ("header", search::precompiled_header),
     ("accuracy", accuracy::figures),
     ("fairness", accuracy::fairness),

@@ -12,7 +12,7 @@ const SHAPES: usize = 18;
 fn inputs(problem: &str, side: i128) -> Vec<String> {
     let spec = Spec::parse(&bundled(&format!("{problem}/input.spec")), &[("n".into(), side), ("m".into(), side)])
         .expect("a spec");
-    let text = |shape: usize| spec.write(&spec.generate(&spec.shape_recipe(1, shape)).expect("an input"));
+    let text = |shape: usize| spec.write(&spec.generate(&spec.space().shape_recipe(1, shape)).expect("an input"));
     (0..SHAPES).map(|shape| String::from_utf8_lossy(&text(shape)).into_owned()).collect()
 }
 

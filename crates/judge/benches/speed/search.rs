@@ -2,7 +2,7 @@
 
 use crate::bench::{Workbench, bundled, medians, number, report};
 
-const GENERATOR: &str = "#include <cstdio>\n#include <cstdlib>
+pub(crate) const GENERATOR: &str = "#include <cstdio>\n#include <cstdlib>
 int main(int, char **v) { srand(atoi(v[1])); int n = 1 + rand() % 10, m = 1 + rand() % 10; printf(\"%d %d\\n\", n, m);
 for (; n--; puts(\"\")) for (int x = 0; x < m; x++) putchar('0' + rand() % 2); }";
 

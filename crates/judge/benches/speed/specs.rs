@@ -13,7 +13,10 @@ pub(crate) fn throughput(bench: &Workbench) {
             let spec = judge_testgen::Spec::parse(&source, &[]).expect("a spec");
             bench.write("numbers.spec", source);
             let generate = || {
-                bench.write("numbers.in", spec.write(&spec.generate(&spec.shape_recipe(1, 0)).expect("an input")));
+                bench.write(
+                    "numbers.in",
+                    spec.write(&spec.generate(&spec.space().shape_recipe(1, 0)).expect("an input")),
+                );
             };
             medians(5, || {
                 [

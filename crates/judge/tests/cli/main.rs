@@ -23,6 +23,7 @@ mod hints;
 mod languages;
 mod largest;
 mod layers;
+mod library;
 mod lifetime;
 mod limits;
 mod machine;
@@ -34,10 +35,12 @@ mod searching;
 mod serve;
 mod setting;
 mod sighted;
+mod slow_programs;
 mod snapshots;
 mod specs;
 mod test_dir;
 mod toolchains;
+mod validators;
 mod warm;
 
 fn main() -> std::process::ExitCode {

@@ -178,7 +178,8 @@ impl TestDir {
             // The locale's region is a hint at a file's encoding.
             .env("LC_ALL", "C.UTF-8")
             .env("JUDGE_CACHE_DIR", &self.cache)
-            .env("XDG_CONFIG_HOME", self.path(".config"));
+            .env("XDG_CONFIG_HOME", self.path(".config"))
+            .env("XDG_DATA_HOME", self.path(".data"));
         if let Some(user) = self.user {
             command.uid(user).gid(user).env("HOME", self.folder.path());
         }

@@ -122,8 +122,7 @@ impl Shared<'_> {
         let has_run_out = options.trials.map_or(self.dry > DRY_SPELL, |trials| issued >= trials);
         has_run_out
             || options.time.is_some_and(|time| moment.elapsed >= time)
-            || moment.is_late
-                && (has_tried_many && self.plan.swept() == self.plan.sweep_size() || options.maximize.is_some())
+            || moment.is_late && (has_tried_many && self.plan.has_swept() || options.maximize.is_some())
     }
 
     fn always_hangs(&self, findings: &Findings<'_>) -> bool {

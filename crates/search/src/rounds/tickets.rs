@@ -32,12 +32,9 @@ impl Search<'_> {
             _ => ticket.case(trials, &Guide { dictionary: &self.dictionary, is_new: &is_untried })?,
         };
         // Which of two equal inputs comes first depends on timing, so a counted search runs both.
-        let is_new = |case: &Case| {
-            trials.options.trials.is_some()
-                || !matches!(ticket.lane, Lane::Small | Lane::Guided | Lane::Middle)
-                    && !(ticket.lane == Lane::Generator && trials.setup.inputs.is_drawn())
-                || trials.recall(case).is_none()
-        };
+        let may_repeat = matches!(ticket.lane, Lane::Small | Lane::Guided | Lane::Middle)
+            || ticket.lane == Lane::Generator && trials.setup.inputs.is_drawn();
+        let is_new = |case: &Case| trials.options.trials.is_some() || !may_repeat || trials.recall(case).is_none();
         let Some(case) = case.filter(|case| is_new(case) && !trials.is_withheld(case)) else { return Ok(None) };
         let manner = self.manner(ticket, &case);
         trials.quick(case, manner).map(Some)

@@ -15,9 +15,10 @@ fn only_fixed_ends_count_and_any_cell_reaches_one() {
 fn is_made(spec: &str, wanted: &str) -> bool {
     let spec = Spec::parse(spec, &[]).unwrap();
     let text = |recipe| spec.write(&spec.generate(&recipe).unwrap());
-    let twisted: Vec<Vec<u8>> = (0..100).map(|number| text(spec.twisted_recipe(1, number))).collect();
+    let twisted: Vec<Vec<u8>> = (0..100).map(|number| text(spec.space().twisted_recipe(1, number))).collect();
     assert!(twisted.iter().all(|text| spec.read(text).is_ok()));
-    let is_plain = (0..spec.shape_count()).any(|number| text(spec.shape_recipe(1, number)) == wanted.as_bytes());
+    let is_plain =
+        (0..spec.space().shape_count()).any(|number| text(spec.space().shape_recipe(1, number)) == wanted.as_bytes());
     !is_plain && twisted.iter().any(|text| text == wanted.as_bytes())
 }
 

@@ -126,14 +126,14 @@ fn exercise(source: &str) {
             .filter(|input| input.values() < 2000)
         {
             assert_legal(&spec, &input);
-            if let Some(large) = spec.enlarged(&input, 500) {
+            if let Some(large) = spec.space().enlarged(&input, 500) {
                 assert_legal(&spec, &large);
             }
             let test = |input: &Input, text: &str| {
                 assert_legal(&spec, input);
                 text.len().is_multiple_of(3)
             };
-            spec.shrink(input, &mut Fails { test, tries: 20, batch: 1 });
+            spec.space().shrink(input, &mut Fails { test, tries: 20, batch: 1 });
         }
     };
     assert!(std::panic::catch_unwind(run).is_ok(), "on this spec: {source:?}");

@@ -50,7 +50,7 @@ fn each_is_made_at_full_size_and_read_back() {
     ] {
         let spec = spec(source);
         for number in 0..3 {
-            let input = spec.generate(&spec.shape_recipe(1, number)).unwrap();
+            let input = spec.generate(&spec.space().shape_recipe(1, number)).unwrap();
             assert!(input.values() >= 40_000 && spec.read(&spec.write(&input)).is_ok(), "{source}: {}", input.values());
         }
         assert!(spec.generate(&Recipe::random(1, 1, 50)).is_ok() && spec.collapse().is_none(), "{source}");

@@ -95,8 +95,8 @@ fn generated_inputs_are_legal_and_varied() {
 #[test]
 fn every_shape_and_edge_is_legal() {
     for (name, spec) in all_specs() {
-        let edges = spec.edge_recipes(1).into_iter().map(|(_, recipe)| recipe);
-        for recipe in edges.chain((0..40).map(|number| spec.shape_recipe(1, number))) {
+        let edges = spec.space().edge_recipes(1).into_iter().map(|(_, recipe)| recipe);
+        for recipe in edges.chain((0..40).map(|number| spec.space().shape_recipe(1, number))) {
             assert_round_trip(
                 &name,
                 &spec,
@@ -125,7 +125,7 @@ fn the_shrinker_and_the_mutator_offer_only_legal_inputs() {
         for number in 0..8 {
             let start = spec.generate(&recipe(&spec, number)).unwrap();
             let length = |seed: u64| if seed.is_multiple_of(2) { Length::Shorter } else { Length::Any };
-            for input in (0..10).filter_map(|seed| spec.mutate(&start, seed, length(seed))) {
+            for input in (0..10).filter_map(|seed| spec.space().mutate(&start, seed, length(seed))) {
                 assert_round_trip(&name, &spec, &input);
             }
             let test = |input: &Input, text: &str| {
@@ -133,7 +133,7 @@ fn the_shrinker_and_the_mutator_offer_only_legal_inputs() {
                 assert!(input.weight() <= start.weight(), "{name}");
                 Key::default().with(text).name().starts_with(['0', '1'])
             };
-            spec.shrink(start.clone(), &mut Fails { test, tries: 250, batch: 1 });
+            spec.space().shrink(start.clone(), &mut Fails { test, tries: 250, batch: 1 });
         }
     }
 }
@@ -147,7 +147,8 @@ fn varied_and_repeated_inputs_are_legal() {
         let mut input = spec.generate(&recipe(&spec, 2)).unwrap();
         for seed in 0..40 {
             let operands = (seed % 3 == 0).then_some([seed.into(), 3]);
-            let others = [spec.repeating(&input, seed, 200), spec.vary(&input, seed, &dictionary, operands)];
+            let others =
+                [spec.space().repeating(&input, seed, 200), spec.space().vary(&input, seed, &dictionary, operands)];
             for other in others.into_iter().flatten() {
                 assert_round_trip(&name, &spec, &other);
                 input = other;
@@ -165,7 +166,7 @@ fn a_seeds_inputs_are_pinned() {
     for (_, spec) in all_specs() {
         let recipes = (0..12)
             .map(|number| recipe(&spec, number))
-            .chain((0..20).map(|number| spec.shape_recipe(1, number).scaled_to(400)));
+            .chain((0..20).map(|number| spec.space().shape_recipe(1, number).scaled_to(400)));
         key = key.with_all(recipes.map(|recipe| spec.write(&spec.generate(&recipe).unwrap())));
         names.push(key.name());
     }
@@ -187,14 +188,15 @@ fn the_largest_inputs_reach_their_bounds() {
         ("n: int(1..10^9), m: int(0..10)\ngraph(n, m)", "1000000000 10\n"),
     ] {
         let spec = spec(source);
-        assert!(text(&spec, &spec.generate(&spec.shape_recipe(1, 0)).unwrap()).starts_with(start), "{source}");
+        assert!(text(&spec, &spec.generate(&spec.space().shape_recipe(1, 0)).unwrap()).starts_with(start), "{source}");
     }
 }
 
 #[test]
 fn a_suite_has_every_shape() {
     let spec = spec("n: int(1..20), m: int(1..20)\ngrid(n, m, \"01\")");
-    let labels: Vec<String> = (0..spec.suite_size()).map(|number| spec.suite_test(1, number).unwrap().label).collect();
+    let labels: Vec<String> =
+        (0..spec.space().suite_size()).map(|number| spec.space().suite_test(1, number).unwrap().label).collect();
     for wanted in [
         "smallest",
         "least-n",

@@ -15,7 +15,8 @@ fn shrinks_to(source: &str, fails: impl Fn(&str) -> bool, wanted: impl Fn(&str) 
     assert_eq!(starts.len(), 10, "too few inputs fail");
     for start in starts {
         let shrink = |batch: usize| {
-            spec.shrink(start.clone(), &mut Fails { test: |_: &Input, text: &str| fails(text), tries: 30_000, batch })
+            spec.space()
+                .shrink(start.clone(), &mut Fails { test: |_: &Input, text: &str| fails(text), tries: 30_000, batch })
         };
         let one = shrink(1);
         let many = shrink(7);
@@ -47,7 +48,7 @@ fn a_number_that_a_size_may_not_go_below_falls_with_it() {
         has_every_colour && all[2..].iter().step_by(2).sum::<i128>() > i32::MAX.into()
     };
     let start = spec.read(format!("500 500\n{rows}").as_bytes()).unwrap().input;
-    let shrunk = spec.shrink(start, &mut Fails { test, tries: 20, batch: 1 });
+    let shrunk = spec.space().shrink(start, &mut Fails { test, tries: 20, batch: 1 });
     assert_eq!(numbers(&text(&spec, &shrunk.input))[1], 3);
 }
 
@@ -57,7 +58,7 @@ fn such_a_number_stays_in_the_other_test_cases() {
     let sizes = |text: &str| Vec::from_iter(text.lines().step_by(2).map(numbers));
     let test = |_: &Input, text: &str| sizes(text)[0][0] == 40 && sizes(text)[1][0] == sizes(text)[1][1];
     let start = spec.read(format!("40 40\n{}\n", ["1"; 40].join(" ")).repeat(2).as_bytes()).unwrap().input;
-    let shrunk = spec.shrink(start, &mut Fails { test, tries: 60, batch: 1 });
+    let shrunk = spec.space().shrink(start, &mut Fails { test, tries: 60, batch: 1 });
     assert_eq!(sizes(&text(&spec, &shrunk.input)), [[40, 40], [1, 1]]);
 }
 
@@ -68,7 +69,7 @@ fn a_small_input_is_enlarged_with_its_values_kept() {
         ("string(1..4, [a-z])\nq: int(1..3)\nrepeat q { int(1..9) }", "ab\n1\n7\n", "aabb\n3\n7\n7\n7\n"),
     ] {
         let spec = spec(source);
-        let enlarged = spec.enlarged(&spec.read(small.as_bytes()).unwrap().input, spec.full_size()).unwrap();
+        let enlarged = spec.space().enlarged(&spec.read(small.as_bytes()).unwrap().input, spec.full_size()).unwrap();
         assert_eq!(text(&spec, &enlarged), large);
     }
 }
@@ -77,8 +78,9 @@ fn a_small_input_is_enlarged_with_its_values_kept() {
 fn a_huge_size_that_costs_no_values_is_varied_and_enlarged_at_once() {
     let spec = spec("n: int(2..10^18), m: int(1..3)\ngraph(n, m)");
     let input = spec.read(b"100000000000000000 1\n1 2\n").unwrap().input;
-    let varied = (0..300).filter_map(|seed| spec.vary(&input, seed, &Default::default(), None));
-    let sizes = Vec::from_iter(varied.chain(spec.enlarged(&input, 100)).map(|input| numbers(&text(&spec, &input))[0]));
+    let varied = (0..300).filter_map(|seed| spec.space().vary(&input, seed, &Default::default(), None));
+    let sizes =
+        Vec::from_iter(varied.chain(spec.space().enlarged(&input, 100)).map(|input| numbers(&text(&spec, &input))[0]));
     assert!(sizes.contains(&100_000_000_000_000_001), "{sizes:?}");
 }
 

@@ -41,3 +41,29 @@ fn joining_twice_from_one_form_is_joining_once_and_the_link_can_be_had_again() {
     site.hand_in("Ann", WRONG);
     assert_eq!(site.points(), ["Ann 100"]);
 }
+
+#[test]
+fn a_librarys_problem_is_found_and_then_built_when_it_is_first_asked_for() {
+    let dir = crate::library::repository();
+    dir.run("library add repo").expect(0, &[]);
+    dir.write("judge.toml", "[problems.\"boj/2558\"]\n");
+    let site = Site::start(&dir, "--open --no-search");
+    let token = between(&join(&site, "name=Ann").text(), "/in/", '<').to_owned();
+    dir.write("served/access.csv", format!("Ann,,{token},/{token}"));
+    assert!(!site.get("Ann", "/").expect(200, "role=\"search\"").text().contains("boj/1000"));
+    site.get("Ann", "/library?q=%EB%91%90%22%3E").expect(200, "/problems/boj%2F1000").expect(200, "두 배 &#60;b&#62;");
+    site.get("Ann", "/problems/boj%2F1000").expect(200, "sample_1");
+    site.get("Ann", "/problems/boj%2F1001").expect(404, "");
+    let body = serde_json::json!({ "problem": "boj/1000", "name": "a.sh", "source": dir.read("twice.sh") }).to_string();
+    let id =
+        site.send("Ann", "POST /api/submissions", "application/json", body.as_bytes()).expect(202, "id").json()["id"]
+            .clone();
+    assert_eq!(site.finished("Ann", id.as_i64().unwrap())["verdict"], "AC");
+    drop(site);
+
+    let site = Site::start(&dir, "--open --no-search");
+    site.get("teacher", "/").expect(200, "boj/1000");
+    dir.write("repo/testcase/boj/4242/correct_a.py", "print(");
+    site.get("teacher", "/problems/boj%2F4242").expect(400, "cannot be judged");
+    site.get("teacher", "/problems/boj%2F1000").expect(200, "sample_1");
+}
