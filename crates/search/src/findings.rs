@@ -102,12 +102,11 @@ impl<'a> Findings<'a> {
         };
         let stable = is_stable(&trial.case, 2);
         let maximizing = kind.is_measured() && trials.options.maximize.is_some();
-        let Smallest { case, minimal, simplest, steps } =
-            if stable && !maximizing { shrink(trials, &kind, &trial)? } else { Smallest::unshrunk(&trial) };
-        if !trials.context().cancel.is_cancelled() && !trials.setup.inputs.is_surely_legal(&case.text)? {
-            trials.distrust_warm_runs();
+        let Some(Smallest { case, minimal, simplest, steps }) =
+            self.legal_smallest(&kind, &trial, stable && !maximizing)?
+        else {
             return Ok(());
-        }
+        };
         let rests_on_reference = kind.verdict == Verdict::WA && !trials.context().cancel.is_cancelled();
         let trust = if rests_on_reference { trials.trust_in_reference(&case)? } else { Trust::Full };
         let caution = match trust {
@@ -142,6 +141,26 @@ impl<'a> Findings<'a> {
             self.keep(trial.case, finding);
         }
         self.trials.context().cancel.check()
+    }
+
+    /// The input to show for a failure, which cold runs of the validators have passed. `None` if its own input is illegal.
+    fn legal_smallest(&self, kind: &Kind, trial: &Trial, may_shrink: bool) -> Result<Option<Smallest>, Error> {
+        let trials = self.trials;
+        let is_legal = |case: &Case| -> Result<bool, Error> {
+            Ok(trials.context().cancel.is_cancelled() || trials.setup.inputs.is_surely_legal(&case.text)?)
+        };
+        // Once a validator has refused a result, it is asked about every step, so a second try may end elsewhere.
+        for _ in 0..2 {
+            let smallest = if may_shrink { shrink(trials, kind, trial)? } else { Smallest::unshrunk(trial) };
+            if is_legal(&smallest.case)? {
+                return Ok(Some(smallest));
+            }
+            trials.distrust_warm_runs();
+            if !is_legal(&trial.case)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Smallest::unshrunk(trial)))
     }
 
     /// A run that was cut short on large numbers may only have been slow. It gets the whole limit before any time goes

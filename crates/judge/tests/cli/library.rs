@@ -87,7 +87,7 @@ fn a_library_is_cloned_searched_updated_and_removed() {
         dir.assert_verdict(arguments, "AC");
     }
     dir.write("1000A.sh", dir.read("twice.sh")).run("run 1000A.sh").expect(2, &["which problem?"]);
-    dir.run("run twice.sh -p boj/../boj/1000").expect(2, &["there is no problem"]);
+    dir.run("run twice.sh -p boj/../boj/2558").expect(2, &["there is no problem"]);
 
     dir.write("repo/testcase/boj/3000/metadata.yaml", "title: Newer\n")
         .write("repo/testcase/boj/3000/correct.sh", "#!/bin/sh\n");
@@ -96,7 +96,7 @@ fn a_library_is_cloned_searched_updated_and_removed() {
     dir.run("library remove rep").expect(2, &["Did you mean `repo`"]);
     dir.run("library remove ..").expect(2, &["there is no library"]);
     dir.run("library remove repo").expect(0, &["removed"]);
-    dir.run("run twice.sh -p boj/1000").expect(2, &["judge library add"]);
+    dir.run("run twice.sh -p boj/2558").expect(2, &["judge library add"]);
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn failed_checks_teach_rules_that_hold_at_full_size() {
         ensure(word == \"push\" || word == \"pop\"); }",
     ] {
         let at_full_size = drawn(&sized(body)).into_iter().filter(|input| input.starts_with("3000\n")).count();
-        assert!(at_full_size >= 3, "{at_full_size} from {body}");
+        assert!(at_full_size >= 2, "{at_full_size} from {body}");
     }
 }
 

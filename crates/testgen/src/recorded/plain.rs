@@ -70,10 +70,12 @@ pub(super) fn read(text: &[u8]) -> Input {
             let number = whole(token);
             let size = number.unwrap_or(token.len() as i128);
             sizes.extend(number.filter(|_| !is_array).map(|number| (key, number)));
-            // What is positive stays so. That is the commonest bound that a text does not show.
-            let hull = Interval::new(size.min(1), size);
+            // A number keeps its sign. That is the commonest bound that a text does not show.
+            let hull = Interval::new(size.min(1), size.max(-1));
             match reports.iter_mut().find(|report| report.key == key) {
-                Some(report) => report.hull = Interval::new(report.hull.low.min(hull.low), report.hull.high.max(size)),
+                Some(report) => {
+                    report.hull = Interval::new(report.hull.low.min(hull.low), report.hull.high.max(hull.high))
+                }
                 None => {
                     let kind = if number.is_some() { Kind::Whole } else { Kind::Text };
                     let letters = Arc::clone(&letters);

@@ -64,6 +64,7 @@ fn a_librarys_problem_is_found_and_then_built_when_it_is_first_asked_for() {
     let site = Site::start(&dir, "--open --no-search");
     site.get("teacher", "/").expect(200, "boj/1000");
     dir.write("repo/testcase/boj/4242/correct_a.py", "print(");
-    site.get("teacher", "/problems/boj%2F4242").expect(400, "cannot be judged");
+    site.get("teacher", "/problems/boj%2F4242").expect(400, "does not compile");
+    assert!(!site.get("Ann", "/problems/boj%2F4242").expect(400, "cannot be judged").text().contains("correct_a"));
     site.get("teacher", "/problems/boj%2F1000").expect(200, "sample_1");
 }
