@@ -175,14 +175,14 @@ impl Catalog {
                 format!("{wanted} is a file. A problem is a name, or a folder or zip of tests"),
             )),
             None => {
-                let names = entries.iter().flat_map(|entry| entry.listing.names()).map(String::as_str);
+                let names = Vec::from_iter(entries.iter().flat_map(|entry| entry.listing.names()).map(String::as_str));
                 let advice = match self.libraries.all() {
                     [] if wanted.contains('/') => "A library's problem needs `judge library add` first".into(),
                     [] => judge_model::did_you_mean(wanted, names),
-                    _ => format!(
-                        "{}. `judge list WORDS` searches the libraries",
-                        judge_model::did_you_mean(wanted, names).trim_end_matches(['.', '?'])
-                    ),
+                    _ if !judge_model::nearest(wanted, names.clone()).is_empty() => {
+                        judge_model::did_you_mean(wanted, names)
+                    }
+                    _ => self.library_advice(wanted),
                 };
                 Err(UsageError::new(
                     "unknown-problem",
@@ -190,6 +190,16 @@ impl Catalog {
                 ))
             }
         }
+    }
+
+    /// What to say of a name that no problem has, and that may be the title of a library's.
+    fn library_advice(&self, wanted: &str) -> String {
+        let found = self.libraries.search(wanted).unwrap_or_default();
+        let nearest = found.first().map(|(_, problem)| match &problem.title {
+            Some(title) => format!("Did you mean `{}` ({title})? ", problem.name),
+            None => format!("Did you mean `{}`? ", problem.name),
+        });
+        nearest.unwrap_or_default() + "`judge list WORDS` searches all the problems"
     }
 
     /// The name of a library's problem, which may be given by its number alone.

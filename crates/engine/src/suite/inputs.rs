@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use judge_files::folder_of;
-use judge_languages::{CHECKTESTDATA, CHECKTESTDATA_NEEDS};
-use judge_model::{Blob, Error, Files, Filtering, Invocation, Key, Limits, Verdict};
+use judge_languages::{CHECKTESTDATA, CHECKTESTDATA_NEEDS, TESTLIB_HEADER};
+use judge_model::{Blob, Error, Files, Filtering, Invocation, Key, Limits, Verdict, catch_fault};
 use judge_problem::{Arguments, Code, Convention, Problem, SpecFile, Test, Tool};
 use judge_sandbox::Ending;
 use judge_testgen::{Input, Recorded, Space};
@@ -132,13 +132,20 @@ fn flags_for(name: &str, arguments: &Arguments) -> Vec<String> {
 /// A validator as its author meant it. Without testlib's header at hand, one that includes it gets the judge's.
 fn build_validator(engine: &Engine, tool: &Tool, rules: &str) -> Result<Program, Error> {
     let source = engine.tool_source("validator", tool)?;
-    if source.testlib_header().is_none()
-        && tool.uses_testlib()
-        && let Ok(program) = engine.build_drawing(&source, rules)?
-    {
-        return Ok(program);
+    if source.testlib_header().is_some() || !tool.uses_testlib() {
+        return engine.build_tool("validator", tool, rules);
     }
-    engine.build_tool("validator", tool, rules)
+    let why = match engine.build_drawing(&source, rules)? {
+        Ok(program) => return Ok(program),
+        Err(why) => why,
+    };
+    // The compiler may have a header of its own. If not, it would only say that there is none.
+    catch_fault(engine.build_tool("validator", tool, rules))?.map_err(|_| {
+        Error::problem(format!(
+            "the validator {} cannot be used, since {why}\nFix it or, if it needs more of testlib, put {TESTLIB_HEADER} beside it",
+            source.name
+        ))
+    })
 }
 
 /// Whether inputs are to be made, or only checked.

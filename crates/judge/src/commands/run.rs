@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
-use judge_engine::{Engine, ReferenceRunner, Source, Subject, Suite, conclude, settle};
+use judge_engine::{Engine, Inputs, ReferenceRunner, Source, Subject, Suite, conclude, settle};
 use judge_files::path_text;
 use judge_grading::{Assignment, Job, LocalService, Order, run_all};
 use judge_model::{Blob, Error, Excerpt, Judged, Verdict, catch_fault};
@@ -206,12 +206,22 @@ struct GivenInput {
     is_legal: bool,
 }
 
+/// The input as the problem's validators accept it, which may be with its lines trimmed, or else their objection.
+fn validated(engine: &Engine, problem: &Problem, name: &str, input: &Blob) -> Result<Result<Blob, String>, Error> {
+    let inputs = Inputs::for_checking(engine, problem)?;
+    if inputs.read(name, input)?.is_ok() {
+        return Ok(Ok(input.clone()));
+    }
+    let trimmed = Blob::from_bytes(judge_files::trim_lines(&input.bytes()?));
+    Ok(inputs.read(name, &trimmed)?.map(|_| trimmed))
+}
+
 /// Warns if the input is untidy or not legal. It is run all the same.
-fn read_given_input(session: &Session, problem: &Problem, path: &Path) -> Result<GivenInput, Error> {
+fn read_given_input(session: &Session, engine: &Engine, problem: &Problem, path: &Path) -> Result<GivenInput, Error> {
     let name = if path == "-" { "standard input".into() } else { path_text(path) };
     let (mut input, mut tidied) = session.input_and_tidying(path)?;
     problem.clone().admit(&name, &input)?;
-    let mut is_legal = true;
+    let mut objection = None;
     if let Some(file) = problem.spec.as_ref().filter(|file| !file.is_implied) {
         let bytes = input.bytes()?.into_owned();
         match file.spec.read(&bytes) {
@@ -219,22 +229,31 @@ fn read_given_input(session: &Session, problem: &Problem, path: &Path) -> Result
                 input = Blob::from_bytes(file.spec.write(&reading.input));
                 tidied.extend(reading.untidy);
             }
-            Err(illegal) => {
-                is_legal = false;
-                let why = file.explain(&name, &bytes, &illegal);
-                session.console.warn(format!("this input is not legal, so a right program may fail on it:\n{why}"));
-            }
+            Err(illegal) => objection = Some(file.explain(&name, &bytes, &illegal)),
         }
+    } else if !problem.validators.is_empty() {
+        match validated(engine, problem, &name, &input) {
+            Ok(Ok(legal)) => {
+                tidied.extend((legal.bytes()? != input.bytes()?).then_some("blanks or line breaks at the ends"));
+                input = legal;
+            }
+            Ok(Err(why)) => objection = Some(why),
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            Err(error) => session.console.warn(format!("nothing says whether this input is legal: {error}")),
+        }
+    }
+    if let Some(why) = &objection {
+        session.console.warn(format!("this input is not legal, so a right program may fail on it:\n{why}"));
     }
     if !tidied.is_empty() {
         session.console.warn(format!("{name} has {}. Programs get a tidied copy", tidied.join(" and ")));
     }
-    Ok(GivenInput { name, input, is_legal })
+    Ok(GivenInput { name, input, is_legal: objection.is_none() })
 }
 
 /// The test of `--input`, with the reference's answer or else the one beside it.
 fn test_of_input(session: &Session, engine: &Engine, problem: &Problem, path: &Path) -> Result<Test, Error> {
-    let GivenInput { name, input, is_legal } = read_given_input(session, problem, path)?;
+    let GivenInput { name, input, is_legal } = read_given_input(session, engine, problem, path)?;
     let test = problem.test_of(&name, input, None);
     let mut answer = match ReferenceRunner::new(engine, problem)? {
         Some(reference) => match reference.require(&test, &problem.limits) {

@@ -87,6 +87,7 @@ fn a_library_is_cloned_searched_updated_and_removed() {
         dir.assert_verdict(arguments, "AC");
     }
     dir.write("1000A.sh", dir.read("twice.sh")).run("run 1000A.sh").expect(2, &["which problem?"]);
+    dir.run("run twice.sh -p hello").expect(2, &["Did you mean `boj/2558`"]);
     dir.run("run twice.sh -p boj/../boj/2558").expect(2, &["there is no problem"]);
 
     dir.write("repo/testcase/boj/3000/metadata.yaml", "title: Newer\n")

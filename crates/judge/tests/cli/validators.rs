@@ -201,6 +201,31 @@ fn the_judges_header_reads_as_strictly_as_testlib() {
 }
 
 #[test(slow)]
+fn names_and_messages_are_formatted() {
+    needs!("g++");
+    let body = "int a = inf.readInt(1, 99, format(\"a_%d\", 1).c_str()); inf.readEoln();
+        ensuref(a != 7, \"%s is %d\", format(string(\"a_%d\"), 1).c_str(), a);
+        ensure(split(\"\", ' ').size() == 1 && tokenize(\"\", ' ').empty());
+        quitif(a == 8, _fail, \"%d is even\", a);";
+    let inputs = drawn(body);
+    assert_eq!(["7\n", "8\n", "99\n"].map(|input| inputs.contains(&input.into())), [false, false, true]);
+    let dir = TestDir::new();
+    dir.write("v.cpp", validator(body)).write("7.in", "7\n").write("8.in", "8\n");
+    dir.run("validate 7.in 8.in --validator v.cpp").expect(1, &["a_1 is 7", "8 is even"]);
+}
+
+#[test(slow)]
+fn a_mistake_in_a_validator_is_shown_though_it_has_no_header() {
+    needs!("g++");
+    let dir = TestDir::new();
+    dir.write("v.cpp", validator("int a = inf.readInt(1, 9) inf.readEoln();")).write("1.in", "1\n");
+    for command in ["validate 1.in", "gen"] {
+        let said = dir.run(&format!("{command} --validator v.cpp"));
+        assert!(said.code > 1 && said.err.contains("v.cpp:6") && !said.err.contains("No such file"), "{}", said.err);
+    }
+}
+
+#[test(slow)]
 fn an_input_as_people_save_it_is_validated_and_shrunk() {
     needs!("g++", "python3");
     let dir = array_problem();
@@ -209,6 +234,9 @@ fn an_input_as_people_save_it_is_validated_and_shrunk() {
         .expect(1, &["legal saved.in: after tidying", "line 2: a is 51"]);
     assert_eq!(only_finding(&dir, "shrink sol.py saved.in --validator v.cpp --reference ref.py")["input"], "1\n-1\n");
     dir.run("shrink sol.py far.in --validator v.cpp --reference ref.py").expect(2, &["v.cpp rejects it"]);
+    dir.run("run sol.py --input far.in --validator v.cpp --reference ref.py").expect(0, &["not legal", "a is 51"]);
+    let saved = dir.run("run ref.py --input saved.in --validator v.cpp --reference ref.py");
+    assert!(saved.code == 0 && !saved.err.contains("not legal"), "{}", saved.err);
 }
 
 #[test]

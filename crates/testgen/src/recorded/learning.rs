@@ -95,7 +95,12 @@ impl Recorded {
             ..self.drawing(recipe)
         };
         request.aims.splice(0..0, aim);
-        self.ask(&request).unwrap_or_default()
+        let mut reply = self.ask(&request).unwrap_or_default();
+        // An `if` that quits is seen only when it fails. Each input that was made has got past it.
+        for check in reply.checks.iter_mut().filter(|check| check.passes == 0) {
+            check.passes = reply.inputs.len();
+        }
+        reply
     }
 
     /// Says whether it has found something that helps.

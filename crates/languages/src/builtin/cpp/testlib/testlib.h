@@ -38,12 +38,14 @@ inline Place here(std::source_location at = std::source_location::current()) { r
 inline Place here(unsigned line = __builtin_LINE()) { return {line, 0}; }
 #endif
 
-inline std::string printed(const char *form, va_list arguments) {
-    va_list again;
+inline std::string printed(const char *form, ...) {
+    va_list arguments, again;
+    va_start(arguments, form);
     va_copy(again, arguments);
     std::string text(std::max(std::vsnprintf(nullptr, 0, form, again), 0), '\0');
     va_end(again);
     std::vsnprintf(&text[0], text.size() + 1, form, arguments);
+    va_end(arguments);
     return text;
 }
 
@@ -67,18 +69,12 @@ inline std::string option(const std::string &name) {
 
 enum TResult { _ok, _wa, _pe, _fail };
 
-inline std::string format(const char *form, ...) {
-    va_list arguments;
-    va_start(arguments, form);
-    std::string text = judge_testlib::printed(form, arguments);
-    va_end(arguments);
-    return text;
-}
+// For a literal, this is a better match than `std::format`.
+template <typename... Values>
+std::string format(const char *form, Values... values) { return judge_testlib::printed(form, values...); }
 
 template <typename... Values>
-std::string format(const std::string &form, Values... values) {
-    return format(form.c_str(), values...);
-}
+std::string format(const std::string &form, Values... values) { return judge_testlib::printed(form.c_str(), values...); }
 
 // An expression that starts with a name, so that `inf.ensuref(…)` is one too. The message is made only for a failure.
 #define ensuref(condition, ...) \
@@ -262,9 +258,9 @@ inline std::string trim(const std::string &text) {
     return first == text.npos ? "" : text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first);
 }
 
-// Empty pieces count.
+// Empty pieces count, so an empty text has one.
 inline std::vector<std::string> split(const std::string &text, const std::string &separators) {
-    std::vector<std::string> pieces(text.empty() ? 0 : 1);
+    std::vector<std::string> pieces(1);
     for (char symbol : text) {
         if (separators.find(symbol) == separators.npos) pieces.back() += symbol;
         else pieces.emplace_back();
