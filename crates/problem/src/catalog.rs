@@ -204,8 +204,12 @@ impl Catalog {
 
     /// The name of a library's problem, which may be given by its number alone.
     fn in_library(&self, wanted: &str) -> Option<String> {
-        let by_number = || self.libraries.numbered(wanted).filter(|_| wanted.bytes().all(|byte| byte.is_ascii_digit()));
-        self.libraries.folder_of(wanted).map(|_| wanted.to_owned()).or_else(|| Some(by_number()?.name.clone()))
+        if self.libraries.folder_of(wanted).is_some() {
+            return Some(wanted.to_owned());
+        }
+        // Only a number is worth reading the indexes for.
+        let number = Some(wanted).filter(|wanted| wanted.bytes().all(|byte| byte.is_ascii_digit()))?;
+        Some(self.libraries.numbered(number)?.name.clone())
     }
 
     /// It has the project's policy. A `judge.toml` of the library's own is not read, since that could name any file.

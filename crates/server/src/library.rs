@@ -11,14 +11,19 @@ pub const MOST_OFFERED: usize = 100;
 
 impl Server {
     /// Whether a library has a problem that people may ask for.
-    pub(crate) fn offers(&self, name: &str) -> bool {
+    fn offers(&self, name: &str) -> bool {
         self.options.libraries.as_ref().is_some_and(|libraries| libraries.folder_of(name).is_some())
+    }
+
+    /// Whether a problem is in the course as it is loaded now.
+    pub(crate) fn is_serving(&self, name: &str) -> bool {
+        let course = self.course();
+        course.column_of(name).is_some_and(|at| course.current.contains(&at))
     }
 
     /// Waits until a library's problem is in the course. It does nothing for any other name.
     pub(crate) fn bring_in(&self, name: &str) -> Result<(), Refusal> {
-        let course = self.course();
-        if course.column_of(name).is_some_and(|at| course.current.contains(&at)) || !self.offers(name) {
+        if self.is_serving(name) || !self.offers(name) {
             return Ok(());
         }
         // Every other request would wait behind these, each on a thread of its own.

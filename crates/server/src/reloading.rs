@@ -53,9 +53,7 @@ impl Server {
 
     fn reload(&self, again: Again, reload: Reload<'_>) -> Result<(), Error> {
         let asked_for = lock(&self.asked_for).clone();
-        let course = self.course();
-        let has_all =
-            asked_for.iter().all(|name| course.column_of(name).is_some_and(|at| course.current.contains(&at)));
+        let has_all = asked_for.iter().all(|name| self.is_serving(name));
         if again == Again::Unsettled && has_all && self.newer_revision()?.is_none() {
             return Ok(());
         }

@@ -83,7 +83,7 @@ pub fn generate(
         from_space,
         folder,
         accepted: Accepted::new(engine, problem),
-        test_runner: TestRunner::new(engine, problem)?,
+        test_runner: (!problem.accepted.is_empty()).then(|| TestRunner::new(engine, problem)).transpose()?,
     };
     let made = make_distinct(wanted, |number| maker.make(number))?;
     let mut generated = Generated::default();
@@ -190,7 +190,8 @@ struct Maker<'a> {
     from_space: usize,
     folder: &'a Path,
     accepted: Accepted,
-    test_runner: TestRunner,
+    /// It compares the accepted programs' answers. Without any, no checker need be built.
+    test_runner: Option<TestRunner>,
 }
 
 impl Maker<'_> {
@@ -236,7 +237,8 @@ impl Maker<'_> {
 
     /// A grade rests on the answer, so the word of one accepted program is not enough where it overflows.
     fn is_fair(&self, input: &Blob) -> Result<bool, Error> {
-        match self.accepted.fairness(self.problem, &self.test_runner, input)? {
+        let Some(test_runner) = &self.test_runner else { return Ok(true) };
+        match self.accepted.fairness(self.problem, test_runner, input)? {
             Fairness::Fair(1) => self.accepted.is_well_defined(self.problem, input),
             Fairness::Fair(_) => Ok(true),
             Fairness::TooHard | Fairness::Disputed(_) => Ok(false),

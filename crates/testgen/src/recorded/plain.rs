@@ -73,9 +73,7 @@ pub(super) fn read(text: &[u8]) -> Input {
             // A number keeps its sign. That is the commonest bound that a text does not show.
             let hull = Interval::new(size.min(1), size.max(-1));
             match reports.iter_mut().find(|report| report.key == key) {
-                Some(report) => {
-                    report.hull = Interval::new(report.hull.low.min(hull.low), report.hull.high.max(hull.high))
-                }
+                Some(report) => report.hull = super::studying::hull(report.hull, hull),
                 None => {
                     let kind = if number.is_some() { Kind::Whole } else { Kind::Text };
                     let letters = Arc::clone(&letters);

@@ -31,7 +31,7 @@ fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
     }
 }
 
-fn hull(first: Interval, second: Interval) -> Interval {
+pub(super) fn hull(first: Interval, second: Interval) -> Interval {
     Interval::new(first.low.min(second.low), first.high.max(second.high))
 }
 
